@@ -6,22 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from settled_reach_cli.analysis.questions import named_npcs, question_from
-from settled_reach_cli.analysis.simulation import simulate
+from settled_reach_cli.analysis.simulate.moment import simulate
+from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.lint.runner import Finding, lint
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.folder import find_root, read_folder
 from settled_reach_cli.loading.loader import load_project, with_npcs
+from settled_reach_cli.loading.sources.disk import find_root, read_folder
 from settled_reach_cli.model.config import CONFIG_FILE, PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
-from settled_reach_cli.output.narration import rows_of
-from settled_reach_cli.scenarios.checking import checked_step
+from settled_reach_cli.output.play.narration import rows_of
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.writing import scenario_yaml
+from settled_reach_cli.scenarios.to_yaml import scenario_yaml
+from settled_reach_cli.scenarios.validate_step import checked_step
 
 __all__ = ["Answer", "Candidate", "Finding", "Happening", "Play", "SrError", "StepError", "Story", "load"]
 

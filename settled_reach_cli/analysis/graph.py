@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reach import Item, is_for
-from settled_reach_cli.analysis.survey import DORMANT_RULES, Survey
+from settled_reach_cli.analysis.reachability.learnable import Item, is_for
+from settled_reach_cli.analysis.reachability.survey import DORMANT_RULES, Survey
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project, pick

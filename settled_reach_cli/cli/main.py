@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from keyword import iskeyword
 from typing import Annotated, Any
 
 import typer
@@ -37,7 +38,7 @@ class LazyCommands(TyperGroup):
             if close := nearest(cmd_name, COMMANDS, limit=2):
                 ctx.fail(f"No such command {cmd_name!r}. Did you mean {' or '.join(map(repr, close))}?")
             return None
-        module = importlib.import_module(f"{__package__}.{cmd_name}_command")
+        module = importlib.import_module(f"{__package__}.commands.{cmd_name}{'_' if iskeyword(cmd_name) else ''}")
         if hasattr(module, "app"):
             command: Any = typer.main.get_command(module.app)
         else:

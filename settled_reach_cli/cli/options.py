@@ -30,8 +30,8 @@ def profile_of(engine: Engine | None) -> Profile | None:
 def completing(names: Callable[["Project"], Iterable[str]]) -> Callable[[typer.Context, str], list[str]]:
     def complete(ctx: typer.Context, incomplete: str) -> list[str]:
         from settled_reach_cli.loading.bundled import bundled_root
-        from settled_reach_cli.loading.folder import find_root, read_folder
         from settled_reach_cli.loading.loader import load_project
+        from settled_reach_cli.loading.sources.disk import find_root, read_folder
 
         root = ctx.params.get("project") or find_root(Path()) or bundled_root()
         return sorted(name for name in set(names(load_project(read_folder(Path(root))))) if name.startswith(incomplete))

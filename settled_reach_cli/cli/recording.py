@@ -5,11 +5,11 @@ import re
 import tempfile
 from pathlib import Path
 
-from settled_reach_cli.editing.files import write_whole
+from settled_reach_cli.editing.atomic_write import write_whole
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import unseen_in
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.writing import scenario_yaml
+from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
 _HEADER = "# Recorded by sr play. `sr play FILE` checks it, and `sr play --after FILE` goes on from it.\n"
 _OWN_KEYS = re.compile(r"(scenario|description|character|engine|seed|steps):|[ -] |\s*$")

@@ -8,14 +8,14 @@ from pathlib import Path, PurePosixPath
 
 from settled_reach_cli.cli.session import Session
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.loading.building import Builder
-from settled_reach_cli.loading.folder import fetch, find_root
-from settled_reach_cli.loading.inferring import named_npcs
+from settled_reach_cli.loading.build.entries import Builder
+from settled_reach_cli.loading.build.infer_npcs import named_npcs
+from settled_reach_cli.loading.config import is_excluded
 from settled_reach_cli.loading.loader import with_npcs
 from settled_reach_cli.loading.positions import position_of
-from settled_reach_cli.loading.reading import read_file
-from settled_reach_cli.loading.schemas import content_format
-from settled_reach_cli.loading.settings import is_excluded
+from settled_reach_cli.loading.read.file import read_file
+from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.loading.sources.disk import fetch, find_root
 from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError

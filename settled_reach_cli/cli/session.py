@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.folder import find_root, read_folder
 from settled_reach_cli.loading.loader import Files, load_project, with_npcs
+from settled_reach_cli.loading.sources.disk import find_root, read_folder
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project

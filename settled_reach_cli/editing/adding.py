@@ -7,11 +7,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.pools import Greeting, may_have_unread_lines, missing_greetings
-from settled_reach_cli.editing.changes import edited
+from settled_reach_cli.analysis.coverage.pools import Greeting, may_have_unread_lines, missing_greetings
+from settled_reach_cli.editing.commit import edited
 from settled_reach_cli.editing.mappings import Item, appended, block_items
+from settled_reach_cli.editing.rename_target import check_fact_id, names_of
 from settled_reach_cli.editing.scaffolding import catalog_copy, modeline
-from settled_reach_cli.editing.targets import check_fact_id, names_of
 from settled_reach_cli.lint.rules.unwritten import MARK
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.positions import tree_of, where

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from settled_reach_cli.editing.changes import edited
+from settled_reach_cli.editing.commit import edited
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.model.problems import Edit, Problem, SrError

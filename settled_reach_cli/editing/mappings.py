@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from settled_reach_cli.editing.scalars import is_block, prose_style, rewritten, spelt, value_end, value_start
-from settled_reach_cli.loading.tree import Node
+from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.problems import Edit
 
 Item = Mapping[str, str | Sequence[str]]

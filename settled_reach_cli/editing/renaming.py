@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from settled_reach_cli.editing.changes import edited, preview
+from settled_reach_cli.editing.commit import edited, preview
+from settled_reach_cli.editing.rename_target import ADOPT, Target, find_target
 from settled_reach_cli.editing.scalars import rewritten
-from settled_reach_cli.editing.targets import ADOPT, Target, find_target
 from settled_reach_cli.loading.positions import mentions, node_at, span_of, tree_of, where
-from settled_reach_cli.loading.reading import read_text
+from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project

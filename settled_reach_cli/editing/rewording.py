@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from settled_reach_cli.editing.changes import edited, edited_text
+from settled_reach_cli.editing.commit import edited, edited_text
 from settled_reach_cli.editing.mappings import is_written_out, removed, set_value
 from settled_reach_cli.editing.scalars import is_block, value_start
-from settled_reach_cli.loading.reading import read_text
-from settled_reach_cli.loading.syntax import parse
-from settled_reach_cli.loading.tree import Node, Tree, find
+from settled_reach_cli.loading.read.file import read_text
+from settled_reach_cli.loading.recovery.parse import parse
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project

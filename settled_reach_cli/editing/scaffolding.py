@@ -7,16 +7,16 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from settled_reach_cli.engine.conditions import OUTCOMES
+from settled_reach_cli.loading.build.infer_npcs import is_surely
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.folder import read_folder
-from settled_reach_cli.loading.inferring import is_surely
-from settled_reach_cli.loading.schemas import bundled_schema, content_schema
-from settled_reach_cli.loading.settings import read_config
+from settled_reach_cli.loading.config import read_config
+from settled_reach_cli.loading.schema.validator import bundled_schema, content_schema
+from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import NPC_PREFIX
-from settled_reach_cli.scenarios.writing import inline_yaml
+from settled_reach_cli.scenarios.to_yaml import inline_yaml
 
 STARTER = Path(__file__).resolve().parent.parent / "starter"
 _MODELINE = re.compile(rb"(?<=^# yaml-language-server: \$schema=)\S*(?=schemas/)")

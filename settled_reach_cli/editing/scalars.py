@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from settled_reach_cli.loading.tree import Node
+from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.problems import Edit
 
 _UNWRITABLE = "\x00-\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufeff\ufffe\uffff"

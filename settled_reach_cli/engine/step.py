@@ -5,7 +5,7 @@ from settled_reach_cli.engine.actions import Action, Occurrence, StepError
 from settled_reach_cli.engine.encounters import play, stopped
 from settled_reach_cli.engine.knowledge import apply, learn, meet
 from settled_reach_cli.engine.selection import Cue, monologue_odds, thought_subject, why_not_thought
-from settled_reach_cli.engine.setting import set_world
+from settled_reach_cli.engine.set_world import set_world
 from settled_reach_cli.engine.state import INFERENCE, OBSERVATION, TICKS_A_MINUTE, Source, State
 from settled_reach_cli.engine.triangles import press
 from settled_reach_cli.engine.turn import Turn

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reach import Item
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.reachability.learnable import Item
+from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint import rules
-from settled_reach_cli.loading.names import Mention
+from settled_reach_cli.loading.schema.mentions import Mention
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.project import Project

@@ -12,7 +12,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Pointer, SourceFile, Span
 
 if TYPE_CHECKING:
-    from settled_reach_cli.loading.tree import Node, Tree
+    from settled_reach_cli.loading.yaml.nodes import Node, Tree
 
 UNUSED = "unused-suppression"
 _DIRECTIVE = re.compile(r"#[ \t]*sr:[ \t]*ignore\b(?:[ \t]*\[(?P<names>[^\]\r\n]*)\])?")
@@ -51,7 +51,7 @@ def suppressions_of(project: Project) -> list[Suppression]:
 
 
 def _read(file: SourceFile, limits: Limits) -> Iterator[Suppression]:
-    from settled_reach_cli.loading.syntax import parse
+    from settled_reach_cli.loading.recovery.parse import parse
 
     parsed = parse(file, limits)
     texts = sorted(_quoted_and_block_texts(file, parsed.tree))
@@ -174,7 +174,7 @@ class Silencer:
 
 def silencing(project: Project, path: str, row: int, rule: str) -> Edit | None:
     """The edit that puts a comment above the item on this row."""
-    from settled_reach_cli.loading.syntax import parse
+    from settled_reach_cli.loading.recovery.parse import parse
 
     file = project.files[path]
     for item in _items(file, parse(file, project.config.limits).tree):

@@ -8,14 +8,14 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from settled_reach_cli.loading.assembling import People, assemble, bundled_characters, may_hold, names_used
-from settled_reach_cli.loading.building import Builder, Built
+from settled_reach_cli.loading.build.entries import Builder, Built
+from settled_reach_cli.loading.build.infer_npcs import infer_more, named_npcs
+from settled_reach_cli.loading.build.project import People, assemble, bundled_characters, may_hold, names_used
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.folder import read_folder
-from settled_reach_cli.loading.inferring import infer_more, named_npcs
-from settled_reach_cli.loading.reading import Reading, Unreadable, read_file
-from settled_reach_cli.loading.schemas import content_format
-from settled_reach_cli.loading.settings import defaults_for, is_wanted, read_config
+from settled_reach_cli.loading.config import defaults_for, is_wanted, read_config
+from settled_reach_cli.loading.read.file import Reading, Unreadable, read_file
+from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.project import Project, npc_names

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from settled_reach_cli.loading.names import Mention, mentions_in
-from settled_reach_cli.loading.reading import format_of, read_text
-from settled_reach_cli.loading.schemas import DEFAULT_KEYS
-from settled_reach_cli.loading.syntax import parse
-from settled_reach_cli.loading.tree import Node, Tree, find
+from settled_reach_cli.loading.read.file import format_of, read_text
+from settled_reach_cli.loading.recovery.parse import parse
+from settled_reach_cli.loading.schema.mentions import Mention, mentions_in
+from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 

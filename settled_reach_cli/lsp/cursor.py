@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.loading.reading import format_of
-from settled_reach_cli.loading.shapes import Shape
+from settled_reach_cli.loading.read.file import format_of
+from settled_reach_cli.loading.schema.schema_tree import Shape
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.source import SourceFile
 

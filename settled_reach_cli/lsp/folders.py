@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from settled_reach_cli.lint.runner import Report, lint
-from settled_reach_cli.loading.decoding import decode
-from settled_reach_cli.loading.folder import read_folder
 from settled_reach_cli.loading.loader import Files, Loader
+from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Config
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project

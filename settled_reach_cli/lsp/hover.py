@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from settled_reach_cli.analysis.survey import DORMANT_RULES, Survey
+from settled_reach_cli.analysis.reachability.survey import DORMANT_RULES, Survey
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.conditions import when_it_plays
+from settled_reach_cli.output.plain_words import when_it_plays
 from settled_reach_cli.output.terminal import visible
 
 # An underscore inside a word is no emphasis, and some editors would show its backslash.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from settled_reach_cli.editing.changes import line_end
+from settled_reach_cli.editing.commit import line_end
 from settled_reach_cli.model.problems import Edit
 from settled_reach_cli.model.source import SourceFile
 

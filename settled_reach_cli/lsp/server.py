@@ -10,14 +10,14 @@ from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 
 from settled_reach_cli.editing.renaming import rename_edits
-from settled_reach_cli.loading.folder import is_project
+from settled_reach_cli.loading.sources.disk import is_project
 from settled_reach_cli.lsp import findings, navigation
 from settled_reach_cli.lsp.completion import completions
 from settled_reach_cli.lsp.cursor import Cursor, cursor_at
-from settled_reach_cli.lsp.desk import Desk
 from settled_reach_cli.lsp.folders import Folder
 from settled_reach_cli.lsp.hover import hover_text
 from settled_reach_cli.lsp.ranges import Ranges
+from settled_reach_cli.lsp.workspace import Desk
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.source import Span
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.coverage import Check, Coverage, Grid, Share, Square
-from settled_reach_cli.analysis.proofs import Verdict
+from settled_reach_cli.analysis.coverage.grid import Check, Coverage, Grid, Share, Square
+from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.model.vocabulary import Phase, Relationship
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer

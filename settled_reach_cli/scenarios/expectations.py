@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.selection import Cue, why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.loading.values import listed
+from settled_reach_cli.loading.build.gates_and_effects import listed
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import pick

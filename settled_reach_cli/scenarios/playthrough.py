@@ -10,10 +10,10 @@ from settled_reach_cli.loading.loader import with_npcs
 from settled_reach_cli.model.config import PROFILES
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER
-from settled_reach_cli.scenarios.checking import npcs_named
 from settled_reach_cli.scenarios.expectations import Heard, unmet
 from settled_reach_cli.scenarios.runner import Beat, Run, heard_after
 from settled_reach_cli.scenarios.steps import Step, take
+from settled_reach_cli.scenarios.validate_step import npcs_named
 
 
 @dataclass(frozen=True, eq=False, repr=False)

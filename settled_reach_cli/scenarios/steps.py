@@ -8,7 +8,7 @@ from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.actions import Action, Occurrence
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import step
-from settled_reach_cli.loading.values import listed
+from settled_reach_cli.loading.build.gates_and_effects import listed
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Phase, Relationship

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from settled_reach_cli.loading.decoding import DAMAGE
+from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.model.content import Line
 
 _LINE_END = re.compile(r"\r\n?")

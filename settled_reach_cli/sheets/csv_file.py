@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from settled_reach_cli.loading.decoding import decode
+from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.sheets.table import COLUMNS, HEADER_WITHIN, Sheet, has_more, headings, rows_of
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE
-from settled_reach_cli.output.conditions import when_it_plays
+from settled_reach_cli.output.plain_words import when_it_plays
 from settled_reach_cli.sheets.cells import as_cell, fingerprint
 
 

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from settled_reach_cli.loading.decoding import DAMAGE
+from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.sheets.cells import WIDE, essence
 from settled_reach_cli.sheets.csv_file import WINDOWS
 from settled_reach_cli.sheets.table import Converted

@@ -2,10 +2,10 @@ import json
 from collections import Counter
 
 import pytest
-from support import HERO, facts, line, npc
+from helpers.project import HERO, facts, line, npc
 
-from settled_reach_cli.loading.folder import read_folder
 from settled_reach_cli.loading.loader import bundled_sample, load_project
+from settled_reach_cli.loading.sources.disk import read_folder
 
 KEYS = "id: a\ntext: Hi.\naccess: [public, hostile]\nsituation: routine"
 FLOW = "{" + KEYS.replace("\n", ", ") + ", npc: ada}"

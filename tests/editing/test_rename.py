@@ -2,11 +2,11 @@ import errno
 from pathlib import Path
 
 import pytest
-from support import HERO, facts, grants, line, needs, npc
+from helpers.project import HERO, facts, grants, line, needs, npc
 
 from settled_reach_cli.editing.renaming import rename_edits
-from settled_reach_cli.loading.folder import read_folder
 from settled_reach_cli.loading.loader import load_project
+from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.problems import Edit, SrError
 
 STORY = """\

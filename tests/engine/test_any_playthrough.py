@@ -9,13 +9,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from helpers.project import REPOSITORY
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
-from support import REPOSITORY
 
-from settled_reach_cli.analysis.questions import question_from
-from settled_reach_cli.analysis.simulation import simulate
+from settled_reach_cli.analysis.simulate.moment import simulate
+from settled_reach_cli.analysis.simulate.question import question_from
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.gossip import trace
 from settled_reach_cli.engine.state import start
@@ -24,7 +24,7 @@ from settled_reach_cli.model.config import PROFILES
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, topics_for
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.writing import scenario_yaml
+from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
 SAMPLE = bundled_sample()
 EVERYONE = [PLAYER, *SAMPLE.npcs]

@@ -1,6 +1,6 @@
 import pytest
-from stage import after, hero, holds, learn, played, rows, stage, tell
-from support import line, npc, thought
+from helpers.engine_story import after, hero, holds, learn, played, rows, stage, tell
+from helpers.project import line, npc, thought
 
 from settled_reach_cli import StepError
 

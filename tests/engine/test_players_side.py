@@ -1,6 +1,6 @@
 import pytest
-from stage import after, hero, holds, learn, played, rows, stage, tell
-from support import grants, line, needs, npc
+from helpers.engine_story import after, hero, holds, learn, played, rows, stage, tell
+from helpers.project import grants, line, needs, npc
 
 from settled_reach_cli import SrError, StepError
 

@@ -1,11 +1,11 @@
 import pytest
-from random_stories import Author
-from support import HERO, facts, line, npc
+from helpers.project import HERO, facts, line, npc
+from helpers.random_stories import Author
 
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import lint
-from settled_reach_cli.loading.folder import read_folder
 from settled_reach_cli.loading.loader import load_project
+from settled_reach_cli.loading.sources.disk import read_folder
 
 GATED = """
     role: pilot

@@ -1,7 +1,7 @@
 """One slip in the sample is one finding, however much hangs on what it spoils."""
 
 import pytest
-from support import HERO, REPOSITORY, facts, grants, line, needs
+from helpers.project import HERO, REPOSITORY, facts, grants, line, needs
 
 FILES = sorted(path.relative_to(REPOSITORY).as_posix() for path in (REPOSITORY / "content").glob("*.yaml"))
 

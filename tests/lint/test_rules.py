@@ -1,7 +1,7 @@
 """For each rule, cases that fire and look-alikes that must not. Rules met while reading are in tests/input."""
 
 import pytest
-from support import HERO, facts, grants, line, needs, npc, thought
+from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
 TWO = [*HERO, {"id": "rival"}]
 STATES = ("unknown", "known", "friendly", "person_of_interest", "hostile")

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import openpyxl
 import pytest
+from helpers.project import HERO, line, npc
 from openpyxl.comments import Comment
-from support import HERO, line, npc
 
 
 @pytest.fixture

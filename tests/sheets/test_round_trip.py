@@ -10,12 +10,12 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from helpers.project import HERO, line, npc, thought
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from support import HERO, line, npc, thought
 
-from settled_reach_cli.loading.folder import read_folder
 from settled_reach_cli.loading.loader import load_project
+from settled_reach_cli.loading.sources.disk import read_folder
 
 ID, SPEAKER, TEXT, NOTES, WHEN, PRINT = range(6)
 BOTH = pytest.mark.parametrize("name", ["s.csv", "s.xlsx"])

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.clashes import clash_with
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.reachability.conflicts import clash_with
+from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule, from_survey
-from settled_reach_cli.loading.inferring import is_surely
+from settled_reach_cli.loading.build.infer_npcs import is_surely
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reach import doubtful_facts
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.reachability.learnable import doubtful_facts
+from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem

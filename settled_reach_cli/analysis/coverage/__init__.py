@@ -1,0 +1,1 @@
+"""Where each NPC has something to say, and how much there is to record."""

@@ -1,0 +1,146 @@
+"""What each NPC's pool covers: relationships, times of day, and the greetings that are owed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.reachability.conflicts import Fit
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.engine.conditions import derived_situations, skipped_as_greeting
+from settled_reach_cli.engine.state import REPEATED_VISIT
+from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, Phase, Relationship
+from settled_reach_cli.model.wording import listing, nearest
+
+Cell = tuple[Relationship, Phase]
+
+
+class Pool(NamedTuple):
+    """An NPC's lines or, with no registry, a role's lines at one location."""
+
+    npc: Npc
+    label: str
+    lines: list[Line]  # with the player's options among them
+
+    @property
+    def origin(self) -> Origin:
+        return (self.npc.origin or self.lines[0].origin).at("id")
+
+    @property
+    def paths(self) -> frozenset[str]:
+        """The files that hold lines of theirs. Lines that everyone shares do not count."""
+        return frozenset(line.origin.path for line in self.lines if line.when.npc or line.when.role != ANY_ROLE)
+
+
+def pools(project: Project) -> Iterator[Pool]:
+    for npc in project.npcs.values():
+        lines = project.dialogue_of(npc)
+        if "npcs" not in project.inferred or ("npc", npc.id) in project.pools:
+            yield Pool(npc, npc.name, lines)
+        elif npc.id == npc.role:
+            own = project.pools.get(("role", npc.role), ())
+            for location in dict.fromkeys(line.when.location for line in own if line.when.location) or [None]:
+                here = [line for line in lines if line.when.location in (None, location)]
+                here.sort(key=lambda line: line.when.location != location)
+                yield Pool(npc, f"{npc.role} at {location}" if location else npc.role, here)
+
+
+def may_have_unread_lines(project: Project, npc: Npc) -> bool:
+    """Then what the pool seems to lack may only be unreadable, or stand under a misspelling of their name."""
+    theirs = {npc.id, npc.role, npc.short, *npc.aliases, ANY_ROLE}
+    known = {"npc": project.npc_ids.keys(), "role": project.roles.keys()}
+    for kind, name in project.pools:
+        is_stray = kind in known and name != ANY_ROLE and name not in known[kind]
+        if is_stray and not theirs.isdisjoint(nearest(name, known[kind], cutoff=75)):
+            return True
+    for each in project.unread:
+        if each.section in ("lines", ""):
+            names = project.files[each.place.path].names
+            named = names.get("npc", frozenset()) | names.get("role", frozenset())
+            others = not each.words.isdisjoint(project.npc_ids) or not each.words.isdisjoint(project.roles)
+            if not theirs.isdisjoint(each.words | named) or not (named or others):
+                return True
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _cells(situations: tuple[str, ...], relationships: tuple[Relationship, ...]) -> frozenset[Cell]:
+    return frozenset(
+        (relationship, phase)
+        for relationship in relationships
+        for phase in Phase
+        for count in (0, REPEATED_VISIT)
+        if not {GREETING, *derived_situations(phase, relationship, count)}.isdisjoint(situations)
+    )
+
+
+def cells_of(fit: Fit, npc: Npc, profile: Profile) -> frozenset[Cell]:
+    """The relationships and phases in which the NPC can say it, with no situation added by the world."""
+    when = fit.when
+    if when.by_player or when.outcome or skipped_as_greeting(when, profile):
+        return frozenset()
+    return _cells(when.situations, fit.speakers.get(npc.id, ()))
+
+
+def owed_relationships(npc: Npc) -> list[Relationship]:
+    return [each for each in Relationship if each != Relationship.HOSTILE or npc.tier == 1]
+
+
+def silent_cells(survey: Survey, pool: Pool) -> list[Cell]:
+    """Where the NPC has no line, whatever is known and wherever they are."""
+    silent = {(relationship, phase) for relationship in owed_relationships(pool.npc) for phase in Phase}
+    for line in pool.lines:
+        silent -= cells_of(survey.fits.of(line), pool.npc, survey.profile)
+        if not silent:
+            break
+    return [
+        (relationship, phase) for relationship in Relationship for phase in Phase if (relationship, phase) in silent
+    ]
+
+
+def cells_in_words(cells: Iterable[Cell]) -> str:
+    phases = defaultdict(list)
+    for relationship, phase in cells:
+        phases[relationship].append(phase)
+    states = defaultdict(list)
+    for relationship, times in phases.items():
+        states["at any time" if len(times) == len(Phase) else "in the " + listing(times, "or")].append(relationship)
+    return "; ".join(f"when {listing(names, 'or')}, {times}" for times, names in states.items())
+
+
+class Greeting(NamedTuple):
+    """One of the four that a tier 1 NPC owes."""
+
+    name: str
+    purpose: str
+    access: tuple[str, ...]
+    moods: tuple[str, ...]  # to write on a new one
+    accepts: tuple[str | None, ...] = ()  # the moods that count, with None for no mood; none: any
+
+    def met_by(self, line: Line) -> bool:
+        when = line.when
+        if GREETING not in when.situations or when.by_player or set(self.access).isdisjoint(when.access):
+            return False
+        return not self.accepts or any(mood in self.accepts for mood in line.moods or (None,))
+
+
+GREETINGS = (
+    Greeting("first_meeting", "a first meeting", ("public",), ()),
+    Greeting("established", "a familiar face", ("peer", "insider"), ("warm", "content"), ("warm", "content", None)),
+    Greeting("authority", "someone investigating them", ("authority",), ("focused",)),
+    Greeting(
+        "post_confrontation",
+        "after a confrontation",
+        ("peer", "insider"),
+        ("suspicious", "frustrated"),
+        ("frustrated",),
+    ),
+)
+
+
+def missing_greetings(lines: list[Line]) -> list[Greeting]:
+    return [greeting for greeting in GREETINGS if not any(greeting.met_by(line) for line in lines)]

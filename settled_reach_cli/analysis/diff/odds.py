@@ -1,0 +1,191 @@
+"""Asking the engine the same questions of two versions of a story, to find where the odds differ."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.coverage.grid import CELLS
+from settled_reach_cli.analysis.coverage.pools import cells_of, pools
+from settled_reach_cli.analysis.reachability.learnable import is_for
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.engine.actions import Set
+from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL
+from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment
+from settled_reach_cli.engine.selection import Cue, Odds, dialogue_odds, monologue_odds
+from settled_reach_cli.engine.set_world import with_fact
+from settled_reach_cli.engine.state import DEFAULT_MOOD, State, start
+from settled_reach_cli.engine.step import step
+from settled_reach_cli.model import gates
+from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.vocabulary import PLAYER, Level, Phase, Relationship
+
+# The most lines that are weighed on each side, so that a change to everything in a huge pool still ends.
+WORK = 1_000_000
+_SETTING_UP = 20  # a state costs about as much as weighing this many lines
+
+
+class Probe(NamedTuple):
+    """A state, as what differs from the character's start."""
+
+    character: str
+    npc: str | None
+    trigger: str | None = None
+    location: str | None = None
+    relationship: Relationship | None = None
+    phase: Phase | None = None
+    mood: str = DEFAULT_MOOD
+    topic: str | None = None
+    situation: str | None = None
+    confronted: bool = False
+    known_at: Level = Level.NONE
+    given: tuple[gates.Gate, ...] = ()
+
+
+class Move(NamedTuple):
+    probe: Probe
+    lines: dict[str, tuple[float, float]]  # the odds before and after, the greatest change first
+
+    @property
+    def size(self) -> float:
+        return round(sum(abs(after - before) for before, after in self.lines.values()), 9)
+
+
+class Moves(NamedTuple):
+    by_subject: dict[str, list[Move]]  # by NPC or trigger, the greatest first
+    complete: bool
+
+
+def _meeting(state: State, gate: gates.Gate) -> State:
+    """The state, changed as little as will make the gate hold."""
+    if gate.holds(state):
+        return state
+    match gate:
+        case gates.FactGate():
+            return with_fact(state, PLAYER, gate.fact, gate.level)
+        case gates.NpcKnowsGate():
+            return with_fact(state, gate.npc, gate.fact, gate.level)
+        case gates.SeenGate():
+            return state.with_standing(gate.npc, state.standing(gate.npc)._replace(seen=True))
+        case gates.RelationshipGate():
+            change = Set(relationships={gate.npc: gate.state})
+        case gates.AttributeGate():
+            change = Set(attributes={gate.npc: {gate.key: state.attribute(gate.npc, gate.key) | {gate.value}}})
+        case gates.EntityGate():
+            change = Set(confidence={gate.npc: gate.level})
+        case gates.KnowsThatGate():
+            change = Set(knows_that={gate.npc: frozenset({*state.standing(gate.npc).known_to_know, gate.fact})})
+    return step(state, change)[0]
+
+
+def _odds(state: State, probe: Probe) -> Odds:
+    change = Set(probe.phase, probe.location, frozenset([probe.situation] if probe.situation else []))
+    if probe.npc and probe.relationship:
+        met = probe.relationship != Relationship.UNKNOWN
+        known_at = max(probe.known_at, Level.KNOWS_OF if met else Level.NONE)
+        change = change._replace(
+            relationships={probe.npc: probe.relationship},
+            moods={probe.npc: probe.mood},
+            confidence={probe.npc: known_at},
+            counts={} if met else {probe.npc: 0},
+        )
+    state, _ = step(state, change)
+    for gate in probe.given:
+        state = _meeting(state, gate)
+    if probe.trigger:
+        return monologue_odds(state, Cue(probe.trigger, (probe.npc,) if probe.npc else ()))
+    moment = confronted_moment if probe.confronted else follow_up_moment if probe.topic else opening_moment
+    return dialogue_odds(moment(state, state.project.npcs[probe.npc or ""], (probe.topic,) if probe.topic else ()))
+
+
+def _chances(odds: Odds) -> dict[str, float]:
+    total = odds.total
+    return {line.id: weight / total for line, weight in odds.weighted}
+
+
+def _aimed_at(survey: Survey, line: Line, npcs: Collection[str]) -> Iterator[Probe]:
+    """States made for the line: its gates just met, in each mood and topic that favours it."""
+    project, when = survey.project, line.when
+    able = (name for name, reach in survey.now.items() if is_for(line, name, project) and reach.can_play(line))
+    if when.by_player or (character := next(able, None)) is None:
+        return
+    if when.trigger:
+        yield Probe(character, when.npc, when.trigger, when.location, given=when.gates)
+    fit = survey.fits.of(line)
+    for name in (each for each in fit.speakers if each in npcs):
+        npc = project.npcs[name]
+        everyday = cells_of(fit, npc, survey.profile)
+        cell = min(everyday, key=lambda each: (each[1] != Phase.AFTERNOON, CELLS.index(each)), default=None)
+        added = None if cell or when.outcome else next((each for each in when.situations if each not in DERIVED), None)
+        relationship, phase = cell or (fit.speakers[name][0], Phase.AFTERNOON)
+        probe = Probe(character, name, None, when.location or npc.home, relationship, phase, situation=added)
+        probe = probe._replace(confronted=bool(when.outcome), known_at=_beyond_meeting(when.trust), given=when.gates)
+        yield probe
+        yield from (probe._replace(mood=mood) for mood in line.moods)
+        yield from (probe._replace(topic=topic) for topic in line.topics)
+
+
+def _beyond_meeting(trust: str) -> Level:
+    return TRUST_LEVEL[trust] if TRUST_LEVEL[trust] > Level.KNOWS_OF else Level.NONE
+
+
+def _everyday(characters: Iterable[str], npc: Npc) -> Iterator[Probe]:
+    """Each square of the grid, at each character's start."""
+    cells = sorted(CELLS, key=lambda cell: cell[1] != Phase.AFTERNOON)
+    return (Probe(character, npc.id, None, npc.home, *cell) for character in characters for cell in cells)
+
+
+def _probes(before: Survey, after: Survey, touched: Collection[str]) -> Iterator[Probe]:
+    old, new = before.project, after.project
+    speakers = {pool.npc.id: pool.npc for pool in pools(new) if pool.npc.id in old.npcs}
+    same_rules = (before.profile, old.config.assumed.base_weight) == (after.profile, new.config.assumed.base_weight)
+    starts = [{name: each._replace(origin=None) for name, each in side.characters.items()} for side in (old, new)]
+    for name, npc in speakers.items():
+        theirs = [old.dialogue_of(old.npcs[name]), new.dialogue_of(npc)]
+        ids = [{line.id for line in lines} for lines in theirs]
+        if not same_rules or starts[0] != starts[1] or ids[0] != ids[1] or any(each in touched for each in ids[0]):
+            yield from _everyday(new.characters, npc)
+    if starts[0] != starts[1]:
+        triggers = [name for kind, name in new.pools if kind == "trigger"]
+        yield from (Probe(character, None, trigger) for trigger in triggers for character in new.characters)
+    for survey in (after, before):
+        for line in survey.project.lines:
+            if line.id in touched:
+                yield from _aimed_at(survey, line, speakers)
+
+
+def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> Moves:
+    """`touched` holds the ids of the lines whose conditions or verdict differ, or that only one side has."""
+    new = after.project
+    starts = {
+        name: [start(side.project, name, side.profile) for side in (before, after)]
+        for name in new.characters
+        if name in before.project.characters
+    }
+    found: dict[str, list[Move]] = defaultdict(list)
+    left, asked = WORK, set()
+    for probe in _probes(before, after, touched):
+        if probe in asked or probe.character not in starts:
+            continue
+        asked.add(probe)
+        pool = new.thoughts_on(probe.trigger) if probe.trigger else new.dialogue_of(new.npcs[probe.npc or ""])
+        if (left := left - _SETTING_UP - len(pool)) < 0:
+            break
+        was, now = (_chances(_odds(state, probe)) for state in starts[probe.character])
+        moved = {name: (was.get(name, 0.0), now.get(name, 0.0)) for name in was | now if was.get(name) != now.get(name)}
+        if moved:
+            ranked = sorted(moved.items(), key=lambda pair: -round(abs(pair[1][1] - pair[1][0]), 9))
+            found[probe.trigger or probe.npc or ""].append(Move(probe, dict(ranked)))
+    by_subject = {subject: _telling(moves, touched) for subject, moves in found.items()}
+    return Moves(dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size)), left >= 0)
+
+
+def _telling(moves: list[Move], touched: Collection[str]) -> list[Move]:
+    """Many states tell the same story. Keep the greatest move, and then those that show another changed line."""
+    kept: list[Move] = []
+    shown: set[str] = set()
+    for move in sorted(moves, key=lambda each: -each.size):
+        causes = {name for name in move.lines if name in touched} or set(move.lines)
+        if not causes <= shown:
+            kept.append(move)
+            shown.update(move.lines)
+    return kept

@@ -1,0 +1,162 @@
+"""Looking up facts and lines, and the order in which lines open."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.graph import concerns
+from settled_reach_cli.analysis.reachability.learnable import Item, Reach, is_for
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.engine.conditions import TRUST_LEVEL
+from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.model.content import Fact, Line, Npc
+from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.vocabulary import Level, Relationship
+
+_KEYBOARD = str.maketrans("‘’“”–—_", "''\"\"-- ")
+_CLOSENESS = {relationship: rank for rank, relationship in enumerate(Relationship)}
+
+
+def _searchable(text: str) -> str:
+    """Without case, accents or typographer's punctuation, none of which a person types in a search."""
+    if not text.isascii():
+        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return text.translate(_KEYBOARD).casefold()
+
+
+class Query:
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = [_searchable(word) for each in words for word in each.split()]
+
+    def finds(self, *texts: str | None) -> bool:
+        """Whether every word stands in one of the texts."""
+        if not self._words:
+            return True
+        whole = _searchable("\n".join(filter(None, texts)))
+        return all(word in whole for word in self._words)
+
+
+class Link(NamedTuple):
+    """Something that gives or needs a fact."""
+
+    kind: str  # line, event, character or npc
+    id: str
+    level: Level
+
+
+class FactEntry(NamedTuple):
+    fact: Fact
+    granted_by: list[Link]
+    needed_by: list[Link]
+    contradicts: tuple[str, ...]
+    secret_of: list[str]
+    from_game: bool  # game code may grant it, at any level
+    reaches: dict[str, Level]  # the most that the content lets each character learn
+
+
+def _link(item: Item, level: Level) -> Link:
+    return Link("line" if isinstance(item, Line) else "event", item.id, level)
+
+
+def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None = None) -> list[FactEntry]:
+    project, query = survey.project, Query(words)
+    names = [name for name in project.characters if character in (None, name)]
+    givers, needers, keepers = defaultdict(list), defaultdict(list), defaultdict(list)
+    for name in names:
+        for fact, level in project.characters[name].knows.items():
+            givers[fact].append(Link("character", name, level))
+    items: list[Item] = [*project.events.values(), *project.lines]
+    for item in items:
+        if character is None or is_for(item, character, project):
+            for fact, level in item.grants:
+                givers[fact].append(_link(item, level))
+            for need in item.needs:
+                needers[need.fact].append(_link(item, need.level))
+    for npc in project.npcs.values():
+        for fact, level in would_share(npc).items():
+            givers[fact].append(Link("npc", npc.id, level))
+        for fact in npc.secrets:
+            keepers[fact].append(npc.id)
+    return [
+        FactEntry(
+            fact,
+            givers[fact.id],
+            needers[fact.id],
+            project.contradictions.get(fact.id, ()),
+            keepers[fact.id],
+            fact.external or fact.id not in project.granted_by,
+            {name: survey.now[name].levels.get(fact.id, Level.NONE) for name in names},
+        )
+        for fact in project.facts.values()
+        if query.finds(fact.id, fact.description)
+        and (character is None or not fact.characters or character in fact.characters)
+    ]
+
+
+class _Stages:
+    """How many discoveries, one after another, it takes a character to open an item."""
+
+    def __init__(self, reach: Reach) -> None:
+        self.reach = reach
+        self._learned: dict[tuple[str, int], int] = {}
+        for item in reach.played:
+            after = self.of(item) + 1
+            for fact, level in item.grants:
+                for step in range(1, level + 1):
+                    self._learned[fact, step] = min(after, self._learned.get((fact, step), after))
+
+    def _of_fact(self, fact: str, level: Level) -> int:
+        if self.reach.start.get(fact, Level.NONE) >= level:
+            return 0
+        at_once = fact not in self.reach.bound or isinstance(self.reach.supporter.get((fact, level)), Npc)
+        return 1 if at_once else self._learned[fact, level]
+
+    def of(self, item: Item) -> int:
+        return max((self._of_fact(need.fact, need.level) for need in item.needs), default=0)
+
+
+class Listed(NamedTuple):
+    line: Line
+    stage: int | None  # None: the facts that it needs are out of reach
+
+
+def find_lines(
+    survey: Survey,
+    words: Iterable[str] = (),
+    tags: Sequence[str] = (),
+    npc: Npc | None = None,
+    character: str | None = None,
+) -> list[Listed]:
+    """The lines that match everything given, in the order that their gates open."""
+    project, query = survey.project, Query(words)
+    used = dict.fromkeys(sorted({tag for line in project.lines for tag in line.tags}))
+    for tag in tags:
+        pick("tag", tag, used)
+    # A dormant line has its place in the story too.
+    stages = [_Stages(reach) for name, reach in survey.intended.items() if character in (None, name)]
+    found = [
+        Listed(line, _stage(line, stages, project))
+        for line in project.lines
+        if all(tag in line.tags for tag in tags)
+        and (character is None or is_for(line, character, project))
+        and (npc is None or concerns(line, npc, project))
+        and query.finds(line.id, line.text, line.notes, *line.tags, *line.topics)
+    ]
+    return sorted(found, key=lambda each: (each.stage is None, each.stage, _tightness(survey, each.line)))
+
+
+def _stage(line: Line, stages: list[_Stages], project: Project) -> int | None:
+    theirs = (each for each in stages if is_for(line, each.reach.character, project) and not each.reach.missing(line))
+    return min((each.of(line) for each in theirs), default=None)
+
+
+def _tightness(survey: Survey, line: Line) -> tuple[int, ...]:
+    """Within a stage, a line comes after any whose gates it tightens. With no `grants`, this is all the order."""
+    open_to = (_CLOSENESS[each] for states in survey.fits.of(line).speakers.values() for each in states)
+    return (
+        sum(need.level for need in line.needs),
+        len(line.gates),
+        min(open_to, default=0),
+        TRUST_LEVEL[line.when.trust],
+    )

@@ -1,0 +1,1 @@
+"""Whether a line can play, with a playthrough that shows it."""

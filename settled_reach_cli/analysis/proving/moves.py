@@ -1,0 +1,219 @@
+"""Setting the scene for one line or event, with only what the game may set, and playing it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.proving.witness import Trail
+from settled_reach_cli.analysis.proving.world_setup import Scene, arrange, variations
+from settled_reach_cli.analysis.reachability.conflicts import Fits
+from settled_reach_cli.analysis.reachability.learnable import Item
+from settled_reach_cli.engine import encounters
+from settled_reach_cli.engine.conditions import DERIVED, PHASE_SITUATIONS, TRUST_LEVEL, derived_situations
+from settled_reach_cli.engine.selection import dialogue_odds
+from settled_reach_cli.engine.state import REPEATED_VISIT
+from settled_reach_cli.engine.triangles import PRESSURE
+from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.gates import EntityGate, Gate, RelationshipGate
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, NOWHERE, PLAYER, Level, Relationship
+from settled_reach_cli.scenarios.steps import Step
+
+
+class Telling(NamedTuple):
+    """An NPC passes on a fact."""
+
+    npc: Npc
+    fact: str
+
+
+class Sight(NamedTuple):
+    """The game grants a fact that the content does not govern."""
+
+    fact: str
+    level: Level
+
+
+Move = Item | Telling | Sight
+_COUNTS = {"first_meeting": 0, "repeated_visit": REPEATED_VISIT}
+
+
+def rivals_of(project: Project, line: Line, character: str) -> list[Line]:
+    """The lines that can beat it however the scene is set."""
+    when = line.when
+    if when.trigger:
+        return [
+            rival
+            for rival in project.thoughts_on(when.trigger)
+            if rival.priority > line.priority
+            and rival.when.character == character
+            and rival.when.location in (None, when.location)
+            and rival.when.npc in (None, when.npc)
+        ]
+    if GREETING not in when.situations or when.by_player:
+        return []
+    pools = (project.dialogue_of(npc) for npc in project.speakers_of(line))
+    return list(
+        {
+            rival.id: rival
+            for pool in pools
+            for rival in pool
+            if GREETING in rival.when.situations and rival.id != line.id
+        }.values()
+    )
+
+
+class Stage:
+    """`bystanders` are thoughts that may play unasked. With them given, every scene that sways them is tried."""
+
+    def __init__(self, project: Project, fits: Fits, bystanders: Sequence[Line] = ()) -> None:
+        self.project, self.fits, self.bystanders = project, fits, bystanders
+
+    def spend(self) -> None:
+        """Called for each scene tried, so that a search can keep to its budget."""
+
+    def plays(self, trail: Trail, move: Move, by: Npc | None = None) -> Iterator[Trail]:
+        """Each way to make the move from here, the simplest first. The facts that it needs are not this one's job."""
+        if isinstance(move, Sight):
+            yield from self.act(trail, Scene(), {"learn": {"fact_id": move.fact, "confidence": str(move.level)}})
+        elif isinstance(move, Telling):
+            step = {"tell": {"from": move.npc.short, "to": PLAYER, "fact_id": move.fact}}
+            now = trail.state.relationship(move.npc.id)
+            trusted = now if now in (Relationship.UNKNOWN, Relationship.FRIENDLY) else Relationship.KNOWN
+            for regard in Relationship if self.bystanders else (trusted, Relationship.HOSTILE):
+                yield from self.act(
+                    trail, Scene((RelationshipGate(move.npc.id, regard),), npc=move.npc, visit=False), step
+                )
+        elif isinstance(move, Event):
+            yield from self.act(trail, Scene(move.gates, effects=move.effects), {"event": move.id})
+        elif move.is_monologue:
+            yield from self._think(trail, move)
+        else:
+            speakers = self.fits.of(move).speakers
+            owner = self.project.owners.get(move.id)
+            likeliest_first = sorted(speakers, key=lambda each: each != owner) if owner else speakers
+            for name in [by.id] if by else likeliest_first:
+                yield from self._say(trail, move, self.project.npcs[name], speakers.get(name, ()))
+
+    def act(self, trail: Trail, scene: Scene, step: Step, rivals: Sequence[Line] = ()) -> Iterator[Trail]:
+        bystanders = () if "trigger" in step else self.bystanders
+        for varied in variations(trail.state, scene, rivals, bystanders):
+            for ready in arrange(trail, varied):
+                self.spend()
+                if done := ready.then(step):
+                    yield done
+                    yield from self._other_thoughts(ready, step, done) if bystanders else ()
+
+    def _other_thoughts(self, ready: Trail, step: Step, done: Trail) -> Iterator[Trail]:
+        for played in (each.line for each in done.happened if each.kind == "thought" and each.line):
+            for tied in self.project.thoughts_on(played.when.trigger or ""):
+                if (
+                    tied.priority == played.priority
+                    and tied is not played
+                    and (other := ready.then({**step, "thought": tied.id}))
+                ):
+                    yield other
+
+    def _think(self, trail: Trail, line: Line) -> Iterator[Trail]:
+        when = line.when
+        about = {"npc": self.project.npcs[when.npc].short} if when.npc in self.project.npcs and when.npc else {}
+        step = {"trigger": when.trigger, **about, "say": line.id}
+        yield from self.act(trail, Scene(when.gates, when.location), step)
+        # Nowhere in particular, and about nobody, is where the fewest rivals compete.
+        rivals = rivals_of(self.project, line, trail.state.character)
+        yield from self.act(trail, Scene(when.gates, when.location or NOWHERE), step, rivals)
+
+    def _say(self, trail: Trail, line: Line, npc: Npc, relationships: Sequence[Relationship]) -> Iterator[Trail]:
+        state, when = trail.state, line.when
+        standing = state.standing(npc.id)
+        known = (EntityGate(npc.id, TRUST_LEVEL[when.trust]),) if when.trust != "surface" else ()
+        for relationship in sorted(relationships, key=lambda each: each != standing.relationship):
+            gates: tuple[Gate, ...] = (*when.gates, RelationshipGate(npc.id, relationship), *known)
+            active = derived_situations(state.phase, relationship, standing.interactions)
+            situations = (
+                [CONFRONTATION]
+                if when.outcome and not when.by_player
+                else sorted(when.situations, key=lambda each: each not in active)
+            )
+            for situation in situations:
+                if situation == "investigation" and situation not in active:
+                    continue
+                scene = _scene_for(situation, active, line)._replace(gates=gates, npc=npc)
+                if when.by_player:
+                    yield from self._choose(trail, line, npc, scene, situation)
+                else:
+                    yield from self._hear(trail, line, npc, scene, situation)
+
+    def _hear(self, trail: Trail, line: Line, npc: Npc, scene: Scene, situation: str) -> Iterator[Trail]:
+        if line.when.outcome:
+            if pressed := self.pressed(trail, npc):
+                yield from self.act(pressed, scene, {"confront": npc.short, "say": line.id})
+            return
+        talk = {"talk": npc.short, "say": line.id}
+        yield from self.act(trail, scene, talk)
+        if situation != GREETING:
+            yield from self.act(trail, scene, {"ask": npc.short, "say": line.id})
+            return
+        rivals = rivals_of(self.project, line, trail.state.character)
+        for location in [scene.location] if scene.location else npc.locations or [NOWHERE]:
+            yield from self.act(trail, scene._replace(location=location), talk, rivals)
+
+    def _choose(self, trail: Trail, line: Line, npc: Npc, scene: Scene, situation: str) -> Iterator[Trail]:
+        step, now = {"choose": line.id}, trail.state.encounter
+        if now and now.npc == npc.id:
+            yield from self.act(trail, scene, step)
+        start = self.pressed(trail, npc) if line.when.outcome else trail
+        for ready in arrange(start, scene) if start else ():
+            verb, moment = (
+                ("confront", encounters.confronted_moment) if line.when.outcome else ("talk", encounters.opening_moment)
+            )
+            # The NPC speaks first. A line that teaches nothing and is not used up leaves the least trace.
+            first = min(
+                dialogue_odds(moment(encounters.approached(ready.state, npc), npc)).lines,
+                key=lambda each: (bool(each.grants), each.once),
+                default=None,
+            )
+            if opened := ready.then({verb: npc.short, **({"say": first.id} if first else {})}):
+                yield from self.act(opened, scene, step)
+
+    def pressed(self, trail: Trail, npc: Npc) -> Trail | None:
+        """The trail once the NPC can be confronted, by pressing on a triangle if there are no grounds yet."""
+        if encounters.grounds(trail.state, npc):
+            return trail
+        state = trail.state
+        triangle = min(
+            self.project.triangles_of(npc.id), key=lambda each: each.threshold - state.pressure(each.id), default=None
+        )
+        if triangle is None:
+            return None
+        pushed: Trail | None = trail
+        for _ in range(state.pressure(triangle.id), triangle.threshold, PRESSURE["external"]):
+            self.spend()
+            pushed = pushed and pushed.then({"pressure": {"triangle": triangle.id, "cause": "external"}})
+        return pushed
+
+    def openings(self, trail: Trail, npc: Npc) -> Iterator[Trail]:
+        """Talking or confronting with no line in mind, which may meet silence."""
+        everything = self.project.dialogue_of(npc)
+        pressed = self.pressed(trail, npc)
+        for relationship, phase, location in product(
+            Relationship,
+            PHASE_SITUATIONS,
+            npc.locations or [NOWHERE, *dict.fromkeys(line.when.location for line in everything if line.when.location)],
+        ):
+            scene = Scene((RelationshipGate(npc.id, relationship),), location, phase, (), 1, npc)
+            yield from self.act(trail, scene, {"talk": npc.short}, everything)
+            if pressed and phase == trail.state.phase:
+                yield from self.act(pressed, scene, {"confront": npc.short}, everything)
+
+
+def _scene_for(situation: str, active: tuple[str, ...], line: Line) -> Scene:
+    added = () if situation in DERIVED or (line.when.outcome and situation == CONFRONTATION) else (situation,)
+    phase = (
+        None
+        if situation in active
+        else next((each for each, brought in PHASE_SITUATIONS.items() if situation in brought), None)
+    )
+    return Scene(
+        location=line.when.location, phase=phase, situations=added, talks=_COUNTS.get(situation), effects=line.effects
+    )

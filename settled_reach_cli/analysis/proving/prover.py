@@ -1,0 +1,205 @@
+"""Can this line ever play? A verdict, and its evidence."""
+
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from settled_reach_cli.analysis.proving.avoid_rivals import detour
+from settled_reach_cli.analysis.proving.direct_route import Planner
+from settled_reach_cli.analysis.proving.state_search import search
+from settled_reach_cli.analysis.proving.witness import Outcome, Trail
+from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
+from settled_reach_cli.analysis.reachability.survey import DORMANT_RULES, Survey
+from settled_reach_cli.model.config import PROFILES
+from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
+
+BUDGET = 30_000  # scenes tried for one line, one character and one profile
+_SEE_LINT = "`sr lint` shows where, and what to type."
+
+
+class Verdict(StrEnum):
+    REACHABLE = "reachable"
+    DORMANT = "dormant"
+    DEAD = "dead"
+    UNDECIDED = "undecided"
+
+
+class Proof(NamedTuple):
+    line_id: str
+    verdict: Verdict
+    reason: str
+    help: str = ""
+    trail: Trail | None = None
+
+    @property
+    def length(self) -> int:
+        """How many steps the witness has."""
+        return self.trail.length + 1 if self.trail else 0
+
+    def witness(self) -> dict[str, Any] | None:
+        """A scenario that ends with the line playing. The engine has played every step of it."""
+        if self.trail is None:
+            return None
+        state = self.trail.state
+        profile = state.profile
+        return {
+            "scenario": f"why-{self.line_id}",
+            "character": state.character,
+            "engine": profile.name if profile.name in PROFILES else profile._asdict(),
+            "steps": [*self.trail.steps(), {"expect": {"line": self.line_id}}],
+        }
+
+
+class Prover:
+    def __init__(self, survey: Survey, budget: int = BUDGET) -> None:
+        self.project, self.budget = survey.project, budget
+        self._lenient = survey
+        self._planners: dict[Reach, Planner] = {}
+
+    @cached_property
+    def survey(self) -> Survey:
+        """Lint takes it that a slip was meant to grant what it seems to. A witness cannot."""
+        lenient = self._lenient
+        return Survey(self.project, lenient.profile, lenient, strict=True) if lenient.doubted else lenient
+
+    def prove_all(self, character: str | None = None) -> list[Proof]:
+        proofs = [self.prove(line, character) for line in self.project.lines]
+        unread = dict(self.project.unread_lines)
+        return proofs + [unreadable(name) for name in unread if name not in self.project.lines_by_id]
+
+    def prove(self, line: Line, character: str | None = None) -> Proof:
+        """For any character, or for the one named."""
+        if misnamed := self._misnamed(line):
+            return Proof(line.id, Verdict.DEAD, *misnamed)
+        proof = self._prove(line, character)
+        if (
+            proof.verdict == Verdict.DEAD
+            and self.project.unread
+            and not self._lenient.cause(line)
+            and self.survey.cause(line)
+        ):
+            reason = f"{proof.reason} But something that cannot be read may grant it."
+            return Proof(line.id, Verdict.UNDECIDED, reason, "Mend what `sr lint` reports, and ask again.")
+        return proof
+
+    def _prove(self, line: Line, character: str | None) -> Proof:
+        survey = self.survey
+        cause = survey.cause(line)
+        if cause and cause.rule not in DORMANT_RULES:
+            return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
+        outcome = Outcome(None, exhausted=True) if cause else self._look(line, survey.now, character)
+        if outcome.trail:
+            steps = plural(outcome.trail.length, "step")
+            return Proof(
+                line.id,
+                Verdict.REACHABLE,
+                f"The {outcome.trail.state.character} can reach it in {steps}.",
+                "",
+                outcome.trail,
+            )
+        if outcome.exhausted and survey.now is not survey.intended:
+            outcome = self._look(line, survey.intended, character)
+            if outcome.trail:
+                reason = cause.message if cause else "It can play only once the game plays greetings."
+                return Proof(line.id, Verdict.DORMANT, reason, cause.help if cause else "", outcome.trail)
+        if not outcome.exhausted:
+            reason = (
+                f"No playthrough was found in {plural(self.budget, 'try', 'tries')}, and not every one has been "
+                f"ruled out."
+            )
+            return Proof(
+                line.id,
+                Verdict.UNDECIDED,
+                reason,
+                "A larger `--budget` may settle it. So may a higher priority, if rival lines stand in its way.",
+            )
+        return self._ruled_out(line, character, outcome)
+
+    def _look(self, line: Line, reaches: dict[str, Reach], character: str | None) -> Outcome:
+        planners = [
+            self._planner(reach)
+            for name, reach in reaches.items()
+            if character in (None, name) and reach.can_play(line)
+        ]
+        nearest: list[Trail | None] = []
+        for planner in planners:
+            nearest.append(near := planner.approach(line))
+            if trail := near and planner.finish(near, line):
+                return Outcome(trail)
+        failures = []
+        for planner, near in zip(planners, nearest, strict=True):
+            outcome = detour(planner, line, near)
+            failures.append(outcome if outcome.trail or outcome.exhausted else search(planner, line, near, self.budget))
+            if failures[-1].trail:
+                return failures[-1]
+        rivals = dict.fromkeys(name for each in failures for name in each.rivals)
+        return Outcome(None, all(each.exhausted for each in failures), tuple(rivals))
+
+    def _planner(self, reach: Reach) -> Planner:
+        if reach not in self._planners:
+            self._planners[reach] = Planner(reach)
+        return self._planners[reach]
+
+    def _ruled_out(self, line: Line, character: str | None, outcome: Outcome) -> Proof:
+        if character and not is_for(line, character, self.project):
+            return Proof(line.id, Verdict.DEAD, f"It is only for the {line.when.character}.")
+        if character and (cause := self.survey.cause_for(line, character)):
+            return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
+        if guess := self._undeclared_reply(line):
+            what = "It answers" if guess[0] is line else f"It waits on {guess[0].id}, which answers"
+            reason = f"{what} a confrontation, and nothing says what {guess[1].name}'s tolerance and secrets are."
+            return Proof(
+                line.id, Verdict.UNDECIDED, reason, "Give them an entry under `npcs:`; `sr init --adopt` starts one."
+            )
+        if outcome.rivals:
+            reason = (
+                f"In every playthrough that meets its gates, {listing(outcome.rivals, 'or', 5)} is eligible too, "
+                f"and beats it."
+            )
+            cure = "Give it a higher priority" if line.is_monologue else "Give it a closer tier than public"
+            return Proof(
+                line.id, Verdict.DEAD, reason, f"{cure}, or make the other line `once: true` or more tightly gated."
+            )
+        needs = f"has {listing(line.needs)}" if line.needs else "gives grounds for the confrontation"
+        reason = f"No playthrough {needs} while it can still play: each source is blocked in its turn."
+        return Proof(
+            line.id, Verdict.DEAD, reason, f"`sr graph --to {line.id}` shows the sources; ask `sr why` about each."
+        )
+
+    def _undeclared_reply(self, line: Line) -> tuple[Line, Npc] | None:
+        """A reply on the way to the line, whose speaker has no registry entry to say if they would give it."""
+        items: list[Line | Event] = [line]
+        followed = set()
+        for item in items:
+            if isinstance(item, Line) and item.when.outcome:
+                for npc in (each for each in self.project.speakers_of(item) if not each.declared):
+                    return item, npc
+            for fact in (need.fact for need in item.needs if need.fact not in followed):
+                followed.add(fact)
+                items += self.project.granted_by.get(fact, ())
+        return None
+
+    def _misnamed(self, line: Line) -> tuple[str, str] | None:
+        project, when = self.project, line.when
+        npcs = [when.npc, *(gate.npc for gate in when.gates if not isinstance(gate, FactGate))]
+        facts = [getattr(gate, "fact", None) for gate in when.gates]
+        for kind, names, known in (
+            ("fact", facts, project.facts),
+            ("NPC", npcs, project.npcs),
+            ("character", [when.character], project.characters),
+        ):
+            for name in names:
+                if name and name not in known:
+                    return f"It names the {kind} {name}, and there is none.", did_you_mean(name, known, _SEE_LINT)
+        triggers = project.known["trigger"]
+        if when.trigger and when.trigger not in triggers and (meant := near_miss(when.trigger, triggers)):
+            return f"The game never raises `{when.trigger}`.", f"Did you mean `{meant}`?"
+        if not when.trigger and not project.speakers_of(line):
+            return f"No NPC has the role {when.role}, so nobody says it.", "Correct the role, or give it to an NPC."
+        return None
+
+
+def unreadable(line_id: str) -> Proof:
+    return Proof(line_id, Verdict.DEAD, "It has an error, so it cannot be read.", _SEE_LINT)

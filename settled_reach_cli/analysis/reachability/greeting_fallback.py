@@ -1,0 +1,52 @@
+"""What the player hears in place of a dormant greeting."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.engine.actions import Set
+from settled_reach_cli.engine.conditions import moment
+from settled_reach_cli.engine.selection import dialogue_odds
+from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.step import step
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.vocabulary import Level, Relationship
+from settled_reach_cli.model.wording import plural, shortened
+
+
+def heard_instead(survey: Survey, line: Line) -> str:
+    """In the first relationship that the greeting is written for, on an ordinary afternoon."""
+    project, speakers = survey.project, survey.fits.of(line).speakers
+    if not speakers:
+        return ""
+    owner = project.owners.get(line.id, "")
+    npc = owner if owner in speakers else next(iter(speakers))
+    character = line.when.character if line.when.character in project.characters else None
+    return _listener(survey)(character, npc, speakers[npc][0], line.when.location or project.npcs[npc].home)
+
+
+@lru_cache(maxsize=1)
+def _listener(survey: Survey) -> Callable[[str | None, str, Relationship, str | None], str]:
+    """Many greetings share one answer. Only the latest survey's are kept, since an editor makes one a keystroke."""
+    begin = cache(lambda character: start(survey.project, character, survey.profile))
+    return cache(lambda character, *setting: _heard(begin(character), *setting))
+
+
+def _heard(state: State, name: str, relationship: Relationship, location: str | None) -> str:
+    npc = state.project.npcs[name]
+    known = Level.NONE if relationship == Relationship.UNKNOWN else Level.KNOWS_OF
+    state, _ = step(state, Set(location=location, relationships={name: relationship}, confidence={name: known}))
+    odds = dialogue_odds(moment(state, npc)).weighted
+    setting = f"With {npc.name} {relationship}, in the afternoon, the player hears"
+    if not odds:
+        return f"{setting} nothing at all instead."
+    likeliest = max(odds, key=lambda pair: pair[1])[0]
+    text = shortened(likeliest.text, 60)
+    others = (
+        f" or one of {plural(len(odds) - 1, 'other line')}"
+        if len(odds) > 2
+        else " or one other line"
+        if len(odds) == 2
+        else ""
+    )
+    return f'{setting} {likeliest.id} ("{text}"){others} instead.'

@@ -1,0 +1,213 @@
+"""The most that each character could come to know, if knowledge only ever grew.
+
+This errs towards "can", so whatever it rules out is truly out of reach.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator, Mapping
+from copy import copy
+from functools import cached_property
+
+from settled_reach_cli.analysis.reachability.conflicts import Fits, gates_clash
+from settled_reach_cli.engine.conditions import skipped_as_greeting
+from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
+from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.model.wording import nearest
+
+Item = Line | Event
+
+
+def bound_facts(project: Project) -> frozenset[str]:
+    """Facts that come only from the content. The game may grant any other."""
+    facts = project.facts
+    return frozenset(fact for fact in project.granted_by if fact in facts and not facts[fact].external)
+
+
+def doubtful_facts(project: Project) -> set[str]:
+    """Facts whose source may be unreadable or misspelt. That slip is one finding, and should not kill other lines."""
+    if project.has_unopened_file:
+        return set(project.facts)
+    known = (each.knows for group in (project.characters.values(), project.npcs.values()) for each in group)
+    misspelt = set(project.granted_by).union(*known) - project.facts.keys()
+    meant = {fact for name in misspelt for fact in nearest(name, project.facts, cutoff=85)}
+    return meant.union(*(each.gives for each in project.unread))
+
+
+def is_for(item: Item, character: str, project: Project) -> bool:
+    """A misspelt character is reported once, where it stands, and shuts nobody out."""
+    if isinstance(item, Line):
+        return item.when.character in (None, character) or item.when.character not in project.characters
+    return character in item.characters or not item.characters or not set(item.characters) <= project.characters.keys()
+
+
+class Reach:
+    """For one character under one profile."""
+
+    def __init__(
+        self,
+        project: Project,
+        fits: Fits,
+        bound: frozenset[str],
+        character: str,
+        profile: Profile,
+        barred: Collection[str],
+        start: Mapping[str, Level] | None = None,
+    ) -> None:
+        self.project, self.fits, self.bound, self.character, self.profile = project, fits, bound, character, profile
+        self._barred = barred
+        self.start = project.characters[character].knows if start is None else start
+        self.levels: dict[str, Level] = dict(self.start)
+        # The earliest way to each fact at each level, which makes for the shortest chain.
+        self.supporter: dict[tuple[str, int], Item | Npc] = {}
+        self.played: list[Item] = []  # the givers that can play, in an order in which they can
+        self._waiting: dict[tuple[str, int], list[int]] = defaultdict(list)  # givers, by their index
+        self._unmet: dict[int, int] = {}  # how many needs each of those still waits for
+        self._ready: deque[Item] = deque()
+        self._told: set[tuple[str, str]] = set()  # NPC, fact
+        self._proved: set[str] = set()
+        self._run()
+
+    def under(self, profile: Profile, barred: Collection[str]) -> "Reach":
+        """The same knowledge under another profile, for when the two differ in no line that grants."""
+        other = copy(self)
+        other.profile, other._barred = profile, barred
+        return other
+
+    def can_learn(self, fact: str, level: Level = Level.SUSPECTS) -> bool:
+        return fact not in self.bound or self.levels.get(fact, 0) >= level
+
+    def missing(self, item: Item) -> FactGate | None:
+        """The first fact that the item needs and cannot get."""
+        for need in item.needs:
+            if need.fact in self.bound and self.levels.get(need.fact, 0) < need.level:
+                return need
+        return None
+
+    def admits(self, item: Item) -> bool:
+        """Whether it could play for this character, knowledge aside."""
+        if not is_for(item, self.character, self.project):
+            return False
+        if isinstance(item, Event):
+            return not gates_clash(item.gates)
+        return not (self.fits.clash(item) or skipped_as_greeting(item.when, self.profile) or item.id in self._barred)
+
+    def can_play(self, item: Item) -> bool:
+        return self.admits(item) and not self.missing(item) and self.can_answer(item)
+
+    def can_answer(self, item: Item) -> bool:
+        """For a reply to being confronted: whether any of its speakers can be."""
+        if isinstance(item, Event) or not item.when.outcome:
+            return True
+        npcs = [self.project.npcs[npc] for npc in self.fits.of(item).speakers]
+        return not npcs or any(not npc.declared or self.grounds(npc) for npc in npcs)
+
+    def grounds(self, npc: Npc) -> set[str]:
+        """The ways in which the NPC can come to be confronted: "secret", "lie" and "triangle"."""
+        ways = {
+            "triangle": self.project.triangles_of(npc.id),
+            "secret": any(self.can_learn(fact, EVIDENCE_LEVEL) for fact in npc.secrets),
+            "lie": next(self.exposures(npc), None),
+        }
+        return {way for way, is_open in ways.items() if is_open}
+
+    def exposures(self, npc: Npc) -> Iterator[tuple[str, str]]:
+        """Each fact that the NPC can tell, with one that can prove it false."""
+        for told, others in self.project.contradictions.items():
+            if (npc.id, told) in self._told:
+                yield from ((told, other) for other in others if other in self._proved or other not in self.bound)
+
+    def _run(self) -> None:
+        for npc in self.project.npcs.values():
+            for fact, level in would_share(npc).items():
+                self._told.add((npc.id, fact))
+                self._raise(fact, level, npc)
+        for index, item in enumerate(self.project.givers):
+            if self.admits(item):
+                unmet = {(need.fact, need.level) for need in item.needs if not self.can_learn(need.fact, need.level)}
+                self._unmet[index] = len(unmet)
+                for key in unmet:
+                    self._waiting[key].append(index)
+                if not unmet:
+                    self._ready.append(item)
+        replies: list[Item] = []
+        while self._ready:
+            item = self._ready.popleft()
+            if self.can_answer(item):
+                self._play(item)
+            else:
+                replies.append(item)
+            if not self._ready:
+                self._ready.extend(each for each in replies if self.can_answer(each))
+                replies = [each for each in replies if not self.can_answer(each)]
+
+    def _play(self, item: Item) -> None:
+        self.played.append(item)
+        for fact, level in item.grants:
+            if fact in self.project.contradictions:
+                if isinstance(item, Line) and not item.when.by_player:
+                    self._told.update((npc, fact) for npc in self.fits.of(item).speakers)
+                elif isinstance(item, Event) and item.source in PROOF:
+                    self._proved.add(fact)
+            self._raise(fact, level, item)
+
+    def _raise(self, fact: str, level: Level, by: Item | Npc) -> None:
+        before = self.levels.get(fact, 0)
+        if level <= before:
+            return
+        self.levels[fact] = level
+        for step in range(before + 1, level + 1):
+            self.supporter[fact, step] = by
+            for index in self._waiting.pop((fact, step), ()):
+                self._unmet[index] -= 1
+                if not self._unmet[index]:
+                    self._ready.append(self.project.givers[index])
+
+    @cached_property
+    def bits(self) -> dict[str, int]:
+        return {fact: index for index, fact in enumerate(self.project.granted_by)}
+
+    def on_the_way(self, item: Item) -> int:
+        """The facts that every route to the item's needs passes through, as a mask of `bits`.
+
+        Knowledge fades no further than `suspects`, so these are still suspected whenever the item can play.
+        """
+        return self._passing(item, self._landmarks)
+
+    @staticmethod
+    def _passing(item: Item, marks: dict[tuple[str, int], int]) -> int:
+        mask = 0
+        for need in item.needs:
+            mask |= marks.get((need.fact, need.level), 0)
+        return mask
+
+    @cached_property
+    def _landmarks(self) -> dict[tuple[str, int], int]:
+        marks: dict[tuple[str, int], int] = {}
+        for known in (self.start, *(would_share(npc) for npc in self.project.npcs.values())):
+            marks.update(((fact, step), 0) for fact, level in known.items() for step in range(1, level + 1))
+        users = defaultdict(list)
+        for index, item in enumerate(self.played):
+            for need in item.needs:
+                users[need.fact, need.level].append(index)
+        queue, queued = deque(range(len(self.played))), set(range(len(self.played)))
+        while queue:
+            queued.remove(queue[0])
+            item = self.played[queue.popleft()]
+            mask = self._passing(item, marks)
+            for fact in (*(grant.fact for grant in item.grants), *(need.fact for need in item.needs)):
+                mask |= 1 << self.bits[fact] if fact in self.bits else 0
+            for fact, level in item.grants:
+                for step in range(1, level + 1) if fact in self.bound else ():
+                    old = marks.get((fact, step))
+                    marks[fact, step] = new = mask if old is None else old & mask
+                    if new != old:
+                        stale = [index for index in users.get((fact, Level(step)), ()) if index not in queued]
+                        queued.update(stale)
+                        queue.extend(dict.fromkeys(stale))
+        return marks

@@ -1,0 +1,114 @@
+"""Why a fact is out of reach: the link at which its chain breaks."""
+
+from settled_reach_cli.analysis.reachability.learnable import Item, Reach, is_for
+from settled_reach_cli.engine.conditions import skipped_as_greeting
+from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.model.wording import listing
+
+
+def label(item: Item) -> str:
+    return f"the event {item.id}" if isinstance(item, Event) else item.id
+
+
+class BrokenLinks:
+    def __init__(self, reach: Reach, later: Reach | None = None) -> None:
+        """For what is only dormant, `later` is the reach in which it plays, and that is the route to explain."""
+        self._reach, self._later = reach, later
+        self._roots: dict[FactGate, tuple[FactGate, str, str]] = {}
+
+    def explain(self, need: FactGate) -> tuple[str, str]:
+        """What is wrong, and the cure."""
+        root, why, cure = self._root(need)
+        if root == need:
+            return why, cure
+        source = self._sources(need)[0]
+        between = self._reach.missing(source)
+        onward = "" if between == root else f", which in the end needs {root}"
+        return f"It comes from {label(source)}, which needs {between}{onward}. {why}", cure
+
+    def _sources(self, need: FactGate) -> list[Item]:
+        """What grants it high enough, the nearest to playing first."""
+        reach, later = self._reach, self._later
+        route = later and later.supporter.get((need.fact, need.level))
+        if isinstance(route, Line | Event):
+            return [route]
+        enough = [
+            item
+            for item in reach.project.granted_by[need.fact]
+            if any(fact == need.fact and level >= need.level for fact, level in item.grants)
+        ]
+        return sorted(
+            enough, key=lambda item: (not reach.admits(item), not is_for(item, reach.character, reach.project))
+        )
+
+    def _root(self, need: FactGate) -> tuple[FactGate, str, str]:
+        path: dict[FactGate, Item] = {}
+        while need not in self._roots:
+            if need in path:
+                loop = list(path)[list(path).index(need) :]
+                first = loop.index(min(loop, key=str))  # so that it reads the same whichever line led to it
+                loop = loop[first:] + loop[:first]
+                fault = self._loop(loop, path)
+                self._roots.update((each, (each, *fault)) for each in loop)
+                break
+            sources = self._sources(need)
+            onward = self._reach.missing(sources[0]) if sources and self._reach.admits(sources[0]) else None
+            if onward is None:
+                self._roots[need] = need, *self._dead_end(need, sources)
+                break
+            path[need], need = sources[0], onward
+        for each in path:
+            self._roots.setdefault(each, self._roots[need])
+        return self._roots[next(iter(path), need)]
+
+    def _loop(self, loop: list[FactGate], path: dict[FactGate, Item]) -> tuple[str, str]:
+        """A secret that deepens in steps needs its own fact at each, so a way in that is too low is the real fault."""
+        for need in loop:
+            level = self._reach.levels.get(need.fact, Level.NONE)
+            way_in = self._reach.supporter.get((need.fact, level))
+            if way_in and not isinstance(way_in, Npc):
+                return (
+                    f"The highest grant of {need.fact} that can play is {level}, by {self._last(need.fact, level)}.",
+                    f"Raise that grant to {need.level}, or lower the gate",
+                )
+        if len(loop) == 1:
+            why = f"{label(path[loop[0]])} grants {loop[0].fact}, but needs it first: a cycle."
+        else:
+            names = listing((f"{each.fact} (from {label(path[each])})" for each in loop), most=4)
+            why = f"These facts each wait for the next, in a cycle: {names}."
+        return why, "Break the cycle with a source that needs none of them"
+
+    def _last(self, fact: str, level: Level) -> str:
+        """Of those that grant it at this level, the furthest along the story is the likeliest to be meant higher."""
+        return next(label(item) for item in reversed(self._reach.played) if (fact, level) in item.grants)
+
+    def _dead_end(self, need: FactGate, sources: list[Item]) -> tuple[str, str]:
+        reach = self._reach
+        if not sources:
+            level, best = max(
+                (
+                    (level, item)
+                    for item in reach.project.granted_by[need.fact]
+                    for fact, level in item.grants
+                    if fact == need.fact
+                ),
+                key=lambda pair: pair[0],
+            )
+            return (
+                f"The highest grant of {need.fact} is {level}, by {label(best)}.",
+                f"Raise that grant to {need.level}, or lower the gate",
+            )
+        source = sources[0]
+        names = listing(map(label, sources), most=3)
+        only = f"At {need.level}, {need.fact} comes only from {names}"
+        if not is_for(source, reach.character, reach.project):
+            return f"{only}, which the {reach.character} never gets.", f"Give the {reach.character} a source too"
+        if isinstance(source, Line) and skipped_as_greeting(source.when, reach.profile):
+            why = (
+                f"At {need.level}, {need.fact} comes from the greeting {source.id}, and the game skips greetings "
+                f"for now."
+            )
+            return why, "Grant it from a line that is not a greeting too"
+        return f"{only}, which can never play.", f"Mend {label(source)}"

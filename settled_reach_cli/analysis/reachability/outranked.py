@@ -1,0 +1,222 @@
+"""Lines that are always beaten, and reveals that only tie."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby, product
+
+from settled_reach_cli.analysis.reachability.learnable import Reach
+from settled_reach_cli.engine.conditions import TIERS, TRUST_LEVEL, open_trusts
+from settled_reach_cli.engine.selection import greeting_rank
+from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, RelationshipGate
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import GREETING, Level, Relationship
+
+Standings = dict[str, Relationship]
+_COMPARED = 8
+_LANDMARKS = 64  # facts on the way to a line that are looked at, so that a long chain stays linear
+
+
+def _standings(gates: Iterable[Gate]) -> Standings:
+    return {gate.npc: gate.state for gate in gates if isinstance(gate, RelationshipGate)}
+
+
+def _follows(gate: Gate, given: Iterable[Gate]) -> bool:
+    return any(each.implies(gate) for each in given)
+
+
+class _Given:
+    """All that is certain whenever a line is eligible."""
+
+    def __init__(self, line: Line, reach: Reach, more: tuple[Gate, ...] = ()) -> None:
+        self.line, self.reach, self.gates = line, reach, (*line.gates, *more)
+
+    def assures(self, gate: Gate) -> bool:
+        if _follows(gate, self.gates):
+            return True
+        if not isinstance(gate, FactGate):
+            return False
+        reach = self.reach
+        if reach.start.get(gate.fact, 0) >= gate.level:
+            return True
+        passed = gate.level == Level.SUSPECTS and self.line.needs and gate.fact in reach.bits
+        return bool(passed and reach.on_the_way(self.line) >> reach.bits[gate.fact] & 1)
+
+    def covered_by(self, rivals: Iterable[Line]) -> list[Line] | None:
+        """Rivals of which at least one is eligible in every relationship that the line leaves open."""
+        fixed = _standings(self.gates)
+        partial = []
+        for rival in rivals:
+            needs = _standings(rival.gates)
+            possible = all(
+                needs[gate.npc] == gate.state == fixed.get(gate.npc, gate.state)
+                for gate in rival.gates
+                if isinstance(gate, RelationshipGate)
+            )
+            if possible and all(isinstance(gate, RelationshipGate) or self.assures(gate) for gate in rival.gates):
+                left = {npc: state for npc, state in needs.items() if npc not in fixed}
+                if not left:
+                    return [rival]
+                partial.append((rival, left))
+        return _cover(partial)
+
+
+def _cover(partial: list[tuple[Line, Standings]]) -> list[Line] | None:
+    if whole := next((rival for rival, left in partial if not left), None):
+        return [whole]
+    # If some state of an NPC appears in no rival, choosing it escapes every rival that names that NPC.
+    while partial:
+        states = defaultdict(set)
+        for _, left in partial:
+            for npc, state in left.items():
+                states[npc].add(state)
+        escapable = {npc for npc, named in states.items() if len(named) < len(Relationship)}
+        if not escapable:
+            break
+        partial = [(rival, left) for rival, left in partial if escapable.isdisjoint(left)]
+    if not partial:
+        return None
+    npc = min(partial[0][1])
+    found = []
+    for state in Relationship:
+        rest = [
+            (rival, {k: v for k, v in left.items() if k != npc})
+            for rival, left in partial
+            if left.get(npc, state) == state
+        ]
+        if (part := _cover(rest)) is None:
+            return None
+        found += part
+    return list({rival.id: rival for rival in found}.values())
+
+
+class _Rivals:
+    """One character's thoughts on one trigger, indexed by a fact that each needs, then by location and NPC."""
+
+    def __init__(self, reach: Reach | None) -> None:
+        self._start = reach.start if reach else {}
+        self._reach = reach
+        self._index: dict[str | None, dict[tuple[str | None, str | None], list[Line]]] = {}
+        self._suspected = 0
+
+    def add(self, line: Line) -> None:
+        when = line.when
+        if line.once:
+            return
+        fact = None
+        for need in when.needs:
+            if self._start.get(need.fact, 0) < need.level:
+                fact = need.fact
+                if self._reach and need.level == Level.SUSPECTS and fact in self._reach.bits:
+                    self._suspected |= 1 << self._reach.bits[fact]
+                break
+        alike = self._index.setdefault(fact, {}).setdefault((when.location, when.npc), [])
+        # Of many with the same gates, one is enough. Comparing with the first few keeps this linear.
+        if not any(other.when.gates == when.gates for other in alike[:_COMPARED]):
+            alike.append(line)
+
+    def of(self, line: Line, names: list[str]) -> list[Line]:
+        """Those that compete wherever the line does, and need no fact that it might lack."""
+        when = line.when
+        facts = [None, *[need.fact for need in when.needs]]
+        mask = self._suspected & self._reach.on_the_way(line) if self._suspected and self._reach else 0
+        while mask and len(facts) < _LANDMARKS:
+            facts.append(names[mask.bit_length() - 1])
+            mask ^= 1 << mask.bit_length() - 1
+        found: list[Line] = []
+        for fact in facts:
+            if by_place := self._index.get(fact):
+                for place in dict.fromkeys(product((None, when.location), (None, when.npc))):
+                    found += by_place.get(place, ())
+        return found
+
+
+def _thought_pools(project: Project) -> Iterator[tuple[str, list[list[Line]]]]:
+    """Each character's thoughts on each trigger, in groups from the highest priority down."""
+    for (kind, _), pool in project.pools.items():
+        for character in project.characters if kind == "trigger" else ():
+            theirs = (line for line in pool if line.when.character == character)
+            yield character, [list(group) for _, group in groupby(theirs, lambda line: line.priority)]
+
+
+def shadowed_thoughts(project: Project, reaches: dict[str, Reach]) -> Iterator[tuple[Line, list[Line]]]:
+    names = list(project.granted_by)
+    for character, groups in _thought_pools(project):
+        reach = reaches[character]
+        above = _Rivals(reach)
+        for rank, group in enumerate(groups):
+            for line in group if rank else ():
+                candidates = above.of(line, names)
+                if candidates and (rivals := _Given(line, reach).covered_by(candidates)):
+                    yield line, rivals
+            for line in group if rank + 1 < len(groups) else ():
+                above.add(line)
+
+
+def tied_reveals(project: Project, path: str | None = None) -> Iterator[tuple[Line, Line]]:
+    """Each thought, or each in one file, that ties with one whose gates it strictly tightens; and that one."""
+    for _, groups in _thought_pools(project):
+        for group in groups:
+            asked = [line for line in group if path in (None, line.origin.path)]
+            peers = _Rivals(None)
+            for line in group if asked else ():
+                peers.add(line)
+            for line in asked:
+                for other in peers.of(line, []) if line.gates else ():
+                    looser = other is not line and all(_follows(gate, line.gates) for gate in other.gates)
+                    if looser and not all(_follows(gate, other.gates) for gate in line.gates):
+                        yield line, other
+                        break
+
+
+def shadowed_greetings(project: Project, reaches: dict[str, Reach]) -> Iterator[tuple[Line, list[Line]]]:
+    """Under `greeting_first`. Any other dialogue can be reached by a follow-up, where nothing outranks it."""
+    for line in project.lines:
+        when = line.when
+        # A stranger can always hear a public greeting, unless trust or a relationship rules strangers out.
+        if (
+            "public" in when.access
+            and GREETING in when.situations
+            and not when.by_player
+            and (when.trust != "surface" or when.gates is not when.needs)
+        ):
+            rivals = _greeting_cover(project, line, reaches)
+            if rivals:
+                yield line, list({rival.id: rival for rival in rivals}.values())
+
+
+def _greeting_cover(project: Project, line: Line, reaches: dict[str, Reach]) -> list[Line] | None:
+    when, found = line.when, []
+    others = set(when.situations) - {GREETING}
+    for reach in (each for each in reaches.values() if each.can_play(line)):
+        for name, relationships in reach.fits.of(line).speakers.items():
+            npc = project.npcs[name]
+            for relationship in relationships:
+                follow_up = others - ({"investigation"} if relationship != Relationship.PERSON_OF_INTEREST else set())
+                if follow_up or greeting_rank(when, TIERS[relationship]) > 1:
+                    return None
+                known = EntityGate(npc.id, TRUST_LEVEL[when.trust])
+                given = _Given(line, reach, (RelationshipGate(npc.id, relationship), known))
+                for location in [when.location] if when.location else npc.locations or [None]:
+                    closer = _closer_greetings(project, given, npc, relationship, location)
+                    if (cover := given.covered_by(closer)) is None:
+                        return None
+                    found += cover
+    return found
+
+
+def _closer_greetings(
+    project: Project, given: _Given, npc: Npc, relationship: Relationship, location: str | None
+) -> Iterator[Line]:
+    known = max(level for level in Level if level < Level.DIRECT and given.assures(EntityGate(npc.id, level)))
+    for rival in project.dialogue_of(npc):
+        when = rival.when
+        if (
+            GREETING in when.situations
+            and greeting_rank(when, TIERS[relationship]) > 1
+            and not (rival.once or when.by_player or when.outcome)
+            and when.location in (None, location)
+            and when.character in (None, given.reach.character)
+            and when.trust in open_trusts(relationship, known)
+        ):
+            yield rival

@@ -1,0 +1,202 @@
+"""The quick look at every line that lint, the graph and the proofs all start from."""
+
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
+from functools import cached_property
+
+from settled_reach_cli.analysis.reachability.conflicts import Cause, Fits, gates_clash
+from settled_reach_cli.analysis.reachability.learnable import Item, Reach, bound_facts, doubtful_facts, is_for
+from settled_reach_cli.analysis.reachability.missing_source import BrokenLinks
+from settled_reach_cli.analysis.reachability.outranked import shadowed_greetings, shadowed_thoughts
+from settled_reach_cli.engine.conditions import skipped_as_greeting
+from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
+from settled_reach_cli.model.config import INTENDED, Profile
+from settled_reach_cli.model.content import Event, Line, When
+from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import GREETING
+from settled_reach_cli.model.wording import listing
+
+DORMANT_RULES = ("dormant-greeting", "dormant-chain")
+SKIPPED = Cause(
+    "dormant-greeting",
+    "The game skips every line tagged greeting, for now.",
+    "It will play once the game supports greetings; `--engine intended` shows how.",
+    ("situation",),
+)
+_EXTERNAL = "If game code grants it, mark the fact `external: true`."
+
+
+class Survey:
+    """Whatever it calls dead is dead. What it lets pass may still need a search to be sure of."""
+
+    def __init__(
+        self, project: Project, profile: Profile | None = None, earlier: "Survey | None" = None, strict: bool = False
+    ) -> None:
+        """`earlier` is from before an edit, and saves work. `strict` gives a slip no benefit of the doubt."""
+        self.project = project
+        self.profile = project.config.engine if profile is None else profile
+        self.fits: Fits = Fits(project, earlier.fits if earlier else None)
+        bound = bound_facts(project)
+        self.doubted = frozenset() if strict else bound & doubtful_facts(project)
+        self.bound = bound - self.doubted
+        self.focus: str | None = None
+        self.lines: Sequence[Line] = project.lines  # those to report on
+        self._links: dict[tuple[Reach, bool], BrokenLinks] = {}
+        self._causes: dict[When, Cause | None] = {}
+        self.intended = self._reaches(INTENDED, ())
+        thoughts = self._by_id(shadowed_thoughts(project, self.intended))
+        greetings = self._by_id(shadowed_greetings(project, self.intended))
+        shadowed = thoughts | greetings
+        if any(project.lines_by_id[line].grants for line in shadowed):
+            self.intended = self._reaches(INTENDED, shadowed)
+        self.shadowed = shadowed if self.profile.greeting_first or not self.profile.greeting else thoughts
+        greeting_grants = any(
+            isinstance(item, Line) and skipped_as_greeting(item.when, self.profile) for item in project.givers
+        )
+        self._same_knowledge = not greeting_grants and len(self.shadowed) == len(shadowed)
+
+    def focused_on(self, path: str | None) -> "Survey":
+        """The same survey, reporting on the lines of one file, or with None on all of them again."""
+        other = copy(self)
+        other.__dict__.pop("stopped", None)
+        other.focus = path
+        other.lines = [line for line in self.project.lines if line.origin.path == path] if path else self.project.lines
+        return other
+
+    @staticmethod
+    def _by_id(pairs: Iterator[tuple[Line, list[Line]]]) -> dict[str, list[Line]]:
+        return {line.id: rivals for line, rivals in pairs}
+
+    def _reaches(self, profile: Profile, barred: Collection[str]) -> dict[str, Reach]:
+        return {
+            name: Reach(self.project, self.fits, self.bound, name, profile, barred) for name in self.project.characters
+        }
+
+    @cached_property
+    def now(self) -> dict[str, Reach]:
+        """Each character's reach under the profile in use."""
+        if self.profile == INTENDED:
+            return self.intended
+        if self._same_knowledge:
+            return {name: reach.under(self.profile, self.shadowed) for name, reach in self.intended.items()}
+        return self._reaches(self.profile, self.shadowed)
+
+    @cached_property
+    def stopped(self) -> dict[str, list[tuple[Item, Cause]]]:
+        """The lines and events that do not play, by the rule that says why."""
+        found: dict[str, list[tuple[Item, Cause]]] = {}
+        items: list[Item] = [*self._suspects(), *self.project.events.values()]
+        for item in items:
+            if cause := self.cause(item):
+                found.setdefault(cause.rule, []).append((item, cause))
+        return found
+
+    def _suspects(self) -> Iterator[Line]:
+        """Leaves out, cheaply, the many lines that nothing could stop for any character."""
+        levels = [reach.levels for reach in self.now.values()]
+        least = {fact: min([each.get(fact, 0) for each in levels]) for fact in self.bound}
+        clash, shadowed = self.fits.clash, self.shadowed
+        for line in self.lines:
+            when = line.when
+            if GREETING in when.situations or when.outcome or line.id in shadowed or clash(line):
+                yield line
+                continue
+            for need in when.needs:
+                if need.fact in least and least[need.fact] < need.level:
+                    yield line
+                    break
+
+    def cause(self, item: Item) -> Cause | None:
+        """Why it does not play under the profile in use, if that is plain without a search."""
+        if isinstance(item, Event):
+            return gates_clash(item.gates) or self._starved(item)
+        when = item.when
+        if when not in self._causes:
+            cause = self.fits.clash(item) or ((when.needs or when.outcome) and self._starved(item)) or None
+            dormant = cause is None or cause.rule == "dormant-chain"
+            self._causes[when] = SKIPPED if dormant and skipped_as_greeting(when, self.profile) else cause
+        cause = self._causes[when]
+        if item.id in self.shadowed and (cause is None or cause.rule in DORMANT_RULES):
+            return _shadow(item, self.shadowed[item.id])
+        return cause
+
+    def cause_for(self, line: Line, character: str) -> Cause | None:
+        """Why this one character can never get what the line needs, under either profile."""
+        reach = self.intended[character]
+        if need := reach.missing(line):
+            message = f"It needs {need}, which the {character} never reaches."
+            return self._out_of_reach(message, need, reach, False, ("prerequisites",))
+        return None if reach.can_answer(line) else self._unconfronted(line, reach, False)
+
+    def _fed(self, item: Item, reaches: dict[str, Reach]) -> bool:
+        for name, reach in reaches.items():
+            if not reach.missing(item) and is_for(item, name, self.project) and reach.can_answer(item):
+                return True
+        return False
+
+    def _starved(self, item: Item) -> Cause | None:
+        if self._fed(item, self.now):
+            return None
+        dormant = self._fed(item, self.intended)
+        reaches = self.now if dormant else self.intended
+        theirs = [
+            reach
+            for name, reach in reaches.items()
+            if is_for(item, name, self.project) and (not dormant or self._fed(item, {name: self.intended[name]}))
+        ]
+        # The character who comes closest is the one whom the writer most likely had in mind.
+        reach = min(theirs, key=lambda each: sum(not each.can_learn(need.fact, need.level) for need in item.needs))
+        need = reach.missing(item)
+        if need is None:
+            assert isinstance(item, Line)
+            return self._unconfronted(item, reach, dormant)
+        at = "prerequisites", "facts", item.needs.index(need), "fact_id"
+        nobody = len(theirs) == len(reaches) and not any(each.can_learn(need.fact, need.level) for each in theirs)
+        who = "no playthrough reaches" if nobody else f"the {reach.character} never reaches"
+        return self._out_of_reach(f"It needs {need}, which {who}{' yet' if dormant else ''}.", need, reach, dormant, at)
+
+    def _out_of_reach(
+        self, message: str, need: FactGate, reach: Reach, dormant: bool, at: tuple[str | int, ...]
+    ) -> Cause:
+        later = self.intended[reach.character] if dormant else None
+        why, cure = self._links.setdefault((reach, dormant), BrokenLinks(reach, later)).explain(need)
+        return Cause(
+            "dormant-chain" if dormant else "unobtainable-fact", f"{message} {why}", f"{cure}. {_EXTERNAL}", at
+        )
+
+    def _unconfronted(self, line: Line, reach: Reach, dormant: bool) -> Cause:
+        npcs = [self.project.npcs[npc] for npc in self.fits.of(line).speakers]
+        names = listing((npc.name for npc in npcs), "or", 3)
+        for secret in (fact for npc in npcs for fact in npc.secrets):
+            need = FactGate(secret, EVIDENCE_LEVEL)
+            message = f"It answers a confrontation, and confronting {names} takes {need}, which is out of reach."
+            return self._out_of_reach(message, need, reach, dormant, ("outcome",))
+        return Cause(
+            "dormant-chain" if dormant else "impossible-gate",
+            f"It answers a confrontation, but {names} has no `secrets`, is in no triangle, and cannot be "
+            f"caught in a lie{' yet' if dormant else ''}.",
+            "Give them a secret, a triangle or a lie that can be exposed, or remove the outcome.",
+            ("outcome",),
+            certain=False,  # a false rumour in their mouth could still expose them
+        )
+
+
+def _shadow(line: Line, rivals: list[Line]) -> Cause:
+    if line.is_monologue:
+        names = listing((f"{rival.id} (priority {rival.priority})" for rival in rivals), "or", 5)
+        top = max(rival.priority for rival in rivals)
+        return Cause(
+            "shadowed-line",
+            f"It never plays: whenever it is eligible at priority {line.priority}, so is {names}.",
+            f"Give it `priority: {top + 1}`, or make the other {'line' if len(rivals) == 1 else 'lines'} "
+            f"`once: true` or more tightly gated.",
+            ("priority",),
+        )
+    names = listing((rival.id for rival in rivals), "or", 5)
+    return Cause(
+        "shadowed-line",
+        f"Once greetings play, it still never will: it is reached only as public, and {names} always pushes it out.",
+        "Give it the tier that it is meant for, such as peer or insider.",
+        ("access",),
+    )

@@ -1,0 +1,1 @@
+"""What would play in one state, and how a fact spreads."""

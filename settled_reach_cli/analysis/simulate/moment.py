@@ -1,0 +1,239 @@
+"""What would play in one state, and why the rest would not."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from settled_reach_cli.engine import encounters
+from settled_reach_cli.engine.actions import Set
+from settled_reach_cli.engine.conditions import Moment
+from settled_reach_cli.engine.selection import (
+    Cue,
+    Odds,
+    dialogue_odds,
+    monologue_odds,
+    options,
+    topics_on_offer,
+    why_not_said,
+    why_not_thought,
+)
+from settled_reach_cli.engine.set_world import with_fact
+from settled_reach_cli.engine.state import REPEATED_VISIT, State
+from settled_reach_cli.engine.step import step
+from settled_reach_cli.model.config import INTENDED
+from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.gates import AttributeGate, FactGate, RelationshipGate
+from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, NOWHERE, PLAYER, Level, Phase, Relationship
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is left out keeps its value from the starting state. NPCs are named by their full id."""
+
+    npc: Npc | None = None
+    trigger: str | None = None
+    count: int | None = None
+    relationships: Mapping[str, Relationship] = field(default_factory=dict)
+    confidence: Level | None = None
+    knows: Mapping[str, Level] = field(default_factory=dict)
+    attributes: tuple[tuple[str, str, str], ...] = ()  # NPC, key, value
+    phase: Phase | None = None
+    mood: str | None = None
+    location: str | None = None
+    topics: tuple[str, ...] = ()
+    situations: tuple[str, ...] = ()
+    follow_up: bool = False
+    confront: bool = False
+    resumed: bool = False  # the state is where a playthrough ended, so nothing in it is a guess
+
+
+class Simulation(NamedTuple):
+    question: Question
+    state: State
+    moment: Moment | None  # None for a thought
+    odds: Odds
+    rejected: list[tuple[Line, list[str]]]
+    options: list[Line]
+    topics: list[str]
+    intended: Odds | None  # where greetings are dormant
+    other_relationships: dict[Relationship, Odds]
+    other_locations: list[str]
+    additions: list[str]  # the keys beyond the game's own format on which the answer rests
+    assumptions: list[str]
+
+    @property
+    def selected(self) -> Line | None:
+        return self.odds.draw(self.state)
+
+    def tally(self, samples: int) -> Counter[str]:
+        draws = (self.odds.draw(self.state, ahead) for ahead in range(samples))
+        return Counter(line.id for line in draws if line)
+
+
+def stand_in(project: Project, role: str) -> Npc:
+    """Nobody in particular, who has this role."""
+    roles = {*project.roles, *(name for kind, name in project.pools if kind == "role")} - {""}
+    pick("role", role, dict.fromkeys(sorted(roles | {ANY_ROLE})))
+    if role in project.npcs and not project.npcs[role].origin:
+        return project.npcs[role]
+    places = Counter(line.when.location for line in project.pools.get(("role", role), ()) if line.when.location)
+    homes = [place for npc in project.roles.get(role, ()) for place in npc.locations]
+    return Npc(
+        f"role:{role}",
+        f"any {role}",
+        role,
+        locations=tuple(dict.fromkeys([*(place for place, _ in places.most_common()), *homes])),
+    )
+
+
+def _relationship(state: State, asked: Question, npc: Npc) -> Relationship:
+    start = state.relationship(npc.id)
+    if npc.id in asked.relationships or (asked.resumed and asked.count is None):
+        return asked.relationships.get(npc.id, start)
+    if asked.count == 0:
+        return Relationship.UNKNOWN
+    count = state.standing(npc.id).interactions if asked.count is None else asked.count
+    return Relationship.KNOWN if count >= REPEATED_VISIT and start == Relationship.UNKNOWN else start
+
+
+def _trigger_places(state: State, trigger: str) -> list[str]:
+    lines = state.project.thoughts_on(trigger)
+    places = Counter(line.when.location for line in lines if line.when.character == state.character)
+    return [place for place, _ in places.most_common() if place]
+
+
+def _arranged(state: State, asked: Question) -> State:
+    npc, location = asked.npc, asked.location
+    relationships = dict(asked.relationships)
+    confidence = {}
+    if npc:
+        relationships[npc.id] = _relationship(state, asked, npc)
+    for name, relationship in relationships.items():
+        if relationship != Relationship.UNKNOWN and (not asked.resumed or relationship != state.relationship(name)):
+            confidence[name] = max(Level.KNOWS_OF, state.entity_level(name))
+        elif not asked.resumed:
+            count = (
+                asked.count if npc and name == npc.id and asked.count is not None else state.standing(name).interactions
+            )
+            confidence[name] = Level.SUSPECTS if count else Level.NONE
+    if npc and asked.confidence is not None:
+        confidence[npc.id] = asked.confidence
+    if location is None and asked.trigger and not asked.resumed:
+        location = next(iter(_trigger_places(state, asked.trigger)), NOWHERE)
+    elif location is None and npc and not asked.trigger:
+        location = encounters.approached(state, npc).location
+    attributes: dict[str, dict[str, frozenset[str]]] = {}
+    for name, key, value in asked.attributes:
+        held = attributes.setdefault(name, {})
+        held[key] = held.get(key, state.attribute(name, key)) | {value}
+    for fact, level in asked.knows.items():
+        state = with_fact(state, PLAYER, fact, level)
+    changes = Set(
+        phase=asked.phase,
+        location=location,
+        situations=state.situations.union(asked.situations),
+        relationships=relationships,
+        moods={npc.id: asked.mood} if npc and asked.mood else {},
+        confidence=confidence,
+        attributes=attributes,
+        counts={npc.id: asked.count} if npc and asked.count is not None else {},
+    )
+    return step(state, changes)[0]
+
+
+def _moment(state: State, asked: Question, npc: Npc) -> Moment:
+    if asked.confront:
+        return encounters.confronted_moment(state, npc, asked.topics)
+    return (encounters.follow_up_moment if asked.follow_up else encounters.opening_moment)(state, npc, asked.topics)
+
+
+def _odds(state: State, asked: Question) -> Odds:
+    if asked.npc and not asked.trigger:
+        return dialogue_odds(_moment(state, asked, asked.npc))
+    return monologue_odds(state, _cue(asked))
+
+
+def _cue(asked: Question) -> Cue:
+    return Cue(asked.trigger or "", (asked.npc.id,) if asked.npc else ())
+
+
+def simulate(start: State, asked: Question) -> Simulation:
+    project, npc = start.project, asked.npc
+    state = _arranged(start, asked)
+    odds = _odds(state, asked)
+    playing = {line.origin for line in odds.lines}
+    now = _moment(state, asked, npc) if npc and not asked.trigger else None
+    pool = project.dialogue_of(now.npc) if now else project.thoughts_on(asked.trigger or "")
+    rejected = [
+        (line, why_not_said(line, now) if now else why_not_thought(line, state, _cue(asked)))
+        for line in pool
+        if line.origin not in playing
+    ]
+    dormant = (
+        now
+        and not (state.profile.greeting or asked.follow_up or asked.confront)
+        and any(GREETING in line.when.situations for line in pool)
+    )
+    others = {}
+    if now and now.npc.id not in asked.relationships and not asked.resumed:
+        for relationship in (each for each in Relationship if each != now.relationship):
+            changed = replace(asked, relationships={**asked.relationships, now.npc.id: relationship})
+            others[relationship] = _odds(_arranged(start, changed), asked)
+    near = [line for line, reasons in rejected if len(reasons) == 1 and not line.when.by_player]
+    return Simulation(
+        question=asked,
+        state=state,
+        moment=now,
+        odds=odds,
+        rejected=rejected,
+        options=options(now) if now else [],
+        topics=topics_on_offer(encounters.follow_up_moment(state, now.npc)) if now else [],
+        intended=_odds(state._replace(profile=INTENDED), asked) if dormant else None,
+        other_relationships=others,
+        other_locations=[place for place in _trigger_places(state, asked.trigger or "") if place != state.location],
+        additions=sorted(
+            {
+                key
+                for lines, plays in ((odds.lines, True), (near, False))
+                for line in lines
+                for key in _additions(line, state, plays)
+            }
+        ),
+        assumptions=list(_assumptions(odds, near, now)),
+    )
+
+
+def _additions(line: Line, state: State, plays: bool) -> Iterator[str]:
+    """For a line that plays, the added keys that let it; for one that a single gate stopped, that gate if added."""
+    when = line.when
+    keys = {
+        "npc": when.npc and plays,
+        "character": when.character and not when.trigger and (plays or when.character != state.character),
+        "outcome": when.outcome,
+        "once": line.once and line.id in state.spent,
+    }
+    yield from (key for key, matters in keys.items() if matters)
+    names = {
+        "EntityGate": "entities",
+        "SeenGate": "entities",
+        "NpcKnowsGate": "npc_knows",
+        "KnowsThatGate": "knows_that",
+    }
+    for gate in when.gates:
+        if not isinstance(gate, FactGate | RelationshipGate | AttributeGate) and (plays or not gate.holds(state)):
+            yield names[type(gate).__name__]
+
+
+def _assumptions(odds: Odds, near: list[Line], now: Moment | None) -> Iterator[str]:
+    if now is None:
+        if len(odds.weighted) > 1:
+            yield "thoughts that tie are equally likely"
+        return
+    if len({weight for _, weight in odds.weighted}) > 1:
+        yield f"every line starts at weight {now.state.project.config.assumed.base_weight}"
+    if any(line.when.trust == "real" for line in odds.lines) or (
+        "real" not in now.trust and any(line.when.trust == "real" for line in near)
+    ):
+        yield "real trust takes the peer tier and knowing the NPC at knows_of"

@@ -1,0 +1,110 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import ProjectOption
+from settled_reach_cli.model.config import CONFIG_FILE, PROFILES, Profile
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.wording import did_you_mean, shown
+
+if TYPE_CHECKING:
+    from settled_reach_cli.cli.session import Session
+    from settled_reach_cli.model.project import Project
+
+_ENGINES = ["current", "intended", "current..intended", "intended..current"]
+
+
+class DiffFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+def command(
+    base: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[REV]",
+            help="A git revision, or the folder of another copy. The default is HEAD, the latest commit.",
+            show_default=False,
+        ),
+    ] = None,
+    engine: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PROFILE[..PROFILE]",
+            help="One profile for both sides; or `current..intended`, to see what playing greetings will change.",
+            autocompletion=lambda: _ENGINES,
+        ),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="In text, do not cut long lists short.")] = False,
+    output_format: Annotated[
+        DiffFormat, typer.Option("--format", help="markdown suits a pull request.")
+    ] = DiffFormat.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """See what a change does to the player: lines that die or wake, new silences, and odds that move."""
+    from settled_reach_cli.analysis.coverage.grid import Judged
+    from settled_reach_cli.analysis.diff.compare import compare
+    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.output.diff import INCOMPLETE_ODDS, changes_json, print_changes
+    from settled_reach_cli.output.diff_markdown import changes_markdown
+    from settled_reach_cli.output.terminal import working
+
+    old_profile, new_profile = _profiles(engine)
+    if base is None and old_profile == new_profile:
+        base = "HEAD"
+    session = open_session(project, or_sample=base is None)
+    earlier = session.project if base is None else _earlier(session, base)
+    with working("Comparing"):
+        changes = compare(Judged(Survey(earlier, old_profile)), Judged(Survey(session.project, new_profile)))
+    if not changes.odds.complete:
+        session.note(INCOMPLETE_ODDS)
+    if output_format == DiffFormat.JSON:
+        session.print_json(changes_json(changes, base))
+    elif output_format == DiffFormat.MARKDOWN:
+        session.out.write(changes_markdown(changes, base, session.shown_path, session.notes))
+    else:
+        print_changes(session.out, changes, base, session.shown_path, everything)
+    raise typer.Exit(1 if changes.fails else 0)
+
+
+def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:
+    """None leaves each side with the profile in its own sr.yaml."""
+    if engine is None:
+        return None, None
+    names = engine.split("..")
+    if len(names) > 2 or not all(name in PROFILES for name in names):
+        cure = did_you_mean(engine, _ENGINES, "Write current, intended, or current..intended.")
+        raise SrError(f"--engine {shown(engine)} is neither a profile nor a pair of them.", cure)
+    return PROFILES[names[0]], PROFILES[names[-1]]
+
+
+def _earlier(session: "Session", base: str) -> "Project":
+    import os
+
+    from settled_reach_cli.loading.loader import load_project
+    from settled_reach_cli.loading.sources.disk import is_project, read_folder
+    from settled_reach_cli.loading.sources.git import read_revision
+    from settled_reach_cli.output.terminal import working
+
+    is_folder = bool(base) and is_project(Path(base))
+    with working(f"Reading {base}"):
+        try:
+            files = read_folder(Path(base).absolute()) if is_folder else read_revision(session.root, base)
+        except SrError as error:
+            if not os.path.isdir(base):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+                raise
+            message = f"The folder {base} is not a project: it has no content/ folder, and no sr.yaml."
+            raise SrError(message, "Give the folder that holds content/, or a git revision.") from error
+        earlier = load_project(files)
+    if not earlier.files.keys() - {CONFIG_FILE}:
+        if is_folder:
+            raise SrError(f"There is no content in {base}.", "Give the folder of another copy of the project.")
+        session.note(f"The project had no content at {base}, so every line is new.")
+    elif earlier.unread:
+        session.note(f"Something could not be read in {base}. Lines there that had errors count as dead.")
+    return earlier

@@ -1,0 +1,45 @@
+from typing import Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import (
+    FACTS,
+    CharacterOption,
+    EngineOption,
+    Format,
+    FormatOption,
+    ProjectOption,
+    profile_of,
+)
+
+
+def command(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(help="Each must stand in the id or the description.", autocompletion=FACTS, show_default=False),
+    ] = None,
+    character: CharacterOption = None,
+    engine: EngineOption = None,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Search the catalog, and see who grants and needs each fact."""
+    from settled_reach_cli.analysis.lookup import find_facts
+    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.model.wording import did_you_mean
+    from settled_reach_cli.output.lookup import facts_json, print_facts
+    from settled_reach_cli.output.terminal import working
+
+    session = open_session(project)
+    content = session.project
+    with working("Searching"):
+        survey = Survey(content, profile_of(engine))
+        entries = find_facts(survey, words or (), character and content.character(character).id)
+        body = facts_json(content, entries) if output_format == Format.JSON else None
+    if words and not entries:
+        session.note(f"No fact matches. {did_you_mean('_'.join(words), content.facts, 'Try fewer words.')}")
+    if body:
+        session.print_json(body)
+    else:
+        print_facts(session.out, content, entries)

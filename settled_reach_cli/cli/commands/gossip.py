@@ -1,0 +1,48 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import FACTS, NPCS, Format, FormatOption, ProjectOption
+
+
+def command(
+    fact: Annotated[str, typer.Argument(metavar="FACT", help="The fact that spreads.", autocompletion=FACTS)],
+    source: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="NPC", help="Who starts it, beside any who know it already.", autocompletion=NPCS
+        ),
+    ] = None,
+    minutes: Annotated[int, typer.Option(metavar="N", min=1, help="Game minutes in each run.")] = 30,
+    runs: Annotated[int, typer.Option(metavar="N", min=1, help="More runs give steadier figures.")] = 1000,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other runs.")] = 0,
+    after: Annotated[Path | None, typer.Option(metavar="SCENARIO", help="Start where this playthrough ends.")] = None,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """See who hears a rumour, how soon, and by whom."""
+    from settled_reach_cli.analysis.simulate.gossip import spread
+    from settled_reach_cli.cli.scenario_files import state_after
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.engine.state import start
+    from settled_reach_cli.model.wording import listing
+    from settled_reach_cli.output.gossip import print_spread, spread_json
+    from settled_reach_cli.output.terminal import working
+
+    session = open_session(project, npcs=[source])
+    state = (state_after(session, after, None, None) if after else start(session.project))._replace(seed=seed)
+    known = state.project.fact(fact).id
+    first = state.project.npc(source) if source else None
+    with working("Gossiping") as progress:
+        result = spread(state, known, first, minutes, runs, lambda run: progress.update(f"Run {run:,} of {runs:,}"))
+    knowing = [each.npc for each in result.hearers if each.knew]
+    if all(known in npc.secrets for npc in knowing):
+        names = listing(npc.name for npc in knowing)
+        session.note(f"It cannot spread: {names} will not share a secret of their own. Start it with another --from.")
+    elif first and known in first.secrets:
+        session.note(f"It is one of {first.name}'s own secrets, so it spreads only from the others who know it.")
+    if output_format == Format.JSON:
+        session.print_json(spread_json(result))
+    else:
+        print_spread(session.out, result)

@@ -1,0 +1,99 @@
+import io
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import IDS, NPCS, CharacterOption, EngineOption, ProjectOption, profile_of
+from settled_reach_cli.model.config import YAML_ENDINGS
+from settled_reach_cli.model.problems import SrError
+
+
+class GraphFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    DOT = "dot"
+    MERMAID = "mermaid"
+    SVG = "svg"
+
+
+_BY_SUFFIX = {".json": "json", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid", ".svg": "svg"}
+
+
+def _format_for(output: Path | None, given: GraphFormat | None) -> GraphFormat:
+    ending = output.suffix.lower() if output else ""
+    if ending in YAML_ENDINGS:
+        raise SrError(f"{output} is a name for content, and the graph would replace it.", "Try `-o graph.svg`.")
+    if not given and ending not in ("", ".txt", *_BY_SUFFIX):
+        raise SrError(
+            f"sr cannot draw a {ending} file.", "End the name in .svg, .dot, .mmd, .json or .txt, or give --format."
+        )
+    return given or GraphFormat(_BY_SUFFIX.get(ending, "text"))
+
+
+def command(
+    to: Annotated[
+        str | None,
+        typer.Option("--to", metavar="ID", help="All that leads to this fact, line or event.", autocompletion=IDS),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="ID", help="All that this unlocks.", autocompletion=IDS)
+    ] = None,
+    character: CharacterOption = None,
+    npc: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Only this NPC's lines, and what is gated on them.", autocompletion=NPCS),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here. The ending picks the format.")
+    ] = None,
+    engine: EngineOption = None,
+    output_format: Annotated[
+        GraphFormat | None, typer.Option("--format", help="The default is a tree of text.")
+    ] = None,
+    project: ProjectOption = None,
+) -> None:
+    """See what must be learned before what."""
+    from settled_reach_cli.analysis.graph import between, build_graph
+    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.output import graph_formats
+    from settled_reach_cli.output.graph_tree import print_tree
+    from settled_reach_cli.output.json_document import json_document
+    from settled_reach_cli.output.terminal import Printer, working
+
+    chosen = _format_for(output, output_format)
+    session = open_session(project, npcs=[npc])
+    content = session.project
+    if not content.givers:
+        session.note("No line or event has `grants`, so the order of facts is inferred from the gates.")
+    with working("Drawing the graph"):
+        survey = Survey(content, profile_of(engine))
+        named = [name for name in (start, to) if name]
+        graph = build_graph(
+            survey, character and content.character(character).id, content.npc(npc) if npc else None, named
+        )
+        first, last = (graph.node(name) if name else None for name in (start, to))
+        graph = between(graph, first, last) if named else graph
+        if chosen == GraphFormat.JSON:
+            text = json_document(graph_formats.graph_json(graph), session.notes)
+        elif chosen != GraphFormat.TEXT:
+            writers = {
+                "dot": graph_formats.graph_dot,
+                "mermaid": graph_formats.graph_mermaid,
+                "svg": graph_formats.graph_svg,
+            }
+            text = writers[chosen](graph)
+    if chosen == GraphFormat.SVG and graph_formats.is_tangled(graph):
+        session.note("This graph is too tangled for layers, so it is drawn in rings. --to, --from or --npc narrows it.")
+    if chosen == GraphFormat.TEXT:
+        buffer = io.StringIO()
+        print_tree(Printer(buffer) if output else session.out, graph, first, last)
+        text = buffer.getvalue()
+    if output:
+        write_whole(output, text.encode())
+        session.note(f"Wrote {output}.")
+    else:
+        session.out.write(text)

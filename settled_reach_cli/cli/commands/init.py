@@ -1,0 +1,78 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+from settled_reach_cli.model.problems import SrError
+
+
+def command(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="Where to put it. The default is here.", show_default=False)
+    ] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Copy the whole sample story.")] = False,
+    adopt: Annotated[
+        bool, typer.Option("--adopt", help="For existing content: write out what sr has inferred, for you to correct.")
+    ] = False,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Start a project, or add registries to content that you already have."""
+    from settled_reach_cli.editing.atomic_write import create_all
+    from settled_reach_cli.editing.scaffolding import new_project
+    from settled_reach_cli.model.wording import plural
+    from settled_reach_cli.output.json_document import json_document
+    from settled_reach_cli.output.terminal import Printer
+
+    if sample and adopt:
+        raise SrError("--sample starts a new project, and --adopt works on one that exists.", "Leave one of them out.")
+    if adopt:
+        root, files = _adoption(project, folder)
+    else:
+        root, files = folder or project or Path(), new_project(sample)
+        _refuse_to_mix(root)
+    create_all(root, files)
+    out = Printer()
+    if output_format == Format.JSON:
+        out.write(json_document({"written": sorted(files)}, []))
+        return
+    place = os.path.relpath(root)
+    out.line(
+        f"Wrote {plural(len(files), 'file')} in {'this folder' if place == '.' else place}{'.' if sample else ':'}"
+    )
+    for path in () if sample else sorted(files):
+        out.line(path, indent=2)
+    lead = "The NPCs are a guess: read and correct them, then" if adopt else "Next,"
+    out.line(f"{lead} {'' if place == '.' else 'go to that folder and '}run `sr lint`.")
+
+
+def _refuse_to_mix(root: Path) -> None:
+    from settled_reach_cli.loading.sources.disk import read_folder
+
+    if existing := sorted(read_folder(root)) if root.is_dir() else []:
+        raise SrError(
+            f"Nothing was written, because {root / existing[0]} already exists.",
+            "To add registries to this content, run `sr init --adopt`. For a new project, choose an empty folder.",
+        )
+
+
+def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str, bytes]]:
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.editing.scaffolding import adoption, new_project, schema_files
+    from settled_reach_cli.model.config import CONFIG_FILE
+
+    if folder and not folder.is_dir():
+        raise SrError(f"There is no folder {folder}.", "Give the folder that holds content/.")
+    session = open_session(project, folder, or_sample=False, quiet=True)
+    files = adoption(session.project)
+    if not files:
+        raise SrError(
+            "There is nothing to adopt: the catalog, characters and NPCs all exist already.",
+            "`sr schema` refreshes the editor's schemas.",
+        )
+    extras = {CONFIG_FILE: new_project(sample=False)[CONFIG_FILE], **schema_files(session.project.config)}
+    return session.root, files | {
+        path: data for path, data in extras.items() if not os.path.lexists(session.root / path)
+    }

@@ -1,0 +1,64 @@
+from typing import Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import (
+    NPCS,
+    CharacterOption,
+    EngineOption,
+    Format,
+    FormatOption,
+    ProjectOption,
+    completing,
+    profile_of,
+)
+
+_TAGS = completing(lambda project: (tag for line in project.lines for tag in line.tags))
+
+
+def command(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(help="Each must stand in the text, id, notes, tags or topics.", show_default=False),
+    ] = None,
+    tag: Annotated[
+        list[str] | None,
+        typer.Option("--tag", metavar="TAG", help="Only lines with this tag. Repeatable.", autocompletion=_TAGS),
+    ] = None,
+    npc: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Only talk with this NPC, and thoughts about them.", autocompletion=NPCS),
+    ] = None,
+    character: CharacterOption = None,
+    engine: EngineOption = None,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """List lines in the order that their gates open."""
+    from settled_reach_cli.analysis.lookup import find_lines
+    from settled_reach_cli.analysis.proving.prover import Prover
+    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.model.wording import did_you_mean
+    from settled_reach_cli.output.lookup import lines_json, print_lines
+    from settled_reach_cli.output.terminal import working
+
+    session = open_session(project, npcs=[npc])
+    content = session.project
+    character = character and content.character(character).id
+    with working("Searching"):
+        survey = Survey(content, profile_of(engine))
+        found = find_lines(survey, words or (), tag or (), content.npc(npc) if npc else None, character)
+        prover = Prover(survey)
+        verdicts = {line.origin: prover.prove(line, character).verdict for line, _ in found}
+        body = lines_json(content, found, verdicts) if output_format == Format.JSON else None
+    if words and not found:
+        filtered = tag or npc or character
+        hint = "Try fewer words or flags."
+        session.note(
+            f"No line matches. {hint if filtered else did_you_mean('_'.join(words), content.lines_by_id, hint)}"
+        )
+    if body:
+        session.print_json(body)
+    else:
+        print_lines(session.out, content, found, verdicts, session.shown_path)

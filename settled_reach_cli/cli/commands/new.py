@@ -1,0 +1,84 @@
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import NPCS, Format, FormatOption, ProjectOption
+from settled_reach_cli.model.wording import plural
+
+if TYPE_CHECKING:
+    from settled_reach_cli.cli.session import Session
+    from settled_reach_cli.editing.adding import Addition
+
+app = typer.Typer(
+    help="Add missing greetings or a fact, ready to write.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode="markdown",
+)
+
+
+@app.command()
+def greetings(
+    npc: Annotated[str, typer.Option(metavar="NAME", help="Whose greetings.", autocompletion=NPCS)],
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Add whichever of an NPC's four greetings are missing."""
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.editing.adding import new_greetings
+    from settled_reach_cli.output.terminal import working
+
+    session = open_session(project, npcs=[npc], or_sample=False)
+    speaker = session.project.speaker(npc)
+    with working("Adding greetings"):
+        addition = new_greetings(session.project, session.files, speaker)
+    summary = (
+        f"Added {plural(len(addition.ids), 'greeting')} for {speaker.name}. Lint warns until each TODO is written."
+        if addition.ids
+        else f"{speaker.name} already has all four greetings."
+    )
+    _add(session, addition, "line", summary, output_format)
+
+
+@app.command()
+def fact(
+    name: Annotated[str, typer.Argument(metavar="ID", help="As category.snake_case, such as world.gate_shut.")],
+    description: Annotated[str | None, typer.Option(metavar="WORDS", help="Describe it now, not later.")] = None,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Add a fact to the catalog."""
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.editing.adding import new_fact
+    from settled_reach_cli.output.terminal import working
+
+    session = open_session(project, or_sample=False, quiet=True)
+    with working("Adding the fact"):
+        addition = new_fact(session.project, session.files, name, description)
+    summary = (
+        "Added the fact."
+        if description and description.strip()
+        else "Added the fact. Lint warns until its TODO is written."
+    )
+    if "facts" in session.project.inferred:
+        summary = f"Copied the bundled catalog into {session.project.config.fact_catalog}/. {summary}"
+    _add(session, addition, "fact", summary, output_format)
+
+
+def _add(session: "Session", addition: "Addition", kind: str, summary: str, output_format: Format) -> None:
+    from settled_reach_cli.editing.commit import commit
+    from settled_reach_cli.loading.positions import position_of
+    from settled_reach_cli.model.content import Fact, Line
+    from settled_reach_cli.output.terminal import working
+
+    with working("Writing"):
+        after = commit(session.root, session.files, addition.changed)
+    items: Mapping[str, Fact | Line] = after.facts if kind == "fact" else after.lines_by_id
+    added = [(name, items[name].origin.path, position_of(after, items[name].origin)[0]) for name in addition.ids]
+    if output_format == Format.JSON:
+        rows = [{"kind": kind, "id": name, "path": path, "line": number} for name, path, number in added]
+        session.print_json({"added": rows, "files": sorted(addition.changed)})
+        return
+    session.out.table([f"{session.shown_path(path)}:{number}", (name, "bold")] for name, path, number in added)
+    session.out.line(summary)

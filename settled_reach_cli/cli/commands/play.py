@@ -1,0 +1,91 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from settled_reach_cli.cli.options import (
+    CharacterOption,
+    Engine,
+    Format,
+    FormatOption,
+    ProjectOption,
+    profile_of,
+)
+from settled_reach_cli.model.config import YAML_ENDINGS
+from settled_reach_cli.model.problems import SrError
+
+
+def _at_prompt(*names: str, **more: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="At the prompt", show_default=False, **more)
+
+
+def command(
+    scenarios: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[SCENARIO]...",
+            help="Files, folders or names. With none, you play at a prompt.",
+            show_default=False,
+            readable=False,
+        ),
+    ] = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Only the failures and the count.")] = False,
+    record: Annotated[
+        Path | None, _at_prompt(metavar="FILE", help="Keep the playthrough as a scenario: a save, and a test.")
+    ] = None,
+    after: Annotated[Path | None, _at_prompt(metavar="SCENARIO", help="Go on from where this one ends.")] = None,
+    force: Annotated[bool, _at_prompt("--force", help="Let --record replace a file that is there.")] = False,
+    character: CharacterOption = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Another seed gives other draws. The default is the scenario's, or 0."),
+    ] = None,
+    engine: Annotated[
+        Engine | None,
+        typer.Option(help="The default is the scenario's own, then the one in sr.yaml.", show_default=False),
+    ] = None,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Play scenarios as tests, or play the story yourself at a prompt."""
+    from settled_reach_cli.cli.scenario_files import find_scenarios, played, project_near
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.output.play import transcript
+    from settled_reach_cli.output.terminal import working
+
+    if scenarios and (record or after or force):
+        raise SrError(
+            "--record, --after and --force are for playing at the prompt, and a scenario was given.",
+            f"To go on from it, type `sr play --after {scenarios[0]}`.",
+        )
+    if not scenarios and (junit or quiet):
+        raise SrError("--junit and --quiet are for scenarios, and none was given.", "Try `sr play content/scenarios`.")
+    if junit and junit.suffix.lower() in YAML_ENDINGS:
+        raise SrError(f"--junit would write XML over {junit}.", "Name the report first: `--junit report.xml SCENARIO`.")
+    session = open_session(project, None if project else project_near(scenarios or ([after] if after else [])))
+    if not scenarios:
+        from settled_reach_cli.cli.prompt.loop import play_at_prompt
+
+        as_json = output_format == Format.JSON
+        raise typer.Exit(play_at_prompt(session, after, record, force, character, profile_of(engine), seed, as_json))
+    runs = []
+    with working("Playing") as progress:
+        found = find_scenarios(session, scenarios)
+        for number, each in enumerate(found, 1):
+            progress.update(f"Playing {number} of {len(found)}")
+            runs.append(played(session.project, each, character, profile_of(engine), seed))
+    if junit:
+        write_whole(junit, transcript.junit_xml(session.project, runs, session.shown_path))
+    if output_format == Format.JSON:
+        session.print_json({"scenarios": [transcript.run_json(session.project, run) for run in runs]})
+    else:
+        for run in () if quiet else runs:
+            transcript.print_run(session.out, session.project, run, session.shown_path)
+            session.out.line()
+        # Said again after several transcripts, so that what needs mending is what is left on the screen.
+        for run in runs if quiet or len(runs) > 1 else ():
+            transcript.print_failures(session.out, session.project, run.failures, session.shown_path)
+        transcript.print_summary(session.out, runs)
+    raise typer.Exit(1 if any(run.failures for run in runs) else 0)

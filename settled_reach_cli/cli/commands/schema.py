@@ -1,0 +1,22 @@
+from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+from settled_reach_cli.model.problems import SrError
+
+
+def command(output_format: FormatOption = Format.TEXT, project: ProjectOption = None) -> None:
+    """Write the schemas with this project's vocabulary, so that an editor agrees with lint."""
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.scaffolding import schema_files
+    from settled_reach_cli.model.config import CONFIG_FILE
+
+    session = open_session(project, or_sample=False, quiet=True)
+    if any(each.place.path == CONFIG_FILE for each in session.project.unread):
+        raise SrError("sr.yaml has an error, so its vocabulary is not known.", "`sr lint` says what to mend.")
+    files = schema_files(session.project.config, session.project.attributes)
+    for path, data in files.items():
+        write_whole(session.root / path, data)
+    if output_format == Format.JSON:
+        session.print_json({"written": sorted(files)})
+    else:
+        for path in sorted(files):
+            session.out.line(f"Wrote {session.shown_path(path)}")

@@ -1,0 +1,154 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from settled_reach_cli.cli.options import (
+    FACTS,
+    NPCS,
+    CharacterOption,
+    EngineOption,
+    Format,
+    FormatOption,
+    ProjectOption,
+    completing,
+    profile_of,
+)
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.vocabulary import Phase
+
+if TYPE_CHECKING:
+    from settled_reach_cli.analysis.simulate.moment import Simulation
+    from settled_reach_cli.cli.session import Session
+
+
+def _state(metavar: str, help: str, **more: Any) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="The state", show_default=False, **more)
+
+
+def _known(kind: str) -> Any:
+    return completing(lambda project: project.known[kind])
+
+
+def command(
+    npc: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Who is spoken to, or whom a --trigger is about.", autocompletion=NPCS),
+    ] = None,
+    role: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Anyone with this role.", autocompletion=completing(lambda project: project.roles)
+        ),
+    ] = None,
+    trigger: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A thought, rather than dialogue.", autocompletion=_known("trigger")),
+    ] = None,
+    follow_up: Annotated[bool, typer.Option("--follow-up", help="Not the opening exchange, so no greeting.")] = False,
+    confront: Annotated[bool, typer.Option("--confront", help="The reply to being confronted.")] = False,
+    count: Annotated[int | None, _state("N", "Earlier talks with this NPC; not the number of draws.", min=0)] = None,
+    relationship: Annotated[
+        list[str] | None, _state("[NPC=]STATE", "unknown, known, friendly, person_of_interest or hostile. Repeatable.")
+    ] = None,
+    confidence: Annotated[str | None, _state("LEVEL", "How well the NPC is known.")] = None,
+    knows: Annotated[
+        list[str] | None,
+        _state("FACT[=LEVEL]", "On top of starting knowledge; `=none` forgets. Repeatable.", autocompletion=FACTS),
+    ] = None,
+    attribute: Annotated[
+        list[str] | None, _state("[NPC/]KEY=VALUE", "Something noted about an NPC. Repeatable.")
+    ] = None,
+    phase: Annotated[Phase | None, _state("TIME", "morning, afternoon (the default), evening or night.")] = None,
+    mood: Annotated[
+        str | None, _state("NAME", "The NPC's mood. The default is content.", autocompletion=_known("mood"))
+    ] = None,
+    location: Annotated[str | None, _state("PLACE", "The default is the NPC's first.")] = None,
+    topic: Annotated[list[str] | None, _state("NAME", "A topic raised. Repeatable.")] = None,
+    situation: Annotated[
+        list[str] | None,
+        _state("NAME", "One that the world adds, such as alone. Repeatable.", autocompletion=_known("situation")),
+    ] = None,
+    after: Annotated[Path | None, _state("SCENARIO", "Start where this playthrough ends.")] = None,
+    character: CharacterOption = None,
+    samples: Annotated[int, typer.Option(metavar="N", min=1, help="Draw this many times, and show the tally.")] = 1,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Another seed gives another draw. The default is 0.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="List every stopped line, not only the closest.")] = False,
+    engine: EngineOption = None,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Hear what would play in one state, with exact odds, and what stopped the rest."""
+    from settled_reach_cli.analysis.simulate.moment import simulate
+    from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.engine.state import start
+    from settled_reach_cli.output.simulate import print_simulation, simulation_json
+    from settled_reach_cli.output.terminal import working
+
+    if not (npc or role or trigger):
+        raise SrError(
+            "Say who is spoken to, or what prompts a thought.", "Give --npc NAME, --role NAME or --trigger NAME."
+        )
+    session = open_session(project, npcs=[npc, *named_npcs(relationship or (), attribute or ())])
+    if after:
+        from settled_reach_cli.cli.scenario_files import state_after
+
+        state = state_after(session, after, character, profile_of(engine))
+        state = state if seed is None else state._replace(seed=seed)
+    else:
+        state = start(session.project, character, profile_of(engine), seed or 0)
+    asked = question_from(
+        state.project,
+        npc=npc,
+        role=role,
+        trigger=trigger,
+        count=count,
+        relationship=relationship or (),
+        confidence=confidence,
+        knows=knows or (),
+        attribute=attribute or (),
+        phase=phase,
+        mood=mood,
+        location=location,
+        topic=topic or (),
+        situation=situation or (),
+        follow_up=follow_up,
+        confront=confront,
+    )
+    with working("Drawing"):
+        result = simulate(state, replace(asked, resumed=after is not None))
+        tally = result.tally(samples)
+    _warn(session, result)
+    if output_format == Format.JSON:
+        session.print_json(simulation_json(result, tally, samples))
+    else:
+        print_simulation(session.out, result, tally, samples, everything)
+
+
+def _warn(session: "Session", result: "Simulation") -> None:
+    """What was asked for is answered, but a state that play cannot reach is worth a word."""
+    from settled_reach_cli.engine.encounters import grounds, no_grounds
+    from settled_reach_cli.model.wording import did_you_mean, listing
+
+    state, asked, now = result.state, result.question, result.moment
+    project = state.project
+    if now and "npcs" in project.inferred and now.npc.id != now.npc.role and now.npc.role:
+        session.note(f"{now.npc.name} is taken to be a {now.npc.role}. As in the game, the pool is that whole role's.")
+    if now and asked.confront and not grounds(state, now.npc):
+        session.note(f"In this state there are no grounds to confront {now.npc.name}. {no_grounds(state, now.npc)}")
+    if asked.location and now and now.npc.declared and not now.npc.goes_to(state.location):
+        session.note(f"{now.npc.name} never goes to {asked.location}, only to {listing(now.npc.locations)}.")
+    elif (
+        asked.location
+        and state.location
+        and state.location not in (places := {line.when.location or "" for line in project.lines})
+        and not (now and state.location in now.npc.locations)
+    ):
+        session.note(f"No line is set at {asked.location}. {did_you_mean(asked.location, places)}".strip())
+    topics = {topic for line, _ in (*result.odds.weighted, *result.rejected) for topic in line.topics}
+    for topic in (each for each in asked.topics if each not in topics):
+        session.note(f"No line here has the topic {topic}. {did_you_mean(topic, topics)}".strip())

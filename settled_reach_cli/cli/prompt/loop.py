@@ -1,0 +1,240 @@
+"""`sr play` with no scenario: the story, one typed step at a time."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from settled_reach_cli.cli.prompt.input import piped_rows, typed_rows
+from settled_reach_cli.cli.recording import Recording, holds_only_a_scenario
+from settled_reach_cli.cli.scenario_files import run_to_resume
+from settled_reach_cli.cli.session import Session
+from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.content import Scenario
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.wording import did_you_mean, plural, shown
+from settled_reach_cli.output.play import journal
+from settled_reach_cli.output.play.transcript import print_beat, run_json
+from settled_reach_cli.output.terminal import Printer
+from settled_reach_cli.scenarios.completion import next_words
+from settled_reach_cli.scenarios.offers import options_on_offer
+from settled_reach_cli.scenarios.playthrough import Playthrough, resuming
+from settled_reach_cli.scenarios.prompt_syntax import VERBS, Verb, is_step, typed_step, words_of
+from settled_reach_cli.scenarios.runner import Run
+from settled_reach_cli.scenarios.to_yaml import step_yaml
+
+COMMANDS = {
+    "look": Verb("", "Where you are, who is about, and what is on offer."),
+    "journal": Verb("[WORD]", "What the character knows, and how."),
+    "mind": Verb("NPC", "What an NPC really knows, and who told them."),
+    "undo": Verb("", "Take back the last step."),
+    "save": Verb("FILE", "Record to this file, from the first step on."),
+    "help": Verb("", "This list."),
+    "quit": Verb("", "Leave. So does Ctrl-D."),
+}
+_ALSO = {"exit": "quit", "q": "quit", "?": "help", "options": "look", "topics": "look"}
+_EVERY_STEP = 200  # past this many rows from a pipe, the file is written only once in this many
+
+
+class Prompt:
+    def __init__(self, now: Playthrough, recording: Recording | None, out: Printer) -> None:
+        self.now, self.recording, self.out = now, recording, out
+        self.saved: Playthrough | None = None
+        self.rows = 0
+        self.failures: list[dict[str, object]] = []
+
+    def run(self, rows: Iterable[str], piped: bool) -> None:
+        for number, row in enumerate(rows, 1):
+            text = row.strip()
+            if not text or text.startswith("#"):
+                continue
+            self.rows += 1
+            if piped:
+                self.out.line(("> ", "bold"), text)
+            try:
+                if not self._obey(text):
+                    return
+                if not piped or self.rows < _EVERY_STEP or self.rows % _EVERY_STEP == 0:
+                    self.keep()
+            except SrError as error:
+                self.failures.append(
+                    {"path": None, "line": number, "column": 1, "message": error.message, "help": error.help}
+                )
+                self.complain(error, f"line {number}: " if piped else "")
+            with suppress(BrokenPipeError):  # the next write notices that the reader has gone
+                self.out.stream.flush()
+
+    def complain(self, error: SrError, place: str = "") -> None:
+        self.out.line(place, ("failed: ", "bold red"), error.message)
+        if error.help:
+            self.out.line(("help: ", "cyan"), error.help, indent=2)
+
+    def keep(self) -> None:
+        if self.recording and self.saved is not self.now:
+            self.recording.keep(self.now)
+            self.saved = self.now
+
+    def _obey(self, text: str) -> bool:
+        """False to leave."""
+        state, out = self.now.state, self.out
+        if is_step(text):
+            self.now = self.now.then(typed_step(state, text))
+            self._show_step(state)
+            return True
+        first, *words = words_of(text)
+        name = _ALSO.get(first.lower(), first.lower())
+        match name, words:
+            case "quit", _:
+                return False
+            case "help", _:
+                self._help(words)
+            case "look", _:
+                journal.print_scene(out, state)
+            case "journal", _:
+                journal.print_journal(out, state, " ".join(words))
+            case "mind", [npc]:
+                journal.print_mind(out, state, state.project.npc(npc))
+            case "undo", []:
+                self._undo()
+            case "save", _ if words or self.recording:
+                self._save(Path(" ".join(words)).expanduser() if words else None)
+            case _ if name in COMMANDS:
+                raise SrError(f"Type it as {shown(f'{name} {COMMANDS[name].usage}'.strip())}.")
+            case _:
+                cure = did_you_mean(name, [*VERBS, *COMMANDS], "`help` lists them.")
+                raise SrError(f"There is no command {shown(first)}.", cure)
+        return True
+
+    def _show_step(self, before: State) -> None:
+        if beat := self.now.beat:
+            print_beat(self.out, beat)
+            spoken = beat.step.keys() & {"talk", "ask", "choose", "confront"}
+            if spoken or options_on_offer(before) != options_on_offer(beat.state):
+                journal.print_offers(self.out, beat.state)
+
+    def _undo(self) -> None:
+        if not (self.now.beat and self.now.earlier):
+            raise SrError("There is nothing to undo.")
+        undone, self.now = self.now, self.now.earlier
+        # The checks in a resumed scenario belong to the step before them.
+        while undone.resumed and undone.beat and "expect" in undone.beat.step and self.now.earlier:
+            undone, self.now = self.now, self.now.earlier
+        self.out.line((f"Undid {step_yaml(undone.beat.step if undone.beat else {})}", "dim"), indent=2)
+        journal.print_offers(self.out, self.now.state)
+
+    def _save(self, path: Path | None) -> None:
+        if path and not (self.recording and _same_file(path, self.recording.path)):
+            self.recording, self.saved = Recording(path, replace=False), None
+        self.keep()
+        if self.recording:
+            self.out.line(f"Recording to {self.recording.path}.", indent=2)
+
+    def _help(self, names: list[str]) -> None:
+        everything = VERBS | COMMANDS
+        listed = [name for name in names if name in everything] or everything
+        self.out.table([[(name, "cyan"), f" {everything[name].usage}"], everything[name].meaning] for name in listed)
+        self.out.line(("Tab completes. A step can also be typed as in a scenario: set: {phase: night}", "dim"))
+
+    def label(self) -> str:
+        state = self.now.state
+        place = f" at {state.location}" if state.location else ""
+        return f"{state.character}{place}> "
+
+    def next_words(self, before: Sequence[str]) -> dict[str, str]:
+        if not before or list(before) == ["help"]:
+            return {name: verb.meaning for name, verb in (VERBS | COMMANDS).items()}
+        if list(before) in (["mind"], ["journal"]):
+            return next_words(self.now.state, ["talk"])
+        return next_words(self.now.state, before) if before[0] in VERBS else {}
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    return one.resolve() == other.resolve()
+
+
+def _recording(session: Session, path: Path, force: bool, resumed: Scenario | None) -> Recording:
+    source = resumed and resumed.origin.path
+    if not (resumed and source and _same_file(path, Path(session.shown_path(source)))):
+        return Recording(path, replace=force)
+    if not force and not holds_only_a_scenario(session.project.files[source].text):
+        raise SrError(
+            f"{path} holds comments or other content, which recording over it would lose.",
+            "Give --record another name: the new file will start with this one's steps. --force replaces it.",
+        )
+    return Recording(path, True, resumed.name, resumed.description)
+
+
+@contextmanager
+def _leaving_on_signals() -> Iterator[None]:
+    """A closed terminal or a `kill` unwinds as Ctrl-C does, so that the recording is written."""
+    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    before = [signal.signal(number, lambda number, _: sys.exit(128 + number)) for number in numbers]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, before, strict=True):
+            signal.signal(number, handler)
+
+
+def play_at_prompt(
+    session: Session,
+    after: Path | None,
+    record: Path | None,
+    force: bool,
+    character: str | None,
+    profile: Profile | None,
+    seed: int | None,
+    as_json: bool,
+) -> int:
+    """The exit code. A slip at a terminal is only a slip; from a pipe it is a failed scenario."""
+    piped = not (sys.stdin and sys.stdin.isatty())
+    run, state = run_to_resume(session, after, character, profile, seed) if after else (None, None)
+    now = resuming(run, state) if run and state else Playthrough(start(session.project, character, profile, seed or 0))
+    recording = _recording(session, record, force, run.scenario if run else None) if record else None
+    prompt = Prompt(now, recording, Printer(sys.stderr) if as_json else session.out)
+    if not piped:
+        journal.print_scene(prompt.out, now.state)
+        prompt.out.line(("Try `talk` and Tab. `help` lists the commands, and Ctrl-D leaves.", "dim"))
+    try:
+        with _leaving_on_signals():
+            prompt.run(piped_rows() if piped else typed_rows(prompt.label, prompt.next_words), piped)
+    finally:
+        _finish(session, prompt)
+    if piped and not prompt.rows:
+        raise SrError(
+            "No scenario was given and no command came on standard input, so nothing was played.",
+            "Name a file or folder, as in `sr play content/scenarios`, or run `sr play` in a terminal.",
+        )
+    if as_json:
+        _print_json(session, prompt, piped)
+    return 1 if piped and prompt.failures else 0
+
+
+def _finish(session: Session, prompt: Prompt) -> None:
+    recording = prompt.recording
+    if recording is None:
+        return
+    try:
+        prompt.keep()
+    except SrError as error:
+        Printer(sys.stderr).write(recording.text_of(prompt.now))
+        raise SrError(error.message, "The playthrough is printed above: copy it into a file.") from error
+    if steps := sum("expect" not in beat.step for beat in prompt.now.beats):
+        path = recording.path
+        session.note(f"Recorded {plural(steps, 'step')} in {path}. `sr play {path}` plays it back.")
+    elif not prompt.now.beat:
+        session.note("No step was taken, so nothing was recorded.")
+
+
+def _print_json(session: Session, prompt: Prompt, piped: bool) -> None:
+    state, beats = prompt.now.state, prompt.now.beats
+    name = prompt.recording.name if prompt.recording else "prompt"
+    scenario = Scenario(name, Origin("", ()), state.character, state.profile, state.seed, ())
+    failures = prompt.failures if piped else []
+    body = run_json(state.project, Run(scenario, beats, [], state)) | {"passed": not failures, "failures": failures}
+    session.print_json({"scenarios": [body]})

@@ -1,0 +1,81 @@
+"""From edits to bytes, and from bytes to the disk. Every command that changes a writer's file comes through here."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from settled_reach_cli.editing.atomic_write import write_all
+from settled_reach_cli.loading.loader import Files, load_project
+from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.model.problems import Edit, SrError
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import SourceFile
+from settled_reach_cli.model.wording import listing
+
+Check = Callable[[Project], None]
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_BARE_NEWLINE = re.compile(r"(?<!\r)\n")
+
+
+def line_end(text: str, offset: int = 0) -> str:
+    """How the row at the offset ends, or else how the first row does."""
+    found = _LINE_END.search(text, offset) or _LINE_END.search(text)
+    return found.group() if found else "\n"
+
+
+def edited_text(file: SourceFile, edits: Iterable[Edit]) -> str:
+    """An edit that is given twice is made once. A `\\n` in an edit becomes the file's own line end."""
+    text, pieces, done = file.text, [], 0
+    for edit in sorted(dict.fromkeys(edits), key=lambda each: (each.start, each.end)):
+        if not done <= edit.start <= edit.end <= len(text):
+            row = file.position(max(0, min(edit.start, len(text))))[0]
+            raise SrError(
+                f"Two changes overlap at {file.path}:{row}, so nothing was written.", "Make this change by hand."
+            )
+        new = _BARE_NEWLINE.sub(line_end(text, edit.start), edit.text) if "\n" in edit.text else edit.text
+        pieces += [text[done : edit.start], new]
+        done = edit.end
+    return "".join([*pieces, text[done:]])
+
+
+def edited(file: SourceFile, edits: Iterable[Edit]) -> bytes:
+    """The file's new bytes, in the encoding that it has, with its byte-order mark."""
+    if file.encoding is None:
+        raise SrError(
+            f"{file.path} could not be read as it is saved, so it cannot be changed safely. Nothing was written.",
+            "`sr lint` says what is wrong with it.",
+        )
+    return file.bom + edited_text(file, edits).encode(file.encoding)
+
+
+def preview(before: Files, changed: Mapping[str, bytes], check: Check | None = None) -> Project:
+    """The project as it would be. `check` raises SrError if that is not what was meant."""
+    after = load_project({**before, **changed})
+    if check:
+        check(after)
+    return after
+
+
+def commit(root: Path, before: Files, changed: Mapping[str, bytes], check: Check | None = None) -> Project:
+    """Writes all of `changed` or none of it. `before` is the folder as `read_folder` gave it."""
+    after = preview(before, changed, check)
+
+    def still_as_read() -> None:
+        # Any file counts, since one that is not being written may have gained a use of an old name.
+        now = read_folder(root)
+        moved = {path for path in now.keys() | before.keys() if now.get(path) != before.get(path)}
+        if moved:
+            raise SrError(
+                f"{listing(sorted(moved), most=3)} changed while sr was working, so nothing was written.",
+                "Run the command again.",
+            )
+        if taken := [path for path in changed if path not in before and os.path.lexists(root / path)]:
+            raise SrError(
+                f"Nothing was written, because {listing(taken, most=3)} would be replaced, and sr does not read it.",
+                "Move it out of the way, or take it out of `exclude` in sr.yaml.",
+            )
+
+    if files := {root / path: data for path, data in changed.items() if data != before.get(path)}:
+        write_all(files, still_as_read)
+    return after

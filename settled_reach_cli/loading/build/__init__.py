@@ -1,0 +1,1 @@
+"""Checked data to the model."""

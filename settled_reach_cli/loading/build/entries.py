@@ -1,0 +1,177 @@
+"""Checked data to the model."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from, listed
+from settled_reach_cli.loading.build.lines import build_lines
+from settled_reach_cli.loading.read.file import Reading
+from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS, Format
+from settled_reach_cli.model.config import profile_from
+from settled_reach_cli.model.content import (
+    Attribute,
+    Character,
+    Event,
+    Fact,
+    Line,
+    Npc,
+    Scenario,
+    Triangle,
+)
+from settled_reach_cli.model.problems import Problem, Unread
+from settled_reach_cli.model.source import Origin, Pointer
+from settled_reach_cli.model.vocabulary import LEVELS, Relationship
+
+
+class Built(NamedTuple):
+    """All that one file holds, but for its NPCs, which are built first."""
+
+    lines: list[Line]
+    facts: list[Fact]
+    characters: list[Character]
+    events: list[Event]
+    triangles: list[Triangle]
+    attributes: list[Attribute]
+    scenarios: list[Scenario]
+    problems: list[Problem]
+    unread: list[Unread]
+
+
+class Builder:
+    def __init__(self, reading: Reading, form: Format, npc_ids: Mapping[str, str]) -> None:
+        self.reading, self.form, self.npc_ids = reading, form, npc_ids
+        self.path = reading.file.path
+        self.built = Built([], [], [], [], [], [], [], [], [])
+        self._broken_documents = {pointer[0] for pointer in reading.broken}
+        self._lost_keys = {each.section for each in reading.unread if not isinstance(each.place, Origin)}
+
+    def build(self, defaults: Mapping[str, str]) -> Built:
+        built = self.built
+        for number, document in enumerate(self.reading.documents):
+            if isinstance(document, list):
+                self._lines(document, (number,), defaults)
+            elif document:
+                own = {
+                    key: document[key]
+                    for key in DEFAULT_KEYS
+                    if key in document and (number, key) not in self.reading.broken
+                }
+                inherited = {key: value for key, value in defaults.items() if key != "npc" or "role" not in own}
+                if isinstance(document.get("lines"), list):
+                    self._lines(document["lines"], (number, "lines"), inherited | own)
+                if "scenario" in document or "steps" in document:
+                    self._scenario(number, document)
+        built.facts.extend(self._fact(*each) for each in self._entries("facts"))
+        built.characters.extend(self._character(*each) for each in self._entries("characters"))
+        built.events.extend(self._event(*each) for each in self._entries("events"))
+        built.triangles.extend(self._triangle(*each) for each in self._entries("triangles"))
+        built.attributes.extend(
+            Attribute(data["key"], origin, listed(data.get("values"))) for data, origin in self._entries("attributes")
+        )
+        return built
+
+    def npcs(self) -> Iterator[Npc]:
+        for data, origin in self._entries("npcs"):
+            yield Npc(
+                id=data["id"],
+                name=data.get("name", data["id"]),
+                role=data.get("role", ""),
+                origin=origin,
+                aliases=listed(data.get("aliases")),
+                locations=listed(data.get("locations")),
+                tier=int(data.get("tier", 2)),
+                tolerance=data.get("tolerance", "medium"),
+                gossip=data.get("gossip", "medium"),
+                secrets=listed(data.get("secrets")),
+                knows={fact: LEVELS[level] for fact, level in data.get("knows", {}).items()},
+                relationships=self._standings(data),
+                declared=origin.pointer not in self.reading.broken,
+            )
+
+    def _npc(self, name: str) -> str:
+        return self.npc_ids.get(name, name)
+
+    def _entries(self, section: str) -> Iterator[tuple[Data, Origin]]:
+        """A broken entry keeps the keys that are sound, so that what refers to it still finds it."""
+        for number, document in enumerate(self.reading.documents):
+            entries = document.get(section) if isinstance(document, dict) else None
+            for index, data in enumerate(entries if isinstance(entries, list) else ()):
+                origin = Origin(self.path, (number, section, index))
+                if origin.pointer in self.reading.broken:
+                    data = self._sound_keys(section, data)
+                if ("key" if section == "attributes" else "id") in data:
+                    yield data, origin
+
+    def _sound_keys(self, section: str, data: Any) -> Data:
+        if not isinstance(data, dict):
+            return {}
+        return {key: value for key, value in data.items() if self.form.fits_entry(section, key, value)}
+
+    def _standings(self, data: Data) -> dict[str, Relationship]:
+        return {self._npc(name): Relationship(state) for name, state in data.get("relationships", {}).items()}
+
+    def _fact(self, data: Data, origin: Origin) -> Fact:
+        return Fact(
+            data["id"],
+            data.get("description", ""),
+            origin,
+            listed(data.get("characters")),
+            tuple(LEVELS[level] for level in listed(data.get("typical_confidence"))),
+            listed(data.get("contradicts")),
+            data.get("external", False),
+        )
+
+    def _character(self, data: Data, origin: Origin) -> Character:
+        knows = {fact: LEVELS[level] for fact, level in data.get("knows", {}).items()}
+        counts = {self._npc(name): int(count) for name, count in data.get("interactions", {}).items()}
+        return Character(data["id"], origin, knows, self._standings(data), counts)
+
+    def _event(self, data: Data, origin: Origin) -> Event:
+        gates, needs = gates_from(data.get("prerequisites", {}), self._npc)
+        return Event(
+            id=data["id"],
+            origin=origin,
+            description=data.get("description", ""),
+            source=data.get("source", "observation"),
+            characters=listed(data.get("characters")),
+            trigger=data.get("trigger"),
+            gates=gates,
+            needs=needs,
+            grants=grants_from(data.get("grants")),
+            effects=effects_from(data.get("effects", {}), self._npc),
+        )
+
+    def _triangle(self, data: Data, origin: Origin) -> Triangle:
+        members = tuple(self._npc(name) for name in listed(data.get("members")))
+        return Triangle(data["id"], origin, members, listed(data.get("facts")), int(data.get("threshold", 75)))
+
+    def _scenario(self, number: int, data: Data) -> None:
+        origin = Origin(self.path, (number,))
+        if number in self._broken_documents or self._lost_keys - {*SECTIONS} or "steps" in self._lost_keys:
+            return
+        if not data.get("scenario") or not data.get("steps"):
+            missing, other = ("steps", "scenario") if data.get("scenario") else ("scenario", "steps")
+            cure = (
+                "Add `steps:`, with a list of what happens." if missing == "steps" else "Add `scenario: a-name` above."
+            )
+            self.built.problems.append(Problem("schema", origin.key(other), f"This scenario has no `{missing}`.", cure))
+            return
+        engine = profile_from(data["engine"]) if "engine" in data else None
+        self.built.scenarios.append(
+            Scenario(
+                data["scenario"],
+                origin,
+                data.get("character"),
+                engine,
+                int(data.get("seed", 0)),
+                tuple(data["steps"]),
+                data.get("description", ""),
+            )
+        )
+
+    def _lines(self, items: list[Any], base: Pointer, defaults: Mapping[str, str]) -> None:
+        lost = self._lost_keys.intersection(DEFAULT_KEYS)
+        part = build_lines(items, Origin(self.path, base), defaults, self.reading.broken, lost, self._npc)
+        self.built.lines.extend(part.lines)
+        self.built.problems.extend(part.problems)
+        self.built.unread.extend(part.unread)

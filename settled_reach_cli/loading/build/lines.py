@@ -1,0 +1,118 @@
+"""A file's lines, with its defaults applied. This is the hot loop of loading."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+
+from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from, listed
+from settled_reach_cli.model.content import (
+    NO_EFFECTS,
+    Line,
+    When,
+)
+from settled_reach_cli.model.problems import Problem, Unread
+from settled_reach_cli.model.source import Origin, Pointer
+
+_CONDITIONS = ("npc", "role", "character", "location", "trigger", "trust", "outcome", "speaker")
+
+
+class Lines(NamedTuple):
+    lines: list[Line]
+    problems: list[Problem]
+    unread: list[Unread]
+
+
+def build_lines(
+    items: list[Any],
+    holder: Origin,
+    defaults: Mapping[str, str],
+    broken: Collection[Pointer],
+    lost: set[str],
+    npc: Callable[[str], str],
+) -> Lines:
+    """`lost` holds the defaults that cannot be read. A line that leans on one would play in the wrong places."""
+    built = Lines([], [], [])
+    path, base = holder.path, holder.pointer
+    shared: dict[tuple[Any, ...], When | None] = {}
+    for index, data in enumerate(items):
+        origin = Origin(path, (*base, index))
+        if broken and origin.pointer in broken:
+            continue
+        get = data.get
+        access, situations = listed(get("access")), listed(get("situation"))
+        if "prerequisites" in data:
+            when = _when(data, defaults, access, situations, npc)
+        else:
+            key = (access, situations, *map(get, _CONDITIONS))
+            when = shared.get(key) or shared.setdefault(key, _when(data, defaults, access, situations, npc))
+        if when is None or (lost and _leans_on(data, lost)):
+            _leave_out(built, data, origin, quiet=bool(lost))
+            continue
+        built.lines.append(
+            Line(
+                data["id"],
+                data["text"],
+                origin,
+                when,
+                listed(data["mood"]) if "mood" in data else (),
+                listed(data["topic"]) if "topic" in data else (),
+                listed(data["tags"]) if "tags" in data else (),
+                int(data["priority"]) if "priority" in data else 5,
+                grants_from(data["grants"]) if "grants" in data else (),
+                effects_from(data["effects"], npc) if "effects" in data else NO_EFFECTS,
+                get("once", False),
+                get("lie", False),
+                get("notes"),
+            )
+        )
+    return built
+
+
+def _when(
+    data: Data,
+    defaults: Mapping[str, str],
+    access: tuple[str, ...],
+    situations: tuple[str, ...],
+    npc: Callable[[str], str],
+) -> When | None:
+    """None if there is nobody to say or think it."""
+    get = data.get
+    trigger = get("trigger")
+    name = get("npc") or (None if "role" in data else defaults.get("npc"))
+    role = None if trigger else get("role") or defaults.get("role")
+    character = get("character") or defaults.get("character")
+    if not (character if trigger else name or role):
+        return None
+    gates, needs = gates_from(data["prerequisites"], npc) if "prerequisites" in data else ((), ())
+    return When(
+        name and npc(name),
+        role,
+        character,
+        get("location") or defaults.get("location"),
+        trigger,
+        access,
+        situations,
+        get("trust", "surface"),
+        get("outcome"),
+        get("speaker") == "player",
+        gates,
+        needs,
+    )
+
+
+def _leans_on(line: Data, defaults: set[str]) -> bool:
+    own = {*line, *(["npc"] if "role" in line else ()), *(["role"] if "trigger" in line else ())}
+    return not defaults <= own
+
+
+def _leave_out(built: Lines, data: Data, origin: Origin, quiet: bool) -> None:
+    gives = frozenset(grant.fact for grant in grants_from(data.get("grants")))
+    needs = frozenset(need.fact for need in gates_from(data.get("prerequisites", {}), str)[1])
+    built.unread.append(Unread(origin, "lines", data["id"], gives | needs, gives))
+    if quiet:
+        return
+    if "trigger" in data:
+        message, cure = "This thought has no `character` to think it.", "Add `character:`"
+    else:
+        message, cure = "This line has no `role` or `npc` to say it.", "Add `role:` or `npc:`"
+    cure += " to the line, beside `lines:` for the whole file, or under `defaults` in sr.yaml."
+    built.problems.append(Problem("schema", origin.at("id"), message, cure, data["id"], subject="defaults"))

@@ -1,0 +1,122 @@
+"""Putting the files' parts together, and filling in what the project does not declare."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, TypeVar
+
+from settled_reach_cli.loading.build.entries import Built
+from settled_reach_cli.loading.build.infer_npcs import infer_npcs
+from settled_reach_cli.loading.read.file import Reading
+from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.model.config import Config
+from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Npc, Triangle
+from settled_reach_cli.model.problems import Unread
+from settled_reach_cli.model.project import Project, npc_names
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.vocabulary import CATEGORIES, Relationship
+from settled_reach_cli.model.wording import near_miss
+
+Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute)
+
+
+class People(NamedTuple):
+    npcs: list[Npc]
+    inferred: bool  # then they are only names so far
+
+
+def names_used(kind: str, readings: Iterable[Reading]) -> set[str]:
+    return set().union(*(reading.file.names.get(kind, ()) for reading in readings))
+
+
+def may_hold(section: str, unread: Iterable[Unread]) -> bool:
+    """A registry that cannot be read is still a registry, and nothing is inferred in its place."""
+    return any(each.section == section or (not each.section and section in each.words) for each in unread)
+
+
+def assemble(
+    config: Config,
+    settings: Reading | None,
+    readings: list[Reading],
+    built: list[Built],
+    people: People,
+    sample: Callable[[], Project],
+) -> Project:
+    everything = [*([settings] if settings else []), *readings]
+    unread = [each for group in (everything, built) for part in group for each in part.unread]
+    inferred = {"npcs"} if people.inferred else set()
+    lines = tuple([line for part in built for line in part.lines])
+    repeats: list[tuple[str, str, Origin, Origin]] = []
+    npcs, owners = infer_npcs(lines, people.npcs) if people.inferred else (_by_id("npcs", people.npcs, repeats), {})
+
+    facts = _by_id("facts", (each for part in built for each in part.facts), repeats)
+    has_catalog = any(each.file.path.startswith(config.fact_catalog + "/") for each in readings)
+    if not (facts or has_catalog or may_hold("facts", unread)):
+        inferred.add("facts")
+        facts = dict(sample().facts)
+    characters = _by_id("characters", (each for part in built for each in part.characters), repeats)
+    if not characters:
+        if not may_hold("characters", unread):
+            inferred.add("characters")
+        characters = bundled_characters(sample(), facts, npc_names(npcs.values()), names_used("character", everything))
+    attributes = _by_id("attributes", (each for part in built for each in part.attributes), repeats)
+    return Project(
+        config=config,
+        files={reading.file.path: reading.file for reading in everything},
+        lines=lines,
+        facts=facts,
+        npcs=npcs,
+        characters=characters,
+        events=_by_id("events", (each for part in built for each in part.events), repeats),
+        triangles=_by_id("triangles", (each for part in built for each in part.triangles), repeats),
+        attributes=attributes,
+        scenarios=tuple(each for part in built for each in part.scenarios),
+        known=_known_values(config, attributes),
+        problems=tuple(each for group in (everything, built) for part in group for each in part.problems),
+        unread=tuple(unread),
+        repeats=tuple(repeats),
+        inferred=frozenset(inferred),
+        owners=owners,
+    )
+
+
+def _by_id(section: str, items: Iterable[Item], repeats: list[tuple[str, str, Origin, Origin]]) -> dict[str, Item]:
+    found: dict[str, Item] = {}
+    for item in items:
+        first = found.setdefault(item[0], item)
+        if first is not item and first.origin and item.origin:
+            repeats.append((section, item[0], first.origin, item.origin))
+    return found
+
+
+def _known_values(config: Config, attributes: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    definitions = content_format(config).definitions
+    known = {kind: tuple(definitions[kind].get("examples", ())) for kind in ("mood", "trigger", "topic")}
+    return known | {
+        "situation": tuple(definitions["situation"]["enum"]),
+        "attribute_key": tuple(dict.fromkeys([*definitions["attribute_key"]["examples"], *attributes])),
+        "category": (*CATEGORIES, *config.vocabulary.categories),
+    }
+
+
+def bundled_characters(
+    sample: Project, facts: Mapping[str, Fact], npc_ids: Mapping[str, str], used: set[str]
+) -> dict[str, Character]:
+    """The sample's characters, with those of their facts and friends that this project has names for."""
+
+    def here(npc: str) -> str | None:
+        return next((npc_ids[name] for name in (npc, *sample.npcs[npc].aliases) if name in npc_ids), None)
+
+    found = {}
+    for each in sample.characters.values():
+        friends = {
+            npc: name
+            for npc, state in each.relationships.items()
+            if state == Relationship.FRIENDLY and (name := here(npc))
+        }
+        found[each.id] = Character(
+            each.id,
+            knows={fact: level for fact, level in each.knows.items() if fact in facts},
+            relationships=dict.fromkeys(friends.values(), Relationship.FRIENDLY),
+            interactions={name: each.interactions[npc] for npc, name in friends.items() if npc in each.interactions},
+        )
+    others = [name for name in sorted(used - found.keys()) if not near_miss(name, found)]
+    return found | {name: Character(name, guessed=True) for name in others}

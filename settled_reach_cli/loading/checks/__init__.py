@@ -1,0 +1,1 @@
+"""What is wrong in a file that parses, in a writer's words."""

@@ -1,0 +1,129 @@
+"""Schema errors as problems: one for each slip, however many rules of the schema it breaks."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from settled_reach_cli.loading.checks.key_messages import missing_key, stands_for, unknown_key, where_it_belongs
+from settled_reach_cli.loading.checks.value_messages import Advice, Value, advise, is_empty
+from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.schema.validator import SECTIONS, Format
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.source import Pointer, Span
+from settled_reach_cli.model.wording import listing, near_miss, shown
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+MOST_EXPLAINED = 1000  # faults in one file: explaining is slow, and nobody reads more at one sitting
+
+
+class Explainer:
+    def __init__(self, path: str, text: str, tree: Tree, form: Format) -> None:
+        self.path, self.text, self.tree, self.form = path, text, tree, form
+        self._count = 0
+        self._jumbled: set[Pointer] = set()  # steps that hold a key of another step
+        self._unexplained: set[Pointer] = set()
+        self._meant: dict[Pointer, set[str]] = {}  # for each mapping, the keys that its unknown keys stand for
+
+    def explain(self, data: dict[str, Any], base: Pointer, skip: int) -> list[Problem]:
+        """What is wrong with `data`, whose value `skip` steps in stands at `base` in the file."""
+        if self.form.fits(data):
+            return []
+        if skip and self.is_spent:
+            return self._give_up(base)
+        found: dict[tuple[Any, str], Problem] = {}
+        for error in sorted(self.form.errors(data), key=_causes_first):
+            for problem in self._problems(error, (*base, *list(error.absolute_path)[skip:])):
+                found.setdefault((problem.place, problem.subject if error.validator == "required" else ""), problem)
+        self._count += len(found)
+        return list(found.values())
+
+    @property
+    def is_spent(self) -> bool:
+        return self._count >= MOST_EXPLAINED
+
+    def gave_up_on(self, pointer: Pointer) -> bool:
+        return pointer in self._unexplained
+
+    def _give_up(self, pointer: Pointer) -> list[Problem]:
+        self._unexplained.add(pointer)
+        if len(self._unexplained) > 1:
+            return []
+        message = f"This item has a fault too. After {MOST_EXPLAINED:,} in one file, the rest are not listed."
+        return [self._problem(find(self.tree, pointer)[0], Advice(message, "Mend those above, and run lint again."))]
+
+    def _problems(self, error: "ValidationError", pointer: Pointer) -> Iterator[Problem]:
+        node, _ = find(self.tree, pointer)
+        shape = self.form.shape.at(error.absolute_path) or Shape()
+        name = next((step for step in reversed(error.absolute_path) if isinstance(step, str)), "this")
+        if pointer[:3] in self._jumbled:
+            return  # two steps run together each object to all of the other
+        if error.validator == "additionalProperties":
+            yield from self._unknown_keys(error, pointer, node, shape)
+        elif error.validator == "required":
+            is_entry = name in SECTIONS and len(error.absolute_path) == 2
+            holder = name.removesuffix("s").replace("npc", "NPC") if is_entry else f"`{name}` entry"
+            yield from self._missing_keys(error, pointer, node, shape, holder)
+        elif error.validator == "anyOf":
+            if pointer not in self._meant:
+                schema: Any = error.schema
+                cure = f"Start it with {listing(schema['dependencies'], 'or')}."
+                yield self._problem(node, Advice("This step does not say what happens.", cure))
+        elif "propertyNames" in error.schema_path:
+            key = (node.pairs or {})[str(error.instance)][0]
+            if error.validator == "enum":
+                yield from self._stray_in_step(error, pointer, node, key)
+            else:
+                yield self._wrong_value(error, key, Shape(), name, False)
+        elif not (is_empty(error.instance) and pointer[-1] in self._meant.get(pointer[:-1], ())):
+            marked = node if node.end > node.start else find(self.tree, pointer, on_key=True)[0]
+            yield self._wrong_value(error, marked, shape, name, isinstance(pointer[-1], int))
+
+    def _unknown_keys(self, error: "ValidationError", pointer: Pointer, node: Node, shape: Shape) -> Iterator[Problem]:
+        schema: Any = error.schema
+        pairs, allowed = node.pairs or {}, list(schema["properties"])
+        line = self.form.shape.properties["lines"] if "lines" in error.absolute_path else None
+        unknown = [name for name in pairs if name not in allowed][:MOST_EXPLAINED]
+        if shape is line and "trigger" not in pairs and any(near_miss(name, ["trigger"]) for name in unknown):
+            allowed = list(shape.properties)  # it was judged as dialogue only because `trigger` is misspelt
+        for name in (name for name in unknown if name not in allowed):
+            where = where_it_belongs(name, shape, line)
+            problem = unknown_key(self.path, self.text, pairs[name][0], allowed, pairs, where)
+            self._meant.setdefault(pointer, set()).add(stands_for(problem, shape))
+            yield problem
+
+    def _missing_keys(
+        self, error: "ValidationError", pointer: Pointer, node: Node, shape: Shape, holder: str
+    ) -> Iterator[Problem]:
+        meant = self._meant.get(pointer, set())
+        if "trigger" in meant:
+            return
+        required: Any = error.validator_value
+        for key in required:
+            if not node.get(key) and key not in meant:
+                yield self._problem(node, Advice(*missing_key(key, shape, holder), subject=key))
+
+    def _stray_in_step(self, error: "ValidationError", pointer: Pointer, step: Node, key: Node) -> Iterator[Problem]:
+        allowed: Any = error.validator_value
+        verb, *others = allowed
+        if pointer not in self._meant and key.start > step.start:
+            self._jumbled.add(pointer)
+            cure = f"`{verb}` takes {listing(others) or 'nothing else'}. If this is the next step, put a `-` before it."
+            if key.text in self.form.shape.properties["steps"].properties[verb].properties:
+                cure = f"If it is a part of `{verb}`, indent it further. If it is the next step, put a `-` before it."
+            yield self._problem(key, Advice(f"{shown(key.text)} does not go with `{verb}`.", cure))
+
+    def _wrong_value(self, error: "ValidationError", node: Node, shape: Shape, name: str, in_list: bool) -> Problem:
+        value = Value(self.text, node, error.instance, name, shape, in_list)
+        return self._problem(node, advise(value, str(error.validator), error.validator_value))
+
+    def _problem(self, node: Node, advice: Advice) -> Problem:
+        marked = node.get("id") or node
+        place = Span(self.path, marked.start, marked.end)
+        return Problem("schema", place, advice.message, advice.cure, fix=advice.fix, subject=advice.subject)
+
+
+def _causes_first(error: "ValidationError") -> tuple[int, bool, bool]:
+    """A wrong key explains the errors beside it and below it."""
+    return len(error.absolute_path), error.validator != "additionalProperties", "propertyNames" not in error.schema_path

@@ -1,0 +1,151 @@
+"""Values of the wrong kind, or outside a closed list."""
+
+import re
+from typing import Any, NamedTuple
+
+from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.yaml.node_edits import replacing, respelling
+from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.model.problems import Fix
+from settled_reach_cli.model.wording import character_name, listing, near_miss, nearest, respelt, shown, unseen_in
+
+_CURLY = "“”‘’"
+_NAME = re.compile(r"\w(?:[\w .:-]*\w)?")
+_TYPES = {
+    "string": "a single value",
+    "object": "a set of `key: value` pairs",
+    "array": "a list",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+}
+_TRUTHS = dict.fromkeys(("yes", "on", "y", "true"), "true") | dict.fromkeys(("no", "off", "n", "false"), "false")
+_PUSHED = ("first_meeting", "repeated_visit")  # the engine raises these; no line may name them
+
+
+class Value(NamedTuple):
+    text: str  # the whole file's
+    node: Node
+    data: Any
+    key: str
+    shape: Shape
+    in_list: bool
+
+
+class Advice(NamedTuple):
+    message: str
+    cure: str
+    fix: Fix | None = None
+    subject: str = ""
+
+
+def is_empty(data: Any) -> bool:
+    return data is None or data in ([], {}) or (isinstance(data, str) and not data.strip())
+
+
+def advise(value: Value, keyword: str, wanted: Any) -> Advice:
+    """`keyword` and `wanted` are the rule of the schema that the value breaks."""
+    key, about = value.key, value.shape.description
+    if is_empty(value.data):
+        what = f"An item of `{key}`" if value.in_list else f"`{key}`"
+        return Advice(f"{what} has nothing in it.", f"Give it a value, or delete it. {about}".strip())
+    if isinstance(value.data, str) and keyword in ("enum", "not"):
+        choices = wanted if keyword == "enum" else []
+        return _invisible(value) or _several(value, choices) or _curly(value) or _not_a_choice(value, choices)
+    if keyword == "enum":
+        return Advice(f"`{key}` takes one of {listing(wanted, 'or')}.", "Write just the word, without brackets.")
+    if keyword == "type":
+        return _wrong_type(value, wanted if isinstance(wanted, str) else wanted[0])
+    if keyword == "const":
+        return Advice(f"`{key}: false` would do nothing, since gates have no negation.", "Delete it.")
+    bound = "at least" if keyword.startswith("min") else "at most"
+    must = f"hold {bound} {wanted} items" if keyword.endswith("Items") else f"be {bound} {wanted}"
+    return Advice(f"`{key}` must {must}.", f"Change it. {about}".strip())
+
+
+def _wrong_type(value: Value, wanted: str) -> Advice:
+    data, node, shape = value.data, value.node, value.shape
+    found = "a list" if isinstance(data, list) else _TYPES["object"] if isinstance(data, dict) else shown(node.text)
+    message = f"{'An item of ' * value.in_list}`{value.key}` needs {_TYPES[wanted]} here, not {found}."
+    word = (node.text or "").strip().lower()
+    if wanted == "boolean" and word in _TRUTHS:
+        return Advice(message, f"Write `{_TRUTHS[word]}`.", replacing(node, _TRUTHS[word], True))
+    if wanted in ("integer", "number") and node.style and re.fullmatch(r"-?[0-9]{1,18}", word):
+        return Advice(message, f"Write {word} without quotes.", replacing(node, word, True))
+    if wanted == "object" and shape.properties:
+        cure = f"Write it like `{_example(shape, data)}`, with a space after each colon."
+    elif wanted == "array":
+        cure = "Start each item with `- `, or write them as [one, two]."
+    elif wanted == "string" and isinstance(data, list):
+        cure = "Remove the inner brackets." if value.in_list else "Write one value, without brackets."
+    else:
+        cure = shape.description or "Change the value."
+    return Advice(message, cure)
+
+
+def _example(shape: Shape, data: Any) -> str:
+    first = data[0] if isinstance(data, list) else data
+    fact = first if isinstance(first, str) and re.fullmatch(r"\w+\.\w{1,60}", first) else "..."
+    if "fact_id" in shape.properties and "npc" not in shape.properties and "from" not in shape.properties:
+        return f"{{fact_id: {fact}}}"
+    if "entity_attributes" in shape.properties and "facts" in shape.properties:
+        return f"{{facts: [{{fact_id: {fact}}}]}}"
+    return "{" + ", ".join(f"{key}: ..." for key in list(shape.properties)[:2]) + "}"
+
+
+def _tidied(word: str, shape: Shape) -> str:
+    bare = word.strip(_CURLY + " ")
+    return respelt(bare, shape.choices) or bare
+
+
+def _is_name(word: str) -> bool:
+    return bool(_NAME.fullmatch(word)) and ": " not in word
+
+
+def _invisible(value: Value) -> Advice | None:
+    hidden = unseen_in(value.data)
+    if not hidden:
+        return None
+    clean = "".join(char for char in value.data.replace("\xa0", " ") if not unseen_in(char)).strip()
+    fix = respelling(value.text, value.node, clean, False) if _is_name(clean) else None
+    what = "a line break" if hidden == "\n" else f"an invisible {character_name(hidden)}"
+    return Advice(f"{shown(value.data)} holds {what}.", f"Retype it as {shown(clean)}.", fix)
+
+
+def _several(value: Value, choices: list[str]) -> Advice | None:
+    data, key = value.data, value.key
+    separator = r"," if "," in data else r"[ ;/|+]+"
+    parts = [_tidied(part, value.shape) for part in re.split(separator, data) if part.strip()]
+    if "," not in data and (len(parts) < 2 or not set(parts) <= set(choices)):
+        return None
+    if not value.shape.takes_list:
+        return Advice(f"`{key}` takes one name, with no comma: not {shown(data)}.", "Keep one, and remove the rest.")
+    message = f"YAML reads {shown(data)} as one value, not as a list."
+    joined = f"[{', '.join(parts)}]"
+    if value.in_list:
+        return Advice(message, f"Make each an item of its own, as in `{key}: {joined[:200]}`.")
+    fix = replacing(value.node, joined, "," in data) if parts and all(map(_is_name, parts)) else None
+    return Advice(message, f"Write `{key}: {joined[:200]}`.", fix)
+
+
+def _curly(value: Value) -> Advice | None:
+    if "“" not in value.data and "”" not in value.data and value.data[0] not in _CURLY:
+        return None
+    bare = _tidied(value.data, value.shape)
+    message = f"{shown(value.data)} is in curly quotes, which YAML reads as part of the name."
+    fix = respelling(value.text, value.node, bare, True) if _is_name(bare) else None
+    return Advice(message, f"Write {shown(bare)}." if fix else "Remove them.", fix)
+
+
+def _not_a_choice(value: Value, choices: list[str]) -> Advice:
+    word = value.data
+    if same := respelt(word, choices):
+        fix = respelling(value.text, value.node, same, safe=word[0] not in "!~-")  # those may have meant `not`
+        return Advice(f"The game reads `{same}`, not {shown(word)}.", f"Write `{same}`.", fix, word)
+    best = near_miss(word, choices) or next(iter(nearest(word, choices, cutoff=80)), None)
+    cure = f"Did you mean `{best}`?" if best else f"Use {listing(choices, 'or')}."
+    if value.key.startswith("situation") and (word in _PUSHED or not best):
+        best = None
+        cure = f"Use {listing(choices, 'or')}. If the game has it, add it to `vocabulary: situations` in sr.yaml."
+    fix = respelling(value.text, value.node, best, False) if best else None
+    return Advice(f"{shown(word)} is not a value that `{value.key}` takes.", cure, fix, word)

@@ -1,0 +1,119 @@
+"""Reading sr.yaml."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+from settled_reach_cli.loading.build.gates_and_effects import listed
+from settled_reach_cli.loading.read.file import Reading, Unreadable, read_file
+from settled_reach_cli.loading.schema.validator import config_format
+from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Assumed, Config, Limits, Vocabulary, profile_from
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.source import Origin, Span
+
+_GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def read_config(data: bytes | Unreadable | None) -> tuple[Config, Reading | None]:
+    """The settings that could be read. One with a fault keeps its default, and spoils no other."""
+    if data is None:
+        return Config(), None
+    reading = read_file(CONFIG_FILE, data, Config())
+    values: dict[str, Any] = {}
+    for document in reading.documents:
+        values |= _sound(document or {})
+    if not values.get("exclude"):
+        values["exclude"] = _globs_typed(reading)
+    assumed = {key: type(Assumed._field_defaults[key])(value) for key, value in values.get("assumed", {}).items()}
+    config = Config(
+        engine=profile_from(values.get("engine", "current")),
+        rules=values.get("rules", {}),
+        exclude=listed(values.get("exclude")),
+        defaults=values.get("defaults", {}),
+        extra_keys=listed(values.get("extra_keys")),
+        limits=Limits(**{key: int(value) for key, value in values.get("limits", {}).items()}),
+        vocabulary=Vocabulary(**{key: listed(value) for key, value in values.get("vocabulary", {}).items()}),
+        assumed=Assumed(**assumed),
+        **_paths(values.get("paths", {}), reading),
+    )
+    return config, reading
+
+
+def _sound(settings: dict[str, Any]) -> dict[str, Any]:
+    """Less each value that does not fit."""
+
+    def kept(value: Any, wrap: Callable[[Any], Any]) -> Any:
+        if config_format().fits(wrap(value)):
+            return value
+        if isinstance(value, list):
+            value = [each for each in value if config_format().fits(wrap([each]))]
+        elif isinstance(value, dict):
+            parts = {key: kept(each, partial(_inside, wrap, key)) for key, each in value.items()}
+            value = {key: each for key, each in parts.items() if each is not None}
+        return value if config_format().fits(wrap(value)) else None
+
+    return kept(settings, lambda value: value) or {}
+
+
+def _inside(wrap: Callable[[Any], Any], key: str, value: Any) -> Any:
+    return wrap({key: value})
+
+
+def _globs_typed(reading: Reading) -> list[str]:
+    """`exclude: *.old.yaml` is not YAML. It is reported, but what it means to exclude should not be as well."""
+    spans = [each.place for each in reading.unread if "exclude" in each.words and isinstance(each.place, Span)]
+    typed = " ".join(reading.file.text[span.start : span.end] for span in spans)
+    return re.findall(r"[^\s,\[\]\"':#]*[*/.][^\s,\[\]\"']*", re.sub(r"\s#.*", "", typed[:5000]))
+
+
+def _paths(given: dict[str, str], reading: Reading) -> dict[str, Any]:
+    paths = {}
+    for key, path in given.items():
+        tidy = posixpath.normpath(path.strip().replace("\\", "/"))
+        if tidy.split("/")[0] in ("", "..") or ":" in tidy:
+            message, cure = "This folder is outside the project.", "Name a folder below the one that holds sr.yaml."
+            reading.problems.append(Problem("schema", Origin(CONFIG_FILE, (0, "paths", key)), message, cure))
+        else:
+            paths[key] = tidy
+    return paths
+
+
+@lru_cache(maxsize=256)
+def _pattern(glob: str) -> re.Pattern[str]:
+    parts = re.split(r"(\*\*/|\*\*|\*|\?)", glob.replace("\\", "/").removeprefix("./").strip("/"))
+    body = "".join(_GLOB.get(part) or re.escape(part) for part in parts)
+    return re.compile(f"{'' if '/' in glob.rstrip('/') else '(?:.*/)?'}{body}(?:/.*)?", re.S)
+
+
+def matches(path: str, glob: str, config: Config) -> bool:
+    """A glob starts at the project or at its content folder. Without a slash, it matches a name at any depth."""
+    pattern = _pattern(glob)
+    return bool(pattern.fullmatch(path) or pattern.fullmatch(path.removeprefix(config.content + "/")))
+
+
+def is_wanted(path: str, config: Config) -> bool:
+    """Whether a path, from the project's folder, is one of the project's YAML files."""
+    if not path.lower().endswith(YAML_ENDINGS) or path == CONFIG_FILE:
+        return False
+    for folder in (config.content, config.fact_catalog):
+        if folder == "." or path.startswith(folder + "/"):
+            below = path if folder == "." else path[len(folder) + 1 :]
+            hidden = any(part.startswith((".", "~$")) for part in below.split("/"))
+            return not hidden and not is_excluded(path, config)
+    return False
+
+
+def is_excluded(path: str, config: Config) -> bool:
+    return any(matches(path, glob, config) for glob in config.exclude)
+
+
+def defaults_for(path: str, config: Config) -> dict[str, str]:
+    """Where several globs match, the later one wins."""
+    return {
+        key: value
+        for glob, defaults in config.defaults.items()
+        if matches(path, glob, config)
+        for key, value in defaults.items()
+    }

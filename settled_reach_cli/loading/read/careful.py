@@ -1,0 +1,215 @@
+"""Files that may be broken, read with positions, so that each fault is explained and costs only its own item."""
+
+import json
+import re
+from bisect import bisect_left
+from typing import Any
+
+from settled_reach_cli.loading.checks.guess_section import holds_only_anchors, is_ours, meant_section, section_of
+from settled_reach_cli.loading.checks.key_messages import unknown_key
+from settled_reach_cli.loading.checks.legacy_syntax import legacy_in, workshop_knowledge
+from settled_reach_cli.loading.checks.misread_text import misread
+from settled_reach_cli.loading.checks.schema_errors import Explainer
+from settled_reach_cli.loading.recovery.duplicate_keys import duplicate_keys
+from settled_reach_cli.loading.recovery.parse import parse
+from settled_reach_cli.loading.recovery.placeholders import unread_item, unread_text
+from settled_reach_cli.loading.schema.keys import PROSE_KEYS
+from settled_reach_cli.loading.schema.node_values import NULLS, plain_data, undamaged
+from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS, Format
+from settled_reach_cli.loading.yaml.encoding import DAMAGE
+from settled_reach_cli.loading.yaml.node_edits import span_in
+from settled_reach_cli.loading.yaml.nodes import Node, Pair
+from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.problems import Problem, Unread
+from settled_reach_cli.model.source import Origin, Pointer, SourceFile, Span
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.wording import near_miss, shown
+
+
+class CarefulReader:
+    def __init__(self, file: SourceFile, config: Config, form: Format) -> None:
+        self.file, self.path, self.config, self.form = file, file.path, config, form
+        self.parsed = parse(file, config.limits)
+        self.tree, self.text = self.parsed.tree, self.parsed.text
+        self.explainer = Explainer(file.path, self.text, self.tree, form)
+        self.problems: list[Problem] = []
+        self.unread: list[Unread] = []
+        self.broken: set[Pointer] = set()
+        # Faults found in the raw text, until the item that holds each one claims it.
+        loose = [*self.parsed.problems, *duplicate_keys(file, self.tree), *map(self._strange_tag, self.tree.tagged)]
+        self.loose = sorted(loose, key=span_in)
+        self.loose_starts = [span_in(each).start for each in self.loose]
+        self.claimed: set[int] = set()
+
+    def read(self) -> list[Any]:
+        documents = [self._document(number, node) for number, node in enumerate(self.tree.documents)]
+        self.problems += [each for index, each in enumerate(self.loose) if index not in self.claimed]
+        for span, key in self.parsed.skipped.items():
+            self.unread += unread_text(self.file, span, key)
+        # A slip under an anchor is met again by each item that merges it.
+        self.problems = list({(each.place, each.message): each for each in reversed(self.problems)}.values())[::-1]
+        return documents
+
+    def _document(self, number: int, node: Node) -> Any:
+        if node.text in NULLS:
+            return None
+        if self.path == CONFIG_FILE:
+            if node.pairs is not None:
+                return self._mapping(number, node)
+            cure = "Write each setting as `key: value`, such as `engine: current`."
+            self._refuse(node, "", "sr.yaml does not hold settings.", cure)
+        elif node.items == [] or section_of(node) == "lines":
+            return self._items("lines", (number,), node)
+        elif is_ours(node, self.form.shape.properties):
+            return self._mapping(number, node)
+        else:
+            self._not_ours(node)
+        return None
+
+    def _not_ours(self, node: Node) -> None:
+        if section := section_of(node):
+            self._refuse(node, section, "This list has no heading.", f"Put `{section}:` on a line above it.")
+        elif node.get("id") and node.get("text"):
+            cure = "Put `- ` before its first key, and indent the rest to match."
+            self._refuse(node, "lines", "This line is not in a list.", cure)
+        elif problem := workshop_knowledge(self.path, node):
+            self.problems.append(problem)
+        elif self.parsed.problems:
+            self.unread += unread_text(self.file, Span(self.path, node.start, node.end), "")
+        else:
+            glob = self.path if re.fullmatch(r"[\w /.-]+", self.path) else json.dumps(self.path, ensure_ascii=False)
+            message = "This file has none of the format's keys, such as `lines` or `facts`, so it is skipped."
+            if len(self.tree.documents) > 1:
+                message = message.replace("This file", "This part of the file")
+            cure = f"If the file is not for sr, add it to `exclude` in sr.yaml: `exclude: [{glob}]`."
+            place = Span(self.path, node.start, node.start + 1)
+            self.problems.append(Problem("unrecognised-file", place, message, cure, subject="exclude"))
+            self._claim(node.start, node.end)  # another tool's tags are its own business
+
+    def _refuse(self, node: Node, section: str, message: str, cure: str) -> None:
+        if not self.parsed.skipped:
+            self.problems.append(Problem("schema", Span(self.path, node.start, node.start + 1), message, cure))
+        self.unread += unread_text(self.file, Span(self.path, node.start, node.end), section)
+
+    def _mapping(self, number: int, node: Node) -> dict[str, Any]:
+        data: dict[str, Any] = {}
+        allowed = self.form.shape.properties
+        for name, (key, value) in (node.pairs or {}).items():
+            if name in SECTIONS and name in allowed and value.items is not None:
+                data[name] = self._items(name, (number, name), value)
+            elif name in allowed and not (name in DEFAULT_KEYS and meant_section(name, value)):
+                data[name] = plain_data(value, allowed[name])
+                found = self._faults(key.start, value.end, {name: (key, value)}, self.form.shape)
+                found += self._apart(self.explainer.explain({name: data[name]}, (number,), 0), found)
+                self.problems += found
+                if _spoils(found) or self._is_damaged(key.start, value.end):
+                    data[name] = None if name in DEFAULT_KEYS else undamaged(data[name])
+                    self._lose(number, (key, value), name)
+            elif not holds_only_anchors(value):
+                meant = meant_section(name, value) or near_miss(name, allowed) or ""
+                self.problems += self._apart([self._unknown(node, key, meant)], [])
+                self._lose(number, (key, value), meant)
+        for key, value in node.repeats:
+            self.unread += unread_text(self.file, self._extent((key, value)), key.text or "")
+        return data
+
+    def _unknown(self, document: Node, key: Node, meant: str) -> Problem:
+        allowed, present = self.form.shape.properties, document.pairs or {}
+        if key.text == "knowledge" and (problem := workshop_knowledge(self.path, document)):
+            return problem
+        where = ""
+        if meant in SECTIONS:
+            where = (
+                f"Move its items under `{meant}:`." if meant in present else f"These stand under `{meant}:`. Rename it."
+            )
+        elif "lines" in allowed and key.text in allowed["lines"].properties:
+            where = "It belongs to a line. Indent it under one."
+        return unknown_key(self.path, self.text, key, list(allowed), present, where)
+
+    def _lose(self, number: int, pair: Pair, key: str) -> None:
+        self.broken.add((number, pair[0].text or ""))
+        self.unread += unread_text(self.file, self._extent(pair), key)
+
+    def _extent(self, pair: Pair) -> Span:
+        key, value = pair
+        return Span(self.path, key.start, max(key.end, value.end))
+
+    def _items(self, section: str, pointer: Pointer, holder: Node) -> list[Any]:
+        shape = self.form.shape.properties[section]
+        return [self._item(section, (*pointer, index), node, shape) for index, node in enumerate(holder.items or ())]
+
+    def _item(self, section: str, pointer: Pointer, node: Node, shape: Shape) -> Any:
+        data = [None] if node.items else plain_data(node, shape)
+        found = self._faults(node.start, node.end, node.pairs or {}, shape)
+        has_repeats = any(each.rule == "duplicate-key" for each in found)
+        legacy = legacy_in(self.path, self.file.text, node, section == "lines", self.config.extra_keys)
+        if legacy:
+            found = legacy
+        elif not has_repeats and not (_spoils(found) and self.explainer.is_spent):
+            found += self._apart(self.explainer.explain({section: [data]}, pointer, 2), found)
+        is_damaged = self._is_damaged(node.start, node.end)
+        if found or is_damaged:
+            name = data.get("id") if section == "lines" and isinstance(data, dict) else None
+            self.problems += [each._replace(line_id=name if isinstance(name, str) else None) for each in found]
+        if is_damaged or _spoils(found) or self.explainer.gave_up_on(pointer):
+            self.broken.add(pointer)
+            self._restore_prose(node, data)
+            raw = self.file.text[node.start : node.end]
+            self.unread += unread_item(Origin(self.path, pointer), section, data, raw, has_repeats)
+        if legacy and section == "lines":
+            return None
+        return undamaged(data) if is_damaged else data
+
+    def _faults(self, start: int, end: int, pairs: dict[str, Pair], shape: Shape) -> list[Problem]:
+        """What is wrong with the text itself, whatever the schema says."""
+        found = self._claim(start, end)
+        for name in PROSE_KEYS:
+            takes_prose = name in pairs and name in shape.properties and shape.properties[name].types
+            if takes_prose and (problem := misread(self.path, self.text, self.tree, *pairs[name])):
+                found = [problem, *self._apart(found, [problem])]
+        return found
+
+    def _claim(self, start: int, end: int) -> list[Problem]:
+        inside = range(bisect_left(self.loose_starts, start), bisect_left(self.loose_starts, end))
+        self.claimed.update(inside)
+        return [self.loose[index] for index in inside]
+
+    def _apart(self, problems: list[Problem], known: list[Problem]) -> list[Problem]:
+        """Those that are not on something already reported, or on the key just before it."""
+
+        def touch(span: Span, other: Span) -> bool:
+            is_its_key = 0 <= other.start - span.end < 80 and self.text[span.end : other.start].strip() == ":"
+            return is_its_key or (span.start < other.end and other.start < span.end)
+
+        return [
+            each
+            for each in problems
+            if not any(touch(span_in(each), span_in(other)) for other in known[:50])
+            and not self._is_damaged(span_in(each).start, span_in(each).end)
+        ]
+
+    def _is_damaged(self, start: int, end: int) -> bool:
+        """A writer may have typed the replacement character, too."""
+        typed = self.file.text.count(DAMAGE, start, end) if self.file.encoding else 0
+        return self.text.count(DAMAGE, start, end) > typed
+
+    def _restore_prose(self, node: Node, data: Any) -> None:
+        """A broken fact is still listed, and should show its words rather than their stand-in."""
+        for name in PROSE_KEYS:
+            value = node.get(name)
+            if value and (typed := self.file.text[value.start : value.end]) != self.text[value.start : value.end]:
+                data[name] = " ".join(typed.split())
+
+    def _strange_tag(self, node: Node) -> Problem:
+        label = self.text[node.start : node.start + 80].split()[0]
+        return Problem(
+            "yaml-syntax",
+            Span(self.path, node.start, node.start + len(label)),
+            f"YAML takes {shown(label)} for a label, not for a value.",
+            "Remove it, or quote the value. A `!` does not mean `not`: the game has no negation.",
+        )
+
+
+def _spoils(problems: list[Problem]) -> bool:
+    return any(each.severity != Severity.WARNING for each in problems)

@@ -1,0 +1,89 @@
+"""Well-formed files, read by yaml-rs. Anything that it might read differently is left to the careful path."""
+
+import re
+from typing import Any
+
+import yaml_rs
+
+from settled_reach_cli.loading.recovery.invisible_characters import has_odd_characters, mend_characters
+from settled_reach_cli.loading.schema.keys import PROSE_KEYS
+from settled_reach_cli.model.config import Limits
+from settled_reach_cli.model.source import SourceFile
+
+_OPENS = r"{0}(?<![^\s\[{{,]{0})"  # the sign, where it could open a value
+# Each pattern opens with its sign, which the regex engine can skip to. `in` rules most out faster still.
+_CAREFUL = {
+    sign: re.compile(pattern)
+    for sign, pattern in {
+        # An anchor, tag or alias, maybe.
+        **{sign: _OPENS.format(re.escape(sign)) for sign in "&!*"},
+        "<": "<<",
+        # What yaml-rs allows in braces, though YAML does not.
+        **{sign: _OPENS.format(re.escape(sign)) + r"(?![-+\d]* *\r?\n)" for sign in ">|"},
+        "?": _OPENS.format(r"\?") + r"[,\]}]",
+        # Another document, a git merge, or nesting deep enough to crash yaml-rs.
+        "\n": r"\n(?:\.\.\.|%|===|[ \-?:]{100})",
+    }.items()
+}
+_DEEP_START = re.compile(r"%|[ \-?:]{100}")
+_QUOTED = re.compile(r'(?<=: )"(?:[^"\\\n]|\\.)*+"')
+_BEFORE_DOCUMENT = re.compile(r"(?:[ \r\n]|#[^\r\n]*+)*+")
+_UNQUOTED = [re.compile(rf"""{key}["']?[ \t]*:(?! +["'])""") for key in PROSE_KEYS]
+_COMMENT = re.compile(r"#(?<![^ \n]#)[^\n]*")
+_OTHER_KEY = re.compile(r" *(?:- +)*(?!text|notes|description)\w+:[^{]*$")
+_NO_ALIASES = yaml_rs.AliasLimits(max_total_replayed_events=0)
+_SCHEMA_DEPTH = 8  # nothing that fits the schema nests deeper, but for the game's own keys
+
+
+def quick_read(file: SourceFile, limits: Limits, has_extra_keys: bool) -> list[Any] | None:
+    """The file's documents, not yet checked against the schema, or None if it needs the careful path."""
+    if _needs_care(file):
+        return None
+    try:
+        data = yaml_rs.loads(file.text, parse_datetime=False, alias_limits=_NO_ALIASES)
+    except (TypeError, ValueError):
+        return None
+    if (has_extra_keys or limits.depth < _SCHEMA_DEPTH) and _deeper_than(data, limits.depth):
+        return None
+    return [data]
+
+
+def _needs_care(file: SourceFile) -> bool:
+    text = file.text
+    if has_odd_characters(text) and ("\t" in text or "\ufeff" in text or mend_characters(file.path, text).problems):
+        return True
+    if "\r" in text and text.count("\r") != text.count("\r\n"):
+        return True
+    last_start = text.rfind("\n---")
+    if _DEEP_START.match(text) or (last_start >= 0 and not _BEFORE_DOCUMENT.fullmatch(text, 0, last_start)):
+        return True
+    # *sighs* and "you & me" are common inside quotes, where they mean nothing.
+    return (_has_signs(text) and _has_signs(_QUOTED.sub('""', text))) or _may_be_cut(text)
+
+
+def _has_signs(text: str) -> bool:
+    return any(sign in text and pattern.search(text) for sign, pattern in _CAREFUL.items())
+
+
+def _may_be_cut(text: str) -> bool:
+    """Whether a `#` stands where it could end unquoted prose. Errs towards yes."""
+    keys = [match.start() for pattern in _UNQUOTED for match in pattern.finditer(text)] if "#" in text else []
+    if not keys:
+        return False
+    column = min(key - 1 - max(text.rfind("\n", max(0, key - 200), key), key - 200, -1) for key in keys)
+    for comment in _COMMENT.finditer(text, min(keys)):
+        before = text[text.rfind("\n", 0, comment.start()) + 1 : comment.start()]
+        is_shallow = len(before) - len(before.lstrip(" ")) <= column
+        if not is_shallow or (before.strip(" ") and not _OTHER_KEY.match(before)):
+            return True
+    return False
+
+
+def _deeper_than(data: Any, depth: int) -> bool:
+    level = [data]
+    for _ in range(depth + 1):
+        level = [each for each in level if isinstance(each, dict | list)]
+        if not level:
+            return False
+        level = [inner for each in level for inner in (each.values() if isinstance(each, dict) else each)]
+    return True

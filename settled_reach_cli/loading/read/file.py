@@ -1,0 +1,76 @@
+"""One file's bytes to checked data: the fast path if it is well formed, the careful one if not."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from settled_reach_cli.loading.read.fast import quick_read
+from settled_reach_cli.loading.recovery.limits import LARGE, limit_passed, over_limit
+from settled_reach_cli.loading.recovery.placeholders import unopened
+from settled_reach_cli.loading.schema.mentions import names_in
+from settled_reach_cli.loading.schema.validator import SECTIONS, Format, config_format, content_format
+from settled_reach_cli.loading.yaml.encoding import decode
+from settled_reach_cli.loading.yaml.node_edits import span_in
+from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.problems import Problem, Unread
+from settled_reach_cli.model.source import Pointer, SourceFile, Span
+
+
+class Unreadable(NamedTuple):
+    """Stands for the bytes of a file that could not be fetched."""
+
+    rule: str
+    message: str
+    help: str
+
+
+class Reading(NamedTuple):
+    file: SourceFile
+    documents: list[Any]
+    problems: list[Problem]
+    unread: list[Unread]
+    broken: set[Pointer]  # the items and top-level keys in `documents` that do not fit the format
+
+
+def format_of(path: str, config: Config) -> Format:
+    return config_format() if path == CONFIG_FILE else content_format(config)
+
+
+def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool = False) -> Reading:
+    nothing = SourceFile(path, "", None)
+    if isinstance(data, Unreadable):
+        return _refused(nothing, Problem(data.rule, Span(path, 0, 0), data.message, data.help))
+    if len(data) > config.limits.file_bytes:
+        return _refused(nothing, over_limit(path, "file_bytes", config.limits))
+    file, problems = decode(path, data)
+    if problems and not file.text:
+        return _refused(nothing, problems[0])
+    if len(data) > LARGE and (problem := limit_passed(file, config.limits)):
+        # Only as much as the finding shows, so that placing it costs little.
+        return _refused(SourceFile(path, file.text[: span_in(problem).end + 200], None), problem)
+    reading = read_text(file, config, careful)
+    reading.problems[:0] = problems
+    names = names_in(reading.documents, format_of(path, config).shape)
+    return reading._replace(file=replace(file, names=names))
+
+
+def _refused(file: SourceFile, problem: Problem) -> Reading:
+    return Reading(file, [], [problem], [] if problem.rule == "unrecognised-file" else [unopened(file.path)], set())
+
+
+def read_text(file: SourceFile, config: Config, careful: bool = False) -> Reading:
+    form = format_of(file.path, config)
+    documents = None if careful or not file.encoding else quick_read(file, config.limits, bool(config.extra_keys))
+    if documents is not None and all(_well_formed(each, form, file.path) for each in documents):
+        return Reading(file, documents, [], [], set())
+    from settled_reach_cli.loading.read.careful import CarefulReader
+
+    reader = CarefulReader(file, config, form)
+    return Reading(file, reader.read(), reader.problems, reader.unread, reader.broken)
+
+
+def _well_formed(document: Any, form: Format, path: str) -> bool:
+    if isinstance(document, dict) and path != CONFIG_FILE:
+        keys = document.keys()
+        if not keys <= form.shape.properties.keys() or keys.isdisjoint(SECTIONS):
+            return False
+    return document is not None and form.fits(document)

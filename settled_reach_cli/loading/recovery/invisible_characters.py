@@ -1,0 +1,183 @@
+"""What is wrong before YAML is even tried: invisible characters, false spaces, and other tools' markers."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from settled_reach_cli.loading.yaml.encoding import DAMAGE
+from settled_reach_cli.loading.yaml.parser import SHIELDS
+from settled_reach_cli.model.problems import Edit, Fix, Problem
+from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.wording import character_name
+
+_CONTROL = f"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff{SHIELDS}"
+_NO_WIDTH = "\u200b\u200e\u200f\u2060\ufeff"
+_FALSE_SPACES = f"\xa0\u1680\u2000-\u200a\u202f\u205f\u3000{_NO_WIDTH}"
+_ODD = re.compile(f"[\t{_CONTROL}{_FALSE_SPACES}]")
+_ORDINARY = bytes(range(0x20, 0x7F)) + b"\r\n"
+_CONTROLS = re.compile(f"[{_CONTROL}]+")
+_NOT_A_SPACE = re.compile(f"[\t{_FALSE_SPACES}]")
+_SPACE = f"[ \t{_FALSE_SPACES}]"
+_ROW = re.compile(
+    rf"^(?P<indent>(?:{_SPACE}|-(?={_SPACE}))*+)(?:[\w<][\w.:<-]{{0,200}}?:(?P<gap>{_SPACE}+|(?=\r?$)))?(?P<rest>[^\r\n]*)",
+    re.M,
+)
+_BLOCK_TEXT = re.compile(r"(?:[&!]\S* +)*[|>][-+\d]*[ \t]*(?:#|$)")
+_MARKERS = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})(?: [^\r\n]*)?(?=\r?$)", re.M)
+_FENCE = re.compile(r"^(```\w*) *(?:\r?\n|\Z)", re.M)
+_MOST = 20  # invisible characters named in one file; more would tell the writer nothing new
+
+
+class Mended(NamedTuple):
+    text: str  # as long as the file, with stand-ins for what is at fault
+    problems: list[Problem]
+    doubtful: list[Span]  # what cannot be read with any confidence, even so
+
+
+def has_odd_characters(text: str) -> bool:
+    # Dropping the ordinary bytes first is several times faster than searching through them.
+    unusual = text.encode(errors="surrogatepass").translate(None, _ORDINARY)
+    return _ODD.search(unusual.decode(errors="surrogatepass")) is not None
+
+
+def mend_characters(path: str, text: str) -> Mended:
+    # A lone CR ends a line too. From here on, only LF needs looking for.
+    text = re.sub(r"\r(?!\n)", "\n", text)
+    whole = Mended(text, [], [])
+    for mend in (_conflicts, _fences, *((_controls, _spacing) if has_odd_characters(text) else ())):
+        step = mend(path, whole.text)
+        whole = Mended(step.text, whole.problems + step.problems, whole.doubtful + step.doubtful)
+    return whole
+
+
+def replaced(text: str, edits: list[Edit]) -> str:
+    """The edits are in order, and do not overlap."""
+    pieces, done = [], 0
+    for start, end, new in edits:
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _conflicts(path: str, text: str) -> Mended:
+    if not any(sign * 7 in text for sign in "<>=|"):
+        return Mended(text, [], [])
+    problems: list[Problem] = []
+    doubtful: list[Span] = []
+    is_open = False
+    for marker in _MARKERS.finditer(text):
+        if is_open:
+            doubtful[-1] = doubtful[-1]._replace(end=marker.end())
+        else:
+            doubtful.append(Span(path, *marker.span()))
+            message = "A git merge is unfinished: this is one of its conflict markers."
+            cure = "Keep the version you want, and delete the <<<<<<<, ======= and >>>>>>> lines."
+            problems.append(Problem("yaml-syntax", doubtful[-1], message, cure))
+        is_open = marker[0][0] != ">"
+    return Mended(_MARKERS.sub(lambda marker: " " * len(marker[0]), text), problems, doubtful)
+
+
+def _fences(path: str, text: str) -> Mended:
+    """Left round an example that was pasted from a chat or a wiki."""
+    fences = list(_FENCE.finditer(text)) if "```" in text else []
+    if not fences:
+        return Mended(text, [], [])
+    fix = Fix("Delete the ``` lines", tuple(Edit(*each.span(), "") for each in fences), safe=True)
+    place = Span(path, *fences[0].span(1))
+    problem = Problem("yaml-syntax", place, "This line is Markdown, not YAML.", "Delete each ``` line.", fix=fix)
+    return Mended(_FENCE.sub(lambda fence: re.sub(r"[^\r\n]", " ", fence[0]), text), [problem], [])
+
+
+def _controls(path: str, text: str) -> Mended:
+    problems = [
+        Problem(
+            "yaml-syntax",
+            Span(path, *match.span()),
+            f"There is an invisible {character_name(match[0][0])} here, which YAML does not allow.",
+            "Delete it, or retype this part of the line.",
+        )
+        for match in islice(_CONTROLS.finditer(text), _MOST)
+    ]
+
+    def stand_in(match: re.Match[str]) -> str:
+        is_alone = not (text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]).strip()
+        return (" " if is_alone else DAMAGE) * len(match[0])
+
+    return Mended(_CONTROLS.sub(stand_in, text), problems, [])
+
+
+def _spacing(path: str, text: str) -> Mended:
+    """Rows in a run that are all spaced with the same character are one problem."""
+    problems, doubtful, stand_ins = [], [], []
+    for odd, run in groupby(_structure(text), key=_false_space):
+        rows = list(run)
+        if odd == "\t":
+            # YAML allows a tab before a comment or on an empty row, though the parser does not.
+            stand_ins += [Edit(*row.span("indent"), " " * len(row["indent"])) for row in rows if _is_empty(row)]
+            rows = [row for row in rows if not _is_empty(row)]
+        if odd and rows:
+            problems.append(_badly_spaced(path, odd, rows))
+            doubtful += [Span(path, *row.span()) for row in rows if not _is_empty(row)]
+            stand_ins += [Edit(*row.span(), _stand_in(row).ljust(len(row[0]))) for row in rows]
+    return Mended(replaced(text, sorted(stand_ins)), problems, doubtful)
+
+
+def _structure(text: str) -> Iterator[re.Match[str]]:
+    """The rows whose spacing means something to YAML."""
+    block_indent = None  # inside `text: |`, anything deeper than the key is the writer's own
+    for row in _ROW.finditer(text):
+        indent = row["indent"]
+        if block_indent is not None and len(indent) - len(indent.lstrip(" ")) > block_indent:
+            continue
+        if row["gap"] is not None or "-" in indent or row["rest"].startswith("---"):
+            block_indent = len(indent) if _BLOCK_TEXT.match(row["rest"]) else None
+            yield row
+        elif _is_empty(row) and indent.strip(" "):
+            yield row
+
+
+def _is_empty(row: re.Match[str]) -> bool:
+    return row["gap"] is None and "-" not in row["indent"] and row["rest"][:1] in ("", "#")
+
+
+def _bad_runs(row: re.Match[str]) -> Iterator[tuple[int, str]]:
+    if _NOT_A_SPACE.search(row["indent"]):
+        yield row.start(), row["indent"]
+    if row["gap"] and row["gap"][0] not in " \t":
+        yield row.start("gap"), row["gap"]
+
+
+def _false_space(row: re.Match[str]) -> str:
+    return next((odd for _, run in _bad_runs(row) for odd in _NOT_A_SPACE.findall(run)), "")
+
+
+def _plain(run: str) -> str:
+    return _NOT_A_SPACE.sub(lambda odd: "" if odd[0] in _NO_WIDTH else " ", run)
+
+
+def _stand_in(row: re.Match[str]) -> str:
+    """Nobody knows how wide a tab was meant to be, so its row stays with the item above, unless it opens one."""
+    body = row[0][len(row["indent"]) :]
+    if "\t" in row["indent"] and not ("-" in row["indent"] and body.startswith("id:")):
+        return "@" * len(row[0])
+    return _plain(row["indent"]) + _NOT_A_SPACE.sub(" ", body)
+
+
+def _respaced(row: re.Match[str]) -> Iterator[Edit]:
+    for start, run in _bad_runs(row):
+        yield Edit(start, start + len(run), _plain(run) if start == row.start() else _plain(run) or " ")
+
+
+def _badly_spaced(path: str, odd: str, rows: list[re.Match[str]]) -> Problem:
+    runs = [each for row in rows for each in _bad_runs(row)]
+    at = runs[0][0] + runs[0][1].index(odd)
+    others = f" It is the first of {len(rows):,} such lines." if rows[1:] else ""
+    message = f"This line is spaced with a {character_name(odd)}, which YAML does not read as a space.{others}"
+    cure = "Use ordinary spaces, so that each key stands under the keys that it belongs with."
+    fix = None
+    if not any("\t" in run for _, run in runs):
+        edits = tuple(edit for row in rows for edit in _respaced(row))
+        # An ideographic space is as wide as two.
+        fix = Fix("Use ordinary spaces", edits, not any("\u3000" in run for _, run in runs))
+    return Problem("yaml-syntax", Span(path, at, at + 1), message, cure, fix=fix)

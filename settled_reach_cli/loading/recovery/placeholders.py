@@ -1,0 +1,78 @@
+"""Placeholders for what could not be read, holding the names that later checks must give the benefit of the doubt."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from settled_reach_cli.loading.recovery.limits import LARGE
+from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS
+from settled_reach_cli.model.config import CONFIG_FILE
+from settled_reach_cli.model.problems import Unread
+from settled_reach_cli.model.source import Origin, SourceFile, Span
+
+_WORD = re.compile(r"\w(?:[\w.:-]*\w)?")
+_HEADING = re.compile(rf"(?:^|(?<=\r))({'|'.join(SECTIONS)}):", re.M)
+_ID = re.compile(r"""(?<!\w)id["']?:\s*["']?([\w.:-]+)""")
+_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060-\u2069\ufeff]")
+_NOTHING: frozenset[str] = frozenset()
+
+
+def words_in(raw: str) -> frozenset[str]:
+    words = set(_WORD.findall(_UNSEEN.sub("", raw)))
+    # `id:ada` holds `ada`, once the space is added.
+    return frozenset(words.union([word.partition(":")[2] for word in words if ":" in word]))
+
+
+def unopened(path: str) -> Unread:
+    """With no words, it may hold anything."""
+    return Unread(Span(path, 0, 0), "", None, _NOTHING, _NOTHING)
+
+
+def unread_text(file: SourceFile, span: Span, key: str) -> Iterator[Unread]:
+    """For a run of raw text, which is or stands under `key` if that is known."""
+    raw = file.text[span.start : span.end]
+    if file.path == CONFIG_FILE:
+        words = words_in(raw) | {key}
+        yield Unread(span, CONFIG_FILE, None, words, words)
+    elif len(raw) > 10 * LARGE:
+        yield unopened(file.path)
+    else:
+        starts = {0: key} | {match.start(): match[1] for match in _HEADING.finditer(raw)}
+        for (start, section), end in zip(starts.items(), [*list(starts)[1:], len(raw)], strict=True):
+            yield from _section(Span(file.path, span.start + start, span.start + end), raw[start:end], section)
+
+
+def _section(span: Span, raw: str, section: str) -> Iterator[Unread]:
+    words = words_in(raw)
+    if not words and not section:
+        return
+    if section not in (*SECTIONS, *DEFAULT_KEYS):
+        is_bare_list = raw.lstrip().startswith("-") and "text" in words
+        section = (
+            "lines" if is_bare_list else next(iter(words.intersection(DEFAULT_KEYS) if len(words) < 4 else ()), "")
+        )
+    names = _ID.findall(raw) if section == "lines" or (section not in SECTIONS and "text" in words) else []
+    if section != "lines" or not names:
+        yield Unread(span, section, None, words, words)
+    for name in dict.fromkeys(names):
+        yield Unread(span, "lines", name, words, words)
+        words = frozenset([name])
+
+
+def unread_item(origin: Origin, section: str, data: Any, raw: str, has_repeats: bool) -> Iterator[Unread]:
+    """For an item that parsed. What it only needs, it does not give."""
+    mapping = data if isinstance(data, dict) else {}
+    words = words_in(raw).union(_words_of(data))
+    needs = () if has_repeats else _words_of(mapping.get("prerequisites"))
+    gives = words.difference(needs).union(_words_of(mapping.get("grants")))
+    names = [mapping["id"]] if isinstance(mapping.get("id"), str) else []
+    for name in dict.fromkeys([*names, *(_ID.findall(raw) if has_repeats else ())]) or [None]:
+        yield Unread(origin, section, name, words, gives)
+
+
+def _words_of(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from _WORD.findall(value)
+    elif isinstance(value, dict | list):
+        for each in (*value, *value.values()) if isinstance(value, dict) else value:
+            yield from _words_of(each)

@@ -1,0 +1,137 @@
+"""What is at fault in a file gets a stand-in of its own length, so that the rest is read in place."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
+
+from settled_reach_cli.loading.recovery.duplicate_keys import mend_dashes
+from settled_reach_cli.loading.recovery.invisible_characters import Mended, replaced
+from settled_reach_cli.loading.recovery.split_items import Piece, outline
+from settled_reach_cli.loading.recovery.syntax_messages import explain_fault
+from settled_reach_cli.loading.recovery.unparsable_text import mend_prose, paired_quotes
+from settled_reach_cli.loading.yaml.node_edits import span_in
+from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose, empty_tree
+from settled_reach_cli.loading.yaml.parser import YamlFault
+from settled_reach_cli.model.config import Limits
+from settled_reach_cli.model.problems import Edit
+from settled_reach_cli.model.source import Span
+
+_ROUNDS = 5  # each costs a parse, and takes out every fault that it finds
+_ITEM_WITH_ID = re.compile(r" *- +id:")
+_ANCHOR = re.compile(r"&([\w-]+)")
+_ALIAS = re.compile(r"\*([\w-]+)")
+
+
+class Recovery:
+    def __init__(self, path: str, mended: Mended, limits: Limits) -> None:
+        self.path, self.limits = path, limits
+        self.text, self.problems, self.doubtful = mended
+        self.skipped: dict[Span, str] = {}
+        self.lost_anchors: set[str] = set()
+
+    def tree(self, first: Tree | None) -> Tree | None:
+        """`first` is the text as it stands, if that parses. Returns None if nothing can be saved."""
+        if self.doubtful:
+            self._skip(_overlapping(outline(self.text), self.doubtful))
+        faults: list[YamlFault] = []
+        if first and not self._faults_of(first):
+            tree = first
+        else:
+            self.text, misread = mend_prose(self.path, self.text, self.limits)
+            self.problems += misread
+            tree, faults = self._attempt()
+        for _ in range(_ROUNDS):
+            pieces = outline(self.text) if faults else []
+            if not faults or not self._take_out(self._faults_alone(pieces) or faults, pieces):
+                break
+            tree, faults = self._attempt()
+        if faults:
+            return None
+        self.text, missing = mend_dashes(self.path, self.text, tree)
+        self.problems += missing
+        return self._attempt()[0] if missing else tree
+
+    def _attempt(self) -> tuple[Tree, list[YamlFault]]:
+        try:
+            tree = compose(self.text, self.limits)
+        except YamlFault as fault:
+            return empty_tree(), [fault]
+        return tree, self._faults_of(tree)
+
+    def _faults_of(self, tree: Tree) -> list[YamlFault]:
+        return [*tree.faults, *paired_quotes(self.text, tree)]
+
+    def _faults_alone(self, pieces: list[Piece]) -> list[YamlFault]:
+        """The parser stops at the first fault. Piece by piece, one pass finds them all."""
+        faults = []
+        for piece in pieces:
+            if fault := _fault_in(piece.context + self.text[piece.start : piece.end], self.limits):
+                faults.append(fault.moved(piece.start - len(piece.context)))
+            elif piece.stray:
+                faults.append(YamlFault("a stray key in a block", piece.stray))
+        return faults
+
+    def _take_out(self, faults: list[YamlFault], pieces: list[Piece]) -> bool:
+        """Explains each fault, and skips its piece. False if there is no piece to blame."""
+        if not pieces:
+            self.problems.append(explain_fault(self.path, self.text, faults[0], 0, len(self.text)))
+            return False
+        starts = [piece.start for piece in pieces]
+        blamed = {max(0, bisect_right(starts, _place(fault)) - 1): fault for fault in reversed(faults)}
+        explained = sorted(span_in(each).start for each in self.problems if each.rule == "yaml-syntax")
+        lost = []
+        for index, fault in sorted(blamed.items()):
+            piece = self._narrowed(pieces[index], fault)
+            lost.append(piece)
+            is_known = bisect_left(explained, piece.start) < bisect_left(explained, piece.end)
+            if not is_known and not self._is_alias_of_lost(fault):
+                end = piece.end if fault.offset <= piece.end + 1 else len(self.text)
+                self.problems.append(explain_fault(self.path, self.text, fault, piece.start, end))
+        self._skip(lost)
+        return True
+
+    def _narrowed(self, piece: Piece, fault: YamlFault) -> Piece:
+        """An item that is indented too far looks like a part of the one above, which is sound."""
+        row = self.text.rfind("\n", 0, fault.offset) + 1
+        is_item = piece.context.endswith("- {}\n") and not re.search("flow|quoted|simple key", fault.problem)
+        if is_item and piece.start < row < piece.end and _ITEM_WITH_ID.match(self.text, row):
+            return piece._replace(start=row)
+        return piece
+
+    def _is_alias_of_lost(self, fault: YamlFault) -> bool:
+        alias = _ALIAS.match(self.text, fault.offset)
+        return bool(alias and alias[1] in self.lost_anchors)
+
+    def _skip(self, pieces: list[Piece]) -> None:
+        blanks: list[Edit] = []
+        for piece in pieces:
+            if not blanks or piece.start >= blanks[-1].end:
+                raw = self.text[piece.start : piece.reach]
+                blanks.append(Edit(piece.start, piece.reach, re.sub(r"[^\r\n]", " ", raw)))
+                self.skipped[Span(self.path, piece.start, piece.reach)] = piece.key
+                self.lost_anchors.update(_ANCHOR.findall(raw))
+        self.text = replaced(self.text, blanks)
+
+
+@lru_cache(maxsize=1024)
+def _fault_in(snippet: str, limits: Limits) -> YamlFault | None:
+    try:
+        compose(snippet, limits)
+    except YamlFault as fault:
+        return fault.moved(0)  # a copy, which keeps no frames alive
+    except OverLimit:
+        pass  # the whole file will say so
+    return None
+
+
+def _place(fault: YamlFault) -> int:
+    """An open bracket or quote, or a row with no colon, is noticed only further down."""
+    if fault.context is not None and re.search("flow (?:seq|map)|quoted|simple key", fault.problem):
+        return fault.context
+    return fault.offset - 2 if "flow node" in fault.problem else fault.offset
+
+
+def _overlapping(pieces: list[Piece], spans: list[Span]) -> list[Piece]:
+    starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]
+    hit = {index for span in spans for index in range(bisect_right(ends, span.start), bisect_left(starts, span.end))}
+    return [pieces[index] for index in sorted(hit)]

@@ -1,0 +1,96 @@
+"""The names that a file uses: facts, NPCs, moods and the like. The schema says where they stand."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.vocabulary import PLAYER
+
+
+class Mention(NamedTuple):
+    kind: str  # "fact", "npc", "line" and so on; "attribute" is a pair, named `key=value`
+    name: str
+    origin: Origin
+    item_id: str | None  # of the line, fact or other item that it stands in
+
+    @property
+    def section(self) -> str:
+        pointer = self.origin.pointer
+        return "lines" if isinstance(pointer[1], int) else pointer[1]
+
+    @property
+    def line_id(self) -> str | None:
+        return self.item_id if self.section == "lines" else None
+
+    @property
+    def declares(self) -> bool:
+        """Whether this is where the name is given, rather than a use of it."""
+        keys = [step for step in self.origin.pointer if isinstance(step, str)]
+        return keys[-1] in ("id", "aliases") or keys == ["attributes", "key"]
+
+
+def _spread(values: list[Any]) -> list[Any]:
+    return [each for value in values for each in (value if type(value) is list else (value,))]
+
+
+def names_in(documents: list[Any], shape: Shape) -> dict[str, frozenset[str]]:
+    """Each kind of name, with those used. It works a column at a time, since it runs on every file."""
+    found: dict[str, set[str]] = defaultdict(set)
+    _collect([{"lines": each} if isinstance(each, list) else each for each in documents], shape, found)
+    found["npc"] |= found.pop("teller", set()) - {PLAYER}
+    return {kind: frozenset(names) for kind, names in found.items()}
+
+
+def _collect(values: list[Any], shape: Shape, found: dict[str, set[str]]) -> None:
+    values = _spread(values)
+    if not shape.properties and not shape.values:
+        found[shape.kind or ""].update([value for value in values if type(value) is str])
+        return
+    mappings = [value for value in values if type(value) is dict]
+    if shape.kind:
+        found["attribute"].update(pair for each in mappings for pair, _ in _pairs(each, shape))
+    for key in shape.properties.keys() & set().union(*mappings):
+        if shape.properties[key].has_names:
+            _collect([each[key] for each in mappings if key in each], shape.properties[key], found)
+    if shape.key_kind:
+        found[shape.key_kind].update(*mappings)
+    if shape.values and shape.values.has_names:
+        _collect([value for each in mappings for value in each.values()], shape.values, found)
+
+
+def _pairs(mapping: dict[str, Any], shape: Shape) -> Iterator[tuple[str, tuple[str | int, ...]]]:
+    if shape.kind == "attribute" and isinstance(mapping.get("value"), str):
+        yield f"{mapping.get('key')}={mapping['value']}", ("value",)
+    elif shape.kind == "attribute_map":
+        for key, values in mapping.items():
+            yield from ((f"{key}={value}", (key, index)) for index, value in enumerate(_spread([values])))
+
+
+def mentions_in(path: str, documents: list[Any], shape: Shape) -> Iterator[Mention]:
+    """Every name, with where it stands."""
+    for number, document in enumerate(documents):
+        top = shape.properties["lines"] if isinstance(document, list) else shape
+        yield from _walk(document, top, Origin(path, (number,)), None)
+
+
+def _walk(value: Any, shape: Shape, origin: Origin, item: str | None) -> Iterator[Mention]:
+    if isinstance(value, list):
+        for index, each in enumerate(value):
+            yield from _walk(each, shape, origin.at(index), item)
+    elif isinstance(value, dict):
+        if item is None and isinstance(value.get("id"), str):
+            item = value["id"]
+        for pair, steps in _pairs(value, shape):
+            yield Mention("attribute", pair, origin.at(*steps), item)
+        for key, each in value.items():
+            if shape.key_kind:
+                yield Mention(shape.key_kind, key, origin.key(key), item)
+            if (inner := shape.child(key)) and inner.has_names:
+                yield from _walk(each, inner, origin.at(key), item)
+    elif isinstance(value, str) and shape.kind and not shape.properties and not shape.values:
+        if shape.kind != "teller":
+            yield Mention(shape.kind, value, origin, item)
+        elif value != PLAYER:
+            yield Mention("npc", value, origin, item)

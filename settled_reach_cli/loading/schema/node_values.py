@@ -1,0 +1,49 @@
+"""Nodes to plain values. The schema decides what a bare word is, so `text: 1.10` and `id: 010` stay as typed."""
+
+import math
+import re
+from typing import Any
+
+import yaml_rs
+
+from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.yaml.encoding import DAMAGE
+from settled_reach_cli.loading.yaml.nodes import Node
+
+NULLS = ("", "~", "null", "Null", "NULL")
+_NUMBER_OR_TRUTH = re.compile(r"[-+]?[\d.][\w.+-]{0,400}|[Tt](?:rue|RUE)|[Ff](?:alse|ALSE)")
+
+
+def plain_data(node: Node, shape: Shape | None) -> Any:
+    """Goes no deeper than the schema does."""
+    if shape is None:
+        return None
+    if node.pairs is not None:
+        return {key: plain_data(value, shape.child(key)) for key, (_, value) in node.pairs.items()}
+    if node.items is not None:
+        return [[None] if each.items else plain_data(each, shape) for each in node.items]
+    word = node.text or ""
+    if node.style or (node.tag or "").endswith(":str"):
+        return word
+    is_words = shape.types == {"string"} and not shape.kind
+    if word in NULLS and not (word and is_words):
+        return None
+    return word if shape.is_text or not _NUMBER_OR_TRUTH.fullmatch(word) else _resolved(word)
+
+
+def undamaged(data: Any) -> Any:
+    """Less the names that hold a stand-in, which would only be reported again as unknown."""
+    if isinstance(data, dict):
+        return {key: undamaged(value) for key, value in data.items() if DAMAGE not in key}
+    if isinstance(data, list):
+        return [undamaged(each) for each in data]
+    return None if isinstance(data, str) and DAMAGE in data else data
+
+
+def _resolved(word: str) -> Any:
+    """By the fast path's own parser, so that the two agree on `0x10` and `1_000`."""
+    try:
+        value: Any = yaml_rs.loads(word, parse_datetime=False)
+    except ValueError:
+        return word
+    return value if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)) else word

@@ -1,0 +1,114 @@
+"""The format's schemas, with a project's own vocabulary in them."""
+
+import json
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import jsonschema_rs
+
+from settled_reach_cli.loading.bundled import bundled_root
+from settled_reach_cli.loading.schema.schema_tree import Shape, flatten
+from settled_reach_cli.model.config import Config, Vocabulary
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+SECTIONS = ("lines", "facts", "npcs", "characters", "events", "triangles", "attributes", "steps")
+MOST_ERRORS = 200  # of one item
+DEFAULT_KEYS = ("npc", "role", "location", "character")
+
+
+def bundled_schema(name: str) -> dict[str, Any]:
+    path = bundled_root() / "schemas" / f"{name}.schema.json"
+    schema: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+    return schema
+
+
+def content_schema(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> dict[str, Any]:
+    schema = bundled_schema("content")
+    definitions = schema["definitions"]
+    for name, key, more in (
+        ("situation", "enum", vocabulary.situations),
+        ("mood", "examples", vocabulary.moods),
+        ("trigger", "examples", vocabulary.triggers),
+        ("topic", "examples", vocabulary.topics),
+    ):
+        if more:
+            definitions[name][key] = list(dict.fromkeys([*definitions[name].get(key, ()), *more]))
+    if extra_keys:
+        # A key of the format keeps its form on the other kind of line, since the model reads it from both.
+        both = definitions["dialogue"]["properties"] | definitions["monologue"]["properties"]
+        for kind in ("dialogue", "monologue"):
+            definitions[kind]["properties"] |= {key: both[key] for key in extra_keys if key in both}
+        for name in definitions.keys() - {"engine"}:
+            _allow(definitions[name], extra_keys)
+    return schema
+
+
+def _allow(part: object, keys: tuple[str, ...]) -> None:
+    if not isinstance(part, dict):
+        return
+    for inner in part.values():
+        _allow(inner, keys)
+    if "properties" in part and "additionalProperties" in part:
+        for key in keys:
+            part["properties"].setdefault(key, {"description": "One of the game's own keys."})
+    for rule in part.get("dependencies", {}).values():
+        rule["propertyNames"]["enum"] += keys
+
+
+class Format:
+    """Checks values against a schema: quickly with jsonschema-rs, and with jsonschema to explain a fault."""
+
+    def __init__(self, schema: dict[str, Any]) -> None:
+        # An editor must accept `text: 1.10`. Here it is a fault, so that the characters typed are read back.
+        for name in ("words", "name"):
+            schema["definitions"][name]["type"] = "string"
+        self.definitions = schema["definitions"]
+        self.schema = schema
+        self._quick = jsonschema_rs.Draft7Validator(schema)
+        self._by_key: dict[str, Any] = {}
+        self.shape: Shape = flatten(self._mapping(schema))
+
+    @staticmethod
+    def _mapping(schema: dict[str, Any]) -> dict[str, Any]:
+        top = schema["definitions"].get("file", schema)
+        return {**top, "definitions": schema["definitions"]}
+
+    def fits(self, data: object) -> bool:
+        try:
+            return self._quick.is_valid(data)
+        except ValueError:  # a key or value that JSON has no form for
+            return False
+
+    def fits_entry(self, section: str, key: str, value: object) -> bool:
+        """Whether one key of an entry is sound, whatever is wrong with the others."""
+        if section not in self._by_key:
+            entry = self.definitions[self.definitions["file"]["properties"][section]["items"]["$ref"].split("/")[-1]]
+            schema = {**entry, "required": [], "definitions": self.definitions}
+            self._by_key[section] = jsonschema_rs.Draft7Validator(schema)
+        return bool(self._by_key[section].is_valid({key: value}))
+
+    @cached_property
+    def _thorough(self) -> Any:
+        from jsonschema import Draft7Validator
+
+        return Draft7Validator(self.schema)
+
+    def errors(self, data: object) -> "list[ValidationError]":
+        return [] if self.fits(data) else list(islice(self._thorough.iter_errors(data), MOST_ERRORS))
+
+
+@lru_cache(maxsize=4)
+def _content_format(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> Format:
+    return Format(content_schema(vocabulary, extra_keys))
+
+
+def content_format(config: Config) -> Format:
+    return _content_format(config.vocabulary, config.extra_keys)
+
+
+@lru_cache(maxsize=1)
+def config_format() -> Format:
+    return Format(bundled_schema("sr"))

@@ -1,0 +1,1 @@
+"""Where the bytes come from: the disk, or a git revision."""

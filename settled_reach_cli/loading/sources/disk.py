@@ -1,0 +1,106 @@
+"""Finding a project on the disk, and fetching its files."""
+
+import os
+from collections import deque
+from pathlib import Path
+
+from settled_reach_cli.loading.config import is_excluded, is_wanted, read_config
+from settled_reach_cli.loading.read.file import Unreadable
+from settled_reach_cli.model.config import CONFIG_FILE, Config
+
+
+def is_project(folder: Path) -> bool:
+    return os.path.isfile(folder / CONFIG_FILE) or os.path.isdir(folder / Config.content)  # noqa: PTH112, PTH113
+
+
+def find_root(start: Path) -> Path | None:
+    """The nearest folder, at or above `start`, that holds content/ or sr.yaml."""
+    start = Path(os.path.abspath(start))  # noqa: PTH100 - resolve() would follow a link out of the project
+    found = next((folder for folder in (start, *start.parents) if is_project(folder)), None)
+    if found and not (found / CONFIG_FILE).is_file():
+        # content/chapter/content/ is a folder in a project, not a project of its own.
+        outer = next((above.parent for above in (found, *found.parents) if above.name == Config.content), None)
+        if outer and ((outer / CONFIG_FILE).is_file() or (outer / Config.fact_catalog).is_dir()):
+            return outer
+    return found
+
+
+def read_folder(root: Path) -> dict[str, bytes | Unreadable]:
+    """The project's files, by their path from its folder."""
+    settings = fetch(root / CONFIG_FILE, Config()) if os.path.lexists(root / CONFIG_FILE) else None
+    files = _Walk(root.resolve(), read_config(settings)[0]).files()
+    return files if settings is None else {CONFIG_FILE: settings, **files}
+
+
+class _Walk:
+    """Reads each file once, however many links lead to it."""
+
+    def __init__(self, root: Path, config: Config) -> None:
+        self.root, self.config = root, config
+        self.found: dict[str, bytes | Unreadable] = {}
+        self.seen: set[Path] = set()
+        self.waiting: list[tuple[str, Path]] = []  # each path, with where it really is
+        self.links = deque(top for top in (config.content, config.fact_catalog) if os.path.lexists(root / top))
+
+    def files(self) -> dict[str, bytes | Unreadable]:
+        # Links go last, so that a file which is also reached directly keeps its own name.
+        while self.waiting or self.links:
+            if self.waiting:
+                self._visit(*self.waiting.pop())
+            else:
+                self._follow(self.links.popleft())
+        return self.found
+
+    def _follow(self, path: str) -> None:
+        link = self.root / path
+        real = Path(os.path.realpath(link))
+        cure = "Put the files themselves here, or add the link to `exclude` in sr.yaml."
+        if not os.path.exists(real):  # noqa: PTH110 - Path.exists raises on some errors
+            self.found[path] = Unreadable("yaml-syntax", "This link leads nowhere, or in a loop.", cure)
+        elif not real.is_relative_to(self.root):
+            # If it is one of the two folders, all would go unchecked, and that must not pass.
+            rule = "yaml-syntax" if path in (self.config.content, self.config.fact_catalog) else "unrecognised-file"
+            self.found[path] = Unreadable(rule, "This link leads out of the project, so it is not followed.", cure)
+        elif path == "." or not link.parent.resolve().is_relative_to(real):
+            self.waiting.append((path, real))
+
+    def _visit(self, path: str, real: Path) -> None:
+        if real in self.seen:
+            return
+        self.seen.add(real)
+        if not os.path.isdir(real):  # noqa: PTH112
+            self.found[path] = fetch(real, self.config)
+            return
+        try:
+            with os.scandir(real) as entries:
+                inside = sorted(entries, key=lambda entry: entry.name)
+        except OSError as error:
+            self.found[path] = _unreadable("folder", error)
+            return
+        for entry in inside:
+            self._queue(entry.name if path == "." else f"{path}/{entry.name}", entry)
+
+    def _queue(self, path: str, entry: os.DirEntry[str]) -> None:
+        is_folder = os.path.isdir(entry) and not entry.name.startswith(".")  # noqa: PTH112
+        if not is_wanted(path, self.config) and (not is_folder or is_excluded(path, self.config)):
+            return
+        if entry.is_symlink():
+            self.links.append(path)
+        else:
+            self.waiting.append((path, Path(entry)))
+
+
+def fetch(path: Path, config: Config) -> bytes | Unreadable:
+    """Reads one byte past the limit at most, which is enough to know that the file is over it."""
+    try:
+        if not path.is_file():
+            return Unreadable("yaml-syntax", "This is not an ordinary file.", "Replace it with one, or delete it.")
+        with path.open("rb") as stream:
+            return stream.read(min(path.stat().st_size, config.limits.file_bytes) + 1)
+    except OSError as error:
+        return _unreadable("file", error)
+
+
+def _unreadable(what: str, error: OSError) -> Unreadable:
+    cure = "Check its permissions, and that no other program has it locked."
+    return Unreadable("yaml-syntax", f"This {what} cannot be opened: {error.strerror or error}.", cure)

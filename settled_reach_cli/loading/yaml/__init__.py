@@ -1,0 +1,1 @@
+"""YAML's grammar: encodings, the parser, and nodes with positions."""

@@ -1,0 +1,173 @@
+"""YAML as a tree of nodes that know where they stand."""
+
+from typing import Any, NamedTuple
+
+from settled_reach_cli.loading.yaml.parser import YamlFault, events, unshielded
+from settled_reach_cli.model.config import Limits
+from settled_reach_cli.model.source import Pointer
+
+_OWN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map"))
+
+
+class Node:
+    """A scalar (`text`), a list (`items`) or a mapping (`pairs`)."""
+
+    __slots__ = "anchor end flow height items pairs repeats size start style tag text".split()
+
+    def __init__(self, start: int, end: int) -> None:
+        self.start, self.end = start, end
+        self.text: str | None = None
+        self.items: list[Node] | None = None
+        self.pairs: dict[str, Pair] | None = None  # by key: the key's node and the value's
+        self.repeats: tuple[Pair, ...] = ()  # the pairs whose key stood earlier in this mapping
+        self.style = ""  # of a scalar: a quote, | or >, or nothing when it is plain
+        self.flow = False  # written in brackets or braces; of a key: its mapping is
+        self.anchor: str | None = None
+        self.tag: str | None = None
+        self.size = 1  # in characters, with aliases expanded
+        self.height = 0
+
+    def get(self, key: str) -> "Node | None":
+        return self.pairs[key][1] if self.pairs and key in self.pairs else None
+
+    @property
+    def has_strange_tag(self) -> bool:
+        return self.tag is not None and self.tag not in _OWN_TAGS
+
+
+Pair = tuple[Node, Node]
+
+
+class Tree(NamedTuple):
+    documents: list[Node]
+    repeating: list[Node]  # the mappings in which a key stands twice
+    aliased: set[int]  # where the nodes start that an alias refers to
+    tagged: list[Node]  # those with a tag that is not YAML's own
+    wrapped_quotes: list[Node]  # quoted scalars that run over several rows
+    faults: list[YamlFault]  # those that do not stop the parser, such as an alias of nothing
+
+
+class OverLimit(Exception):
+    def __init__(self, limit: str, offset: int) -> None:
+        super().__init__(limit)
+        self.limit, self.offset = limit, offset
+
+
+def empty_tree() -> Tree:
+    return Tree([], [], set(), [], [], [])
+
+
+def compose(text: str, limits: Limits, length: int = 0) -> Tree:
+    """Uses no recursion and expands no alias, so that a limit is met before it can do harm.
+
+    `length` is the whole file's, if `text` is a part of it.
+    """
+    tree = empty_tree()
+    anchors: dict[str, Node] = {}
+    open_nodes: list[tuple[Node, list[Node]]] = []
+    room = limits.alias_expansion * ((length or len(text)) + 1)
+    for event in events(text):
+        kind = type(event).__name__
+        if kind == "ScalarEvent":
+            node = _scalar(event, len(text))
+            if node.style in ("'", '"') and event.start_mark.line != event.end_mark.line:
+                tree.wrapped_quotes.append(node)
+        elif kind in ("MappingStartEvent", "SequenceStartEvent"):
+            node = Node(event.start_mark.index, event.end_mark.index)
+            node.flow, node.anchor, node.tag = bool(event.flow_style), event.anchor, event.tag
+            open_nodes.append((node, []))
+            if len(open_nodes) > limits.depth:
+                raise OverLimit("depth", node.start)
+            continue
+        elif kind in ("MappingEndEvent", "SequenceEndEvent"):
+            node, children = open_nodes.pop()
+            node.end = event.end_mark.index if node.flow else max(node.end, *[each.end for each in children])
+            node.size += sum([each.size for each in children])
+            node.height = 1 + max([each.height for each in children], default=0)
+            if node.size > room or node.height > limits.depth:
+                raise OverLimit("alias_expansion" if node.size > room else "depth", node.start)
+            if kind == "MappingEndEvent":
+                _pair_up(node, children, tree)
+            else:
+                node.items = children
+        elif kind == "AliasEvent":
+            node = _alias(event, anchors, tree)
+            if open_nodes:
+                open_nodes[-1][0].end = event.end_mark.index
+        else:
+            if kind == "DocumentEndEvent":
+                anchors.clear()
+                room -= tree.documents[-1].size
+            continue
+        if node.anchor:
+            anchors[node.anchor] = node
+        if node.tag and kind != "AliasEvent" and node.has_strange_tag:
+            tree.tagged.append(node)
+        (open_nodes[-1][1] if open_nodes else tree.documents).append(node)
+    return tree
+
+
+def _scalar(event: Any, length: int) -> Node:
+    node = Node(event.start_mark.index, event.end_mark.index)
+    if node.end > length:  # in the newline that was added
+        node.start, node.end = min(node.start, length), length
+    value = event.value
+    node.style, node.anchor, node.tag = event.style or "", event.anchor, event.tag
+    node.text = value if value.isascii() else unshielded(value, node.style)
+    node.size += len(value)
+    return node
+
+
+def _alias(event: Any, anchors: dict[str, Node], tree: Tree) -> Node:
+    if node := anchors.get(event.anchor):
+        tree.aliased.add(node.start)
+        return node
+    tree.faults.append(YamlFault("found undefined alias", event.start_mark.index))
+    node = Node(event.start_mark.index, event.end_mark.index)
+    node.pairs = {}
+    return node
+
+
+def _pair_up(node: Node, children: list[Node], tree: Tree) -> None:
+    pairs: dict[str, Pair] = {}
+    merged: list[Node] = []
+    repeats = []
+    for key, value in zip(children[::2], children[1::2], strict=True):
+        key.flow = node.flow
+        if key.text is None:
+            tree.faults.append(YamlFault("found a list or mapping as a key", key.start))
+        elif key.text == "<<" and not key.style:
+            sources = value.items if value.items is not None else [value]
+            merged += sources
+            if any(each.pairs is None for each in sources):
+                tree.faults.append(YamlFault("found a merge of something other than a mapping", key.start))
+        elif key.text in pairs:
+            repeats.append((key, value))
+        else:
+            pairs[key.text] = key, value
+    for each in merged:
+        for name, pair in (each.pairs or {}).items():
+            pairs.setdefault(name, pair)
+    node.pairs = pairs
+    if repeats:
+        node.repeats = tuple(repeats)
+        tree.repeating.append(node)
+
+
+def find(tree: Tree, pointer: Pointer, on_key: bool = False) -> tuple[Node, bool]:
+    """The node at the pointer, or the nearest on the way to it, and whether it is the very one."""
+    number = pointer[0]
+    if not isinstance(number, int) or number >= len(tree.documents):
+        return Node(0, 0), False
+    node = tree.documents[number]
+    key = None
+    for step in pointer[1:]:
+        if isinstance(step, int):
+            # One item may stand for a list of one.
+            if node.items is not None and step < len(node.items):
+                node = node.items[step]
+        elif node.pairs and step in node.pairs:
+            key, node = node.pairs[step]
+        else:
+            return node, False
+    return (key if on_key and key else node), True

@@ -1,0 +1,115 @@
+"""The server's state: the projects that the editor has files of, and keeping their findings up to date."""
+
+import asyncio
+import gc
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from settled_reach_cli.loading.sources.disk import find_root
+from settled_reach_cli.lsp.folders import Folder
+from settled_reach_cli.lsp.publishing import Publisher
+from settled_reach_cli.lsp.ranges import Ranges
+from settled_reach_cli.model.problems import SrError
+
+_PAUSE = 0.002  # seconds: long enough to take in the keystrokes that queued up during the last check
+_POLL = 1.0  # not every editor reports changes on disk, so the server looks for itself
+
+
+class Desk(LanguageServer):
+    def __init__(self, root: Path | None, version: str) -> None:
+        # Whole texts, since pygls misplaces a partial change after a character such as U+2028.
+        super().__init__("sr", version, types.TextDocumentSyncKind.Full)
+        self.root = root
+        self._publishers: dict[Path, Publisher] = {}
+        self._due = asyncio.Event()
+        self._complaint = ""
+
+    def place(self, uri: str) -> tuple[Folder, str] | None:
+        """The project that a file is in, and its path there."""
+        name = to_fs_path(uri)
+        root = name and (self.root or find_root(Path(name).parent))
+        if not name or not root:
+            return None
+        real = Path(os.path.realpath(root))
+        for base, file in ((root, Path(name)), (real, Path(os.path.realpath(name)))):
+            if file.is_relative_to(base):
+                folder = self.folder(root)
+                return folder, folder.own_name(file.relative_to(base).as_posix())
+        return None
+
+    def folder(self, root: Path) -> Folder:
+        return self._publisher(root).folder
+
+    def _publisher(self, root: Path) -> Publisher:
+        real = Path(os.path.realpath(root))
+        if real not in self._publishers:
+            self._publishers[real] = Publisher(Folder(root), self.workspace.position_codec)
+        return self._publishers[real]
+
+    @property
+    def folders(self) -> list[Folder]:
+        return [each.folder for each in self._publishers.values()]
+
+    def ranges(self, folder: Folder, path: str) -> Ranges:
+        return Ranges(folder.project.files[path], self.workspace.position_codec)
+
+    def typed(self, uri: str) -> None:
+        if place := self.place(uri):
+            folder, path = place
+            folder.put(path, uri, self.workspace.get_text_document(uri).source)
+            self._publisher(folder.root).edited(path)
+            self._due.set()
+
+    def closed(self, uri: str) -> None:
+        for folder in self.folders:
+            for path in [path for path, each in folder.uris.items() if each == uri]:
+                folder.close(path)
+        self._due.set()
+
+    def look_at_disk(self, force: bool = False) -> None:
+        for folder in self.folders:
+            if folder.look_at_disk(force):
+                self._due.set()
+
+    def start_checking(self) -> None:
+        self._due.set()
+        self._task = asyncio.create_task(self._keep_checking())
+
+    async def _keep_checking(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._due.wait(), _POLL)
+            try:
+                await asyncio.sleep(_PAUSE)
+                self.look_at_disk()
+                if self._due.is_set():
+                    await self._check()
+                else:
+                    gc.collect(0)  # sr collects seldom. The model has no cycles, so a full scan would only stall typing
+            except Exception as error:
+                self._complain(error)
+
+    async def _check(self) -> None:
+        self._due.clear()
+        for publisher in list(self._publishers.values()):
+            for uri, diagnostics in publisher.updates():
+                version = self.workspace.get_text_document(uri).version
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
+                await asyncio.sleep(_PAUSE)
+                if self._due.is_set():
+                    return  # a newer edit comes first
+        self._complaint = ""
+
+    def _complain(self, error: Exception) -> None:
+        """Once, not at every keystroke; but never in silence, since stale findings would look like a pass."""
+        self._due.clear()
+        detail = f"{error.message} {error.help}" if isinstance(error, SrError) else f"{type(error).__name__}: {error}"
+        if detail != self._complaint:
+            self._complaint = detail
+            message = f"sr could not check the project, so its findings are out of date. {detail}"
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))

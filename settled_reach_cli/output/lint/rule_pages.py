@@ -1,0 +1,91 @@
+"""What each rule means: for the terminal, for JSON, and as the manual's page."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+
+from settled_reach_cli.lint.rule import Rule, all_rules
+from settled_reach_cli.model.config import CONFIG_FILE
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.output.lint.findings import SEVERITY_STYLES
+from settled_reach_cli.output.terminal import Printer
+
+REGENERATE = "sr rule --format markdown > docs/rules.md"
+_REGISTRY = "It is applied only in a project that has an NPC registry."
+
+
+def by_severity() -> list[Rule]:
+    return sorted(all_rules().values(), key=lambda rule: (list(Severity).index(rule.severity), rule.name))
+
+
+def _explanation(rule: Rule) -> str:
+    return f"{rule.explanation} {_REGISTRY}" if rule.needs_registry else rule.explanation
+
+
+def _examples(rule: Rule) -> Iterator[tuple[str, str]]:
+    if rule.settings:
+        yield f"With this in {CONFIG_FILE}:", rule.settings
+    yield "Bad:", rule.bad
+    yield "Good:", rule.good
+
+
+def rule_json(rule: Rule, levels: Mapping[str, str]) -> dict[str, object]:
+    return {
+        "name": rule.name,
+        "severity": rule.severity,
+        "level": levels.get(rule.name, rule.severity),
+        "summary": rule.summary,
+        "explanation": _explanation(rule),
+        "bad": rule.bad,
+        "good": rule.good,
+        "settings": rule.settings,
+    }
+
+
+def _level(rule: Rule, levels: Mapping[str, str]) -> tuple[str, str]:
+    level = levels.get(rule.name, rule.severity)
+    return str(level), "dim" if level == "off" else SEVERITY_STYLES[Severity(level)]
+
+
+def print_rules(out: Printer, rules: Iterable[Rule], levels: Mapping[str, str]) -> None:
+    out.table(([(rule.name, "bold"), _level(rule, levels), rule.summary] for rule in rules), indent=0)
+    out.line()
+    out.line("`sr rule NAME` explains one, with examples.")
+
+
+def print_rule(out: Printer, rule: Rule, levels: Mapping[str, str]) -> None:
+    changed = levels.get(rule.name, rule.severity) != rule.severity
+    origin = f" in {CONFIG_FILE}; {rule.severity} by default" if changed else ""
+    out.line((rule.name, "bold"), " (", _level(rule, levels), origin, "): ", rule.summary)
+    out.line()
+    out.line(_explanation(rule))
+    for title, example in _examples(rule):
+        out.line()
+        out.line((title, "bold"))
+        for row in example.splitlines():
+            out.line(row, indent=4, wrap=False)
+    out.line()
+    out.line(f"To change its level, put `rules: {{{rule.name}: LEVEL}}` in {CONFIG_FILE}: error, warning, info or off.")
+
+
+def rule_markdown(rule: Rule) -> str:
+    prose = textwrap.fill(_explanation(rule), 110, break_on_hyphens=False, break_long_words=False)
+    examples = (f"{title}\n\n```yaml\n{example}```" for title, example in _examples(rule))
+    return "\n\n".join([f"## {rule.name}", f"**{rule.severity.title()}.** {rule.summary}", prose, *examples]) + "\n"
+
+
+def rules_markdown() -> str:
+    rules = by_severity()
+    head = [
+        "# Lint rules",
+        "",
+        f"<!-- Made from settled_reach_cli/lint/rules/ by `{REGENERATE}`. -->",
+        "",
+        "`sr rule NAME` prints any section of this page. Each example is a whole content file.",
+        "[Linting](linting.md) says how to change a rule's level, or silence one finding.",
+        "",
+        "| Rule | Level | Fires when |",
+        "|---|---|---|",
+        *(f"| [{rule.name}](#{rule.name}) | {rule.severity} | {rule.summary} |" for rule in rules),
+        "",
+    ]
+    return "\n".join([*head, *map(rule_markdown, rules)])

@@ -1,0 +1,58 @@
+"""Lint's findings as SARIF 2.1.0, for GitHub code scanning and other viewers."""
+
+import json
+import re
+from collections.abc import Callable
+from urllib.parse import quote
+
+from settled_reach_cli.lint.rule import Rule, all_rules
+from settled_reach_cli.lint.runner import Finding, Report
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.output.lint.rule_pages import rule_markdown
+
+_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+_LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
+
+
+def sarif(report: Report, version: str, shown_path: Callable[[str], str]) -> str:
+    """There are no fingerprints: GitHub matches on a hash of its own, which its upload action adds."""
+    indexes = {name: index for index, name in enumerate(all_rules())}
+    notes = [{"level": "note", "message": {"text": note}} for note in report.notes]
+    run = {
+        "tool": {"driver": {"name": "sr", "version": version, "rules": [*map(_rule, all_rules().values())]}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(each, indexes[each.rule], shown_path(each.path)) for each in report.findings()],
+    }
+    document = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(document) + "\n"
+
+
+def _rule(rule: Rule) -> dict[str, object]:
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": rule.explanation},
+        "help": {"text": f"{rule.explanation} `sr rule {rule.name}` has an example.", "markdown": rule_markdown(rule)},
+        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+    }
+
+
+def _result(finding: Finding, index: int, path: str) -> dict[str, object]:
+    region = {
+        "startLine": finding.line,
+        "startColumn": finding.column,
+        "endLine": finding.end_line,
+        "endColumn": finding.end_column,
+    }
+    # Even in SARIF's plain text, [words](address) is a link.
+    text = _LINK.sub(r"\\[\1\\]", f"{finding.message} {finding.help}")
+    uri = quote(path, errors="surrogateescape")
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": index,
+        "level": _LEVELS[finding.severity],
+        "message": {"text": text},
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        "properties": {"lineId": finding.line_id} if finding.line_id else {},
+    }

@@ -1,0 +1,140 @@
+"""Facts and lines that were looked up, as text and as JSON."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
+
+from settled_reach_cli.analysis.lookup import FactEntry, Link, Listed
+from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.loading.positions import position_of
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.plain_words import when_it_plays
+from settled_reach_cli.output.terminal import Cell, Printer
+from settled_reach_cli.output.why import VERDICT_STYLES
+
+_NAMED = 6  # givers or needers at one level, unless only a few facts were found
+_FEW = 3
+
+
+def place_json(project: Project, origin: Origin) -> dict[str, object]:
+    return {"path": origin.path, "line": position_of(project, origin)[0]}
+
+
+def facts_json(project: Project, entries: list[FactEntry]) -> dict[str, object]:
+    def links(found: list[Link]) -> list[dict[str, str]]:
+        return [{"kind": each.kind, "id": each.id, "level": str(each.level)} for each in found]
+
+    bundled = "facts" in project.inferred
+    return {
+        "facts": [
+            {
+                "id": each.fact.id,
+                "description": each.fact.description,
+                **({"path": None, "line": None} if bundled else place_json(project, each.fact.origin)),
+                "characters": each.fact.characters,
+                "external": each.fact.external,
+                "from_game": each.from_game,
+                "granted_by": links(each.granted_by),
+                "needed_by": links(each.needed_by),
+                "contradicts": each.contradicts,
+                "secret_of": each.secret_of,
+                "reaches": {name: str(level) for name, level in each.reaches.items()},
+            }
+            for each in entries
+        ]
+    }
+
+
+def _by_level(project: Project, label: str, links: list[Link], most: int | None) -> Iterator[list[Cell]]:
+    names = defaultdict(list)
+    for kind, name, level in links:
+        words = {"event": "event {}", "character": "the {}'s start", "npc": "gossip from {}"}.get(kind, "{}")
+        names[level].append(words.format(project.name_of(name) if kind == "npc" else name))
+    for index, level in enumerate(sorted(names)):
+        yield [("" if index else label, "dim"), [(f"at {level}: ", "cyan"), listing(names[level], most=most)]]
+
+
+def _fact_rows(project: Project, entry: FactEntry, most: int | None) -> Iterator[list[Cell]]:
+    yield from _by_level(project, "granted by", entry.granted_by, most)
+    if entry.from_game:
+        why = "it is external" if entry.fact.external else "no line or event grants it"
+        yield [("" if entry.granted_by else "granted by", "dim"), f"game code, since {why}"]
+    yield from _by_level(project, "needed by", entry.needed_by, most)
+    if not entry.needed_by:
+        yield [("needed by", "dim"), "no line or event"]
+    if entry.contradicts:
+        yield [("contradicts", "dim"), listing(entry.contradicts, most=most)]
+    if entry.secret_of:
+        yield [("secret of", "dim"), listing(map(project.name_of, entry.secret_of), most=most)]
+    if not entry.from_game:
+        tops = (f"the {name} {f'up to {level}' if level else 'never'}" for name, level in entry.reaches.items())
+        yield [("learned by", "dim"), "; ".join(tops)]
+
+
+def print_facts(out: Printer, project: Project, entries: list[FactEntry]) -> None:
+    for entry in entries:
+        whose = f"  ({listing(entry.fact.characters)})" if entry.fact.characters else ""
+        out.line((entry.fact.id, "bold"), (whose, "dim"))
+        out.line(" ".join(entry.fact.description.split()), indent=2)
+        out.table(_fact_rows(project, entry, None if len(entries) <= _FEW else _NAMED))
+        out.line()
+    out.line(f"{len(entries):,} of {plural(len(project.facts), 'fact')}.")
+
+
+def _places(project: Project, found: list[Listed]) -> dict[Origin, int]:
+    """File by file, so that each is parsed once."""
+    origins = sorted((each.line.origin for each in found), key=lambda origin: origin.path)
+    return {origin: position_of(project, origin)[0] for origin in origins}
+
+
+def lines_json(project: Project, found: list[Listed], verdicts: Mapping[Origin, Verdict]) -> dict[str, object]:
+    rows = _places(project, found)
+    return {
+        "lines": [
+            {
+                "id": line.id,
+                "speaker": project.speaker_name(line),
+                "text": line.text,
+                "path": line.origin.path,
+                "line": rows[line.origin],
+                "tags": line.tags,
+                "stage": stage,
+                "verdict": verdicts[line.origin],
+                "when": when_it_plays(project, line),
+                "needs": [{"fact_id": need.fact, "level": str(need.level)} for need in line.needs],
+                "grants": [{"fact_id": fact, "level": str(level)} for fact, level in line.grants],
+            }
+            for line, stage in found
+        ]
+    }
+
+
+def _stage_heading(stage: int | None) -> str:
+    if stage is None:
+        return "Needing facts that nobody can learn"
+    return f"After {plural(stage, 'discovery', 'discoveries')}" if stage else "With nothing to discover first"
+
+
+def print_lines(
+    out: Printer,
+    project: Project,
+    found: list[Listed],
+    verdicts: Mapping[Origin, Verdict],
+    shown_path: Callable[[str], str],
+) -> None:
+    rows = _places(project, found)
+    for stage, group in groupby(found, key=lambda each: each.stage):
+        out.line((_stage_heading(stage), "bold underline"))
+        for line, _ in group:
+            verdict = verdicts[line.origin]
+            mark = "" if verdict == Verdict.REACHABLE else f"  [{verdict}]"
+            place = f"  {shown_path(line.origin.path)}:{rows[line.origin]}"
+            out.line((line.id, "bold"), (mark, VERDICT_STYLES[verdict]), (place, "dim"), indent=2)
+            out.line((f"{project.speaker_name(line)}: ", "cyan"), " ".join(line.text.split()), indent=4)
+            out.line((when_it_plays(project, line), "dim"), indent=4)
+            if line.grants:
+                out.line((f"Grants {listing(f'{fact} at {level}' for fact, level in line.grants)}.", "dim"), indent=4)
+        out.line()
+    out.line(f"{len(found):,} of {plural(len(project.lines), 'line')}.")

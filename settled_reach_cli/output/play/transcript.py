@@ -1,0 +1,136 @@
+"""A scenario's run, as a script, as JSON and as JUnit XML."""
+
+import io
+from collections.abc import Callable, Sequence
+
+from settled_reach_cli.loading.positions import position_of
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.wording import plural
+from settled_reach_cli.output.play.narration import DIRECTION, SPEECH, Row, rows_of
+from settled_reach_cli.output.terminal import Part, Printer, visible
+from settled_reach_cli.scenarios.runner import Beat, Failure, Run
+
+ShownPath = Callable[[str], str]
+_MARGIN = 6
+
+
+def print_run(out: Printer, project: Project, run: Run, shown_path: ShownPath = str) -> None:
+    """The whole transcript, with each failure where it happened."""
+    about = f"  ({run.state.character}, engine {run.state.profile.name}, seed {run.state.seed})" if run.state else ""
+    out.line((run.scenario.name, "bold underline"), (about, "dim"))
+    if run.scenario.description:
+        out.line((" ".join(run.scenario.description.split()), "italic"))
+    out.line()
+    for beat in run.beats:
+        print_beat(out, beat)
+        print_failures(out, project, beat.failures, shown_path)
+    print_failures(out, project, [] if run.beats else run.failures, shown_path)
+    if unplayed := len(run.scenario.steps) - len(run.beats):
+        out.line((f"{plural(unplayed, 'step')} not played.", "dim"), indent=2)
+
+
+def print_beat(out: Printer, beat: Beat) -> None:
+    for row in rows_of(beat):
+        if row.place == DIRECTION:
+            out.line(*(part.replace("\n", " ") if isinstance(part, str) else part for part in row.words), indent=2)
+        elif row.place == SPEECH:
+            _print_speech(out, row)
+        else:
+            _print_margin(out, row.text)
+
+
+def _print_speech(out: Printer, row: Row) -> None:
+    line, style = row.what.line, row.words[0][1]
+    assert line
+    out.table(
+        (["" if number else row.speaker, (text, style)] for number, text in enumerate(row.text.split("\n"))), indent=4
+    )
+    _print_margin(out, line.id + (f", on {row.what.why}" if row.what.why else "") + (", a lie" if line.lie else ""))
+
+
+def _print_margin(out: Printer, text: str) -> None:
+    out.table([[("│" if out.is_unicode else "|", "dim"), (text, "dim")]], indent=_MARGIN)
+
+
+def _position(project: Project, failure: Failure) -> tuple[int, int] | None:
+    """None for a scenario that stands in no file."""
+    return position_of(project, failure.origin) if failure.origin.path in project.files else None
+
+
+def _placed(project: Project, failure: Failure, shown_path: ShownPath) -> str:
+    position = _position(project, failure)
+    return f"{shown_path(failure.origin.path)}:{position[0]}:{position[1]}: " if position else ""
+
+
+def print_failures(out: Printer, project: Project, failures: Sequence[Failure], shown_path: ShownPath = str) -> None:
+    for failure in failures:
+        out.line((_placed(project, failure, shown_path), "bold"), ("failed: ", "bold red"), failure.message)
+        if failure.help:
+            out.line(("help: ", "cyan"), failure.help, indent=2)
+
+
+def print_summary(out: Printer, runs: Sequence[Run]) -> None:
+    failed = [run.scenario.name for run in runs if run.failures]
+    parts: list[Part] = [(f"{len(runs) - len(failed)} passed", "" if failed else "bold green")]
+    if failed:
+        parts += [", ", (f"{len(failed)} failed", "bold red"), f" ({', '.join(failed)})"]
+    out.line(f"Played {plural(len(runs), 'scenario')}: ", *parts, ".")
+
+
+def _row_json(number: int, row: Row) -> dict[str, object]:
+    what = row.what._asdict()
+    line = what.pop("line")
+    return {"step": number, **what, "line_id": line and line.id, "text": line.text if line else row.text}
+
+
+def run_json(project: Project, run: Run) -> dict[str, object]:
+    def failure_json(failure: Failure) -> dict[str, object]:
+        line, column = _position(project, failure) or (None, None)
+        path = failure.origin.path or None
+        return {"path": path, "line": line, "column": column, "message": failure.message, "help": failure.help}
+
+    state = run.state
+    return {
+        "name": run.scenario.name,
+        "path": run.scenario.origin.path or None,
+        "character": state and state.character,
+        "engine": state and state.profile.name,
+        "seed": state and state.seed,
+        "passed": not run.failures,
+        "failures": [failure_json(each) for each in run.failures],
+        "transcript": [_row_json(number, row) for number, beat in enumerate(run.beats, 1) for row in rows_of(beat)],
+    }
+
+
+def _xml_text(text: str) -> str:
+    """XML has no way to hold a control character or a noncharacter, even escaped."""
+    rows = (visible(row) for row in text.split("\n"))
+    return "\n".join(rows).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
+
+
+def junit_xml(project: Project, runs: Sequence[Run], shown_path: ShownPath = str) -> bytes:
+    """A test case for each scenario, with its transcript as the case's output."""
+    from xml.etree import ElementTree
+
+    def add(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:
+        element = ElementTree.SubElement(parent, tag, {key: _xml_text(value) for key, value in attributes.items()})
+        element.text = _xml_text(text)
+        return element
+
+    counts = {"tests": str(len(runs)), "failures": str(sum(bool(run.failures) for run in runs)), "errors": "0"}
+    top = ElementTree.Element("testsuites", counts)
+    suite = add(top, "testsuite", name="sr play", skipped="0", **counts)
+    for run in runs:
+        path = shown_path(run.scenario.origin.path)
+        case = add(suite, "testcase", name=run.scenario.name, classname=path, file=path)
+        if run.failures:
+            rows = (f"{_placed(project, each, shown_path)}{each.message} {each.help}".strip() for each in run.failures)
+            add(case, "failure", "\n".join(rows), message=run.failures[0].message)
+            if position := _position(project, run.failures[0]):
+                case.set("line", str(position[0]))
+        script = io.StringIO()
+        print_run(Printer(script), project, run, shown_path)
+        add(case, "system-out", script.getvalue())
+    ElementTree.indent(top)
+    data: bytes = ElementTree.tostring(top, encoding="utf-8", xml_declaration=True)
+    return data + b"\n"

@@ -1,0 +1,137 @@
+"""What the report's scripts show, worked out here so that they only have to list and filter it."""
+
+from collections.abc import Iterator
+
+from settled_reach_cli.analysis.coverage.grid import CELLS, Grid, Judged
+from settled_reach_cli.analysis.coverage.word_counts import voices_of
+from settled_reach_cli.analysis.graph import build_graph
+from settled_reach_cli.analysis.proving.prover import Proof
+from settled_reach_cli.analysis.proving.witness import Trail
+from settled_reach_cli.lint.runner import Finding, Report
+from settled_reach_cli.loading.positions import where
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.output.lint.findings import folded
+from settled_reach_cli.output.plain_words import when_it_plays
+from settled_reach_cli.output.terminal import visible
+from settled_reach_cli.output.why import highlights
+from settled_reach_cli.scenarios.to_yaml import step_yaml
+
+Json = dict[str, object]
+_SOURCE_WIDTH = 160
+
+
+class _Steps:
+    """Every witness's steps, as a tree. Each points at the one before, so a long chain is stored only once."""
+
+    def __init__(self) -> None:
+        self.rows: list[Json] = []
+        self._numbers: dict[Trail, int] = {}
+
+    def add(self, last: Trail) -> int:
+        fresh = []
+        for trail in last.backwards():
+            if trail in self._numbers:
+                break
+            fresh.append(trail)
+        for trail in reversed(fresh):
+            self._numbers[trail] = len(self.rows)
+            if trail.before and trail.step:
+                before = self._numbers[trail.before]
+                self.rows.append({"before": before, "step": step_yaml(trail.step), "then": list(_outcome(trail))})
+            else:
+                self.rows.append({"character": trail.state.character, "engine": trail.state.profile.name})
+        return self._numbers[last]
+
+
+def _outcome(trail: Trail) -> Iterator[Json]:
+    return ({"line": line.id, "by": words} if line else {"note": words} for line, words in highlights(trail))
+
+
+def _verdict(proof: Proof, steps: _Steps) -> Json:
+    witness = steps.add(proof.trail) if proof.trail else None
+    return {
+        "id": proof.line_id,
+        "verdict": proof.verdict,
+        "reason": proof.reason,
+        "help": proof.help,
+        "witness": witness,
+    }
+
+
+def _line(judged: Judged, line: Line) -> Json:
+    project = judged.project
+    return {
+        "kind": "thought" if line.is_monologue else "option" if line.when.by_player else "dialogue",
+        "speaker": project.speaker_name(line),
+        "voices": [project.name_of(name) for name in voices_of(judged, line)],
+        "text": line.text,
+        "notes": line.notes,
+        "tags": [*line.tags, *line.topics],
+        "when": when_it_plays(project, line),
+        "place": where(project, line.origin),
+    }
+
+
+def _lines(judged: Judged, steps: _Steps) -> list[Json]:
+    project = judged.project
+    places = {each.id: each.place for each in project.unread}
+    return [
+        *(_verdict(judged.proofs[line.origin], steps) | _line(judged, line) for line in project.lines),
+        *(
+            _verdict(proof, steps)
+            | {"kind": "unreadable", "speaker": "", "voices": [], "text": "", "tags": []}
+            | {"place": where(project, places[proof.line_id])}
+            for proof in judged.unreadable
+        ),
+    ]
+
+
+def _pool(grid: Grid, numbers: dict[Origin, int]) -> Json:
+    """Each of the grid's lines, with a bit set for each square that it is in."""
+    squares: dict[int, int] = {}
+    for bit, cell in enumerate(CELLS):
+        for line in grid.squares[cell].lines:
+            squares[numbers[line.origin]] = squares.get(numbers[line.origin], 0) | 1 << bit
+    return {"name": grid.pool.label, "lines": squares}
+
+
+def _finding(report: Report, finding: Finding) -> Json:
+    row = report.project.files[finding.path].line_text(finding.line)
+    start = finding.column - 1
+    end = finding.end_column - 1 if finding.end_line == finding.line else len(row)
+    parts = row[max(0, start - _SOURCE_WIDTH) : start].lstrip(), row[start:end], row[end:]
+    return {
+        **{key: getattr(finding, key) for key in ("rule", "severity", "message", "help", "line_id")},
+        "place": f"{finding.path}:{finding.line}",
+        "source": [visible(part[:_SOURCE_WIDTH]) for part in parts] if row.strip() else None,
+    }
+
+
+def _findings(report: Report) -> list[Json]:
+    findings, summaries = folded(report)
+    rows = [*(each._asdict() for each in summaries), *(_finding(report, each) for each in findings)]
+    return sorted(rows, key=lambda row: list(Severity).index(row["severity"]))
+
+
+def _graph(judged: Judged) -> Json:
+    graph = build_graph(judged.survey)
+    numbers = {name: number for number, name in enumerate(graph.nodes)}
+    return {
+        "nodes": [node._asdict() for node in graph.nodes.values()],
+        "edges": [[numbers[edge.source], numbers[edge.target], edge.kind, edge.level] for edge in graph.edges],
+    }
+
+
+def report_data(report: Report, judged: Judged, grids: list[Grid]) -> Json:
+    steps = _Steps()
+    numbers = {line.origin: number for number, line in enumerate(judged.project.lines)}
+    return {
+        "lines": _lines(judged, steps),
+        "steps": steps.rows,
+        "squares": [f"{relationship.replace('_', ' ')}, {phase}" for relationship, phase in CELLS],
+        "pools": [_pool(grid, numbers) for grid in grids],
+        "findings": _findings(report),
+        "graph": _graph(judged),
+    }

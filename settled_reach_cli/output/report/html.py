@@ -1,0 +1,67 @@
+"""The report: one HTML page that needs nothing else."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from settled_reach_cli import __version__
+from settled_reach_cli.analysis.coverage.grid import Judged, coverage
+from settled_reach_cli.analysis.coverage.pools import cells_in_words
+from settled_reach_cli.analysis.coverage.word_counts import budget
+from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.lint.runner import Report
+from settled_reach_cli.model.vocabulary import Phase, Relationship, Severity
+from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.coverage import CHECKS, MARKS, percent, shortfall
+from settled_reach_cli.output.report.data import report_data
+
+_SCRIPTS = ("common.js", "findings.js", "coverage.js", "graph.js", "lines.js", "main.js")
+
+
+def _asset(name: str) -> str:
+    return (files(__package__) / "page" / name).read_text(encoding="utf-8")
+
+
+def _allowed(source: str) -> str:
+    """The page's policy lets only its own script run."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def report_page(title: str, report: Report, judged: Judged, notes: Sequence[str]) -> str:
+    covered = coverage(judged)
+    # With no `<` in it, nothing in the data can end its element.
+    data = json.dumps(report_data(report, judged, covered.grids), separators=(",", ":")).replace("<", "\\u003c")
+    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    pages.filters.update(
+        plural=plural,
+        listing=listing,
+        percent=percent,
+        shortfall=shortfall,
+        in_words=cells_in_words,
+        number="{:,}".format,
+        spaced=lambda name: name.replace("_", " "),
+    )
+    return pages.from_string(_asset("report.html")).render(
+        title=title,
+        version=__version__,
+        notes=notes,
+        project=judged.project,
+        coverage=covered,
+        budget=budget(judged),
+        counts={severity: report.count(severity) for severity in Severity},
+        marks=MARKS,
+        checks=CHECKS,
+        verdicts=list(Verdict),
+        relationships=list(Relationship),
+        phases=list(Phase),
+        data=Markup(data),
+        style=Markup(_asset("report.css")),
+        script=Markup(script),
+        script_hash=_allowed(script),
+    )

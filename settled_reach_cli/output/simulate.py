@@ -1,0 +1,224 @@
+"""A simulation, as text and as JSON."""
+
+from collections import Counter
+
+from settled_reach_cli.analysis.simulate.moment import Simulation
+from settled_reach_cli.engine.conditions import skipped_as_greeting
+from settled_reach_cli.engine.selection import Odds
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
+
+_CLOSEST = 5
+_LISTED = 25
+
+
+def _other_owner(result: Simulation, line: Line) -> str | None:
+    """With no registry the pool is the whole role's, so some of it may have been written for someone else."""
+    npc, owner = result.question.npc, result.state.project.owners.get(line.id)
+    return owner if npc and result.moment and npc.id != npc.role and owner != npc.id else None
+
+
+def _candidates(result: Simulation, odds: Odds) -> list[dict[str, object]]:
+    total = odds.total
+    return [
+        {"id": line.id, "text": line.text, "weight": weight, "probability": weight / total}
+        | ({"seems_to_be": owner} if (owner := _other_owner(result, line)) else {})
+        for line, weight in odds.likeliest_first
+    ]
+
+
+def simulation_json(result: Simulation, tally: Counter[str], samples: int) -> dict[str, object]:
+    state, now, npc = result.state, result.moment, result.question.npc
+    standing = state.standing(npc.id) if npc else None
+
+    def brief(odds: Odds) -> dict[str, object]:
+        drawn = odds.draw(state)
+        return {"selected": drawn and drawn.id, "candidates": _candidates(result, odds)}
+
+    return {
+        "engine": state.profile.name,
+        "state": {
+            "character": state.character,
+            "npc": npc and npc.id,
+            "role": npc and npc.role,
+            "trigger": result.question.trigger,
+            "location": state.location,
+            "relationship": standing and standing.relationship,
+            "count": standing and standing.interactions,
+            "confidence": npc and str(state.entity_level(npc.id)),
+            "phase": state.phase,
+            "mood": standing and standing.mood,
+            "situations": now.situations if now else [],
+            "access": now.access if now else [],
+            "trust": now.trust if now else [],
+            "topics": result.question.topics,
+            "outcome": now and now.outcome,
+        },
+        "selected": result.selected and result.selected.id,
+        "candidates": [each | {"drawn": tally[str(each["id"])]} for each in _candidates(result, result.odds)],
+        "rejected": [{"id": line.id, "reasons": reasons} for line, reasons in result.rejected],
+        "samples": samples,
+        "options": [{"id": line.id, "text": line.text} for line in result.options],
+        "topics_on_offer": result.topics,
+        "intended": result.intended and brief(result.intended),
+        "other_relationships": [
+            {"relationship": each, **brief(odds)} for each, odds in result.other_relationships.items()
+        ],
+        "other_locations": result.other_locations,
+        "rests_on": {"added_keys": result.additions, "assumed": result.assumptions},
+    }
+
+
+def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samples: int, everything: bool) -> None:
+    _print_state(out, result)
+    out.line()
+    _print_drawn(out, result)
+    if result.odds.weighted:
+        _heading(out, "Could play" + (f", with the tally of {samples:,} draws" if samples > 1 else ""))
+        _print_odds(out, result, result.odds, tally if samples > 1 else None, everything)
+    _print_rejected(out, result, everything)
+    if result.options:
+        _heading(out, "The player could say")
+        out.table([(line.id, "cyan"), line.text] for line in result.options)
+    if result.intended:
+        _heading(out, "The game skips greetings for now. With --engine intended, this would play")
+        _print_odds(out, result, result.intended, None, everything)
+    if result.other_relationships:
+        _heading(out, "In the other relationships (--relationship)")
+        out.table(
+            [(each, RELATIONSHIP_STYLES[each]), *_in_brief(odds)] for each, odds in result.other_relationships.items()
+        )
+    footnotes = [
+        result.other_locations
+        and f"This trigger also has lines at {listing(result.other_locations, most=12)} (--location).",
+        result.additions and f"Rests on keys that sr adds to the game's format: {listing(result.additions)}.",
+        result.assumptions and f"Assumes that {listing(result.assumptions, 'and that')}.",
+    ]
+    for number, note in enumerate(str(each) for each in footnotes if each):
+        if not number:
+            out.line()
+        out.line((note, "dim"))
+
+
+def _heading(out: Printer, text: str) -> None:
+    out.line()
+    out.line((text, "bold"))
+
+
+def _print_state(out: Printer, result: Simulation) -> None:
+    state, now, asked = result.state, result.moment, result.question
+    where = f" at {state.location}" if state.location else ""
+    who: list[Part] = (
+        [(asked.npc.name, f"bold {RELATIONSHIP_STYLES[state.relationship(asked.npc.id)]}")] if asked.npc else []
+    )
+    if now is None:
+        out.line(
+            f"The {state.character}, on ",
+            (asked.trigger or "", "bold"),
+            *([" about ", *who] if who else []),
+            f"{where}.",
+        )
+    else:
+        verb = "confronts" if asked.confront else "follows up with" if asked.follow_up else "talks to"
+        out.line(
+            f"The {state.character} {verb} ",
+            *who,
+            f"{where}, {'at' if state.phase == 'night' else 'in the'} {state.phase}.",
+        )
+    rows: list[tuple[str, Cell]] = []
+    if asked.npc:
+        standing, known = state.standing(asked.npc.id), state.entity_level(asked.npc.id)
+        rest = (
+            f", {plural(standing.interactions, 'earlier talk')}, {f'known at {known}' if known else 'not met'}, "
+            f"mood {standing.mood}"
+        )
+        rows.append(("standing", [(standing.relationship, RELATIONSHIP_STYLES[standing.relationship]), rest]))
+    if now:
+        rows += [
+            ("situations", ", ".join(now.situations)),
+            ("access", f"{', '.join(now.access)}; trust {', '.join(now.trust)}"),
+        ]
+        if now.outcome:
+            rows.append(("outcome", f"{now.outcome}, from {now.npc.tolerance} tolerance"))
+    if asked.topics:
+        rows.append(("topics", ", ".join(asked.topics)))
+    changed = "".join(f"; {fact} at {level}" for fact, level in asked.knows.items())
+    rows.append(
+        (
+            "knows",
+            f"{'what the scenario taught' if asked.resumed else 'only their starting facts'}{changed}".replace(
+                "only ", "" if changed else "only ", 1
+            ),
+        )
+    )
+    rows.append(("engine", state.profile.name))
+    out.table([(label, "dim"), cell] for label, cell in rows)
+
+
+def _print_drawn(out: Printer, result: Simulation) -> None:
+    line = result.selected
+    if line is None:
+        out.line(("Silence.", "bold yellow"), " No line can play here.", indent=2)
+    elif result.moment:
+        out.line(
+            (f"{result.moment.npc.name}: ", "bold"), (f'"{line.text}"', "bold"), (f"  ({line.id})", "dim"), indent=2
+        )
+    else:
+        out.line(
+            (f"{result.state.character} thinks: ", "bold"),
+            (line.text, "bold italic"),
+            (f"  ({line.id})", "dim"),
+            indent=2,
+        )
+
+
+def _print_odds(out: Printer, result: Simulation, odds: Odds, tally: Counter[str] | None, everything: bool) -> None:
+    if not odds.weighted:
+        out.line("silence", indent=2)
+    ranked, total = odds.likeliest_first, odds.total
+    rows: list[list[Cell]] = []
+    for line, weight in ranked if everything or odds is result.odds else ranked[:_LISTED]:
+        owner = _other_owner(result, line)
+        mark = [(f"  (seems to be {result.state.project.name_of(owner)}'s)", "yellow")] if owner else []
+        drawn = [] if tally is None else [f"{tally[line.id]:,} drawn"]
+        rows.append(
+            [
+                f"{weight / total:.0%}" if weight * 100 >= total else "<1%",
+                (f"{weight}/{total}", "dim"),
+                *drawn,
+                (line.id, "cyan"),
+                [line.text, *mark],
+            ]
+        )
+    out.table(rows, right=(0, 1) if tally is None else (0, 1, 2))
+
+
+def _print_rejected(out: Printer, result: Simulation, everything: bool) -> None:
+    state = result.state
+
+    def distance(pair: tuple[Line, list[str]]) -> tuple[bool, int]:
+        when = pair[0].when
+        elsewhere = (
+            skipped_as_greeting(when, state.profile) or when.by_player or when.character not in (None, state.character)
+        )
+        return elsewhere or (bool(when.outcome) and not result.question.confront), len(pair[1])
+
+    ranked = sorted(result.rejected, key=distance)
+    shown = ranked if everything else ranked[:_CLOSEST]
+    if shown:
+        _heading(out, "Stopped" if everything else "Came closest")
+        out.table(
+            [("" if index else line.id, "cyan"), reason]
+            for line, reasons in shown
+            for index, reason in enumerate(reasons)
+        )
+    if len(shown) < len(ranked):
+        out.line((f"and {len(ranked) - len(shown)} more (--all)", "dim"), indent=2)
+
+
+def _in_brief(odds: Odds) -> list[Cell]:
+    if not odds.weighted:
+        return [("silence", "yellow"), ""]
+    line, weight = odds.likeliest_first[0]
+    return [plural(len(odds.weighted), "line"), [(line.id, "cyan"), (f" {weight}/{odds.total}", "dim")]]

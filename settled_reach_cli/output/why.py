@@ -1,0 +1,78 @@
+"""Verdicts, as text and as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from settled_reach_cli.analysis.proving.prover import Proof, Verdict
+from settled_reach_cli.analysis.proving.witness import Trail
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.vocabulary import PLAYER
+from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.terminal import Printer
+from settled_reach_cli.scenarios.to_yaml import step_yaml
+
+VERDICT_STYLES = {
+    Verdict.REACHABLE: "bold green",
+    Verdict.DORMANT: "bold yellow",
+    Verdict.DEAD: "bold red",
+    Verdict.UNDECIDED: "bold magenta",
+}
+# In a long chain each witness repeats the one before, so listing them all would grow with the square.
+LISTED_STEPS = 200
+
+
+def proof_json(proof: Proof, longest: int | None = None) -> dict[str, object]:
+    whole = longest is None or proof.length <= longest
+    return {
+        "line_id": proof.line_id,
+        "verdict": proof.verdict,
+        "reason": proof.reason,
+        "help": proof.help,
+        "steps": proof.length,
+        "witness": proof.witness() if whole else None,
+    }
+
+
+def print_verdict(out: Printer, proof: Proof) -> None:
+    out.line((f"{proof.verdict.capitalize()}.", VERDICT_STYLES[proof.verdict]), " ", proof.reason)
+    if proof.help:
+        out.line(("help: ", "cyan"), proof.help, indent=2)
+
+
+def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
+    """The lines that need attention come last, where they stay on the screen."""
+    for verdict in Verdict:
+        group = [proof for proof in proofs if proof.verdict == verdict]
+        if group:
+            out.line((verdict.capitalize(), VERDICT_STYLES[verdict]), f" ({len(group):,})")
+            out.table([(proof.line_id, "cyan"), proof.reason] for proof in group)
+            out.line()
+    counts = Counter(proof.verdict for proof in proofs)
+    tally = listing(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+    out.line(f"{plural(len(proofs), 'line')}{': ' + tally if tally else ''}. `sr why ID` shows one line's evidence.")
+
+
+def print_witness(out: Printer, proof: Proof) -> None:
+    if proof.trail is None:
+        return
+    state = proof.trail.state
+    out.line()
+    out.line((f"As the {state.character}, on the {state.profile.name} engine", "bold"))
+    for number, trail in enumerate(list(proof.trail.backwards())[-2::-1], 1):
+        out.line((f"{number:>3}. ", "dim"), step_yaml(trail.step or {}))
+        for line, words in highlights(trail):
+            style = "dim" if line is None else "bold" if line.id == proof.line_id else ""
+            out.line((f"{words}: {line.text}" if line else words, style), indent=7)
+
+
+def highlights(trail: Trail) -> Iterator[tuple[Line | None, str]]:
+    """What a reader needs of a witness's last step: each line with its speaker, and what was found out."""
+    state = trail.state
+    for each in trail.happened:
+        if each.line:
+            own = f"{state.character} thinks" if each.kind == "thought" else state.character
+            yield each.line, state.project.name_of(each.who or "") if each.kind == "said" else own
+        elif each.kind == "learned" and each.who == PLAYER:
+            yield None, f"learns {each.subject} at {each.value}"
+        elif each.kind == "caught":
+            yield None, f"catches {state.project.name_of(each.to or '')} in a lie"

@@ -1,0 +1,84 @@
+"""What may be typed next in a step."""
+
+from collections.abc import Iterable, Sequence
+
+from settled_reach_cli.engine.conditions import DERIVED
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.model.vocabulary import PLAYER
+from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, places, topics_for
+from settled_reach_cli.scenarios.prompt_syntax import VERBS, shape_of
+from settled_reach_cli.scenarios.steps import values_in_use
+
+
+def next_words(state: State, before: Sequence[str]) -> dict[str, str]:
+    """What may be typed after these words of a step, each with a hint."""
+    name, *rest = before
+    if name in ("set", "expect"):
+        return _next_nested(state, shape_of(state.project, name), rest)
+    verb = VERBS[name]
+    if len(rest) > 1 and rest[-1] in verb.keys:
+        return _names(state, rest[-1], before)
+    found = {}
+    if name == "tell" and rest and rest[-1] in state.project.facts:
+        return dict.fromkeys(verb.flags, "")
+    if len(rest) < len(verb.slots):
+        found = _names(state, verb.slots[len(rest)], before)
+    if len(rest) >= len(verb.slots) - verb.optional and name != "tell":
+        found |= {word: "" for word in (*verb.keys, *verb.flags) if word not in rest}
+    return found
+
+
+def _next_nested(state: State, shape: Shape, words: list[str]) -> dict[str, str]:
+    for word in words:
+        if not shape.takes_list:
+            if (inner := shape.child(word)) is None:
+                return {}
+            shape = inner
+    if shape.properties:
+        return {key: inner.description for key, inner in shape.properties.items()}
+    if words[:1] == ["situations"]:
+        return {each: "" for each in shape.choices if each not in DERIVED}
+    kind = "location" if words == ["location"] else shape.key_kind or shape.kind
+    return _names(state, kind, []) if kind else _plain(("true", "false") if "boolean" in shape.types else shape.choices)
+
+
+def _plain(names: Iterable[str]) -> dict[str, str]:
+    return dict.fromkeys(names, "")
+
+
+def _names(state: State, kind: str, before: Sequence[str]) -> dict[str, str]:
+    project = state.project
+    verb, first = [*before, "", ""][:2]
+    people = confrontable(state) if verb == "confront" and kind == "npc" else project.npcs.values()
+    npcs = {npc.short: npc.name for npc in people if kind != "about" or state.has_heard_of(npc.id)}
+    match kind:
+        case "npc" | "about":
+            return npcs
+        case "teller":
+            return npcs | {PLAYER: f"the {state.character}"}
+        case "teller_or_fact":
+            held = _names(state, "fact", before).items()
+            return _names(state, "teller", before) | {fact: hint for fact, hint in held if state.fact_level(fact)}
+        case "fact":
+            return {fact.id: fact.description for fact in project.facts.values()}
+        case "topic":
+            return _plain(topics_for(state, first))
+        case "option":
+            return {line.id: line.text for line in options_on_offer(state)}
+        case "event":
+            return {event.id: event.description for event in events_on_offer(state)}
+        case "say" if verb == "trigger":
+            return {line.id: line.text for line in project.thoughts_on(first)}
+        case "say" if first in project.npc_ids:
+            return {line.id: line.text for line in project.dialogue_of(project.npc(first)) if not line.when.by_player}
+        case "line":
+            return {line.id: line.text for line in project.lines}
+        case "mood" | "trigger" | "attribute_key":
+            return _plain(values_in_use(project, kind))
+        case "level" | "cause":
+            return _plain(content_format(project.config).definitions[kind]["enum"])
+        case "location":
+            return _plain(places(project))
+    return _plain(project.triangles if kind == "triangle" else ())

@@ -1,0 +1,161 @@
+"""Steps as they are typed at the prompt: `ask bo about ada`, rather than YAML."""
+
+import re
+from typing import Any, NamedTuple
+
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.vocabulary import PLAYER
+from settled_reach_cli.model.wording import shown
+from settled_reach_cli.scenarios.offers import options_on_offer, places, topics_for
+from settled_reach_cli.scenarios.playthrough import typed_name
+from settled_reach_cli.scenarios.steps import Step
+from settled_reach_cli.scenarios.validate_step import checked_step, step_from_yaml
+
+
+class Verb(NamedTuple):
+    usage: str
+    meaning: str
+    slots: tuple[str, ...] = ()  # the kind of each word that follows it
+    optional: int = 0  # how many of the last slots may be left out
+    keys: tuple[str, ...] = ()  # each takes one word
+    flags: tuple[str, ...] = ()
+
+
+VERBS = {
+    "talk": Verb("NPC [say LINE]", "Open an encounter.", ("npc",), 0, ("say", "topic")),
+    "ask": Verb(
+        "NPC [TOPIC] [about NPC]",
+        "Follow up. With no topic, they may volunteer something.",
+        ("npc", "topic"),
+        1,
+        ("about", "topic", "say"),
+    ),
+    "choose": Verb("OPTION", "Say an option. Its number alone will do.", ("option",)),
+    "confront": Verb("NPC [about NPC]", "Needs grounds: a secret, a lie or a triangle.", ("npc",), 0, ("about", "say")),
+    "walk_away": Verb("[NPC]", "Leave in the middle of an encounter.", ("npc",), 1),
+    "go": Verb("PLACE", "Move. It raises no trigger.", ("location",)),
+    "observe": Verb("NPC", "Watch someone.", ("npc",)),
+    "event": Verb("EVENT", "See, find or work something out.", ("event",)),
+    "trigger": Verb("TRIGGER [NPC]", "Prompt a thought.", ("trigger", "npc"), 1, ("say",)),
+    "tell": Verb(
+        "[FROM] TO FACT [lie]",
+        "Pass a fact on. Takes overheard or seen.",
+        ("teller", "teller_or_fact", "fact"),
+        1,
+        (),
+        ("lie", "overheard", "seen"),
+    ),
+    "converse": Verb("NPC NPC", "They gossip. Takes overheard or seen.", ("npc", "npc"), 0, (), ("overheard", "seen")),
+    "pressure": Verb("TRIANGLE CAUSE", "The cause is observed or external.", ("triangle", "cause")),
+    "learn": Verb("FACT [LEVEL]", "Observe any fact, as game code would grant it.", ("fact", "level"), 1),
+    "wait": Verb("[MINUTES]", "Let time pass. Knowledge fades.", ("minutes",), 1),
+    "set": Verb("KEY ... VALUE", "Change the world: set phase night, set mood NPC warm."),
+    "expect": Verb("KEY ... VALUE", "Check, and record the check: expect mood NPC warm."),
+}
+_YAML = re.compile(r"(?:- +)?(\{.*|\w+:(?:\s.*)?)")
+_WORD = re.compile(r'"([^"]*)"|(\S+)')
+_NUMBER = re.compile(r"-?[0-9]{1,15}")
+
+
+def words_of(text: str) -> list[str]:
+    """Double quotes hold a name that has a space in it."""
+    return [quoted or plain for quoted, plain in _WORD.findall(text)]
+
+
+def is_step(text: str) -> bool:
+    first = text.split()[0]
+    return first.lower() in VERBS or bool(_YAML.fullmatch(text) or _NUMBER.fullmatch(first))
+
+
+def typed_step(state: State, text: str) -> Step:
+    """Raises SrError, with the way to type it, unless it makes a step that fits the schema."""
+    if written := _YAML.fullmatch(text):
+        return step_from_yaml(state.project, written[1])
+    words = words_of(text)
+    verb, *rest = ["choose", *words] if _NUMBER.fullmatch(words[0]) else [words[0].lower(), *words[1:]]
+    if verb in ("set", "expect"):
+        return checked_step(state.project, {verb: _nested(shape_of(state.project, verb), rest, [verb])})
+    return checked_step(state.project, _step(state, verb, *_sorted_out(verb, rest)))
+
+
+def _misuse(verb: str, message: str) -> SrError:
+    return SrError(message, f"Type it as `{verb} {VERBS[verb].usage}`.")
+
+
+def _sorted_out(name: str, words: list[str]) -> tuple[list[str], dict[str, Any]]:
+    """The words that fill the verb's slots, and its keys and flags."""
+    verb, rest = VERBS[name], iter(words)
+    given: list[str] = []
+    more: dict[str, Any] = {}
+    for word in rest:
+        if given and word in verb.keys:
+            if (value := next(rest, None)) is None:
+                raise _misuse(name, f"Something must follow `{word}`.")
+            more[word] = [*more.get(word, ()), value] if word == "topic" else value
+        elif given and word in verb.flags:
+            more[word] = True
+        else:
+            given.append(word)
+    if len(given) > len(verb.slots):
+        raise _misuse(name, f"`{name}` has no place for {shown(given[len(verb.slots)])}.")
+    if len(given) < len(verb.slots) - verb.optional:
+        raise _misuse(name, f"`{name}` needs more than that.")
+    return given, more
+
+
+def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> dict[str, Any]:
+    match verb, given:
+        case "ask", [npc, topic]:
+            return {verb: npc, **more, "topic": [topic, *more.get("topic", ())]}
+        case "ask", [npc] if more.get("about") in topics_for(state, npc) and more["about"] not in state.project.npc_ids:
+            return {verb: npc, "topic": [more.pop("about"), *more.pop("topic", ())], **more}
+        case "choose", [number] if _NUMBER.fullmatch(number):
+            offered = {str(index): line.id for index, line in enumerate(options_on_offer(state), 1)}
+            if number not in offered:
+                raise SrError(f"There is no option {number} on offer.", "`look` shows what is.")
+            return {verb: offered[number]}
+        case "walk_away", []:
+            if state.encounter is None:
+                raise SrError("No encounter is open, so there is nobody to walk away from.", "`talk` opens one.")
+            return {verb: typed_name(state.project, state.encounter.npc)}
+        case "go", [place]:
+            return {"set": {"location": pick("place", place, {each: each for each in places(state.project)})}}
+        case "trigger", [trigger, npc]:
+            return {verb: trigger, "npc": npc, **more}
+        case "tell", [*teller, listener, fact]:
+            return {verb: {"from": teller[0] if teller else PLAYER, "to": listener, "fact_id": fact, **more}}
+        case "converse", _:
+            return {verb: given, **more}
+        case "pressure", [triangle, cause]:
+            return {verb: {"triangle": triangle, "cause": cause}}
+        case "learn", _:
+            return {verb: dict(zip(("fact_id", "confidence"), given, strict=False))}
+        case "wait", _:
+            return {verb: _scalar(given[0]) if given else 1}
+    return {verb: given[0], **more}
+
+
+def _scalar(word: str) -> object:
+    return int(word) if _NUMBER.fullmatch(word) else {"true": True, "false": False}.get(word, word)
+
+
+def shape_of(project: Project, verb: str) -> Shape:
+    return content_format(project.config).shape.properties["steps"].properties[verb]
+
+
+def _nested(shape: Shape, words: list[str], before: list[str]) -> Any:
+    """`mood ada warm` is {mood: {ada: warm}}. The schema says how deep the keys go."""
+    if not (shape.properties or shape.values):
+        if shape.takes_list and (words or before[0] == "set"):
+            return words
+        if len(words) == 1:
+            return words[0] if shape.is_text else _scalar(words[0])
+    elif words:
+        inner = shape.values or pick(f"`{before[0]}` key", words[0], shape.properties)
+        return {words[0]: _nested(inner, words[1:], [*before, words[0]])}
+    wanted = "one word" if words else "something more"
+    raise SrError(f"{shown(' '.join(before))} needs {wanted} after it.", "Tab shows what can come next.")

@@ -1,0 +1,49 @@
+import pytest
+from helpers.project import REPOSITORY
+
+from settled_reach_cli.lint.rule import all_rules
+from settled_reach_cli.output.lint.rule_pages import REGENERATE
+
+
+def lint_example(desk, name, which):
+    (rule,) = desk.json("rule", name)["rules"]
+    desk.write("content/example.yaml", rule[which].encode())
+    if rule["settings"]:
+        desk.write("sr.yaml", rule["settings"])
+    return desk.json("lint")["findings"]
+
+
+@pytest.mark.parametrize("name", all_rules())
+def test_the_bad_example_fires_the_rule(desk, name):
+    assert name in {each["rule"] for each in lint_example(desk, name, "bad")}
+
+
+@pytest.mark.parametrize("name", all_rules())
+def test_the_good_example_does_not_and_has_no_error(desk, name):
+    found = lint_example(desk, name, "good")
+    assert [each for each in found if each["rule"] == name or each["severity"] == "error"] == []
+
+
+def test_the_manuals_page_is_fresh(desk):
+    page = (REPOSITORY / "docs/rules.md").read_text(encoding="utf-8")
+    is_fresh = page == desk.sr("rule", "--format", "markdown").out
+    assert is_fresh, f"docs/rules.md is stale. Run: {REGENERATE}"
+
+
+def test_the_list_has_every_rule_at_the_projects_level(desk):
+    desk.write("sr.yaml", "rules: {unused-fact: error}")
+    levels = dict(row.split()[:2] for row in desk.sr("rule").out.partition("\n\n")[0].splitlines())
+    assert levels.keys() == all_rules().keys()
+    assert (levels["unused-fact"], levels["tied-reveal"]) == ("error", "info")
+    assert "error in sr.yaml; info by default" in desk.sr("rule", "unused-fact").out
+
+
+def test_one_rule_shows_both_examples_as_typed(desk):
+    out = desk.sr("rule", "schema").out
+    assert out.index("Bad:") < out.index("access: [Public]") < out.index("Good:") < out.index("access: [public]")
+
+
+def test_an_unknown_rule_gets_the_nearest(desk):
+    result = desk.sr("rule", "unknown-fatc")
+    assert result.code == 2
+    assert "`unknown-fact`" in result.err

@@ -1,0 +1,49 @@
+"""The manual says what the program does."""
+
+import re
+
+import pytest
+from helpers.project import REPOSITORY
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (REPOSITORY / page).read_text(encoding="utf-8"), re.S)
+
+
+def test_the_first_ten_minutes_and_the_readmes_example(desk):
+    desk.sr("init")
+    desk.sr("new", "fact", "investigation.second_cargo", "--description", "The ferry carried more than its log.")
+    desk.write("content/tomas.yaml", blocks("docs/start.md", "yaml")[0])
+    assert desk.findings() == []
+    assert desk.sr("why", "tomas_tells_all", "--witness", "content/scenarios/tomas.yaml").code == 0
+    assert desk.sr("play", "content/scenarios").code == 0
+
+    desk.write("content/alibi.yaml", blocks("docs/start.md", "yaml")[1])
+    assert desk.json("lint")["findings"] == []
+    assert "catches Tomas Reyl in a lie" in desk.sr("why", "tomas_cornered").out
+
+    desk.edit("content/tomas.yaml", "cargo, confidence: knows_of", "cargo, confidence: suspects")
+    assert " ".join(blocks("README.md", "text")[0].split()) in " ".join(desk.sr("lint").out.split())
+
+
+def test_the_format_pages_examples_have_no_error(desk):
+    lines, settings = blocks("docs/format.md", "yaml")
+    desk.write("content/bar.yaml", lines)
+    desk.write("sr.yaml", settings)
+    assert desk.sr("lint").code == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+    broken = []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{name}#{anchor}")
+    assert broken == []
