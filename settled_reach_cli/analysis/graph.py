@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.learnable import Item, is_for
+from settled_reach_cli.analysis.reachability.learnable import is_for
 from settled_reach_cli.analysis.reachability.survey import DORMANT_RULES, Survey
 from settled_reach_cli.engine.gossip import would_share
-from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.project import Project, pick
 
 
@@ -44,7 +44,7 @@ class Graph(NamedTuple):
         return Graph({key: node for key, node in self.nodes.items() if key in ids}, edges, cycles)
 
 
-def node_id(item: Item) -> str:
+def node_id(item: LineOrEvent) -> str:
     return f"{'line' if isinstance(item, Line) else 'event'}:{item.id}"
 
 
@@ -54,7 +54,7 @@ def build_graph(
     """`also` names lines and events to keep though they have no edge."""
     project = survey.project
     wanted = {name.removeprefix("line:").removeprefix("event:") for name in also}
-    everything: list[Item] = [*project.lines, *project.events.values()]
+    everything: list[LineOrEvent] = [*project.lines, *project.events.values()]
     items = [
         item
         for item in everything
@@ -108,7 +108,7 @@ def build_graph(
     return Graph(marked, list(dict.fromkeys(edges)), cycles)
 
 
-def concerns(item: Item, npc: Npc, project: Project) -> bool:
+def concerns(item: LineOrEvent, npc: Npc, project: Project) -> bool:
     if isinstance(item, Line) and not item.is_monologue:
         return item.when.is_for(npc) and (npc.id == npc.role or project.owners.get(item.id, npc.id) == npc.id)
     about = {getattr(gate, "npc", None) for gate in item.gates} | {item.when.npc if isinstance(item, Line) else None}
@@ -123,7 +123,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
             tellers[name].append(npc.name)
     starting = {name for each in project.characters.values() for name in each.knows}
     grounds = {*project.contradictions, *(name for npc in project.npcs.values() for name in npc.secrets)}
-    reaches = [reach for name, reach in survey.intended.items() if character in (None, name)]
+    reaches = [reach for name, reach in survey.reach_intended.items() if character in (None, name)]
     for name in facts:
         fact = project.facts.get(name)
         marks = {
@@ -139,7 +139,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
         )
 
 
-def _item_node(survey: Survey, item: Item) -> Node:
+def _item_node(survey: Survey, item: LineOrEvent) -> Node:
     cause = survey.cause(item)
     marks = () if cause is None else ("dormant",) if cause.rule in DORMANT_RULES else ("dead",)
     if not isinstance(item, Line):
@@ -147,7 +147,7 @@ def _item_node(survey: Survey, item: Item) -> Node:
     return Node(node_id(item), "line", item.id, item.text, marks, survey.project.speaker_name(item))
 
 
-def _inferred_order(project: Project, items: list[Item]) -> Iterator[Edge]:
+def _inferred_order(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:
     """Where nothing grants B: A comes before it if all that needs B needs A too, and not the other way round."""
     always: dict[str, set[str]] = {}
     for item in items:
@@ -163,7 +163,7 @@ def _inferred_order(project: Project, items: list[Item]) -> Iterator[Edge]:
             )
 
 
-def _deadlocks(survey: Survey, items: list[Item]) -> list[list[str]]:
+def _deadlocks(survey: Survey, items: list[LineOrEvent]) -> list[list[str]]:
     """Loops with no way in. A line that needs a fact and raises it, or any loop with another source, is no fault."""
     stuck = [
         item for item in items if item.grants and (cause := survey.cause(item)) and cause.rule == "unobtainable-fact"
@@ -175,7 +175,7 @@ def _deadlocks(survey: Survey, items: list[Item]) -> list[list[str]]:
     waits: nx.DiGraph[tuple[str, int]] = nx.DiGraph()
     for item in stuck:
         here = node_id(item), 0
-        reaches = [reach for name, reach in survey.intended.items() if is_for(item, name, survey.project)]
+        reaches = [reach for name, reach in survey.reach_intended.items() if is_for(item, name, survey.project)]
         unmet = (need for need in item.needs if not any(reach.can_learn(need.fact, need.level) for reach in reaches))
         waits.add_edges_from(((f"fact:{need.fact}", int(need.level)), here) for need in unmet)
         waits.add_edges_from(

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.graph import concerns
-from settled_reach_cli.analysis.reachability.learnable import Item, Reach, is_for
+from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
 from settled_reach_cli.engine.gossip import would_share
-from settled_reach_cli.model.content import Fact, Line, Npc
+from settled_reach_cli.model.content import Fact, Line, LineOrEvent, Npc
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
@@ -55,7 +55,7 @@ class FactEntry(NamedTuple):
     reaches: dict[str, Level]  # the most that the content lets each character learn
 
 
-def _link(item: Item, level: Level) -> Link:
+def _link(item: LineOrEvent, level: Level) -> Link:
     return Link("line" if isinstance(item, Line) else "event", item.id, level)
 
 
@@ -66,7 +66,7 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
     for name in names:
         for fact, level in project.characters[name].knows.items():
             givers[fact].append(Link("character", name, level))
-    items: list[Item] = [*project.events.values(), *project.lines]
+    items: list[LineOrEvent] = [*project.events.values(), *project.lines]
     for item in items:
         if character is None or is_for(item, character, project):
             for fact, level in item.grants:
@@ -86,7 +86,7 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
             project.contradictions.get(fact.id, ()),
             keepers[fact.id],
             fact.external or fact.id not in project.granted_by,
-            {name: survey.now[name].levels.get(fact.id, Level.NONE) for name in names},
+            {name: survey.reach_in_use[name].levels.get(fact.id, Level.NONE) for name in names},
         )
         for fact in project.facts.values()
         if query.finds(fact.id, fact.description)
@@ -109,10 +109,10 @@ class _Stages:
     def _of_fact(self, fact: str, level: Level) -> int:
         if self.reach.start.get(fact, Level.NONE) >= level:
             return 0
-        at_once = fact not in self.reach.bound or isinstance(self.reach.supporter.get((fact, level)), Npc)
+        at_once = fact not in self.reach.content_only or isinstance(self.reach.supporter.get((fact, level)), Npc)
         return 1 if at_once else self._learned[fact, level]
 
-    def of(self, item: Item) -> int:
+    def of(self, item: LineOrEvent) -> int:
         return max((self._of_fact(need.fact, need.level) for need in item.needs), default=0)
 
 
@@ -134,7 +134,7 @@ def find_lines(
     for tag in tags:
         pick("tag", tag, used)
     # A dormant line has its place in the story too.
-    stages = [_Stages(reach) for name, reach in survey.intended.items() if character in (None, name)]
+    stages = [_Stages(reach) for name, reach in survey.reach_intended.items() if character in (None, name)]
     found = [
         Listed(line, _stage(line, stages, project))
         for line in project.lines
@@ -153,7 +153,7 @@ def _stage(line: Line, stages: list[_Stages], project: Project) -> int | None:
 
 def _tightness(survey: Survey, line: Line) -> tuple[int, ...]:
     """Within a stage, a line comes after any whose gates it tightens. With no `grants`, this is all the order."""
-    open_to = (_CLOSENESS[each] for states in survey.fits.of(line).speakers.values() for each in states)
+    open_to = (_CLOSENESS[each] for states in survey.speakers.of(line).speakers.values() for each in states)
     return (
         sum(need.level for need in line.needs),
         len(line.gates),

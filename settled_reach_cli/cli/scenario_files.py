@@ -14,7 +14,7 @@ from settled_reach_cli.loading.config import is_excluded
 from settled_reach_cli.loading.loader import with_npcs
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.loading.read.file import read_file
-from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.loading.sources.disk import fetch, find_root
 from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Profile
 from settled_reach_cli.model.content import Scenario
@@ -110,7 +110,7 @@ def _with_files(session: Session, paths: list[Path]) -> Project:
     names: set[str] = set()
     for key, path in outside.items():
         reading = read_file(key, fetch(path, config), config)
-        built = Builder(reading, content_format(config), project.npc_ids).build({})
+        built = Builder(reading, content_validator(config), project.npc_ids).build({})
         files[key] = reading.file
         scenarios += built.scenarios
         problems += [*reading.problems, *built.problems]

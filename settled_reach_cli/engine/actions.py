@@ -1,4 +1,4 @@
-"""What can be done in a step, and what a step reports. NPCs are named by their full id."""
+"""What can be done in a step. NPCs are named by their full id."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -113,41 +113,3 @@ Action = (
     | Learn
     | Set
 )
-
-
-class Occurrence(NamedTuple):
-    """One thing that happened in a step.
-
-    kind           who        to         subject     value, and before     why
-    moved                                            the place
-    said           NPC                   (line)
-    silence        NPC
-    chose          player     NPC        (line)
-    thought        player                (line)                            the trigger
-    event                                event id
-    observed       player     NPC
-    confronted     player     NPC                    the outcome           the grounds
-    walked_away    player     NPC
-    conversed      NPC        NPC                                          overheard or seen
-    told           teller     listener   fact                              lie or volunteered
-    learned        learner    teller     fact        level                 the source
-    met            player     NPC                    level
-    contradiction  player                fact        the other fact
-    caught         player     NPC        told fact
-    relationship   player     NPC                    state
-    mood           NPC                               mood
-    attribute      player     NPC        key         value
-    knows_that     player     NPC        fact        level
-    pressure                             triangle    the total             the cause
-    boiled_over    NPC                   triangle
-    waited                                           minutes
-    """
-
-    kind: str
-    who: str | None = None
-    to: str | None = None
-    subject: str | None = None
-    value: str | None = None
-    before: str | None = None
-    why: str | None = None
-    line: Line | None = None

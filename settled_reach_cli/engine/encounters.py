@@ -4,6 +4,7 @@ from settled_reach_cli.engine.actions import Ask, Choose, Confront, StepError, T
 from settled_reach_cli.engine.conditions import OUTCOMES, Moment, moment
 from settled_reach_cli.engine.gossip import volunteer
 from settled_reach_cli.engine.knowledge import apply, meet
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import (
     Cue,
     dialogue_odds,
@@ -79,7 +80,7 @@ def no_grounds(state: State, npc: Npc) -> str:
 def _approach(turn: Turn, npc: Npc) -> None:
     before, turn.state = turn.state, approached(turn.state, npc)
     if turn.state is not before:
-        turn.report("moved", value=turn.state.location, before=before.location)
+        turn.report(Kind.MOVED, value=turn.state.location, before=before.location)
 
 
 def _reply(turn: Turn, now: Moment, say: Line | None) -> Line | None:
@@ -87,7 +88,7 @@ def _reply(turn: Turn, now: Moment, say: Line | None) -> Line | None:
         raise stopped(say, reasons)
     line = say or dialogue_odds(now).draw(turn.state)
     turn.next_draw(dialogue_subject(now))
-    turn.report("said" if line else "silence", now.npc.id, line=line)
+    turn.report(Kind.SAID if line else Kind.SILENCE, now.npc.id, line=line)
     return line
 
 
@@ -147,7 +148,7 @@ def choose(turn: Turn, action: Choose) -> None:
     if reasons := why_not_offered(line, now):
         raise stopped(line, reasons)
     turn.state = turn.state._replace(encounter=encounter._replace(opening=False))
-    turn.report("chose", PLAYER, now.npc.id, line=line)
+    turn.report(Kind.CHOSE, PLAYER, now.npc.id, line=line)
     play(turn, line, INFERENCE)
 
 
@@ -159,7 +160,7 @@ def confront(turn: Turn, action: Confront) -> None:
     _approach(turn, npc)
     now = confronted_moment(turn.state, npc, _about(turn, action.about))
     turn.state = turn.state._replace(encounter=Encounter(npc.id, False, True, now.outcome))
-    turn.report("confronted", PLAYER, npc.id, value=now.outcome, why=why)
+    turn.report(Kind.CONFRONTED, PLAYER, npc.id, value=now.outcome, why=why)
     line = _reply(turn, now, action.say)
     meet(turn, npc.id)
     cooled = _AFTER_CONFRONTATION.get(now.relationship, Relationship.PERSON_OF_INTEREST)
@@ -171,7 +172,7 @@ def confront(turn: Turn, action: Confront) -> None:
         if action.about and action.about.id != npc.id and action.about.id in triangle.members:
             press(turn, triangle.id, "confronted")
     play(turn, line, Source("told", npc.id))
-    turn.own.append(Cue("post_confrontation", (npc.id,)))
+    turn.action_cues.append(Cue("post_confrontation", (npc.id,)))
 
 
 def walk_away(turn: Turn, action: WalkAway) -> None:
@@ -182,6 +183,6 @@ def walk_away(turn: Turn, action: WalkAway) -> None:
         )
     if turn.state.encounter and turn.state.encounter.npc == npc.id:
         turn.state = turn.state._replace(encounter=None)
-    turn.report("walked_away", PLAYER, npc.id)
+    turn.report(Kind.WALKED_AWAY, PLAYER, npc.id)
     turn.change(npc.id, notable="walk_away", incomplete_interaction=True, routine_deviation=True)
     turn.set_mood(npc.id, "suspicious")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from settled_reach_cli.engine.actions import Converse, StepError, Tell
 from settled_reach_cli.engine.chance import roll
 from settled_reach_cli.engine.knowledge import learn, learn_that, meet
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import Cue
 from settled_reach_cli.engine.state import BACKGROUND, TICKS_A_MINUTE, Source, State
 from settled_reach_cli.engine.triangles import strain
@@ -118,10 +119,10 @@ def converse(turn: Turn, action: Converse) -> None:
 
 
 def _come_together(turn: Turn, first: str, second: str, overheard: bool, seen: bool) -> None:
-    turn.report("conversed", first, second, why="overheard" if overheard else "seen" if seen else None)
+    turn.report(Kind.CONVERSED, first, second, why="overheard" if overheard else "seen" if seen else None)
     before = turn.state
     if overheard or seen:
-        turn.own.append(Cue("overhear" if overheard else "observe_conversation", (first, second)))
+        turn.action_cues.append(Cue("overhear" if overheard else "observe_conversation", (first, second)))
     for one, other in ((first, second), (second, first)):
         if other not in before.mind(one).entities:
             meet(turn, other, who=one)
@@ -135,7 +136,7 @@ def _come_together(turn: Turn, first: str, second: str, overheard: bool, seen: b
 def _pass_on(turn: Turn, told: Tell, why: str | None) -> None:
     teller, listener, fact = told.teller, told.listener, told.fact
     level = HEARSAY if told.lie else turn.state.npc_level(teller, fact)
-    turn.report("told", teller, listener, subject=fact, why=why)
+    turn.report(Kind.TOLD, teller, listener, subject=fact, why=why)
     for hearer in (listener, PLAYER) if told.overheard else (listener,):
         learn(turn, hearer, fact, _heard_at(turn.state, teller, hearer, level), Source("told", teller, told.lie))
     if told.overheard or PLAYER in (teller, listener):

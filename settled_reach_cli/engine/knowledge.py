@@ -1,5 +1,6 @@
 """Learning, and catching a lie."""
 
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import Cue
 from settled_reach_cli.engine.state import OBSERVATION, Entry, Source, State
 from settled_reach_cli.engine.triangles import press
@@ -26,13 +27,15 @@ def learn(turn: Turn, who: str, fact: str, level: Level, source: Source) -> None
         who, mind._replace(facts=mind.facts.insert(fact, _refreshed(state, entry, level, source)))
     )
     if level > before:
-        turn.report("learned", who, source.teller, subject=fact, value=str(level), before=str(before), why=source.kind)
+        turn.report(
+            Kind.LEARNED, who, source.teller, subject=fact, value=str(level), before=str(before), why=source.kind
+        )
     if who != PLAYER:
         for triangle in () if before else turn.project.triangles_of(fact):
             press(turn, triangle.id, "gossip")
         return
     if level > before:
-        turn.changes.append(
+        turn.knowledge_cues.append(
             Cue("level_upgrade" if before else "fact_learned", (source.teller,) if source.teller else ())
         )
     _weigh(turn, fact, is_new=not before)
@@ -45,10 +48,10 @@ def _weigh(turn: Turn, fact: str, is_new: bool) -> None:
             continue
         if is_new:
             turn.state = turn.state._replace(contradicted=turn.state.contradicted.insert(fact).insert(other))
-            turn.report("contradiction", PLAYER, subject=fact, value=other)
+            turn.report(Kind.CONTRADICTION, PLAYER, subject=fact, value=other)
         liars = (*_blame(turn, fact, other), *_blame(turn, other, fact))
         if is_new:
-            turn.urgent.append(Cue("knowledge_contradiction", liars))
+            turn.contradiction_cues.append(Cue("knowledge_contradiction", liars))
 
 
 def _blame(turn: Turn, told: str, truth: str) -> list[str]:
@@ -60,7 +63,7 @@ def _blame(turn: Turn, told: str, truth: str) -> list[str]:
         lies = turn.state.standing(npc).lies
         if told not in lies:
             turn.change(npc, lies=lies | {told})
-            turn.report("caught", PLAYER, npc, subject=told)
+            turn.report(Kind.CAUGHT, PLAYER, npc, subject=told)
             if turn.state.relationship(npc) != Relationship.HOSTILE:
                 turn.relate(npc, Relationship.PERSON_OF_INTEREST)
             turn.note(npc, "contradiction_flagged", told.partition(".")[2] or told)
@@ -80,15 +83,15 @@ def meet(turn: Turn, npc: str, level: Level = Level.SUSPECTS, source: Source = O
     if level == Level.DIRECT:
         turn.change(npc, seen=True)
     if level > before:
-        turn.report("met", PLAYER, npc, value=str(level), before=str(before))
-        turn.changes.append(Cue("level_upgrade" if before else "new_entity", (npc,)))
+        turn.report(Kind.MET, PLAYER, npc, value=str(level), before=str(before))
+        turn.knowledge_cues.append(Cue("level_upgrade" if before else "new_entity", (npc,)))
 
 
 def learn_that(turn: Turn, npc: str, fact: str, level: Level = Level.KNOWS_OF) -> None:
     known = turn.state.standing(npc).known_to_know
     if level > known.get(fact, Level.NONE):
         turn.change(npc, known_to_know={**known, fact: level})
-        turn.report("knows_that", PLAYER, npc, subject=fact, value=str(level))
+        turn.report(Kind.KNOWS_THAT, PLAYER, npc, subject=fact, value=str(level))
 
 
 def apply(turn: Turn, grants: tuple[Grant, ...], effects: Effects, source: Source) -> None:

@@ -4,6 +4,7 @@ from rpds import HashTrieMap
 
 from settled_reach_cli.engine.actions import Set, StepError
 from settled_reach_cli.engine.conditions import DERIVED
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import OBSERVATION, Entry, State
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.vocabulary import NOWHERE, PLAYER, Level
@@ -36,7 +37,7 @@ def set_world(turn: Turn, action: Set) -> None:
     if action.location:
         state = state.moved_to(None if action.location == NOWHERE else action.location)
         if state.location != turn.state.location:
-            turn.report("moved", value=state.location or NOWHERE, before=turn.state.location)
+            turn.report(Kind.MOVED, value=state.location or NOWHERE, before=turn.state.location)
     for npc, facts in action.npc_knows.items():
         for fact, level in facts.items():
             state = with_fact(state, npc, fact, level)

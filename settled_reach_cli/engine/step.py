@@ -1,9 +1,10 @@
 """One step of play: `step(state, action) -> (state, what happened)`."""
 
 from settled_reach_cli.engine import actions, encounters, gossip
-from settled_reach_cli.engine.actions import Action, Occurrence, StepError
+from settled_reach_cli.engine.actions import Action, StepError
 from settled_reach_cli.engine.encounters import play, stopped
 from settled_reach_cli.engine.knowledge import apply, learn, meet
+from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.selection import Cue, monologue_odds, thought_subject, why_not_thought
 from settled_reach_cli.engine.set_world import set_world
 from settled_reach_cli.engine.state import INFERENCE, OBSERVATION, TICKS_A_MINUTE, Source, State
@@ -34,7 +35,7 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
             gossip.converse(turn, action)
         case actions.Wait(minutes):
             turn.state = state._replace(tick=state.tick + minutes * TICKS_A_MINUTE, view=frozenset(), encounter=None)
-            turn.report("waited", value=str(minutes))
+            turn.report(Kind.WAITED, value=str(minutes))
         case actions.Talk():
             encounters.talk(turn, action)
         case actions.Ask():
@@ -54,17 +55,17 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
         case actions.Observe(npc):
             turn.state = state._replace(view=state.view | {npc.id})
             turn.change(npc.id, seen=True)
-            turn.report("observed", PLAYER, npc.id)
+            turn.report(Kind.OBSERVED, PLAYER, npc.id)
             meet(turn, npc.id, Level.KNOWS_OF)
-            turn.own.append(Cue("observe_npc", (npc.id,)))
+            turn.action_cues.append(Cue("observe_npc", (npc.id,)))
         case actions.Trigger(trigger, about, say):
-            turn.own.append(Cue(trigger, (about.id,) if about else ()))
+            turn.action_cues.append(Cue(trigger, (about.id,) if about else ()))
             thought = say or thought
         case actions.Press(triangle, cause):
             press(turn, triangle, cause)
         case actions.Learn(fact, level):
             learn(turn, PLAYER, fact, level, OBSERVATION)
-    if thought or turn.urgent or turn.own or turn.changes:
+    if thought or turn.contradiction_cues or turn.action_cues or turn.knowledge_cues:
         _think(turn, thought)
     return turn.state, turn.happened
 
@@ -82,16 +83,16 @@ def _happen(turn: Turn, event: Event) -> None:
             f"The event `{event.id}` cannot happen here: it {', and it '.join(reasons)}.",
             "Meet its prerequisites in an earlier step.",
         )
-    turn.report("event", subject=event.id)
+    turn.report(Kind.EVENT, subject=event.id)
     apply(turn, event.grants, event.effects, Source(event.source))
     if event.trigger:
-        turn.own.append(Cue(event.trigger))
+        turn.action_cues.append(Cue(event.trigger))
 
 
 def _think(turn: Turn, wanted: Line | None) -> None:
     """At most one thought: from the contradiction, else the step's own trigger, else the other changes."""
     reasons = ["needs a trigger that this step does not raise"]
-    for cue in dict.fromkeys([*turn.urgent, *turn.own, *turn.changes]):
+    for cue in dict.fromkeys([*turn.contradiction_cues, *turn.action_cues, *turn.knowledge_cues]):
         if wanted and wanted.when.trigger in (cue.trigger, None):
             reasons = why_not_thought(wanted, turn.state, cue)
         line = wanted if wanted and not reasons else monologue_odds(turn.state, cue).draw(turn.state)
@@ -101,7 +102,7 @@ def _think(turn: Turn, wanted: Line | None) -> None:
             first = [f"gives way to {line.id}, on {cue.trigger}"]
             raise stopped(wanted, reasons if wanted.when.trigger == cue.trigger else first)
         turn.next_draw(thought_subject(cue))
-        turn.report("thought", PLAYER, line=line, why=cue.trigger)
+        turn.report(Kind.THOUGHT, PLAYER, line=line, why=cue.trigger)
         play(turn, line, INFERENCE)
         return
     if wanted:

@@ -1,5 +1,6 @@
 """Pressure among a triangle's members."""
 
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Triangle
@@ -11,7 +12,7 @@ def press(turn: Turn, triangle: str, cause: str) -> None:
     before = turn.state.pressure(triangle)
     total = before + PRESSURE[cause]
     turn.state = turn.state._replace(pressures=turn.state.pressures.insert(triangle, total))
-    turn.report("pressure", subject=triangle, value=str(total), before=str(before), why=cause)
+    turn.report(Kind.PRESSURE, subject=triangle, value=str(total), before=str(before), why=cause)
 
 
 def boiling(state: State, npc: str) -> list[Triangle]:
@@ -23,7 +24,7 @@ def boil_over(turn: Turn, npc: str) -> None:
     for triangle in boiling(turn.state, npc):
         left = turn.project.config.assumed.pressure_after_boiling
         turn.state = turn.state._replace(pressures=turn.state.pressures.insert(triangle.id, left))
-        turn.report("boiled_over", npc, subject=triangle.id)
+        turn.report(Kind.BOILED_OVER, npc, subject=triangle.id)
 
 
 def strain(state: State, npc: str, fact: str) -> float:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from settled_reach_cli.engine.actions import Occurrence
+from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.selection import Cue
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.vocabulary import PLAYER, Relationship
@@ -15,11 +15,11 @@ class Turn:
         self.state = state
         self.project = state.project
         self.happened: list[Occurrence] = []
-        self.urgent: list[Cue] = []
-        self.own: list[Cue] = []
-        self.changes: list[Cue] = []
+        self.contradiction_cues: list[Cue] = []
+        self.action_cues: list[Cue] = []
+        self.knowledge_cues: list[Cue] = []
 
-    def report(self, kind: str, who: str | None = None, to: str | None = None, **more: Any) -> None:
+    def report(self, kind: Kind, who: str | None = None, to: str | None = None, **more: Any) -> None:
         self.happened.append(Occurrence(kind, who, to, **more))
 
     def change(self, npc: str, **fields: Any) -> None:
@@ -34,16 +34,16 @@ class Turn:
         before = self.state.relationship(npc)
         if relationship != before:
             self.change(npc, relationship=relationship)
-            self.report("relationship", PLAYER, npc, value=str(relationship), before=str(before))
+            self.report(Kind.RELATIONSHIP, PLAYER, npc, value=str(relationship), before=str(before))
 
     def set_mood(self, npc: str, mood: str) -> None:
         before = self.state.standing(npc).mood
         if mood != before:
             self.change(npc, mood=mood)
-            self.report("mood", npc, value=mood, before=before)
+            self.report(Kind.MOOD, npc, value=mood, before=before)
 
     def note(self, npc: str, key: str, value: str) -> None:
         values = self.state.attribute(npc, key)
         if value not in values:
             self.change(npc, attributes={**self.state.standing(npc).attributes, key: values | {value}})
-            self.report("attribute", PLAYER, npc, subject=key, value=value)
+            self.report(Kind.ATTRIBUTE, PLAYER, npc, subject=key, value=value)

@@ -6,11 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.learnable import Item
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint import rules
 from settled_reach_cli.loading.schema.mentions import Mention
-from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
@@ -45,7 +44,7 @@ def from_loading(rule: str) -> Check:
     return lambda survey: (problem for problem in survey.project.problems if problem.rule == rule)
 
 
-def line_id(item: Item) -> str | None:
+def line_id(item: LineOrEvent) -> str | None:
     return item.id if isinstance(item, Line) else None
 
 

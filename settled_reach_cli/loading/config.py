@@ -6,17 +6,17 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
-from settled_reach_cli.loading.build.gates_and_effects import listed
-from settled_reach_cli.loading.read.file import Reading, Unreadable, read_file
-from settled_reach_cli.loading.schema.validator import config_format
+from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
+from settled_reach_cli.loading.schema.validator import config_validator
 from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Assumed, Config, Limits, Vocabulary, profile_from
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin, Span
+from settled_reach_cli.model.values import as_tuple
 
 _GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
-def read_config(data: bytes | Unreadable | None) -> tuple[Config, Reading | None]:
+def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | None]:
     """The settings that could be read. One with a fault keeps its default, and spoils no other."""
     if data is None:
         return Config(), None
@@ -30,11 +30,11 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, Reading | None
     config = Config(
         engine=profile_from(values.get("engine", "current")),
         rules=values.get("rules", {}),
-        exclude=listed(values.get("exclude")),
+        exclude=as_tuple(values.get("exclude")),
         defaults=values.get("defaults", {}),
-        extra_keys=listed(values.get("extra_keys")),
+        extra_keys=as_tuple(values.get("extra_keys")),
         limits=Limits(**{key: int(value) for key, value in values.get("limits", {}).items()}),
-        vocabulary=Vocabulary(**{key: listed(value) for key, value in values.get("vocabulary", {}).items()}),
+        vocabulary=Vocabulary(**{key: as_tuple(value) for key, value in values.get("vocabulary", {}).items()}),
         assumed=Assumed(**assumed),
         **_paths(values.get("paths", {}), reading),
     )
@@ -45,14 +45,14 @@ def _sound(settings: dict[str, Any]) -> dict[str, Any]:
     """Less each value that does not fit."""
 
     def kept(value: Any, wrap: Callable[[Any], Any]) -> Any:
-        if config_format().fits(wrap(value)):
+        if config_validator().fits(wrap(value)):
             return value
         if isinstance(value, list):
-            value = [each for each in value if config_format().fits(wrap([each]))]
+            value = [each for each in value if config_validator().fits(wrap([each]))]
         elif isinstance(value, dict):
             parts = {key: kept(each, partial(_inside, wrap, key)) for key, each in value.items()}
             value = {key: each for key, each in parts.items() if each is not None}
-        return value if config_format().fits(wrap(value)) else None
+        return value if config_validator().fits(wrap(value)) else None
 
     return kept(settings, lambda value: value) or {}
 
@@ -61,14 +61,14 @@ def _inside(wrap: Callable[[Any], Any], key: str, value: Any) -> Any:
     return wrap({key: value})
 
 
-def _globs_typed(reading: Reading) -> list[str]:
+def _globs_typed(reading: ReadFile) -> list[str]:
     """`exclude: *.old.yaml` is not YAML. It is reported, but what it means to exclude should not be as well."""
     spans = [each.place for each in reading.unread if "exclude" in each.words and isinstance(each.place, Span)]
     typed = " ".join(reading.file.text[span.start : span.end] for span in spans)
     return re.findall(r"[^\s,\[\]\"':#]*[*/.][^\s,\[\]\"']*", re.sub(r"\s#.*", "", typed[:5000]))
 
 
-def _paths(given: dict[str, str], reading: Reading) -> dict[str, Any]:
+def _paths(given: dict[str, str], reading: ReadFile) -> dict[str, Any]:
     paths = {}
     for key, path in given.items():
         tidy = posixpath.normpath(path.strip().replace("\\", "/"))

@@ -13,8 +13,8 @@ from settled_reach_cli.loading.build.infer_npcs import infer_more, named_npcs
 from settled_reach_cli.loading.build.project import People, assemble, bundled_characters, may_hold, names_used
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.config import defaults_for, is_wanted, read_config
-from settled_reach_cli.loading.read.file import Reading, Unreadable, read_file
-from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
+from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
@@ -69,7 +69,7 @@ def _bundled_registries() -> Project:
 
 class _Kept(NamedTuple):
     data: bytes | Unreadable
-    reading: Reading  # without its documents once built, since they take twice the memory of the model
+    reading: ReadFile  # without its documents once built, since they take twice the memory of the model
     built: Built | None = None
 
 
@@ -100,7 +100,7 @@ class Loader:
             readings = [self._kept[path].reading for path in wanted]
             return assemble(config, settings, readings, [built[path] for path in wanted], people, _bundled_registries)
 
-    def _read(self, files: Files, progress: Callable[[str], None] | None) -> Iterator[Reading]:
+    def _read(self, files: Files, progress: Callable[[str], None] | None) -> Iterator[ReadFile]:
         yield from [self._kept[path].reading for path in files if path in self._kept]
         new = [path for path in files if path not in self._kept]
         for reading in _ahead(lambda path: read_file(path, files[path], self._config, self._careful), new):
@@ -110,14 +110,14 @@ class Loader:
             self._kept[path] = _Kept(files[path], reading)
             yield reading
 
-    def _people(self, files: Files, settings: Reading | None, progress: Callable[[str], None] | None) -> People:
+    def _people(self, files: Files, settings: ReadFile | None, progress: Callable[[str], None] | None) -> People:
         """Lines name NPCs by alias, so they cannot be built until it is known who is who."""
-        form = content_format(self._config)
+        validator = content_validator(self._config)
         likely = {path: data for path, data in files.items() if self._may_hold_npcs(path, data)}
         readings = sorted(self._read(likely, progress), key=lambda each: each.file.path)
 
         def registry(npc_ids: Mapping[str, str]) -> list[Npc]:
-            return [npc for reading in readings for npc in Builder(reading, form, npc_ids).npcs()]
+            return [npc for reading in readings for npc in Builder(reading, validator, npc_ids).npcs()]
 
         declared = registry({})
         if declared or may_hold("npcs", [each for reading in readings for each in reading.unread]):
@@ -131,18 +131,18 @@ class Loader:
         # An entry has `name:` even if `npcs:` is misspelt. A NUL means UTF-16, where both have other bytes.
         return not isinstance(data, bytes) or b"npcs" in data or b"name:" in data or b"\0" in data[:8]
 
-    def _build(self, reading: Reading) -> Built:
+    def _build(self, reading: ReadFile) -> Built:
         path = reading.file.path
         kept = self._kept[path]
         if kept.built:
             return kept.built
-        built = Builder(reading, content_format(self._config), self._npc_ids).build(defaults_for(path, self._config))
+        built = Builder(reading, content_validator(self._config), self._npc_ids).build(defaults_for(path, self._config))
         is_registry = any(isinstance(each, dict) and "npcs" in each for each in reading.documents) or reading.unread
         self._kept[path] = _Kept(kept.data, reading if is_registry else reading._replace(documents=[]), built)
         return built
 
 
-def _ahead(read: Callable[[str], Reading], paths: list[str]) -> Iterator[Reading]:
+def _ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[ReadFile]:
     """yaml-rs parses without holding Python's lock, so in a large project the next files parse on another core."""
     if len(paths) < _MANY_FILES:
         yield from map(read, paths)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from settled_reach_cli.loading.read.file import format_of, read_text
+from settled_reach_cli.loading.read.file import read_text, validator_for
 from settled_reach_cli.loading.recovery.parse import parse
 from settled_reach_cli.loading.schema.mentions import Mention, mentions_in
 from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS
@@ -46,4 +46,4 @@ def where(project: Project, place: Origin | Span) -> str:
 def mentions(project: Project, path: str) -> list[Mention]:
     """Every name in the file, with where it stands. `SourceFile.names` says cheaply which files to ask."""
     documents = read_text(project.files[path], project.config).documents
-    return list(mentions_in(path, documents, format_of(path, project.config).shape))
+    return list(mentions_in(path, documents, validator_for(path, project.config).shape))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.loading.read.file import format_of
-from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.read.file import validator_for
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.source import SourceFile
 
@@ -23,7 +23,7 @@ _RULE_NAME = re.compile(r"[\w-]+")
 
 class Cursor(NamedTuple):
     keys: tuple[str, ...]  # those above it, from the top of the file
-    shape: Shape  # what may stand under them
+    shape: SchemaNode  # what may stand under them
     word: str  # without quotes; empty between words
     start: int
     end: int
@@ -132,7 +132,7 @@ def cursor_at(file: SourceFile, offset: int, config: Config) -> Cursor | None:
             elif sign and brackets:
                 del keys[brackets[-1] if sign == "," else brackets.pop() :]
                 is_value = False
-    shape = format_of(file.path, config).shape.at(keys)
+    shape = validator_for(file.path, config).shape.at(keys)
     if shape is None:
         return None
     beside = beside if brackets else _neighbours(file, line, _lead(row[:at])[1])
@@ -145,6 +145,6 @@ def _in_comment(token: re.Match[str], at: int, base: int) -> Cursor | None:
         return None
     words = (each for each in _RULE_NAME.finditer(token.string, *names.span()) if each.start() <= at <= each.end())
     start, end = next((each.span() for each in words), (at, at))
-    shape = Shape()
+    shape = SchemaNode()
     shape.kind = "rule"
     return Cursor((), shape, token.string[start:end], base + start, base + end, False, True, {})

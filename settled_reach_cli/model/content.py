@@ -146,6 +146,9 @@ class Event(NamedTuple):
     effects: Effects = NO_EFFECTS
 
 
+LineOrEvent = Line | Event
+
+
 class Triangle(NamedTuple):
     id: str
     origin: Origin

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from settled_reach_cli.analysis.coverage.pools import cells_in_words
-from settled_reach_cli.analysis.diff.compare import Changes, Hush, Turn
-from settled_reach_cli.analysis.diff.odds import Move, Probe
+from settled_reach_cli.analysis.diff.compare import Changes, SilenceChange, VerdictChange
+from settled_reach_cli.analysis.diff.odds import OddsChange, Probe
 from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of
@@ -32,7 +32,7 @@ class Section(NamedTuple):
     is_urgent: bool
 
 
-def _turn_json(project: Project, turn: Turn) -> dict[str, object]:
+def _turn_json(project: Project, turn: VerdictChange) -> dict[str, object]:
     return {
         "id": turn.id,
         **({"character": turn.character} if turn.character else {}),
@@ -45,7 +45,7 @@ def _turn_json(project: Project, turn: Turn) -> dict[str, object]:
     }
 
 
-def _hushes_json(hushes: list[Hush]) -> list[dict[str, str]]:
+def _hushes_json(hushes: list[SilenceChange]) -> list[dict[str, str]]:
     return [
         {"npc": hush.npc, "name": hush.label, "relationship": relationship, "phase": phase}
         for hush in hushes
@@ -53,7 +53,7 @@ def _hushes_json(hushes: list[Hush]) -> list[dict[str, str]]:
     ]
 
 
-def _move_json(move: Move) -> dict[str, object]:
+def _move_json(move: OddsChange) -> dict[str, object]:
     probe = move.probe
     return {
         "state": {
@@ -77,7 +77,9 @@ def changes_json(changes: Changes, base: str | None) -> dict[str, object]:
         **{f"newly_{verdict}": [turn.id for turn in changes.newly(verdict)] for verdict in Verdict},
         "revived": [turn.id for turn in changes.revived],
         "edited": [{"id": name, "keys": keys} for name, keys in changes.edited.items()],
-        "verdicts": [_turn_json(project, turn) for turn in changes.turns if turn.before or turn.after == Verdict.DEAD],
+        "verdicts": [
+            _turn_json(project, turn) for turn in changes.verdict_changes if turn.before or turn.after == Verdict.DEAD
+        ],
         "lost_to_character": [_turn_json(project, turn) for turn in changes.narrowed],
         "gone_silent": _hushes_json(changes.gone_silent),
         "no_longer_silent": _hushes_json(changes.no_longer_silent),
@@ -101,7 +103,7 @@ def _unchanged_files(old: Project, new: Project) -> set[str]:
     return {path for path in both if old.files[path].text.splitlines() == new.files[path].text.splitlines()}
 
 
-def _turn_entry(project: Project, unchanged: set[str], shown_path: Callable[[str], str], turn: Turn) -> Entry:
+def _turn_entry(project: Project, unchanged: set[str], shown_path: Callable[[str], str], turn: VerdictChange) -> Entry:
     path = turn.place.path
     about = [f"was {turn.before}" if turn.before else "new"]
     about += [f"now {turn.after} for the {turn.character}"] if turn.character else []
@@ -144,7 +146,7 @@ def _chance(value: float) -> str:
     return f"{value:.{digits}%}"
 
 
-def _move_entry(project: Project, move: Move) -> Entry:
+def _move_entry(project: Project, move: OddsChange) -> Entry:
     probe = move.probe
     who = f"Thoughts on {probe.trigger}" if probe.trigger else project.name_of(probe.npc or "")
     entry: Entry = [[who, (f"  ({_state_in_words(project, probe)})", ASIDE)]]
@@ -162,7 +164,7 @@ def outline(changes: Changes, shown_path: Callable[[str], str]) -> list[Section]
     old, new = changes.before.project, changes.after.project
     turned = partial(_turn_entry, new, _unchanged_files(old, new), shown_path)
 
-    def hushed(hush: Hush) -> Entry:
+    def hushed(hush: SilenceChange) -> Entry:
         return [[f"{hush.label}, {cells_in_words(hush.cells)}"]]
 
     def edited(name: str) -> Entry:

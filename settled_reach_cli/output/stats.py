@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.coverage.word_counts import Budget, Tally
+from settled_reach_cli.analysis.coverage.word_counts import Tally, WordCounts
 from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import plural
@@ -19,7 +19,7 @@ def _tally_json(tally: Tally) -> dict[str, object]:
     }
 
 
-def budget_json(project: Project, result: Budget, engine: str) -> dict[str, object]:
+def stats_json(project: Project, result: WordCounts, engine: str) -> dict[str, object]:
     return {
         "engine": engine,
         "written": _tally_json(result.written),
@@ -31,7 +31,7 @@ def budget_json(project: Project, result: Budget, engine: str) -> dict[str, obje
     }
 
 
-def _rows(project: Project, result: Budget) -> Iterator[list[Cell]]:
+def _rows(project: Project, result: WordCounts) -> Iterator[list[Cell]]:
     verdicts = [each for each in Verdict if result.written.lines[each] and each != Verdict.REACHABLE]
 
     def heading(title: str) -> list[Cell]:
@@ -55,7 +55,7 @@ def _rows(project: Project, result: Budget) -> Iterator[list[Cell]]:
         yield [(f"  {each}", VERDICT_STYLES[each]), *counts, *blank[3:]]
 
 
-def print_budget(out: Printer, project: Project, result: Budget) -> None:
+def print_stats(out: Printer, project: Project, result: WordCounts) -> None:
     def size(tally: Tally) -> str:
         return f"{plural(tally.lines.total(), 'line')}, {plural(tally.words.total(), 'word')}"
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from settled_reach_cli.analysis.proving.prover import Proof, Verdict
-from settled_reach_cli.analysis.proving.witness import Trail
+from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.model.wording import listing, plural
@@ -29,7 +29,7 @@ def proof_json(proof: Proof, longest: int | None = None) -> dict[str, object]:
         "reason": proof.reason,
         "help": proof.help,
         "steps": proof.length,
-        "witness": proof.witness() if whole else None,
+        "witness": proof.as_scenario() if whole else None,
     }
 
 
@@ -53,22 +53,22 @@ def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
 
 
 def print_witness(out: Printer, proof: Proof) -> None:
-    if proof.trail is None:
+    if proof.witness is None:
         return
-    state = proof.trail.state
+    state = proof.witness.state
     out.line()
     out.line((f"As the {state.character}, on the {state.profile.name} engine", "bold"))
-    for number, trail in enumerate(list(proof.trail.backwards())[-2::-1], 1):
-        out.line((f"{number:>3}. ", "dim"), step_yaml(trail.step or {}))
-        for line, words in highlights(trail):
+    for number, witness in enumerate(list(proof.witness.backwards())[-2::-1], 1):
+        out.line((f"{number:>3}. ", "dim"), step_yaml(witness.step or {}))
+        for line, words in highlights(witness):
             style = "dim" if line is None else "bold" if line.id == proof.line_id else ""
             out.line((f"{words}: {line.text}" if line else words, style), indent=7)
 
 
-def highlights(trail: Trail) -> Iterator[tuple[Line | None, str]]:
+def highlights(witness: Witness) -> Iterator[tuple[Line | None, str]]:
     """What a reader needs of a witness's last step: each line with its speaker, and what was found out."""
-    state = trail.state
-    for each in trail.happened:
+    state = witness.state
+    for each in witness.happened:
         if each.line:
             own = f"{state.character} thinks" if each.kind == "thought" else state.character
             yield each.line, state.project.name_of(each.who or "") if each.kind == "said" else own

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from settled_reach_cli.engine.conditions import DERIVED
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.loading.schema.schema_tree import Shape
-from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, places, topics_for
 from settled_reach_cli.scenarios.prompt_syntax import VERBS, shape_of
@@ -30,7 +30,7 @@ def next_words(state: State, before: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def _next_nested(state: State, shape: Shape, words: list[str]) -> dict[str, str]:
+def _next_nested(state: State, shape: SchemaNode, words: list[str]) -> dict[str, str]:
     for word in words:
         if not shape.takes_list:
             if (inner := shape.child(word)) is None:
@@ -78,7 +78,7 @@ def _names(state: State, kind: str, before: Sequence[str]) -> dict[str, str]:
         case "mood" | "trigger" | "attribute_key":
             return _plain(values_in_use(project, kind))
         case "level" | "cause":
-            return _plain(content_format(project.config).definitions[kind]["enum"])
+            return _plain(content_validator(project.config).definitions[kind]["enum"])
         case "location":
             return _plain(places(project))
     return _plain(project.triangles if kind == "triangle" else ())

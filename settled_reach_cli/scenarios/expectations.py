@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.selection import Cue, why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.loading.build.gates_and_effects import listed
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import pick
 from settled_reach_cli.model.source import Pointer
+from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.steps import Step
 
@@ -45,7 +45,7 @@ def leaves(value: Any, pointer: Pointer = ()) -> Iterator[tuple[Pointer, Any]]:
         for key, inner in value.items():
             yield from leaves(inner, (*pointer, key))
     else:
-        yield from (((*pointer, index), each) for index, each in enumerate(listed(value)))
+        yield from (((*pointer, index), each) for index, each in enumerate(as_tuple(value)))
 
 
 def _of_playing(key: str, wanted: Any, state: State, heard: Heard) -> str | None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from settled_reach_cli.engine.actions import Occurrence, StepError
+from settled_reach_cli.engine.actions import StepError
+from settled_reach_cli.engine.occurrences import Occurrence
 from settled_reach_cli.engine.state import State, start
 from settled_reach_cli.loading.loader import with_npcs
 from settled_reach_cli.model.config import PROFILES

@@ -4,8 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.loading.schema.schema_tree import Shape
-from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import PLAYER
@@ -143,11 +143,11 @@ def _scalar(word: str) -> object:
     return int(word) if _NUMBER.fullmatch(word) else {"true": True, "false": False}.get(word, word)
 
 
-def shape_of(project: Project, verb: str) -> Shape:
-    return content_format(project.config).shape.properties["steps"].properties[verb]
+def shape_of(project: Project, verb: str) -> SchemaNode:
+    return content_validator(project.config).shape.properties["steps"].properties[verb]
 
 
-def _nested(shape: Shape, words: list[str], before: list[str]) -> Any:
+def _nested(shape: SchemaNode, words: list[str], before: list[str]) -> Any:
     """`mood ada warm` is {mood: {ada: warm}}. The schema says how deep the keys go."""
     if not (shape.properties or shape.values):
         if shape.takes_list and (words or before[0] == "set"):

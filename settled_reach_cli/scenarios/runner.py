@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from settled_reach_cli.engine.actions import Occurrence
+from settled_reach_cli.engine.occurrences import Occurrence
 from settled_reach_cli.engine.state import State, start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario

@@ -5,12 +5,13 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from settled_reach_cli.engine import actions
-from settled_reach_cli.engine.actions import Action, Occurrence
+from settled_reach_cli.engine.actions import Action
+from settled_reach_cli.engine.occurrences import Occurrence
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import step
-from settled_reach_cli.loading.build.gates_and_effects import listed
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Phase, Relationship
 
 Step = Mapping[str, Any]
@@ -28,7 +29,7 @@ def action_for(project: Project, data: Step) -> Action:
     npc = project.npc
     say = project.line(data["say"]) if "say" in data else None
     about = npc(data["about"]) if "about" in data else None
-    topics = listed(data.get("topic"))
+    topics = as_tuple(data.get("topic"))
     match data:
         case {"talk": name}:
             return actions.Talk(project.speaker(name), _topics_of(project, name, topics), say)
@@ -88,7 +89,7 @@ def _set(project: Project, data: Step) -> actions.Set:
     def by_npc(key: str, read: Callable[[Any], T]) -> dict[str, T]:
         return {project.npc(name).id: read(value) for name, value in data[key].items()} if key in data else {}
 
-    situations = frozenset(project.value("situation", each) for each in listed(data.get("situations")))
+    situations = frozenset(project.value("situation", each) for each in as_tuple(data.get("situations")))
     return actions.Set(
         phase=Phase(data["phase"]) if "phase" in data else None,
         location=data.get("location"),
@@ -99,12 +100,12 @@ def _set(project: Project, data: Step) -> actions.Set:
         attributes=by_npc(
             "attributes",
             lambda keys: {
-                _value(project, "attribute_key", key): frozenset(listed(values)) for key, values in keys.items()
+                _value(project, "attribute_key", key): frozenset(as_tuple(values)) for key, values in keys.items()
             },
         ),
         counts=by_npc("count", int),
         npc_knows=by_npc(
             "npc_knows", lambda facts: {project.fact(fact).id: LEVELS[level] for fact, level in facts.items()}
         ),
-        knows_that=by_npc("knows_that", lambda facts: frozenset(project.fact(fact).id for fact in listed(facts))),
+        knows_that=by_npc("knows_that", lambda facts: frozenset(project.fact(fact).id for fact in as_tuple(facts))),
     )

@@ -4,7 +4,7 @@ import json
 
 from settled_reach_cli.loading.read.file import read_file
 from settled_reach_cli.loading.schema.mentions import names_in
-from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import Step
@@ -17,7 +17,7 @@ def checked_step(project: Project, step: object) -> Step:
     except (TypeError, ValueError, RecursionError) as error:
         raise SrError(f"This is not a step: {error}.", "A step holds only dicts, lists, text and numbers.") from error
     copy: Step = json.loads(text)
-    return copy if content_format(project.config).fits({"steps": [copy]}) else step_from_yaml(project, text)
+    return copy if content_validator(project.config).fits({"steps": [copy]}) else step_from_yaml(project, text)
 
 
 def step_from_yaml(project: Project, text: str) -> Step:
@@ -30,4 +30,4 @@ def step_from_yaml(project: Project, text: str) -> Step:
 
 
 def npcs_named(project: Project, step: Step) -> list[str]:
-    return sorted(names_in([{"steps": [step]}], content_format(project.config).shape).get("npc", ()))
+    return sorted(names_in([{"steps": [step]}], content_validator(project.config).shape).get("npc", ()))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.conflicts import Fit
+from settled_reach_cli.analysis.reachability.conflicts import Speakers
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.conditions import derived_situations, skipped_as_greeting
 from settled_reach_cli.engine.state import REPEATED_VISIT
@@ -78,7 +78,7 @@ def _cells(situations: tuple[str, ...], relationships: tuple[Relationship, ...])
     )
 
 
-def cells_of(fit: Fit, npc: Npc, profile: Profile) -> frozenset[Cell]:
+def cells_of(fit: Speakers, npc: Npc, profile: Profile) -> frozenset[Cell]:
     """The relationships and phases in which the NPC can say it, with no situation added by the world."""
     when = fit.when
     if when.by_player or when.outcome or skipped_as_greeting(when, profile):
@@ -94,7 +94,7 @@ def silent_cells(survey: Survey, pool: Pool) -> list[Cell]:
     """Where the NPC has no line, whatever is known and wherever they are."""
     silent = {(relationship, phase) for relationship in owed_relationships(pool.npc) for phase in Phase}
     for line in pool.lines:
-        silent -= cells_of(survey.fits.of(line), pool.npc, survey.profile)
+        silent -= cells_of(survey.speakers.of(line), pool.npc, survey.profile)
         if not silent:
             break
     return [

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.grid import Judged
 from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.vocabulary import ANY_ROLE
 
@@ -31,7 +31,7 @@ class Tally:
         self.shared += shared
 
 
-class Budget(NamedTuple):
+class WordCounts(NamedTuple):
     npcs: dict[str, Tally]  # by id; a role stands for whoever has no NPC
     characters: dict[str, Tally]
     written: Tally  # each line once
@@ -42,30 +42,30 @@ def is_players(line: Line) -> bool:
     return line.is_monologue or line.when.by_player
 
 
-def voices_of(judged: Judged, line: Line) -> list[str]:
+def voices_of(verdicts: Verdicts, line: Line) -> list[str]:
     """The characters, or else the NPCs, who would record the line."""
-    project, when = judged.project, line.when
+    project, when = verdicts.project, line.when
     if is_players(line):
         return [when.character] if when.character else list(project.characters)
     if "npcs" in project.inferred:
         return [when.npc or project.owners.get(line.id) or when.role or ANY_ROLE]
-    able = list(judged.survey.fits.of(line).speakers)
+    able = list(verdicts.survey.speakers.of(line).speakers)
     return able or [npc.id for npc in project.speakers_of(line)] or [when.npc or when.role or ANY_ROLE]
 
 
-def budget(judged: Judged) -> Budget:
-    project = judged.project
+def word_counts(verdicts: Verdicts) -> WordCounts:
+    project = verdicts.project
     npcs: dict[str, Tally] = defaultdict(Tally, {npc.id: Tally() for npc in project.npcs.values() if npc.origin})
     characters: dict[str, Tally] = defaultdict(Tally, {name: Tally() for name in project.characters})
     written, recorded = Tally(), Tally()
     for line in project.lines:
-        verdict, words = judged.verdict(line), word_count(line.text)
-        voices = [(characters if is_players(line) else npcs)[name] for name in voices_of(judged, line)]
+        verdict, words = verdicts.verdict(line), word_count(line.text)
+        voices = [(characters if is_players(line) else npcs)[name] for name in voices_of(verdicts, line)]
         written.add(verdict, words, len(voices) > 1)
         for voice in voices:
             voice.add(verdict, words, len(voices) > 1)
             recorded.add(verdict, words, len(voices) > 1)
-    return Budget(_wordiest_first(npcs), _wordiest_first(characters), written, recorded)
+    return WordCounts(_wordiest_first(npcs), _wordiest_first(characters), written, recorded)
 
 
 def _wordiest_first(tallies: dict[str, Tally]) -> dict[str, Tally]:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.grid import Judged, files_with_nameless_lines, grid_of
+from settled_reach_cli.analysis.coverage.grid import files_with_nameless_lines, grid_of
 from settled_reach_cli.analysis.coverage.pools import Cell, pools
-from settled_reach_cli.analysis.diff.odds import Moves, odds_moved
+from settled_reach_cli.analysis.diff.odds import OddsChanges, odds_moved
 from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.source import Origin, Span
 
 
-class Turn(NamedTuple):
+class VerdictChange(NamedTuple):
     """A line whose verdict changed."""
 
     id: str
@@ -24,7 +25,7 @@ class Turn(NamedTuple):
     character: str | None = None  # it changed for this character alone
 
 
-class Hush(NamedTuple):
+class SilenceChange(NamedTuple):
     """States in which an NPC fell silent, or stopped being so."""
 
     npc: str
@@ -33,26 +34,28 @@ class Hush(NamedTuple):
 
 
 class Changes(NamedTuple):
-    before: Judged
-    after: Judged
+    before: Verdicts
+    after: Verdicts
     added: list[str]
     removed: list[str]
     reworded: list[str]
     edited: dict[str, list[str]]  # the keys that differ, other than the text
-    turns: list[Turn]
-    narrowed: list[Turn]
-    gone_silent: list[Hush]
-    no_longer_silent: list[Hush]
-    odds: Moves
+    verdict_changes: list[VerdictChange]
+    narrowed: list[VerdictChange]
+    gone_silent: list[SilenceChange]
+    no_longer_silent: list[SilenceChange]
+    odds: OddsChanges
 
-    def newly(self, verdict: Verdict) -> list[Turn]:
+    def newly(self, verdict: Verdict) -> list[VerdictChange]:
         """Dead includes new lines. A dead line that is now only dormant got better, so it is `revived` instead."""
-        found = [each for each in self.turns if each.after == verdict and (each.before or verdict == Verdict.DEAD)]
+        found = [
+            each for each in self.verdict_changes if each.after == verdict and (each.before or verdict == Verdict.DEAD)
+        ]
         return [each for each in found if (each.before, verdict) != (Verdict.DEAD, Verdict.DORMANT)]
 
     @property
-    def revived(self) -> list[Turn]:
-        return [each for each in self.turns if (each.before, each.after) == (Verdict.DEAD, Verdict.DORMANT)]
+    def revived(self) -> list[VerdictChange]:
+        return [each for each in self.verdict_changes if (each.before, each.after) == (Verdict.DEAD, Verdict.DORMANT)]
 
     @property
     def fails(self) -> bool:
@@ -87,7 +90,7 @@ def _edited_keys(old: Line, new: Line) -> list[str]:
     return [key for key, value in _keys(new).items() if was[key] != value]
 
 
-def _lost_in_reading(before: Judged, after: Judged) -> dict[str, Origin | Span]:
+def _lost_in_reading(before: Verdicts, after: Verdicts) -> dict[str, Origin | Span]:
     """Lines that only seem removed, because their file cannot be read."""
     broken = set(files_with_nameless_lines(after.project))
     places = {each.place.path: each.place for each in after.project.unread if each.place.path in broken}
@@ -98,24 +101,28 @@ def _lost_in_reading(before: Judged, after: Judged) -> dict[str, Origin | Span]:
     }
 
 
-def _turns(before: Judged, after: Judged, lost: dict[str, Origin | Span]) -> Iterator[Turn]:
+def _turns(before: Verdicts, after: Verdicts, lost: dict[str, Origin | Span]) -> Iterator[VerdictChange]:
     lines = after.project.lines_by_id
     unread = {each.id: each.place for each in after.project.unread}
     for name in _ids(after):
         proof, old, line = after.by_id[name], before.by_id.get(name), lines.get(name)
         if old is None or old.verdict != proof.verdict:
             place = line.origin if line else unread[name]
-            yield Turn(name, old.verdict if old else None, proof.verdict, proof.reason, proof.help, line, place)
+            yield VerdictChange(
+                name, old.verdict if old else None, proof.verdict, proof.reason, proof.help, line, place
+            )
     for name, place in lost.items():
         if (was := before.by_id[name].verdict) != Verdict.DEAD:
-            yield Turn(name, was, Verdict.DEAD, "Its file cannot be read.", "Run `sr lint` to see why.", None, place)
+            yield VerdictChange(
+                name, was, Verdict.DEAD, "Its file cannot be read.", "Run `sr lint` to see why.", None, place
+            )
 
 
-def _ids(side: Judged) -> list[str]:
+def _ids(side: Verdicts) -> list[str]:
     return list(dict.fromkeys([*(line.id for line in side.project.lines), *(each.line_id for each in side.unreadable)]))
 
 
-def _narrowed(before: Judged, after: Judged, kept: list[tuple[Line, Line]]) -> Iterator[Turn]:
+def _narrowed(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]]) -> Iterator[VerdictChange]:
     """Lines that still play, but no longer for one of the characters."""
     characters = [name for name in after.project.characters if name in before.project.characters]
     for old, new in kept:
@@ -124,12 +131,12 @@ def _narrowed(before: Judged, after: Judged, kept: list[tuple[Line, Line]]) -> I
                 proof = after.proof_for(new, name)
                 lost = proof.verdict in (Verdict.DEAD, Verdict.DORMANT)
                 if lost and before.proof_for(old, name).verdict == Verdict.REACHABLE:
-                    yield Turn(
+                    yield VerdictChange(
                         new.id, Verdict.REACHABLE, proof.verdict, proof.reason, proof.help, new, new.origin, name
                     )
 
 
-def _spoken(side: Judged) -> dict[tuple[str, str], tuple[str, dict[Cell, bool]]]:
+def _spoken(side: Verdicts) -> dict[tuple[str, str], tuple[str, dict[Cell, bool]]]:
     """Whether each square of each grid has a line. A role has a grid for each location, told apart by its label."""
     return {
         (pool.npc.id, "" if pool.npc.id != pool.npc.role else pool.label): (
@@ -140,7 +147,7 @@ def _spoken(side: Judged) -> dict[tuple[str, str], tuple[str, dict[Cell, bool]]]
     }
 
 
-def _silences(before: Judged, after: Judged) -> tuple[list[Hush], list[Hush]]:
+def _silences(before: Verdicts, after: Verdicts) -> tuple[list[SilenceChange], list[SilenceChange]]:
     was, now = _spoken(before), _spoken(after)
     if "npcs" in after.project.inferred:  # with no registry, a pool goes when its last line does
         now = {key: (label, dict.fromkeys(cells, False)) for key, (label, cells) in was.items()} | now
@@ -148,9 +155,9 @@ def _silences(before: Judged, after: Judged) -> tuple[list[Hush], list[Hush]]:
             key: each for key, each in now.items() if "npcs" in before.project.inferred or key[0] in after.project.npcs
         }
 
-    def turned(to: bool) -> list[Hush]:
+    def turned(to: bool) -> list[SilenceChange]:
         found = (
-            Hush(key[0], label, [cell for cell, speaks in cells.items() if speaks == to != was[key][1][cell]])
+            SilenceChange(key[0], label, [cell for cell, speaks in cells.items() if speaks == to != was[key][1][cell]])
             for key, (label, cells) in now.items()
             if key in was
         )
@@ -159,16 +166,16 @@ def _silences(before: Judged, after: Judged) -> tuple[list[Hush], list[Hush]]:
     return turned(False), turned(True)
 
 
-def compare(before: Judged, after: Judged) -> Changes:
+def compare(before: Verdicts, after: Verdicts) -> Changes:
     old_lines, new_lines = before.project.lines_by_id, after.project.lines_by_id
     kept = [(old_lines[name], new_lines[name]) for name in _ids(after) if name in old_lines and name in new_lines]
     lost = _lost_in_reading(before, after)
     added = [name for name in _ids(after) if name not in before.by_id]
     removed = [name for name in _ids(before) if name not in after.by_id and name not in lost]
     edited = {new.id: keys for old, new in kept if (keys := _edited_keys(old, new))}
-    turns = list(_turns(before, after, lost))
+    verdict_changes = list(_turns(before, after, lost))
     retuned = (name for name, keys in edited.items() if not _NOT_FOR_THE_ENGINE.issuperset(keys))
-    touched = {*removed, *retuned, *(each.id for each in turns)}
+    touched = {*removed, *retuned, *(each.id for each in verdict_changes)}
     return Changes(
         before,
         after,
@@ -176,7 +183,7 @@ def compare(before: Judged, after: Judged) -> Changes:
         removed,
         [new.id for old, new in kept if old.text != new.text],
         edited,
-        turns,
+        verdict_changes,
         list(_narrowed(before, after, kept)),
         *_silences(before, after),
         odds_moved(before.survey, after.survey, touched),

@@ -41,7 +41,7 @@ class Probe(NamedTuple):
     given: tuple[gates.Gate, ...] = ()
 
 
-class Move(NamedTuple):
+class OddsChange(NamedTuple):
     probe: Probe
     lines: dict[str, tuple[float, float]]  # the odds before and after, the greatest change first
 
@@ -50,8 +50,8 @@ class Move(NamedTuple):
         return round(sum(abs(after - before) for before, after in self.lines.values()), 9)
 
 
-class Moves(NamedTuple):
-    by_subject: dict[str, list[Move]]  # by NPC or trigger, the greatest first
+class OddsChanges(NamedTuple):
+    by_subject: dict[str, list[OddsChange]]  # by NPC or trigger, the greatest first
     complete: bool
 
 
@@ -105,12 +105,12 @@ def _chances(odds: Odds) -> dict[str, float]:
 def _aimed_at(survey: Survey, line: Line, npcs: Collection[str]) -> Iterator[Probe]:
     """States made for the line: its gates just met, in each mood and topic that favours it."""
     project, when = survey.project, line.when
-    able = (name for name, reach in survey.now.items() if is_for(line, name, project) and reach.can_play(line))
+    able = (name for name, reach in survey.reach_in_use.items() if is_for(line, name, project) and reach.can_play(line))
     if when.by_player or (character := next(able, None)) is None:
         return
     if when.trigger:
         yield Probe(character, when.npc, when.trigger, when.location, given=when.gates)
-    fit = survey.fits.of(line)
+    fit = survey.speakers.of(line)
     for name in (each for each in fit.speakers if each in npcs):
         npc = project.npcs[name]
         everyday = cells_of(fit, npc, survey.profile)
@@ -153,7 +153,7 @@ def _probes(before: Survey, after: Survey, touched: Collection[str]) -> Iterator
                 yield from _aimed_at(survey, line, speakers)
 
 
-def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> Moves:
+def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> OddsChanges:
     """`touched` holds the ids of the lines whose conditions or verdict differ, or that only one side has."""
     new = after.project
     starts = {
@@ -161,7 +161,7 @@ def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> Moves
         for name in new.characters
         if name in before.project.characters
     }
-    found: dict[str, list[Move]] = defaultdict(list)
+    found: dict[str, list[OddsChange]] = defaultdict(list)
     left, asked = WORK, set()
     for probe in _probes(before, after, touched):
         if probe in asked or probe.character not in starts:
@@ -174,14 +174,14 @@ def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> Moves
         moved = {name: (was.get(name, 0.0), now.get(name, 0.0)) for name in was | now if was.get(name) != now.get(name)}
         if moved:
             ranked = sorted(moved.items(), key=lambda pair: -round(abs(pair[1][1] - pair[1][0]), 9))
-            found[probe.trigger or probe.npc or ""].append(Move(probe, dict(ranked)))
+            found[probe.trigger or probe.npc or ""].append(OddsChange(probe, dict(ranked)))
     by_subject = {subject: _telling(moves, touched) for subject, moves in found.items()}
-    return Moves(dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size)), left >= 0)
+    return OddsChanges(dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size)), left >= 0)
 
 
-def _telling(moves: list[Move], touched: Collection[str]) -> list[Move]:
+def _telling(moves: list[OddsChange], touched: Collection[str]) -> list[OddsChange]:
     """Many states tell the same story. Keep the greatest move, and then those that show another changed line."""
-    kept: list[Move] = []
+    kept: list[OddsChange] = []
     shown: set[str] = set()
     for move in sorted(moves, key=lambda each: -each.size):
         causes = {name for name in move.lines if name in touched} or set(move.lines)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.moves import rivals_of
-from settled_reach_cli.analysis.proving.witness import Outcome, Trail
-from settled_reach_cli.analysis.reachability.learnable import Item, Reach
-from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
+from settled_reach_cli.analysis.reachability.learnable import Reach
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import Level
 
@@ -24,7 +24,7 @@ class _Avoiding(Reach):
         self._base = base
         self._ceilings = {gate.fact: Level(gate.level - 1) for gate in sorted(avoid, key=lambda gate: -gate.level)}
         capped = {fact: self._capped(fact, level) for fact, level in start.items()}
-        super().__init__(base.project, base.fits, base.bound, base.character, base.profile, (), capped)
+        super().__init__(base.project, base.speakers, base.content_only, base.character, base.profile, (), capped)
 
     def _capped(self, fact: str, level: Level) -> Level:
         return min(level, self._ceilings.get(fact, level))
@@ -32,41 +32,43 @@ class _Avoiding(Reach):
     def can_learn(self, fact: str, level: Level = Level.SUSPECTS) -> bool:
         return self._capped(fact, level) == level and super().can_learn(fact, level)
 
-    def admits(self, item: Item) -> bool:
+    def admits(self, item: LineOrEvent) -> bool:
         return self._base.admits(item) and all(self._capped(*grant) == grant.level for grant in item.grants)
 
-    def can_answer(self, item: Item) -> bool:
+    def can_answer(self, item: LineOrEvent) -> bool:
         return self._base.can_answer(item)
 
-    def _raise(self, fact: str, level: Level, by: Item | Npc) -> None:
+    def _raise(self, fact: str, level: Level, by: LineOrEvent | Npc) -> None:
         super()._raise(fact, self._capped(fact, level), by)
 
 
-def detour(planner: Planner, line: Line, near: Trail | None) -> Outcome:
+def detour(planner: Planner, line: Line, near: Witness | None) -> SearchResult:
     """`near` is where the straight road ended. The outcome is exhausted only if every way round is ruled out."""
     reach = planner.reach
     # With slower fading, one fact can fade while a later one does not, and the reasoning here fails.
     if near is None or not line.is_monologue or reach.project.config.assumed.decay_minutes != 1:
-        return Outcome(None)
+        return SearchResult(None)
     rivals = [rival for rival in rivals_of(reach.project, line, reach.character) if _always_competes(rival, line)]
-    blocked: list[tuple[frozenset[FactGate], Trail | None]] = [(frozenset(), near)]
+    blocked: list[tuple[frozenset[FactGate], Witness | None]] = [(frozenset(), near)]
     beaten_by: dict[str, None] = {}
     certain = True
     for _ in range(_TRIES):
         if not blocked:
-            return Outcome(None, certain, tuple(beaten_by))
-        avoid, trail = blocked.pop(0)
-        rival = next((each for each in rivals if trail and all(need.holds(trail.state) for need in each.needs)), None)
+            return SearchResult(None, certain, tuple(beaten_by))
+        avoid, witness = blocked.pop(0)
+        rival = next(
+            (each for each in rivals if witness and all(need.holds(witness.state) for need in each.needs)), None
+        )
         if rival is None or not avoid.isdisjoint(rival.needs):
             certain = False
             continue
         beaten_by[rival.id] = None
         for need in (each for each in rival.needs if reach.start.get(each.fact, 0) < each.level):
-            for trail in _attempt(reach, line, avoid | {need}):
-                if done := trail and planner.finish(trail, line):
-                    return Outcome(done)
-                blocked.append((avoid | {need}, trail))
-    return Outcome(None)
+            for witness in _attempt(reach, line, avoid | {need}):
+                if done := witness and planner.finish(witness, line):
+                    return SearchResult(done)
+                blocked.append((avoid | {need}, witness))
+    return SearchResult(None)
 
 
 def _always_competes(rival: Line, line: Line) -> bool:
@@ -74,7 +76,7 @@ def _always_competes(rival: Line, line: Line) -> bool:
     return not rival.once and all(any(given.implies(gate) for given in line.gates) for gate in others)
 
 
-def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate]) -> Iterator[Trail | None]:
+def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate]) -> Iterator[Witness | None]:
     """Nothing if it cannot be done. Otherwise a trail to the line's facts, or None if the simple plan failed."""
     # A suspicion never fades, so those are avoided throughout. The rest matter only after the last wait.
     before = _Avoiding(reach, frozenset(gate for gate in avoid if gate.level == Level.SUSPECTS), dict(reach.start))
@@ -87,15 +89,15 @@ def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate]) -> Iterator[T
     if not all(after.can_learn(need.fact, need.level) for need in line.needs):
         return
     early = Planner(before)
-    trail: Trail | None = early.start
+    witness: Witness | None = early.start
     if after is not before:
         for need in _carried_over(after, line):
-            trail = trail and early.learn(
-                trail, FactGate(need.fact, need.level if need.level == Level.SUSPECTS else Level(need.level + 1))
+            witness = witness and early.learn(
+                witness, FactGate(need.fact, need.level if need.level == Level.SUSPECTS else Level(need.level + 1))
             )
-        minutes = max(trail.state.fact_level(gate.fact) - gate.level + 1 for gate in avoid) if trail else 0
-        trail = trail.then({"wait": minutes}) if trail and minutes > 0 else trail
-    yield Planner(after).prepare(trail, line)
+        minutes = max(witness.state.fact_level(gate.fact) - gate.level + 1 for gate in avoid) if witness else 0
+        witness = witness.then({"wait": minutes}) if witness and minutes > 0 else witness
+    yield Planner(after).prepare(witness, line)
 
 
 def _carried_over(after: _Avoiding, line: Line) -> Iterator[FactGate]:
@@ -104,7 +106,7 @@ def _carried_over(after: _Avoiding, line: Line) -> Iterator[FactGate]:
     background = after.project.characters[after.character].knows
     for need in wanted:
         source = after.supporter.get((need.fact, need.level))
-        if source is None and need.fact in after.bound and background.get(need.fact, 0) < need.level:
+        if source is None and need.fact in after.content_only and background.get(need.fact, 0) < need.level:
             yield need
         elif source and not isinstance(source, Npc):
             wanted += [each for each in source.needs if each not in seen]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.proving.moves import Move, Sight, Stage, Telling
-from settled_reach_cli.analysis.proving.witness import Trail
+from settled_reach_cli.analysis.proving.moves import GameGrant, Move, MovePlayer, Telling
+from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach
 from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL, grounds
 from settled_reach_cli.engine.gossip import would_share
@@ -27,7 +27,7 @@ def exposing_moves(reach: Reach, npc: Npc, told: str, truth: str) -> tuple[list[
         for item in granted.get(told, ())
         if isinstance(item, Line)
         and not item.when.by_player
-        and npc.id in reach.fits.of(item).speakers
+        and npc.id in reach.speakers.of(item).speakers
         and reach.can_play(item)
     ]
     seeing: list[Move] = [
@@ -35,7 +35,7 @@ def exposing_moves(reach: Reach, npc: Npc, told: str, truth: str) -> tuple[list[
         for item in granted.get(truth, ())
         if isinstance(item, Event) and item.source in PROOF and reach.can_play(item)
     ]
-    return hearing, seeing if truth in reach.bound else [*seeing, Sight(truth, Level.SUSPECTS)]
+    return hearing, seeing if truth in reach.content_only else [*seeing, GameGrant(truth, Level.SUSPECTS)]
 
 
 class Planner:
@@ -43,54 +43,56 @@ class Planner:
 
     def __init__(self, reach: Reach) -> None:
         self.reach = reach
-        self.stage = Stage(reach.project, reach.fits)
-        self.start = Trail(start(reach.project, reach.character, reach.profile))
+        self.player = MovePlayer(reach.project, reach.speakers)
+        self.start = Witness(start(reach.project, reach.character, reach.profile))
         self._depth = {key: index for index, key in enumerate(reach.supporter)}
-        self._trails: dict[FactGate | None, Trail | None] = {None: self.start}
+        self._trails: dict[FactGate | None, Witness | None] = {None: self.start}
         self._confronting: set[str] = set()
 
-    def approach(self, line: Line) -> Trail | None:
+    def approach(self, line: Line) -> Witness | None:
         """A trail at whose end the line's facts are known, or along which it has already played."""
-        trail = self._trail_to(self._deepest(line))
-        return trail and self.prepare(trail, line)
+        witness = self._trail_to(self._deepest(line))
+        return witness and self.prepare(witness, line)
 
-    def finish(self, trail: Trail, line: Line) -> Trail | None:
-        return trail.up_to(line.id) or self._perform(trail, line)
+    def finish(self, witness: Witness, line: Line) -> Witness | None:
+        return witness.up_to(line.id) or self._perform(witness, line)
 
     def _deepest(self, move: Move) -> FactGate | None:
         learned = (
-            need for need in _needs(move) if (need.fact, need.level) in self._depth and need.fact in self.reach.bound
+            need
+            for need in _needs(move)
+            if (need.fact, need.level) in self._depth and need.fact in self.reach.content_only
         )
         return max(learned, key=lambda need: self._depth[need.fact, need.level], default=None)
 
     def _source(self, need: FactGate) -> Move | None:
-        if need.fact not in self.reach.bound:
-            return Sight(need.fact, need.level)
+        if need.fact not in self.reach.content_only:
+            return GameGrant(need.fact, need.level)
         source = self.reach.supporter.get((need.fact, need.level))
         return Telling(source, need.fact) if isinstance(source, Npc) else source
 
-    def _trail_to(self, need: FactGate | None) -> Trail | None:
+    def _trail_to(self, need: FactGate | None) -> Witness | None:
         chain = []
         while need not in self._trails:
             assert need
             chain.append(need)
             source = self._source(need)
             need = source and self._deepest(source)
-        trail = self._trails[need]
+        witness = self._trails[need]
         for need in reversed(chain):
-            trail = self._trails[need] = trail and self.learn(trail, need)
-        return trail
+            witness = self._trails[need] = witness and self.learn(witness, need)
+        return witness
 
-    def prepare(self, trail: Trail | None, move: Move) -> Trail | None:
+    def prepare(self, witness: Witness | None, move: Move) -> Witness | None:
         for need in _needs(move):
-            trail = trail and self.learn(trail, need)
-        return trail
+            witness = witness and self.learn(witness, need)
+        return witness
 
-    def learn(self, start: Trail, goal: FactGate) -> Trail | None:
-        trail: Trail | None = start
+    def learn(self, start: Witness, goal: FactGate) -> Witness | None:
+        witness: Witness | None = start
         wanted = [goal]
-        while wanted and trail:
-            state = trail.state
+        while wanted and witness:
+            state = witness.state
             source = self._source(wanted[-1])
             if wanted[-1].holds(state):
                 wanted.pop()
@@ -99,39 +101,41 @@ class Planner:
             elif unmet := next((need for need in _needs(source) if not need.holds(state)), None):
                 wanted.append(unmet)
             else:
-                trail = self._perform(trail, source)
-                if trail and not wanted[-1].holds(trail.state):
+                witness = self._perform(witness, source)
+                if witness and not wanted[-1].holds(witness.state):
                     return None
-        return trail
+        return witness
 
-    def _perform(self, trail: Trail, move: Move, by: Npc | None = None) -> Trail | None:
+    def _perform(self, witness: Witness, move: Move, by: Npc | None = None) -> Witness | None:
         if isinstance(move, Line) and move.when.outcome:
-            for npc in [by] if by else (self.reach.project.npcs[name] for name in self.reach.fits.of(move).speakers):
-                for ready in self._with_grounds(trail, npc):
-                    if done := next(self.stage.plays(ready, move, npc), None):
+            for npc in (
+                [by] if by else (self.reach.project.npcs[name] for name in self.reach.speakers.of(move).speakers)
+            ):
+                for ready in self._with_grounds(witness, npc):
+                    if done := next(self.player.plays(ready, move, npc), None):
                         return done
             return None
-        return next(self.stage.plays(trail, move, by), None)
+        return next(self.player.plays(witness, move, by), None)
 
-    def _with_grounds(self, trail: Trail, npc: Npc) -> list[Trail]:
+    def _with_grounds(self, witness: Witness, npc: Npc) -> list[Witness]:
         """The shortest way to grounds for a confrontation that the story gives; failing that, the stage's own."""
-        if grounds(trail.state, npc) or npc.id in self._confronting:
-            return [trail]
+        if grounds(witness.state, npc) or npc.id in self._confronting:
+            return [witness]
         self._confronting.add(npc.id)
         try:
-            found = [each for each in self._grounds(trail, npc) if each]
+            found = [each for each in self._grounds(witness, npc) if each]
         finally:
             self._confronting.remove(npc.id)
-        return [*sorted(found, key=lambda each: each.length), trail]
+        return [*sorted(found, key=lambda each: each.length), witness]
 
-    def _grounds(self, trail: Trail, npc: Npc) -> Iterator[Trail | None]:
+    def _grounds(self, witness: Witness, npc: Npc) -> Iterator[Witness | None]:
         reach = self.reach
         for secret in npc.secrets:
             if reach.can_learn(secret, EVIDENCE_LEVEL):
-                yield self.learn(trail, FactGate(secret, EVIDENCE_LEVEL))
+                yield self.learn(witness, FactGate(secret, EVIDENCE_LEVEL))
         for told, truth in reach.exposures(npc):
             hearing, seeing = exposing_moves(reach, npc, told, truth)
-            caught: Trail | None = trail
+            caught: Witness | None = witness
             for move in (*hearing[:1], *seeing[:1]):
                 ready = self.prepare(caught, move)
                 caught = ready and self._perform(ready, move, npc)

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.proving.witness import Trail
-from settled_reach_cli.analysis.proving.world_setup import Scene, arrange, variations
-from settled_reach_cli.analysis.reachability.conflicts import Fits
-from settled_reach_cli.analysis.reachability.learnable import Item
+from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.proving.world_setup import WorldSetup, arrange, variations
+from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.conditions import DERIVED, PHASE_SITUATIONS, TRUST_LEVEL, derived_situations
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import dialogue_odds
 from settled_reach_cli.engine.state import REPEATED_VISIT
 from settled_reach_cli.engine.triangles import PRESSURE
-from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import EntityGate, Gate, RelationshipGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, NOWHERE, PLAYER, Level, Relationship
@@ -27,14 +27,14 @@ class Telling(NamedTuple):
     fact: str
 
 
-class Sight(NamedTuple):
+class GameGrant(NamedTuple):
     """The game grants a fact that the content does not govern."""
 
     fact: str
     level: Level
 
 
-Move = Item | Telling | Sight
+Move = LineOrEvent | Telling | GameGrant
 _COUNTS = {"first_meeting": 0, "repeated_visit": REPEATED_VISIT}
 
 
@@ -63,49 +63,49 @@ def rivals_of(project: Project, line: Line, character: str) -> list[Line]:
     )
 
 
-class Stage:
+class MovePlayer:
     """`bystanders` are thoughts that may play unasked. With them given, every scene that sways them is tried."""
 
-    def __init__(self, project: Project, fits: Fits, bystanders: Sequence[Line] = ()) -> None:
-        self.project, self.fits, self.bystanders = project, fits, bystanders
+    def __init__(self, project: Project, speakers: SpeakerIndex, bystanders: Sequence[Line] = ()) -> None:
+        self.project, self.speakers, self.bystanders = project, speakers, bystanders
 
     def spend(self) -> None:
         """Called for each scene tried, so that a search can keep to its budget."""
 
-    def plays(self, trail: Trail, move: Move, by: Npc | None = None) -> Iterator[Trail]:
+    def plays(self, witness: Witness, move: Move, by: Npc | None = None) -> Iterator[Witness]:
         """Each way to make the move from here, the simplest first. The facts that it needs are not this one's job."""
-        if isinstance(move, Sight):
-            yield from self.act(trail, Scene(), {"learn": {"fact_id": move.fact, "confidence": str(move.level)}})
+        if isinstance(move, GameGrant):
+            yield from self.act(witness, WorldSetup(), {"learn": {"fact_id": move.fact, "confidence": str(move.level)}})
         elif isinstance(move, Telling):
             step = {"tell": {"from": move.npc.short, "to": PLAYER, "fact_id": move.fact}}
-            now = trail.state.relationship(move.npc.id)
+            now = witness.state.relationship(move.npc.id)
             trusted = now if now in (Relationship.UNKNOWN, Relationship.FRIENDLY) else Relationship.KNOWN
             for regard in Relationship if self.bystanders else (trusted, Relationship.HOSTILE):
                 yield from self.act(
-                    trail, Scene((RelationshipGate(move.npc.id, regard),), npc=move.npc, visit=False), step
+                    witness, WorldSetup((RelationshipGate(move.npc.id, regard),), npc=move.npc, visit=False), step
                 )
         elif isinstance(move, Event):
-            yield from self.act(trail, Scene(move.gates, effects=move.effects), {"event": move.id})
+            yield from self.act(witness, WorldSetup(move.gates, effects=move.effects), {"event": move.id})
         elif move.is_monologue:
-            yield from self._think(trail, move)
+            yield from self._think(witness, move)
         else:
-            speakers = self.fits.of(move).speakers
+            speakers = self.speakers.of(move).speakers
             owner = self.project.owners.get(move.id)
             likeliest_first = sorted(speakers, key=lambda each: each != owner) if owner else speakers
             for name in [by.id] if by else likeliest_first:
-                yield from self._say(trail, move, self.project.npcs[name], speakers.get(name, ()))
+                yield from self._say(witness, move, self.project.npcs[name], speakers.get(name, ()))
 
-    def act(self, trail: Trail, scene: Scene, step: Step, rivals: Sequence[Line] = ()) -> Iterator[Trail]:
+    def act(self, witness: Witness, setup: WorldSetup, step: Step, rivals: Sequence[Line] = ()) -> Iterator[Witness]:
         bystanders = () if "trigger" in step else self.bystanders
-        for varied in variations(trail.state, scene, rivals, bystanders):
-            for ready in arrange(trail, varied):
+        for varied in variations(witness.state, setup, rivals, bystanders):
+            for ready in arrange(witness, varied):
                 self.spend()
                 if done := ready.then(step):
                     yield done
                     yield from self._other_thoughts(ready, step, done) if bystanders else ()
 
-    def _other_thoughts(self, ready: Trail, step: Step, done: Trail) -> Iterator[Trail]:
-        for played in (each.line for each in done.happened if each.kind == "thought" and each.line):
+    def _other_thoughts(self, ready: Witness, step: Step, done: Witness) -> Iterator[Witness]:
+        for played in (each.line for each in done.happened if each.kind == Kind.THOUGHT and each.line):
             for tied in self.project.thoughts_on(played.when.trigger or ""):
                 if (
                     tied.priority == played.priority
@@ -114,17 +114,17 @@ class Stage:
                 ):
                     yield other
 
-    def _think(self, trail: Trail, line: Line) -> Iterator[Trail]:
+    def _think(self, witness: Witness, line: Line) -> Iterator[Witness]:
         when = line.when
         about = {"npc": self.project.npcs[when.npc].short} if when.npc in self.project.npcs and when.npc else {}
         step = {"trigger": when.trigger, **about, "say": line.id}
-        yield from self.act(trail, Scene(when.gates, when.location), step)
+        yield from self.act(witness, WorldSetup(when.gates, when.location), step)
         # Nowhere in particular, and about nobody, is where the fewest rivals compete.
-        rivals = rivals_of(self.project, line, trail.state.character)
-        yield from self.act(trail, Scene(when.gates, when.location or NOWHERE), step, rivals)
+        rivals = rivals_of(self.project, line, witness.state.character)
+        yield from self.act(witness, WorldSetup(when.gates, when.location or NOWHERE), step, rivals)
 
-    def _say(self, trail: Trail, line: Line, npc: Npc, relationships: Sequence[Relationship]) -> Iterator[Trail]:
-        state, when = trail.state, line.when
+    def _say(self, witness: Witness, line: Line, npc: Npc, relationships: Sequence[Relationship]) -> Iterator[Witness]:
+        state, when = witness.state, line.when
         standing = state.standing(npc.id)
         known = (EntityGate(npc.id, TRUST_LEVEL[when.trust]),) if when.trust != "surface" else ()
         for relationship in sorted(relationships, key=lambda each: each != standing.relationship):
@@ -138,32 +138,32 @@ class Stage:
             for situation in situations:
                 if situation == "investigation" and situation not in active:
                     continue
-                scene = _scene_for(situation, active, line)._replace(gates=gates, npc=npc)
+                setup = _scene_for(situation, active, line)._replace(gates=gates, npc=npc)
                 if when.by_player:
-                    yield from self._choose(trail, line, npc, scene, situation)
+                    yield from self._choose(witness, line, npc, setup, situation)
                 else:
-                    yield from self._hear(trail, line, npc, scene, situation)
+                    yield from self._hear(witness, line, npc, setup, situation)
 
-    def _hear(self, trail: Trail, line: Line, npc: Npc, scene: Scene, situation: str) -> Iterator[Trail]:
+    def _hear(self, witness: Witness, line: Line, npc: Npc, setup: WorldSetup, situation: str) -> Iterator[Witness]:
         if line.when.outcome:
-            if pressed := self.pressed(trail, npc):
-                yield from self.act(pressed, scene, {"confront": npc.short, "say": line.id})
+            if pressed := self.pressed(witness, npc):
+                yield from self.act(pressed, setup, {"confront": npc.short, "say": line.id})
             return
         talk = {"talk": npc.short, "say": line.id}
-        yield from self.act(trail, scene, talk)
+        yield from self.act(witness, setup, talk)
         if situation != GREETING:
-            yield from self.act(trail, scene, {"ask": npc.short, "say": line.id})
+            yield from self.act(witness, setup, {"ask": npc.short, "say": line.id})
             return
-        rivals = rivals_of(self.project, line, trail.state.character)
-        for location in [scene.location] if scene.location else npc.locations or [NOWHERE]:
-            yield from self.act(trail, scene._replace(location=location), talk, rivals)
+        rivals = rivals_of(self.project, line, witness.state.character)
+        for location in [setup.location] if setup.location else npc.locations or [NOWHERE]:
+            yield from self.act(witness, setup._replace(location=location), talk, rivals)
 
-    def _choose(self, trail: Trail, line: Line, npc: Npc, scene: Scene, situation: str) -> Iterator[Trail]:
-        step, now = {"choose": line.id}, trail.state.encounter
+    def _choose(self, witness: Witness, line: Line, npc: Npc, setup: WorldSetup, situation: str) -> Iterator[Witness]:
+        step, now = {"choose": line.id}, witness.state.encounter
         if now and now.npc == npc.id:
-            yield from self.act(trail, scene, step)
-        start = self.pressed(trail, npc) if line.when.outcome else trail
-        for ready in arrange(start, scene) if start else ():
+            yield from self.act(witness, setup, step)
+        start = self.pressed(witness, npc) if line.when.outcome else witness
+        for ready in arrange(start, setup) if start else ():
             verb, moment = (
                 ("confront", encounters.confronted_moment) if line.when.outcome else ("talk", encounters.opening_moment)
             )
@@ -174,46 +174,46 @@ class Stage:
                 default=None,
             )
             if opened := ready.then({verb: npc.short, **({"say": first.id} if first else {})}):
-                yield from self.act(opened, scene, step)
+                yield from self.act(opened, setup, step)
 
-    def pressed(self, trail: Trail, npc: Npc) -> Trail | None:
+    def pressed(self, witness: Witness, npc: Npc) -> Witness | None:
         """The trail once the NPC can be confronted, by pressing on a triangle if there are no grounds yet."""
-        if encounters.grounds(trail.state, npc):
-            return trail
-        state = trail.state
+        if encounters.grounds(witness.state, npc):
+            return witness
+        state = witness.state
         triangle = min(
             self.project.triangles_of(npc.id), key=lambda each: each.threshold - state.pressure(each.id), default=None
         )
         if triangle is None:
             return None
-        pushed: Trail | None = trail
+        pushed: Witness | None = witness
         for _ in range(state.pressure(triangle.id), triangle.threshold, PRESSURE["external"]):
             self.spend()
             pushed = pushed and pushed.then({"pressure": {"triangle": triangle.id, "cause": "external"}})
         return pushed
 
-    def openings(self, trail: Trail, npc: Npc) -> Iterator[Trail]:
+    def openings(self, witness: Witness, npc: Npc) -> Iterator[Witness]:
         """Talking or confronting with no line in mind, which may meet silence."""
         everything = self.project.dialogue_of(npc)
-        pressed = self.pressed(trail, npc)
+        pressed = self.pressed(witness, npc)
         for relationship, phase, location in product(
             Relationship,
             PHASE_SITUATIONS,
             npc.locations or [NOWHERE, *dict.fromkeys(line.when.location for line in everything if line.when.location)],
         ):
-            scene = Scene((RelationshipGate(npc.id, relationship),), location, phase, (), 1, npc)
-            yield from self.act(trail, scene, {"talk": npc.short}, everything)
-            if pressed and phase == trail.state.phase:
-                yield from self.act(pressed, scene, {"confront": npc.short}, everything)
+            setup = WorldSetup((RelationshipGate(npc.id, relationship),), location, phase, (), 1, npc)
+            yield from self.act(witness, setup, {"talk": npc.short}, everything)
+            if pressed and phase == witness.state.phase:
+                yield from self.act(pressed, setup, {"confront": npc.short}, everything)
 
 
-def _scene_for(situation: str, active: tuple[str, ...], line: Line) -> Scene:
+def _scene_for(situation: str, active: tuple[str, ...], line: Line) -> WorldSetup:
     added = () if situation in DERIVED or (line.when.outcome and situation == CONFRONTATION) else (situation,)
     phase = (
         None
         if situation in active
         else next((each for each, brought in PHASE_SITUATIONS.items() if situation in brought), None)
     )
-    return Scene(
+    return WorldSetup(
         location=line.when.location, phase=phase, situations=added, talks=_COUNTS.get(situation), effects=line.effects
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.analysis.proving.avoid_rivals import detour
 from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.state_search import search
-from settled_reach_cli.analysis.proving.witness import Outcome, Trail
+from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
 from settled_reach_cli.analysis.reachability.survey import DORMANT_RULES, Survey
 from settled_reach_cli.model.config import PROFILES
@@ -31,24 +31,24 @@ class Proof(NamedTuple):
     verdict: Verdict
     reason: str
     help: str = ""
-    trail: Trail | None = None
+    witness: Witness | None = None
 
     @property
     def length(self) -> int:
         """How many steps the witness has."""
-        return self.trail.length + 1 if self.trail else 0
+        return self.witness.length + 1 if self.witness else 0
 
-    def witness(self) -> dict[str, Any] | None:
+    def as_scenario(self) -> dict[str, Any] | None:
         """A scenario that ends with the line playing. The engine has played every step of it."""
-        if self.trail is None:
+        if self.witness is None:
             return None
-        state = self.trail.state
+        state = self.witness.state
         profile = state.profile
         return {
             "scenario": f"why-{self.line_id}",
             "character": state.character,
             "engine": profile.name if profile.name in PROFILES else profile._asdict(),
-            "steps": [*self.trail.steps(), {"expect": {"line": self.line_id}}],
+            "steps": [*self.witness.steps(), {"expect": {"line": self.line_id}}],
         }
 
 
@@ -89,21 +89,21 @@ class Prover:
         cause = survey.cause(line)
         if cause and cause.rule not in DORMANT_RULES:
             return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
-        outcome = Outcome(None, exhausted=True) if cause else self._look(line, survey.now, character)
-        if outcome.trail:
-            steps = plural(outcome.trail.length, "step")
+        outcome = SearchResult(None, exhausted=True) if cause else self._look(line, survey.reach_in_use, character)
+        if outcome.witness:
+            steps = plural(outcome.witness.length, "step")
             return Proof(
                 line.id,
                 Verdict.REACHABLE,
-                f"The {outcome.trail.state.character} can reach it in {steps}.",
+                f"The {outcome.witness.state.character} can reach it in {steps}.",
                 "",
-                outcome.trail,
+                outcome.witness,
             )
-        if outcome.exhausted and survey.now is not survey.intended:
-            outcome = self._look(line, survey.intended, character)
-            if outcome.trail:
+        if outcome.exhausted and survey.reach_in_use is not survey.reach_intended:
+            outcome = self._look(line, survey.reach_intended, character)
+            if outcome.witness:
                 reason = cause.message if cause else "It can play only once the game plays greetings."
-                return Proof(line.id, Verdict.DORMANT, reason, cause.help if cause else "", outcome.trail)
+                return Proof(line.id, Verdict.DORMANT, reason, cause.help if cause else "", outcome.witness)
         if not outcome.exhausted:
             reason = (
                 f"No playthrough was found in {plural(self.budget, 'try', 'tries')}, and not every one has been "
@@ -117,32 +117,34 @@ class Prover:
             )
         return self._ruled_out(line, character, outcome)
 
-    def _look(self, line: Line, reaches: dict[str, Reach], character: str | None) -> Outcome:
+    def _look(self, line: Line, reaches: dict[str, Reach], character: str | None) -> SearchResult:
         planners = [
             self._planner(reach)
             for name, reach in reaches.items()
             if character in (None, name) and reach.can_play(line)
         ]
-        nearest: list[Trail | None] = []
+        nearest: list[Witness | None] = []
         for planner in planners:
             nearest.append(near := planner.approach(line))
-            if trail := near and planner.finish(near, line):
-                return Outcome(trail)
+            if witness := near and planner.finish(near, line):
+                return SearchResult(witness)
         failures = []
         for planner, near in zip(planners, nearest, strict=True):
             outcome = detour(planner, line, near)
-            failures.append(outcome if outcome.trail or outcome.exhausted else search(planner, line, near, self.budget))
-            if failures[-1].trail:
+            failures.append(
+                outcome if outcome.witness or outcome.exhausted else search(planner, line, near, self.budget)
+            )
+            if failures[-1].witness:
                 return failures[-1]
         rivals = dict.fromkeys(name for each in failures for name in each.rivals)
-        return Outcome(None, all(each.exhausted for each in failures), tuple(rivals))
+        return SearchResult(None, all(each.exhausted for each in failures), tuple(rivals))
 
     def _planner(self, reach: Reach) -> Planner:
         if reach not in self._planners:
             self._planners[reach] = Planner(reach)
         return self._planners[reach]
 
-    def _ruled_out(self, line: Line, character: str | None, outcome: Outcome) -> Proof:
+    def _ruled_out(self, line: Line, character: str | None, outcome: SearchResult) -> Proof:
         if character and not is_for(line, character, self.project):
             return Proof(line.id, Verdict.DEAD, f"It is only for the {line.when.character}.")
         if character and (cause := self.survey.cause_for(line, character)):

@@ -9,16 +9,17 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import count, islice
 
 from settled_reach_cli.analysis.proving.direct_route import Planner, exposing_moves
-from settled_reach_cli.analysis.proving.moves import Move, Sight, Stage, Telling, rivals_of
-from settled_reach_cli.analysis.proving.witness import Outcome, Trail
-from settled_reach_cli.analysis.proving.world_setup import Scene
-from settled_reach_cli.analysis.reachability.learnable import Item, Reach
+from settled_reach_cli.analysis.proving.moves import GameGrant, Move, MovePlayer, Telling, rivals_of
+from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
+from settled_reach_cli.analysis.proving.world_setup import WorldSetup
+from settled_reach_cli.analysis.reachability.learnable import Reach
 from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, State
 from settled_reach_cli.engine.step import RAISED
-from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import EntityGate, FactGate, SeenGate
 from settled_reach_cli.model.vocabulary import GREETING, NOWHERE, Level
 from settled_reach_cli.scenarios.steps import Step
@@ -28,7 +29,7 @@ class _OutOfBudgetError(Exception):
     pass
 
 
-class _CountingStage(Stage):
+class _CountingStage(MovePlayer):
     left = 0
 
     def spend(self) -> None:
@@ -50,22 +51,22 @@ def _name(move: Move) -> Hashable:
 class _Relevant:
     """The moves that could help a line to play, and the facts that they and its rivals read."""
 
-    def __init__(self, reach: Reach, roots: Iterable[Move], stage: Stage) -> None:
+    def __init__(self, reach: Reach, roots: Iterable[Move], player: MovePlayer) -> None:
         self.reach, self.project = reach, reach.project
         self.moves: dict[Hashable, Move] = {}
         self.needs: set[FactGate] = set()
         self.rivals: dict[str, Line] = {}
         self.contested: set[str] = set()  # facts for which it matters who told them
         self._pending = list(roots)
-        self.grow(stage)
+        self.grow(player)
 
     def want(self, need: FactGate) -> None:
         if need in self.needs:
             return
         self.needs.add(need)
         reach = self.reach
-        if need.fact not in reach.bound:
-            self._pending.append(Sight(need.fact, need.level))
+        if need.fact not in reach.content_only:
+            self._pending.append(GameGrant(need.fact, need.level))
         self._pending += [item for item in self.project.granted_by.get(need.fact, ()) if reach.can_play(item)]
         self._pending += [
             Telling(npc, need.fact)
@@ -73,14 +74,14 @@ class _Relevant:
             if need.fact in npc.knows and need.fact in would_share(npc)
         ]
 
-    def grow(self, stage: Stage) -> None:
+    def grow(self, player: MovePlayer) -> None:
         while self._pending:
             move = self._pending.pop()
             is_new = _name(move) not in self.moves
             self.moves.setdefault(_name(move), move)
             if not is_new or not isinstance(move, Line | Event):
                 continue
-            stage.spend()
+            player.spend()
             for need in move.needs:
                 self.want(need)
             if isinstance(move, Line):
@@ -89,7 +90,7 @@ class _Relevant:
                 ]
                 self.rivals.update((each.id, each) for each in rivals)
                 self._pending += [each for each in rivals if each.once and self.reach.can_play(each)]
-                for npc in self.reach.fits.of(move).speakers if move.when.outcome else ():
+                for npc in self.reach.speakers.of(move).speakers if move.when.outcome else ():
                     self._want_grounds(self.project.npcs[npc])
 
     def _want_grounds(self, npc: Npc) -> None:
@@ -111,10 +112,10 @@ class _Search:
             if wide
             else []
         )
-        self.stage = _CountingStage(project, reach.fits, bystanders)
-        self.stage.left = budget
-        everything: list[Item] = [*project.lines, *project.events.values()] if wide else []
-        self.relevant = relevant = _Relevant(reach, [*filter(reach.can_play, everything), line], self.stage)
+        self.player = _CountingStage(project, reach.speakers, bystanders)
+        self.player.left = budget
+        everything: list[LineOrEvent] = [*project.lines, *project.events.values()] if wide else []
+        self.relevant = relevant = _Relevant(reach, [*filter(reach.can_play, everything), line], self.player)
         if wide:
             relevant.contested |= project.contradictions.keys()
             for fact in (
@@ -123,7 +124,7 @@ class _Search:
                 *(fact for npc in project.npcs.values() for fact in npc.knows),
             ):
                 relevant.want(FactGate(fact, Level.SUSPECTS))
-            relevant.grow(self.stage)
+            relevant.grow(self.player)
         self.harmful = {need.fact for rival in relevant.rivals.values() for need in rival.needs}
         self.facts = sorted(self.harmful | relevant.contested | {need.fact for need in relevant.needs})
         self.lines = {move.id: move for move in relevant.moves.values() if isinstance(move, Line)}
@@ -133,22 +134,22 @@ class _Search:
         self.has_options = any(each.when.by_player for each in self.lines.values())
         self.beaten_by: dict[str, None] = {}
 
-    def run(self, starts: Sequence[Trail]) -> Trail | None:
+    def run(self, starts: Sequence[Witness]) -> Witness | None:
         order = count()
-        frontier = [(self._distance(trail), next(order), trail) for trail in starts]
+        frontier = [(self._distance(witness), next(order), witness) for witness in starts]
         heapq.heapify(frontier)
-        seen = {self._key(trail.state) for trail in starts}
+        seen = {self._key(witness.state) for witness in starts}
         while frontier:
-            for trail in self._successors(heapq.heappop(frontier)[2]):
-                if done := trail.up_to(self.line.id):
+            for witness in self._successors(heapq.heappop(frontier)[2]):
+                if done := witness.up_to(self.line.id):
                     return done
-                if (key := self._key(trail.state)) not in seen:
+                if (key := self._key(witness.state)) not in seen:
                     seen.add(key)
-                    heapq.heappush(frontier, (self._distance(trail), next(order), trail))
+                    heapq.heappush(frontier, (self._distance(witness), next(order), witness))
         return None
 
-    def _distance(self, trail: Trail) -> int:
-        return trail.length + 4 * sum(not need.holds(trail.state) for need in self.line.needs)
+    def _distance(self, witness: Witness) -> int:
+        return witness.length + 4 * sum(not need.holds(witness.state) for need in self.line.needs)
 
     def _key(self, state: State) -> Hashable:
         """All that `set` cannot change, and that could matter."""
@@ -178,8 +179,8 @@ class _Search:
             (state.encounter, state.location) if self.wide and self.has_options and state.encounter else None,
         )
 
-    def _successors(self, trail: Trail) -> Iterator[Trail]:
-        state, stage = trail.state, self.stage
+    def _successors(self, witness: Witness) -> Iterator[Witness]:
+        state, player = witness.state, self.player
         for move in (self.line, *(each for each in self.relevant.moves.values() if each is not self.line)):
             if isinstance(move, Line | Event) and not all(need.holds(state) for need in move.needs):
                 continue
@@ -187,38 +188,38 @@ class _Search:
                 continue
             if move is self.line:
                 self._note_rivals(state)
-            for each in self._ways(trail, move):
-                self._watch(each, trail, move)
+            for each in self._ways(witness, move):
+                self._watch(each, witness, move)
                 yield each
-        stage.spend()
+        player.spend()
         steps: list[Step] = [
             {"wait": 1},
             *([{"set": {"location": NOWHERE if state.location else "elsewhere"}}] if state.view else []),
         ]
-        yield from filter(None, map(trail.then, steps))
+        yield from filter(None, map(witness.then, steps))
         for npc in self.project.npcs.values() if self.wide else ():
             if self.has_options or (self.has_greetings and self.project.triangles_of(npc.id)):
-                yield from stage.openings(trail, npc)
+                yield from player.openings(witness, npc)
             if npc.id in self.sighted:
-                yield from stage.act(trail, Scene(npc=npc, visit=False), {"observe": npc.short})
+                yield from player.act(witness, WorldSetup(npc=npc, visit=False), {"observe": npc.short})
 
-    def _ways(self, trail: Trail, move: Move) -> Iterator[Trail]:
+    def _ways(self, witness: Witness, move: Move) -> Iterator[Witness]:
         """One way is as good as another, unless who speaks, or who was seen, can matter later."""
         if self.wide or isinstance(move, Telling) or (isinstance(move, Line | Event) and self.sighted):
-            yield from self.stage.plays(trail, move)
+            yield from self.player.plays(witness, move)
         elif isinstance(move, Line) and not move.is_monologue and self.relevant.contested:
-            for npc in self.reach.fits.of(move).speakers:
-                yield from islice(self.stage.plays(trail, move, self.project.npcs[npc]), 1)
+            for npc in self.reach.speakers.of(move).speakers:
+                yield from islice(self.player.plays(witness, move, self.project.npcs[npc]), 1)
         else:
-            yield from islice(self.stage.plays(trail, move), 1)
+            yield from islice(self.player.plays(witness, move), 1)
 
-    def _watch(self, end: Trail, begin: Trail, move: Move) -> None:
-        for trail in islice(end.backwards(), end.length - begin.length):
-            for each in trail.happened:
+    def _watch(self, end: Witness, begin: Witness, move: Move) -> None:
+        for witness in islice(end.backwards(), end.length - begin.length):
+            for each in witness.happened:
                 unasked = each.line if each.line is not move else None
                 teaches = unasked and not self.harmful.isdisjoint(grant.fact for grant in unasked.grants)
                 uses_up = unasked and unasked.once and unasked.id in self.lines
-                self.disturbed |= bool(teaches or uses_up or (each.kind == "pressure" and self.has_greetings))
+                self.disturbed |= bool(teaches or uses_up or (each.kind == Kind.PRESSURE and self.has_greetings))
 
     def _note_rivals(self, state: State) -> None:
         for rival in rivals_of(self.project, self.line, state.character):
@@ -226,14 +227,14 @@ class _Search:
                 self.beaten_by[rival.id] = None
 
 
-def search(planner: Planner, line: Line, near: Trail | None, budget: int) -> Outcome:
+def search(planner: Planner, line: Line, near: Witness | None, budget: int) -> SearchResult:
     """`near` is where the straight road ended, which is often a step or two short."""
     starts = [planner.start, *([near] if near and near is not planner.start else [])]
     try:
         attempt = _Search(planner, line, budget, wide=False)
         found = attempt.run(starts)
         if found is None and attempt.disturbed:
-            found = _Search(planner, line, attempt.stage.left, wide=True).run(starts)
+            found = _Search(planner, line, attempt.player.left, wide=True).run(starts)
     except _OutOfBudgetError:
-        return Outcome(None)
-    return Outcome(found, found is None, tuple(attempt.beaten_by))
+        return SearchResult(None)
+    return SearchResult(found, found is None, tuple(attempt.beaten_by))

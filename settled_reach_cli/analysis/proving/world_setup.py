@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, product
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.proving.witness import Trail
+from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import NO_EFFECTS, Effects, Line, Npc
 from settled_reach_cli.model.gates import (
@@ -21,7 +21,7 @@ from settled_reach_cli.model.gates import (
 from settled_reach_cli.model.vocabulary import NOWHERE, Level, Phase, Relationship
 
 
-class Scene(NamedTuple):
+class WorldSetup(NamedTuple):
     """What is None is left as it is."""
 
     gates: tuple[Gate, ...] = ()
@@ -32,33 +32,35 @@ class Scene(NamedTuple):
     npc: Npc | None = None  # who is spoken to
     visit: bool = True  # the scene must be where that NPC goes
     effects: Effects = NO_EFFECTS  # of what is about to play
-    shut: tuple[Gate, ...] = ()  # gates to leave closed, where `gates` allows
+    keep_false: tuple[Gate, ...] = ()  # gates to leave closed, where `gates` allows
 
 
-def variations(state: State, scene: Scene, rivals: Sequence[Line], bystanders: Sequence[Line]) -> Iterator[Scene]:
+def variations(
+    state: State, setup: WorldSetup, rivals: Sequence[Line], bystanders: Sequence[Line]
+) -> Iterator[WorldSetup]:
     """The scenes worth trying: those that shut out the most rivals, and each that sways a bystander."""
     if not rivals and not bystanders:
-        yield scene
+        yield setup
         return
     live = [line for line in rivals if all(need.holds(state) for need in line.needs)]
     against = [gate for line in live for gate in line.gates]
     swaying = [gate for line in bystanders for gate in line.gates]
     if bystanders:
         # Whether someone is new, or newly better known, decides which trigger comes first.
-        met = [*([(scene.npc.id, Level.SUSPECTS)] if scene.npc else []), *scene.effects.entities]
+        met = [*([(setup.npc.id, Level.SUSPECTS)] if setup.npc else []), *setup.effects.entities]
         swaying += [EntityGate(npc, each) for npc, level in met for each in {Level.SUSPECTS, level}]
-    choices = [*_standings(state, scene, against, swaying), *([(), (gate,)] for gate in _switches(swaying))]
-    shut = (
+    choices = [*_standings(state, setup, against, swaying), *([(), (gate,)] for gate in _switches(swaying))]
+    keep_false = (
         *_switches([*against, *swaying]),
-        *([EntityGate(scene.npc.id, Level.KNOWS_OF)] if scene.npc and live else []),
+        *([EntityGate(setup.npc.id, Level.KNOWS_OF)] if setup.npc and live else []),
     )
-    places = [scene.location]
-    if scene.location is None and bystanders:
+    places = [setup.location]
+    if setup.location is None and bystanders:
         anywhere = [NOWHERE, *dict.fromkeys(line.when.location for line in bystanders if line.when.location)]
-        places = list(scene.npc.locations if scene.npc and scene.visit and scene.npc.locations else anywhere)
+        places = list(setup.npc.locations if setup.npc and setup.visit and setup.npc.locations else anywhere)
     for location in places:
         for picked in product(*choices):
-            yield scene._replace(gates=tuple(chain(scene.gates, *picked)), location=location, shut=shut)
+            yield setup._replace(gates=tuple(chain(setup.gates, *picked)), location=location, keep_false=keep_false)
 
 
 def _switches(gates: Iterable[Gate]) -> list[Gate]:
@@ -66,9 +68,9 @@ def _switches(gates: Iterable[Gate]) -> list[Gate]:
 
 
 def _standings(
-    state: State, scene: Scene, against: list[Gate], swaying: list[Gate]
+    state: State, setup: WorldSetup, against: list[Gate], swaying: list[Gate]
 ) -> Iterator[list[tuple[Gate, ...]]]:
-    fixed = {gate.npc for gate in scene.gates if isinstance(gate, RelationshipGate)}
+    fixed = {gate.npc for gate in setup.gates if isinstance(gate, RelationshipGate)}
     named: dict[str, set[Relationship]] = defaultdict(set)
     for gate in (*against, *swaying):
         if isinstance(gate, RelationshipGate) and gate.npc not in fixed and gate.npc in state.project.npcs:
@@ -81,17 +83,17 @@ def _standings(
         yield [(RelationshipGate(npc, each),) for each in (*neutral, *telling)]
 
 
-def arrange(trail: Trail, scene: Scene) -> Iterator[Trail]:
+def arrange(witness: Witness, setup: WorldSetup) -> Iterator[Witness]:
     """The trail with the scene set. An NPC who must be seen can be observed, or given `direct` by the game."""
-    state = trail.state
-    sights = _sights(scene)
+    state = witness.state
+    sights = _sights(setup)
     if not sights:
-        if ready := _set(trail, _changes(state, scene)):
+        if ready := _set(witness, _changes(state, setup)):
             yield ready
         return
-    if scene.visit and scene.npc and scene.location is None and not scene.npc.goes_to(state.location):
-        scene = scene._replace(location=scene.npc.home)  # going there afterwards would lose sight of them
-    there = _set(trail, _changes(state, Scene(location=scene.location)))
+    if setup.visit and setup.npc and setup.location is None and not setup.npc.goes_to(state.location):
+        setup = setup._replace(location=setup.npc.home)  # going there afterwards would lose sight of them
+    there = _set(witness, _changes(state, WorldSetup(location=setup.location)))
     for ways in product(("observe", "direct"), repeat=len(sights)):
         ready = there
         for gate, way in zip(sights, ways, strict=True):
@@ -100,41 +102,43 @@ def arrange(trail: Trail, scene: Scene) -> Iterator[Trail]:
             ):
                 name = _short(state, gate.npc)
                 ready = ready.then({"observe": name} if way == "observe" else {"set": {"confidence": {name: "direct"}}})
-        if ready := ready and _set(ready, _changes(ready.state, scene)):
+        if ready := ready and _set(ready, _changes(ready.state, setup)):
             yield ready
 
 
-def _sights(scene: Scene) -> list[SeenGate | EntityGate]:
+def _sights(setup: WorldSetup) -> list[SeenGate | EntityGate]:
     return [
         gate
-        for gate in scene.gates
+        for gate in setup.gates
         if isinstance(gate, SeenGate) or (isinstance(gate, EntityGate) and gate.level == Level.DIRECT)
     ]
 
 
-def _set(trail: Trail, changes: dict[str, Any]) -> Trail | None:
-    return trail.then({"set": changes}) if changes else trail
+def _set(witness: Witness, changes: dict[str, Any]) -> Witness | None:
+    return witness.then({"set": changes}) if changes else witness
 
 
 def _short(state: State, npc: str) -> str:
     return state.project.npcs[npc].short if npc in state.project.npcs else npc
 
 
-def _changes(state: State, scene: Scene) -> dict[str, Any]:
+def _changes(state: State, setup: WorldSetup) -> dict[str, Any]:
     """Only what differs from the state, so that a witness says no more than it must."""
     changes: dict[str, Any] = {}
-    if scene.phase not in (None, state.phase):
-        changes["phase"] = str(scene.phase)
-    if scene.location not in (None, state.location or NOWHERE):
-        changes["location"] = scene.location
-    if scene.situations is not None and state.situations != frozenset(scene.situations):
-        changes["situations"] = list(scene.situations)
-    if scene.npc and scene.talks not in (None, state.standing(scene.npc.id).interactions):
-        changes["count"] = {scene.npc.short: scene.talks}
-    closing = [gate for gate in scene.shut if gate.holds(state) and not any(each.implies(gate) for each in scene.gates)]
-    for gate in (*closing, *(each for each in scene.gates if not each.holds(state))):
+    if setup.phase not in (None, state.phase):
+        changes["phase"] = str(setup.phase)
+    if setup.location not in (None, state.location or NOWHERE):
+        changes["location"] = setup.location
+    if setup.situations is not None and state.situations != frozenset(setup.situations):
+        changes["situations"] = list(setup.situations)
+    if setup.npc and setup.talks not in (None, state.standing(setup.npc.id).interactions):
+        changes["count"] = {setup.npc.short: setup.talks}
+    closing = [
+        gate for gate in setup.keep_false if gate.holds(state) and not any(each.implies(gate) for each in setup.gates)
+    ]
+    for gate in (*closing, *(each for each in setup.gates if not each.holds(state))):
         if not isinstance(gate, FactGate | SeenGate):
-            _write(changes, state, gate, scene.gates, closing)
+            _write(changes, state, gate, setup.gates, closing)
     return changes
 
 

@@ -22,7 +22,7 @@ class Cause(NamedTuple):
     certain: bool = True  # False: it rests on something assumed or inferred
 
 
-class Fit(NamedTuple):
+class Speakers(NamedTuple):
     """Who could say a line, and in which relationships. A thought has no speakers and needs none."""
 
     when: When
@@ -119,13 +119,13 @@ def _exclusion(group: tuple[tuple[str, Pointer, set[Relationship]], ...], npc: N
     return Cause("impossible-gate", f"No relationship lets it play: {listing(needs)}.", cure, group[-1][1], certain)
 
 
-class Fits:
+class SpeakerIndex:
     """Lines differ mostly in their words and facts, so few distinct cases need working out."""
 
-    def __init__(self, project: Project, earlier: "Fits | None" = None) -> None:
+    def __init__(self, project: Project, earlier: "SpeakerIndex | None" = None) -> None:
         self._project = project
-        self._cases: dict[tuple[object, ...], Fit] = {}
-        self._by_when: dict[When, Fit] = {}
+        self._cases: dict[tuple[object, ...], Speakers] = {}
+        self._by_when: dict[When, Speakers] = {}
         # A fit depends only on the NPCs. Starting afresh now and then sheds those of lines long since edited.
         if earlier and earlier._project.npcs == project.npcs and len(earlier._by_when) < 2 * len(project.lines):
             self._cases, self._by_when = earlier._cases, earlier._by_when
@@ -137,7 +137,7 @@ class Fits:
             return None
         return self.of(line).clash
 
-    def of(self, line: Line) -> Fit:
+    def of(self, line: Line) -> Speakers:
         when = line.when
         fit = self._by_when.get(when)
         if fit is None:
@@ -159,15 +159,15 @@ class Fits:
             self._by_when[when] = fit
         return fit
 
-    def _work_out(self, line: Line) -> Fit:
+    def _work_out(self, line: Line) -> Speakers:
         when = line.when
         if (clash := gates_clash(when.gates)) or line.is_monologue:
-            return Fit(when, {}, clash)
+            return Speakers(when, {}, clash)
         if when.outcome and not when.by_player and CONFRONTATION not in when.situations:
             message = (
                 f"It has `outcome: {when.outcome}`, but a reply to being confronted needs `situation: [confrontation]`."
             )
-            return Fit(
+            return Speakers(
                 when,
                 {},
                 Cause(
@@ -181,5 +181,5 @@ class Fits:
         clashes = {npc.id: clash_with(when, npc) for npc in candidates}
         speakers = {npc.id: relationships_for(when, npc) for npc in candidates if npc.id and not clashes[npc.id]}
         if not all(clashes.values()):
-            return Fit(when, speakers, None)
-        return Fit(when, {}, min((each for each in clashes.values() if each), key=lambda each: each.certain))
+            return Speakers(when, speakers, None)
+        return Speakers(when, {}, min((each for each in clashes.values() if each), key=lambda each: each.certain))

@@ -16,7 +16,7 @@ from settled_reach_cli.model.wording import plural, shortened
 
 def heard_instead(survey: Survey, line: Line) -> str:
     """In the first relationship that the greeting is written for, on an ordinary afternoon."""
-    project, speakers = survey.project, survey.fits.of(line).speakers
+    project, speakers = survey.project, survey.speakers.of(line).speakers
     if not speakers:
         return ""
     owner = project.owners.get(line.id, "")

@@ -8,22 +8,20 @@ from collections.abc import Collection, Iterator, Mapping
 from copy import copy
 from functools import cached_property
 
-from settled_reach_cli.analysis.reachability.conflicts import Fits, gates_clash
+from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_clash
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import nearest
 
-Item = Line | Event
 
-
-def bound_facts(project: Project) -> frozenset[str]:
+def content_only_facts(project: Project) -> frozenset[str]:
     """Facts that come only from the content. The game may grant any other."""
     facts = project.facts
     return frozenset(fact for fact in project.granted_by if fact in facts and not facts[fact].external)
@@ -39,7 +37,7 @@ def doubtful_facts(project: Project) -> set[str]:
     return meant.union(*(each.gives for each in project.unread))
 
 
-def is_for(item: Item, character: str, project: Project) -> bool:
+def is_for(item: LineOrEvent, character: str, project: Project) -> bool:
     """A misspelt character is reported once, where it stands, and shuts nobody out."""
     if isinstance(item, Line):
         return item.when.character in (None, character) or item.when.character not in project.characters
@@ -52,23 +50,29 @@ class Reach:
     def __init__(
         self,
         project: Project,
-        fits: Fits,
-        bound: frozenset[str],
+        speakers: SpeakerIndex,
+        content_only: frozenset[str],
         character: str,
         profile: Profile,
         barred: Collection[str],
         start: Mapping[str, Level] | None = None,
     ) -> None:
-        self.project, self.fits, self.bound, self.character, self.profile = project, fits, bound, character, profile
+        self.project, self.speakers, self.content_only, self.character, self.profile = (
+            project,
+            speakers,
+            content_only,
+            character,
+            profile,
+        )
         self._barred = barred
         self.start = project.characters[character].knows if start is None else start
         self.levels: dict[str, Level] = dict(self.start)
         # The earliest way to each fact at each level, which makes for the shortest chain.
-        self.supporter: dict[tuple[str, int], Item | Npc] = {}
-        self.played: list[Item] = []  # the givers that can play, in an order in which they can
+        self.supporter: dict[tuple[str, int], LineOrEvent | Npc] = {}
+        self.played: list[LineOrEvent] = []  # the givers that can play, in an order in which they can
         self._waiting: dict[tuple[str, int], list[int]] = defaultdict(list)  # givers, by their index
         self._unmet: dict[int, int] = {}  # how many needs each of those still waits for
-        self._ready: deque[Item] = deque()
+        self._ready: deque[LineOrEvent] = deque()
         self._told: set[tuple[str, str]] = set()  # NPC, fact
         self._proved: set[str] = set()
         self._run()
@@ -80,31 +84,33 @@ class Reach:
         return other
 
     def can_learn(self, fact: str, level: Level = Level.SUSPECTS) -> bool:
-        return fact not in self.bound or self.levels.get(fact, 0) >= level
+        return fact not in self.content_only or self.levels.get(fact, 0) >= level
 
-    def missing(self, item: Item) -> FactGate | None:
+    def missing(self, item: LineOrEvent) -> FactGate | None:
         """The first fact that the item needs and cannot get."""
         for need in item.needs:
-            if need.fact in self.bound and self.levels.get(need.fact, 0) < need.level:
+            if need.fact in self.content_only and self.levels.get(need.fact, 0) < need.level:
                 return need
         return None
 
-    def admits(self, item: Item) -> bool:
+    def admits(self, item: LineOrEvent) -> bool:
         """Whether it could play for this character, knowledge aside."""
         if not is_for(item, self.character, self.project):
             return False
         if isinstance(item, Event):
             return not gates_clash(item.gates)
-        return not (self.fits.clash(item) or skipped_as_greeting(item.when, self.profile) or item.id in self._barred)
+        return not (
+            self.speakers.clash(item) or skipped_as_greeting(item.when, self.profile) or item.id in self._barred
+        )
 
-    def can_play(self, item: Item) -> bool:
+    def can_play(self, item: LineOrEvent) -> bool:
         return self.admits(item) and not self.missing(item) and self.can_answer(item)
 
-    def can_answer(self, item: Item) -> bool:
+    def can_answer(self, item: LineOrEvent) -> bool:
         """For a reply to being confronted: whether any of its speakers can be."""
         if isinstance(item, Event) or not item.when.outcome:
             return True
-        npcs = [self.project.npcs[npc] for npc in self.fits.of(item).speakers]
+        npcs = [self.project.npcs[npc] for npc in self.speakers.of(item).speakers]
         return not npcs or any(not npc.declared or self.grounds(npc) for npc in npcs)
 
     def grounds(self, npc: Npc) -> set[str]:
@@ -120,7 +126,9 @@ class Reach:
         """Each fact that the NPC can tell, with one that can prove it false."""
         for told, others in self.project.contradictions.items():
             if (npc.id, told) in self._told:
-                yield from ((told, other) for other in others if other in self._proved or other not in self.bound)
+                yield from (
+                    (told, other) for other in others if other in self._proved or other not in self.content_only
+                )
 
     def _run(self) -> None:
         for npc in self.project.npcs.values():
@@ -135,7 +143,7 @@ class Reach:
                     self._waiting[key].append(index)
                 if not unmet:
                     self._ready.append(item)
-        replies: list[Item] = []
+        replies: list[LineOrEvent] = []
         while self._ready:
             item = self._ready.popleft()
             if self.can_answer(item):
@@ -146,17 +154,17 @@ class Reach:
                 self._ready.extend(each for each in replies if self.can_answer(each))
                 replies = [each for each in replies if not self.can_answer(each)]
 
-    def _play(self, item: Item) -> None:
+    def _play(self, item: LineOrEvent) -> None:
         self.played.append(item)
         for fact, level in item.grants:
             if fact in self.project.contradictions:
                 if isinstance(item, Line) and not item.when.by_player:
-                    self._told.update((npc, fact) for npc in self.fits.of(item).speakers)
+                    self._told.update((npc, fact) for npc in self.speakers.of(item).speakers)
                 elif isinstance(item, Event) and item.source in PROOF:
                     self._proved.add(fact)
             self._raise(fact, level, item)
 
-    def _raise(self, fact: str, level: Level, by: Item | Npc) -> None:
+    def _raise(self, fact: str, level: Level, by: LineOrEvent | Npc) -> None:
         before = self.levels.get(fact, 0)
         if level <= before:
             return
@@ -172,7 +180,7 @@ class Reach:
     def bits(self) -> dict[str, int]:
         return {fact: index for index, fact in enumerate(self.project.granted_by)}
 
-    def on_the_way(self, item: Item) -> int:
+    def on_the_way(self, item: LineOrEvent) -> int:
         """The facts that every route to the item's needs passes through, as a mask of `bits`.
 
         Knowledge fades no further than `suspects`, so these are still suspected whenever the item can play.
@@ -180,7 +188,7 @@ class Reach:
         return self._passing(item, self._landmarks)
 
     @staticmethod
-    def _passing(item: Item, marks: dict[tuple[str, int], int]) -> int:
+    def _passing(item: LineOrEvent, marks: dict[tuple[str, int], int]) -> int:
         mask = 0
         for need in item.needs:
             mask |= marks.get((need.fact, need.level), 0)
@@ -203,7 +211,7 @@ class Reach:
             for fact in (*(grant.fact for grant in item.grants), *(need.fact for need in item.needs)):
                 mask |= 1 << self.bits[fact] if fact in self.bits else 0
             for fact, level in item.grants:
-                for step in range(1, level + 1) if fact in self.bound else ():
+                for step in range(1, level + 1) if fact in self.content_only else ():
                     old = marks.get((fact, step))
                     marks[fact, step] = new = mask if old is None else old & mask
                     if new != old:

@@ -1,14 +1,14 @@
 """Why a fact is out of reach: the link at which its chain breaks."""
 
-from settled_reach_cli.analysis.reachability.learnable import Item, Reach, is_for
+from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
 from settled_reach_cli.engine.conditions import skipped_as_greeting
-from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing
 
 
-def label(item: Item) -> str:
+def label(item: LineOrEvent) -> str:
     return f"the event {item.id}" if isinstance(item, Event) else item.id
 
 
@@ -28,7 +28,7 @@ class BrokenLinks:
         onward = "" if between == root else f", which in the end needs {root}"
         return f"It comes from {label(source)}, which needs {between}{onward}. {why}", cure
 
-    def _sources(self, need: FactGate) -> list[Item]:
+    def _sources(self, need: FactGate) -> list[LineOrEvent]:
         """What grants it high enough, the nearest to playing first."""
         reach, later = self._reach, self._later
         route = later and later.supporter.get((need.fact, need.level))
@@ -44,7 +44,7 @@ class BrokenLinks:
         )
 
     def _root(self, need: FactGate) -> tuple[FactGate, str, str]:
-        path: dict[FactGate, Item] = {}
+        path: dict[FactGate, LineOrEvent] = {}
         while need not in self._roots:
             if need in path:
                 loop = list(path)[list(path).index(need) :]
@@ -63,7 +63,7 @@ class BrokenLinks:
             self._roots.setdefault(each, self._roots[need])
         return self._roots[next(iter(path), need)]
 
-    def _loop(self, loop: list[FactGate], path: dict[FactGate, Item]) -> tuple[str, str]:
+    def _loop(self, loop: list[FactGate], path: dict[FactGate, LineOrEvent]) -> tuple[str, str]:
         """A secret that deepens in steps needs its own fact at each, so a way in that is too low is the real fault."""
         for need in loop:
             level = self._reach.levels.get(need.fact, Level.NONE)
@@ -84,7 +84,7 @@ class BrokenLinks:
         """Of those that grant it at this level, the furthest along the story is the likeliest to be meant higher."""
         return next(label(item) for item in reversed(self._reach.played) if (fact, level) in item.grants)
 
-    def _dead_end(self, need: FactGate, sources: list[Item]) -> tuple[str, str]:
+    def _dead_end(self, need: FactGate, sources: list[LineOrEvent]) -> tuple[str, str]:
         reach = self._reach
         if not sources:
             level, best = max(

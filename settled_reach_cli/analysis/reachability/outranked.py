@@ -189,7 +189,7 @@ def _greeting_cover(project: Project, line: Line, reaches: dict[str, Reach]) -> 
     when, found = line.when, []
     others = set(when.situations) - {GREETING}
     for reach in (each for each in reaches.values() if each.can_play(line)):
-        for name, relationships in reach.fits.of(line).speakers.items():
+        for name, relationships in reach.speakers.of(line).speakers.items():
             npc = project.npcs[name]
             for relationship in relationships:
                 follow_up = others - ({"investigation"} if relationship != Relationship.PERSON_OF_INTEREST else set())

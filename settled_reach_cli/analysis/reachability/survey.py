@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 
-from settled_reach_cli.analysis.reachability.conflicts import Cause, Fits, gates_clash
-from settled_reach_cli.analysis.reachability.learnable import Item, Reach, bound_facts, doubtful_facts, is_for
+from settled_reach_cli.analysis.reachability.conflicts import Cause, SpeakerIndex, gates_clash
+from settled_reach_cli.analysis.reachability.learnable import Reach, content_only_facts, doubtful_facts, is_for
 from settled_reach_cli.analysis.reachability.missing_source import BrokenLinks
 from settled_reach_cli.analysis.reachability.outranked import shadowed_greetings, shadowed_thoughts
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
 from settled_reach_cli.model.config import INTENDED, Profile
-from settled_reach_cli.model.content import Event, Line, When
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, When
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING
@@ -36,20 +36,20 @@ class Survey:
         """`earlier` is from before an edit, and saves work. `strict` gives a slip no benefit of the doubt."""
         self.project = project
         self.profile = project.config.engine if profile is None else profile
-        self.fits: Fits = Fits(project, earlier.fits if earlier else None)
-        bound = bound_facts(project)
-        self.doubted = frozenset() if strict else bound & doubtful_facts(project)
-        self.bound = bound - self.doubted
+        self.speakers: SpeakerIndex = SpeakerIndex(project, earlier.speakers if earlier else None)
+        content_only = content_only_facts(project)
+        self.doubted = frozenset() if strict else content_only & doubtful_facts(project)
+        self.content_only = content_only - self.doubted
         self.focus: str | None = None
         self.lines: Sequence[Line] = project.lines  # those to report on
         self._links: dict[tuple[Reach, bool], BrokenLinks] = {}
         self._causes: dict[When, Cause | None] = {}
-        self.intended = self._reaches(INTENDED, ())
-        thoughts = self._by_id(shadowed_thoughts(project, self.intended))
-        greetings = self._by_id(shadowed_greetings(project, self.intended))
+        self.reach_intended = self._reaches(INTENDED, ())
+        thoughts = self._by_id(shadowed_thoughts(project, self.reach_intended))
+        greetings = self._by_id(shadowed_greetings(project, self.reach_intended))
         shadowed = thoughts | greetings
         if any(project.lines_by_id[line].grants for line in shadowed):
-            self.intended = self._reaches(INTENDED, shadowed)
+            self.reach_intended = self._reaches(INTENDED, shadowed)
         self.shadowed = shadowed if self.profile.greeting_first or not self.profile.greeting else thoughts
         greeting_grants = any(
             isinstance(item, Line) and skipped_as_greeting(item.when, self.profile) for item in project.givers
@@ -70,23 +70,24 @@ class Survey:
 
     def _reaches(self, profile: Profile, barred: Collection[str]) -> dict[str, Reach]:
         return {
-            name: Reach(self.project, self.fits, self.bound, name, profile, barred) for name in self.project.characters
+            name: Reach(self.project, self.speakers, self.content_only, name, profile, barred)
+            for name in self.project.characters
         }
 
     @cached_property
-    def now(self) -> dict[str, Reach]:
+    def reach_in_use(self) -> dict[str, Reach]:
         """Each character's reach under the profile in use."""
         if self.profile == INTENDED:
-            return self.intended
+            return self.reach_intended
         if self._same_knowledge:
-            return {name: reach.under(self.profile, self.shadowed) for name, reach in self.intended.items()}
+            return {name: reach.under(self.profile, self.shadowed) for name, reach in self.reach_intended.items()}
         return self._reaches(self.profile, self.shadowed)
 
     @cached_property
-    def stopped(self) -> dict[str, list[tuple[Item, Cause]]]:
+    def stopped(self) -> dict[str, list[tuple[LineOrEvent, Cause]]]:
         """The lines and events that do not play, by the rule that says why."""
-        found: dict[str, list[tuple[Item, Cause]]] = {}
-        items: list[Item] = [*self._suspects(), *self.project.events.values()]
+        found: dict[str, list[tuple[LineOrEvent, Cause]]] = {}
+        items: list[LineOrEvent] = [*self._suspects(), *self.project.events.values()]
         for item in items:
             if cause := self.cause(item):
                 found.setdefault(cause.rule, []).append((item, cause))
@@ -94,9 +95,9 @@ class Survey:
 
     def _suspects(self) -> Iterator[Line]:
         """Leaves out, cheaply, the many lines that nothing could stop for any character."""
-        levels = [reach.levels for reach in self.now.values()]
-        least = {fact: min([each.get(fact, 0) for each in levels]) for fact in self.bound}
-        clash, shadowed = self.fits.clash, self.shadowed
+        levels = [reach.levels for reach in self.reach_in_use.values()]
+        least = {fact: min([each.get(fact, 0) for each in levels]) for fact in self.content_only}
+        clash, shadowed = self.speakers.clash, self.shadowed
         for line in self.lines:
             when = line.when
             if GREETING in when.situations or when.outcome or line.id in shadowed or clash(line):
@@ -107,13 +108,13 @@ class Survey:
                     yield line
                     break
 
-    def cause(self, item: Item) -> Cause | None:
+    def cause(self, item: LineOrEvent) -> Cause | None:
         """Why it does not play under the profile in use, if that is plain without a search."""
         if isinstance(item, Event):
-            return gates_clash(item.gates) or self._starved(item)
+            return gates_clash(item.gates) or self._unmet_need(item)
         when = item.when
         if when not in self._causes:
-            cause = self.fits.clash(item) or ((when.needs or when.outcome) and self._starved(item)) or None
+            cause = self.speakers.clash(item) or ((when.needs or when.outcome) and self._unmet_need(item)) or None
             dormant = cause is None or cause.rule == "dormant-chain"
             self._causes[when] = SKIPPED if dormant and skipped_as_greeting(when, self.profile) else cause
         cause = self._causes[when]
@@ -123,27 +124,28 @@ class Survey:
 
     def cause_for(self, line: Line, character: str) -> Cause | None:
         """Why this one character can never get what the line needs, under either profile."""
-        reach = self.intended[character]
+        reach = self.reach_intended[character]
         if need := reach.missing(line):
             message = f"It needs {need}, which the {character} never reaches."
             return self._out_of_reach(message, need, reach, False, ("prerequisites",))
         return None if reach.can_answer(line) else self._unconfronted(line, reach, False)
 
-    def _fed(self, item: Item, reaches: dict[str, Reach]) -> bool:
+    def _needs_are_met(self, item: LineOrEvent, reaches: dict[str, Reach]) -> bool:
         for name, reach in reaches.items():
             if not reach.missing(item) and is_for(item, name, self.project) and reach.can_answer(item):
                 return True
         return False
 
-    def _starved(self, item: Item) -> Cause | None:
-        if self._fed(item, self.now):
+    def _unmet_need(self, item: LineOrEvent) -> Cause | None:
+        if self._needs_are_met(item, self.reach_in_use):
             return None
-        dormant = self._fed(item, self.intended)
-        reaches = self.now if dormant else self.intended
+        dormant = self._needs_are_met(item, self.reach_intended)
+        reaches = self.reach_in_use if dormant else self.reach_intended
         theirs = [
             reach
             for name, reach in reaches.items()
-            if is_for(item, name, self.project) and (not dormant or self._fed(item, {name: self.intended[name]}))
+            if is_for(item, name, self.project)
+            and (not dormant or self._needs_are_met(item, {name: self.reach_intended[name]}))
         ]
         # The character who comes closest is the one whom the writer most likely had in mind.
         reach = min(theirs, key=lambda each: sum(not each.can_learn(need.fact, need.level) for need in item.needs))
@@ -159,14 +161,14 @@ class Survey:
     def _out_of_reach(
         self, message: str, need: FactGate, reach: Reach, dormant: bool, at: tuple[str | int, ...]
     ) -> Cause:
-        later = self.intended[reach.character] if dormant else None
+        later = self.reach_intended[reach.character] if dormant else None
         why, cure = self._links.setdefault((reach, dormant), BrokenLinks(reach, later)).explain(need)
         return Cause(
             "dormant-chain" if dormant else "unobtainable-fact", f"{message} {why}", f"{cure}. {_EXTERNAL}", at
         )
 
     def _unconfronted(self, line: Line, reach: Reach, dormant: bool) -> Cause:
-        npcs = [self.project.npcs[npc] for npc in self.fits.of(line).speakers]
+        npcs = [self.project.npcs[npc] for npc in self.speakers.of(line).speakers]
         names = listing((npc.name for npc in npcs), "or", 3)
         for secret in (fact for npc in npcs for fact in npc.secrets):
             need = FactGate(secret, EVIDENCE_LEVEL)

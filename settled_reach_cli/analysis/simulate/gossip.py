@@ -9,6 +9,7 @@ from typing import NamedTuple
 from settled_reach_cli.engine.actions import Converse, Wait
 from settled_reach_cli.engine.chance import roll
 from settled_reach_cli.engine.gossip import HEARSAY, trace
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.set_world import with_fact
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import step
@@ -105,7 +106,7 @@ class _Station:
                     state, clock = step(state, Wait(minute - 1 - clock))[0], minute - 1
                 state, happened = step(state, Converse(self.cast[one], self.cast[other], only=facts))
                 for each in happened:
-                    if each.kind == "learned" and each.who and each.subject:
+                    if each.kind == Kind.LEARNED and each.who and each.subject:
                         knowing[each.subject].add(self.number[each.who])
                         news = self._news(knowing)
                         yield minute, state, each.who, each.subject

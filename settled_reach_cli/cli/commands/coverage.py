@@ -30,7 +30,8 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """See where each NPC falls silent or repeats, and how much of the story can be reached."""
-    from settled_reach_cli.analysis.coverage.grid import Judged, coverage
+    from settled_reach_cli.analysis.coverage.grid import coverage
+    from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.output.coverage import coverage_json, gate_failure, print_coverage
@@ -43,7 +44,7 @@ def command(
     speaker = content.speaker(npc) if npc else None
     character = character and content.character(character).id
     with working("Proving every line"):
-        result = coverage(Judged(Survey(content, profile_of(engine)), character), speaker)
+        result = coverage(Verdicts(Survey(content, profile_of(engine)), character), speaker)
     if not result.share.total and (fail_under is not None or not result.grids):
         raise SrError(
             "There are no lines to measure.",

@@ -46,8 +46,8 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """See what a change does to the player: lines that die or wake, new silences, and odds that move."""
-    from settled_reach_cli.analysis.coverage.grid import Judged
     from settled_reach_cli.analysis.diff.compare import compare
+    from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.output.diff import INCOMPLETE_ODDS, changes_json, print_changes
@@ -60,7 +60,7 @@ def command(
     session = open_session(project, or_sample=base is None)
     earlier = session.project if base is None else _earlier(session, base)
     with working("Comparing"):
-        changes = compare(Judged(Survey(earlier, old_profile)), Judged(Survey(session.project, new_profile)))
+        changes = compare(Verdicts(Survey(earlier, old_profile)), Verdicts(Survey(session.project, new_profile)))
     if not changes.odds.complete:
         session.note(INCOMPLETE_ODDS)
     if output_format == DiffFormat.JSON:

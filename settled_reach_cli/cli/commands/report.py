@@ -19,7 +19,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Write one web page, to open offline: findings, coverage, the graph, and every line with its verdict."""
-    from settled_reach_cli.analysis.coverage.grid import Judged
+    from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
     from settled_reach_cli.lint.runner import lint
@@ -33,6 +33,6 @@ def command(
     with working("Checking") as progress:
         report = lint(session.project, profile_of(engine))
         progress.update("Proving every line")
-        page = report_page(heading, report, Judged(report.survey), [*session.notes, *report.notes])
+        page = report_page(heading, report, Verdicts(report.survey), [*session.notes, *report.notes])
     write_whole(output, page.encode(errors="backslashreplace"))
     session.note(f"Wrote {output}. Open it in a browser.")

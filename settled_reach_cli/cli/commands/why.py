@@ -91,7 +91,7 @@ def _save(session: "Session", proof: "Proof", path: Path) -> None:
     from settled_reach_cli.editing.atomic_write import write_whole
     from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
-    scenario = proof.witness()
+    scenario = proof.as_scenario()
     if scenario is None:
         session.note(f"The line is {proof.verdict}, so there is no witness to write.")
         return

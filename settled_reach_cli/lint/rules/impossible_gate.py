@@ -32,7 +32,7 @@ def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
     # With no registry, someone else of the role might say it; but it is hardly what the writer meant.
     for line in project.lines if project.owners else ():
-        if line.gates is not line.needs and line.id in project.owners and not survey.fits.of(line).clash:
+        if line.gates is not line.needs and line.id in project.owners and not survey.speakers.of(line).clash:
             npc = project.npcs[project.owners[line.id]]
             if is_surely(npc, line) and (cause := clash_with(line.when, npc)):
                 message = f"This seems to be {npc.name}'s line, and they can never say it. {cause.message}"

@@ -52,7 +52,9 @@ def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
     for pool in pools(project):
         npc = pool.npc
-        ways = {name: found for name, reach in survey.now.items() if npc.declared and (found := reach.grounds(npc))}
+        ways = {
+            name: found for name, reach in survey.reach_in_use.items() if npc.declared and (found := reach.grounds(npc))
+        }
         replies = (
             [line for line in pool.lines if CONFRONTATION in line.when.situations and not line.when.by_player]
             if ways
@@ -79,9 +81,9 @@ _GROUNDS = {"secret": "with a secret", "lie": "over a lie", "triangle": "when th
 
 
 def _answers(survey: Survey, line: Line, npc: Npc, character: str, ways: set[str]) -> bool:
-    relationships = survey.fits.of(line).speakers.get(npc.id, ())
+    relationships = survey.speakers.of(line).speakers.get(npc.id, ())
     heard = Relationship.PERSON_OF_INTEREST in relationships if ways == {"lie"} else bool(relationships)
-    return heard and survey.now[character].can_play(line)
+    return heard and survey.reach_in_use[character].can_play(line)
 
 
 RULE = Rule(

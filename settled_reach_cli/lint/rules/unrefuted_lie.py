@@ -46,7 +46,7 @@ def check(survey: Survey) -> Iterator[Problem]:
         if not line.lie:
             continue
         told = [grant.fact for grant in line.grants]
-        hearers = [reach for reach in survey.intended.values() if reach.can_play(line)]
+        hearers = [reach for reach in survey.reach_intended.values() if reach.can_play(line)]
         truths = sorted({other for fact in told for other in project.contradictions.get(fact, ())})
         if not hearers or any(fact in unsure or fact not in project.facts for fact in told):
             continue

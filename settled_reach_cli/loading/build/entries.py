@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from, listed
+from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from
 from settled_reach_cli.loading.build.lines import build_lines
-from settled_reach_cli.loading.read.file import Reading
-from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS, Format
+from settled_reach_cli.loading.read.file import ReadFile
+from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS, Validator
 from settled_reach_cli.model.config import profile_from
 from settled_reach_cli.model.content import (
     Attribute,
@@ -20,6 +20,7 @@ from settled_reach_cli.model.content import (
 )
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
+from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
 
 
@@ -38,8 +39,8 @@ class Built(NamedTuple):
 
 
 class Builder:
-    def __init__(self, reading: Reading, form: Format, npc_ids: Mapping[str, str]) -> None:
-        self.reading, self.form, self.npc_ids = reading, form, npc_ids
+    def __init__(self, reading: ReadFile, validator: Validator, npc_ids: Mapping[str, str]) -> None:
+        self.reading, self.validator, self.npc_ids = reading, validator, npc_ids
         self.path = reading.file.path
         self.built = Built([], [], [], [], [], [], [], [], [])
         self._broken_documents = {pointer[0] for pointer in reading.broken}
@@ -66,7 +67,7 @@ class Builder:
         built.events.extend(self._event(*each) for each in self._entries("events"))
         built.triangles.extend(self._triangle(*each) for each in self._entries("triangles"))
         built.attributes.extend(
-            Attribute(data["key"], origin, listed(data.get("values"))) for data, origin in self._entries("attributes")
+            Attribute(data["key"], origin, as_tuple(data.get("values"))) for data, origin in self._entries("attributes")
         )
         return built
 
@@ -77,12 +78,12 @@ class Builder:
                 name=data.get("name", data["id"]),
                 role=data.get("role", ""),
                 origin=origin,
-                aliases=listed(data.get("aliases")),
-                locations=listed(data.get("locations")),
+                aliases=as_tuple(data.get("aliases")),
+                locations=as_tuple(data.get("locations")),
                 tier=int(data.get("tier", 2)),
                 tolerance=data.get("tolerance", "medium"),
                 gossip=data.get("gossip", "medium"),
-                secrets=listed(data.get("secrets")),
+                secrets=as_tuple(data.get("secrets")),
                 knows={fact: LEVELS[level] for fact, level in data.get("knows", {}).items()},
                 relationships=self._standings(data),
                 declared=origin.pointer not in self.reading.broken,
@@ -105,7 +106,7 @@ class Builder:
     def _sound_keys(self, section: str, data: Any) -> Data:
         if not isinstance(data, dict):
             return {}
-        return {key: value for key, value in data.items() if self.form.fits_entry(section, key, value)}
+        return {key: value for key, value in data.items() if self.validator.fits_entry(section, key, value)}
 
     def _standings(self, data: Data) -> dict[str, Relationship]:
         return {self._npc(name): Relationship(state) for name, state in data.get("relationships", {}).items()}
@@ -115,9 +116,9 @@ class Builder:
             data["id"],
             data.get("description", ""),
             origin,
-            listed(data.get("characters")),
-            tuple(LEVELS[level] for level in listed(data.get("typical_confidence"))),
-            listed(data.get("contradicts")),
+            as_tuple(data.get("characters")),
+            tuple(LEVELS[level] for level in as_tuple(data.get("typical_confidence"))),
+            as_tuple(data.get("contradicts")),
             data.get("external", False),
         )
 
@@ -133,7 +134,7 @@ class Builder:
             origin=origin,
             description=data.get("description", ""),
             source=data.get("source", "observation"),
-            characters=listed(data.get("characters")),
+            characters=as_tuple(data.get("characters")),
             trigger=data.get("trigger"),
             gates=gates,
             needs=needs,
@@ -142,8 +143,8 @@ class Builder:
         )
 
     def _triangle(self, data: Data, origin: Origin) -> Triangle:
-        members = tuple(self._npc(name) for name in listed(data.get("members")))
-        return Triangle(data["id"], origin, members, listed(data.get("facts")), int(data.get("threshold", 75)))
+        members = tuple(self._npc(name) for name in as_tuple(data.get("members")))
+        return Triangle(data["id"], origin, members, as_tuple(data.get("facts")), int(data.get("threshold", 75)))
 
     def _scenario(self, number: int, data: Data) -> None:
         origin = Origin(self.path, (number,))

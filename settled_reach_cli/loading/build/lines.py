@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from, listed
+from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from
 from settled_reach_cli.model.content import (
     NO_EFFECTS,
     Line,
@@ -11,6 +11,7 @@ from settled_reach_cli.model.content import (
 )
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
+from settled_reach_cli.model.values import as_tuple
 
 _CONDITIONS = ("npc", "role", "character", "location", "trigger", "trust", "outcome", "speaker")
 
@@ -38,7 +39,7 @@ def build_lines(
         if broken and origin.pointer in broken:
             continue
         get = data.get
-        access, situations = listed(get("access")), listed(get("situation"))
+        access, situations = as_tuple(get("access")), as_tuple(get("situation"))
         if "prerequisites" in data:
             when = _when(data, defaults, access, situations, npc)
         else:
@@ -53,9 +54,9 @@ def build_lines(
                 data["text"],
                 origin,
                 when,
-                listed(data["mood"]) if "mood" in data else (),
-                listed(data["topic"]) if "topic" in data else (),
-                listed(data["tags"]) if "tags" in data else (),
+                as_tuple(data["mood"]) if "mood" in data else (),
+                as_tuple(data["topic"]) if "topic" in data else (),
+                as_tuple(data["tags"]) if "tags" in data else (),
                 int(data["priority"]) if "priority" in data else 5,
                 grants_from(data["grants"]) if "grants" in data else (),
                 effects_from(data["effects"], npc) if "effects" in data else NO_EFFECTS,

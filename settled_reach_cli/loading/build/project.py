@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeVar
 
 from settled_reach_cli.loading.build.entries import Built
 from settled_reach_cli.loading.build.infer_npcs import infer_npcs
-from settled_reach_cli.loading.read.file import Reading
-from settled_reach_cli.loading.schema.validator import content_format
+from settled_reach_cli.loading.read.file import ReadFile
+from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Npc, Triangle
 from settled_reach_cli.model.problems import Unread
@@ -23,7 +23,7 @@ class People(NamedTuple):
     inferred: bool  # then they are only names so far
 
 
-def names_used(kind: str, readings: Iterable[Reading]) -> set[str]:
+def names_used(kind: str, readings: Iterable[ReadFile]) -> set[str]:
     return set().union(*(reading.file.names.get(kind, ()) for reading in readings))
 
 
@@ -34,8 +34,8 @@ def may_hold(section: str, unread: Iterable[Unread]) -> bool:
 
 def assemble(
     config: Config,
-    settings: Reading | None,
-    readings: list[Reading],
+    settings: ReadFile | None,
+    readings: list[ReadFile],
     built: list[Built],
     people: People,
     sample: Callable[[], Project],
@@ -88,7 +88,7 @@ def _by_id(section: str, items: Iterable[Item], repeats: list[tuple[str, str, Or
 
 
 def _known_values(config: Config, attributes: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    definitions = content_format(config).definitions
+    definitions = content_validator(config).definitions
     known = {kind: tuple(definitions[kind].get("examples", ())) for kind in ("mood", "trigger", "topic")}
     return known | {
         "situation": tuple(definitions["situation"]["enum"]),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml.node_edits import respelling
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.config import CONFIG_FILE
@@ -39,20 +39,20 @@ def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Co
     )
 
 
-def stands_for(problem: Problem, shape: Shape) -> str:
+def stands_for(problem: Problem, shape: SchemaNode) -> str:
     """The key whose absence or emptiness an unknown key explains."""
     if problem.fix:
         return problem.fix.edits[0].text
     return _group_of(problem.subject, shape) or re.sub(r"^\W+|\W.*", "", problem.subject)
 
 
-def _group_of(key: str, shape: Shape) -> str:
+def _group_of(key: str, shape: SchemaNode) -> str:
     """The key beside this one under which it could stand."""
     groups = sorted(shape.properties, key=lambda name: name not in _GROUPS)
     return next((name for name in groups if key in shape.properties[name].properties), "")
 
 
-def where_it_belongs(key: str, shape: Shape, line: Shape | None) -> str:
+def where_it_belongs(key: str, shape: SchemaNode, line: SchemaNode | None) -> str:
     if key in shape.properties:
         if key == "priority":
             return "Only a monologue, which has a `trigger`, takes it. Dialogue is weighted by mood and topic."
@@ -64,7 +64,7 @@ def where_it_belongs(key: str, shape: Shape, line: Shape | None) -> str:
     return ""
 
 
-def missing_key(key: str, shape: Shape, holder: str) -> tuple[str, str]:
+def missing_key(key: str, shape: SchemaNode, holder: str) -> tuple[str, str]:
     """The message and the cure."""
     inner = shape.properties[key]
     example = {"access": "[public]", "situation": "[routine]"}.get(key, "...")

@@ -2,7 +2,7 @@
 
 import re
 
-from settled_reach_cli.loading.recovery.raw_text import BLANK, Typed, is_finished, quoting, typed_after
+from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, is_finished, quoting, typed_after
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
@@ -49,7 +49,7 @@ def _is_tight(comment: str) -> bool:
     return comment.startswith("#") and comment[1:2] not in BLANK + "#" and not _DIRECTIVE.match(comment)
 
 
-def _commented(path: str, typed: Typed, kept: str, lost: str) -> Problem | None:
+def _commented(path: str, typed: RawText, kept: str, lost: str) -> Problem | None:
     finished = is_finished(kept)
     if _is_tight(lost):
         return _cut_at_hash(path, typed, kept, lost, safe=True) if typed.key == "text" or not finished else None
@@ -60,6 +60,6 @@ def _commented(path: str, typed: Typed, kept: str, lost: str) -> Problem | None:
     return quoting(path, typed, message, safe=False)._replace(severity=Severity.WARNING, help=cure)
 
 
-def _cut_at_hash(path: str, typed: Typed, kept: str, lost: str, safe: bool) -> Problem:
+def _cut_at_hash(path: str, typed: RawText, kept: str, lost: str, safe: bool) -> Problem:
     left = f"keeps only {shown(kept)}" if kept else "keeps nothing"
     return quoting(path, typed, f"YAML takes {shown(lost.splitlines()[0])} for a comment, and {left}.", safe)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from settled_reach_cli.loading.checks.key_messages import missing_key, stands_for, unknown_key, where_it_belongs
 from settled_reach_cli.loading.checks.value_messages import Advice, Value, advise, is_empty
-from settled_reach_cli.loading.schema.schema_tree import Shape
-from settled_reach_cli.loading.schema.validator import SECTIONS, Format
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.schema.validator import SECTIONS, Validator
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Pointer, Span
@@ -19,8 +19,8 @@ MOST_EXPLAINED = 1000  # faults in one file: explaining is slow, and nobody read
 
 
 class Explainer:
-    def __init__(self, path: str, text: str, tree: Tree, form: Format) -> None:
-        self.path, self.text, self.tree, self.form = path, text, tree, form
+    def __init__(self, path: str, text: str, tree: Tree, validator: Validator) -> None:
+        self.path, self.text, self.tree, self.validator = path, text, tree, validator
         self._count = 0
         self._jumbled: set[Pointer] = set()  # steps that hold a key of another step
         self._unexplained: set[Pointer] = set()
@@ -28,12 +28,12 @@ class Explainer:
 
     def explain(self, data: dict[str, Any], base: Pointer, skip: int) -> list[Problem]:
         """What is wrong with `data`, whose value `skip` steps in stands at `base` in the file."""
-        if self.form.fits(data):
+        if self.validator.fits(data):
             return []
         if skip and self.is_spent:
             return self._give_up(base)
         found: dict[tuple[Any, str], Problem] = {}
-        for error in sorted(self.form.errors(data), key=_causes_first):
+        for error in sorted(self.validator.errors(data), key=_causes_first):
             for problem in self._problems(error, (*base, *list(error.absolute_path)[skip:])):
                 found.setdefault((problem.place, problem.subject if error.validator == "required" else ""), problem)
         self._count += len(found)
@@ -55,7 +55,7 @@ class Explainer:
 
     def _problems(self, error: "ValidationError", pointer: Pointer) -> Iterator[Problem]:
         node, _ = find(self.tree, pointer)
-        shape = self.form.shape.at(error.absolute_path) or Shape()
+        shape = self.validator.shape.at(error.absolute_path) or SchemaNode()
         name = next((step for step in reversed(error.absolute_path) if isinstance(step, str)), "this")
         if pointer[:3] in self._jumbled:
             return  # two steps run together each object to all of the other
@@ -75,15 +75,17 @@ class Explainer:
             if error.validator == "enum":
                 yield from self._stray_in_step(error, pointer, node, key)
             else:
-                yield self._wrong_value(error, key, Shape(), name, False)
+                yield self._wrong_value(error, key, SchemaNode(), name, False)
         elif not (is_empty(error.instance) and pointer[-1] in self._meant.get(pointer[:-1], ())):
             marked = node if node.end > node.start else find(self.tree, pointer, on_key=True)[0]
             yield self._wrong_value(error, marked, shape, name, isinstance(pointer[-1], int))
 
-    def _unknown_keys(self, error: "ValidationError", pointer: Pointer, node: Node, shape: Shape) -> Iterator[Problem]:
+    def _unknown_keys(
+        self, error: "ValidationError", pointer: Pointer, node: Node, shape: SchemaNode
+    ) -> Iterator[Problem]:
         schema: Any = error.schema
         pairs, allowed = node.pairs or {}, list(schema["properties"])
-        line = self.form.shape.properties["lines"] if "lines" in error.absolute_path else None
+        line = self.validator.shape.properties["lines"] if "lines" in error.absolute_path else None
         unknown = [name for name in pairs if name not in allowed][:MOST_EXPLAINED]
         if shape is line and "trigger" not in pairs and any(near_miss(name, ["trigger"]) for name in unknown):
             allowed = list(shape.properties)  # it was judged as dialogue only because `trigger` is misspelt
@@ -94,7 +96,7 @@ class Explainer:
             yield problem
 
     def _missing_keys(
-        self, error: "ValidationError", pointer: Pointer, node: Node, shape: Shape, holder: str
+        self, error: "ValidationError", pointer: Pointer, node: Node, shape: SchemaNode, holder: str
     ) -> Iterator[Problem]:
         meant = self._meant.get(pointer, set())
         if "trigger" in meant:
@@ -110,11 +112,13 @@ class Explainer:
         if pointer not in self._meant and key.start > step.start:
             self._jumbled.add(pointer)
             cure = f"`{verb}` takes {listing(others) or 'nothing else'}. If this is the next step, put a `-` before it."
-            if key.text in self.form.shape.properties["steps"].properties[verb].properties:
+            if key.text in self.validator.shape.properties["steps"].properties[verb].properties:
                 cure = f"If it is a part of `{verb}`, indent it further. If it is the next step, put a `-` before it."
             yield self._problem(key, Advice(f"{shown(key.text)} does not go with `{verb}`.", cure))
 
-    def _wrong_value(self, error: "ValidationError", node: Node, shape: Shape, name: str, in_list: bool) -> Problem:
+    def _wrong_value(
+        self, error: "ValidationError", node: Node, shape: SchemaNode, name: str, in_list: bool
+    ) -> Problem:
         value = Value(self.text, node, error.instance, name, shape, in_list)
         return self._problem(node, advise(value, str(error.validator), error.validator_value))
 

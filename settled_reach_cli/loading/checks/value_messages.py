@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml.node_edits import replacing, respelling
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.problems import Fix
@@ -28,7 +28,7 @@ class Value(NamedTuple):
     node: Node
     data: Any
     key: str
-    shape: Shape
+    shape: SchemaNode
     in_list: bool
 
 
@@ -83,7 +83,7 @@ def _wrong_type(value: Value, wanted: str) -> Advice:
     return Advice(message, cure)
 
 
-def _example(shape: Shape, data: Any) -> str:
+def _example(shape: SchemaNode, data: Any) -> str:
     first = data[0] if isinstance(data, list) else data
     fact = first if isinstance(first, str) and re.fullmatch(r"\w+\.\w{1,60}", first) else "..."
     if "fact_id" in shape.properties and "npc" not in shape.properties and "from" not in shape.properties:
@@ -93,7 +93,7 @@ def _example(shape: Shape, data: Any) -> str:
     return "{" + ", ".join(f"{key}: ..." for key in list(shape.properties)[:2]) + "}"
 
 
-def _tidied(word: str, shape: Shape) -> str:
+def _tidied(word: str, shape: SchemaNode) -> str:
     bare = word.strip(_CURLY + " ")
     return respelt(bare, shape.choices) or bare
 

@@ -15,8 +15,8 @@ from settled_reach_cli.loading.recovery.parse import parse
 from settled_reach_cli.loading.recovery.placeholders import unread_item, unread_text
 from settled_reach_cli.loading.schema.keys import PROSE_KEYS
 from settled_reach_cli.loading.schema.node_values import NULLS, plain_data, undamaged
-from settled_reach_cli.loading.schema.schema_tree import Shape
-from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS, Format
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS, Validator
 from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.loading.yaml.nodes import Node, Pair
@@ -28,11 +28,11 @@ from settled_reach_cli.model.wording import near_miss, shown
 
 
 class CarefulReader:
-    def __init__(self, file: SourceFile, config: Config, form: Format) -> None:
-        self.file, self.path, self.config, self.form = file, file.path, config, form
+    def __init__(self, file: SourceFile, config: Config, validator: Validator) -> None:
+        self.file, self.path, self.config, self.validator = file, file.path, config, validator
         self.parsed = parse(file, config.limits)
         self.tree, self.text = self.parsed.tree, self.parsed.text
-        self.explainer = Explainer(file.path, self.text, self.tree, form)
+        self.explainer = Explainer(file.path, self.text, self.tree, validator)
         self.problems: list[Problem] = []
         self.unread: list[Unread] = []
         self.broken: set[Pointer] = set()
@@ -61,7 +61,7 @@ class CarefulReader:
             self._refuse(node, "", "sr.yaml does not hold settings.", cure)
         elif node.items == [] or section_of(node) == "lines":
             return self._items("lines", (number,), node)
-        elif is_ours(node, self.form.shape.properties):
+        elif is_ours(node, self.validator.shape.properties):
             return self._mapping(number, node)
         else:
             self._not_ours(node)
@@ -94,13 +94,13 @@ class CarefulReader:
 
     def _mapping(self, number: int, node: Node) -> dict[str, Any]:
         data: dict[str, Any] = {}
-        allowed = self.form.shape.properties
+        allowed = self.validator.shape.properties
         for name, (key, value) in (node.pairs or {}).items():
             if name in SECTIONS and name in allowed and value.items is not None:
                 data[name] = self._items(name, (number, name), value)
             elif name in allowed and not (name in DEFAULT_KEYS and meant_section(name, value)):
                 data[name] = plain_data(value, allowed[name])
-                found = self._faults(key.start, value.end, {name: (key, value)}, self.form.shape)
+                found = self._faults(key.start, value.end, {name: (key, value)}, self.validator.shape)
                 found += self._apart(self.explainer.explain({name: data[name]}, (number,), 0), found)
                 self.problems += found
                 if _spoils(found) or self._is_damaged(key.start, value.end):
@@ -115,7 +115,7 @@ class CarefulReader:
         return data
 
     def _unknown(self, document: Node, key: Node, meant: str) -> Problem:
-        allowed, present = self.form.shape.properties, document.pairs or {}
+        allowed, present = self.validator.shape.properties, document.pairs or {}
         if key.text == "knowledge" and (problem := workshop_knowledge(self.path, document)):
             return problem
         where = ""
@@ -136,10 +136,10 @@ class CarefulReader:
         return Span(self.path, key.start, max(key.end, value.end))
 
     def _items(self, section: str, pointer: Pointer, holder: Node) -> list[Any]:
-        shape = self.form.shape.properties[section]
+        shape = self.validator.shape.properties[section]
         return [self._item(section, (*pointer, index), node, shape) for index, node in enumerate(holder.items or ())]
 
-    def _item(self, section: str, pointer: Pointer, node: Node, shape: Shape) -> Any:
+    def _item(self, section: str, pointer: Pointer, node: Node, shape: SchemaNode) -> Any:
         data = [None] if node.items else plain_data(node, shape)
         found = self._faults(node.start, node.end, node.pairs or {}, shape)
         has_repeats = any(each.rule == "duplicate-key" for each in found)
@@ -161,7 +161,7 @@ class CarefulReader:
             return None
         return undamaged(data) if is_damaged else data
 
-    def _faults(self, start: int, end: int, pairs: dict[str, Pair], shape: Shape) -> list[Problem]:
+    def _faults(self, start: int, end: int, pairs: dict[str, Pair], shape: SchemaNode) -> list[Problem]:
         """What is wrong with the text itself, whatever the schema says."""
         found = self._claim(start, end)
         for name in PROSE_KEYS:

@@ -7,7 +7,7 @@ from settled_reach_cli.loading.read.fast import quick_read
 from settled_reach_cli.loading.recovery.limits import LARGE, limit_passed, over_limit
 from settled_reach_cli.loading.recovery.placeholders import unopened
 from settled_reach_cli.loading.schema.mentions import names_in
-from settled_reach_cli.loading.schema.validator import SECTIONS, Format, config_format, content_format
+from settled_reach_cli.loading.schema.validator import SECTIONS, Validator, config_validator, content_validator
 from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.model.config import CONFIG_FILE, Config
@@ -23,7 +23,7 @@ class Unreadable(NamedTuple):
     help: str
 
 
-class Reading(NamedTuple):
+class ReadFile(NamedTuple):
     file: SourceFile
     documents: list[Any]
     problems: list[Problem]
@@ -31,11 +31,11 @@ class Reading(NamedTuple):
     broken: set[Pointer]  # the items and top-level keys in `documents` that do not fit the format
 
 
-def format_of(path: str, config: Config) -> Format:
-    return config_format() if path == CONFIG_FILE else content_format(config)
+def validator_for(path: str, config: Config) -> Validator:
+    return config_validator() if path == CONFIG_FILE else content_validator(config)
 
 
-def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool = False) -> Reading:
+def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool = False) -> ReadFile:
     nothing = SourceFile(path, "", None)
     if isinstance(data, Unreadable):
         return _refused(nothing, Problem(data.rule, Span(path, 0, 0), data.message, data.help))
@@ -49,28 +49,28 @@ def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool
         return _refused(SourceFile(path, file.text[: span_in(problem).end + 200], None), problem)
     reading = read_text(file, config, careful)
     reading.problems[:0] = problems
-    names = names_in(reading.documents, format_of(path, config).shape)
+    names = names_in(reading.documents, validator_for(path, config).shape)
     return reading._replace(file=replace(file, names=names))
 
 
-def _refused(file: SourceFile, problem: Problem) -> Reading:
-    return Reading(file, [], [problem], [] if problem.rule == "unrecognised-file" else [unopened(file.path)], set())
+def _refused(file: SourceFile, problem: Problem) -> ReadFile:
+    return ReadFile(file, [], [problem], [] if problem.rule == "unrecognised-file" else [unopened(file.path)], set())
 
 
-def read_text(file: SourceFile, config: Config, careful: bool = False) -> Reading:
-    form = format_of(file.path, config)
+def read_text(file: SourceFile, config: Config, careful: bool = False) -> ReadFile:
+    validator = validator_for(file.path, config)
     documents = None if careful or not file.encoding else quick_read(file, config.limits, bool(config.extra_keys))
-    if documents is not None and all(_well_formed(each, form, file.path) for each in documents):
-        return Reading(file, documents, [], [], set())
+    if documents is not None and all(_well_formed(each, validator, file.path) for each in documents):
+        return ReadFile(file, documents, [], [], set())
     from settled_reach_cli.loading.read.careful import CarefulReader
 
-    reader = CarefulReader(file, config, form)
-    return Reading(file, reader.read(), reader.problems, reader.unread, reader.broken)
+    reader = CarefulReader(file, config, validator)
+    return ReadFile(file, reader.read(), reader.problems, reader.unread, reader.broken)
 
 
-def _well_formed(document: Any, form: Format, path: str) -> bool:
+def _well_formed(document: Any, validator: Validator, path: str) -> bool:
     if isinstance(document, dict) and path != CONFIG_FILE:
         keys = document.keys()
-        if not keys <= form.shape.properties.keys() or keys.isdisjoint(SECTIONS):
+        if not keys <= validator.shape.properties.keys() or keys.isdisjoint(SECTIONS):
             return False
-    return document is not None and form.fits(document)
+    return document is not None and validator.fits(document)

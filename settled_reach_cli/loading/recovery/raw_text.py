@@ -26,7 +26,7 @@ _MAYBE_KEY = re.compile(rf"(?i:\b(?:{'|'.join(ITEM_KEYS)}))[\"']?:|\n[ \t]*(?:- 
 _FARTHEST = 5000  # characters searched for the end of a value in braces
 
 
-class Typed(NamedTuple):
+class RawText(NamedTuple):
     key: str
     start: int
     raw: str  # wrapped rows and all
@@ -55,13 +55,13 @@ def is_finished(words: str) -> bool:
     return bool(_FINISHED.search(words.rstrip(BLANK)[-8:]))
 
 
-def typed_after(text: str, key: str, key_start: int, colon: int, flow: bool) -> Typed:
+def typed_after(text: str, key: str, key_start: int, colon: int, flow: bool) -> RawText:
     gap = _GAP.match(text, colon + 1)
     start = gap.end() if gap else colon + 1
     if flow:
         return _in_braces(text, key, start)
     end = _block_end(text, colon, key_start - row_start(text, key_start))
-    return Typed(key, start, text[start:end].rstrip(BLANK), flow)
+    return RawText(key, start, text[start:end].rstrip(BLANK), flow)
 
 
 def _block_end(text: str, colon: int, column: int) -> int:
@@ -73,7 +73,7 @@ def _block_end(text: str, colon: int, column: int) -> int:
     return end
 
 
-def _in_braces(text: str, key: str, start: int) -> Typed:
+def _in_braces(text: str, key: str, start: int) -> RawText:
     """The value goes on to the next key, or to the brace that closes its mapping."""
     quoted = QUOTED.match(text, start, start + _FARTHEST)
     after = quoted.end() if quoted and "\n" not in quoted[0] else start
@@ -81,11 +81,11 @@ def _in_braces(text: str, key: str, start: int) -> Typed:
     stop = next(stops, None)
     raw = text[start : stop.start() if stop else after + _FARTHEST].rstrip(BLANK)
     if stop and (stop["key"] or (stop["brace"] and not raw.endswith(","))):
-        return Typed(key, start, raw, flow=True)
-    return Typed(key, start, raw.removesuffix(",").rstrip(BLANK), flow=True, ends_clearly=False)
+        return RawText(key, start, raw, flow=True)
+    return RawText(key, start, raw.removesuffix(",").rstrip(BLANK), flow=True, ends_clearly=False)
 
 
-def quoting(path: str, typed: Typed, message: str, safe: bool, inner: str | None = None) -> Problem:
+def quoting(path: str, typed: RawText, message: str, safe: bool, inner: str | None = None) -> Problem:
     """`inner` is what to quote, where that is not all that was typed. `safe` is the caller's view of it."""
     raw = typed.raw
     doubtful = [at for at in _hashes(raw) if not _is_in_the_words(raw, at)]

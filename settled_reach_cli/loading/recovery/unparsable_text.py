@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from settled_reach_cli.loading.recovery.invisible_characters import replaced
-from settled_reach_cli.loading.recovery.raw_text import BLANK, QUOTED, Typed, quoting, row_start, typed_after
+from settled_reach_cli.loading.recovery.raw_text import BLANK, QUOTED, RawText, quoting, row_start, typed_after
 from settled_reach_cli.loading.schema.keys import ITEM_KEYS, PROSE_KEYS
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose
 from settled_reach_cli.loading.yaml.parser import YamlFault
@@ -66,7 +66,7 @@ def _is_in_braces(before: str) -> bool:
     return False
 
 
-def _reads(text: str, key: re.Match[str], typed: Typed, limits: Limits) -> bool:
+def _reads(text: str, key: re.Match[str], typed: RawText, limits: Limits) -> bool:
     if _HARMLESS.fullmatch(typed.raw):
         return True
     quoted = QUOTED.match(text, typed.start, typed.end + _LOOK_BACK)
@@ -87,7 +87,7 @@ def _reads(text: str, key: re.Match[str], typed: Typed, limits: Limits) -> bool:
     return not tree.faults and not (has_comment and _MORE_IN_ROW.match(text, typed.end))
 
 
-def _why(path: str, typed: Typed) -> Problem | None:
+def _why(path: str, typed: RawText) -> Problem | None:
     first, noun = typed.raw[0], typed.noun
     if _holds_a_key(typed.raw) or _BLOCK_TEXT.match(typed.raw):
         return None  # a slip of indentation, which quotes would only hide
@@ -100,7 +100,7 @@ def _why(path: str, typed: Typed) -> Problem | None:
     return quoting(path, typed, f"YAML gives the {sign} in this {noun} its own meaning, and cannot read it.", True)
 
 
-def _bad_quotes(path: str, typed: Typed) -> Problem:
+def _bad_quotes(path: str, typed: RawText) -> Problem:
     raw, noun = typed.raw, typed.noun
     quote, inner = raw[0], raw[1:-1]
     closed = QUOTED.match(raw)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import PLAYER
 
@@ -35,7 +35,7 @@ def _spread(values: list[Any]) -> list[Any]:
     return [each for value in values for each in (value if type(value) is list else (value,))]
 
 
-def names_in(documents: list[Any], shape: Shape) -> dict[str, frozenset[str]]:
+def names_in(documents: list[Any], shape: SchemaNode) -> dict[str, frozenset[str]]:
     """Each kind of name, with those used. It works a column at a time, since it runs on every file."""
     found: dict[str, set[str]] = defaultdict(set)
     _collect([{"lines": each} if isinstance(each, list) else each for each in documents], shape, found)
@@ -43,7 +43,7 @@ def names_in(documents: list[Any], shape: Shape) -> dict[str, frozenset[str]]:
     return {kind: frozenset(names) for kind, names in found.items()}
 
 
-def _collect(values: list[Any], shape: Shape, found: dict[str, set[str]]) -> None:
+def _collect(values: list[Any], shape: SchemaNode, found: dict[str, set[str]]) -> None:
     values = _spread(values)
     if not shape.properties and not shape.values:
         found[shape.kind or ""].update([value for value in values if type(value) is str])
@@ -60,7 +60,7 @@ def _collect(values: list[Any], shape: Shape, found: dict[str, set[str]]) -> Non
         _collect([value for each in mappings for value in each.values()], shape.values, found)
 
 
-def _pairs(mapping: dict[str, Any], shape: Shape) -> Iterator[tuple[str, tuple[str | int, ...]]]:
+def _pairs(mapping: dict[str, Any], shape: SchemaNode) -> Iterator[tuple[str, tuple[str | int, ...]]]:
     if shape.kind == "attribute" and isinstance(mapping.get("value"), str):
         yield f"{mapping.get('key')}={mapping['value']}", ("value",)
     elif shape.kind == "attribute_map":
@@ -68,14 +68,14 @@ def _pairs(mapping: dict[str, Any], shape: Shape) -> Iterator[tuple[str, tuple[s
             yield from ((f"{key}={value}", (key, index)) for index, value in enumerate(_spread([values])))
 
 
-def mentions_in(path: str, documents: list[Any], shape: Shape) -> Iterator[Mention]:
+def mentions_in(path: str, documents: list[Any], shape: SchemaNode) -> Iterator[Mention]:
     """Every name, with where it stands."""
     for number, document in enumerate(documents):
         top = shape.properties["lines"] if isinstance(document, list) else shape
         yield from _walk(document, top, Origin(path, (number,)), None)
 
 
-def _walk(value: Any, shape: Shape, origin: Origin, item: str | None) -> Iterator[Mention]:
+def _walk(value: Any, shape: SchemaNode, origin: Origin, item: str | None) -> Iterator[Mention]:
     if isinstance(value, list):
         for index, each in enumerate(value):
             yield from _walk(each, shape, origin.at(index), item)

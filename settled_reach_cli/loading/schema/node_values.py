@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml_rs
 
-from settled_reach_cli.loading.schema.schema_tree import Shape
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.loading.yaml.nodes import Node
 
@@ -14,7 +14,7 @@ NULLS = ("", "~", "null", "Null", "NULL")
 _NUMBER_OR_TRUTH = re.compile(r"[-+]?[\d.][\w.+-]{0,400}|[Tt](?:rue|RUE)|[Ff](?:alse|ALSE)")
 
 
-def plain_data(node: Node, shape: Shape | None) -> Any:
+def plain_data(node: Node, shape: SchemaNode | None) -> Any:
     """Goes no deeper than the schema does."""
     if shape is None:
         return None

@@ -10,25 +10,25 @@ NAME_KINDS = frozenset(
 )
 
 
-class Shape:
+class SchemaNode:
     """One item and a list of such items have the same shape."""
 
     def __init__(self) -> None:
         self.kind: str | None = None
-        self.properties: dict[str, Shape] = {}
+        self.properties: dict[str, SchemaNode] = {}
         self.key_kind: str | None = None  # for a mapping whose keys are names
-        self.values: Shape | None = None
+        self.values: SchemaNode | None = None
         self.choices: tuple[str, ...] = ()
         self.types: set[str] = set()
         self.takes_list = False
         self.description = ""
         self.has_names = False
 
-    def child(self, key: object) -> "Shape | None":
+    def child(self, key: object) -> "SchemaNode | None":
         return self.properties.get(str(key), self.values)
 
-    def at(self, pointer: Iterable[str | int]) -> "Shape | None":
-        shape: Shape | None = self
+    def at(self, pointer: Iterable[str | int]) -> "SchemaNode | None":
+        shape: SchemaNode | None = self
         for step in pointer:
             if shape and isinstance(step, str):
                 shape = shape.child(step)
@@ -39,13 +39,13 @@ class Shape:
         return not self.types & {"integer", "number", "boolean"}
 
 
-def flatten(schema: Mapping[str, Any]) -> Shape:
-    root = Shape()
+def flatten(schema: Mapping[str, Any]) -> SchemaNode:
+    root = SchemaNode()
     _absorb(root, schema, schema["definitions"])
     return root
 
 
-def _absorb(shape: Shape, part: Mapping[str, Any], definitions: Mapping[str, Any]) -> None:
+def _absorb(shape: SchemaNode, part: Mapping[str, Any], definitions: Mapping[str, Any]) -> None:
     shape.description = shape.description or part.get("description", "")
     shape.choices = shape.choices or tuple(part.get("enum", part.get("examples", ())))
     types = part.get("type", ())
@@ -59,11 +59,11 @@ def _absorb(shape: Shape, part: Mapping[str, Any], definitions: Mapping[str, Any
         if inner:
             _absorb(shape, inner, definitions)
     for key, inner in part.get("properties", {}).items():
-        _absorb(shape.properties.setdefault(key, Shape()), inner, definitions)
+        _absorb(shape.properties.setdefault(key, SchemaNode()), inner, definitions)
     if "propertyNames" in part:
         name = part["propertyNames"]["$ref"].rpartition("/")[2]
         shape.key_kind = name if name in NAME_KINDS else None
-        shape.values = Shape()
+        shape.values = SchemaNode()
         _absorb(shape.values, part["additionalProperties"], definitions)
     below = any(each.has_names for each in shape.properties.values())
     shape.has_names = bool(shape.kind or shape.key_kind or below or (shape.values and shape.values.has_names))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import jsonschema_rs
 
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.schema.schema_tree import Shape, flatten
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode, flatten
 from settled_reach_cli.model.config import Config, Vocabulary
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def _allow(part: object, keys: tuple[str, ...]) -> None:
         rule["propertyNames"]["enum"] += keys
 
 
-class Format:
+class Validator:
     """Checks values against a schema: quickly with jsonschema-rs, and with jsonschema to explain a fault."""
 
     def __init__(self, schema: dict[str, Any]) -> None:
@@ -69,7 +69,7 @@ class Format:
         self.schema = schema
         self._quick = jsonschema_rs.Draft7Validator(schema)
         self._by_key: dict[str, Any] = {}
-        self.shape: Shape = flatten(self._mapping(schema))
+        self.shape: SchemaNode = flatten(self._mapping(schema))
 
     @staticmethod
     def _mapping(schema: dict[str, Any]) -> dict[str, Any]:
@@ -101,14 +101,14 @@ class Format:
 
 
 @lru_cache(maxsize=4)
-def _content_format(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> Format:
-    return Format(content_schema(vocabulary, extra_keys))
+def _content_format(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> Validator:
+    return Validator(content_schema(vocabulary, extra_keys))
 
 
-def content_format(config: Config) -> Format:
+def content_validator(config: Config) -> Validator:
     return _content_format(config.vocabulary, config.extra_keys)
 
 
 @lru_cache(maxsize=1)
-def config_format() -> Format:
-    return Format(bundled_schema("sr"))
+def config_validator() -> Validator:
+    return Validator(bundled_schema("sr"))

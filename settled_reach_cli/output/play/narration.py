@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.engine.actions import Occurrence
+from settled_reach_cli.engine.occurrences import Occurrence
 from settled_reach_cli.engine.state import Source, State
-from settled_reach_cli.loading.build.gates_and_effects import listed
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import PLAYER, Relationship
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Part
@@ -98,7 +98,10 @@ class _Narrator:
         for kind, verb in (("talk", "talks to"), ("ask", "asks")):
             if kind in step:
                 npc = project.npc(step[kind]).id
-                subjects = [*listed(step.get("topic")), *(project.npc(each).name for each in listed(step.get("about")))]
+                subjects = [
+                    *as_tuple(step.get("topic")),
+                    *(project.npc(each).name for each in as_tuple(step.get("about"))),
+                ]
                 matter = f" about {listing(subjects)}" if subjects else ""
                 matter = matter or ("" if kind == "talk" else " for more" if "say" in step else " what is new")
                 words: list[Part] = [self.name(PLAYER, True), f" {verb} ", self.name(npc), f"{matter}."]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.coverage.grid import CELLS, Grid, Judged
+from settled_reach_cli.analysis.coverage.grid import CELLS, Grid
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.graph import build_graph
 from settled_reach_cli.analysis.proving.prover import Proof
-from settled_reach_cli.analysis.proving.witness import Trail
+from settled_reach_cli.analysis.proving.verdicts import Verdicts
+from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.loading.positions import where
 from settled_reach_cli.model.content import Line
@@ -27,30 +28,30 @@ class _Steps:
 
     def __init__(self) -> None:
         self.rows: list[Json] = []
-        self._numbers: dict[Trail, int] = {}
+        self._numbers: dict[Witness, int] = {}
 
-    def add(self, last: Trail) -> int:
+    def add(self, last: Witness) -> int:
         fresh = []
-        for trail in last.backwards():
-            if trail in self._numbers:
+        for witness in last.backwards():
+            if witness in self._numbers:
                 break
-            fresh.append(trail)
-        for trail in reversed(fresh):
-            self._numbers[trail] = len(self.rows)
-            if trail.before and trail.step:
-                before = self._numbers[trail.before]
-                self.rows.append({"before": before, "step": step_yaml(trail.step), "then": list(_outcome(trail))})
+            fresh.append(witness)
+        for witness in reversed(fresh):
+            self._numbers[witness] = len(self.rows)
+            if witness.before and witness.step:
+                before = self._numbers[witness.before]
+                self.rows.append({"before": before, "step": step_yaml(witness.step), "then": list(_outcome(witness))})
             else:
-                self.rows.append({"character": trail.state.character, "engine": trail.state.profile.name})
+                self.rows.append({"character": witness.state.character, "engine": witness.state.profile.name})
         return self._numbers[last]
 
 
-def _outcome(trail: Trail) -> Iterator[Json]:
-    return ({"line": line.id, "by": words} if line else {"note": words} for line, words in highlights(trail))
+def _outcome(witness: Witness) -> Iterator[Json]:
+    return ({"line": line.id, "by": words} if line else {"note": words} for line, words in highlights(witness))
 
 
 def _verdict(proof: Proof, steps: _Steps) -> Json:
-    witness = steps.add(proof.trail) if proof.trail else None
+    witness = steps.add(proof.witness) if proof.witness else None
     return {
         "id": proof.line_id,
         "verdict": proof.verdict,
@@ -60,12 +61,12 @@ def _verdict(proof: Proof, steps: _Steps) -> Json:
     }
 
 
-def _line(judged: Judged, line: Line) -> Json:
-    project = judged.project
+def _line(verdicts: Verdicts, line: Line) -> Json:
+    project = verdicts.project
     return {
         "kind": "thought" if line.is_monologue else "option" if line.when.by_player else "dialogue",
         "speaker": project.speaker_name(line),
-        "voices": [project.name_of(name) for name in voices_of(judged, line)],
+        "voices": [project.name_of(name) for name in voices_of(verdicts, line)],
         "text": line.text,
         "notes": line.notes,
         "tags": [*line.tags, *line.topics],
@@ -74,16 +75,16 @@ def _line(judged: Judged, line: Line) -> Json:
     }
 
 
-def _lines(judged: Judged, steps: _Steps) -> list[Json]:
-    project = judged.project
+def _lines(verdicts: Verdicts, steps: _Steps) -> list[Json]:
+    project = verdicts.project
     places = {each.id: each.place for each in project.unread}
     return [
-        *(_verdict(judged.proofs[line.origin], steps) | _line(judged, line) for line in project.lines),
+        *(_verdict(verdicts.proofs[line.origin], steps) | _line(verdicts, line) for line in project.lines),
         *(
             _verdict(proof, steps)
             | {"kind": "unreadable", "speaker": "", "voices": [], "text": "", "tags": []}
             | {"place": where(project, places[proof.line_id])}
-            for proof in judged.unreadable
+            for proof in verdicts.unreadable
         ),
     ]
 
@@ -115,8 +116,8 @@ def _findings(report: Report) -> list[Json]:
     return sorted(rows, key=lambda row: list(Severity).index(row["severity"]))
 
 
-def _graph(judged: Judged) -> Json:
-    graph = build_graph(judged.survey)
+def _graph(verdicts: Verdicts) -> Json:
+    graph = build_graph(verdicts.survey)
     numbers = {name: number for number, name in enumerate(graph.nodes)}
     return {
         "nodes": [node._asdict() for node in graph.nodes.values()],
@@ -124,14 +125,14 @@ def _graph(judged: Judged) -> Json:
     }
 
 
-def report_data(report: Report, judged: Judged, grids: list[Grid]) -> Json:
+def report_data(report: Report, verdicts: Verdicts, grids: list[Grid]) -> Json:
     steps = _Steps()
-    numbers = {line.origin: number for number, line in enumerate(judged.project.lines)}
+    numbers = {line.origin: number for number, line in enumerate(verdicts.project.lines)}
     return {
-        "lines": _lines(judged, steps),
+        "lines": _lines(verdicts, steps),
         "steps": steps.rows,
         "squares": [f"{relationship.replace('_', ' ')}, {phase}" for relationship, phase in CELLS],
         "pools": [_pool(grid, numbers) for grid in grids],
         "findings": _findings(report),
-        "graph": _graph(judged),
+        "graph": _graph(verdicts),
     }

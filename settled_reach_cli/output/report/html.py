@@ -10,10 +10,11 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from settled_reach_cli import __version__
-from settled_reach_cli.analysis.coverage.grid import Judged, coverage
+from settled_reach_cli.analysis.coverage.grid import coverage
 from settled_reach_cli.analysis.coverage.pools import cells_in_words
-from settled_reach_cli.analysis.coverage.word_counts import budget
+from settled_reach_cli.analysis.coverage.word_counts import word_counts
 from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.model.vocabulary import Phase, Relationship, Severity
 from settled_reach_cli.model.wording import listing, plural
@@ -32,10 +33,10 @@ def _allowed(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def report_page(title: str, report: Report, judged: Judged, notes: Sequence[str]) -> str:
-    covered = coverage(judged)
+def report_page(title: str, report: Report, verdicts: Verdicts, notes: Sequence[str]) -> str:
+    covered = coverage(verdicts)
     # With no `<` in it, nothing in the data can end its element.
-    data = json.dumps(report_data(report, judged, covered.grids), separators=(",", ":")).replace("<", "\\u003c")
+    data = json.dumps(report_data(report, verdicts, covered.grids), separators=(",", ":")).replace("<", "\\u003c")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     pages.filters.update(
@@ -51,9 +52,9 @@ def report_page(title: str, report: Report, judged: Judged, notes: Sequence[str]
         title=title,
         version=__version__,
         notes=notes,
-        project=judged.project,
+        project=verdicts.project,
         coverage=covered,
-        budget=budget(judged),
+        word_counts=budget(verdicts),
         counts={severity: report.count(severity) for severity in Severity},
         marks=MARKS,
         checks=CHECKS,
