@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from settled_reach_cli.engine.actions import StepError
-from settled_reach_cli.engine.occurrences import Occurrence
+from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import State, start
 from settled_reach_cli.loading.loader import with_npcs
 from settled_reach_cli.model.config import PROFILES
@@ -84,13 +84,13 @@ def _kept(beat: Beat) -> Iterator[Step]:
     step, project = dict(beat.step), beat.state.project
     expect: dict[str, Any] = {}
     for each in beat.happened:
-        if each.line and each.kind != "chose":
+        if each.line and each.kind != Kind.CHOSE:
             # Naming the reply to an open question would close it, and an id used twice names the wrong line.
-            is_open = each.kind == "said" and "ask" in step and not step.keys() & {"topic", "about", "say"}
+            is_open = each.kind == Kind.SAID and "ask" in step and not step.keys() & {"topic", "about", "say"}
             if is_open or project.lines_by_id[each.line.id] is not each.line:
                 expect.setdefault("line", []).append(each.line.id)
             else:
-                step["say" if each.kind == "said" or "trigger" in step else "thought"] = each.line.id
+                step["say" if each.kind == Kind.SAID or "trigger" in step else "thought"] = each.line.id
         elif "set" not in step:
             _expect(expect, each, beat.state)
     yield step
@@ -104,21 +104,21 @@ def _expect(expect: dict[str, Any], what: Occurrence, state: State) -> None:
     npc = (what.to if what.who == PLAYER else what.who) or ""
     name = typed_name(project, npc)
     match what.kind:
-        case "silence":
+        case Kind.SILENCE:
             expect["silence"] = True
-        case "learned" if subject in project.facts and what.who == PLAYER:
+        case Kind.LEARNED if subject in project.facts and what.who == PLAYER:
             expect.setdefault("knows", {})[subject] = what.value
-        case "learned" if subject in project.facts and name:
+        case Kind.LEARNED if subject in project.facts and name:
             expect.setdefault("npc_knows", {}).setdefault(name, {})[subject] = what.value
-        case "contradiction" if subject in project.facts:
+        case Kind.CONTRADICTION if subject in project.facts:
             expect["contradicted"] = list(dict.fromkeys([*expect.get("contradicted", ()), subject]))
-        case "relationship" | "mood" if name:
-            expect.setdefault(what.kind, {})[name] = what.value
-        case "caught" if name:
+        case Kind.RELATIONSHIP | Kind.MOOD if name:
+            expect.setdefault(what.kind.value, {})[name] = what.value
+        case Kind.CAUGHT if name:
             expect.setdefault("can_confront", {})[name] = True
-        case "knows_that" if subject in project.facts and name:
+        case Kind.KNOWS_THAT if subject in project.facts and name:
             expect.setdefault("knows_that", {}).setdefault(name, []).append(subject)
-        case "pressure" | "boiled_over" if subject in project.triangles:
+        case Kind.PRESSURE | Kind.BOILED_OVER if subject in project.triangles:
             expect.setdefault("pressure", {})[subject] = state.pressure(subject)
 
 

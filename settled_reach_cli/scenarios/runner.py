@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from settled_reach_cli.engine.occurrences import Occurrence
+from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import State, start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario
@@ -41,7 +41,7 @@ def heard_after(heard: Heard, happened: Iterable[Occurrence]) -> Heard:
     for each in happened:
         if each.line:
             lines.append(each.line.id)
-        if each.kind in ("said", "silence"):
+        if each.kind in (Kind.SAID, Kind.SILENCE):
             heard = heard._replace(reply=each.line.id if each.line else "")
     return heard._replace(lines=tuple(lines)) if lines else heard
 

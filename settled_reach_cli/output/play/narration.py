@@ -1,9 +1,10 @@
 """What happened in a step, in words."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple, assert_never
 
-from settled_reach_cli.engine.occurrences import Occurrence
+from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import Source, State
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.values import as_tuple
@@ -14,7 +15,6 @@ from settled_reach_cli.scenarios.expectations import leaves
 from settled_reach_cli.scenarios.runner import Beat
 from settled_reach_cli.scenarios.steps import Step
 
-DIRECTION, SPEECH, MARGIN = "direction", "speech", "margin"
 _COLOURS = {"known": "cyan", "friendly": "green", "person_of_interest": "amber", "hostile": "red", "unknown": "plain"}
 _OUTCOMES = {"confess": "confesses", "deflect": "deflects", "deny": "denies it"}
 _EARSHOT = {"overheard": ", in earshot", "seen": ", in sight but out of earshot", None: ", unseen"}
@@ -33,11 +33,41 @@ _CAUSES = {
 }
 
 
+class Layout(Enum):
+    DIRECTION = auto()
+    SPEECH = auto()
+    MARGIN = auto()
+
+
+class RemarkKind(StrEnum):
+    """Each value is public, like those of `Kind`: it is the `kind` in JSON and in the API."""
+
+    EXPECT = auto()  # an `expect` held
+    TALK = auto()  # `who` talks `to` an NPC
+    ASK = auto()  # `who` asks the NPC `to`
+    TRIGGER = auto()  # the trigger `subject` prompted no thought
+    REFRESHED = auto()  # `who` knew the fact `subject` already
+    SET = auto()  # a `set` changed something that the engine does not report
+
+
+class Remark(NamedTuple):
+    """What the transcript says of the step itself. It has an occurrence's fields, so that both make the same JSON."""
+
+    kind: RemarkKind
+    who: str | None = None
+    to: str | None = None
+    subject: str | None = None
+    value: None = None
+    before: None = None
+    why: None = None
+    line: None = None
+
+
 class Row(NamedTuple):
     """One row of a transcript: a stage direction, something spoken or thought, or a mechanic for the margin."""
 
-    place: str
-    what: Occurrence
+    layout: Layout
+    what: Occurrence | Remark
     words: list[Part]
     speaker: Part = ""
 
@@ -58,14 +88,14 @@ def rows_of(beat: Beat) -> Iterator[Row]:
     narrator = _Narrator(beat.state, beat.happened)
     if "expect" in beat.step:
         if not beat.failures:
-            yield Row(MARGIN, Occurrence("expect"), [f"as expected: {', '.join(beat.step['expect'])}"])
+            yield Row(Layout.MARGIN, Remark(RemarkKind.EXPECT), [f"as expected: {', '.join(beat.step['expect'])}"])
         return
     if beat.failures:
         return
-    moves = [each for each in beat.happened if each.kind == "moved"]
-    yield from (row for each in moves for row in narrator.rows(each))
-    yield from narrator.opening(beat.step, beat.happened)
-    yield from (row for each in beat.happened if each.kind != "moved" for row in narrator.rows(each))
+    moves = [each for each in beat.happened if each.kind == Kind.MOVED]
+    yield from map(narrator.row, moves)
+    yield from narrator.remarks(beat.step, beat.happened)
+    yield from (narrator.row(each) for each in beat.happened if each.kind != Kind.MOVED)
 
 
 def _spelt_out(values: Step) -> str:
@@ -84,7 +114,7 @@ class _Narrator:
     def __init__(self, after: State, happened: list[Occurrence]) -> None:
         self.state, self.project = after, after.project
         self.hero = f"the {after.character}"
-        changes = (each for each in reversed(happened) if each.kind == "relationship")
+        changes = (each for each in reversed(happened) if each.kind == Kind.RELATIONSHIP)
         self.standing = {each.to: Relationship(each.before or "") for each in changes}
 
     def name(self, who: str | None, opens: bool = False) -> tuple[str, str]:
@@ -92,89 +122,107 @@ class _Narrator:
             return ("T" + self.hero[1:] if opens else self.hero), ""
         return self.project.name_of(who), RELATIONSHIP_STYLES[self.standing.get(who) or self.state.relationship(who)]
 
-    def opening(self, step: Step, happened: list[Occurrence]) -> Iterator[Row]:
-        """What the engine does not report, since it is the step itself."""
-        project = self.project
-        for kind, verb in (("talk", "talks to"), ("ask", "asks")):
+    def remarks(self, step: Step, happened: list[Occurrence]) -> Iterator[Row]:
+        """Yield the rows that the engine does not report, since they are the step itself."""
+        for kind, verb in ((RemarkKind.TALK, "talks to"), (RemarkKind.ASK, "asks")):
             if kind in step:
-                npc = project.npc(step[kind]).id
-                subjects = [
-                    *as_tuple(step.get("topic")),
-                    *(project.npc(each).name for each in as_tuple(step.get("about"))),
-                ]
-                matter = f" about {listing(subjects)}" if subjects else ""
-                matter = matter or ("" if kind == "talk" else " for more" if "say" in step else " what is new")
-                words: list[Part] = [self.name(PLAYER, True), f" {verb} ", self.name(npc), f"{matter}."]
-                yield Row(DIRECTION, Occurrence(kind, PLAYER, npc), words)
-        if "trigger" in step and not any(each.kind == "thought" for each in happened):
-            yield Row(MARGIN, Occurrence("trigger", subject=step["trigger"]), [f"no thought on {step['trigger']}"])
-        if "learn" in step and not any(each.kind == "learned" for each in happened):
+                npc = self.project.npc(step[kind]).id
+                words: list[Part] = [self.name(PLAYER, True), f" {verb} ", self.name(npc), f"{self._about(step)}."]
+                yield Row(Layout.DIRECTION, Remark(kind, PLAYER, npc), words)
+        if "trigger" in step and not any(each.kind == Kind.THOUGHT for each in happened):
+            yield Row(
+                Layout.MARGIN, Remark(RemarkKind.TRIGGER, subject=step["trigger"]), [f"no thought on {step['trigger']}"]
+            )
+        if "learn" in step and not any(each.kind == Kind.LEARNED for each in happened):
             fact = step["learn"]["fact_id"]
-            yield Row(MARGIN, Occurrence("refreshed", PLAYER, subject=fact), [f"{self.hero} is reminded of {fact}"])
+            yield Row(
+                Layout.MARGIN,
+                Remark(RemarkKind.REFRESHED, PLAYER, subject=fact),
+                [f"{self.hero} is reminded of {fact}"],
+            )
         unreported = {k: v for k, v in step.get("set", {}).items() if k not in ("location", "relationship", "mood")}
         if unreported:
-            yield Row(MARGIN, Occurrence("set"), [f"set {_spelt_out(unreported) or listing(unreported) + ' to none'}"])
+            yield Row(
+                Layout.MARGIN,
+                Remark(RemarkKind.SET),
+                [f"set {_spelt_out(unreported) or listing(unreported) + ' to none'}"],
+            )
 
-    def rows(self, what: Occurrence) -> Iterator[Row]:
-        if what.line:
-            name, colour = (self.state.character, "") if what.who == PLAYER else self.name(what.who)
-            thinking = what.kind == "thought"
-            speaker = (name.upper() + (" (thinks)" if thinking else ""), f"bold {colour}")
-            yield Row(SPEECH, what, [(what.line.text.rstrip("\n"), "italic" if thinking else "")], speaker)
-        elif words := self._direction(what):
-            yield Row(DIRECTION, what, words)
-        else:
-            yield Row(MARGIN, what, [self._mechanic(what)])
+    def _about(self, step: Step) -> str:
+        """Return the words that follow the NPC's name in a `talk` or an `ask`."""
+        subjects = [
+            *as_tuple(step.get("topic")),
+            *(self.project.npc(each).name for each in as_tuple(step.get("about"))),
+        ]
+        if subjects:
+            return f" about {listing(subjects)}"
+        if "talk" in step:
+            return ""
+        return " for more" if "say" in step else " what is new"
 
-    def _direction(self, what: Occurrence) -> list[Part]:
-        who, to, value = self.name(what.who, True), self.name(what.to), what.value or ""
+    def row(self, what: Occurrence) -> Row:
+        def direction(*words: Part) -> Row:
+            return Row(Layout.DIRECTION, what, list(words))
+
+        def margin(text: str) -> Row:
+            return Row(Layout.MARGIN, what, [text])
+
+        actor, target = self.name(what.who, True), self.name(what.to)
+        who, to, subject, value = self.name(what.who)[0], target[0], what.subject or "", what.value or ""
         match what.kind:
-            case "moved":
-                return [(f"[{value}]", "bold")]
-            case "silence":
-                return [who, " says nothing."]
-            case "event":
-                return [self.project.events[what.subject or ""].description.strip() or f"Event: {what.subject}."]
-            case "observed":
-                return [who, " watches ", to, "."]
-            case "confronted":
-                return [who, " confronts ", to, f", who {_OUTCOMES[value]}.", (f"  ({what.why})", "dim")]
-            case "walked_away":
-                return [who, " walks away from ", to, "."]
-            case "conversed":
-                return [who, " and ", to, f" talk{_EARSHOT[what.why]}."]
-            case "told":
+            case Kind.SAID | Kind.CHOSE | Kind.THOUGHT:
+                return self._speech(what)
+            case Kind.MOVED:
+                return direction((f"[{value}]", "bold"))
+            case Kind.SILENCE:
+                return direction(actor, " says nothing.")
+            case Kind.EVENT:
+                return direction(self.project.events[subject].description.strip() or f"Event: {subject}.")
+            case Kind.OBSERVED:
+                return direction(actor, " watches ", target, ".")
+            case Kind.CONFRONTED:
+                return direction(actor, " confronts ", target, f", who {_OUTCOMES[value]}.", (f"  ({what.why})", "dim"))
+            case Kind.WALKED_AWAY:
+                return direction(actor, " walks away from ", target, ".")
+            case Kind.CONVERSED:
+                return direction(actor, " and ", target, f" talk{_EARSHOT[what.why]}.")
+            case Kind.TOLD:
                 verb = {"lie": " lies to ", "volunteered": " lets slip to "}.get(what.why or "", " tells ")
-                fact = self.project.facts.get(what.subject or "")
-                return [who, verb, to, f": {(fact and fact.description.strip()) or what.subject}"]
-            case "boiled_over":
-                return [who, " boils over.", (f"  ({what.subject})", "dim")]
-            case "waited":
-                return [f"{plural(int(value), 'minute')} {'passes' if value == '1' else 'pass'}."]
-            case "relationship":
+                fact = self.project.facts.get(subject)
+                return direction(actor, verb, target, f": {(fact and fact.description.strip()) or subject}")
+            case Kind.BOILED_OVER:
+                return direction(actor, " boils over.", (f"  ({subject})", "dim"))
+            case Kind.WAITED:
+                return direction(f"{plural(int(value), 'minute')} {'passes' if value == '1' else 'pass'}.")
+            case Kind.RELATIONSHIP:
                 self.standing[what.to] = Relationship(value)
                 name, colour = self.name(what.to)
-                return [(f"{name} turns {_COLOURS[value]}.", colour), (f"  ({what.before} -> {value})", "dim")]
-        return []
-
-    def _mechanic(self, what: Occurrence) -> str:
-        who, to, subject, value = self.name(what.who)[0], self.name(what.to)[0], what.subject, what.value
-        match what.kind:
-            case "learned":
+                return direction((f"{name} turns {_COLOURS[value]}.", colour), (f"  ({what.before} -> {value})", "dim"))
+            case Kind.LEARNED:
                 how = f"told by {to}" if what.to else _SOURCES[what.why or ""]
-                return f"{who} learns {subject} at {value}, {how}"
-            case "met":
-                return f"{who} now knows {to} at {value}"
-            case "contradiction":
-                return f"{subject} contradicts {value}"
-            case "caught":
-                return f"{to} is caught lying about {subject}, and can be confronted"
-            case "mood":
-                return f"{who}'s mood: {what.before} -> {value}"
-            case "attribute":
-                return f"noted of {to}: {subject} = {value}"
-            case "knows_that":
-                return f"{who} {'suspects' if value == 'suspects' else 'knows'} that {to} knows {subject}"
-        triangle = self.project.triangles.get(subject or "")
-        limit = f" of {triangle.threshold}" if triangle else ""
-        return f"pressure on {subject}: {what.before} -> {value}{limit} ({_CAUSES[what.why or '']})"
+                return margin(f"{who} learns {subject} at {value}, {how}")
+            case Kind.MET:
+                return margin(f"{who} now knows {to} at {value}")
+            case Kind.CONTRADICTION:
+                return margin(f"{subject} contradicts {value}")
+            case Kind.CAUGHT:
+                return margin(f"{to} is caught lying about {subject}, and can be confronted")
+            case Kind.MOOD:
+                return margin(f"{who}'s mood: {what.before} -> {value}")
+            case Kind.ATTRIBUTE:
+                return margin(f"noted of {to}: {subject} = {value}")
+            case Kind.KNOWS_THAT:
+                return margin(f"{who} {'suspects' if value == 'suspects' else 'knows'} that {to} knows {subject}")
+            case Kind.PRESSURE:
+                triangle = self.project.triangles.get(subject)
+                limit = f" of {triangle.threshold}" if triangle else ""
+                return margin(f"pressure on {subject}: {what.before} -> {value}{limit} ({_CAUSES[what.why or '']})")
+            case _:
+                assert_never(what.kind)
+
+    def _speech(self, what: Occurrence) -> Row:
+        assert what.line
+        name, colour = (self.state.character, "") if what.who == PLAYER else self.name(what.who)
+        thinking = what.kind == Kind.THOUGHT
+        speaker = (name.upper() + (" (thinks)" if thinking else ""), f"bold {colour}")
+        return Row(Layout.SPEECH, what, [(what.line.text.rstrip("\n"), "italic" if thinking else "")], speaker)

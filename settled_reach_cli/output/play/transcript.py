@@ -2,11 +2,12 @@
 
 import io
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import plural
-from settled_reach_cli.output.play.narration import DIRECTION, SPEECH, Row, rows_of
+from settled_reach_cli.output.play.narration import Layout, Row, rows_of
 from settled_reach_cli.output.terminal import Part, Printer, visible
 from settled_reach_cli.scenarios.runner import Beat, Failure, Run
 
@@ -31,12 +32,15 @@ def print_run(out: Printer, project: Project, run: Run, shown_path: ShownPath = 
 
 def print_beat(out: Printer, beat: Beat) -> None:
     for row in rows_of(beat):
-        if row.place == DIRECTION:
-            out.line(*(part.replace("\n", " ") if isinstance(part, str) else part for part in row.words), indent=2)
-        elif row.place == SPEECH:
-            _print_speech(out, row)
-        else:
-            _print_margin(out, row.text)
+        match row.layout:
+            case Layout.DIRECTION:
+                out.line(*(part.replace("\n", " ") if isinstance(part, str) else part for part in row.words), indent=2)
+            case Layout.SPEECH:
+                _print_speech(out, row)
+            case Layout.MARGIN:
+                _print_margin(out, row.text)
+            case _:
+                assert_never(row.layout)
 
 
 def _print_speech(out: Printer, row: Row) -> None:
