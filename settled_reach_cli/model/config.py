@@ -15,9 +15,14 @@ class Profile(NamedTuple):
 
     @property
     def name(self) -> str:
-        if self in (CURRENT, INTENDED):
-            return "intended" if self == INTENDED else "current"
+        for name, profile in PROFILES.items():
+            if self == profile:
+                return name
         return "+".join(["current", *(switch for switch in self._fields if getattr(self, switch))])
+
+    def as_setting(self) -> str | dict[str, bool]:
+        """Return what `engine:` must say to select this profile."""
+        return self.name if self.name in PROFILES else self._asdict()
 
 
 CURRENT = Profile()

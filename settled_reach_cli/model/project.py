@@ -1,10 +1,10 @@
 """A whole project, and its indexes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Line, Npc, Scenario, Triangle
@@ -53,6 +53,17 @@ class Project:
     repeats: tuple[tuple[str, str, Origin, Origin], ...] = ()  # section, id, its first place, a later one
     inferred: frozenset[str] = frozenset()  # of "facts", "characters" and "npcs": those not declared
     owners: Mapping[str, str] = field(default_factory=dict)  # with no registry: whose each line seems to be
+
+    @cached_property
+    def _cache(self) -> dict[Callable[["Project"], Any], Any]:
+        return {}
+
+    def cached(self, build: Callable[["Project"], T]) -> T:
+        """Return `build(self)`, worked out once. For the indexes that later layers keep of a project."""
+        if build not in self._cache:
+            self._cache[build] = build(self)
+        result: T = self._cache[build]
+        return result
 
     @cached_property
     def lines_by_id(self) -> dict[str, Line]:

@@ -54,7 +54,7 @@ def report_page(title: str, report: Report, verdicts: Verdicts, notes: Sequence[
         notes=notes,
         project=verdicts.project,
         coverage=covered,
-        word_counts=budget(verdicts),
+        budget=word_counts(verdicts),
         counts={severity: report.count(severity) for severity in Severity},
         marks=MARKS,
         checks=CHECKS,
