@@ -12,9 +12,9 @@ from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.lint.runner import Finding, lint
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.loader import load_project, with_npcs
+from settled_reach_cli.loading.loader import has_content, load_project, with_npcs
 from settled_reach_cli.loading.sources.disk import find_root, read_folder
-from settled_reach_cli.model.config import CONFIG_FILE, PROFILES, Profile
+from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.output.play.narration import rows_of
@@ -178,6 +178,6 @@ def load(path: str | os.PathLike[str] | None = None) -> Story:
     if root is None:
         raise SrError(f"There is no project at or above {path}.", "Give the folder that holds content/.")
     project = load_project(read_folder(root))
-    if not project.files.keys() - {CONFIG_FILE} and not project.problems:
+    if not has_content(project) and not project.problems:
         raise SrError(f"There is no content in {root / project.config.content}.", "Put .yaml files there.")
     return Story(root, project)

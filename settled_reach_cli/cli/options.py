@@ -18,9 +18,10 @@ class Format(StrEnum):
     JSON = "json"
 
 
-class Engine(StrEnum):
-    CURRENT = "current"
-    INTENDED = "intended"
+if TYPE_CHECKING:
+    Engine = StrEnum  # mypy cannot follow an enum that is made from a table
+else:
+    Engine = StrEnum("Engine", {name.upper(): name for name in PROFILES})
 
 
 def profile_of(engine: Engine | None) -> Profile | None:

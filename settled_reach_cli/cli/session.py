@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.loader import Files, load_project, with_npcs
+from settled_reach_cli.loading.loader import Files, has_content, load_project, with_npcs
 from settled_reach_cli.loading.sources.disk import find_root, read_folder
-from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
@@ -74,7 +73,7 @@ def open_session(
         files = read_folder(root or bundled_root())
         project = load_project(files, progress=lambda path: progress.update(f"Reading {path}"))
         project = with_npcs(project, [name for name in npcs if name])
-    if not project.files.keys() - {CONFIG_FILE} and not project.problems:
+    if not has_content(project) and not project.problems:
         raise no_content(root or Path(), project)
     session = Session(root or bundled_root(), files, project, is_sample=root is None)
     if root is None:

@@ -1,11 +1,13 @@
 """A mapping of paths to bytes, to a project. The disk, a git revision and an editor's buffers are alike here."""
 
 import gc
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from settled_reach_cli.loading.build.entries import Builder, Built
@@ -15,9 +17,10 @@ from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.config import defaults_for, is_wanted, read_config
 from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
 from settled_reach_cli.loading.schema.validator import content_validator
-from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.loading.sources.disk import is_project, read_folder
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
+from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, npc_names
 
 Files = Mapping[str, bytes | Unreadable]
@@ -52,6 +55,74 @@ def with_npcs(project: Project, names: Iterable[str]) -> Project:
         return project
     characters = bundled_characters(_bundled_registries(), project.facts, project.npc_ids, set(project.characters))
     return replace(project, characters=characters)
+
+
+def with_scenario_files(project: Project, outside: Files) -> tuple[Project, list[str]]:
+    """Return the project with these files' scenarios added, and the scenario files whose lines were left out."""
+    if not outside:
+        return project, []
+    config = project.config
+    files, scenarios, problems = dict(project.files), list(project.scenarios), list(project.problems)
+    names: set[str] = set()
+    with_lines = []
+    for key, data in outside.items():
+        reading = read_file(key, data, config)
+        built = Builder(reading, content_validator(config), project.npc_ids).build({})
+        files[key] = reading.file
+        scenarios += built.scenarios
+        problems += [*reading.problems, *built.problems]
+        if built.scenarios:
+            names.update(reading.file.names.get("npc", ()))
+        if built.scenarios and built.lines:
+            with_lines.append(key)
+    project = replace(project, files=files, scenarios=tuple(scenarios), problems=tuple(problems))
+    project = with_npcs(project, sorted(names))
+    # As in the content folder, somebody with no dialogue can still be seen, or told something.
+    if "npcs" in project.inferred and (silent := named_npcs(names - project.npc_ids.keys(), project.roles)):
+        project = replace(project, npcs={**project.npcs, **{npc.id: npc for npc in silent}})
+    return project, with_lines
+
+
+def has_content(project: Project) -> bool:
+    return bool(project.files.keys() - {CONFIG_FILE})
+
+
+def load_other_version(root: Path, base: str) -> Project:
+    """Return the project in the folder `base`, or else the one at `root` as of the git revision `base`."""
+    from settled_reach_cli.loading.sources.git import read_revision
+
+    is_folder = bool(base) and is_project(Path(base))
+    try:
+        files = read_folder(Path(base).absolute()) if is_folder else read_revision(root, base)
+    except SrError as error:
+        if not os.path.isdir(base):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+            raise
+        message = f"The folder {base} is not a project: it has no content/ folder, and no sr.yaml."
+        raise SrError(message, "Give the folder that holds content/, or a git revision.") from error
+    project = load_project(files)
+    if is_folder and not has_content(project):
+        raise SrError(f"There is no content in {base}.", "Give the folder of another copy of the project.")
+    return project
+
+
+def paths_from_root(root: Path, path: Path) -> Iterator[str]:
+    """Yield the path from the project's folder, if it lies inside: first as written, then with links followed."""
+    for form in (os.path.abspath, os.path.realpath):
+        base, target = Path(form(root)), Path(form(path))
+        if target.is_relative_to(base):
+            yield target.relative_to(base).as_posix()
+
+
+def files_under(root: Path, project: Project, path: Path) -> list[str]:
+    """Return the names of the project's files at or under the path. Raises SrError if there is none."""
+    for inside in paths_from_root(root, path):
+        if found := [name for name in project.files if inside in (".", name) or name.startswith(inside + "/")]:
+            return found
+    raise SrError(
+        f"There is no content at {path}, so nothing there was checked.",
+        f"sr reads the .yaml files in {project.config.content}/ and {project.config.fact_catalog}/ of {root}, less "
+        f"any that sr.yaml excludes.",
+    )
 
 
 @lru_cache(maxsize=1)

@@ -2,12 +2,23 @@
 
 from settled_reach_cli.analysis.simulate.gossip import Hearer, Spread
 from settled_reach_cli.engine.triangles import PRESSURE
-from settled_reach_cli.model.wording import plural
+from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.play.narration import called
 from settled_reach_cli.output.terminal import Cell, Printer
 
 _RATES = "gossip_low gossip_medium gossip_high trust_known trust_friendly trust_wary stress pressure".split()
 _MEETINGS = "Each minute, NPCs who share a location pair off at random and converse."
+
+
+def secrecy_note(result: Spread) -> str | None:
+    """Return a note if the fact is held back by being somebody's own secret."""
+    knowing = [each.npc for each in result.hearers if each.knew]
+    if all(result.fact in npc.secrets for npc in knowing):
+        names = listing(npc.name for npc in knowing)
+        return f"It cannot spread: {names} will not share a secret of their own. Start it with another --from."
+    if result.source and result.fact in result.source.secrets:
+        return f"It is one of {result.source.name}'s own secrets, so it spreads only from the others who know it."
+    return None
 
 
 def spread_json(result: Spread) -> dict[str, object]:

@@ -2,9 +2,11 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 from settled_reach_cli.analysis.graph import Edge, Graph, Node
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.output.json_document import json_document
 from settled_reach_cli.output.terminal import visible
 
 _FILL = {"fact": "#dbeafe", "line": "#ffffff", "event": "#f3e8ff", "character": "#dcfce7"}
@@ -13,6 +15,13 @@ _BRACKETS = {"fact": ("(", ")"), "line": ("[", "]"), "event": ("{{", "}}"), "cha
 _RED = "#b91c1c"
 _FAULTS = frozenset({"dead", "cycle", "unknown"})
 _TANGLE = 500  # more edges than nodes; beyond this, Graphviz's layered layout takes minutes
+
+
+def graph_document(graph: Graph, format_name: str, notes: Sequence[str]) -> str:
+    """Return the graph as `json`, `dot`, `mermaid` or `svg`."""
+    if format_name == "json":
+        return json_document(graph_json(graph), notes)
+    return {"dot": graph_dot, "mermaid": graph_mermaid, "svg": graph_svg}[format_name](graph)
 
 
 def graph_json(graph: Graph) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """The graph as a tree of text."""
 
+import io
 from collections import defaultdict, deque
 from typing import NamedTuple
 
@@ -107,6 +108,12 @@ def _label(node: Node, brief: bool = False) -> list[Part]:
     elif node.by and not brief:
         parts.append((f"  [can be heard from {node.by}]", "dim"))
     return parts + [(f"  [{_MARKS[mark][0]}]", _MARKS[mark][1]) for mark in node.marks]
+
+
+def tree_text(graph: Graph, start: Node | None, end: Node | None) -> str:
+    buffer = io.StringIO()
+    print_tree(Printer(buffer), graph, start, end)
+    return buffer.getvalue()
 
 
 def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None) -> None:

@@ -4,13 +4,13 @@ import os
 import re
 import sys
 import threading
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, TextIO
 
 from settled_reach_cli.model.vocabulary import Relationship
+from settled_reach_cli.model.width import width
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Part = str | tuple[str, str]  # text, or text and a rich style
 Cell = Part | list[Part]
+ShownPath = Callable[[str], str]  # a path in the project, to the path that the reader is shown
 
 RELATIONSHIP_STYLES = {
     Relationship.UNKNOWN: "",
@@ -32,16 +33,6 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 def visible(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
-
-
-def width(text: str) -> int:
-    """How many terminal cells the text takes."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if unicodedata.category(char) in ("Mn", "Cf") else 2 if unicodedata.east_asian_width(char) in "WF" else 1
-        for char in text
-    )
 
 
 def _pieces(cell: Cell) -> list[tuple[str, str]]:

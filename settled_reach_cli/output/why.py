@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from settled_reach_cli.analysis.proving.prover import Proof, Verdict
 from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.terminal import Printer
+from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 
 VERDICT_STYLES = {
@@ -33,10 +36,32 @@ def proof_json(proof: Proof, longest: int | None = None) -> dict[str, object]:
     }
 
 
-def print_verdict(out: Printer, proof: Proof) -> None:
+def proofs_json(proofs: Sequence[Proof]) -> dict[str, object]:
+    return {"lines": [proof_json(proof, LISTED_STEPS) for proof in proofs]}
+
+
+def witnesses_left_out(proofs: Sequence[Proof]) -> str | None:
+    """Return a note of how many witnesses are too long for `proofs_json`, if any is."""
+    count = sum(proof.length > LISTED_STEPS for proof in proofs)
+    if not count:
+        return None
+    return (
+        f"{plural(count, 'witness', 'witnesses')} of over {LISTED_STEPS} steps left out. `sr why ID` gives each whole."
+    )
+
+
+def print_proof(out: Printer, project: Project, proof: Proof, shown_path: ShownPath) -> None:
+    if line := project.lines_by_id.get(proof.line_id):
+        place = f"{shown_path(line.origin.path)}:{position_of(project, line.origin)[0]}"
+        out.line((line.id, "bold cyan"), (f"  {place}", "dim"))
+        out.line(
+            (f"{project.speaker_name(line)}{' thinks' if line.is_monologue else ''}: ", "bold"), line.text, indent=2
+        )
+        out.line()
     out.line((f"{proof.verdict.capitalize()}.", VERDICT_STYLES[proof.verdict]), " ", proof.reason)
     if proof.help:
         out.line(("help: ", "cyan"), proof.help, indent=2)
+    _print_witness(out, proof)
 
 
 def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
@@ -52,7 +77,7 @@ def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
     out.line(f"{plural(len(proofs), 'line')}{': ' + tally if tally else ''}. `sr why ID` shows one line's evidence.")
 
 
-def print_witness(out: Printer, proof: Proof) -> None:
+def _print_witness(out: Printer, proof: Proof) -> None:
     if proof.witness is None:
         return
     state = proof.witness.state
@@ -61,8 +86,10 @@ def print_witness(out: Printer, proof: Proof) -> None:
     for number, witness in enumerate(list(proof.witness.backwards())[-2::-1], 1):
         out.line((f"{number:>3}. ", "dim"), step_yaml(witness.step or {}))
         for line, words in highlights(witness):
-            style = "dim" if line is None else "bold" if line.id == proof.line_id else ""
-            out.line((f"{words}: {line.text}" if line else words, style), indent=7)
+            if line is None:
+                out.line((words, "dim"), indent=7)
+            else:
+                out.line((f"{words}: {line.text}", "bold" if line.id == proof.line_id else ""), indent=7)
 
 
 def highlights(witness: Witness) -> Iterator[tuple[Line | None, str]]:
@@ -70,9 +97,9 @@ def highlights(witness: Witness) -> Iterator[tuple[Line | None, str]]:
     state = witness.state
     for each in witness.happened:
         if each.line:
-            own = f"{state.character} thinks" if each.kind == "thought" else state.character
-            yield each.line, state.project.name_of(each.who or "") if each.kind == "said" else own
-        elif each.kind == "learned" and each.who == PLAYER:
+            own = f"{state.character} thinks" if each.kind == Kind.THOUGHT else state.character
+            yield each.line, state.project.name_of(each.who or "") if each.kind == Kind.SAID else own
+        elif each.kind == Kind.LEARNED and each.who == PLAYER:
             yield None, f"learns {each.subject} at {each.value}"
-        elif each.kind == "caught":
+        elif each.kind == Kind.CAUGHT:
             yield None, f"catches {state.project.name_of(each.to or '')} in a lie"

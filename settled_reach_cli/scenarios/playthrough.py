@@ -16,6 +16,8 @@ from settled_reach_cli.scenarios.runner import Beat, Run, heard_after
 from settled_reach_cli.scenarios.steps import Step, take
 from settled_reach_cli.scenarios.validate_step import npcs_named
 
+SCENARIO_KEYS = ("scenario", "description", "character", "engine", "seed", "steps")  # all that `as_scenario` writes
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Playthrough:

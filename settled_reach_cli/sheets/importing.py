@@ -2,20 +2,22 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from settled_reach_cli.editing.rewording import FIELDS, Rewording
+from settled_reach_cli.editing.commit import commit
+from settled_reach_cli.editing.rewording import FIELDS, CannotReword, Rewording, reworded
+from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import did_you_mean, shown
 from settled_reach_cli.sheets.cells import Print, as_cell, essence, fingerprint, read_fingerprint
 from settled_reach_cli.sheets.csv_file import needs_guard, read_csv, unguarded
-from settled_reach_cli.sheets.exporting import repeated_ids
 from settled_reach_cli.sheets.garbling import damage_in, may_have_narrowed, only_garbled
 from settled_reach_cli.sheets.table import Converted, Row, Sheet
 from settled_reach_cli.sheets.xlsx_file import read_xlsx
@@ -54,6 +56,42 @@ class Comparison:
     refusals: list[Refusal] = field(default_factory=list)
     behind: int = 0  # cells that only the files have changed
     garbled: int = 0  # cells that differ only by what saving did to them
+
+
+class ImportResult(NamedTuple):
+    sheet: Sheet
+    found: Comparison
+    written: bool
+    settled: int  # conflicts that `prefer` decided
+
+
+def import_sheet(
+    root: Path, files: Files, project: Project, path: Path, prefer: str | None, dry_run: bool
+) -> ImportResult:
+    """Write the sheet's edits to the files, unless a row is refused or in conflict. `prefer` is "sheet" or "files"."""
+    sheet = read_sheet(path)
+    if not sheet.rows:
+        raise SrError(f"{path} has no rows under its header.", "Check that this is the sheet that was edited.")
+    found = compare(project, sheet)
+    settled = len(found.conflicts) if prefer else 0
+    if prefer == "sheet":
+        found.changes += found.conflicts
+    if prefer:
+        found.conflicts = []
+    try:
+        changed = reworded(project, (each.rewording for each in found.changes))
+    except CannotReword as error:
+        row = next(each.row for each in found.changes if each.rewording == error.rewording)
+        found.refusals.append(Refusal(row, error.message, error.help))
+        changed = {}
+    written = bool(changed) and not (dry_run or found.refusals or found.conflicts)
+    if written:
+        commit(root, files, changed)
+    return ImportResult(sheet, found, written, settled)
+
+
+def repeated_ids(project: Project) -> set[str]:
+    return {name for name, count in Counter(line.id for line in project.lines).items() if count > 1}
 
 
 def read_sheet(path: Path) -> Sheet:

@@ -10,8 +10,8 @@ from typing import Any
 from zipfile import ZipFile
 
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.width import width
 from settled_reach_cli.model.wording import listing, shown
-from settled_reach_cli.output.terminal import width
 from settled_reach_cli.sheets.table import COLUMNS, Converted, Sheet, has_header, has_more, rows_of
 
 _LONGEST = 32_767  # characters in a cell

@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from settled_reach_cli.analysis.proving.prover import Verdict
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.vocabulary import ANY_ROLE
+
+if TYPE_CHECKING:  # `sr export` counts words, and should not wait for the prover to load
+    from settled_reach_cli.analysis.proving.prover import Verdict
+    from settled_reach_cli.analysis.proving.verdicts import Verdicts
 
 # Chinese and Japanese are written without spaces, and are counted by the character.
 _UNSPACED = "\u3041-\u30ff\u3400-\u9fff"
@@ -21,11 +23,11 @@ def word_count(text: str) -> int:
 
 @dataclass
 class Tally:
-    lines: Counter[Verdict] = field(default_factory=Counter)
-    words: Counter[Verdict] = field(default_factory=Counter)
+    lines: Counter["Verdict"] = field(default_factory=Counter)
+    words: Counter["Verdict"] = field(default_factory=Counter)
     shared: int = 0  # lines that another voice says too
 
-    def add(self, verdict: Verdict, words: int, shared: bool = False) -> None:
+    def add(self, verdict: "Verdict", words: int, shared: bool = False) -> None:
         self.lines[verdict] += 1
         self.words[verdict] += words
         self.shared += shared
@@ -42,7 +44,7 @@ def is_players(line: Line) -> bool:
     return line.is_monologue or line.when.by_player
 
 
-def voices_of(verdicts: Verdicts, line: Line) -> list[str]:
+def voices_of(verdicts: "Verdicts", line: Line) -> list[str]:
     """The characters, or else the NPCs, who would record the line."""
     project, when = verdicts.project, line.when
     if is_players(line):
@@ -53,7 +55,7 @@ def voices_of(verdicts: Verdicts, line: Line) -> list[str]:
     return able or [npc.id for npc in project.speakers_of(line)] or [when.npc or when.role or ANY_ROLE]
 
 
-def word_counts(verdicts: Verdicts) -> WordCounts:
+def word_counts(verdicts: "Verdicts") -> WordCounts:
     project = verdicts.project
     npcs: dict[str, Tally] = defaultdict(Tally, {npc.id: Tally() for npc in project.npcs.values() if npc.origin})
     characters: dict[str, Tally] = defaultdict(Tally, {name: Tally() for name in project.characters})

@@ -1,11 +1,11 @@
 from enum import StrEnum
-from pathlib import Path
+from itertools import permutations
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from settled_reach_cli.cli.options import ProjectOption
-from settled_reach_cli.model.config import CONFIG_FILE, PROFILES, Profile
+from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import did_you_mean, shown
 
@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from settled_reach_cli.cli.session import Session
     from settled_reach_cli.model.project import Project
 
-_ENGINES = ["current", "intended", "current..intended", "intended..current"]
+_PAIRS = ["..".join(pair) for pair in permutations(PROFILES, 2)]
+_ENGINES = [*PROFILES, *_PAIRS]
 
 
 class DiffFormat(StrEnum):
@@ -78,32 +79,18 @@ def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:
         return None, None
     names = engine.split("..")
     if len(names) > 2 or not all(name in PROFILES for name in names):
-        cure = did_you_mean(engine, _ENGINES, "Write current, intended, or current..intended.")
+        cure = did_you_mean(engine, _ENGINES, f"Write {', '.join(PROFILES)}, or {_PAIRS[0]}.")
         raise SrError(f"--engine {shown(engine)} is neither a profile nor a pair of them.", cure)
     return PROFILES[names[0]], PROFILES[names[-1]]
 
 
 def _earlier(session: "Session", base: str) -> "Project":
-    import os
-
-    from settled_reach_cli.loading.loader import load_project
-    from settled_reach_cli.loading.sources.disk import is_project, read_folder
-    from settled_reach_cli.loading.sources.git import read_revision
+    from settled_reach_cli.loading.loader import has_content, load_other_version
     from settled_reach_cli.output.terminal import working
 
-    is_folder = bool(base) and is_project(Path(base))
     with working(f"Reading {base}"):
-        try:
-            files = read_folder(Path(base).absolute()) if is_folder else read_revision(session.root, base)
-        except SrError as error:
-            if not os.path.isdir(base):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
-                raise
-            message = f"The folder {base} is not a project: it has no content/ folder, and no sr.yaml."
-            raise SrError(message, "Give the folder that holds content/, or a git revision.") from error
-        earlier = load_project(files)
-    if not earlier.files.keys() - {CONFIG_FILE}:
-        if is_folder:
-            raise SrError(f"There is no content in {base}.", "Give the folder of another copy of the project.")
+        earlier = load_other_version(session.root, base)
+    if not has_content(earlier):
         session.note(f"The project had no content at {base}, so every line is new.")
     elif earlier.unread:
         session.note(f"Something could not be read in {base}. Lines there that had errors count as dead.")

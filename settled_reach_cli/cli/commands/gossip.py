@@ -26,8 +26,7 @@ def command(
     from settled_reach_cli.cli.scenario_files import state_after
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.engine.state import start
-    from settled_reach_cli.model.wording import listing
-    from settled_reach_cli.output.gossip import print_spread, spread_json
+    from settled_reach_cli.output.gossip import print_spread, secrecy_note, spread_json
     from settled_reach_cli.output.terminal import working
 
     session = open_session(project, npcs=[source])
@@ -36,12 +35,8 @@ def command(
     first = state.project.npc(source) if source else None
     with working("Gossiping") as progress:
         result = spread(state, known, first, minutes, runs, lambda run: progress.update(f"Run {run:,} of {runs:,}"))
-    knowing = [each.npc for each in result.hearers if each.knew]
-    if all(known in npc.secrets for npc in knowing):
-        names = listing(npc.name for npc in knowing)
-        session.note(f"It cannot spread: {names} will not share a secret of their own. Start it with another --from.")
-    elif first and known in first.secrets:
-        session.note(f"It is one of {first.name}'s own secrets, so it spreads only from the others who know it.")
+    if note := secrecy_note(result):
+        session.note(note)
     if output_format == Format.JSON:
         session.print_json(spread_json(result))
     else:

@@ -1,4 +1,3 @@
-import io
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -59,10 +58,9 @@ def command(
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
-    from settled_reach_cli.output import graph_formats
-    from settled_reach_cli.output.graph_tree import print_tree
-    from settled_reach_cli.output.json_document import json_document
-    from settled_reach_cli.output.terminal import Printer, working
+    from settled_reach_cli.output.graph_formats import graph_document, is_tangled
+    from settled_reach_cli.output.graph_tree import print_tree, tree_text
+    from settled_reach_cli.output.terminal import working
 
     chosen = _format_for(output, output_format)
     session = open_session(project, npcs=[npc])
@@ -77,23 +75,13 @@ def command(
         )
         first, last = (graph.node(name) if name else None for name in (start, to))
         graph = between(graph, first, last) if named else graph
-        if chosen == GraphFormat.JSON:
-            text = json_document(graph_formats.graph_json(graph), session.notes)
-        elif chosen != GraphFormat.TEXT:
-            writers = {
-                "dot": graph_formats.graph_dot,
-                "mermaid": graph_formats.graph_mermaid,
-                "svg": graph_formats.graph_svg,
-            }
-            text = writers[chosen](graph)
-    if chosen == GraphFormat.SVG and graph_formats.is_tangled(graph):
+        text = "" if chosen == GraphFormat.TEXT else graph_document(graph, chosen, session.notes)
+    if chosen == GraphFormat.SVG and is_tangled(graph):
         session.note("This graph is too tangled for layers, so it is drawn in rings. --to, --from or --npc narrows it.")
-    if chosen == GraphFormat.TEXT:
-        buffer = io.StringIO()
-        print_tree(Printer(buffer) if output else session.out, graph, first, last)
-        text = buffer.getvalue()
     if output:
-        write_whole(output, text.encode())
+        write_whole(output, (tree_text(graph, first, last) if chosen == GraphFormat.TEXT else text).encode())
         session.note(f"Wrote {output}.")
+    elif chosen == GraphFormat.TEXT:
+        print_tree(session.out, graph, first, last)
     else:
         session.out.write(text)

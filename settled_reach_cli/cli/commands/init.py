@@ -22,7 +22,7 @@ def command(
     """Start a project, or add registries to content that you already have."""
     from settled_reach_cli.editing.atomic_write import create_all
     from settled_reach_cli.editing.scaffolding import new_project
-    from settled_reach_cli.model.wording import plural
+    from settled_reach_cli.output.init import print_written
     from settled_reach_cli.output.json_document import json_document
     from settled_reach_cli.output.terminal import Printer
 
@@ -37,15 +37,8 @@ def command(
     out = Printer()
     if output_format == Format.JSON:
         out.write(json_document({"written": sorted(files)}, []))
-        return
-    place = os.path.relpath(root)
-    out.line(
-        f"Wrote {plural(len(files), 'file')} in {'this folder' if place == '.' else place}{'.' if sample else ':'}"
-    )
-    for path in () if sample else sorted(files):
-        out.line(path, indent=2)
-    lead = "The NPCs are a guess: read and correct them, then" if adopt else "Next,"
-    out.line(f"{lead} {'' if place == '.' else 'go to that folder and '}run `sr lint`.")
+    else:
+        print_written(out, os.path.relpath(root), sorted(files), sample, adopt)
 
 
 def _refuse_to_mix(root: Path) -> None:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from settled_reach_cli import __version__
 from settled_reach_cli.cli.options import RULES, EngineOption, ProjectOption, profile_of
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import Severity
@@ -61,6 +60,7 @@ def command(
     from settled_reach_cli.editing.fixing import fix_all
     from settled_reach_cli.lint.baseline import read_baseline, without_known
     from settled_reach_cli.lint.runner import lint
+    from settled_reach_cli.loading.loader import files_under
     from settled_reach_cli.output.terminal import working
 
     if unsafe_fixes and not (fix or diff):
@@ -71,7 +71,7 @@ def command(
         raise SrError("--write-baseline cannot go with --baseline, --fix or --diff.", "Run it on its own.")
     given = [_located(path, project) for path in paths or ()]
     session = open_session(project, given[0] if given else None, or_sample=False, linting=True)
-    covered = {name for path in given for name in _files_under(session, path)} or None
+    covered = {name for path in given for name in files_under(session.root, session.project, path)} or None
     known = read_baseline(baseline) if baseline else None
 
     def check(content: "Project") -> "Report":
@@ -121,42 +121,23 @@ def _show(
     unfold: list[str],
     covered: set[str] | None,
 ) -> None:
-    from settled_reach_cli.editing.fixing import fixable
-    from settled_reach_cli.output.lint import findings
+    from settled_reach_cli.output.lint.formats import print_report, report_document
     from settled_reach_cli.output.terminal import working
 
     if output_format == LintFormat.TEXT:
-        if fixed:
-            from settled_reach_cli.output.lint.fixes import print_fixed
-
-            print_fixed(session.out, fixed, session.shown_path)
-        findings.print_findings(session.out, report, session.shown_path, unfold, fixable(report, covered))
+        print_report(session.out, report, fixed, session.shown_path, unfold, covered)
         return
     with working("Finding positions"):
-        if output_format == LintFormat.JSON:
-            from settled_reach_cli.output.json_document import json_document
-
-            mended = {"fixed": [findings.finding_json(each) for each in fixed.findings]} if fixed else {}
-            text = json_document(findings.findings_json(report) | mended, session.notes)
-        elif output_format == LintFormat.SARIF:
-            from settled_reach_cli.output.lint.sarif import sarif
-
-            text = sarif(report, __version__, lambda path: _in_workspace(session, path))
-        else:
-            text = "".join(findings.annotations(report, lambda path: _in_workspace(session, path)))
+        text = report_document(output_format, report, fixed, session.notes, lambda path: _in_workspace(session, path))
     session.out.write(text)
 
 
 def _show_diff(session: "Session", report: "Report", fixed: "Fixed", output_format: LintFormat) -> None:
-    from settled_reach_cli.output.lint import findings, fixes
+    from settled_reach_cli.output.lint import fixes
 
-    left = fixed.report.count(Severity.ERROR)
-    rest = f" {plural(left, 'error')} would be left; `sr lint` shows {'it' if left == 1 else 'them'}." if left else ""
-    session.note(f"Fixing would mend {fixes.tally(fixed) if fixed.changed else 'nothing'}.{rest}")
+    session.note(fixes.would_mend(fixed))
     if output_format == LintFormat.JSON:
-        session.print_json(
-            findings.findings_json(report) | {"diff": "".join(fixes.diff_rows(report.project, fixed, str))}
-        )
+        session.print_json(fixes.diff_json(report, fixed))
     else:
         fixes.print_diff(session.out, fixes.diff_rows(report.project, fixed, session.shown_path))
 
@@ -167,27 +148,16 @@ def _names(values: list[str] | None) -> list[str]:
 
 def _located(path: Path, project: Path | None) -> Path:
     """With --project, a path may be given from there too."""
-    inside = project and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(project))
-    for candidate in (path,) if project is None else (path, project / path) if inside else (project / path, path):
+    if project is None:
+        candidates = [path]
+    elif Path(os.path.realpath(path)).is_relative_to(os.path.realpath(project)):
+        candidates = [path, project / path]
+    else:
+        candidates = [project / path, path]
+    for candidate in candidates:
         if os.path.lexists(candidate):
             return candidate
     raise SrError(f"There is nothing at {path}.", "Check the path, or start a project with `sr init`.")
-
-
-def _files_under(session: "Session", path: Path) -> list[str]:
-    for form in (os.path.abspath, os.path.realpath):
-        base, target = Path(form(session.root)), Path(form(path))
-        if target.is_relative_to(base):
-            inside = target.relative_to(base).as_posix()
-            found = [name for name in session.project.files if inside in (".", name) or name.startswith(inside + "/")]
-            if found:
-                return found
-    config = session.project.config
-    raise SrError(
-        f"There is no content at {path}, so nothing there was checked.",
-        f"sr reads the .yaml files in {config.content}/ and {config.fact_catalog}/ of {session.root}, less "
-        f"any that sr.yaml excludes.",
-    )
 
 
 def _in_workspace(session: "Session", path: str) -> str:

@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -68,17 +67,13 @@ def fact(
 
 def _add(session: "Session", addition: "Addition", kind: str, summary: str, output_format: Format) -> None:
     from settled_reach_cli.editing.commit import commit
-    from settled_reach_cli.loading.positions import position_of
-    from settled_reach_cli.model.content import Fact, Line
+    from settled_reach_cli.output.new import addition_json, print_addition
     from settled_reach_cli.output.terminal import working
 
     with working("Writing"):
         after = commit(session.root, session.files, addition.changed)
-    items: Mapping[str, Fact | Line] = after.facts if kind == "fact" else after.lines_by_id
-    added = [(name, items[name].origin.path, position_of(after, items[name].origin)[0]) for name in addition.ids]
     if output_format == Format.JSON:
-        rows = [{"kind": kind, "id": name, "path": path, "line": number} for name, path, number in added]
-        session.print_json({"added": rows, "files": sorted(addition.changed)})
-        return
-    session.out.table([f"{session.shown_path(path)}:{number}", (name, "bold")] for name, path, number in added)
-    session.out.line(summary)
+        session.print_json(addition_json(after, addition, kind))
+    else:
+        print_addition(session.out, after, addition, kind, session.shown_path)
+        session.out.line(summary)

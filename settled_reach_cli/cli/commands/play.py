@@ -49,11 +49,12 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Play scenarios as tests, or play the story yourself at a prompt."""
-    from settled_reach_cli.cli.scenario_files import find_scenarios, played, project_near
+    from settled_reach_cli.cli.scenario_files import find_scenarios
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
     from settled_reach_cli.output.play import transcript
     from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.scenarios.discovery import played, project_near
 
     if scenarios and (record or after or force):
         raise SrError(
@@ -81,11 +82,5 @@ def command(
     if output_format == Format.JSON:
         session.print_json({"scenarios": [transcript.run_json(session.project, run) for run in runs]})
     else:
-        for run in () if quiet else runs:
-            transcript.print_run(session.out, session.project, run, session.shown_path)
-            session.out.line()
-        # Said again after several transcripts, so that what needs mending is what is left on the screen.
-        for run in runs if quiet or len(runs) > 1 else ():
-            transcript.print_failures(session.out, session.project, run.failures, session.shown_path)
-        transcript.print_summary(session.out, runs)
+        transcript.print_runs(session.out, session.project, runs, session.shown_path, quiet)
     raise typer.Exit(1 if any(run.failures for run in runs) else 0)

@@ -1,6 +1,6 @@
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -17,10 +17,6 @@ from settled_reach_cli.cli.options import (
 )
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import Phase
-
-if TYPE_CHECKING:
-    from settled_reach_cli.analysis.simulate.moment import Simulation
-    from settled_reach_cli.cli.session import Session
 
 
 def _state(metavar: str, help: str, **more: Any) -> Any:
@@ -84,6 +80,7 @@ def command(
     """Hear what would play in one state, with exact odds, and what stopped the rest."""
     from settled_reach_cli.analysis.simulate.moment import simulate
     from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
+    from settled_reach_cli.analysis.simulate.warnings import warnings_for
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.engine.state import start
     from settled_reach_cli.output.simulate import print_simulation, simulation_json
@@ -122,33 +119,9 @@ def command(
     with working("Drawing"):
         result = simulate(state, replace(asked, resumed=after is not None))
         tally = result.tally(samples)
-    _warn(session, result)
+    for warning in warnings_for(result):
+        session.note(warning)
     if output_format == Format.JSON:
         session.print_json(simulation_json(result, tally, samples))
     else:
         print_simulation(session.out, result, tally, samples, everything)
-
-
-def _warn(session: "Session", result: "Simulation") -> None:
-    """What was asked for is answered, but a state that play cannot reach is worth a word."""
-    from settled_reach_cli.engine.encounters import grounds, no_grounds
-    from settled_reach_cli.model.wording import did_you_mean, listing
-
-    state, asked, now = result.state, result.question, result.moment
-    project = state.project
-    if now and "npcs" in project.inferred and now.npc.id != now.npc.role and now.npc.role:
-        session.note(f"{now.npc.name} is taken to be a {now.npc.role}. As in the game, the pool is that whole role's.")
-    if now and asked.confront and not grounds(state, now.npc):
-        session.note(f"In this state there are no grounds to confront {now.npc.name}. {no_grounds(state, now.npc)}")
-    if asked.location and now and now.npc.declared and not now.npc.goes_to(state.location):
-        session.note(f"{now.npc.name} never goes to {asked.location}, only to {listing(now.npc.locations)}.")
-    elif (
-        asked.location
-        and state.location
-        and state.location not in (places := {line.when.location or "" for line in project.lines})
-        and not (now and state.location in now.npc.locations)
-    ):
-        session.note(f"No line is set at {asked.location}. {did_you_mean(asked.location, places)}".strip())
-    topics = {topic for line, _ in (*result.odds.weighted, *result.rejected) for topic in line.topics}
-    for topic in (each for each in asked.topics if each not in topics):
-        session.note(f"No line here has the topic {topic}. {did_you_mean(topic, topics)}".strip())

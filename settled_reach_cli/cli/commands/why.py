@@ -1,6 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-from zlib import crc32
+from typing import Annotated
 
 import typer
 
@@ -14,10 +13,6 @@ from settled_reach_cli.cli.options import (
     profile_of,
 )
 from settled_reach_cli.model.problems import SrError
-
-if TYPE_CHECKING:
-    from settled_reach_cli.analysis.proving.prover import Proof
-    from settled_reach_cli.cli.session import Session
 
 
 def command(
@@ -41,8 +36,9 @@ def command(
     from settled_reach_cli.analysis.proving.prover import BUDGET, Prover, unreadable
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import no_content, open_session
+    from settled_reach_cli.editing.scenario_files import write_witness
     from settled_reach_cli.output.terminal import working
-    from settled_reach_cli.output.why import proof_json
+    from settled_reach_cli.output.why import print_proof, print_verdicts, proof_json, proofs_json, witnesses_left_out
 
     if bool(line_id) == everything or (everything and witness):
         raise SrError(
@@ -62,64 +58,18 @@ def command(
             proofs = [prover.prove(content.line(line_id), who)]
     if not proofs:
         raise no_content(session.root, content)
-    if witness:
-        _save(session, proofs[0], witness)
-    if everything:
-        _answer_all(session, proofs, output_format)
+    if witness and (scenario := proofs[0].as_scenario()):
+        write_witness(witness, scenario)
+        session.note(f"Wrote {witness}. `sr play {witness}` replays it.")
+    elif witness:
+        session.note(f"The line is {proofs[0].verdict}, so there is no witness to write.")
+    if everything and output_format == Format.JSON:
+        if note := witnesses_left_out(proofs):
+            session.note(note)
+        session.print_json(proofs_json(proofs))
+    elif everything:
+        print_verdicts(session.out, proofs)
     elif output_format == Format.JSON:
         session.print_json(proof_json(proofs[0]))
     else:
-        _print_one(session, proofs[0])
-
-
-def _answer_all(session: "Session", proofs: "list[Proof]", output_format: Format) -> None:
-    from settled_reach_cli.model.wording import plural
-    from settled_reach_cli.output.why import LISTED_STEPS, print_verdicts, proof_json
-
-    if output_format == Format.TEXT:
-        print_verdicts(session.out, proofs)
-        return
-    if long := sum(proof.length > LISTED_STEPS for proof in proofs):
-        session.note(
-            f"{plural(long, 'witness', 'witnesses')} of over {LISTED_STEPS} steps left out. `sr why ID` gives "
-            f"each whole."
-        )
-    session.print_json({"lines": [proof_json(proof, LISTED_STEPS) for proof in proofs]})
-
-
-def _save(session: "Session", proof: "Proof", path: Path) -> None:
-    from settled_reach_cli.editing.atomic_write import write_whole
-    from settled_reach_cli.scenarios.to_yaml import scenario_yaml
-
-    scenario = proof.as_scenario()
-    if scenario is None:
-        session.note(f"The line is {proof.verdict}, so there is no witness to write.")
-        return
-    old = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
-    if old and old != _stamped(old.partition(b"\n")[2]):
-        raise SrError(
-            f"{path} holds work that is not an untouched witness, so it was left alone.",
-            "Choose another name, or delete it first.",
-        )
-    write_whole(path, _stamped(scenario_yaml(scenario).encode()))
-    session.note(f"Wrote {path}. `sr play {path}` replays it.")
-
-
-def _stamped(scenario: bytes) -> bytes:
-    return f"# From sr why, which replaces it only while it is unedited ({crc32(scenario):08x}).\n".encode() + scenario
-
-
-def _print_one(session: "Session", proof: "Proof") -> None:
-    from settled_reach_cli.loading.positions import position_of
-    from settled_reach_cli.output.why import print_verdict, print_witness
-
-    out, project = session.out, session.project
-    if line := project.lines_by_id.get(proof.line_id):
-        place = f"{session.shown_path(line.origin.path)}:{position_of(project, line.origin)[0]}"
-        out.line((line.id, "bold cyan"), (f"  {place}", "dim"))
-        out.line(
-            (f"{project.speaker_name(line)}{' thinks' if line.is_monologue else ''}: ", "bold"), line.text, indent=2
-        )
-        out.line()
-    print_verdict(out, proof)
-    print_witness(out, proof)
+        print_proof(session.out, content, proofs[0], session.shown_path)

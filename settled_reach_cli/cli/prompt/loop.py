@@ -8,23 +8,22 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from settled_reach_cli.cli.prompt.input import piped_rows, typed_rows
-from settled_reach_cli.cli.recording import Recording, holds_only_a_scenario
 from settled_reach_cli.cli.scenario_files import run_to_resume
 from settled_reach_cli.cli.session import Session
+from settled_reach_cli.editing.scenario_files import Recording, recording_over
 from settled_reach_cli.engine.state import State, start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import did_you_mean, plural, shown
 from settled_reach_cli.output.play import journal
-from settled_reach_cli.output.play.transcript import print_beat, run_json
+from settled_reach_cli.output.play.prompt_help import print_help
+from settled_reach_cli.output.play.transcript import playthrough_json, print_beat
 from settled_reach_cli.output.terminal import Printer
 from settled_reach_cli.scenarios.completion import next_words
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough, resuming
 from settled_reach_cli.scenarios.prompt_syntax import VERBS, Verb, is_step, typed_step, words_of
-from settled_reach_cli.scenarios.runner import Run
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 
 COMMANDS = {
@@ -45,7 +44,7 @@ class Prompt:
         self.now, self.recording, self.out = now, recording, out
         self.saved: Playthrough | None = None
         self.rows = 0
-        self.failures: list[dict[str, object]] = []
+        self.failures: list[tuple[int, SrError]] = []  # each with the number of its row
 
     def run(self, rows: Iterable[str], piped: bool) -> None:
         for number, row in enumerate(rows, 1):
@@ -61,9 +60,7 @@ class Prompt:
                 if not piped or self.rows < _EVERY_STEP or self.rows % _EVERY_STEP == 0:
                     self.keep()
             except SrError as error:
-                self.failures.append(
-                    {"path": None, "line": number, "column": 1, "message": error.message, "help": error.help}
-                )
+                self.failures.append((number, error))
                 self.complain(error, f"line {number}: " if piped else "")
             with suppress(BrokenPipeError):  # the next write notices that the reader has gone
                 self.out.stream.flush()
@@ -91,7 +88,7 @@ class Prompt:
             case "quit", _:
                 return False
             case "help", _:
-                self._help(words)
+                print_help(out, VERBS | COMMANDS, words)
             case "look", _:
                 journal.print_scene(out, state)
             case "journal", _:
@@ -127,17 +124,11 @@ class Prompt:
         journal.print_offers(self.out, self.now.state)
 
     def _save(self, path: Path | None) -> None:
-        if path and not (self.recording and _same_file(path, self.recording.path)):
+        if path and not (self.recording and self.recording.is_at(path)):
             self.recording, self.saved = Recording(path, replace=False), None
         self.keep()
         if self.recording:
             self.out.line(f"Recording to {self.recording.path}.", indent=2)
-
-    def _help(self, names: list[str]) -> None:
-        everything = VERBS | COMMANDS
-        listed = [name for name in names if name in everything] or everything
-        self.out.table([[(name, "cyan"), f" {everything[name].usage}"], everything[name].meaning] for name in listed)
-        self.out.line(("Tab completes. A step can also be typed as in a scenario: set: {phase: night}", "dim"))
 
     def label(self) -> str:
         state = self.now.state
@@ -152,20 +143,11 @@ class Prompt:
         return next_words(self.now.state, before) if before[0] in VERBS else {}
 
 
-def _same_file(one: Path, other: Path) -> bool:
-    return one.resolve() == other.resolve()
-
-
 def _recording(session: Session, path: Path, force: bool, resumed: Scenario | None) -> Recording:
     source = resumed and resumed.origin.path
-    if not (resumed and source and _same_file(path, Path(session.shown_path(source)))):
-        return Recording(path, replace=force)
-    if not force and not holds_only_a_scenario(session.project.files[source].text):
-        raise SrError(
-            f"{path} holds comments or other content, which recording over it would lose.",
-            "Give --record another name: the new file will start with this one's steps. --force replaces it.",
-        )
-    return Recording(path, True, resumed.name, resumed.description)
+    if resumed and source and path.resolve() == Path(session.shown_path(source)).resolve():
+        return recording_over(path, resumed, session.project.files[source].text, force)
+    return Recording(path, replace=force)
 
 
 @contextmanager
@@ -211,7 +193,8 @@ def play_at_prompt(
             "Name a file or folder, as in `sr play content/scenarios`, or run `sr play` in a terminal.",
         )
     if as_json:
-        _print_json(session, prompt, piped)
+        name = prompt.recording.name if prompt.recording else "prompt"
+        session.print_json({"scenarios": [playthrough_json(prompt.now, name, prompt.failures if piped else [])]})
     return 1 if piped and prompt.failures else 0
 
 
@@ -229,12 +212,3 @@ def _finish(session: Session, prompt: Prompt) -> None:
         session.note(f"Recorded {plural(steps, 'step')} in {path}. `sr play {path}` plays it back.")
     elif not prompt.now.beat:
         session.note("No step was taken, so nothing was recorded.")
-
-
-def _print_json(session: Session, prompt: Prompt, piped: bool) -> None:
-    state, beats = prompt.now.state, prompt.now.beats
-    name = prompt.recording.name if prompt.recording else "prompt"
-    scenario = Scenario(name, Origin("", ()), state.character, state.profile, state.seed, ())
-    failures = prompt.failures if piped else []
-    body = run_json(state.project, Run(scenario, beats, [], state)) | {"passed": not failures, "failures": failures}
-    session.print_json({"scenarios": [body]})

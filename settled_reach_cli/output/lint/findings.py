@@ -10,8 +10,9 @@ from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.width import width
 from settled_reach_cli.model.wording import plural
-from settled_reach_cli.output.terminal import Printer, visible, width
+from settled_reach_cli.output.terminal import Printer, visible
 
 SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold blue"}
 _ROW = 100  # characters of source shown around the place

@@ -5,17 +5,27 @@ import re
 from collections.abc import Callable, Iterator
 
 from settled_reach_cli.editing.fixing import Fixed
+from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile
+from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import plural
+from settled_reach_cli.output.lint.findings import findings_json
 from settled_reach_cli.output.terminal import Printer, visible
 
 _ROWS = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def tally(fixed: Fixed) -> str:
+def _tally(fixed: Fixed) -> str:
     return f"{plural(len(fixed.findings), 'finding')} in {plural(len(fixed.changed), 'file')}"
+
+
+def would_mend(fixed: Fixed) -> str:
+    """Return a note of what `--fix` would mend, and how many errors it would leave."""
+    left = fixed.report.count(Severity.ERROR)
+    rest = f" {plural(left, 'error')} would be left; `sr lint` shows {'it' if left == 1 else 'them'}." if left else ""
+    return f"Fixing would mend {_tally(fixed) if fixed.changed else 'nothing'}.{rest}"
 
 
 def print_fixed(out: Printer, fixed: Fixed, shown_path: Callable[[str], str]) -> None:
@@ -24,7 +34,7 @@ def print_fixed(out: Printer, fixed: Fixed, shown_path: Callable[[str], str]) ->
             place = f"{shown_path(each.path)}:{each.line}"
             guess = "" if each.fix.safe else " (a guess: check it)"
             out.line((place, "bold"), ": ", (f"fixed[{each.rule}]", "bold green"), f": {each.fix.title}{guess}")
-    out.line(f"Fixed {tally(fixed)}." if fixed.findings else "Nothing was changed.")
+    out.line(f"Fixed {_tally(fixed)}." if fixed.findings else "Nothing was changed.")
     out.line()
 
 
@@ -38,6 +48,10 @@ def diff_rows(before: Project, fixed: Fixed, shown_path: Callable[[str], str]) -
         old, new = (_rows(each.files[path]) for each in (before, fixed.report.project))
         for row in difflib.unified_diff(old, new, f"a/{shown_path(path)}", f"b/{shown_path(path)}"):
             yield from [row] if row.endswith(("\n", "\r")) else [row + "\n", "\\ No newline at end of file\n"]
+
+
+def diff_json(report: Report, fixed: Fixed) -> dict[str, object]:
+    return findings_json(report) | {"diff": "".join(diff_rows(report.project, fixed, str))}
 
 
 def print_diff(out: Printer, rows: Iterator[str]) -> None:

@@ -1,21 +1,34 @@
 """A scenario's run, as a script, as JSON and as JUnit XML."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import assert_never
 
 from settled_reach_cli.loading.positions import position_of
+from settled_reach_cli.model.content import Scenario
+from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.play.narration import Layout, Row, rows_of
-from settled_reach_cli.output.terminal import Part, Printer, visible
+from settled_reach_cli.output.terminal import Part, Printer, ShownPath, visible
+from settled_reach_cli.scenarios.playthrough import Playthrough
 from settled_reach_cli.scenarios.runner import Beat, Failure, Run
 
-ShownPath = Callable[[str], str]
 _MARGIN = 6
 
 
-def print_run(out: Printer, project: Project, run: Run, shown_path: ShownPath = str) -> None:
+def print_runs(out: Printer, project: Project, runs: Sequence[Run], shown_path: ShownPath, quiet: bool) -> None:
+    for run in () if quiet else runs:
+        _print_run(out, project, run, shown_path)
+        out.line()
+    # Said again after several transcripts, so that what needs mending is what is left on the screen.
+    for run in runs if quiet or len(runs) > 1 else ():
+        _print_failures(out, project, run.failures, shown_path)
+    _print_summary(out, runs)
+
+
+def _print_run(out: Printer, project: Project, run: Run, shown_path: ShownPath = str) -> None:
     """The whole transcript, with each failure where it happened."""
     about = f"  ({run.state.character}, engine {run.state.profile.name}, seed {run.state.seed})" if run.state else ""
     out.line((run.scenario.name, "bold underline"), (about, "dim"))
@@ -24,8 +37,8 @@ def print_run(out: Printer, project: Project, run: Run, shown_path: ShownPath = 
     out.line()
     for beat in run.beats:
         print_beat(out, beat)
-        print_failures(out, project, beat.failures, shown_path)
-    print_failures(out, project, [] if run.beats else run.failures, shown_path)
+        _print_failures(out, project, beat.failures, shown_path)
+    _print_failures(out, project, [] if run.beats else run.failures, shown_path)
     if unplayed := len(run.scenario.steps) - len(run.beats):
         out.line((f"{plural(unplayed, 'step')} not played.", "dim"), indent=2)
 
@@ -66,14 +79,14 @@ def _placed(project: Project, failure: Failure, shown_path: ShownPath) -> str:
     return f"{shown_path(failure.origin.path)}:{position[0]}:{position[1]}: " if position else ""
 
 
-def print_failures(out: Printer, project: Project, failures: Sequence[Failure], shown_path: ShownPath = str) -> None:
+def _print_failures(out: Printer, project: Project, failures: Sequence[Failure], shown_path: ShownPath = str) -> None:
     for failure in failures:
         out.line((_placed(project, failure, shown_path), "bold"), ("failed: ", "bold red"), failure.message)
         if failure.help:
             out.line(("help: ", "cyan"), failure.help, indent=2)
 
 
-def print_summary(out: Printer, runs: Sequence[Run]) -> None:
+def _print_summary(out: Printer, runs: Sequence[Run]) -> None:
     failed = [run.scenario.name for run in runs if run.failures]
     parts: list[Part] = [(f"{len(runs) - len(failed)} passed", "" if failed else "bold green")]
     if failed:
@@ -106,6 +119,16 @@ def run_json(project: Project, run: Run) -> dict[str, object]:
     }
 
 
+def playthrough_json(now: Playthrough, name: str, errors: Sequence[tuple[int, SrError]]) -> dict[str, object]:
+    """Return what was played at the prompt, in the form of `run_json`. Each error comes with its row of the input."""
+    state = now.state
+    scenario = Scenario(name, Origin("", ()), state.character, state.profile, state.seed, ())
+    failures = [
+        {"path": None, "line": row, "column": 1, "message": error.message, "help": error.help} for row, error in errors
+    ]
+    return run_json(state.project, Run(scenario, now.beats, [], state)) | {"passed": not failures, "failures": failures}
+
+
 def _xml_text(text: str) -> str:
     """XML has no way to hold a control character or a noncharacter, even escaped."""
     rows = (visible(row) for row in text.split("\n"))
@@ -133,7 +156,7 @@ def junit_xml(project: Project, runs: Sequence[Run], shown_path: ShownPath = str
             if position := _position(project, run.failures[0]):
                 case.set("line", str(position[0]))
         script = io.StringIO()
-        print_run(Printer(script), project, run, shown_path)
+        _print_run(Printer(script), project, run, shown_path)
         add(case, "system-out", script.getvalue())
     ElementTree.indent(top)
     data: bytes = ElementTree.tostring(top, encoding="utf-8", xml_declaration=True)

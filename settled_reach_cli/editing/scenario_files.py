@@ -1,24 +1,36 @@
-"""Keeping a playthrough in a file, without ever replacing something else."""
+"""Writing a recording or a witness as a scenario file, without ever replacing something else."""
 
 import os
-import re
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
+from zlib import crc32
 
 from settled_reach_cli.editing.atomic_write import write_whole
+from settled_reach_cli.loading.yaml.scenario_text import holds_only_keys
+from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import unseen_in
-from settled_reach_cli.scenarios.playthrough import Playthrough
+from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
 _HEADER = "# Recorded by sr play. `sr play FILE` checks it, and `sr play --after FILE` goes on from it.\n"
-_OWN_KEYS = re.compile(r"(scenario|description|character|engine|seed|steps):|[ -] |\s*$")
 
 
-def holds_only_a_scenario(text: str) -> bool:
-    """Whether writing its scenario out afresh would lose nothing: no comment, and no other content."""
-    rows = (row for row in text.splitlines() if row != _HEADER.rstrip())
-    return all(_OWN_KEYS.match(row) and not re.search(r"(^|\s)#", row) for row in rows)
+def write_witness(path: Path, scenario: Mapping[str, Any]) -> None:
+    """Raises SrError if the file holds anything but a witness that nobody has edited."""
+    old = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+    if old and old != _with_checksum(old.partition(b"\n")[2]):
+        raise SrError(
+            f"{path} holds work that is not an untouched witness, so it was left alone.",
+            "Choose another name, or delete it first.",
+        )
+    write_whole(path, _with_checksum(scenario_yaml(scenario).encode()))
+
+
+def _with_checksum(scenario: bytes) -> bytes:
+    return f"# From sr why, which replaces it only while it is unedited ({crc32(scenario):08x}).\n".encode() + scenario
 
 
 class Recording:
@@ -40,6 +52,9 @@ class Recording:
                 f"Choose another name, or go on from it with `sr play --after {path} --record {path}`. "
                 "--force replaces it.",
             )
+
+    def is_at(self, path: Path) -> bool:
+        return path.resolve() == self.path.resolve()
 
     def _on_disk(self) -> bytes | None:
         return self.path.read_bytes() if self.path.exists() else None
@@ -64,3 +79,14 @@ class Recording:
         except OSError as error:
             raise SrError(f"Cannot write {self.path}: {error.strerror}.", "`save FILE` keeps it elsewhere.") from error
         self._last = data
+
+
+def recording_over(path: Path, scenario: Scenario, text: str, force: bool) -> Recording:
+    """Return a recording that continues the scenario in its own file, which now holds `text`."""
+    rows = (row for row in text.splitlines() if row != _HEADER.rstrip())
+    if not force and not holds_only_keys(rows, SCENARIO_KEYS):
+        raise SrError(
+            f"{path} holds comments or other content, which recording over it would lose.",
+            "Give --record another name: the new file will start with this one's steps. --force replaces it.",
+        )
+    return Recording(path, True, scenario.name, scenario.description)
