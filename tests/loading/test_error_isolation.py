@@ -1,6 +1,7 @@
 """One slip in something that much depends on is one finding, and hides nothing elsewhere."""
 
 import pytest
+from helpers.project import HERO, REPOSITORY, facts, grants, line, needs
 from helpers.yaml_snippets import CLEAN, REST, Linted, item, with_keys
 
 STORY = {
@@ -22,6 +23,7 @@ STORY = {
     "content/x.old.yaml": "lines: [{id: one}]\n",
 }
 ELSEWHERE = "- {id: far, text: Far., role: pilot, access: [Public], situation: routine}\n"
+SAMPLE_FILES = sorted(path.relative_to(REPOSITORY).as_posix() for path in (REPOSITORY / "content").glob("*.yaml"))
 
 
 def test_the_story_is_clean():
@@ -96,3 +98,39 @@ def test_an_npc_whose_file_default_cannot_be_read_is_not_called_silent(desk):
     desk.write("content/ada.yaml", CLEAN.replace("role: pilot", "npc: a\u200bda"))
     desk.write("content/cook.yaml", "- {id: c, text: Hm., npc: ada, access: peer, situation: routine}")
     assert [(each["rule"], each["line"]) for each in desk.findings()] == [("schema", 1)]
+
+
+def rules_fired(desk):
+    return [each["rule"] for each in desk.findings("--ignore", "dormant-greeting")]
+
+
+@pytest.mark.parametrize(
+    ("path", "right", "slip"),
+    [
+        ("content/characters.yaml", "contraband.ring_exists: suspects", "contraband.ring_exisst: suspects"),
+        ("content/dialogue/naia.yaml", "naia_lattice_condition, confidence", "naia_latice_condition, confidence"),
+    ],
+)
+def test_a_misspelt_source(sample, path, right, slip):
+    sample.edit(path, right, slip)
+    assert rules_fired(sample) == ["unknown-fact"]
+
+
+def test_a_line_that_a_misspelt_grant_starves_is_truly_dead(desk):
+    lines = [
+        line("low", grants=grants(ferry="suspects")),
+        line("slip", grants=grants(fery="knows_of")),
+        line("x", prerequisites=needs(ferry="knows_of")),
+    ]
+    desk.story(facts=facts("ferry"), characters=HERO, lines=lines)
+    assert rules_fired(desk) == ["unknown-fact"]
+    assert desk.json("why", "x")["verdict"] == "dead"
+
+
+@pytest.mark.parametrize(
+    "path", [*SAMPLE_FILES, "content/dialogue/kael.yaml", "fact-catalog/contraband.yaml", "sr.yaml"]
+)
+def test_a_file_that_cannot_be_opened(sample, path):
+    (sample.root / path).unlink()
+    (sample.root / path).symlink_to("gone")
+    assert rules_fired(sample) == ["yaml-syntax"]
