@@ -47,3 +47,16 @@ def test_links_lead_somewhere(page):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{name}#{anchor}")
     assert broken == []
+
+
+def test_the_readmes_index_lists_every_page():
+    index = (REPOSITORY / "README.md").read_text(encoding="utf-8").partition("## The manual")[2]
+    assert set(re.findall(r"\(docs/(.*?\.md)\)", index)) == {page.name for page in PAGES[1:]}
+
+
+def test_the_commands_that_writers_are_shown_run_on_the_sample(sample):
+    page = (REPOSITORY / "docs/day-to-day.md").read_text(encoding="utf-8")
+    needs_more = {"play", "rename OLD NEW"}  # someone at the prompt; real names
+    commands = [each for each in re.findall(r"`sr ([^`]+)`", page) if each not in needs_more]
+    assert commands
+    assert [each for each in commands if sample.sr(*each.split()).code != 0] == []
