@@ -17,7 +17,7 @@ from settled_reach_cli.loading.sources.disk import find_root, read_folder
 from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
-from settled_reach_cli.output.play.narration import rows_of
+from settled_reach_cli.output.play.narration import Row, rows_of
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml
@@ -54,6 +54,12 @@ class Happening(NamedTuple):
     value: str | None
 
 
+def _happening(row: Row) -> Happening:
+    what = row.what
+    line_id = what.line.id if what.line else None
+    return Happening(what.kind.value, row.text, line_id, what.who, what.to, what.subject, what.value)
+
+
 def _names(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
@@ -69,7 +75,7 @@ class Play:
         self._now, self._state = playthrough, playthrough.state
 
     def step(self, step: Mapping[str, object]) -> "Play":
-        """Takes any step that a scenario can hold.
+        """Return the playthrough after this step, which is any that a scenario can hold.
 
         Raises StepError if it cannot happen or an `expect` fails, and SrError if it is malformed or names nothing.
         """
@@ -78,23 +84,17 @@ class Play:
 
     @property
     def happened(self) -> list[Happening]:
-        """What the latest step did."""
-        rows = rows_of(self._now.beat) if self._now.beat else ()
-        return [
-            Happening(
-                what.kind, row.text, what.line.id if what.line else None, what.who, what.to, what.subject, what.value
-            )
-            for row in rows
-            for what in [row.what]
-        ]
+        """Return what the latest step did."""
+        rows = rows_of(self._now.latest) if self._now.latest else ()
+        return [_happening(row) for row in rows]
 
     @property
     def options(self) -> dict[str, str]:
-        """The text of each option on offer, by line id."""
+        """Return the text of each option on offer, by line id."""
         return {line.id: line.text for line in options_on_offer(self._state)}
 
     def knows(self, fact: str) -> str:
-        """The level at which the character knows the fact, or "none"."""
+        """Return the level at which the character knows the fact, or "none"."""
         return str(self._state.fact_level(self._state.project.fact(fact).id))
 
     def relationship(self, npc: str) -> str:
@@ -120,7 +120,7 @@ class Play:
         follow_up: bool = False,
         confront: bool = False,
     ) -> Answer:
-        """What would play from here. Each argument is the `sr simulate` flag of that name."""
+        """Return what would play from here. Each argument is the `sr simulate` flag of that name."""
         if count is not None and count < 0:
             raise SrError(f"A count of earlier talks cannot be {count}.", "Give 0 or more.")
         relationship, attribute = _names(relationship), _names(attribute)
@@ -144,7 +144,7 @@ class Play:
             follow_up=follow_up,
             confront=confront,
         )
-        result = simulate(state, replace(asked, resumed=self._now.beat is not None))
+        result = simulate(state, replace(asked, resumed=self._now.latest is not None))
         total, drawn = result.odds.total, result.selected
         ranked = result.odds.likeliest_first
         candidates = [Candidate(line.id, line.text, weight, weight / total) for line, weight in ranked]
@@ -152,8 +152,8 @@ class Play:
         return Answer(selected, candidates, {line.id: reasons for line, reasons in result.rejected})
 
     def as_scenario(self, name: str) -> str:
-        """The YAML that `sr play --record` would write for these steps."""
-        if self._now.beat is None:
+        """Return the YAML that `sr play --record` would write for these steps."""
+        if self._now.latest is None:
             raise SrError("No step has been taken, and a scenario needs one.", "Call `step` first.")
         return scenario_yaml(self._now.as_scenario(name))
 
@@ -165,7 +165,7 @@ class Story:
         self.root, self._project = root, project
 
     def lint(self, *, engine: Engine | None = None, select: Names = (), ignore: Names = ()) -> list[Finding]:
-        """The findings of `sr lint`, in file order."""
+        """Return the findings of `sr lint`, in file order."""
         return lint(self._project, _profile(engine), _names(select), _names(ignore)).findings()
 
     def start(self, character: str | None = None, *, engine: Engine | None = None, seed: int = 0) -> Play:
@@ -173,8 +173,10 @@ class Story:
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Story:
-    """The project at or above `path`; with no path, the bundled sample. Broken content loads, and `lint` reports it."""
-    root = bundled_root() if path is None else find_root(Path(path)) if os.path.lexists(path) else None
+    """Return the project at or above `path`; with no path, the sample. Broken content loads; `lint` reports it."""
+    root: Path | None = bundled_root()
+    if path is not None:
+        root = find_root(Path(path)) if os.path.lexists(path) else None
     if root is None:
         raise SrError(f"There is no project at or above {path}.", "Give the folder that holds content/.")
     project = load_project(read_folder(root))

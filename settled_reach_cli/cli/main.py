@@ -77,24 +77,24 @@ def _program(
 
 
 def run(arguments: Sequence[str], name: str = "sr") -> int:
-    """Exit 0: nothing failed. 1: findings, or a failed scenario. 2: could not run."""
+    """Return the exit code. 0: nothing failed. 1: findings, or a failed scenario. 2: could not run."""
     try:
         app(list(arguments), prog_name=name)
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 2 * bool(done.code)
     except SrError as error:
-        _complain(error.message, error.help)
+        _print_error(error.message, error.help)
     except Exception as error:
         if os.environ.get("SR_DEBUG"):
             raise
-        _complain(
+        _print_error(
             f"sr could not finish: {type(error).__name__}: {error}",
             "This is a fault in sr. Please report it, with the output of the same command under SR_DEBUG=1.",
         )
     return 2
 
 
-def _complain(message: str, cure: str) -> None:
+def _print_error(message: str, cure: str) -> None:
     out = Printer(sys.stderr)
     out.line(("error: ", "bold red"), message)
     if cure:

@@ -27,7 +27,7 @@ def find_scenarios(session: Session, given: Sequence[Path]) -> list[Scenario | R
 def run_to_resume(
     session: Session, path: Path, character: str | None, profile: Profile | None, seed: int | None = None
 ) -> tuple[Run, State]:
-    """The one scenario at `path`, played to its end. A failed `expect` changes no state, so it is only a note."""
+    """Return the run of the one scenario at `path`, and its last state. A failed `expect` is only a note."""
     found = find_scenarios(session, [path])
     if len(found) > 1:
         raise SrError(f"{path} holds {plural(len(found), 'scenario')}.", "Give --after one file or one name.")
@@ -37,7 +37,7 @@ def run_to_resume(
         line, _ = position_of(session.project, failure.origin)
         return f"{session.shown_path(failure.origin.path)}:{line}: {failure.message}"
 
-    if run.state is None or (run.beats[-1].failures and "expect" not in run.beats[-1].step):
+    if run.state is None or (run.played[-1].failures and "expect" not in run.played[-1].step):
         failure = run.failures[-1] if run.state else run.failures[0]
         raise SrError(placed(failure), failure.help)
     for failure in run.failures:
@@ -46,5 +46,5 @@ def run_to_resume(
 
 
 def state_after(session: Session, path: Path, character: str | None, profile: Profile | None) -> State:
-    """Where the scenario ends. Raises SrError, with the file and line, if it cannot be played that far."""
+    """Return where the scenario ends. Raises SrError, with the file and line, if it cannot be played that far."""
     return run_to_resume(session, path, character, profile)[1]

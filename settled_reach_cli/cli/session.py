@@ -34,7 +34,7 @@ class Session:
         self.out.write(json_document(body, self.notes))
 
     def shown_path(self, path: str) -> str:
-        """From the working folder, so that a terminal or an editor can follow it."""
+        """Return the path from the working folder, so that a terminal or an editor can follow it."""
         try:
             return path if self.is_sample else Path(os.path.relpath(self.root / path)).as_posix()
         except ValueError:  # another drive
@@ -58,7 +58,7 @@ def open_session(
     linting: bool = False,
     quiet: bool = False,
 ) -> Session:
-    """`npcs` are names from the command line, to infer if there is no registry.
+    """Return a session on the project. `npcs` are names from the command line, to infer if there is no registry.
 
     A command that writes, or that gates a commit, sets `or_sample=False`.
     """

@@ -62,9 +62,9 @@ class Recording:
     def text_of(self, playthrough: Playthrough) -> str:
         return _HEADER + scenario_yaml(playthrough.as_scenario(self.name, self.description))
 
-    def keep(self, playthrough: Playthrough) -> None:
+    def write(self, playthrough: Playthrough) -> None:
         """A scenario cannot be empty, so with every step undone the file goes back to what it was."""
-        data = self.text_of(playthrough).encode(errors="replace") if playthrough.beat else self._original
+        data = self.text_of(playthrough).encode(errors="replace") if playthrough.latest else self._original
         try:
             found = self._on_disk()
             if found not in (self._last, None):

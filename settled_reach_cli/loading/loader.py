@@ -29,7 +29,7 @@ _LOOK_AHEAD = 2
 
 
 @contextmanager
-def _collector_resting() -> Iterator[None]:
+def _gc_paused() -> Iterator[None]:
     """Loading makes millions of objects and no cycles, so collecting meanwhile only costs time."""
     was_on = gc.isenabled()
     gc.disable()
@@ -41,12 +41,12 @@ def _collector_resting() -> Iterator[None]:
 
 
 def load_project(files: Files, careful: bool = False, progress: Callable[[str], None] | None = None) -> Project:
-    """Never fails on content: what is wrong is in the project's `problems`. `careful` avoids the fast path."""
+    """Return the project, with what is wrong with its content in `problems`. `careful` avoids the fast path."""
     return Loader(careful).load(files, progress)
 
 
 def with_npcs(project: Project, names: Iterable[str]) -> Project:
-    """With no registry, a name from a command or a scenario is inferred just as one in the content is."""
+    """Return the project with these NPCs inferred, as those in the content are, if it has no registry."""
     missing = [name for name in names if name not in project.npc_ids]
     if "npcs" not in project.inferred or not missing:
         return project
@@ -154,7 +154,7 @@ class Loader:
         self._kept: dict[str, _Kept] = {}
 
     def load(self, files: Files, progress: Callable[[str], None] | None = None) -> Project:
-        with _collector_resting():
+        with _gc_paused():
             config, settings = read_config(files.get(CONFIG_FILE))
             wanted = {path: files[path] for path in sorted(files) if _belongs(path, files[path], config)}
             same = config == self._config
@@ -174,7 +174,7 @@ class Loader:
     def _read(self, files: Files, progress: Callable[[str], None] | None) -> Iterator[ReadFile]:
         yield from [self._kept[path].reading for path in files if path in self._kept]
         new = [path for path in files if path not in self._kept]
-        for reading in _ahead(lambda path: read_file(path, files[path], self._config, self._careful), new):
+        for reading in _read_ahead(lambda path: read_file(path, files[path], self._config, self._careful), new):
             path = reading.file.path
             if progress:
                 progress(path)
@@ -182,7 +182,7 @@ class Loader:
             yield reading
 
     def _people(self, files: Files, settings: ReadFile | None, progress: Callable[[str], None] | None) -> People:
-        """Lines name NPCs by alias, so they cannot be built until it is known who is who."""
+        """Return the NPCs. Lines name them by alias, so they must be known before any line is built."""
         validator = content_validator(self._config)
         likely = {path: data for path, data in files.items() if self._may_hold_npcs(path, data)}
         readings = sorted(self._read(likely, progress), key=lambda each: each.file.path)
@@ -213,8 +213,8 @@ class Loader:
         return built
 
 
-def _ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[ReadFile]:
-    """yaml-rs parses without holding Python's lock, so in a large project the next files parse on another core."""
+def _read_ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[ReadFile]:
+    """Yield each file as read. In a large project the next ones parse on another core, as yaml-rs frees the GIL."""
     if len(paths) < _MANY_FILES:
         yield from map(read, paths)
         return
@@ -229,5 +229,5 @@ def _ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[ReadFi
 
 
 def _belongs(path: str, data: bytes | Unreadable, config: Config) -> bool:
-    """A folder that cannot be opened is reported too, whatever its name."""
+    """Return whether the project includes the path. A folder that cannot be opened counts, whatever its name."""
     return path != CONFIG_FILE and (isinstance(data, Unreadable) or is_wanted(path, config))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.grid import Check, Coverage, Grid, Share, Square
 from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.vocabulary import Phase, Relationship
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
@@ -27,7 +28,7 @@ CHECKS = {
 
 
 def percent(share: Share) -> str:
-    """Rounded down, so that 100% means every line."""
+    """Return the share rounded down, so that 100% means every line."""
     if not share.total:
         return "n/a"
     return f"{math.floor(1000 * share.counts[Verdict.REACHABLE] / share.total) / 10:g}%"
@@ -85,13 +86,15 @@ def coverage_json(result: Coverage, least: float | None, failure: str | None) ->
 
 
 def gate_failure(result: Coverage, least: float | None) -> str | None:
-    """Why the gate fails, if it does."""
+    """Return why the gate fails, if it does."""
     share = result.share
     if least is None:
         return None
     if (share.percent or 0) < least:
         whose = f" for the {share.character}" if share.character else ""
-        cure = " `--engine intended` counts dormant lines as reachable." if share.counts[Verdict.DORMANT] else ""
+        cure = (
+            f" `--engine {INTENDED.name}` counts dormant lines as reachable." if share.counts[Verdict.DORMANT] else ""
+        )
         return (
             f"{percent(share)} of lines are reachable{whose}, which is under {least:g}% ({shortfall(share)}). "
             f"`sr why --all` gives each line's verdict.{cure}"

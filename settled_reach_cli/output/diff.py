@@ -12,7 +12,7 @@ from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.terminal import Part, Printer
+from settled_reach_cli.output.terminal import Part, Printer, ShownPath
 
 T = TypeVar("T")
 # Styles, which also tell Markdown what a part is.
@@ -32,36 +32,36 @@ class Section(NamedTuple):
     is_urgent: bool
 
 
-def _turn_json(project: Project, turn: VerdictChange) -> dict[str, object]:
+def _verdict_change_json(project: Project, change: VerdictChange) -> dict[str, object]:
     return {
-        "id": turn.id,
-        **({"character": turn.character} if turn.character else {}),
-        "before": turn.before,
-        "after": turn.after,
-        "reason": turn.reason,
-        "help": turn.help,
-        "path": turn.place.path,
-        "line": position_of(project, turn.place)[0],
+        "id": change.id,
+        **({"character": change.character} if change.character else {}),
+        "before": change.before,
+        "after": change.after,
+        "reason": change.reason,
+        "help": change.help,
+        "path": change.place.path,
+        "line": position_of(project, change.place)[0],
     }
 
 
-def _hushes_json(hushes: list[SilenceChange]) -> list[dict[str, str]]:
+def _silences_json(silences: list[SilenceChange]) -> list[dict[str, str]]:
     return [
-        {"npc": hush.npc, "name": hush.label, "relationship": relationship, "phase": phase}
-        for hush in hushes
-        for relationship, phase in hush.cells
+        {"npc": silence.npc, "name": silence.label, "relationship": relationship, "phase": phase}
+        for silence in silences
+        for relationship, phase in silence.cells
     ]
 
 
-def _move_json(move: OddsChange) -> dict[str, object]:
-    probe = move.probe
+def _odds_json(change: OddsChange) -> dict[str, object]:
+    probe = change.probe
     return {
         "state": {
             **probe._asdict(),
             "known_at": str(probe.known_at) if probe.known_at else None,
             "given": [str(gate) for gate in probe.given],
         },
-        "lines": [{"id": name, "before": before, "after": after} for name, (before, after) in move.lines.items()],
+        "lines": [{"id": name, "before": before, "after": after} for name, (before, after) in change.lines.items()],
     }
 
 
@@ -74,16 +74,18 @@ def changes_json(changes: Changes, base: str | None) -> dict[str, object]:
         "added": changes.added,
         "removed": changes.removed,
         "reworded": changes.reworded,
-        **{f"newly_{verdict}": [turn.id for turn in changes.newly(verdict)] for verdict in Verdict},
-        "revived": [turn.id for turn in changes.revived],
+        **{f"newly_{verdict}": [change.id for change in changes.newly(verdict)] for verdict in Verdict},
+        "revived": [change.id for change in changes.revived],
         "edited": [{"id": name, "keys": keys} for name, keys in changes.edited.items()],
         "verdicts": [
-            _turn_json(project, turn) for turn in changes.verdict_changes if turn.before or turn.after == Verdict.DEAD
+            _verdict_change_json(project, change)
+            for change in changes.verdict_changes
+            if change.before or change.after == Verdict.DEAD
         ],
-        "lost_to_character": [_turn_json(project, turn) for turn in changes.narrowed],
-        "gone_silent": _hushes_json(changes.gone_silent),
-        "no_longer_silent": _hushes_json(changes.no_longer_silent),
-        "odds": [_move_json(move) for moves in changes.odds.by_subject.values() for move in moves],
+        "lost_to_character": [_verdict_change_json(project, change) for change in changes.narrowed],
+        "gone_silent": _silences_json(changes.gone_silent),
+        "no_longer_silent": _silences_json(changes.no_longer_silent),
+        "odds": [_odds_json(change) for odds_changes in changes.odds.by_subject.values() for change in odds_changes],
         "odds_complete": changes.odds.complete,
     }
 
@@ -98,24 +100,24 @@ def _line_entry(project: Project, name: str) -> Entry:
 
 
 def _unchanged_files(old: Project, new: Project) -> set[str]:
-    """Line ends aside, since git may convert them. Of no interest where only the profile differs."""
+    """Return the paths whose text is the same but for line ends; none where only the profile differs."""
     both = old.files.keys() & new.files.keys() if old is not new else ()
     return {path for path in both if old.files[path].text.splitlines() == new.files[path].text.splitlines()}
 
 
-def _turn_entry(project: Project, unchanged: set[str], shown_path: Callable[[str], str], turn: VerdictChange) -> Entry:
-    path = turn.place.path
-    about = [f"was {turn.before}" if turn.before else "new"]
-    about += [f"now {turn.after} for the {turn.character}"] if turn.character else []
+def _verdict_entry(project: Project, unchanged: set[str], shown_path: ShownPath, change: VerdictChange) -> Entry:
+    path = change.place.path
+    about = [f"was {change.before}" if change.before else "new"]
+    about += [f"now {change.after} for the {change.character}"] if change.character else []
     about += ["file unchanged"] if path in unchanged else []
-    place = f"{shown_path(path)}:{position_of(project, turn.place)[0]}"
-    entry: Entry = [[(turn.id, NAME), (f"  {place} ({'; '.join(about)})", ASIDE)]]
-    if turn.line:
-        entry.append([f"{project.speaker_name(turn.line)}: ", _said(turn.line.text)])
-    if turn.after != Verdict.REACHABLE:
-        entry.append([turn.reason])
-    if turn.help:
-        entry.append([("help: ", "cyan"), turn.help])
+    place = f"{shown_path(path)}:{position_of(project, change.place)[0]}"
+    entry: Entry = [[(change.id, NAME), (f"  {place} ({'; '.join(about)})", ASIDE)]]
+    if change.line:
+        entry.append([f"{project.speaker_name(change.line)}: ", _said(change.line.text)])
+    if change.after != Verdict.REACHABLE:
+        entry.append([change.reason])
+    if change.help:
+        entry.append([("help: ", "cyan"), change.help])
     return entry
 
 
@@ -142,30 +144,31 @@ def _state_in_words(project: Project, probe: Probe) -> str:
 
 
 def _chance(value: float) -> str:
-    digits = 0 if value in (0, 1) or 0.1 <= value <= 0.99 else 1 if 0.01 <= value < 0.1 else 2
-    return f"{value:.{digits}%}"
+    if value in (0, 1) or 0.1 <= value <= 0.99:
+        return f"{value:.0%}"
+    return f"{value:.1%}" if 0.01 <= value < 0.1 else f"{value:.2%}"
 
 
-def _move_entry(project: Project, move: OddsChange) -> Entry:
-    probe = move.probe
+def _odds_entry(project: Project, change: OddsChange) -> Entry:
+    probe = change.probe
     who = f"Thoughts on {probe.trigger}" if probe.trigger else project.name_of(probe.npc or "")
     entry: Entry = [[who, (f"  ({_state_in_words(project, probe)})", ASIDE)]]
-    for name, (before, after) in list(move.lines.items())[:_ODDS_SHOWN]:
+    for name, (before, after) in list(change.lines.items())[:_ODDS_SHOWN]:
         entry.append(
             [(f"{_chance(before):>5} to {_chance(after):>5}  ", "green" if after > before else "red"), (name, NAME)]
         )
-    if len(move.lines) > _ODDS_SHOWN:
-        entry.append([(f"and {len(move.lines) - _ODDS_SHOWN:,} more", ASIDE)])
+    if len(change.lines) > _ODDS_SHOWN:
+        entry.append([(f"and {len(change.lines) - _ODDS_SHOWN:,} more", ASIDE)])
     return entry
 
 
-def outline(changes: Changes, shown_path: Callable[[str], str]) -> list[Section]:
-    """The sections that have something in them, the worst first."""
+def outline(changes: Changes, shown_path: ShownPath) -> list[Section]:
+    """Return the sections that have something in them, the worst first."""
     old, new = changes.before.project, changes.after.project
-    turned = partial(_turn_entry, new, _unchanged_files(old, new), shown_path)
+    verdict_entry = partial(_verdict_entry, new, _unchanged_files(old, new), shown_path)
 
-    def hushed(hush: SilenceChange) -> Entry:
-        return [[f"{hush.label}, {cells_in_words(hush.cells)}"]]
+    def silence_entry(silence: SilenceChange) -> Entry:
+        return [[f"{silence.label}, {cells_in_words(silence.cells)}"]]
 
     def edited(name: str) -> Entry:
         return [[(name, NAME), f"  {listing(changes.edited[name])}"]]
@@ -173,21 +176,21 @@ def outline(changes: Changes, shown_path: Callable[[str], str]) -> list[Section]
     def section(title: str, style: str, items: list[T], entry: Callable[[T], Entry], urgent: bool = False) -> Section:
         return Section(title, style, len(items), map(entry, items), urgent)
 
-    moves = [move for each in changes.odds.by_subject.values() for move in each]
+    odds_changes = [change for each in changes.odds.by_subject.values() for change in each]
     sections = [
-        section("Newly dead", "red", changes.newly(Verdict.DEAD), turned, urgent=True),
-        section("Newly dormant", "yellow", changes.newly(Verdict.DORMANT), turned, urgent=True),
-        section("Gone silent", "yellow", changes.gone_silent, hushed, urgent=True),
-        section("Lost to one character", "yellow", changes.narrowed, turned, urgent=True),
-        section("Newly undecided", "magenta", changes.newly(Verdict.UNDECIDED), turned),
-        section("Newly reachable", "green", changes.newly(Verdict.REACHABLE), turned),
-        section("Dormant, but no longer dead", "green", changes.revived, turned),
-        section("No longer silent", "green", changes.no_longer_silent, hushed),
+        section("Newly dead", "red", changes.newly(Verdict.DEAD), verdict_entry, urgent=True),
+        section("Newly dormant", "yellow", changes.newly(Verdict.DORMANT), verdict_entry, urgent=True),
+        section("Gone silent", "yellow", changes.gone_silent, silence_entry, urgent=True),
+        section("Lost to one character", "yellow", changes.narrowed, verdict_entry, urgent=True),
+        section("Newly undecided", "magenta", changes.newly(Verdict.UNDECIDED), verdict_entry),
+        section("Newly reachable", "green", changes.newly(Verdict.REACHABLE), verdict_entry),
+        section("Dormant, but no longer dead", "green", changes.revived, verdict_entry),
+        section("No longer silent", "green", changes.no_longer_silent, silence_entry),
         section("Added", "", changes.added, partial(_line_entry, new)),
         section("Removed", "", changes.removed, partial(_line_entry, old)),
         section("Reworded", "", changes.reworded, partial(_rewording_entry, changes)),
         section("Otherwise edited", "", list(changes.edited), edited),
-        section("Odds that moved", "", moves, partial(_move_entry, new)),
+        section("Odds that moved", "", odds_changes, partial(_odds_entry, new)),
     ]
     return [each for each in sections if each.size]
 
@@ -206,9 +209,7 @@ def compared(changes: Changes, base: str | None) -> str:
     return f"Compared with {base}, {profiles}." if base else f"The same files, {profiles}."
 
 
-def print_changes(
-    out: Printer, changes: Changes, base: str | None, shown_path: Callable[[str], str], everything: bool
-) -> None:
+def print_changes(out: Printer, changes: Changes, base: str | None, shown_path: ShownPath, everything: bool) -> None:
     sections = outline(changes, shown_path)
     out.line((compared(changes, base), ASIDE))
     out.line()

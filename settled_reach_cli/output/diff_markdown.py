@@ -1,11 +1,11 @@
 """A comparison as a pull request's comment. Nothing that a writer typed is read as Markdown or HTML."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from settled_reach_cli.analysis.diff.compare import Changes
 from settled_reach_cli.output.diff import NAME, SAID, Entry, Section, compared, conclusion, outline
-from settled_reach_cli.output.terminal import Part, visible
+from settled_reach_cli.output.terminal import Part, ShownPath, visible
 
 MOST_BYTES = 60_000  # GitHub refuses a comment of over 65,536 characters
 _FRAME_BYTES = 200  # a section's title, and its last row
@@ -28,7 +28,7 @@ def _escaped(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    """Our own messages put what is to be typed between backticks, and those stay code."""
+    """Return one of our messages as Markdown. What it puts between backticks stays code."""
     pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", visible(text))
     return "".join(_code(piece) if index % 2 else _escaped(piece) for index, piece in enumerate(pieces))
 
@@ -59,7 +59,7 @@ def _section(section: Section, room: int) -> Iterator[str]:
         yield "\n</details>\n"
 
 
-def changes_markdown(changes: Changes, base: str | None, shown_path: Callable[[str], str], notes: Sequence[str]) -> str:
+def changes_markdown(changes: Changes, base: str | None, shown_path: ShownPath, notes: Sequence[str]) -> str:
     sections = outline(changes, shown_path)
     text = f"## What this does to the story\n\n**{conclusion(changes, sections)}** {_part(compared(changes, base))}\n"
     text += "".join(f"\n> {_part(note)}\n" for note in notes)

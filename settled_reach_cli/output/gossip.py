@@ -50,8 +50,10 @@ def spread_json(result: Spread) -> dict[str, object]:
 
 
 def _percent(chance: float) -> str:
-    """Rounding never turns a rare thing into 0%, or a likely one into 100%."""
-    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    """Return a percentage that never rounds a rare thing to 0%, or a likely one to 100%."""
+    if 0 < chance < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
 
 
 def _hearer_row(result: Spread, hearer: Hearer) -> list[Cell]:

@@ -46,7 +46,7 @@ class _Tree:
     def __init__(self, out: Printer, graph: Graph, backward: bool) -> None:
         self.out, self.graph = out, graph
         self.pipe, self.tee, self.elbow = ("│  ", "├─ ", "└─ ") if out.is_unicode else ("|  ", "|- ", "`- ")
-        self.below: dict[str, list[_Link]] = defaultdict(list)  # the words, the node, whether to follow it
+        self.below: dict[str, list[_Link]] = defaultdict(list)
         self.shown: set[str] = set()
         self.later: deque[str] = deque()
         for edge in sorted(graph.edges, key=lambda each: (each.kind == "contradicts", LEVELS.get(each.level or "", 0))):
@@ -75,7 +75,11 @@ class _Tree:
             has_more = follow and bool(self.below.get(child))
             again = has_more and child in self.shown
             node = self.graph.nodes[child]
-            note = " (see above)" if again else " (continued below)" if has_more and depth >= _DEPTH else ""
+            note = ""
+            if again:
+                note = " (see above)"
+            elif has_more and depth >= _DEPTH:
+                note = " (continued below)"
             label = _label(node, brief=again or not follow)
             if above and _falls_short(above, edge):
                 label.append(
@@ -93,7 +97,7 @@ class _Tree:
 
 
 def _falls_short(one: Edge, other: Edge) -> bool:
-    """Whether, of a grant and a need that meet at one fact, the grant is the lower."""
+    """Return whether, of a grant and a need that meet at one fact, the grant is the lower."""
     grant, need = (one, other) if one.kind == "grants" else (other, one)
     meet = (grant.kind, need.kind) == ("grants", "requires") and grant.target == need.source
     return meet and LEVELS[grant.level or ""] < LEVELS[need.level or ""]

@@ -7,7 +7,7 @@ FORMAT = 1
 
 
 def json_document(body: Mapping[str, object], notes: Sequence[str]) -> str:
-    """ASCII only, so that no console can garble it. One row for each item of a top-level list."""
+    """Return the JSON in ASCII, so that no console garbles it, with a row for each item of a top-level list."""
     rows = []
     for key, value in {"format": FORMAT, **body, "notes": list(notes)}.items():
         # json's own indentation is written in Python, and far too slow for 100,000 lines.

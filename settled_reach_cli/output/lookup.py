@@ -1,7 +1,7 @@
 """Facts and lines that were looked up, as text and as JSON."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from settled_reach_cli.analysis.lookup import FactEntry, Link, Listed
@@ -11,7 +11,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.plain_words import when_it_plays
-from settled_reach_cli.output.terminal import Cell, Printer
+from settled_reach_cli.output.terminal import Cell, Printer, ShownPath
 from settled_reach_cli.output.why import VERDICT_STYLES
 
 _NAMED = 6  # givers or needers at one level, unless only a few facts were found
@@ -84,7 +84,7 @@ def print_facts(out: Printer, project: Project, entries: list[FactEntry]) -> Non
 
 
 def _places(project: Project, found: list[Listed]) -> dict[Origin, int]:
-    """File by file, so that each is parsed once."""
+    """Return each line's row. They are found file by file, so that each file is parsed once."""
     origins = sorted((each.line.origin for each in found), key=lambda origin: origin.path)
     return {origin: position_of(project, origin)[0] for origin in origins}
 
@@ -122,7 +122,7 @@ def print_lines(
     project: Project,
     found: list[Listed],
     verdicts: Mapping[Origin, Verdict],
-    shown_path: Callable[[str], str],
+    shown_path: ShownPath,
 ) -> None:
     rows = _places(project, found)
     for stage, group in groupby(found, key=lambda each: each.stage):

@@ -5,6 +5,7 @@ from collections import Counter
 from settled_reach_cli.analysis.simulate.moment import Simulation
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.selection import Odds
+from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
@@ -14,7 +15,7 @@ _LISTED = 25
 
 
 def _other_owner(result: Simulation, line: Line) -> str | None:
-    """With no registry the pool is the whole role's, so some of it may have been written for someone else."""
+    """Return the other NPC whom the line seems written for. With no registry, the pool is the whole role's."""
     npc, owner = result.question.npc, result.state.project.owners.get(line.id)
     return owner if npc and result.moment and npc.id != npc.role and owner != npc.id else None
 
@@ -82,7 +83,7 @@ def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samp
         _heading(out, "The player could say")
         out.table([(line.id, "cyan"), line.text] for line in result.options)
     if result.intended:
-        _heading(out, "The game skips greetings for now. With --engine intended, this would play")
+        _heading(out, f"The game skips greetings for now. With --engine {INTENDED.name}, this would play")
         _print_odds(out, result, result.intended, None, everything)
     if result.other_relationships:
         _heading(out, "In the other relationships (--relationship)")
@@ -120,7 +121,9 @@ def _print_state(out: Printer, result: Simulation) -> None:
             f"{where}.",
         )
     else:
-        verb = "confronts" if asked.confront else "follows up with" if asked.follow_up else "talks to"
+        verb = "follows up with" if asked.follow_up else "talks to"
+        if asked.confront:
+            verb = "confronts"
         out.line(
             f"The {state.character} {verb} ",
             *who,
@@ -144,14 +147,11 @@ def _print_state(out: Printer, result: Simulation) -> None:
     if asked.topics:
         rows.append(("topics", ", ".join(asked.topics)))
     changed = "".join(f"; {fact} at {level}" for fact, level in asked.knows.items())
-    rows.append(
-        (
-            "knows",
-            f"{'what the scenario taught' if asked.resumed else 'only their starting facts'}{changed}".replace(
-                "only ", "" if changed else "only ", 1
-            ),
-        )
-    )
+    if asked.resumed:
+        knows = "what the scenario taught"
+    else:
+        knows = "their starting facts" if changed else "only their starting facts"
+    rows.append(("knows", knows + changed))
     rows.append(("engine", state.profile.name))
     out.table([(label, "dim"), cell] for label, cell in rows)
 

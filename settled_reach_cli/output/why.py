@@ -65,7 +65,7 @@ def print_proof(out: Printer, project: Project, proof: Proof, shown_path: ShownP
 
 
 def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
-    """The lines that need attention come last, where they stay on the screen."""
+    """Print every verdict. The lines that need attention come last, where they stay on the screen."""
     for verdict in Verdict:
         group = [proof for proof in proofs if proof.verdict == verdict]
         if group:
@@ -93,7 +93,7 @@ def _print_witness(out: Printer, proof: Proof) -> None:
 
 
 def highlights(witness: Witness) -> Iterator[tuple[Line | None, str]]:
-    """What a reader needs of a witness's last step: each line with its speaker, and what was found out."""
+    """Yield what a reader needs of a witness's last step: each line with its speaker, and what was found out."""
     state = witness.state
     for each in witness.happened:
         if each.line:

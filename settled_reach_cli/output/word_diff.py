@@ -7,7 +7,7 @@ from settled_reach_cli.output.terminal import Cell, Part
 
 
 def contrasted(old: str | None, new: str | None) -> tuple[Cell, Cell]:
-    """Each version, with the words that the other lacks picked out."""
+    """Return each version, with the words that the other lacks picked out."""
     first, second = (re.findall(r"\w+|\W", (words or "").rstrip("\n")) for words in (old, new))
     was: list[Part] = []
     now: list[Part] = []

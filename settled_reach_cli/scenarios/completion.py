@@ -9,11 +9,11 @@ from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, places, topics_for
 from settled_reach_cli.scenarios.prompt_syntax import VERBS, shape_of
-from settled_reach_cli.scenarios.steps import values_in_use
+from settled_reach_cli.scenarios.steps import OPEN_KINDS, values_in_use
 
 
 def next_words(state: State, before: Sequence[str]) -> dict[str, str]:
-    """What may be typed after these words of a step, each with a hint."""
+    """Return what may be typed after these words of a step, each with a hint."""
     name, *rest = before
     if name in ("set", "expect"):
         return _next_nested(state, shape_of(state.project, name), rest)
@@ -41,10 +41,12 @@ def _next_nested(state: State, shape: SchemaNode, words: list[str]) -> dict[str,
     if words[:1] == ["situations"]:
         return {each: "" for each in shape.choices if each not in DERIVED}
     kind = "location" if words == ["location"] else shape.key_kind or shape.kind
-    return _names(state, kind, []) if kind else _plain(("true", "false") if "boolean" in shape.types else shape.choices)
+    if kind:
+        return _names(state, kind, [])
+    return _without_hints(("true", "false") if "boolean" in shape.types else shape.choices)
 
 
-def _plain(names: Iterable[str]) -> dict[str, str]:
+def _without_hints(names: Iterable[str]) -> dict[str, str]:
     return dict.fromkeys(names, "")
 
 
@@ -64,7 +66,7 @@ def _names(state: State, kind: str, before: Sequence[str]) -> dict[str, str]:
         case "fact":
             return {fact.id: fact.description for fact in project.facts.values()}
         case "topic":
-            return _plain(topics_for(state, first))
+            return _without_hints(topics_for(state, first))
         case "option":
             return {line.id: line.text for line in options_on_offer(state)}
         case "event":
@@ -75,10 +77,10 @@ def _names(state: State, kind: str, before: Sequence[str]) -> dict[str, str]:
             return {line.id: line.text for line in project.dialogue_of(project.npc(first)) if not line.when.by_player}
         case "line":
             return {line.id: line.text for line in project.lines}
-        case "mood" | "trigger" | "attribute_key":
-            return _plain(values_in_use(project, kind))
+        case _ if kind in OPEN_KINDS:
+            return _without_hints(values_in_use(project, kind))
         case "level" | "cause":
-            return _plain(content_validator(project.config).definitions[kind]["enum"])
+            return _without_hints(content_validator(project.config).definitions[kind]["enum"])
         case "location":
-            return _plain(places(project))
-    return _plain(project.triangles if kind == "triangle" else ())
+            return _without_hints(places(project))
+    return _without_hints(project.triangles if kind == "triangle" else ())

@@ -21,7 +21,7 @@ _NO_SCENARIO = "A scenario is a .yaml file with `scenario: a-name` and `steps:`.
 
 
 def project_near(paths: Sequence[Path]) -> Path | None:
-    """The project that the paths lie in. Scenarios outside any are played on the working folder's."""
+    """Return the project that the paths lie in. Scenarios outside any are played on the working folder's."""
     roots = sorted({root for path in paths if os.path.lexists(path) and (root := find_root(path))})
     if len(roots) > 1:
         raise SrError(
@@ -100,7 +100,7 @@ class ScenarioFinder:
 
 
 def _scenarios_in(project: Project, path: str, asked_for: bool) -> list[Scenario | Run]:
-    """In a folder, a broken file is a failure only if it may be a scenario."""
+    """Return the file's scenarios. In a folder, a broken file is a failed run only if it may be a scenario."""
     scenarios = [each for each in project.scenarios if each.origin.path == path]
     text = project.files[path].text
     keys = scenario_keys_in(text)
@@ -140,7 +140,7 @@ def _named(project: Project, name: str) -> list[Scenario | Run]:
 def played(
     project: Project, scenario: Scenario | Run, character: str | None, profile: Profile | None, seed: int | None
 ) -> Run:
-    """`profile` and `seed` override the scenario's own. `character` plays a scenario that names nobody."""
+    """Return the run. `profile` and `seed` override the scenario's own; `character` is for one that names nobody."""
     if isinstance(scenario, Run):
         return scenario
     if character and scenario.character not in (None, project.character(character).id):

@@ -23,7 +23,7 @@ class Heard(NamedTuple):
 
 
 def unmet(expect: Step, state: State, heard: Heard) -> Iterator[tuple[Pointer, str]]:
-    """Each expectation that fails: where it stands under `expect`, and what was found instead."""
+    """Yield each expectation that fails: where it stands under `expect`, and what was found instead."""
     for pointer, wanted in leaves(expect):
         key, *names = (step for step in pointer if isinstance(step, str))
         try:
@@ -40,7 +40,7 @@ def unmet(expect: Step, state: State, heard: Heard) -> Iterator[tuple[Pointer, s
 
 
 def leaves(value: Any, pointer: Pointer = ()) -> Iterator[tuple[Pointer, Any]]:
-    """Each value in nested mappings and lists, with the way to it."""
+    """Yield each value in nested mappings and lists, with the way to it."""
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from leaves(inner, (*pointer, key))
@@ -111,7 +111,7 @@ def _of_npc(key: str, npc: Npc, name: str, wanted: Any, state: State) -> str | N
 
 
 def _why_unsayable(line: Line, npc: Npc, state: State) -> list[str]:
-    """Nothing, if the line could play in a talk, ask or confrontation taken now, or is an option on offer."""
+    """Return what stops the line in a talk, ask or confrontation taken now, or as an option; empty if nothing."""
     # Under the wrong NPC, `false` would hold whatever the state: a check that cannot fail.
     if line.is_monologue:
         raise SrError(f"`{line.id}` is a thought, not dialogue.", "Put it under `can_think`.")

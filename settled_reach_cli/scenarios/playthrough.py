@@ -8,11 +8,10 @@ from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import State, start
 from settled_reach_cli.loading.loader import with_npcs
-from settled_reach_cli.model.config import PROFILES
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.expectations import Heard, unmet
-from settled_reach_cli.scenarios.runner import Beat, Run, heard_after
+from settled_reach_cli.scenarios.runner import PlayedStep, Run, heard_after
 from settled_reach_cli.scenarios.steps import Step, take
 from settled_reach_cli.scenarios.validate_step import npcs_named
 
@@ -25,12 +24,12 @@ class Playthrough:
 
     state: State
     heard: Heard = Heard()  # noqa: RUF009 - a tuple
-    beat: Beat | None = None
+    latest: PlayedStep | None = None
     earlier: "Playthrough | None" = None
     resumed: bool = False  # its step came from a scenario, and is written back as it was
 
     def then(self, step: Step) -> "Playthrough":
-        """The step must fit the schema. Raises SrError if it cannot happen, or is an `expect` that does not hold."""
+        """Return the playthrough after a step that fits the schema. Raises SrError if the step or `expect` fails."""
         project = self.state.project
         now = self.on(with_npcs(project, npcs_named(project, step))) if "npcs" in project.inferred else self
         if "expect" in step and (failures := [message for _, message in unmet(step["expect"], now.state, now.heard)]):
@@ -39,53 +38,64 @@ class Playthrough:
 
     def _after(self, step: Step, resumed: bool) -> "Playthrough":
         state, happened = (self.state, []) if "expect" in step else take(self.state, step)
-        return Playthrough(state, heard_after(self.heard, happened), Beat(step, happened, [], state), self, resumed)
+        return Playthrough(
+            state, heard_after(self.heard, happened), PlayedStep(step, happened, [], state), self, resumed
+        )
 
     def on(self, project: Project) -> "Playthrough":
-        """The same steps on this project. An NPC inferred late may change where the character started."""
+        """Return the same steps on this project. An NPC inferred late may change where the character started."""
         if project is self.state.project:
             return self
         now = Playthrough(start(project, self.state.character, self.state.profile, self.state.seed))
-        for beat, resumed in self._moves():
-            now = now._after(beat.step, resumed)
+        for taken, resumed in self._history():
+            now = now._after(taken.step, resumed)
         return now
 
-    def _moves(self) -> list[tuple[Beat, bool]]:
-        moves, now = [], self
-        while now.beat and now.earlier:
-            moves.append((now.beat, now.resumed))
+    def _history(self) -> list[tuple[PlayedStep, bool]]:
+        history, now = [], self
+        while now.latest and now.earlier:
+            history.append((now.latest, now.resumed))
             now = now.earlier
-        return moves[::-1]
+        return history[::-1]
 
     @property
-    def beats(self) -> list[Beat]:
-        return [beat for beat, _ in self._moves()]
+    def played(self) -> list[PlayedStep]:
+        return [taken for taken, _ in self._history()]
+
+    @property
+    def beat(self) -> PlayedStep | None:
+        return self.latest
+
+    beats = played
 
     def as_scenario(self, name: str, description: str = "") -> dict[str, Any]:
-        """Each line that played is pinned and each change is expected, so that it replays as a test."""
+        """Return a scenario that names each line that played and expects each change, so it replays as a test."""
         state = self.state
-        engine = state.profile.name if state.profile.name in PROFILES else state.profile._asdict()
         return {
             "scenario": name,
             **({"description": description} if description else {}),
             "character": state.character,
-            "engine": engine,
+            "engine": state.profile.as_setting(),
             "seed": state.seed,
-            "steps": [step for beat, resumed in self._moves() for step in ([beat.step] if resumed else _kept(beat))],
+            "steps": [
+                step
+                for taken, resumed in self._history()
+                for step in ([taken.step] if resumed else _recorded_steps(taken))
+            ],
         }
 
 
 def resuming(run: Run, end: State) -> Playthrough:
     now = Playthrough(start(end.project, end.character, end.profile, end.seed))
-    for beat in run.beats:
-        now = now._after(beat.step, resumed=True)
+    for taken in run.played:
+        now = now._after(taken.step, resumed=True)
     return now
 
 
-def _kept(beat: Beat) -> Iterator[Step]:
-    step, project = dict(beat.step), beat.state.project
+def _recorded_steps(taken: PlayedStep) -> Iterator[Step]:
+    step, project = dict(taken.step), taken.state.project
     expect: dict[str, Any] = {}
-    for each in beat.happened:
+    for each in taken.happened:
         if each.line and each.kind != Kind.CHOSE:
             # Naming the reply to an open question would close it, and an id used twice names the wrong line.
             is_open = each.kind == Kind.SAID and "ask" in step and not step.keys() & {"topic", "about", "say"}
@@ -94,7 +104,7 @@ def _kept(beat: Beat) -> Iterator[Step]:
             else:
                 step["say" if each.kind == Kind.SAID or "trigger" in step else "thought"] = each.line.id
         elif "set" not in step:
-            _expect(expect, each, beat.state)
+            _expect(expect, each, taken.state)
     yield step
     if expect:
         yield {"expect": expect}
@@ -125,7 +135,7 @@ def _expect(expect: dict[str, Any], what: Occurrence, state: State) -> None:
 
 
 def typed_name(project: Project, npc: str) -> str | None:
-    """The shortest name that means this NPC and no other."""
+    """Return the shortest name that means this NPC and no other."""
     if npc not in project.npcs:
         return None
     short = project.npcs[npc].short

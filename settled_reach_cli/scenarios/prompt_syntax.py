@@ -62,7 +62,7 @@ _NUMBER = re.compile(r"-?[0-9]{1,15}")
 
 
 def words_of(text: str) -> list[str]:
-    """Double quotes hold a name that has a space in it."""
+    """Return the words. Double quotes hold a name that has a space in it."""
     return [quoted or plain for quoted, plain in _WORD.findall(text)]
 
 
@@ -72,22 +72,22 @@ def is_step(text: str) -> bool:
 
 
 def typed_step(state: State, text: str) -> Step:
-    """Raises SrError, with the way to type it, unless it makes a step that fits the schema."""
+    """Return the step. Raises SrError, with the way to type it, unless it fits the schema."""
     if written := _YAML.fullmatch(text):
         return step_from_yaml(state.project, written[1])
     words = words_of(text)
     verb, *rest = ["choose", *words] if _NUMBER.fullmatch(words[0]) else [words[0].lower(), *words[1:]]
     if verb in ("set", "expect"):
         return checked_step(state.project, {verb: _nested(shape_of(state.project, verb), rest, [verb])})
-    return checked_step(state.project, _step(state, verb, *_sorted_out(verb, rest)))
+    return checked_step(state.project, _step(state, verb, *_split_arguments(verb, rest)))
 
 
 def _misuse(verb: str, message: str) -> SrError:
     return SrError(message, f"Type it as `{verb} {VERBS[verb].usage}`.")
 
 
-def _sorted_out(name: str, words: list[str]) -> tuple[list[str], dict[str, Any]]:
-    """The words that fill the verb's slots, and its keys and flags."""
+def _split_arguments(name: str, words: list[str]) -> tuple[list[str], dict[str, Any]]:
+    """Return the words that fill the verb's slots, and its keys and flags."""
     verb, rest = VERBS[name], iter(words)
     given: list[str] = []
     more: dict[str, Any] = {}
@@ -148,7 +148,7 @@ def shape_of(project: Project, verb: str) -> SchemaNode:
 
 
 def _nested(shape: SchemaNode, words: list[str], before: list[str]) -> Any:
-    """`mood ada warm` is {mood: {ada: warm}}. The schema says how deep the keys go."""
+    """Return {mood: {ada: warm}} for `mood ada warm`. The schema says how deep the keys go."""
     if not (shape.properties or shape.values):
         if shape.takes_list and (words or before[0] == "set"):
             return words

@@ -20,7 +20,7 @@ class Failure(NamedTuple):
     help: str = ""
 
 
-class Beat(NamedTuple):
+class PlayedStep(NamedTuple):
     """One step as it was played."""
 
     step: Step
@@ -31,7 +31,7 @@ class Beat(NamedTuple):
 
 class Run(NamedTuple):
     scenario: Scenario
-    beats: list[Beat]
+    played: list[PlayedStep]
     failures: list[Failure]
     state: State | None  # None if it could not start
 
@@ -47,12 +47,12 @@ def heard_after(heard: Heard, happened: Iterable[Occurrence]) -> Heard:
 
 
 def run_scenario(project: Project, scenario: Scenario, profile: Profile | None = None) -> Run:
-    """A failed step ends it; a failed `expect` does not. `profile` overrides the scenario's own."""
+    """Return the run. A failed step ends it; a failed `expect` does not. `profile` overrides the scenario's own."""
     try:
         state = start(project, scenario.character, profile or scenario.engine, scenario.seed)
     except SrError as error:
         return Run(scenario, [], [Failure(scenario.origin.at("character"), error.message, error.help)], None)
-    beats: list[Beat] = []
+    played: list[PlayedStep] = []
     heard = Heard()
     for index, written in enumerate(scenario.steps):
         origin = scenario.origin.at("steps", index)
@@ -60,13 +60,13 @@ def run_scenario(project: Project, scenario: Scenario, profile: Profile | None =
             failed = [
                 Failure(origin.at("expect", *at), message) for at, message in unmet(written["expect"], state, heard)
             ]
-            beats.append(Beat(written, [], failed, state))
+            played.append(PlayedStep(written, [], failed, state))
             continue
         try:
             state, happened = take(state, written)
         except SrError as error:
-            beats.append(Beat(written, [], [Failure(origin, error.message, error.help)], state))
+            played.append(PlayedStep(written, [], [Failure(origin, error.message, error.help)], state))
             break
         heard = heard_after(heard, happened)
-        beats.append(Beat(written, happened, [], state))
-    return Run(scenario, beats, [failure for beat in beats for failure in beat.failures], state)
+        played.append(PlayedStep(written, happened, [], state))
+    return Run(scenario, played, [failure for taken in played for failure in taken.failures], state)

@@ -1,7 +1,6 @@
 """A scenario's step, as written, to the engine's action."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from settled_reach_cli.engine import actions
@@ -16,10 +15,11 @@ from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Phase, Relationsh
 
 Step = Mapping[str, Any]
 T = TypeVar("T")
+OPEN_KINDS = ("mood", "trigger", "attribute_key")  # a story may use values of these that nothing declares
 
 
 def take(state: State, written: Step) -> tuple[State, list[Occurrence]]:
-    """Takes a step that fits the schema. Raises SrError for an unknown name, or a step that cannot happen."""
+    """Return the new state and what happened. Raises SrError for an unknown name, or a step that cannot happen."""
     project = state.project
     thought = project.line(written["thought"]) if "thought" in written else None
     return step(state, action_for(project, written), thought)
@@ -65,7 +65,7 @@ def action_for(project: Project, data: Step) -> Action:
 
 
 def _topics_of(project: Project, name: str, topics: tuple[str, ...]) -> tuple[str, ...]:
-    """In a `talk` a topic only adds weight, so a misspelt one would pass unseen."""
+    """Return the topics, checked. In a `talk` a topic only adds weight, so a misspelt one would pass unseen."""
     if topics:
         theirs = {topic: topic for line in project.dialogue_of(project.npc(name)) for topic in line.topics}
         for topic in topics:
@@ -74,15 +74,22 @@ def _topics_of(project: Project, name: str, topics: tuple[str, ...]) -> tuple[st
 
 
 def _value(project: Project, kind: str, name: str) -> str:
-    """A value that is declared, or that the story uses. A scenario's own misspelling does not make one."""
+    """Return the name if it is declared, or the story uses it. A scenario's own misspelling does not count."""
     return name if name in project.known[kind] else pick(kind.replace("_", " "), name, values_in_use(project, kind))
 
 
-@lru_cache(maxsize=8)
 def values_in_use(project: Project, kind: str) -> dict[str, str]:
+    """Return the declared values of this kind, then those that lines and events use, each mapped to itself."""
+    return project.cached(_values_by_kind)[kind]
+
+
+def _values_by_kind(project: Project) -> dict[str, dict[str, str]]:
     paths = {item.origin.path for group in (project.lines, project.events.values()) for item in group}
-    used = sorted({name for path in paths for name in project.files[path].names.get(kind, ())})
-    return {name: name for name in (*project.known[kind], *used)}
+    values = {}
+    for kind in OPEN_KINDS:
+        used = sorted({name for path in paths for name in project.files[path].names.get(kind, ())})
+        values[kind] = {name: name for name in (*project.known[kind], *used)}
+    return values
 
 
 def _set(project: Project, data: Step) -> actions.Set:

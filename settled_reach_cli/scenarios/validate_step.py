@@ -11,7 +11,7 @@ from settled_reach_cli.scenarios.steps import Step
 
 
 def checked_step(project: Project, step: object) -> Step:
-    """A copy of the step, as a file would give it. Raises SrError if it does not fit the schema."""
+    """Return a copy of the step, as a file would give it. Raises SrError if it does not fit the schema."""
     try:
         text = json.dumps(step, ensure_ascii=False)
     except (TypeError, ValueError, RecursionError) as error:
@@ -21,7 +21,7 @@ def checked_step(project: Project, step: object) -> Step:
 
 
 def step_from_yaml(project: Project, text: str) -> Step:
-    """One row of YAML, read as it would be under `steps:`, with the same messages for a slip."""
+    """Return the step in one row of YAML, read as it would be under `steps:`, with the same errors."""
     reading = read_file("step.yaml", f"steps:\n  - {text}\n".encode(errors="replace"), project.config)
     for problem in reading.problems:
         raise SrError(problem.message, problem.help)

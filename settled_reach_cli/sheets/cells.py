@@ -18,12 +18,12 @@ _FINGERPRINT = re.compile(r"t([0-9a-f]{8})(?:w([0-9a-f]{8}))?-n([0-9a-f]{8})(?:w
 
 
 def as_cell(words: str | None) -> str:
-    """A block's last line break is left off, and a control character, which no cell can hold, is marked."""
+    """Return the words without a last line break, and with a mark for each character that no cell can hold."""
     return _UNHOLDABLE.sub(DAMAGE, _LINE_END.sub("\n", words or "")).rstrip("\n")
 
 
-def essence(words: str | None) -> str:
-    """Without the differences that a spreadsheet makes, or hides from the person who makes them."""
+def normalised(words: str | None) -> str:
+    """Return the words without the differences that a spreadsheet makes, or hides from whoever makes them."""
     return unicodedata.normalize("NFC", as_cell(words)).strip()
 
 
@@ -31,28 +31,28 @@ def _digest(words: str) -> str:
     return hashlib.sha256(words.encode()).hexdigest()[:8]
 
 
-class Print(NamedTuple):
+class CellDigest(NamedTuple):
     """Of one cell. `narrowed` knows it again after a Windows-1252 save, where that would lose anything."""
 
     whole: str
     narrowed: str | None
 
     def matches(self, words: str | None) -> bool:
-        return _digest(essence(words)) == self.whole
+        return _digest(normalised(words)) == self.whole
 
     def matches_narrowed(self, words: str) -> bool:
-        return not WIDE.search(words) and _digest(_LOST_RUN.sub("?", essence(words))) == self.narrowed
+        return not WIDE.search(words) and _digest(_LOST_RUN.sub("?", normalised(words))) == self.narrowed
 
 
-def _print_of(words: str | None) -> str:
-    words = essence(words)
+def _cell_digest(words: str | None) -> str:
+    words = normalised(words)
     return _digest(words) + ("w" + _digest(_LOST_RUN.sub("?", words)) if WIDE.search(words) else "")
 
 
 def fingerprint(line: Line) -> str:
-    return f"t{_print_of(line.text)}-n{_print_of(line.notes)}"
+    return f"t{_cell_digest(line.text)}-n{_cell_digest(line.notes)}"
 
 
-def read_fingerprint(cell: str) -> dict[str, Print] | None:
+def read_fingerprint(cell: str) -> dict[str, CellDigest] | None:
     match = _FINGERPRINT.fullmatch(cell.strip().lower())
-    return {"text": Print(match[1], match[2]), "notes": Print(match[3], match[4])} if match else None
+    return {"text": CellDigest(match[1], match[2]), "notes": CellDigest(match[3], match[4])} if match else None

@@ -27,19 +27,19 @@ def needs_guard(words: str) -> bool:
 
 
 def guarded(words: str) -> str:
-    """CSV cannot say that a cell is text, but no spreadsheet converts one that opens with an apostrophe."""
+    """Return the cell, behind an apostrophe if a spreadsheet would take it for a number, date or formula."""
     return "'" + words if needs_guard(words) else words
 
 
 def unguarded(cell: str, was: str = "") -> str:
-    """`was` is the cell's words as exported. If they were guarded and still open alike, the apostrophe is ours."""
+    """Return the cell without an apostrophe that `guarded` added. `was` is the cell's words as exported."""
     rest = cell.lstrip(" ").removeprefix("'")
     ours = needs_guard(rest) or (needs_guard(was) and rest[:1] == was[:1] != "'")
     return rest if ours and cell.lstrip(" ").startswith("'") else cell
 
 
 def write_csv(rows: Iterable[Sequence[str]]) -> bytes:
-    """With a byte-order mark, without which Excel takes it for Windows-1252."""
+    """Return UTF-8 with a byte-order mark, without which Excel takes it for Windows-1252."""
     stream = io.StringIO()
     # Quoted throughout, since some spreadsheets split at semicolons and tabs as well as commas.
     writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
@@ -69,7 +69,7 @@ def read_csv(data: bytes, name: str) -> Sheet:
 
 
 def _fit(text: str, separator: str, padded: bool) -> tuple[int, bool]:
-    """How many headings this way of reading finds. A space after each separator shows in the header too."""
+    """Return how many headings this way of reading finds. A space after each separator shows in the header too."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
         rows.extend(islice(csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=separator), HEADER_WITHIN))

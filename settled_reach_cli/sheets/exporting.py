@@ -34,7 +34,7 @@ def words_in(script: Sequence[Line]) -> int:
 
 
 def _lines_of(project: Project, npc: Npc | None, character: str | None) -> list[Line]:
-    """What one actor records, in the order of the files. With both, what the NPC can say to that character."""
+    """Return what one actor records, in the order of the files. With both, what the NPC can say to that character."""
     lines = [line for line in project.lines if not character or line.when.character in (None, character)]
     if npc:
         spoken = [line for line in lines if not (line.is_monologue or line.when.by_player) and line.when.is_for(npc)]

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from settled_reach_cli.loading.yaml.encoding import DAMAGE
-from settled_reach_cli.sheets.cells import WIDE, essence
+from settled_reach_cli.sheets.cells import WIDE, normalised
 from settled_reach_cli.sheets.csv_file import WINDOWS
 from settled_reach_cli.sheets.table import Converted
 
@@ -14,20 +14,20 @@ _SAVE_AGAIN = "Export again, repeat the edit, and save as .xlsx or as CSV UTF-8.
 
 
 def may_have_narrowed(cell: str, was: str, encoding: str | None) -> bool:
-    """A sheet that can hold anything may still have been through one that could not, which leaves runs of `?`."""
+    """Return whether the cell may have been through Windows-1252. In a wider encoding, runs of `?` show it."""
     return encoding in (WINDOWS, "ascii") or cell.count("??") > was.count("??")
 
 
 def _recoded(words: str, encoding: str) -> str | None:
-    """The words, if they were saved in this encoding and then read as Windows-1252."""
+    """Return the words, if they were saved in this encoding and then read as Windows-1252."""
     with suppress(UnicodeError):
         return words.encode(WINDOWS).decode(encoding) if not words.isascii() else None
     return None
 
 
 def only_garbled(cell: str, was: str, encoding: str | None) -> bool:
-    """Whether all that differs is characters that were lost or misread on the way."""
-    cell, was = essence(cell), essence(was)
+    """Return whether all that differs is characters that were lost or misread on the way."""
+    cell, was = normalised(cell), normalised(was)
     if _recoded(cell, "utf-8") == was:
         return True
     if not WIDE.search(was) or not may_have_narrowed(cell, was, encoding):
@@ -43,13 +43,13 @@ def only_garbled(cell: str, was: str, encoding: str | None) -> bool:
 
 
 def damage_in(cell: str, was: str, encoding: str | None) -> tuple[str, str] | None:
-    """Why an edited cell cannot be trusted, and the cure."""
+    """Return why an edited cell cannot be trusted, and the cure."""
     if isinstance(cell, Converted) or _ERROR_VALUE.fullmatch(cell.strip()):
         return (
             f"was turned into a number, a date or a formula by the spreadsheet: {cell}",
             "Type it again with an apostrophe in front, which keeps it as text.",
         )
-    lost = "".join(dict.fromkeys(char for char in WIDE.findall(essence(was)) if char not in cell))
+    lost = "".join(dict.fromkeys(char for char in WIDE.findall(normalised(was)) if char not in cell))
     more_marks = cell.count("?") > was.count("?") and may_have_narrowed(cell, was, encoding)
     if lost and (encoding == WINDOWS or (more_marks and not WIDE.search(cell))):
         return f"was edited, but saving as Windows-1252 has lost some of its characters: {lost[:20]}", _SAVE_AGAIN

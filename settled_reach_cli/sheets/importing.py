@@ -16,13 +16,13 @@ from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import did_you_mean, shown
-from settled_reach_cli.sheets.cells import Print, as_cell, essence, fingerprint, read_fingerprint
+from settled_reach_cli.sheets.cells import CellDigest, as_cell, fingerprint, normalised, read_fingerprint
 from settled_reach_cli.sheets.csv_file import needs_guard, read_csv, unguarded
 from settled_reach_cli.sheets.garbling import damage_in, may_have_narrowed, only_garbled
 from settled_reach_cli.sheets.table import Converted, Row, Sheet
 from settled_reach_cli.sheets.xlsx_file import read_xlsx
 
-_SLID = 3  # rows that took another edited row's words; two may be a swap
+_SHIFTED_ROWS = 3  # rows that took another edited row's words; two may be a swap
 _MOST_HINTS = 50  # each is a search of every id
 
 
@@ -95,7 +95,7 @@ def repeated_ids(project: Project) -> set[str]:
 
 
 def read_sheet(path: Path) -> Sheet:
-    """What a file holds decides how it is read, not its name."""
+    """Return the sheet. What the file holds decides how it is read, not its name."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -123,20 +123,20 @@ class _Comparer:
                 self._row(row)
             except SrError as error:
                 self.found.refusals.append(Refusal(row, error.message, error.help, self._is_edited(row)))
-        self._refuse_slid()
+        self._refuse_shifted_columns()
         for group in (self.found.changes, self.found.conflicts):
             group.sort(key=lambda each: each.line.origin)
         return self.found
 
-    def _refuse_slid(self) -> None:
+    def _refuse_shifted_columns(self) -> None:
         """Deleting or inserting one cell, or sorting one column, gives each line a neighbour's words."""
         for name in FIELDS:
             changes = [each for each in self.found.changes if each.field == name]
-            left = {essence(each.old): each.line.id for each in changes if essence(each.old)}
-            moved = [each for each in changes if essence(each.new) in left]
-            for each in moved if len(moved) >= _SLID else ():
+            left = {normalised(each.old): each.line.id for each in changes if normalised(each.old)}
+            moved = [each for each in changes if normalised(each.new) in left]
+            for each in moved if len(moved) >= _SHIFTED_ROWS else ():
                 message = (
-                    f"The {name} of {each.line.id} is now that of {left[essence(each.new)]}. The column seems to "
+                    f"The {name} of {each.line.id} is now that of {left[normalised(each.new)]}. The column seems to "
                     f"have slid against the ids."
                 )
                 cure = (
@@ -146,7 +146,7 @@ class _Comparer:
                 self.found.refusals.append(Refusal(each.row, message, cure))
 
     def _readings(self, cell: str, was: str = "") -> Iterator[str]:
-        """The likelier first. Some spreadsheets take the guarding apostrophe off themselves."""
+        """Yield what the cell may mean, the likelier first. Some spreadsheets take our apostrophe off."""
         if not isinstance(cell, Converted):
             cell = re.sub(r"\r\n?", "\n", cell)
             # A CSV may come back as a workbook, apostrophes and all.
@@ -156,9 +156,9 @@ class _Comparer:
         yield unguarded(cell, was)
 
     def _is_edited(self, row: Row) -> bool:
-        prints = read_fingerprint(row.cells.get("fingerprint", ""))
-        return not prints or not all(
-            any(map(prints[each].matches, self._readings(row.cells[each]))) for each in FIELDS if each in row.cells
+        digests = read_fingerprint(row.cells.get("fingerprint", ""))
+        return not digests or not all(
+            any(map(digests[each].matches, self._readings(row.cells[each]))) for each in FIELDS if each in row.cells
         )
 
     def _id(self, row: Row) -> str:
@@ -174,7 +174,7 @@ class _Comparer:
 
     def _row(self, row: Row) -> None:
         name, stamp = self._id(row), row.cells.get("fingerprint", "").strip()
-        prints = read_fingerprint(stamp)
+        digests = read_fingerprint(stamp)
         if name in self.repeated or (name in self.unread and name not in self.project.lines_by_id):
             if not self._is_edited(row):
                 return
@@ -182,13 +182,13 @@ class _Comparer:
             raise SrError(f"{shown(name)} {why}.", "Mend what `sr lint` reports first.")
         if name not in self.project.lines_by_id:
             raise SrError(f"There is no line {shown(name)}.", self._hint(name, stamp))
-        if stamp and not prints:
+        if stamp and not digests:
             raise SrError(
                 f"The fingerprint of {name} is damaged: {shown(stamp, 40)}.",
                 "Check that the row's cells have not slipped sideways, and undo any change to that cell.",
             )
         for each in filter(row.cells.__contains__, FIELDS):
-            self._cell(row, self.project.lines_by_id[name], each, prints[each] if prints else None)
+            self._cell(row, self.project.lines_by_id[name], each, digests[each] if digests else None)
 
     @cached_property
     def _by_fingerprint(self) -> dict[str, str]:
@@ -202,11 +202,11 @@ class _Comparer:
             )
         return did_you_mean(name, self.project.lines_by_id, cure) if len(self.found.refusals) < _MOST_HINTS else cure
 
-    def _cell(self, row: Row, line: Line, field: str, exported: Print | None) -> None:
+    def _cell(self, row: Row, line: Line, field: str, exported: CellDigest | None) -> None:
         now, encoding = getattr(line, field) or "", self.sheet.encoding
         readings = list(self._readings(row.cells[field], as_cell(now)))
         cell = readings[0]
-        if essence(now) in map(essence, readings):
+        if normalised(now) in map(normalised, readings):
             return
         if exported and any(map(exported.matches, readings)):
             self.found.behind += 1

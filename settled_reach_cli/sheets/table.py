@@ -39,14 +39,14 @@ def headings(cells: Sequence[str]) -> set[str]:
 
 
 def find_header(grid: Sequence[Sequence[str]]) -> int | None:
-    """The first row that names the columns, or else the one that comes closest."""
+    """Return the first row that names the columns, or else the one that comes closest."""
     found = [headings(row) for row in grid[:HEADER_WITHIN]]
     whole = next((index for index, names in enumerate(found) if names.issuperset(_NEEDED)), None)
     return whole if whole is not None or not any(found) else found.index(max(found, key=len))
 
 
 def has_more(grid: Sequence[Sequence[str]]) -> bool:
-    """Whether anything stands above the header, or in a column that is not ours."""
+    """Return whether anything stands above the header, or in a column that is not ours."""
     at = find_header(grid)
     ours = {index for index, cell in enumerate(grid[at]) if folded(cell) in COLUMNS} if at is not None else set()
     return any(

@@ -67,7 +67,7 @@ def write_xlsx(rows: Sequence[Sequence[str]], title: str) -> bytes:
 
 
 def _height(row: Sequence[str]) -> float:
-    """In points, with room to breathe. Not every spreadsheet makes a row tall enough for its words by itself."""
+    """Return the row's height in points. Not every spreadsheet makes a row tall enough by itself."""
     heights = []
     for column, words in zip(COLUMNS[:-1], row, strict=False):
         cells, size = _LOOKS[column][:2]

@@ -45,7 +45,7 @@ def is_players(line: Line) -> bool:
 
 
 def voices_of(verdicts: "Verdicts", line: Line) -> list[str]:
-    """The characters, or else the NPCs, who would record the line."""
+    """Return the characters, or else the NPCs, who would record the line."""
     project, when = verdicts.project, line.when
     if is_players(line):
         return [when.character] if when.character else list(project.characters)

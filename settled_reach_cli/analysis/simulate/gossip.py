@@ -42,58 +42,58 @@ class Spread(NamedTuple):
     triangles: list[Boiling]
 
 
-def _cast(state: State, source: Npc | None) -> list[Npc]:
-    """With no registry, a role stands for its NPCs only where none of them has a name."""
+def _taking_part(state: State, source: Npc | None) -> list[Npc]:
+    """Return the NPCs who gossip. With no registry, a role stands for its NPCs only where none has a name."""
     npcs = state.project.npcs.values()
     named = {npc.role for npc in npcs if npc.id != npc.role}
-    cast = (npc for npc in npcs if npc.origin or npc.id != npc.role or npc.role not in named or npc == source)
-    return sorted(cast, key=lambda npc: npc.id)
+    people = (npc for npc in npcs if npc.origin or npc.id != npc.role or npc.role not in named or npc == source)
+    return sorted(people, key=lambda npc: npc.id)
 
 
 def _can_meet(one: Npc, other: Npc) -> bool:
     return not one.locations or any(other.goes_to(place) for place in one.locations)
 
 
-def _pairs(company: Sequence[set[int]], luck: Callable[[], float]) -> Iterator[tuple[int, int]]:
-    """In a random order, each takes the next who is free and shares a place with them."""
-    free = sorted(range(len(company)), key=lambda _: luck())
+def _pairs(can_meet: Sequence[set[int]], random: Callable[[], float]) -> Iterator[tuple[int, int]]:
+    """Yield who talks with whom. In a random order, each takes the next who is free and shares a place with them."""
+    free = sorted(range(len(can_meet)), key=lambda _: random())
     while len(free) > 1:
         one = free.pop()
         for other in free:
-            if other in company[one]:
+            if other in can_meet[one]:
                 free.remove(other)
                 yield one, other
                 break
 
 
-class _Station:
-    """What all the runs share. NPCs go by their place in the cast."""
+class _Gossipers:
+    """What all the runs share. NPCs go by their place in `people`."""
 
-    def __init__(self, state: State, fact: str, cast: list[Npc]) -> None:
-        self.cast = cast
-        self.company = [
-            {n for n, other in enumerate(cast) if npc is not other and _can_meet(npc, other)} for npc in cast
+    def __init__(self, state: State, fact: str, people: list[Npc]) -> None:
+        self.people = people
+        self.can_meet = [
+            {n for n, other in enumerate(people) if npc is not other and _can_meet(npc, other)} for npc in people
         ]
-        # A triangle's facts matter too, since the pressure that they raise loosens tongues.
+        # A triangle's facts matter too, since the pressure that they raise makes NPCs likelier to talk.
         triangles = state.project.triangles.values()
         facts = dict.fromkeys([fact, *(each for triangle in triangles for each in triangle.facts)])
-        knowing = {each: {n for n, npc in enumerate(cast) if state.npc_level(npc.id, each)} for each in facts}
-        self.discreet = {each: {n for n, npc in enumerate(cast) if each in npc.secrets} for each in facts}
-        self.knowing = {each: who for each, who in knowing.items() if who - self.discreet[each]}
-        self.number = {npc.id: n for n, npc in enumerate(cast)}
+        knowing = {each: {n for n, npc in enumerate(people) if state.npc_level(npc.id, each)} for each in facts}
+        self.secret_keepers = {each: {n for n, npc in enumerate(people) if each in npc.secrets} for each in facts}
+        self.knowing = {each: who for each, who in knowing.items() if who - self.secret_keepers[each]}
+        self.number = {npc.id: n for n, npc in enumerate(people)}
 
     def run(self, state: State, minutes: int) -> Iterator[tuple[int, State, str, str]]:
-        """Each first hearing: the minute, the state then, who heard, and which fact.
+        """Yield each first hearing: the minute, the state then, who heard, and which fact.
 
         A conversation in which neither could tell the other anything new changes no result, so it is skipped.
         """
-        luck = Random(state.seed).random
+        random = Random(state.seed).random
         knowing = {fact: set(who) for fact, who in self.knowing.items()}
         news, clock = self._news(knowing), 0
         for minute in range(1, minutes + 1):
             if not news:
                 return
-            for one, other in _pairs(self.company, luck):
+            for one, other in _pairs(self.can_meet, random):
                 facts = tuple(
                     fact
                     for fact, tellers in news.items()
@@ -104,7 +104,7 @@ class _Station:
                     continue
                 if clock < minute - 1:
                     state, clock = step(state, Wait(minute - 1 - clock))[0], minute - 1
-                state, happened = step(state, Converse(self.cast[one], self.cast[other], only=facts))
+                state, happened = step(state, Converse(self.people[one], self.people[other], only=facts))
                 for each in happened:
                     if each.kind == Kind.LEARNED and each.who and each.subject:
                         knowing[each.subject].add(self.number[each.who])
@@ -112,37 +112,37 @@ class _Station:
                         yield minute, state, each.who, each.subject
 
     def _news(self, knowing: dict[str, set[int]]) -> dict[str, set[int]]:
-        """The facts that can still reach somebody, each with those who might pass it on."""
-        tellers = {fact: who - self.discreet[fact] for fact, who in knowing.items()}
-        return {fact: who for fact, who in tellers.items() if any(not self.company[n] <= knowing[fact] for n in who)}
+        """Return the facts that can still reach somebody, each with those who might pass it on."""
+        tellers = {fact: who - self.secret_keepers[fact] for fact, who in knowing.items()}
+        return {fact: who for fact, who in tellers.items() if any(not self.can_meet[n] <= knowing[fact] for n in who)}
 
 
 def spread(
     state: State, fact: str, source: Npc | None, minutes: int, runs: int, progress: Callable[[int], None] | None = None
 ) -> Spread:
-    """Each minute, NPCs who share a place pair off at random and converse. `source` is given the fact first."""
+    """Return who hears the fact, as NPCs who share a place pair off each minute. `source` is given it first."""
     if source and not state.npc_level(source.id, fact):
         state = with_fact(state, source.id, fact, HEARSAY)
-    cast = _cast(state, source)
-    if not any(state.npc_level(npc.id, fact) for npc in cast):
+    people = _taking_part(state, source)
+    if not any(state.npc_level(npc.id, fact) for npc in people):
         raise SrError(f"No NPC knows {fact}, so nobody can pass it on.", "Say who starts it, with --from NPC.")
-    station, triangles = _Station(state, fact, cast), list(state.project.triangles.values())
-    heard: dict[str, list[int]] = {npc.id: [] for npc in cast}
-    chains: dict[str, Counter[tuple[str, ...]]] = {npc.id: Counter() for npc in cast}
+    gossipers, triangles = _Gossipers(state, fact, people), list(state.project.triangles.values())
+    heard: dict[str, list[int]] = {npc.id: [] for npc in people}
+    chains: dict[str, Counter[tuple[str, ...]]] = {npc.id: Counter() for npc in people}
     boiled = {each.id: [0] * runs if state.pressure(each.id) >= each.threshold else [] for each in triangles}
     for run in range(runs):
         if progress and run % 100 == 0:
             progress(run)
         calm = [each for each in triangles if state.pressure(each.id) < each.threshold]
         seeded = state._replace(seed=int(roll(state.seed, "gossip", run, "") * 2**52))
-        for minute, now, who, learned in station.run(seeded, minutes):
+        for minute, now, who, learned in gossipers.run(seeded, minutes):
             if learned == fact:
                 heard[who].append(minute)
                 chains[who][tuple(trace(now, who, fact))] += 1
             for triangle in [each for each in calm if now.pressure(each.id) >= each.threshold]:
                 calm.remove(triangle)
                 boiled[triangle.id].append(minute)
-    hearers = [_hearer(npc, bool(state.npc_level(npc.id, fact)), heard[npc.id], chains[npc.id], runs) for npc in cast]
+    hearers = [_hearer(npc, bool(state.npc_level(npc.id, fact)), heard[npc.id], chains[npc.id], runs) for npc in people]
     hearers.sort(key=lambda each: (not each.knew, -each.chance, each.minute or 0))
     boiling = [Boiling(each, len(boiled[each.id]) / runs, _median(boiled[each.id])) for each in triangles]
     return Spread(state, fact, source, minutes, runs, hearers, boiling)

@@ -12,7 +12,7 @@ _RELATIONSHIPS = {str(each): each for each in Relationship}
 
 
 def named_npcs(relationship: Iterable[str], attribute: Iterable[str]) -> list[str]:
-    """The NPCs that these flags name."""
+    """Return the NPCs that these flags name."""
     names = [each.rpartition("=")[0] for each in relationship]
     return names + [each.partition("=")[0].rpartition("/")[0] for each in attribute]
 
@@ -36,7 +36,7 @@ def question_from(
     follow_up: bool = False,
     confront: bool = False,
 ) -> Question:
-    """Each argument is the `sr simulate` flag of that name. An unknown name raises SrError, with the nearest."""
+    """Return the question. Each argument is the `sr simulate` flag of that name. An unknown name raises SrError."""
     who = _who(project, npc, role, trigger)
     if trigger and (follow_up or confront):
         raise SrError(

@@ -74,7 +74,7 @@ def command(
 
 
 def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:
-    """None leaves each side with the profile in its own sr.yaml."""
+    """Return the old side's profile and the new side's. None leaves a side with the one in its own sr.yaml."""
     if engine is None:
         return None, None
     names = engine.split("..")

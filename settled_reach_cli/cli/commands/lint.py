@@ -147,7 +147,7 @@ def _names(values: list[str] | None) -> list[str]:
 
 
 def _located(path: Path, project: Path | None) -> Path:
-    """With --project, a path may be given from there too."""
+    """Return the path as given, or from the --project folder. Raises SrError if there is nothing at either."""
     if project is None:
         candidates = [path]
     elif Path(os.path.realpath(path)).is_relative_to(os.path.realpath(project)):
@@ -161,7 +161,7 @@ def _located(path: Path, project: Path | None) -> Path:
 
 
 def _in_workspace(session: "Session", path: str) -> str:
-    """GitHub places an annotation by its path from the top of the repository."""
+    """Return the path from the top of the repository, by which GitHub places an annotation."""
     workspace = os.environ.get("GITHUB_WORKSPACE")
     if workspace and session.root.is_relative_to(workspace):
         return (session.root / path).relative_to(workspace).as_posix()

@@ -9,13 +9,13 @@ from settled_reach_cli.scenarios.prompt_syntax import words_of
 
 
 def piped_rows() -> Iterator[str]:
-    """A row at a time, so that a program can wait for each answer."""
+    """Yield a row at a time, so that a program can wait for each answer."""
     for row in getattr(sys.stdin, "buffer", sys.stdin) or ():
         yield row.decode("utf-8-sig", "replace") if isinstance(row, bytes) else row
 
 
 def typed_rows(label: Callable[[], str], next_words: Callable[[Sequence[str]], Mapping[str, str]]) -> Iterator[str]:
-    """Until Ctrl-D, or Ctrl-C on an empty row. Ctrl-C on a half-typed one only drops it."""
+    """Yield rows until Ctrl-D, or Ctrl-C on an empty row. Ctrl-C on a half-typed one only drops it."""
     from prompt_toolkit import PromptSession
     from prompt_toolkit.completion import CompleteEvent, Completer, Completion
     from prompt_toolkit.document import Document

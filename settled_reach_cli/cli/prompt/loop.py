@@ -18,7 +18,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import did_you_mean, plural, shown
 from settled_reach_cli.output.play import journal
 from settled_reach_cli.output.play.prompt_help import print_help
-from settled_reach_cli.output.play.transcript import playthrough_json, print_beat
+from settled_reach_cli.output.play.transcript import playthrough_json, print_step
 from settled_reach_cli.output.terminal import Printer
 from settled_reach_cli.scenarios.completion import next_words
 from settled_reach_cli.scenarios.offers import options_on_offer
@@ -35,8 +35,8 @@ COMMANDS = {
     "help": Verb("", "This list."),
     "quit": Verb("", "Leave. So does Ctrl-D."),
 }
-_ALSO = {"exit": "quit", "q": "quit", "?": "help", "options": "look", "topics": "look"}
-_EVERY_STEP = 200  # past this many rows from a pipe, the file is written only once in this many
+_ALIASES = {"exit": "quit", "q": "quit", "?": "help", "options": "look", "topics": "look"}
+_SAVE_INTERVAL = 200  # past this many rows from a pipe, the file is written only once in this many
 
 
 class Prompt:
@@ -55,35 +55,35 @@ class Prompt:
             if piped:
                 self.out.line(("> ", "bold"), text)
             try:
-                if not self._obey(text):
+                if not self._run_command(text):
                     return
-                if not piped or self.rows < _EVERY_STEP or self.rows % _EVERY_STEP == 0:
-                    self.keep()
+                if not piped or self.rows < _SAVE_INTERVAL or self.rows % _SAVE_INTERVAL == 0:
+                    self.write_recording()
             except SrError as error:
                 self.failures.append((number, error))
-                self.complain(error, f"line {number}: " if piped else "")
+                self._print_error(error, f"line {number}: " if piped else "")
             with suppress(BrokenPipeError):  # the next write notices that the reader has gone
                 self.out.stream.flush()
 
-    def complain(self, error: SrError, place: str = "") -> None:
+    def _print_error(self, error: SrError, place: str = "") -> None:
         self.out.line(place, ("failed: ", "bold red"), error.message)
         if error.help:
             self.out.line(("help: ", "cyan"), error.help, indent=2)
 
-    def keep(self) -> None:
+    def write_recording(self) -> None:
         if self.recording and self.saved is not self.now:
-            self.recording.keep(self.now)
+            self.recording.write(self.now)
             self.saved = self.now
 
-    def _obey(self, text: str) -> bool:
-        """False to leave."""
+    def _run_command(self, text: str) -> bool:
+        """Return whether to go on, which is False after `quit`."""
         state, out = self.now.state, self.out
         if is_step(text):
             self.now = self.now.then(typed_step(state, text))
             self._show_step(state)
             return True
         first, *words = words_of(text)
-        name = _ALSO.get(first.lower(), first.lower())
+        name = _ALIASES.get(first.lower(), first.lower())
         match name, words:
             case "quit", _:
                 return False
@@ -107,26 +107,26 @@ class Prompt:
         return True
 
     def _show_step(self, before: State) -> None:
-        if beat := self.now.beat:
-            print_beat(self.out, beat)
-            spoken = beat.step.keys() & {"talk", "ask", "choose", "confront"}
-            if spoken or options_on_offer(before) != options_on_offer(beat.state):
-                journal.print_offers(self.out, beat.state)
+        if taken := self.now.latest:
+            print_step(self.out, taken)
+            spoken = taken.step.keys() & {"talk", "ask", "choose", "confront"}
+            if spoken or options_on_offer(before) != options_on_offer(taken.state):
+                journal.print_offers(self.out, taken.state)
 
     def _undo(self) -> None:
-        if not (self.now.beat and self.now.earlier):
+        if not (self.now.latest and self.now.earlier):
             raise SrError("There is nothing to undo.")
         undone, self.now = self.now, self.now.earlier
         # The checks in a resumed scenario belong to the step before them.
-        while undone.resumed and undone.beat and "expect" in undone.beat.step and self.now.earlier:
+        while undone.resumed and undone.latest and "expect" in undone.latest.step and self.now.earlier:
             undone, self.now = self.now, self.now.earlier
-        self.out.line((f"Undid {step_yaml(undone.beat.step if undone.beat else {})}", "dim"), indent=2)
+        self.out.line((f"Undid {step_yaml(undone.latest.step if undone.latest else {})}", "dim"), indent=2)
         journal.print_offers(self.out, self.now.state)
 
     def _save(self, path: Path | None) -> None:
         if path and not (self.recording and self.recording.is_at(path)):
             self.recording, self.saved = Recording(path, replace=False), None
-        self.keep()
+        self.write_recording()
         if self.recording:
             self.out.line(f"Recording to {self.recording.path}.", indent=2)
 
@@ -173,7 +173,7 @@ def play_at_prompt(
     seed: int | None,
     as_json: bool,
 ) -> int:
-    """The exit code. A slip at a terminal is only a slip; from a pipe it is a failed scenario."""
+    """Return the exit code. A mistake at a terminal is only reported; from a pipe it fails the run."""
     piped = not (sys.stdin and sys.stdin.isatty())
     run, state = run_to_resume(session, after, character, profile, seed) if after else (None, None)
     now = resuming(run, state) if run and state else Playthrough(start(session.project, character, profile, seed or 0))
@@ -203,12 +203,12 @@ def _finish(session: Session, prompt: Prompt) -> None:
     if recording is None:
         return
     try:
-        prompt.keep()
+        prompt.write_recording()
     except SrError as error:
         Printer(sys.stderr).write(recording.text_of(prompt.now))
         raise SrError(error.message, "The playthrough is printed above: copy it into a file.") from error
-    if steps := sum("expect" not in beat.step for beat in prompt.now.beats):
+    if steps := sum("expect" not in taken.step for taken in prompt.now.played):
         path = recording.path
         session.note(f"Recorded {plural(steps, 'step')} in {path}. `sr play {path}` plays it back.")
-    elif not prompt.now.beat:
+    elif not prompt.now.latest:
         session.note("No step was taken, so nothing was recorded.")

@@ -1,7 +1,7 @@
 """Lint's findings, as text, JSON and GitHub annotations."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.lint.rule import all_rules
@@ -12,7 +12,7 @@ from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.width import width
 from settled_reach_cli.model.wording import plural
-from settled_reach_cli.output.terminal import Printer, visible
+from settled_reach_cli.output.terminal import Printer, ShownPath, visible
 
 SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold blue"}
 _ROW = 100  # characters of source shown around the place
@@ -68,7 +68,7 @@ def findings_json(report: Report) -> dict[str, object]:
 def print_findings(
     out: Printer,
     report: Report,
-    shown_path: Callable[[str], str],
+    shown_path: ShownPath,
     unfold: Collection[str] = (),
     fixable: Collection[Problem] = (),
 ) -> None:
@@ -106,7 +106,9 @@ def _print_totals(out: Printer, report: Report) -> None:
         for severity, noun in zip(Severity, ("error", "warning", "info"), strict=True)
         if counts[f"{severity}s"]
     ]
-    verdict = ", ".join(found if counts["errors"] else ["no errors", *found]) if found else "nothing to report"
+    if found and not counts["errors"]:
+        found.insert(0, "no errors")
+    verdict = ", ".join(found) or "nothing to report"
     hidden = {"in the baseline": len(report.baselined), "silenced by comments": len(report.suppressed)}
     aside = ", ".join(f"{count:,} {why}" for why, count in hidden.items() if count)
     out.line(
@@ -139,8 +141,8 @@ def _escaped(text: str, also: str = "") -> str:
     return visible(text)
 
 
-def annotations(report: Report, shown_path: Callable[[str], str]) -> Iterator[str]:
-    """GitHub's workflow commands. It shows few of each level, so floods are folded as in text."""
+def annotations(report: Report, shown_path: ShownPath) -> Iterator[str]:
+    """Yield GitHub's workflow commands. It shows few of each level, so repeats are folded as in text."""
     findings, summaries = folded(report)
     everything: list[Finding | Summary] = [*summaries, *findings]
     for each in everything:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from settled_reach_cli.editing.fixing import Fixed
 from settled_reach_cli.lint.runner import Report
@@ -11,7 +11,7 @@ from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.lint.findings import findings_json
-from settled_reach_cli.output.terminal import Printer, visible
+from settled_reach_cli.output.terminal import Printer, ShownPath, visible
 
 _ROWS = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -28,7 +28,7 @@ def would_mend(fixed: Fixed) -> str:
     return f"Fixing would mend {_tally(fixed) if fixed.changed else 'nothing'}.{rest}"
 
 
-def print_fixed(out: Printer, fixed: Fixed, shown_path: Callable[[str], str]) -> None:
+def print_fixed(out: Printer, fixed: Fixed, shown_path: ShownPath) -> None:
     for each in sorted(fixed.findings, key=lambda each: (each.path, each.line)):
         if each.fix:
             place = f"{shown_path(each.path)}:{each.line}"
@@ -42,8 +42,8 @@ def _rows(file: SourceFile) -> list[str]:
     return _ROWS.findall(("\ufeff" if file.bom and file.encoding == "utf-8" else "") + file.text)
 
 
-def diff_rows(before: Project, fixed: Fixed, shown_path: Callable[[str], str]) -> Iterator[str]:
-    """A unified diff, with each row's own line end, so that `git apply` takes it."""
+def diff_rows(before: Project, fixed: Fixed, shown_path: ShownPath) -> Iterator[str]:
+    """Yield a unified diff, with each row's own line end, so that `git apply` takes it."""
     for path in fixed.changed:
         old, new = (_rows(each.files[path]) for each in (before, fixed.report.project))
         for row in difflib.unified_diff(old, new, f"a/{shown_path(path)}", f"b/{shown_path(path)}"):

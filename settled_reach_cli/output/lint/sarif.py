@@ -2,20 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable
 from urllib.parse import quote
 
 from settled_reach_cli.lint.rule import Rule, all_rules
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.output.lint.rule_pages import rule_markdown
+from settled_reach_cli.output.terminal import ShownPath
 
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 _LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
 
 
-def sarif(report: Report, version: str, shown_path: Callable[[str], str]) -> str:
-    """There are no fingerprints: GitHub matches on a hash of its own, which its upload action adds."""
+def sarif(report: Report, version: str, shown_path: ShownPath) -> str:
+    """Return the document. It has no fingerprints: GitHub matches on a hash that its upload action adds."""
     indexes = {name: index for index, name in enumerate(all_rules())}
     notes = [{"level": "note", "message": {"text": note}} for note in report.notes]
     run = {

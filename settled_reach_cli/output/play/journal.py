@@ -59,7 +59,7 @@ def _print_person(out: Printer, state: State, npc: Npc) -> None:
 
 
 def print_journal(out: Printer, state: State, word: str = "") -> None:
-    """Everything that the character knows, or only the entries that have this word. The newest comes last."""
+    """Print everything that the character knows, or only the entries that have this word. The newest comes last."""
     project, word = state.project, word.casefold()
 
     def has_word(*texts: str) -> bool:
@@ -89,7 +89,7 @@ def print_journal(out: Printer, state: State, word: str = "") -> None:
 
 
 def print_mind(out: Printer, state: State, npc: Npc) -> None:
-    """What the NPC really knows, which the character may not."""
+    """Print what the NPC really knows, which the character may not."""
     facts = sorted(state.mind(npc.id).facts)
     out.line(_named(state, npc), " knows:" if facts else " knows nothing.")
     for fact in facts:
@@ -97,7 +97,7 @@ def print_mind(out: Printer, state: State, npc: Npc) -> None:
 
 
 def print_offers(out: Printer, state: State) -> None:
-    """In an encounter: the options by number, and the topics."""
+    """In an encounter, print the options by number, and the topics."""
     if state.encounter is None:
         return
     npc = state.project.npcs[state.encounter.npc]

@@ -12,9 +12,10 @@ from settled_reach_cli.model.vocabulary import PLAYER, Relationship
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Part
 from settled_reach_cli.scenarios.expectations import leaves
-from settled_reach_cli.scenarios.runner import Beat
+from settled_reach_cli.scenarios.runner import PlayedStep
 from settled_reach_cli.scenarios.steps import Step
 
+REPORTED_SET_KEYS = ("location", "relationship", "mood")  # the engine reports these changes itself
 _COLOURS = {"known": "cyan", "friendly": "green", "person_of_interest": "amber", "hostile": "red", "unknown": "plain"}
 _OUTCOMES = {"confess": "confesses", "deflect": "deflects", "deny": "denies it"}
 _EARSHOT = {"overheard": ", in earshot", "seen": ", in sight but out of earshot", None: ", unseen"}
@@ -84,18 +85,18 @@ def called(project: Project, who: str) -> str:
     return "the player" if who == PLAYER else project.name_of(who)
 
 
-def rows_of(beat: Beat) -> Iterator[Row]:
-    narrator = _Narrator(beat.state, beat.happened)
-    if "expect" in beat.step:
-        if not beat.failures:
-            yield Row(Layout.MARGIN, Remark(RemarkKind.EXPECT), [f"as expected: {', '.join(beat.step['expect'])}"])
+def rows_of(taken: PlayedStep) -> Iterator[Row]:
+    narrator = _Narrator(taken.state, taken.happened)
+    if "expect" in taken.step:
+        if not taken.failures:
+            yield Row(Layout.MARGIN, Remark(RemarkKind.EXPECT), [f"as expected: {', '.join(taken.step['expect'])}"])
         return
-    if beat.failures:
+    if taken.failures:
         return
-    moves = [each for each in beat.happened if each.kind == Kind.MOVED]
+    moves = [each for each in taken.happened if each.kind == Kind.MOVED]
     yield from map(narrator.row, moves)
-    yield from narrator.remarks(beat.step, beat.happened)
-    yield from (narrator.row(each) for each in beat.happened if each.kind != Kind.MOVED)
+    yield from narrator.remarks(taken.step, taken.happened)
+    yield from (narrator.row(each) for each in taken.happened if each.kind != Kind.MOVED)
 
 
 def _spelt_out(values: Step) -> str:
@@ -113,13 +114,13 @@ class _Narrator:
 
     def __init__(self, after: State, happened: list[Occurrence]) -> None:
         self.state, self.project = after, after.project
-        self.hero = f"the {after.character}"
+        self.player = f"the {after.character}"
         changes = (each for each in reversed(happened) if each.kind == Kind.RELATIONSHIP)
         self.standing = {each.to: Relationship(each.before or "") for each in changes}
 
-    def name(self, who: str | None, opens: bool = False) -> tuple[str, str]:
+    def name(self, who: str | None, capital: bool = False) -> tuple[str, str]:
         if who is None or who == PLAYER:
-            return ("T" + self.hero[1:] if opens else self.hero), ""
+            return ("T" + self.player[1:] if capital else self.player), ""
         return self.project.name_of(who), RELATIONSHIP_STYLES[self.standing.get(who) or self.state.relationship(who)]
 
     def remarks(self, step: Step, happened: list[Occurrence]) -> Iterator[Row]:
@@ -138,9 +139,9 @@ class _Narrator:
             yield Row(
                 Layout.MARGIN,
                 Remark(RemarkKind.REFRESHED, PLAYER, subject=fact),
-                [f"{self.hero} is reminded of {fact}"],
+                [f"{self.player} is reminded of {fact}"],
             )
-        unreported = {k: v for k, v in step.get("set", {}).items() if k not in ("location", "relationship", "mood")}
+        unreported = {key: value for key, value in step.get("set", {}).items() if key not in REPORTED_SET_KEYS}
         if unreported:
             yield Row(
                 Layout.MARGIN,

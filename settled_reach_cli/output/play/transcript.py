@@ -13,7 +13,7 @@ from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.play.narration import Layout, Row, rows_of
 from settled_reach_cli.output.terminal import Part, Printer, ShownPath, visible
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.runner import Beat, Failure, Run
+from settled_reach_cli.scenarios.runner import Failure, PlayedStep, Run
 
 _MARGIN = 6
 
@@ -29,22 +29,22 @@ def print_runs(out: Printer, project: Project, runs: Sequence[Run], shown_path: 
 
 
 def _print_run(out: Printer, project: Project, run: Run, shown_path: ShownPath = str) -> None:
-    """The whole transcript, with each failure where it happened."""
+    """Print the whole transcript, with each failure where it happened."""
     about = f"  ({run.state.character}, engine {run.state.profile.name}, seed {run.state.seed})" if run.state else ""
     out.line((run.scenario.name, "bold underline"), (about, "dim"))
     if run.scenario.description:
         out.line((" ".join(run.scenario.description.split()), "italic"))
     out.line()
-    for beat in run.beats:
-        print_beat(out, beat)
-        _print_failures(out, project, beat.failures, shown_path)
-    _print_failures(out, project, [] if run.beats else run.failures, shown_path)
-    if unplayed := len(run.scenario.steps) - len(run.beats):
+    for taken in run.played:
+        print_step(out, taken)
+        _print_failures(out, project, taken.failures, shown_path)
+    _print_failures(out, project, [] if run.played else run.failures, shown_path)
+    if unplayed := len(run.scenario.steps) - len(run.played):
         out.line((f"{plural(unplayed, 'step')} not played.", "dim"), indent=2)
 
 
-def print_beat(out: Printer, beat: Beat) -> None:
-    for row in rows_of(beat):
+def print_step(out: Printer, taken: PlayedStep) -> None:
+    for row in rows_of(taken):
         match row.layout:
             case Layout.DIRECTION:
                 out.line(*(part.replace("\n", " ") if isinstance(part, str) else part for part in row.words), indent=2)
@@ -70,7 +70,7 @@ def _print_margin(out: Printer, text: str) -> None:
 
 
 def _position(project: Project, failure: Failure) -> tuple[int, int] | None:
-    """None for a scenario that stands in no file."""
+    """Return the line and column, or None for a scenario that stands in no file."""
     return position_of(project, failure.origin) if failure.origin.path in project.files else None
 
 
@@ -115,7 +115,7 @@ def run_json(project: Project, run: Run) -> dict[str, object]:
         "seed": state and state.seed,
         "passed": not run.failures,
         "failures": [failure_json(each) for each in run.failures],
-        "transcript": [_row_json(number, row) for number, beat in enumerate(run.beats, 1) for row in rows_of(beat)],
+        "transcript": [_row_json(number, row) for number, taken in enumerate(run.played, 1) for row in rows_of(taken)],
     }
 
 
@@ -126,17 +126,20 @@ def playthrough_json(now: Playthrough, name: str, errors: Sequence[tuple[int, Sr
     failures = [
         {"path": None, "line": row, "column": 1, "message": error.message, "help": error.help} for row, error in errors
     ]
-    return run_json(state.project, Run(scenario, now.beats, [], state)) | {"passed": not failures, "failures": failures}
+    return run_json(state.project, Run(scenario, now.played, [], state)) | {
+        "passed": not failures,
+        "failures": failures,
+    }
 
 
 def _xml_text(text: str) -> str:
-    """XML has no way to hold a control character or a noncharacter, even escaped."""
+    """Return the text with control characters and noncharacters spelt out, since XML cannot hold them."""
     rows = (visible(row) for row in text.split("\n"))
     return "\n".join(rows).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
 
 
 def junit_xml(project: Project, runs: Sequence[Run], shown_path: ShownPath = str) -> bytes:
-    """A test case for each scenario, with its transcript as the case's output."""
+    """Return a test case for each scenario, with its transcript as the case's output."""
     from xml.etree import ElementTree
 
     def add(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:

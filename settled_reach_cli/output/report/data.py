@@ -61,10 +61,16 @@ def _verdict(proof: Proof, steps: _Steps) -> Json:
     }
 
 
+def _line_kind(line: Line) -> str:
+    if line.is_monologue:
+        return "thought"
+    return "option" if line.when.by_player else "dialogue"
+
+
 def _line(verdicts: Verdicts, line: Line) -> Json:
     project = verdicts.project
     return {
-        "kind": "thought" if line.is_monologue else "option" if line.when.by_player else "dialogue",
+        "kind": _line_kind(line),
         "speaker": project.speaker_name(line),
         "voices": [project.name_of(name) for name in voices_of(verdicts, line)],
         "text": line.text,
@@ -90,7 +96,7 @@ def _lines(verdicts: Verdicts, steps: _Steps) -> list[Json]:
 
 
 def _pool(grid: Grid, numbers: dict[Origin, int]) -> Json:
-    """Each of the grid's lines, with a bit set for each square that it is in."""
+    """Return each of the grid's lines, with a bit set for each square that it is in."""
     squares: dict[int, int] = {}
     for bit, cell in enumerate(CELLS):
         for line in grid.squares[cell].lines:

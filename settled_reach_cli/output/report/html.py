@@ -29,7 +29,7 @@ def _asset(name: str) -> str:
 
 
 def _allowed(source: str) -> str:
-    """The page's policy lets only its own script run."""
+    """Return the hash by which the page's security policy lets only this script run."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
