@@ -11,22 +11,16 @@ from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile
+from settled_reach_cli.model.text import apply_edits, line_end
 from settled_reach_cli.model.wording import listing
 
 Check = Callable[[Project], None]
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _BARE_NEWLINE = re.compile(r"(?<!\r)\n")
-
-
-def line_end(text: str, offset: int = 0) -> str:
-    """How the row at the offset ends, or else how the first row does."""
-    found = _LINE_END.search(text, offset) or _LINE_END.search(text)
-    return found.group() if found else "\n"
 
 
 def edited_text(file: SourceFile, edits: Iterable[Edit]) -> str:
     """An edit that is given twice is made once. A `\\n` in an edit becomes the file's own line end."""
-    text, pieces, done = file.text, [], 0
+    text, checked, done = file.text, [], 0
     for edit in sorted(dict.fromkeys(edits), key=lambda each: (each.start, each.end)):
         if not done <= edit.start <= edit.end <= len(text):
             row = file.position(max(0, min(edit.start, len(text))))[0]
@@ -34,9 +28,9 @@ def edited_text(file: SourceFile, edits: Iterable[Edit]) -> str:
                 f"Two changes overlap at {file.path}:{row}, so nothing was written.", "Make this change by hand."
             )
         new = _BARE_NEWLINE.sub(line_end(text, edit.start), edit.text) if "\n" in edit.text else edit.text
-        pieces += [text[done : edit.start], new]
+        checked.append(edit._replace(text=new))
         done = edit.end
-    return "".join([*pieces, text[done:]])
+    return apply_edits(text, checked)
 
 
 def edited(file: SourceFile, edits: Iterable[Edit]) -> bytes:

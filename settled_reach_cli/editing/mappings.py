@@ -3,28 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from settled_reach_cli.editing.scalars import is_block, prose_style, rewritten, spelt, value_end, value_start
+from settled_reach_cli.editing.scalars import is_block, prose_style, rewritten, value_end, value_start
+from settled_reach_cli.loading.schema.keys import PROSE_KEYS
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.problems import Edit
+from settled_reach_cli.model.text import row_end, row_start
 
 Item = Mapping[str, str | Sequence[str]]
-
-_GAP = r"(?:\s|#[^\r\n]*)*+"
-_ALIAS = re.compile(rf"\s*:{_GAP}(\*[^\s,\[\]{{}}]+)")
-_REST_OF_ROW = re.compile(r"[^\r\n]*")
-_COMMA_AFTER = re.compile(rf"({_GAP}),[ \t]*")
-_DASH = re.compile(r"(?:^|(?<=\r))( *)-( +(?=[^\s&#])|)", re.M)
-_EMPTY_ROW = re.compile(r"(?:\n|\r(?!\n))[ \t]*[\r\n]")
-_PROSE = ("text", "description")
-
-
-def _row_start(text: str, offset: int) -> int:
-    start = text.rfind("\n", 0, offset) + 1
-    return max(start, text.rfind("\r", start, offset) + 1)
-
-
-def _row_end(text: str, offset: int) -> int:
-    return offset + len(rest[0]) if (rest := _REST_OF_ROW.match(text, offset)) else offset
 
 
 def _own(holder: Node, key: str) -> tuple[Node, Node] | None:
@@ -35,7 +22,7 @@ def _own(holder: Node, key: str) -> tuple[Node, Node] | None:
 
 def _alias(text: str, key: Node) -> tuple[int, int] | None:
     """Where the `*name` stands, if that is the key's value. The tree has only the node that it refers to."""
-    match = _ALIAS.match(text, key.end)
+    match = patterns.ALIAS_AFTER_KEY.match(text, key.end)
     return match.span(1) if match else None
 
 
@@ -55,7 +42,7 @@ def set_value(text: str, holder: Node, key: str, value: str) -> Edit:
     if not (pair := _own(holder, key)):
         return _added(text, holder, key, value)
     if alias := _alias(text, pair[0]):
-        return Edit(*alias, spelt(value, '"'))
+        return Edit(*alias, write_scalar(value, '"'))
     node = pair[1]
     return rewritten(text, node, value, holder.flow, prose_style(text, node.end, value, node.style))
 
@@ -66,18 +53,18 @@ def _added(text: str, holder: Node, key: str, value: str) -> Edit:
     if not own:
         at = value_start(text, holder)
         if holder.flow:
-            return Edit(at + 1, at + 1, f"{key}: {spelt(value, flow=True)}, ")
-        return Edit(at, at, f"{key}: {spelt(value)}\n" + " " * (at - _row_start(text, at)))
+            return Edit(at + 1, at + 1, f"{key}: {write_scalar(value, flow=True)}, ")
+        return Edit(at, at, f"{key}: {write_scalar(value)}\n" + " " * (at - row_start(text, at)))
     name, node = own[0]
     style = node.style if node.style in ("'", '"') else name.style
-    row = f"{spelt(key, name.style)}: {spelt(value, style, holder.flow)}"
-    end, start = _pair_end(text, name, node), _row_start(text, name.start)
+    row = f"{write_scalar(key, name.style)}: {write_scalar(value, style, holder.flow)}"
+    end, start = _pair_end(text, name, node), row_start(text, name.start)
     indent = "\n" + " " * (name.start - start)
     if holder.flow:
         return Edit(end, end, "," + (" " if text[start : name.start].strip() else indent) + row)
     if is_block(node) and (node.text or "").endswith("\n\n") and not _alias(text, name):
-        end = _row_start(text, node.end - 1) if text[node.end - 2 : node.end] != "\r\n" else node.end - 2
-    at = _row_end(text, end)
+        end = row_start(text, node.end - 1) if text[node.end - 2 : node.end] != "\r\n" else node.end - 2
+    at = row_end(text, end)
     return Edit(at, at, indent + row)
 
 
@@ -86,10 +73,10 @@ def removed(text: str, holder: Node, key: str) -> list[Edit] | None:
     if not (pair := _own(holder, key)):
         return None
     start, end = pair[0].start, _pair_end(text, *pair)
-    row = _row_start(text, start)
+    row = row_start(text, start)
     lead = text[row:start]
     edits = []
-    if holder.flow and (comma := _COMMA_AFTER.match(text, end)):
+    if holder.flow and (comma := patterns.COMMA_AFTER_VALUE.match(text, end)):
         if "#" in comma[1]:
             edits.append(Edit(comma.end(1), comma.end(), ""))
         else:
@@ -97,9 +84,9 @@ def removed(text: str, holder: Node, key: str) -> list[Edit] | None:
     elif holder.flow:
         before = text[holder.start : start].rstrip()
         return [Edit(holder.start + len(before) - 1 if before.endswith(",") else start, end, "")]
-    rest = text[end : _row_end(text, end)]
+    rest = text[end : row_end(text, end)]
     if is_block(pair[1]) and not _alias(text, pair[0]):
-        header = text[pair[1].start : _row_end(text, pair[1].start)]
+        header = text[pair[1].start : row_end(text, pair[1].start)]
         if "#" in header:
             return [Edit(start, end + len(rest), header[header.index("#") :])]
     if rest.strip():
@@ -113,10 +100,10 @@ def removed(text: str, holder: Node, key: str) -> list[Edit] | None:
 def _rows(item: Item, flow: bool = False, style: str = "") -> list[str]:
     def value(key: str, each: str | Sequence[str]) -> str:
         if isinstance(each, str):
-            return spelt(each, '"' if key in _PROSE else style, flow)
-        return f"[{', '.join(spelt(word, style, True) for word in each)}]"
+            return write_scalar(each, '"' if key in PROSE_KEYS else style, flow)
+        return f"[{', '.join(write_scalar(word, style, True) for word in each)}]"
 
-    return [f"{spelt(key, style)}: {value(key, each)}" for key, each in item.items()]
+    return [f"{write_scalar(key, style)}: {value(key, each)}" for key, each in item.items()]
 
 
 def block_items(items: Sequence[Item], indent: str = "  ", gap: str = " ", between: str = "\n\n") -> str:
@@ -129,20 +116,20 @@ def appended(text: str, document: Node, section: str, items: Sequence[Item]) -> 
     if key and _alias(text, key):
         return None
     if key and holder.text == "" and not holder.style and not document.flow:
-        at = _row_end(text, key.end)
-        return Edit(at, at, "\n" + block_items(items, text[_row_start(text, key.start) : key.start] + "  "))
+        at = row_end(text, key.end)
+        return Edit(at, at, "\n" + block_items(items, text[row_start(text, key.start) : key.start] + "  "))
     if holder.items is None:
         return None
     if holder.flow:
         return _appended_in_brackets(text, holder, items, key.style if key else "")
-    dash = _DASH.search(text, _row_start(text, holder.start))
+    dash = patterns.INDENTED_DASH.search(text, row_start(text, holder.start))
     if dash is None:
         return None
-    end = _row_end(text, holder.start + len(text[holder.start : holder.end].rstrip(" \r\n")))
+    end = row_end(text, holder.start + len(text[holder.start : holder.end].rstrip(" \r\n")))
     # Comments that are indented under the last item are its own.
     theirs = re.compile(rf"(?:(?:\r\n|\r|\n){dash[1]} +#[^\r\n]*)*").match(text, end)
     end = theirs.end() if theirs else end
-    between = "\n\n" if len(holder.items) == 1 or _EMPTY_ROW.search(text, holder.start, end) else "\n"
+    between = "\n\n" if len(holder.items) == 1 or patterns.EMPTY_ROW.search(text, holder.start, end) else "\n"
     return Edit(end, end, between + block_items(items, dash[1], dash[2] or " ", between))
 
 
@@ -151,6 +138,6 @@ def _appended_in_brackets(text: str, holder: Node, items: Sequence[Item], style:
     if not holder.items:
         return Edit(holder.end - 1, holder.end - 1, ", ".join(written))
     last = holder.items[-1]
-    lead = text[_row_start(text, last.start) : last.start]
+    lead = text[row_start(text, last.start) : last.start]
     gap = ", " if lead.strip() else ",\n" + lead
     return Edit(last.end, last.end, "".join(gap + each for each in written))

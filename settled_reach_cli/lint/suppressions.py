@@ -4,15 +4,16 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from settled_reach_cli.loading.positions import position_of, recently_used, tree_of
+from settled_reach_cli.loading.recovery.parse import Parsed, parse
+from settled_reach_cli.loading.yaml.cached_file import cached
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, quoted_and_block_texts
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Pointer, SourceFile, Span
-
-if TYPE_CHECKING:
-    from settled_reach_cli.loading.yaml.nodes import Node, Tree
 
 UNUSED = "unused-suppression"
 _DIRECTIVE = re.compile(r"#[ \t]*sr:[ \t]*ignore\b(?:[ \t]*\[(?P<names>[^\]\r\n]*)\])?")
@@ -35,26 +36,21 @@ class Suppression(NamedTuple):
     item: Item | None
 
 
-_found: dict[str, tuple[tuple[str, Limits], list[Suppression]]] = {}  # by path, for its latest text only
-
-
 def suppressions_of(project: Project) -> list[Suppression]:
     """Only a file that may hold one is parsed."""
     everything = []
-    for path, file in project.files.items():
+    for file in project.files.values():
         if "sr:" in file.text and _DIRECTIVE.search(file.text):
-            key = file.text, project.config.limits
-            if path not in _found or _found[path][0] != key:
-                _found[path] = key, list(_read(file, project.config.limits))
-            everything += _found[path][1]
+            everything += cached(recently_used(project, file.path), _suppressions_in, project.config.limits)
     return everything
 
 
-def _read(file: SourceFile, limits: Limits) -> Iterator[Suppression]:
-    from settled_reach_cli.loading.recovery.parse import parse
+def _suppressions_in(file: SourceFile, limits: Limits) -> list[Suppression]:
+    return list(_read(file, parse(file, limits)))
 
-    parsed = parse(file, limits)
-    texts = sorted(_quoted_and_block_texts(file, parsed.tree))
+
+def _read(file: SourceFile, parsed: Parsed) -> Iterator[Suppression]:
+    texts = sorted(quoted_and_block_texts(file, parsed.tree))
     items = sorted(_items(file, parsed.tree), key=lambda item: item[:3])
     # The parsed text has stand-ins for what could not be read, where a comment cannot be told from prose.
     for match in _DIRECTIVE.finditer(parsed.text if parsed.tree.documents or not parsed.skipped else ""):
@@ -76,22 +72,7 @@ def _read(file: SourceFile, limits: Limits) -> Iterator[Suppression]:
             yield Suppression("", comment, comment, item)
 
 
-def _quoted_and_block_texts(file: SourceFile, tree: "Tree") -> Iterator[tuple[int, int]]:
-    stack, seen = list(tree.documents), set()
-    while stack:
-        node = stack.pop()
-        if node in seen:
-            continue
-        seen.add(node)
-        stack += node.items or [each for pair in (node.pairs or {}).values() for each in pair]
-        if node.style in ("|", ">"):  # a comment may follow the sign itself
-            row, column = file.position(node.start)
-            yield node.start - column + 1 + len(file.line_text(row)), node.end
-        elif node.style:
-            yield node.start, node.end
-
-
-def _items(file: SourceFile, tree: "Tree") -> Iterator[Item]:
+def _items(file: SourceFile, tree: Tree) -> Iterator[Item]:
     def item(start: int, end: int, pointer: Pointer | None) -> Item:
         first = file.position(start)[0]
         if pointer and first > 1 and file.line_text(first - 1).partition("#")[0].strip() == "-":
@@ -99,7 +80,7 @@ def _items(file: SourceFile, tree: "Tree") -> Iterator[Item]:
         last = file.position(start + len(file.text[start:end].rstrip()))[0]
         return Item(first, last, _indent(file.line_text(first)), pointer)
 
-    def listed(holder: "Node", pointer: Pointer) -> Iterator[Item]:
+    def listed(holder: Node, pointer: Pointer) -> Iterator[Item]:
         return (item(node.start, node.end, (*pointer, index)) for index, node in enumerate(holder.items or ()))
 
     for number, document in enumerate(tree.documents):
@@ -158,13 +139,11 @@ class Silencer:
         return kept
 
     def _covering(self, problem: Problem) -> list[Suppression]:
-        from settled_reach_cli.loading.positions import position_of
-
         rule, place = problem.rule, problem.place
-        for depth in (2, 3) if isinstance(place, Origin) else ():
-            assert isinstance(place, Origin)
-            if own := self._by_pointer.get((rule, place.path, place.pointer[:depth])):
-                return own
+        if isinstance(place, Origin):
+            for depth in (2, 3):
+                if own := self._by_pointer.get((rule, place.path, place.pointer[:depth])):
+                    return own
         # A value that comes from an anchor or from the file's defaults is reported, and silenced, where it stands.
         row = position_of(self.project, place)[0]
         return [
@@ -174,10 +153,8 @@ class Silencer:
 
 def silencing(project: Project, path: str, row: int, rule: str) -> Edit | None:
     """The edit that puts a comment above the item on this row."""
-    from settled_reach_cli.loading.recovery.parse import parse
-
     file = project.files[path]
-    for item in _items(file, parse(file, project.config.limits).tree):
+    for item in _items(file, tree_of(project, path)):
         if item.first <= row <= item.last:
             start = file.line_starts[item.first - 1]
             return Edit(start, start, f"{' ' * item.indent}# sr: ignore[{rule}]\n")

@@ -41,7 +41,7 @@ def _plain(names: Iterable[str]) -> dict[str, str]:
 
 def _keys(project: Project, cursor: Cursor) -> dict[str, str]:
     offers = {key: shape.description for key, shape in cursor.shape.properties.items()} | _names(project, cursor.kind)
-    return {key: detail for key, detail in offers.items() if key not in cursor.row_values}
+    return {key: detail for key, detail in offers.items() if key not in cursor.siblings}
 
 
 def _values(project: Project, cursor: Cursor) -> dict[str, str]:
@@ -54,7 +54,7 @@ def _values(project: Project, cursor: Cursor) -> dict[str, str]:
     if key == "tags":
         return _plain(sorted({tag for line in project.lines for tag in line.tags}))
     if key == "value" and "entity_attributes" in cursor.keys:
-        return _plain(_attribute_values(project, cursor.row_values.get("key", "").strip("\"'")))
+        return _plain(_attribute_values(project, cursor.siblings.get("key", "").strip("\"'")))
     offers = _names(project, cursor.kind) | _plain(shape.choices) | _plain([PLAYER] if shape.kind == "teller" else [])
     return offers | _plain(["true", "false"] if "boolean" in shape.types else [])
 

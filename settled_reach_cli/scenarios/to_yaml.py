@@ -1,12 +1,10 @@
 """Scenarios as YAML that a writer would have typed."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Any
 
-_PLAIN = re.compile(r"[^\W\d](?:[\w.:-]|(?<!:) (?=\w))*(?<!:)")
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufeff\ufffe\uffff]")
+from settled_reach_cli.loading.yaml.scalars import write_name
 
 
 def inline_yaml(value: Any) -> str:
@@ -15,9 +13,7 @@ def inline_yaml(value: Any) -> str:
         return "{" + ", ".join(f"{inline_yaml(key)}: {inline_yaml(each)}" for key, each in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(inline_yaml, value)) + "]"
-    if isinstance(value, str) and _PLAIN.fullmatch(value) and value.lower() not in ("null", "true", "false"):
-        return str(value)
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", json.dumps(value, ensure_ascii=False))
+    return write_name(value) if isinstance(value, str) else json.dumps(value)
 
 
 def step_yaml(step: Mapping[str, Any]) -> str:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from
 from settled_reach_cli.loading.build.lines import build_lines
 from settled_reach_cli.loading.read.file import ReadFile
-from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS, Validator
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
+from settled_reach_cli.loading.schema.validator import Validator
 from settled_reach_cli.model.config import profile_from
 from settled_reach_cli.model.content import (
     Attribute,

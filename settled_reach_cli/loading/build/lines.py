@@ -13,7 +13,8 @@ from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.values import as_tuple
 
-_CONDITIONS = ("npc", "role", "character", "location", "trigger", "trust", "outcome", "speaker")
+# With `access` and `situation`, the keys that `_when` reads. Ungated lines that agree on them share one `When`.
+CONDITION_KEYS = ("npc", "role", "character", "location", "trigger", "trust", "outcome", "speaker")
 
 
 class Lines(NamedTuple):
@@ -43,7 +44,7 @@ def build_lines(
         if "prerequisites" in data:
             when = _when(data, defaults, access, situations, npc)
         else:
-            key = (access, situations, *map(get, _CONDITIONS))
+            key = (access, situations, *map(get, CONDITION_KEYS))
             when = shared.get(key) or shared.setdefault(key, _when(data, defaults, access, situations, npc))
         if when is None or (lost and _leans_on(data, lost)):
             _leave_out(built, data, origin, quiet=bool(lost))

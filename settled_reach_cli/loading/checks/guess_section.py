@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.wording import near_miss
 

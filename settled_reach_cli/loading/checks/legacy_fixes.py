@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Pair
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.text import row_start
 
 _FACT_LEVELS = {
     "suspects": "suspects",
@@ -18,7 +20,6 @@ _STATES = {"friend": "friendly", "poi": "person_of_interest", "hostile": "hostil
 _ENTITIES = {"met": "", "has_seen": ", seen: true", "knows_npc": ", min_confidence: knows_of"}
 _SHORTHAND = {*_FACT_LEVELS, *_STATES, *_ENTITIES, "phase"}
 _NAME = re.compile(r"\w(?:[\w.:-]*\w)?")
-_ROW_END = re.compile(r"[ \t]*(?=[\r\n]|\Z)")
 
 Groups = dict[str, list[str]]  # the full form's keys, each with its entries
 
@@ -134,19 +135,14 @@ def _is_exact(text: str, holder: Node, pair: Pair) -> bool:
     return key.text != "phase" and is_here and is_named and not re.search(r"[#*&]", text[key.start : value.end])
 
 
-def _row_start(text: str, offset: int) -> int:
-    low = max(0, offset - 500)
-    return max(text.rfind("\n", low, offset), text.rfind("\r", low, offset)) + 1
-
-
 def _newline(text: str, offset: int) -> str:
-    row = _row_start(text, offset)
+    row = row_start(text, offset)
     return "\r\n" if text[max(0, row - 2) : row] == "\r\n" else text[row - 1] if row else "\n"
 
 
 def _separator(text: str, key: Node) -> str:
     """What stands between this key's pair and the next."""
-    return ", " if key.flow else _newline(text, key.start) + " " * (key.start - _row_start(text, key.start))
+    return ", " if key.flow else _newline(text, key.start) + " " * (key.start - row_start(text, key.start))
 
 
 def _fact_entry(holder: Node, pair: Pair) -> Edit:
@@ -171,7 +167,7 @@ def _list_as_mapping(text: str, item: Node, block: Node, found: list[tuple[Node,
         return Edit(block.start, block.end, f"{{{', '.join(parts)}}}")
     # A list may stand level with its key, but a mapping may not. So each part starts where the entries did.
     gap = " " * (entries[0].start - block.start)
-    between = _newline(text, block.start) + " " * (block.start - _row_start(text, block.start)) + gap
+    between = _newline(text, block.start) + " " * (block.start - row_start(text, block.start)) + gap
     return Edit(block.start, block.end, gap + between.join(parts))
 
 
@@ -185,7 +181,7 @@ def _added(text: str, group: Node, entries: list[str]) -> Iterator[Edit]:
         if not group.items:
             yield Edit(group.end, group.end, "]")
     elif group.items:
-        below = _newline(text, group.start) + " " * (group.start - _row_start(text, group.start))
+        below = _newline(text, group.start) + " " * (group.start - row_start(text, group.start))
         yield Edit(group.start, group.start, "".join(f"- {entry}{below}" for entry in entries))
     else:
         raise _NoFix
@@ -193,9 +189,9 @@ def _added(text: str, group: Node, entries: list[str]) -> Iterator[Edit]:
 
 def _removed(text: str, holder: Node, pair: Pair) -> Edit:
     key, value = pair
-    row = _row_start(text, key.start)
+    row = row_start(text, key.start)
     if not key.flow and not text[row : key.start].strip(" "):
-        end = _ROW_END.match(text, value.end)
+        end = patterns.SPACES_TO_ROW_END.match(text, value.end)
         # A comment after it stays, on a row of its own.
         if end is None:
             return Edit(key.start, text.index("#", value.end), "")

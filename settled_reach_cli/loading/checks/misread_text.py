@@ -3,19 +3,18 @@
 import re
 
 from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, is_finished, quoting, typed_after
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import shown
 
 _DIRECTIVE = re.compile(r"#\s*(?:sr:|yamllint )")
-_LAST_COMMA = re.compile(r",(?:\s+#(?: [^\n]*)?)*")
-_COLON = re.compile(r"[ \t]*:")
 
 
 def misread(path: str, text: str, tree: Tree, key: Node, value: Node) -> Problem | None:
     """`key` is one that takes prose."""
-    colon = _COLON.match(text, key.end)
+    colon = patterns.COLON.match(text, key.end)
     is_labelled = value.has_strange_tag or bool(value.anchor and not value.style)
     if not colon or value.start in tree.aliased or (value.style and not is_labelled):
         return None
@@ -34,7 +33,7 @@ def misread(path: str, text: str, tree: Tree, key: Node, value: Node) -> Problem
     if value.text and value.start > typed.start and _is_tight(typed.raw):
         return _cut_at_hash(path, typed, value.text, typed.raw, safe=False)
     lost = text[max(value.end, typed.start) : typed.end].strip(BLANK)
-    if _LAST_COMMA.fullmatch(lost):
+    if patterns.LAST_COMMA.fullmatch(lost):
         return None
     if lost.startswith(","):
         message = f"Inside braces, a comma ends the {typed.noun}: YAML keeps only {shown(value.text)}."

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from settled_reach_cli.loading.checks.key_messages import missing_key, stands_for, unknown_key, where_it_belongs
 from settled_reach_cli.loading.checks.value_messages import Advice, Value, advise, is_empty
+from settled_reach_cli.loading.schema.keys import SECTIONS
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
-from settled_reach_cli.loading.schema.validator import SECTIONS, Validator
+from settled_reach_cli.loading.schema.validator import Validator
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Pointer, Span

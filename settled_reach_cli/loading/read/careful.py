@@ -13,10 +13,10 @@ from settled_reach_cli.loading.checks.schema_errors import Explainer
 from settled_reach_cli.loading.recovery.duplicate_keys import duplicate_keys
 from settled_reach_cli.loading.recovery.parse import parse
 from settled_reach_cli.loading.recovery.placeholders import unread_item, unread_text
-from settled_reach_cli.loading.schema.keys import PROSE_KEYS
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROSE_KEYS, SECTIONS
 from settled_reach_cli.loading.schema.node_values import NULLS, plain_data, undamaged
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
-from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS, Validator
+from settled_reach_cli.loading.schema.validator import Validator
 from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.loading.yaml.nodes import Node, Pair

@@ -7,30 +7,13 @@ import yaml_rs
 
 from settled_reach_cli.loading.recovery.invisible_characters import has_odd_characters, mend_characters
 from settled_reach_cli.loading.schema.keys import PROSE_KEYS
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.source import SourceFile
+from settled_reach_cli.model.text import indent_of, row_start
 
-_OPENS = r"{0}(?<![^\s\[{{,]{0})"  # the sign, where it could open a value
-# Each pattern opens with its sign, which the regex engine can skip to. `in` rules most out faster still.
-_CAREFUL = {
-    sign: re.compile(pattern)
-    for sign, pattern in {
-        # An anchor, tag or alias, maybe.
-        **{sign: _OPENS.format(re.escape(sign)) for sign in "&!*"},
-        "<": "<<",
-        # What yaml-rs allows in braces, though YAML does not.
-        **{sign: _OPENS.format(re.escape(sign)) + r"(?![-+\d]* *\r?\n)" for sign in ">|"},
-        "?": _OPENS.format(r"\?") + r"[,\]}]",
-        # Another document, a git merge, or nesting deep enough to crash yaml-rs.
-        "\n": r"\n(?:\.\.\.|%|===|[ \-?:]{100})",
-    }.items()
-}
-_DEEP_START = re.compile(r"%|[ \-?:]{100}")
-_QUOTED = re.compile(r'(?<=: )"(?:[^"\\\n]|\\.)*+"')
-_BEFORE_DOCUMENT = re.compile(r"(?:[ \r\n]|#[^\r\n]*+)*+")
 _UNQUOTED = [re.compile(rf"""{key}["']?[ \t]*:(?! +["'])""") for key in PROSE_KEYS]
-_COMMENT = re.compile(r"#(?<![^ \n]#)[^\n]*")
-_OTHER_KEY = re.compile(r" *(?:- +)*(?!text|notes|description)\w+:[^{]*$")
+_OTHER_KEY = re.compile(rf" *(?:- +)*(?!{'|'.join(PROSE_KEYS)})\w+:[^{{]*$")
 _NO_ALIASES = yaml_rs.AliasLimits(max_total_replayed_events=0)
 _SCHEMA_DEPTH = 8  # nothing that fits the schema nests deeper, but for the game's own keys
 
@@ -55,14 +38,16 @@ def _needs_care(file: SourceFile) -> bool:
     if "\r" in text and text.count("\r") != text.count("\r\n"):
         return True
     last_start = text.rfind("\n---")
-    if _DEEP_START.match(text) or (last_start >= 0 and not _BEFORE_DOCUMENT.fullmatch(text, 0, last_start)):
+    if patterns.DIRECTIVE_OR_DEEP_START.match(text) or (
+        last_start >= 0 and not patterns.BEFORE_DOCUMENT.fullmatch(text, 0, last_start)
+    ):
         return True
     # *sighs* and "you & me" are common inside quotes, where they mean nothing.
-    return (_has_signs(text) and _has_signs(_QUOTED.sub('""', text))) or _may_be_cut(text)
+    return (_has_signs(text) and _has_signs(patterns.DOUBLE_QUOTED_VALUE.sub('""', text))) or _may_be_cut(text)
 
 
 def _has_signs(text: str) -> bool:
-    return any(sign in text and pattern.search(text) for sign, pattern in _CAREFUL.items())
+    return any(sign in text and pattern.search(text) for sign, pattern in patterns.UNSAFE_FOR_FAST_PATH.items())
 
 
 def _may_be_cut(text: str) -> bool:
@@ -71,9 +56,9 @@ def _may_be_cut(text: str) -> bool:
     if not keys:
         return False
     column = min(key - 1 - max(text.rfind("\n", max(0, key - 200), key), key - 200, -1) for key in keys)
-    for comment in _COMMENT.finditer(text, min(keys)):
-        before = text[text.rfind("\n", 0, comment.start()) + 1 : comment.start()]
-        is_shallow = len(before) - len(before.lstrip(" ")) <= column
+    for comment in patterns.COMMENT.finditer(text, min(keys)):
+        before = text[row_start(text, comment.start()) : comment.start()]
+        is_shallow = indent_of(before) <= column
         if not is_shallow or (before.strip(" ") and not _OTHER_KEY.match(before)):
             return True
     return False

@@ -1,13 +1,15 @@
 """One file's bytes to checked data: the fast path if it is well formed, the careful one if not."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.read.fast import quick_read
 from settled_reach_cli.loading.recovery.limits import LARGE, limit_passed, over_limit
+from settled_reach_cli.loading.recovery.parse import forget_parse
 from settled_reach_cli.loading.recovery.placeholders import unopened
+from settled_reach_cli.loading.schema.keys import SECTIONS
 from settled_reach_cli.loading.schema.mentions import names_in
-from settled_reach_cli.loading.schema.validator import SECTIONS, Validator, config_validator, content_validator
+from settled_reach_cli.loading.schema.validator import Validator, config_validator, content_validator
+from settled_reach_cli.loading.yaml.cached_file import with_names
 from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.model.config import CONFIG_FILE, Config
@@ -50,7 +52,9 @@ def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool
     reading = read_text(file, config, careful)
     reading.problems[:0] = problems
     names = names_in(reading.documents, validator_for(path, config).shape)
-    return reading._replace(file=replace(file, names=names))
+    if not reading.problems:
+        forget_parse(file)  # a tree is large, and a sound file is the less likely to be asked for positions
+    return reading._replace(file=with_names(file, names))
 
 
 def _refused(file: SourceFile, problem: Problem) -> ReadFile:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from settled_reach_cli.loading.recovery.invisible_characters import replaced
-from settled_reach_cli.loading.schema.validator import SECTIONS
+from settled_reach_cli.loading.schema.keys import SECTIONS
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.source import SourceFile, Span
+from settled_reach_cli.model.text import apply_edits
 from settled_reach_cli.model.wording import shown
 
 
@@ -47,4 +47,4 @@ def mend_dashes(path: str, text: str, tree: Tree) -> tuple[str, list[Problem]]:
                 cure = f"A new item seems to start here, so the `-` before its `{first}:` is missing. Add it."
                 fix = Fix("Add the `-`", (dashes[-1],), safe=False)
                 problems.append(_problem(file, mapping, key, cure)._replace(fix=fix))
-    return replaced(text, sorted(dashes)), problems
+    return apply_edits(text, sorted(dashes)), problems

@@ -5,25 +5,14 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.encoding import DAMAGE
-from settled_reach_cli.loading.yaml.parser import SHIELDS
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.text import apply_edits, indent_of
 from settled_reach_cli.model.wording import character_name
 
-_CONTROL = f"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff{SHIELDS}"
-_NO_WIDTH = "\u200b\u200e\u200f\u2060\ufeff"
-_FALSE_SPACES = f"\xa0\u1680\u2000-\u200a\u202f\u205f\u3000{_NO_WIDTH}"
-_ODD = re.compile(f"[\t{_CONTROL}{_FALSE_SPACES}]")
 _ORDINARY = bytes(range(0x20, 0x7F)) + b"\r\n"
-_CONTROLS = re.compile(f"[{_CONTROL}]+")
-_NOT_A_SPACE = re.compile(f"[\t{_FALSE_SPACES}]")
-_SPACE = f"[ \t{_FALSE_SPACES}]"
-_ROW = re.compile(
-    rf"^(?P<indent>(?:{_SPACE}|-(?={_SPACE}))*+)(?:[\w<][\w.:<-]{{0,200}}?:(?P<gap>{_SPACE}+|(?=\r?$)))?(?P<rest>[^\r\n]*)",
-    re.M,
-)
-_BLOCK_TEXT = re.compile(r"(?:[&!]\S* +)*[|>][-+\d]*[ \t]*(?:#|$)")
 _MARKERS = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})(?: [^\r\n]*)?(?=\r?$)", re.M)
 _FENCE = re.compile(r"^(```\w*) *(?:\r?\n|\Z)", re.M)
 _MOST = 20  # invisible characters named in one file; more would tell the writer nothing new
@@ -38,7 +27,7 @@ class Mended(NamedTuple):
 def has_odd_characters(text: str) -> bool:
     # Dropping the ordinary bytes first is several times faster than searching through them.
     unusual = text.encode(errors="surrogatepass").translate(None, _ORDINARY)
-    return _ODD.search(unusual.decode(errors="surrogatepass")) is not None
+    return patterns.ODD_CHARACTER.search(unusual.decode(errors="surrogatepass")) is not None
 
 
 def mend_characters(path: str, text: str) -> Mended:
@@ -49,15 +38,6 @@ def mend_characters(path: str, text: str) -> Mended:
         step = mend(path, whole.text)
         whole = Mended(step.text, whole.problems + step.problems, whole.doubtful + step.doubtful)
     return whole
-
-
-def replaced(text: str, edits: list[Edit]) -> str:
-    """The edits are in order, and do not overlap."""
-    pieces, done = [], 0
-    for start, end, new in edits:
-        pieces += [text[done:start], new]
-        done = end
-    return "".join([*pieces, text[done:]])
 
 
 def _conflicts(path: str, text: str) -> Mended:
@@ -97,14 +77,14 @@ def _controls(path: str, text: str) -> Mended:
             f"There is an invisible {character_name(match[0][0])} here, which YAML does not allow.",
             "Delete it, or retype this part of the line.",
         )
-        for match in islice(_CONTROLS.finditer(text), _MOST)
+        for match in islice(patterns.CONTROL_CHARACTERS.finditer(text), _MOST)
     ]
 
     def stand_in(match: re.Match[str]) -> str:
         is_alone = not (text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]).strip()
         return (" " if is_alone else DAMAGE) * len(match[0])
 
-    return Mended(_CONTROLS.sub(stand_in, text), problems, [])
+    return Mended(patterns.CONTROL_CHARACTERS.sub(stand_in, text), problems, [])
 
 
 def _spacing(path: str, text: str) -> Mended:
@@ -120,18 +100,18 @@ def _spacing(path: str, text: str) -> Mended:
             problems.append(_badly_spaced(path, odd, rows))
             doubtful += [Span(path, *row.span()) for row in rows if not _is_empty(row)]
             stand_ins += [Edit(*row.span(), _stand_in(row).ljust(len(row[0]))) for row in rows]
-    return Mended(replaced(text, sorted(stand_ins)), problems, doubtful)
+    return Mended(apply_edits(text, sorted(stand_ins)), problems, doubtful)
 
 
 def _structure(text: str) -> Iterator[re.Match[str]]:
     """The rows whose spacing means something to YAML."""
     block_indent = None  # inside `text: |`, anything deeper than the key is the writer's own
-    for row in _ROW.finditer(text):
+    for row in patterns.LOOSELY_SPACED_ROW.finditer(text):
         indent = row["indent"]
-        if block_indent is not None and len(indent) - len(indent.lstrip(" ")) > block_indent:
+        if block_indent is not None and indent_of(indent) > block_indent:
             continue
         if row["gap"] is not None or "-" in indent or row["rest"].startswith("---"):
-            block_indent = len(indent) if _BLOCK_TEXT.match(row["rest"]) else None
+            block_indent = len(indent) if patterns.BLOCK_HEADER_AFTER_ANCHOR.match(row["rest"]) else None
             yield row
         elif _is_empty(row) and indent.strip(" "):
             yield row
@@ -142,18 +122,18 @@ def _is_empty(row: re.Match[str]) -> bool:
 
 
 def _bad_runs(row: re.Match[str]) -> Iterator[tuple[int, str]]:
-    if _NOT_A_SPACE.search(row["indent"]):
+    if patterns.FALSE_SPACE.search(row["indent"]):
         yield row.start(), row["indent"]
     if row["gap"] and row["gap"][0] not in " \t":
         yield row.start("gap"), row["gap"]
 
 
 def _false_space(row: re.Match[str]) -> str:
-    return next((odd for _, run in _bad_runs(row) for odd in _NOT_A_SPACE.findall(run)), "")
+    return next((odd for _, run in _bad_runs(row) for odd in patterns.FALSE_SPACE.findall(run)), "")
 
 
 def _plain(run: str) -> str:
-    return _NOT_A_SPACE.sub(lambda odd: "" if odd[0] in _NO_WIDTH else " ", run)
+    return patterns.FALSE_SPACE.sub(lambda odd: "" if odd[0] in patterns.ZERO_WIDTH else " ", run)
 
 
 def _stand_in(row: re.Match[str]) -> str:
@@ -161,7 +141,7 @@ def _stand_in(row: re.Match[str]) -> str:
     body = row[0][len(row["indent"]) :]
     if "\t" in row["indent"] and not ("-" in row["indent"] and body.startswith("id:")):
         return "@" * len(row[0])
-    return _plain(row["indent"]) + _NOT_A_SPACE.sub(" ", body)
+    return _plain(row["indent"]) + patterns.FALSE_SPACE.sub(" ", body)
 
 
 def _respaced(row: re.Match[str]) -> Iterator[Edit]:

@@ -1,9 +1,9 @@
 """Files too large, too deep or too full of aliases to read."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import OverLimit, compose
 from settled_reach_cli.loading.yaml.parser import YamlFault
 from settled_reach_cli.model.config import Limits
@@ -12,13 +12,6 @@ from settled_reach_cli.model.source import SourceFile, Span
 
 LARGE = 400_000  # characters: below this, parsing the whole file meets a limit soon enough
 _WINDOW = 40_000
-_SIGNS = (
-    r"\n[ \-?:]{32}",
-    r"\[(?:[^\[\]{}]{0,80}+[\[{]){12}",
-    r"\{(?:[^\[\]{}]{0,80}+[\[{]){12}",
-    r"&(?<!\S&)\w+\s+[\[{*-]",
-)
-_ITEM_OR_KEY = re.compile(r"^(?: *- id:|\w+:)", re.M)
 
 
 def over_limit(path: str, limit: str, limits: Limits, offset: int | None = None) -> Problem:
@@ -51,8 +44,8 @@ def limit_passed(file: SourceFile, limits: Limits) -> Problem | None:
 def _suspects(text: str) -> Iterator[int]:
     """The starts of a few items that look deeply nested, or that hold a list for an alias to repeat."""
     starts = set()
-    for sign in _SIGNS:
-        for match in islice(re.finditer(sign, text), 2):
-            above = _ITEM_OR_KEY.finditer(text, max(0, match.start() - _WINDOW // 2), match.start() + 1)
+    for sign in patterns.SIGNS_OF_EXCESS:
+        for match in islice(sign.finditer(text), 2):
+            above = patterns.ITEM_OR_TOP_KEY.finditer(text, max(0, match.start() - _WINDOW // 2), match.start() + 1)
             starts.add(max((each.start() for each in above), default=0))
     yield from sorted(starts)

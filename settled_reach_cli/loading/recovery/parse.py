@@ -1,10 +1,10 @@
 """Parsing a file that may be broken."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from settled_reach_cli.loading.recovery.invisible_characters import Mended, mend_characters
 from settled_reach_cli.loading.recovery.limits import over_limit
+from settled_reach_cli.loading.yaml.cached_file import cached, forget
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose, empty_tree
 from settled_reach_cli.loading.yaml.parser import YamlFault
 from settled_reach_cli.model.config import Limits
@@ -20,30 +20,24 @@ class Parsed(NamedTuple):
 
 
 def parse(file: SourceFile, limits: Limits) -> Parsed:
-    latest = _latest(file.path)
-    parsed = latest.get((file.text, limits))
-    if parsed is None:
-        latest.clear()
-        parsed = latest[file.text, limits] = _parse(file.path, file.text, limits)
-    return parsed
+    """Return as much of the file's tree as can be read. The file keeps it until `forget_parse`."""
+    return cached(file, _parse, limits)
 
 
-@lru_cache(maxsize=64)
-def _latest(path: str) -> dict[tuple[str, Limits], Parsed]:
-    """One text for a path, since an editor sends a new one at each keystroke."""
-    return {}
+def forget_parse(file: SourceFile) -> None:
+    forget(file, _parse)
 
 
-def _parse(path: str, source: str, limits: Limits) -> Parsed:
+def _parse(file: SourceFile, limits: Limits) -> Parsed:
+    path, source = file.path, file.text
     mended = mend_characters(path, source)
     everything = {Span(path, 0, len(source)): ""}
     try:
         tree = _first_try(mended, limits)
         if tree and not (tree.faults or tree.repeating or tree.wrapped_quotes):
             return Parsed(tree, mended.text, mended.problems, {})
-        from settled_reach_cli.loading.recovery.skip_broken import (
-            Recovery,  # most runs only want positions in sound files
-        )
+        # Imported late, since most runs only want positions in sound files.
+        from settled_reach_cli.loading.recovery.skip_broken import Recovery
 
         recovery = Recovery(path, mended, limits)
         tree = recovery.tree(tree)

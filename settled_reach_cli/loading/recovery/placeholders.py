@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from settled_reach_cli.loading.recovery.limits import LARGE
-from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Unread
 from settled_reach_cli.model.source import Origin, SourceFile, Span
 
 _WORD = re.compile(r"\w(?:[\w.:-]*\w)?")
 _HEADING = re.compile(rf"(?:^|(?<=\r))({'|'.join(SECTIONS)}):", re.M)
-_ID = re.compile(r"""(?<!\w)id["']?:\s*["']?([\w.:-]+)""")
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060-\u2069\ufeff]")
 _NOTHING: frozenset[str] = frozenset()
 
@@ -51,7 +51,11 @@ def _section(span: Span, raw: str, section: str) -> Iterator[Unread]:
         section = (
             "lines" if is_bare_list else next(iter(words.intersection(DEFAULT_KEYS) if len(words) < 4 else ()), "")
         )
-    names = _ID.findall(raw) if section == "lines" or (section not in SECTIONS and "text" in words) else []
+    names = (
+        patterns.ID_AND_VALUE.findall(raw)
+        if section == "lines" or (section not in SECTIONS and "text" in words)
+        else []
+    )
     if section != "lines" or not names:
         yield Unread(span, section, None, words, words)
     for name in dict.fromkeys(names):
@@ -66,7 +70,7 @@ def unread_item(origin: Origin, section: str, data: Any, raw: str, has_repeats: 
     needs = () if has_repeats else _words_of(mapping.get("prerequisites"))
     gives = words.difference(needs).union(_words_of(mapping.get("grants")))
     names = [mapping["id"]] if isinstance(mapping.get("id"), str) else []
-    for name in dict.fromkeys([*names, *(_ID.findall(raw) if has_repeats else ())]) or [None]:
+    for name in dict.fromkeys([*names, *(patterns.ID_AND_VALUE.findall(raw) if has_repeats else ())]) or [None]:
         yield Unread(origin, section, name, words, gives)
 
 

@@ -4,24 +4,15 @@ import re
 from typing import NamedTuple
 
 from settled_reach_cli.loading.schema.keys import ITEM_KEYS
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.encoding import DAMAGE
+from settled_reach_cli.loading.yaml.scalars import double_quoted
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.text import row_end, row_start
 
 BLANK = " \t\r\n"  # not str.strip's: a no-break space is text
-QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'""", re.S)
-_REST = re.compile(r"[^\r\n]*")
-_GAP = re.compile(r"[ \t\r\n]*")
-_NEXT_ROW = re.compile(r"\r?\n( *)([^\r\n]*)")
-_PLACEHOLDER = r"\{[\w .]+\}"
-_FLOW_STOP = re.compile(
-    rf"(?P<placeholder>{_PLACEHOLDER})"
-    r"""|(?P<key>,(?:\s++(?:#[^\n]*+)?)*+["']?\w+["']?:(?=[\s\[{"]|$))"""
-    r"|(?P<brace>\}(?=[ \t]*+(?:,\s*+(?:[{\]]|#\s|\Z)|\]\s|\]?\Z|(?<=\s)#|[\r\n])))"
-    r"|\n *+(?:- |\w+:\s)|\n(?![\s}])"
-)
 _FINISHED = re.compile(r"""(?:[.!?…—。！？]|--)["'”’»)\]*]{0,4}$|["”»)\]」]$""")
-_HASH = re.compile(r"(?:^|[ \t\n])#")
 _MAYBE_KEY = re.compile(rf"(?i:\b(?:{'|'.join(ITEM_KEYS)}))[\"']?:|\n[ \t]*(?:- |\w+:)")
 _FARTHEST = 5000  # characters searched for the end of a value in braces
 
@@ -42,21 +33,12 @@ class RawText(NamedTuple):
         return "note" if self.key == "notes" else self.key
 
 
-def row_start(text: str, offset: int) -> int:
-    return text.rfind("\n", 0, offset) + 1
-
-
-def row_end(text: str, offset: int) -> int:
-    match = _REST.match(text, offset)
-    return match.end() if match else offset
-
-
 def is_finished(words: str) -> bool:
     return bool(_FINISHED.search(words.rstrip(BLANK)[-8:]))
 
 
 def typed_after(text: str, key: str, key_start: int, colon: int, flow: bool) -> RawText:
-    gap = _GAP.match(text, colon + 1)
+    gap = patterns.WHITESPACE.match(text, colon + 1)
     start = gap.end() if gap else colon + 1
     if flow:
         return _in_braces(text, key, start)
@@ -67,7 +49,7 @@ def typed_after(text: str, key: str, key_start: int, colon: int, flow: bool) -> 
 def _block_end(text: str, colon: int, column: int) -> int:
     """The value goes on while its rows are indented further than its key."""
     end = at = row_end(text, colon)
-    while (row := _NEXT_ROW.match(text, at)) and (len(row[1]) > column or not row[2].strip(BLANK)):
+    while (row := patterns.NEXT_ROW.match(text, at)) and (len(row[1]) > column or not row[2].strip(BLANK)):
         at = row.end()
         end = at if row[2].strip(BLANK) else end
     return end
@@ -75,9 +57,11 @@ def _block_end(text: str, colon: int, column: int) -> int:
 
 def _in_braces(text: str, key: str, start: int) -> RawText:
     """The value goes on to the next key, or to the brace that closes its mapping."""
-    quoted = QUOTED.match(text, start, start + _FARTHEST)
+    quoted = patterns.QUOTED.match(text, start, start + _FARTHEST)
     after = quoted.end() if quoted and "\n" not in quoted[0] else start
-    stops = (each for each in _FLOW_STOP.finditer(text, after, after + _FARTHEST) if not each["placeholder"])
+    stops = (
+        each for each in patterns.FLOW_VALUE_STOP.finditer(text, after, after + _FARTHEST) if not each["placeholder"]
+    )
     stop = next(stops, None)
     raw = text[start : stop.start() if stop else after + _FARTHEST].rstrip(BLANK)
     if stop and (stop["key"] or (stop["brace"] and not raw.endswith(","))):
@@ -93,7 +77,7 @@ def quoting(path: str, typed: RawText, message: str, safe: bool, inner: str | No
         # What follows a finished sentence and ` # ` is likeliest a comment, and stays one.
         cut = next((at for at in doubtful if is_finished(raw[:at]) and raw[at + 1 : at + 2] in BLANK), None)
         raw = inner = raw if cut is None or typed.flow else raw[:cut].rstrip(BLANK)
-    quoted = '"' + inner.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    quoted = double_quoted(inner)
     is_unclear = _MAYBE_KEY.search(raw) or not typed.ends_clearly or (typed.flow and _is_unclear_in_braces(raw))
     safe = safe and not doubtful and not is_unclear
     span = Span(path, typed.start, typed.start + len(raw))
@@ -111,7 +95,7 @@ def quoting(path: str, typed: RawText, message: str, safe: bool, inner: str | No
 
 
 def _hashes(raw: str) -> list[int]:
-    return [match.end() - 1 for match in _HASH.finditer(raw, 0, _FARTHEST * 20)]
+    return [match.end() - 1 for match in patterns.COMMENT_START.finditer(raw, 0, _FARTHEST * 20)]
 
 
 def _is_in_the_words(raw: str, at: int) -> bool:
@@ -125,4 +109,4 @@ def _is_unclear_in_braces(raw: str) -> bool:
     """Whether the value may have taken in a key, or the brace that closes its mapping."""
     after_comma = raw.partition(",")[2]
     ends_in_key = bool(after_comma) and any(part.strip(BLANK) in ITEM_KEYS for part in after_comma.split(","))
-    return ":" in after_comma or ends_in_key or bool(re.search("[{}]", re.sub(_PLACEHOLDER, "", raw)))
+    return ":" in after_comma or ends_in_key or bool(re.search("[{}]", re.sub(patterns.PLACEHOLDER, "", raw)))

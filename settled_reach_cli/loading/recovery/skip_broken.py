@@ -2,24 +2,23 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import lru_cache
+from functools import cache, partial
 
 from settled_reach_cli.loading.recovery.duplicate_keys import mend_dashes
-from settled_reach_cli.loading.recovery.invisible_characters import Mended, replaced
+from settled_reach_cli.loading.recovery.invisible_characters import Mended
 from settled_reach_cli.loading.recovery.split_items import Piece, outline
 from settled_reach_cli.loading.recovery.syntax_messages import explain_fault
 from settled_reach_cli.loading.recovery.unparsable_text import mend_prose, paired_quotes
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose, empty_tree
 from settled_reach_cli.loading.yaml.parser import YamlFault
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit
 from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.text import apply_edits, row_start
 
 _ROUNDS = 5  # each costs a parse, and takes out every fault that it finds
-_ITEM_WITH_ID = re.compile(r" *- +id:")
-_ANCHOR = re.compile(r"&([\w-]+)")
-_ALIAS = re.compile(r"\*([\w-]+)")
 
 
 class Recovery:
@@ -28,6 +27,7 @@ class Recovery:
         self.text, self.problems, self.doubtful = mended
         self.skipped: dict[Span, str] = {}
         self.lost_anchors: set[str] = set()
+        self._fault_in = cache(partial(_fault_in, limits=limits))  # each round tries the same pieces again
 
     def tree(self, first: Tree | None) -> Tree | None:
         """`first` is the text as it stands, if that parses. Returns None if nothing can be saved."""
@@ -65,7 +65,7 @@ class Recovery:
         """The parser stops at the first fault. Piece by piece, one pass finds them all."""
         faults = []
         for piece in pieces:
-            if fault := _fault_in(piece.context + self.text[piece.start : piece.end], self.limits):
+            if fault := self._fault_in(piece.context + self.text[piece.start : piece.end]):
                 faults.append(fault.moved(piece.start - len(piece.context)))
             elif piece.stray:
                 faults.append(YamlFault("a stray key in a block", piece.stray))
@@ -92,14 +92,14 @@ class Recovery:
 
     def _narrowed(self, piece: Piece, fault: YamlFault) -> Piece:
         """An item that is indented too far looks like a part of the one above, which is sound."""
-        row = self.text.rfind("\n", 0, fault.offset) + 1
+        row = row_start(self.text, fault.offset)
         is_item = piece.context.endswith("- {}\n") and not re.search("flow|quoted|simple key", fault.problem)
-        if is_item and piece.start < row < piece.end and _ITEM_WITH_ID.match(self.text, row):
+        if is_item and piece.start < row < piece.end and patterns.ITEM_WITH_ID.match(self.text, row):
             return piece._replace(start=row)
         return piece
 
     def _is_alias_of_lost(self, fault: YamlFault) -> bool:
-        alias = _ALIAS.match(self.text, fault.offset)
+        alias = patterns.ALIAS.match(self.text, fault.offset)
         return bool(alias and alias[1] in self.lost_anchors)
 
     def _skip(self, pieces: list[Piece]) -> None:
@@ -109,11 +109,10 @@ class Recovery:
                 raw = self.text[piece.start : piece.reach]
                 blanks.append(Edit(piece.start, piece.reach, re.sub(r"[^\r\n]", " ", raw)))
                 self.skipped[Span(self.path, piece.start, piece.reach)] = piece.key
-                self.lost_anchors.update(_ANCHOR.findall(raw))
-        self.text = replaced(self.text, blanks)
+                self.lost_anchors.update(patterns.ANCHOR.findall(raw))
+        self.text = apply_edits(self.text, blanks)
 
 
-@lru_cache(maxsize=1024)
 def _fault_in(snippet: str, limits: Limits) -> YamlFault | None:
     try:
         compose(snippet, limits)

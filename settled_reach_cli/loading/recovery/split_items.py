@@ -6,16 +6,11 @@ from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from settled_reach_cli.loading.schema.keys import ITEM_KEYS, TOP_KEYS
-from settled_reach_cli.loading.schema.validator import SECTIONS
+from settled_reach_cli.loading.schema.keys import ITEM_KEYS, SECTIONS, TOP_KEYS
+from settled_reach_cli.loading.yaml import patterns
+from settled_reach_cli.model.text import indent_of
 
-_ROW = re.compile(r"^( *)([^ \t\r\n#][^\r\n]*)", re.M)
-_BOUNDARY = re.compile(r"(?:---|\.\.\.)(?:\s|$)|%[A-Z]")
 _KEY = re.compile(rf"""["']?(\w[\w.-]*|<<)["']? *:|({"|".join(SECTIONS)})\W*$""")
-_NO_VALUE = re.compile(r"[^:]*(?::\s*(?:&\S+\s*)?(?:#.*)?)?$")
-_DASH = re.compile(r"-(?:\s|$)")
-_ITEM_WITH_ID = re.compile(r"- +id:")
-_MISTYPED_ITEM = re.compile(r"[-–—•*] *\w+:|id:")
 
 
 class Piece(NamedTuple):
@@ -40,7 +35,7 @@ class _Row(NamedTuple):
 
     @property
     def is_dash(self) -> bool:
-        return bool(_DASH.match(self.body))
+        return bool(patterns.DASH.match(self.body))
 
 
 def outline(text: str) -> list[Piece]:
@@ -49,8 +44,8 @@ def outline(text: str) -> list[Piece]:
 
 def _documents(text: str) -> Iterator[list[_Row]]:
     rows: list[_Row] = []
-    for match in _ROW.finditer(text):
-        if match[1] or not _BOUNDARY.match(match[2]):
+    for match in patterns.CONTENT_ROW.finditer(text):
+        if match[1] or not patterns.DOCUMENT_BOUNDARY.match(match[2]):
             rows.append(_Row(match.start(), match.end(), len(match[1]), match[2]))
         elif rows:
             yield rows
@@ -68,7 +63,7 @@ def _pieces(rows: list[_Row]) -> Iterator[Piece]:
         head, end, above = block[0], block[-1].end, " " * margin + "k:"
         if head.is_dash:
             yield from _items(block, "", "")
-        elif block[1:] and _NO_VALUE.match(head.body) and (block[1].is_dash or head.key in SECTIONS):
+        elif block[1:] and patterns.KEY_WITHOUT_VALUE.match(head.body) and (block[1].is_dash or head.key in SECTIONS):
             yield Piece(head.start, head.end, end, head.key, above + " {}\n")
             yield from _items(block[1:], head.key, above + "\n")
         else:
@@ -94,12 +89,12 @@ def _has_slipped(row: _Row, below: _Row | None, dash: _Row) -> bool:
         return True
     if below is None:
         return False
-    return below.indent > (dash.indent + 3 if _NO_VALUE.match(row.body) else row.indent)
+    return below.indent > (dash.indent + 3 if patterns.KEY_WITHOUT_VALUE.match(row.body) else row.indent)
 
 
 def _items(rows: list[_Row], key: str, above: str) -> Iterator[Piece]:
     dashes = [row for row in rows if row.is_dash and row.indent <= rows[0].indent]
-    with_ids = [row for row in rows if _ITEM_WITH_ID.match(row.body)] if key in (*SECTIONS, "") else []
+    with_ids = [row for row in rows if patterns.ITEM_WITH_ID.match(row.body)] if key in (*SECTIONS, "") else []
     if not dashes:
         yield Piece(rows[0].start, rows[-1].end, rows[-1].end, key, above)
         return
@@ -110,7 +105,7 @@ def _items(rows: list[_Row], key: str, above: str) -> Iterator[Piece]:
         if row is dashes[0] or _opens_item(row, indent):
             yield Piece(start, last.end, last.end, key, context, stray)
             start, stray = row.start, None
-        elif row.key and row.indent <= len(above) - len(above.lstrip(" ")):
+        elif row.key and row.indent <= indent_of(above):
             stray = stray or row.start + row.indent
     yield Piece(start, rows[-1].end, rows[-1].end, key, context)
 
@@ -118,6 +113,6 @@ def _items(rows: list[_Row], key: str, above: str) -> Iterator[Piece]:
 def _opens_item(row: _Row, indent: int) -> bool:
     if row.indent > indent + 1:
         return False
-    return bool(_ITEM_WITH_ID.match(row.body) or (row.indent <= indent and _MISTYPED_ITEM.match(row.body))) or (
-        row.indent == indent and row.is_dash
-    )
+    return bool(
+        patterns.ITEM_WITH_ID.match(row.body) or (row.indent <= indent and patterns.MISTYPED_ITEM.match(row.body))
+    ) or (row.indent == indent and row.is_dash)

@@ -4,20 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from settled_reach_cli.loading.recovery.raw_text import row_end, row_start
 from settled_reach_cli.loading.schema.keys import ITEM_KEYS, TOP_KEYS
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.parser import YamlFault
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.text import row_end, row_start
 from settled_reach_cli.model.wording import shown
 
 _KNOWN = "|".join(sorted(ITEM_KEYS | TOP_KEYS))
-_ROWS = re.compile(r"^ *([^ \t\r\n#][^\r\n]*)", re.M)
-_KEYED = re.compile(r"(?:- +)*(\w+):(?:\s|$)")
-_UNCLOSED = re.compile(r"""(?:- +)*\w+: +(?:\[(?:[^"'#]*, *)?)?(?:("[^"]*)|('[^']*))$""")
 _TIGHT_COLON = re.compile(r"(?:- +)*(\w+):(?=\S)(?!.*: )|(?:- +)*(" + _KNOWN + r"):(?=\S)")
 _NO_COLON = re.compile(rf"(?:- +)*({_KNOWN})(?: *[;=：] *| +(?=[\[{{\"']|\S+$)|$)")
-_FALSE_DASH = re.compile(r"([–—•*]) *(?=\w+:)|-(?=\w+:)")
 _ALIGN = "Line it up with the keys that it belongs with. If it is already right, one of those above it is not."
 # What the parser says, what the writer is told, and whether the fault is where the construct began.
 _WORDS = (
@@ -81,7 +78,7 @@ def explain_fault(path: str, text: str, fault: YamlFault, start: int, end: int) 
         message, cure = f"This `{text[at]}` is not closed.", "Close it. If a `#` stands inside it, quote that value."
     at = max(start, min(at, start + len(text[start:end].rstrip()) - 1))
     stop = row_end(text, at)
-    rows = list(_ROWS.finditer(text, start, stop))
+    rows = list(patterns.ROW_BODY.finditer(text, start, stop))
     found = _unclosed_quote(path, rows) or next(_in_rows(path, text, rows, fault, at), None)
     return found or Problem("yaml-syntax", Span(path, at, max(at + 1, stop)), message, cure)
 
@@ -92,7 +89,7 @@ def _problem(path: str, start: int, end: int, message: str, cure: str, fix: Fix 
 
 def _unclosed_quote(path: str, rows: list[re.Match[str]]) -> Problem | None:
     for row, below in pairwise(rows):
-        if (quote := _UNCLOSED.match(row[1])) and _KEYED.match(below[1]):
+        if (quote := patterns.UNCLOSED_QUOTE.match(row[1])) and patterns.KEY.match(below[1]):
             at = row.start(1) + quote.start(1 if quote[1] else 2)
             return _problem(path, at, row.end(), "This quote is never closed.", "Add the closing quote.")
     return None
@@ -105,9 +102,9 @@ def _in_rows(path: str, text: str, rows: list[re.Match[str]], fault: YamlFault, 
     # A row that lacks its `: ` runs on into the next, and fails at that one's colon.
     for suspect in rows[-2:] if "values are not" in fault.problem else [row]:
         yield from _mistyped(path, suspect)
-    keyed = _KEYED.match(row[1])
+    keyed = patterns.KEY.match(row[1])
     if at > row.start(1) + (keyed.end() if keyed else 0) or "simple key" in fault.problem:
-        if keyed and (inner := re.match(r" *(\w+):(?:\s|$)", row[1][keyed.end() :])):
+        if keyed and (inner := patterns.INNER_KEY.match(row[1][keyed.end() :])):
             start = row.start(1) + keyed.end()
             cure = f"Put `{inner[1]}:` on a line of its own, indented under `{keyed[1]}:`. If it is a value, quote it."
             yield _problem(path, start, row.end(), "Two keys cannot share a line.", cure)
@@ -126,7 +123,7 @@ def _in_rows(path: str, text: str, rows: list[re.Match[str]], fault: YamlFault, 
 
 def _mistyped(path: str, row: re.Match[str]) -> Iterator[Problem]:
     start, body = row.start(1), row[1]
-    if dash := _FALSE_DASH.match(body):
+    if dash := patterns.FALSE_DASH.match(body):
         message = f"An item starts with a hyphen, not with `{dash[1]}`." if dash[1] else "A space is missing after `-`."
         yield _problem(path, start, start + 1, message, "Start the item with `- `, in line with the other dashes.")
     elif tight := _TIGHT_COLON.match(body):

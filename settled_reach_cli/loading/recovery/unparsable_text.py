@@ -3,47 +3,41 @@
 import re
 from collections.abc import Iterator
 
-from settled_reach_cli.loading.recovery.invisible_characters import replaced
-from settled_reach_cli.loading.recovery.raw_text import BLANK, QUOTED, RawText, quoting, row_start, typed_after
+from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, quoting, typed_after
 from settled_reach_cli.loading.schema.keys import ITEM_KEYS, PROSE_KEYS
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose
 from settled_reach_cli.loading.yaml.parser import YamlFault
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Problem
+from settled_reach_cli.model.text import apply_edits, row_start
 
 _KEY = re.compile(rf"""(?<![^\s{{,])(["']?)({"|".join(PROSE_KEYS)})\1[ \t]*:(?=\s|$)""")
-_OPENS_ROW = re.compile(r" *(?:- +)*")
-_ANCHOR = re.compile(r"&([\w-]+)\s")
-_KEYED_ROW = re.compile(r"\n( *)(?:- +)?([a-z_]+):(?:\s|$)")
-_STRUCTURE = re.compile(r"\n *(?:- |[a-z_]+:(?:\s|$))")
-_BLOCK_TEXT = re.compile(r"[|>][-+\d]*[ \t]*(?:#.*)?\r?\n")
-_HARMLESS = re.compile(r'"[^"\\\n]*"|\w[\w .]*')
-_MORE_IN_ROW = re.compile(r" *[,}]")
 _LOOK_BACK = 2000
 
 
 def paired_quotes(text: str, tree: Tree) -> Iterator[YamlFault]:
     """Two unclosed quotes can pair up, and parse as one long value with the keys between them inside it."""
     for node in tree.wrapped_quotes:
-        lead = _OPENS_ROW.match(text, row_start(text, node.start))
+        lead = patterns.BEFORE_FIRST_KEY.match(text, row_start(text, node.start))
         column = len(lead[0]) if lead else 0
-        rows = _KEYED_ROW.findall(text, node.start, node.end)
+        rows = patterns.KEY_ON_NEXT_ROW.findall(text, node.start, node.end)
         if any(key in ITEM_KEYS and len(indent) <= column for indent, key in rows):
             yield YamlFault("quoted scalar: found unexpected key", node.start, node.start)
 
 
 def _holds_a_key(raw: str) -> bool:
-    return any(key in ITEM_KEYS for _, key in _KEYED_ROW.findall(raw))
+    return any(key in ITEM_KEYS for _, key in patterns.KEY_ON_NEXT_ROW.findall(raw))
 
 
 def mend_prose(path: str, text: str, limits: Limits) -> tuple[str, list[Problem]]:
     """The text with stand-ins of the same length for the prose at fault, and why each is."""
     problems, stand_ins, passed = [], [], 0
-    aliases = {"*" + name for name in _ANCHOR.findall(text)}
+    aliases = {"*" + name for name in patterns.ANCHOR_BEFORE_VALUE.findall(text)}
     for match in _KEY.finditer(text):
         before = text[max(0, match.start() - _LOOK_BACK) : match.start()]
         flow = _is_in_braces(before)
-        if match.start() < passed or not (flow or _OPENS_ROW.fullmatch(before.rpartition("\n")[2])):
+        if match.start() < passed or not (flow or patterns.BEFORE_FIRST_KEY.fullmatch(before.rpartition("\n")[2])):
             continue
         typed = typed_after(text, match[2], match.start(), match.end() - 1, flow)
         passed = typed.end if typed.raw else passed
@@ -52,7 +46,7 @@ def mend_prose(path: str, text: str, limits: Limits) -> tuple[str, list[Problem]
         if problem := _why(path, typed):
             problems.append(problem)
             stand_ins.append(Edit(typed.start, typed.end, re.sub(r"[^ \r\n]", "x", typed.raw)))
-    return replaced(text, stand_ins), problems
+    return apply_edits(text, stand_ins), problems
 
 
 def _is_in_braces(before: str) -> bool:
@@ -67,13 +61,13 @@ def _is_in_braces(before: str) -> bool:
 
 
 def _reads(text: str, key: re.Match[str], typed: RawText, limits: Limits) -> bool:
-    if _HARMLESS.fullmatch(typed.raw):
+    if patterns.SIMPLE_SCALAR.fullmatch(typed.raw):
         return True
-    quoted = QUOTED.match(text, typed.start, typed.end + _LOOK_BACK)
+    quoted = patterns.QUOTED.match(text, typed.start, typed.end + _LOOK_BACK)
     if quoted and quoted.end() > typed.end:
         # The quote closes further on: either wrapped to the margin, or swallowing the keys below.
         rest = text[typed.end : quoted.end()]
-        return "\n" in rest and not typed.flow and not _STRUCTURE.search(rest)
+        return "\n" in rest and not typed.flow and not patterns.KEY_OR_DASH_ON_NEXT_ROW.search(rest)
     value = text[key.end() : typed.end]
     column = 0 if typed.flow else key.start() - row_start(text, key.start())
     try:
@@ -84,26 +78,30 @@ def _reads(text: str, key: re.Match[str], typed: RawText, limits: Limits) -> boo
         return True  # the whole file will say so
     # In braces, a `#` takes the rest of the row with it, the closing brace too.
     has_comment = typed.flow and not quoted and re.search(r"\s#", value)
-    return not tree.faults and not (has_comment and _MORE_IN_ROW.match(text, typed.end))
+    return not tree.faults and not (has_comment and patterns.COMMA_OR_BRACE.match(text, typed.end))
 
 
 def _why(path: str, typed: RawText) -> Problem | None:
     first, noun = typed.raw[0], typed.noun
-    if _holds_a_key(typed.raw) or _BLOCK_TEXT.match(typed.raw):
+    if _holds_a_key(typed.raw) or patterns.BLOCK_HEADER_ROW.match(typed.raw):
         return None  # a slip of indentation, which quotes would only hide
     if first in "\"'":
         return _bad_quotes(path, typed)
-    if first in "[]{}*&!|>@`%," or re.match(r"[-?:](?:\s|$)", typed.raw):
+    if patterns.INDICATOR_FIRST.match(typed.raw):
         message = f"YAML gives a {first} at the start of a value its own meaning, so it cannot read this {noun}."
         return quoting(path, typed, message, safe=True)
-    sign = "colon" if re.search(r":(\s|$)", typed.raw) else "#" if "#" in typed.raw else "punctuation"
+    sign = "punctuation"
+    if patterns.KEY_COLON.search(typed.raw):
+        sign = "colon"
+    elif "#" in typed.raw:
+        sign = "#"
     return quoting(path, typed, f"YAML gives the {sign} in this {noun} its own meaning, and cannot read it.", True)
 
 
 def _bad_quotes(path: str, typed: RawText) -> Problem:
     raw, noun = typed.raw, typed.noun
     quote, inner = raw[0], raw[1:-1]
-    closed = QUOTED.match(raw)
+    closed = patterns.QUOTED.match(raw)
     if closed is None:
         # 'Tis late. An apostrophe is likelier a part of the words than a double quote is.
         words = raw[1:].removesuffix("”").replace('\\"', '"') if quote == '"' else None

@@ -1,11 +1,39 @@
-"""The format's keys, for code that reads raw text and so has no place in the schema to look at."""
+"""The format's keys, as the content schema states them."""
 
-from settled_reach_cli.loading.schema.validator import DEFAULT_KEYS, SECTIONS
+from collections.abc import Iterator
+from typing import Any
 
-PROSE_KEYS = ("text", "notes", "description")
-TOP_KEYS = frozenset({*SECTIONS, *DEFAULT_KEYS, "scenario", "description", "engine", "seed"})
-ITEM_KEYS = frozenset(
-    "id text notes access situation trust mood topic tags prerequisites npc role location character grants "
-    "effects lie once outcome speaker trigger priority facts relationship entity_attributes fact_id min_confidence "
-    "confidence target state description characters typical_confidence contradicts external source".split()
+from settled_reach_cli.loading.schema.validator import bundled_schema
+
+_DEFINITIONS = bundled_schema("content")["definitions"]
+_TOP = _DEFINITIONS["file"]["properties"]
+_ITEMS = [_DEFINITIONS[name] for name in ("dialogue", "monologue", "fact_entry", "event_entry")]
+# Inside broken prose, these are taken for the writer's words. Adding one changes which fixes count as safe.
+_NOT_SIGNS_OF_A_KEY = frozenset("cause entities entity key knows_that npc_knows pressure seen triangle value".split())
+
+
+def _keys_below(part: Any, seen: set[str]) -> Iterator[str]:
+    """Yield the keys that a part of the schema allows, at any depth. `seen` gathers the definitions followed."""
+    if isinstance(part, list):
+        for each in part:
+            yield from _keys_below(each, seen)
+    elif isinstance(part, dict):
+        name = part.get("$ref", "").rpartition("/")[2]
+        if name and name not in seen:
+            seen.add(name)
+            yield from _keys_below(_DEFINITIONS[name], seen)
+        yield from part.get("properties", ())
+        yield from _keys_below(list(part.values()), seen)
+
+
+TOP_KEYS = frozenset(_TOP)
+# The top-level keys that hold a list, and those that give a default to the file's lines.
+SECTIONS = tuple(key for key, part in _TOP.items() if "items" in part)
+DEFAULT_KEYS = tuple(key for key in _TOP if key in _DEFINITIONS["dialogue"]["properties"])
+# The keys of lines, facts and events: those that hold prose, and those by which to tell a key in unparsed text.
+PROSE_KEYS = tuple(
+    dict.fromkeys(
+        key for item in _ITEMS for key, part in item["properties"].items() if part.get("$ref", "").endswith("/words")
+    )
 )
+ITEM_KEYS = frozenset(_keys_below(_ITEMS, set())) - _NOT_SIGNS_OF_A_KEY

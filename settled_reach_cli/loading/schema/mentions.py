@@ -45,7 +45,7 @@ def names_in(documents: list[Any], shape: SchemaNode) -> dict[str, frozenset[str
 
 def _collect(values: list[Any], shape: SchemaNode, found: dict[str, set[str]]) -> None:
     values = _spread(values)
-    if not shape.properties and not shape.values:
+    if not shape.is_mapping:
         found[shape.kind or ""].update([value for value in values if type(value) is str])
         return
     mappings = [value for value in values if type(value) is dict]
@@ -89,7 +89,7 @@ def _walk(value: Any, shape: SchemaNode, origin: Origin, item: str | None) -> It
                 yield Mention(shape.key_kind, key, origin.key(key), item)
             if (inner := shape.child(key)) and inner.has_names:
                 yield from _walk(each, inner, origin.at(key), item)
-    elif isinstance(value, str) and shape.kind and not shape.properties and not shape.values:
+    elif isinstance(value, str) and shape.kind and not shape.is_mapping:
         if shape.kind != "teller":
             yield Mention(shape.kind, value, origin, item)
         elif value != PLAYER:

@@ -1,17 +1,16 @@
 """Nodes to plain values. The schema decides what a bare word is, so `text: 1.10` and `id: 010` stay as typed."""
 
 import math
-import re
 from typing import Any
 
 import yaml_rs
 
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.loading.yaml.nodes import Node
 
 NULLS = ("", "~", "null", "Null", "NULL")
-_NUMBER_OR_TRUTH = re.compile(r"[-+]?[\d.][\w.+-]{0,400}|[Tt](?:rue|RUE)|[Ff](?:alse|ALSE)")
 
 
 def plain_data(node: Node, shape: SchemaNode | None) -> Any:
@@ -28,7 +27,7 @@ def plain_data(node: Node, shape: SchemaNode | None) -> Any:
     is_words = shape.types == {"string"} and not shape.kind
     if word in NULLS and not (word and is_words):
         return None
-    return word if shape.is_text or not _NUMBER_OR_TRUTH.fullmatch(word) else _resolved(word)
+    return word if shape.is_text or not patterns.NUMBER_OR_BOOLEAN.fullmatch(word) else _resolved(word)
 
 
 def undamaged(data: Any) -> Any:

@@ -35,6 +35,10 @@ class SchemaNode:
         return shape
 
     @property
+    def is_mapping(self) -> bool:
+        return bool(self.properties or self.values)
+
+    @property
     def is_text(self) -> bool:
         return not self.types & {"integer", "number", "boolean"}
 

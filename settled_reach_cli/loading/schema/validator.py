@@ -14,9 +14,7 @@ from settled_reach_cli.model.config import Config, Vocabulary
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-SECTIONS = ("lines", "facts", "npcs", "characters", "events", "triangles", "attributes", "steps")
 MOST_ERRORS = 200  # of one item
-DEFAULT_KEYS = ("npc", "role", "location", "character")
 
 
 def bundled_schema(name: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from settled_reach_cli.loading.yaml.cached_file import CachedFile
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import SourceFile, Span
 
@@ -24,12 +25,12 @@ def decode(path: str, data: bytes) -> tuple[SourceFile, list[Problem]]:
     if encoding == "utf-8" and b"\x00" in body[:16]:
         return _refused(path, "not text", "Restore it from an earlier version, or add it to `exclude` in sr.yaml.")
     try:
-        return SourceFile(path, body.decode(encoding), encoding, bom), []
+        return CachedFile(path, body.decode(encoding), encoding, bom), []
     except UnicodeDecodeError:
         if encoding != "utf-8":
             return _refused(path, f"damaged {encoding.upper()}", "Open it in your editor, and save it as UTF-8.")
     text = body.decode("utf-8", "surrogateescape")
-    return SourceFile(path, text.translate(_AS_DAMAGE), None), [_not_utf8(path, text)]
+    return CachedFile(path, text.translate(_AS_DAMAGE), None), [_not_utf8(path, text)]
 
 
 def _unmarked(data: bytes) -> str:

@@ -1,10 +1,11 @@
 """YAML as a tree of nodes that know where they stand."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.yaml.parser import YamlFault, events, unshielded
 from settled_reach_cli.model.config import Limits
-from settled_reach_cli.model.source import Pointer
+from settled_reach_cli.model.source import Pointer, SourceFile
 
 _OWN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map"))
 
@@ -171,3 +172,18 @@ def find(tree: Tree, pointer: Pointer, on_key: bool = False) -> tuple[Node, bool
         else:
             return node, False
     return (key if on_key and key else node), True
+
+
+def quoted_and_block_texts(file: SourceFile, tree: Tree) -> Iterator[tuple[int, int]]:
+    stack, seen = list(tree.documents), set()
+    while stack:
+        node = stack.pop()
+        if node in seen:
+            continue
+        seen.add(node)
+        stack += node.items or [each for pair in (node.pairs or {}).values() for each in pair]
+        if node.style in ("|", ">"):  # a comment may follow the sign itself
+            row, column = file.position(node.start)
+            yield node.start - column + 1 + len(file.line_text(row)), node.end
+        elif node.style:
+            yield node.start, node.end

@@ -8,16 +8,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-SHIELDS = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5"  # noncharacters, which no file may hold
+from settled_reach_cli.loading.yaml import patterns
+
 _SHIELDED = ":?\x85\u2028\u2029\\"
-_ON = dict(zip(_SHIELDED, SHIELDS, strict=True))
-_OFF = str.maketrans(SHIELDS, _SHIELDED)
-_COLON = re.compile(r""":(?<!["'\]}]:)(?=[^\s,\[\]{}])""")
+_ON = dict(zip(_SHIELDED, patterns.SHIELDS, strict=True))
+_OFF = str.maketrans(patterns.SHIELDS, _SHIELDED)
 _QUESTION = re.compile(r"\?")
-# JSON writes an emoji as two escapes.
-_HALVES = r"{0}u([dD][89abAB][0-9a-fA-F]{{2}}){0}u([dD][c-fC-F][0-9a-fA-F]{{2}})"
-_PAIR = re.compile(r"\\\\|" + _HALVES.format(r"\\"))
-_SHIELDED_PAIR = re.compile(_HALVES.format(_ON["\\"]))
+_SHIELDED_PAIR = re.compile(patterns.SURROGATE_ESCAPES.format(_ON["\\"]))
 
 
 class YamlFault(Exception):
@@ -54,10 +51,10 @@ def unshielded(value: str, style: str) -> str:
 
 
 def _shielded(text: str) -> str:
-    text = _COLON.sub(_ON[":"], _QUESTION.sub(_question, text))
+    text = patterns.COLON_IN_WORD.sub(_ON[":"], _QUESTION.sub(_question, text))
     for char in "\x85\u2028\u2029":
         text = text.replace(char, _ON[char])
-    return _PAIR.sub(lambda pair: pair[0].replace("\\", _ON["\\"]) if pair[1] else pair[0], text)
+    return patterns.SURROGATE_PAIR.sub(lambda pair: pair[0].replace("\\", _ON["\\"]) if pair[1] else pair[0], text)
 
 
 def _question(match: re.Match[str]) -> str:
