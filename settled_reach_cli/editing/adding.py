@@ -28,7 +28,7 @@ class Addition(NamedTuple):
 
 
 def new_greetings(project: Project, files: Files, npc: Npc) -> Addition:
-    """Those that the NPC's pool lacks, which may be none."""
+    """Return the greetings that the NPC's pool lacks, which may be none."""
     if (npc.origin and not npc.declared) or may_have_unread_lines(project, npc):
         raise SrError(
             f"Something of {npc.name}'s cannot be read, so there is no telling which greetings are missing.",
@@ -76,7 +76,7 @@ def _lines_of(project: Project, npc: Npc) -> list[Line]:
 
 
 def _speaker_keys(project: Project, npc: Npc, theirs: list[Line]) -> Item:
-    """By role, as the game's own files do it, unless their lines name them or others share the role."""
+    """Return the keys that say who speaks: the role, unless their lines name them or others share the role."""
     inferred = "npcs" in project.inferred
     by_name = not theirs or any(line.when.npc for line in theirs)
     if npc.id != npc.role and (by_name or (not inferred and len(project.roles[npc.role]) > 1)):
@@ -97,7 +97,7 @@ def _greeting(name: str, npc: Npc, greeting: Greeting, speaker: Item) -> Item:
 
 
 def new_fact(project: Project, files: Files, name: str, description: str | None = None) -> Addition:
-    """A project that leans on the bundled catalog gets a copy first, or its other facts would vanish."""
+    """Return the new fact. A project on the bundled catalog gets a copy first, or its other facts would vanish."""
     check_fact_id(project, name)
     if name in project.facts:
         place = "the bundled catalog" if "facts" in project.inferred else where(project, project.facts[name].origin)
@@ -115,8 +115,10 @@ def new_fact(project: Project, files: Files, name: str, description: str | None 
     item = {"id": name, "description": words}
 
     def attempts() -> Iterator[dict[str, bytes]]:
-        kin = (fact.origin for fact in project.facts.values() if fact.id.startswith(category + "."))
-        homes = [home for home, _ in Counter((each.path, int(each.pointer[0])) for each in kin).most_common(1)]
+        same_category = (fact.origin for fact in project.facts.values() if fact.id.startswith(category + "."))
+        homes = [
+            home for home, _ in Counter((each.path, int(each.pointer[0])) for each in same_category).most_common(1)
+        ]
         stem = posixpath.normpath(f"{project.config.fact_catalog}/{category}")
         for path, document in (*homes, (stem + ".yaml", 0), (stem + ".yml", 0)):
             if path in project.files:
@@ -151,7 +153,7 @@ def _new_file(files: Files, stem: str, section: str, items: Sequence[Item], sche
 def _first_right(
     project: Project, files: Files, attempts: Iterator[dict[str, bytes]], is_right: Callable[[Project], bool]
 ) -> dict[str, bytes]:
-    """Each place is tried on a copy, since a file's defaults or its layout may change what is put there."""
+    """Return the first attempt that loads as meant. A file's defaults or layout may change what is put in it."""
     loader = Loader()
     paths: list[str] = []
     for changed in filter(None, attempts):

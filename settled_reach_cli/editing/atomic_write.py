@@ -11,11 +11,11 @@ from pathlib import Path
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing
 
-_STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Through a temporary file, so that a failure leaves the old one. Keeps permissions, and writes through a link."""
+    """Write one file through a temporary one, so that a failure leaves the old. Keeps permissions and links."""
     with _writing(path):
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             path.write_bytes(data)
@@ -24,7 +24,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def create_all(root: Path, files: Mapping[str, bytes]) -> None:
-    """New files only: all of them, or none."""
+    """Create all the files, or none. Raises SrError if one exists."""
     if taken := [path for path in files if os.path.lexists(root / path)]:
         raise SrError(
             f"Nothing was written, because {listing(taken, most=4)} already "
@@ -35,9 +35,9 @@ def create_all(root: Path, files: Mapping[str, bytes]) -> None:
 
 
 def write_all(files: Mapping[Path, bytes], last_look: Callable[[], None] | None = None) -> None:
-    """Every file or none. `last_look` runs when all is ready, just before the first is replaced, and may raise."""
+    """Write every file or none. `last_look` runs just before the first is replaced, and may raise."""
     swaps = [_Swap(path, number) for number, path in enumerate(files)]
-    with _stops_held():
+    with _signals_deferred():
         try:
             for swap in swaps:
                 with _writing(swap.path):
@@ -96,7 +96,10 @@ class _Swap:
     def undo(self) -> bool:
         try:
             if self.begun and not self.new.exists():
-                self.old.replace(self.target) if self.existed else self.target.unlink()
+                if self.existed:
+                    self.old.replace(self.target)
+                else:
+                    self.target.unlink()
         except OSError:
             return False
         self.tidy()
@@ -132,10 +135,10 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _stops_held() -> Iterator[None]:
+def _signals_deferred() -> Iterator[None]:
     """Ctrl-C, or a request to quit, waits until the files are all new or all old."""
     held: list[int] = []
-    stops = _STOPS if threading.current_thread() is threading.main_thread() else []
+    stops = _QUIT_SIGNALS if threading.current_thread() is threading.main_thread() else []
     before = {stop: signal.signal(stop, lambda number, _: held.append(number)) for stop in stops}
     try:
         yield

@@ -19,7 +19,7 @@ _BARE_NEWLINE = re.compile(r"(?<!\r)\n")
 
 
 def edited_text(file: SourceFile, edits: Iterable[Edit]) -> str:
-    """An edit that is given twice is made once. A `\\n` in an edit becomes the file's own line end."""
+    """Return the file's new text. An edit given twice is made once, and a newline in one becomes the file's own."""
     text, checked, done = file.text, [], 0
     for edit in sorted(dict.fromkeys(edits), key=lambda each: (each.start, each.end)):
         if not done <= edit.start <= edit.end <= len(text):
@@ -34,7 +34,7 @@ def edited_text(file: SourceFile, edits: Iterable[Edit]) -> str:
 
 
 def edited(file: SourceFile, edits: Iterable[Edit]) -> bytes:
-    """The file's new bytes, in the encoding that it has, with its byte-order mark."""
+    """Return the file's new bytes, in the encoding that it has, with its byte-order mark."""
     if file.encoding is None:
         raise SrError(
             f"{file.path} could not be read as it is saved, so it cannot be changed safely. Nothing was written.",
@@ -44,7 +44,7 @@ def edited(file: SourceFile, edits: Iterable[Edit]) -> bytes:
 
 
 def preview(before: Files, changed: Mapping[str, bytes], check: Check | None = None) -> Project:
-    """The project as it would be. `check` raises SrError if that is not what was meant."""
+    """Return the project as it would be. `check` raises SrError if that is not what was meant."""
     after = load_project({**before, **changed})
     if check:
         check(after)
@@ -52,7 +52,7 @@ def preview(before: Files, changed: Mapping[str, bytes], check: Check | None = N
 
 
 def commit(root: Path, before: Files, changed: Mapping[str, bytes], check: Check | None = None) -> Project:
-    """Writes all of `changed` or none of it. `before` is the folder as `read_folder` gave it."""
+    """Write all of `changed` or none, and return the new project. `before` is the folder as `read_folder` gave it."""
     after = preview(before, changed, check)
 
     def still_as_read() -> None:

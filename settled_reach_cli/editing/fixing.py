@@ -22,7 +22,7 @@ class Fixed(NamedTuple):
 
 
 def fixable(report: Report, paths: Collection[str] | None = None) -> list[Problem]:
-    """A report on some paths covers the catalog too, but only the paths themselves may be changed."""
+    """Return the problems that have a fix, in files that can be written and, if `paths` is given, are among them."""
     return [
         each
         for each in report.problems
@@ -31,7 +31,7 @@ def fixable(report: Report, paths: Collection[str] | None = None) -> list[Proble
 
 
 def compatible(problems: Iterable[Problem]) -> tuple[list[Problem], list[Edit]]:
-    """Of one file's problems, those whose fixes do not touch each other, and their edits."""
+    """Return those of one file's problems whose fixes do not touch each other, and their edits."""
     taken: list[Problem] = []
     edits: list[Edit] = []
     last, reached = None, -1
@@ -50,7 +50,7 @@ def compatible(problems: Iterable[Problem]) -> tuple[list[Problem], list[Edit]]:
 def fix_all(
     files: Files, report: Report, check: Callable[[Project], Report], paths: Collection[str] | None, unsafe: bool
 ) -> Fixed:
-    """Works in memory. `report` is what `check` said of `files`."""
+    """Return the files with every fix made, in memory. `report` is what `check` said of `files`."""
     loader, first = Loader(), report.project
     changed: dict[str, bytes] = {}
     findings: list[Finding] = []

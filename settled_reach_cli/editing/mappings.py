@@ -15,13 +15,13 @@ Item = Mapping[str, str | Sequence[str]]
 
 
 def _own(holder: Node, key: str) -> tuple[Node, Node] | None:
-    """The key and its value, unless they only arrive through `<<`."""
+    """Return the key and its value, unless they only arrive through `<<`."""
     pair = (holder.pairs or {}).get(key)
     return pair if pair and holder.start <= pair[0].start < holder.end else None
 
 
 def _alias(text: str, key: Node) -> tuple[int, int] | None:
-    """Where the `*name` stands, if that is the key's value. The tree has only the node that it refers to."""
+    """Return where the `*name` stands, if that is the key's value. The tree has only the node that it refers to."""
     match = patterns.ALIAS_AFTER_KEY.match(text, key.end)
     return match.span(1) if match else None
 
@@ -32,13 +32,13 @@ def _pair_end(text: str, key: Node, value: Node) -> int:
 
 
 def is_written_out(text: str, holder: Node, key: str) -> bool:
-    """Whether the value stands here, rather than being borrowed through an alias or a merge."""
+    """Return whether the value stands here, rather than being borrowed through an alias or a merge."""
     pair = _own(holder, key)
     return pair is not None and not _alias(text, pair[0])
 
 
 def set_value(text: str, holder: Node, key: str, value: str) -> Edit:
-    """A borrowed value is overridden here, and stays as it is for whatever else borrows it."""
+    """Return the edit that sets a key. A borrowed value is overridden here, and stays for whatever else borrows it."""
     if not (pair := _own(holder, key)):
         return _added(text, holder, key, value)
     if alias := _alias(text, pair[0]):
@@ -48,7 +48,7 @@ def set_value(text: str, holder: Node, key: str, value: str) -> Edit:
 
 
 def _added(text: str, holder: Node, key: str, value: str) -> Edit:
-    """After the text if it can be, where a reader will look for it."""
+    """Return the edit that adds a key, after `text` if it can be, where a reader will look for it."""
     own = [pair for name in ("text", "id", *(holder.pairs or {})) if (pair := _own(holder, name))]
     if not own:
         at = value_start(text, holder)
@@ -69,7 +69,7 @@ def _added(text: str, holder: Node, key: str, value: str) -> Edit:
 
 
 def removed(text: str, holder: Node, key: str) -> list[Edit] | None:
-    """Comments stay. None if the key is not this mapping's to remove."""
+    """Return the edits that remove a key and keep its comments, or None if it only arrives through `<<`."""
     if not (pair := _own(holder, key)):
         return None
     start, end = pair[0].start, _pair_end(text, *pair)
@@ -111,7 +111,7 @@ def block_items(items: Sequence[Item], indent: str = "  ", gap: str = " ", betwe
 
 
 def appended(text: str, document: Node, section: str, items: Sequence[Item]) -> Edit | None:
-    """The items at the end of the document's list, laid out like those in it. None if it has no such list."""
+    """Return the edit that adds the items to the document's list, laid out like those in it, or None if it has none."""
     key, holder = (document.pairs or {}).get(section, (None, document))
     if key and _alias(text, key):
         return None

@@ -23,7 +23,7 @@ class Target(NamedTuple):
 
 
 def names_of(project: Project, kind: str) -> set[str]:
-    """Declared or only used."""
+    """Return the names of this kind, whether declared or only used."""
     declared = {"fact": project.facts, "npc": project.npc_ids, "event": project.events}.get(kind, {})
     return project.used_names(kind).union(declared)
 
@@ -89,7 +89,7 @@ def _kind_of(project: Project, old: str, kind: str | None) -> str:
 
 
 def _npc(project: Project, old: str, new: str) -> Target:
-    """An id changes with or without its prefix, as each place has it. An alias is a name of its own."""
+    """Return the rename of an NPC. An id changes with or without its prefix; an alias is a name of its own."""
     npc = project.npcs.get(project.npc_ids.get(old, ""))
     inferred = "npcs" in project.inferred
     if inferred and npc and npc.id == npc.role:
@@ -108,7 +108,8 @@ def _npc(project: Project, old: str, new: str) -> Target:
             if not re.match(rf"{re.escape(alias)}[_.-]", bare)
             for prefix in ("", NPC_PREFIX)
         }
-    note = f"The id has changed, but not the `name`{' or `aliases`' if aliases else ''}." if npc and npc.origin else ""
+    unchanged = "`name` or `aliases`" if aliases else "`name`"
+    note = f"The id has changed, but not the {unchanged}." if npc and npc.origin else ""
     return Target("npc", NPC_PREFIX + was, NPC_PREFIX + bare, spellings, note)
 
 

@@ -27,7 +27,7 @@ class Use(NamedTuple):
 
 
 def rename_edits(project: Project, old: str, new: str, kind: str | None = None) -> dict[str, list[Edit]]:
-    """The edits to each file, already tried on a copy. `kind` is fact, npc or line, where the name alone is unclear."""
+    """Return each file's edits, already tried on a copy. `kind` is fact, npc or line, where the name is unclear."""
     rename = Rename(project, old, new, kind)
     before = {path: file.bom + file.text.encode(file.encoding or "utf-8") for path, file in project.files.items()}
     preview(before, rename.changed(), rename.check)
@@ -35,7 +35,7 @@ def rename_edits(project: Project, old: str, new: str, kind: str | None = None) 
 
 
 def _occurrences(project: Project, path: str, names: Iterable[str]) -> Iterator[Span]:
-    """Where any of the names stands as a whole word, whatever it means there."""
+    """Yield where any of the names stands as a whole word, whatever it means there."""
     words = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     for match in re.finditer(rf"(?:{words})(?![\w-]|\.\w)", text := project.files[path].text):
         if not re.fullmatch(r"\w[.-]|.?\w", text[max(0, match.start() - 2) : match.start()], re.S):
@@ -43,7 +43,7 @@ def _occurrences(project: Project, path: str, names: Iterable[str]) -> Iterator[
 
 
 class Rename:
-    """Raises SrError if the rename is refused."""
+    """The edits of one rename, and the checks on its result. Raises SrError if it is refused."""
 
     def __init__(self, project: Project, old: str, new: str, kind: str | None = None) -> None:
         self.project = project
@@ -63,7 +63,7 @@ class Rename:
         return {path: edited(self.project.files[path], edits) for path, edits in self.edits.items()}
 
     def left(self) -> list[Span]:
-        """Where the old name stands without being a reference."""
+        """Return where the old name stands without being a reference."""
         return [span for path in self.project.files for span in self._unedited(path, self.target.spellings)]
 
     def _unedited(self, path: str, names: Collection[str]) -> list[Span]:
@@ -92,7 +92,7 @@ class Rename:
                     raise _half_done(f"{shown(name)} stands at {where(project, each)}, where something cannot be read")
 
     def check(self, after: Project) -> None:
-        """Nothing but the names may differ."""
+        """Raise SrError if anything but the names differs in `after`."""
         meant = defaultdict(list)
         for use in self.uses:
             meant[use.origin.path].append((use.old, use.new))
@@ -108,7 +108,7 @@ class Rename:
         self._check_assumptions(after)
 
     def _check_assumptions(self, after: Project) -> None:
-        """What sr infers goes by names, so a rename could change it without touching a line."""
+        """Raise SrError if the rename changes what sr infers, which goes by names."""
         before, target = self.project, self.target
 
         def renamed(kind: str, name: str) -> str:
@@ -142,7 +142,7 @@ def _half_done(why: str) -> SrError:
 
 
 def _words(value: Any) -> list[Any]:
-    """Every key and value, in order."""
+    """Return every key and value, in order."""
     if isinstance(value, dict):
         return [word for key, each in value.items() for word in (key, *_words(each))]
     return [word for each in value for word in _words(each)] if isinstance(value, list) else [value]
@@ -177,13 +177,13 @@ def _can_be_flagged(project: Project, fact: str) -> bool:
 
 
 def _flag_uses(project: Project, target: Target) -> Iterator[Use]:
-    """A caught lie flags its teller with the fact's topic, so that value is a reference to the fact."""
+    """Yield the attribute values that refer to the fact, since a caught lie flags its teller with the fact's topic."""
     old, new = _topic(target.old), _topic(target.new)
     if old == new or not _can_be_flagged(project, target.old):
         return
     pair, used = f"{_FLAG}={old}", project.used_names("attribute")
-    rivals = [fact for fact in project.facts if fact != target.old and _topic(fact) in (old, new)]
-    rival = next((fact for fact in rivals if _can_be_flagged(project, fact)), None)
+    same_topic = [fact for fact in project.facts if fact != target.old and _topic(fact) in (old, new)]
+    rival = next((fact for fact in same_topic if _can_be_flagged(project, fact)), None)
     if rival and not used.isdisjoint({pair, f"{_FLAG}={new}"}):
         raise SrError(
             f"A caught lie about {rival} sets `{_FLAG}` to `{_topic(rival)}`, as one about this fact "

@@ -33,7 +33,7 @@ class CannotReword(SrError):
 
 
 def reworded(project: Project, rewordings: Iterable[Rewording]) -> dict[str, bytes]:
-    """The new bytes of each file, which have been read back and found to differ in these words alone."""
+    """Return the new bytes of each file, which have been read back and found to differ in these words alone."""
     by_path = defaultdict(list)
     for each in rewordings:
         by_path[each.line.origin.path].append(each)
@@ -69,7 +69,7 @@ class _File:
         return edited(self.file, [])
 
     def _next_edits(self) -> list[Edit]:
-        """Values that are written out go first, so that a line which still wants to borrow one goes on doing so."""
+        """Return the next round's edits. Written-out values go first, so that a line can go on borrowing one."""
         text, tree = self.file.text, parse(self.file, self.config.limits).tree
         wrong = [
             (pointer, item, field)
@@ -95,7 +95,7 @@ class _File:
         return edits or list(self._idle_anchors(tree))
 
     def _idle_anchors(self, tree: Tree) -> Iterator[Edit]:
-        """Before unquoted words, an `&name` that has lost its last user would look like the first of them."""
+        """Yield an edit to drop each `&name` which lost its last user, and would look like the first unquoted word."""
         for pointer, item in _items(tree.documents) if self.tree.aliased else ():
             for field in FIELDS:
                 node, was = item.get(field), find(self.tree, (*pointer, field))[0]
@@ -104,7 +104,7 @@ class _File:
                     yield Edit(node.start, value_start(self.file.text, node), "")
 
     def _asked_for(self, pointer: Pointer, field: str) -> Rewording:
-        """The request for this value, or else the nearest above, which is the likeliest to have lent it."""
+        """Return the request for this value, or else the nearest above, which is the likeliest to have lent it."""
         earlier = [each for each in self.asked if each.field == field and each.line.origin.pointer <= pointer]
         return max(earlier, key=lambda each: each.line.origin.pointer) if earlier else self.asked[0]
 

@@ -24,7 +24,7 @@ _CHARACTERS = re.compile(rb"^ +characters: \[(.*)\].*\n", re.M)
 
 
 def modeline(path: str, schema: str = "content") -> str:
-    """The comment that tells an editor which schema checks the file at this path."""
+    """Return the comment that tells an editor which schema checks the file at this path."""
     return f"# yaml-language-server: $schema={_up_from(path)}schemas/{schema}.schema.json\n"
 
 
@@ -53,7 +53,7 @@ def new_project(sample: bool) -> dict[str, bytes]:
 
 
 def catalog_copy(project: Project) -> dict[str, bytes]:
-    """The bundled catalog, as files of this project."""
+    """Return the bundled catalog, as files of this project."""
     config, found = project.config, {}
 
     def if_ours(row: re.Match[bytes]) -> bytes:
@@ -67,7 +67,7 @@ def catalog_copy(project: Project) -> dict[str, bytes]:
 
 
 def adoption(project: Project) -> dict[str, bytes]:
-    """What was inferred, as files for the writer to correct."""
+    """Return what was inferred, as files for the writer to correct."""
     config = project.config
     files = catalog_copy(project) if "facts" in project.inferred else {}
     for section, rows in (("npcs", _npc_rows), ("characters", _character_rows)):
@@ -78,7 +78,7 @@ def adoption(project: Project) -> dict[str, bytes]:
 
 
 def _people(project: Project) -> list[Npc]:
-    """One who stands for a role is kept if a file names them, or some of its lines are surely nobody else's."""
+    """Return the NPCs to declare. A role's stand-in is kept if a file names it, or it has lines of its own."""
     named = project.used_names("npc")
 
     def is_needed(stand_in: Npc) -> bool:
@@ -90,7 +90,7 @@ def _people(project: Project) -> list[Npc]:
 
 
 def _tolerance(project: Project, npc: Npc) -> str | None:
-    """The one that the NPC's replies to being confronted were written for."""
+    """Return the tolerance that the NPC's replies to being confronted were written for, if there is just one."""
     theirs = (line for line in project.dialogue_of(npc) if project.owners.get(line.id, npc.id) == npc.id)
     outcomes = {line.when.outcome for line in theirs} - {None}
     return next((tolerance for tolerance, outcome in OUTCOMES.items() if outcomes == {outcome}), None)

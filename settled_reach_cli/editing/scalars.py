@@ -17,18 +17,18 @@ def is_block(node: Node) -> bool:
 
 
 def value_start(text: str, node: Node) -> int:
-    """After any anchor or tag."""
+    """Return where the value starts, after any anchor or tag."""
     properties = patterns.ANCHORS_AND_TAGS.match(text, node.start, node.end) if node.anchor or node.tag else None
     return properties.end() if properties else node.start
 
 
 def value_end(text: str, node: Node) -> int:
-    """Before the line ends and empty rows that follow a block of text."""
+    """Return where the value ends, before the line ends and empty rows that follow a block of text."""
     return node.start + len(text[node.start : node.end].rstrip(" \r\n")) if is_block(node) else node.end
 
 
 def prose_style(text: str, end: int, value: str, style: str) -> str:
-    """Unquoted words that trail off into a comment would look cut short."""
+    """Return the style to write in: double quotes if unquoted words would trail off into a comment, else `style`."""
     return (
         '"'
         if not style and patterns.COMMENT_AFTER_VALUE.match(text, end) and not value.endswith((".", "!", "?"))
@@ -37,7 +37,7 @@ def prose_style(text: str, end: int, value: str, style: str) -> str:
 
 
 def rewritten(text: str, node: Node, value: str, flow: bool = False, style: str | None = None) -> Edit:
-    """The node's anchor, and any comment, stay."""
+    """Return the edit that gives a node a new value, keeping its anchor and any comment."""
     start = value_start(text, node)
     header = patterns.BLOCK_HEADER.match(text, start) if is_block(node) else None
     if header is None:
@@ -59,7 +59,7 @@ def _ending(value: str) -> int:
 
 
 def _block_rows(value: str, old: str, header: re.Match[str], old_rows: list[str]) -> list[str] | None:
-    """None if a block cannot hold the value."""
+    """Return the rows of a block of text that holds the value, or None if a block cannot hold it."""
     paragraphs = value.rstrip("\n").split("\n")
     first = next((row for row in old_rows if row.strip(" ")), None)
     if first is None or not paragraphs[0] or (_ending(value) > 1 and _ending(value) != _ending(old)):

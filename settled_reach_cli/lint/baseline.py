@@ -32,7 +32,7 @@ def _ids(project: Project) -> dict[Origin, str]:
 
 
 def entries(report: Report) -> Iterator[Entry]:
-    """One for each of the report's problems, in order. Nothing is parsed for it."""
+    """Yield an entry for each of the report's problems, in order. Nothing is parsed for it."""
     ids = _ids(report.project)
     for problem in report.problems:
         place, item = problem.place, problem.line_id
@@ -45,7 +45,7 @@ def entries(report: Report) -> Iterator[Entry]:
 
 
 def baseline_bytes(report: Report) -> bytes:
-    """Sorted, with an entry to a row, so that it merges well."""
+    """Return the baseline file, sorted and with an entry to a row, so that it merges well."""
     rows = [
         json.dumps({**entry._asdict(), "count": count}) for entry, count in sorted(Counter(entries(report)).items())
     ]
@@ -75,7 +75,7 @@ def read_baseline(path: Path) -> Counter[Entry]:
 
 
 def check_replaceable(path: Path) -> None:
-    """A slip in the file's name must not cost a writer the file."""
+    """Raise SrError if the path holds something other than a baseline, so that a typo cannot cost a writer a file."""
     try:
         there = path.read_bytes() if path.is_file() else b""
     except OSError as error:
@@ -87,7 +87,7 @@ def check_replaceable(path: Path) -> None:
 
 
 def without_known(report: Report, known: Counter[Entry]) -> Report:
-    """Each entry excuses as many findings as it counted, so a second one just like it is new."""
+    """Return the report without the baseline's findings. An entry excuses only as many as it counted."""
     left, new, old = known.copy(), [], []
     for problem, entry in zip(report.problems, entries(report), strict=True):
         if left[entry] > 0:

@@ -37,7 +37,7 @@ class Suppression(NamedTuple):
 
 
 def suppressions_of(project: Project) -> list[Suppression]:
-    """Only a file that may hold one is parsed."""
+    """Return every suppression comment. Only a file that may hold one is parsed."""
     everything = []
     for file in project.files.values():
         if "sr:" in file.text and _DIRECTIVE.search(file.text):
@@ -127,6 +127,7 @@ class Silencer:
                 self._by_file[each.rule, each.name.path].append(each)
 
     def sift(self, problems: list[Problem]) -> list[Problem]:
+        """Return the problems that no comment silences."""
         if not self._by_file:
             return problems
         kept = []
@@ -152,7 +153,7 @@ class Silencer:
 
 
 def silencing(project: Project, path: str, row: int, rule: str) -> Edit | None:
-    """The edit that puts a comment above the item on this row."""
+    """Return the edit that puts a comment above the item on this row."""
     file = project.files[path]
     for item in _items(file, tree_of(project, path)):
         if item.first <= row <= item.last:

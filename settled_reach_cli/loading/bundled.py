@@ -4,6 +4,6 @@ from pathlib import Path
 
 
 def bundled_root() -> Path:
-    """A wheel carries them inside the package; in a checkout they stand beside it."""
+    """Return the folder that holds them: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
     return package / "_bundled" if (package / "_bundled").is_dir() else package.parent

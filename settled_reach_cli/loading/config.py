@@ -17,15 +17,15 @@ _GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | None]:
-    """The settings that could be read. One with a fault keeps its default, and spoils no other."""
+    """Return the settings, and the file as read. A setting with a fault keeps its default, and spoils no other."""
     if data is None:
         return Config(), None
-    reading = read_file(CONFIG_FILE, data, Config())
+    read = read_file(CONFIG_FILE, data, Config())
     values: dict[str, Any] = {}
-    for document in reading.documents:
-        values |= _sound(document or {})
+    for document in read.documents:
+        values |= _valid_settings(document or {})
     if not values.get("exclude"):
-        values["exclude"] = _globs_typed(reading)
+        values["exclude"] = _unparsed_globs(read)
     assumed = {key: type(Assumed._field_defaults[key])(value) for key, value in values.get("assumed", {}).items()}
     config = Config(
         engine=profile_from(values.get("engine", "current")),
@@ -36,13 +36,13 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
         limits=Limits(**{key: int(value) for key, value in values.get("limits", {}).items()}),
         vocabulary=Vocabulary(**{key: as_tuple(value) for key, value in values.get("vocabulary", {}).items()}),
         assumed=Assumed(**assumed),
-        **_paths(values.get("paths", {}), reading),
+        **_paths(values.get("paths", {}), read),
     )
-    return config, reading
+    return config, read
 
 
-def _sound(settings: dict[str, Any]) -> dict[str, Any]:
-    """Less each value that does not fit."""
+def _valid_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings without the values that do not fit the schema."""
 
     def kept(value: Any, wrap: Callable[[Any], Any]) -> Any:
         if config_validator().fits(wrap(value)):
@@ -61,20 +61,20 @@ def _inside(wrap: Callable[[Any], Any], key: str, value: Any) -> Any:
     return wrap({key: value})
 
 
-def _globs_typed(reading: ReadFile) -> list[str]:
-    """`exclude: *.old.yaml` is not YAML. It is reported, but what it means to exclude should not be as well."""
-    spans = [each.place for each in reading.unread if "exclude" in each.words and isinstance(each.place, Span)]
-    typed = " ".join(reading.file.text[span.start : span.end] for span in spans)
-    return re.findall(r"[^\s,\[\]\"':#]*[*/.][^\s,\[\]\"']*", re.sub(r"\s#.*", "", typed[:5000]))
+def _unparsed_globs(read: ReadFile) -> list[str]:
+    """Return the globs of an `exclude` that is not YAML, such as `exclude: *.old.yaml`, so that they still apply."""
+    spans = [each.place for each in read.unread if "exclude" in each.words and isinstance(each.place, Span)]
+    source = " ".join(read.file.text[span.start : span.end] for span in spans)
+    return re.findall(r"[^\s,\[\]\"':#]*[*/.][^\s,\[\]\"']*", re.sub(r"\s#.*", "", source[:5000]))
 
 
-def _paths(given: dict[str, str], reading: ReadFile) -> dict[str, Any]:
+def _paths(given: dict[str, str], read: ReadFile) -> dict[str, Any]:
     paths = {}
     for key, path in given.items():
         tidy = posixpath.normpath(path.strip().replace("\\", "/"))
         if tidy.split("/")[0] in ("", "..") or ":" in tidy:
             message, cure = "This folder is outside the project.", "Name a folder below the one that holds sr.yaml."
-            reading.problems.append(Problem("schema", Origin(CONFIG_FILE, (0, "paths", key)), message, cure))
+            read.problems.append(Problem("schema", Origin(CONFIG_FILE, (0, "paths", key)), message, cure))
         else:
             paths[key] = tidy
     return paths
@@ -88,13 +88,16 @@ def _pattern(glob: str) -> re.Pattern[str]:
 
 
 def matches(path: str, glob: str, config: Config) -> bool:
-    """A glob starts at the project or at its content folder. Without a slash, it matches a name at any depth."""
+    """Return whether the path matches.
+
+    A glob starts at the project or at its content folder. Without a slash, it matches a name at any depth.
+    """
     pattern = _pattern(glob)
     return bool(pattern.fullmatch(path) or pattern.fullmatch(path.removeprefix(config.content + "/")))
 
 
 def is_wanted(path: str, config: Config) -> bool:
-    """Whether a path, from the project's folder, is one of the project's YAML files."""
+    """Return whether a path, from the project's folder, is one of the project's YAML files."""
     if not path.lower().endswith(YAML_ENDINGS) or path == CONFIG_FILE:
         return False
     for folder in (config.content, config.fact_catalog):
@@ -110,7 +113,7 @@ def is_excluded(path: str, config: Config) -> bool:
 
 
 def defaults_for(path: str, config: Config) -> dict[str, str]:
-    """Where several globs match, the later one wins."""
+    """Return the defaults that sr.yaml gives a file. Where several globs match, the later one wins."""
     return {
         key: value
         for glob, defaults in config.defaults.items()

@@ -41,7 +41,7 @@ def tree_of(project: Project, path: str) -> Tree:
 
 
 def node_at(project: Project, origin: Origin) -> Node:
-    """The value's node. For a key that a line takes from its file's defaults, the default's node."""
+    """Return the value's node; or, for a key that a line takes from its file's defaults, the default's node."""
     tree = tree_of(project, origin.path)
     node, exact = find(tree, origin.pointer, origin.on_key)
     if exact:
@@ -59,7 +59,7 @@ def span_of(project: Project, place: Origin | Span) -> Span:
 
 
 def position_of(project: Project, place: Origin | Span) -> tuple[int, int]:
-    """The line and column, both from 1."""
+    """Return the line and column, both from 1."""
     return project.files[place.path].position(span_of(project, place).start)
 
 
@@ -74,4 +74,4 @@ def mentions(project: Project, path: str) -> list[Mention]:
 
 def _mentions(file: SourceFile, config: Config) -> list[Mention]:
     documents = read_text(file, config).documents
-    return list(mentions_in(file.path, documents, validator_for(file.path, config).shape))
+    return list(mentions_in(file.path, documents, validator_for(file.path, config).root))

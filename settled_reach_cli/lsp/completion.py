@@ -40,12 +40,14 @@ def _plain(names: Iterable[str]) -> dict[str, str]:
 
 
 def _keys(project: Project, cursor: Cursor) -> dict[str, str]:
-    offers = {key: shape.description for key, shape in cursor.shape.properties.items()} | _names(project, cursor.kind)
+    offers = {key: schema_node.description for key, schema_node in cursor.schema_node.properties.items()} | _names(
+        project, cursor.kind
+    )
     return {key: detail for key, detail in offers.items() if key not in cursor.siblings}
 
 
 def _values(project: Project, cursor: Cursor) -> dict[str, str]:
-    shape, key = cursor.shape, cursor.keys[-1] if cursor.keys else ""
+    schema_node, key = cursor.schema_node, cursor.keys[-1] if cursor.keys else ""
     if key in ("id", "aliases"):
         return {}  # a new name belongs here
     if key in ("location", "locations"):
@@ -55,8 +57,12 @@ def _values(project: Project, cursor: Cursor) -> dict[str, str]:
         return _plain(sorted({tag for line in project.lines for tag in line.tags}))
     if key == "value" and "entity_attributes" in cursor.keys:
         return _plain(_attribute_values(project, cursor.siblings.get("key", "").strip("\"'")))
-    offers = _names(project, cursor.kind) | _plain(shape.choices) | _plain([PLAYER] if shape.kind == "teller" else [])
-    return offers | _plain(["true", "false"] if "boolean" in shape.types else [])
+    offers = (
+        _names(project, cursor.kind)
+        | _plain(schema_node.choices)
+        | _plain([PLAYER] if schema_node.kind == "teller" else [])
+    )
+    return offers | _plain(["true", "false"] if "boolean" in schema_node.types else [])
 
 
 def _attribute_values(project: Project, key: str) -> list[str]:

@@ -15,7 +15,7 @@ _RULE_NAME = re.compile(r"[\w-]+")
 
 class Cursor(NamedTuple):
     keys: tuple[str, ...]  # those above it, from the top of the file
-    shape: SchemaNode  # what may stand under them
+    schema_node: SchemaNode  # what may stand under them
     word: str  # without quotes; empty between words
     start: int
     end: int
@@ -24,18 +24,23 @@ class Cursor(NamedTuple):
     siblings: dict[str, str]  # the plain `key: value` pairs beside it
 
     @property
+    def shape(self) -> SchemaNode:
+        """Return `schema_node`."""
+        return self.schema_node
+
+    @property
     def on_key(self) -> bool:
-        return self.has_colon or (not self.is_value and self.shape.is_mapping)
+        return self.has_colon or (not self.is_value and self.schema_node.is_mapping)
 
     @property
     def kind(self) -> str | None:
         """Return the kind of name that stands here, if one does."""
         if self.on_key:
-            kind = self.shape.key_kind
-        elif self.shape.is_mapping:
+            kind = self.schema_node.key_kind
+        elif self.schema_node.is_mapping:
             kind = None
         else:
-            kind = self.shape.kind
+            kind = self.schema_node.kind
         return "npc" if kind == "teller" else kind
 
 
@@ -46,11 +51,11 @@ def cursor_at(file: SourceFile, offset: int, config: Config) -> Cursor | None:
         return None
     if isinstance(found, InComment):
         return _in_suppression(found, offset)
-    shape = validator_for(file.path, config).shape.at(found.keys)
-    if shape is None:
+    schema_node = validator_for(file.path, config).root.at(found.keys)
+    if schema_node is None:
         return None
     return Cursor(
-        found.keys, shape, found.word, found.start, found.end, found.has_colon, found.is_value, found.siblings
+        found.keys, schema_node, found.word, found.start, found.end, found.has_colon, found.is_value, found.siblings
     )
 
 
@@ -62,6 +67,6 @@ def _in_suppression(comment: InComment, offset: int) -> Cursor | None:
         return None
     words = (each for each in _RULE_NAME.finditer(text, *names.span()) if each.start() <= at <= each.end())
     start, end = next((each.span() for each in words), (at, at))
-    shape = SchemaNode()
-    shape.kind = "rule"
-    return Cursor((), shape, text[start:end], comment.start + start, comment.start + end, False, True, {})
+    schema_node = SchemaNode()
+    schema_node.kind = "rule"
+    return Cursor((), schema_node, text[start:end], comment.start + start, comment.start + end, False, True, {})

@@ -24,7 +24,7 @@ _SEVERITIES = {
 
 
 def by_file(report: Report, open_paths: Collection[str]) -> dict[str, list[Problem]]:
-    """What lint's text folds into a summary is shown only in open files. Placing it all would parse every file."""
+    """Return the problems to show, by file. Those that lint folds show only in open files, as placing them is slow."""
     floods = {name for name, rule in all_rules().items() if rule.fold}
     found = defaultdict(list)
     for each in report.problems:
@@ -46,12 +46,12 @@ def diagnostic(finding: Finding, ranges: Ranges) -> types.Diagnostic:
 
 
 def _shared(old: list[str], new: list[str]) -> int:
-    """How many rows the two start with in common."""
+    """Return how many rows the two start with in common."""
     return next((row for row, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 
 def carried_over(before: SourceFile, shown: list[types.Diagnostic], now: SourceFile) -> list[types.Diagnostic]:
-    """Those above an edit as they were, and those below it moved with their rows."""
+    """Return the diagnostics above an edit as they were, and those below it moved with their rows."""
     old, new = ([file.line_text(row + 1) for row in range(len(file.line_starts))] for file in (before, now))
     above, below = _shared(old, new), _shared(old[::-1], new[::-1])
 

@@ -32,7 +32,7 @@ class Folder:
         return self.uris.get(path) or (self.root / path).as_uri()
 
     def own_name(self, path: str) -> str:
-        """A file that was opened through a link must not be read a second time, under that name."""
+        """Return the path by which the project knows a file, which differs if it was opened through a link."""
         if path in self._disk or path in self.uris or not path.lower().endswith(YAML_ENDINGS):
             return path
         real = os.path.realpath(self.root / path)
@@ -49,7 +49,7 @@ class Folder:
         self._project = None
 
     def look_at_disk(self, force: bool = False) -> bool:
-        """Whether a file was changed, added or deleted. Only their sizes and times are read unless one was."""
+        """Return whether a file was changed, added or deleted. Only their sizes and times are read unless one was."""
         stamps = set(self._stamped())
         if stamps == self._stamps and not force:
             return False
@@ -75,12 +75,12 @@ class Folder:
     def project(self) -> Project:
         if self._project is None:
             project = self._loader.load({**self._disk, **self._buffers})
-            self._project = replace(project, problems=(*project.problems, *self._badly_saved(project)))
+            self._project = replace(project, problems=(*project.problems, *self._encoding_problems(project)))
             self._config = project.config
         return self._project
 
-    def _badly_saved(self, project: Project) -> Iterator[Problem]:
-        """An editor decodes what the game could not, so this fault shows only on the disk."""
+    def _encoding_problems(self, project: Project) -> Iterator[Problem]:
+        """Yield the encoding faults of the open files as they are on disk, since an editor's text hides them."""
         for path in self._buffers.keys() & project.files.keys():
             if isinstance(data := self._disk.get(path), bytes):
                 yield from (each._replace(place=Span(path, 0, 0)) for each in decode(path, data)[1])
@@ -93,6 +93,6 @@ class Folder:
         return self._report
 
     def report_on(self, path: str) -> Report:
-        """Only the findings in this file, which take half the time. The whole report then reuses the work."""
+        """Return the findings in this file alone, which takes half the time. The whole report then reuses the work."""
         self._report = lint(self.project, earlier=self._report, focus=path)
         return self._report

@@ -11,14 +11,14 @@ RENAMEABLE = ("fact", "npc", "line")
 
 
 def _name_span(project: Project, origin: Origin, name: str) -> Span:
-    """Inside its quotes, and after any anchor."""
+    """Return where the name stands, inside its quotes and after any anchor."""
     span = span_of(project, origin)
     start = project.files[span.path].text.rfind(name, span.start, span.end)
     return Span(span.path, start, start + len(name)) if start >= 0 else span
 
 
 def definitions(project: Project, kind: str, name: str) -> list[Span]:
-    """Empty for what is bundled or inferred, which no file of the project holds."""
+    """Return where the name is given: nowhere, if it is bundled or inferred."""
     if kind == "role":
         return [span_of(project, npc.origin.at("role")) for npc in project.roles.get(name, ()) if npc.origin]
     registries: dict[str, Mapping[str, Fact | Npc | Line | Event | Character | Triangle | Attribute]] = {

@@ -28,7 +28,7 @@ class Publisher:
         self._edited = [path, *(each for each in self._edited if each != path)]
 
     def updates(self) -> Iterator[tuple[str, list[types.Diagnostic]]]:
-        """The edited files first, then the other open ones, then any others whose findings changed.
+        """Yield each file's diagnostics: the edited files, then the other open ones, then any whose findings changed.
 
         The caller may stop at any point. The next call takes up what is left.
         """
@@ -60,12 +60,12 @@ class Publisher:
         self._done = project
 
     def _first_look(self, project: Project, path: str) -> Iterator[tuple[str, list[types.Diagnostic]]]:
-        """A slip in the file is known before any rule has run. The other marks stay meanwhile, so as not to flicker."""
-        if slips := self._diagnostics(project, reading_faults(project, path)):
+        """Yield the file's reading faults before any rule runs, keeping its other marks so that they do not flicker."""
+        if faults := self._diagnostics(project, reading_faults(project, path)):
             kept = carried_over(*self._shown[path], project.files[path]) if path in self._shown else []
-            rules = {each.code for each in slips}
+            rules = {each.code for each in faults}
             self._placed.pop(path, None)
-            yield self._show(project, path, slips + [each for each in kept if each.code not in rules])
+            yield self._show(project, path, faults + [each for each in kept if each.code not in rules])
 
     def _diagnostics(self, project: Project, findings: list[Finding]) -> list[types.Diagnostic]:
         return [diagnostic(each, Ranges(project.files[each.path], self._codec)) for each in findings]

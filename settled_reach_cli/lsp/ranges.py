@@ -24,7 +24,7 @@ class Ranges:
         return self.file.line_starts[position.line] + self._codec.position_from_client_units([row], within).character
 
     def position(self, line: int, column: int) -> types.Position:
-        """From a line and column that count from 1."""
+        """Return the editor's position for a line and column that count from 1."""
         before = self.file.line_text(line)[: column - 1]
         return types.Position(line - 1, len(before) if before.isascii() else self._codec.client_num_units(before))
 

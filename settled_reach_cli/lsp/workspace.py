@@ -20,17 +20,17 @@ _PAUSE = 0.002  # seconds: long enough to take in the keystrokes that queued up 
 _POLL = 1.0  # not every editor reports changes on disk, so the server looks for itself
 
 
-class Desk(LanguageServer):
+class Workspace(LanguageServer):
     def __init__(self, root: Path | None, version: str) -> None:
         # Whole texts, since pygls misplaces a partial change after a character such as U+2028.
         super().__init__("sr", version, types.TextDocumentSyncKind.Full)
         self.root = root
         self._publishers: dict[Path, Publisher] = {}
         self._due = asyncio.Event()
-        self._complaint = ""
+        self._last_failure = ""
 
     def place(self, uri: str) -> tuple[Folder, str] | None:
-        """The project that a file is in, and its path there."""
+        """Return the project that a file is in, and its path there."""
         name = to_fs_path(uri)
         root = name and (self.root or find_root(Path(name).parent))
         if not name or not root:
@@ -58,7 +58,7 @@ class Desk(LanguageServer):
     def ranges(self, folder: Folder, path: str) -> Ranges:
         return Ranges(folder.project.files[path], self.workspace.position_codec)
 
-    def typed(self, uri: str) -> None:
+    def text_changed(self, uri: str) -> None:
         if place := self.place(uri):
             folder, path = place
             folder.put(path, uri, self.workspace.get_text_document(uri).source)
@@ -92,7 +92,7 @@ class Desk(LanguageServer):
                 else:
                     gc.collect(0)  # sr collects seldom. The model has no cycles, so a full scan would only stall typing
             except Exception as error:
-                self._complain(error)
+                self._report_failure(error)
 
     async def _check(self) -> None:
         self._due.clear()
@@ -103,13 +103,13 @@ class Desk(LanguageServer):
                 await asyncio.sleep(_PAUSE)
                 if self._due.is_set():
                     return  # a newer edit comes first
-        self._complaint = ""
+        self._last_failure = ""
 
-    def _complain(self, error: Exception) -> None:
-        """Once, not at every keystroke; but never in silence, since stale findings would look like a pass."""
+    def _report_failure(self, error: Exception) -> None:
+        """Show the error once, not at every keystroke. In silence, stale findings would look like a pass."""
         self._due.clear()
         detail = f"{error.message} {error.help}" if isinstance(error, SrError) else f"{type(error).__name__}: {error}"
-        if detail != self._complaint:
-            self._complaint = detail
+        if detail != self._last_failure:
+            self._last_failure = detail
             message = f"sr could not check the project, so its findings are out of date. {detail}"
             self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))

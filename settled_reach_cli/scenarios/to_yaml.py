@@ -8,7 +8,7 @@ from settled_reach_cli.loading.yaml.scalars import write_name
 
 
 def inline_yaml(value: Any) -> str:
-    """A value on one row, quoted only where it has to be."""
+    """Return a value on one row, quoted only where it has to be."""
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{inline_yaml(key)}: {inline_yaml(each)}" for key, each in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -17,7 +17,7 @@ def inline_yaml(value: Any) -> str:
 
 
 def step_yaml(step: Mapping[str, Any]) -> str:
-    """One step on one row, for showing."""
+    """Return one step on one row, for showing."""
     return inline_yaml(step)[1:-1]
 
 

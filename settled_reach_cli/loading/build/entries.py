@@ -86,7 +86,7 @@ class Builder:
                 gossip=data.get("gossip", "medium"),
                 secrets=as_tuple(data.get("secrets")),
                 knows={fact: LEVELS[level] for fact, level in data.get("knows", {}).items()},
-                relationships=self._standings(data),
+                relationships=self._relationships(data),
                 declared=origin.pointer not in self.reading.broken,
             )
 
@@ -94,22 +94,22 @@ class Builder:
         return self.npc_ids.get(name, name)
 
     def _entries(self, section: str) -> Iterator[tuple[Data, Origin]]:
-        """A broken entry keeps the keys that are sound, so that what refers to it still finds it."""
+        """Yield a section's entries. A broken one keeps its valid keys, so that what refers to it still finds it."""
         for number, document in enumerate(self.reading.documents):
             entries = document.get(section) if isinstance(document, dict) else None
             for index, data in enumerate(entries if isinstance(entries, list) else ()):
                 origin = Origin(self.path, (number, section, index))
                 if origin.pointer in self.reading.broken:
-                    data = self._sound_keys(section, data)
+                    data = self._valid_keys(section, data)
                 if ("key" if section == "attributes" else "id") in data:
                     yield data, origin
 
-    def _sound_keys(self, section: str, data: Any) -> Data:
+    def _valid_keys(self, section: str, data: Any) -> Data:
         if not isinstance(data, dict):
             return {}
         return {key: value for key, value in data.items() if self.validator.fits_entry(section, key, value)}
 
-    def _standings(self, data: Data) -> dict[str, Relationship]:
+    def _relationships(self, data: Data) -> dict[str, Relationship]:
         return {self._npc(name): Relationship(state) for name, state in data.get("relationships", {}).items()}
 
     def _fact(self, data: Data, origin: Origin) -> Fact:
@@ -126,7 +126,7 @@ class Builder:
     def _character(self, data: Data, origin: Origin) -> Character:
         knows = {fact: LEVELS[level] for fact, level in data.get("knows", {}).items()}
         counts = {self._npc(name): int(count) for name, count in data.get("interactions", {}).items()}
-        return Character(data["id"], origin, knows, self._standings(data), counts)
+        return Character(data["id"], origin, knows, self._relationships(data), counts)
 
     def _event(self, data: Data, origin: Origin) -> Event:
         gates, needs = gates_from(data.get("prerequisites", {}), self._npc)

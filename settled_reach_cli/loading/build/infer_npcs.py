@@ -33,18 +33,18 @@ def _path_words(path: str) -> frozenset[str]:
 
 
 def _call_name(name: str) -> str:
-    """The word by which an NPC's lines are likely to be named: the first of their name."""
+    """Return the word by which an NPC's lines are likely to be named: the first of their name."""
     return next(iter(_words(name.removeprefix(NPC_PREFIX))), name)
 
 
 def is_surely(npc: Npc, line: Line) -> bool:
-    """A line that opens with their name, or stands in their file, is theirs. Any other may only be about them."""
+    """Return whether the line's id opens with the NPC's name, or its file is theirs. Others may only be about them."""
     word = _call_name(npc.id)
     return word in _path_words(line.origin.path) or _words(line.id)[:1] == [word]
 
 
 def named_npcs(names: Iterable[str], roles: Iterable[str]) -> list[Npc]:
-    """One NPC for each person referred to. A first name is the same NPC as the one full name that it opens."""
+    """Return an NPC for each person referred to. A first name is the same NPC as the one full name that it opens."""
     role_names = set(roles)
     written = sorted(set(names) - role_names)
     bare = {name.removeprefix(NPC_PREFIX) for name in written}
@@ -96,7 +96,7 @@ class _Index:
 
 
 def _likely_names(index: _Index, taken: set[str]) -> list[str]:
-    """Words that open the ids of one role's lines, and mean nothing else in the project."""
+    """Return words that open the ids of one role's lines, and mean nothing else in the project."""
     other = {*_GENERIC, *taken}
     for when in {line.when for line in index.dialogue}:
         for value in (when.role, when.location, when.character, *when.situations, *when.access):
@@ -122,7 +122,7 @@ def _likely_names(index: _Index, taken: set[str]) -> list[str]:
 
 
 def _folder_names(lines: Iterable[Line], other: set[str], people: set[str]) -> list[str]:
-    """One-word files or folders that each hold one role's lines. One alone tells nobody apart, so it is no name."""
+    """Return the one-word files or folders that each hold one role's lines, unless there is only one name in all."""
     roles = defaultdict(set)
     for path, role in dict.fromkeys((line.origin.path, line.when.role) for line in lines):
         parts = reversed(PurePosixPath(path.casefold()).with_suffix("").parts[1:])
@@ -134,7 +134,7 @@ def _folder_names(lines: Iterable[Line], other: set[str], people: set[str]) -> l
 
 
 def infer_npcs(lines: Sequence[Line], named: list[Npc]) -> tuple[dict[str, Npc], dict[str, str]]:
-    """The NPCs, with one standing for each role; and whose each line seems to be."""
+    """Return the NPCs, with one standing for each role; and whose each line seems to be."""
     index = _Index(lines)
     taken = {_call_name(npc.id) for npc in named}
     people = [*named, *(Npc(NPC_PREFIX + word, _title(word), "") for word in _likely_names(index, taken))]
@@ -152,12 +152,12 @@ def infer_npcs(lines: Sequence[Line], named: list[Npc]) -> tuple[dict[str, Npc],
 
 
 def infer_more(project: Project, names: Iterable[str]) -> Project:
-    """The project, with each of these names as an NPC too, if some dialogue is named so."""
+    """Return the project, with each of these names as an NPC too, if some dialogue is named so."""
     index = _Index(project.lines)
     npcs, owners = dict(project.npcs), dict(project.owners)
     for name in names:
         if len(_words(name.removeprefix(NPC_PREFIX))) > 1 and near_miss(name, project.npc_ids):
-            continue  # a slip, though its first word may well match some dialogue
+            continue  # a typo, though its first word may well match some dialogue
         alike = [
             each
             for each in npcs

@@ -31,7 +31,7 @@ def build_lines(
     lost: set[str],
     npc: Callable[[str], str],
 ) -> Lines:
-    """`lost` holds the defaults that cannot be read. A line that leans on one would play in the wrong places."""
+    """Return the lines that can be built. One that relies on a default in `lost`, which cannot be read, is left out."""
     built = Lines([], [], [])
     path, base = holder.path, holder.pointer
     shared: dict[tuple[Any, ...], When | None] = {}
@@ -46,7 +46,7 @@ def build_lines(
         else:
             key = (access, situations, *map(get, CONDITION_KEYS))
             when = shared.get(key) or shared.setdefault(key, _when(data, defaults, access, situations, npc))
-        if when is None or (lost and _leans_on(data, lost)):
+        if when is None or (lost and _relies_on(data, lost)):
             _leave_out(built, data, origin, quiet=bool(lost))
             continue
         built.lines.append(
@@ -76,7 +76,7 @@ def _when(
     situations: tuple[str, ...],
     npc: Callable[[str], str],
 ) -> When | None:
-    """None if there is nobody to say or think it."""
+    """Return the line's conditions, or None if there is nobody to say or think it."""
     get = data.get
     trigger = get("trigger")
     name = get("npc") or (None if "role" in data else defaults.get("npc"))
@@ -101,7 +101,7 @@ def _when(
     )
 
 
-def _leans_on(line: Data, defaults: set[str]) -> bool:
+def _relies_on(line: Data, defaults: set[str]) -> bool:
     own = {*line, *(["npc"] if "role" in line else ()), *(["role"] if "trigger" in line else ())}
     return not defaults <= own
 

@@ -28,7 +28,7 @@ def names_used(kind: str, readings: Iterable[ReadFile]) -> set[str]:
 
 
 def may_hold(section: str, unread: Iterable[Unread]) -> bool:
-    """A registry that cannot be read is still a registry, and nothing is inferred in its place."""
+    """Return whether something unreadable may be this registry, in which case nothing is inferred in its place."""
     return any(each.section == section or (not each.section and section in each.words) for each in unread)
 
 
@@ -100,7 +100,7 @@ def _known_values(config: Config, attributes: Iterable[str]) -> dict[str, tuple[
 def bundled_characters(
     sample: Project, facts: Mapping[str, Fact], npc_ids: Mapping[str, str], used: set[str]
 ) -> dict[str, Character]:
-    """The sample's characters, with those of their facts and friends that this project has names for."""
+    """Return the sample's characters, with those of their facts and friends that this project has names for."""
 
     def here(npc: str) -> str | None:
         return next((npc_ids[name] for name in (npc, *sample.npcs[npc].aliases) if name in npc_ids), None)

@@ -11,7 +11,7 @@ _COMMON_WORDS = {"characters", "attributes"}  # other tools' files have these to
 
 
 def section_of(value: Node) -> str:
-    """The section that a list's items look like, if any."""
+    """Return the section that a list's items look like, if any."""
     for item in value.items or ():
         keys, name = (item.pairs or {}).keys(), item.get("id")
         if "text" in keys or (len(keys) > 1 and keys & _LINE_SIGNS):
@@ -24,7 +24,7 @@ def section_of(value: Node) -> str:
 
 
 def meant_section(name: str, value: Node) -> str:
-    """The section that a key which is not one stands for, if any."""
+    """Return the section that a key which is not one stands for, if any."""
     return (near_miss(name, SECTIONS) or section_of(value)) if _lists_entries(value) else ""
 
 

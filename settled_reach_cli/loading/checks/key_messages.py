@@ -16,7 +16,7 @@ _GROUPS = ("prerequisites", "effects")
 
 
 def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Container[str], where: str) -> Problem:
-    """`where` says where the key belongs, if it is one of the format's."""
+    """Return the problem for a key that is not allowed here. `where` says where it belongs, if it is the format's."""
     name = key.text or ""
     free = [each for each in allowed if each not in present]
     close = near_miss(name, free)
@@ -28,7 +28,7 @@ def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Co
     elif best:
         cure = f"Did you mean `{best}`?" + ("" if close else f" {_EXTRA}")
     else:
-        cure = where or f"The keys here are {listing(allowed)}. {_EXTRA * (path != CONFIG_FILE)}".strip()
+        cure = where or f"The keys here are {listing(allowed)}." + ("" if path == CONFIG_FILE else f" {_EXTRA}")
     return Problem(
         "unknown-key",
         Span(path, key.start, key.end),
@@ -39,34 +39,34 @@ def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Co
     )
 
 
-def stands_for(problem: Problem, shape: SchemaNode) -> str:
-    """The key whose absence or emptiness an unknown key explains."""
+def stands_for(problem: Problem, schema_node: SchemaNode) -> str:
+    """Return the key whose absence or emptiness an unknown key explains."""
     if problem.fix:
         return problem.fix.edits[0].text
-    return _group_of(problem.subject, shape) or re.sub(r"^\W+|\W.*", "", problem.subject)
+    return _group_of(problem.subject, schema_node) or re.sub(r"^\W+|\W.*", "", problem.subject)
 
 
-def _group_of(key: str, shape: SchemaNode) -> str:
-    """The key beside this one under which it could stand."""
-    groups = sorted(shape.properties, key=lambda name: name not in _GROUPS)
-    return next((name for name in groups if key in shape.properties[name].properties), "")
+def _group_of(key: str, schema_node: SchemaNode) -> str:
+    """Return the key beside this one under which it could stand."""
+    groups = sorted(schema_node.properties, key=lambda name: name not in _GROUPS)
+    return next((name for name in groups if key in schema_node.properties[name].properties), "")
 
 
-def where_it_belongs(key: str, shape: SchemaNode, line: SchemaNode | None) -> str:
-    if key in shape.properties:
+def where_it_belongs(key: str, schema_node: SchemaNode, line: SchemaNode | None) -> str:
+    if key in schema_node.properties:
         if key == "priority":
             return "Only a monologue, which has a `trigger`, takes it. Dialogue is weighted by mood and topic."
         return "Only dialogue takes it, and a line with a `trigger` is a monologue. Remove one of the two."
-    if group := _group_of(key, shape):
+    if group := _group_of(key, schema_node):
         return f"It belongs under `{group}:`. Indent it there."
-    if line and "id" not in shape.properties and key in line.properties:
+    if line and "id" not in schema_node.properties and key in line.properties:
         return "It belongs to the line itself. Line it up with `id:`."
     return ""
 
 
-def missing_key(key: str, shape: SchemaNode, holder: str) -> tuple[str, str]:
-    """The message and the cure."""
-    inner = shape.properties[key]
+def missing_key(key: str, schema_node: SchemaNode, holder: str) -> tuple[str, str]:
+    """Return the message and the cure for a required key that is absent."""
+    inner = schema_node.properties[key]
     example = {"access": "[public]", "situation": "[routine]"}.get(key, "...")
     cure = f"Add `{key}: {example}`. {inner.description}"
     if example != "...":

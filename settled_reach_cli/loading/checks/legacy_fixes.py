@@ -29,16 +29,15 @@ class _NoFix(Exception):
 
 
 def scalars(node: Node | None) -> list[str]:
-    nodes = [] if node is None else node.items if node.items is not None else [node]
-    return [each.text for each in nodes if each.text]
+    return [each.text for each in _as_list(node) if each.text]
 
 
 def shorthand_in(
     path: str, text: str, item: Node, block: Node | None, is_line: bool, own_keys: tuple[str, ...]
 ) -> list[Problem]:
-    """`block` is the item's prerequisites. Shorthand may stand in it, in its `facts`, or beside it."""
+    """Return a problem if the item has shorthand in `block`, its prerequisites, or in their `facts`, or beside them."""
     facts = block.get("facts") if block else None
-    holders = [*([item] if is_line else ()), *_mappings(block), *_mappings(facts)]
+    holders = [*([item] if is_line else ()), *_as_list(block), *_as_list(facts)]
     found = [
         (holder, pair)
         for holder in holders
@@ -61,8 +60,10 @@ def shorthand_in(
     return [Problem("legacy-syntax", Span(path, first.start, first.end), message, cure, fix=fix)]
 
 
-def _mappings(node: Node | None) -> list[Node]:
-    return [] if node is None else node.items if node.items is not None else [node]
+def _as_list(node: Node | None) -> list[Node]:
+    if node is None:
+        return []
+    return [node] if node.items is None else node.items
 
 
 def _in_order(holder: Node) -> list[Pair]:
@@ -131,22 +132,25 @@ def _is_exact(text: str, holder: Node, pair: Pair) -> bool:
     key, value = pair
     names = scalars(value)
     is_here = holder.start <= key.start < value.start and not value.anchor and value.style not in ("|", ">")
-    is_named = 0 < len(names) == len(_mappings(value)) and all(map(_NAME.fullmatch, names))
+    is_named = 0 < len(names) == len(_as_list(value)) and all(map(_NAME.fullmatch, names))
     return key.text != "phase" and is_here and is_named and not re.search(r"[#*&]", text[key.start : value.end])
 
 
 def _newline(text: str, offset: int) -> str:
+    """Return the line end just above the row at `offset`."""
     row = row_start(text, offset)
-    return "\r\n" if text[max(0, row - 2) : row] == "\r\n" else text[row - 1] if row else "\n"
+    if row == 0:
+        return "\n"
+    return "\r\n" if text.endswith("\r\n", 0, row) else text[row - 1]
 
 
 def _separator(text: str, key: Node) -> str:
-    """What stands between this key's pair and the next."""
+    """Return what stands between this key's pair and the next."""
     return ", " if key.flow else _newline(text, key.start) + " " * (key.start - row_start(text, key.start))
 
 
 def _fact_entry(holder: Node, pair: Pair) -> Edit:
-    """`- knows: FACT`, in a list of facts."""
+    """Return the edit for `- knows: FACT` in a list of facts."""
     entries = _groups([pair]).get("facts", [])
     if len(entries) != 1 or len(_in_order(holder)) > 1 or holder.anchor:
         raise _NoFix
@@ -172,13 +176,15 @@ def _list_as_mapping(text: str, item: Node, block: Node, found: list[tuple[Node,
 
 
 def _added(text: str, group: Node, entries: list[str]) -> Iterator[Edit]:
-    """To a `facts`, `relationship` or `entities` that is already there."""
+    """Yield the edits that add entries to a `facts`, `relationship` or `entities` that is already there."""
     if group.anchor or not (group.items or group.pairs):
         raise _NoFix
     more = "".join(f"{entry}, " for entry in entries)
     if group.flow:
-        yield Edit(group.start + bool(group.items), group.start + bool(group.items), "[" * (not group.items) + more)
-        if not group.items:
+        if group.items:
+            yield Edit(group.start + 1, group.start + 1, more)
+        else:
+            yield Edit(group.start, group.start, "[" + more)
             yield Edit(group.end, group.end, "]")
     elif group.items:
         below = _newline(text, group.start) + " " * (group.start - row_start(text, group.start))

@@ -12,7 +12,7 @@ _LEVEL_KEYS = ("min_confidence", "confidence", "typical_confidence", "knows", "n
 
 
 def legacy_in(path: str, text: str, item: Node, is_line: bool, own_keys: tuple[str, ...]) -> list[Problem]:
-    """A workshop problem's `subject` holds the words from which lint finds the nearest facts."""
+    """Return the item's workshop forms. A problem's `subject` holds the words by which lint finds similar facts."""
     pairs = {key: pair for key, pair in (item.pairs or {}).items() if key not in own_keys}
     found = []
     if "response_branches" in pairs:
@@ -37,7 +37,7 @@ def legacy_in(path: str, text: str, item: Node, is_line: bool, own_keys: tuple[s
 
 
 def workshop_knowledge(path: str, document: Node) -> Problem | None:
-    """The workshop's list of what somebody knows, at the top of a file."""
+    """Return a problem if the file starts with the workshop's list of what somebody knows."""
     key, value = (document.pairs or {}).get("knowledge", (None, None))
     if not key or not value or not (value.items or [value])[0].get("subject"):
         return None
@@ -70,7 +70,7 @@ def _knowledge_gate(path: str, key: Node, knowledge: Node) -> Problem:
 
 
 def _singular(path: str, text: str, key: Node, block: Node, within: list[Problem], has_plural: bool) -> Problem:
-    """`prerequisite:`. Its fix mends whatever else is old inside it."""
+    """Return the problem for `prerequisite:`. Its fix also mends whatever else is old inside it."""
     standing = block.get("relationship")
     if standing and standing.pairs and "state" not in standing.pairs:
         cure = (

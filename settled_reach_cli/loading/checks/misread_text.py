@@ -2,7 +2,7 @@
 
 import re
 
-from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, is_finished, quoting, typed_after
+from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, is_finished, quoting, raw_text_after
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.model.problems import Problem
@@ -13,52 +13,52 @@ _DIRECTIVE = re.compile(r"#\s*(?:sr:|yamllint )")
 
 
 def misread(path: str, text: str, tree: Tree, key: Node, value: Node) -> Problem | None:
-    """`key` is one that takes prose."""
+    """Return a problem if YAML reads the prose under `key` as something other than what was typed."""
     colon = patterns.COLON.match(text, key.end)
     is_labelled = value.has_strange_tag or bool(value.anchor and not value.style)
     if not colon or value.start in tree.aliased or (value.style and not is_labelled):
         return None
-    typed = typed_after(text, key.text or "", key.start, colon.end() - 1, key.flow)
-    if not typed.raw or value.end > typed.end + 1:
+    prose = raw_text_after(text, key.text or "", key.start, colon.end() - 1, key.flow)
+    if not prose.raw or value.end > prose.end + 1:
         return None
     if is_labelled:
-        label = shown(typed.raw.split()[0])
-        message = f"YAML takes {label} for a label, and drops it from the {typed.noun}."
-        return quoting(path, typed, message, safe=value.style not in ("|", ">"))
+        label = shown(prose.raw.split()[0])
+        message = f"YAML takes {label} for a label, and drops it from the {prose.noun}."
+        return quoting(path, prose, message, safe=value.style not in ("|", ">"))
     if value.text is None:
         kind = "list" if value.items is not None else "mapping"
-        message = f"YAML reads this {typed.noun} as a {kind}, not as words."
-        is_one_phrase = "\n" not in typed.raw and not re.search(r"""^[\[{] *["']|^- |^..$""", typed.raw)
-        return quoting(path, typed, message, safe=is_one_phrase)
-    if value.text and value.start > typed.start and _is_tight(typed.raw):
-        return _cut_at_hash(path, typed, value.text, typed.raw, safe=False)
-    lost = text[max(value.end, typed.start) : typed.end].strip(BLANK)
+        message = f"YAML reads this {prose.noun} as a {kind}, not as words."
+        is_one_phrase = "\n" not in prose.raw and not re.search(r"""^[\[{] *["']|^- |^..$""", prose.raw)
+        return quoting(path, prose, message, safe=is_one_phrase)
+    if value.text and value.start > prose.start and _is_tight(prose.raw):
+        return _cut_at_hash(path, prose, value.text, prose.raw, safe=False)
+    lost = text[max(value.end, prose.start) : prose.end].strip(BLANK)
     if patterns.LAST_COMMA.fullmatch(lost):
         return None
     if lost.startswith(","):
-        message = f"Inside braces, a comma ends the {typed.noun}: YAML keeps only {shown(value.text)}."
-        return quoting(path, typed, message, safe=True)
+        message = f"Inside braces, a comma ends the {prose.noun}: YAML keeps only {shown(value.text)}."
+        return quoting(path, prose, message, safe=True)
     if lost.startswith("#") and not _DIRECTIVE.match(lost):
-        return _commented(path, typed, value.text, lost)
+        return _commented(path, prose, value.text, lost)
     return None
 
 
 def _is_tight(comment: str) -> bool:
-    """`#4`, rather than `# a note`."""
+    """Return whether a comment looks like `#4`, rather than `# a note`."""
     return comment.startswith("#") and comment[1:2] not in BLANK + "#" and not _DIRECTIVE.match(comment)
 
 
-def _commented(path: str, typed: RawText, kept: str, lost: str) -> Problem | None:
+def _commented(path: str, prose: RawText, kept: str, lost: str) -> Problem | None:
     finished = is_finished(kept)
     if _is_tight(lost):
-        return _cut_at_hash(path, typed, kept, lost, safe=True) if typed.key == "text" or not finished else None
-    if not kept or finished or typed.key != "text":
+        return _cut_at_hash(path, prose, kept, lost, safe=True) if prose.key == "text" or not finished else None
+    if not kept or finished or prose.key != "text":
         return None
     message = f"The text ends at {shown(kept[-40:])}, since YAML takes the rest for a comment."
     cure = f'If it is a comment, quote the text before it: "{kept[:80]}". If not, quote all of it.'
-    return quoting(path, typed, message, safe=False)._replace(severity=Severity.WARNING, help=cure)
+    return quoting(path, prose, message, safe=False)._replace(severity=Severity.WARNING, help=cure)
 
 
-def _cut_at_hash(path: str, typed: RawText, kept: str, lost: str, safe: bool) -> Problem:
+def _cut_at_hash(path: str, prose: RawText, kept: str, lost: str, safe: bool) -> Problem:
     left = f"keeps only {shown(kept)}" if kept else "keeps nothing"
-    return quoting(path, typed, f"YAML takes {shown(lost.splitlines()[0])} for a comment, and {left}.", safe)
+    return quoting(path, prose, f"YAML takes {shown(lost.splitlines()[0])} for a comment, and {left}.", safe)

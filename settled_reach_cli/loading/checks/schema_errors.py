@@ -1,4 +1,4 @@
-"""Schema errors as problems: one for each slip, however many rules of the schema it breaks."""
+"""Schema errors as problems: one for each mistake, however many rules of the schema it breaks."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -23,19 +23,27 @@ class Explainer:
     def __init__(self, path: str, text: str, tree: Tree, validator: Validator) -> None:
         self.path, self.text, self.tree, self.validator = path, text, tree, validator
         self._count = 0
-        self._jumbled: set[Pointer] = set()  # steps that hold a key of another step
+        self._merged_steps: set[Pointer] = set()  # steps that hold a key of another step
         self._unexplained: set[Pointer] = set()
         self._meant: dict[Pointer, set[str]] = {}  # for each mapping, the keys that its unknown keys stand for
 
-    def explain(self, data: dict[str, Any], base: Pointer, skip: int) -> list[Problem]:
-        """What is wrong with `data`, whose value `skip` steps in stands at `base` in the file."""
+    def errors_in_key(self, key: str, value: Any, document: Pointer) -> list[Problem]:
+        """Return the schema errors in one top-level key, such as `role`."""
+        data = {key: value}
+        return [] if self.validator.fits(data) else self._explain(data, document, wrapping=0)
+
+    def errors_in_item(self, section: str, item: Any, at: Pointer) -> list[Problem]:
+        """Return the schema errors in one item of a list, such as one of `lines`."""
+        data = {section: [item]}
         if self.validator.fits(data):
             return []
-        if skip and self.is_spent:
-            return self._give_up(base)
+        return self._give_up(at) if self.is_spent else self._explain(data, at, wrapping=2)
+
+    def _explain(self, data: dict[str, Any], base: Pointer, wrapping: int) -> list[Problem]:
+        """Return the errors in `data`, whose outer `wrapping` levels only wrap the value that stands at `base`."""
         found: dict[tuple[Any, str], Problem] = {}
         for error in sorted(self.validator.errors(data), key=_causes_first):
-            for problem in self._problems(error, (*base, *list(error.absolute_path)[skip:])):
+            for problem in self._problems(error, (*base, *list(error.absolute_path)[wrapping:])):
                 found.setdefault((problem.place, problem.subject if error.validator == "required" else ""), problem)
         self._count += len(found)
         return list(found.values())
@@ -56,16 +64,16 @@ class Explainer:
 
     def _problems(self, error: "ValidationError", pointer: Pointer) -> Iterator[Problem]:
         node, _ = find(self.tree, pointer)
-        shape = self.validator.shape.at(error.absolute_path) or SchemaNode()
+        schema_node = self.validator.root.at(error.absolute_path) or SchemaNode()
         name = next((step for step in reversed(error.absolute_path) if isinstance(step, str)), "this")
-        if pointer[:3] in self._jumbled:
+        if pointer[:3] in self._merged_steps:
             return  # two steps run together each object to all of the other
         if error.validator == "additionalProperties":
-            yield from self._unknown_keys(error, pointer, node, shape)
+            yield from self._unknown_keys(error, pointer, node, schema_node)
         elif error.validator == "required":
             is_entry = name in SECTIONS and len(error.absolute_path) == 2
             holder = name.removesuffix("s").replace("npc", "NPC") if is_entry else f"`{name}` entry"
-            yield from self._missing_keys(error, pointer, node, shape, holder)
+            yield from self._missing_keys(error, pointer, node, schema_node, holder)
         elif error.validator == "anyOf":
             if pointer not in self._meant:
                 schema: Any = error.schema
@@ -79,25 +87,25 @@ class Explainer:
                 yield self._wrong_value(error, key, SchemaNode(), name, False)
         elif not (is_empty(error.instance) and pointer[-1] in self._meant.get(pointer[:-1], ())):
             marked = node if node.end > node.start else find(self.tree, pointer, on_key=True)[0]
-            yield self._wrong_value(error, marked, shape, name, isinstance(pointer[-1], int))
+            yield self._wrong_value(error, marked, schema_node, name, isinstance(pointer[-1], int))
 
     def _unknown_keys(
-        self, error: "ValidationError", pointer: Pointer, node: Node, shape: SchemaNode
+        self, error: "ValidationError", pointer: Pointer, node: Node, schema_node: SchemaNode
     ) -> Iterator[Problem]:
         schema: Any = error.schema
         pairs, allowed = node.pairs or {}, list(schema["properties"])
-        line = self.validator.shape.properties["lines"] if "lines" in error.absolute_path else None
+        line = self.validator.root.properties["lines"] if "lines" in error.absolute_path else None
         unknown = [name for name in pairs if name not in allowed][:MOST_EXPLAINED]
-        if shape is line and "trigger" not in pairs and any(near_miss(name, ["trigger"]) for name in unknown):
-            allowed = list(shape.properties)  # it was judged as dialogue only because `trigger` is misspelt
+        if schema_node is line and "trigger" not in pairs and any(near_miss(name, ["trigger"]) for name in unknown):
+            allowed = list(schema_node.properties)  # it was judged as dialogue only because `trigger` is misspelt
         for name in (name for name in unknown if name not in allowed):
-            where = where_it_belongs(name, shape, line)
+            where = where_it_belongs(name, schema_node, line)
             problem = unknown_key(self.path, self.text, pairs[name][0], allowed, pairs, where)
-            self._meant.setdefault(pointer, set()).add(stands_for(problem, shape))
+            self._meant.setdefault(pointer, set()).add(stands_for(problem, schema_node))
             yield problem
 
     def _missing_keys(
-        self, error: "ValidationError", pointer: Pointer, node: Node, shape: SchemaNode, holder: str
+        self, error: "ValidationError", pointer: Pointer, node: Node, schema_node: SchemaNode, holder: str
     ) -> Iterator[Problem]:
         meant = self._meant.get(pointer, set())
         if "trigger" in meant:
@@ -105,22 +113,22 @@ class Explainer:
         required: Any = error.validator_value
         for key in required:
             if not node.get(key) and key not in meant:
-                yield self._problem(node, Advice(*missing_key(key, shape, holder), subject=key))
+                yield self._problem(node, Advice(*missing_key(key, schema_node, holder), subject=key))
 
     def _stray_in_step(self, error: "ValidationError", pointer: Pointer, step: Node, key: Node) -> Iterator[Problem]:
         allowed: Any = error.validator_value
         verb, *others = allowed
         if pointer not in self._meant and key.start > step.start:
-            self._jumbled.add(pointer)
+            self._merged_steps.add(pointer)
             cure = f"`{verb}` takes {listing(others) or 'nothing else'}. If this is the next step, put a `-` before it."
-            if key.text in self.validator.shape.properties["steps"].properties[verb].properties:
+            if key.text in self.validator.root.properties["steps"].properties[verb].properties:
                 cure = f"If it is a part of `{verb}`, indent it further. If it is the next step, put a `-` before it."
             yield self._problem(key, Advice(f"{shown(key.text)} does not go with `{verb}`.", cure))
 
     def _wrong_value(
-        self, error: "ValidationError", node: Node, shape: SchemaNode, name: str, in_list: bool
+        self, error: "ValidationError", node: Node, schema_node: SchemaNode, name: str, in_list: bool
     ) -> Problem:
-        value = Value(self.text, node, error.instance, name, shape, in_list)
+        value = Value(self.text, node, error.instance, name, schema_node, in_list)
         return self._problem(node, advise(value, str(error.validator), error.validator_value))
 
     def _problem(self, node: Node, advice: Advice) -> Problem:
@@ -130,5 +138,5 @@ class Explainer:
 
 
 def _causes_first(error: "ValidationError") -> tuple[int, bool, bool]:
-    """A wrong key explains the errors beside it and below it."""
+    """Return a sort key that puts wrong keys first, since they explain the errors beside and below them."""
     return len(error.absolute_path), error.validator != "additionalProperties", "propertyNames" not in error.schema_path

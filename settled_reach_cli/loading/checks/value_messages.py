@@ -19,8 +19,8 @@ _TYPES = {
     "number": "a number",
     "boolean": "true or false",
 }
-_TRUTHS = dict.fromkeys(("yes", "on", "y", "true"), "true") | dict.fromkeys(("no", "off", "n", "false"), "false")
-_PUSHED = ("first_meeting", "repeated_visit")  # the engine raises these; no line may name them
+_BOOLEANS = dict.fromkeys(("yes", "on", "y", "true"), "true") | dict.fromkeys(("no", "off", "n", "false"), "false")
+_ENGINE_SITUATIONS = ("first_meeting", "repeated_visit")  # the engine raises these; no line may name them
 
 
 class Value(NamedTuple):
@@ -28,7 +28,7 @@ class Value(NamedTuple):
     node: Node
     data: Any
     key: str
-    shape: SchemaNode
+    schema_node: SchemaNode
     in_list: bool
 
 
@@ -44,11 +44,10 @@ def is_empty(data: Any) -> bool:
 
 
 def advise(value: Value, keyword: str, wanted: Any) -> Advice:
-    """`keyword` and `wanted` are the rule of the schema that the value breaks."""
-    key, about = value.key, value.shape.description
+    """Return what to tell the writer. `keyword` and `wanted` are the rule of the schema that the value breaks."""
+    key, about = value.key, value.schema_node.description
     if is_empty(value.data):
-        what = f"An item of `{key}`" if value.in_list else f"`{key}`"
-        return Advice(f"{what} has nothing in it.", f"Give it a value, or delete it. {about}".strip())
+        return Advice(f"{_subject(value)} has nothing in it.", f"Give it a value, or delete it. {about}".strip())
     if isinstance(value.data, str) and keyword in ("enum", "not"):
         choices = wanted if keyword == "enum" else []
         return _invisible(value) or _several(value, choices) or _curly(value) or _not_a_choice(value, choices)
@@ -63,39 +62,52 @@ def advise(value: Value, keyword: str, wanted: Any) -> Advice:
     return Advice(f"`{key}` must {must}.", f"Change it. {about}".strip())
 
 
+def _subject(value: Value) -> str:
+    return f"An item of `{value.key}`" if value.in_list else f"`{value.key}`"
+
+
+def _description_of(value: Value) -> str:
+    if isinstance(value.data, list):
+        return _TYPES["array"]
+    return _TYPES["object"] if isinstance(value.data, dict) else shown(value.node.text)
+
+
 def _wrong_type(value: Value, wanted: str) -> Advice:
-    data, node, shape = value.data, value.node, value.shape
-    found = "a list" if isinstance(data, list) else _TYPES["object"] if isinstance(data, dict) else shown(node.text)
-    message = f"{'An item of ' * value.in_list}`{value.key}` needs {_TYPES[wanted]} here, not {found}."
+    data, node, schema_node = value.data, value.node, value.schema_node
+    message = f"{_subject(value)} needs {_TYPES[wanted]} here, not {_description_of(value)}."
     word = (node.text or "").strip().lower()
-    if wanted == "boolean" and word in _TRUTHS:
-        return Advice(message, f"Write `{_TRUTHS[word]}`.", replacing(node, _TRUTHS[word], True))
+    if wanted == "boolean" and word in _BOOLEANS:
+        return Advice(message, f"Write `{_BOOLEANS[word]}`.", replacing(node, _BOOLEANS[word], True))
     if wanted in ("integer", "number") and node.style and re.fullmatch(r"-?[0-9]{1,18}", word):
         return Advice(message, f"Write {word} without quotes.", replacing(node, word, True))
-    if wanted == "object" and shape.properties:
-        cure = f"Write it like `{_example(shape, data)}`, with a space after each colon."
+    if wanted == "object" and schema_node.properties:
+        cure = f"Write it like `{_example(schema_node, data)}`, with a space after each colon."
     elif wanted == "array":
         cure = "Start each item with `- `, or write them as [one, two]."
     elif wanted == "string" and isinstance(data, list):
         cure = "Remove the inner brackets." if value.in_list else "Write one value, without brackets."
     else:
-        cure = shape.description or "Change the value."
+        cure = schema_node.description or "Change the value."
     return Advice(message, cure)
 
 
-def _example(shape: SchemaNode, data: Any) -> str:
+def _example(schema_node: SchemaNode, data: Any) -> str:
     first = data[0] if isinstance(data, list) else data
     fact = first if isinstance(first, str) and re.fullmatch(r"\w+\.\w{1,60}", first) else "..."
-    if "fact_id" in shape.properties and "npc" not in shape.properties and "from" not in shape.properties:
+    if (
+        "fact_id" in schema_node.properties
+        and "npc" not in schema_node.properties
+        and "from" not in schema_node.properties
+    ):
         return f"{{fact_id: {fact}}}"
-    if "entity_attributes" in shape.properties and "facts" in shape.properties:
+    if "entity_attributes" in schema_node.properties and "facts" in schema_node.properties:
         return f"{{facts: [{{fact_id: {fact}}}]}}"
-    return "{" + ", ".join(f"{key}: ..." for key in list(shape.properties)[:2]) + "}"
+    return "{" + ", ".join(f"{key}: ..." for key in list(schema_node.properties)[:2]) + "}"
 
 
-def _tidied(word: str, shape: SchemaNode) -> str:
+def _tidied(word: str, schema_node: SchemaNode) -> str:
     bare = word.strip(_CURLY + " ")
-    return respelt(bare, shape.choices) or bare
+    return respelt(bare, schema_node.choices) or bare
 
 
 def _is_name(word: str) -> bool:
@@ -115,10 +127,10 @@ def _invisible(value: Value) -> Advice | None:
 def _several(value: Value, choices: list[str]) -> Advice | None:
     data, key = value.data, value.key
     separator = r"," if "," in data else r"[ ;/|+]+"
-    parts = [_tidied(part, value.shape) for part in re.split(separator, data) if part.strip()]
+    parts = [_tidied(part, value.schema_node) for part in re.split(separator, data) if part.strip()]
     if "," not in data and (len(parts) < 2 or not set(parts) <= set(choices)):
         return None
-    if not value.shape.takes_list:
+    if not value.schema_node.takes_list:
         return Advice(f"`{key}` takes one name, with no comma: not {shown(data)}.", "Keep one, and remove the rest.")
     message = f"YAML reads {shown(data)} as one value, not as a list."
     joined = f"[{', '.join(parts)}]"
@@ -131,7 +143,7 @@ def _several(value: Value, choices: list[str]) -> Advice | None:
 def _curly(value: Value) -> Advice | None:
     if "“" not in value.data and "”" not in value.data and value.data[0] not in _CURLY:
         return None
-    bare = _tidied(value.data, value.shape)
+    bare = _tidied(value.data, value.schema_node)
     message = f"{shown(value.data)} is in curly quotes, which YAML reads as part of the name."
     fix = respelling(value.text, value.node, bare, True) if _is_name(bare) else None
     return Advice(message, f"Write {shown(bare)}." if fix else "Remove them.", fix)
@@ -144,7 +156,7 @@ def _not_a_choice(value: Value, choices: list[str]) -> Advice:
         return Advice(f"The game reads `{same}`, not {shown(word)}.", f"Write `{same}`.", fix, word)
     best = near_miss(word, choices) or next(iter(nearest(word, choices, cutoff=80)), None)
     cure = f"Did you mean `{best}`?" if best else f"Use {listing(choices, 'or')}."
-    if value.key.startswith("situation") and (word in _PUSHED or not best):
+    if value.key.startswith("situation") and (word in _ENGINE_SITUATIONS or not best):
         best = None
         cure = f"Use {listing(choices, 'or')}. If the game has it, add it to `vocabulary: situations` in sr.yaml."
     fix = respelling(value.text, value.node, best, False) if best else None

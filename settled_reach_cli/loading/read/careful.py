@@ -37,17 +37,21 @@ class CarefulReader:
         self.unread: list[Unread] = []
         self.broken: set[Pointer] = set()
         # Faults found in the raw text, until the item that holds each one claims it.
-        loose = [*self.parsed.problems, *duplicate_keys(file, self.tree), *map(self._strange_tag, self.tree.tagged)]
-        self.loose = sorted(loose, key=span_in)
-        self.loose_starts = [span_in(each).start for each in self.loose]
+        text_faults = [
+            *self.parsed.problems,
+            *duplicate_keys(file, self.tree),
+            *map(self._strange_tag, self.tree.tagged),
+        ]
+        self.text_faults = sorted(text_faults, key=span_in)
+        self.text_fault_starts = [span_in(each).start for each in self.text_faults]
         self.claimed: set[int] = set()
 
     def read(self) -> list[Any]:
         documents = [self._document(number, node) for number, node in enumerate(self.tree.documents)]
-        self.problems += [each for index, each in enumerate(self.loose) if index not in self.claimed]
+        self.problems += [each for index, each in enumerate(self.text_faults) if index not in self.claimed]
         for span, key in self.parsed.skipped.items():
             self.unread += unread_text(self.file, span, key)
-        # A slip under an anchor is met again by each item that merges it.
+        # A mistake under an anchor is met again by each item that merges it.
         self.problems = list({(each.place, each.message): each for each in reversed(self.problems)}.values())[::-1]
         return documents
 
@@ -61,7 +65,7 @@ class CarefulReader:
             self._refuse(node, "", "sr.yaml does not hold settings.", cure)
         elif node.items == [] or section_of(node) == "lines":
             return self._items("lines", (number,), node)
-        elif is_ours(node, self.validator.shape.properties):
+        elif is_ours(node, self.validator.root.properties):
             return self._mapping(number, node)
         else:
             self._not_ours(node)
@@ -94,28 +98,28 @@ class CarefulReader:
 
     def _mapping(self, number: int, node: Node) -> dict[str, Any]:
         data: dict[str, Any] = {}
-        allowed = self.validator.shape.properties
+        allowed = self.validator.root.properties
         for name, (key, value) in (node.pairs or {}).items():
             if name in SECTIONS and name in allowed and value.items is not None:
                 data[name] = self._items(name, (number, name), value)
             elif name in allowed and not (name in DEFAULT_KEYS and meant_section(name, value)):
                 data[name] = plain_data(value, allowed[name])
-                found = self._faults(key.start, value.end, {name: (key, value)}, self.validator.shape)
-                found += self._apart(self.explainer.explain({name: data[name]}, (number,), 0), found)
+                found = self._faults(key.start, value.end, {name: (key, value)}, self.validator.root)
+                found += self._unreported(self.explainer.errors_in_key(name, data[name], (number,)), found)
                 self.problems += found
-                if _spoils(found) or self._is_damaged(key.start, value.end):
+                if _has_errors(found) or self._is_damaged(key.start, value.end):
                     data[name] = None if name in DEFAULT_KEYS else undamaged(data[name])
-                    self._lose(number, (key, value), name)
+                    self._mark_unread(number, (key, value), name)
             elif not holds_only_anchors(value):
                 meant = meant_section(name, value) or near_miss(name, allowed) or ""
-                self.problems += self._apart([self._unknown(node, key, meant)], [])
-                self._lose(number, (key, value), meant)
+                self.problems += self._unreported([self._unknown(node, key, meant)], [])
+                self._mark_unread(number, (key, value), meant)
         for key, value in node.repeats:
             self.unread += unread_text(self.file, self._extent((key, value)), key.text or "")
         return data
 
     def _unknown(self, document: Node, key: Node, meant: str) -> Problem:
-        allowed, present = self.validator.shape.properties, document.pairs or {}
+        allowed, present = self.validator.root.properties, document.pairs or {}
         if key.text == "knowledge" and (problem := workshop_knowledge(self.path, document)):
             return problem
         where = ""
@@ -127,7 +131,7 @@ class CarefulReader:
             where = "It belongs to a line. Indent it under one."
         return unknown_key(self.path, self.text, key, list(allowed), present, where)
 
-    def _lose(self, number: int, pair: Pair, key: str) -> None:
+    def _mark_unread(self, number: int, pair: Pair, key: str) -> None:
         self.broken.add((number, pair[0].text or ""))
         self.unread += unread_text(self.file, self._extent(pair), key)
 
@@ -136,23 +140,25 @@ class CarefulReader:
         return Span(self.path, key.start, max(key.end, value.end))
 
     def _items(self, section: str, pointer: Pointer, holder: Node) -> list[Any]:
-        shape = self.validator.shape.properties[section]
-        return [self._item(section, (*pointer, index), node, shape) for index, node in enumerate(holder.items or ())]
+        schema_node = self.validator.root.properties[section]
+        return [
+            self._item(section, (*pointer, index), node, schema_node) for index, node in enumerate(holder.items or ())
+        ]
 
-    def _item(self, section: str, pointer: Pointer, node: Node, shape: SchemaNode) -> Any:
-        data = [None] if node.items else plain_data(node, shape)
-        found = self._faults(node.start, node.end, node.pairs or {}, shape)
+    def _item(self, section: str, pointer: Pointer, node: Node, schema_node: SchemaNode) -> Any:
+        data = [None] if node.items else plain_data(node, schema_node)
+        found = self._faults(node.start, node.end, node.pairs or {}, schema_node)
         has_repeats = any(each.rule == "duplicate-key" for each in found)
         legacy = legacy_in(self.path, self.file.text, node, section == "lines", self.config.extra_keys)
         if legacy:
             found = legacy
-        elif not has_repeats and not (_spoils(found) and self.explainer.is_spent):
-            found += self._apart(self.explainer.explain({section: [data]}, pointer, 2), found)
+        elif not has_repeats and not (_has_errors(found) and self.explainer.is_spent):
+            found += self._unreported(self.explainer.errors_in_item(section, data, pointer), found)
         is_damaged = self._is_damaged(node.start, node.end)
         if found or is_damaged:
             name = data.get("id") if section == "lines" and isinstance(data, dict) else None
             self.problems += [each._replace(line_id=name if isinstance(name, str) else None) for each in found]
-        if is_damaged or _spoils(found) or self.explainer.gave_up_on(pointer):
+        if is_damaged or _has_errors(found) or self.explainer.gave_up_on(pointer):
             self.broken.add(pointer)
             self._restore_prose(node, data)
             raw = self.file.text[node.start : node.end]
@@ -161,22 +167,23 @@ class CarefulReader:
             return None
         return undamaged(data) if is_damaged else data
 
-    def _faults(self, start: int, end: int, pairs: dict[str, Pair], shape: SchemaNode) -> list[Problem]:
-        """What is wrong with the text itself, whatever the schema says."""
+    def _faults(self, start: int, end: int, pairs: dict[str, Pair], schema_node: SchemaNode) -> list[Problem]:
+        """Return what is wrong with the text itself, whatever the schema says."""
         found = self._claim(start, end)
         for name in PROSE_KEYS:
-            takes_prose = name in pairs and name in shape.properties and shape.properties[name].types
+            takes_prose = name in pairs and name in schema_node.properties and schema_node.properties[name].types
             if takes_prose and (problem := misread(self.path, self.text, self.tree, *pairs[name])):
-                found = [problem, *self._apart(found, [problem])]
+                found = [problem, *self._unreported(found, [problem])]
         return found
 
     def _claim(self, start: int, end: int) -> list[Problem]:
-        inside = range(bisect_left(self.loose_starts, start), bisect_left(self.loose_starts, end))
+        """Return the text's faults between two offsets, and mark them as reported with their item."""
+        inside = range(bisect_left(self.text_fault_starts, start), bisect_left(self.text_fault_starts, end))
         self.claimed.update(inside)
-        return [self.loose[index] for index in inside]
+        return [self.text_faults[index] for index in inside]
 
-    def _apart(self, problems: list[Problem], known: list[Problem]) -> list[Problem]:
-        """Those that are not on something already reported, or on the key just before it."""
+    def _unreported(self, problems: list[Problem], known: list[Problem]) -> list[Problem]:
+        """Return the problems that are not on something already reported, or on the key just before it."""
 
         def touch(span: Span, other: Span) -> bool:
             is_its_key = 0 <= other.start - span.end < 80 and self.text[span.end : other.start].strip() == ":"
@@ -190,16 +197,16 @@ class CarefulReader:
         ]
 
     def _is_damaged(self, start: int, end: int) -> bool:
-        """A writer may have typed the replacement character, too."""
-        typed = self.file.text.count(DAMAGE, start, end) if self.file.encoding else 0
-        return self.text.count(DAMAGE, start, end) > typed
+        """Return whether the run holds an unreadable character. A U+FFFD that a writer typed is not one."""
+        original = self.file.text.count(DAMAGE, start, end) if self.file.encoding else 0
+        return self.text.count(DAMAGE, start, end) > original
 
     def _restore_prose(self, node: Node, data: Any) -> None:
-        """A broken fact is still listed, and should show its words rather than their stand-in."""
+        """Put the writer's words back in place of their stand-in, since a broken fact is still listed."""
         for name in PROSE_KEYS:
             value = node.get(name)
-            if value and (typed := self.file.text[value.start : value.end]) != self.text[value.start : value.end]:
-                data[name] = " ".join(typed.split())
+            if value and (original := self.file.text[value.start : value.end]) != self.text[value.start : value.end]:
+                data[name] = " ".join(original.split())
 
     def _strange_tag(self, node: Node) -> Problem:
         label = self.text[node.start : node.start + 80].split()[0]
@@ -211,5 +218,5 @@ class CarefulReader:
         )
 
 
-def _spoils(problems: list[Problem]) -> bool:
+def _has_errors(problems: list[Problem]) -> bool:
     return any(each.severity != Severity.WARNING for each in problems)

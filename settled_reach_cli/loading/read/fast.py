@@ -19,7 +19,7 @@ _SCHEMA_DEPTH = 8  # nothing that fits the schema nests deeper, but for the game
 
 
 def quick_read(file: SourceFile, limits: Limits, has_extra_keys: bool) -> list[Any] | None:
-    """The file's documents, not yet checked against the schema, or None if it needs the careful path."""
+    """Return the file's documents, not yet checked against the schema, or None if it needs the careful path."""
     if _needs_care(file):
         return None
     try:
@@ -51,7 +51,7 @@ def _has_signs(text: str) -> bool:
 
 
 def _may_be_cut(text: str) -> bool:
-    """Whether a `#` stands where it could end unquoted prose. Errs towards yes."""
+    """Return whether a `#` stands where it could end unquoted prose. Errs towards yes."""
     keys = [match.start() for pattern in _UNQUOTED for match in pattern.finditer(text)] if "#" in text else []
     if not keys:
         return False

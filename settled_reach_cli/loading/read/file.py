@@ -51,7 +51,7 @@ def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool
         return _refused(SourceFile(path, file.text[: span_in(problem).end + 200], None), problem)
     reading = read_text(file, config, careful)
     reading.problems[:0] = problems
-    names = names_in(reading.documents, validator_for(path, config).shape)
+    names = names_in(reading.documents, validator_for(path, config).root)
     if not reading.problems:
         forget_parse(file)  # a tree is large, and a sound file is the less likely to be asked for positions
     return reading._replace(file=with_names(file, names))
@@ -75,6 +75,6 @@ def read_text(file: SourceFile, config: Config, careful: bool = False) -> ReadFi
 def _well_formed(document: Any, validator: Validator, path: str) -> bool:
     if isinstance(document, dict) and path != CONFIG_FILE:
         keys = document.keys()
-        if not keys <= validator.shape.properties.keys() or keys.isdisjoint(SECTIONS):
+        if not keys <= validator.root.properties.keys() or keys.isdisjoint(SECTIONS):
             return False
     return document is not None and validator.fits(document)

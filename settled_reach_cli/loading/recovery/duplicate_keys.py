@@ -11,7 +11,7 @@ from settled_reach_cli.model.wording import shown
 
 
 def duplicate_keys(file: SourceFile, tree: Tree) -> Iterator[Problem]:
-    """One for a mapping: after a missing dash every key repeats, and the first says it all."""
+    """Yield a problem for each repeated top-level key, and one for each item: after a missing dash, all keys repeat."""
     documents = {id(each) for each in tree.documents}
     for mapping in tree.repeating:
         for key, _ in mapping.repeats if id(mapping) in documents else mapping.repeats[:1]:
@@ -33,7 +33,7 @@ def _problem(file: SourceFile, mapping: Node, key: Node, cure: str) -> Problem:
 
 
 def mend_dashes(path: str, text: str, tree: Tree) -> tuple[str, list[Problem]]:
-    """Where a whole item repeats the one above it, supplies the dash, so that the one above is not lost."""
+    """Return the text with a `-` before each item that lacks one and so repeats the keys above, and the problems."""
     file = SourceFile(path, text)
     problems, dashes = [], []
     for mapping in tree.repeating:

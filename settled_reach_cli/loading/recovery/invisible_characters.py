@@ -31,6 +31,7 @@ def has_odd_characters(text: str) -> bool:
 
 
 def mend_characters(path: str, text: str) -> Mended:
+    """Return the text with stand-ins for the characters and markers that YAML cannot read, and the problems."""
     # A lone CR ends a line too. From here on, only LF needs looking for.
     text = re.sub(r"\r(?!\n)", "\n", text)
     whole = Mended(text, [], [])
@@ -59,7 +60,7 @@ def _conflicts(path: str, text: str) -> Mended:
 
 
 def _fences(path: str, text: str) -> Mended:
-    """Left round an example that was pasted from a chat or a wiki."""
+    """Blank the Markdown fences left round an example that was pasted from a chat or a wiki."""
     fences = list(_FENCE.finditer(text)) if "```" in text else []
     if not fences:
         return Mended(text, [], [])
@@ -88,7 +89,7 @@ def _controls(path: str, text: str) -> Mended:
 
 
 def _spacing(path: str, text: str) -> Mended:
-    """Rows in a run that are all spaced with the same character are one problem."""
+    """Replace tabs and false spaces. Adjacent rows that are spaced with the same character are one problem."""
     problems, doubtful, stand_ins = [], [], []
     for odd, run in groupby(_structure(text), key=_false_space):
         rows = list(run)
@@ -104,7 +105,7 @@ def _spacing(path: str, text: str) -> Mended:
 
 
 def _structure(text: str) -> Iterator[re.Match[str]]:
-    """The rows whose spacing means something to YAML."""
+    """Yield the rows whose spacing means something to YAML."""
     block_indent = None  # inside `text: |`, anything deeper than the key is the writer's own
     for row in patterns.LOOSELY_SPACED_ROW.finditer(text):
         indent = row["indent"]
@@ -137,7 +138,7 @@ def _plain(run: str) -> str:
 
 
 def _stand_in(row: re.Match[str]) -> str:
-    """Nobody knows how wide a tab was meant to be, so its row stays with the item above, unless it opens one."""
+    """Return the row to parse. A tab's width is unknown, so its row spoils its item, unless it opens one."""
     body = row[0][len(row["indent"]) :]
     if "\t" in row["indent"] and not ("-" in row["indent"] and body.startswith("id:")):
         return "@" * len(row[0])

@@ -30,7 +30,7 @@ def over_limit(path: str, limit: str, limits: Limits, offset: int | None = None)
 
 
 def limit_passed(file: SourceFile, limits: Limits) -> Problem | None:
-    """For a large file: tries the likeliest places first, so that a refusal need not wait for all the rest."""
+    """Return the problem if a large file is over a limit. Only the likeliest places are tried, to refuse it quickly."""
     for start in _suspects(file.text):
         try:
             compose(file.text[start : start + _WINDOW].replace("\r", " "), limits, len(file.text))
@@ -42,7 +42,7 @@ def limit_passed(file: SourceFile, limits: Limits) -> Problem | None:
 
 
 def _suspects(text: str) -> Iterator[int]:
-    """The starts of a few items that look deeply nested, or that hold a list for an alias to repeat."""
+    """Yield the starts of a few items that look deeply nested, or that hold a list for an alias to repeat."""
     starts = set()
     for sign in patterns.SIGNS_OF_EXCESS:
         for match in islice(sign.finditer(text), 2):

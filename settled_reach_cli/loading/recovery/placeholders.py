@@ -24,12 +24,12 @@ def words_in(raw: str) -> frozenset[str]:
 
 
 def unopened(path: str) -> Unread:
-    """With no words, it may hold anything."""
+    """Return the placeholder for a file that was not read at all. It has no words, so it may hold anything."""
     return Unread(Span(path, 0, 0), "", None, _NOTHING, _NOTHING)
 
 
 def unread_text(file: SourceFile, span: Span, key: str) -> Iterator[Unread]:
-    """For a run of raw text, which is or stands under `key` if that is known."""
+    """Yield placeholders for a run of raw text, which is or stands under `key` if that is known."""
     raw = file.text[span.start : span.end]
     if file.path == CONFIG_FILE:
         words = words_in(raw) | {key}
@@ -47,10 +47,7 @@ def _section(span: Span, raw: str, section: str) -> Iterator[Unread]:
     if not words and not section:
         return
     if section not in (*SECTIONS, *DEFAULT_KEYS):
-        is_bare_list = raw.lstrip().startswith("-") and "text" in words
-        section = (
-            "lines" if is_bare_list else next(iter(words.intersection(DEFAULT_KEYS) if len(words) < 4 else ()), "")
-        )
+        section = _likely_key(raw, words)
     names = (
         patterns.ID_AND_VALUE.findall(raw)
         if section == "lines" or (section not in SECTIONS and "text" in words)
@@ -63,8 +60,15 @@ def _section(span: Span, raw: str, section: str) -> Iterator[Unread]:
         words = frozenset([name])
 
 
+def _likely_key(raw: str, words: frozenset[str]) -> str:
+    """Return `lines` for a bare list of lines, a default's key for a short row that names one, or else nothing."""
+    if raw.lstrip().startswith("-") and "text" in words:
+        return "lines"
+    return next((key for key in DEFAULT_KEYS if key in words), "") if len(words) < 4 else ""
+
+
 def unread_item(origin: Origin, section: str, data: Any, raw: str, has_repeats: bool) -> Iterator[Unread]:
-    """For an item that parsed. What it only needs, it does not give."""
+    """Yield placeholders for a broken item that parsed. It is not taken to grant the facts that it only needs."""
     mapping = data if isinstance(data, dict) else {}
     words = words_in(raw).union(_words_of(data))
     needs = () if has_repeats else _words_of(mapping.get("prerequisites"))

@@ -37,7 +37,8 @@ def is_finished(words: str) -> bool:
     return bool(_FINISHED.search(words.rstrip(BLANK)[-8:]))
 
 
-def typed_after(text: str, key: str, key_start: int, colon: int, flow: bool) -> RawText:
+def raw_text_after(text: str, key: str, key_start: int, colon: int, flow: bool) -> RawText:
+    """Return the value that follows a key's colon, as the writer typed it."""
     gap = patterns.WHITESPACE.match(text, colon + 1)
     start = gap.end() if gap else colon + 1
     if flow:
@@ -47,7 +48,7 @@ def typed_after(text: str, key: str, key_start: int, colon: int, flow: bool) -> 
 
 
 def _block_end(text: str, colon: int, column: int) -> int:
-    """The value goes on while its rows are indented further than its key."""
+    """Return where a value ends: it goes on while its rows are indented further than its key."""
     end = at = row_end(text, colon)
     while (row := patterns.NEXT_ROW.match(text, at)) and (len(row[1]) > column or not row[2].strip(BLANK)):
         at = row.end()
@@ -56,7 +57,7 @@ def _block_end(text: str, colon: int, column: int) -> int:
 
 
 def _in_braces(text: str, key: str, start: int) -> RawText:
-    """The value goes on to the next key, or to the brace that closes its mapping."""
+    """Return a value in braces: it goes on to the next key, or to the brace that closes its mapping."""
     quoted = patterns.QUOTED.match(text, start, start + _FARTHEST)
     after = quoted.end() if quoted and "\n" not in quoted[0] else start
     stops = (
@@ -69,29 +70,27 @@ def _in_braces(text: str, key: str, start: int) -> RawText:
     return RawText(key, start, raw.removesuffix(",").rstrip(BLANK), flow=True, ends_clearly=False)
 
 
-def quoting(path: str, typed: RawText, message: str, safe: bool, inner: str | None = None) -> Problem:
-    """`inner` is what to quote, where that is not all that was typed. `safe` is the caller's view of it."""
-    raw = typed.raw
+def quoting(path: str, prose: RawText, message: str, safe: bool, inner: str | None = None) -> Problem:
+    """Return the problem, with a fix that quotes the prose.
+
+    `inner` is what to quote, if not all that was typed. The fix is safe only if `safe` and the value's end is clear.
+    """
+    raw = prose.raw
     doubtful = [at for at in _hashes(raw) if not _is_in_the_words(raw, at)]
     if inner is None:
         # What follows a finished sentence and ` # ` is likeliest a comment, and stays one.
         cut = next((at for at in doubtful if is_finished(raw[:at]) and raw[at + 1 : at + 2] in BLANK), None)
-        raw = inner = raw if cut is None or typed.flow else raw[:cut].rstrip(BLANK)
+        raw = inner = raw if cut is None or prose.flow else raw[:cut].rstrip(BLANK)
     quoted = double_quoted(inner)
-    is_unclear = _MAYBE_KEY.search(raw) or not typed.ends_clearly or (typed.flow and _is_unclear_in_braces(raw))
+    is_unclear = _MAYBE_KEY.search(raw) or not prose.ends_clearly or (prose.flow and _is_unclear_in_braces(raw))
     safe = safe and not doubtful and not is_unclear
-    span = Span(path, typed.start, typed.start + len(raw))
+    span = Span(path, prose.start, prose.start + len(raw))
     example = " ".join(quoted[:200].split())
     example = example if len(quoted) <= 90 else example[:86] + '..."'
-    return Problem(
-        "text-misread",
-        span,
-        message,
-        f"Quote the whole {typed.noun}: {typed.key}: {example}",
-        fix=None
-        if DAMAGE in raw or not inner.strip(BLANK)
-        else Fix("Quote the text", (Edit(span.start, span.end, quoted),), safe),
-    )
+    fix = None
+    if DAMAGE not in raw and inner.strip(BLANK):
+        fix = Fix("Quote the text", (Edit(span.start, span.end, quoted),), safe)
+    return Problem("text-misread", span, message, f"Quote the whole {prose.noun}: {prose.key}: {example}", fix=fix)
 
 
 def _hashes(raw: str) -> list[int]:
@@ -99,14 +98,14 @@ def _hashes(raw: str) -> list[int]:
 
 
 def _is_in_the_words(raw: str, at: int) -> bool:
-    """As in `bay #4`: in mid-sentence, with no space after it."""
+    """Return whether a `#` is part of the prose, as in `bay #4`: in mid-sentence, with no space after it."""
     before = raw[max(0, at - 200) : at]
     opens_row = before.rstrip(" \t").endswith("\n")
     return raw[at + 1 : at + 2] not in BLANK + "#" and not is_finished(before) and not opens_row
 
 
 def _is_unclear_in_braces(raw: str) -> bool:
-    """Whether the value may have taken in a key, or the brace that closes its mapping."""
+    """Return whether the value may have taken in a key, or the brace that closes its mapping."""
     after_comma = raw.partition(",")[2]
     ends_in_key = bool(after_comma) and any(part.strip(BLANK) in ITEM_KEYS for part in after_comma.split(","))
     return ":" in after_comma or ends_in_key or bool(re.search("[{}]", re.sub(patterns.PLACEHOLDER, "", raw)))

@@ -30,7 +30,7 @@ class Recovery:
         self._fault_in = cache(partial(_fault_in, limits=limits))  # each round tries the same pieces again
 
     def tree(self, first: Tree | None) -> Tree | None:
-        """`first` is the text as it stands, if that parses. Returns None if nothing can be saved."""
+        """Return the tree of what can be read, or None if nothing can. `first` is the text's own tree, if it parses."""
         if self.doubtful:
             self._skip(_overlapping(outline(self.text), self.doubtful))
         faults: list[YamlFault] = []
@@ -62,7 +62,7 @@ class Recovery:
         return [*tree.faults, *paired_quotes(self.text, tree)]
 
     def _faults_alone(self, pieces: list[Piece]) -> list[YamlFault]:
-        """The parser stops at the first fault. Piece by piece, one pass finds them all."""
+        """Return the fault of each piece, parsed by itself, since the parser stops at a text's first fault."""
         faults = []
         for piece in pieces:
             if fault := self._fault_in(piece.context + self.text[piece.start : piece.end]):
@@ -72,7 +72,7 @@ class Recovery:
         return faults
 
     def _take_out(self, faults: list[YamlFault], pieces: list[Piece]) -> bool:
-        """Explains each fault, and skips its piece. False if there is no piece to blame."""
+        """Explain each fault and skip its piece. Return False if there is no piece to blame."""
         if not pieces:
             self.problems.append(explain_fault(self.path, self.text, faults[0], 0, len(self.text)))
             return False
@@ -91,7 +91,7 @@ class Recovery:
         return True
 
     def _narrowed(self, piece: Piece, fault: YamlFault) -> Piece:
-        """An item that is indented too far looks like a part of the one above, which is sound."""
+        """Return the piece without the sound item at its top, if the fault is a second item indented too far."""
         row = row_start(self.text, fault.offset)
         is_item = piece.context.endswith("- {}\n") and not re.search("flow|quoted|simple key", fault.problem)
         if is_item and piece.start < row < piece.end and patterns.ITEM_WITH_ID.match(self.text, row):
@@ -124,7 +124,7 @@ def _fault_in(snippet: str, limits: Limits) -> YamlFault | None:
 
 
 def _place(fault: YamlFault) -> int:
-    """An open bracket or quote, or a row with no colon, is noticed only further down."""
+    """Return where the mistake is. The parser notices an open bracket or quote, or a missing colon, further down."""
     if fault.context is not None and re.search("flow (?:seq|map)|quoted|simple key", fault.problem):
         return fault.context
     return fault.offset - 2 if "flow node" in fault.problem else fault.offset

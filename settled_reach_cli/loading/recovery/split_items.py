@@ -19,7 +19,7 @@ class Piece(NamedTuple):
     reach: int  # where all that depends on it ends: for a list's heading, the end of the list
     key: str  # the top-level key that it is, or stands under
     context: str  # what must stand above it for it to be parsed as it is in the file
-    stray: int | None = None  # where a key has slipped to the margin, cutting the list short
+    stray: int | None = None  # where a key stands at the margin by mistake, cutting the list short
 
 
 class _Row(NamedTuple):
@@ -71,11 +71,11 @@ def _pieces(rows: list[_Row]) -> Iterator[Piece]:
 
 
 def _blocks(rows: list[_Row], margin: int) -> Iterator[list[_Row]]:
-    """Each top-level key, with the rows under it."""
+    """Yield each top-level key, with the rows under it."""
     block: list[_Row] = []
     dash = None  # the first in the block
     for row, below in zip_longest(rows, rows[1:]):
-        if block and row.indent <= margin and row.key and not (dash and _has_slipped(row, below, dash)):
+        if block and row.indent <= margin and row.key and not (dash and _is_stray_key(row, below, dash)):
             yield block
             block, dash = [], None
         block.append(row)
@@ -83,8 +83,8 @@ def _blocks(rows: list[_Row], margin: int) -> Iterator[list[_Row]]:
     yield block
 
 
-def _has_slipped(row: _Row, below: _Row | None, dash: _Row) -> bool:
-    """Whether a key at the margin is really a part of the item above it."""
+def _is_stray_key(row: _Row, below: _Row | None, dash: _Row) -> bool:
+    """Return whether a key at the margin is really a part of the item above it."""
     if row.key in ITEM_KEYS and row.key not in TOP_KEYS:
         return True
     if below is None:

@@ -70,7 +70,7 @@ _WORDS = (
 
 
 def explain_fault(path: str, text: str, fault: YamlFault, start: int, end: int) -> Problem:
-    """The fault lies between `start` and `end`. The parser often notices a row or two after the slip."""
+    """Return the problem for a fault between `start` and `end`. The parser often notices it a row or two late."""
     _, message, cure, at_start = next(row for row in _WORDS if row[0] in fault.problem)
     at = fault.context if at_start and fault.context is not None else fault.offset
     if at >= end and "flow" in fault.problem:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, quoting, typed_after
+from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, quoting, raw_text_after
 from settled_reach_cli.loading.schema.keys import ITEM_KEYS, PROSE_KEYS
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose
@@ -17,7 +17,7 @@ _LOOK_BACK = 2000
 
 
 def paired_quotes(text: str, tree: Tree) -> Iterator[YamlFault]:
-    """Two unclosed quotes can pair up, and parse as one long value with the keys between them inside it."""
+    """Yield a fault where two unclosed quotes pair up, and parse as one long value with keys inside it."""
     for node in tree.wrapped_quotes:
         lead = patterns.BEFORE_FIRST_KEY.match(text, row_start(text, node.start))
         column = len(lead[0]) if lead else 0
@@ -31,7 +31,7 @@ def _holds_a_key(raw: str) -> bool:
 
 
 def mend_prose(path: str, text: str, limits: Limits) -> tuple[str, list[Problem]]:
-    """The text with stand-ins of the same length for the prose at fault, and why each is."""
+    """Return the text with stand-ins of the same length for the prose that does not parse, and a problem for each."""
     problems, stand_ins, passed = [], [], 0
     aliases = {"*" + name for name in patterns.ANCHOR_BEFORE_VALUE.findall(text)}
     for match in _KEY.finditer(text):
@@ -39,13 +39,13 @@ def mend_prose(path: str, text: str, limits: Limits) -> tuple[str, list[Problem]
         flow = _is_in_braces(before)
         if match.start() < passed or not (flow or patterns.BEFORE_FIRST_KEY.fullmatch(before.rpartition("\n")[2])):
             continue
-        typed = typed_after(text, match[2], match.start(), match.end() - 1, flow)
-        passed = typed.end if typed.raw else passed
-        if not typed.raw or typed.raw.partition(" #")[0].strip() in aliases or _reads(text, match, typed, limits):
+        prose = raw_text_after(text, match[2], match.start(), match.end() - 1, flow)
+        passed = prose.end if prose.raw else passed
+        if not prose.raw or prose.raw.partition(" #")[0].strip() in aliases or _parses(text, match, prose, limits):
             continue
-        if problem := _why(path, typed):
+        if problem := _explain(path, prose):
             problems.append(problem)
-            stand_ins.append(Edit(typed.start, typed.end, re.sub(r"[^ \r\n]", "x", typed.raw)))
+            stand_ins.append(Edit(prose.start, prose.end, re.sub(r"[^ \r\n]", "x", prose.raw)))
     return apply_edits(text, stand_ins), problems
 
 
@@ -60,64 +60,64 @@ def _is_in_braces(before: str) -> bool:
     return False
 
 
-def _reads(text: str, key: re.Match[str], typed: RawText, limits: Limits) -> bool:
-    if patterns.SIMPLE_SCALAR.fullmatch(typed.raw):
+def _parses(text: str, key: re.Match[str], prose: RawText, limits: Limits) -> bool:
+    if patterns.SIMPLE_SCALAR.fullmatch(prose.raw):
         return True
-    quoted = patterns.QUOTED.match(text, typed.start, typed.end + _LOOK_BACK)
-    if quoted and quoted.end() > typed.end:
+    quoted = patterns.QUOTED.match(text, prose.start, prose.end + _LOOK_BACK)
+    if quoted and quoted.end() > prose.end:
         # The quote closes further on: either wrapped to the margin, or swallowing the keys below.
-        rest = text[typed.end : quoted.end()]
-        return "\n" in rest and not typed.flow and not patterns.KEY_OR_DASH_ON_NEXT_ROW.search(rest)
-    value = text[key.end() : typed.end]
-    column = 0 if typed.flow else key.start() - row_start(text, key.start())
+        rest = text[prose.end : quoted.end()]
+        return "\n" in rest and not prose.flow and not patterns.KEY_OR_DASH_ON_NEXT_ROW.search(rest)
+    value = text[key.end() : prose.end]
+    column = 0 if prose.flow else key.start() - row_start(text, key.start())
     try:
-        tree = compose(f"{{k:{value}\n}}" if typed.flow else f"{' ' * column}k:{value}", limits, len(text))
+        tree = compose(f"{{k:{value}\n}}" if prose.flow else f"{' ' * column}k:{value}", limits, len(text))
     except YamlFault:
         return False
     except OverLimit:
         return True  # the whole file will say so
     # In braces, a `#` takes the rest of the row with it, the closing brace too.
-    has_comment = typed.flow and not quoted and re.search(r"\s#", value)
-    return not tree.faults and not (has_comment and patterns.COMMA_OR_BRACE.match(text, typed.end))
+    has_comment = prose.flow and not quoted and re.search(r"\s#", value)
+    return not tree.faults and not (has_comment and patterns.COMMA_OR_BRACE.match(text, prose.end))
 
 
-def _why(path: str, typed: RawText) -> Problem | None:
-    first, noun = typed.raw[0], typed.noun
-    if _holds_a_key(typed.raw) or patterns.BLOCK_HEADER_ROW.match(typed.raw):
-        return None  # a slip of indentation, which quotes would only hide
+def _explain(path: str, prose: RawText) -> Problem | None:
+    first, noun = prose.raw[0], prose.noun
+    if _holds_a_key(prose.raw) or patterns.BLOCK_HEADER_ROW.match(prose.raw):
+        return None  # an indentation mistake, which quotes would only hide
     if first in "\"'":
-        return _bad_quotes(path, typed)
-    if patterns.INDICATOR_FIRST.match(typed.raw):
+        return _bad_quotes(path, prose)
+    if patterns.INDICATOR_FIRST.match(prose.raw):
         message = f"YAML gives a {first} at the start of a value its own meaning, so it cannot read this {noun}."
-        return quoting(path, typed, message, safe=True)
+        return quoting(path, prose, message, safe=True)
     sign = "punctuation"
-    if patterns.KEY_COLON.search(typed.raw):
+    if patterns.KEY_COLON.search(prose.raw):
         sign = "colon"
-    elif "#" in typed.raw:
+    elif "#" in prose.raw:
         sign = "#"
-    return quoting(path, typed, f"YAML gives the {sign} in this {noun} its own meaning, and cannot read it.", True)
+    return quoting(path, prose, f"YAML gives the {sign} in this {noun} its own meaning, and cannot read it.", True)
 
 
-def _bad_quotes(path: str, typed: RawText) -> Problem:
-    raw, noun = typed.raw, typed.noun
+def _bad_quotes(path: str, prose: RawText) -> Problem:
+    raw, noun = prose.raw, prose.noun
     quote, inner = raw[0], raw[1:-1]
     closed = patterns.QUOTED.match(raw)
     if closed is None:
         # 'Tis late. An apostrophe is likelier a part of the words than a double quote is.
         words = raw[1:].removesuffix("”").replace('\\"', '"') if quote == '"' else None
-        return quoting(path, typed, f"The quote that opens this {noun} is never closed.", False, words)
+        return quoting(path, prose, f"The quote that opens this {noun} is never closed.", False, words)
     rest = raw[closed.end() :]
     if quote == '"' and "\\" in closed[0] and rest.lstrip(BLANK)[:1] in "#":
         message = f"A backslash in this {noun} starts an escape that YAML does not know."
         words = closed[0][1:-1].replace('\\"', '"')
-        return quoting(path, typed._replace(raw=closed[0]), message, False, words)
+        return quoting(path, prose._replace(raw=closed[0]), message, False, words)
     message = f"YAML ends this {noun} at the second {quote}, and cannot read what follows."
     if not re.search(r"\w", rest):
-        return quoting(path, typed, message, safe=False)  # "Fine", may be only a spare comma
+        return quoting(path, prose, message, safe=False)  # "Fine", may be only a spare comma
     if raw.endswith(quote):
         if quote == "'" and not re.search(r"(?<!\w)'|'(?!\w)", inner):
-            return quoting(path, typed, message, True, inner)  # 'It's late' has one reading
+            return quoting(path, prose, message, True, inner)  # 'It's late' has one reading
         is_nested = closed[0][-2] in BLANK  # "He said "go" to me", rather than "Go," he said, "now"
-        return quoting(path, typed, message, False, inner if is_nested else None)
+        return quoting(path, prose, message, False, inner if is_nested else None)
     is_plain = raw.count('"') % 2 == 0 and "\\" not in raw and "''" not in raw
-    return quoting(path, typed, message, safe=is_plain and (quote == '"' or not rest[0].isalnum()))
+    return quoting(path, prose, message, safe=is_plain and (quote == '"' or not rest[0].isalnum()))

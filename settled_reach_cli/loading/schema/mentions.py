@@ -26,7 +26,7 @@ class Mention(NamedTuple):
 
     @property
     def declares(self) -> bool:
-        """Whether this is where the name is given, rather than a use of it."""
+        """Return whether this is where the name is given, rather than a use of it."""
         keys = [step for step in self.origin.pointer if isinstance(step, str)]
         return keys[-1] in ("id", "aliases") or keys == ["attributes", "key"]
 
@@ -35,62 +35,62 @@ def _spread(values: list[Any]) -> list[Any]:
     return [each for value in values for each in (value if type(value) is list else (value,))]
 
 
-def names_in(documents: list[Any], shape: SchemaNode) -> dict[str, frozenset[str]]:
-    """Each kind of name, with those used. It works a column at a time, since it runs on every file."""
+def names_in(documents: list[Any], schema_node: SchemaNode) -> dict[str, frozenset[str]]:
+    """Return the names used, by kind. It works on all the values of a key at once, since it runs on every file."""
     found: dict[str, set[str]] = defaultdict(set)
-    _collect([{"lines": each} if isinstance(each, list) else each for each in documents], shape, found)
+    _collect([{"lines": each} if isinstance(each, list) else each for each in documents], schema_node, found)
     found["npc"] |= found.pop("teller", set()) - {PLAYER}
     return {kind: frozenset(names) for kind, names in found.items()}
 
 
-def _collect(values: list[Any], shape: SchemaNode, found: dict[str, set[str]]) -> None:
+def _collect(values: list[Any], schema_node: SchemaNode, found: dict[str, set[str]]) -> None:
     values = _spread(values)
-    if not shape.is_mapping:
-        found[shape.kind or ""].update([value for value in values if type(value) is str])
+    if not schema_node.is_mapping:
+        found[schema_node.kind or ""].update([value for value in values if type(value) is str])
         return
     mappings = [value for value in values if type(value) is dict]
-    if shape.kind:
-        found["attribute"].update(pair for each in mappings for pair, _ in _pairs(each, shape))
-    for key in shape.properties.keys() & set().union(*mappings):
-        if shape.properties[key].has_names:
-            _collect([each[key] for each in mappings if key in each], shape.properties[key], found)
-    if shape.key_kind:
-        found[shape.key_kind].update(*mappings)
-    if shape.values and shape.values.has_names:
-        _collect([value for each in mappings for value in each.values()], shape.values, found)
+    if schema_node.kind:
+        found["attribute"].update(pair for each in mappings for pair, _ in _pairs(each, schema_node))
+    for key in schema_node.properties.keys() & set().union(*mappings):
+        if schema_node.properties[key].has_names:
+            _collect([each[key] for each in mappings if key in each], schema_node.properties[key], found)
+    if schema_node.key_kind:
+        found[schema_node.key_kind].update(*mappings)
+    if schema_node.values and schema_node.values.has_names:
+        _collect([value for each in mappings for value in each.values()], schema_node.values, found)
 
 
-def _pairs(mapping: dict[str, Any], shape: SchemaNode) -> Iterator[tuple[str, tuple[str | int, ...]]]:
-    if shape.kind == "attribute" and isinstance(mapping.get("value"), str):
+def _pairs(mapping: dict[str, Any], schema_node: SchemaNode) -> Iterator[tuple[str, tuple[str | int, ...]]]:
+    if schema_node.kind == "attribute" and isinstance(mapping.get("value"), str):
         yield f"{mapping.get('key')}={mapping['value']}", ("value",)
-    elif shape.kind == "attribute_map":
+    elif schema_node.kind == "attribute_map":
         for key, values in mapping.items():
             yield from ((f"{key}={value}", (key, index)) for index, value in enumerate(_spread([values])))
 
 
-def mentions_in(path: str, documents: list[Any], shape: SchemaNode) -> Iterator[Mention]:
-    """Every name, with where it stands."""
+def mentions_in(path: str, documents: list[Any], schema_node: SchemaNode) -> Iterator[Mention]:
+    """Yield every name, with where it stands."""
     for number, document in enumerate(documents):
-        top = shape.properties["lines"] if isinstance(document, list) else shape
+        top = schema_node.properties["lines"] if isinstance(document, list) else schema_node
         yield from _walk(document, top, Origin(path, (number,)), None)
 
 
-def _walk(value: Any, shape: SchemaNode, origin: Origin, item: str | None) -> Iterator[Mention]:
+def _walk(value: Any, schema_node: SchemaNode, origin: Origin, item: str | None) -> Iterator[Mention]:
     if isinstance(value, list):
         for index, each in enumerate(value):
-            yield from _walk(each, shape, origin.at(index), item)
+            yield from _walk(each, schema_node, origin.at(index), item)
     elif isinstance(value, dict):
         if item is None and isinstance(value.get("id"), str):
             item = value["id"]
-        for pair, steps in _pairs(value, shape):
+        for pair, steps in _pairs(value, schema_node):
             yield Mention("attribute", pair, origin.at(*steps), item)
         for key, each in value.items():
-            if shape.key_kind:
-                yield Mention(shape.key_kind, key, origin.key(key), item)
-            if (inner := shape.child(key)) and inner.has_names:
+            if schema_node.key_kind:
+                yield Mention(schema_node.key_kind, key, origin.key(key), item)
+            if (inner := schema_node.child(key)) and inner.has_names:
                 yield from _walk(each, inner, origin.at(key), item)
-    elif isinstance(value, str) and shape.kind and not shape.is_mapping:
-        if shape.kind != "teller":
-            yield Mention(shape.kind, value, origin, item)
+    elif isinstance(value, str) and schema_node.kind and not schema_node.is_mapping:
+        if schema_node.kind != "teller":
+            yield Mention(schema_node.kind, value, origin, item)
         elif value != PLAYER:
             yield Mention("npc", value, origin, item)

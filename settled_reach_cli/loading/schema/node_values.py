@@ -13,25 +13,25 @@ from settled_reach_cli.loading.yaml.nodes import Node
 NULLS = ("", "~", "null", "Null", "NULL")
 
 
-def plain_data(node: Node, shape: SchemaNode | None) -> Any:
-    """Goes no deeper than the schema does."""
-    if shape is None:
+def plain_data(node: Node, schema_node: SchemaNode | None) -> Any:
+    """Return the node as Python values, going no deeper than the schema does."""
+    if schema_node is None:
         return None
     if node.pairs is not None:
-        return {key: plain_data(value, shape.child(key)) for key, (_, value) in node.pairs.items()}
+        return {key: plain_data(value, schema_node.child(key)) for key, (_, value) in node.pairs.items()}
     if node.items is not None:
-        return [[None] if each.items else plain_data(each, shape) for each in node.items]
+        return [[None] if each.items else plain_data(each, schema_node) for each in node.items]
     word = node.text or ""
     if node.style or (node.tag or "").endswith(":str"):
         return word
-    is_words = shape.types == {"string"} and not shape.kind
+    is_words = schema_node.types == {"string"} and not schema_node.kind
     if word in NULLS and not (word and is_words):
         return None
-    return word if shape.is_text or not patterns.NUMBER_OR_BOOLEAN.fullmatch(word) else _resolved(word)
+    return word if schema_node.is_text or not patterns.NUMBER_OR_BOOLEAN.fullmatch(word) else _resolved(word)
 
 
 def undamaged(data: Any) -> Any:
-    """Less the names that hold a stand-in, which would only be reported again as unknown."""
+    """Return the data without the names that hold an unreadable character, which would be reported again as unknown."""
     if isinstance(data, dict):
         return {key: undamaged(value) for key, value in data.items() if DAMAGE not in key}
     if isinstance(data, list):
@@ -40,7 +40,7 @@ def undamaged(data: Any) -> Any:
 
 
 def _resolved(word: str) -> Any:
-    """By the fast path's own parser, so that the two agree on `0x10` and `1_000`."""
+    """Return the number or boolean that a word is, by the fast path's parser, so that both paths agree on `0x10`."""
     try:
         value: Any = yaml_rs.loads(word, parse_datetime=False)
     except ValueError:

@@ -11,7 +11,7 @@ NAME_KINDS = frozenset(
 
 
 class SchemaNode:
-    """One item and a list of such items have the same shape."""
+    """What may stand at one place in a file. One item and a list of such items share a node."""
 
     def __init__(self) -> None:
         self.kind: str | None = None
@@ -28,11 +28,11 @@ class SchemaNode:
         return self.properties.get(str(key), self.values)
 
     def at(self, pointer: Iterable[str | int]) -> "SchemaNode | None":
-        shape: SchemaNode | None = self
+        schema_node: SchemaNode | None = self
         for step in pointer:
-            if shape and isinstance(step, str):
-                shape = shape.child(step)
-        return shape
+            if schema_node and isinstance(step, str):
+                schema_node = schema_node.child(step)
+        return schema_node
 
     @property
     def is_mapping(self) -> bool:
@@ -49,25 +49,27 @@ def flatten(schema: Mapping[str, Any]) -> SchemaNode:
     return root
 
 
-def _absorb(shape: SchemaNode, part: Mapping[str, Any], definitions: Mapping[str, Any]) -> None:
-    shape.description = shape.description or part.get("description", "")
-    shape.choices = shape.choices or tuple(part.get("enum", part.get("examples", ())))
+def _absorb(schema_node: SchemaNode, part: Mapping[str, Any], definitions: Mapping[str, Any]) -> None:
+    schema_node.description = schema_node.description or part.get("description", "")
+    schema_node.choices = schema_node.choices or tuple(part.get("enum", part.get("examples", ())))
     types = part.get("type", ())
-    shape.types.update([types] if isinstance(types, str) else types)
-    shape.takes_list |= "items" in part
+    schema_node.types.update([types] if isinstance(types, str) else types)
+    schema_node.takes_list |= "items" in part
     if "$ref" in part:
         name = part["$ref"].rpartition("/")[2]
-        shape.kind = shape.kind or (name if name in NAME_KINDS else None)
-        _absorb(shape, definitions[name], definitions)
+        schema_node.kind = schema_node.kind or (name if name in NAME_KINDS else None)
+        _absorb(schema_node, definitions[name], definitions)
     for inner in (part.get("then"), part.get("else"), part.get("items"), *part.get("allOf", ())):
         if inner:
-            _absorb(shape, inner, definitions)
+            _absorb(schema_node, inner, definitions)
     for key, inner in part.get("properties", {}).items():
-        _absorb(shape.properties.setdefault(key, SchemaNode()), inner, definitions)
+        _absorb(schema_node.properties.setdefault(key, SchemaNode()), inner, definitions)
     if "propertyNames" in part:
         name = part["propertyNames"]["$ref"].rpartition("/")[2]
-        shape.key_kind = name if name in NAME_KINDS else None
-        shape.values = SchemaNode()
-        _absorb(shape.values, part["additionalProperties"], definitions)
-    below = any(each.has_names for each in shape.properties.values())
-    shape.has_names = bool(shape.kind or shape.key_kind or below or (shape.values and shape.values.has_names))
+        schema_node.key_kind = name if name in NAME_KINDS else None
+        schema_node.values = SchemaNode()
+        _absorb(schema_node.values, part["additionalProperties"], definitions)
+    below = any(each.has_names for each in schema_node.properties.values())
+    schema_node.has_names = bool(
+        schema_node.kind or schema_node.key_kind or below or (schema_node.values and schema_node.values.has_names)
+    )

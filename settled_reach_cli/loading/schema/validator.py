@@ -67,7 +67,12 @@ class Validator:
         self.schema = schema
         self._quick = jsonschema_rs.Draft7Validator(schema)
         self._by_key: dict[str, Any] = {}
-        self.shape: SchemaNode = flatten(self._mapping(schema))
+        self.root: SchemaNode = flatten(self._mapping(schema))
+
+    @property
+    def shape(self) -> SchemaNode:
+        """Return `root`."""
+        return self.root
 
     @staticmethod
     def _mapping(schema: dict[str, Any]) -> dict[str, Any]:
@@ -81,7 +86,7 @@ class Validator:
             return False
 
     def fits_entry(self, section: str, key: str, value: object) -> bool:
-        """Whether one key of an entry is sound, whatever is wrong with the others."""
+        """Return whether one key of an entry is sound, whatever is wrong with the others."""
         if section not in self._by_key:
             entry = self.definitions[self.definitions["file"]["properties"][section]["items"]["$ref"].split("/")[-1]]
             schema = {**entry, "required": [], "definitions": self.definitions}

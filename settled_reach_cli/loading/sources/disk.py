@@ -14,7 +14,7 @@ def is_project(folder: Path) -> bool:
 
 
 def find_root(start: Path) -> Path | None:
-    """The nearest folder, at or above `start`, that holds content/ or sr.yaml."""
+    """Return the nearest folder, at or above `start`, that holds content/ or sr.yaml."""
     start = Path(os.path.abspath(start))  # noqa: PTH100 - resolve() would follow a link out of the project
     found = next((folder for folder in (start, *start.parents) if is_project(folder)), None)
     if found and not (found / CONFIG_FILE).is_file():
@@ -26,7 +26,7 @@ def find_root(start: Path) -> Path | None:
 
 
 def read_folder(root: Path) -> dict[str, bytes | Unreadable]:
-    """The project's files, by their path from its folder."""
+    """Return the project's files, by their path from its folder."""
     settings = fetch(root / CONFIG_FILE, Config()) if os.path.lexists(root / CONFIG_FILE) else None
     files = _Walk(root.resolve(), read_config(settings)[0]).files()
     return files if settings is None else {CONFIG_FILE: settings, **files}
@@ -91,7 +91,7 @@ class _Walk:
 
 
 def fetch(path: Path, config: Config) -> bytes | Unreadable:
-    """Reads one byte past the limit at most, which is enough to know that the file is over it."""
+    """Return a file's bytes, reading at most one past the limit, which is enough to know that it is over."""
     try:
         if not path.is_file():
             return Unreadable("yaml-syntax", "This is not an ordinary file.", "Replace it with one, or delete it.")

@@ -76,7 +76,7 @@ def _revision_cure(root: Path, revision: str) -> str:
 
 
 def _listed(folder: Path, commit: str, prefix: str = "") -> Iterator[tuple[str, _Entry]]:
-    """Run in a subfolder, git lists only what is below it, by paths from there."""
+    """Yield each file of the commit that is below `folder`, by its path from there."""
     cure = "Fetch it, or run `git submodule update --init`."
     listing = _output(folder, f"{prefix or commit} cannot be read.", cure, "ls-tree", "-r", "-l", "-z", commit)
     for row in filter(None, listing.split(b"\0")):
@@ -104,14 +104,14 @@ def _contents(entries: Mapping[str, _Entry]) -> dict[str, bytes]:
 
 
 def _is_on_the_way(path: str, config: Config) -> bool:
-    """Whether a folder is, holds or lies in one of the project's two."""
+    """Return whether a folder is, holds or lies in one of the project's two."""
     folders = (config.content, config.fact_catalog)
     near = any(each == "." or f"{path}/".startswith(f"{each}/") or each.startswith(f"{path}/") for each in folders)
     return near and not is_excluded(path, config)
 
 
 def _wanted(root: Path, entries: dict[str, _Entry], config: Config) -> dict[str, _Entry]:
-    """As on the disk, links are followed within the project, and a file reached twice is read once."""
+    """Return the project's files. As on the disk, links are followed, and a file reached twice is read once."""
     for path, entry in list(entries.items()):
         if entry.mode == _SUBMODULE and _is_on_the_way(path, config):
             if not (root / path / ".git").exists():
@@ -147,7 +147,7 @@ def _link_targets(entries: Mapping[str, _Entry]) -> dict[str, str]:
 
 
 def read_revision(root: Path, revision: str) -> dict[str, bytes | Unreadable]:
-    """What `read_folder` would have found then. Nothing, if the project did not exist."""
+    """Return what `read_folder` would have found at that revision: nothing, if the project did not exist."""
     entries = dict(_listed(root, _commit(root, revision)))
     settings = entries.get(CONFIG_FILE)
     if settings and settings.mode == _LINK:

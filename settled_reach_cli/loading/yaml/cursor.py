@@ -86,14 +86,14 @@ def _scalar_group(token: re.Match[str]) -> str | None:
 
 
 def _lead(row: str) -> tuple[int, int]:
-    """Where the row's first dash or word stands, and where its first word does."""
+    """Return the columns of the row's first dash or word, and of its first word."""
     match = patterns.INDENT_AND_DASHES.match(row)
     assert match
     return match.end(1), match.end()
 
 
 def _rows_above(file: SourceFile, line: int, before: str, bare_list_key: str) -> Iterator[str]:
-    """The rows that this one is nested in, nearest first."""
+    """Yield the rows that this one is nested in, nearest first."""
     limit, word = _lead(before)
     in_list = word > limit
     for number in range(line - 1, 0, -1):
@@ -116,7 +116,7 @@ def _rows_above(file: SourceFile, line: int, before: str, bare_list_key: str) ->
 
 
 def _neighbours(file: SourceFile, line: int, column: int) -> dict[str, str]:
-    """The other keys of the block mapping whose keys stand in this column."""
+    """Return the other keys of the block mapping whose keys stand in this column."""
     found = {}
     for step in (-1, 1):
         number, row = line, file.line_text(line)

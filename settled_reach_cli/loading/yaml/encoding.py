@@ -20,6 +20,7 @@ _AS_DAMAGE = dict.fromkeys(range(0xDC80, 0xDD00), DAMAGE)
 
 
 def decode(path: str, data: bytes) -> tuple[SourceFile, list[Problem]]:
+    """Return the file as text, and any fault in its encoding."""
     bom, encoding = next(((bom, name) for bom, name in _BOMS if data.startswith(bom)), (b"", _unmarked(data)))
     body = data[len(bom) :]
     if encoding == "utf-8" and b"\x00" in body[:16]:
@@ -34,7 +35,7 @@ def decode(path: str, data: bytes) -> tuple[SourceFile, list[Problem]]:
 
 
 def _unmarked(data: bytes) -> str:
-    """YAML tells UTF-16 with no byte-order mark by the zeros beside its first characters."""
+    """Return the encoding of a file with no byte-order mark. UTF-16 shows by the zeros among its first bytes."""
     zeros = [byte == 0 for byte in data[:4]]
     if zeros == [False, True, False, True]:
         return "utf-16-le"

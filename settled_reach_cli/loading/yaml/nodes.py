@@ -59,8 +59,9 @@ def empty_tree() -> Tree:
 
 
 def compose(text: str, limits: Limits, length: int = 0) -> Tree:
-    """Uses no recursion and expands no alias, so that a limit is met before it can do harm.
+    """Return the text's tree. Raises YamlFault or OverLimit.
 
+    It uses no recursion and expands no alias, so that a limit is met before it can do harm.
     `length` is the whole file's, if `text` is a part of it.
     """
     tree = empty_tree()
@@ -156,7 +157,7 @@ def _pair_up(node: Node, children: list[Node], tree: Tree) -> None:
 
 
 def find(tree: Tree, pointer: Pointer, on_key: bool = False) -> tuple[Node, bool]:
-    """The node at the pointer, or the nearest on the way to it, and whether it is the very one."""
+    """Return the node at the pointer, or the nearest on the way to it, and whether it is the very one."""
     number = pointer[0]
     if not isinstance(number, int) or number >= len(tree.documents):
         return Node(0, 0), False
@@ -175,6 +176,7 @@ def find(tree: Tree, pointer: Pointer, on_key: bool = False) -> tuple[Node, bool
 
 
 def quoted_and_block_texts(file: SourceFile, tree: Tree) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each quoted or block scalar, inside which a `#` starts no comment."""
     stack, seen = list(tree.documents), set()
     while stack:
         node = stack.pop()

@@ -29,6 +29,7 @@ class YamlFault(Exception):
 
 
 def events(text: str) -> Iterator[Any]:
+    """Yield the parser's events. Raises YamlFault."""
     from ruamel.yaml import cyaml
     from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -58,7 +59,7 @@ def _shielded(text: str) -> str:
 
 
 def _question(match: re.Match[str]) -> str:
-    """A question mark is syntax only when it stands alone at the start of a value."""
+    """Return a `?`, shielded unless it is syntax, which it is only when it stands alone at the start of a value."""
     text, at = match.string, match.start()
     if text[at + 1 : at + 2] not in " \t\r\n,]}":
         return _ON["?"]

@@ -65,7 +65,8 @@ WHITESPACE = Pattern(r"[ \t\r\n]*", example=" \n  ")
 SPACES_TO_ROW_END = Pattern(r"[ \t]*(?=[\r\n]|\Z)", example="  ")
 EMPTY_ROW = Pattern(r"(?:\n|\r(?!\n))[ \t]*[\r\n]", example="\n  \n")
 LOOSELY_SPACED_ROW = Pattern(
-    rf"^(?P<indent>(?:{_SPACE}|-(?={_SPACE}))*+)(?:[\w<][\w.:<-]{{0,200}}?:(?P<gap>{_SPACE}+|(?=\r?$)))?(?P<rest>[^\r\n]*)",
+    rf"^(?P<indent>(?:{_SPACE}|-(?={_SPACE}))*+)"
+    rf"(?:[\w<][\w.:<-]{{0,200}}?:(?P<gap>{_SPACE}+|(?=\r?$)))?(?P<rest>[^\r\n]*)",
     re.M,
     example="\t- id:\xa0a",
 )
@@ -83,7 +84,7 @@ COMMENT_AFTER_VALUE = Pattern(r"[ \t,]+#", example=",  #")
 
 # Lists
 DASH = Pattern(r"-(?:\s|$)", example="- ")
-INDENTED_DASH = Pattern(r"(?:^|(?<=\r))( *)-( +(?=[^\s&#])|)", re.M, example="  - ")
+INDENTED_DASH = Pattern(r"(?:^|(?<=\r))( *)-( +(?=[^\s&#])|)", re.M, example="  - ", after="id: a")
 BEFORE_FIRST_KEY = Pattern(r" *(?:- +)*", example="  - - ")
 INDENT_AND_DASHES = Pattern(r"( *)((?:-(?: +|$))*)", example="  - -")
 ITEM_WITH_ID = Pattern(r" *- +id:", example="  - id:")
@@ -128,7 +129,7 @@ UNCLOSED_QUOTE = Pattern(r"""(?:- +)*\w+: +(?:\[(?:[^"'#]*, *)?)?(?:("[^"]*)|('[
 PLAIN_TEXT = Pattern(r"[\w(“‘…—¿¡](?:[^:#]|:(?=\S)|(?<=\S)#)*(?<!\s)", example="Bay 4, at 10:30.")
 PLAIN_NAME = Pattern(r"[^\W\d](?:[\w.:-]|(?<!:) (?=\w))*(?<!:)", example="npc:ada")
 SIMPLE_SCALAR = Pattern(r'"[^"\\\n]*"|\w[\w .]*', example="Good day.")
-NOT_TEXT_TO_SOME_READER = Pattern(r"(?i:y|n|yes|no|on|off|true|false|null)|\d[\w.:+-]*|\d{4}-\d.*", example="no")
+NOT_TEXT_TO_SOME_READER = Pattern(r"(?i:y|n|yes|no|on|off|true|false|null)|\d[\w.:+-]*|\d{4}-\d.*", example="off")
 NUMBER_OR_BOOLEAN = Pattern(r"[-+]?[\d.][\w.+-]{0,400}|[Tt](?:rue|RUE)|[Ff](?:alse|ALSE)", example="0x10")
 NEEDS_ESCAPE = Pattern(f"[{UNWRITABLE}]", example="\n")
 BLOCK_HEADER = Pattern(r"([|>])([-+\d]*)([^\r\n]*)(?:\r\n|\r|\n)?", example="|- # a note\n")
