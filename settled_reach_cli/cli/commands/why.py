@@ -36,7 +36,6 @@ def command(
     from settled_reach_cli.analysis.proving.prover import BUDGET, Prover, unreadable
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import no_content, open_session
-    from settled_reach_cli.editing.scenario_files import write_witness
     from settled_reach_cli.output.terminal import working
     from settled_reach_cli.output.why import print_proof, print_verdicts, proof_json, proofs_json, witnesses_left_out
 
@@ -59,6 +58,8 @@ def command(
     if not proofs:
         raise no_content(session.root, content)
     if witness and (scenario := proofs[0].as_scenario()):
+        from settled_reach_cli.editing.scenario_files import write_witness
+
         write_witness(witness, scenario)
         session.note(f"Wrote {witness}. `sr play {witness}` replays it.")
     elif witness:
