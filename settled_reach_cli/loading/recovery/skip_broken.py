@@ -12,7 +12,7 @@ from settled_reach_cli.loading.recovery.unparsable_text import mend_prose, paire
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose, empty_tree
-from settled_reach_cli.loading.yaml.parser import YamlFault
+from settled_reach_cli.loading.yaml.parser import YamlFault, surely_parses
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit
 from settled_reach_cli.model.source import Span
@@ -114,6 +114,8 @@ class Recovery:
 
 
 def _fault_in(snippet: str, limits: Limits) -> YamlFault | None:
+    if surely_parses(snippet):
+        return None
     try:
         compose(snippet, limits)
     except YamlFault as fault:

@@ -13,6 +13,7 @@ from settled_reach_cli.loading.yaml import patterns
 _SHIELDED = ":?\x85\u2028\u2029\\"
 _ON = dict(zip(_SHIELDED, patterns.SHIELDS, strict=True))
 _OFF = str.maketrans(patterns.SHIELDS, _SHIELDED)
+_LONGEST_UNCHECKED = 2000  # characters
 _QUESTION = re.compile(r"\?")
 _SHIELDED_PAIR = re.compile(patterns.SURROGATE_ESCAPES.format(_ON["\\"]))
 
@@ -30,11 +31,9 @@ class YamlFault(Exception):
 
 def events(text: str) -> Iterator[Any]:
     """Yield the parser's events. Raises YamlFault."""
-    from ruamel.yaml import cyaml
     from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-    # With a last newline, so that a block of text reads the same whether or not the file has one.
-    parser = cyaml.CParser(_shielded(text) + ("" if text.endswith("\n") else "\n"))  # type: ignore[attr-defined]
+    parser = _parser(text)
     try:
         yield from iter(parser.get_event, None)
     except MarkedYAMLError as error:
@@ -43,6 +42,27 @@ def events(text: str) -> Iterator[Any]:
         raise YamlFault(problem, min(error.problem_mark.index, len(text)), context) from None
     except (YAMLError, UnicodeError) as error:
         raise YamlFault(str(error), 0) from None
+
+
+def surely_parses(text: str) -> bool:
+    """Return True only if `events` would raise nothing. It builds no events, so it is several times faster."""
+    from ruamel.yaml.error import YAMLError
+
+    # No limit on depth can stop it part way, and it does not decode the `%` escapes of a tag.
+    if len(text) > _LONGEST_UNCHECKED or "%" in text:
+        return False
+    try:
+        _parser(text).raw_parse()
+    except (YAMLError, UnicodeError):
+        return False
+    return True
+
+
+def _parser(text: str) -> Any:
+    from ruamel.yaml import cyaml
+
+    # With a last newline, so that a block of text reads the same whether or not the file has one.
+    return cyaml.CParser(_shielded(text) + ("" if text.endswith("\n") else "\n"))  # type: ignore[attr-defined]
 
 
 def unshielded(value: str, style: str) -> str:
