@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.reachability.cause import Reason
 from settled_reach_cli.analysis.reachability.learnable import is_for
-from settled_reach_cli.analysis.reachability.survey import DORMANT_RULES, Survey
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.engine.confrontation import facts_in_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.project import Project, pick
@@ -33,7 +35,7 @@ class Graph(NamedTuple):
     cycles: list[list[str]]
 
     def node(self, name: str) -> Node:
-        """By its id, with or without the kind."""
+        """Return the node of this id, with or without the kind."""
         return self.nodes.get(name) or pick(
             "fact, line or event", name, {each.name: each for each in reversed(self.nodes.values())}
         )
@@ -51,7 +53,7 @@ def node_id(item: LineOrEvent) -> str:
 def build_graph(
     survey: Survey, character: str | None = None, npc: Npc | None = None, also: Iterable[str] = ()
 ) -> Graph:
-    """`also` names lines and events to keep though they have no edge."""
+    """Return the graph. `also` names lines and events to keep though they have no edge."""
     project = survey.project
     wanted = {name.removeprefix("line:").removeprefix("event:") for name in also}
     everything: list[LineOrEvent] = [*project.lines, *project.events.values()]
@@ -111,8 +113,8 @@ def build_graph(
 def concerns(item: LineOrEvent, npc: Npc, project: Project) -> bool:
     if isinstance(item, Line) and not item.is_monologue:
         return item.when.is_for(npc) and (npc.id == npc.role or project.owners.get(item.id, npc.id) == npc.id)
-    about = {getattr(gate, "npc", None) for gate in item.gates} | {item.when.npc if isinstance(item, Line) else None}
-    return npc.id in about
+    about = isinstance(item, Line) and item.when.npc == npc.id
+    return about or any(npc.id in gate.npcs for gate in item.gates)
 
 
 def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> Iterator[Node]:
@@ -122,7 +124,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
         for name in would_share(npc):
             tellers[name].append(npc.name)
     starting = {name for each in project.characters.values() for name in each.knows}
-    grounds = {*project.contradictions, *(name for npc in project.npcs.values() for name in npc.secrets)}
+    grounds = facts_in_grounds(project)
     reaches = [reach for name, reach in survey.reach_intended.items() if character in (None, name)]
     for name in facts:
         fact = project.facts.get(name)
@@ -141,14 +143,16 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
 
 def _item_node(survey: Survey, item: LineOrEvent) -> Node:
     cause = survey.cause(item)
-    marks = () if cause is None else ("dormant",) if cause.rule in DORMANT_RULES else ("dead",)
+    marks: tuple[str, ...] = ()
+    if cause:
+        marks = ("dormant" if cause.is_dormant else "dead",)
     if not isinstance(item, Line):
         return Node(node_id(item), "event", item.id, item.description, marks)
     return Node(node_id(item), "line", item.id, item.text, marks, survey.project.speaker_name(item))
 
 
 def _inferred_order(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:
-    """Where nothing grants B: A comes before it if all that needs B needs A too, and not the other way round."""
+    """Yield A before B where nothing grants B, and all that needs B needs A too, but not the other way round."""
     always: dict[str, set[str]] = {}
     for item in items:
         needs = {need.fact for need in item.needs}
@@ -164,9 +168,9 @@ def _inferred_order(project: Project, items: list[LineOrEvent]) -> Iterator[Edge
 
 
 def _deadlocks(survey: Survey, items: list[LineOrEvent]) -> list[list[str]]:
-    """Loops with no way in. A line that needs a fact and raises it, or any loop with another source, is no fault."""
+    """Return the loops with no way in. A line that needs a fact and raises it is no fault."""
     stuck = [
-        item for item in items if item.grants and (cause := survey.cause(item)) and cause.rule == "unobtainable-fact"
+        item for item in items if item.grants and (cause := survey.cause(item)) and cause.reason == Reason.OUT_OF_REACH
     ]
     if not stuck:
         return []
@@ -186,7 +190,7 @@ def _deadlocks(survey: Survey, items: list[LineOrEvent]) -> list[list[str]]:
 
 
 def between(graph: Graph, start: Node | None, end: Node | None) -> Graph:
-    """All that `start` unlocks, and that leads to `end`."""
+    """Return all that `start` unlocks, and that leads to `end`."""
     import networkx as nx
 
     flow: nx.DiGraph[str] = nx.DiGraph()

@@ -19,7 +19,7 @@ _CLOSENESS = {relationship: rank for rank, relationship in enumerate(Relationshi
 
 
 def _searchable(text: str) -> str:
-    """Without case, accents or typographer's punctuation, none of which a person types in a search."""
+    """Return the text without case, accents or typographer's punctuation, which nobody types in a search."""
     if not text.isascii():
         text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
     return text.translate(_KEYBOARD).casefold()
@@ -30,7 +30,7 @@ class Query:
         self._words = [_searchable(word) for each in words for word in each.split()]
 
     def finds(self, *texts: str | None) -> bool:
-        """Whether every word stands in one of the texts."""
+        """Return whether every word stands in one of the texts."""
         if not self._words:
             return True
         whole = _searchable("\n".join(filter(None, texts)))
@@ -94,7 +94,7 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
     ]
 
 
-class _Stages:
+class _Depths:
     """How many discoveries, one after another, it takes a character to open an item."""
 
     def __init__(self, reach: Reach) -> None:
@@ -128,13 +128,13 @@ def find_lines(
     npc: Npc | None = None,
     character: str | None = None,
 ) -> list[Listed]:
-    """The lines that match everything given, in the order that their gates open."""
+    """Return the lines that match everything given, in the order that their gates open."""
     project, query = survey.project, Query(words)
     used = dict.fromkeys(sorted({tag for line in project.lines for tag in line.tags}))
     for tag in tags:
         pick("tag", tag, used)
     # A dormant line has its place in the story too.
-    stages = [_Stages(reach) for name, reach in survey.reach_intended.items() if character in (None, name)]
+    stages = [_Depths(reach) for name, reach in survey.reach_intended.items() if character in (None, name)]
     found = [
         Listed(line, _stage(line, stages, project))
         for line in project.lines
@@ -146,14 +146,14 @@ def find_lines(
     return sorted(found, key=lambda each: (each.stage is None, each.stage, _tightness(survey, each.line)))
 
 
-def _stage(line: Line, stages: list[_Stages], project: Project) -> int | None:
+def _stage(line: Line, stages: list[_Depths], project: Project) -> int | None:
     theirs = (each for each in stages if is_for(line, each.reach.character, project) and not each.reach.missing(line))
     return min((each.of(line) for each in theirs), default=None)
 
 
 def _tightness(survey: Survey, line: Line) -> tuple[int, ...]:
-    """Within a stage, a line comes after any whose gates it tightens. With no `grants`, this is all the order."""
-    open_to = (_CLOSENESS[each] for states in survey.speakers.of(line).speakers.values() for each in states)
+    """Return a key that puts a line after any whose gates it tightens. With no `grants`, this is all the order."""
+    open_to = (_CLOSENESS[each] for states in survey.speakers.of(line).relationships.values() for each in states)
     return (
         sum(need.level for need in line.needs),
         len(line.gates),

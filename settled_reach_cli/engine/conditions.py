@@ -1,7 +1,8 @@
-"""What opens and closes dialogue: situations, access and trust, as tables and gates."""
+"""What opens and closes a line: place, audience, situations, access and trust."""
 
+import sys
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from settled_reach_cli.engine.state import REPEATED_VISIT, State
 from settled_reach_cli.model.config import Profile
@@ -22,6 +23,8 @@ PHASE_SITUATIONS = {
     Phase.EVENING: ("bar_evening", "social"),
     Phase.NIGHT: ("night_shift",),
 }
+RELATIONSHIP_SITUATIONS = {"investigation": Relationship.PERSON_OF_INTEREST}
+COUNT_SITUATIONS = {"first_meeting": range(1), "repeated_visit": range(REPEATED_VISIT, sys.maxsize)}
 TRUST_LEVEL = {"surface": Level.NONE, "real": Level.KNOWS_OF, "secret": Level.KNOWS_DETAILS}
 OUTCOMES = {"low": "confess", "medium": "deflect", "high": "deny"}
 # Situations that the engine derives, with what brings each. They come from nowhere else.
@@ -38,13 +41,23 @@ DERIVED = {
 }
 
 
+@lru_cache(maxsize=1024)
 def derived_situations(phase: Phase, relationship: Relationship, count: int) -> tuple[str, ...]:
     return (
         "routine",
         *PHASE_SITUATIONS[phase],
-        *(["investigation"] if relationship == Relationship.PERSON_OF_INTEREST else []),
-        *(["first_meeting"] if count == 0 else ["repeated_visit"] if count >= REPEATED_VISIT else []),
+        *(situation for situation, needed in RELATIONSHIP_SITUATIONS.items() if relationship == needed),
+        *(situation for situation, counts in COUNT_SITUATIONS.items() if count in counts),
     )
+
+
+def can_be_active(situation: str, relationship: Relationship) -> bool:
+    return RELATIONSHIP_SITUATIONS.get(situation, relationship) == relationship
+
+
+def can_be_reply(when: When) -> bool:
+    """Return whether the line may play in answer to a confrontation."""
+    return when.by_player or CONFRONTATION in when.situations
 
 
 @lru_cache(maxsize=64)
@@ -71,6 +84,23 @@ class Moment(NamedTuple):
     outcome: str | None  # set only for the reply to being confronted
 
 
+class Cue(NamedTuple):
+    """A raised trigger, and whom it is about."""
+
+    trigger: str
+    about: tuple[str, ...] = ()
+
+
+class ThoughtMoment(NamedTuple):
+    """One raised trigger: all that the choice of a thought reads."""
+
+    state: State
+    cue: Cue
+
+
+Now = TypeVar("Now", contravariant=True)
+
+
 def moment(
     state: State,
     npc: Npc,
@@ -91,43 +121,51 @@ def moment(
     return Moment(state, npc, relationship, situations, TIERS[relationship], trust, standing.mood, topics, outcome)
 
 
-class Condition:
-    """A gate that every line of dialogue has. Its values are in the line's `When`."""
+class Condition(Generic[Now]):
+    """A gate that every line of dialogue, or every thought, has. Its values are in the line's `When`."""
 
-    def holds(self, when: When, now: Moment) -> bool:
+    def holds(self, when: When, now: Now) -> bool:
         raise NotImplementedError
 
-    def explain(self, when: When, now: Moment) -> str:
+    def explain(self, when: When, now: Now) -> str:
         raise NotImplementedError
 
     def admits(self, when: When, relationship: Relationship) -> bool:
-        """Whether it can hold in this relationship, given the right time, place and knowledge."""
+        """Return whether it can hold in this relationship, given the right time, place and knowledge."""
         return True
 
     def describe(self, when: When) -> str:
-        """As the writer typed it."""
+        """Return the key and its value, as the writer typed them."""
         return ""
 
 
-class Place(Condition):
-    def holds(self, when: When, now: Moment) -> bool:
+class Place(Condition[Moment | ThoughtMoment]):
+    def holds(self, when: When, now: Moment | ThoughtMoment) -> bool:
         return when.location is None or when.location == now.state.location
 
-    def explain(self, when: When, now: Moment) -> str:
+    def explain(self, when: When, now: Moment | ThoughtMoment) -> str:
         return f"plays only at {when.location}"
 
 
-class Audience(Condition):
-    def holds(self, when: When, now: Moment) -> bool:
-        return when.character is None or when.character == now.state.character
+class Audience(Condition[Moment | ThoughtMoment]):
+    def holds(self, when: When, now: Moment | ThoughtMoment) -> bool:
+        return when.is_heard_by(now.state.character)
 
-    def explain(self, when: When, now: Moment) -> str:
+    def explain(self, when: When, now: Moment | ThoughtMoment) -> str:
         return f"is only for the {when.character}"
 
 
-class Reply(Condition):
+class Subject(Condition[ThoughtMoment]):
+    def holds(self, when: When, now: ThoughtMoment) -> bool:
+        return when.npc is None or when.npc in now.cue.about
+
+    def explain(self, when: When, now: ThoughtMoment) -> str:
+        return f"is about {when.npc}, and the trigger is about {listing(now.cue.about) or 'nobody'}"
+
+
+class Reply(Condition[Moment]):
     def holds(self, when: When, now: Moment) -> bool:
-        if now.outcome and not when.by_player and CONFRONTATION not in when.situations:
+        if now.outcome and not can_be_reply(when):
             return False
         return when.outcome is None or when.outcome == now.outcome
 
@@ -139,7 +177,7 @@ class Reply(Condition):
         return f"has outcome {when.outcome}, and a {now.npc.tolerance} tolerance gives {now.outcome}"
 
 
-class Situation(Condition):
+class Situation(Condition[Moment]):
     def holds(self, when: When, now: Moment) -> bool:
         if skipped_as_greeting(when, now.state.profile):
             return False
@@ -152,13 +190,13 @@ class Situation(Condition):
         return f"needs the situation {listing(wanted, 'or')}"
 
     def admits(self, when: When, relationship: Relationship) -> bool:
-        return relationship == Relationship.PERSON_OF_INTEREST or set(when.situations) != {"investigation"}
+        return not when.situations or any(can_be_active(each, relationship) for each in when.situations)
 
     def describe(self, when: When) -> str:
         return f"situation: [{', '.join(when.situations)}]"
 
 
-class Access(Condition):
+class Access(Condition[Moment]):
     def holds(self, when: When, now: Moment) -> bool:
         return any(tier in now.access for tier in when.access)
 
@@ -172,7 +210,7 @@ class Access(Condition):
         return f"access: [{', '.join(when.access)}]"
 
 
-class Trust(Condition):
+class Trust(Condition[Moment]):
     def holds(self, when: When, now: Moment) -> bool:
         return when.trust in now.trust
 
@@ -191,4 +229,10 @@ class Trust(Condition):
 
 
 SITUATION, ACCESS, TRUST = Situation(), Access(), Trust()
-CONDITIONS = (Place(), Audience(), Reply(), SITUATION, ACCESS, TRUST)
+CONDITIONS: tuple[Condition[Moment], ...] = (Place(), Audience(), Reply(), SITUATION, ACCESS, TRUST)
+THOUGHT_CONDITIONS: tuple[Condition[ThoughtMoment], ...] = (Audience(), Place(), Subject())
+
+
+def open_relationships(when: When) -> tuple[Relationship, ...]:
+    """Return the relationships with its speaker in which a line's conditions can hold, prerequisites aside."""
+    return tuple(state for state in Relationship if all(each.admits(when, state) for each in CONDITIONS))

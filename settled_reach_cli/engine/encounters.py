@@ -1,12 +1,13 @@
 """Talking, asking, confronting and walking away."""
 
 from settled_reach_cli.engine.actions import Ask, Choose, Confront, StepError, Talk, WalkAway
-from settled_reach_cli.engine.conditions import OUTCOMES, Moment, moment
+from settled_reach_cli.engine.conditions import OUTCOMES, Cue, Moment, moment
+from settled_reach_cli.engine.confrontation import grounds as grounds
+from settled_reach_cli.engine.confrontation import no_grounds
 from settled_reach_cli.engine.gossip import volunteer
 from settled_reach_cli.engine.knowledge import apply, meet
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import (
-    Cue,
     dialogue_odds,
     dialogue_subject,
     topics_on_offer,
@@ -17,10 +18,9 @@ from settled_reach_cli.engine.state import INFERENCE, Encounter, Source, State
 from settled_reach_cli.engine.triangles import boil_over, boiling, press
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
+from settled_reach_cli.model.vocabulary import PLAYER, Relationship
 from settled_reach_cli.model.wording import listing
 
-EVIDENCE_LEVEL = Level.KNOWS_DETAILS  # a secret must be known this well to confront someone with it
 _AFTER_CONFRONTATION = {
     Relationship.FRIENDLY: Relationship.KNOWN,
     Relationship.HOSTILE: Relationship.HOSTILE,
@@ -34,7 +34,7 @@ def stopped(line: Line, reasons: list[str]) -> StepError:
 
 
 def approached(state: State, npc: Npc) -> State:
-    """Talking to an NPC who is not here moves to their first location."""
+    """Return the state after going to the NPC: one who is not here is at their first location."""
     return state if npc.goes_to(state.location) else state.moved_to(npc.home)
 
 
@@ -51,30 +51,11 @@ def confronted_moment(state: State, npc: Npc, topics: tuple[str, ...] = ()) -> M
 
 
 def options_moment(state: State) -> Moment | None:
-    """The moment in which the player picks an option, if an encounter is open."""
+    """Return the moment in which the player picks an option, if an encounter is open."""
     if (now := state.encounter) is None:
         return None
     npc = state.project.npcs[now.npc]
     return moment(state, npc, opening=now.opening, confronting=now.confronting, outcome=now.outcome)
-
-
-def grounds(state: State, npc: Npc) -> str | None:
-    """Why the character may confront the NPC, if they may."""
-    if secret := next((fact for fact in npc.secrets if state.fact_level(fact) >= EVIDENCE_LEVEL), None):
-        return f"knows the secret {secret}"
-    if lies := state.standing(npc.id).lies:
-        return f"caught them lying about {min(lies)}"
-    return next((f"the triangle {each.id} is past its threshold" for each in boiling(state, npc.id)), None)
-
-
-def no_grounds(state: State, npc: Npc) -> str:
-    ways = [f"know {fact} at {EVIDENCE_LEVEL} (now {state.fact_level(fact)})" for fact in npc.secrets]
-    ways.append("catch them in a lie")
-    ways += [
-        f"bring {each.id} to {each.threshold} (now {state.pressure(each.id)})"
-        for each in state.project.triangles_of(npc.id)
-    ]
-    return f"The character must {listing(ways, 'or')}."
 
 
 def _approach(turn: Turn, npc: Npc) -> None:
@@ -100,7 +81,7 @@ def play(turn: Turn, line: Line | None, source: Source) -> None:
 
 
 def _about(turn: Turn, other: Npc | None) -> tuple[str, ...]:
-    """The NPC's names, which count as topics."""
+    """Return the NPC's names, which count as topics."""
     if other is None:
         return ()
     if not turn.state.has_heard_of(other.id):

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from settled_reach_cli.engine.actions import Converse, StepError, Tell
 from settled_reach_cli.engine.chance import roll
+from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.knowledge import learn, learn_that, meet
 from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.selection import Cue
 from settled_reach_cli.engine.state import BACKGROUND, TICKS_A_MINUTE, Source, State
 from settled_reach_cli.engine.triangles import strain
 from settled_reach_cli.engine.turn import Turn
@@ -18,13 +18,18 @@ HEARSAY = Level.KNOWS_OF  # the most that being told can teach
 _WARY = (Relationship.PERSON_OF_INTEREST, Relationship.HOSTILE)
 
 
+def would_pass_on(npc: Npc, fact: str) -> bool:
+    """Return whether the NPC, once they know the fact, may repeat it."""
+    return fact not in npc.secrets
+
+
 def would_share(npc: Npc) -> dict[str, Level]:
-    """What the NPC's registry entry lets the character hear from them."""
-    return {fact: min(level, HEARSAY) for fact, level in npc.knows.items() if fact not in npc.secrets}
+    """Return what the NPC's registry entry lets the character hear from them."""
+    return {fact: min(level, HEARSAY) for fact, level in npc.knows.items() if would_pass_on(npc, fact)}
 
 
 def _regard(state: State, who: str, other: str) -> Relationship:
-    """How `who` stands with `other`."""
+    """Return how `who` stands with `other`."""
     if who == PLAYER:
         return state.relationship(other)
     if other == PLAYER:
@@ -39,9 +44,9 @@ def _heard_at(state: State, teller: str, listener: str, level: Level) -> Level:
 
 
 def share_chance(state: State, npc: Npc, listener: str, fact: str) -> float:
-    """The chance that one conversation, or one open question from the player, draws the fact out."""
+    """Return the chance that one conversation, or one open question, draws the fact out."""
     entry = state.mind(npc.id).facts.get(fact)
-    if entry is None or fact in npc.secrets:
+    if entry is None or not would_pass_on(npc, fact):
         return 0.0
     rates = state.project.config.assumed
     chance: float = rates.volunteer if listener == PLAYER else getattr(rates, f"gossip_{npc.gossip}")
@@ -58,8 +63,8 @@ def share_chance(state: State, npc: Npc, listener: str, fact: str) -> float:
     return min(1.0, chance * (1 + (rates.pressure - 1) * strain(state, npc.id, fact)))
 
 
-def _let_slip(state: State, npc: Npc, listener: str, facts: Iterable[str], subject: str, nth: int) -> list[str]:
-    """Of the facts that would be news to the listener, those that come out; the readiest first."""
+def _facts_shared(state: State, npc: Npc, listener: str, facts: Iterable[str], subject: str, nth: int) -> list[str]:
+    """Return those of the facts that come out and are news to the listener, the likeliest first."""
     rolled = []
     for fact in facts:
         level = state.npc_level(npc.id, fact)
@@ -73,7 +78,7 @@ def _let_slip(state: State, npc: Npc, listener: str, facts: Iterable[str], subje
 def volunteer(turn: Turn, npc: Npc) -> None:
     subject = f"probe {npc.id}"
     nth = turn.next_draw(subject)
-    for fact in _let_slip(turn.state, npc, PLAYER, turn.state.mind(npc.id).facts.keys(), subject, nth)[:1]:
+    for fact in _facts_shared(turn.state, npc, PLAYER, turn.state.mind(npc.id).facts.keys(), subject, nth)[:1]:
         _pass_on(turn, Tell(npc.id, PLAYER, fact), "volunteered")
 
 
@@ -104,7 +109,7 @@ def converse(turn: Turn, action: Converse) -> None:
     shared = [
         Tell(teller.id, listener.id, fact, overheard=action.overheard)
         for teller, listener in ((first, second), (second, first))
-        for fact in _let_slip(
+        for fact in _facts_shared(
             before,
             teller,
             listener.id,
@@ -119,7 +124,8 @@ def converse(turn: Turn, action: Converse) -> None:
 
 
 def _come_together(turn: Turn, first: str, second: str, overheard: bool, seen: bool) -> None:
-    turn.report(Kind.CONVERSED, first, second, why="overheard" if overheard else "seen" if seen else None)
+    earshot = "overheard" if overheard else "seen"
+    turn.report(Kind.CONVERSED, first, second, why=earshot if overheard or seen else None)
     before = turn.state
     if overheard or seen:
         turn.action_cues.append(Cue("overhear" if overheard else "observe_conversation", (first, second)))
@@ -146,7 +152,7 @@ def _pass_on(turn: Turn, told: Tell, why: str | None) -> None:
 
 
 def trace(state: State, who: str, fact: str) -> list[str]:
-    """Who told whom, from the first to know down to `who`."""
+    """Return who told whom, from the first to know down to `who`."""
     chain = [who]
     while (entry := state.mind(chain[-1]).facts.get(fact)) and (teller := entry.sources[0].teller):
         if teller in chain:

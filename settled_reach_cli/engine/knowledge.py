@@ -1,7 +1,7 @@
 """Learning, and catching a lie."""
 
+from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.selection import Cue
 from settled_reach_cli.engine.state import OBSERVATION, Entry, Source, State
 from settled_reach_cli.engine.triangles import press
 from settled_reach_cli.engine.turn import Turn
@@ -38,10 +38,10 @@ def learn(turn: Turn, who: str, fact: str, level: Level, source: Source) -> None
         turn.knowledge_cues.append(
             Cue("level_upgrade" if before else "fact_learned", (source.teller,) if source.teller else ())
         )
-    _weigh(turn, fact, is_new=not before)
+    _check_contradictions(turn, fact, is_new=not before)
 
 
-def _weigh(turn: Turn, fact: str, is_new: bool) -> None:
+def _check_contradictions(turn: Turn, fact: str, is_new: bool) -> None:
     """A contradiction is raised once. Blame can come later, when the character sees for themselves."""
     for other in turn.project.contradictions.get(fact, ()):
         if not turn.state.fact_level(other):

@@ -1,21 +1,19 @@
 """Which line plays. Asking changes nothing."""
 
 from collections.abc import Iterable, Iterator
+from enum import IntEnum
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from settled_reach_cli.engine.chance import draw
-from settled_reach_cli.engine.conditions import CONDITIONS, Moment
+from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS, Cue, Moment, ThoughtMoment
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, When
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING
-from settled_reach_cli.model.wording import listing
 
 MOOD_BONUS = 3
 TOPIC_BONUS = 2
 SPENT = "plays once, and has played"
-_PUSHY: WeakKeyDictionary[Project, dict[tuple[str, str], list[Line]]] = WeakKeyDictionary()
 
 
 class Odds(NamedTuple):
@@ -37,32 +35,65 @@ class Odds(NamedTuple):
         return sorted(self.weighted, key=lambda pair: -pair[1])
 
     def draw(self, state: State, ahead: int = 0) -> Line | None:
-        """The next draw from this state, or the one that many draws after it."""
+        """Return the next draw from this state, or the one that many draws after it."""
         return draw(state.seed, self.subject, (state.draws.get(self.subject) or 0) + ahead, self.weighted)
 
 
+def is_spent(line: Line, state: State) -> bool:
+    return line.once and line.id in state.spent
+
+
 def is_eligible(line: Line, now: Moment) -> bool:
-    """Steps 1 to 5, for a line in this NPC's pool."""
+    """Return whether nothing but a rival could stop a line of this NPC's pool."""
     when, state = line.when, now.state
     for condition in CONDITIONS:
         if not condition.holds(when, now):
             return False
-    return all(gate.holds(state) for gate in when.gates) and not (line.once and line.id in state.spent)
+    return all(gate.holds(state) for gate in when.gates) and not is_spent(line, state)
 
 
-def greeting_rank(when: When, tiers: Iterable[str]) -> int:
-    """A greeting reached through a tier other than public pushes out the rest."""
-    return 2 if any(tier != "public" and tier in when.access for tier in tiers) else 1
+class Rank(IntEnum):
+    """Of the eligible lines of dialogue, only those of the highest rank compete."""
+
+    ORDINARY = 0
+    GREETING = 1
+    CLOSER_GREETING = 2  # reached through a tier other than public
+    CONFRONTATION = 3
 
 
-def _rank(line: Line, now: Moment) -> int:
-    """Step 6: of the eligible lines, only those of the highest rank compete."""
+def greeting_rank(when: When, tiers: Iterable[str]) -> Rank:
+    if any(tier != "public" and tier in when.access for tier in tiers):
+        return Rank.CLOSER_GREETING
+    return Rank.GREETING
+
+
+def _rank(line: Line, now: Moment) -> Rank:
     situations = line.when.situations
     if CONFRONTATION in situations and CONFRONTATION in now.situations:
-        return 3
+        return Rank.CONFRONTATION
     if GREETING in situations and GREETING in now.situations and now.state.profile.greeting_first:
         return greeting_rank(line.when, now.access)
-    return 0
+    return Rank.ORDINARY
+
+
+def can_outrank(rival: Line, line: Line) -> bool:
+    """Return whether a rival of the same pool may beat the line, even at the place and moment that suit the line best.
+
+    Ordinary dialogue has no such rival, since nothing outranks it in a follow-up.
+    """
+    mine, theirs = line.when, rival.when
+    if mine.trigger:
+        return (
+            rival.priority > line.priority
+            and theirs.character == mine.character
+            and theirs.location in (None, mine.location)
+            and theirs.npc in (None, mine.npc)
+        )
+    return can_be_outranked(line) and GREETING in theirs.situations and rival.id != line.id
+
+
+def can_be_outranked(line: Line) -> bool:
+    return line.is_monologue or (GREETING in line.when.situations and not line.when.by_player)
 
 
 def weight(line: Line, now: Moment) -> int:
@@ -74,12 +105,19 @@ def _spoken(now: Moment) -> Iterator[Line]:
     return (line for line in now.state.project.dialogue_of(now.npc) if not line.when.by_player)
 
 
-def _pushy(now: Moment) -> list[Line]:
-    """The pool's lines that can take precedence. Kept, so that checking each line of a pool is not quadratic."""
-    pools, key = _PUSHY.setdefault(now.state.project, {}), (now.npc.id, now.npc.role)
-    if key not in pools:
-        pools[key] = [line for line in _spoken(now) if not {CONFRONTATION, GREETING}.isdisjoint(line.when.situations)]
-    return pools[key]
+class _RankedLines(dict[tuple[str, str], list[Line]]):
+    """By an NPC's id and role, the lines that can take precedence. Kept, so that checking a pool is not quadratic."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+
+    def of(self, now: Moment) -> list[Line]:
+        key = now.npc.id, now.npc.role
+        if key not in self:
+            self[key] = [
+                line for line in _spoken(now) if not {CONFRONTATION, GREETING}.isdisjoint(line.when.situations)
+            ]
+        return self[key]
 
 
 def dialogue_subject(now: Moment) -> str:
@@ -88,12 +126,12 @@ def dialogue_subject(now: Moment) -> str:
 
 def dialogue_odds(now: Moment) -> Odds:
     eligible = [(line, _rank(line, now)) for line in _spoken(now) if is_eligible(line, now)]
-    top = max((rank for _, rank in eligible), default=0)
+    top = max((rank for _, rank in eligible), default=Rank.ORDINARY)
     return Odds(dialogue_subject(now), tuple((line, weight(line, now)) for line, rank in eligible if rank == top))
 
 
 def why_not_said(line: Line, now: Moment) -> list[str]:
-    """Every gate that stops the line. None means that its odds are above 0."""
+    """Return everything that stops the line. An empty list means that its odds are above 0."""
     if line.is_monologue:
         return ["is a thought, not dialogue"]
     if line.when.by_player:
@@ -111,22 +149,25 @@ def _closed_gates(line: Line, now: Moment) -> list[str]:
         return [f"is {state.project.name_of(when.npc) if when.npc else f'a {when.role}'}'s line, not {now.npc.name}'s"]
     reasons = [each.explain(when, now) for each in CONDITIONS if not each.holds(when, now)]
     reasons += [gate.explain(state) for gate in when.gates if not gate.holds(state)]
-    return [*reasons, SPENT] if line.once and line.id in state.spent else reasons
+    return [*reasons, SPENT] if is_spent(line, state) else reasons
 
 
 def _outranked(line: Line, now: Moment) -> list[str]:
     if CONFRONTATION not in now.situations and not (GREETING in now.situations and now.state.profile.greeting_first):
         return []
     rank = _rank(line, now)
-    for rival in _pushy(now) if rank < 3 else ():
+    if rank == Rank.CONFRONTATION:
+        return []
+    for rival in now.state.project.cached(_RankedLines).of(now):
         if (above := _rank(rival, now)) > rank and is_eligible(rival, now):
-            kind = "confrontation lines" if above == 3 else "greetings" if not rank else "closer greetings"
+            greetings = "greetings" if rank == Rank.ORDINARY else "closer greetings"
+            kind = "confrontation lines" if above == Rank.CONFRONTATION else greetings
             return [f"gives way to {kind}, such as {rival.id}"]
     return []
 
 
 def options(now: Moment) -> list[Line]:
-    """What the player is offered to say."""
+    """Return what the player is offered to say."""
     pool = now.state.project.dialogue_of(now.npc)
     return [line for line in pool if line.when.by_player and is_eligible(line, now)]
 
@@ -135,22 +176,13 @@ def topics_on_offer(now: Moment) -> list[str]:
     return sorted({topic for line in dialogue_odds(now).lines for topic in line.topics})
 
 
-class Cue(NamedTuple):
-    """A raised trigger, and whom it is about."""
-
-    trigger: str
-    about: tuple[str, ...] = ()
-
-
-def _fits(line: Line, state: State, cue: Cue) -> bool:
-    when = line.when
-    return (
-        when.character == state.character
-        and when.location in (None, state.location)
-        and (when.npc is None or when.npc in cue.about)
-        and all(gate.holds(state) for gate in when.gates)
-        and not (line.once and line.id in state.spent)
-    )
+def is_eligible_thought(line: Line, now: ThoughtMoment) -> bool:
+    """Return whether nothing but a rival could stop a thought on this trigger."""
+    when, state = line.when, now.state
+    for condition in THOUGHT_CONDITIONS:
+        if not condition.holds(when, now):
+            return False
+    return all(gate.holds(state) for gate in when.gates) and not is_spent(line, state)
 
 
 def thought_subject(cue: Cue) -> str:
@@ -159,34 +191,28 @@ def thought_subject(cue: Cue) -> str:
 
 def monologue_odds(state: State, cue: Cue) -> Odds:
     best: list[Line] = []
+    now = ThoughtMoment(state, cue)
     for line in state.project.thoughts_on(cue.trigger):
         if best and line.priority < best[0].priority:
             break
-        if _fits(line, state, cue):
+        if is_eligible_thought(line, now):
             best.append(line)
     return Odds(thought_subject(cue), tuple((line, 1) for line in best))
 
 
 def why_not_thought(line: Line, state: State, cue: Cue) -> list[str]:
-    when = line.when
+    """Return everything that stops the thought. An empty list means that its odds are above 0."""
+    when, now = line.when, ThoughtMoment(state, cue)
     if when.trigger != cue.trigger:
         return [f"plays on {when.trigger}, not {cue.trigger}" if when.trigger else "is dialogue, not a thought"]
-    if _fits(line, state, cue):
+    if is_eligible_thought(line, now):
         for rival in state.project.thoughts_on(cue.trigger):
             if rival.priority <= line.priority:
                 return []
-            if _fits(rival, state, cue):
+            if is_eligible_thought(rival, now):
                 return [f"has priority {line.priority}, and {rival.id} has {rival.priority}"]
         return []
-    stops = (
-        (when.character != state.character, f"is only for the {when.character}"),
-        (when.location not in (None, state.location), f"plays only at {when.location}"),
-        (
-            when.npc not in (None, *cue.about),
-            f"is about {when.npc}, and the trigger is about {listing(cue.about) or 'nobody'}",
-        ),
-        (line.once and line.id in state.spent, SPENT),
-    )
-    return [reason for stopped, reason in stops if stopped] + [
-        gate.explain(state) for gate in when.gates if not gate.holds(state)
-    ]
+    reasons = [each.explain(when, now) for each in THOUGHT_CONDITIONS if not each.holds(when, now)]
+    if is_spent(line, state):
+        reasons.append(SPENT)
+    return reasons + [gate.explain(state) for gate in when.gates if not gate.holds(state)]

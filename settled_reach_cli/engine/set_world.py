@@ -18,7 +18,7 @@ def _put(state: State, entries: "HashTrieMap[str, Entry]", name: str, level: Lev
 
 
 def with_fact(state: State, who: str, fact: str, level: Level) -> State:
-    """The state in which they know the fact at exactly this level."""
+    """Return the state in which they know the fact at exactly this level."""
     mind = state.mind(who)
     return state.with_mind(who, mind._replace(facts=_put(state, mind.facts, fact, level)))
 
@@ -53,6 +53,8 @@ def set_world(turn: Turn, action: Set) -> None:
         turn.set_mood(npc, mood)
     for npc, attributes in action.attributes.items():
         turn.change(npc, attributes={**state.standing(npc).attributes, **attributes})
+    for npc in action.seen:
+        turn.change(npc, seen=True)
     for npc, count in action.counts.items():
         turn.change(npc, interactions=count)
     for npc, known in action.knows_that.items():

@@ -1,11 +1,14 @@
 """One step of play: `step(state, action) -> (state, what happened)`."""
 
+from typing import assert_never
+
 from settled_reach_cli.engine import actions, encounters, gossip
 from settled_reach_cli.engine.actions import Action, StepError
+from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.encounters import play, stopped
 from settled_reach_cli.engine.knowledge import apply, learn, meet
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
-from settled_reach_cli.engine.selection import Cue, monologue_odds, thought_subject, why_not_thought
+from settled_reach_cli.engine.selection import monologue_odds, thought_subject, why_not_thought
 from settled_reach_cli.engine.set_world import set_world
 from settled_reach_cli.engine.state import INFERENCE, OBSERVATION, TICKS_A_MINUTE, Source, State
 from settled_reach_cli.engine.triangles import press
@@ -28,7 +31,7 @@ RAISED = (
 
 
 def step(state: State, action: Action, thought: Line | None = None) -> tuple[State, list[Occurrence]]:
-    """Raises StepError if it cannot happen. `thought` picks among thoughts that tie."""
+    """Return the next state and what happened, or raise StepError. `thought` picks among thoughts that tie."""
     turn = Turn(state)
     match action:  # the commonest first
         case actions.Converse():
@@ -65,6 +68,8 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
             press(turn, triangle, cause)
         case actions.Learn(fact, level):
             learn(turn, PLAYER, fact, level, OBSERVATION)
+        case _:
+            assert_never(action)
     if thought or turn.contradiction_cues or turn.action_cues or turn.knowledge_cues:
         _think(turn, thought)
     return turn.state, turn.happened
@@ -72,7 +77,7 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
 
 def why_not_happen(event: Event, state: State) -> list[str]:
     reasons = [gate.explain(state) for gate in event.gates if not gate.holds(state)]
-    if event.characters and state.character not in event.characters:
+    if not event.is_met_by(state.character):
         reasons.append(f"is only for the {listing(event.characters, 'or')}")
     return reasons
 

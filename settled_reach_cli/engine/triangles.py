@@ -15,9 +15,13 @@ def press(turn: Turn, triangle: str, cause: str) -> None:
     turn.report(Kind.PRESSURE, subject=triangle, value=str(total), before=str(before), why=cause)
 
 
+def is_boiling(state: State, triangle: Triangle) -> bool:
+    return state.pressure(triangle.id) >= triangle.threshold
+
+
 def boiling(state: State, npc: str) -> list[Triangle]:
-    """The NPC's triangles that are at or past their threshold."""
-    return [each for each in state.project.triangles_of(npc) if state.pressure(each.id) >= each.threshold]
+    """Return the NPC's triangles that are at or past their threshold."""
+    return [each for each in state.project.triangles_of(npc) if is_boiling(state, each)]
 
 
 def boil_over(turn: Turn, npc: str) -> None:
@@ -28,6 +32,6 @@ def boil_over(turn: Turn, npc: str) -> None:
 
 
 def strain(state: State, npc: str, fact: str) -> float:
-    """How near its threshold the tensest triangle of this NPC or this fact is, from 0 to 1."""
+    """Return how near its threshold the tensest triangle of this NPC or this fact is, from 0 to 1."""
     triangles = (*state.project.triangles_of(npc), *state.project.triangles_of(fact))
     return min(1.0, max([state.pressure(each.id) / each.threshold for each in triangles])) if triangles else 0.0

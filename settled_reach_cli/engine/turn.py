@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
-from settled_reach_cli.engine.selection import Cue
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.vocabulary import PLAYER, Relationship
 

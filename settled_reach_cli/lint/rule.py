@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.reachability.cause import Reason
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint import rules
 from settled_reach_cli.loading.schema.mentions import Mention
@@ -40,7 +41,7 @@ def all_rules() -> dict[str, Rule]:
 
 
 def from_loading(rule: str) -> Check:
-    """For faults that are met while reading a file, and explained there."""
+    """Return a check that reports the rule's faults that were met, and explained, while reading files."""
     return lambda survey: (problem for problem in survey.project.problems if problem.rule == rule)
 
 
@@ -48,11 +49,11 @@ def line_id(item: LineOrEvent) -> str | None:
     return item.id if isinstance(item, Line) else None
 
 
-def from_survey(rule: str) -> Check:
-    """For the lines and events that the survey found stopped, for this rule's reason."""
+def from_survey(rule: str, reason: Reason) -> Check:
+    """Return a check that reports the lines and events which the survey found stopped for this reason."""
 
     def check(survey: Survey) -> Iterator[Problem]:
-        for item, cause in survey.stopped.get(rule, ()):
+        for item, cause in survey.stopped.get(reason, ()):
             severity = None if cause.certain else Severity.WARNING
             yield Problem(rule, item.origin.at(*cause.at), cause.message, cause.help, line_id(item), severity)
 
@@ -60,7 +61,7 @@ def from_survey(rule: str) -> Check:
 
 
 def mentions_of(project: Project, kind: str, names: Collection[str]) -> Iterator[Mention]:
-    """Where these names stand, apart from any that reading has already reported. An anchored one counts once."""
+    """Yield where these names stand, apart from any that reading has reported. An anchored one counts once."""
     for path in project.paths_naming(kind, names) if names else ():
         from settled_reach_cli.loading.positions import mentions, span_of, tree_of
 
@@ -76,7 +77,7 @@ def mentions_of(project: Project, kind: str, names: Collection[str]) -> Iterator
 
 
 def respelling(project: Project, mention: Mention, name: str, safe: bool) -> Fix | None:
-    """A fix that puts `name` in place of the mention, inside the same quotes."""
+    """Return a fix that puts `name` in place of the mention, inside the same quotes."""
     from settled_reach_cli.loading.positions import span_of
 
     span = span_of(project, mention.origin)

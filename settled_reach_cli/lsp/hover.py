@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from settled_reach_cli.analysis.reachability.survey import DORMANT_RULES, Survey
+from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
@@ -71,8 +71,8 @@ def _outcome(survey: Survey, item: Line | Event) -> Iterator[str]:
     if item.grants:
         yield _row("Teaches", listing(f"{grant.fact} at {grant.level}" for grant in item.grants) + ".")
     if cause := survey.cause(item):
-        verdict = "Dormant." if cause.rule in DORMANT_RULES else "Dead." if cause.certain else "Probably dead."
-        yield _row(verdict, f"{cause.message} {cause.help}")
+        dead = "Dead." if cause.certain else "Probably dead."
+        yield _row("Dormant." if cause.is_dormant else dead, f"{cause.message} {cause.help}")
 
 
 def _fact(project: Project, fact: Fact) -> Iterator[str]:

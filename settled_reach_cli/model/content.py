@@ -36,8 +36,12 @@ class _Conditions(NamedTuple):
     trust: str
     outcome: str | None
     by_player: bool
+    # These two stay last.
     gates: tuple[Gate, ...]
-    needs: tuple[FactGate, ...]  # the fact gates among them
+    needs: tuple[FactGate, ...]  # what the character must know for them to hold
+
+
+_FIRST_GATE_FIELD = _Conditions._fields.index("gates")
 
 
 class When(_Conditions):
@@ -51,8 +55,20 @@ class When(_Conditions):
     __ne__ = object.__ne__
     __hash__ = object.__hash__
 
+    @property
+    def has_only_fact_gates(self) -> bool:
+        return self.gates == self.needs
+
+    @property
+    def without_gates(self) -> tuple[object, ...]:
+        """Return its other values, which compare by value."""
+        return self[:_FIRST_GATE_FIELD]
+
+    def is_heard_by(self, character: str) -> bool:
+        return self.character is None or self.character == character
+
     def is_for(self, npc: "Npc") -> bool:
-        """Whether the line stands in this NPC's pool."""
+        """Return whether the line stands in this NPC's pool."""
         return self.npc == npc.id if self.npc else self.role in (npc.role, ANY_ROLE)
 
 
@@ -84,6 +100,36 @@ class Line(NamedTuple):
     @property
     def needs(self) -> tuple[FactGate, ...]:
         return self.when.needs
+
+    def by_key(self) -> dict[str, object]:
+        """Return its values under the keys that a writer types, apart from `id` and `text`."""
+        values = {**self.when._asdict(), **self._asdict()}
+        return {key: values[field] for key, field in LINE_FIELDS.items()}
+
+
+# Each key of a line, with the field of `Line` or `When` that holds it. A test holds this to the schema.
+LINE_FIELDS = {
+    "npc": "npc",
+    "role": "role",
+    "character": "character",
+    "location": "location",
+    "trigger": "trigger",
+    "trust": "trust",
+    "outcome": "outcome",
+    "speaker": "by_player",
+    "access": "access",
+    "situation": "situations",
+    "prerequisites": "gates",
+    "mood": "moods",
+    "topic": "topics",
+    "grants": "grants",
+    "tags": "tags",
+    "priority": "priority",
+    "effects": "effects",
+    "once": "once",
+    "lie": "lie",
+    "notes": "notes",
+}
 
 
 class Fact(NamedTuple):
@@ -144,6 +190,9 @@ class Event(NamedTuple):
     needs: tuple[FactGate, ...] = ()
     grants: tuple[Grant, ...] = ()
     effects: Effects = NO_EFFECTS
+
+    def is_met_by(self, character: str) -> bool:
+        return not self.characters or character in self.characters
 
 
 LineOrEvent = Line | Event

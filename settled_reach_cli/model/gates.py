@@ -1,99 +1,172 @@
-"""Prerequisites, as data. Selection, simulate's reasons and the proofs all read these."""
+"""The kinds of prerequisite. Loading, selection, reasons and proofs all ask them through `BaseGate`."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from functools import lru_cache
+from typing import get_args
 
-from settled_reach_cli.model.vocabulary import Level, Relationship
+from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateState, Names, NpcId
+from settled_reach_cli.model.vocabulary import LEVELS, RELATIONSHIP_WORDS, Level, Relationship
+from settled_reach_cli.model.wording import quoted, spaced
 
-
-class Knowing(Protocol):
-    """What a gate may ask of a state."""
-
-    def fact_level(self, fact: str) -> Level: ...
-    def entity_level(self, npc: str) -> Level: ...
-    def in_view(self, npc: str) -> bool: ...
-    def has_seen(self, npc: str) -> bool: ...
-    def relationship(self, npc: str) -> Relationship: ...
-    def attribute(self, npc: str, key: str) -> frozenset[str]: ...
-    def npc_level(self, npc: str, fact: str) -> Level: ...
-    def knows_that(self, npc: str, fact: str) -> bool: ...
+DEFAULT_MIN_CONFIDENCE = "suspects"
+_KNOWS = {Level.SUSPECTS: "suspects", Level.KNOWS_DETAILS: "knows in detail", Level.DIRECT: "has just seen"}
+_ACQUAINTED = {Level.SUSPECTS: "has heard of {}", Level.KNOWS_DETAILS: "knows {} well", Level.DIRECT: "can see {}"}
 
 
-def _found(level: Level) -> str:
+def _min_confidence(entry: Data) -> Level:
+    return LEVELS[entry.get("min_confidence", DEFAULT_MIN_CONFIDENCE)]
+
+
+def _how_well_known(level: Level) -> str:
     return f"it is only at {level}" if level else "it is not known"
 
 
 @dataclass(frozen=True, slots=True)
-class FactGate:
+class FactGate(BaseGate):
     fact: str
     level: Level
+    key = "facts"
+    is_settable = False
 
-    def holds(self, state: Knowing) -> bool:
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "FactGate":
+        return _shared_fact_gate(entry["fact_id"], entry.get("min_confidence", DEFAULT_MIN_CONFIDENCE))
+
+    def holds(self, state: GateState) -> bool:
         return state.fact_level(self.fact) >= self.level
 
     def __str__(self) -> str:
         return f"{self.fact} at {self.level}"
 
-    def explain(self, state: Knowing) -> str:
-        return f"needs {self}; {_found(state.fact_level(self.fact))}"
+    def explain(self, state: GateState) -> str:
+        return f"needs {self}; {_how_well_known(state.fact_level(self.fact))}"
+
+    def in_words(self, names: Names) -> str:
+        return f"The player {_KNOWS.get(self.level, 'knows')}: {quoted(names.description_of(self.fact))}"
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return (self.fact,)
+
+    @property
+    def npcs(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def needs(self) -> "tuple[FactGate, ...]":
+        return (self,)
 
     def implies(self, other: "Gate") -> bool:
         return isinstance(other, FactGate) and other.fact == self.fact and other.level <= self.level
 
 
-@dataclass(frozen=True, slots=True)
-class RelationshipGate:
-    npc: str
-    state: Relationship
+@lru_cache(maxsize=65_536)
+def _shared_fact_gate(fact: str, level: str) -> FactGate:
+    """Many lines wait for the same thing, and can share the gate."""
+    return FactGate(fact, LEVELS[level])
 
-    def holds(self, state: Knowing) -> bool:
+
+@dataclass(frozen=True, slots=True)
+class _NpcGate(BaseGate):
+    """A gate that is about one NPC."""
+
+    npc: str
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def npcs(self) -> tuple[str, ...]:
+        return (self.npc,)
+
+
+@dataclass(frozen=True, slots=True)
+class RelationshipGate(_NpcGate):
+    state: Relationship
+    key = "relationship"
+    is_only_relationships = True
+
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "RelationshipGate":
+        return cls(npc_id(entry["target"]), Relationship(entry["state"]))
+
+    def holds(self, state: GateState) -> bool:
         return state.relationship(self.npc) == self.state
 
     def __str__(self) -> str:
         return f"{self.npc} to be {self.state}"
 
-    def explain(self, state: Knowing) -> str:
+    def explain(self, state: GateState) -> str:
         return f"needs {self}, not {state.relationship(self.npc)}"
 
-    def implies(self, other: "Gate") -> bool:
-        return other == self
+    def in_words(self, names: Names) -> str:
+        return f"{names.name_of(self.npc)} is {RELATIONSHIP_WORDS[self.state]}"
+
+    @property
+    def relationships(self) -> Mapping[str, frozenset[Relationship]]:
+        return {self.npc: frozenset([self.state])}
 
 
 @dataclass(frozen=True, slots=True)
-class AttributeGate:
-    npc: str
-    key: str
+class AttributeGate(_NpcGate):
+    attribute: str
     value: str
+    key = "entity_attributes"
 
-    def holds(self, state: Knowing) -> bool:
-        return self.value in state.attribute(self.npc, self.key)
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "AttributeGate":
+        return cls(npc_id(entry["entity"]), entry["key"], entry["value"])
+
+    def holds(self, state: GateState) -> bool:
+        return self.value in state.attribute(self.npc, self.attribute)
 
     def __str__(self) -> str:
-        return f"{self.npc} to have {self.key} = {self.value}"
+        return f"{self.npc} to have {self.attribute} = {self.value}"
 
-    def explain(self, state: Knowing) -> str:
-        values = ", ".join(sorted(state.attribute(self.npc, self.key)))
+    def explain(self, state: GateState) -> str:
+        values = ", ".join(sorted(state.attribute(self.npc, self.attribute)))
         return f"needs {self}; it {'holds ' + values if values else 'is not set'}"
 
-    def implies(self, other: "Gate") -> bool:
-        return other == self
+    def in_words(self, names: Names) -> str:
+        if self.attribute == "contradiction_flagged":
+            return f"{names.name_of(self.npc)}'s story does not add up ({spaced(self.value)})"
+        return f"Noted of {names.name_of(self.npc)}: {spaced(self.value)} ({spaced(self.attribute)})"
 
 
 @dataclass(frozen=True, slots=True)
-class EntityGate:
-    npc: str
+class EntityGate(_NpcGate):
     level: Level
+    key = "entities"
 
-    def holds(self, state: Knowing) -> bool:
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "EntityGate | None":
+        if "seen" in entry and "min_confidence" not in entry:
+            return None
+        return cls(npc_id(entry["entity"]), _min_confidence(entry))
+
+    def holds(self, state: GateState) -> bool:
         in_view = self.level == Level.DIRECT and state.in_view(self.npc)
         return in_view or state.entity_level(self.npc) >= self.level
 
     def __str__(self) -> str:
         return f"{self.npc} known at {self.level}"
 
-    def explain(self, state: Knowing) -> str:
+    def explain(self, state: GateState) -> str:
         level = state.entity_level(self.npc)
         return f"needs {self}; they are {f'only known at {level}' if level else 'not met or heard of'}"
+
+    def in_words(self, names: Names) -> str:
+        return f"The player {_ACQUAINTED.get(self.level, 'knows of {}').format(names.name_of(self.npc))}"
+
+    @property
+    def watched(self) -> tuple[str, ...]:
+        return (self.npc,)
+
+    @property
+    def needs_sight(self) -> bool:
+        return self.level == Level.DIRECT
 
     def implies(self, other: "Gate") -> bool:
         if isinstance(other, SeenGate):
@@ -104,36 +177,60 @@ class EntityGate:
 
 
 @dataclass(frozen=True, slots=True)
-class SeenGate:
-    npc: str
+class SeenGate(_NpcGate):
+    key = "entities"
+    is_settable = False
 
-    def holds(self, state: Knowing) -> bool:
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "SeenGate | None":
+        return cls(npc_id(entry["entity"])) if "seen" in entry else None
+
+    def holds(self, state: GateState) -> bool:
         return state.has_seen(self.npc)
 
     def __str__(self) -> str:
         return f"{self.npc} to have been seen"
 
-    def explain(self, state: Knowing) -> str:
+    def explain(self, state: GateState) -> str:
         return f"needs {self}; they have not been"
 
-    def implies(self, other: "Gate") -> bool:
-        return other == self
+    def in_words(self, names: Names) -> str:
+        return f"The player has seen {names.name_of(self.npc)}"
+
+    @property
+    def watched(self) -> tuple[str, ...]:
+        return (self.npc,)
+
+    @property
+    def needs_sight(self) -> bool:
+        return True
 
 
 @dataclass(frozen=True, slots=True)
-class NpcKnowsGate:
-    npc: str
+class NpcKnowsGate(_NpcGate):
     fact: str
     level: Level
+    key = "npc_knows"
 
-    def holds(self, state: Knowing) -> bool:
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "NpcKnowsGate":
+        return cls(npc_id(entry["npc"]), entry["fact_id"], _min_confidence(entry))
+
+    def holds(self, state: GateState) -> bool:
         return state.npc_level(self.npc, self.fact) >= self.level
 
     def __str__(self) -> str:
         return f"{self.npc} to know {self.fact} at {self.level}"
 
-    def explain(self, state: Knowing) -> str:
-        return f"needs {self}; {_found(state.npc_level(self.npc, self.fact))} to them"
+    def explain(self, state: GateState) -> str:
+        return f"needs {self}; {_how_well_known(state.npc_level(self.npc, self.fact))} to them"
+
+    def in_words(self, names: Names) -> str:
+        return f"{names.name_of(self.npc)} {_KNOWS.get(self.level, 'knows')}: {quoted(names.description_of(self.fact))}"
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return (self.fact,)
 
     def implies(self, other: "Gate") -> bool:
         return (
@@ -144,21 +241,42 @@ class NpcKnowsGate:
 
 
 @dataclass(frozen=True, slots=True)
-class KnowsThatGate:
-    npc: str
+class KnowsThatGate(_NpcGate):
     fact: str
+    key = "knows_that"
 
-    def holds(self, state: Knowing) -> bool:
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "KnowsThatGate":
+        return cls(npc_id(entry["npc"]), entry["fact_id"])
+
+    def holds(self, state: GateState) -> bool:
         return state.knows_that(self.npc, self.fact)
 
     def __str__(self) -> str:
         return f"the character to know that {self.npc} knows {self.fact}"
 
-    def explain(self, state: Knowing) -> str:
+    def explain(self, state: GateState) -> str:
         return f"needs {self}; they do not"
 
-    def implies(self, other: "Gate") -> bool:
-        return other == self
+    def in_words(self, names: Names) -> str:
+        return f"The player knows that {names.name_of(self.npc)} knows: {quoted(names.description_of(self.fact))}"
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return (self.fact,)
 
 
-Gate = FactGate | RelationshipGate | AttributeGate | EntityGate | SeenGate | NpcKnowsGate | KnowsThatGate
+# A line's gates are kept, and explained, in this order.
+Gate = RelationshipGate | FactGate | AttributeGate | EntityGate | SeenGate | NpcKnowsGate | KnowsThatGate
+KINDS: tuple[type[Gate], ...] = get_args(Gate)
+KINDS_BY_KEY = {kind.key: [each for each in KINDS if each.key == kind.key] for kind in KINDS}
+GAMES_PREREQUISITES = (RelationshipGate.key, FactGate.key, AttributeGate.key)  # the rest are additions
+
+
+def allowed_relationships(gates: Iterable[Gate]) -> dict[str, frozenset[Relationship]]:
+    """Return the relationships in which all the gates can hold, for each NPC with whom they rule some out."""
+    allowed: dict[str, frozenset[Relationship]] = {}
+    for gate in gates:
+        for npc, states in gate.relationships.items():
+            allowed[npc] = allowed.get(npc, ANY_RELATIONSHIP) & states
+    return allowed

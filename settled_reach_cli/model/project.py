@@ -182,6 +182,11 @@ class Project:
     def name_of(self, who: str) -> str:
         return self.npcs[who].name if who in self.npcs else who
 
+    def description_of(self, fact: str) -> str:
+        """Return the fact's description on one row, or its id if it has none."""
+        description = self.facts[fact].description if fact in self.facts else ""
+        return " ".join(description.split()) or fact
+
     def speaker_name(self, line: Line) -> str:
         """Who says or thinks the line, as a script would put it."""
         when = line.when

@@ -49,6 +49,15 @@ class Relationship(StrEnum):
     HOSTILE = "hostile"
 
 
+RELATIONSHIP_WORDS = {
+    Relationship.UNKNOWN: "a stranger",
+    Relationship.KNOWN: "an acquaintance",
+    Relationship.FRIENDLY: "a friend",
+    Relationship.PERSON_OF_INTEREST: "under suspicion",
+    Relationship.HOSTILE: "an enemy",
+}
+
+
 class Phase(StrEnum):
     MORNING = "morning"
     AFTERNOON = "afternoon"

@@ -21,6 +21,14 @@ def plural(count: int, noun: str, nouns: str = "") -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def quoted(words: str) -> str:
+    return f"“{words}”"
+
+
 def character_name(char: str) -> str:
     name = "tab" if char == "\t" else unicodedata.name(char, "control character").lower()
     return f"{name} (U+{ord(char):04X})"

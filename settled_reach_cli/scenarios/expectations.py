@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from settled_reach_cli.engine import encounters
-from settled_reach_cli.engine.selection import Cue, why_not_offered, why_not_said, why_not_thought
+from settled_reach_cli.engine.conditions import Cue
+from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from enum import StrEnum, auto
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.coverage.greetings import GREETINGS, Greeting
 from settled_reach_cli.analysis.coverage.pools import (
-    GREETINGS,
     Cell,
-    Greeting,
     Pool,
     cells_of,
     owed_relationships,
@@ -28,27 +28,51 @@ CELLS = [(relationship, phase) for relationship in Relationship for phase in Pha
 MAY_PLAY = (Verdict.REACHABLE, Verdict.UNDECIDED)
 
 
-class Square(NamedTuple):
-    lines: list[Line]
-    owed: bool
+class Mark(StrEnum):
+    """The worst that can be said of a square."""
 
-    @property
-    def mark(self) -> str | None:
-        """The worst that can be said of it: silent, not_owed, runs_out, lone or gated."""
-        if not self.lines:
-            return "silent" if self.owed else "not_owed"
-        repeating = sum(not line.once for line in self.lines)
-        if repeating < 2:
-            return "lone" if repeating else "runs_out"
-        return "gated" if all(line.gates for line in self.lines) else None
+    SILENT = auto()
+    NOT_OWED = auto()  # silent, which this NPC may be
+    RUNS_OUT = auto()  # every line plays once
+    LONE = auto()  # only one line repeats
+    GATED = auto()  # every line has prerequisites
+
+
+class GreetingStatus(StrEnum):
+    PLAYS = auto()
+    DORMANT = auto()
+    DEAD = auto()
+    MISSING = auto()
+    NOT_OWED = auto()
+
+
+_STATUSES = {
+    GreetingStatus.PLAYS: MAY_PLAY,
+    GreetingStatus.DORMANT: (Verdict.DORMANT,),
+    GreetingStatus.DEAD: (Verdict.DEAD,),
+}
 
 
 class Check(NamedTuple):
     """One row of the greeting checklist."""
 
     greeting: Greeting
-    status: str  # plays, dormant, dead, missing or not_owed
+    status: GreetingStatus
     lines: list[Line]
+
+
+class Square(NamedTuple):
+    lines: list[Line]
+    owed: bool
+
+    @property
+    def mark(self) -> Mark | None:
+        if not self.lines:
+            return Mark.SILENT if self.owed else Mark.NOT_OWED
+        repeating = sum(not line.once for line in self.lines)
+        if repeating < 2:
+            return Mark.LONE if repeating else Mark.RUNS_OUT
+        return Mark.GATED if all(line.gates for line in self.lines) else None
 
 
 class Grid(NamedTuple):
@@ -59,16 +83,16 @@ class Grid(NamedTuple):
 
     @property
     def has_greetings(self) -> bool:
-        """Whether any is owed or written."""
-        return any(check.status != "not_owed" for check in self.checklist)
+        """Return whether any is owed or written."""
+        return any(check.status != GreetingStatus.NOT_OWED for check in self.checklist)
 
     @property
     def silent(self) -> list[Cell]:
-        return [cell for cell, square in self.squares.items() if square.mark == "silent"]
+        return [cell for cell, square in self.squares.items() if square.mark == Mark.SILENT]
 
 
 def pools_of(project: Project, npc: Npc | None = None) -> list[Pool]:
-    """With no registry, an NPC speaks from their role's pools."""
+    """Return every pool, or the NPC's. With no registry, an NPC speaks from their role's."""
     found = list(pools(project))
     if npc is None:
         return found
@@ -88,9 +112,9 @@ def grid_of(verdicts: Verdicts, pool: Pool) -> Grid:
 
 
 def _may_be_theirs(verdicts: Verdicts, line: Line, npc: Npc) -> bool:
-    """Not another character's line, nor a shared one that only other NPCs are placed to say."""
-    fit = verdicts.survey.speakers.of(line)
-    return _is_meant(line, verdicts) and (npc.id in fit.speakers or fit.clash is not None)
+    """Return False for another character's line, and for a shared one that only other NPCs are placed to say."""
+    speaking = verdicts.survey.speakers.of(line)
+    return _is_meant(line, verdicts) and (npc.id in speaking.relationships or speaking.conflict is not None)
 
 
 def _is_meant(line: Line, verdicts: Verdicts) -> bool:
@@ -99,10 +123,10 @@ def _is_meant(line: Line, verdicts: Verdicts) -> bool:
 
 def _check(verdicts: Verdicts, greeting: Greeting, lines: list[Line], npc: Npc) -> Check:
     written = [line for line in lines if greeting.met_by(line)]
-    for status, wanted in (("plays", MAY_PLAY), ("dormant", [Verdict.DORMANT]), ("dead", [Verdict.DEAD])):
+    for status, wanted in _STATUSES.items():
         if found := [line for line in written if verdicts.verdict(line) in wanted]:
             return Check(greeting, status, found)
-    return Check(greeting, "missing" if npc.tier == 1 else "not_owed", [])
+    return Check(greeting, GreetingStatus.MISSING if npc.tier == 1 else GreetingStatus.NOT_OWED, [])
 
 
 class Share(NamedTuple):
@@ -140,7 +164,7 @@ def coverage(verdicts: Verdicts, npc: Npc | None = None) -> Coverage:
 
 
 def files_with_nameless_lines(project: Project) -> list[str]:
-    """Files with an unreadable part that may hold lines, and in which not even an id could be made out."""
+    """Return the files with an unreadable part that may hold lines, in which not even an id could be made out."""
     return sorted({each.place.path for each in project.unread if each.section in ("lines", "") and not each.id})
 
 

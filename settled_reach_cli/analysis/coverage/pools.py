@@ -1,4 +1,4 @@
-"""What each NPC's pool covers: relationships, times of day, and the greetings that are owed."""
+"""What each NPC's pool covers: relationships and times of day."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -32,7 +32,7 @@ class Pool(NamedTuple):
 
     @property
     def paths(self) -> frozenset[str]:
-        """The files that hold lines of theirs. Lines that everyone shares do not count."""
+        """Return the files that hold lines of theirs. Lines that everyone shares do not count."""
         return frozenset(line.origin.path for line in self.lines if line.when.npc or line.when.role != ANY_ROLE)
 
 
@@ -50,7 +50,7 @@ def pools(project: Project) -> Iterator[Pool]:
 
 
 def may_have_unread_lines(project: Project, npc: Npc) -> bool:
-    """Then what the pool seems to lack may only be unreadable, or stand under a misspelling of their name."""
+    """Return whether what the pool seems to lack may only be unreadable, or stand under a misspelt name."""
     theirs = {npc.id, npc.role, npc.short, *npc.aliases, ANY_ROLE}
     known = {"npc": project.npc_ids.keys(), "role": project.roles.keys()}
     for kind, name in project.pools:
@@ -78,12 +78,12 @@ def _cells(situations: tuple[str, ...], relationships: tuple[Relationship, ...])
     )
 
 
-def cells_of(fit: Speakers, npc: Npc, profile: Profile) -> frozenset[Cell]:
-    """The relationships and phases in which the NPC can say it, with no situation added by the world."""
-    when = fit.when
+def cells_of(speaking: Speakers, npc: Npc, profile: Profile) -> frozenset[Cell]:
+    """Return the relationships and phases in which the NPC can say it, with no situation added by the world."""
+    when = speaking.when
     if when.by_player or when.outcome or skipped_as_greeting(when, profile):
         return frozenset()
-    return _cells(when.situations, fit.speakers.get(npc.id, ()))
+    return _cells(when.situations, speaking.relationships.get(npc.id, ()))
 
 
 def owed_relationships(npc: Npc) -> list[Relationship]:
@@ -91,7 +91,7 @@ def owed_relationships(npc: Npc) -> list[Relationship]:
 
 
 def silent_cells(survey: Survey, pool: Pool) -> list[Cell]:
-    """Where the NPC has no line, whatever is known and wherever they are."""
+    """Return where the NPC has no line, whatever is known and wherever they are."""
     silent = {(relationship, phase) for relationship in owed_relationships(pool.npc) for phase in Phase}
     for line in pool.lines:
         silent -= cells_of(survey.speakers.of(line), pool.npc, survey.profile)
@@ -110,37 +110,3 @@ def cells_in_words(cells: Iterable[Cell]) -> str:
     for relationship, times in phases.items():
         states["at any time" if len(times) == len(Phase) else "in the " + listing(times, "or")].append(relationship)
     return "; ".join(f"when {listing(names, 'or')}, {times}" for times, names in states.items())
-
-
-class Greeting(NamedTuple):
-    """One of the four that a tier 1 NPC owes."""
-
-    name: str
-    purpose: str
-    access: tuple[str, ...]
-    moods: tuple[str, ...]  # to write on a new one
-    accepts: tuple[str | None, ...] = ()  # the moods that count, with None for no mood; none: any
-
-    def met_by(self, line: Line) -> bool:
-        when = line.when
-        if GREETING not in when.situations or when.by_player or set(self.access).isdisjoint(when.access):
-            return False
-        return not self.accepts or any(mood in self.accepts for mood in line.moods or (None,))
-
-
-GREETINGS = (
-    Greeting("first_meeting", "a first meeting", ("public",), ()),
-    Greeting("established", "a familiar face", ("peer", "insider"), ("warm", "content"), ("warm", "content", None)),
-    Greeting("authority", "someone investigating them", ("authority",), ("focused",)),
-    Greeting(
-        "post_confrontation",
-        "after a confrontation",
-        ("peer", "insider"),
-        ("suspicious", "frustrated"),
-        ("frustrated",),
-    ),
-)
-
-
-def missing_greetings(lines: list[Line]) -> list[Greeting]:
-    return [greeting for greeting in GREETINGS if not any(greeting.met_by(line) for line in lines)]

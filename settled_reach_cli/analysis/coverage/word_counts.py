@@ -51,7 +51,7 @@ def voices_of(verdicts: "Verdicts", line: Line) -> list[str]:
         return [when.character] if when.character else list(project.characters)
     if "npcs" in project.inferred:
         return [when.npc or project.owners.get(line.id) or when.role or ANY_ROLE]
-    able = list(verdicts.survey.speakers.of(line).speakers)
+    able = list(verdicts.survey.speakers.of(line).relationships)
     return able or [npc.id for npc in project.speakers_of(line)] or [when.npc or when.role or ANY_ROLE]
 
 

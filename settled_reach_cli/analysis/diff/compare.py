@@ -47,7 +47,7 @@ class Changes(NamedTuple):
     odds: OddsChanges
 
     def newly(self, verdict: Verdict) -> list[VerdictChange]:
-        """Dead includes new lines. A dead line that is now only dormant got better, so it is `revived` instead."""
+        """Return the lines that came to this verdict. Dead includes new ones; dead to dormant is `revived` instead."""
         found = [
             each for each in self.verdict_changes if each.after == verdict and (each.before or verdict == Verdict.DEAD)
         ]
@@ -62,36 +62,21 @@ class Changes(NamedTuple):
         return bool(self.newly(Verdict.DEAD) or self.newly(Verdict.DORMANT))
 
 
-def _keys(line: Line) -> dict[str, object]:
-    """By the names that a writer types. The order within a list changes nothing."""
-    when = line.when
-    lists = {
-        "access": when.access,
-        "situation": when.situations,
-        "prerequisites": when.gates,
-        "mood": line.moods,
-        "topic": line.topics,
-        "grants": line.grants,
-        "tags": line.tags,
-    }
-    return {
-        **{key: getattr(when, key) for key in ("npc", "role", "character", "location", "trigger", "trust", "outcome")},
-        "speaker": when.by_player,
-        **{key: frozenset(values) for key, values in lists.items()},
-        **{key: getattr(line, key) for key in ("priority", "effects", "once", "lie", "notes")},
-    }
+def _comparable(line: Line) -> dict[str, object]:
+    """Return its values by key. The order within a list changes nothing."""
+    return {key: frozenset(value) if type(value) is tuple else value for key, value in line.by_key().items()}
 
 
 _NOT_FOR_THE_ENGINE = {"tags", "notes", "lie"}
 
 
 def _edited_keys(old: Line, new: Line) -> list[str]:
-    was = _keys(old)
-    return [key for key, value in _keys(new).items() if was[key] != value]
+    was = _comparable(old)
+    return [key for key, value in _comparable(new).items() if was[key] != value]
 
 
 def _lost_in_reading(before: Verdicts, after: Verdicts) -> dict[str, Origin | Span]:
-    """Lines that only seem removed, because their file cannot be read."""
+    """Return the lines that only seem removed, because their file cannot be read."""
     broken = set(files_with_nameless_lines(after.project))
     places = {each.place.path: each.place for each in after.project.unread if each.place.path in broken}
     return {
@@ -101,7 +86,7 @@ def _lost_in_reading(before: Verdicts, after: Verdicts) -> dict[str, Origin | Sp
     }
 
 
-def _turns(before: Verdicts, after: Verdicts, lost: dict[str, Origin | Span]) -> Iterator[VerdictChange]:
+def _verdict_changes(before: Verdicts, after: Verdicts, lost: dict[str, Origin | Span]) -> Iterator[VerdictChange]:
     lines = after.project.lines_by_id
     unread = {each.id: each.place for each in after.project.unread}
     for name in _ids(after):
@@ -123,11 +108,11 @@ def _ids(side: Verdicts) -> list[str]:
 
 
 def _narrowed(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]]) -> Iterator[VerdictChange]:
-    """Lines that still play, but no longer for one of the characters."""
+    """Yield the lines that still play, but no longer for one of the characters."""
     characters = [name for name in after.project.characters if name in before.project.characters]
     for old, new in kept:
         if before.verdict(old) == after.verdict(new) == Verdict.REACHABLE and len(after.project.characters) > 1:
-            for name in (each for each in characters if old.when.character in (None, each)):
+            for name in (each for each in characters if old.when.is_heard_by(each)):
                 proof = after.proof_for(new, name)
                 lost = proof.verdict in (Verdict.DEAD, Verdict.DORMANT)
                 if lost and before.proof_for(old, name).verdict == Verdict.REACHABLE:
@@ -136,34 +121,35 @@ def _narrowed(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]]) 
                     )
 
 
-def _spoken(side: Verdicts) -> dict[tuple[str, str], tuple[str, dict[Cell, bool]]]:
-    """Whether each square of each grid has a line. A role has a grid for each location, told apart by its label."""
-    return {
-        (pool.npc.id, "" if pool.npc.id != pool.npc.role else pool.label): (
-            pool.label,
-            {cell: bool(square.lines) for cell, square in grid_of(side, pool).squares.items()},
-        )
-        for pool in pools(side.project)
-    }
+class _Speech(NamedTuple):
+    label: str
+    has_line: dict[Cell, bool]
+
+
+def _speech(side: Verdicts) -> dict[tuple[str, str], _Speech]:
+    """Return each grid by its NPC. A role has one for each location, told apart by its label."""
+    found = {}
+    for pool in pools(side.project):
+        has_line = {cell: bool(square.lines) for cell, square in grid_of(side, pool).squares.items()}
+        found[pool.npc.id, pool.label if pool.npc.id == pool.npc.role else ""] = _Speech(pool.label, has_line)
+    return found
 
 
 def _silences(before: Verdicts, after: Verdicts) -> tuple[list[SilenceChange], list[SilenceChange]]:
-    was, now = _spoken(before), _spoken(after)
+    """Return where NPCs fell silent, and where they stopped being so."""
+    was, now = _speech(before), _speech(after)
     if "npcs" in after.project.inferred:  # with no registry, a pool goes when its last line does
-        now = {key: (label, dict.fromkeys(cells, False)) for key, (label, cells) in was.items()} | now
-        now = {
-            key: each for key, each in now.items() if "npcs" in before.project.inferred or key[0] in after.project.npcs
-        }
+        now = {key: _Speech(old.label, dict.fromkeys(old.has_line, False)) for key, old in was.items()} | now
+        if "npcs" not in before.project.inferred:
+            now = {key: each for key, each in now.items() if key[0] in after.project.npcs}
 
-    def turned(to: bool) -> list[SilenceChange]:
-        found = (
-            SilenceChange(key[0], label, [cell for cell, speaks in cells.items() if speaks == to != was[key][1][cell]])
-            for key, (label, cells) in now.items()
-            if key in was
-        )
-        return [each for each in found if each.cells]
+    def changed_to(wanted: bool) -> Iterator[SilenceChange]:
+        for key in (each for each in now if each in was):
+            old, new = was[key].has_line, now[key].has_line
+            if cells := [cell for cell, has_line in new.items() if has_line == wanted and old[cell] != wanted]:
+                yield SilenceChange(key[0], now[key].label, cells)
 
-    return turned(False), turned(True)
+    return list(changed_to(False)), list(changed_to(True))
 
 
 def compare(before: Verdicts, after: Verdicts) -> Changes:
@@ -173,7 +159,7 @@ def compare(before: Verdicts, after: Verdicts) -> Changes:
     added = [name for name in _ids(after) if name not in before.by_id]
     removed = [name for name in _ids(before) if name not in after.by_id and name not in lost]
     edited = {new.id: keys for old, new in kept if (keys := _edited_keys(old, new))}
-    verdict_changes = list(_turns(before, after, lost))
+    verdict_changes = list(_verdict_changes(before, after, lost))
     retuned = (name for name, keys in edited.items() if not _NOT_FOR_THE_ENGINE.issuperset(keys))
     touched = {*removed, *retuned, *(each.id for each in verdict_changes)}
     return Changes(

@@ -9,15 +9,15 @@ from settled_reach_cli.analysis.coverage.pools import cells_of, pools
 from settled_reach_cli.analysis.reachability.learnable import is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.actions import Set
-from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL
+from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL, Cue
 from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment
-from settled_reach_cli.engine.selection import Cue, Odds, dialogue_odds, monologue_odds
-from settled_reach_cli.engine.set_world import with_fact
+from settled_reach_cli.engine.satisfy import satisfied
+from settled_reach_cli.engine.selection import Odds, dialogue_odds, monologue_odds
 from settled_reach_cli.engine.state import DEFAULT_MOOD, State, start
 from settled_reach_cli.engine.step import step
-from settled_reach_cli.model import gates
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.vocabulary import PLAYER, Level, Phase, Relationship
+from settled_reach_cli.model.gates import Gate
+from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
 
 # The most lines that are weighed on each side, so that a change to everything in a huge pool still ends.
 WORK = 1_000_000
@@ -38,7 +38,7 @@ class Probe(NamedTuple):
     situation: str | None = None
     confronted: bool = False
     known_at: Level = Level.NONE
-    given: tuple[gates.Gate, ...] = ()
+    given: tuple[Gate, ...] = ()
 
 
 class OddsChange(NamedTuple):
@@ -55,28 +55,6 @@ class OddsChanges(NamedTuple):
     complete: bool
 
 
-def _meeting(state: State, gate: gates.Gate) -> State:
-    """The state, changed as little as will make the gate hold."""
-    if gate.holds(state):
-        return state
-    match gate:
-        case gates.FactGate():
-            return with_fact(state, PLAYER, gate.fact, gate.level)
-        case gates.NpcKnowsGate():
-            return with_fact(state, gate.npc, gate.fact, gate.level)
-        case gates.SeenGate():
-            return state.with_standing(gate.npc, state.standing(gate.npc)._replace(seen=True))
-        case gates.RelationshipGate():
-            change = Set(relationships={gate.npc: gate.state})
-        case gates.AttributeGate():
-            change = Set(attributes={gate.npc: {gate.key: state.attribute(gate.npc, gate.key) | {gate.value}}})
-        case gates.EntityGate():
-            change = Set(confidence={gate.npc: gate.level})
-        case gates.KnowsThatGate():
-            change = Set(knows_that={gate.npc: frozenset({*state.standing(gate.npc).known_to_know, gate.fact})})
-    return step(state, change)[0]
-
-
 def _odds(state: State, probe: Probe) -> Odds:
     change = Set(probe.phase, probe.location, frozenset([probe.situation] if probe.situation else []))
     if probe.npc and probe.relationship:
@@ -90,10 +68,12 @@ def _odds(state: State, probe: Probe) -> Odds:
         )
     state, _ = step(state, change)
     for gate in probe.given:
-        state = _meeting(state, gate)
+        state = satisfied(state, gate)
     if probe.trigger:
         return monologue_odds(state, Cue(probe.trigger, (probe.npc,) if probe.npc else ()))
-    moment = confronted_moment if probe.confronted else follow_up_moment if probe.topic else opening_moment
+    moment = follow_up_moment if probe.topic else opening_moment
+    if probe.confronted:
+        moment = confronted_moment
     return dialogue_odds(moment(state, state.project.npcs[probe.npc or ""], (probe.topic,) if probe.topic else ()))
 
 
@@ -103,20 +83,20 @@ def _chances(odds: Odds) -> dict[str, float]:
 
 
 def _aimed_at(survey: Survey, line: Line, npcs: Collection[str]) -> Iterator[Probe]:
-    """States made for the line: its gates just met, in each mood and topic that favours it."""
+    """Yield states made for the line: its gates just met, in each mood and topic that favours it."""
     project, when = survey.project, line.when
     able = (name for name, reach in survey.reach_in_use.items() if is_for(line, name, project) and reach.can_play(line))
     if when.by_player or (character := next(able, None)) is None:
         return
     if when.trigger:
         yield Probe(character, when.npc, when.trigger, when.location, given=when.gates)
-    fit = survey.speakers.of(line)
-    for name in (each for each in fit.speakers if each in npcs):
+    speaking = survey.speakers.of(line)
+    for name in (each for each in speaking.relationships if each in npcs):
         npc = project.npcs[name]
-        everyday = cells_of(fit, npc, survey.profile)
+        everyday = cells_of(speaking, npc, survey.profile)
         cell = min(everyday, key=lambda each: (each[1] != Phase.AFTERNOON, CELLS.index(each)), default=None)
         added = None if cell or when.outcome else next((each for each in when.situations if each not in DERIVED), None)
-        relationship, phase = cell or (fit.speakers[name][0], Phase.AFTERNOON)
+        relationship, phase = cell or (speaking.relationships[name][0], Phase.AFTERNOON)
         probe = Probe(character, name, None, when.location or npc.home, relationship, phase, situation=added)
         probe = probe._replace(confronted=bool(when.outcome), known_at=_beyond_meeting(when.trust), given=when.gates)
         yield probe
@@ -129,7 +109,7 @@ def _beyond_meeting(trust: str) -> Level:
 
 
 def _everyday(characters: Iterable[str], npc: Npc) -> Iterator[Probe]:
-    """Each square of the grid, at each character's start."""
+    """Yield each square of the grid, at each character's start."""
     cells = sorted(CELLS, key=lambda cell: cell[1] != Phase.AFTERNOON)
     return (Probe(character, npc.id, None, npc.home, *cell) for character in characters for cell in cells)
 
@@ -154,7 +134,7 @@ def _probes(before: Survey, after: Survey, touched: Collection[str]) -> Iterator
 
 
 def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> OddsChanges:
-    """`touched` holds the ids of the lines whose conditions or verdict differ, or that only one side has."""
+    """Return where the odds differ. `touched` names the lines whose conditions or verdict do, or that are gone."""
     new = after.project
     starts = {
         name: [start(side.project, name, side.profile) for side in (before, after)]
@@ -175,12 +155,12 @@ def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> OddsC
         if moved:
             ranked = sorted(moved.items(), key=lambda pair: -round(abs(pair[1][1] - pair[1][0]), 9))
             found[probe.trigger or probe.npc or ""].append(OddsChange(probe, dict(ranked)))
-    by_subject = {subject: _telling(moves, touched) for subject, moves in found.items()}
+    by_subject = {subject: _distinct(moves, touched) for subject, moves in found.items()}
     return OddsChanges(dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size)), left >= 0)
 
 
-def _telling(moves: list[OddsChange], touched: Collection[str]) -> list[OddsChange]:
-    """Many states tell the same story. Keep the greatest move, and then those that show another changed line."""
+def _distinct(moves: list[OddsChange], touched: Collection[str]) -> list[OddsChange]:
+    """Return the greatest change, and then those that show another changed line. The rest say the same."""
     kept: list[OddsChange] = []
     shown: set[str] = set()
     for move in sorted(moves, key=lambda each: -each.size):

@@ -1,6 +1,6 @@
 """Getting round a rival thought by not knowing what it needs: never learning it, or letting it fade.
 
-A rival that never retires, and that no scene shuts out, must have one of its facts missing when the line plays.
+A rival that never retires, and that no setup shuts out, must have one of its facts missing when the line plays.
 Trying each such fact settles most blocked lines at once, where a search of a large story would run out of budget.
 """
 
@@ -43,12 +43,12 @@ class _Avoiding(Reach):
 
 
 def detour(planner: Planner, line: Line, near: Witness | None) -> SearchResult:
-    """`near` is where the straight road ended. The outcome is exhausted only if every way round is ruled out."""
+    """Return a way round, going on from where the direct route ended. `exhausted` means that all are ruled out."""
     reach = planner.reach
     # With slower fading, one fact can fade while a later one does not, and the reasoning here fails.
     if near is None or not line.is_monologue or reach.project.config.assumed.decay_minutes != 1:
         return SearchResult(None)
-    rivals = [rival for rival in rivals_of(reach.project, line, reach.character) if _always_competes(rival, line)]
+    rivals = [rival for rival in rivals_of(reach.project, line) if _always_competes(rival, line)]
     blocked: list[tuple[frozenset[FactGate], Witness | None]] = [(frozenset(), near)]
     beaten_by: dict[str, None] = {}
     certain = True
@@ -72,12 +72,12 @@ def detour(planner: Planner, line: Line, near: Witness | None) -> SearchResult:
 
 
 def _always_competes(rival: Line, line: Line) -> bool:
-    others = (gate for gate in rival.gates if not isinstance(gate, FactGate))
+    others = (gate for gate in rival.gates if gate not in rival.needs)
     return not rival.once and all(any(given.implies(gate) for given in line.gates) for gate in others)
 
 
 def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate]) -> Iterator[Witness | None]:
-    """Nothing if it cannot be done. Otherwise a trail to the line's facts, or None if the simple plan failed."""
+    """Yield nothing if it cannot be done; else a witness to the line's facts, or None if the simple plan failed."""
     # A suspicion never fades, so those are avoided throughout. The rest matter only after the last wait.
     before = _Avoiding(reach, frozenset(gate for gate in avoid if gate.level == Level.SUSPECTS), dict(reach.start))
     faded = {
@@ -101,7 +101,7 @@ def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate]) -> Iterator[W
 
 
 def _carried_over(after: _Avoiding, line: Line) -> Iterator[FactGate]:
-    """The facts that the line's route needs from before the wait."""
+    """Yield the facts that the line's route needs from before the wait."""
     wanted, seen = list(line.needs), set(line.needs)
     background = after.project.characters[after.character].knows
     for need in wanted:

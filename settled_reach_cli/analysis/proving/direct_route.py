@@ -1,11 +1,11 @@
-"""The straight road to a line: get each fact that it needs by its earliest source. This settles nearly all."""
+"""The direct route to a line: get each fact that it needs by its earliest source. This settles nearly all."""
 
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.proving.moves import GameGrant, Move, MovePlayer, Telling
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach
-from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL, grounds
+from settled_reach_cli.engine.confrontation import Ground, grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.state import start
@@ -14,12 +14,12 @@ from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import Level
 
 
-def _needs(move: Move) -> tuple[FactGate, ...]:
-    return move.needs if isinstance(move, Line | Event) else ()
+def _needs(move: Move | Ground) -> tuple[FactGate, ...]:
+    return move.needs if isinstance(move, Line | Event | Ground) else ()
 
 
 def exposing_moves(reach: Reach, npc: Npc, told: str, truth: str) -> tuple[list[Move], list[Move]]:
-    """The ways to hear a fact from this NPC, and the ways to see its opposite for oneself."""
+    """Return the ways to hear a fact from this NPC, and the ways to see its opposite for oneself."""
     granted = reach.project.granted_by
     hearing: list[Move] = [Telling(npc, told)] if told in would_share(npc) else []
     hearing += [
@@ -27,7 +27,7 @@ def exposing_moves(reach: Reach, npc: Npc, told: str, truth: str) -> tuple[list[
         for item in granted.get(told, ())
         if isinstance(item, Line)
         and not item.when.by_player
-        and npc.id in reach.speakers.of(item).speakers
+        and npc.id in reach.speakers.of(item).relationships
         and reach.can_play(item)
     ]
     seeing: list[Move] = [
@@ -39,19 +39,19 @@ def exposing_moves(reach: Reach, npc: Npc, told: str, truth: str) -> tuple[list[
 
 
 class Planner:
-    """Keeps the trail to each fact, so that lines with the same needs share the work."""
+    """Keeps the witness to each fact, so that lines with the same needs share the work."""
 
     def __init__(self, reach: Reach) -> None:
         self.reach = reach
         self.player = MovePlayer(reach.project, reach.speakers)
         self.start = Witness(start(reach.project, reach.character, reach.profile))
         self._depth = {key: index for index, key in enumerate(reach.supporter)}
-        self._trails: dict[FactGate | None, Witness | None] = {None: self.start}
+        self._witnesses: dict[FactGate | None, Witness | None] = {None: self.start}
         self._confronting: set[str] = set()
 
     def approach(self, line: Line) -> Witness | None:
-        """A trail at whose end the line's facts are known, or along which it has already played."""
-        witness = self._trail_to(self._deepest(line))
+        """Return a witness at whose end the line's facts are known, or along which it has already played."""
+        witness = self._witness_to(self._deepest(line))
         return witness and self.prepare(witness, line)
 
     def finish(self, witness: Witness, line: Line) -> Witness | None:
@@ -71,19 +71,19 @@ class Planner:
         source = self.reach.supporter.get((need.fact, need.level))
         return Telling(source, need.fact) if isinstance(source, Npc) else source
 
-    def _trail_to(self, need: FactGate | None) -> Witness | None:
+    def _witness_to(self, need: FactGate | None) -> Witness | None:
         chain = []
-        while need not in self._trails:
+        while need not in self._witnesses:
             assert need
             chain.append(need)
             source = self._source(need)
             need = source and self._deepest(source)
-        witness = self._trails[need]
+        witness = self._witnesses[need]
         for need in reversed(chain):
-            witness = self._trails[need] = witness and self.learn(witness, need)
+            witness = self._witnesses[need] = witness and self.learn(witness, need)
         return witness
 
-    def prepare(self, witness: Witness | None, move: Move) -> Witness | None:
+    def prepare(self, witness: Witness | None, move: Move | Ground) -> Witness | None:
         for need in _needs(move):
             witness = witness and self.learn(witness, need)
         return witness
@@ -109,7 +109,7 @@ class Planner:
     def _perform(self, witness: Witness, move: Move, by: Npc | None = None) -> Witness | None:
         if isinstance(move, Line) and move.when.outcome:
             for npc in (
-                [by] if by else (self.reach.project.npcs[name] for name in self.reach.speakers.of(move).speakers)
+                [by] if by else (self.reach.project.npcs[name] for name in self.reach.speakers.of(move).relationships)
             ):
                 for ready in self._with_grounds(witness, npc):
                     if done := next(self.player.plays(ready, move, npc), None):
@@ -118,25 +118,28 @@ class Planner:
         return next(self.player.plays(witness, move, by), None)
 
     def _with_grounds(self, witness: Witness, npc: Npc) -> list[Witness]:
-        """The shortest way to grounds for a confrontation that the story gives; failing that, the stage's own."""
+        """Return the ways to grounds that the story gives, the shortest first; and last, the witness as it is."""
         if grounds(witness.state, npc) or npc.id in self._confronting:
             return [witness]
         self._confronting.add(npc.id)
         try:
-            found = [each for each in self._grounds(witness, npc) if each]
+            found = [each for each in self._routes_to_grounds(witness, npc) if each]
         finally:
             self._confronting.remove(npc.id)
         return [*sorted(found, key=lambda each: each.length), witness]
 
-    def _grounds(self, witness: Witness, npc: Npc) -> Iterator[Witness | None]:
-        reach = self.reach
-        for secret in npc.secrets:
-            if reach.can_learn(secret, EVIDENCE_LEVEL):
-                yield self.learn(witness, FactGate(secret, EVIDENCE_LEVEL))
-        for told, truth in reach.exposures(npc):
-            hearing, seeing = exposing_moves(reach, npc, told, truth)
-            caught: Witness | None = witness
-            for move in (*hearing[:1], *seeing[:1]):
-                ready = self.prepare(caught, move)
-                caught = ready and self._perform(ready, move, npc)
-            yield caught
+    def _routes_to_grounds(self, witness: Witness, npc: Npc) -> Iterator[Witness | None]:
+        for ground in self.reach.grounds(npc):
+            if not ground.needs and not ground.takes_a_lie:
+                continue  # the game can bring it about
+            informed = self.prepare(witness, ground)
+            if not ground.takes_a_lie:
+                yield informed
+                continue
+            for told, truth in self.reach.exposures(npc):
+                hearing, seeing = exposing_moves(self.reach, npc, told, truth)
+                caught = informed
+                for move in (*hearing[:1], *seeing[:1]):
+                    ready = self.prepare(caught, move)
+                    caught = ready and self._perform(ready, move, npc)
+                yield caught

@@ -1,4 +1,4 @@
-"""Setting the scene for one line or event, with only what the game may set, and playing it."""
+"""Playing one line or event, after setting up the world with only what the game may set."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -8,10 +8,18 @@ from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.proving.world_setup import WorldSetup, arrange, variations
 from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex
 from settled_reach_cli.engine import encounters
-from settled_reach_cli.engine.conditions import DERIVED, PHASE_SITUATIONS, TRUST_LEVEL, derived_situations
+from settled_reach_cli.engine.conditions import (
+    COUNT_SITUATIONS,
+    DERIVED,
+    PHASE_SITUATIONS,
+    TRUST_LEVEL,
+    can_be_active,
+    derived_situations,
+)
+from settled_reach_cli.engine.confrontation import Ground, grounds, possible_grounds
 from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.selection import dialogue_odds
-from settled_reach_cli.engine.state import REPEATED_VISIT
+from settled_reach_cli.engine.selection import can_be_outranked, can_outrank, dialogue_odds
+from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.triangles import PRESSURE
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import EntityGate, Gate, RelationshipGate
@@ -35,52 +43,36 @@ class GameGrant(NamedTuple):
 
 
 Move = LineOrEvent | Telling | GameGrant
-_COUNTS = {"first_meeting": 0, "repeated_visit": REPEATED_VISIT}
 
 
-def rivals_of(project: Project, line: Line, character: str) -> list[Line]:
-    """The lines that can beat it however the scene is set."""
-    when = line.when
-    if when.trigger:
-        return [
-            rival
-            for rival in project.thoughts_on(when.trigger)
-            if rival.priority > line.priority
-            and rival.when.character == character
-            and rival.when.location in (None, when.location)
-            and rival.when.npc in (None, when.npc)
-        ]
-    if GREETING not in when.situations or when.by_player:
+def rivals_of(project: Project, line: Line) -> list[Line]:
+    """Return the lines that may beat it however the world is set up."""
+    if not can_be_outranked(line):
         return []
+    if line.when.trigger:
+        return [rival for rival in project.thoughts_on(line.when.trigger) if can_outrank(rival, line)]
     pools = (project.dialogue_of(npc) for npc in project.speakers_of(line))
-    return list(
-        {
-            rival.id: rival
-            for pool in pools
-            for rival in pool
-            if GREETING in rival.when.situations and rival.id != line.id
-        }.values()
-    )
+    return list({rival.id: rival for pool in pools for rival in pool if can_outrank(rival, line)}.values())
 
 
 class MovePlayer:
-    """`bystanders` are thoughts that may play unasked. With them given, every scene that sways them is tried."""
+    """Makes moves. Given the thoughts that may play unasked, it tries every setup that sways one of them."""
 
-    def __init__(self, project: Project, speakers: SpeakerIndex, bystanders: Sequence[Line] = ()) -> None:
-        self.project, self.speakers, self.bystanders = project, speakers, bystanders
+    def __init__(self, project: Project, speakers: SpeakerIndex, unasked_thoughts: Sequence[Line] = ()) -> None:
+        self.project, self.speakers, self.unasked_thoughts = project, speakers, unasked_thoughts
 
     def spend(self) -> None:
-        """Called for each scene tried, so that a search can keep to its budget."""
+        """Count one setup tried, so that a search can keep to its budget."""
 
     def plays(self, witness: Witness, move: Move, by: Npc | None = None) -> Iterator[Witness]:
-        """Each way to make the move from here, the simplest first. The facts that it needs are not this one's job."""
+        """Yield each way to make the move from here, the simplest first. Its facts must be known already."""
         if isinstance(move, GameGrant):
             yield from self.act(witness, WorldSetup(), {"learn": {"fact_id": move.fact, "confidence": str(move.level)}})
         elif isinstance(move, Telling):
             step = {"tell": {"from": move.npc.short, "to": PLAYER, "fact_id": move.fact}}
             now = witness.state.relationship(move.npc.id)
             trusted = now if now in (Relationship.UNKNOWN, Relationship.FRIENDLY) else Relationship.KNOWN
-            for regard in Relationship if self.bystanders else (trusted, Relationship.HOSTILE):
+            for regard in Relationship if self.unasked_thoughts else (trusted, Relationship.HOSTILE):
                 yield from self.act(
                     witness, WorldSetup((RelationshipGate(move.npc.id, regard),), npc=move.npc, visit=False), step
                 )
@@ -89,20 +81,20 @@ class MovePlayer:
         elif move.is_monologue:
             yield from self._think(witness, move)
         else:
-            speakers = self.speakers.of(move).speakers
+            speakers = self.speakers.of(move).relationships
             owner = self.project.owners.get(move.id)
             likeliest_first = sorted(speakers, key=lambda each: each != owner) if owner else speakers
             for name in [by.id] if by else likeliest_first:
                 yield from self._say(witness, move, self.project.npcs[name], speakers.get(name, ()))
 
     def act(self, witness: Witness, setup: WorldSetup, step: Step, rivals: Sequence[Line] = ()) -> Iterator[Witness]:
-        bystanders = () if "trigger" in step else self.bystanders
-        for varied in variations(witness.state, setup, rivals, bystanders):
+        unasked_thoughts = () if "trigger" in step else self.unasked_thoughts
+        for varied in variations(witness.state, setup, rivals, unasked_thoughts):
             for ready in arrange(witness, varied):
                 self.spend()
                 if done := ready.then(step):
                     yield done
-                    yield from self._other_thoughts(ready, step, done) if bystanders else ()
+                    yield from self._other_thoughts(ready, step, done) if unasked_thoughts else ()
 
     def _other_thoughts(self, ready: Witness, step: Step, done: Witness) -> Iterator[Witness]:
         for played in (each.line for each in done.happened if each.kind == Kind.THOUGHT and each.line):
@@ -120,7 +112,7 @@ class MovePlayer:
         step = {"trigger": when.trigger, **about, "say": line.id}
         yield from self.act(witness, WorldSetup(when.gates, when.location), step)
         # Nowhere in particular, and about nobody, is where the fewest rivals compete.
-        rivals = rivals_of(self.project, line, witness.state.character)
+        rivals = rivals_of(self.project, line)
         yield from self.act(witness, WorldSetup(when.gates, when.location or NOWHERE), step, rivals)
 
     def _say(self, witness: Witness, line: Line, npc: Npc, relationships: Sequence[Relationship]) -> Iterator[Witness]:
@@ -136,9 +128,9 @@ class MovePlayer:
                 else sorted(when.situations, key=lambda each: each not in active)
             )
             for situation in situations:
-                if situation == "investigation" and situation not in active:
+                if not can_be_active(situation, relationship):
                     continue
-                setup = _scene_for(situation, active, line)._replace(gates=gates, npc=npc)
+                setup = _setup_for(situation, active, line)._replace(gates=gates, npc=npc)
                 if when.by_player:
                     yield from self._choose(witness, line, npc, setup, situation)
                 else:
@@ -146,15 +138,15 @@ class MovePlayer:
 
     def _hear(self, witness: Witness, line: Line, npc: Npc, setup: WorldSetup, situation: str) -> Iterator[Witness]:
         if line.when.outcome:
-            if pressed := self.pressed(witness, npc):
-                yield from self.act(pressed, setup, {"confront": npc.short, "say": line.id})
+            if confrontable := self.with_grounds(witness, npc):
+                yield from self.act(confrontable, setup, {"confront": npc.short, "say": line.id})
             return
         talk = {"talk": npc.short, "say": line.id}
         yield from self.act(witness, setup, talk)
         if situation != GREETING:
             yield from self.act(witness, setup, {"ask": npc.short, "say": line.id})
             return
-        rivals = rivals_of(self.project, line, witness.state.character)
+        rivals = rivals_of(self.project, line)
         for location in [setup.location] if setup.location else npc.locations or [NOWHERE]:
             yield from self.act(witness, setup._replace(location=location), talk, rivals)
 
@@ -162,7 +154,7 @@ class MovePlayer:
         step, now = {"choose": line.id}, witness.state.encounter
         if now and now.npc == npc.id:
             yield from self.act(witness, setup, step)
-        start = self.pressed(witness, npc) if line.when.outcome else witness
+        start = self.with_grounds(witness, npc) if line.when.outcome else witness
         for ready in arrange(start, setup) if start else ():
             verb, moment = (
                 ("confront", encounters.confronted_moment) if line.when.outcome else ("talk", encounters.opening_moment)
@@ -176,26 +168,31 @@ class MovePlayer:
             if opened := ready.then({verb: npc.short, **({"say": first.id} if first else {})}):
                 yield from self.act(opened, setup, step)
 
-    def pressed(self, witness: Witness, npc: Npc) -> Witness | None:
-        """The trail once the NPC can be confronted, by pressing on a triangle if there are no grounds yet."""
-        if encounters.grounds(witness.state, npc):
-            return witness
+    def with_grounds(self, witness: Witness, npc: Npc) -> Witness | None:
+        """Return the witness once the NPC can be confronted, if the game can bring that about with no help."""
         state = witness.state
-        triangle = min(
-            self.project.triangles_of(npc.id), key=lambda each: each.threshold - state.pressure(each.id), default=None
-        )
-        if triangle is None:
+        if grounds(state, npc):
+            return witness
+        within_reach = [
+            ground
+            for ground in possible_grounds(self.project, npc)
+            if all(gate.is_settable or gate.needs_sight or gate.holds(state) for gate in ground.gates)
+            and (not ground.takes_a_lie or state.standing(npc.id).lies)
+        ]
+        if not within_reach:
             return None
-        pushed: Witness | None = witness
-        for _ in range(state.pressure(triangle.id), triangle.threshold, PRESSURE["external"]):
-            self.spend()
-            pushed = pushed and pushed.then({"pressure": {"triangle": triangle.id, "cause": "external"}})
-        return pushed
+        ground = min(within_reach, key=lambda each: _pressure_wanted(state, each))
+        ready: Witness | None = witness
+        if ground.triangle:
+            for _ in range(0, _pressure_wanted(state, ground), PRESSURE["external"]):
+                self.spend()
+                ready = ready and ready.then({"pressure": {"triangle": ground.triangle.id, "cause": "external"}})
+        return ready and next(arrange(ready, WorldSetup(ground.gates)), None)
 
     def openings(self, witness: Witness, npc: Npc) -> Iterator[Witness]:
-        """Talking or confronting with no line in mind, which may meet silence."""
+        """Yield each way to talk or confront with no line in mind, which may meet silence."""
         everything = self.project.dialogue_of(npc)
-        pressed = self.pressed(witness, npc)
+        confrontable = self.with_grounds(witness, npc)
         for relationship, phase, location in product(
             Relationship,
             PHASE_SITUATIONS,
@@ -203,17 +200,22 @@ class MovePlayer:
         ):
             setup = WorldSetup((RelationshipGate(npc.id, relationship),), location, phase, (), 1, npc)
             yield from self.act(witness, setup, {"talk": npc.short}, everything)
-            if pressed and phase == witness.state.phase:
-                yield from self.act(pressed, setup, {"confront": npc.short}, everything)
+            if confrontable and phase == witness.state.phase:
+                yield from self.act(confrontable, setup, {"confront": npc.short}, everything)
 
 
-def _scene_for(situation: str, active: tuple[str, ...], line: Line) -> WorldSetup:
-    added = () if situation in DERIVED or (line.when.outcome and situation == CONFRONTATION) else (situation,)
-    phase = (
-        None
-        if situation in active
-        else next((each for each, brought in PHASE_SITUATIONS.items() if situation in brought), None)
-    )
+def _pressure_wanted(state: State, ground: Ground) -> int:
+    return ground.triangle.threshold - state.pressure(ground.triangle.id) if ground.triangle else 0
+
+
+def _setup_for(situation: str, active: tuple[str, ...], line: Line) -> WorldSetup:
+    """Return a setup in which the situation is active."""
+    comes_anyway = situation in DERIVED or (line.when.outcome and situation == CONFRONTATION)
+    phases = [phase for phase, brought in PHASE_SITUATIONS.items() if situation in brought and situation not in active]
     return WorldSetup(
-        location=line.when.location, phase=phase, situations=added, talks=_COUNTS.get(situation), effects=line.effects
+        location=line.when.location,
+        phase=phases[0] if phases else None,
+        situations=() if comes_anyway else (situation,),
+        talks=COUNT_SITUATIONS[situation].start if situation in COUNT_SITUATIONS else None,
+        effects=line.effects,
     )

@@ -9,13 +9,11 @@ from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.state_search import search
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
-from settled_reach_cli.analysis.reachability.survey import DORMANT_RULES, Survey
-from settled_reach_cli.model.config import PROFILES
+from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.model.content import Event, Line, Npc
-from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
 
-BUDGET = 30_000  # scenes tried for one line, one character and one profile
+BUDGET = 30_000  # setups tried for one line, one character and one profile
 _SEE_LINT = "`sr lint` shows where, and what to type."
 
 
@@ -35,19 +33,18 @@ class Proof(NamedTuple):
 
     @property
     def length(self) -> int:
-        """How many steps the witness has."""
+        """Return how many steps the witness has."""
         return self.witness.length + 1 if self.witness else 0
 
     def as_scenario(self) -> dict[str, Any] | None:
-        """A scenario that ends with the line playing. The engine has played every step of it."""
+        """Return a scenario that ends with the line playing. The engine has played every step of it."""
         if self.witness is None:
             return None
         state = self.witness.state
-        profile = state.profile
         return {
             "scenario": f"why-{self.line_id}",
             "character": state.character,
-            "engine": profile.name if profile.name in PROFILES else profile._asdict(),
+            "engine": state.profile.as_setting(),
             "steps": [*self.witness.steps(), {"expect": {"line": self.line_id}}],
         }
 
@@ -60,7 +57,7 @@ class Prover:
 
     @cached_property
     def survey(self) -> Survey:
-        """Lint takes it that a slip was meant to grant what it seems to. A witness cannot."""
+        """Return a survey that gives a typo no benefit of the doubt. Lint does, but a witness cannot."""
         lenient = self._lenient
         return Survey(self.project, lenient.profile, lenient, strict=True) if lenient.doubted else lenient
 
@@ -70,7 +67,7 @@ class Prover:
         return proofs + [unreadable(name) for name in unread if name not in self.project.lines_by_id]
 
     def prove(self, line: Line, character: str | None = None) -> Proof:
-        """For any character, or for the one named."""
+        """Return the proof for any character, or for the one named."""
         if misnamed := self._misnamed(line):
             return Proof(line.id, Verdict.DEAD, *misnamed)
         proof = self._prove(line, character)
@@ -87,7 +84,7 @@ class Prover:
     def _prove(self, line: Line, character: str | None) -> Proof:
         survey = self.survey
         cause = survey.cause(line)
-        if cause and cause.rule not in DORMANT_RULES:
+        if cause and not cause.is_dormant:
             return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
         outcome = SearchResult(None, exhausted=True) if cause else self._look(line, survey.reach_in_use, character)
         if outcome.witness:
@@ -171,7 +168,7 @@ class Prover:
         )
 
     def _undeclared_reply(self, line: Line) -> tuple[Line, Npc] | None:
-        """A reply on the way to the line, whose speaker has no registry entry to say if they would give it."""
+        """Return a reply on the way to the line whose speaker has no registry entry, and that speaker."""
         items: list[Line | Event] = [line]
         followed = set()
         for item in items:
@@ -185,8 +182,8 @@ class Prover:
 
     def _misnamed(self, line: Line) -> tuple[str, str] | None:
         project, when = self.project, line.when
-        npcs = [when.npc, *(gate.npc for gate in when.gates if not isinstance(gate, FactGate))]
-        facts = [getattr(gate, "fact", None) for gate in when.gates]
+        npcs = [when.npc, *(npc for gate in when.gates for npc in gate.npcs)]
+        facts = [fact for gate in when.gates for fact in gate.facts]
         for kind, names, known in (
             ("fact", facts, project.facts),
             ("NPC", npcs, project.npcs),

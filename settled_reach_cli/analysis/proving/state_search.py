@@ -1,7 +1,7 @@
-"""When the straight road is blocked by a rival line: a search of the engine's states, within a budget.
+"""When the direct route is blocked by a rival line: a search of the engine's states, within a budget.
 
 The narrow search makes only the moves that could help. If something unasked got in its way, such as a thought
-that teaches too much, failing proves nothing; the wide search then tries every move, in every scene.
+that teaches too much, failing proves nothing; the wide search then tries every move, in every setup.
 """
 
 import heapq
@@ -13,14 +13,14 @@ from settled_reach_cli.analysis.proving.moves import GameGrant, Move, MovePlayer
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
 from settled_reach_cli.analysis.proving.world_setup import WorldSetup
 from settled_reach_cli.analysis.reachability.learnable import Reach
-from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
+from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, State
 from settled_reach_cli.engine.step import RAISED
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import EntityGate, FactGate, SeenGate
+from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import GREETING, NOWHERE, Level
 from settled_reach_cli.scenarios.steps import Step
 
@@ -29,7 +29,7 @@ class _OutOfBudgetError(Exception):
     pass
 
 
-class _CountingStage(MovePlayer):
+class _CountingPlayer(MovePlayer):
     left = 0
 
     def spend(self) -> None:
@@ -39,13 +39,9 @@ class _CountingStage(MovePlayer):
 
 
 def _name(move: Move) -> Hashable:
-    return (
-        move.origin
-        if isinstance(move, Line | Event)
-        else (move.npc.id, move.fact)
-        if isinstance(move, Telling)
-        else move
-    )
+    if isinstance(move, Line | Event):
+        return move.origin
+    return (move.npc.id, move.fact) if isinstance(move, Telling) else move
 
 
 class _Relevant:
@@ -85,17 +81,16 @@ class _Relevant:
             for need in move.needs:
                 self.want(need)
             if isinstance(move, Line):
-                rivals = [
-                    each for each in rivals_of(self.project, move, self.reach.character) if each.id not in self.rivals
-                ]
+                rivals = [each for each in rivals_of(self.project, move) if each.id not in self.rivals]
                 self.rivals.update((each.id, each) for each in rivals)
                 self._pending += [each for each in rivals if each.once and self.reach.can_play(each)]
-                for npc in self.reach.speakers.of(move).speakers if move.when.outcome else ():
+                for npc in self.reach.speakers.of(move).relationships if move.when.outcome else ():
                     self._want_grounds(self.project.npcs[npc])
 
     def _want_grounds(self, npc: Npc) -> None:
-        for secret in npc.secrets:
-            self.want(FactGate(secret, EVIDENCE_LEVEL))
+        for ground in possible_grounds(self.project, npc):
+            for need in ground.needs:
+                self.want(need)
         for told, truth in self.reach.exposures(npc):
             self.contested |= {told, truth}
             self._pending += [move for moves in exposing_moves(self.reach, npc, told, truth) for move in moves]
@@ -107,12 +102,12 @@ class _Search:
         project = self.project = reach.project
         self.line, self.wide, self.disturbed = line, wide, False
         raised = {*RAISED, *(event.trigger for event in project.events.values() if event.trigger)}
-        bystanders = (
+        unasked_thoughts = (
             [each for trigger in sorted(raised) for each in project.thoughts_on(trigger) if reach.can_play(each)]
             if wide
             else []
         )
-        self.player = _CountingStage(project, reach.speakers, bystanders)
+        self.player = _CountingPlayer(project, reach.speakers, unasked_thoughts)
         self.player.left = budget
         everything: list[LineOrEvent] = [*project.lines, *project.events.values()] if wide else []
         self.relevant = relevant = _Relevant(reach, [*filter(reach.can_play, everything), line], self.player)
@@ -129,7 +124,7 @@ class _Search:
         self.facts = sorted(self.harmful | relevant.contested | {need.fact for need in relevant.needs})
         self.lines = {move.id: move for move in relevant.moves.values() if isinstance(move, Line)}
         gates = [gate for each in (*self.lines.values(), *relevant.rivals.values()) for gate in each.gates]
-        self.sighted = sorted({gate.npc for gate in gates if isinstance(gate, SeenGate | EntityGate)})
+        self.sighted = sorted({npc for gate in gates for npc in gate.watched})
         self.has_greetings = any(GREETING in each.when.situations for each in self.lines.values())
         self.has_options = any(each.when.by_player for each in self.lines.values())
         self.beaten_by: dict[str, None] = {}
@@ -152,7 +147,7 @@ class _Search:
         return witness.length + 4 * sum(not need.holds(witness.state) for need in self.line.needs)
 
     def _key(self, state: State) -> Hashable:
-        """All that `set` cannot change, and that could matter."""
+        """Return all that `set` cannot change, and that could matter."""
         project, facts = self.project, state.mind().facts
         interval = TICKS_A_MINUTE * project.config.assumed.decay_minutes
         entries = [facts.get(fact) for fact in self.facts]
@@ -204,11 +199,11 @@ class _Search:
                 yield from player.act(witness, WorldSetup(npc=npc, visit=False), {"observe": npc.short})
 
     def _ways(self, witness: Witness, move: Move) -> Iterator[Witness]:
-        """One way is as good as another, unless who speaks, or who was seen, can matter later."""
+        """Yield one way to make the move, or all of them if who speaks, or who was seen, can matter later."""
         if self.wide or isinstance(move, Telling) or (isinstance(move, Line | Event) and self.sighted):
             yield from self.player.plays(witness, move)
         elif isinstance(move, Line) and not move.is_monologue and self.relevant.contested:
-            for npc in self.reach.speakers.of(move).speakers:
+            for npc in self.reach.speakers.of(move).relationships:
                 yield from islice(self.player.plays(witness, move, self.project.npcs[npc]), 1)
         else:
             yield from islice(self.player.plays(witness, move), 1)
@@ -222,13 +217,13 @@ class _Search:
                 self.disturbed |= bool(teaches or uses_up or (each.kind == Kind.PRESSURE and self.has_greetings))
 
     def _note_rivals(self, state: State) -> None:
-        for rival in rivals_of(self.project, self.line, state.character):
+        for rival in rivals_of(self.project, self.line):
             if all(need.holds(state) for need in rival.needs) and rival.id not in state.spent:
                 self.beaten_by[rival.id] = None
 
 
 def search(planner: Planner, line: Line, near: Witness | None, budget: int) -> SearchResult:
-    """`near` is where the straight road ended, which is often a step or two short."""
+    """Return what a search finds from the start, and from `near`, where the direct route ended."""
     starts = [planner.start, *([near] if near and near is not planner.start else [])]
     try:
         attempt = _Search(planner, line, budget, wide=False)

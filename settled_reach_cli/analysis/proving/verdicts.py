@@ -21,7 +21,7 @@ class Verdicts:
         return self.proofs[line.origin].verdict
 
     def proof_for(self, line: Line, character: str | None) -> Proof:
-        """Proves it again only if the proof in hand does not settle it for this character."""
+        """Return the proof for this character, proving again only if the one in hand does not settle it."""
         proof = self.proofs[line.origin]
         if character == self.character or proof.verdict == Verdict.DEAD:
             return proof
@@ -30,5 +30,5 @@ class Verdicts:
 
     @cached_property
     def by_id(self) -> dict[str, Proof]:
-        """Of two lines with one id, the first."""
+        """Return the proofs by line id. Of two lines with one id, the first counts."""
         return {proof.line_id: proof for proof in reversed([*self.proofs.values(), *self.unreadable])}

@@ -10,7 +10,7 @@ from settled_reach_cli.scenarios.steps import Step, take
 
 
 class Witness:
-    """A state, and the steps that led to it. Trails share their beginnings."""
+    """A state, and the steps that led to it. Witnesses share their beginnings."""
 
     __slots__ = ("before", "happened", "length", "state", "step")
 
@@ -20,7 +20,7 @@ class Witness:
         self.happened: list[Occurrence] = []
 
     def then(self, step: Step) -> "Witness | None":
-        """None if the step cannot happen."""
+        """Return the witness one step on, or None if the step cannot happen."""
         try:
             state, happened = take(self.state, step)
         except SrError:
@@ -42,13 +42,13 @@ class Witness:
         return any(each.line and each.line.id == line_id for each in self.happened)
 
     def up_to(self, line_id: str) -> "Witness | None":
-        """The part that ends with this line, if it has just played, or has played and been spent."""
+        """Return the part that ends with this line, if it has just played, or has played and been spent."""
         recent = self.backwards() if line_id in self.state.spent else [self]
         return next((each for each in recent if each.just_played(line_id)), None)
 
 
 class SearchResult(NamedTuple):
-    """A trail that ends with the line; or else whether every possibility was tried."""
+    """A witness that ends with the line; or else whether every possibility was tried."""
 
     witness: Witness | None
     exhausted: bool = False

@@ -6,23 +6,22 @@ from itertools import chain, product
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.engine.satisfy import change_for
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import NO_EFFECTS, Effects, Line, Npc
 from settled_reach_cli.model.gates import (
-    AttributeGate,
     EntityGate,
-    FactGate,
     Gate,
-    KnowsThatGate,
-    NpcKnowsGate,
     RelationshipGate,
-    SeenGate,
+    allowed_relationships,
 )
 from settled_reach_cli.model.vocabulary import NOWHERE, Level, Phase, Relationship
+from settled_reach_cli.scenarios.set_steps import short_name, write_set
+from settled_reach_cli.scenarios.steps import Step
 
 
 class WorldSetup(NamedTuple):
-    """What is None is left as it is."""
+    """What game code is to arrange before a step. What is None is left as it is."""
 
     gates: tuple[Gate, ...] = ()
     location: str | None = None
@@ -30,33 +29,33 @@ class WorldSetup(NamedTuple):
     situations: tuple[str, ...] | None = None
     talks: int | None = None
     npc: Npc | None = None  # who is spoken to
-    visit: bool = True  # the scene must be where that NPC goes
+    visit: bool = True  # it must be where that NPC goes
     effects: Effects = NO_EFFECTS  # of what is about to play
     keep_false: tuple[Gate, ...] = ()  # gates to leave closed, where `gates` allows
 
 
 def variations(
-    state: State, setup: WorldSetup, rivals: Sequence[Line], bystanders: Sequence[Line]
+    state: State, setup: WorldSetup, rivals: Sequence[Line], unasked_thoughts: Sequence[Line]
 ) -> Iterator[WorldSetup]:
-    """The scenes worth trying: those that shut out the most rivals, and each that sways a bystander."""
-    if not rivals and not bystanders:
+    """Yield the setups worth trying: those that shut out the most rivals, and each that sways an unasked thought."""
+    if not rivals and not unasked_thoughts:
         yield setup
         return
     live = [line for line in rivals if all(need.holds(state) for need in line.needs)]
     against = [gate for line in live for gate in line.gates]
-    swaying = [gate for line in bystanders for gate in line.gates]
-    if bystanders:
+    swaying = [gate for line in unasked_thoughts for gate in line.gates]
+    if unasked_thoughts:
         # Whether someone is new, or newly better known, decides which trigger comes first.
         met = [*([(setup.npc.id, Level.SUSPECTS)] if setup.npc else []), *setup.effects.entities]
         swaying += [EntityGate(npc, each) for npc, level in met for each in {Level.SUSPECTS, level}]
-    choices = [*_standings(state, setup, against, swaying), *([(), (gate,)] for gate in _switches(swaying))]
+    choices = [*_relationship_choices(state, setup, against, swaying), *([(), (gate,)] for gate in _switches(swaying))]
     keep_false = (
         *_switches([*against, *swaying]),
         *([EntityGate(setup.npc.id, Level.KNOWS_OF)] if setup.npc and live else []),
     )
     places = [setup.location]
-    if setup.location is None and bystanders:
-        anywhere = [NOWHERE, *dict.fromkeys(line.when.location for line in bystanders if line.when.location)]
+    if setup.location is None and unasked_thoughts:
+        anywhere = [NOWHERE, *dict.fromkeys(line.when.location for line in unasked_thoughts if line.when.location)]
         places = list(setup.npc.locations if setup.npc and setup.visit and setup.npc.locations else anywhere)
     for location in places:
         for picked in product(*choices):
@@ -64,29 +63,37 @@ def variations(
 
 
 def _switches(gates: Iterable[Gate]) -> list[Gate]:
-    return [gate for gate in dict.fromkeys(gates) if not isinstance(gate, FactGate | RelationshipGate)]
+    """Return the gates that a setup can simply turn on or off."""
+    return [
+        gate
+        for gate in dict.fromkeys(gates)
+        if (gate.is_settable or gate.needs_sight) and not gate.is_only_relationships
+    ]
 
 
-def _standings(
+def _relationship_choices(
     state: State, setup: WorldSetup, against: list[Gate], swaying: list[Gate]
 ) -> Iterator[list[tuple[Gate, ...]]]:
-    fixed = {gate.npc for gate in setup.gates if isinstance(gate, RelationshipGate)}
+    """Yield the relationships worth trying, for each NPC whom the gates name and the setup leaves open."""
+    fixed = allowed_relationships(setup.gates)
     named: dict[str, set[Relationship]] = defaultdict(set)
     for gate in (*against, *swaying):
-        if isinstance(gate, RelationshipGate) and gate.npc not in fixed and gate.npc in state.project.npcs:
-            named[gate.npc].add(gate.state)
-    for npc, states in named.items():
+        for npc, states in gate.relationships.items():
+            if npc not in fixed and npc in state.project.npcs:
+                named[npc] |= states
+    for npc, mentioned in named.items():
         order = dict.fromkeys([state.relationship(npc), *Relationship])
         # A state that no rival names shuts out all that name this NPC, so no other could do better.
-        neutral = [each for each in order if each not in states][:1]
-        telling = [each for each in order if each in states and (not neutral or RelationshipGate(npc, each) in swaying)]
+        neutral = [each for each in order if each not in mentioned][:1]
+        swayed = {each for gate in swaying for each in gate.relationships.get(npc, ())}
+        telling = [each for each in order if each in mentioned and (not neutral or each in swayed)]
         yield [(RelationshipGate(npc, each),) for each in (*neutral, *telling)]
 
 
 def arrange(witness: Witness, setup: WorldSetup) -> Iterator[Witness]:
-    """The trail with the scene set. An NPC who must be seen can be observed, or given `direct` by the game."""
+    """Yield the witness with the setup made. An NPC who must be seen is observed, or given `direct` by the game."""
     state = witness.state
-    sights = _sights(setup)
+    sights = [gate for gate in setup.gates if gate.needs_sight]
     if not sights:
         if ready := _set(witness, _changes(state, setup)):
             yield ready
@@ -97,33 +104,21 @@ def arrange(witness: Witness, setup: WorldSetup) -> Iterator[Witness]:
     for ways in product(("observe", "direct"), repeat=len(sights)):
         ready = there
         for gate, way in zip(sights, ways, strict=True):
-            if ready and not (
-                ready.state.has_seen(gate.npc) if isinstance(gate, SeenGate) else ready.state.in_view(gate.npc)
-            ):
-                name = _short(state, gate.npc)
-                ready = ready.then({"observe": name} if way == "observe" else {"set": {"confidence": {name: "direct"}}})
+            for npc in gate.watched:
+                if ready and not (ready.state.in_view(npc) if gate.is_settable else ready.state.has_seen(npc)):
+                    name = short_name(state.project, npc)
+                    seeing: Step = {"observe": name} if way == "observe" else {"set": {"confidence": {name: "direct"}}}
+                    ready = ready.then(seeing)
         if ready := ready and _set(ready, _changes(ready.state, setup)):
             yield ready
-
-
-def _sights(setup: WorldSetup) -> list[SeenGate | EntityGate]:
-    return [
-        gate
-        for gate in setup.gates
-        if isinstance(gate, SeenGate) or (isinstance(gate, EntityGate) and gate.level == Level.DIRECT)
-    ]
 
 
 def _set(witness: Witness, changes: dict[str, Any]) -> Witness | None:
     return witness.then({"set": changes}) if changes else witness
 
 
-def _short(state: State, npc: str) -> str:
-    return state.project.npcs[npc].short if npc in state.project.npcs else npc
-
-
 def _changes(state: State, setup: WorldSetup) -> dict[str, Any]:
-    """Only what differs from the state, so that a witness says no more than it must."""
+    """Return only what differs from the state, so that a witness says no more than it must."""
     changes: dict[str, Any] = {}
     if setup.phase not in (None, state.phase):
         changes["phase"] = str(setup.phase)
@@ -137,45 +132,6 @@ def _changes(state: State, setup: WorldSetup) -> dict[str, Any]:
         gate for gate in setup.keep_false if gate.holds(state) and not any(each.implies(gate) for each in setup.gates)
     ]
     for gate in (*closing, *(each for each in setup.gates if not each.holds(state))):
-        if not isinstance(gate, FactGate | SeenGate):
-            _write(changes, state, gate, setup.gates, closing)
+        if gate.is_settable:
+            write_set(changes, state.project, change_for(state, gate, setup.gates, closing))
     return changes
-
-
-def _write(
-    changes: dict[str, Any],
-    state: State,
-    gate: RelationshipGate | EntityGate | AttributeGate | NpcKnowsGate | KnowsThatGate,
-    wanted: tuple[Gate, ...],
-    closing: list[Gate],
-) -> None:
-    """Sets the thing that the gate reads to just what the wanted gates ask of it."""
-    npc, name = gate.npc, _short(state, gate.npc)
-    match gate:
-        case RelationshipGate():
-            changes.setdefault("relationship", {})[name] = str(gate.state)
-        case EntityGate():
-            levels = (each.level for each in wanted if isinstance(each, EntityGate) and each.npc == npc)
-            level = max((each for each in levels if each != Level.DIRECT or not state.in_view(npc)), default=Level.NONE)
-            changes.setdefault("confidence", {})[name] = str(level)
-        case NpcKnowsGate():
-            levels = (
-                each.level
-                for each in wanted
-                if isinstance(each, NpcKnowsGate) and (each.npc, each.fact) == (npc, gate.fact)
-            )
-            changes.setdefault("npc_knows", {}).setdefault(name, {})[gate.fact] = str(max(levels, default=Level.NONE))
-        case AttributeGate():
-            kept = {
-                value for value in state.attribute(npc, gate.key) if AttributeGate(npc, gate.key, value) not in closing
-            }
-            kept |= {
-                each.value
-                for each in wanted
-                if isinstance(each, AttributeGate) and (each.npc, each.key) == (npc, gate.key)
-            }
-            changes.setdefault("attributes", {}).setdefault(name, {})[gate.key] = sorted(kept)
-        case KnowsThatGate():
-            kept = {fact for fact in state.standing(npc).known_to_know if KnowsThatGate(npc, fact) not in closing}
-            kept |= {each.fact for each in wanted if isinstance(each, KnowsThatGate) and each.npc == npc}
-            changes.setdefault("knows_that", {})[name] = sorted(kept)

@@ -1,7 +1,7 @@
 """What the player hears in place of a dormant greeting."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.actions import Set
@@ -15,21 +15,25 @@ from settled_reach_cli.model.wording import plural, shortened
 
 
 def heard_instead(survey: Survey, line: Line) -> str:
-    """In the first relationship that the greeting is written for, on an ordinary afternoon."""
-    project, speakers = survey.project, survey.speakers.of(line).speakers
+    """Return a sentence on what plays on an ordinary afternoon, in the first relationship that the greeting is for."""
+    project, speakers = survey.project, survey.speakers.of(line).relationships
     if not speakers:
         return ""
     owner = project.owners.get(line.id, "")
     npc = owner if owner in speakers else next(iter(speakers))
     character = line.when.character if line.when.character in project.characters else None
-    return _listener(survey)(character, npc, speakers[npc][0], line.when.location or project.npcs[npc].home)
+    location = line.when.location or project.npcs[npc].home
+    return survey.cached(_Fallbacks).heard(character, npc, speakers[npc][0], location)
 
 
-@lru_cache(maxsize=1)
-def _listener(survey: Survey) -> Callable[[str | None, str, Relationship, str | None], str]:
-    """Many greetings share one answer. Only the latest survey's are kept, since an editor makes one a keystroke."""
-    begin = cache(lambda character: start(survey.project, character, survey.profile))
-    return cache(lambda character, *setting: _heard(begin(character), *setting))
+class _Fallbacks:
+    """Many greetings share one answer."""
+
+    def __init__(self, survey: Survey) -> None:
+        starts = cache(lambda character: start(survey.project, character, survey.profile))
+        self.heard: Callable[[str | None, str, Relationship, str | None], str] = cache(
+            lambda character, *setting: _heard(starts(character), *setting)
+        )
 
 
 def _heard(state: State, name: str, relationship: Relationship, location: str | None) -> str:
@@ -42,11 +46,9 @@ def _heard(state: State, name: str, relationship: Relationship, location: str | 
         return f"{setting} nothing at all instead."
     likeliest = max(odds, key=lambda pair: pair[1])[0]
     text = shortened(likeliest.text, 60)
-    others = (
-        f" or one of {plural(len(odds) - 1, 'other line')}"
-        if len(odds) > 2
-        else " or one other line"
-        if len(odds) == 2
-        else ""
-    )
+    others = ""
+    if len(odds) > 2:
+        others = f" or one of {plural(len(odds) - 1, 'other line')}"
+    elif len(odds) == 2:
+        others = " or one other line"
     return f'{setting} {likeliest.id} ("{text}"){others} instead.'

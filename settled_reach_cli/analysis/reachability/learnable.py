@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator, Mapping
 from copy import copy
 from functools import cached_property
 
-from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_clash
+from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict
 from settled_reach_cli.engine.conditions import skipped_as_greeting
-from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
+from settled_reach_cli.engine.confrontation import Ground, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.model.config import Profile
@@ -22,13 +22,13 @@ from settled_reach_cli.model.wording import nearest
 
 
 def content_only_facts(project: Project) -> frozenset[str]:
-    """Facts that come only from the content. The game may grant any other."""
+    """Return the facts that come only from the content. The game may grant any other."""
     facts = project.facts
     return frozenset(fact for fact in project.granted_by if fact in facts and not facts[fact].external)
 
 
 def doubtful_facts(project: Project) -> set[str]:
-    """Facts whose source may be unreadable or misspelt. That slip is one finding, and should not kill other lines."""
+    """Return the facts whose source may be unreadable or misspelt. That is one finding, and should kill no line."""
     if project.has_unopened_file:
         return set(project.facts)
     known = (each.knows for group in (project.characters.values(), project.npcs.values()) for each in group)
@@ -38,10 +38,10 @@ def doubtful_facts(project: Project) -> set[str]:
 
 
 def is_for(item: LineOrEvent, character: str, project: Project) -> bool:
-    """A misspelt character is reported once, where it stands, and shuts nobody out."""
+    """Return whether it is meant for the character. A misspelt one is reported elsewhere, and shuts nobody out."""
     if isinstance(item, Line):
-        return item.when.character in (None, character) or item.when.character not in project.characters
-    return character in item.characters or not item.characters or not set(item.characters) <= project.characters.keys()
+        return item.when.is_heard_by(character) or item.when.character not in project.characters
+    return item.is_met_by(character) or not set(item.characters) <= project.characters.keys()
 
 
 class Reach:
@@ -78,7 +78,7 @@ class Reach:
         self._run()
 
     def under(self, profile: Profile, barred: Collection[str]) -> "Reach":
-        """The same knowledge under another profile, for when the two differ in no line that grants."""
+        """Return the same knowledge under another profile, which must differ in no line that grants."""
         other = copy(self)
         other.profile, other._barred = profile, barred
         return other
@@ -86,44 +86,43 @@ class Reach:
     def can_learn(self, fact: str, level: Level = Level.SUSPECTS) -> bool:
         return fact not in self.content_only or self.levels.get(fact, 0) >= level
 
-    def missing(self, item: LineOrEvent) -> FactGate | None:
-        """The first fact that the item needs and cannot get."""
+    def missing(self, item: LineOrEvent | Ground) -> FactGate | None:
+        """Return the first fact that the item needs and cannot get."""
         for need in item.needs:
             if need.fact in self.content_only and self.levels.get(need.fact, 0) < need.level:
                 return need
         return None
 
     def admits(self, item: LineOrEvent) -> bool:
-        """Whether it could play for this character, knowledge aside."""
+        """Return whether it could play for this character, knowledge aside."""
         if not is_for(item, self.character, self.project):
             return False
         if isinstance(item, Event):
-            return not gates_clash(item.gates)
+            return not gates_conflict(item.gates)
         return not (
-            self.speakers.clash(item) or skipped_as_greeting(item.when, self.profile) or item.id in self._barred
+            self.speakers.conflict(item) or skipped_as_greeting(item.when, self.profile) or item.id in self._barred
         )
 
     def can_play(self, item: LineOrEvent) -> bool:
         return self.admits(item) and not self.missing(item) and self.can_answer(item)
 
     def can_answer(self, item: LineOrEvent) -> bool:
-        """For a reply to being confronted: whether any of its speakers can be."""
+        """Return False for a reply to being confronted if none of its speakers can be."""
         if isinstance(item, Event) or not item.when.outcome:
             return True
-        npcs = [self.project.npcs[npc] for npc in self.speakers.of(item).speakers]
+        npcs = [self.project.npcs[npc] for npc in self.speakers.of(item).relationships]
         return not npcs or any(not npc.declared or self.grounds(npc) for npc in npcs)
 
-    def grounds(self, npc: Npc) -> set[str]:
-        """The ways in which the NPC can come to be confronted: "secret", "lie" and "triangle"."""
-        ways = {
-            "triangle": self.project.triangles_of(npc.id),
-            "secret": any(self.can_learn(fact, EVIDENCE_LEVEL) for fact in npc.secrets),
-            "lie": next(self.exposures(npc), None),
-        }
-        return {way for way, is_open in ways.items() if is_open}
+    def grounds(self, npc: Npc) -> list[Ground]:
+        """Return the grounds on which the NPC can come to be confronted."""
+        return [
+            ground
+            for ground in possible_grounds(self.project, npc)
+            if not self.missing(ground) and (not ground.takes_a_lie or any(self.exposures(npc)))
+        ]
 
     def exposures(self, npc: Npc) -> Iterator[tuple[str, str]]:
-        """Each fact that the NPC can tell, with one that can prove it false."""
+        """Yield each fact that the NPC can tell, with one that can prove it false."""
         for told, others in self.project.contradictions.items():
             if (npc.id, told) in self._told:
                 yield from (
@@ -159,7 +158,7 @@ class Reach:
         for fact, level in item.grants:
             if fact in self.project.contradictions:
                 if isinstance(item, Line) and not item.when.by_player:
-                    self._told.update((npc, fact) for npc in self.speakers.of(item).speakers)
+                    self._told.update((npc, fact) for npc in self.speakers.of(item).relationships)
                 elif isinstance(item, Event) and item.source in PROOF:
                     self._proved.add(fact)
             self._raise(fact, level, item)
@@ -181,7 +180,7 @@ class Reach:
         return {fact: index for index, fact in enumerate(self.project.granted_by)}
 
     def on_the_way(self, item: LineOrEvent) -> int:
-        """The facts that every route to the item's needs passes through, as a mask of `bits`.
+        """Return the facts that every route to the item's needs passes through, as a mask of `bits`.
 
         Knowledge fades no further than `suspects`, so these are still suspected whenever the item can play.
         """

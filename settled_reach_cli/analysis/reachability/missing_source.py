@@ -12,14 +12,14 @@ def label(item: LineOrEvent) -> str:
     return f"the event {item.id}" if isinstance(item, Event) else item.id
 
 
-class BrokenLinks:
+class MissingSources:
     def __init__(self, reach: Reach, later: Reach | None = None) -> None:
         """For what is only dormant, `later` is the reach in which it plays, and that is the route to explain."""
         self._reach, self._later = reach, later
         self._roots: dict[FactGate, tuple[FactGate, str, str]] = {}
 
     def explain(self, need: FactGate) -> tuple[str, str]:
-        """What is wrong, and the cure."""
+        """Return what is wrong, and the cure."""
         root, why, cure = self._root(need)
         if root == need:
             return why, cure
@@ -29,7 +29,7 @@ class BrokenLinks:
         return f"It comes from {label(source)}, which needs {between}{onward}. {why}", cure
 
     def _sources(self, need: FactGate) -> list[LineOrEvent]:
-        """What grants it high enough, the nearest to playing first."""
+        """Return what grants it high enough, the nearest to playing first."""
         reach, later = self._reach, self._later
         route = later and later.supporter.get((need.fact, need.level))
         if isinstance(route, Line | Event):
@@ -64,7 +64,7 @@ class BrokenLinks:
         return self._roots[next(iter(path), need)]
 
     def _loop(self, loop: list[FactGate], path: dict[FactGate, LineOrEvent]) -> tuple[str, str]:
-        """A secret that deepens in steps needs its own fact at each, so a way in that is too low is the real fault."""
+        """Return the fault and its cure. A secret that deepens in steps is a loop too, whose way in may be too low."""
         for need in loop:
             level = self._reach.levels.get(need.fact, Level.NONE)
             way_in = self._reach.supporter.get((need.fact, level))
@@ -81,7 +81,7 @@ class BrokenLinks:
         return why, "Break the cycle with a source that needs none of them"
 
     def _last(self, fact: str, level: Level) -> str:
-        """Of those that grant it at this level, the furthest along the story is the likeliest to be meant higher."""
+        """Return the last in the story to grant it at this level, which is the likeliest to be meant higher."""
         return next(label(item) for item in reversed(self._reach.played) if (fact, level) in item.grants)
 
     def _dead_end(self, need: FactGate, sources: list[LineOrEvent]) -> tuple[str, str]:

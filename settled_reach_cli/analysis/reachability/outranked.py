@@ -5,20 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, product
 
 from settled_reach_cli.analysis.reachability.learnable import Reach
-from settled_reach_cli.engine.conditions import TIERS, TRUST_LEVEL, open_trusts
-from settled_reach_cli.engine.selection import greeting_rank
+from settled_reach_cli.engine.conditions import TIERS, TRUST_LEVEL, can_be_active, open_trusts
+from settled_reach_cli.engine.selection import Rank, greeting_rank
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, RelationshipGate
+from settled_reach_cli.model.gate import ANY_RELATIONSHIP
+from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, RelationshipGate, allowed_relationships
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING, Level, Relationship
 
-Standings = dict[str, Relationship]
+Allowed = dict[str, frozenset[Relationship]]  # by NPC
 _COMPARED = 8
 _LANDMARKS = 64  # facts on the way to a line that are looked at, so that a long chain stays linear
-
-
-def _standings(gates: Iterable[Gate]) -> Standings:
-    return {gate.npc: gate.state for gate in gates if isinstance(gate, RelationshipGate)}
 
 
 def _follows(gate: Gate, given: Iterable[Gate]) -> bool:
@@ -34,43 +31,44 @@ class _Given:
     def assures(self, gate: Gate) -> bool:
         if _follows(gate, self.gates):
             return True
-        if not isinstance(gate, FactGate):
-            return False
+        return bool(gate.needs) and all(map(self._knows, gate.needs)) and _follows(gate, gate.needs)
+
+    def _knows(self, need: FactGate) -> bool:
         reach = self.reach
-        if reach.start.get(gate.fact, 0) >= gate.level:
+        if reach.start.get(need.fact, 0) >= need.level:
             return True
-        passed = gate.level == Level.SUSPECTS and self.line.needs and gate.fact in reach.bits
-        return bool(passed and reach.on_the_way(self.line) >> reach.bits[gate.fact] & 1)
+        if need.level != Level.SUSPECTS or not self.line.needs or need.fact not in reach.bits:
+            return False
+        return bool(reach.on_the_way(self.line) >> reach.bits[need.fact] & 1)
 
     def covered_by(self, rivals: Iterable[Line]) -> list[Line] | None:
-        """Rivals of which at least one is eligible in every relationship that the line leaves open."""
-        fixed = _standings(self.gates)
+        """Return rivals of which at least one is eligible in every relationship that the line leaves open."""
+        possible = allowed_relationships(self.gates)
         partial = []
         for rival in rivals:
-            needs = _standings(rival.gates)
-            possible = all(
-                needs[gate.npc] == gate.state == fixed.get(gate.npc, gate.state)
-                for gate in rival.gates
-                if isinstance(gate, RelationshipGate)
-            )
-            if possible and all(isinstance(gate, RelationshipGate) or self.assures(gate) for gate in rival.gates):
-                left = {npc: state for npc, state in needs.items() if npc not in fixed}
+            if not all(gate.is_only_relationships or self.assures(gate) for gate in rival.gates):
+                continue
+            asked = allowed_relationships(gate for gate in rival.gates if gate.is_only_relationships)
+            shared = {npc: states & possible.get(npc, ANY_RELATIONSHIP) for npc, states in asked.items()}
+            if all(shared.values()):
+                left = {npc: states for npc, states in shared.items() if states != possible.get(npc, ANY_RELATIONSHIP)}
                 if not left:
                     return [rival]
                 partial.append((rival, left))
         return _cover(partial)
 
 
-def _cover(partial: list[tuple[Line, Standings]]) -> list[Line] | None:
+def _cover(partial: list[tuple[Line, Allowed]]) -> list[Line] | None:
+    """Return rivals that between them fit every choice of relationships, given what each still asks."""
     if whole := next((rival for rival, left in partial if not left), None):
         return [whole]
     # If some state of an NPC appears in no rival, choosing it escapes every rival that names that NPC.
     while partial:
-        states = defaultdict(set)
+        named: dict[str, set[Relationship]] = defaultdict(set)
         for _, left in partial:
-            for npc, state in left.items():
-                states[npc].add(state)
-        escapable = {npc for npc, named in states.items() if len(named) < len(Relationship)}
+            for npc, states in left.items():
+                named[npc] |= states
+        escapable = {npc for npc, states in named.items() if states != ANY_RELATIONSHIP}
         if not escapable:
             break
         partial = [(rival, left) for rival, left in partial if escapable.isdisjoint(left)]
@@ -80,9 +78,9 @@ def _cover(partial: list[tuple[Line, Standings]]) -> list[Line] | None:
     found = []
     for state in Relationship:
         rest = [
-            (rival, {k: v for k, v in left.items() if k != npc})
+            (rival, {other: states for other, states in left.items() if other != npc})
             for rival, left in partial
-            if left.get(npc, state) == state
+            if state in left.get(npc, ANY_RELATIONSHIP)
         ]
         if (part := _cover(rest)) is None:
             return None
@@ -116,7 +114,7 @@ class _Rivals:
             alike.append(line)
 
     def of(self, line: Line, names: list[str]) -> list[Line]:
-        """Those that compete wherever the line does, and need no fact that it might lack."""
+        """Return those that compete wherever the line does, and need no fact that it might lack."""
         when = line.when
         facts = [None, *[need.fact for need in when.needs]]
         mask = self._suspected & self._reach.on_the_way(line) if self._suspected and self._reach else 0
@@ -132,14 +130,14 @@ class _Rivals:
 
 
 def _thought_pools(project: Project) -> Iterator[tuple[str, list[list[Line]]]]:
-    """Each character's thoughts on each trigger, in groups from the highest priority down."""
+    """Yield each character's thoughts on each trigger, in groups from the highest priority down."""
     for (kind, _), pool in project.pools.items():
         for character in project.characters if kind == "trigger" else ():
             theirs = (line for line in pool if line.when.character == character)
             yield character, [list(group) for _, group in groupby(theirs, lambda line: line.priority)]
 
 
-def shadowed_thoughts(project: Project, reaches: dict[str, Reach]) -> Iterator[tuple[Line, list[Line]]]:
+def outranked_thoughts(project: Project, reaches: dict[str, Reach]) -> Iterator[tuple[Line, list[Line]]]:
     names = list(project.granted_by)
     for character, groups in _thought_pools(project):
         reach = reaches[character]
@@ -154,7 +152,7 @@ def shadowed_thoughts(project: Project, reaches: dict[str, Reach]) -> Iterator[t
 
 
 def tied_reveals(project: Project, path: str | None = None) -> Iterator[tuple[Line, Line]]:
-    """Each thought, or each in one file, that ties with one whose gates it strictly tightens; and that one."""
+    """Yield each thought, or each in one file, with one that it ties with and whose gates it strictly tightens."""
     for _, groups in _thought_pools(project):
         for group in groups:
             asked = [line for line in group if path in (None, line.origin.path)]
@@ -169,8 +167,8 @@ def tied_reveals(project: Project, path: str | None = None) -> Iterator[tuple[Li
                         break
 
 
-def shadowed_greetings(project: Project, reaches: dict[str, Reach]) -> Iterator[tuple[Line, list[Line]]]:
-    """Under `greeting_first`. Any other dialogue can be reached by a follow-up, where nothing outranks it."""
+def outranked_greetings(project: Project, reaches: dict[str, Reach]) -> Iterator[tuple[Line, list[Line]]]:
+    """Yield each greeting that `greeting_first` always pushes out, with its rivals."""
     for line in project.lines:
         when = line.when
         # A stranger can always hear a public greeting, unless trust or a relationship rules strangers out.
@@ -178,7 +176,7 @@ def shadowed_greetings(project: Project, reaches: dict[str, Reach]) -> Iterator[
             "public" in when.access
             and GREETING in when.situations
             and not when.by_player
-            and (when.trust != "surface" or when.gates is not when.needs)
+            and (when.trust != "surface" or not when.has_only_fact_gates)
         ):
             rivals = _greeting_cover(project, line, reaches)
             if rivals:
@@ -189,11 +187,11 @@ def _greeting_cover(project: Project, line: Line, reaches: dict[str, Reach]) -> 
     when, found = line.when, []
     others = set(when.situations) - {GREETING}
     for reach in (each for each in reaches.values() if each.can_play(line)):
-        for name, relationships in reach.speakers.of(line).speakers.items():
+        for name, relationships in reach.speakers.of(line).relationships.items():
             npc = project.npcs[name]
             for relationship in relationships:
-                follow_up = others - ({"investigation"} if relationship != Relationship.PERSON_OF_INTEREST else set())
-                if follow_up or greeting_rank(when, TIERS[relationship]) > 1:
+                follow_up = any(can_be_active(situation, relationship) for situation in others)
+                if follow_up or greeting_rank(when, TIERS[relationship]) == Rank.CLOSER_GREETING:
                     return None
                 known = EntityGate(npc.id, TRUST_LEVEL[when.trust])
                 given = _Given(line, reach, (RelationshipGate(npc.id, relationship), known))
@@ -213,10 +211,10 @@ def _closer_greetings(
         when = rival.when
         if (
             GREETING in when.situations
-            and greeting_rank(when, TIERS[relationship]) > 1
+            and greeting_rank(when, TIERS[relationship]) == Rank.CLOSER_GREETING
             and not (rival.once or when.by_player or when.outcome)
             and when.location in (None, location)
-            and when.character in (None, given.reach.character)
+            and when.is_heard_by(given.reach.character)
             and when.trust in open_trusts(relationship, known)
         ):
             yield rival

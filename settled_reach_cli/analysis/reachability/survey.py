@@ -1,15 +1,17 @@
 """The quick look at every line that lint, the graph and the proofs all start from."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from typing import Any, TypeVar
 
-from settled_reach_cli.analysis.reachability.conflicts import Cause, SpeakerIndex, gates_clash
+from settled_reach_cli.analysis.reachability.cause import Cause, Reason
+from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict
 from settled_reach_cli.analysis.reachability.learnable import Reach, content_only_facts, doubtful_facts, is_for
-from settled_reach_cli.analysis.reachability.missing_source import BrokenLinks
-from settled_reach_cli.analysis.reachability.outranked import shadowed_greetings, shadowed_thoughts
+from settled_reach_cli.analysis.reachability.missing_source import MissingSources
+from settled_reach_cli.analysis.reachability.outranked import outranked_greetings, outranked_thoughts
 from settled_reach_cli.engine.conditions import skipped_as_greeting
-from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
+from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.model.config import INTENDED, Profile
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, When
 from settled_reach_cli.model.gates import FactGate
@@ -17,13 +19,13 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.model.wording import listing
 
-DORMANT_RULES = ("dormant-greeting", "dormant-chain")
 SKIPPED = Cause(
-    "dormant-greeting",
+    Reason.GREETING_SKIPPED,
     "The game skips every line tagged greeting, for now.",
     "It will play once the game supports greetings; `--engine intended` shows how.",
     ("situation",),
 )
+T = TypeVar("T")
 _EXTERNAL = "If game code grants it, mark the fact `external: true`."
 
 
@@ -33,7 +35,7 @@ class Survey:
     def __init__(
         self, project: Project, profile: Profile | None = None, earlier: "Survey | None" = None, strict: bool = False
     ) -> None:
-        """`earlier` is from before an edit, and saves work. `strict` gives a slip no benefit of the doubt."""
+        """`earlier` is from before an edit, and saves work. `strict` gives a typo no benefit of the doubt."""
         self.project = project
         self.profile = project.config.engine if profile is None else profile
         self.speakers: SpeakerIndex = SpeakerIndex(project, earlier.speakers if earlier else None)
@@ -42,22 +44,30 @@ class Survey:
         self.content_only = content_only - self.doubted
         self.focus: str | None = None
         self.lines: Sequence[Line] = project.lines  # those to report on
-        self._links: dict[tuple[Reach, bool], BrokenLinks] = {}
+        self._missing_sources: dict[tuple[Reach, bool], MissingSources] = {}
+        self._cache: dict[Callable[[Survey], Any], Any] = {}
         self._causes: dict[When, Cause | None] = {}
         self.reach_intended = self._reaches(INTENDED, ())
-        thoughts = self._by_id(shadowed_thoughts(project, self.reach_intended))
-        greetings = self._by_id(shadowed_greetings(project, self.reach_intended))
-        shadowed = thoughts | greetings
-        if any(project.lines_by_id[line].grants for line in shadowed):
-            self.reach_intended = self._reaches(INTENDED, shadowed)
-        self.shadowed = shadowed if self.profile.greeting_first or not self.profile.greeting else thoughts
+        thoughts = self._by_id(outranked_thoughts(project, self.reach_intended))
+        greetings = self._by_id(outranked_greetings(project, self.reach_intended))
+        outranked = thoughts | greetings
+        if any(project.lines_by_id[line].grants for line in outranked):
+            self.reach_intended = self._reaches(INTENDED, outranked)
+        self.outranked = outranked if self.profile.greeting_first or not self.profile.greeting else thoughts
         greeting_grants = any(
             isinstance(item, Line) and skipped_as_greeting(item.when, self.profile) for item in project.givers
         )
-        self._same_knowledge = not greeting_grants and len(self.shadowed) == len(shadowed)
+        self._same_knowledge = not greeting_grants and len(self.outranked) == len(outranked)
+
+    def cached(self, build: Callable[["Survey"], T]) -> T:
+        """Return `build(self)`, worked out once."""
+        if build not in self._cache:
+            self._cache[build] = build(self)
+        result: T = self._cache[build]
+        return result
 
     def focused_on(self, path: str | None) -> "Survey":
-        """The same survey, reporting on the lines of one file, or with None on all of them again."""
+        """Return the same survey, reporting on the lines of one file, or with None on all of them again."""
         other = copy(self)
         other.__dict__.pop("stopped", None)
         other.focus = path
@@ -76,31 +86,31 @@ class Survey:
 
     @cached_property
     def reach_in_use(self) -> dict[str, Reach]:
-        """Each character's reach under the profile in use."""
+        """Return each character's reach under the profile in use."""
         if self.profile == INTENDED:
             return self.reach_intended
         if self._same_knowledge:
-            return {name: reach.under(self.profile, self.shadowed) for name, reach in self.reach_intended.items()}
-        return self._reaches(self.profile, self.shadowed)
+            return {name: reach.under(self.profile, self.outranked) for name, reach in self.reach_intended.items()}
+        return self._reaches(self.profile, self.outranked)
 
     @cached_property
-    def stopped(self) -> dict[str, list[tuple[LineOrEvent, Cause]]]:
-        """The lines and events that do not play, by the rule that says why."""
-        found: dict[str, list[tuple[LineOrEvent, Cause]]] = {}
+    def stopped(self) -> dict[Reason, list[tuple[LineOrEvent, Cause]]]:
+        """Return the lines and events that do not play, by the reason."""
+        found: dict[Reason, list[tuple[LineOrEvent, Cause]]] = {}
         items: list[LineOrEvent] = [*self._suspects(), *self.project.events.values()]
         for item in items:
             if cause := self.cause(item):
-                found.setdefault(cause.rule, []).append((item, cause))
+                found.setdefault(cause.reason, []).append((item, cause))
         return found
 
     def _suspects(self) -> Iterator[Line]:
-        """Leaves out, cheaply, the many lines that nothing could stop for any character."""
+        """Yield the lines that something could stop. This leaves most out, cheaply."""
         levels = [reach.levels for reach in self.reach_in_use.values()]
         least = {fact: min([each.get(fact, 0) for each in levels]) for fact in self.content_only}
-        clash, shadowed = self.speakers.clash, self.shadowed
+        conflict, outranked = self.speakers.conflict, self.outranked
         for line in self.lines:
             when = line.when
-            if GREETING in when.situations or when.outcome or line.id in shadowed or clash(line):
+            if GREETING in when.situations or when.outcome or line.id in outranked or conflict(line):
                 yield line
                 continue
             for need in when.needs:
@@ -109,21 +119,23 @@ class Survey:
                     break
 
     def cause(self, item: LineOrEvent) -> Cause | None:
-        """Why it does not play under the profile in use, if that is plain without a search."""
+        """Return why it does not play under the profile in use, if that is plain without a search."""
         if isinstance(item, Event):
-            return gates_clash(item.gates) or self._unmet_need(item)
+            return gates_conflict(item.gates) or self._unmet_need(item)
         when = item.when
         if when not in self._causes:
-            cause = self.speakers.clash(item) or ((when.needs or when.outcome) and self._unmet_need(item)) or None
-            dormant = cause is None or cause.rule == "dormant-chain"
+            cause = self.speakers.conflict(item)
+            if cause is None and (when.needs or when.outcome):
+                cause = self._unmet_need(item)
+            dormant = cause is None or cause.is_dormant
             self._causes[when] = SKIPPED if dormant and skipped_as_greeting(when, self.profile) else cause
         cause = self._causes[when]
-        if item.id in self.shadowed and (cause is None or cause.rule in DORMANT_RULES):
-            return _shadow(item, self.shadowed[item.id])
+        if item.id in self.outranked and (cause is None or cause.is_dormant):
+            return _outranked_by(item, self.outranked[item.id])
         return cause
 
     def cause_for(self, line: Line, character: str) -> Cause | None:
-        """Why this one character can never get what the line needs, under either profile."""
+        """Return why this one character can never get what the line needs, under either profile."""
         reach = self.reach_intended[character]
         if need := reach.missing(line):
             message = f"It needs {need}, which the {character} never reaches."
@@ -162,20 +174,20 @@ class Survey:
         self, message: str, need: FactGate, reach: Reach, dormant: bool, at: tuple[str | int, ...]
     ) -> Cause:
         later = self.reach_intended[reach.character] if dormant else None
-        why, cure = self._links.setdefault((reach, dormant), BrokenLinks(reach, later)).explain(need)
+        why, cure = self._missing_sources.setdefault((reach, dormant), MissingSources(reach, later)).explain(need)
         return Cause(
-            "dormant-chain" if dormant else "unobtainable-fact", f"{message} {why}", f"{cure}. {_EXTERNAL}", at
+            Reason.WAITS_ON_GREETING if dormant else Reason.OUT_OF_REACH, f"{message} {why}", f"{cure}. {_EXTERNAL}", at
         )
 
     def _unconfronted(self, line: Line, reach: Reach, dormant: bool) -> Cause:
-        npcs = [self.project.npcs[npc] for npc in self.speakers.of(line).speakers]
+        npcs = [self.project.npcs[npc] for npc in self.speakers.of(line).relationships]
         names = listing((npc.name for npc in npcs), "or", 3)
-        for secret in (fact for npc in npcs for fact in npc.secrets):
-            need = FactGate(secret, EVIDENCE_LEVEL)
+        grounds = (ground for npc in npcs for ground in possible_grounds(self.project, npc))
+        if need := next(filter(None, map(reach.missing, grounds)), None):
             message = f"It answers a confrontation, and confronting {names} takes {need}, which is out of reach."
             return self._out_of_reach(message, need, reach, dormant, ("outcome",))
         return Cause(
-            "dormant-chain" if dormant else "impossible-gate",
+            Reason.WAITS_ON_GREETING if dormant else Reason.CONFLICT,
             f"It answers a confrontation, but {names} has no `secrets`, is in no triangle, and cannot be "
             f"caught in a lie{' yet' if dormant else ''}.",
             "Give them a secret, a triangle or a lie that can be exposed, or remove the outcome.",
@@ -184,12 +196,12 @@ class Survey:
         )
 
 
-def _shadow(line: Line, rivals: list[Line]) -> Cause:
+def _outranked_by(line: Line, rivals: list[Line]) -> Cause:
     if line.is_monologue:
         names = listing((f"{rival.id} (priority {rival.priority})" for rival in rivals), "or", 5)
         top = max(rival.priority for rival in rivals)
         return Cause(
-            "shadowed-line",
+            Reason.OUTRANKED,
             f"It never plays: whenever it is eligible at priority {line.priority}, so is {names}.",
             f"Give it `priority: {top + 1}`, or make the other {'line' if len(rivals) == 1 else 'lines'} "
             f"`once: true` or more tightly gated.",
@@ -197,7 +209,7 @@ def _shadow(line: Line, rivals: list[Line]) -> Cause:
         )
     names = listing((rival.id for rival in rivals), "or", 5)
     return Cause(
-        "shadowed-line",
+        Reason.OUTRANKED,
         f"Once greetings play, it still never will: it is reached only as public, and {names} always pushes it out.",
         "Give it the tier that it is meant for, such as peer or insider.",
         ("access",),

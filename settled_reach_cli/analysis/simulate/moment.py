@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.actions import Set
-from settled_reach_cli.engine.conditions import Moment
+from settled_reach_cli.engine.conditions import Cue, Moment
 from settled_reach_cli.engine.selection import (
-    Cue,
     Odds,
     dialogue_odds,
     monologue_odds,
@@ -23,7 +22,7 @@ from settled_reach_cli.engine.state import REPEATED_VISIT, State
 from settled_reach_cli.engine.step import step
 from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.gates import AttributeGate, FactGate, RelationshipGate
+from settled_reach_cli.model.gates import GAMES_PREREQUISITES
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, NOWHERE, PLAYER, Level, Phase, Relationship
 
@@ -73,7 +72,7 @@ class Simulation(NamedTuple):
 
 
 def stand_in(project: Project, role: str) -> Npc:
-    """Nobody in particular, who has this role."""
+    """Return an NPC who has this role and is nobody in particular."""
     roles = {*project.roles, *(name for kind, name in project.pools if kind == "role")} - {""}
     pick("role", role, dict.fromkeys(sorted(roles | {ANY_ROLE})))
     if role in project.npcs and not project.npcs[role].origin:
@@ -206,7 +205,7 @@ def simulate(start: State, asked: Question) -> Simulation:
 
 
 def _additions(line: Line, state: State, plays: bool) -> Iterator[str]:
-    """For a line that plays, the added keys that let it; for one that a single gate stopped, that gate if added."""
+    """Yield the added keys that let the line play; or, if a single gate stopped it, that gate's key if added."""
     when = line.when
     keys = {
         "npc": when.npc and plays,
@@ -215,15 +214,9 @@ def _additions(line: Line, state: State, plays: bool) -> Iterator[str]:
         "once": line.once and line.id in state.spent,
     }
     yield from (key for key, matters in keys.items() if matters)
-    names = {
-        "EntityGate": "entities",
-        "SeenGate": "entities",
-        "NpcKnowsGate": "npc_knows",
-        "KnowsThatGate": "knows_that",
-    }
     for gate in when.gates:
-        if not isinstance(gate, FactGate | RelationshipGate | AttributeGate) and (plays or not gate.holds(state)):
-            yield names[type(gate).__name__]
+        if gate.key not in GAMES_PREREQUISITES and (plays or not gate.holds(state)):
+            yield gate.key
 
 
 def _assumptions(odds: Odds, near: list[Line], now: Moment | None) -> Iterator[str]:

@@ -1,3 +1,4 @@
+from settled_reach_cli.analysis.reachability.cause import Reason
 from settled_reach_cli.lint.rule import Rule, from_survey
 from settled_reach_cli.model.vocabulary import Severity
 
@@ -48,5 +49,5 @@ RULE = Rule(
     ),
     bad=BAD,
     good=GOOD,
-    check=from_survey("dormant-chain"),
+    check=from_survey("dormant-chain", Reason.WAITS_ON_GREETING),
 )

@@ -1,6 +1,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from settled_reach_cli.analysis.reachability.cause import Reason
 from settled_reach_cli.analysis.reachability.greeting_fallback import heard_instead
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule
@@ -33,7 +34,7 @@ _HELP = "Nothing needs changing. To hear it as it will play, use `--engine inten
 
 
 def check(survey: Survey) -> Iterator[Problem]:
-    for line, _ in survey.stopped.get("dormant-greeting", ()):
+    for line, _ in survey.stopped.get(Reason.GREETING_SKIPPED, ()):
         assert isinstance(line, Line)
         message, cure = _MESSAGE, _HELP
         if len(line.when.situations) > 1:

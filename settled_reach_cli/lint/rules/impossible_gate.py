@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.conflicts import clash_with
+from settled_reach_cli.analysis.reachability.cause import Reason
+from settled_reach_cli.analysis.reachability.conflicts import conflict_with
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule, from_survey
 from settled_reach_cli.loading.build.infer_npcs import is_surely
@@ -28,13 +29,13 @@ lines:
 
 
 def check(survey: Survey) -> Iterator[Problem]:
-    yield from from_survey("impossible-gate")(survey)
+    yield from from_survey("impossible-gate", Reason.CONFLICT)(survey)
     project = survey.project
     # With no registry, someone else of the role might say it; but it is hardly what the writer meant.
     for line in project.lines if project.owners else ():
-        if line.gates is not line.needs and line.id in project.owners and not survey.speakers.of(line).clash:
+        if not line.when.has_only_fact_gates and line.id in project.owners and not survey.speakers.of(line).conflict:
             npc = project.npcs[project.owners[line.id]]
-            if is_surely(npc, line) and (cause := clash_with(line.when, npc)):
+            if is_surely(npc, line) and (cause := conflict_with(line.when, npc)):
                 message = f"This seems to be {npc.name}'s line, and they can never say it. {cause.message}"
                 yield Problem(
                     "impossible-gate", line.origin.at(*cause.at), message, cause.help, line.id, Severity.WARNING

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, pools
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.conditions import OUTCOMES
+from settled_reach_cli.engine.confrontation import Ground
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import Problem
@@ -64,7 +65,7 @@ def check(survey: Survey) -> Iterator[Problem]:
             name for name in ways if not any(_answers(survey, line, npc, name, ways[name]) for line in replies)
         ]
         if unanswered and not may_have_unread_lines(project, npc):
-            grounds = listing((_GROUNDS[way] for way in sorted(ways[unanswered[0]])), "or")
+            grounds = listing(dict(sorted((each.name, each.occasion) for each in ways[unanswered[0]])).values(), "or")
             by = f" by the {listing(unanswered)}" if len(unanswered) < len(project.characters) else ""
             yield Problem(
                 "missing-outcome",
@@ -77,12 +78,10 @@ def check(survey: Survey) -> Iterator[Problem]:
             )
 
 
-_GROUNDS = {"secret": "with a secret", "lie": "over a lie", "triangle": "when their triangle boils over"}
-
-
-def _answers(survey: Survey, line: Line, npc: Npc, character: str, ways: set[str]) -> bool:
-    relationships = survey.speakers.of(line).speakers.get(npc.id, ())
-    heard = Relationship.PERSON_OF_INTEREST in relationships if ways == {"lie"} else bool(relationships)
+def _answers(survey: Survey, line: Line, npc: Npc, character: str, ways: list[Ground]) -> bool:
+    relationships = survey.speakers.of(line).relationships.get(npc.id, ())
+    caught_first = all(each.takes_a_lie for each in ways)
+    heard = Relationship.PERSON_OF_INTEREST in relationships if caught_first else bool(relationships)
     return heard and survey.reach_in_use[character].can_play(line)
 
 

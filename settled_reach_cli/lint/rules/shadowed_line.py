@@ -1,3 +1,4 @@
+from settled_reach_cli.analysis.reachability.cause import Reason
 from settled_reach_cli.lint.rule import Rule, from_survey
 from settled_reach_cli.model.vocabulary import Severity
 
@@ -46,5 +47,5 @@ RULE = Rule(
     ),
     bad=BAD,
     good=GOOD,
-    check=from_survey("shadowed-line"),
+    check=from_survey("shadowed-line", Reason.OUTRANKED),
 )

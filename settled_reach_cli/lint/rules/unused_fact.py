@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.engine.confrontation import facts_in_grounds
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gates import KnowsThatGate, NpcKnowsGate
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
@@ -39,15 +39,14 @@ def check(survey: Survey) -> Iterator[Problem]:
     if "facts" in project.inferred or project.has_unopened_file:
         return
     unused = project.facts.keys() - {need.fact for need in project.needs}
-    unused -= project.contradictions.keys() | project.unread_words()
-    unused -= {fact for npc in project.npcs.values() for fact in npc.secrets}
+    unused -= facts_in_grounds(project) | project.unread_words()
     unused -= {fact for triangle in project.triangles.values() for fact in triangle.facts}
     if unused:
         unused -= {
             grant.fact for item in project.givers if isinstance(item, Line) and item.lie for grant in item.grants
         }
         gates = (gate for item in project.gated for gate in item.gates)
-        unused -= {gate.fact for gate in gates if isinstance(gate, NpcKnowsGate | KnowsThatGate)}
+        unused -= {fact for gate in gates for fact in gate.facts}
     for fact in project.facts.values():
         if fact.id in unused:
             yield Problem(

@@ -1,0 +1,114 @@
+"""What every kind of prerequisite answers, so that nothing else has to ask what kind it is."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+
+from settled_reach_cli.model.vocabulary import Level, Relationship
+
+if TYPE_CHECKING:
+    from settled_reach_cli.model.gates import FactGate, Gate
+
+Data = Mapping[str, Any]
+NpcId = Callable[[str], str]  # from a name as typed, to the NPC's full id
+ANY_RELATIONSHIP = frozenset(Relationship)
+
+
+class GateState(Protocol):
+    """What a gate may ask of a state."""
+
+    def fact_level(self, fact: str) -> Level: ...
+    def entity_level(self, npc: str) -> Level: ...
+    def in_view(self, npc: str) -> bool: ...
+    def has_seen(self, npc: str) -> bool: ...
+    def relationship(self, npc: str) -> Relationship: ...
+    def attribute(self, npc: str, key: str) -> frozenset[str]: ...
+    def npc_level(self, npc: str, fact: str) -> Level: ...
+    def knows_that(self, npc: str, fact: str) -> bool: ...
+
+
+class Names(Protocol):
+    """What a gate may ask of a project, to put itself in plain words."""
+
+    def name_of(self, who: str) -> str: ...
+    def description_of(self, fact: str) -> str: ...
+
+
+class BaseGate:
+    """Each answer is about the gate as a whole, so a gate made of other gates can work its own out from theirs.
+
+    That is why what it mentions (`facts`) is apart from what it requires (`needs`), and why it gives a set of
+    relationships rather than one. The defaults claim nothing, so they never make a line look dead.
+    """
+
+    __slots__ = ()
+    key: ClassVar[str]  # under `prerequisites`
+
+    @property
+    def is_settable(self) -> bool:
+        """Return whether game code may make it true or false at will."""
+        return True
+
+    @property
+    def is_only_relationships(self) -> bool:
+        """Return whether `relationships` is all that it asks."""
+        return False
+
+    @classmethod
+    @abstractmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "Gate | None":
+        """Return the gate that one entry under its key asks for, if it asks for one of this kind."""
+
+    @abstractmethod
+    def holds(self, state: GateState) -> bool: ...
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """Return what it needs, in words that follow "needs"."""
+
+    @abstractmethod
+    def explain(self, state: GateState) -> str:
+        """Return why it does not hold, in words that follow "it"."""
+
+    @abstractmethod
+    def in_words(self, names: Names) -> str:
+        """Return a sentence for someone who does not know the format, without its full stop."""
+
+    @property
+    @abstractmethod
+    def facts(self) -> tuple[str, ...]:
+        """Return every fact that it mentions."""
+
+    @property
+    @abstractmethod
+    def npcs(self) -> tuple[str, ...]:
+        """Return every NPC whom it mentions."""
+
+    @property
+    def needs(self) -> "tuple[FactGate, ...]":
+        """Return what the character is sure to know whenever it holds."""
+        return ()
+
+    @property
+    def relationships(self) -> Mapping[str, frozenset[Relationship]]:
+        """Return the relationships in which it can hold, for each NPC with whom it rules some out."""
+        return {}
+
+    @property
+    def watched(self) -> tuple[str, ...]:
+        """Return the NPCs of whom observing may make it hold."""
+        return ()
+
+    @property
+    def needs_sight(self) -> bool:
+        """Return whether only seeing the `watched` NPCs makes it hold."""
+        return False
+
+    def implies(self, other: "Gate") -> bool:
+        """Return whether `other` is sure to hold whenever this does."""
+        return other == self
+
+    def excludes(self, other: "Gate") -> bool:
+        """Return whether the two can never hold at once."""
+        theirs = other.relationships
+        return any(mine.isdisjoint(theirs.get(npc, ANY_RELATIONSHIP)) for npc, mine in self.relationships.items())
