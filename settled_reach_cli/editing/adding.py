@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.pools import Greeting, may_have_unread_lines, missing_greetings
+from settled_reach_cli.analysis.coverage.greetings import Greeting, missing_greetings
+from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines
 from settled_reach_cli.editing.commit import edited
 from settled_reach_cli.editing.mappings import Item, appended, block_items
 from settled_reach_cli.editing.rename_target import check_fact_id, names_of

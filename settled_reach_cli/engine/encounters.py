@@ -2,8 +2,7 @@
 
 from settled_reach_cli.engine.actions import Ask, Choose, Confront, StepError, Talk, WalkAway
 from settled_reach_cli.engine.conditions import OUTCOMES, Cue, Moment, moment
-from settled_reach_cli.engine.confrontation import grounds as grounds
-from settled_reach_cli.engine.confrontation import no_grounds
+from settled_reach_cli.engine.confrontation import grounds, no_grounds
 from settled_reach_cli.engine.gossip import volunteer
 from settled_reach_cli.engine.knowledge import apply, meet
 from settled_reach_cli.engine.occurrences import Kind

@@ -11,7 +11,7 @@ from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint import rules
 from settled_reach_cli.loading.schema.mentions import Mention
 from settled_reach_cli.model.content import Line, LineOrEvent
-from settled_reach_cli.model.problems import Edit, Fix, Problem
+from settled_reach_cli.model.problems import Fix, Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 
@@ -79,7 +79,7 @@ def mentions_of(project: Project, kind: str, names: Collection[str]) -> Iterator
 def respelling(project: Project, mention: Mention, name: str, safe: bool) -> Fix | None:
     """Return a fix that puts `name` in place of the mention, inside the same quotes."""
     from settled_reach_cli.loading.positions import span_of
+    from settled_reach_cli.loading.yaml.node_edits import respelling_in
 
     span = span_of(project, mention.origin)
-    at = project.files[span.path].text.rfind(mention.name, span.start, span.end)
-    return Fix(f"Write `{name}`", (Edit(at, at + len(mention.name), name),), safe) if at >= 0 else None
+    return respelling_in(project.files[span.path].text, span.start, span.end, mention.name, name, safe)

@@ -24,11 +24,6 @@ class Cursor(NamedTuple):
     siblings: dict[str, str]  # the plain `key: value` pairs beside it
 
     @property
-    def shape(self) -> SchemaNode:
-        """Return `schema_node`."""
-        return self.schema_node
-
-    @property
     def on_key(self) -> bool:
         return self.has_colon or (not self.is_value and self.schema_node.is_mapping)
 

@@ -46,10 +46,10 @@ def _about(survey: Survey, cursor: Cursor) -> Iterable[str]:
         case "rule" if word in all_rules():
             return [f"**{word}** {all_rules()[word].summary}", all_rules()[word].explanation]
     if cursor.on_key:
-        shape = cursor.shape.properties.get(word)
-        choices = f"Values: {listing(shape.choices, 'or')}." if shape and shape.choices else ""
-        return [_row(word, shape.description), _escaped(choices)] if shape else []
-    return [_row(cursor.keys[-1], cursor.shape.description)] if word in cursor.shape.choices else []
+        node = cursor.schema_node.properties.get(word)
+        choices = f"Values: {listing(node.choices, 'or')}." if node and node.choices else ""
+        return [_row(word, node.description), _escaped(choices)] if node else []
+    return [_row(cursor.keys[-1], cursor.schema_node.description)] if word in cursor.schema_node.choices else []
 
 
 def _line(survey: Survey, line: Line) -> Iterator[str]:

@@ -8,7 +8,7 @@ from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, places, topics_for
-from settled_reach_cli.scenarios.prompt_syntax import VERBS, shape_of
+from settled_reach_cli.scenarios.prompt_syntax import VERBS, schema_of
 from settled_reach_cli.scenarios.steps import OPEN_KINDS, values_in_use
 
 
@@ -16,7 +16,7 @@ def next_words(state: State, before: Sequence[str]) -> dict[str, str]:
     """Return what may be typed after these words of a step, each with a hint."""
     name, *rest = before
     if name in ("set", "expect"):
-        return _next_nested(state, shape_of(state.project, name), rest)
+        return _next_nested(state, schema_of(state.project, name), rest)
     verb = VERBS[name]
     if len(rest) > 1 and rest[-1] in verb.keys:
         return _names(state, rest[-1], before)
@@ -30,20 +30,20 @@ def next_words(state: State, before: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def _next_nested(state: State, shape: SchemaNode, words: list[str]) -> dict[str, str]:
+def _next_nested(state: State, schema_node: SchemaNode, words: list[str]) -> dict[str, str]:
     for word in words:
-        if not shape.takes_list:
-            if (inner := shape.child(word)) is None:
+        if not schema_node.takes_list:
+            if (inner := schema_node.child(word)) is None:
                 return {}
-            shape = inner
-    if shape.properties:
-        return {key: inner.description for key, inner in shape.properties.items()}
+            schema_node = inner
+    if schema_node.properties:
+        return {key: inner.description for key, inner in schema_node.properties.items()}
     if words[:1] == ["situations"]:
-        return {each: "" for each in shape.choices if each not in DERIVED}
-    kind = "location" if words == ["location"] else shape.key_kind or shape.kind
+        return {each: "" for each in schema_node.choices if each not in DERIVED}
+    kind = "location" if words == ["location"] else schema_node.key_kind or schema_node.kind
     if kind:
         return _names(state, kind, [])
-    return _without_hints(("true", "false") if "boolean" in shape.types else shape.choices)
+    return _without_hints(("true", "false") if "boolean" in schema_node.types else schema_node.choices)
 
 
 def _without_hints(names: Iterable[str]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.conditions import Cue
+from settled_reach_cli.engine.confrontation import grounds, no_grounds
 from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc
@@ -96,12 +97,12 @@ def _of_npc(key: str, npc: Npc, name: str, wanted: Any, state: State) -> str | N
         line = project.line(name)
         return _playable(line, wanted, _why_unsayable(line, npc, state))
     if key == "can_confront":
-        why = encounters.grounds(state, npc)
+        why = grounds(state, npc)
         if bool(why) == wanted:
             return None
         if why:
             return f"Expected no grounds to confront {npc.name}, but found some: {why}."
-        return f"Expected grounds to confront {npc.name}, but found none. {encounters.no_grounds(state, npc)}"
+        return f"Expected grounds to confront {npc.name}, but found none. {no_grounds(state, npc)}"
     values = {
         "relationship": standing.relationship,
         "mood": standing.mood,
@@ -123,7 +124,7 @@ def _why_unsayable(line: Line, npc: Npc, state: State) -> list[str]:
         return why_not_offered(line, now) if now and now.npc.id == npc.id else [f"needs an encounter with {npc.name}"]
     there = encounters.approached(state, npc)
     moments = [encounters.opening_moment(there, npc), encounters.follow_up_moment(there, npc)]
-    if encounters.grounds(there, npc):
+    if grounds(there, npc):
         moments.append(encounters.confronted_moment(there, npc))
     return min((why_not_said(line, now) for now in moments), key=len)
 

@@ -1,6 +1,7 @@
 """What the player could do now. Asking changes nothing."""
 
-from settled_reach_cli.engine.encounters import approached, follow_up_moment, grounds, options_moment
+from settled_reach_cli.engine.confrontation import grounds
+from settled_reach_cli.engine.encounters import approached, follow_up_moment, options_moment
 from settled_reach_cli.engine.selection import options, topics_on_offer
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import why_not_happen

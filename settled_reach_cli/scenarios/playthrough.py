@@ -62,12 +62,6 @@ class Playthrough:
     def played(self) -> list[PlayedStep]:
         return [taken for taken, _ in self._history()]
 
-    @property
-    def beat(self) -> PlayedStep | None:
-        return self.latest
-
-    beats = played
-
     def as_scenario(self, name: str, description: str = "") -> dict[str, Any]:
         """Return a scenario that names each line that played and expects each change, so it replays as a test."""
         state = self.state

@@ -78,7 +78,7 @@ def typed_step(state: State, text: str) -> Step:
     words = words_of(text)
     verb, *rest = ["choose", *words] if _NUMBER.fullmatch(words[0]) else [words[0].lower(), *words[1:]]
     if verb in ("set", "expect"):
-        return checked_step(state.project, {verb: _nested(shape_of(state.project, verb), rest, [verb])})
+        return checked_step(state.project, {verb: _nested(schema_of(state.project, verb), rest, [verb])})
     return checked_step(state.project, _step(state, verb, *_split_arguments(verb, rest)))
 
 
@@ -143,19 +143,19 @@ def _scalar(word: str) -> object:
     return int(word) if _NUMBER.fullmatch(word) else {"true": True, "false": False}.get(word, word)
 
 
-def shape_of(project: Project, verb: str) -> SchemaNode:
-    return content_validator(project.config).shape.properties["steps"].properties[verb]
+def schema_of(project: Project, verb: str) -> SchemaNode:
+    return content_validator(project.config).root.properties["steps"].properties[verb]
 
 
-def _nested(shape: SchemaNode, words: list[str], before: list[str]) -> Any:
+def _nested(schema_node: SchemaNode, words: list[str], before: list[str]) -> Any:
     """Return {mood: {ada: warm}} for `mood ada warm`. The schema says how deep the keys go."""
-    if not (shape.properties or shape.values):
-        if shape.takes_list and (words or before[0] == "set"):
+    if not (schema_node.properties or schema_node.values):
+        if schema_node.takes_list and (words or before[0] == "set"):
             return words
         if len(words) == 1:
-            return words[0] if shape.is_text else _scalar(words[0])
+            return words[0] if schema_node.is_text else _scalar(words[0])
     elif words:
-        inner = shape.values or pick(f"`{before[0]}` key", words[0], shape.properties)
+        inner = schema_node.values or pick(f"`{before[0]}` key", words[0], schema_node.properties)
         return {words[0]: _nested(inner, words[1:], [*before, words[0]])}
     wanted = "one word" if words else "something more"
     raise SrError(f"{shown(' '.join(before))} needs {wanted} after it.", "Tab shows what can come next.")

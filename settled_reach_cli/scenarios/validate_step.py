@@ -30,4 +30,4 @@ def step_from_yaml(project: Project, text: str) -> Step:
 
 
 def npcs_named(project: Project, step: Step) -> list[str]:
-    return sorted(names_in([{"steps": [step]}], content_validator(project.config).shape).get("npc", ()))
+    return sorted(names_in([{"steps": [step]}], content_validator(project.config).root).get("npc", ()))

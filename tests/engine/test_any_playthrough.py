@@ -170,21 +170,21 @@ class Playing(RuleBasedStateMachine):
                     assert trace(state, who, fact)[-2:] == [first.teller, who]
 
     def teardown(self):
-        if getattr(self, "now", None) and self.now.beat:
+        if getattr(self, "now", None) and self.now.latest:
             self.finished.append(self.now)
 
 
 def test_the_laws_hold_and_each_playthrough_replays_under_another_hash_seed():
     Playing.finished = finished = []
     run_state_machine_as_test(Playing, settings=settings(max_examples=30, stateful_step_count=40))
-    kinds = {each.kind for now in finished for beat in now.beats for each in beat.happened}
+    kinds = {each.kind for now in finished for beat in now.played for each in beat.happened}
     assert kinds >= {"said", "thought", "chose", "told", "contradiction", "caught", "confronted", "pressure", "waited"}
     wanted = {}
     with tempfile.TemporaryDirectory() as folder:
         for number, now in enumerate(finished):
             recorded = now.as_scenario(f"recorded-{number}")
             # With no line pinned, the draws themselves must repeat.
-            drawn = recorded | {"scenario": f"drawn-{number}", "steps": [beat.step for beat in now.beats]}
+            drawn = recorded | {"scenario": f"drawn-{number}", "steps": [beat.step for beat in now.played]}
             for each in (recorded, drawn):
                 Path(folder, each["scenario"] + ".yaml").write_text(scenario_yaml(each))
                 wanted[each["scenario"]] = [snapshot(now.state), []]

@@ -11,6 +11,7 @@ from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
 from settled_reach_cli.engine import actions, encounters
 from settled_reach_cli.engine.actions import StepError
+from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.selection import Cue, dialogue_odds, monologue_odds, options
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.engine.step import step
@@ -162,7 +163,7 @@ def _actions(state):
         actions.Talk(ada, say=each) for each in dialogue_odds(encounters.opening_moment(there, ada)).lines or [None]
     )
     yield from (actions.Ask(ada, say=each) for each in dialogue_odds(encounters.follow_up_moment(there, ada)).lines)
-    if encounters.grounds(state, ada):
+    if grounds(state, ada):
         yield from (
             actions.Confront(ada, say=each)
             for each in dialogue_odds(encounters.confronted_moment(there, ada)).lines or [None]

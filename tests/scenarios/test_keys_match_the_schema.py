@@ -24,7 +24,7 @@ FACT = "contraband.ring_exists"
 
 
 def keys_of(kind):
-    return list(VALIDATOR.shape.properties["steps"].properties[kind].properties)
+    return list(VALIDATOR.root.properties["steps"].properties[kind].properties)
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def test_the_prompt_takes_each_key_that_may_go_with_a_step(kind):
     verb = VERBS[kind]
     # Only a recording names a `thought`, and a trigger's `npc` is typed without its key.
     beside = set(STEP["dependencies"][kind]["propertyNames"]["enum"]) - {kind, "thought", "npc"}
-    inside = VALIDATOR.shape.properties["steps"].properties[kind].properties
+    inside = VALIDATOR.root.properties["steps"].properties[kind].properties
     flags = {key for key, node in inside.items() if "boolean" in node.types and kind not in ("set", "expect")}
     assert {*verb.keys, *verb.flags} == beside | flags
 
@@ -104,7 +104,7 @@ def test_each_key_of_expect_can_fail(state, key):
         "knows_that": {"sera": FACT},
         "pressure": {next(iter(project.triangles)): 7},
         "mood": {"sera": "warm"},
-        "history": {"sera": VALIDATOR.shape.at(["steps", "expect", "history", "sera"]).choices[-1]},
+        "history": {"sera": VALIDATOR.root.at(["steps", "expect", "history", "sera"]).choices[-1]},
     }[key]
     [(pointer, message)] = unmet(checked_step(project, {"expect": {key: value}})["expect"], state, Heard())
     assert (pointer[0], message.split()[0]) == (key, "Expected")
@@ -112,7 +112,7 @@ def test_each_key_of_expect_can_fail(state, key):
 
 def test_a_recording_is_known_by_the_keys_that_it_writes(state):
     assert tuple(Playthrough(state).as_scenario("name", "description")) == SCENARIO_KEYS
-    assert set(SCENARIO_KEYS) <= VALIDATOR.shape.properties.keys()
+    assert set(SCENARIO_KEYS) <= VALIDATOR.root.properties.keys()
 
 
 def test_the_api_names_every_profile():

@@ -16,6 +16,6 @@ def test_export_counts_words_as_stats_does(desk, text, words):
 
 
 def test_each_editable_field_is_a_key_of_a_line_with_a_column_and_a_fingerprint():
-    keys = content_validator(Config()).shape.properties["lines"].properties
+    keys = content_validator(Config()).root.properties["lines"].properties
     assert {"id", *FIELDS} <= keys.keys() & set(COLUMNS)
     assert read_fingerprint("t00000000-n00000000").keys() == set(FIELDS)

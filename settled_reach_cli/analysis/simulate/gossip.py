@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.engine.actions import Converse, Wait
 from settled_reach_cli.engine.chance import roll
-from settled_reach_cli.engine.gossip import HEARSAY, trace
+from settled_reach_cli.engine.gossip import HEARSAY, trace, would_pass_on
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.set_world import with_fact
 from settled_reach_cli.engine.state import State
@@ -78,7 +78,9 @@ class _Gossipers:
         triangles = state.project.triangles.values()
         facts = dict.fromkeys([fact, *(each for triangle in triangles for each in triangle.facts)])
         knowing = {each: {n for n, npc in enumerate(people) if state.npc_level(npc.id, each)} for each in facts}
-        self.secret_keepers = {each: {n for n, npc in enumerate(people) if each in npc.secrets} for each in facts}
+        self.secret_keepers = {
+            each: {n for n, npc in enumerate(people) if not would_pass_on(npc, each)} for each in facts
+        }
         self.knowing = {each: who for each, who in knowing.items() if who - self.secret_keepers[each]}
         self.number = {npc.id: n for n, npc in enumerate(people)}
 

@@ -30,6 +30,6 @@ def command(
     root = project_root(project) if project else None
     if sys.stdin.isatty():
         Printer(sys.stderr).line(
-            "This waits for an editor to talk to it; docs/editor.md has the set-up. Ctrl+D ends it."
+            "This waits for an editor to talk to it; docs/vscode-and-neovim.md has the set-up. Ctrl+D ends it."
         )
     serve(root, __version__)

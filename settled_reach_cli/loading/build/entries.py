@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from
+from settled_reach_cli.loading.build.gates_and_effects import effects_from, gates_from, grants_from
 from settled_reach_cli.loading.build.lines import build_lines
 from settled_reach_cli.loading.read.file import ReadFile
 from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
@@ -19,6 +19,7 @@ from settled_reach_cli.model.content import (
     Scenario,
     Triangle,
 )
+from settled_reach_cli.model.gate import Data
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.values import as_tuple

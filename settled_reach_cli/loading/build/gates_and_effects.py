@@ -1,13 +1,12 @@
 """The small parts that lines and events share: grants, gates and effects."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from settled_reach_cli.model.content import (
     Effects,
     Grant,
 )
-from settled_reach_cli.model.gate import NpcId
+from settled_reach_cli.model.gate import Data, NpcId
 from settled_reach_cli.model.gates import (
     KINDS_BY_KEY,
     FactGate,
@@ -15,8 +14,6 @@ from settled_reach_cli.model.gates import (
 )
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
-
-Data = Mapping[str, Any]
 
 
 def grants_from(value: Any) -> tuple[Grant, ...]:

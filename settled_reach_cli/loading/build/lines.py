@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.build.gates_and_effects import Data, effects_from, gates_from, grants_from
+from settled_reach_cli.loading.build.gates_and_effects import effects_from, gates_from, grants_from
 from settled_reach_cli.model.content import (
     NO_EFFECTS,
     Line,
     When,
 )
+from settled_reach_cli.model.gate import Data
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.values import as_tuple

@@ -69,11 +69,6 @@ class Validator:
         self._by_key: dict[str, Any] = {}
         self.root: SchemaNode = flatten(self._mapping(schema))
 
-    @property
-    def shape(self) -> SchemaNode:
-        """Return `root`."""
-        return self.root
-
     @staticmethod
     def _mapping(schema: dict[str, Any]) -> dict[str, Any]:
         top = schema["definitions"].get("file", schema)

@@ -1,6 +1,6 @@
 """Where a playthrough stands: what is known and how, and what could be done next."""
 
-from settled_reach_cli.engine.encounters import grounds
+from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.gossip import trace
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, State
 from settled_reach_cli.model.content import Npc
