@@ -25,7 +25,7 @@ from settled_reach_cli.scenarios.validate_step import checked_step
 
 __all__ = ["Answer", "Candidate", "Finding", "Happening", "Play", "SrError", "StepError", "Story", "load"]
 
-Engine = Literal["current", "intended"]
+Engine = Literal["current", "intended", "shipped"]
 Names = str | Iterable[str]
 
 

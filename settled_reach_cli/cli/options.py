@@ -67,7 +67,7 @@ EngineOption = Annotated[
     Engine | None,
     typer.Option(
         "--engine",
-        help="The game as it ships, or with greetings working. The default is in sr.yaml.",
+        help="current: as written. intended: with greetings too. shipped: only what the game reads.",
         show_default=False,
     ),
 ]

@@ -53,6 +53,18 @@ class WalkAway(NamedTuple):
     npc: Npc
 
 
+class Leave(NamedTuple):
+    npc: Npc
+
+
+class Enter(NamedTuple):
+    location: str
+
+
+class Idle(NamedTuple):
+    minutes: int
+
+
 class Tell(NamedTuple):
     teller: str  # or "player"
     listener: str
@@ -107,6 +119,9 @@ Action = (
     | Trigger
     | Confront
     | WalkAway
+    | Leave
+    | Enter
+    | Idle
     | Tell
     | Converse
     | Press

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from settled_reach_cli.engine.state import REPEATED_VISIT, State
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Npc, When
-from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, Level, Phase, Relationship
+from settled_reach_cli.model.vocabulary import ARRIVAL, CONFRONTATION, GREETING, Level, Phase, Relationship
 from settled_reach_cli.model.wording import listing
 
 TIERS = {
@@ -112,9 +112,12 @@ def moment(
 ) -> Moment:
     standing = state.standing(npc.id)
     relationship = standing.relationship
+    added = state.situations | {CONFRONTATION} if confronting or outcome else state.situations
+    if state.arriving:
+        added |= {ARRIVAL}
     situations = (
         *derived_situations(state.phase, relationship, standing.interactions),
-        *sorted(state.situations | {CONFRONTATION} if confronting or outcome else state.situations),
+        *sorted(added),
         *([GREETING] if opening and state.profile.greeting else []),
     )
     trust = open_trusts(relationship, state.entity_level(npc.id))
@@ -137,6 +140,14 @@ class Condition(Generic[Now]):
     def describe(self, when: When) -> str:
         """Return the key and its value, as the writer typed them."""
         return ""
+
+
+class Implemented(Condition[Moment | ThoughtMoment]):
+    def holds(self, when: When, now: Moment | ThoughtMoment) -> bool:
+        return when.lacks is None
+
+    def explain(self, when: When, now: Moment | ThoughtMoment) -> str:
+        return f"needs the feature `{when.lacks}`, which the game does not read"
 
 
 class Place(Condition[Moment | ThoughtMoment]):
@@ -229,8 +240,8 @@ class Trust(Condition[Moment]):
 
 
 SITUATION, ACCESS, TRUST = Situation(), Access(), Trust()
-CONDITIONS: tuple[Condition[Moment], ...] = (Place(), Audience(), Reply(), SITUATION, ACCESS, TRUST)
-THOUGHT_CONDITIONS: tuple[Condition[ThoughtMoment], ...] = (Audience(), Place(), Subject())
+CONDITIONS: tuple[Condition[Moment], ...] = (Place(), Audience(), Reply(), SITUATION, ACCESS, TRUST, Implemented())
+THOUGHT_CONDITIONS: tuple[Condition[ThoughtMoment], ...] = (Audience(), Place(), Subject(), Implemented())
 
 
 def open_relationships(when: When) -> tuple[Relationship, ...]:

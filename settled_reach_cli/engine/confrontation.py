@@ -6,7 +6,7 @@ from typing import NamedTuple
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.triangles import is_boiling
 from settled_reach_cli.model.content import Npc, Triangle
-from settled_reach_cli.model.gates import FactGate, Gate
+from settled_reach_cli.model.gates import FactGate, Gate, needs_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing
@@ -34,7 +34,7 @@ class Ground(NamedTuple):
 
     @property
     def needs(self) -> tuple[FactGate, ...]:
-        return tuple(need for gate in self.gates for need in gate.needs)
+        return needs_of(self.gates)
 
 
 def possible_grounds(project: Project, npc: Npc) -> Iterator[Ground]:

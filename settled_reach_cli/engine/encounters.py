@@ -1,6 +1,6 @@
 """Talking, asking, confronting and walking away."""
 
-from settled_reach_cli.engine.actions import Ask, Choose, Confront, StepError, Talk, WalkAway
+from settled_reach_cli.engine.actions import Ask, Choose, Confront, Leave, StepError, Talk, WalkAway
 from settled_reach_cli.engine.conditions import OUTCOMES, Cue, Moment, moment
 from settled_reach_cli.engine.confrontation import grounds, no_grounds
 from settled_reach_cli.engine.gossip import volunteer
@@ -9,6 +9,7 @@ from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import (
     dialogue_odds,
     dialogue_subject,
+    topics_of_lines,
     topics_on_offer,
     why_not_offered,
     why_not_said,
@@ -106,8 +107,11 @@ def ask(turn: Turn, action: Ask) -> None:
     now = follow_up_moment(turn.state, npc, (*action.topics, *_about(turn, action.about)))
     offered = topics_on_offer(now) if action.topics else []
     if closed := [topic for topic in action.topics if topic not in offered]:
+        why = f"none of {npc.name}'s lines that have it could play"
+        if closed[0] in topics_of_lines(now):
+            why = "the character has not met or heard of them"
         raise StepError(
-            f"The topic `{closed[0]}` is not on offer: none of {npc.name}'s lines that have it could play.",
+            f"The topic `{closed[0]}` is not on offer: {why}.",
             f"On offer: {listing(offered) or 'nothing'}.",
         )
     turn.state = turn.state._replace(encounter=Encounter(npc.id, False))
@@ -144,7 +148,8 @@ def confront(turn: Turn, action: Confront) -> None:
     line = _reply(turn, now, action.say)
     meet(turn, npc.id)
     cooled = _AFTER_CONFRONTATION.get(now.relationship, Relationship.PERSON_OF_INTEREST)
-    turn.relate(npc.id, Relationship.HOSTILE if now.outcome == "deny" else cooled)
+    falls_out = now.outcome == "deny" and not turn.state.profile.shipped  # the game moves one step at most
+    turn.relate(npc.id, Relationship.HOSTILE if falls_out else cooled)
     turn.change(npc.id, notable="confrontation")
     if turn.state.profile.confrontation_mood:
         turn.set_mood(npc.id, "suspicious")
@@ -166,3 +171,14 @@ def walk_away(turn: Turn, action: WalkAway) -> None:
     turn.report(Kind.WALKED_AWAY, PLAYER, npc.id)
     turn.change(npc.id, notable="walk_away", incomplete_interaction=True, routine_deviation=True)
     turn.set_mood(npc.id, "suspicious")
+
+
+def leave(turn: Turn, action: Leave) -> None:
+    npc, encounter = action.npc, turn.state.encounter
+    if encounter is None or encounter.npc != npc.id:
+        raise StepError(
+            f"No encounter with {npc.name} is open, so there is none to leave.", "Put a `talk` step before it."
+        )
+    turn.state = turn.state._replace(encounter=None)
+    turn.report(Kind.LEFT, PLAYER, npc.id)
+    turn.action_cues.append(Cue("post_conversation", (npc.id,)))

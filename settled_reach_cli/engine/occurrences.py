@@ -18,6 +18,7 @@ class Kind(StrEnum):
     OBSERVED = auto()  # the player watches the NPC `to`
     CONFRONTED = auto()  # the player confronts `to`; `value` is the outcome, and `why` the grounds
     WALKED_AWAY = auto()  # the player leaves `to`
+    LEFT = auto()  # the player ends the encounter with `to` politely
     CONVERSED = auto()  # `who` talks with `to`; `why` is "overheard", "seen" or None
     TOLD = auto()  # `who` tells `to` the fact `subject`; `why` is "lie", "volunteered" or None
     LEARNED = auto()  # `who` learns `subject` at the level `value`; `to` is the teller, and `why` the source
@@ -44,3 +45,8 @@ class Occurrence(NamedTuple):
     before: str | None = None
     why: str | None = None
     line: Line | None = None
+
+    @property
+    def is_urgent(self) -> bool:
+        """Return whether it is a thought that the game marks with its urgent chime."""
+        return self.kind == Kind.THOUGHT and self.why == "knowledge_contradiction"

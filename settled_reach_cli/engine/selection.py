@@ -172,8 +172,25 @@ def options(now: Moment) -> list[Line]:
     return [line for line in pool if line.when.by_player and is_eligible(line, now)]
 
 
-def topics_on_offer(now: Moment) -> list[str]:
+def topics_of_lines(now: Moment) -> list[str]:
+    """Return the topics of the lines that could play."""
     return sorted({topic for line in dialogue_odds(now).lines for topic in line.topics})
+
+
+def known_topics(now: Moment) -> list[str]:
+    """Return those of `topics_of_lines` that a player would be shown: none names someone they have not heard of."""
+    state, project = now.state, now.state.project
+
+    def names_a_stranger(topic: str) -> bool:
+        npc = project.npcs.get(project.npc_ids.get(topic, ""))
+        return bool(npc and npc.id not in (now.npc.id, npc.role) and not state.has_heard_of(npc.id))
+
+    return [topic for topic in topics_of_lines(now) if not names_a_stranger(topic)]
+
+
+def topics_on_offer(now: Moment) -> list[str]:
+    """Return the topics that an `ask` may raise."""
+    return known_topics(now) if now.state.profile.shipped else topics_of_lines(now)
 
 
 def is_eligible_thought(line: Line, now: ThoughtMoment) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rpds import HashTrieMap, HashTrieSet
 
 from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.lowering import under
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Phase, Relationship
 
@@ -83,6 +84,8 @@ class State(NamedTuple):
     contradicted: "HashTrieSet[str]" = HashTrieSet()
     pressures: "HashTrieMap[str, int]" = HashTrieMap()
     draws: "HashTrieMap[str, int]" = HashTrieMap()  # how often each thing has been drawn
+    visited: frozenset[str] = frozenset()  # the places that the character has been to
+    arriving: bool = False  # they entered this one for the first time, and no time has passed
 
     def mind(self, who: str = PLAYER) -> Mind:
         return self.minds.get(who) or _BLANK
@@ -150,7 +153,8 @@ class State(NamedTuple):
     def moved_to(self, location: str | None) -> "State":
         if location == self.location:
             return self
-        return self._replace(location=location, view=frozenset(), encounter=None)
+        visited = self.visited | {location} if location else self.visited
+        return self._replace(location=location, view=frozenset(), encounter=None, visited=visited, arriving=False)
 
 
 def _background(facts: Mapping[str, Level], relationships: Mapping[str, Relationship]) -> Mind:
@@ -162,7 +166,9 @@ def _background(facts: Mapping[str, Level], relationships: Mapping[str, Relation
 
 
 def start(project: Project, character: str | None = None, profile: Profile | None = None, seed: int = 0) -> State:
-    """Play starts in the afternoon, nowhere in particular."""
+    """Return the state at the start: afternoon, nowhere in particular, in the project as the profile reads it."""
+    profile = project.config.engine if profile is None else profile
+    project = under(project, profile)
     who = project.character(character)
     minds = {npc.id: _background(npc.knows, npc.relationships) for npc in project.npcs.values()}
     mind = _background(who.knows, who.relationships)
@@ -172,5 +178,4 @@ def start(project: Project, character: str | None = None, profile: Profile | Non
         npc: Standing(who.relationships.get(npc, Relationship.UNKNOWN), who.interactions.get(npc, 0))
         for npc in (*who.relationships, *who.interactions)
     }
-    profile = project.config.engine if profile is None else profile
     return State(project, profile, seed, who.id, HashTrieMap(minds), HashTrieMap(standings))

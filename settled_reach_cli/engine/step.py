@@ -37,8 +37,7 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
         case actions.Converse():
             gossip.converse(turn, action)
         case actions.Wait(minutes):
-            turn.state = state._replace(tick=state.tick + minutes * TICKS_A_MINUTE, view=frozenset(), encounter=None)
-            turn.report(Kind.WAITED, value=str(minutes))
+            _wait(turn, minutes)
         case actions.Talk():
             encounters.talk(turn, action)
         case actions.Ask():
@@ -49,6 +48,13 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
             encounters.confront(turn, action)
         case actions.WalkAway():
             encounters.walk_away(turn, action)
+        case actions.Leave():
+            encounters.leave(turn, action)
+        case actions.Enter(location):
+            _enter(turn, location)
+        case actions.Idle(minutes):
+            _wait(turn, minutes)
+            turn.action_cues.append(Cue("time_idle"))
         case actions.Tell():
             gossip.tell(turn, action)
         case actions.Set():
@@ -59,7 +65,7 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
             turn.state = state._replace(view=state.view | {npc.id})
             turn.change(npc.id, seen=True)
             turn.report(Kind.OBSERVED, PLAYER, npc.id)
-            meet(turn, npc.id, Level.KNOWS_OF)
+            meet(turn, npc.id, Level.DIRECT if state.profile.shipped else Level.KNOWS_OF)
             turn.action_cues.append(Cue("observe_npc", (npc.id,)))
         case actions.Trigger(trigger, about, say):
             turn.action_cues.append(Cue(trigger, (about.id,) if about else ()))
@@ -73,6 +79,22 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
     if thought or turn.contradiction_cues or turn.action_cues or turn.knowledge_cues:
         _think(turn, thought)
     return turn.state, turn.happened
+
+
+def _wait(turn: Turn, minutes: int) -> None:
+    state = turn.state
+    tick, arriving = state.tick + minutes * TICKS_A_MINUTE, state.arriving and not minutes
+    turn.state = state._replace(tick=tick, view=frozenset(), encounter=None, arriving=arriving)
+    turn.report(Kind.WAITED, value=str(minutes))
+
+
+def _enter(turn: Turn, location: str) -> None:
+    before = turn.state
+    turn.state = before.moved_to(location)._replace(encounter=None)
+    if location not in before.visited:
+        turn.state = turn.state._replace(arriving=True)
+    turn.report(Kind.MOVED, value=location, before=before.location)
+    turn.action_cues.append(Cue("enter_location"))
 
 
 def why_not_happen(event: Event, state: State) -> list[str]:

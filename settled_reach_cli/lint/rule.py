@@ -30,7 +30,7 @@ class Rule(NamedTuple):
     check: Check
     settings: str = ""  # the sr.yaml that the examples need, if any
     needs_registry: bool = False
-    fold: Callable[[Survey, list[Problem]], tuple[str, str]] | None = None  # one message and cure for them all
+    fold: Callable[[Survey, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all
     elaborate: Callable[[Survey, Problem], Problem] | None = None  # costly detail, for a finding that is shown
 
 

@@ -99,7 +99,7 @@ def lint(
         raise SrError("No rule is left to run.", "Leave at least one rule out of --ignore.")
     unable = {name for name, rule in known.items() if rule.needs_registry and "npcs" in project.inferred}
     survey = earlier.survey if earlier else None
-    if not survey or survey.project is not project or survey.profile != (profile or project.config.engine):
+    if not survey or survey.project.as_written is not project or survey.profile != (profile or project.config.engine):
         survey = Survey(project, profile, survey)
     survey = survey.focused_on(focus)
     comments = suppressions_of(project)

@@ -8,7 +8,17 @@ from typing import Any
 
 from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
 from settled_reach_cli.loading.schema.validator import config_validator
-from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Assumed, Config, Limits, Vocabulary, profile_from
+from settled_reach_cli.model.config import (
+    CONFIG_FILE,
+    YAML_ENDINGS,
+    Assumed,
+    Config,
+    Game,
+    Limits,
+    Vocabulary,
+    profile_from,
+)
+from settled_reach_cli.model.features import FEATURES
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.values import as_tuple
@@ -29,6 +39,7 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
     assumed = {key: type(Assumed._field_defaults[key])(value) for key, value in values.get("assumed", {}).items()}
     config = Config(
         engine=profile_from(values.get("engine", "current")),
+        game=_game(values),
         rules=values.get("rules", {}),
         exclude=as_tuple(values.get("exclude")),
         defaults=values.get("defaults", {}),
@@ -39,6 +50,14 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
         **_paths(values.get("paths", {}), read),
     )
     return config, read
+
+
+def _game(values: dict[str, Any]) -> Game:
+    if "game" not in values:
+        return Game()
+    settings = values["game"] or {}
+    reads = as_tuple(settings.get("reads"))
+    return Game(frozenset(FEATURES if "all" in reads else reads), settings.get("loads", "source"), declared=True)
 
 
 def _valid_settings(settings: dict[str, Any]) -> dict[str, Any]:

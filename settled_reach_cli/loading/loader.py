@@ -50,7 +50,7 @@ def with_npcs(project: Project, names: Iterable[str]) -> Project:
     missing = [name for name in names if name not in project.npc_ids]
     if "npcs" not in project.inferred or not missing:
         return project
-    project = infer_more(project, missing)
+    project = infer_more(project.as_written, missing)
     if "characters" not in project.inferred:
         return project
     characters = bundled_characters(_bundled_registries(), project.facts, project.npc_ids, set(project.characters))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 CONFIG_FILE = "sr.yaml"
 YAML_ENDINGS = (".yaml", ".yml")
@@ -12,22 +12,32 @@ class Profile(NamedTuple):
     greeting: bool = False
     greeting_first: bool = False
     confrontation_mood: bool = False
+    shipped: bool = False  # only the features that the game reads, and its own rules where the designs differ
 
     @property
     def name(self) -> str:
         for name, profile in PROFILES.items():
             if self == profile:
                 return name
-        return "+".join(["current", *(switch for switch in self._fields if getattr(self, switch))])
+        switches = (switch for switch in self._fields if getattr(self, switch) and switch != "shipped")
+        return "+".join(["shipped" if self.shipped else "current", *switches])
+
+    @property
+    def with_greetings(self) -> "Profile":
+        """Return the profile under which this one's dormant lines play."""
+        return self._replace(greeting=True, greeting_first=True, confrontation_mood=True)
 
     def as_setting(self) -> str | dict[str, bool]:
         """Return what `engine:` must say to select this profile."""
-        return self.name if self.name in PROFILES else self._asdict()
+        if self.name in PROFILES:
+            return self.name
+        return {switch: is_on for switch, is_on in self._asdict().items() if is_on or getattr(INTENDED, switch)}
 
 
 CURRENT = Profile()
-INTENDED = Profile(greeting=True, greeting_first=True, confrontation_mood=True)
-PROFILES = {"current": CURRENT, "intended": INTENDED}
+INTENDED = CURRENT.with_greetings
+SHIPPED = Profile(shipped=True)
+PROFILES = {"current": CURRENT, "intended": INTENDED, "shipped": SHIPPED}
 
 
 def profile_from(value: str | Mapping[str, bool]) -> Profile:
@@ -67,9 +77,18 @@ class Vocabulary(NamedTuple):
     categories: tuple[str, ...] = ()
 
 
+class Game(NamedTuple):
+    """What the game's engineer says of the game."""
+
+    reads: frozenset[str] = frozenset()  # the features implemented so far
+    loads: Literal["source", "build"] = "source"
+    declared: bool = False  # sr.yaml has `game:`
+
+
 @dataclass(frozen=True)
 class Config:
     engine: Profile = CURRENT
+    game: Game = field(default_factory=Game)
     rules: Mapping[str, str] = field(default_factory=dict)
     exclude: tuple[str, ...] = ()
     defaults: Mapping[str, Mapping[str, str]] = field(default_factory=dict)

@@ -36,9 +36,10 @@ class _Conditions(NamedTuple):
     trust: str
     outcome: str | None
     by_player: bool
-    # These two stay last.
+    # What `without_gates` leaves out starts here.
     gates: tuple[Gate, ...]
     needs: tuple[FactGate, ...]  # what the character must know for them to hold
+    lacks: str | None = None  # in a lowered project: the unread feature without which it never plays
 
 
 _FIRST_GATE_FIELD = _Conditions._fields.index("gates")
@@ -62,7 +63,7 @@ class When(_Conditions):
     @property
     def without_gates(self) -> tuple[object, ...]:
         """Return its other values, which compare by value."""
-        return self[:_FIRST_GATE_FIELD]
+        return (*self[:_FIRST_GATE_FIELD], self.lacks)
 
     def is_heard_by(self, character: str) -> bool:
         return self.character is None or self.character == character

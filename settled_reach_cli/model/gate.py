@@ -104,6 +104,10 @@ class BaseGate:
         """Return whether only seeing the `watched` NPCs makes it hold."""
         return False
 
+    def uses(self, key: str) -> bool:
+        """Return whether this key of `prerequisites` stands in it."""
+        return key == self.key
+
     def implies(self, other: "Gate") -> bool:
         """Return whether `other` is sure to hold whenever this does."""
         return other == self

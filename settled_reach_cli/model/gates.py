@@ -273,6 +273,11 @@ KINDS_BY_KEY = {kind.key: [each for each in KINDS if each.key == kind.key] for k
 GAMES_PREREQUISITES = (RelationshipGate.key, FactGate.key, AttributeGate.key)  # the rest are additions
 
 
+def needs_of(gates: Iterable[Gate]) -> tuple[FactGate, ...]:
+    """Return what the character is sure to know whenever all the gates hold."""
+    return tuple([need for gate in gates for need in gate.needs])
+
+
 def allowed_relationships(gates: Iterable[Gate]) -> dict[str, frozenset[Relationship]]:
     """Return the relationships in which all the gates can hold, for each NPC with whom they rule some out."""
     allowed: dict[str, frozenset[Relationship]] = {}

@@ -53,6 +53,11 @@ class Project:
     repeats: tuple[tuple[str, str, Origin, Origin], ...] = ()  # section, id, its first place, a later one
     inferred: frozenset[str] = frozenset()  # of "facts", "characters" and "npcs": those not declared
     owners: Mapping[str, str] = field(default_factory=dict)  # with no registry: whose each line seems to be
+    lowered_from: "Project | None" = None  # set where this is the project as the game reads it
+
+    @property
+    def as_written(self) -> "Project":
+        return self.lowered_from or self
 
     @cached_property
     def _cache(self) -> dict[Callable[["Project"], Any], Any]:
@@ -68,6 +73,10 @@ class Project:
     @cached_property
     def lines_by_id(self) -> dict[str, Line]:
         return {line.id: line for line in reversed(self.lines)}
+
+    @cached_property
+    def lines_by_origin(self) -> dict[Origin, Line]:
+        return {line.origin: line for line in self.lines}
 
     @cached_property
     def npc_ids(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ ANY_ROLE = "any"
 PLAYER = "player"
 NOWHERE = "nowhere"
 NPC_PREFIX = "npc:"
+ARRIVAL = "arrival"
 GREETING = "greeting"
 CONFRONTATION = "confrontation"
 CATEGORIES = (

@@ -67,8 +67,21 @@ def simulation_json(result: Simulation, tally: Counter[str], samples: int) -> di
             {"relationship": each, **brief(odds)} for each, odds in result.other_relationships.items()
         ],
         "other_locations": result.other_locations,
-        "rests_on": {"added_keys": result.additions, "assumed": result.assumptions},
+        "rests_on": {
+            "added_keys": sorted({feature.at[-1] for feature in result.features}),
+            "features": [feature.name for feature in result.features],
+            "assumed": result.assumptions,
+        },
     }
+
+
+def _unread_features(result: Simulation) -> str:
+    game = result.state.project.config.game
+    unread = [feature.name for feature in result.features if feature.name not in game.reads]
+    if not unread:
+        return ""
+    doubt = "does not" if game.declared else "may not"
+    return f"Rests on features that the game {doubt} read: {listing(unread)}. `--engine shipped` plays it without them."
 
 
 def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samples: int, everything: bool) -> None:
@@ -93,7 +106,7 @@ def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samp
     footnotes = [
         result.other_locations
         and f"This trigger also has lines at {listing(result.other_locations, most=12)} (--location).",
-        result.additions and f"Rests on keys that sr adds to the game's format: {listing(result.additions)}.",
+        _unread_features(result),
         result.assumptions and f"Assumes that {listing(result.assumptions, 'and that')}.",
     ]
     for number, note in enumerate(str(each) for each in footnotes if each):

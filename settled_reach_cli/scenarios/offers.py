@@ -2,12 +2,13 @@
 
 from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.encounters import approached, follow_up_moment, options_moment
-from settled_reach_cli.engine.selection import options, topics_on_offer
+from settled_reach_cli.engine.selection import known_topics, options
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import why_not_happen
 from settled_reach_cli.model.content import Event, Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import NOWHERE
+from settled_reach_cli.scenarios.steps import places_named
 
 
 def options_on_offer(state: State) -> list[Line]:
@@ -19,7 +20,7 @@ def topics_for(state: State, name: str) -> list[str]:
     if name not in state.project.npc_ids:
         return []
     npc = state.project.npc(name)
-    return topics_on_offer(follow_up_moment(approached(state, npc), npc))
+    return known_topics(follow_up_moment(approached(state, npc), npc))
 
 
 def events_on_offer(state: State) -> list[Event]:
@@ -31,5 +32,4 @@ def confrontable(state: State) -> list[Npc]:
 
 
 def places(project: Project) -> list[str]:
-    named = {line.when.location for line in project.lines}.union(*(npc.locations for npc in project.npcs.values()))
-    return [*sorted(place for place in named if place), NOWHERE]
+    return [*project.cached(places_named), NOWHERE]

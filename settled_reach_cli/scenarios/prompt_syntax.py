@@ -37,6 +37,8 @@ VERBS = {
     "choose": Verb("OPTION", "Say an option. Its number alone will do.", ("option",)),
     "confront": Verb("NPC [about NPC]", "Needs grounds: a secret, a lie or a triangle.", ("npc",), 0, ("about", "say")),
     "walk_away": Verb("[NPC]", "Leave in the middle of an encounter.", ("npc",), 1),
+    "leave": Verb("[NPC]", "End an encounter politely.", ("npc",), 1),
+    "enter": Verb("PLACE", "Move, and see what comes to mind.", ("location",)),
     "go": Verb("PLACE", "Move. It raises no trigger.", ("location",)),
     "observe": Verb("NPC", "Watch someone.", ("npc",)),
     "event": Verb("EVENT", "See, find or work something out.", ("event",)),
@@ -53,6 +55,7 @@ VERBS = {
     "pressure": Verb("TRIANGLE CAUSE", "The cause is observed or external.", ("triangle", "cause")),
     "learn": Verb("FACT [LEVEL]", "Observe any fact, as game code would grant it.", ("fact", "level"), 1),
     "wait": Verb("[MINUTES]", "Let time pass. Knowledge fades.", ("minutes",), 1),
+    "idle": Verb("[MINUTES]", "Wait, and see what comes to mind.", ("minutes",), 1),
     "set": Verb("KEY ... VALUE", "Change the world: set phase night, set mood NPC warm."),
     "expect": Verb("KEY ... VALUE", "Check, and record the check: expect mood NPC warm."),
 }
@@ -118,9 +121,12 @@ def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> di
             if number not in offered:
                 raise SrError(f"There is no option {number} on offer.", "`look` shows what is.")
             return {verb: offered[number]}
-        case "walk_away", []:
+        case "walk_away" | "leave", []:
             if state.encounter is None:
-                raise SrError("No encounter is open, so there is nobody to walk away from.", "`talk` opens one.")
+                raise SrError(
+                    f"No encounter is open, so there is nobody to {'leave' if verb == 'leave' else 'walk away from'}.",
+                    "`talk` opens one.",
+                )
             return {verb: typed_name(state.project, state.encounter.npc)}
         case "go", [place]:
             return {"set": {"location": pick("place", place, {each: each for each in places(state.project)})}}
@@ -134,7 +140,7 @@ def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> di
             return {verb: {"triangle": triangle, "cause": cause}}
         case "learn", _:
             return {verb: dict(zip(("fact_id", "confidence"), given, strict=False))}
-        case "wait", _:
+        case "wait" | "idle", _:
             return {verb: _scalar(given[0]) if given else 1}
     return {verb: given[0], **more}
 

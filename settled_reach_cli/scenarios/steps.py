@@ -49,6 +49,12 @@ def action_for(project: Project, data: Step) -> Action:
             return actions.Confront(project.speaker(name), about, say)
         case {"walk_away": name}:
             return actions.WalkAway(npc(name))
+        case {"leave": name}:
+            return actions.Leave(npc(name))
+        case {"enter": place}:
+            return actions.Enter(pick("place", place, project.cached(places_named)))
+        case {"idle": minutes}:
+            return actions.Idle(int(minutes))
         case {"tell": told}:
             teller, listener = (PLAYER if told[end] == PLAYER else npc(told[end]).id for end in ("from", "to"))
             flags = (told.get(flag, False) for flag in ("lie", "overheard", "seen"))
@@ -62,6 +68,12 @@ def action_for(project: Project, data: Step) -> Action:
         case {"learn": grant}:
             return actions.Learn(project.fact(grant["fact_id"]).id, LEVELS[grant.get("confidence", "knows_of")])
     raise SrError("This step does not say what happens.", "Start it with talk, ask, event or another kind of step.")
+
+
+def places_named(project: Project) -> dict[str, str]:
+    """Return each place where a line is set or an NPC goes, by its name."""
+    named = {line.when.location for line in project.lines}.union(*(npc.locations for npc in project.npcs.values()))
+    return {place: place for place in sorted(filter(None, named))}
 
 
 def _topics_of(project: Project, name: str, topics: tuple[str, ...]) -> tuple[str, ...]:

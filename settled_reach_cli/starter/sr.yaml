@@ -2,3 +2,7 @@
 rules:
   # A line that needs a fact nobody can learn stops the commit.
   unobtainable-fact: error
+
+# What the game implements. `all` assumes that it reads everything sr plays, and `build` that it
+# loads what `sr build` writes. If it reads less, list its features here, and lint holds you to them.
+game: {reads: all, loads: build}

@@ -62,7 +62,7 @@ def story_with(*lines):
 def test_the_model_has_the_schemas_keys():
     assert KINDS_BY_KEY.keys() == DEFINITIONS["prerequisites"]["properties"].keys()
     assert LINE_FIELDS.keys() == {key for _, key in KEYS_BY_KIND}
-    assert {*LINE_FIELDS.values(), "id", "text", "origin", "when", "needs"} == {*Line._fields, *When._fields}
+    assert {*LINE_FIELDS.values(), "id", "text", "origin", "when", "needs", "lacks"} == {*Line._fields, *When._fields}
 
 
 @pytest.mark.parametrize("key", DEFINITIONS["prerequisites"]["properties"])

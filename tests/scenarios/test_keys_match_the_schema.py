@@ -49,7 +49,7 @@ def test_the_prompt_takes_each_key_that_may_go_with_a_step(kind):
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "expect"])
 def test_each_kind_of_step_has_an_action_of_its_own(state, kind):
     project = state.project
-    values = dict.fromkeys(("talk", "ask", "observe", "confront", "walk_away"), "sera") | {
+    values = dict.fromkeys(("talk", "ask", "observe", "confront", "walk_away", "leave"), "sera") | {
         "choose": "sera_option_the_lie",
         "event": "find_the_ledger",
         "trigger": "find_evidence",
@@ -57,6 +57,8 @@ def test_each_kind_of_step_has_an_action_of_its_own(state, kind):
         "converse": ["sera", "kael"],
         "pressure": {"triangle": next(iter(project.triangles)), "cause": "external"},
         "wait": 1,
+        "idle": 1,
+        "enter": "dock",
         "learn": {"fact_id": FACT},
         "set": {"phase": "night"},
     }

@@ -17,7 +17,7 @@ from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.analysis.reachability.learnable import is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.model.config import PROFILES
+from settled_reach_cli.model.config import CURRENT, INTENDED
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
@@ -171,7 +171,7 @@ def files_with_nameless_lines(project: Project) -> list[str]:
 def _shares(verdicts: Verdicts, lines: Sequence[Line], unreadable: int) -> Iterator[Share]:
     project, in_use = verdicts.project, verdicts.survey.profile
     characters = [verdicts.character] if verdicts.character else [None, *project.characters]
-    for profile in dict.fromkeys([*PROFILES.values(), in_use]):
+    for profile in dict.fromkeys([CURRENT, INTENDED, in_use]):
         side = verdicts if profile == in_use else Verdicts(Survey(project, profile), verdicts.character)
         for name in characters:
             meant = (line for line in lines if name is None or is_for(line, name, project))

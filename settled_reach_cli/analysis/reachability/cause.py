@@ -10,6 +10,7 @@ class Reason(Enum):
     CONFLICT = auto()  # its conditions exclude each other
     OUT_OF_REACH = auto()  # it needs a fact that cannot be learned
     OUTRANKED = auto()  # another line always beats it
+    NOT_IN_GAME = auto()  # it needs a feature that the game does not read
     GREETING_SKIPPED = auto()  # the profile skips greetings
     WAITS_ON_GREETING = auto()  # it needs what only a skipped greeting leads to
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.reachability.cause import Cause, Reason
 from settled_reach_cli.engine.conditions import ACCESS, OUTCOMES, SITUATION, TRUST, can_be_reply, open_relationships
 from settled_reach_cli.model.content import Line, Npc, When
+from settled_reach_cli.model.features import FEATURES
 from settled_reach_cli.model.gates import Gate, allowed_relationships
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
@@ -128,7 +129,7 @@ class SpeakerIndex:
     def conflict(self, line: Line) -> Cause | None:
         """Return `of(line).conflict`, but sooner: most lines have nothing in them that depends on who speaks."""
         when = line.when
-        if when.has_only_fact_gates:
+        if when.has_only_fact_gates and not when.lacks:
             if when.trigger:
                 return None
             if not when.location and not when.outcome and self._open_to(when):
@@ -160,6 +161,10 @@ class SpeakerIndex:
 
     def _work_out(self, line: Line) -> Speakers:
         when = line.when
+        if when.lacks:
+            feature = FEATURES[when.lacks]
+            message = f"The game does not read the feature `{feature.name}`. {feature.effect(self._project, line)}"
+            return Speakers(when, {}, Cause(Reason.NOT_IN_GAME, message, feature.cure, feature.at))
         if line.is_monologue:
             return Speakers(when, {}, None)
         if when.outcome and not can_be_reply(when):

@@ -212,7 +212,7 @@ def _closer_greetings(
         if (
             GREETING in when.situations
             and greeting_rank(when, TIERS[relationship]) == Rank.CLOSER_GREETING
-            and not (rival.once or when.by_player or when.outcome)
+            and not (rival.once or when.by_player or when.outcome or when.lacks)
             and when.location in (None, location)
             and when.is_heard_by(given.reach.character)
             and when.trust in open_trusts(relationship, known)

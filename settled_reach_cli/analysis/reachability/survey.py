@@ -12,9 +12,10 @@ from settled_reach_cli.analysis.reachability.missing_source import MissingSource
 from settled_reach_cli.analysis.reachability.outranked import outranked_greetings, outranked_thoughts
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.confrontation import possible_grounds
-from settled_reach_cli.model.config import INTENDED, Profile
+from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, When
 from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.lowering import under
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.model.wording import listing
@@ -36,8 +37,8 @@ class Survey:
         self, project: Project, profile: Profile | None = None, earlier: "Survey | None" = None, strict: bool = False
     ) -> None:
         """`earlier` is from before an edit, and saves work. `strict` gives a typo no benefit of the doubt."""
-        self.project = project
         self.profile = project.config.engine if profile is None else profile
+        self.project = project = under(project, self.profile)
         self.speakers: SpeakerIndex = SpeakerIndex(project, earlier.speakers if earlier else None)
         content_only = content_only_facts(project)
         self.doubted = frozenset() if strict else content_only & doubtful_facts(project)
@@ -47,12 +48,12 @@ class Survey:
         self._missing_sources: dict[tuple[Reach, bool], MissingSources] = {}
         self._cache: dict[Callable[[Survey], Any], Any] = {}
         self._causes: dict[When, Cause | None] = {}
-        self.reach_intended = self._reaches(INTENDED, ())
+        self.reach_intended = self._reaches(self.profile.with_greetings, ())
         thoughts = self._by_id(outranked_thoughts(project, self.reach_intended))
         greetings = self._by_id(outranked_greetings(project, self.reach_intended))
         outranked = thoughts | greetings
         if any(project.lines_by_id[line].grants for line in outranked):
-            self.reach_intended = self._reaches(INTENDED, outranked)
+            self.reach_intended = self._reaches(self.profile.with_greetings, outranked)
         self.outranked = outranked if self.profile.greeting_first or not self.profile.greeting else thoughts
         greeting_grants = any(
             isinstance(item, Line) and skipped_as_greeting(item.when, self.profile) for item in project.givers
@@ -87,7 +88,7 @@ class Survey:
     @cached_property
     def reach_in_use(self) -> dict[str, Reach]:
         """Return each character's reach under the profile in use."""
-        if self.profile == INTENDED:
+        if self.profile == self.profile.with_greetings:
             return self.reach_intended
         if self._same_knowledge:
             return {name: reach.under(self.profile, self.outranked) for name, reach in self.reach_intended.items()}

@@ -1,7 +1,7 @@
 """What would play in one state, and why the rest would not."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -20,9 +20,8 @@ from settled_reach_cli.engine.selection import (
 from settled_reach_cli.engine.set_world import with_fact
 from settled_reach_cli.engine.state import REPEATED_VISIT, State
 from settled_reach_cli.engine.step import step
-from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.gates import GAMES_PREREQUISITES
+from settled_reach_cli.model.features import FEATURES, Feature
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, NOWHERE, PLAYER, Level, Phase, Relationship
 
@@ -59,7 +58,7 @@ class Simulation(NamedTuple):
     intended: Odds | None  # where greetings are dormant
     other_relationships: dict[Relationship, Odds]
     other_locations: list[str]
-    additions: list[str]  # the keys beyond the game's own format on which the answer rests
+    features: list[Feature]  # those on which the answer rests
     assumptions: list[str]
 
     @property
@@ -165,11 +164,7 @@ def simulate(start: State, asked: Question) -> Simulation:
     playing = {line.origin for line in odds.lines}
     now = _moment(state, asked, npc) if npc and not asked.trigger else None
     pool = project.dialogue_of(now.npc) if now else project.thoughts_on(asked.trigger or "")
-    rejected = [
-        (line, why_not_said(line, now) if now else why_not_thought(line, state, _cue(asked)))
-        for line in pool
-        if line.origin not in playing
-    ]
+    rejected = [(line, _stops(line, state, asked, now)) for line in pool if line.origin not in playing]
     dormant = (
         now
         and not (state.profile.greeting or asked.follow_up or asked.confront)
@@ -189,34 +184,27 @@ def simulate(start: State, asked: Question) -> Simulation:
         rejected=rejected,
         options=options(now) if now else [],
         topics=topics_on_offer(encounters.follow_up_moment(state, now.npc)) if now else [],
-        intended=_odds(state._replace(profile=INTENDED), asked) if dormant else None,
+        intended=_odds(state._replace(profile=state.profile.with_greetings), asked) if dormant else None,
         other_relationships=others,
         other_locations=[place for place in _trigger_places(state, asked.trigger or "") if place != state.location],
-        additions=sorted(
-            {
-                key
-                for lines, plays in ((odds.lines, True), (near, False))
-                for line in lines
-                for key in _additions(line, state, plays)
-            }
-        ),
+        features=_features(state, odds.lines, near, lambda line: _stops(line, state, asked, now)),
         assumptions=list(_assumptions(odds, near, now)),
     )
 
 
-def _additions(line: Line, state: State, plays: bool) -> Iterator[str]:
-    """Yield the added keys that let the line play; or, if a single gate stopped it, that gate's key if added."""
-    when = line.when
-    keys = {
-        "npc": when.npc and plays,
-        "character": when.character and not when.trigger and (plays or when.character != state.character),
-        "outcome": when.outcome,
-        "once": line.once and line.id in state.spent,
-    }
-    yield from (key for key, matters in keys.items() if matters)
-    for gate in when.gates:
-        if gate.key not in GAMES_PREREQUISITES and (plays or not gate.holds(state)):
-            yield gate.key
+def _stops(line: Line, state: State, asked: Question, now: Moment | None) -> list[str]:
+    return why_not_said(line, now) if now else why_not_thought(line, state, _cue(asked))
+
+
+def _features(state: State, playing: list[Line], near: list[Line], stops: Callable[[Line], list[str]]) -> list[Feature]:
+    """Return the features that a playing line uses, or that alone stop a line which would play otherwise."""
+    project = state.project
+    return [
+        feature
+        for feature in FEATURES.values()
+        if (feature.users(project, playing) and feature.name != "once")  # which changes nothing until it has played
+        or any(not stops(feature.strip(project, line)) for line in feature.users(project, near))
+    ]
 
 
 def _assumptions(odds: Odds, near: list[Line], now: Moment | None) -> Iterator[str]:

@@ -36,7 +36,7 @@ def command(
         str | None,
         typer.Option(
             metavar="PROFILE[..PROFILE]",
-            help="One profile for both sides; or `current..intended`, to see what playing greetings will change.",
+            help="One profile for both sides, or two: `current..shipped` shows what players would really get.",
             autocompletion=lambda: _ENGINES,
         ),
     ] = None,

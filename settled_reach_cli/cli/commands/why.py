@@ -45,10 +45,10 @@ def command(
             "Write `sr why LINE_ID`, with --witness FILE if you like; or `sr why --all`.",
         )
     session = open_session(project)
-    content = session.project
-    who = character and content.character(character).id
     with working("Looking for playthroughs"):
-        prover = Prover(Survey(content, profile_of(engine)), budget or BUDGET)
+        prover = Prover(Survey(session.project, profile_of(engine)), budget or BUDGET)
+        content = prover.project
+        who = character and content.character(character).id
         if not line_id:
             proofs = prover.prove_all(who)
         elif line_id not in content.lines_by_id and line_id in dict(content.unread_lines):

@@ -44,9 +44,7 @@ RULE = Rule(
     name="dormant-chain",
     severity=Severity.WARNING,
     summary="A line needs a fact that only dormant lines grant.",
-    explanation=(
-        "Greetings do not play in the game as it ships, so neither does anything that waits for what they teach."
-    ),
+    explanation=("Greetings do not play in the game yet, so neither does anything that waits for what they teach."),
     bad=BAD,
     good=GOOD,
     check=from_survey("dormant-chain", Reason.WAITS_ON_GREETING),

@@ -81,7 +81,7 @@ RULE = Rule(
     severity=Severity.WARNING,
     summary="The game skips lines tagged greeting.",
     explanation=(
-        "The game as it ships has no greeting situation, and drops such a line whole, even if it lists "
+        "The game has no greeting situation yet, and drops such a line whole, even if it lists "
         "other situations. The NPC opens with an everyday line instead. Keep writing greetings: `--engine"
         " intended` shows how they will play, and silences this rule."
     ),

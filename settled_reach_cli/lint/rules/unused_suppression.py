@@ -55,7 +55,9 @@ def _can_tell(project: Project, suppression: Suppression) -> bool:
 def _idle(survey: Survey, left: list[Suppression]) -> list[Suppression]:
     """A comment may be there for a profile other than the one in use."""
     project = survey.project
-    for profile in dict.fromkeys([survey.profile, project.config.engine, *PROFILES.values()]):
+    # With no `game:`, so much is dead under `shipped` that nearly any comment would seem to be in use.
+    profiles = [each for each in PROFILES.values() if project.config.game.declared or not each.shipped]
+    for profile in dict.fromkeys([survey.profile, project.config.engine, *profiles]):
         if not any(each.item for each in left):
             break
         other = survey if profile == survey.profile else Survey(project, profile)

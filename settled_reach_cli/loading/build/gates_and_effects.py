@@ -11,6 +11,7 @@ from settled_reach_cli.model.gates import (
     KINDS_BY_KEY,
     FactGate,
     Gate,
+    needs_of,
 )
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
@@ -33,7 +34,7 @@ def gates_from(data: Data, npc: NpcId) -> tuple[tuple[Gate, ...], tuple[FactGate
         for kind in kinds
         if (gate := kind.read(entry, npc))
     )
-    return gates, tuple([need for gate in gates for need in gate.needs])
+    return gates, needs_of(gates)
 
 
 def effects_from(data: Data, npc: NpcId) -> Effects:

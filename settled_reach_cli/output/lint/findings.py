@@ -34,10 +34,9 @@ def folded(report: Report, unfold: Collection[str] = ()) -> tuple[list[Finding],
     single, summaries = [], []
     for name, problems in groups.items():
         fold = all_rules()[name].fold
-        if fold and len(problems) > 1 and name not in unfold:
-            summaries.append(
-                Summary(name, problems[0].severity or all_rules()[name].severity, *fold(report.survey, problems))
-            )
+        summary = fold(report.survey, problems) if fold and len(problems) > 1 and name not in unfold else None
+        if summary:
+            summaries.append(Summary(name, problems[0].severity or all_rules()[name].severity, *summary))
         else:
             single += problems
     return report.findings(single), sorted(summaries, key=lambda each: list(Severity).index(each.severity))

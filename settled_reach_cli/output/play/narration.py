@@ -185,6 +185,8 @@ class _Narrator:
                 return direction(actor, " confronts ", target, f", who {_OUTCOMES[value]}.", (f"  ({what.why})", "dim"))
             case Kind.WALKED_AWAY:
                 return direction(actor, " walks away from ", target, ".")
+            case Kind.LEFT:
+                return direction(actor, " takes leave of ", target, ".")
             case Kind.CONVERSED:
                 return direction(actor, " and ", target, f" talk{_EARSHOT[what.why]}.")
             case Kind.TOLD:

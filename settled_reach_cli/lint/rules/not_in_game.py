@@ -1,0 +1,81 @@
+from collections import Counter
+from collections.abc import Iterator
+
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.model.config import CONFIG_FILE
+from settled_reach_cli.model.features import FEATURES, unread_features
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.wording import listing, plural
+
+NAME = "not-in-game"
+BAD = """\
+role: pilot
+lines:
+  - id: pilot_hello
+    text: "I have never told anyone this."
+    access: [public]
+    situation: [routine]
+    once: true
+"""
+GOOD = """\
+role: pilot
+lines:
+  - id: pilot_hello
+    text: "I keep telling people this."
+    access: [public]
+    situation: [routine]
+"""
+
+
+def check(survey: Survey) -> Iterator[Problem]:
+    project = survey.project.as_written
+    # A mistake in sr.yaml, such as a misspelt feature, is one error and not one for each use.
+    is_sure = project.config.game.declared and not any(each.place.path == CONFIG_FILE for each in project.problems)
+    severity, doubt = (Severity.ERROR, "does not") if is_sure else (Severity.INFO, "may not")
+    lines = [line for line in project.lines if line.origin.path == survey.focus] if survey.focus else project.lines
+    for feature in unread_features(project):
+        message, cure = f"The game {doubt} read the feature `{feature.name}`.", feature.cure
+        for line in feature.users(project, lines):
+            yield Problem(NAME, line.origin.key(*feature.at), message, cure, line.id, severity, subject=feature.name)
+
+
+def elaborate(survey: Survey, problem: Problem) -> Problem:
+    project, feature = survey.project.as_written, FEATURES[problem.subject]
+    assert isinstance(problem.place, Origin)
+    line = project.lines_by_origin[Origin(problem.place.path, problem.place.pointer[: -len(feature.at)])]
+    return problem._replace(message=f"{problem.message} {feature.effect(project, line)}")
+
+
+def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str] | None:
+    if survey.project.config.game.declared and problems[0].severity == Severity.ERROR:
+        return None
+    uses = listing(f"{name} ({count:,})" for name, count in Counter(each.subject for each in problems).most_common())
+    lines = plural(len({each.line_id for each in problems}), "line uses", "lines use")
+    first = problems[0]
+    example = elaborate(survey, first).message.removeprefix(first.message)
+    return (
+        f"{lines} features that the game may not read: {uses}. "
+        f"Take {first.line_id}, without `{first.subject}`:{example}",
+        "Have the game's engineer list what it reads under `game:` in sr.yaml. `sr diff --engine current..shipped` "
+        f"shows what players would get, and `--select {NAME}` lists each use.",
+    )
+
+
+RULE = Rule(
+    name=NAME,
+    severity=Severity.ERROR,
+    summary="A line uses a feature that the game does not read.",
+    explanation=(
+        "`sr` plays keys that the game may pass over, so a gate that holds here can be a spoiler there. `game: reads` "
+        "in sr.yaml lists the features that the game has. With no `game:`, this is only an info."
+    ),
+    bad=BAD,
+    good=GOOD,
+    check=check,
+    settings="game: {reads: [npc], loads: build}\n",
+    fold=fold,
+    elaborate=elaborate,
+)

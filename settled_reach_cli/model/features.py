@@ -1,0 +1,239 @@
+"""What `sr` adds to the format that changes what plays, and so must be implemented by the game.
+
+The `shipped` profile, `sr build`, the rule `not-in-game`, `sr simulate` and the manual all read this one table.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.gates import GAMES_PREREQUISITES, KINDS_BY_KEY, Gate, RelationshipGate, needs_of
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Pointer
+from settled_reach_cli.model.vocabulary import ANY_ROLE
+from settled_reach_cli.model.wording import listing
+
+GAMES_TRIGGERS = ("enter_location", "time_idle", "observe_npc", "observe_anomaly", "post_conversation")
+
+
+class Feature(NamedTuple):
+    name: str
+    meaning: str
+    without: str  # what a game that does not read it does
+    at: Pointer  # the key that uses it
+    users: Callable[[Project, Iterable[Line]], list[Line]]  # of many lines at once, since lint asks it of them all
+    strip: Callable[[Project, Line], Line]  # a user, as a game that does not read it takes the line
+    effect: Callable[[Project, Line], str]  # what the player would then get, as a sentence
+    instead: str  # how to do without it
+
+    @property
+    def cure(self) -> str:
+        return (
+            f"Once the game implements it, add `{self.name}` to `game: reads` in sr.yaml. Until then, {self.instead}."
+        )
+
+
+def role_of(project: Project, line: Line) -> str | None:
+    """Return the role under which the game files a line of dialogue, or None if it has none."""
+    when = line.when
+    if when.trigger or not when.npc:
+        return when.role
+    npc = project.npcs.get(when.npc)
+    return (npc and npc.role) or when.role
+
+
+def with_conditions(line: Line, **values: Any) -> Line:
+    return line._replace(when=line.when._replace(**values))
+
+
+def _with_gates(line: Line, gates: Iterable[Gate]) -> Line:
+    kept = tuple(gates)
+    return with_conditions(line, gates=kept, needs=needs_of(kept))
+
+
+def _colleagues(project: Project, npc: str | None, role: str | None) -> list[Npc]:
+    """Return the others with this role. With no registry, the one who only stands for the role is nobody."""
+    return [each for each in project.roles.get(role or "", ()) if each.id != npc and (each.origin or each.id != role)]
+
+
+def _npc_users(project: Project, lines: Iterable[Line]) -> list[Line]:
+    alone = {
+        npc.id
+        for npc in project.npcs.values()
+        if npc.role not in ("", ANY_ROLE) and not _colleagues(project, npc.id, npc.role)
+    }
+    return [line for line in lines if line.when.npc and (line.when.trigger or line.when.npc not in alone)]
+
+
+def _has_no_role(project: Project, line: Line) -> bool:
+    return not line.is_monologue and role_of(project, line) in (None, ANY_ROLE)
+
+
+def _strip_npc(project: Project, line: Line) -> Line:
+    if _has_no_role(project, line):
+        return with_conditions(line, lacks="npc")
+    return with_conditions(line, npc=None, role=role_of(project, line))
+
+
+def _npc_effect(project: Project, line: Line) -> str:
+    name, role = project.name_of(line.when.npc or ""), role_of(project, line)
+    if line.is_monologue:
+        return f"The player would think this about anyone, not only {name}."
+    if _has_no_role(project, line):
+        return f"Nobody would say this, since {name} has no role to file it under."
+    others = listing((each.name for each in _colleagues(project, line.when.npc, role)), most=4) or f"Any {role}"
+    return f"{others} would {'be offered' if line.when.by_player else 'say'} this too."
+
+
+def _character_effect(project: Project, line: Line) -> str:
+    others = listing(name for name in project.characters if name != line.when.character)
+    return f"The {others} would hear this too." if others else "Any character would hear this."
+
+
+def _passed_over(gates: Iterable[Gate]) -> str:
+    return f"It would play without waiting for {listing(gates, most=3)}."
+
+
+def _speaker_effect(project: Project, line: Line) -> str:
+    names = listing((npc.name for npc in project.speakers_of(line)), "or", 3) or "The NPC"
+    return f"{names} would say the player's words."
+
+
+def _prerequisite(key: str) -> Feature:
+    def users(project: Project, lines: Iterable[Line]) -> list[Line]:
+        varied = (line for line in lines if line.when.gates != line.when.needs)
+        return [line for line in varied if any(gate.uses(key) for gate in line.gates)]
+
+    return Feature(
+        key,
+        f"the prerequisite `{key}`",
+        "passes over that gate",
+        ("prerequisites", key),
+        users,
+        lambda project, line: _with_gates(line, (gate for gate in line.gates if not gate.uses(key))),
+        lambda project, line: _passed_over(gate for gate in line.gates if gate.uses(key)),
+        "gate it on a fact, a relationship or an attribute",
+    )
+
+
+def _later_relationships(line: Line) -> list[int]:
+    """Return the index of each `relationship` gate after the first."""
+    return [index for index, gate in enumerate(line.gates) if gate.key == RelationshipGate.key][1:]
+
+
+def _strip_later_relationships(project: Project, line: Line) -> Line:
+    later = _later_relationships(line)
+    return _with_gates(line, (gate for index, gate in enumerate(line.gates) if index not in later))
+
+
+def _added_trigger_users(project: Project, lines: Iterable[Line]) -> list[Line]:
+    added = set(project.known["trigger"]).difference(GAMES_TRIGGERS, project.config.vocabulary.triggers)
+    return [line for line in lines if line.when.trigger in added]
+
+
+_TABLE = (
+    Feature(
+        "npc",
+        "`npc` on a line",
+        "gives dialogue to the NPC's whole role, and plays a thought about anyone. Dialogue whose NPC has the role to "
+        "themselves needs no feature",
+        ("npc",),
+        _npc_users,
+        _strip_npc,
+        _npc_effect,
+        "give the NPC a role of their own, or word the line so that it suits anyone",
+    ),
+    Feature(
+        "any_role",
+        "`role: any`",
+        "never plays the line",
+        ("role",),
+        lambda project, lines: [line for line in lines if line.when.role == ANY_ROLE and not line.when.npc],
+        lambda project, line: with_conditions(line, lacks="any_role"),
+        lambda project, line: "Nobody would ever say this.",
+        "write the line once for each role",
+    ),
+    Feature(
+        "dialogue_character",
+        "`character` on dialogue",
+        "plays it to everyone",
+        ("character",),
+        lambda project, lines: [line for line in lines if line.when.character and not line.when.trigger],
+        lambda project, line: with_conditions(line, character=None),
+        _character_effect,
+        "keep it from the others with `access` or `trust`",
+    ),
+    Feature(
+        "dialogue_prerequisites",
+        "`prerequisites` on dialogue",
+        "plays it ungated",
+        ("prerequisites",),
+        lambda project, lines: [line for line in lines if line.when.gates and not line.when.trigger],
+        lambda project, line: _with_gates(line, ()),
+        lambda project, line: _passed_over(line.gates),
+        "hold it back with `access` and `trust`, or make it a thought",
+    ),
+    Feature(
+        "once",
+        "`once`",
+        "repeats the line",
+        ("once",),
+        lambda project, lines: [line for line in lines if line.once],
+        lambda project, line: line._replace(once=False),
+        lambda project, line: "The player would get this again and again.",
+        "word it so that it bears repeating",
+    ),
+    Feature(
+        "outcome",
+        "`outcome`",
+        "uses the line in any confrontation",
+        ("outcome",),
+        lambda project, lines: [line for line in lines if line.when.outcome],
+        lambda project, line: with_conditions(line, outcome=None),
+        lambda project, line: f"It would play in any confrontation, not only one that ends in `{line.when.outcome}`.",
+        "word it so that it suits any confrontation",
+    ),
+    Feature(
+        "speaker",
+        "`speaker: player`",
+        "has the NPC say the player's words",
+        ("speaker",),
+        lambda project, lines: [line for line in lines if line.when.by_player],
+        lambda project, line: with_conditions(line, by_player=False),
+        _speaker_effect,
+        "make it an event",
+    ),
+    *(_prerequisite(key) for key in KINDS_BY_KEY if key not in GAMES_PREREQUISITES),
+    Feature(
+        "relationship_list",
+        "more than one `relationship` gate",
+        "checks only the first",
+        ("prerequisites", "relationship"),
+        lambda project, lines: [
+            line for line in lines if line.when.gates != line.when.needs and _later_relationships(line)
+        ],
+        _strip_later_relationships,
+        lambda project, line: _passed_over(line.gates[index] for index in _later_relationships(line)),
+        "keep the one that matters most",
+    ),
+    Feature(
+        "added_triggers",
+        f"a built-in trigger other than {listing(f'`{each}`' for each in GAMES_TRIGGERS)}",
+        "never raises it. A trigger declared in `vocabulary` is the game's own",
+        ("trigger",),
+        _added_trigger_users,
+        lambda project, line: with_conditions(line, lacks="added_triggers"),
+        lambda project, line: f"The player would never think this, since nothing raises `{line.when.trigger}`.",
+        f"use {listing(GAMES_TRIGGERS, 'or')}",
+    ),
+)
+FEATURES = {feature.name: feature for feature in _TABLE}
+
+
+def unread_features(project: Project) -> list[Feature]:
+    return [feature for feature in _TABLE if feature.name not in project.config.game.reads]
+
+
+def features_used(project: Project) -> dict[str, list[Line]]:
+    """Return the lines that use each feature, leaving out the features that none does."""
+    return {feature.name: users for feature in _TABLE if (users := feature.users(project, project.lines))}
