@@ -133,6 +133,22 @@ lines:
         - {fact_id: investigation.voss_ring_involvement, min_confidence: suspects}
     effects:
       mood: {target: voss, mood: suspicious}
+      entity_attributes: {entity: voss, key: behavior_flags, value: rattled}
+
+  # He takes the bait, and names a man whom nobody had mentioned.
+  - id: voss_takes_the_bait
+    text: "Drin is a tired man, and tired men misremember. I should not build on anything he has signed."
+    character: detective
+    access: [public]
+    situation: [routine]
+    mood: [suspicious]
+    topic: [cargo]
+    prerequisites:
+      entity_attributes: {entity: voss, key: behavior_flags, value: rattled}
+    grants:
+      - {fact_id: investigation.drin_inspection_pattern, confidence: suspects}
+    once: true
+    notes: "Hears the name leave his mouth a moment too late."
 
   - id: voss_option_thanks
     text: "Eleven minutes is plenty. I won't need telling twice."

@@ -31,6 +31,7 @@ class Rule(NamedTuple):
     settings: str = ""  # the sr.yaml that the examples need, if any
     needs_registry: bool = False
     fold: Callable[[Survey, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all
+    marks_infos: bool = True  # False: as infos, its findings are for one summary, and an editor leaves them out
     elaborate: Callable[[Survey, Problem], Problem] | None = None  # costly detail, for a finding that is shown
 
 

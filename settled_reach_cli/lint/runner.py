@@ -13,7 +13,7 @@ from settled_reach_cli.model.config import CONFIG_FILE, Profile
 from settled_reach_cli.model.problems import Fix, Problem, SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.wording import listing, plural
 
 
 class Finding(NamedTuple):
@@ -30,6 +30,19 @@ class Finding(NamedTuple):
     end_column: int
     line_id: str | None
     fix: Fix | None
+
+
+def without_repeats(findings: Iterable[Finding]) -> list[Finding]:
+    """Return one finding for those that say the same of the same place, as of a default that many lines share."""
+    groups: dict[Finding, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding._replace(line_id=None), []).append(finding)
+    return [
+        first._replace(message=f"{first.message} The same goes for {plural(len(rest), 'more line')}.")
+        if rest
+        else first
+        for first, *rest in groups.values()
+    ]
 
 
 @dataclass(frozen=True)

@@ -23,11 +23,15 @@ _SEVERITIES = {
 }
 
 
+def is_marked(problem: Problem | Finding) -> bool:
+    return problem.severity != Severity.INFO or all_rules()[problem.rule].marks_infos
+
+
 def by_file(report: Report, open_paths: Collection[str]) -> dict[str, list[Problem]]:
     """Return the problems to show, by file. Those that lint folds show only in open files, as placing them is slow."""
     floods = {name for name, rule in all_rules().items() if rule.fold}
     found = defaultdict(list)
-    for each in report.problems:
+    for each in filter(is_marked, report.problems):
         if each.rule not in floods or each.severity == Severity.ERROR or each.place.path in open_paths:
             found[each.place.path].append(each)
     return found
@@ -81,7 +85,7 @@ def actions(report: Report, ranges: Ranges, params: types.CodeActionParams) -> I
             edit=types.WorkspaceEdit(changes={params.text_document.uri: ranges.edits(edits)}),
         )
 
-    own = [each for each in report.problems if each.place.path == path] if asked("quickfix") else []
+    own = [each for each in report.problems if each.place.path == path and is_marked(each) and asked("quickfix")]
     first, last = params.range.start.line + 1, params.range.end.line + 1
     here = [each for each in report.findings(own) if each.line <= last and first <= each.end_line]
     for finding in here:

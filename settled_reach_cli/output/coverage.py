@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.grid import Check, Coverage, Grid, Share, Square
+from settled_reach_cli.analysis.coverage.openings import OPENING_TRIGGERS
 from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.model.config import INTENDED
+from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.vocabulary import Phase, Relationship
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
@@ -82,6 +84,9 @@ def coverage_json(result: Coverage, least: float | None, failure: str | None) ->
         "passed": failure is None,
         "shares": [_share_json(each) for each in result.shares],
         "grids": [_grid_json(each) for each in result.grids],
+        "openings": [
+            {"character": name, "lines": [line.id for line in lines]} for name, lines in result.openings.items()
+        ],
     }
 
 
@@ -136,6 +141,15 @@ def _print_grid(out: Printer, grid: Grid) -> None:
     out.line()
 
 
+def _print_openings(out: Printer, openings: dict[str, list[Line]]) -> None:
+    if not openings:
+        return
+    out.line(("Opening thoughts, on starting knowledge alone", "bold"))
+    none: Cell = (f"none: write one on {listing(OPENING_TRIGGERS, 'or')}, with no prerequisites", "yellow")
+    out.table([name, listing((line.id for line in lines), most=2) or none] for name, lines in openings.items())
+    out.line()
+
+
 def print_coverage(out: Printer, result: Coverage, least: float | None, failure: str | None) -> None:
     for grid in result.grids:
         _print_grid(out, grid)
@@ -147,6 +161,7 @@ def print_coverage(out: Printer, result: Coverage, least: float | None, failure:
         legend += [(box, style, f"greeting: {note}") for key, (box, style, note) in CHECKS.items() if key in statuses]
         out.table([(sign, style), meaning] for sign, style, meaning in legend)
         out.line()
+    _print_openings(out, result.openings)
     out.line(("Lines that can be reached", "bold"))
     out.table(
         (

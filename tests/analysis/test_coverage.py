@@ -1,5 +1,5 @@
 import pytest
-from helpers.project import HERO, facts, line, needs, npc
+from helpers.project import HERO, facts, line, needs, npc, thought
 
 
 def squares(desk, *arguments):
@@ -133,3 +133,22 @@ def test_with_no_registry_each_role_has_a_grid_for_each_location(day_one):
         grids = day_one.json("coverage", *arguments)["grids"]
         silent = {grid["name"]: sum(cell["mark"] == "silent" for cell in grid["cells"]) for grid in grids}
         assert silent == {"pilot at dock": 0, "pilot at bar": 13}
+
+
+def test_it_says_who_has_an_opening_thought_on_starting_knowledge(desk):
+    gated = {"trigger": "enter_location", "location": "dock", "prerequisites": needs(tip="knows_of")}
+    desk.story(
+        facts=facts("tip"),
+        characters=[{"id": "hero"}, {"id": "rival", "knows": {"world.tip": "knows_of"}}],
+        lines=[
+            thought("too_soon", **gated),
+            thought("not_an_opening", trigger="observe_anomaly"),
+            thought("opens", character="rival", **gated),
+            thought("beaten", character="rival", priority=4, **gated),
+        ],
+    )
+    assert desk.json("coverage")["openings"] == [
+        {"character": "hero", "lines": []},
+        {"character": "rival", "lines": ["opens"]},
+    ]
+    assert "hero none: write one on enter_location" in " ".join(desk.sr("coverage").out.split())

@@ -82,7 +82,7 @@ def test_a_trigger_is_heard_at_its_commonest_location(desk):
 
 def test_it_says_when_the_answer_rests_on_an_added_key(desk):
     for more, keys in (({}, []), ({"npc": "ada"}, ["npc"])):
-        desk.story(npcs=[npc("ada")], characters=HERO, lines=[line("a", **more)])
+        desk.story(npcs=[npc("ada"), npc("bo")], characters=HERO, lines=[line("a", **more)])
         assert desk.json("simulate", "--npc", "ada")["rests_on"]["added_keys"] == keys
 
 

@@ -113,3 +113,4 @@ def grants(**levels):
 
 
 HERO = [{"id": "hero"}]
+READS_ALL = "game: {reads: all, loads: build}\n"  # an sr.yaml under which nothing is said of the game

@@ -1,5 +1,5 @@
 import pytest
-from helpers.project import HERO, facts, line, needs, npc
+from helpers.project import HERO, READS_ALL, facts, line, needs, npc
 
 OLD = line("old", prerequisites=needs(missing="suspects"))
 WITH = ("--baseline", "known.json")
@@ -12,6 +12,7 @@ def record(desk, *lines):
 
 
 def write(desk, *lines):
+    desk.write("sr.yaml", READS_ALL)
     desk.story(characters=HERO, npcs=[npc("ada")], facts=facts("gate"), lines=[line("plain"), *lines])
 
 

@@ -1,5 +1,5 @@
 import pytest
-from helpers.project import HERO, facts, line, npc
+from helpers.project import HERO, READS_ALL, facts, line, npc
 from helpers.random_stories import Author
 
 from settled_reach_cli.lint.rule import all_rules
@@ -30,6 +30,7 @@ def project(desk):
 
 
 def test_a_finding_points_at_the_value(project):
+    project.write("sr.yaml", READS_ALL)
     project.write("content/gated.yaml", GATED)
     answer = project.json("lint")
     [finding] = [each for each in answer["findings"] if each["severity"] == "error"]

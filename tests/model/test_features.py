@@ -110,4 +110,4 @@ def test_a_topic_that_names_a_stranger_is_refused_only_under_shipped(desk):
 )
 def test_each_command_takes_the_profile_on_the_sample_stripped(sample, command):
     sample.edit("sr.yaml", "game: {reads: all, loads: build}", "")
-    assert sample.sr(*command.split(), *SHIPPED).code == (command == "lint")
+    assert sample.sr(*command.split(), *SHIPPED).code == 0

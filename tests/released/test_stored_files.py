@@ -8,6 +8,8 @@ import openpyxl
 import pytest
 
 RELEASED = Path(__file__).parent
+# Rules added since. In a stored project each is at most an info.
+LATER_RULES = ("--ignore", "not-in-game")
 OLD_WORDS, NEW_WORDS = "The timetable is on the wall.", "The timetable is in the sea."
 
 
@@ -38,9 +40,12 @@ def retype(sheet):
 )
 def test_a_project_lints_as_it_did_and_every_line_plays(desk, project, files, lines, findings):
     restore(desk, project)
-    linted = desk.json("lint")
+    linted = desk.json("lint", *LATER_RULES)
     assert (linted["summary"]["files"], linted["summary"]["lines"]) == (files, lines)
     assert Counter((each["rule"], each["severity"]) for each in linted["findings"]) == findings
+    assert Counter((each["rule"], each["severity"]) for each in desk.findings()) == {
+        key: count for key, count in findings.items() if key[1] != "info"
+    }
     assert [each["verdict"] for each in desk.json("why", "--all")["lines"]] == ["reachable"] * lines
 
 
@@ -80,7 +85,7 @@ def test_a_witness_is_still_known_to_be_unedited(desk):
 
 def test_the_baseline_still_matches(desk):
     restore(desk, "settings", "baseline.json")
-    linted = desk.json("lint", "--baseline", "baseline.json")
+    linted = desk.json("lint", "--baseline", "baseline.json", *LATER_RULES)
     assert (linted["findings"], linted["baselined"]) == ([], 3)
 
 

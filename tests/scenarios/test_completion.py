@@ -11,7 +11,10 @@ from settled_reach_cli.scenarios.steps import take
     [
         ("talk", "kael", "say"),
         ("talk sera say", "sera_alibi", "kael_guarded"),
-        ("ask sera", "kael", "ring"),
+        ("ask sera", "cargo", "ring"),
+        ("ask sera", "work", "kael"),  # whom the detective has not heard of
+        ("enter", "dock", "kael"),
+        ("leave", "sera", "dock"),
         ("ask sera about", "voss", "lera"),
         ("event", "see_kael_in_b7", "find_the_ledger"),
         ("confront", None, "sera"),

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.greetings import GREETINGS, Greeting
+from settled_reach_cli.analysis.coverage.openings import opening_thoughts
 from settled_reach_cli.analysis.coverage.pools import (
     Cell,
     Pool,
@@ -148,6 +149,7 @@ class Coverage(NamedTuple):
     shares: list[Share]
     share: Share  # of the character and profile in use: the one that a gate reads
     unread: list[str]  # files that may hold lines which no share counts
+    openings: dict[str, list[Line]]  # by character, the thoughts that can open the game
 
 
 def coverage(verdicts: Verdicts, npc: Npc | None = None) -> Coverage:
@@ -160,7 +162,10 @@ def coverage(verdicts: Verdicts, npc: Npc | None = None) -> Coverage:
     # Nothing says whose an unreadable line is, so it counts against everyone.
     shares = list(_shares(verdicts, scope, len(verdicts.unreadable)))
     own = next(each for each in shares if each[:2] == (verdicts.character, verdicts.survey.profile.name))
-    return Coverage([grid_of(verdicts, pool) for pool in chosen], shares, own, files_with_nameless_lines(project))
+    characters = [name for name in project.characters if npc is None and verdicts.character in (None, name)]
+    openings = {name: opening_thoughts(verdicts.survey, name) for name in characters}
+    grids = [grid_of(verdicts, pool) for pool in chosen]
+    return Coverage(grids, shares, own, files_with_nameless_lines(project), openings)
 
 
 def files_with_nameless_lines(project: Project) -> list[str]:

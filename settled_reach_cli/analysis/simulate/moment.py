@@ -187,7 +187,12 @@ def simulate(start: State, asked: Question) -> Simulation:
         intended=_odds(state._replace(profile=state.profile.with_greetings), asked) if dormant else None,
         other_relationships=others,
         other_locations=[place for place in _trigger_places(state, asked.trigger or "") if place != state.location],
-        features=_features(state, odds.lines, near, lambda line: _stops(line, state, asked, now)),
+        features=_features(
+            state,
+            odds.lines,
+            [*(line for line, _ in rejected), *_colleagues_lines(now)],
+            lambda line: _stops(line, state, asked, now),
+        ),
         assumptions=list(_assumptions(odds, near, now)),
     )
 
@@ -196,14 +201,25 @@ def _stops(line: Line, state: State, asked: Question, now: Moment | None) -> lis
     return why_not_said(line, now) if now else why_not_thought(line, state, _cue(asked))
 
 
-def _features(state: State, playing: list[Line], near: list[Line], stops: Callable[[Line], list[str]]) -> list[Feature]:
+def _colleagues_lines(now: Moment | None) -> list[Line]:
+    """Return the lines that only their `npc` keeps from this NPC."""
+    if now is None:
+        return []
+    project = now.state.project
+    colleagues = (each for each in project.roles.get(now.npc.role, ()) if each.id != now.npc.id)
+    return [line for each in colleagues for line in project.pools.get(("npc", each.id), ())]
+
+
+def _features(
+    state: State, playing: list[Line], stopped: list[Line], stops: Callable[[Line], list[str]]
+) -> list[Feature]:
     """Return the features that a playing line uses, or that alone stop a line which would play otherwise."""
     project = state.project
     return [
         feature
         for feature in FEATURES.values()
         if (feature.users(project, playing) and feature.name != "once")  # which changes nothing until it has played
-        or any(not stops(feature.strip(project, line)) for line in feature.users(project, near))
+        or any(not stops(feature.strip(project, line)) for line in feature.users(project, stopped))
     ]
 
 

@@ -77,5 +77,6 @@ RULE = Rule(
     check=check,
     settings="game: {reads: [npc], loads: build}\n",
     fold=fold,
+    marks_infos=False,
     elaborate=elaborate,
 )

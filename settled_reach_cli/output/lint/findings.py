@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.lint.rule import all_rules
-from settled_reach_cli.lint.runner import Finding, Report
+from settled_reach_cli.lint.runner import Finding, Report, without_repeats
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import SourceFile
@@ -39,7 +39,9 @@ def folded(report: Report, unfold: Collection[str] = ()) -> tuple[list[Finding],
             summaries.append(Summary(name, problems[0].severity or all_rules()[name].severity, *summary))
         else:
             single += problems
-    return report.findings(single), sorted(summaries, key=lambda each: list(Severity).index(each.severity))
+    return without_repeats(report.findings(single)), sorted(
+        summaries, key=lambda each: list(Severity).index(each.severity)
+    )
 
 
 def totals(report: Report) -> dict[str, int]:

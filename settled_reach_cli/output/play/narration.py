@@ -227,5 +227,6 @@ class _Narrator:
         assert what.line
         name, colour = (self.state.character, "") if what.who == PLAYER else self.name(what.who)
         thinking = what.kind == Kind.THOUGHT
-        speaker = (name.upper() + (" (thinks)" if thinking else ""), f"bold {colour}")
+        manner = " (thinks, urgent chime)" if what.is_urgent else " (thinks)"
+        speaker = (name.upper() + (manner if thinking else ""), f"bold {colour}")
         return Row(Layout.SPEECH, what, [(what.line.text.rstrip("\n"), "italic" if thinking else "")], speaker)

@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from typing import assert_never
 
+from settled_reach_cli.engine.occurrences import Occurrence
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
@@ -97,7 +98,9 @@ def _print_summary(out: Printer, runs: Sequence[Run]) -> None:
 def _row_json(number: int, row: Row) -> dict[str, object]:
     what = row.what._asdict()
     line = what.pop("line")
-    return {"step": number, **what, "line_id": line and line.id, "text": line.text if line else row.text}
+    urgent = isinstance(row.what, Occurrence) and row.what.is_urgent
+    text = line.text if line else row.text
+    return {"step": number, **what, "line_id": line and line.id, "text": text, "urgent": urgent}
 
 
 def run_json(project: Project, run: Run) -> dict[str, object]:

@@ -51,3 +51,13 @@ def test_a_misspelt_feature_gets_the_nearest_and_is_the_only_error(desk):
     (found,) = [each for each in desk.findings() if each["severity"] == "error"]
     assert (found["path"], found["line"]) == ("sr.yaml", 3)
     assert "`dialogue_prerequisites`" in found["help"]
+
+
+def test_a_default_that_many_lines_share_is_shown_once(desk):
+    desk.write("sr.yaml", NONE_READ)
+    desk.story(npcs=[npc("ada"), npc("bo")], npc="ada", lines=[line(name) for name in "xyz"])
+    desk.write("content/story.yaml", desk.read("content/story.yaml").replace('      "role": "pilot",\n', ""))
+    out = " ".join(desk.sr("lint", "--select", "not-in-game").out.split())
+    assert out.count("[not-in-game]") == 1
+    assert "Bo would say this too. The same goes for 2 more lines." in out
+    assert [each["line_id"] for each in desk.findings(rule="not-in-game")] == ["x", "y", "z"]
