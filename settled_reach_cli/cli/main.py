@@ -24,6 +24,7 @@ PANELS = {
     "Hear it": ("simulate", "play", "gossip"),
     "Look things up": ("graph", "facts", "lines", "stats"),
     "Write": ("new", "rename", "export", "import"),
+    "Ship it": ("build",),
     "Set up": ("init", "schema", "lsp"),
 }
 COMMANDS = {name: panel for panel, names in PANELS.items() for name in names}

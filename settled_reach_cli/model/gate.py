@@ -60,6 +60,10 @@ class BaseGate:
         """Return the gate that one entry under its key asks for, if it asks for one of this kind."""
 
     @abstractmethod
+    def as_written(self) -> Data:
+        """Return the entry that `read` takes for this gate, with nothing left to a default."""
+
+    @abstractmethod
     def holds(self, state: GateState) -> bool: ...
 
     @abstractmethod

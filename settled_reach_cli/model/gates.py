@@ -1,9 +1,9 @@
 """The kinds of prerequisite. Loading, selection, reasons and proofs all ask them through `BaseGate`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import get_args
+from typing import Any, get_args
 
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateState, Names, NpcId
 from settled_reach_cli.model.vocabulary import LEVELS, RELATIONSHIP_WORDS, Level, Relationship
@@ -32,6 +32,9 @@ class FactGate(BaseGate):
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "FactGate":
         return _shared_fact_gate(entry["fact_id"], entry.get("min_confidence", DEFAULT_MIN_CONFIDENCE))
+
+    def as_written(self) -> Data:
+        return {"fact_id": self.fact, "min_confidence": str(self.level)}
 
     def holds(self, state: GateState) -> bool:
         return state.fact_level(self.fact) >= self.level
@@ -92,6 +95,9 @@ class RelationshipGate(_NpcGate):
     def read(cls, entry: Data, npc_id: NpcId) -> "RelationshipGate":
         return cls(npc_id(entry["target"]), Relationship(entry["state"]))
 
+    def as_written(self) -> Data:
+        return {"target": self.npc, "state": str(self.state)}
+
     def holds(self, state: GateState) -> bool:
         return state.relationship(self.npc) == self.state
 
@@ -119,6 +125,9 @@ class AttributeGate(_NpcGate):
     def read(cls, entry: Data, npc_id: NpcId) -> "AttributeGate":
         return cls(npc_id(entry["entity"]), entry["key"], entry["value"])
 
+    def as_written(self) -> Data:
+        return {"entity": self.npc, "key": self.attribute, "value": self.value}
+
     def holds(self, state: GateState) -> bool:
         return self.value in state.attribute(self.npc, self.attribute)
 
@@ -145,6 +154,9 @@ class EntityGate(_NpcGate):
         if "seen" in entry and "min_confidence" not in entry:
             return None
         return cls(npc_id(entry["entity"]), _min_confidence(entry))
+
+    def as_written(self) -> Data:
+        return {"entity": self.npc, "min_confidence": str(self.level)}
 
     def holds(self, state: GateState) -> bool:
         in_view = self.level == Level.DIRECT and state.in_view(self.npc)
@@ -185,6 +197,9 @@ class SeenGate(_NpcGate):
     def read(cls, entry: Data, npc_id: NpcId) -> "SeenGate | None":
         return cls(npc_id(entry["entity"])) if "seen" in entry else None
 
+    def as_written(self) -> Data:
+        return {"entity": self.npc, "seen": True}
+
     def holds(self, state: GateState) -> bool:
         return state.has_seen(self.npc)
 
@@ -215,6 +230,9 @@ class NpcKnowsGate(_NpcGate):
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "NpcKnowsGate":
         return cls(npc_id(entry["npc"]), entry["fact_id"], _min_confidence(entry))
+
+    def as_written(self) -> Data:
+        return {"npc": self.npc, "fact_id": self.fact, "min_confidence": str(self.level)}
 
     def holds(self, state: GateState) -> bool:
         return state.npc_level(self.npc, self.fact) >= self.level
@@ -249,6 +267,9 @@ class KnowsThatGate(_NpcGate):
     def read(cls, entry: Data, npc_id: NpcId) -> "KnowsThatGate":
         return cls(npc_id(entry["npc"]), entry["fact_id"])
 
+    def as_written(self) -> Data:
+        return {"npc": self.npc, "fact_id": self.fact}
+
     def holds(self, state: GateState) -> bool:
         return state.knows_that(self.npc, self.fact)
 
@@ -271,6 +292,16 @@ Gate = RelationshipGate | FactGate | AttributeGate | EntityGate | SeenGate | Npc
 KINDS: tuple[type[Gate], ...] = get_args(Gate)
 KINDS_BY_KEY = {kind.key: [each for each in KINDS if each.key == kind.key] for kind in KINDS}
 GAMES_PREREQUISITES = (RelationshipGate.key, FactGate.key, AttributeGate.key)  # the rest are additions
+
+
+def as_prerequisites(gates: Iterable[Gate], entry_of: Callable[[Gate], Data] | None = None) -> dict[str, Any]:
+    """Return the gates as a `prerequisites` block in the game's form: lists, but one `relationship` as a mapping."""
+    block: dict[str, Any] = {}
+    for gate in gates:
+        block.setdefault(gate.key, []).append(entry_of(gate) if entry_of else gate.as_written())
+    if len(block.get(RelationshipGate.key, ())) == 1:
+        block[RelationshipGate.key] = block[RelationshipGate.key][0]
+    return block
 
 
 def needs_of(gates: Iterable[Gate]) -> tuple[FactGate, ...]:

@@ -1,0 +1,1 @@
+"""The project as the game reads it: `sr build`, and its conformance cases."""

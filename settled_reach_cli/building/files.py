@@ -1,0 +1,45 @@
+"""A whole build, as a mapping of paths to bytes."""
+
+import json
+from typing import Any, NamedTuple
+
+from settled_reach_cli.building.content import catalog_files, content_files
+from settled_reach_cli.building.plan import Plan
+from settled_reach_cli.building.world import world
+
+WORLD = "world.json"
+CASES = "cases.jsonl"
+
+
+class Build(NamedTuple):
+    files: dict[str, bytes]
+    lines: int
+    facts: int
+    cases: int | None  # None: not asked for
+    notes: list[str]
+
+
+def build(plan: Plan, with_cases: bool) -> Build:
+    project = plan.project
+    sources = {line.origin.path for line in (*plan.lines, *(use.line for use in plan.uses))}
+    files = content_files(project, plan.lines, sorted(sources)) | catalog_files(project)
+    files[WORLD] = _a_row_an_entry(world(project, plan.lines)).encode()
+    count = None
+    if with_cases:
+        from settled_reach_cli.building.cases.choosing import cases
+
+        rows = dict.fromkeys(json.dumps(row) + "\n" for row in cases(project, plan.lines))
+        files[CASES], count = "".join(rows).encode(), len(rows)
+    return Build(files, len(plan.lines), len(project.facts), count, [])
+
+
+def _a_row_an_entry(document: dict[str, Any]) -> str:
+    """Return JSON that compares well row by row. json's own indentation is far slower."""
+    sections = []
+    for key, value in document.items():
+        if isinstance(value, dict) and value:
+            rows = ",\n".join(f"    {json.dumps(name)}: {json.dumps(entry)}" for name, entry in value.items())
+            sections.append(f'  "{key}": {{\n{rows}\n  }}')
+        else:
+            sections.append(f'  "{key}": {json.dumps(value)}')
+    return "{\n" + ",\n".join(sections) + "\n}\n"

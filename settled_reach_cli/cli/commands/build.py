@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from settled_reach_cli.building.plan import OnUnread
+from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+
+
+def command(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to build into.")],
+    unread: Annotated[
+        OnUnread | None,
+        typer.Option(
+            help="For features that the game does not read. omit: leave those lines out. strip: drop the keys.",
+            show_default=False,
+        ),
+    ] = None,
+    cases: Annotated[bool, typer.Option("--cases", help="Also write cases.jsonl, to test the game's engine.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Write nothing, and exit 1 if DIR is out of date.")] = False,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Write the content in the plain form that the game loads."""
+    from settled_reach_cli.building.files import CASES, build
+    from settled_reach_cli.building.folder import Folder
+    from settled_reach_cli.building.plan import errors_in, plan
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.output.build import Outcome, outcome_json, print_outcome
+    from settled_reach_cli.output.terminal import working
+
+    session = open_session(project, or_sample=False, linting=True)
+    folder = Folder(output, session.root, session.project)
+    with working("Building"):
+        errors, planned = errors_in(session.project), plan(session.project, unread)
+        built = changes = None
+        if not errors.problems and (unread or not planned.uses):
+            built = build(planned, cases or (check and CASES in folder.digests))
+            changes = folder.changes_for(built.files)
+        kept = folder.apply(changes) if changes and not check else {}
+    for note in (*errors.notes, *(built.notes if built else ())):
+        session.note(note)
+    for name, copy in kept.items():
+        session.note(f"{output / name} was edited after it was built, so the edited file is kept as {output / copy}.")
+    outcome = Outcome(output, check, errors, planned.uses, built, changes)
+    if output_format == Format.JSON:
+        session.print_json(outcome_json(outcome))
+    else:
+        print_outcome(session.out, outcome, session.shown_path)
+    raise typer.Exit(1 if outcome.failed else 0)

@@ -1,0 +1,118 @@
+"""What `sr build` did, or why it did nothing."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from settled_reach_cli.building.files import Build
+from settled_reach_cli.building.folder import MANIFEST, Changes
+from settled_reach_cli.building.plan import UnreadUse
+from settled_reach_cli.lint.runner import Report
+from settled_reach_cli.model.features import FEATURES
+from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.lint.findings import finding_json, print_findings
+from settled_reach_cli.output.terminal import Printer, ShownPath
+
+
+class Outcome(NamedTuple):
+    folder: Path
+    is_check: bool
+    errors: Report
+    uses: list[UnreadUse]
+    build: Build | None  # None: it was refused
+    changes: Changes | None
+
+    @property
+    def status(self) -> str:
+        if not self.changes:
+            return "errors" if self.errors.problems else "unread_features"
+        if not (self.changes.write or self.changes.remove):
+            return "up_to_date"
+        return "out_of_date" if self.is_check else "built"
+
+    @property
+    def failed(self) -> bool:
+        return self.status not in ("built", "up_to_date")
+
+    def action_on(self, use: UnreadUse) -> str | None:
+        if not self.build:
+            return None
+        return "omitted" if use.left_out else "stripped"
+
+
+def outcome_json(outcome: Outcome) -> dict[str, object]:
+    build, changes = outcome.build, outcome.changes
+    return {
+        "status": outcome.status,
+        "folder": str(outcome.folder),
+        "lines": build and build.lines,
+        "facts": build and build.facts,
+        "cases": build and build.cases,
+        "files": sorted(build.files) if build else [],
+        "changed": [name for name in changes.write if name != MANIFEST] if changes else [],
+        "removed": changes.remove if changes else [],
+        "unread": [
+            {
+                "id": use.line.id,
+                "path": use.line.origin.path,
+                "features": use.features,
+                "action": outcome.action_on(use),
+            }
+            for use in outcome.uses
+        ],
+        "findings": [finding_json(each) for each in outcome.errors.findings()],
+    }
+
+
+def print_outcome(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None:
+    build, changes, folder = outcome.build, outcome.changes, outcome.folder
+    if outcome.errors.problems:
+        print_findings(out, outcome.errors, shown_path)
+        out.line(("Nothing was written.", "bold red"), " Mend the errors, and build again.")
+        return
+    if not (build and changes):
+        _print_refusal(out, outcome.uses)
+        return
+    _print_uses(out, outcome, shown_path)
+    counts = [plural(build.lines, "line"), plural(build.facts, "fact")]
+    held = listing(counts if build.cases is None else [*counts, plural(build.cases, "case")])
+    if outcome.status == "up_to_date":
+        out.line((f"{folder} is up to date", "green"), f", with {held}.")
+    elif outcome.is_check:
+        out.table([*(("would write", name) for name in changes.write), *(("would remove", n) for n in changes.remove)])
+        out.line((f"{folder} is out of date.", "bold red"), " Build it again, without `--check`.")
+    else:
+        out.table(("removed", name) for name in changes.remove)
+        written = plural(len(changes.write.keys() - {MANIFEST}), "file")
+        out.line((f"Built {held} into {folder}.", "green"), f" {written} changed.")
+
+
+def _print_refusal(out: Printer, uses: list[UnreadUse]) -> None:
+    ids = defaultdict(list)
+    for use in uses:
+        for name in use.features:
+            ids[name].append(use.line.id)
+    for name in filter(ids.__contains__, FEATURES):
+        out.line((name, "bold"), f", in {plural(len(ids[name]), 'line')}: {listing(ids[name], most=3)}")
+        out.line((f"A game without it {FEATURES[name].without}.", "dim"), indent=2)
+    users = plural(len(uses), "line uses", "lines use")
+    out.line(("Nothing was written: ", "bold red"), f"{users} features that the game does not read.")
+    out.line(
+        ("help: ", "cyan"),
+        "`--unread omit` leaves those lines out, and `--unread strip` drops the keys. If the game has a feature, add "
+        "it to `game: reads` in sr.yaml. `sr lint --select not-in-game` shows each use.",
+        indent=2,
+    )
+
+
+def _print_uses(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None:
+    by_file = defaultdict(list)
+    for use in outcome.uses:
+        by_file[use.line.origin.path].append((outcome.action_on(use) or "", use.line.id, ", ".join(use.features)))
+    for path, rows in by_file.items():
+        out.line((shown_path(path), "bold"))
+        out.table(rows)
+    if by_file:
+        omitted = sum(use.left_out for use in outcome.uses)
+        stripped = len(outcome.uses) - omitted
+        out.line(f"For features that the game does not read: {plural(omitted, 'line')} omitted, {stripped:,} stripped.")
