@@ -16,12 +16,15 @@ from settled_reach_cli.loading.build.project import People, assemble, bundled_ch
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.config import defaults_for, is_wanted, read_config
 from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
+from settled_reach_cli.loading.schema.loose_values import loose_values
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.loading.sources.disk import is_project, read_folder
+from settled_reach_cli.loading.yaml.cached_file import CachedFile
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, npc_names
+from settled_reach_cli.model.source import Loose, SourceFile
 
 Files = Mapping[str, bytes | Unreadable]
 _MANY_FILES = 100  # below this, starting a thread costs more than it saves
@@ -208,9 +211,22 @@ class Loader:
         if kept.built:
             return kept.built
         built = Builder(reading, content_validator(self._config), self._npc_ids).build(defaults_for(path, self._config))
+        if self._config.game.loads == "source":
+            loose = tuple(loose_values(reading.documents, built.lines, built.facts, self._npc_ids))
+            reading = reading._replace(file=_with_loose(reading.file, loose))
         is_registry = any(isinstance(each, dict) and "npcs" in each for each in reading.documents) or reading.unread
         self._kept[path] = _Kept(kept.data, reading if is_registry else reading._replace(documents=[]), built)
         return built
+
+
+def _with_loose(file: SourceFile, loose: tuple[Loose, ...]) -> SourceFile:
+    """Return the file with these loose values, and with what has been worked out from its text."""
+    if loose == file.loose:
+        return file
+    copy = replace(file, loose=loose)
+    if isinstance(file, CachedFile) and isinstance(copy, CachedFile):
+        copy.results.update(file.results)
+    return copy
 
 
 def _read_ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[ReadFile]:

@@ -5,7 +5,10 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from settled_reach_cli.model.content import Line
 
 Pointer = tuple[str | int, ...]
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -36,6 +39,16 @@ class Span(NamedTuple):
     end: int
 
 
+class Loose(NamedTuple):
+    """A value that sr reads and the game's loader may not. The rule `loose-form` names the forms."""
+
+    form: str
+    pointer: Pointer
+    line_id: str | None = None
+    typed: str | None = None  # the name that the game would see
+    lines: "tuple[Line, ...]" = ()  # all that it stands for, if they share it
+
+
 @dataclass(frozen=True)
 class SourceFile:
     path: str
@@ -43,6 +56,7 @@ class SourceFile:
     encoding: str | None = "utf-8"  # None: the text is not what is on disk, so it must not be written back
     bom: bytes = b""
     names: Mapping[str, frozenset[str]] = field(default_factory=dict)  # kind of name: those used here
+    loose: tuple[Loose, ...] = ()  # not looked for if the game loads a build
 
     @cached_property
     def line_starts(self) -> list[int]:

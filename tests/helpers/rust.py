@@ -1,5 +1,6 @@
 """Building and running the Rust program in examples/, outside the tree."""
 
+import dataclasses
 import json
 import os
 import shutil
@@ -7,8 +8,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from helpers.project import REPOSITORY
+
+from settled_reach_cli.model.features import role_of
+from settled_reach_cli.model.gates import AttributeGate, FactGate, RelationshipGate
 
 DEBIANS_CRATES = Path("/usr/share/cargo/registry")
 PROGRAM = "conformance.exe" if os.name == "nt" else "conformance"
@@ -63,6 +66,53 @@ def _replace(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert text.count(old) == 1, old
     path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def as_the_game_should_read(project, path):
+    """Return what `Rust.read` should give for a file, going by sr's model of it."""
+    facts = [
+        {
+            "id": each.id,
+            "description": each.description,
+            "characters": list(each.characters),
+            "typical_confidence": list(map(str, each.typical)),
+        }
+        for each in project.facts.values()
+        if each.origin.path == path
+    ]
+    lines = [each for each in project.lines if each.origin.path == path and not each.when.lacks]
+    return {"lines": [_as_read(project, each) for each in lines], "facts": facts}
+
+
+def _as_read(project, line):
+    def gates(kind, *keys):
+        return [dict(zip(keys, map(str, _fields(each)), strict=True)) for each in line.gates if type(each) is kind]
+
+    when = line.when
+    return {
+        "id": line.id,
+        "text": line.text,
+        "location": when.location,
+        "tags": list(line.tags),
+        "role": role_of(project, line),
+        "access": list(when.access),
+        "situation": list(when.situations),
+        "trust": when.trust,
+        "mood": list(line.moods),
+        "topic": list(line.topics),
+        "character": when.character,
+        "trigger": when.trigger,
+        "priority": line.priority,
+        "prerequisites": {
+            "relationship": next(iter(gates(RelationshipGate, "target", "state")), None),
+            "facts": gates(FactGate, "fact_id", "min_confidence"),
+            "entity_attributes": gates(AttributeGate, "entity", "key", "value"),
+        },
+    }
+
+
+def _fields(gate):
+    return dataclasses.astuple(gate) if dataclasses.is_dataclass(gate) else gate
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,304 @@
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.loading.yaml import loose_edits
+from settled_reach_cli.loading.yaml.cached_file import cached
+from settled_reach_cli.loading.yaml.loose_edits import Edits
+from settled_reach_cli.loading.yaml.loose_syntax import loose_syntax, may_be_loose
+from settled_reach_cli.loading.yaml.node_edits import respelling
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
+from settled_reach_cli.model.config import CONFIG_FILE
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.features import role_of
+from settled_reach_cli.model.problems import Edit, Fix, Problem
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Loose, Origin, SourceFile, Span
+from settled_reach_cli.model.vocabulary import ANY_ROLE, Severity
+from settled_reach_cli.model.wording import listing, plural
+
+NAME = "loose-form"
+BAD = """\
+role: pilot
+lines:
+  - id: pilot_hello
+    text: "Mind the ropes."
+    access: public
+    situation: [routine]
+"""
+GOOD = BAD.replace("public", "[public]")
+
+_REFUSED = "so it would refuse this file, and the player would get nothing from it."
+# Each form: its name in a summary, what the game would make of it, and the cure.
+FORMS = {
+    "merge": (
+        "`<<`",
+        "The game drops `<<`, and {keys} with it. {effect}",
+        "Write the keys out. An alias for a whole value, as in `prerequisites: *gates`, is read.",
+    ),
+    "one item": ("one item for a list", f"The game needs a list for `{{key}}`, {_REFUSED}", "Make it a list of one."),
+    "relationship in a list": (
+        "a `relationship` in a list",
+        f"The game takes one `relationship`, not a list, {_REFUSED}",
+        "Write the gate without the list, or remove an empty one.",
+    ),
+    "no list": ("an empty section", f"The game needs a list for `{{key}}`, {_REFUSED}", "Write `[]` after it."),
+    "no level": (
+        "a missing `min_confidence`",
+        f"The game has no default `min_confidence`, {_REFUSED}",
+        "Add `min_confidence: suspects`.",
+    ),
+    "number": (
+        "a `priority` not in plain digits",
+        f"The game does not take `{{typed}}` for a whole number, {_REFUSED}",
+        "Write plain digits, with no point or leading zero.",
+    ),
+    "alias": (
+        "a short name for an NPC",
+        "The game knows NPCs only by their full ids, so it would take `{typed}` for a stranger. {effect}",
+        "Write `{value}`.",
+    ),
+    "role": ("a role that the file does not state", "{effect}", "Write `role: {value}` in this file."),
+    "location": (
+        "a location from sr.yaml",
+        "The game does not read sr.yaml, so the player would get {lines} anywhere, not only at `{value}`.",
+        "Write `location: {value}` in this file.",
+    ),
+    "character": (
+        "a character from sr.yaml",
+        "The game does not read sr.yaml, so nobody would think {lines}.",
+        "Write `character: {value}` in this file.",
+    ),
+    "null": (
+        "`null` for a name",
+        "sr takes `{typed}` for a name, but the game takes it for no {keys} at all. {effect}",
+        "Remove the key, or put the name in quotes.",
+    ),
+    "documents": (
+        "a second document",
+        f"The game reads one document to a file, {_REFUSED}",
+        "Remove the `---` and join the parts, or give each its own file.",
+    ),
+    "escape": (
+        "a JSON escape",
+        f"The game does not know the escape `{{typed}}`, {_REFUSED}",
+        "Type the character itself.",
+    ),
+    "tab": ("a tab", f"The game does not allow a tab here, {_REFUSED}", "Delete the tab."),
+    "wrapped list": (
+        "a list that wraps without indenting",
+        f"The game takes an item that stands right under its key for another key, {_REFUSED}",
+        "Indent the item further.",
+    ),
+    "line ends": (
+        "old Mac line ends",
+        f"The game does not read rows that end in a carriage return alone, {_REFUSED}",
+        "Save the file with LF or CRLF line ends.",
+    ),
+    "bom": (
+        "a byte-order mark",
+        "The game takes this file's byte-order mark for text, so the player would lose its first key, or all of it.",
+        "Save it as UTF-8 without a byte-order mark (BOM).",
+    ),
+    "encoding": (
+        "UTF-16 or UTF-32",
+        f"The game reads only UTF-8, not {{typed}}, {_REFUSED}",
+        "Save it as UTF-8 without a byte-order mark (BOM).",
+    ),
+}
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_REQUIRED = {"id", "text", "description", "fact_id", "min_confidence", "target", "state", "entity", "key", "value"}
+_NEEDED_TO_PLAY = {"lines", "role", "access", "situation", "trigger", "character"}
+_GATES = {"prerequisites", "facts", "relationship", "entity_attributes", "trust", "location"}
+
+
+def check(survey: Survey) -> Iterator[Problem]:
+    project = survey.project.as_written
+    game = project.config.game
+    if game.loads == "build":
+        return
+    # A mistake in sr.yaml may be a misspelt `loads: build`, which is one error and not one for each form.
+    is_sure = game.declared and not any(each.place.path == CONFIG_FILE for each in project.problems)
+    paths = {line.origin.path for line in project.lines} | {origin.path for origin in _own_facts(project)}
+    for path, file in project.files.items():
+        if survey.focus not in (None, path):
+            continue
+        found = [each for loose in file.loose for each in _in_value(project, file, loose, is_sure)]
+        if path in paths:
+            found += _in_file(project, file)
+        yield from found if is_sure else (each._replace(severity=Severity.INFO, fix=None) for each in found)
+
+
+def _own_facts(project: Project) -> list[Origin]:
+    return [fact.origin for fact in project.facts.values()] if "facts" not in project.inferred else []
+
+
+def _problem(
+    form: str, place: Origin | Span, line_id: str | None = None, edits: Edits = (), safe: bool = True, **words: object
+) -> Problem:
+    _, message, cure = FORMS[form]
+    fix = Fix("Write it as the game reads it", edits, safe) if edits else None
+    return Problem(NAME, place, message.format_map(words), cure.format_map(words), line_id, fix=fix, subject=form)
+
+
+def _tree(project: Project, path: str) -> Tree | None:
+    """Return the file's tree, or None if its syntax is at fault, which is another rule's to report."""
+    from settled_reach_cli.loading.positions import recently_used
+    from settled_reach_cli.loading.recovery.parse import parse
+
+    parsed = parse(recently_used(project, path), project.config.limits)
+    return None if parsed.skipped or any(each.rule == "yaml-syntax" for each in parsed.problems) else parsed.tree
+
+
+def _node(project: Project, origin: Origin) -> Node | None:
+    tree = _tree(project, origin.path)
+    node, is_exact = find(tree, origin.pointer, origin.on_key) if tree else (None, False)
+    return node if is_exact else None
+
+
+def _in_file(project: Project, file: SourceFile) -> Iterator[Problem]:
+    path, text = file.path, file.text
+    if file.encoding not in (None, "utf-8"):
+        yield _problem("encoding", Span(path, 0, 0), typed=str(file.encoding)[:6].upper())
+    elif file.bom:
+        yield _problem("bom", Span(path, 0, 0))
+    if "\r" in text and (ends := [each.span() for each in _LONE_RETURN.finditer(text)]):
+        edits = tuple(Edit(*end, "\r\n") for end in ends)  # a bare LF in an edit would become the file's own line end
+        yield _problem("line ends", Span(path, ends[0][0], ends[0][0]), edits=edits)
+    if not cached(file, _may_be_loose, None) or not (tree := _tree(project, path)):
+        return
+    items = {find(tree, origin.pointer)[0]: line_id for origin, line_id in project.cached(_items_by_path)[path]}
+    for each in loose_syntax(project.files[path].text, tree, items):
+        yield _problem(
+            each.form,
+            Span(path, each.start, each.end),
+            each.line_id,
+            each.edits,
+            typed=text[each.start : each.end],
+            keys=listing(f"`{key}`" for key in each.keys),
+            effect=_without(set(each.keys)),
+        )
+
+
+def _may_be_loose(file: SourceFile, _: None) -> bool:
+    return may_be_loose(file.text)
+
+
+def _items_by_path(project: Project) -> dict[str, list[tuple[Origin, str | None]]]:
+    items: dict[str, list[tuple[Origin, str | None]]] = defaultdict(list)
+    for line in project.lines:
+        items[line.origin.path].append((line.origin, line.id))
+    for origin in _own_facts(project):
+        items[origin.path].append((origin, None))
+    return items
+
+
+def _without(keys: set[str]) -> str:
+    """Return what the player would get if the game did not see these keys."""
+    if keys & _REQUIRED:
+        return "It would then refuse this file, and the player would get nothing from it."
+    if keys & _NEEDED_TO_PLAY:
+        return "The player would never get this."
+    if keys & _GATES:
+        return "The player would get this ungated: too soon, or in the wrong place."
+    return "The player would get this as if that were not written."
+
+
+def _in_value(project: Project, file: SourceFile, loose: Loose, with_fix: bool) -> Iterator[Problem]:
+    if loose.lines:
+        yield from _unstated(project, file, loose, with_fix)
+        return
+    origin, form = Origin(file.path, loose.pointer), loose.form
+    node = _node(project, origin) if with_fix else None
+    edits: Edits = ()
+    if form == "alias":
+        npc = project.npc_ids.get(loose.typed or "", "")
+        if node and not node.anchor and (fix := respelling(file.text, node, npc, True)):
+            edits = fix.edits
+        effect = "The player would get this line at the wrong time, or never."
+        is_known = "npcs" not in project.inferred
+        yield _problem(form, origin, loose.line_id, edits, is_known, typed=loose.typed, value=npc, effect=effect)
+        return
+    if node and form == "one item":
+        edits = loose_edits.as_list(file.text, node)
+    elif node and form == "relationship in a list":
+        edits = loose_edits.as_its_item(file.text, node)
+    elif node and form == "no level":
+        edits = loose_edits.with_pairs_after(file.text, node, "fact_id", {"min_confidence": "suspects"})
+    elif node and node.text == "" and not node.anchor and file.text[node.start - 1] == ":":
+        edits = (Edit(node.start, node.start, " []"),)
+    if form != "no list" or not any(each.place.path == file.path for each in project.problems):
+        yield _problem(form, origin._replace(on_key=form == "no list"), loose.line_id, edits, key=loose.pointer[-1])
+
+
+def _unstated(project: Project, file: SourceFile, loose: Loose, with_fix: bool) -> Iterator[Problem]:
+    """Yield one problem for the lines whose role, location or character the game would not find in their file."""
+    key, first = loose.form, loose.lines[0]
+    value = role_of(project, first) if key == "role" else getattr(first.when, key)
+    lines = "this line" if len(loose.lines) == 1 else f"this line and {len(loose.lines) - 1:,} more"
+    effect = f"The game does not read sr.yaml, so nobody would say {lines}."
+    if key == "role" and first.when.npc:
+        if value in (None, ANY_ROLE, loose.typed) or "npc" in project.config.game.reads:
+            return  # the feature `npc` is then all that these lines need
+        says = f"the role `{loose.typed}`" if loose.typed else "nobody"
+        effect = f"The game does not look up {project.name_of(first.when.npc)}'s role, so {says} would say {lines}."
+    edits = _stating(project, file, loose, first, str(value)) if with_fix and not loose.typed else ()
+    is_known = key != "role" or not first.when.npc or "npcs" not in project.inferred
+    yield _problem(key, first.origin.at("id"), first.id, edits, is_known, value=value, lines=lines, effect=effect)
+
+
+def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, value: str) -> Edits:
+    """Return the edits that state a value: beside `lines:` if it suits all that would take it, or else on each line."""
+    key, top = loose.form, Origin(file.path, loose.pointer[:1])
+    npc = first.when.npc if key == "role" else None
+    document, heading = _node(project, top), _node(project, top.key("lines"))
+    others = [each for each in file.loose if each.form == key and each.pointer[0] == top.pointer[0] and not each.typed]
+    # A `role` hides the default `npc` of anything further out, so that must then be stated with it.
+    if document and heading and len(others) == 1 and (not npc or document.get("npc")):
+        return loose_edits.with_pair_before(file.text, heading, key, value)
+    edits: list[Edit] = []
+    for line in loose.lines:
+        node = _node(project, line.origin)
+        pairs = {key: value} | ({"npc": npc} if npc and node and not node.get("npc") else {})
+        if not node or not (own := loose_edits.with_pairs_after(file.text, node, "id", pairs)):
+            return ()
+        edits += own
+    return tuple(edits)
+
+
+def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str] | None:
+    if survey.project.config.game.declared and problems[0].severity == Severity.ERROR:
+        return None
+    counts = Counter(FORMS[each.subject][0] for each in problems)
+    files = plural(len({each.place.path for each in problems}), "file has", "files have")
+    first = problems[0]
+    return (
+        f"{files} forms that the game may refuse or misread, if it loads them as they are: "
+        f"{listing(f'{name} ({count:,})' for name, count in counts.most_common())}. "
+        f"Take {first.line_id or first.place.path}: {first.message}",
+        "Have the game's engineer set `loads` under `game:` in sr.yaml. With `source`, `sr lint --fix` mends most of "
+        f"these; with `build`, `sr build` writes them out. `--select {NAME}` lists each.",
+    )
+
+
+RULE = Rule(
+    name=NAME,
+    severity=Severity.ERROR,
+    summary="A line or fact is written in a form that the game's YAML loader refuses or misreads.",
+    explanation=(
+        "`sr` forgives more than Rust's serde_yaml does. That drops `<<` in silence, and any gate with it. It knows "
+        "NPCs only by their full ids, and takes no role, location or character from sr.yaml or an NPC's entry. It "
+        "refuses a file for one item in place of a list, a list in place of one `relationship`, a missing "
+        "`min_confidence`, `5.0` or `05` for 5, a second document, a byte-order mark, UTF-16, and a few rarer forms. "
+        "Anchors and `*aliases` for whole values are read, and so are `role`, `location` and `character` beside "
+        "`lines:`. With no `game:` in sr.yaml, this is only an info. With `loads: build` it is silent, since "
+        "`sr build` writes everything out in full."
+    ),
+    bad=BAD,
+    good=GOOD,
+    check=check,
+    settings="game: {loads: source}\n",
+    fold=fold,
+)

@@ -1,0 +1,68 @@
+"""Values of lines and facts that sr reads and the game's loader does not. The model keeps no trace of them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from settled_reach_cli.model.content import Fact, Line
+from settled_reach_cli.model.source import Loose, Pointer
+
+_LINE_LISTS = ("access", "situation", "mood", "topic", "tags")
+_FACT_LISTS = ("characters", "typical_confidence")
+
+
+def loose_values(
+    documents: list[Any], lines: list[Line], facts: Iterable[Fact], npc_ids: Mapping[str, str]
+) -> Iterator[Loose]:
+    """Yield what is loose in one file's documents, of which these lines and facts were built."""
+    # By document, key, the value typed, and the NPC: the lines that sr gives another value.
+    unstated: dict[tuple[int, str, str | None, str | None], list[Line]] = defaultdict(list)
+    number: Any = None
+    for line in lines:
+        pointer: Any = line.origin.pointer
+        if pointer[0] != number:
+            number = pointer[0]
+            is_bare = isinstance(documents[number], list)
+            items, beside = (documents[number], {}) if is_bare else (documents[number]["lines"], documents[number])
+        data, when = items[pointer[-1]], line.when
+        for key in _LINE_LISTS:
+            if key in data and type(data[key]) is str:
+                yield Loose("one item", (*pointer, key), line.id)
+        if "prerequisites" in data:
+            yield from _in_gates(data["prerequisites"], (*pointer, "prerequisites"), line.id, npc_ids)
+        if when.location and "location" not in data and "location" not in beside:
+            unstated[number, "location", None, None].append(line)
+        if when.trigger:
+            if "character" not in data and "character" not in beside:
+                unstated[number, "character", None, None].append(line)
+        elif (role := data.get("role") or beside.get("role")) is None or when.npc:
+            unstated[number, "role", role, when.npc].append(line)
+    for (_, key, typed, _), group in unstated.items():
+        yield Loose(key, group[0].origin.pointer, group[0].id, typed, tuple(group))
+    for fact in facts:
+        pointer = fact.origin.pointer
+        data = documents[pointer[0]]["facts"][pointer[-1]]
+        yield from (Loose("one item", (*pointer, key)) for key in _FACT_LISTS if type(data.get(key)) is str)
+    for number, document in enumerate(documents):
+        for key in ("lines", "facts"):
+            if isinstance(document, dict) and key in document and document[key] is None:
+                yield Loose("no list", (number, key))
+
+
+def _in_gates(gates: dict[str, Any], at: Pointer, line_id: str, npc_ids: Mapping[str, str]) -> Iterator[Loose]:
+    for key, value in gates.items():
+        if key == "relationship":
+            if type(value) is list and len(value) < 2:  # a longer list is a feature
+                yield Loose("relationship in a list", (*at, key), line_id)
+        elif key not in ("facts", "entity_attributes"):
+            continue
+        elif type(value) is dict:
+            yield Loose("one item", (*at, key), line_id)
+        for index, gate in enumerate(value if type(value) is list else [value]):
+            if key == "facts":
+                if "min_confidence" not in gate:
+                    yield Loose("no level", (*at, key, index), line_id)
+                continue
+            names = "target" if key == "relationship" else "entity"
+            if npc_ids.get(gate[names], gate[names]) != gate[names]:
+                yield Loose("alias", (*at, key, index, names), line_id, gate[names])

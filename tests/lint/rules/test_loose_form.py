@@ -1,0 +1,207 @@
+"""Each form is put to the real loader: it refuses or misreads the form, and reads the mended file as sr does."""
+
+import textwrap
+
+import pytest
+from helpers.project import HERO, facts, line, npc
+from helpers.rust import as_the_game_should_read, rust  # noqa: F401
+
+from settled_reach_cli.lint.rule import all_rules
+from settled_reach_cli.loading.loader import load_project
+from settled_reach_cli.loading.sources.disk import read_folder
+
+SOURCE = "game: {loads: source}\n"
+PATH = "content/x.yaml"
+HEAD = "- id: x\n  character: hero\n  trigger: time_idle\n"
+THOUGHT = HEAD + "  text: Hi.\n"
+SPEECH = "- id: x\n  text: Hi.\n  access: [public]\n  situation: [routine]\n"
+GATE = "{fact_id: world.a, min_confidence: knows_of}"
+FACT = "facts:\n- id: world.c\n  description: C.\n"
+
+
+def thought(rest):
+    return THOUGHT + textwrap.indent(rest, "  ") + "\n"
+
+
+def gated(rest):
+    return thought("prerequisites:\n" + textwrap.indent(rest, "  "))
+
+
+def other(text):
+    return text.replace("id: x", "id: y").replace("Hi.", "Ho.")
+
+
+# Name: the file, words of the message, and any `defaults` in sr.yaml.
+FIXED = {
+    "merge": (f"g: &g\n  prerequisites:\n    facts: [{GATE}]\nlines:\n{thought('<<: *g  # keep')}", "ungated"),
+    "merge of two": (
+        f"a: &a {{priority: 7, tags: [No, 'a: b']}}\nb: &b {{priority: 2, location: bar}}\n"
+        f"lines:\n{thought('<<: [*a, *b]')}",
+        "drops `<<`",
+    ),
+    "merge of a line": (
+        "- &x {id: x, character: hero, trigger: time_idle, text: Hi.}\n- <<: *x\n  id: y\n  text: Ho.\n",
+        "never get this",
+    ),
+    "merge in gates": (f"g: &g {{facts: [{GATE}]}}\nlines:\n{thought('prerequisites: {<<: *g}')}", "ungated"),
+    "merge in place": (thought("<<:\n  priority: 9\n# keep\ntags: [a]"), "`priority`"),
+    "merge beside lines": (f"d: &d {{location: bar}}\n<<: *d\nlines:\n{THOUGHT}", "wrong place"),
+    "merge in a fact": (f"d: &d {{characters: [hero]}}\n{FACT}  <<: *d\n", "`characters`"),
+    "one access": (SPEECH.replace("[public]", "public  # keep") + "  role: pilot\n", "list for `access`"),
+    "one situation": (SPEECH.replace("[routine]", "routine") + "  role: pilot\n", "list for `situation`"),
+    "one mood": (SPEECH + "  role: pilot\n  mood: 'warm'\n", "list for `mood`"),
+    "one topic": (SPEECH + "  role: pilot\n  topic: cargo\n", "list for `topic`"),
+    "one tag": (thought("tags: arc"), "list for `tags`"),
+    "one fact gate": (gated(f"facts: {GATE}"), "list for `facts`"),
+    "one fact gate in rows": (gated("facts:\n  fact_id: world.a  # keep\n  min_confidence: knows_of"), "a list"),
+    "one attribute": (gated("entity_attributes: {entity: npc:ada, key: role, value: cook}"), "a list"),
+    "one character of a fact": (FACT + "  characters: hero\n", "list for `characters`"),
+    "one level of a fact": (FACT + "  typical_confidence: suspects\n", "list for `typical_confidence`"),
+    "relationship in brackets": (gated("relationship: [{target: npc:ada, state: known}]"), "not a list"),
+    "relationship in rows": (gated("relationship:\n- target: npc:ada  # keep\n  state: known"), "not a list"),
+    "no level": (gated("facts: [{fact_id: world.a}]"), "no default `min_confidence`"),
+    "no level in rows": (gated("facts:\n  - fact_id: world.a  # keep"), "no default `min_confidence`"),
+    "5.0": (thought("priority: 5.0"), "`5.0`"),
+    "07": (thought("priority: 07"), "`07`"),
+    "alias": (gated("relationship: {target: boss, state: known}"), "`boss` for a stranger"),
+    "short name": (gated("entity_attributes: [{entity: 'ada', key: role, value: cook}]"), "`ada` for a stranger"),
+    "role of the file's NPC": (f"npc: ada\nlines:\n{SPEECH}{other(SPEECH)}", "nobody would say this line and 1 more"),
+    "role of the line's NPC": (SPEECH + "  npc: ada\n", "Ada's role"),
+    "role of sr.yaml's NPC": (f"lines:\n{SPEECH}", "Ada's role", "{npc: ada}"),
+    "role from sr.yaml": (SPEECH, "nobody would say", "{role: pilot}"),
+    "location from sr.yaml": (f"lines:\n{THOUGHT}", "anywhere, not only at `bar`", "{location: bar}"),
+    "character from sr.yaml": (THOUGHT.replace("  character: hero\n", ""), "nobody would think", "{character: hero}"),
+    "second document": (f"{THOUGHT}--- # keep\n{other(THOUGHT)}", "one document"),
+    "empty last document": (f"lines:\n{THOUGHT}---\n", "one document"),
+    "empty section": ("lines:\n", "list for `lines`"),
+    "emoji as JSON writes it": (HEAD + '  text: "\\ud83d\\ude00"\n', "escape"),
+    "escaped slash": (HEAD + '  text: "either\\/or"\n', "escape `\\/`"),
+    "tab on an empty row": (THOUGHT + "\t\n", "tab"),
+    "wrapped list": (thought("tags: [a,\nb]"), "right under its key"),
+    "old Mac line ends": (THOUGHT.replace("\n", "\r"), "carriage return"),
+}
+BY_HAND = {
+    "bom": (THOUGHT.encode("utf-8-sig"), "byte-order mark"),
+    "bom before a key": (f"location: bar\nlines:\n{THOUGHT}".encode("utf-8-sig"), "first key"),
+    "utf-16": (THOUGHT.encode("utf-16"), "not UTF-16"),
+    "utf-32": (THOUGHT.encode("utf-32"), "not UTF-32"),
+    "010": (thought("priority: 010"), "`010`"),
+    "1e1": (thought("priority: 1e1"), "`1e1`"),
+    "null": (thought("location: null"), "no `location`"),
+    "documents with their own defaults": (f"location: bar\nlines:\n{THOUGHT}---\n{other(THOUGHT)}", "one document"),
+    "no relationship": (gated("relationship: []"), "not a list"),
+    "one item that another key shares": (thought("location: &here bar\ntags: *here"), "list for `tags`"),
+    "a role that is not the NPC's": (f"role: cook\nlines:\n{SPEECH}  npc: ada\n", "the role `cook` would say"),
+}
+READ = {
+    **{f"text {word}": HEAD + f"  text: {word}\n" for word in ("No", "22:30", "1.10", "010", "null", "9" * 30)},
+    **{f"id {word}": THOUGHT.replace("id: x", f"id: {word}") for word in ("No", "1.10", "010")},
+    "YAML alias": f"g: &g {{facts: [{GATE}]}}\nlines:\n{thought('prerequisites: *g')}",
+    "keys beside lines": f"role: pilot\nlocation: bar\ncharacter: hero\nlines:\n{THOUGHT}".replace(
+        "  character: hero\n", ""
+    ),
+    "npc with their role": f"npc: ada\nrole: pilot\nlines:\n{SPEECH}",
+    "signs in text": HEAD + "  text: 'a <<: b \\/ priority: 5.0, location: null'\n",
+    "escaped backslash": HEAD + '  text: "a\\\\/b\tc"\n',
+    "merge of notes": f"n: &n {{notes: Softly.}}\nlines:\n{thought('<<: *n')}",
+    "loose notes": thought("grants: {fact_id: world.a}\neffects: {mood: {target: boss, mood: warm}}"),
+    "one document with markers": f"# Title\n---\n{THOUGHT}...\n",
+    "CRLF": THOUGHT.replace("\n", "\r\n"),
+    "hexadecimal": thought("priority: 0x7"),
+    "wrapped and indented": thought("tags: [a,\n  b,\n]"),
+    "JSON": '[\n{"id": "x", "character": "hero", "trigger": "time_idle", "text": "a\tb", "tags": [\n"a"]}\n]',
+}
+
+
+def write(desk, content, defaults=None, settings=SOURCE):
+    desk.story(facts=facts("a"), npcs=[npc("ada", aliases=["boss"])], characters=HERO)
+    desk.write("sr.yaml", settings + (f"defaults: {{x.yaml: {defaults}}}" if defaults else ""))
+    desk.write(PATH, content.encode() if isinstance(content, str) else content)
+
+
+def meant(desk):
+    project = load_project(read_folder(desk.root))
+    assert project.problems == ()
+    return as_the_game_should_read(project, PATH)
+
+
+def conditions(desk):
+    return [each._replace(origin=None, when=tuple(each.when)) for each in load_project(read_folder(desk.root)).lines]
+
+
+@pytest.mark.parametrize("name", [*FIXED, *BY_HAND])
+def test_a_form_is_an_error_that_says_what_would_happen_and_is_silent_under_build(desk, name):
+    content, words, *defaults = (FIXED | BY_HAND)[name]
+    write(desk, content, *defaults)
+    (found,) = desk.findings(rule="loose-form")
+    assert (found["severity"], found["path"]) == ("error", PATH)
+    assert words in found["message"]
+    write(desk, content, *defaults, settings="game: {loads: build}\n")
+    assert desk.findings(rule="loose-form") == []
+
+
+@pytest.mark.parametrize("name", FIXED)
+def test_the_real_loader_fails_on_a_form_and_reads_the_fixed_file(desk, rust, name):  # noqa: F811
+    content, _, *defaults = FIXED[name]
+    write(desk, content, *defaults)
+    right, before = meant(desk), conditions(desk)
+    assert rust.read(PATH) != [right]
+    desk.sr("lint", "--fix", "--select", "loose-form")
+    assert desk.findings(rule="loose-form") == []
+    assert rust.read(PATH) == [right] == [meant(desk)]
+    assert [each.when[0] for each in conditions(desk)] == [each.when[0] for each in before]  # still the NPC's own
+    assert desk.read(PATH).count("# keep") == content.count("# keep")
+
+
+@pytest.mark.parametrize("name", BY_HAND)
+def test_the_real_loader_fails_on_a_form_that_has_no_fix(desk, rust, name):  # noqa: F811
+    write(desk, BY_HAND[name][0])
+    before = (desk.root / PATH).read_bytes()
+    assert rust.read(PATH) != [meant(desk)]
+    desk.sr("lint", "--fix", "--select", "loose-form")
+    assert (desk.root / PATH).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", READ)
+def test_what_the_real_loader_reads_rightly_is_not_loose(desk, rust, name):  # noqa: F811
+    write(desk, READ[name])
+    assert rust.read(PATH) == [meant(desk)]
+    assert desk.findings(rule="loose-form") == []
+
+
+def test_the_sample_is_read_rightly_once_fixed(sample, rust):  # noqa: F811
+    sample.write("sr.yaml", SOURCE)
+    before = [(each.id, each.text, each.gates, each.when[0]) for each in load_project(read_folder(sample.root)).lines]
+    assert sample.findings(rule="loose-form")
+    sample.sr("lint", "--fix", "--select", "loose-form")
+    assert sample.findings(rule="loose-form") == []
+    project = load_project(read_folder(sample.root))
+    assert [(each.id, each.text, each.gates, each.when[0]) for each in project.lines] == before
+    for path in {each.origin.path for each in project.lines if not each.is_monologue}:
+        assert rust.read(path) == [as_the_game_should_read(project, path)]
+
+
+def test_fires_on_one_item_for_a_list(desk, rule):
+    rule.fires(lines=[line("x", access="public")], says=["`access`", "the player would get nothing"])
+
+
+def test_quiet_on_registries_and_features(desk, rule):
+    desk.write("content/other.yaml", "events: [{id: e, characters: hero}]".encode("utf-16"))
+    gates = {"entities": {"entity": "ada"}, "relationship": [{"target": "npc:ada", "state": "known"}] * 2}
+    rule.is_quiet(npcs=[npc("ada", aliases="boss")], lines=[line("x", prerequisites=gates)])
+
+
+def test_with_no_game_it_is_one_info_in_text_and_nothing_is_fixed(desk):
+    content = thought("tags: a\npriority: 5.0") + other(thought("tags: b"))
+    write(desk, content, settings="")
+    result = desk.sr("lint", "--fix")
+    assert (result.code, result.out.count("[loose-form]"), desk.read(PATH)) == (0, 1, content)
+    assert "one item for a list (2) and a `priority` not in plain digits (1)" in " ".join(result.out.split())
+    assert [each["severity"] for each in desk.findings(rule="loose-form")] == ["info"] * 3
+
+
+def test_a_text_lint_with_no_game_parses_no_file_again(desk, monkeypatch):
+    write(desk, f"npc: ada\nlines:\n{SPEECH}{other(thought('tags: a'))}  priority: 7\n", settings="{}")
+    monkeypatch.setattr("settled_reach_cli.loading.recovery.parse.compose", None)
+    result = desk.sr("lint", "--ignore", ",".join(all_rules().keys() - {"loose-form"}))
+    assert (result.code, result.out.count("[loose-form]")) == (0, 1)
