@@ -79,7 +79,7 @@ def test_paths_narrow_the_report_but_keep_the_catalog_and_the_files_npcs(project
     project.write("content/gated.yaml", GATED)
 
     def rules(path):
-        return [each["rule"] for each in project.json("lint", path)["findings"]]
+        return [each["rule"] for each in project.json("lint", path, "--ignore", "loose-form")["findings"]]
 
     assert rules("content/ada.yaml") == ["dormant-greeting", "unused-fact"]
     assert rules("content/bo.yaml") == ["dormant-greeting", "silent-state", "unused-fact"]
