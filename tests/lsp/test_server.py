@@ -24,6 +24,7 @@ lines:
     situation: [routine]
   - {text: "🙂🙂", id: gated, access: [peer], situation: [routine], prerequisites: {facts: [{fact_id: world.gate}]}}
 """
+LOADS_A_BUILD = "game: {reads: all, loads: build}"  # so that the loose forms in TEXT raise no info
 CATALOG = "facts:\n  - id: world.gate\n    description: The gate is shut.\n"
 
 
@@ -190,6 +191,7 @@ async def test_a_file_opened_through_a_link_is_not_its_own_duplicate(editor):
 
 
 async def test_a_large_project_shows_a_slip_at_once_and_the_rest_after(editor):
+    editor.desk.write("sr.yaml", LOADS_A_BUILD)
     editor.desk.write("content/many.yaml", {"lines": [line(f"line_{each}") for each in range(LARGE)]})
     text = TEXT.replace("[routine],", "[greeting],")
     editor.type(text)
@@ -312,6 +314,7 @@ async def test_a_rename_onto_a_name_in_use_or_of_no_name_is_refused(editor, word
 
 
 async def test_quick_fixes(editor):
+    editor.desk.write("sr.yaml", LOADS_A_BUILD)
     text = TEXT.replace("[peer]", "[Pe‸er]").replace('"Mind the step."', "Bay #4")
     assert list((await editor.actions(text)).values()) == [
         text.replace("Pe‸er", "peer"),
