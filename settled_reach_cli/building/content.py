@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from settled_reach_cli.building.extra_keys import ExtraKeys
 from settled_reach_cli.building.yaml_text import quoted, yaml_file
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import Fact, Line
@@ -14,20 +15,22 @@ CONTENT = "content"
 CATALOG = "fact-catalog"
 
 
-def content_files(project: Project, lines: Iterable[Line], sources: Iterable[str]) -> dict[str, bytes]:
+def content_files(
+    project: Project, lines: Iterable[Line], sources: Iterable[str], extra: ExtraKeys
+) -> dict[str, bytes]:
     """Return a file for each of the `sources`, even one whose lines were all left out."""
     names = {path: f"{CONTENT}/{_below_its_folder(path, project.config)}" for path in sources}
     files: dict[str, list[Line]] = {name: [] for name in names.values()}
     for line in lines:
         files[names[line.origin.path]].append(line)
-    return {name: yaml_file([_line(line) for line in own]) for name, own in files.items()}
+    return {name: yaml_file([_line(line, extra) for line in own]) for name, own in files.items()}
 
 
-def catalog_files(project: Project) -> dict[str, bytes]:
+def catalog_files(project: Project, extra: ExtraKeys) -> dict[str, bytes]:
     config = Config() if "facts" in project.inferred else project.config
     files = defaultdict(list)
     for fact in project.facts.values():
-        files[f"{CATALOG}/{_below_its_folder(fact.origin.path, config)}"].append(_fact(fact))
+        files[f"{CATALOG}/{_below_its_folder(fact.origin.path, config)}"].append(_fact(fact, extra))
     return {name: yaml_file({"facts": facts}) for name, facts in files.items()}
 
 
@@ -36,7 +39,7 @@ def _below_its_folder(path: str, config: Config) -> str:
     return path.removeprefix(f"{max(folders, key=len)}/") if folders else path.rpartition("../")[2]
 
 
-def _line(line: Line) -> dict[str, Any]:
+def _line(line: Line, extra: ExtraKeys) -> dict[str, Any]:
     when = line.when
     values: dict[str, Any] = {"id": line.id}
     if when.character:
@@ -66,13 +69,15 @@ def _line(line: Line) -> dict[str, Any]:
         values["once"] = True
     if line.tags:
         values["tags"] = line.tags
+    extra.add_to_line(values, line)
     return values
 
 
-def _fact(fact: Fact) -> dict[str, Any]:
+def _fact(fact: Fact, extra: ExtraKeys) -> dict[str, Any]:
     values: dict[str, Any] = {"id": fact.id, "description": quoted(fact.description)}
     if fact.characters:
         values["characters"] = fact.characters
     if fact.typical:
         values["typical_confidence"] = tuple(map(str, fact.typical))
+    extra.add_to_fact(values, fact)
     return values

@@ -4,6 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from settled_reach_cli.building.content import catalog_files, content_files
+from settled_reach_cli.building.extra_keys import ExtraKeys
 from settled_reach_cli.building.plan import Plan
 from settled_reach_cli.building.world import world
 
@@ -22,7 +23,8 @@ class Build(NamedTuple):
 def build(plan: Plan, with_cases: bool) -> Build:
     project = plan.project
     sources = {line.origin.path for line in (*plan.lines, *(use.line for use in plan.uses))}
-    files = content_files(project, plan.lines, sorted(sources)) | catalog_files(project)
+    extra = ExtraKeys(project)
+    files = content_files(project, plan.lines, sorted(sources), extra) | catalog_files(project, extra)
     files[WORLD] = _a_row_an_entry(world(project, plan.lines)).encode()
     count = None
     if with_cases:
@@ -30,7 +32,7 @@ def build(plan: Plan, with_cases: bool) -> Build:
 
         rows = dict.fromkeys(json.dumps(row) + "\n" for row in cases(project, plan.lines))
         files[CASES], count = "".join(rows).encode(), len(rows)
-    return Build(files, len(plan.lines), len(project.facts), count, [])
+    return Build(files, len(plan.lines), len(project.facts), count, extra.notes(sources))
 
 
 def _a_row_an_entry(document: dict[str, Any]) -> str:
