@@ -2,12 +2,12 @@
 # What is going on right now. `external: true` marks a fact that the game's own code can grant.
 facts:
   - id: awareness.detective_presence
-    description: "The Commission has sent somebody to ask questions on Sova."
+    description: "The Commission has a detective at work on Sova."
     characters: [smuggler]
     typical_confidence: [knows_of]
 
   - id: awareness.detective_investigating_ring
-    description: "The Commission's visitor came for the ring, and the audit is a pretext."
+    description: "The detective came for the ring, and this is no ordinary audit."
     characters: [smuggler]
     typical_confidence: [knows_details]
 
@@ -22,17 +22,17 @@ facts:
     typical_confidence: [suspects, knows_of]
 
   - id: awareness.surveillance_change
-    description: "Somebody has been moving the cameras."
+    description: "The corridors are not watched in the way that they were."
     characters: [smuggler]
     typical_confidence: [suspects]
 
   - id: awareness.ring_tension_escalation
-    description: "The crew have begun to watch each other."
+    description: "Nerves in the ring are getting worse."
     characters: [smuggler]
     typical_confidence: [suspects, knows_of]
 
   - id: awareness.inspection_sweep_active
-    description: "Inspectors are on the floor this minute, opening everything."
+    description: "Inspectors are making a sweep this minute."
     characters: [smuggler, detective]
     typical_confidence: [direct]
     external: true

@@ -8,7 +8,7 @@ facts:
     external: true
 
   - id: behavioral.kael_behavioral_change
-    description: "Something has been eating at Kael for weeks."
+    description: "Kael has not been himself lately."
     characters: [smuggler]
     typical_confidence: [suspects, knows_of]
 
@@ -18,17 +18,17 @@ facts:
     typical_confidence: [suspects, knows_of]
 
   - id: behavioral.sera_topic_deflection
-    description: "Sera will talk about anything except audits."
+    description: "Sera changes the subject when it comes to the Commission or audits."
     characters: [smuggler, detective]
     typical_confidence: [suspects, knows_of]
 
   - id: behavioral.sera_kiosk_pattern
-    description: "You could set a clock by Sera's visits to the tea stall."
+    description: "You could set a clock by Sera's visits to one kiosk."
     characters: [smuggler, detective]
     typical_confidence: [knows_of]
 
   - id: behavioral.sera_knowledge_detail
-    description: "Sera can quote routings that never pass through her booth."
+    description: "Sera lets slip more about cargo routing than she ought to know."
     characters: [smuggler]
     typical_confidence: [knows_of]
 

@@ -7,26 +7,26 @@ facts:
     typical_confidence: [suspects, knows_details]
 
   - id: contraband.ring_lattice_components
-    description: "The everyday cargo is implant upgrades that carry no licence."
+    description: "The ring's cargo is lattice upgrades that carry no licence."
     characters: [smuggler, detective]
     typical_confidence: [knows_of, knows_details]
 
   - id: contraband.ring_medical_components
-    description: "Some crates hold clinic stock, lifted from Syndic shipments."
+    description: "Some of the ring's cargo is medical lattice parts, taken from Syndic supplies."
     characters: [smuggler, detective]
     typical_confidence: [knows_details]
 
   - id: contraband.supply_chain
-    description: "Who loses the parts upstream, and how the loss is written off."
+    description: "Where the ring gets its parts."
     characters: [smuggler, detective]
     typical_confidence: [knows_details]
 
   - id: contraband.severance_tech_presence
-    description: "The gear that blinds the cameras looks like Severance work."
+    description: "Somebody on the station has Severance gear for defeating surveillance."
     characters: [detective]
     typical_confidence: [suspects]
 
   - id: contraband.drop_tonight
-    description: "The next delivery comes in before morning."
+    description: "The ring has a delivery due tonight."
     characters: [smuggler]
     typical_confidence: [knows_details]

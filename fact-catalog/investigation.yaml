@@ -3,17 +3,17 @@
 # `characters` says whose story a fact belongs to. `typical_confidence` is only advice.
 facts:
   - id: investigation.kael_corridor_sighting
-    description: "Kael turned up in the service passages at an hour when he had no work there."
+    description: "Kael turned up in the maintenance corridors at an odd time."
     characters: [detective]
     typical_confidence: [suspects]
 
   - id: investigation.kael_corridor_meeting
-    description: "Kael left the floor to keep an appointment in B-7."
+    description: "Outside his shift, Kael seemed to be meeting somebody in B-7."
     characters: [smuggler, detective]
     typical_confidence: [suspects, knows_of]
 
   - id: investigation.kael_unknown_contact
-    description: "Kael's appointment was with a woman who is on nobody's crew list."
+    description: "Whoever Kael met in B-7 is a stranger, and none of the usual crew."
     characters: [smuggler, detective]
     typical_confidence: [suspects, knows_of]
 
@@ -23,32 +23,32 @@ facts:
     typical_confidence: [suspects, knows_details]
 
   - id: investigation.naia_lattice_condition
-    description: "Naia is losing words and minutes to a failing implant, and stolen clinic parts keep it going."
+    description: "Naia's lattice is failing, and she is the one who needs the medical parts."
     characters: [smuggler, detective]
     typical_confidence: [knows_details]
 
   - id: investigation.kael_exit_attempt
-    description: "Kael wants out, and has started paying for it."
+    description: "Kael is working on getting out of the ring."
     characters: [smuggler, detective]
     typical_confidence: [knows_of, knows_details]
 
   - id: investigation.manifest_discrepancy
-    description: "What the paperwork declares and what crosses the dock are two different cargoes."
+    description: "The cargo paperwork does not add up."
     characters: [smuggler, detective]
     typical_confidence: [suspects, knows_of]
 
   - id: investigation.cargo_anomaly
-    description: "One crate is far too heavy for what its label claims."
+    description: "One shipment is not the container, weight or route that it should be."
     characters: [detective]
     typical_confidence: [suspects]
 
   - id: investigation.container_delay
-    description: "A box that should have moved on days ago is still on the holding rack."
+    description: "One container has sat in temporary storage for too long."
     characters: [smuggler]
     typical_confidence: [suspects]
 
   - id: investigation.shift_mismatch
-    description: "The clock shows people at work who are not in the building."
+    description: "The people at work are not those on the shift records, so somebody is covering."
     characters: [smuggler, detective]
     typical_confidence: [knows_of]
 
@@ -58,26 +58,26 @@ facts:
     typical_confidence: [knows_of, knows_details]
 
   - id: investigation.ring_leadership
-    description: "The ring takes its orders from the hub office."
+    description: "Who leads the ring."
     characters: [smuggler, detective]
 
   - id: investigation.torek_spending_pattern
-    description: "Torek's bar bill has outgrown a guard's wage."
+    description: "Torek spends more than he can afford."
     characters: [smuggler, detective]
     typical_confidence: [knows_of]
 
   - id: investigation.drin_inspection_pattern
-    description: "Drin stamps certain crates without breaking stride."
+    description: "Drin passes containers with hardly a look."
     characters: [detective]
     typical_confidence: [knows_of]
 
   - id: investigation.drin_gambling_debt
-    description: "Drin lost heavily at cards, and whoever holds his markers holds him."
+    description: "Drin owes money from gambling, which gives somebody a hold on him."
     characters: [detective]
     typical_confidence: [knows_details]
 
   - id: investigation.oversight_gap_pattern
-    description: "The lapses in checking keep to a timetable."
+    description: "The lapses in inspection were planned."
     characters: [detective]
     typical_confidence: [knows_of, knows_details]
 
@@ -87,7 +87,7 @@ facts:
     typical_confidence: [knows_details]
 
   - id: investigation.corridor_regular_use
-    description: "The wear on the passage floors comes from months of loaded trolleys."
+    description: "Smugglers use the maintenance corridors as a matter of routine."
     characters: [detective]
     typical_confidence: [knows_of]
 
@@ -97,40 +97,16 @@ facts:
     typical_confidence: [knows_of]
 
   - id: investigation.smuggling_route
-    description: "Every stop the goods make between the gate and the buyer."
+    description: "The way that the goods take across the station."
     characters: [smuggler, detective]
     typical_confidence: [knows_details]
 
   - id: investigation.ring_existence
-    description: "The oddities at Sova add up to one organised business."
+    description: "The oddities at Sova add up to a smuggling operation."
     characters: [detective]
     typical_confidence: [suspects, knows_of]
 
   - id: investigation.sera_evidence_held
-    description: "Sera has scans that would prove the fraud, and has chosen not to file them."
+    description: "Sera has evidence about the manifests, and has chosen not to report it."
     characters: [detective]
     typical_confidence: [suspects, knows_details]
-
-  # The stories people tell. A character who holds both sides of a `contradicts` notices.
-  - id: investigation.kael_dock_alibi
-    description: "Kael spent the whole of second shift on the loading floor."
-    characters: [smuggler, detective]
-    typical_confidence: [knows_of]
-    contradicts: [investigation.kael_corridor_sighting, investigation.kael_corridor_meeting]
-
-  - id: investigation.kael_lone_errand
-    description: "Kael went to B-7 by himself, to see to a leaking seal."
-    characters: [smuggler, detective]
-    typical_confidence: [knows_of]
-    contradicts: [investigation.kael_unknown_contact]
-
-  - id: investigation.scales_faulty
-    description: "The weights disagree because the dock scales are worn out."
-    characters: [detective]
-    typical_confidence: [knows_of]
-    contradicts: [investigation.scales_sound]
-
-  - id: investigation.scales_sound
-    description: "The dock scales are true to the gram."
-    characters: [detective]
-    typical_confidence: [knows_of]

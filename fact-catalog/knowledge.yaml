@@ -2,26 +2,26 @@
 # How things are done, for those who have been shown.
 facts:
   - id: knowledge.ring_routing_knowledge
-    description: "Where each delivery goes, when, and what to do if it is late."
+    description: "Where each of the ring's deliveries goes, and when."
     characters: [smuggler]
     typical_confidence: [knows_details]
 
   - id: knowledge.ring_bar_operations
-    description: "The ring's messages cross the counter at The Last Shift."
+    description: "The ring uses The Last Shift, for messages or for cover."
     characters: [smuggler, detective]
     typical_confidence: [knows_of, knows_details]
 
   - id: knowledge.bar_back_room_significance
-    description: "More than cards changes hands behind Lera's storeroom door."
+    description: "The room behind the bar is used for meetings, handovers or storage."
     characters: [detective]
     typical_confidence: [suspects, knows_details]
 
   - id: knowledge.bar_ring_awareness
-    description: "Most of Lera's customers know a little, and take care to know no more."
+    description: "The bar's regulars know about the ring, some more than others."
     characters: [smuggler, detective]
     typical_confidence: [knows_of]
 
   - id: knowledge.kael_exit_plan
-    description: "Two berths on a hospital ship, leaving the morning of the audit."
+    description: "When Kael means to leave the ring, on what terms, and through whom."
     characters: [smuggler, detective]
     typical_confidence: [knows_details]

@@ -7,7 +7,7 @@ facts:
     typical_confidence: [knows_of]
 
   - id: location.corridor_b7_drop_site
-    description: "Parcels wait for collection behind a wall panel in B-7."
+    description: "The ring makes drops in B-7."
     characters: [smuggler, detective]
     typical_confidence: [knows_details]
 
@@ -17,11 +17,11 @@ facts:
     typical_confidence: [knows_of, knows_details]
 
   - id: location.bay4_sealed
-    description: "There is tape across Bay 4, and no reason posted."
+    description: "Bay 4 has been closed off."
     characters: [smuggler, detective]
     typical_confidence: [suspects]
 
   - id: location.span_gate_schedule_gap
-    description: "For eleven minutes between gate cycles, nothing is logged."
+    description: "A gap in the span gate's timetable lets a drop go unseen."
     characters: [smuggler]
     typical_confidence: [knows_details]

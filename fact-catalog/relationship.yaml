@@ -3,7 +3,7 @@
 # gate on it with `relationship`.
 facts:
   - id: relationship.kael_naia_connection
-    description: "Kael and Naia share a home and a life."
+    description: "Kael and Naia are a couple."
     characters: [smuggler, detective]
     typical_confidence: [knows_of, knows_details]
 
@@ -13,6 +13,6 @@ facts:
     typical_confidence: [knows_of, knows_details]
 
   - id: relationship.trust_network
-    description: "Who in the crew would cover for whom, and who would not."
+    description: "Which of the ring's members trust each other."
     characters: [smuggler]
     typical_confidence: [knows_details]

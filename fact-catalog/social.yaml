@@ -2,7 +2,7 @@
 # Where the character stands.
 facts:
   - id: social.bar_regular_status
-    description: "Lera pours without asking, and nobody looks up at the door."
+    description: "The Last Shift knows and trusts the character as one of its regulars."
     characters: [smuggler, detective]
     typical_confidence: [knows_of]
     external: true

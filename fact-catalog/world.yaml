@@ -2,16 +2,16 @@
 # What people know before the story starts.
 facts:
   - id: world.lattice_regulation_active
-    description: "Every part of a neural lattice needs a Commission licence."
+    description: "Lattice parts are regulated."
     characters: [smuggler, detective]
     typical_confidence: [knows_of, knows_details]
 
   - id: world.unlicensed_lattice_demand
-    description: "Plenty of people need parts sooner, or cheaper, than the law can supply them."
+    description: "People want lattice parts that have no licence."
     characters: [smuggler]
     typical_confidence: [knows_of]
 
   - id: world.commission_sova_jurisdiction
-    description: "How far a Commission warrant reaches on Sova, and where it stops."
+    description: "What authority the Commission has on Sova."
     characters: [detective]
     typical_confidence: [knows_details]

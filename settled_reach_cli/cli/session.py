@@ -104,6 +104,12 @@ def _inferred(project: Project) -> Iterator[str]:
             f"{sentence[0].upper()}{sentence[1:]}. `sr init --adopt` writes "
             f"{'them' if len(missing) > 1 else 'it'} out for you to correct."
         )
+    if borrowed := project.borrowed_facts:
+        yield (
+            f"The default catalog does not have {listing(borrowed)}, so the sample story's "
+            f"{'are' if len(borrowed) > 1 else 'is'} used. The game may not know such a fact: "
+            "`sr init --adopt` puts it in a catalog of your own."
+        )
 
 
 def _left_out(project: Project) -> Iterator[str]:

@@ -3,8 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.greetings import Greeting, missing_greetings
@@ -12,7 +11,7 @@ from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines
 from settled_reach_cli.editing.commit import edited
 from settled_reach_cli.editing.mappings import Item, appended, block_items
 from settled_reach_cli.editing.rename_target import check_fact_id, names_of
-from settled_reach_cli.editing.scaffolding import catalog_copy, modeline
+from settled_reach_cli.editing.scaffolding import catalog_copy, free_name, free_path, modeline
 from settled_reach_cli.lint.rules.unwritten import MARK
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.positions import tree_of, where
@@ -40,7 +39,7 @@ def new_greetings(project: Project, files: Files, npc: Npc) -> Addition:
         return Addition([], {})
     stem = re.sub(r"\W+", "_", npc.short)
     taken = names_of(project, "line") | project.unread_words()
-    ids = [_free(f"{stem}_greet_{each.name}", "", taken) for each in missing]
+    ids = [free_name(f"{stem}_greet_{each.name}", "", taken) for each in missing]
     theirs = _lines_of(project, npc)
     speaker = _speaker_keys(project, npc, theirs)
     owner = (npc.id, None) if "npc" in speaker else (None, npc.role)
@@ -122,7 +121,7 @@ def new_fact(project: Project, files: Files, name: str, description: str | None 
         ]
         stem = posixpath.normpath(f"{project.config.fact_catalog}/{category}")
         for path, document in (*homes, (stem + ".yaml", 0), (stem + ".yml", 0)):
-            if path in project.files:
+            if path in project.files and path not in project.foreign:
                 yield _append(project, path, document, "facts", [item])
         yield _new_file(files, stem, "facts", [item], "fact-catalog")
 
@@ -131,11 +130,6 @@ def new_fact(project: Project, files: Files, name: str, description: str | None 
         return {fact.id: fact.description for fact in after.facts.values()} == meant
 
     return Addition([name], copied | _first_right(project, files, attempts(), is_right))
-
-
-def _free(stem: str, ending: str, taken: Collection[str]) -> str:
-    names = (f"{stem}_{number}{ending}" if number > 1 else stem + ending for number in count(1))
-    return next(name for name in names if name not in taken)
 
 
 def _append(project: Project, path: str, document: int, section: str, items: Sequence[Item]) -> dict[str, bytes]:
@@ -147,7 +141,7 @@ def _append(project: Project, path: str, document: int, section: str, items: Seq
 
 
 def _new_file(files: Files, stem: str, section: str, items: Sequence[Item], schema: str) -> dict[str, bytes]:
-    path = _free(posixpath.normpath(stem), ".yaml", files)
+    path = free_path(stem, files)
     return {path: f"{modeline(path, schema)}{section}:\n{block_items(items)}\n".encode()}
 
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+SAMPLES_OWN_FACTS = "fact-catalog/sample-story.yaml"  # the sample's, and no part of the default catalog
+
 
 def bundled_root() -> Path:
     """Return the folder that holds them: inside the package in a wheel, beside it in a checkout."""

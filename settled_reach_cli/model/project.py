@@ -11,7 +11,7 @@ from settled_reach_cli.model.content import Attribute, Character, Event, Fact, L
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import Problem, SrError, Unread
 from settled_reach_cli.model.source import Origin, SourceFile, Span
-from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX, PLAYER
+from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX, PLAYER, RESERVED_CATEGORY
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
 
 T = TypeVar("T")
@@ -25,6 +25,11 @@ def npc_names(npcs: Iterable[Npc]) -> dict[str, str]:
         bare = npc.id.removeprefix(NPC_PREFIX)
         names[bare] = names[NPC_PREFIX + bare] = npc.id
     return names
+
+
+def is_reserved(fact: str) -> bool:
+    """Return whether the fact is a progress flag."""
+    return fact.startswith(RESERVED_CATEGORY + ".")
 
 
 def pick(kind: str, name: str, known: Mapping[str, T]) -> T:
@@ -53,6 +58,9 @@ class Project:
     repeats: tuple[tuple[str, str, Origin, Origin], ...] = ()  # section, id, its first place, a later one
     inferred: frozenset[str] = frozenset()  # of "facts", "characters" and "npcs": those not declared
     owners: Mapping[str, str] = field(default_factory=dict)  # with no registry: whose each line seems to be
+    profiles: Mapping[str, Npc] = field(default_factory=dict)  # with no registry: whom other people's files describe
+    foreign: frozenset[str] = frozenset()  # the files that are wholly other people's
+    borrowed_facts: tuple[str, ...] = ()  # with no catalog: those of the sample's own facts that it uses
     lowered_from: "Project | None" = None  # set where this is the project as the game reads it
 
     @property
@@ -228,10 +236,15 @@ class Project:
         return frozenset().union(*(each.words for each in parts))
 
     def npc(self, name: str) -> Npc:
-        if name in self.npc_ids:
-            return self.npcs[self.npc_ids[name]]
+        if known := self.npc_ids.get(name) or self.npc_ids.get(name.casefold()):
+            return self.npcs[known]
         if "npcs" in self.inferred:
             raise self._no_dialogue(name)
+        if any(each.section == "npcs" or (not each.section and "npcs" in each.words) for each in self.unread):
+            raise SrError(
+                f"{shown(name)} is not among the NPCs that could be read, but a part of the registry could not.",
+                f"{did_you_mean(name, self.npc_ids)} Run `sr lint` to see why.".strip(),
+            )
         everyone = f"Choose from {listing((npc.short for npc in self.npcs.values()), 'or', 12)}."
         raise SrError(f"There is no NPC {shown(name)}.", did_you_mean(name, self.npc_ids, everyone))
 
@@ -245,6 +258,11 @@ class Project:
     def _no_dialogue(self, name: str) -> SrError:
         roles = listing((role for role in self.roles if role), "or") or "there are none yet"
         hint = did_you_mean(name, (npc.short for npc in self.npcs.values() if npc.role))
+        if paths := sorted({each.place.path for each in self.unread if each.section in ("lines", "")}):
+            return SrError(
+                f"The dialogue of {shown(name)} may be in what could not be read of {listing(paths, most=3)}.",
+                f"{hint} Run `sr lint` to see why.".strip(),
+            )
         return SrError(
             f"No dialogue has {shown(name)} in its id, file name, folder name or tags.",
             f"{hint} A role can stand for an NPC: {roles}.".strip(),

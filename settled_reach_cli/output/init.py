@@ -1,7 +1,8 @@
 """What `sr init` wrote, and what to do next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from settled_reach_cli.model.features import FEATURES
 from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.terminal import Printer
 
@@ -14,3 +15,17 @@ def print_written(out: Printer, folder: str, paths: Sequence[str], is_sample: bo
         out.line(path, indent=2)
     lead = "The NPCs are a guess: read and correct them, then" if adopted else "Next,"
     out.line(f"{lead} {'' if here else 'go to that folder and '}run `sr lint`.")
+
+
+def print_features(out: Printer, features: Mapping[str, int], wrote_settings: bool) -> None:
+    """`features` has the number of lines that use each."""
+    if not features:
+        out.line("The content uses no feature that the game would have to add.")
+        return
+    out.line("The content uses these features, which work only if the game implements them:")
+    for name, count in features.items():
+        out.line(f"{name} ({plural(count, 'line')}): {FEATURES[name].meaning}", indent=2)
+    if wrote_settings:
+        out.line("sr.yaml lists them in a `game:` that is commented out, until the game's engineer confirms them.")
+    else:
+        out.line("Have the game's engineer confirm them under `game: reads` in sr.yaml, which was not changed.")

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from helpers.project import HERO, facts, line, npc
 
-from settled_reach_cli.loading.loader import bundled_sample, load_project
+from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 
 KEYS = "id: a\ntext: Hi.\naccess: [public, hostile]\nsituation: routine"
@@ -132,7 +132,7 @@ def test_a_new_category_gets_its_own_file(cast):
 def test_the_bundled_catalog_is_copied_in_first(desk):
     desk.story(lines=[line("a")])
     assert "Copied the bundled catalog" in desk.sr("new", "fact", "world.fog").out
-    assert set(load_project(read_folder(desk.root)).facts) == {*bundled_sample().facts, "world.fog"}
+    assert set(load_project(read_folder(desk.root)).facts) == {*load_project({}).facts, "world.fog"}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from settled_reach_cli.editing.rewording import FIELDS
 from settled_reach_cli.loading.build import lines
 from settled_reach_cli.loading.build.entries import Builder
-from settled_reach_cli.loading.checks import guess_section, key_messages, legacy_fixes, legacy_syntax
+from settled_reach_cli.loading.checks import key_messages, legacy_fixes, legacy_syntax, ownership
 from settled_reach_cli.loading.read.file import read_file
 from settled_reach_cli.loading.schema import keys
 from settled_reach_cli.loading.schema.schema_tree import NAME_KINDS
@@ -111,6 +111,6 @@ def test_no_key_of_the_format_is_taken_for_shorthand():
 
 
 def test_the_keys_that_checks_single_out_exist():
-    assert {*guess_section._LINE_SIGNS, *key_messages._GROUPS} <= LINE.keys()
-    assert set(keys.SECTIONS) >= guess_section._COMMON_WORDS
+    assert {*ownership.LINE_SIGNS, *ownership._LINE_HINTS, *key_messages._GROUPS} <= LINE.keys()
+    assert set(keys.SECTIONS) >= ownership._SIGNATURES.keys()
     assert {*VALIDATOR.definitions, *config_validator().definitions} >= NAME_KINDS

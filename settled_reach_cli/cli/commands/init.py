@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import SrError
 
 
@@ -22,23 +23,26 @@ def command(
     """Start a project, or add registries to content that you already have."""
     from settled_reach_cli.editing.atomic_write import create_all
     from settled_reach_cli.editing.scaffolding import new_project
-    from settled_reach_cli.output.init import print_written
+    from settled_reach_cli.output.init import print_features, print_written
     from settled_reach_cli.output.json_document import json_document
     from settled_reach_cli.output.terminal import Printer
 
     if sample and adopt:
         raise SrError("--sample starts a new project, and --adopt works on one that exists.", "Leave one of them out.")
+    features: dict[str, int] = {}
     if adopt:
-        root, files = _adoption(project, folder)
+        root, files, features = _adoption(project, folder)
     else:
         root, files = folder or project or Path(), new_project(sample)
         _refuse_to_mix(root)
     create_all(root, files)
     out = Printer()
     if output_format == Format.JSON:
-        out.write(json_document({"written": sorted(files)}, []))
+        out.write(json_document({"written": sorted(files)} | ({"features": features} if adopt else {}), []))
     else:
         print_written(out, os.path.relpath(root), sorted(files), sample, adopt)
+        if adopt:
+            print_features(out, features, CONFIG_FILE in files)
 
 
 def _refuse_to_mix(root: Path) -> None:
@@ -51,21 +55,20 @@ def _refuse_to_mix(root: Path) -> None:
         )
 
 
-def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str, bytes]]:
+def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str, bytes], dict[str, int]]:
     from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.editing.scaffolding import adoption, new_project, schema_files
-    from settled_reach_cli.model.config import CONFIG_FILE
+    from settled_reach_cli.editing.adopting import adoption
+    from settled_reach_cli.editing.scaffolding import schema_files
 
     if folder and not folder.is_dir():
         raise SrError(f"There is no folder {folder}.", "Give the folder that holds content/.")
     session = open_session(project, folder, or_sample=False, quiet=True)
-    files = adoption(session.project)
+    files, features = adoption(session.project, session.files)
     if not files:
         raise SrError(
             "There is nothing to adopt: the catalog, characters and NPCs all exist already.",
             "`sr schema` refreshes the editor's schemas.",
         )
-    extras = {CONFIG_FILE: new_project(sample=False)[CONFIG_FILE], **schema_files(session.project.config)}
-    return session.root, files | {
-        path: data for path, data in extras.items() if not os.path.lexists(session.root / path)
-    }
+    schemas = schema_files(session.project.config)
+    files |= {path: data for path, data in schemas.items() if not os.path.lexists(session.root / path)}
+    return session.root, files, features

@@ -1,16 +1,17 @@
 """Putting the files' parts together, and filling in what the project does not declare."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from settled_reach_cli.loading.build.entries import Built
 from settled_reach_cli.loading.build.infer_npcs import infer_npcs
+from settled_reach_cli.loading.bundled import SAMPLES_OWN_FACTS
 from settled_reach_cli.loading.read.file import ReadFile
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Npc, Triangle
 from settled_reach_cli.model.problems import Unread
-from settled_reach_cli.model.project import Project, npc_names
+from settled_reach_cli.model.project import Project, is_reserved, npc_names
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import CATEGORIES, Relationship
 from settled_reach_cli.model.wording import near_miss
@@ -45,13 +46,19 @@ def assemble(
     inferred = {"npcs"} if people.inferred else set()
     lines = tuple([line for part in built for line in part.lines])
     repeats: list[tuple[str, str, Origin, Origin]] = []
-    npcs, owners = infer_npcs(lines, people.npcs) if people.inferred else (_by_id("npcs", people.npcs, repeats), {})
+    profiles = {npc.id: npc for each in readings[::-1] for npc in each.profiles} if people.inferred else {}
+    if people.inferred:
+        npcs, owners = infer_npcs(lines, people.npcs, profiles)
+    else:
+        npcs, owners = _by_id("npcs", people.npcs, repeats), {}
 
     facts = _by_id("facts", (each for part in built for each in part.facts), repeats)
-    has_catalog = any(each.file.path.startswith(config.fact_catalog + "/") for each in readings)
-    if not (facts or has_catalog or may_hold("facts", unread)):
+    borrowed: dict[str, Fact] = {}
+    if not _has_catalog(config, facts, readings, unread):
         inferred.add("facts")
-        facts = dict(sample().facts)
+        borrowed = _borrowed_facts(sample(), names_used("fact", everything))
+        default = {name: fact for name, fact in sample().facts.items() if fact.origin.path != SAMPLES_OWN_FACTS}
+        facts = default | borrowed | facts
     characters = _by_id("characters", (each for part in built for each in part.characters), repeats)
     if not characters:
         if not may_hold("characters", unread):
@@ -75,7 +82,30 @@ def assemble(
         repeats=tuple(repeats),
         inferred=frozenset(inferred),
         owners=owners,
+        profiles=profiles,
+        foreign=frozenset(each.file.path for each in readings if each.is_foreign),
+        borrowed_facts=tuple(borrowed),
     )
+
+
+def _has_catalog(config: Config, facts: Collection[str], readings: list[ReadFile], unread: list[Unread]) -> bool:
+    """Return whether the project has a catalog of its own, even an empty one. Progress flags alone are not one."""
+    if may_hold("facts", [each for each in unread if not is_reserved(each.id or "")]):
+        return True
+    if facts:
+        return not all(map(is_reserved, facts))
+    return any(each.file.path.startswith(config.fact_catalog + "/") and not each.is_foreign for each in readings)
+
+
+def _borrowed_facts(sample: Project, used: set[str]) -> dict[str, Fact]:
+    """Return those of the sample's own facts that the project uses."""
+    own = {name: fact for name, fact in sample.facts.items() if fact.origin.path == SAMPLES_OWN_FACTS}
+    unused = own.keys() - used
+    return {
+        name: fact._replace(contradicts=tuple(other for other in fact.contradicts if other not in unused))
+        for name, fact in own.items()
+        if name in used
+    }
 
 
 def _by_id(section: str, items: Iterable[Item], repeats: list[tuple[str, str, Origin, Origin]]) -> dict[str, Item]:

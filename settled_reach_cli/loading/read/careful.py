@@ -5,10 +5,17 @@ import re
 from bisect import bisect_left
 from typing import Any
 
-from settled_reach_cli.loading.checks.guess_section import holds_only_anchors, is_ours, meant_section, section_of
 from settled_reach_cli.loading.checks.key_messages import unknown_key
 from settled_reach_cli.loading.checks.legacy_syntax import legacy_in, workshop_knowledge
 from settled_reach_cli.loading.checks.misread_text import misread
+from settled_reach_cli.loading.checks.ownership import (
+    holds_only_anchors,
+    is_ours,
+    may_be_ours,
+    meant_section,
+    profile_in,
+    section_of,
+)
 from settled_reach_cli.loading.checks.schema_errors import Explainer
 from settled_reach_cli.loading.recovery.duplicate_keys import duplicate_keys
 from settled_reach_cli.loading.recovery.parse import parse
@@ -21,6 +28,7 @@ from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.loading.yaml.nodes import Node, Pair
 from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer, SourceFile, Span
 from settled_reach_cli.model.vocabulary import Severity
@@ -46,7 +54,19 @@ class CarefulReader:
         self.text_fault_starts = [span_in(each).start for each in self.text_faults]
         self.claimed: set[int] = set()
 
+        self.profiles: list[Npc] = []
+        self._ours: set[Node] = set()
+        self.is_foreign = False  # the whole file is someone else's
+        self._in_catalog = config.fact_catalog != config.content and self.path.startswith(config.fact_catalog + "/")
+
     def read(self) -> list[Any]:
+        written = [node for node in self.tree.documents if node.text not in NULLS]
+        self._ours = {node for node in written if self._is_ours(node)}
+        self.profiles = [npc for node in written if node not in self._ours and (npc := profile_in(node))]
+        if not self._ours and (self._is_broken_and_foreign() if self.parsed.problems else written):
+            self.is_foreign = True
+            self._pass_over(written[0].start if written else 0, "This file")
+            return []
         documents = [self._document(number, node) for number, node in enumerate(self.tree.documents)]
         self.problems += [each for index, each in enumerate(self.text_faults) if index not in self.claimed]
         for span, key in self.parsed.skipped.items():
@@ -54,6 +74,32 @@ class CarefulReader:
         # A mistake under an anchor is met again by each item that merges it.
         self.problems = list({(each.place, each.message): each for each in reversed(self.problems)}.values())[::-1]
         return documents
+
+    def _is_ours(self, node: Node) -> bool:
+        if self.path == CONFIG_FILE or workshop_knowledge(self.path, node):
+            return True
+        if self._in_catalog and (node.get("facts") or any(map(section_of, [node, *_values(node)]))):
+            return True
+        return is_ours(node, self.validator.root)
+
+    def _is_broken_and_foreign(self) -> bool:
+        """Return whether a file with faults is plainly another's. One past a limit was not read, so nobody knows."""
+        if (
+            self.path == CONFIG_FILE
+            or self._in_catalog
+            or any(each.rule == "over-limit" for each in self.parsed.problems)
+        ):
+            return False
+        return not may_be_ours(self.file.text, self.validator.root)
+
+    def _pass_over(self, start: int, what: str) -> None:
+        glob = self.path if re.fullmatch(r"[\w /.-]+", self.path) else json.dumps(self.path, ensure_ascii=False)
+        message = f"{what} holds nothing in sr's format, such as `lines` or `facts`, so it is skipped."
+        if self.is_foreign and self.parsed.skipped:
+            message += " It is not valid YAML either."
+        cure = f"If the file is not for sr, add it to `exclude` in sr.yaml: `exclude: [{glob}]`."
+        place = Span(self.path, start, start + 1)
+        self.problems.append(Problem("unrecognised-file", place, message, cure, subject="exclude"))
 
     def _document(self, number: int, node: Node) -> Any:
         if node.text in NULLS:
@@ -63,32 +109,27 @@ class CarefulReader:
                 return self._mapping(number, node)
             cure = "Write each setting as `key: value`, such as `engine: current`."
             self._refuse(node, "", "sr.yaml does not hold settings.", cure)
-        elif node.items == [] or section_of(node) == "lines":
-            return self._items("lines", (number,), node)
-        elif is_ours(node, self.validator.root.properties):
-            return self._mapping(number, node)
-        else:
+        elif node not in self._ours:
             self._not_ours(node)
+        elif node.items is not None:
+            section = section_of(node) or "lines"
+            if section == "lines":
+                return self._items("lines", (number,), node)
+            self._refuse(node, section, "This list has no heading.", f"Put `{section}:` on a line above it.")
+        elif node.get("text") and not any(map(node.get, SECTIONS)):
+            cure = "Put `- ` before its first key, and indent the rest to match."
+            self._refuse(node, "lines", "This line is not in a list.", cure)
+        elif not any(map(node.get, SECTIONS)) and (problem := workshop_knowledge(self.path, node)):
+            self.problems.append(problem)
+        else:
+            return self._mapping(number, node)
         return None
 
     def _not_ours(self, node: Node) -> None:
-        if section := section_of(node):
-            self._refuse(node, section, "This list has no heading.", f"Put `{section}:` on a line above it.")
-        elif node.get("id") and node.get("text"):
-            cure = "Put `- ` before its first key, and indent the rest to match."
-            self._refuse(node, "lines", "This line is not in a list.", cure)
-        elif problem := workshop_knowledge(self.path, node):
-            self.problems.append(problem)
-        elif self.parsed.problems:
+        if self.parsed.problems:
             self.unread += unread_text(self.file, Span(self.path, node.start, node.end), "")
         else:
-            glob = self.path if re.fullmatch(r"[\w /.-]+", self.path) else json.dumps(self.path, ensure_ascii=False)
-            message = "This file has none of the format's keys, such as `lines` or `facts`, so it is skipped."
-            if len(self.tree.documents) > 1:
-                message = message.replace("This file", "This part of the file")
-            cure = f"If the file is not for sr, add it to `exclude` in sr.yaml: `exclude: [{glob}]`."
-            place = Span(self.path, node.start, node.start + 1)
-            self.problems.append(Problem("unrecognised-file", place, message, cure, subject="exclude"))
+            self._pass_over(node.start, "This part of the file")
             self._claim(node.start, node.end)  # another tool's tags are its own business
 
     def _refuse(self, node: Node, section: str, message: str, cure: str) -> None:
@@ -216,6 +257,10 @@ class CarefulReader:
             f"YAML takes {shown(label)} for a label, not for a value.",
             "Remove it, or quote the value. A `!` does not mean `not`: the game has no negation.",
         )
+
+
+def _values(node: Node) -> list[Node]:
+    return [value for _, value in (node.pairs or {}).values()]
 
 
 def _has_errors(problems: list[Problem]) -> bool:

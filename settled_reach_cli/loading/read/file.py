@@ -13,6 +13,7 @@ from settled_reach_cli.loading.yaml.cached_file import with_names
 from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Pointer, SourceFile, Span
 
@@ -31,6 +32,8 @@ class ReadFile(NamedTuple):
     problems: list[Problem]
     unread: list[Unread]
     broken: set[Pointer]  # the items and top-level keys in `documents` that do not fit the format
+    is_foreign: bool = False  # the whole file is someone else's
+    profiles: tuple[Npc, ...] = ()  # the NPCs whom other people's documents describe
 
 
 def validator_for(path: str, config: Config) -> Validator:
@@ -50,7 +53,8 @@ def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool
         # Only as much as the finding shows, so that placing it costs little.
         return _refused(SourceFile(path, file.text[: span_in(problem).end + 200], None), problem)
     reading = read_text(file, config, careful)
-    reading.problems[:0] = problems
+    if not reading.is_foreign:
+        reading.problems[:0] = problems
     names = names_in(reading.documents, validator_for(path, config).root)
     if not reading.problems:
         forget_parse(file)  # a tree is large, and a sound file is the less likely to be asked for positions
@@ -69,7 +73,9 @@ def read_text(file: SourceFile, config: Config, careful: bool = False) -> ReadFi
     from settled_reach_cli.loading.read.careful import CarefulReader
 
     reader = CarefulReader(file, config, validator)
-    return ReadFile(file, reader.read(), reader.problems, reader.unread, reader.broken)
+    documents = reader.read()
+    profiles = tuple(reader.profiles)
+    return ReadFile(file, documents, reader.problems, reader.unread, reader.broken, reader.is_foreign, profiles)
 
 
 def _well_formed(document: Any, validator: Validator, path: str) -> bool:

@@ -1,0 +1,197 @@
+"""Telling our YAML from other people's, which shares a game's content folder and many of our words.
+
+A key's name proves little: a district has `npcs`, a quest has `steps`. What stands under the key decides.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.model.content import Npc
+from settled_reach_cli.model.vocabulary import CATEGORIES, NPC_PREFIX, RESERVED_CATEGORY
+from settled_reach_cli.model.wording import near_miss
+
+LINE_SIGNS = frozenset({"access", "situation", "trigger"})
+_LINE_HINTS = frozenset({"role", "npc", "trust", "mood", "topic", "character", "prerequisites", "grants"})
+# An entry with all of a section's keys here is ours, whatever else stands in its file.
+_SIGNATURES = {
+    "lines": [{"id", "text"}],
+    "facts": [{"id", "description"}],
+    "npcs": [{"id", "name", "role"}, {"id", "tolerance"}, {"id", "gossip"}, {"id", "knows"}],
+    "characters": [{"id", "knows"}, {"id", "interactions"}],
+    "events": [{"id", "grants"}, {"id", "fact_id"}],
+    "triangles": [{"id", "members"}],
+    "attributes": [{"key", "values"}],
+}
+_FACT_ID = re.compile(rf"(?:{'|'.join((*CATEGORIES, RESERVED_CATEGORY))})\.\S+")
+_ANY_KEY = re.compile(r"""\b(\w+)["']?[ \t]*:""")
+_TOP_KEY = re.compile(r"""(?:^|(?<=\r))["']?(\w[\w.-]*)["']?[ \t]*:""", re.M)
+
+
+def is_ours(document: Node, root: SchemaNode) -> bool:
+    """Return whether the document is in our format, or was meant to be."""
+    if document.items is not None:
+        return not document.items or _lists_lines(document) or _is_unheaded_registry(document, root)
+    if document.pairs is None:
+        return False
+    if _holds_dialogue(document):
+        return True
+    values = {name: value for name, (_, value) in document.pairs.items() if not holds_only_anchors(value, name)}
+    meant = {name: _spelt(name, root.properties) for name in values}
+    sections = [(meant[name], value) for name, value in values.items() if meant[name] in SECTIONS]
+    strangers = [name for name in values if meant[name] not in root.properties]
+    if "scenario" in meant.values() and ("steps" in meant.values() or not (strangers or sections)):
+        return True
+    if any(_is_signed(section, value, root) for section, value in sections):
+        return True
+    if strangers:
+        return len(strangers) == 1 and _is_unheaded_registry(values[strangers[0]], root)
+    if sections:
+        return any(_may_be(section, value, root) for section, value in sections)
+    return not document.pairs or not values.keys().isdisjoint(DEFAULT_KEYS)
+
+
+def may_be_ours(text: str, root: SchemaNode) -> bool:
+    """Return whether text that does not parse may be ours. It is another's only if its keys say so."""
+    keys = set(_ANY_KEY.findall(text))
+    top = {_spelt(name, root.properties) for name in set(_TOP_KEY.findall(text))}
+    if _is_dialogue(keys) or {"scenario", "steps"} <= top:
+        return True
+    if not top and keys:  # a bare list, or all in braces
+        return not keys.isdisjoint({*LINE_SIGNS, *_LINE_HINTS, *SECTIONS}) or keys <= {"id", "text"}
+    return top <= root.properties.keys() or any(_has_signature(section, keys) for section in top)
+
+
+def profile_in(document: Node) -> Npc | None:
+    """Return the NPC whom another tool's document plainly describes, if any."""
+    id_, npc, name, role = (_text(document, key) for key in ("id", "npc", "name", "role"))
+    bare = (id_ if id_.startswith(NPC_PREFIX) else npc).removeprefix(NPC_PREFIX)
+    if not re.fullmatch(r"\w[\w.-]*", bare) or not (name and (role or not npc)):
+        return None
+    return Npc(NPC_PREFIX + bare, name, role)
+
+
+def holds_only_anchors(value: Node, key: str = "") -> bool:
+    """Return whether the value is there only for aliases to refer to."""
+    if key in (*SECTIONS, *DEFAULT_KEYS):
+        return False
+    children = _children(value)
+    return bool(value.anchor or (children and all(child.anchor for child in children) and not section_of(value)))
+
+
+def section_of(value: Node) -> str:
+    """Return the section that a list's items look like, if any, given that the file is ours."""
+    for item in value.items or ():
+        keys = _keys(item)
+        if "text" in keys or (len(keys) > 1 and keys & LINE_SIGNS):
+            return "lines"
+        if "description" in keys and "." in _text(item, "id"):
+            return "facts"
+        if keys >= {"id", "name", "role"}:
+            return "npcs"
+    return ""
+
+
+def meant_section(name: str, value: Node) -> str:
+    """Return the section that a key which is not one stands for, if any."""
+    return (near_miss(name, SECTIONS) or section_of(value)) if value.items and value.items[0].pairs else ""
+
+
+def _text(node: Node, key: str) -> str:
+    value = node.get(key)
+    return (value.text or "").strip() if value else ""
+
+
+def _keys(node: Node) -> set[str]:
+    return set(node.pairs or ())
+
+
+def _children(node: Node) -> list[Node]:
+    return node.items or [child for _, child in (node.pairs or {}).values()]
+
+
+def _below(node: Node) -> Iterator[Node]:
+    """Yield the node and each list or mapping in it, once however many aliases refer to it."""
+    stack, seen = [node], {node}
+    while stack:
+        yield (each := stack.pop())
+        new = {child for child in _children(each) if child.text is None} - seen
+        seen |= new
+        stack += new
+
+
+def _spelt(name: str, known: Collection[str]) -> str:
+    """Return the known key that this one is a slip for, or else itself."""
+    if name in known:
+        return name
+    return near_miss(name, [each for each in known if each in SECTIONS]) or near_miss(name, known) or name
+
+
+def _is_dialogue(keys: set[str]) -> bool:
+    return "text" in keys and not keys.isdisjoint(LINE_SIGNS)
+
+
+def _holds_dialogue(document: Node) -> bool:
+    """Return whether a line stands anywhere in it. Deep down, `text` and `trigger` may as well be a signpost's."""
+    near = [document, *(item for value in _children(document) for item in value.items or ())]
+    if profile_in(document):
+        near = [each for each in near if each.get("id")]  # a tell has a trigger, and may have a text
+    return any(_is_dialogue(_keys(each)) for each in near) or any(
+        _is_dialogue(keys := _keys(each)) and len(keys & {*LINE_SIGNS, *_LINE_HINTS}) > 1 for each in _below(document)
+    )
+
+
+def _lists_lines(value: Node) -> bool:
+    """Return whether a bare list holds lines. `id` and `text` alone are any table of strings."""
+    for item in value.items or ():
+        keys = {_spelt(key, ("text", *LINE_SIGNS)) for key in _keys(item)}
+        if len(keys & LINE_SIGNS) > 1 or ("text" in keys and keys & {*LINE_SIGNS, *_LINE_HINTS}):
+            return True
+    return any(_holds_dialogue(item) for item in value.items or () if not item.get("id"))
+
+
+def _is_unheaded_registry(value: Node, root: SchemaNode) -> bool:
+    """Return whether a list under no heading of ours holds facts or NPCs, and no key that they do not have."""
+    section, items = section_of(value), value.items or ()
+    if section == "facts" and not any(_FACT_ID.fullmatch(_text(item, "id")) for item in items):
+        return False
+    return section in ("facts", "npcs") and all(
+        _keys(item) <= root.properties[section].properties.keys() for item in items
+    )
+
+
+def _entries(section: str, value: Node, root: SchemaNode) -> Iterator[tuple[Node, set[str], int]]:
+    """Yield what may be meant as an entry, with those of its keys that the section has, and how many it has not."""
+    known = root.properties[section].properties
+    for entry in value.items or [value, *_children(value)]:
+        keys = {_spelt(key, known) for key in _keys(entry)}
+        yield entry, keys & known.keys(), len(keys - known.keys())
+
+
+def _has_signature(section: str, keys: set[str]) -> bool:
+    return any(signature <= keys for signature in _SIGNATURES.get(section, ()))
+
+
+def _is_signed(section: str, value: Node, root: SchemaNode) -> bool:
+    for entry, own, others in _entries(section, value, root):
+        names_fact = section == "events" and any(each.get("fact_id") for each in _below(entry))
+        is_fact = section == "facts" and _FACT_ID.fullmatch(_text(entry, "id"))
+        is_line = section == "lines" and own & LINE_SIGNS
+        if names_fact or is_fact or is_line or (_has_signature(section, own) and len(own) > others):
+            return True
+    return False
+
+
+def _may_be(section: str, value: Node, root: SchemaNode) -> bool:
+    """Return whether it may be the section, in a file that has no keys but ours."""
+    children = _children(value)
+    if not children:
+        return True
+    if section == "lines" and (value.pairs or not all(each.pairs for each in children)):
+        return True
+    names = [*_keys(value), *(each.text or "" for each in children)]
+    if section == "facts" and any(map(_FACT_ID.fullmatch, names)):
+        return True
+    return any(len(own) > others or entry.pairs == {} for entry, own, others in _entries(section, value, root))

@@ -1,0 +1,4 @@
+name: Transit
+description: Docks and a bar.
+location: dock
+npcs: [kael-davan, oda-brill, tomas-reyk]

@@ -1,0 +1,1 @@
+characters: [smuggler, detective]

@@ -1,0 +1,3 @@
+attributes:
+  strength: 3
+  wits: 5

@@ -1,0 +1,2 @@
+facts:
+  - The station turns twice an hour.

@@ -1,0 +1,2 @@
+name: "The bar
+tiles: [1, 2

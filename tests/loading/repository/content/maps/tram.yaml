@@ -1,0 +1,2 @@
+lines:
+  - {id: red, stops: [dock, bar], minutes: 4}

@@ -1,0 +1,1 @@
+npcs: [kael-davan, oda-brill]

@@ -1,0 +1,5 @@
+id: npc:oda-brill
+name: Oda Brill-Hart
+role: bartender
+tier: 2
+schedule: !Routine {morning: home, evening: bar}

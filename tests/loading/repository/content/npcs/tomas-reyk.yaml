@@ -1,0 +1,3 @@
+npc: tomas-reyk
+name: Tomas Reyk
+role: guard

@@ -1,0 +1,2 @@
+steps:
+  - {id: walk, text: Walk to the door, button: W}

@@ -1,0 +1,3 @@
+title: Credits
+lines:
+  - Thank you for playing.

@@ -1,0 +1,2 @@
+- {id: menu_start, text: Start}
+- {id: menu_quit, text: Quit}

@@ -1,0 +1,2 @@
+id: prompt_talk
+text: Press E to talk
