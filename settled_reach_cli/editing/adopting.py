@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from settled_reach_cli.editing.scaffolding import STARTER, catalog_copy, free_path, modeline
 from settled_reach_cli.engine.conditions import OUTCOMES
-from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import lint
-from settled_reach_cli.loading.build.infer_npcs import is_surely, with_everyone
+from settled_reach_cli.loading.build.infer_npcs import is_surely
 from settled_reach_cli.loading.build.project import bundled_characters
+from settled_reach_cli.loading.build.whole_cast import with_everyone
 from settled_reach_cli.loading.loader import Files, bundled_sample, load_project
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Npc
@@ -27,27 +27,35 @@ _GAME_BLOCK = re.compile(r"(?:^#.*\n)*^game:.*\n(?: .*\n)*", re.M)
 class Adoption(NamedTuple):
     files: dict[str, bytes]
     features: dict[str, int]  # how many lines use each
+    new_errors: list[str]  # the rules that would start to fail, under an sr.yaml that was already there
 
 
 def adoption(project: Project, existing: Files) -> Adoption:
     """Return what was inferred, as files for the writer to correct. There are none if nothing was."""
     files = _registries(project)
     if not files:
-        return Adoption({}, {})
-    features = {name: len(lines) for name, lines in features_used(load_project({**existing, **files})).items()}
-    if CONFIG_FILE not in existing:
-        files[CONFIG_FILE] = _settings({**existing, **files}, features).encode()
-    return Adoption(files, features)
+        return Adoption({}, {}, [])
+    after = load_project({**existing, **files})
+    features = {name: len(lines) for name, lines in features_used(after).items()}
+    failed = _failing(load_project(existing))
+    if CONFIG_FILE in existing:
+        return Adoption(files, features, sorted(_failing(after) - failed))
+    files[CONFIG_FILE] = _settings({**existing, **files}, features, failed).encode()
+    return Adoption(files, features, [])
 
 
-def _settings(files: Files, features: Mapping[str, int]) -> str:
-    """Return the starter's settings, less its claims about the game, and any raised level that would fail now."""
+def _failing(project: Project) -> set[str]:
+    return {each.rule for each in lint(project).problems if each.severity == Severity.ERROR}
+
+
+def _settings(files: Files, features: Mapping[str, int], failed: set[str]) -> str:
+    """Return the starter's settings, less its claims about the game. A rule that would start to fail is a warning."""
     text = _GAME_BLOCK.sub("", (STARTER / CONFIG_FILE).read_text(encoding="utf-8"))
-    project = load_project({**files, CONFIG_FILE: text.encode()})
-    failing = {each.rule for each in lint(project).problems if each.severity == Severity.ERROR}
-    for rule in failing & project.config.rules.keys():
-        mild = f"{rule}: {all_rules()[rule].severity}  # make it `error` once its findings are mended"
-        text = text.replace(f"{rule}: error", mild)
+    for rule in sorted(_failing(load_project({**files, CONFIG_FILE: text.encode()})) - failed):
+        row = f"  {rule}: warning  # make it `error` once its findings are mended\n"
+        text, found = re.subn(rf"^  {rule}:.*\n", row, text, flags=re.M)
+        if not found:
+            text = text.replace("\nrules:\n", "\nrules:\n" + row)
     advice = (
         "For the game's engineer: keep in `reads` only what the game implements, and say whether it loads these "
         "files (`source`) or what `sr build` writes (`build`). Then uncomment it, and lint holds writers to it."
@@ -73,12 +81,13 @@ def _registries(project: Project) -> dict[str, bytes]:
 
 
 def _people(project: Project) -> list[Npc]:
-    """Return the NPCs to declare. A role's stand-in is kept if a file names it, or it has lines of its own."""
+    """Return the NPCs to declare. A role's stand-in is kept if a file names it, or its lines are nobody else's."""
     named = project.used_names("npc")
 
     def is_needed(stand_in: Npc) -> bool:
         others = [npc for npc in project.roles[stand_in.role] if npc is not stand_in]
-        lines = project.pools.get(("role", stand_in.role), ())
+        has_profile = any(npc.id in project.profiles for npc in others)
+        lines = () if has_profile else project.pools.get(("role", stand_in.role), ())
         return stand_in.id in named or not all(any(is_surely(npc, line) for npc in others) for line in lines)
 
     people = {npc.id: npc for npc in project.npcs.values() if npc.id != npc.role or is_needed(npc)}

@@ -190,3 +190,16 @@ def test_progress_flags_alone_do_not_displace_the_default_catalog(desk):
         desk.sr("init", "--adopt")
     desk.story(lines=[line("a", role="pilot", grants=[{"fact_id": "progress.act_two", "confidence": "knows_of"}])])
     assert [each["rule"] for each in errors(desk)] == ["reserved-fact"]
+
+
+def test_adopting_says_what_starts_to_fail_under_settings_that_exist(desk):
+    desk.write("sr.yaml", {"rules": {"unsourced-fact": "error"}})
+    desk.story(lines=[line("ada_tip", grants=[{"fact_id": "contraband.ring_exists", "confidence": "knows_of"}])])
+    assert errors(desk) == []
+    assert "unsourced-fact" in desk.json("init", "--adopt")["notes"][0]
+
+
+def test_a_profiles_prose_role_is_not_adopted(game):
+    game.edit("content/npcs/tomas-reyk.yaml", "guard", "guard, retired")
+    game.sr("init", "--adopt")
+    assert load_project(read_folder(game.root)).npc("tomas").declared

@@ -7,6 +7,7 @@ import typer
 from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.wording import listing
 
 
 def command(
@@ -30,19 +31,22 @@ def command(
     if sample and adopt:
         raise SrError("--sample starts a new project, and --adopt works on one that exists.", "Leave one of them out.")
     features: dict[str, int] = {}
+    notes: list[str] = []
     if adopt:
-        root, files, features = _adoption(project, folder)
+        root, files, features, notes = _adoption(project, folder)
     else:
         root, files = folder or project or Path(), new_project(sample)
         _refuse_to_mix(root)
     create_all(root, files)
     out = Printer()
     if output_format == Format.JSON:
-        out.write(json_document({"written": sorted(files)} | ({"features": features} if adopt else {}), []))
+        out.write(json_document({"written": sorted(files)} | ({"features": features} if adopt else {}), notes))
     else:
         print_written(out, os.path.relpath(root), sorted(files), sample, adopt)
         if adopt:
             print_features(out, features, CONFIG_FILE in files)
+        for note in notes:
+            out.line(note)
 
 
 def _refuse_to_mix(root: Path) -> None:
@@ -55,7 +59,7 @@ def _refuse_to_mix(root: Path) -> None:
         )
 
 
-def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str, bytes], dict[str, int]]:
+def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str, bytes], dict[str, int], list[str]]:
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.adopting import adoption
     from settled_reach_cli.editing.scaffolding import schema_files
@@ -63,7 +67,7 @@ def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str
     if folder and not folder.is_dir():
         raise SrError(f"There is no folder {folder}.", "Give the folder that holds content/.")
     session = open_session(project, folder, or_sample=False, quiet=True)
-    files, features = adoption(session.project, session.files)
+    files, features, new_errors = adoption(session.project, session.files)
     if not files:
         raise SrError(
             "There is nothing to adopt: the catalog, characters and NPCs all exist already.",
@@ -71,4 +75,5 @@ def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str
         )
     schemas = schema_files(session.project.config)
     files |= {path: data for path, data in schemas.items() if not os.path.lexists(session.root / path)}
-    return session.root, files, features
+    notes = [f"With the new files, lint finds errors that it could not see before: {listing(new_errors)}."]
+    return session.root, files, features, notes if new_errors else []

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.project import Project, npc_names
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX
 from settled_reach_cli.model.wording import listing, near_miss, respelt, shown
 
@@ -25,25 +25,25 @@ _GENERIC = frozenset(
 )
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     return _WORDS.findall(text.casefold())
 
 
 @lru_cache(maxsize=4096)
 def _path_words(path: str) -> frozenset[str]:
-    return frozenset(_words(str(PurePosixPath(path.partition("/")[2] or path).with_suffix(""))))
+    return frozenset(words_of(str(PurePosixPath(path.partition("/")[2] or path).with_suffix(""))))
 
 
 @lru_cache(maxsize=4096)
-def _call_name(name: str) -> str:
+def call_name(name: str) -> str:
     """Return the word by which an NPC's lines are likely to be named: the first of their name."""
-    return next(iter(_words(name.removeprefix(NPC_PREFIX))), name)
+    return next(iter(words_of(name.removeprefix(NPC_PREFIX))), name)
 
 
 def is_surely(npc: Npc, line: Line) -> bool:
     """Return whether the line's id opens with the NPC's name, or its file is theirs. Others may only be about them."""
-    word = _call_name(npc.id)
-    return word in _path_words(line.origin.path) or _words(line.id)[:1] == [word]
+    word = call_name(npc.id)
+    return word in _path_words(line.origin.path) or words_of(line.id)[:1] == [word]
 
 
 def named_npcs(names: Iterable[str], roles: Iterable[str]) -> list[Npc]:
@@ -51,18 +51,18 @@ def named_npcs(names: Iterable[str], roles: Iterable[str]) -> list[Npc]:
     role_names = set(roles)
     written = sorted(set(names) - role_names)
     bare = {name.removeprefix(NPC_PREFIX) for name in written}
-    sharing = Counter(_call_name(name) for name in bare if name != _call_name(name))
+    sharing = Counter(call_name(name) for name in bare if name != call_name(name))
     found = []
     for name in sorted(bare):
-        call = _call_name(name)
+        call = call_name(name)
         if name == call and sharing[call] == 1:
             continue
         unique = name != call and sharing[call] == 1 and call not in role_names and not re.search(r"\d", name)
-        found.append(Npc(NPC_PREFIX + name, _title(name), "", aliases=(call,) if unique else ()))
+        found.append(Npc(NPC_PREFIX + name, title_of(name), "", aliases=(call,) if unique else ()))
     return found
 
 
-def _title(name: str) -> str:
+def title_of(name: str) -> str:
     return re.sub(r"[-_]", " ", name).title()
 
 
@@ -74,10 +74,10 @@ class _Named(NamedTuple):
     is_sure: bool
 
 
-class _Index:
+class NameIndex:
     def __init__(self, lines: Sequence[Line], profiles: Mapping[str, Npc]) -> None:
         self.profiles = profiles
-        self._profiles_called = _by_call_name(profiles.values())
+        self._profiles_called = by_call_name(profiles.values())
         self._named_by: dict[str, _Named] = {}
         self.dialogue = [line for line in lines if not line.is_monologue]
         self.own: dict[str | None, list[Line]] = defaultdict(list)
@@ -89,9 +89,9 @@ class _Index:
             if line.when.npc:
                 self.own[line.when.npc].append(line)
                 continue
-            for word in _path_words(line.origin.path).union(_words(line.id)):
+            for word in _path_words(line.origin.path).union(words_of(line.id)):
                 self.named[word].append(line)
-            for word in {word for tag in line.tags for word in _words(tag)}:
+            for word in {word for tag in line.tags for word in words_of(tag)}:
                 self.tagged[word].append(line)
         self._places = {
             role: tuple(dict.fromkeys(line.when.location for line in theirs)) for role, theirs in self.by_role.items()
@@ -103,10 +103,10 @@ class _Index:
         values = {mood for line in self.dialogue for mood in line.moods}
         for when in {line.when for line in self.dialogue}:
             values.update(filter(None, (when.role, when.location, when.character, *when.situations, *when.access)))
-        return {*_GENERIC, *(word for value in values for word in _words(value))}
+        return {*_GENERIC, *(word for value in values for word in words_of(value))}
 
     def named_after(self, npc: Npc) -> _Named:
-        word = _call_name(npc.id)
+        word = call_name(npc.id)
         if word not in self._named_by:
             named = self.named.get(word, [])
             surest = [line for line in named if is_surely(npc, line)]
@@ -155,20 +155,20 @@ def _commonest_role(posts: Posts) -> str:
     return next((role for role, _ in roles.most_common(1)), "")
 
 
-def _by_call_name(npcs: Iterable[Npc]) -> dict[str, list[Npc]]:
+def by_call_name(npcs: Iterable[Npc]) -> dict[str, list[Npc]]:
     found = defaultdict(list)
     for npc in npcs:
-        found[_call_name(npc.id)].append(npc)
+        found[call_name(npc.id)].append(npc)
     return dict(found)
 
 
-def _likely_names(index: _Index, taken: set[str]) -> list[str]:
+def _likely_names(index: NameIndex, taken: set[str]) -> list[str]:
     """Return words that open the ids of one role's lines, and mean nothing else in the project."""
     other = index.not_names | taken
     opening = defaultdict(list)
     for line in index.dialogue:
         if not line.when.npc and line.when.role != ANY_ROLE:
-            opening[next(iter(_words(line.id)), "")].append(line)
+            opening[next(iter(words_of(line.id)), "")].append(line)
     by_id = [
         word
         for word, lines in opening.items()
@@ -200,36 +200,36 @@ def infer_npcs(
     lines: Sequence[Line], named: list[Npc], profiles: Mapping[str, Npc]
 ) -> tuple[dict[str, Npc], dict[str, str]]:
     """Return the NPCs, with one standing for each role; and whose each line seems to be."""
-    index = _Index(lines, profiles)
-    taken = {_call_name(npc.id) for npc in named}
-    people = [*named, *(Npc(NPC_PREFIX + word, _title(word), "") for word in _likely_names(index, taken))]
+    index = NameIndex(lines, profiles)
+    taken = {call_name(npc.id) for npc in named}
+    people = [*named, *(Npc(NPC_PREFIX + word, title_of(word), "") for word in _likely_names(index, taken))]
     npcs = {npc.id: index.person(npc) for npc in people}
     owners = {line.id: npc.id for npc in people for line in index.own.get(npc.id, ())}
-    for word, alike in _by_call_name(people).items():
+    for word, alike in by_call_name(people).items():
         for line in index.named_after(alike[0]).lines:
-            if _words(line.id)[:1] == [word]:
+            if words_of(line.id)[:1] == [word]:
                 owners[line.id] = alike[-1].id
             else:
                 owners.setdefault(line.id, alike[0].id)
     for role, theirs in index.by_role.items():
         if role and (role != ANY_ROLE or not any(each not in (None, ANY_ROLE) for each in index.by_role)):
-            npcs.setdefault(role, index.placed(Npc(role, _title(role), role), Counter(), _posts(theirs)))
+            npcs.setdefault(role, index.placed(Npc(role, title_of(role), role), Counter(), _posts(theirs)))
     return npcs, owners
 
 
 def infer_more(project: Project, names: Iterable[str]) -> Project:
     """Return the project, with each of these names as an NPC too, if it has a profile or dialogue is named so."""
-    index = _Index(project.lines, project.profiles)
+    index = NameIndex(project.lines, project.profiles)
     npcs, owners = dict(project.npcs), dict(project.owners)
     for name in names:
         bare = name.removeprefix(NPC_PREFIX).casefold()
         profile = index.profile_of(Npc(NPC_PREFIX + bare, "", ""))
-        if not profile and len(_words(bare)) > 1 and near_miss(name, project.npc_ids):
+        if not profile and len(words_of(bare)) > 1 and near_miss(name, project.npc_ids):
             continue  # a typo, though its first word may well match some dialogue
         alike = [
             each
             for each in npcs
-            if each == name.casefold() or (_call_name(each) == _call_name(name) and each != npcs[each].role)
+            if each == name.casefold() or (call_name(each) == call_name(name) and each != npcs[each].role)
         ]
         if profile:  # two people may share a first name
             alike = [each for each in alike if index.profile_of(npcs[each]) is profile]
@@ -241,7 +241,7 @@ def infer_more(project: Project, names: Iterable[str]) -> Project:
                 f"{shown(name)} could be {listing(alike, 'or')}.",
                 "Give the whole id. If they are one person, correct the spelling in the files.",
             )
-        npc = profile or Npc(NPC_PREFIX + bare, _title(bare), "")
+        npc = profile or Npc(NPC_PREFIX + bare, title_of(bare), "")
         if name not in (npc.id, npc.id.removeprefix(NPC_PREFIX)):
             npc = npc._replace(aliases=(name,))
         theirs = index.named_after(npc).lines
@@ -249,73 +249,3 @@ def infer_more(project: Project, names: Iterable[str]) -> Project:
             npcs[npc.id] = index.person(npc._replace(role=""))
             owners.update((line.id, npc.id) for line in theirs)
     return replace(project, npcs=npcs, owners=owners)
-
-
-def with_everyone(project: Project) -> Project:
-    """Return the project with all whom `infer_more` would find on being asked, under each name that finds them."""
-    index = _Index(project.lines, project.profiles)
-    npcs, owners = dict(project.npcs), dict(project.owners)
-    called = _by_call_name(npc for npc in npcs.values() if npc.id != npc.role)
-    for name in dict.fromkeys([*sorted(project.profiles), *_possible_names(index, project.owners)]):
-        bare = name.removeprefix(NPC_PREFIX)
-        word, npc = _call_name(bare), Npc(NPC_PREFIX + bare, _title(bare), "")
-        alike = called.setdefault(word, [])
-        if npc.id in npcs or bare in project.npc_ids:
-            continue
-        if len(alike) == 1 and (alike[0].id == NPC_PREFIX + word or name not in project.profiles):
-            same = npcs[alike[0].id]
-            npcs[same.id] = same._replace(aliases=(*same.aliases, bare))
-        elif name in project.profiles or not alike:
-            npcs[npc.id] = index.person(npc)
-            alike.append(npc)
-            for line in index.named_after(npc).lines if len(alike) == 1 else ():
-                owners.setdefault(line.id, npc.id)
-    return replace(project, npcs=_with_short_names(npcs, index), owners=owners)
-
-
-def _with_short_names(npcs: dict[str, Npc], index: _Index) -> dict[str, Npc]:
-    """Return the NPCs, with an alias for each word of their name that finds them and nobody else."""
-    words = {
-        npc.id: dict.fromkeys(word for name in (npc.id, *npc.aliases) for word in _words(name.removeprefix(NPC_PREFIX)))
-        for npc in npcs.values()
-        if npc.id != npc.role
-    }
-    sharing, taken = Counter(word for each in words.values() for word in each), npc_names(npcs.values())
-    found = dict(npcs)
-    for name, theirs in words.items():
-        finding = [word for word in theirs if word in index.named or word == _call_name(name)]
-        new = [word for word in finding if sharing[word] == 1 and word not in taken]
-        found[name] = npcs[name]._replace(aliases=tuple(dict.fromkeys([*npcs[name].aliases, *new])))
-    return found
-
-
-def _possible_names(index: _Index, owners: Mapping[str, str]) -> Iterator[str]:
-    """Yield what may be a name among files and folders, and among the ids and tags of lines that are nobody's yet."""
-
-    def may_be_name(word: str) -> bool:
-        return len(word) > 2 and word not in index.not_names
-
-    pooled = [line for line in index.dialogue if not line.when.npc]
-    roles: dict[str, set[str | None]] = defaultdict(set)
-    by_file = {}
-    for path, role in dict.fromkeys((line.origin.path, line.when.role) for line in pooled):
-        for part in reversed(PurePosixPath(path.casefold()).with_suffix("").parts[1:]):
-            if kept := [word for word in _words(part) if may_be_name(word)]:
-                by_file[path] = part if kept == re.split("[-_]", part) else kept[0]
-                roles[by_file[path]].add(role)
-                break
-    of_one_role = {name for name, found in roles.items() if len(found) == 1}
-    uses: Counter[str] = Counter()
-    for line in pooled:
-        if line.id in owners or by_file.get(line.origin.path) in of_one_role:
-            continue
-        word = next(filter(may_be_name, _words(line.id)), "")
-        is_numbered = bool(word and re.search(rf"{word}\W?_?\d", line.id.casefold()))
-        tags = [tag for tag in map(str.casefold, line.tags) if all(map(may_be_name, _words(tag) or [""]))]
-        for name in filter(None, [word, *(tag for tag in tags if re.fullmatch(r"[\w-]+", tag))]):
-            roles[name].add(line.when.role)
-            uses[name] += 2 if is_numbered or name in tags else 1
-    for name, found in roles.items():
-        # A word in one id only is likelier that line's subject.
-        if len(found - {ANY_ROLE}) == 1 and (name in of_one_role or uses[name] > 1):
-            yield name

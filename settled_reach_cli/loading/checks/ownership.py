@@ -70,7 +70,8 @@ def profile_in(document: Node) -> Npc | None:
     bare = (id_ if id_.startswith(NPC_PREFIX) else npc).removeprefix(NPC_PREFIX)
     if not re.fullmatch(r"\w[\w.-]*", bare) or not (name and (role or not npc)):
         return None
-    return Npc(NPC_PREFIX + bare, name, role)
+    # Their role may be prose, which no line could have.
+    return Npc(NPC_PREFIX + bare, " ".join(name.split()), role if re.fullmatch(r"[\w -]+", role) else "")
 
 
 def holds_only_anchors(value: Node, key: str = "") -> bool:
