@@ -1,0 +1,176 @@
+"""The Rust program in examples/ is a second engine, and a real loader, for what `sr build` writes."""
+
+import json
+import random
+
+import pytest
+from helpers.project import HERO, facts, line, npc, thought
+from helpers.rust import as_the_game_should_read, rust  # noqa: F401
+
+from settled_reach_cli.loading.loader import load_project
+from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.model.lowering import lowered
+
+# ruff: noqa: F811 - the fixture is imported
+
+NO_FEATURES = "game: {reads: [], loads: build}\n"
+TEXTS = [
+    *("No", "22:30", "1.10", "010", "null", "~", "true", "1e3", "0x1F", "9" * 30, "<<", "---", "- so", "? who"),
+    *("Bay #4: now.", "*sighs* Fine.", "[sighs]", "{name}", "&then", "!Hola", "It's", '"Fine," he said.', "% of it"),
+    *("back\\slash, either/or", "two\nrows\n", " edges ", "a\ttab", "Café 😀 你好", "no\u00a0break", "one\u2028two"),
+    *("next\u0085row", "zero\ufeffwidth", "return\rhere", "A long speech,  with gaps. " * 12),
+]
+PEOPLE = {"ada": "pilot", "bo": "pilot", "cy": "cook", "di": "cook", "ed": "clerk"}
+TOPICS = ("a", "b", "c", "d")
+LEVELS = ("suspects", "knows_of", "knows_details")
+STATES = ("unknown", "known", "friendly", "person_of_interest", "hostile")
+SITUATIONS = """routine routine routine shift_start social bar_evening night_shift investigation greeting confrontation
+arrival alone first_meeting repeated_visit""".split()
+
+
+def random_project(desk, seed):
+    """Write lines that use every gate, feature and convenience, in several files."""
+    rolls = random.Random(seed)
+
+    def one(choices):
+        return list(choices)[int(rolls.random() * len(choices))]
+
+    def some(choices):
+        chosen = list(dict.fromkeys(one(choices) for _ in range(one((1, 1, 2, 3)))))
+        return chosen[0] if len(chosen) == 1 and rolls.random() < 0.3 else chosen
+
+    def maybe(chance, **keys):
+        return {key: value for key, value in keys.items() if rolls.random() < chance}
+
+    def fact():
+        return f"world.{one(TOPICS)}"
+
+    def gates():
+        related = [{"target": name, "state": one(STATES)} for name in dict.fromkeys([one(PEOPLE), one(PEOPLE)])]
+        known = [{"fact_id": each, **maybe(0.8, min_confidence=one(LEVELS))} for each in sorted({fact(), fact()})]
+        noted = {"entity": one(PEOPLE), "key": "behavior_flags", "value": one(("late", "No", "010"))}
+        return maybe(0.45, facts=known, relationship=one((related[0], related)), entity_attributes=noted) | maybe(
+            0.1,
+            entities={"entity": one(PEOPLE), "min_confidence": "knows_of"},
+            npc_knows={"npc": one(PEOPLE), "fact_id": fact()},
+            knows_that={"npc": one(PEOPLE), "fact_id": fact()},
+        )
+
+    def any_line(name):
+        shared = {"id": name, "text": one(TEXTS)} | maybe(0.25, location=one(("dock", "bar")), tags=some(TEXTS[:4]))
+        shared |= maybe(0.1, once=True, npc=one(PEOPLE), notes="Softly.", grants={"fact_id": fact()})
+        if rolls.random() < 0.35:
+            trigger = one(("time_idle", "time_idle", "enter_location", "observe_npc", "fact_learned"))
+            own = {"character": one(("hero", "rival")), "trigger": trigger}
+            return shared | own | maybe(0.7, priority=one((4, 5, 6, 7)), prerequisites=gates())
+        tiers = ("public", "public", "peer", "insider", "authority", "hostile")
+        own = {"access": some(tiers), "situation": some(SITUATIONS)}
+        own |= {} if "npc" in shared else maybe(0.5, role=one((*PEOPLE.values(), "any")))
+        own |= maybe(0.4, mood=some(("warm", "focused", "suspicious")), topic=some(("cargo", "pay", "weather")))
+        return shared | own | maybe(0.2, trust=one(("real", "secret")), character="rival", prerequisites=gates())
+
+    settings = "vocabulary: {situations: [first_meeting, repeated_visit]}\nrules: {impossible-gate: 'off'}\n"
+    desk.write("sr.yaml", NO_FEATURES + settings)
+    desk.write("fact-catalog/world.yaml", {"facts": facts(*TOPICS, external=True, characters=["hero", "rival"])})
+    everything = {f"world.{each}": "knows_of" for each in TOPICS}
+    desk.story(
+        npcs=[npc(name, role=role, knows=everything) for name, role in PEOPLE.items()],
+        characters=[{"id": "hero"}, {"id": "rival", "relationships": {"ada": "friendly"}}],
+    )
+    for name in PEOPLE:
+        lines = [any_line(f"{name}_{number}") for number in range(16)]
+        content = json.dumps({"npc": name, **maybe(0.3, location="dock"), "lines": lines}, indent=1)
+        desk.write(f"content/people/{name}.yaml", content.encode())
+
+
+def build(desk):
+    result = desk.sr("build", "-o", "out", "--cases", "--unread", "strip")
+    assert result.code == 0, result.out + result.err
+    return [json.loads(row) for row in desk.read("out/cases.jsonl").split("\n")[:-1]]
+
+
+def assert_agrees(desk, rust):
+    cases = build(desk)
+    assert {each["kind"] for each in cases} == {"dialogue", "monologue"}
+    result = rust.run("out")
+    assert (result.returncode, result.stdout) == (0, f"{len(cases)} of {len(cases)} cases agree.\n"), result.stderr
+
+
+def assert_reads_the_same(desk, rust):
+    project = lowered(load_project(read_folder(desk.root)))
+    meant = [as_the_game_should_read(project, path) for path in project.files]
+    read = rust.read(*(desk.root / "out").rglob("*.yaml"))
+    assert [each for each in read if "error" in each] == []
+    for section in ("lines", "facts"):
+        got, wanted = ({item["id"]: item for file in side for item in file[section]} for side in (read, meant))
+        assert got == wanted != {}
+
+
+def test_it_agrees_on_the_sample_stripped_and_reads_the_same_lines(sample, rust):
+    settings = [
+        row for row in sample.read("sr.yaml").split("\n") if not row.startswith(("game:", "  reads", "  loads"))
+    ]
+    sample.write("sr.yaml", "\n".join([*settings, NO_FEATURES]))
+    assert_agrees(sample, rust)
+    assert_reads_the_same(sample, rust)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_it_agrees_on_a_random_project_and_reads_the_same_lines(desk, rust, seed):
+    random_project(desk, seed)
+    assert_agrees(desk, rust)
+    assert_reads_the_same(desk, rust)
+
+
+def test_it_reads_every_awkward_text(desk, rust):
+    desk.write("sr.yaml", NO_FEATURES)
+    lines = [thought(f"t{number}", text=text) for number, text in enumerate(TEXTS)]
+    desk.write("content/a.yaml", json.dumps({"characters": HERO, "lines": lines}).encode())
+    build(desk)
+    assert [each["text"] for each in rust.read("out/content/a.yaml")[0]["lines"]] == TEXTS
+
+
+CHANGES = {
+    "mood": ("MOOD_WEIGHT: u32 = 3", "MOOD_WEIGHT: u32 = 4"),
+    "topic": ("TOPIC_WEIGHT: u32 = 2", "TOPIC_WEIGHT: u32 = 1"),
+    "tier_opened": ("Known => &[Public, Peer]", "Known => &[Public, Peer, Insider]"),
+    "tier_closed": ("&[Public, Peer, Authority]", "&[Public, Peer]"),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_it_disagrees_when_a_weight_or_tier_is_changed(desk, rust, name):
+    random_project(desk, 0)
+    build(desk)
+    result = rust.changed(name, *CHANGES[name]).run("out")
+    assert result.returncode == 1
+    assert "cases.jsonl:" in result.stdout
+    assert '"expect"' in result.stdout
+
+
+def test_it_refuses_a_build_with_a_feature_that_it_lacks(desk, rust):
+    desk.write("sr.yaml", "game: {reads: [once], loads: build}")
+    desk.story(npcs=[npc("ada")], characters=HERO, lines=[line("x", once=True)])
+    build(desk)
+    result = rust.run("out")
+    assert result.returncode == 2
+    assert "unknown field `once`" in result.stderr
+
+
+def test_no_cases_is_no_pass(desk, rust):
+    desk.write("out/cases.jsonl", "")
+    assert rust.run("out").returncode == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_once_its_loose_forms_are_fixed_a_random_source_gives_the_same_cases(desk, rust, seed):
+    random_project(desk, seed)
+    before = build(desk)
+    desk.edit("sr.yaml", "loads: build", "loads: source")
+    paths = list((desk.root / "content" / "people").iterdir())
+    assert all("error" in each for each in rust.read(*paths))
+    desk.sr("lint", "--fix", "--select", "loose-form")
+    assert desk.findings(rule="loose-form") == []
+    assert build(desk) == before
+    # What is left to refuse is a feature.
+    assert all("relationship" in each["error"] for each in rust.read(*paths) if "error" in each)
