@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.loading.recovery.parse import Parsed, parse
 from settled_reach_cli.loading.yaml import loose_edits
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.loading.yaml.loose_edits import Edits
 from settled_reach_cli.loading.yaml.loose_syntax import loose_syntax, may_be_loose
 from settled_reach_cli.loading.yaml.node_edits import respelling
-from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
+from settled_reach_cli.loading.yaml.nodes import Node, find
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import role_of
@@ -143,18 +144,17 @@ def _problem(
     return Problem(NAME, place, message.format_map(words), cure.format_map(words), line_id, fix=fix, subject=form)
 
 
-def _tree(project: Project, path: str) -> Tree | None:
-    """Return the file's tree, or None if its syntax is at fault, which is another rule's to report."""
+def _parsed(project: Project, path: str) -> Parsed | None:
+    """Return the file as parsed, or None if its syntax is at fault, which is another rule's to report."""
     from settled_reach_cli.loading.positions import recently_used
-    from settled_reach_cli.loading.recovery.parse import parse
 
     parsed = parse(recently_used(project, path), project.config.limits)
-    return None if parsed.skipped or any(each.rule == "yaml-syntax" for each in parsed.problems) else parsed.tree
+    return None if parsed.skipped or parsed.problems else parsed
 
 
 def _node(project: Project, origin: Origin) -> Node | None:
-    tree = _tree(project, origin.path)
-    node, is_exact = find(tree, origin.pointer, origin.on_key) if tree else (None, False)
+    parsed = _parsed(project, origin.path)
+    node, is_exact = find(parsed.tree, origin.pointer, origin.on_key) if parsed else (None, False)
     return node if is_exact else None
 
 
@@ -167,10 +167,10 @@ def _in_file(project: Project, file: SourceFile) -> Iterator[Problem]:
     if "\r" in text and (ends := [each.span() for each in _LONE_RETURN.finditer(text)]):
         edits = tuple(Edit(*end, "\r\n") for end in ends)  # a bare LF in an edit would become the file's own line end
         yield _problem("line ends", Span(path, ends[0][0], ends[0][0]), edits=edits)
-    if not cached(file, _may_be_loose, None) or not (tree := _tree(project, path)):
+    if not cached(file, _may_be_loose, None) or not (parsed := _parsed(project, path)):
         return
-    items = {find(tree, origin.pointer)[0]: line_id for origin, line_id in project.cached(_items_by_path)[path]}
-    for each in loose_syntax(project.files[path].text, tree, items):
+    items = {find(parsed.tree, origin.pointer)[0]: line_id for origin, line_id in project.cached(_items_by_path)[path]}
+    for each in loose_syntax(text, parsed.text, parsed.tree, items):
         yield _problem(
             each.form,
             Span(path, each.start, each.end),

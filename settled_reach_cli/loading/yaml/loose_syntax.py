@@ -67,12 +67,12 @@ def _wraps_unindented(text: str, opening: re.Match[str]) -> bool:
     return any(key and row.strip() and indent_of(row) == len(key[1]) for row in rows)
 
 
-def loose_syntax(text: str, tree: Tree, items: Mapping[Node, str | None]) -> Iterator[Syntax]:
-    """Yield what is loose. `items` are the file's lines, with their ids, and its facts."""
+def loose_syntax(text: str, parsed: str, tree: Tree, items: Mapping[Node, str | None]) -> Iterator[Syntax]:
+    """Yield what is loose. `parsed` is the text that gave the tree; `items` are its lines, with ids, and facts."""
     if len(tree.documents) > 1:
         marker = max(0, text.rfind("---", 0, tree.documents[1].start + 3))
         yield Syntax("documents", marker, marker + 3, loose_edits.as_one_document(text, tree))
-    merges = _merges(text) if "<<" in text else {}
+    merges = _merges(parsed) if _MERGE.search(text) else {}
     seen: set[Node] = set()
     for item, line_id in items.items():
         for found in _in_item(text, item, merges):

@@ -1,12 +1,15 @@
 """Each form is put to the real loader: it refuses or misreads the form, and reads the mended file as sr does."""
 
+import random
 import textwrap
 
 import pytest
-from helpers.project import HERO, facts, line, npc
+from helpers.project import HERO, as_bytes, facts, line, npc
 from helpers.rust import as_the_game_should_read, rust  # noqa: F401
 
+from settled_reach_cli.editing.fixing import fix_all
 from settled_reach_cli.lint.rule import all_rules
+from settled_reach_cli.lint.runner import lint
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 
@@ -39,6 +42,7 @@ FIXED = {
         f"lines:\n{thought('<<: [*a, *b]')}",
         "drops `<<`",
     ),
+    "merge near a tab that is read": (f"d: &d {{priority: 9}}\n\t\nlines:\n{thought('<<: *d')}", "`priority`"),
     "merge of a line": (
         "- &x {id: x, character: hero, trigger: time_idle, text: Hi.}\n- <<: *x\n  id: y\n  text: Ho.\n",
         "never get this",
@@ -205,3 +209,26 @@ def test_a_text_lint_with_no_game_parses_no_file_again(desk, monkeypatch):
     monkeypatch.setattr("settled_reach_cli.loading.recovery.parse.compose", None)
     result = desk.sr("lint", "--ignore", ",".join(all_rules().keys() - {"loose-form"}))
     assert (result.code, result.out.count("[loose-form]")) == (0, 1)
+
+
+def test_no_slip_in_a_loose_file_crashes_the_rule_or_lets_a_fix_change_a_line():
+    rolls = random.Random(1)
+    slips = ["", "\t", "\u00a0", "\ufeff", "\r", ": ", '"', "[", "&z ", "*g", " # c", "\n", "\n\t", "\n---\n", "!!str "]
+    people = {"facts": facts("a"), "npcs": [npc("ada", aliases=["boss"])], "characters": HERO}
+    files = {"sr.yaml": SOURCE.encode(), "content/story.yaml": as_bytes(people)}
+
+    def check(project):
+        return lint(project, select=["loose-form"])
+
+    def lines(project):
+        return [
+            (each.id, each.text, each.gates, each.tags, each.priority, each.when.location) for each in project.lines
+        ]
+
+    for content, *_ in list(FIXED.values()) * 8:
+        at = int(rolls.random() * len(content))
+        typed = content[:at] + slips[int(rolls.random() * len(slips))] + content[at + (rolls.random() < 0.3) :]
+        files[PATH] = typed.encode()
+        report = check(load_project(files))
+        fixed = fix_all(files, report, check, None, unsafe=False)
+        assert lines(fixed.report.project) == lines(report.project), typed
