@@ -58,7 +58,9 @@ def as_list(text: str, node: Node) -> Edits:
     if node.flow:
         return Edit(node.start, node.start, "["), Edit(node.end, node.end, "]")
     rows = [each.end() for each in LINE_END.finditer(text, node.start, node.end) if each.end() < node.end]
-    return Edit(node.start, node.start, "- "), *(Edit(row, row, "  ") for row in rows)
+    # The empty edit claims the last row, so that a fix which adds a row waits until this one has indented the rest.
+    last = row_end(text, node.end)
+    return Edit(node.start, node.start, "- "), *(Edit(row, row, "  ") for row in rows), Edit(last, last, "")
 
 
 def as_its_item(text: str, node: Node) -> Edits:

@@ -19,7 +19,7 @@ _MERGE = re.compile(r"<<[ \t]*:")
 _OPEN_LIST = re.compile(r"\[[^\]\n]*+\n")
 _KEY = re.compile(r"( *(?:- +)*)\w+:")
 _ESCAPE = re.compile(r"\\\\|(\\/|" + patterns.SURROGATE_ESCAPES.format(r"\\") + ")")
-_TAB_IN_NEXT_ROWS = re.compile(r"\s*?\n( *)\t[ \t]*")
+_LEADING_TAB = re.compile(r"^ *(\t[ \t]*)", re.M)
 
 
 class Syntax(NamedTuple):
@@ -46,7 +46,7 @@ class _Child(NamedTuple):
 def may_be_loose(text: str) -> bool:
     """Return False only if `loose_syntax` would find nothing."""
     return bool(
-        "\t" in text
+        ("\t" in text and _LEADING_TAB.search(text))
         or ("<" in text and _MERGE.search(text))
         or ("\\" in text and any(each[1] for each in _ESCAPE.finditer(text)))
         or ((" null" in text or "~" in text) and _NULL.search(text))
@@ -83,7 +83,8 @@ def loose_syntax(text: str, parsed: str, tree: Tree, items: Mapping[Node, str | 
         if (location := document.get("location")) and _is_null(location):
             yield Syntax("null", location.start, location.end, keys=("location",))
         # These stop the parser, so they cost the file's lines wherever they stand.
-        yield from _unparsable(text, document, -1, False, seen)
+        yield from _unparsable(text, document, -1, seen)
+    yield from _tabs(text, seen)
 
 
 def _is_null(node: Node) -> bool:
@@ -142,7 +143,7 @@ def _merges(text: str) -> dict[int, _Merge]:
     return found
 
 
-def _unparsable(text: str, node: Node, column: int, in_flow: bool, seen: set[Node]) -> Iterator[Syntax]:
+def _unparsable(text: str, node: Node, column: int, seen: set[Node]) -> Iterator[Syntax]:
     """Yield what stops the parser at or below a node. `column` is the indentation of its block, or -1."""
     if node in seen:
         return
@@ -155,11 +156,21 @@ def _unparsable(text: str, node: Node, column: int, in_flow: bool, seen: set[Nod
             if node.flow and node.start < item.start and item.start - row_start(text, item.start) == column:
                 yield Syntax("wrapped list", item.start, item.end, (Edit(item.start, item.start, "  "),))
         for inner in node.items or [value for _, value in (node.pairs or {}).values()]:
-            yield from _unparsable(text, inner, column, node.flow, seen)
+            yield from _unparsable(text, inner, column, seen)
     elif node.style == '"':
         for match in _ESCAPE.finditer(text, node.start, node.end):
             if match[1]:
                 char = bytes.fromhex(match[2] + match[3]).decode("utf-16-be") if match[2] else "/"
                 yield Syntax("escape", *match.span(), (Edit(*match.span(), char),))
-    elif not (node.style or in_flow) and (tab := _TAB_IN_NEXT_ROWS.match(text, node.end)) and len(tab[1]) <= column:
-        yield Syntax("tab", tab.end(1), tab.end(), (Edit(tab.end(1), tab.end(), ""),))
+
+
+def _tabs(text: str, nodes: set[Node]) -> Iterator[Syntax]:
+    """Yield each tab that starts a row outside any text or brackets. sr allows one on an empty or comment row."""
+    covered = sorted((node.start, node.end) for node in nodes if node.flow or node.text is not None)
+    passed = reach = 0
+    for match in _LEADING_TAB.finditer(text):
+        start, end = match.span(1)
+        while passed < len(covered) and covered[passed][0] <= start:
+            reach, passed = max(reach, covered[passed][1]), passed + 1
+        if start >= reach:
+            yield Syntax("tab", start, end, (Edit(start, end, ""),))

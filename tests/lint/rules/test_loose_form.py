@@ -42,7 +42,6 @@ FIXED = {
         f"lines:\n{thought('<<: [*a, *b]')}",
         "drops `<<`",
     ),
-    "merge near a tab that is read": (f"d: &d {{priority: 9}}\n\t\nlines:\n{thought('<<: *d')}", "`priority`"),
     "merge of a line": (
         "- &x {id: x, character: hero, trigger: time_idle, text: Hi.}\n- <<: *x\n  id: y\n  text: Ho.\n",
         "never get this",
@@ -81,6 +80,7 @@ FIXED = {
     "emoji as JSON writes it": (HEAD + '  text: "\\ud83d\\ude00"\n', "escape"),
     "escaped slash": (HEAD + '  text: "either\\/or"\n', "escape `\\/`"),
     "tab on an empty row": (THOUGHT + "\t\n", "tab"),
+    "tab before a comment": (thought("tags: [a]") + "\t# keep\n", "tab"),
     "wrapped list": (thought("tags: [a,\nb]"), "right under its key"),
     "old Mac line ends": (THOUGHT.replace("\n", "\r"), "carriage return"),
 }
@@ -110,6 +110,7 @@ READ = {
     "merge of notes": f"n: &n {{notes: Softly.}}\nlines:\n{thought('<<: *n')}",
     "loose notes": thought("grants: {fact_id: world.a}\neffects: {mood: {target: boss, mood: warm}}"),
     "one document with markers": f"# Title\n---\n{THOUGHT}...\n",
+    "tabs in text and brackets": HEAD + "  tags: [a,\n    \tb]\n  text: |\n    a\n    \tb\n",
     "CRLF": THOUGHT.replace("\n", "\r\n"),
     "hexadecimal": thought("priority: 0x7"),
     "wrapped and indented": thought("tags: [a,\n  b,\n]"),
@@ -183,6 +184,17 @@ def test_the_sample_is_read_rightly_once_fixed(sample, rust):  # noqa: F811
     assert [(each.id, each.text, each.gates, each.when[0]) for each in project.lines] == before
     for path in {each.origin.path for each in project.lines if not each.is_monologue}:
         assert rust.read(path) == [as_the_game_should_read(project, path)]
+
+
+def test_a_merge_is_found_in_a_file_with_a_tab(desk):
+    write(desk, f"d: &d {{priority: 9}}\n\t\nlines:\n{thought('<<: *d')}")
+    assert [each["line"] for each in desk.findings(rule="loose-form")] == [2, 8]
+
+
+def test_two_fixes_to_one_gate_take_turns(desk):
+    write(desk, gated("facts:\n  fact_id: world.a"))
+    desk.sr("lint", "--fix", "--select", "loose-form")
+    assert desk.read(PATH) == gated("facts:\n  - fact_id: world.a\n    min_confidence: suspects")
 
 
 def test_fires_on_one_item_for_a_list(desk, rule):
