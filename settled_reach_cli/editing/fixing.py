@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from settled_reach_cli.editing.commit import edited
@@ -69,7 +70,10 @@ def fix_all(
         for path, problems in by_file.items():
             taken, edits = compatible(problems)
             findings += report.findings(taken)
-            changed[path] = edited(report.project.files[path], edits)
+            file = report.project.files[path]
+            if any(each.fix and each.fix.as_utf8 for each in taken):
+                file = replace(file, encoding="utf-8", bom=b"")
+            changed[path] = edited(file, edits)
         report = check(loader.load({**files, **changed}))
     raise SrError(f"The fixes to {listing(by_file, most=3)} never come to an end, so nothing was written.", _BY_HAND)
 

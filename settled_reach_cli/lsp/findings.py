@@ -89,7 +89,7 @@ def actions(report: Report, ranges: Ranges, params: types.CodeActionParams) -> I
     first, last = params.range.start.line + 1, params.range.end.line + 1
     here = [each for each in report.findings(own) if each.line <= last and first <= each.end_line]
     for finding in here:
-        if fix := finding.fix:
+        if (fix := finding.fix) and not fix.as_utf8:  # the editor decides how a file is saved
             yield action(fix.title if fix.safe else f"{fix.title} (a guess)", fix.edits, finding, fix.safe)
     # An error is for mending, so only the milder findings are offered a comment.
     for finding in {

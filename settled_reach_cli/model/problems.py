@@ -29,6 +29,7 @@ class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
     safe: bool
+    as_utf8: bool = False  # the file is also saved as UTF-8, with no byte-order mark
 
 
 class Problem(NamedTuple):

@@ -47,6 +47,7 @@ class Loose(NamedTuple):
     line_id: str | None = None
     typed: str | None = None  # the name that the game would see
     lines: "tuple[Line, ...]" = ()  # all that it stands for, if they share it
+    feature: str | None = None  # it matters only to a game that reads this
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import pytest
 
 RELEASED = Path(__file__).parent
 # Rules added since. In a stored project each is at most an info.
-LATER_RULES = ("--ignore", "not-in-game")
+LATER_RULES = ("--ignore", "not-in-game,loose-form")
 OLD_WORDS, NEW_WORDS = "The timetable is on the wall.", "The timetable is in the sea."
 
 

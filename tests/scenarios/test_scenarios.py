@@ -58,7 +58,7 @@ def test_a_transcript_reads_as_a_script_with_the_mechanics_in_the_margin(sample)
         "    SERA VENN  Davan?",
         "      │  the detective learns investigation.kael_dock_alibi at knows_of, told by Sera Venn",
         "  Sera Venn turns amber.",
-        "    DETECTIVE (thinks)  Bell to bell.",
+        "    DETECTIVE (thinks, urgent chime)  Bell to bell.",
         "  The detective confronts Sera Venn, who confesses.",
         "  Sera Venn turns green.",
         "Played 1 scenario: 1 passed.",

@@ -72,6 +72,11 @@ FORMS = {
         "The game does not read sr.yaml, so nobody would think {lines}.",
         "Write `character: {value}` in this file.",
     ),
+    "npc": (
+        "an `npc` that the line does not state",
+        "The game takes no default for `npc`, so it would not keep {lines} to {value}.",
+        "Write `npc: {value}` on each line.",
+    ),
     "null": (
         "`null` for a name",
         "sr takes `{typed}` for a name, but the game takes it for no {keys} at all. {effect}",
@@ -126,7 +131,8 @@ def check(survey: Survey) -> Iterator[Problem]:
     for path, file in project.files.items():
         if survey.focus not in (None, path):
             continue
-        found = [each for loose in file.loose for each in _in_value(project, file, loose, is_sure)]
+        read = (loose for loose in file.loose if loose.feature is None or loose.feature in game.reads)
+        found = [each for loose in read for each in _in_value(project, file, loose, is_sure)]
         if path in paths:
             found += _in_file(project, file)
         yield from found if is_sure else (each._replace(severity=Severity.INFO, fix=None) for each in found)
@@ -160,10 +166,11 @@ def _node(project: Project, origin: Origin) -> Node | None:
 
 def _in_file(project: Project, file: SourceFile) -> Iterator[Problem]:
     path, text = file.path, file.text
+    resave = Fix("Save it as UTF-8 without a byte-order mark", (Edit(0, 0, ""),), safe=True, as_utf8=True)
     if file.encoding not in (None, "utf-8"):
-        yield _problem("encoding", Span(path, 0, 0), typed=str(file.encoding)[:6].upper())
+        yield _problem("encoding", Span(path, 0, 0), typed=str(file.encoding)[:6].upper())._replace(fix=resave)
     elif file.bom:
-        yield _problem("bom", Span(path, 0, 0))
+        yield _problem("bom", Span(path, 0, 0))._replace(fix=resave)
     if "\r" in text and (ends := [each.span() for each in _LONE_RETURN.finditer(text)]):
         edits = tuple(Edit(*end, "\r\n") for end in ends)  # a bare LF in an edit would become the file's own line end
         yield _problem("line ends", Span(path, ends[0][0], ends[0][0]), edits=edits)
@@ -226,7 +233,8 @@ def _in_value(project: Project, file: SourceFile, loose: Loose, with_fix: bool) 
     elif node and form == "relationship in a list":
         edits = loose_edits.as_its_item(file.text, node)
     elif node and form == "no level":
-        edits = loose_edits.with_pairs_after(file.text, node, "fact_id", {"min_confidence": "suspects"})
+        last = "fact_id" if node.get("fact_id") else "entity"
+        edits = loose_edits.with_pairs_after(file.text, node, last, {"min_confidence": "suspects"})
     elif node and node.text == "" and not node.anchor and file.text[node.start - 1] == ":":
         edits = (Edit(node.start, node.start, " []"),)
     if form != "no list" or not any(each.place.path == file.path for each in project.problems):
@@ -234,7 +242,7 @@ def _in_value(project: Project, file: SourceFile, loose: Loose, with_fix: bool) 
 
 
 def _unstated(project: Project, file: SourceFile, loose: Loose, with_fix: bool) -> Iterator[Problem]:
-    """Yield one problem for the lines whose role, location or character the game would not find in their file."""
+    """Yield one problem for the lines whose role, location, character or NPC the game would not find."""
     key, first = loose.form, loose.lines[0]
     value = role_of(project, first) if key == "role" else getattr(first.when, key)
     lines = "this line" if len(loose.lines) == 1 else f"this line and {len(loose.lines) - 1:,} more"
@@ -256,7 +264,7 @@ def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, valu
     document, heading = _node(project, top), _node(project, top.key("lines"))
     others = [each for each in file.loose if each.form == key and each.pointer[0] == top.pointer[0] and not each.typed]
     # A `role` hides the default `npc` of anything further out, so that must then be stated with it.
-    if document and heading and len(others) == 1 and (not npc or document.get("npc")):
+    if key != "npc" and document and heading and len(others) == 1 and (not npc or document.get("npc")):
         return loose_edits.with_pair_before(file.text, heading, key, value)
     edits: list[Edit] = []
     for line in loose.lines:

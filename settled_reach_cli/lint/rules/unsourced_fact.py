@@ -5,6 +5,7 @@ from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.project import is_reserved
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 
@@ -49,7 +50,7 @@ def check(survey: Survey) -> Iterator[Problem]:
     sourced = {*project.granted_by, *project.unread_words(), *doubtful_facts(project)}
     sourced.update(*(each.knows for each in project.characters.values()), *map(would_share, project.npcs.values()))
     for fact in project.facts.values():
-        if not fact.external and fact.id not in sourced:
+        if not fact.external and fact.id not in sourced and not is_reserved(fact.id):
             yield Problem("unsourced-fact", fact.origin.at("id"), f"Nothing grants {fact.id}.", _HELP, subject=fact.id)
 
 

@@ -5,6 +5,7 @@ from settled_reach_cli.engine.confrontation import facts_in_grounds
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.project import is_reserved
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 
@@ -48,7 +49,7 @@ def check(survey: Survey) -> Iterator[Problem]:
         gates = (gate for item in project.gated for gate in item.gates)
         unused -= {fact for gate in gates for fact in gate.facts}
     for fact in project.facts.values():
-        if fact.id in unused:
+        if fact.id in unused and not is_reserved(fact.id):
             yield Problem(
                 "unused-fact",
                 fact.origin.at("id"),

@@ -5,9 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from settled_reach_cli.model.content import Fact, Line
+from settled_reach_cli.model.gates import GAMES_PREREQUISITES
 from settled_reach_cli.model.source import Loose, Pointer
+from settled_reach_cli.model.values import as_tuple
 
 _LINE_LISTS = ("access", "situation", "mood", "topic", "tags")
+_GATES_WITH_A_LEVEL = ("facts", "entities", "npc_knows")
+_NPC_KEYS = ("target", "entity", "npc")
 _FACT_LISTS = ("characters", "typical_confidence")
 
 
@@ -30,6 +34,10 @@ def loose_values(
                 yield Loose("one item", (*pointer, key), line.id)
         if "prerequisites" in data:
             yield from _in_gates(data["prerequisites"], (*pointer, "prerequisites"), line.id, npc_ids)
+        if when.npc and "npc" not in data:
+            unstated[number, "npc", None, when.npc].append(line)
+        elif when.npc and data["npc"] != when.npc:
+            yield Loose("alias", (*pointer, "npc"), line.id, data["npc"], feature="npc")
         if when.location and "location" not in data and "location" not in beside:
             unstated[number, "location", None, None].append(line)
         if when.trigger:
@@ -38,7 +46,7 @@ def loose_values(
         elif (role := data.get("role") or beside.get("role")) is None or when.npc:
             unstated[number, "role", role, when.npc].append(line)
     for (_, key, typed, _), group in unstated.items():
-        yield Loose(key, group[0].origin.pointer, group[0].id, typed, tuple(group))
+        yield Loose(key, group[0].origin.pointer, group[0].id, typed, tuple(group), "npc" if key == "npc" else None)
     for fact in facts:
         pointer = fact.origin.pointer
         data = documents[pointer[0]]["facts"][pointer[-1]]
@@ -51,18 +59,15 @@ def loose_values(
 
 def _in_gates(gates: dict[str, Any], at: Pointer, line_id: str, npc_ids: Mapping[str, str]) -> Iterator[Loose]:
     for key, value in gates.items():
+        feature = None if key in GAMES_PREREQUISITES else key
         if key == "relationship":
             if type(value) is list and len(value) < 2:  # a longer list is a feature
                 yield Loose("relationship in a list", (*at, key), line_id)
-        elif key not in ("facts", "entity_attributes"):
-            continue
-        elif type(value) is dict:
-            yield Loose("one item", (*at, key), line_id)
-        for index, gate in enumerate(value if type(value) is list else [value]):
-            if key == "facts":
-                if "min_confidence" not in gate:
-                    yield Loose("no level", (*at, key, index), line_id)
-                continue
-            names = "target" if key == "relationship" else "entity"
-            if npc_ids.get(gate[names], gate[names]) != gate[names]:
-                yield Loose("alias", (*at, key, index, names), line_id, gate[names])
+        elif type(value) is not list:
+            yield Loose("one item", (*at, key), line_id, feature=feature)
+        for index, gate in enumerate(as_tuple(value)):
+            if key in _GATES_WITH_A_LEVEL and "min_confidence" not in gate and "seen" not in gate:
+                yield Loose("no level", (*at, key, index), line_id, feature=feature)
+            for names in _NPC_KEYS if key != "facts" else ():
+                if names in gate and npc_ids.get(gate[names], gate[names]) != gate[names]:
+                    yield Loose("alias", (*at, key, index, names), line_id, gate[names], feature=feature)

@@ -83,12 +83,12 @@ FIXED = {
     "tab before a comment": (thought("tags: [a]") + "\t# keep\n", "tab"),
     "wrapped list": (thought("tags: [a,\nb]"), "right under its key"),
     "old Mac line ends": (THOUGHT.replace("\n", "\r"), "carriage return"),
-}
-BY_HAND = {
     "bom": (THOUGHT.encode("utf-8-sig"), "byte-order mark"),
     "bom before a key": (f"location: bar\nlines:\n{THOUGHT}".encode("utf-8-sig"), "first key"),
     "utf-16": (THOUGHT.encode("utf-16"), "not UTF-16"),
     "utf-32": (THOUGHT.encode("utf-32"), "not UTF-32"),
+}
+BY_HAND = {
     "010": (thought("priority: 010"), "`010`"),
     "1e1": (thought("priority: 1e1"), "`1e1`"),
     "null": (thought("location: null"), "no `location`"),
@@ -207,6 +207,26 @@ def test_quiet_on_registries_and_features(desk, rule):
     rule.is_quiet(npcs=[npc("ada", aliases="boss")], lines=[line("x", prerequisites=gates)])
 
 
+@pytest.mark.parametrize(
+    ("feature", "content", "mended"),
+    [
+        ("npc", f"npc: ada\nrole: pilot\nlines:\n{SPEECH}", "  npc: npc:ada\n"),
+        ("npc", thought("npc: boss"), "  npc: npc:ada\n"),
+        ("entities", gated("entities: {entity: boss}"), "[{entity: npc:ada, min_confidence: suspects}]"),
+        ("knows_that", gated("knows_that: {npc: ada, fact_id: world.a}"), "[{npc: npc:ada, fact_id: world.a}]"),
+    ],
+)
+def test_a_feature_is_held_to_the_same_forms_once_the_game_reads_it(desk, feature, content, mended):
+    write(desk, content)
+    assert desk.findings(rule="loose-form") == []
+    write(desk, content, settings=f"game: {{reads: [{feature}]}}")
+    before = conditions(desk)
+    assert {each["severity"] for each in desk.findings(rule="loose-form")} == {"error"}
+    desk.sr("lint", "--fix")
+    assert mended in desk.read(PATH).replace('"npc:ada"', "npc:ada")
+    assert (desk.findings(rule="loose-form"), conditions(desk)) == ([], before)
+
+
 def test_with_no_game_it_is_one_info_in_text_and_nothing_is_fixed(desk):
     content = thought("tags: a\npriority: 5.0") + other(thought("tags: b"))
     write(desk, content, settings="")
@@ -238,6 +258,8 @@ def test_no_slip_in_a_loose_file_crashes_the_rule_or_lets_a_fix_change_a_line():
         ]
 
     for content, *_ in list(FIXED.values()) * 8:
+        if isinstance(content, bytes):
+            continue
         at = int(rolls.random() * len(content))
         typed = content[:at] + slips[int(rolls.random() * len(slips))] + content[at + (rolls.random() < 0.3) :]
         files[PATH] = typed.encode()

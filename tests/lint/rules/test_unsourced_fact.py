@@ -1,3 +1,4 @@
+from helpers.project import facts
 from lint.rules.stories import X_NEEDS_A, grants_a
 
 
@@ -11,3 +12,8 @@ def test_quiet_a_project_with_no_grants(rule):
 
 def test_quiet_a_fact_known_from_the_start(rule):
     rule.is_quiet(characters=[{"id": "hero", "knows": {"world.b": "suspects"}}], lines=[grants_a("g")])
+
+
+def test_quiet_on_a_progress_flag(rule):
+    catalog = [*facts("a"), {"id": "progress.act_one", "description": "The first act is over."}]
+    rule.is_quiet(facts=catalog, lines=[grants_a("g"), X_NEEDS_A])
