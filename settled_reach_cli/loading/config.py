@@ -39,7 +39,7 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
     assumed = {key: type(Assumed._field_defaults[key])(value) for key, value in values.get("assumed", {}).items()}
     config = Config(
         engine=profile_from(values.get("engine", "current")),
-        game=_game(values),
+        game=_game(values, read),
         rules=values.get("rules", {}),
         exclude=as_tuple(values.get("exclude")),
         defaults=values.get("defaults", {}),
@@ -52,12 +52,13 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
     return config, read
 
 
-def _game(values: dict[str, Any]) -> Game:
+def _game(values: dict[str, Any], read: ReadFile) -> Game:
     if "game" not in values:
         return Game()
     settings = values["game"] or {}
     reads = as_tuple(settings.get("reads"))
-    return Game(frozenset(FEATURES if "all" in reads else reads), settings.get("loads", "source"), declared=True)
+    is_sure = any(isinstance(each, dict) and each.get("game") == values["game"] for each in read.documents)
+    return Game(frozenset(FEATURES if "all" in reads else reads), settings.get("loads", "source"), True, is_sure)
 
 
 def _valid_settings(settings: dict[str, Any]) -> dict[str, Any]:

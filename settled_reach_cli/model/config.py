@@ -83,6 +83,8 @@ class Game(NamedTuple):
     reads: frozenset[str] = frozenset()  # the features implemented so far
     loads: Literal["source", "build"] = "source"
     declared: bool = False  # sr.yaml has `game:`
+    # It has no mistake either. One, such as a misspelt feature, should be one error and not one for each use.
+    is_sure: bool = False
 
 
 @dataclass(frozen=True)

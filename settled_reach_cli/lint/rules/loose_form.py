@@ -11,7 +11,6 @@ from settled_reach_cli.loading.yaml.loose_edits import Edits
 from settled_reach_cli.loading.yaml.loose_syntax import loose_syntax, may_be_loose
 from settled_reach_cli.loading.yaml.node_edits import respelling
 from settled_reach_cli.loading.yaml.nodes import Node, find
-from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import role_of
 from settled_reach_cli.model.problems import Edit, Fix, Problem
@@ -125,17 +124,15 @@ def check(survey: Survey) -> Iterator[Problem]:
     game = project.config.game
     if game.loads == "build":
         return
-    # A mistake in sr.yaml may be a misspelt `loads: build`, which is one error and not one for each form.
-    is_sure = game.declared and not any(each.place.path == CONFIG_FILE for each in project.problems)
     paths = {line.origin.path for line in project.lines} | {origin.path for origin in _own_facts(project)}
     for path, file in project.files.items():
         if survey.focus not in (None, path):
             continue
         read = (loose for loose in file.loose if loose.feature is None or loose.feature in game.reads)
-        found = [each for loose in read for each in _in_value(project, file, loose, is_sure)]
+        found = [each for loose in read for each in _in_value(project, file, loose, game.is_sure)]
         if path in paths:
             found += _in_file(project, file)
-        yield from found if is_sure else (each._replace(severity=Severity.INFO, fix=None) for each in found)
+        yield from found if game.is_sure else (each._replace(severity=Severity.INFO, fix=None) for each in found)
 
 
 def _own_facts(project: Project) -> list[Origin]:

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule
-from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.features import FEATURES, unread_features
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin
@@ -32,9 +31,7 @@ lines:
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project.as_written
-    # A mistake in sr.yaml, such as a misspelt feature, is one error and not one for each use.
-    is_sure = project.config.game.declared and not any(each.place.path == CONFIG_FILE for each in project.problems)
-    severity, doubt = (Severity.ERROR, "does not") if is_sure else (Severity.INFO, "may not")
+    severity, doubt = (Severity.ERROR, "does not") if project.config.game.is_sure else (Severity.INFO, "may not")
     lines = [line for line in project.lines if line.origin.path == survey.focus] if survey.focus else project.lines
     for feature in unread_features(project):
         message, cure = f"The game {doubt} read the feature `{feature.name}`.", feature.cure

@@ -155,7 +155,7 @@ def test_the_real_loader_fails_on_a_form_and_reads_the_fixed_file(desk, rust, na
     assert desk.findings(rule="loose-form") == []
     assert rust.read(PATH) == [right] == [meant(desk)]
     assert [each.when[0] for each in conditions(desk)] == [each.when[0] for each in before]  # still the NPC's own
-    assert desk.read(PATH).count("# keep") == content.count("# keep")
+    assert desk.read(PATH).count("# keep") == str(content).count("# keep")
 
 
 @pytest.mark.parametrize("name", BY_HAND)

@@ -61,3 +61,9 @@ def test_a_default_that_many_lines_share_is_shown_once(desk):
     assert out.count("[not-in-game]") == 1
     assert "Bo would say this too. The same goes for 2 more lines." in out
     assert [each["line_id"] for each in desk.findings(rule="not-in-game")] == ["x", "y", "z"]
+
+
+def test_a_mistake_elsewhere_in_the_settings_leaves_it_an_error(desk):
+    desk.story(**story_using("once"))
+    desk.write("sr.yaml", f"{NONE_READ}\nrules: {{unused-fact: Error}}")
+    assert desk.sr("lint", "--select", "not-in-game").code == 1
