@@ -23,6 +23,7 @@ class Ask(NamedTuple):
     topics: tuple[str, ...] = ()
     about: Npc | None = None
     say: Line | None = None
+    volunteers: str | None = None  # the fact that an open question draws out, in place of a draw
 
 
 class Choose(NamedTuple):
@@ -80,6 +81,7 @@ class Converse(NamedTuple):
     overheard: bool = False
     seen: bool = False
     only: tuple[str, ...] | None = None  # follow just these facts. Each has its own draw, so its fate is the same
+    shares: tuple[str, ...] | None = None  # the facts that pass, in this order, in place of the draws
 
 
 class Press(NamedTuple):

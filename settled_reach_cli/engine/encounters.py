@@ -103,6 +103,8 @@ def talk(turn: Turn, action: Talk) -> None:
 
 def ask(turn: Turn, action: Ask) -> None:
     npc = action.npc
+    if action.volunteers and (action.topics or action.about):
+        raise StepError("An NPC volunteers a fact only to an open question.", "Take out `topic` and `about`.")
     _approach(turn, npc)
     now = follow_up_moment(turn.state, npc, (*action.topics, *_about(turn, action.about)))
     offered = topics_on_offer(now) if action.topics else []
@@ -120,8 +122,8 @@ def ask(turn: Turn, action: Ask) -> None:
     play(turn, line, Source("told", npc.id))
     for triangle in turn.project.triangles_of(action.about.id) if action.about else ():
         press(turn, triangle.id, "asked")
-    if not (action.topics or action.about or action.say):
-        volunteer(turn, npc)
+    if action.volunteers or not (action.topics or action.about or action.say):
+        volunteer(turn, npc, action.volunteers)
 
 
 def choose(turn: Turn, action: Choose) -> None:

@@ -15,7 +15,8 @@ from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
 
 STRESSED = ("suspicious", "frustrated", "hostile")
 HEARSAY = Level.KNOWS_OF  # the most that being told can teach
-_WARY = (Relationship.PERSON_OF_INTEREST, Relationship.HOSTILE)
+_CAN_SHARE = "The teller must know it, it must be no secret of theirs, and it must be news to the listener."
+WARY = (Relationship.PERSON_OF_INTEREST, Relationship.HOSTILE)
 
 
 def would_pass_on(npc: Npc, fact: str) -> bool:
@@ -39,8 +40,9 @@ def _regard(state: State, who: str, other: str) -> Relationship:
     return state.project.npcs[who].relationships.get(other, Relationship.UNKNOWN)
 
 
-def _heard_at(state: State, teller: str, listener: str, level: Level) -> Level:
-    return min(level, Level.SUSPECTS if _regard(state, listener, teller) in _WARY else HEARSAY)
+def heard_at(state: State, teller: str, listener: str, level: Level) -> Level:
+    """Return the level at which the listener learns what the teller knows at `level`."""
+    return min(level, Level.SUSPECTS if _regard(state, listener, teller) in WARY else HEARSAY)
 
 
 def share_chance(state: State, npc: Npc, listener: str, fact: str) -> float:
@@ -51,7 +53,7 @@ def share_chance(state: State, npc: Npc, listener: str, fact: str) -> float:
     rates = state.project.config.assumed
     chance: float = rates.volunteer if listener == PLAYER else getattr(rates, f"gossip_{npc.gossip}")
     regard = state.relationship(npc.id) if listener == PLAYER else _regard(state, npc.id, listener)
-    if regard in _WARY:
+    if regard in WARY:
         chance *= rates.trust_wary
     elif regard != Relationship.UNKNOWN:
         chance *= rates.trust_friendly if regard == Relationship.FRIENDLY else rates.trust_known
@@ -63,22 +65,34 @@ def share_chance(state: State, npc: Npc, listener: str, fact: str) -> float:
     return min(1.0, chance * (1 + (rates.pressure - 1) * strain(state, npc.id, fact)))
 
 
+def could_share(state: State, npc: Npc, listener: str, fact: str) -> bool:
+    """Return whether the fact may come out: the NPC would pass it on, and it would be news to the listener."""
+    return _is_news(state, npc, listener, fact) and share_chance(state, npc, listener, fact) > 0
+
+
+def _is_news(state: State, npc: Npc, listener: str, fact: str) -> bool:
+    level = state.npc_level(npc.id, fact)
+    return bool(level) and heard_at(state, npc.id, listener, level) > state.npc_level(listener, fact)
+
+
 def _facts_shared(state: State, npc: Npc, listener: str, facts: Iterable[str], subject: str, nth: int) -> list[str]:
     """Return those of the facts that come out and are news to the listener, the likeliest first."""
     rolled = []
     for fact in facts:
-        level = state.npc_level(npc.id, fact)
-        if level and _heard_at(state, npc.id, listener, level) > state.npc_level(listener, fact):
+        if _is_news(state, npc, listener, fact):
             chance = share_chance(state, npc, listener, fact)
             if (luck := roll(state.seed, subject, nth, f"{npc.id} {fact}")) < chance:
                 rolled.append((luck / chance, fact))
     return [fact for _, fact in sorted(rolled)] if rolled else []
 
 
-def volunteer(turn: Turn, npc: Npc) -> None:
-    subject = f"probe {npc.id}"
+def volunteer(turn: Turn, npc: Npc, wanted: str | None = None) -> None:
+    state, subject = turn.state, f"probe {npc.id}"
     nth = turn.next_draw(subject)
-    for fact in _facts_shared(turn.state, npc, PLAYER, turn.state.mind(npc.id).facts.keys(), subject, nth)[:1]:
+    if wanted and not could_share(state, npc, PLAYER, wanted):
+        raise StepError(f"{npc.name} cannot volunteer {wanted} here.", _CAN_SHARE)
+    facts = [wanted] if wanted else _facts_shared(state, npc, PLAYER, state.mind(npc.id).facts.keys(), subject, nth)
+    for fact in facts[:1]:
         _pass_on(turn, Tell(npc.id, PLAYER, fact), "volunteered")
 
 
@@ -105,22 +119,27 @@ def converse(turn: Turn, action: Converse) -> None:
         raise StepError(f"{first.name} cannot converse with themselves.", "Name two different NPCs.")
     subject = f"converse {min(first.id, second.id)} {max(first.id, second.id)}"
     nth = turn.next_draw(subject)
-    before = turn.state
-    shared = [
-        Tell(teller.id, listener.id, fact, overheard=action.overheard)
-        for teller, listener in ((first, second), (second, first))
-        for fact in _facts_shared(
-            before,
-            teller,
-            listener.id,
-            action.only or before.mind(teller.id).facts.keys(),
-            subject,
-            nth,
-        )
-    ]
+    before, pairs = turn.state, ((first, second), (second, first))
+    if action.shares is None:
+        passing = [
+            (teller, listener, fact)
+            for teller, listener in pairs
+            for fact in _facts_shared(
+                before, teller, listener.id, action.only or before.mind(teller.id).facts.keys(), subject, nth
+            )
+        ]
+    else:
+        passing = [
+            (teller, listener, fact)
+            for teller, listener in pairs
+            for fact in action.shares
+            if could_share(before, teller, listener.id, fact)
+        ]
+        for fact in sorted(set(action.shares).difference(fact for _, _, fact in passing)):
+            raise StepError(f"Neither {first.name} nor {second.name} can share {fact} here.", _CAN_SHARE)
     _come_together(turn, first.id, second.id, action.overheard, action.seen)
-    for each in shared:
-        _pass_on(turn, each, None)
+    for teller, listener, fact in passing:
+        _pass_on(turn, Tell(teller.id, listener.id, fact, overheard=action.overheard), None)
 
 
 def _come_together(turn: Turn, first: str, second: str, overheard: bool, seen: bool) -> None:
@@ -144,7 +163,7 @@ def _pass_on(turn: Turn, told: Tell, why: str | None) -> None:
     level = HEARSAY if told.lie else turn.state.npc_level(teller, fact)
     turn.report(Kind.TOLD, teller, listener, subject=fact, why=why)
     for hearer in (listener, PLAYER) if told.overheard else (listener,):
-        learn(turn, hearer, fact, _heard_at(turn.state, teller, hearer, level), Source("told", teller, told.lie))
+        learn(turn, hearer, fact, heard_at(turn.state, teller, hearer, level), Source("told", teller, told.lie))
     if told.overheard or PLAYER in (teller, listener):
         for npc in (teller, listener):
             if npc != PLAYER:

@@ -32,6 +32,13 @@ RAISED = (
 
 def step(state: State, action: Action, thought: Line | None = None) -> tuple[State, list[Occurrence]]:
     """Return the next state and what happened, or raise StepError. `thought` picks among thoughts that tie."""
+    turn = act(state, action)
+    think(turn, action.say or thought if isinstance(action, actions.Trigger) else thought)
+    return turn.state, turn.happened
+
+
+def act(state: State, action: Action) -> Turn:
+    """Return the first half of a step: all but its thought."""
     turn = Turn(state)
     match action:  # the commonest first
         case actions.Converse():
@@ -67,18 +74,15 @@ def step(state: State, action: Action, thought: Line | None = None) -> tuple[Sta
             turn.report(Kind.OBSERVED, PLAYER, npc.id)
             meet(turn, npc.id, Level.DIRECT if state.profile.shipped else Level.KNOWS_OF)
             turn.action_cues.append(Cue("observe_npc", (npc.id,)))
-        case actions.Trigger(trigger, about, say):
+        case actions.Trigger(trigger, about):
             turn.action_cues.append(Cue(trigger, (about.id,) if about else ()))
-            thought = say or thought
         case actions.Press(triangle, cause):
             press(turn, triangle, cause)
         case actions.Learn(fact, level):
             learn(turn, PLAYER, fact, level, OBSERVATION)
         case _:
             assert_never(action)
-    if thought or turn.contradiction_cues or turn.action_cues or turn.knowledge_cues:
-        _think(turn, thought)
-    return turn.state, turn.happened
+    return turn
 
 
 def _wait(turn: Turn, minutes: int) -> None:
@@ -116,10 +120,10 @@ def _happen(turn: Turn, event: Event) -> None:
         turn.action_cues.append(Cue(event.trigger))
 
 
-def _think(turn: Turn, wanted: Line | None) -> None:
-    """At most one thought: from the contradiction, else the step's own trigger, else the other changes."""
+def think(turn: Turn, wanted: Line | None) -> None:
+    """Finish a step with at most one thought, on the first of its triggers that has one."""
     reasons = ["needs a trigger that this step does not raise"]
-    for cue in dict.fromkeys([*turn.contradiction_cues, *turn.action_cues, *turn.knowledge_cues]):
+    for cue in turn.cues:
         if wanted and wanted.when.trigger in (cue.trigger, None):
             reasons = why_not_thought(wanted, turn.state, cue)
         line = wanted if wanted and not reasons else monologue_odds(turn.state, cue).draw(turn.state)

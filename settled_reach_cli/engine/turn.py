@@ -19,6 +19,12 @@ class Turn:
         self.action_cues: list[Cue] = []
         self.knowledge_cues: list[Cue] = []
 
+    @property
+    def cues(self) -> list[Cue]:
+        """Return the triggers in the order of their chance at a thought: a contradiction, the action's own, the rest."""
+        raised = self.contradiction_cues + self.action_cues + self.knowledge_cues
+        return list(dict.fromkeys(raised)) if raised else raised
+
     def report(self, kind: Kind, who: str | None = None, to: str | None = None, **more: Any) -> None:
         self.happened.append(Occurrence(kind, who, to, **more))
 

@@ -32,7 +32,7 @@ VERBS = {
         "Follow up. With no topic, they may volunteer something.",
         ("npc", "topic"),
         1,
-        ("about", "topic", "say"),
+        ("about", "topic", "say", "volunteers"),
     ),
     "choose": Verb("OPTION", "Say an option. Its number alone will do.", ("option",)),
     "confront": Verb("NPC [about NPC]", "Needs grounds: a secret, a lie or a triangle.", ("npc",), 0, ("about", "say")),
@@ -51,7 +51,9 @@ VERBS = {
         (),
         ("lie", "overheard", "seen"),
     ),
-    "converse": Verb("NPC NPC", "They gossip. Takes overheard or seen.", ("npc", "npc"), 0, (), ("overheard", "seen")),
+    "converse": Verb(
+        "NPC NPC", "They gossip. Takes overheard or seen.", ("npc", "npc"), 0, ("shares",), ("overheard", "seen")
+    ),
     "pressure": Verb("TRIANGLE CAUSE", "The cause is observed or external.", ("triangle", "cause")),
     "learn": Verb("FACT [LEVEL]", "Observe any fact, as game code would grant it.", ("fact", "level"), 1),
     "wait": Verb("[MINUTES]", "Let time pass. Knowledge fades.", ("minutes",), 1),
@@ -98,7 +100,7 @@ def _split_arguments(name: str, words: list[str]) -> tuple[list[str], dict[str, 
         if given and word in verb.keys:
             if (value := next(rest, None)) is None:
                 raise _misuse(name, f"Something must follow `{word}`.")
-            more[word] = [*more.get(word, ()), value] if word == "topic" else value
+            more[word] = [*more.get(word, ()), value] if word in ("topic", "shares") else value
         elif given and word in verb.flags:
             more[word] = True
         else:

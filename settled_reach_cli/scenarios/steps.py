@@ -34,7 +34,8 @@ def action_for(project: Project, data: Step) -> Action:
         case {"talk": name}:
             return actions.Talk(project.speaker(name), _topics_of(project, name, topics), say)
         case {"ask": name}:
-            return actions.Ask(project.speaker(name), topics, about, say)
+            volunteers = project.fact(data["volunteers"]).id if "volunteers" in data else None
+            return actions.Ask(project.speaker(name), topics, about, say, volunteers)
         case {"set": values}:
             return _set(project, values)
         case {"choose": name}:
@@ -60,7 +61,9 @@ def action_for(project: Project, data: Step) -> Action:
             flags = (told.get(flag, False) for flag in ("lie", "overheard", "seen"))
             return actions.Tell(teller, listener, project.fact(told["fact_id"]).id, *flags)
         case {"converse": [first, second]}:
-            return actions.Converse(npc(first), npc(second), data.get("overheard", False), data.get("seen", False))
+            shares = tuple(project.fact(each).id for each in as_tuple(data["shares"])) if "shares" in data else None
+            overheard, seen = data.get("overheard", False), data.get("seen", False)
+            return actions.Converse(npc(first), npc(second), overheard, seen, shares=shares)
         case {"pressure": push}:
             return actions.Press(pick("triangle", push["triangle"], project.triangles).id, push["cause"])
         case {"wait": minutes}:

@@ -1,7 +1,8 @@
 import pytest
 from helpers.engine_story import after, hero, holds, learn, played, rows, stage, tell
-from helpers.project import line, npc, thought
+from helpers.project import facts, line, npc, thought
 
+import settled_reach_cli
 from settled_reach_cli import StepError
 
 WITNESS = [thought(name, trigger=name) for name in ("overhear", "observe_conversation")]
@@ -157,3 +158,26 @@ def test_at_the_threshold_the_next_talk_with_a_member_boils_over_once(desk, left
     play = play.step({"talk": "bo"})
     assert holds(play, line="outburst", pressure={"t": left}, relationship={"bo": "known"})
     assert played(play.step({"talk": "ada"})) == ["hello"]
+
+
+@pytest.mark.parametrize(
+    ("step", "known"),
+    [
+        ({"ask": "ada", "say": "chat", "volunteers": "world.b"}, ["none", "knows_of"]),
+        ({"converse": ["bo", "ada"], "overheard": True, "shares": ["world.a", "world.b"]}, ["knows_of", "knows_of"]),
+        ({"converse": ["ada", "bo"], "overheard": True, "shares": []}, ["none", "none"]),
+        ({"ask": "ada", "volunteers": "world.secret"}, None),
+        ({"ask": "bo", "volunteers": "world.a"}, None),
+        ({"converse": ["ada", "bo"], "shares": ["world.a", "world.secret"]}, None),
+    ],
+)
+def test_a_step_can_say_what_luck_would_otherwise_decide(desk, step, known):
+    knows = dict.fromkeys(["world.a", "world.b", "world.secret"], "knows_details")
+    people = [npc("ada", knows=knows, secrets=["world.secret"]), npc("bo")]
+    desk.story(facts=facts("a", "b", "secret"), npcs=people, lines=[line("chat")])
+    play = settled_reach_cli.load(desk.root).start()
+    if known is None:
+        with pytest.raises(settled_reach_cli.StepError):
+            play.step(step)
+    else:
+        assert [play.step(step).knows(fact) for fact in ("world.a", "world.b")] == known
