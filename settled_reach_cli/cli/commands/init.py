@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+from settled_reach_cli.cli.paths import from_working_folder
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing
@@ -42,7 +43,7 @@ def command(
     if output_format == Format.JSON:
         out.write(json_document({"written": sorted(files)} | ({"features": features} if adopt else {}), notes))
     else:
-        print_written(out, os.path.relpath(root), sorted(files), sample, adopt)
+        print_written(out, from_working_folder(root), sorted(files), sample, adopt)
         if adopt:
             print_features(out, features, CONFIG_FILE in files)
         for note in notes:
