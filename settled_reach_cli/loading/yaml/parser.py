@@ -6,6 +6,7 @@ so that every position holds.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from settled_reach_cli.loading.yaml import patterns
@@ -59,10 +60,19 @@ def surely_parses(text: str) -> bool:
 
 
 def _parser(text: str) -> Any:
-    from ruamel.yaml import cyaml
-
     # With a last newline, so that a block of text reads the same whether or not the file has one.
-    return cyaml.CParser(_shielded(text) + ("" if text.endswith("\n") else "\n"))  # type: ignore[attr-defined]
+    return _parser_class()(_shielded(text) + ("" if text.endswith("\n") else "\n"))
+
+
+@cache
+def _parser_class() -> Any:
+    try:
+        from ruamel.yaml import cyaml
+    except ImportError:
+        from settled_reach_cli.loading.yaml.pure_parser import PureParser
+
+        return PureParser
+    return cyaml.CParser  # type: ignore[attr-defined]
 
 
 def unshielded(value: str, style: str) -> str:
