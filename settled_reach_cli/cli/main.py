@@ -3,7 +3,6 @@
 import atexit
 import gc
 import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +13,8 @@ import typer
 from typer.core import TyperGroup
 
 from settled_reach_cli import __version__
+from settled_reach_cli.cli.paths import expanded
+from settled_reach_cli.cli.streams import prepare_streams
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import nearest
 from settled_reach_cli.output.terminal import Printer
@@ -47,7 +48,16 @@ class LazyCommands(TyperGroup):
             single.command(cmd_name)(module.command)
             command = typer.main.get_command(single)
         command.name, command.rich_help_panel = cmd_name, COMMANDS[cmd_name]
+        for parameter in command.params:
+            if parameter.nargs == -1 and parameter.type.name == "path":
+                _expand_wildcards(parameter)
         return command
+
+
+def _expand_wildcards(parameter: Any) -> None:
+    """Only in a list of paths: typer's own expansion would also take a `*` or `?` in a writer's text."""
+    convert = parameter.type_cast_value
+    parameter.type_cast_value = lambda ctx, typed: convert(ctx, typed and tuple(expanded(typed)))
 
 
 app = typer.Typer(
@@ -103,9 +113,7 @@ def _print_error(message: str, cure: str) -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     # The model is many small objects and no cycles, so frequent collections would only rescan it.
     gc.set_threshold(1_000_000, 50, 50)
     # Freeing a large project object by object takes a tenth of the run. Registered first, this runs last, and skips it.
@@ -115,8 +123,9 @@ def main() -> None:
     code = run(sys.argv[1:], name)
     try:
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except SrError as error:
+        _print_error(error.message, error.help)
+        code = 2
     sys.stderr.flush()
     codes.append(code)
     sys.exit(code)

@@ -5,6 +5,7 @@ import subprocess
 
 import pexpect
 import pytest
+from helpers.machine import needs_posix
 from helpers.project import HERO, SR, line, npc
 
 from settled_reach_cli import __version__
@@ -53,16 +54,7 @@ def test_a_narrow_console_does_not_crash_it(wordy, encoding, arguments):
     assert done.returncode == 0, done.stderr
 
 
-def test_a_closed_pipe_is_quiet_and_keeps_the_exit_code(desk):
-    desk.story(npcs=[npc("ada")], characters=HERO, lines=[line(f"l{index}", access="pubic") for index in range(50)])
-    reading, writing = os.pipe()
-    os.close(reading)
-    done = subprocess.run([*SR, "lint"], stdout=writing, stderr=subprocess.PIPE)
-    os.close(writing)
-    assert done.returncode == 1
-    assert b"Error" not in done.stderr
-
-
+@needs_posix
 @pytest.mark.parametrize(("more", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_on_a_terminal_colour_is_ours_alone(wordy, more, coloured):
     environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {

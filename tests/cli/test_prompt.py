@@ -5,6 +5,7 @@ import subprocess
 
 import pexpect
 import pytest
+from helpers.machine import needs_posix
 from helpers.project import SR, line
 
 LIE = ["ask sera kael say sera_alibi", "go corridor_b7", "event see_kael_in_b7"]
@@ -172,6 +173,7 @@ def test_the_prompt_works_on_day_one(desk, typed):
     assert desk.sr("play", "save.yaml").code == 0
 
 
+@needs_posix
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_long_piped_playthrough_that_is_interrupted_loses_nothing(sample, ending):
     def heeding_ctrl_c():  # a background job starts with it ignored
@@ -202,6 +204,7 @@ def ready(child):
     child.expect_exact("\x1b[?2004h")
 
 
+@needs_posix
 def test_at_a_terminal_tab_completes_names_turn_amber_and_a_slip_is_only_a_slip(sample):
     child = terminal(*DETECTIVE, "--record", "save.yaml")
     child.send("ask sera kael say sera_ali\t")
@@ -227,6 +230,7 @@ def test_at_a_terminal_tab_completes_names_turn_amber_and_a_slip_is_only_a_slip(
     assert (child.wait(), steps_in(sample, "save.yaml")) == (0, ["ask: sera"])
 
 
+@needs_posix
 @pytest.mark.parametrize("ending", ["ctrl-c", "hang-up", "kill"])
 def test_however_a_terminal_session_ends_the_recording_is_whole(sample, ending):
     child = terminal("--record", "save.yaml")
