@@ -2,6 +2,8 @@
 
 import gc
 import logging
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -135,8 +137,8 @@ def code_action(ls: Workspace, params: types.CodeActionParams) -> list[types.Cod
     return list(findings.actions(found[0].report, found[1], params)) if found else []
 
 
-def serve(root: Path | None, version: str) -> None:
-    """Serve on standard input and output, until the editor leaves."""
+def serve(root: Path | None, version: str) -> bool:
+    """Serve on standard input and output, until the editor leaves. Return False if it sent `exit` before `shutdown`."""
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a refused rename as a traceback
     server = Workspace(root, version)
     server.feature(types.INITIALIZED)(initialized)
@@ -153,5 +155,11 @@ def serve(root: Path | None, version: str) -> None:
     server.feature(types.TEXT_DOCUMENT_RENAME)(rename)
     kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, findings.FIX_ALL])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(code_action)
+    farewells: list[str] = []
+    server.feature(types.SHUTDOWN)(lambda *_: farewells.append(types.SHUTDOWN))
+    server.feature(types.EXIT)(lambda *_: farewells.append(types.EXIT))
     gc.freeze()  # so that a collection does not rescan the libraries
-    server.start_io()
+    # pygls closes the stream that it is given, and sr still needs its own.
+    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        server.start_io(stdout=stream)
+    return farewells != [types.EXIT]

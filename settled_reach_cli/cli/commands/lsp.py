@@ -32,4 +32,5 @@ def command(
         Printer(sys.stderr).line(
             "This waits for an editor to talk to it; docs/vscode-and-neovim.md has the set-up. Ctrl+D ends it."
         )
-    serve(root, __version__)
+    if not serve(root, __version__):
+        raise typer.Exit(1)  # as the protocol asks
