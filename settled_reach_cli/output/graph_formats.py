@@ -15,6 +15,7 @@ _BRACKETS = {"fact": ("(", ")"), "line": ("[", "]"), "event": ("{{", "}}"), "cha
 _RED = "#b91c1c"
 _FAULTS = frozenset({"dead", "cycle", "unknown"})
 _TANGLE = 500  # more edges than nodes; beyond this, Graphviz's layered layout takes minutes
+_MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000  # its maxEdges and maxTextSize, which a diagram cannot raise
 
 
 def graph_document(graph: Graph, format_name: str, notes: Sequence[str]) -> str:
@@ -95,6 +96,15 @@ def graph_mermaid(graph: Graph) -> str:
     ]
     rows += [f"  classDef is_{kind} fill:{fill},stroke:#64748b,color:#000" for kind, fill in _FILL.items()]
     return "\n".join([*rows, f"  classDef fault fill:#fee2e2,stroke:{_RED},color:{_RED}\n"])
+
+
+def mermaid_excess(graph: Graph, document: str) -> str | None:
+    """Return how the graph is too large for Mermaid to draw, if it is."""
+    if len(graph.edges) > _MERMAID_EDGES:
+        return f"{len(graph.edges):,} edges, and Mermaid draws at most {_MERMAID_EDGES}"
+    if len(document) > _MERMAID_CHARACTERS:
+        return f"{len(document):,} characters, and Mermaid reads at most {_MERMAID_CHARACTERS:,}"
+    return None
 
 
 def is_tangled(graph: Graph) -> bool:

@@ -58,7 +58,7 @@ def command(
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
-    from settled_reach_cli.output.graph_formats import graph_document, is_tangled
+    from settled_reach_cli.output.graph_formats import graph_document, is_tangled, mermaid_excess
     from settled_reach_cli.output.graph_tree import print_tree, tree_text
     from settled_reach_cli.output.terminal import working
 
@@ -78,6 +78,8 @@ def command(
         text = "" if chosen == GraphFormat.TEXT else graph_document(graph, chosen, session.notes)
     if chosen == GraphFormat.SVG and is_tangled(graph):
         session.note("This graph is too tangled for layers, so it is drawn in rings. --to, --from or --npc narrows it.")
+    if chosen == GraphFormat.MERMAID and (excess := mermaid_excess(graph, text)):
+        session.note(f"This graph has {excess}. Narrow it with --to, --from or --npc, or draw SVG with `-o graph.svg`.")
     if output:
         write_whole(output, (tree_text(graph, first, last) if chosen == GraphFormat.TEXT else text).encode())
         session.note(f"Wrote {output}.")

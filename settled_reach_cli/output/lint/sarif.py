@@ -17,7 +17,7 @@ _LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
 def sarif(report: Report, version: str, shown_path: ShownPath) -> str:
     """Return the document. It has no fingerprints: GitHub matches on a hash that its upload action adds."""
     indexes = {name: index for index, name in enumerate(all_rules())}
-    notes = [{"level": "note", "message": {"text": note}} for note in report.notes]
+    notes = [{"level": "note", "message": _message(note)} for note in report.notes]
     run = {
         "tool": {"driver": {"name": "sr", "version": version, "rules": [*map(_rule, all_rules().values())]}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
@@ -26,6 +26,11 @@ def sarif(report: Report, version: str, shown_path: ShownPath) -> str:
     }
     document = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     return json.dumps(document) + "\n"
+
+
+def _message(words: str) -> dict[str, str]:
+    """Return the words as a message. Even in plain text, {0} is a placeholder (3.11.5) and [a](b) a link (3.11.6)."""
+    return {"text": _LINK.sub(r"\\[\1\\]", words).replace("{", "{{").replace("}", "}}")}
 
 
 def _rule(rule: Rule) -> dict[str, object]:
@@ -45,14 +50,12 @@ def _result(finding: Finding, index: int, path: str) -> dict[str, object]:
         "endLine": finding.end_line,
         "endColumn": finding.end_column,
     }
-    # Even in SARIF's plain text, [words](address) is a link.
-    text = _LINK.sub(r"\\[\1\\]", f"{finding.message} {finding.help}")
     uri = quote(path, errors="surrogateescape")
     return {
         "ruleId": finding.rule,
         "ruleIndex": index,
         "level": _LEVELS[finding.severity],
-        "message": {"text": text},
+        "message": _message(f"{finding.message} {finding.help}"),
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
         "properties": {"lineId": finding.line_id} if finding.line_id else {},
     }
