@@ -148,7 +148,7 @@ class _Comparer:
     def _readings(self, cell: str, was: str = "") -> Iterator[str]:
         """Yield what the cell may mean, the likelier first. Some spreadsheets take our apostrophe off."""
         if not isinstance(cell, Converted):
-            cell = re.sub(r"\r\n?", "\n", cell)
+            cell = re.sub(r"\r\n?|\v", "\n", cell)  # \v is Word's line break
             # A CSV may come back as a workbook, apostrophes and all.
             if self.sheet.encoding or (needs_guard(was) and not was.startswith("'")):
                 yield unguarded(cell, was)

@@ -122,11 +122,9 @@ def read_xlsx(data: bytes, name: str) -> Sheet:
 
 
 def _grids(data: bytes, name: str) -> dict[str, list[list[str]]]:
-    from openpyxl import load_workbook
-
     try:
         with warnings.catch_warnings(action="ignore"):  # about features that it would drop in saving
-            pages: list[Any] = list(load_workbook(io.BytesIO(data), read_only=True).worksheets)
+            pages: list[Any] = list(_workbook(data).worksheets)
             for page in pages:
                 page.reset_dimensions()  # some programs record a size that leaves rows out
             return {page.title: [[_words(cell) for cell in row] for row in page.iter_rows()] for page in pages}
@@ -137,10 +135,37 @@ def _grids(data: bytes, name: str) -> dict[str, list[list[str]]]:
         ) from error
 
 
+def _workbook(data: bytes) -> Any:
+    """Return the workbook, with its strings as stored. openpyxl's own reader makes `_x005F_x000B_` into `_x000B_`."""
+    from openpyxl.cell.text import Text
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.xml.constants import SHARED_STRINGS
+    from openpyxl.xml.functions import fromstring
+
+    reader: Any = ExcelReader(io.BytesIO(data), read_only=True)
+
+    def read_strings() -> None:
+        if part := reader.package.find(SHARED_STRINGS):
+            table: Any = fromstring(reader.archive.read(part.PartName[1:]))
+            strings: list[Any] = [Text.from_tree(each) for each in table.findall("{*}si")]
+            reader.shared_strings = [each.content for each in strings]
+
+    reader.read_strings = read_strings
+    reader.read()
+    return reader.wb
+
+
+def _unescaped(stored: str) -> str:
+    """Return the characters that a workbook's escapes stand for. An emoji may be stored as two."""
+    from openpyxl.utils.escape import unescape
+
+    return unescape(stored).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _words(cell: Any) -> str:
     value = cell.value
     if value is None:
         return ""
     if isinstance(value, str) and cell.data_type not in ("f", "e"):
-        return value.replace("_x000D_\n", "\n").replace("_x005F_", "_")
+        return _unescaped(value)
     return Converted(value)
