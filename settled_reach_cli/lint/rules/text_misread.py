@@ -25,8 +25,9 @@ RULE = Rule(
     summary="YAML reads a text as something other than what was typed.",
     explanation=(
         "Unquoted, a ` #` starts a comment, a `[` starts a list, and `*`, `&` or `!` take the first word."
-        " The player would get a cut line, or none. Double quotes keep every character. Where ` # ` "
-        "follows a text with no closing punctuation, it may be a real comment, so that is only a warning."
+        " A text that starts and ends with an apostrophe loses both. The player would get a cut line, or none. "
+        "Double quotes keep every character but a backslash, which is typed twice there. Where YAML's reading "
+        "may be the one meant, as with a ` # ` that could start a real comment, it is only a warning."
     ),
     bad=BAD,
     good=GOOD,

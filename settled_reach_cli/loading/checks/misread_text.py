@@ -2,7 +2,15 @@
 
 import re
 
-from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, is_finished, quoting, raw_text_after
+from settled_reach_cli.loading.checks.misread_quotes import misread_quotes
+from settled_reach_cli.loading.recovery.raw_text import (
+    BLANK,
+    RawText,
+    is_finished,
+    quoting,
+    raw_text_after,
+    reads_as_prose,
+)
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.model.problems import Problem
@@ -16,6 +24,9 @@ def misread(path: str, text: str, tree: Tree, key: Node, value: Node) -> Problem
     """Return a problem if YAML reads the prose under `key` as something other than what was typed."""
     colon = patterns.COLON.match(text, key.end)
     is_labelled = value.has_strange_tag or bool(value.anchor and not value.style)
+    if value.style in ("'", '"') and not is_labelled:
+        typed = RawText(key.text or "", value.start, text[value.start : value.end], key.flow)
+        return misread_quotes(path, typed)
     if not colon or value.start in tree.aliased or (value.style and not is_labelled):
         return None
     prose = raw_text_after(text, key.text or "", key.start, colon.end() - 1, key.flow)
@@ -52,7 +63,8 @@ def _commented(path: str, prose: RawText, kept: str, lost: str) -> Problem | Non
     finished = is_finished(kept)
     if _is_tight(lost):
         return _cut_at_hash(path, prose, kept, lost, safe=True) if prose.key == "text" or not finished else None
-    if not kept or finished or prose.key != "text":
+    is_comment = finished and not reads_as_prose(prose.raw, len(prose.raw) - len(lost))
+    if not kept or is_comment or prose.key != "text":
         return None
     message = f"The text ends at {shown(kept[-40:])}, since YAML takes the rest for a comment."
     cure = f'If it is a comment, quote the text before it: "{kept[:80]}". If not, quote all of it.'

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 
 from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.vocabulary import CATEGORIES, NPC_PREFIX, RESERVED_CATEGORY
@@ -57,7 +58,7 @@ def may_be_ours(text: str, root: SchemaNode) -> bool:
     """Return whether text that does not parse may be ours. It is another's only if its keys say so."""
     keys = set(_ANY_KEY.findall(text))
     top = {_spelt(name, root.properties) for name in set(_TOP_KEY.findall(text))}
-    if _is_dialogue(keys) or {"scenario", "steps"} <= top:
+    if _is_dialogue(keys) or {"scenario", "steps"} <= top or patterns.LFS_POINTER.fullmatch(text):
         return True
     if not top and keys:  # a bare list, or all in braces
         return not keys.isdisjoint({*LINE_SIGNS, *_LINE_HINTS, *SECTIONS}) or keys <= {"id", "text"}

@@ -35,10 +35,19 @@ def mend_characters(path: str, text: str) -> Mended:
     # A lone CR ends a line too. From here on, only LF needs looking for.
     text = re.sub(r"\r(?!\n)", "\n", text)
     whole = Mended(text, [], [])
-    for mend in (_conflicts, _fences, *((_controls, _spacing) if has_odd_characters(text) else ())):
+    for mend in (_lfs_pointer, _conflicts, _fences, *((_controls, _spacing) if has_odd_characters(text) else ())):
         step = mend(path, whole.text)
         whole = Mended(step.text, whole.problems + step.problems, whole.doubtful + step.doubtful)
     return whole
+
+
+def _lfs_pointer(path: str, text: str) -> Mended:
+    if not patterns.LFS_POINTER.fullmatch(text):
+        return Mended(text, [], [])
+    message = "This file is only a Git LFS pointer: its content has not been downloaded."
+    cure = "Run `git lfs pull`. On GitHub, give actions/checkout `lfs: true`."
+    problem = Problem("yaml-syntax", Span(path, 0, len(text.splitlines()[0])), message, cure)
+    return Mended(text, [problem], [Span(path, 0, len(text))])
 
 
 def _conflicts(path: str, text: str) -> Mended:

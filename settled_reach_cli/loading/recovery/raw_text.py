@@ -14,6 +14,7 @@ from settled_reach_cli.model.text import row_end, row_start
 BLANK = " \t\r\n"  # not str.strip's: a no-break space is text
 _FINISHED = re.compile(r"""(?:[.!?…—。！？]|--)["'”’»)\]*]{0,4}$|["”»)\]」]$""")
 _MAYBE_KEY = re.compile(rf"(?i:\b(?:{'|'.join(ITEM_KEYS)}))[\"']?:|\n[ \t]*(?:- |\w+:)")
+_REMARK = re.compile(r"#\s*(?:[A-Z]{3,}\b|[\w ]{1,20}:|#|@)")  # TODO, or `Ada: too long.`
 _FARTHEST = 5000  # characters searched for the end of a value in braces
 
 
@@ -35,6 +36,15 @@ class RawText(NamedTuple):
 
 def is_finished(words: str) -> bool:
     return bool(_FINISHED.search(words.rstrip(BLANK)[-8:]))
+
+
+def reads_as_prose(raw: str, at: int) -> bool:
+    """Return whether the `#` at `at` and what follows go on with the speech, as in `Which table? # 6, I think.`"""
+    rest = raw[at:].partition("\n")[0].rstrip(BLANK)
+    if _REMARK.match(rest) or not rest.endswith((".", "!", "?", "…")):
+        return False
+    is_set_apart = raw[max(0, at - 2) : at].isspace()  # by two spaces, or on a row of its own
+    return not is_set_apart or bool(re.match(r"# \d+(?![\w/-]|\.\d)", rest))
 
 
 def raw_text_after(text: str, key: str, key_start: int, colon: int, flow: bool) -> RawText:
@@ -79,22 +89,31 @@ def quoting(path: str, prose: RawText, message: str, safe: bool, inner: str | No
     doubtful = [at for at in _hashes(raw) if not _is_in_the_words(raw, at)]
     if inner is None:
         # What follows a finished sentence and ` # ` is likeliest a comment, and stays one.
-        cut = next((at for at in doubtful if is_finished(raw[:at]) and raw[at + 1 : at + 2] in BLANK), None)
+        cut = next((at for at in doubtful if _opens_comment(raw, at)), None)
         raw = inner = raw if cut is None or prose.flow else raw[:cut].rstrip(BLANK)
-    quoted = double_quoted(inner)
+    return quoting_as(path, prose._replace(raw=raw), message, double_quoted(inner), safe and not doubtful)
+
+
+def quoting_as(path: str, prose: RawText, message: str, quoted: str, safe: bool) -> Problem:
+    """Return the problem, with a fix that puts `quoted` in place of the prose."""
+    raw = prose.raw
     is_unclear = _MAYBE_KEY.search(raw) or not prose.ends_clearly or (prose.flow and _is_unclear_in_braces(raw))
-    safe = safe and not doubtful and not is_unclear
+    safe = safe and not is_unclear
     span = Span(path, prose.start, prose.start + len(raw))
     example = " ".join(quoted[:200].split())
     example = example if len(quoted) <= 90 else example[:86] + '..."'
     fix = None
-    if DAMAGE not in raw and inner.strip(BLANK):
+    if DAMAGE not in raw and quoted[1:-1].strip(BLANK):
         fix = Fix("Quote the text", (Edit(span.start, span.end, quoted),), safe)
     return Problem("text-misread", span, message, f"Quote the whole {prose.noun}: {prose.key}: {example}", fix=fix)
 
 
 def _hashes(raw: str) -> list[int]:
     return [match.end() - 1 for match in patterns.COMMENT_START.finditer(raw, 0, _FARTHEST * 20)]
+
+
+def _opens_comment(raw: str, at: int) -> bool:
+    return is_finished(raw[:at]) and raw[at + 1 : at + 2] in BLANK and not reads_as_prose(raw, at)
 
 
 def _is_in_the_words(raw: str, at: int) -> bool:

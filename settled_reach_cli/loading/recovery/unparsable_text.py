@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, quoting, raw_text_after
+from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, quoting, quoting_as, raw_text_after
 from settled_reach_cli.loading.schema.keys import ITEM_KEYS, PROSE_KEYS
-from settled_reach_cli.loading.yaml import patterns
+from settled_reach_cli.loading.yaml import elisions, patterns
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose
 from settled_reach_cli.loading.yaml.parser import YamlFault
+from settled_reach_cli.loading.yaml.scalars import requoted
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Problem
 from settled_reach_cli.model.text import apply_edits, row_start
@@ -100,24 +101,40 @@ def _explain(path: str, prose: RawText) -> Problem | None:
 
 def _bad_quotes(path: str, prose: RawText) -> Problem:
     raw, noun = prose.raw, prose.noun
-    quote, inner = raw[0], raw[1:-1]
+    quote = raw[0]
     closed = patterns.QUOTED.match(raw)
     if closed is None:
+        message = f"The quote that opens this {noun} is never closed."
+        if quote == '"':
+            return quoting_as(path, prose, message, requoted(raw[1:].removesuffix("”")), safe=False)
         # 'Tis late. An apostrophe is likelier a part of the words than a double quote is.
-        words = raw[1:].removesuffix("”").replace('\\"', '"') if quote == '"' else None
-        return quoting(path, prose, f"The quote that opens this {noun} is never closed.", False, words)
+        return quoting(path, prose, message, safe=False)
     rest = raw[closed.end() :]
     if quote == '"' and "\\" in closed[0] and rest.lstrip(BLANK)[:1] in "#":
         message = f"A backslash in this {noun} starts an escape that YAML does not know."
-        words = closed[0][1:-1].replace('\\"', '"')
-        return quoting(path, prose._replace(raw=closed[0]), message, False, words)
+        return quoting_as(path, prose._replace(raw=closed[0]), message, requoted(closed[0][1:-1]), safe=False)
     message = f"YAML ends this {noun} at the second {quote}, and cannot read what follows."
     if not re.search(r"\w", rest):
         return quoting(path, prose, message, safe=False)  # "Fine", may be only a spare comma
-    if raw.endswith(quote):
-        if quote == "'" and not re.search(r"(?<!\w)'|'(?!\w)", inner):
-            return quoting(path, prose, message, True, inner)  # 'It's late' has one reading
+    uncommented = patterns.COMMENT_AFTER_QUOTE.sub("", raw)
+    if uncommented.endswith(quote):
+        enclosed = prose._replace(raw=uncommented, ends_clearly=prose.ends_clearly and uncommented == raw)
         is_nested = closed[0][-2] in BLANK  # "He said "go" to me", rather than "Go," he said, "now"
-        return quoting(path, prose, message, False, inner if is_nested else None)
+        if quote == "'":
+            return _in_single_quotes(path, enclosed, message, is_nested)
+        return quoting_as(path, enclosed, message, requoted(uncommented[1:-1] if is_nested else uncommented), False)
+    if quote == '"' and "\\" in raw:
+        return quoting_as(path, prose, message, requoted(raw), safe=False)
     is_plain = raw.count('"') % 2 == 0 and "\\" not in raw and "''" not in raw
     return quoting(path, prose, message, safe=is_plain and (quote == '"' or not rest[0].isalnum()))
+
+
+def _in_single_quotes(path: str, prose: RawText, message: str, is_nested: bool) -> Problem:
+    """Return the problem for prose with a ' at each end, and more between."""
+    typed = prose.raw[1:-1]
+    words = re.sub(r"\\'|''", "'", typed)
+    only_within_words = not re.search(r"(?<!\w)'|'(?!\w)", words)
+    if not (only_within_words or is_nested or words != typed):
+        return quoting(path, prose, message, safe=False)
+    has_one_reading = only_within_words and words == typed and elisions.is_surely_quoted(words)  # 'It's late'
+    return quoting(path, prose, message, has_one_reading, elisions.with_apostrophes(words))

@@ -74,12 +74,19 @@ FALSE_SPACE = Pattern(f"[\t{FALSE_SPACES}]", example="\xa0")
 CONTROL_CHARACTERS = Pattern(f"[{CONTROLS}]+", example="\x01\x02")
 ODD_CHARACTER = Pattern(f"[\t{CONTROLS}{FALSE_SPACES}]", example="\t")
 
+# What Git LFS keeps in place of a file: its hash, and its size
+LFS_POINTER = Pattern(
+    r"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize (\d{1,20})\s*",
+    example=f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12\n",
+)
+
 # Documents and comments
 DOCUMENT_BOUNDARY = Pattern(r"(?:---|\.\.\.)(?:\s|$)|%[A-Z]", example="---")
 BEFORE_DOCUMENT = Pattern(r"(?:[ \r\n]|#[^\r\n]*+)*+", example="# a note\n\n")
 DIRECTIVE_OR_DEEP_START = Pattern(r"%|[ \-?:]{100}", example="%")
 COMMENT = Pattern(r"#(?<![^ \n]#)[^\n]*", example="# a note")
 COMMENT_START = Pattern(r"(?:^|[ \t\n])#", example=" #")
+COMMENT_AFTER_QUOTE = Pattern(r"""(?<=["'])[ \t]+# [^"'\n]*\Z""", example="  # a note", before='"')
 COMMENT_AFTER_VALUE = Pattern(r"[ \t,]+#", example=",  #")
 
 # Lists
@@ -132,6 +139,11 @@ SIMPLE_SCALAR = Pattern(r'"[^"\\\n]*"|\w[\w .]*', example="Good day.")
 NOT_TEXT_TO_SOME_READER = Pattern(r"(?i:y|n|yes|no|on|off|true|false|null)|\d[\w.:+-]*|\d{4}-\d.*", example="off")
 NUMBER_OR_BOOLEAN = Pattern(r"[-+]?[\d.][\w.+-]{0,400}|[Tt](?:rue|RUE)|[Ff](?:alse|ALSE)", example="0x10")
 NEEDS_ESCAPE = Pattern(f"[{UNWRITABLE}]", example="\n")
+# Group 1 is an escape that prose seldom means: soup\bread, \N[1], this \ that, ¯\_(ツ)
+ACCIDENTAL_ESCAPE = Pattern(r"\\(?:\\|([0abefvNLP]|r(?!\\n)|_(?=\()|(?<=\S \\) ))", example=r"\b")
+MEANT_ESCAPE_OR_SIGN = Pattern(
+    r"""\\(?:["'\\nt\r\n]|r\\n|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5})|["\\]""", example=r"\u00e9"
+)
 BLOCK_HEADER = Pattern(r"([|>])([-+\d]*)([^\r\n]*)(?:\r\n|\r|\n)?", example="|- # a note\n")
 BLOCK_HEADER_ROW = Pattern(r"[|>][-+\d]*[ \t]*(?:#.*)?\r?\n", example=">-\n")
 BLOCK_HEADER_AFTER_ANCHOR = Pattern(r"(?:[&!]\S* +)*[|>][-+\d]*[ \t]*(?:#|$)", example="&base |")
