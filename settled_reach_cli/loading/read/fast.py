@@ -5,9 +5,11 @@ from typing import Any
 
 import yaml_rs
 
+from settled_reach_cli.loading.checks.misread_quotes import may_misread_quotes
 from settled_reach_cli.loading.recovery.invisible_characters import has_odd_characters, mend_characters
 from settled_reach_cli.loading.schema.keys import PROSE_KEYS
 from settled_reach_cli.loading.yaml import patterns
+from settled_reach_cli.loading.yaml.scalars import ends_in_row_of_spaces
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.text import indent_of, row_start
@@ -36,6 +38,8 @@ def _needs_care(file: SourceFile) -> bool:
     if has_odd_characters(text) and ("\t" in text or "\ufeff" in text or mend_characters(file.path, text).problems):
         return True
     if "\r" in text and text.count("\r") != text.count("\r\n"):
+        return True
+    if may_misread_quotes(text) or ends_in_row_of_spaces(text):
         return True
     last_start = text.rfind("\n---")
     if patterns.DIRECTIVE_OR_DEEP_START.match(text) or (
