@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.loading.config import is_excluded, is_wanted, read_config
 from settled_reach_cli.loading.read.file import Unreadable
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import did_you_mean, shown
@@ -25,10 +26,25 @@ class _Entry(NamedTuple):
     size: int
 
 
+def _named_repository(folder: Path) -> dict[str, str]:
+    """Return what git's `--git-dir` and `--work-tree` said, as whole paths, unless git does better to look itself."""
+    git_dir, work_tree = os.environ.get("GIT_DIR"), os.environ.get("GIT_WORK_TREE")
+    if not git_dir or not work_tree:
+        return {}  # a hook sets GIT_DIR alone, which makes git take whatever folder it starts in for the top
+    # They are relative to where git ran its hook or alias, which may have gone into a subfolder since.
+    starts = [each for each in (Path.cwd(), *Path.cwd().parents) if (each / git_dir).exists()]
+    places = [((each / git_dir).resolve(), (each / work_tree).resolve()) for each in starts]
+    if not places or any(store == top / ".git" for store, top in places):
+        return {}
+    store, top = places[0]
+    if folder.resolve() != top and (folder / ".git").exists():
+        return {}  # a submodule
+    return {"GIT_DIR": str(store), "GIT_WORK_TREE": str(top)}
+
+
 def _git(folder: Path, *arguments: str, given: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
-    # A hook sets GIT_DIR alone, which makes git take whatever folder it starts in for the top.
-    dropped = () if "GIT_WORK_TREE" in os.environ else ("GIT_DIR",)
-    environment = {key: value for key, value in os.environ.items() if key not in dropped}
+    environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
+    environment |= _named_repository(folder)
     try:
         return subprocess.run(
             ["git", *arguments], cwd=folder, input=given, capture_output=True, env=environment, check=False
@@ -103,6 +119,32 @@ def _contents(entries: Mapping[str, _Entry]) -> dict[str, bytes]:
     return found
 
 
+def _lfs_store(repository: Path) -> Path:
+    git_dir = os.fsdecode(_git(repository, "rev-parse", "--git-common-dir").stdout.strip())
+    storage = os.fsdecode(_git(repository, "config", "lfs.storage").stdout.strip())
+    return repository / git_dir / (storage or "lfs") / "objects"
+
+
+def _files(entries: Mapping[str, _Entry], revision: str, most_bytes: int) -> dict[str, bytes | Unreadable]:
+    """Return each file's bytes. Those that Git LFS keeps come from its local store, so nothing is downloaded."""
+    small = _contents({path: entry for path, entry in entries.items() if entry.size <= most_bytes})
+    too_big = Unreadable("over-limit", "This file is over the limit on size.", "Raise `limits` in sr.yaml.")
+    files: dict[str, bytes | Unreadable] = {**dict.fromkeys(entries, too_big), **small}
+    for path, data in small.items():
+        if not (pointer := patterns.LFS_POINTER.fullmatch(data[:1024].decode("latin-1"))):
+            continue
+        name, size = pointer.groups()
+        stored = _lfs_store(entries[path].repository) / name[:2] / name[2:4] / name
+        try:
+            files[path] = stored.read_bytes() if int(size) <= most_bytes else too_big
+        except OSError as error:
+            raise SrError(
+                f"{path} is kept in Git LFS, and its version at {revision} has not been downloaded.",
+                f"Run `git lfs fetch origin {revision}`, {_OR_A_FOLDER}",
+            ) from error
+    return files
+
+
 def _is_on_the_way(path: str, config: Config) -> bool:
     """Return whether a folder is, holds or lies in one of the project's two."""
     folders = (config.content, config.fact_catalog)
@@ -152,9 +194,6 @@ def read_revision(root: Path, revision: str) -> dict[str, bytes | Unreadable]:
     settings = entries.get(CONFIG_FILE)
     if settings and settings.mode == _LINK:
         settings = entries.get(_link_targets(entries)[CONFIG_FILE])
-    files: dict[str, bytes | Unreadable] = dict(_contents({CONFIG_FILE: settings} if settings else {}))
+    files = _files({CONFIG_FILE: settings} if settings else {}, revision, Config().limits.file_bytes)
     config, _ = read_config(files.get(CONFIG_FILE))
-    wanted = _wanted(root, entries, config)
-    small = {path: entry for path, entry in wanted.items() if entry.size <= config.limits.file_bytes}
-    too_big = Unreadable("over-limit", "This file is over the limit on size.", "Raise `limits` in sr.yaml.")
-    return {**files, **dict.fromkeys(wanted, too_big), **_contents(small)}
+    return files | _files(_wanted(root, entries, config), revision, config.limits.file_bytes)
