@@ -16,7 +16,7 @@ from settled_reach_cli.model.gates import (
     RelationshipGate,
     SeenGate,
 )
-from settled_reach_cli.model.vocabulary import PLAYER, Level
+from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
 
 
 def satisfied(state: State, gate: Gate) -> State:
@@ -31,8 +31,10 @@ def change_for(state: State, gate: Gate, wanted: Collection[Gate], unwanted: Col
             return Set(npc_knows={PLAYER: {fact: level}})
         case SeenGate(npc):
             return Set(seen=(npc,))
-        case RelationshipGate(npc, relationship):
-            return Set(relationships={npc: relationship})
+        case RelationshipGate(npc):
+            states = [each for each in Relationship if RelationshipGate(npc, each) in wanted]
+            states += [each for each in Relationship if RelationshipGate(npc, each) not in unwanted]
+            return Set(relationships={npc: states[0]})
         case EntityGate(npc):
             levels = [each.level for each in wanted if isinstance(each, EntityGate) and each.npc == npc]
             if state.in_view(npc):

@@ -156,14 +156,20 @@ def _outranked(line: Line, now: Moment) -> list[str]:
     if CONFRONTATION not in now.situations and not (GREETING in now.situations and now.state.profile.greeting_first):
         return []
     rank = _rank(line, now)
-    if rank == Rank.CONFRONTATION:
+    highest = Rank.CLOSER_GREETING if now.access != ("public",) else Rank.GREETING
+    if rank >= (Rank.CONFRONTATION if CONFRONTATION in now.situations else highest):
         return []
-    for rival in now.state.project.cached(_RankedLines).of(now):
+    for rival in ranked_lines(now):
         if (above := _rank(rival, now)) > rank and is_eligible(rival, now):
             greetings = "greetings" if rank == Rank.ORDINARY else "closer greetings"
             kind = "confrontation lines" if above == Rank.CONFRONTATION else greetings
             return [f"gives way to {kind}, such as {rival.id}"]
     return []
+
+
+def ranked_lines(now: Moment) -> list[Line]:
+    """Return the NPC's lines that can take precedence over others."""
+    return now.state.project.cached(_RankedLines).of(now)
 
 
 def options(now: Moment) -> list[Line]:

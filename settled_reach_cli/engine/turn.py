@@ -21,7 +21,7 @@ class Turn:
 
     @property
     def cues(self) -> list[Cue]:
-        """Return the triggers in the order of their chance at a thought: a contradiction, the action's own, the rest."""
+        """Return the triggers in their order of precedence: a contradiction, the action's own, the rest."""
         raised = self.contradiction_cues + self.action_cues + self.knowledge_cues
         return list(dict.fromkeys(raised)) if raised else raised
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
@@ -107,6 +107,15 @@ class BaseGate:
     def needs_sight(self) -> bool:
         """Return whether only seeing the `watched` NPCs makes it hold."""
         return False
+
+    @property
+    def parts(self) -> "tuple[tuple[Gate, bool], ...]":
+        """Return the simple gates that it is made of, each with whether its holding helps this one to hold."""
+        return ((cast("Gate", self), True),)
+
+    def decide(self, truth: "Callable[[Gate], bool | None]") -> bool | None:
+        """Return whether it holds, given whether each of its parts does. None stands for not known."""
+        return truth(cast("Gate", self))
 
     def uses(self, key: str) -> bool:
         """Return whether this key of `prerequisites` stands in it."""

@@ -183,9 +183,9 @@ class EntityGate(_NpcGate):
     def implies(self, other: "Gate") -> bool:
         if isinstance(other, SeenGate):
             return other.npc == self.npc and self.level == Level.DIRECT
-        # Being in view satisfies `direct` without teaching any details.
-        certain = Level.KNOWS_OF if self.level == Level.DIRECT else self.level
-        return other == self or (isinstance(other, EntityGate) and other.npc == self.npc and other.level <= certain)
+        if self.level == Level.DIRECT:  # being in view satisfies it, however little is known
+            return other == self
+        return isinstance(other, EntityGate) and other.npc == self.npc and other.level <= self.level
 
 
 @dataclass(frozen=True, slots=True)
@@ -302,6 +302,18 @@ def as_prerequisites(gates: Iterable[Gate], entry_of: Callable[[Gate], Data] | N
     if len(block.get(RelationshipGate.key, ())) == 1:
         block[RelationshipGate.key] = block[RelationshipGate.key][0]
     return block
+
+
+def decide_all(gates: Iterable[Gate], truth: Callable[[Gate], bool | None]) -> bool | None:
+    """Return whether all the gates hold, or None if that rests on a part whose truth is not known."""
+    result: bool | None = True
+    for gate in gates:
+        holds = gate.decide(truth)
+        if holds is False:
+            return False
+        if holds is None:
+            result = None
+    return result
 
 
 def needs_of(gates: Iterable[Gate]) -> tuple[FactGate, ...]:

@@ -118,12 +118,14 @@ class Project:
     def _dialogue(self) -> dict[tuple[str, str], list[Line]]:
         return {}
 
+    def pools_of(self, npc: Npc) -> list[tuple[str, str]]:
+        return list(dict.fromkeys([("npc", npc.id), ("role", npc.role), ("role", ANY_ROLE)]))
+
     def dialogue_of(self, npc: Npc) -> list[Line]:
         """The NPC's own lines, their role's and everyone's, with the player's options among them."""
         key = npc.id, npc.role
         if key not in self._dialogue:
-            pools = dict.fromkeys([("npc", npc.id), ("role", npc.role), ("role", ANY_ROLE)])
-            self._dialogue[key] = [line for pool in pools for line in self.pools.get(pool, ())]
+            self._dialogue[key] = [line for pool in self.pools_of(npc) for line in self.pools.get(pool, ())]
         return self._dialogue[key]
 
     def thoughts_on(self, trigger: str) -> list[Line]:

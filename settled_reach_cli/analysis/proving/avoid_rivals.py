@@ -6,6 +6,7 @@ Trying each such fact settles most blocked lines at once, where a search of a la
 
 from collections.abc import Iterator
 
+from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.moves import rivals_of
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
@@ -42,13 +43,13 @@ class _Avoiding(Reach):
         super()._raise(fact, self._capped(fact, level), by)
 
 
-def detour(planner: Planner, line: Line, near: Witness | None) -> SearchResult:
+def detour(planner: Planner, line: Line, near: Witness | None, budget: Budget) -> SearchResult:
     """Return a way round, going on from where the direct route ended. `exhausted` means that all are ruled out."""
     reach = planner.reach
     # With slower fading, one fact can fade while a later one does not, and the reasoning here fails.
     if near is None or not line.is_monologue or reach.project.config.assumed.decay_minutes != 1:
         return SearchResult(None)
-    rivals = [rival for rival in rivals_of(reach.project, line) if _always_competes(rival, line)]
+    rivals = [rival for rival in rivals_of(reach.project, line) if always_competes(rival, line)]
     blocked: list[tuple[frozenset[FactGate], Witness | None]] = [(frozenset(), near)]
     beaten_by: dict[str, None] = {}
     certain = True
@@ -64,20 +65,22 @@ def detour(planner: Planner, line: Line, near: Witness | None) -> SearchResult:
             continue
         beaten_by[rival.id] = None
         for need in (each for each in rival.needs if reach.start.get(each.fact, 0) < each.level):
-            for witness in _attempt(reach, line, avoid | {need}):
+            for witness in _attempt(reach, line, avoid | {need}, budget):
                 if done := witness and planner.finish(witness, line):
                     return SearchResult(done)
                 blocked.append((avoid | {need}, witness))
     return SearchResult(None)
 
 
-def _always_competes(rival: Line, line: Line) -> bool:
+def always_competes(rival: Line, line: Line) -> bool:
+    """Return whether the rival thought is eligible whenever the line is and the rival's facts are known."""
     others = (gate for gate in rival.gates if gate not in rival.needs)
     return not rival.once and all(any(given.implies(gate) for given in line.gates) for gate in others)
 
 
-def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate]) -> Iterator[Witness | None]:
+def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate], budget: Budget) -> Iterator[Witness | None]:
     """Yield nothing if it cannot be done; else a witness to the line's facts, or None if the simple plan failed."""
+    budget.spend(len(reach.project.givers) // 5)
     # A suspicion never fades, so those are avoided throughout. The rest matter only after the last wait.
     before = _Avoiding(reach, frozenset(gate for gate in avoid if gate.level == Level.SUSPECTS), dict(reach.start))
     faded = {
@@ -88,7 +91,7 @@ def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate]) -> Iterator[W
     after = before if all(gate.level == Level.SUSPECTS for gate in avoid) else _Avoiding(reach, avoid, faded)
     if not all(after.can_learn(need.fact, need.level) for need in line.needs):
         return
-    early = Planner(before)
+    early = Planner(before, budget)
     witness: Witness | None = early.start
     if after is not before:
         for need in _carried_over(after, line):
@@ -97,7 +100,7 @@ def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate]) -> Iterator[W
             )
         minutes = max(witness.state.fact_level(gate.fact) - gate.level + 1 for gate in avoid) if witness else 0
         witness = witness.then({"wait": minutes}) if witness and minutes > 0 else witness
-    yield Planner(after).prepare(witness, line)
+    yield Planner(after, budget).prepare(witness, line)
 
 
 def _carried_over(after: _Avoiding, line: Line) -> Iterator[FactGate]:

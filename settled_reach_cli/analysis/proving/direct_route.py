@@ -1,17 +1,23 @@
 """The direct route to a line: get each fact that it needs by its earliest source. This settles nearly all."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
-from settled_reach_cli.analysis.proving.moves import GameGrant, Move, MovePlayer, Telling
+from settled_reach_cli.analysis.proving.attempts import GameGrant, Hearing, Move
+from settled_reach_cli.analysis.proving.budget import Budget
+from settled_reach_cli.analysis.proving.gate_choices import Freedom
+from settled_reach_cli.analysis.proving.moves import MovePlayer
 from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.analysis.reachability.learnable import Reach
+from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
 from settled_reach_cli.engine.confrontation import Ground, grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.model.content import Event, Line, Npc
 from settled_reach_cli.model.gates import FactGate
-from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.model.vocabulary import PLAYER, Level
+
+_EXPOSURES_TRIED = 4
 
 
 def _needs(move: Move | Ground) -> tuple[FactGate, ...]:
@@ -20,8 +26,8 @@ def _needs(move: Move | Ground) -> tuple[FactGate, ...]:
 
 def exposing_moves(reach: Reach, npc: Npc, told: str, truth: str) -> tuple[list[Move], list[Move]]:
     """Return the ways to hear a fact from this NPC, and the ways to see its opposite for oneself."""
-    granted = reach.project.granted_by
-    hearing: list[Move] = [Telling(npc, told)] if told in would_share(npc) else []
+    granted, hearsay = reach.project.granted_by, Hearing(told, Level.SUSPECTS, npc)
+    hearing: list[Move] = [hearsay._replace(level=would_share(npc)[told])] if told in would_share(npc) else []
     hearing += [
         item
         for item in granted.get(told, ())
@@ -35,29 +41,39 @@ def exposing_moves(reach: Reach, npc: Npc, told: str, truth: str) -> tuple[list[
         for item in granted.get(truth, ())
         if isinstance(item, Event) and item.source in PROOF and reach.can_play(item)
     ]
-    return hearing, seeing if truth in reach.content_only else [*seeing, GameGrant(truth, Level.SUSPECTS)]
+    return [*hearing, hearsay], seeing if truth in reach.content_only else [*seeing, GameGrant(truth, Level.SUSPECTS)]
+
+
+def _is_retold(end: Witness, begin: Witness) -> bool:
+    """Return whether someone is told a thing so that they can repeat it, which reads oddly in a witness."""
+    return any(each.step and each.step.get("tell", {}).get("to", PLAYER) != PLAYER for each in end.since(begin))
 
 
 class Planner:
     """Keeps the witness to each fact, so that lines with the same needs share the work."""
 
-    def __init__(self, reach: Reach) -> None:
+    def __init__(self, reach: Reach, budget: Budget, freedom: Freedom | None = None) -> None:
         self.reach = reach
-        self.player = MovePlayer(reach.project, reach.speakers)
+        self.player = MovePlayer(reach.project, reach.speakers, freedom or Freedom(), budget)
         self.start = Witness(start(reach.project, reach.character, reach.profile))
-        self._depth = {key: index for index, key in enumerate(reach.supporter)}
         self._witnesses: dict[FactGate | None, Witness | None] = {None: self.start}
         self._confronting: set[str] = set()
 
+    @cached_property
+    def _depth(self) -> dict[tuple[str, int], int]:
+        return {key: index for index, key in enumerate(self.reach.supporter)}
+
     def approach(self, line: Line) -> Witness | None:
         """Return a witness at whose end the line's facts are known, or along which it has already played."""
-        witness = self._witness_to(self._deepest(line))
+        witness = self._witness_to(self.deepest(line))
         return witness and self.prepare(witness, line)
 
     def finish(self, witness: Witness, line: Line) -> Witness | None:
-        return witness.up_to(line.id) or self._perform(witness, line)
+        if done := witness.up_to(line.id):
+            return done
+        return self._perform(witness, line) if line.when.outcome else self.player.play_last(witness, line)
 
-    def _deepest(self, move: Move) -> FactGate | None:
+    def deepest(self, move: Move) -> FactGate | None:
         learned = (
             need
             for need in _needs(move)
@@ -65,19 +81,19 @@ class Planner:
         )
         return max(learned, key=lambda need: self._depth[need.fact, need.level], default=None)
 
-    def _source(self, need: FactGate) -> Move | None:
+    def source(self, need: FactGate) -> Move | None:
         if need.fact not in self.reach.content_only:
             return GameGrant(need.fact, need.level)
         source = self.reach.supporter.get((need.fact, need.level))
-        return Telling(source, need.fact) if isinstance(source, Npc) else source
+        return Hearing(need.fact, would_share(source)[need.fact], source) if isinstance(source, Npc) else source
 
     def _witness_to(self, need: FactGate | None) -> Witness | None:
         chain = []
         while need not in self._witnesses:
             assert need
             chain.append(need)
-            source = self._source(need)
-            need = source and self._deepest(source)
+            source = self.source(need)
+            need = source and self.deepest(source)
         witness = self._witnesses[need]
         for need in reversed(chain):
             witness = self._witnesses[need] = witness and self.learn(witness, need)
@@ -93,7 +109,7 @@ class Planner:
         wanted = [goal]
         while wanted and witness:
             state = witness.state
-            source = self._source(wanted[-1])
+            source = self.source(wanted[-1])
             if wanted[-1].holds(state):
                 wanted.pop()
             elif source is None:
@@ -112,10 +128,10 @@ class Planner:
                 [by] if by else (self.reach.project.npcs[name] for name in self.reach.speakers.of(move).relationships)
             ):
                 for ready in self._with_grounds(witness, npc):
-                    if done := next(self.player.plays(ready, move, npc), None):
+                    if done := self.player.play(ready, move, npc):
                         return done
             return None
-        return next(self.player.plays(witness, move, by), None)
+        return self.player.play(witness, move, by)
 
     def _with_grounds(self, witness: Witness, npc: Npc) -> list[Witness]:
         """Return the ways to grounds that the story gives, the shortest first; and last, the witness as it is."""
@@ -126,7 +142,7 @@ class Planner:
             found = [each for each in self._routes_to_grounds(witness, npc) if each]
         finally:
             self._confronting.remove(npc.id)
-        return [*sorted(found, key=lambda each: each.length), witness]
+        return [*sorted(found, key=lambda each: (_is_retold(each, witness), each.length)), witness]
 
     def _routes_to_grounds(self, witness: Witness, npc: Npc) -> Iterator[Witness | None]:
         for ground in self.reach.grounds(npc):
@@ -136,9 +152,13 @@ class Planner:
             if not ground.takes_a_lie:
                 yield informed
                 continue
-            for told, truth in self.reach.exposures(npc):
+            # A lie of their own comes before one that they only repeat, and a few are enough to try.
+            exposures = sorted(self.reach.exposures(npc), key=lambda pair: not self.reach.says(npc, pair[0]))
+            for told, truth in exposures[:_EXPOSURES_TRIED]:
                 hearing, seeing = exposing_moves(self.reach, npc, told, truth)
                 caught = informed
+                if isinstance(hearing[0], Hearing) and told not in self.reach.project.cached(tellers_by_fact):
+                    caught = caught and self.learn(caught, FactGate(told, Level.SUSPECTS))  # to tell them first
                 for move in (*hearing[:1], *seeing[:1]):
                     ready = self.prepare(caught, move)
                     caught = ready and self._perform(ready, move, npc)

@@ -1,19 +1,30 @@
 """Can this line ever play? A verdict, and its evidence."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.proving.avoid_rivals import detour
+from settled_reach_cli.analysis.proving.budget import Budget, OutOfBudgetError
 from settled_reach_cli.analysis.proving.direct_route import Planner
-from settled_reach_cli.analysis.proving.state_search import search
+from settled_reach_cli.analysis.proving.search.line_search import search
+from settled_reach_cli.analysis.proving.shared_route import SharedRoute
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.model.content import Event, Line, Npc
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
 
-BUDGET = 30_000  # setups tried for one line, one character and one profile
+BUDGET = 60_000  # tries for one line, one character and one profile
+LARGE = 1_000  # lines. Above this, proofs of many lines share their work
+_TRIES_A_LINE = 2  # what each line adds to a shared budget
+_FIRST_TRIES = 2_000  # so that one hard line does not use it all up
+_MORE_BUDGET = (
+    "Asking `sr why` about it alone, or a larger `--budget`, may settle it. "
+    "So may a higher priority, if rival lines stand in its way."
+)
 _SEE_LINT = "`sr lint` shows where, and what to type."
 
 
@@ -37,10 +48,10 @@ class Proof(NamedTuple):
         return self.witness.length + 1 if self.witness else 0
 
     def as_scenario(self) -> dict[str, Any] | None:
-        """Return a scenario that ends with the line playing. The engine has played every step of it."""
+        """Return a scenario that ends with the line playing."""
         if self.witness is None:
             return None
-        state = self.witness.state
+        state = self.witness.first_state
         return {
             "scenario": f"why-{self.line_id}",
             "character": state.character,
@@ -49,9 +60,22 @@ class Proof(NamedTuple):
         }
 
 
+class _Effort:
+    """How hard to look for one line."""
+
+    def __init__(self, tries: int, is_one_of_many: bool = False, any_witness: bool = False) -> None:
+        self.budget, self.is_one_of_many, self.any_witness = Budget(tries), is_one_of_many, any_witness
+
+
+def _directly(planner: Planner, line: Line) -> Witness | None:
+    near = planner.approach(line)
+    return near and planner.finish(near, line)
+
+
 class Prover:
-    def __init__(self, survey: Survey, budget: int = BUDGET) -> None:
-        self.project, self.budget = survey.project, budget
+    def __init__(self, survey: Survey, budget: int | None = None) -> None:
+        self.project, self._given = survey.project, budget
+        self._shared_routes: dict[Reach, SharedRoute] = {}
         self._lenient = survey
         self._planners: dict[Reach, Planner] = {}
 
@@ -62,15 +86,35 @@ class Prover:
         return Survey(self.project, lenient.profile, lenient, strict=True) if lenient.doubted else lenient
 
     def prove_all(self, character: str | None = None) -> list[Proof]:
-        proofs = [self.prove(line, character) for line in self.project.lines]
         unread = dict(self.project.unread_lines)
+        proofs = self.prove_many(self.project.lines, character)
         return proofs + [unreadable(name) for name in unread if name not in self.project.lines_by_id]
+
+    def prove_many(self, lines: Sequence[Line], character: str | None, any_witness: bool = False) -> list[Proof]:
+        """Return a proof for each line. With `any_witness`, a long one will do where it is cheaper to find.
+
+        In a large story the lines share routes, and those that need a search share one budget, unless one was given.
+        """
+        if len(self.project.lines) <= LARGE:
+            return [self.prove(line, character) for line in lines]
+        proofs = [self._proof(line, character, _Effort(0, True, any_witness)) for line in lines]
+        hard = [index for index, proof in enumerate(proofs) if proof.help == _MORE_BUDGET]
+        left = BUDGET + _TRIES_A_LINE * len(lines)
+        for most in (_FIRST_TRIES, BUDGET):
+            for index in (each for each in hard if proofs[each].help == _MORE_BUDGET and (left > 0 or self._given)):
+                effort = _Effort(self._given or min(most, left), True, any_witness)
+                proofs[index] = self._proof(lines[index], character, effort)
+                left -= effort.budget.spent
+        return proofs
 
     def prove(self, line: Line, character: str | None = None) -> Proof:
         """Return the proof for any character, or for the one named."""
+        return self._proof(line, character, _Effort(self._given or BUDGET))
+
+    def _proof(self, line: Line, character: str | None, effort: _Effort) -> Proof:
         if misnamed := self._misnamed(line):
             return Proof(line.id, Verdict.DEAD, *misnamed)
-        proof = self._prove(line, character)
+        proof = self._prove(line, character, effort)
         if (
             proof.verdict == Verdict.DEAD
             and self.project.unread
@@ -81,65 +125,89 @@ class Prover:
             return Proof(line.id, Verdict.UNDECIDED, reason, "Mend what `sr lint` reports, and ask again.")
         return proof
 
-    def _prove(self, line: Line, character: str | None) -> Proof:
+    def _prove(self, line: Line, character: str | None, effort: _Effort) -> Proof:
         survey = self.survey
         cause = survey.cause(line)
         if cause and not cause.is_dormant:
             return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
-        outcome = SearchResult(None, exhausted=True) if cause else self._look(line, survey.reach_in_use, character)
+        outcome = (
+            SearchResult(None, exhausted=True) if cause else self._look(line, survey.reach_in_use, character, effort)
+        )
         if outcome.witness:
             steps = plural(outcome.witness.length, "step")
             return Proof(
                 line.id,
                 Verdict.REACHABLE,
-                f"The {outcome.witness.state.character} can reach it in {steps}.",
+                f"The {outcome.witness.first_state.character} can reach it in {steps}.",
                 "",
                 outcome.witness,
             )
         if outcome.exhausted and survey.reach_in_use is not survey.reach_intended:
-            outcome = self._look(line, survey.reach_intended, character)
+            outcome = self._look(line, survey.reach_intended, character, effort)
             if outcome.witness:
                 reason = cause.message if cause else "It can play only once the game plays greetings."
                 return Proof(line.id, Verdict.DORMANT, reason, cause.help if cause else "", outcome.witness)
         if not outcome.exhausted:
-            reason = (
-                f"No playthrough was found in {plural(self.budget, 'try', 'tries')}, and not every one has been "
-                f"ruled out."
-            )
-            return Proof(
-                line.id,
-                Verdict.UNDECIDED,
-                reason,
-                "A larger `--budget` may settle it. So may a higher priority, if rival lines stand in its way.",
-            )
+            reason = "No playthrough was found, and not every one has been ruled out."
+            return Proof(line.id, Verdict.UNDECIDED, reason, _MORE_BUDGET)
         return self._ruled_out(line, character, outcome)
 
-    def _look(self, line: Line, reaches: dict[str, Reach], character: str | None) -> SearchResult:
-        planners = [
-            self._planner(reach)
-            for name, reach in reaches.items()
-            if character in (None, name) and reach.can_play(line)
-        ]
-        nearest: list[Witness | None] = []
-        for planner in planners:
-            nearest.append(near := planner.approach(line))
-            if witness := near and planner.finish(near, line):
-                return SearchResult(witness)
+    def _look(self, line: Line, reaches: dict[str, Reach], character: str | None, effort: _Effort) -> SearchResult:
+        able = [reach for name, reach in reaches.items() if character in (None, name) and reach.can_play(line)]
+        for reach in able:
+            with suppress(OutOfBudgetError):
+                if witness := self._by_route(reach, line, effort):
+                    return SearchResult(witness)
         failures = []
-        for planner, near in zip(planners, nearest, strict=True):
-            outcome = detour(planner, line, near)
-            failures.append(
-                outcome if outcome.witness or outcome.exhausted else search(planner, line, near, self.budget)
-            )
+        for reach in able:
+            try:
+                failures.append(self._by_search(reach, line, effort))
+            except OutOfBudgetError:
+                failures.append(SearchResult(None))
             if failures[-1].witness:
                 return failures[-1]
         rivals = dict.fromkeys(name for each in failures for name in each.rivals)
         return SearchResult(None, all(each.exhausted for each in failures), tuple(rivals))
 
+    def _by_route(self, reach: Reach, line: Line, effort: _Effort) -> Witness | None:
+        planner = self._planner(reach)
+        if not effort.is_one_of_many:
+            return _directly(planner, line)
+        shared = self._shared(reach)
+        if effort.any_witness and line.needs and not line.is_monologue and (done := shared.reach_knowing_all(line)):
+            return done
+        if shared.has_cheap_route(line) and (done := _directly(planner, line)):
+            return done
+        return shared.reach_knowing_all(line) or shared.reach_after_fading(line)
+
+    def _by_search(self, reach: Reach, line: Line, effort: _Effort) -> SearchResult:
+        """Raises OutOfBudgetError. Where the line is alone, its routes are not counted against the budget."""
+        effort.budget.spend(effort.is_one_of_many)
+        planner = self._planner(reach)
+        routing = effort.budget if effort.is_one_of_many else Budget()
+        planner.player.budget = routing
+        try:
+            near = planner.approach(line)
+            if done := near and planner.finish(near, line):
+                return SearchResult(done)
+            result = detour(planner, line, near, routing)
+        finally:
+            planner.player.budget = Budget()
+        if result.witness or result.exhausted:
+            return result
+        if len(self.project.lines) > LARGE and (done := self._shared(reach).reach_after_fading(line)):
+            return SearchResult(done)
+        return search(planner, line, near, effort.budget if effort.is_one_of_many else Budget(effort.budget.tries))
+
     def _planner(self, reach: Reach) -> Planner:
         if reach not in self._planners:
-            self._planners[reach] = Planner(reach)
+            self._planners[reach] = Planner(reach, Budget())
         return self._planners[reach]
+
+    def _shared(self, reach: Reach) -> SharedRoute:
+        if reach not in self._shared_routes:
+            self._shared_routes[reach] = SharedRoute(self._planner(reach))
+        return self._shared_routes[reach]
 
     def _ruled_out(self, line: Line, character: str | None, outcome: SearchResult) -> Proof:
         if character and not is_for(line, character, self.project):

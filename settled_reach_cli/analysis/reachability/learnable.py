@@ -11,7 +11,7 @@ from functools import cached_property
 from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.confrontation import Ground, possible_grounds
-from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.engine.gossip import would_pass_on, would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
@@ -35,6 +35,15 @@ def doubtful_facts(project: Project) -> set[str]:
     misspelt = set(project.granted_by).union(*known) - project.facts.keys()
     meant = {fact for name in misspelt for fact in nearest(name, project.facts, cutoff=85)}
     return meant.union(*(each.gives for each in project.unread))
+
+
+def tellers_by_fact(project: Project) -> dict[str, list[Npc]]:
+    """Return the NPCs who know each fact from the start, and would pass it on."""
+    found = defaultdict(list)
+    for npc in project.npcs.values():
+        for fact in would_share(npc):
+            found[fact].append(npc)
+    return dict(found)
 
 
 def is_for(item: LineOrEvent, character: str, project: Project) -> bool:
@@ -73,7 +82,7 @@ class Reach:
         self._waiting: dict[tuple[str, int], list[int]] = defaultdict(list)  # givers, by their index
         self._unmet: dict[int, int] = {}  # how many needs each of those still waits for
         self._ready: deque[LineOrEvent] = deque()
-        self._told: set[tuple[str, str]] = set()  # NPC, fact
+        self._told: set[tuple[str, str]] = set()  # NPC, and a fact that a line of theirs grants
         self._proved: set[str] = set()
         self._run()
 
@@ -121,10 +130,22 @@ class Reach:
             if not self.missing(ground) and (not ground.takes_a_lie or any(self.exposures(npc)))
         ]
 
+    def says(self, npc: Npc, fact: str) -> bool:
+        """Return whether a line of the NPC's can grant this fact, which another contradicts."""
+        return (npc.id, fact) in self._told
+
+    def own_lies(self, npc: Npc) -> list[str]:
+        """Return the facts that the NPC can be caught out on, other than by repeating what someone told them."""
+        told = (fact for fact, _ in self.exposures(npc))
+        return list(dict.fromkeys(fact for fact in told if self.says(npc, fact) or fact in would_share(npc)))
+
     def exposures(self, npc: Npc) -> Iterator[tuple[str, str]]:
-        """Yield each fact that the NPC can tell, with one that can prove it false."""
+        """Yield each fact that the NPC can tell, with one that can prove it false.
+
+        Anyone can be told what the character or another NPC knows, and be blamed for repeating it.
+        """
         for told, others in self.project.contradictions.items():
-            if (npc.id, told) in self._told:
+            if self.says(npc, told) or (would_pass_on(npc, told) and self.can_learn(told)):
                 yield from (
                     (told, other) for other in others if other in self._proved or other not in self.content_only
                 )
@@ -132,7 +153,6 @@ class Reach:
     def _run(self) -> None:
         for npc in self.project.npcs.values():
             for fact, level in would_share(npc).items():
-                self._told.add((npc.id, fact))
                 self._raise(fact, level, npc)
         for index, item in enumerate(self.project.givers):
             if self.admits(item):

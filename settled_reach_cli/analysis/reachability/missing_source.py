@@ -2,6 +2,7 @@
 
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
 from settled_reach_cli.engine.conditions import skipped_as_greeting
+from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import Level
@@ -10,6 +11,26 @@ from settled_reach_cli.model.wording import listing
 
 def label(item: LineOrEvent) -> str:
     return f"the event {item.id}" if isinstance(item, Event) else item.id
+
+
+def uncaught_lie(reach: Reach, npcs: list[Npc]) -> tuple[str, str] | None:
+    """Return why the character cannot catch a lie that one of the NPCs tells, and the cure; None if none tells one."""
+    project, who = reach.project, reach.character
+    for npc in npcs:
+        for told in (fact for fact in project.contradictions if reach.says(npc, fact)):
+            truths = project.contradictions[told]
+            sources = (item for truth in truths for item in project.granted_by.get(truth, ()))
+            proof = next((each for each in sources if isinstance(each, Event) and each.source in PROOF), None)
+            if proof is None:
+                lack = f"nothing that is observed or found grants {listing(truths, 'or')}"
+                cure = "Grant that from an event whose `source` is observation or evidence"
+            elif not is_for(proof, who, project):
+                lack = f"the evidence, {proof.id}, is the {listing(proof.characters)}'s alone"
+                cure = f"Add {who} to the `characters` of {proof.id}, or give them evidence of their own"
+            else:
+                lack, cure = f"the evidence, {proof.id}, is out of their reach", f"Mend the event {proof.id}"
+            return f"The {who} cannot catch {npc.name}'s lie, {told}: {lack}, and hearsay blames nobody.", cure
+    return None
 
 
 class MissingSources:
@@ -111,4 +132,12 @@ class MissingSources:
                 f"for now."
             )
             return why, "Grant it from a line that is not a greeting too"
+        if isinstance(source, Line) and reach.admits(source) and not reach.can_answer(source):
+            npcs = [reach.project.npcs[npc] for npc in reach.speakers.of(source).relationships]
+            names = listing((npc.name for npc in npcs), "or", 3)
+            why, cure = uncaught_lie(reach, npcs) or (
+                f"The {reach.character} never has grounds to confront {names}.",
+                f"`sr why {source.id} --character {reach.character}` says what is missing",
+            )
+            return f"{only}, a reply to being confronted. {why}", cure
         return f"{only}, which can never play.", f"Mend {label(source)}"

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from settled_reach_cli.analysis.reachability.cause import Cause, Reason
 from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict
 from settled_reach_cli.analysis.reachability.learnable import Reach, content_only_facts, doubtful_facts, is_for
-from settled_reach_cli.analysis.reachability.missing_source import MissingSources
+from settled_reach_cli.analysis.reachability.missing_source import MissingSources, uncaught_lie
 from settled_reach_cli.analysis.reachability.outranked import outranked_greetings, outranked_thoughts
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.confrontation import possible_grounds
@@ -183,6 +183,9 @@ class Survey:
     def _unconfronted(self, line: Line, reach: Reach, dormant: bool) -> Cause:
         npcs = [self.project.npcs[npc] for npc in self.speakers.of(line).relationships]
         names = listing((npc.name for npc in npcs), "or", 3)
+        if any(npc.secrets for npc in npcs) and (lie := uncaught_lie(reach, npcs)):
+            reason = Reason.WAITS_ON_GREETING if dormant else Reason.OUT_OF_REACH
+            return Cause(reason, f"It answers a confrontation. {lie[0]}", f"{lie[1]}.", ("outcome",))
         grounds = (ground for npc in npcs for ground in possible_grounds(self.project, npc))
         if need := next(filter(None, map(reach.missing, grounds)), None):
             message = f"It answers a confrontation, and confronting {names} takes {need}, which is out of reach."

@@ -33,7 +33,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Prove that a line can play, with a playthrough, or show why it never can."""
-    from settled_reach_cli.analysis.proving.prover import BUDGET, Prover, unreadable
+    from settled_reach_cli.analysis.proving.prover import Prover, unreadable
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import no_content, open_session
     from settled_reach_cli.output.terminal import working
@@ -46,7 +46,7 @@ def command(
         )
     session = open_session(project)
     with working("Looking for playthroughs"):
-        prover = Prover(Survey(session.project, profile_of(engine)), budget or BUDGET)
+        prover = Prover(Survey(session.project, profile_of(engine)), budget)
         content = prover.project
         who = character and content.character(character).id
         if not line_id:

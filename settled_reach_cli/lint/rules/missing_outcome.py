@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, pools
+from settled_reach_cli.analysis.reachability.learnable import Reach
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.conditions import OUTCOMES
 from settled_reach_cli.engine.confrontation import Ground
@@ -54,7 +55,9 @@ def check(survey: Survey) -> Iterator[Problem]:
     for pool in pools(project):
         npc = pool.npc
         ways = {
-            name: found for name, reach in survey.reach_in_use.items() if npc.declared and (found := reach.grounds(npc))
+            name: found
+            for name, reach in survey.reach_in_use.items()
+            if npc.declared and (found := _grounds(reach, npc))
         }
         replies = (
             [line for line in pool.lines if CONFRONTATION in line.when.situations and not line.when.by_player]
@@ -65,7 +68,7 @@ def check(survey: Survey) -> Iterator[Problem]:
             name for name in ways if not any(_answers(survey, line, npc, name, ways[name]) for line in replies)
         ]
         if unanswered and not may_have_unread_lines(project, npc):
-            grounds = listing(dict(sorted((each.name, each.occasion) for each in ways[unanswered[0]])).values(), "or")
+            grounds = _in_words(ways[unanswered[0]], survey.reach_in_use[unanswered[0]].own_lies(npc))
             by = f" by the {listing(unanswered)}" if len(unanswered) < len(project.characters) else ""
             yield Problem(
                 "missing-outcome",
@@ -76,6 +79,17 @@ def check(survey: Survey) -> Iterator[Problem]:
                 subject=npc.name,
                 also_in=pool.paths,
             )
+
+
+def _grounds(reach: Reach, npc: Npc) -> list[Ground]:
+    """Anyone can be blamed for repeating a falsehood. A reply is owed only for a lie that the writer gave them."""
+    return [each for each in reach.grounds(npc) if not each.takes_a_lie or reach.own_lies(npc)]
+
+
+def _in_words(grounds: list[Ground], lies: list[str]) -> str:
+    which = f" ({listing(lies, 'or', 3)})"
+    occasions = {each.name: each.occasion + which * each.takes_a_lie for each in grounds}
+    return listing((occasions[name] for name in sorted(occasions)), "or")
 
 
 def _answers(survey: Survey, line: Line, npc: Npc, character: str, ways: list[Ground]) -> bool:

@@ -1,0 +1,1 @@
+"""Searching the engine's states, for what no simpler argument settles."""

@@ -1,0 +1,65 @@
+"""One long playthrough that learns all it can, for many lines to branch off.
+
+In a large story, a route of its own for each line would repeat the same steps thousands of times.
+"""
+
+from functools import cached_property
+
+from settled_reach_cli.analysis.proving.direct_route import Planner
+from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.model.content import Event, Line, LineOrEvent
+from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.vocabulary import Level
+
+_FEW_MOVES = 8
+_MANY_MOVES = 1 << 30
+
+
+class SharedRoute:
+    def __init__(self, planner: Planner) -> None:
+        self._planner = planner
+        self._moves: dict[FactGate, int] = {}  # at most, from the start
+        self._unshared: dict[FactGate, int] = {}  # of those, the ones off the route to its deepest need
+        for fact, level in planner.reach.supporter:
+            need = FactGate(fact, Level(level))
+            source = planner.source(need)
+            if isinstance(source, Line | Event):
+                self._moves[need] = min(self._moves_to(source) + 1, _MANY_MOVES)
+                self._unshared[need] = self._unshared_moves(source)
+
+    def _moves_to(self, item: LineOrEvent) -> int:
+        return sum(self._moves.get(need, 1) for need in item.needs)
+
+    def _unshared_moves(self, item: LineOrEvent) -> int:
+        deepest = self._planner.deepest(item)
+        if deepest is None:
+            return self._moves_to(item)
+        return self._moves_to(item) - self._moves.get(deepest, 1) + self._unshared.get(deepest, 0)
+
+    def has_cheap_route(self, line: Line) -> bool:
+        """Return whether the line's direct route adds only a few moves to one that other lines use too."""
+        return not line.needs or self._unshared_moves(line) <= _FEW_MOVES
+
+    @cached_property
+    def _informed(self) -> Witness:
+        planner = self._planner
+        reach, witness = planner.reach, planner.start
+        order = {key: index for index, key in enumerate(reach.supporter)}
+        for need in sorted(dict.fromkeys(reach.project.needs), key=lambda each: order.get((each.fact, each.level), -1)):
+            if reach.can_learn(need.fact, need.level):
+                witness = planner.learn(witness, need) or witness
+        return witness
+
+    @cached_property
+    def _faded(self) -> Witness | None:
+        minutes = (Level.DIRECT - Level.SUSPECTS) * self._planner.reach.project.config.assumed.decay_minutes
+        return self._informed.then({"wait": minutes})
+
+    def reach_knowing_all(self, line: Line) -> Witness | None:
+        end = self._informed
+        return self._planner.finish(end, line) if all(need.holds(end.state) for need in line.needs) else None
+
+    def reach_after_fading(self, line: Line) -> Witness | None:
+        """Return a way past rivals that need more than a suspicion: let all fade, and learn only its facts again."""
+        ready = self._planner.prepare(self._faded, line) if line.is_monologue else None
+        return ready and self._planner.finish(ready, line)
