@@ -1,5 +1,6 @@
 """Looking up facts and lines, and the order in which lines open."""
 
+import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,8 +10,10 @@ from settled_reach_cli.analysis.graph import concerns
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
+from settled_reach_cli.engine.confrontation import Ground
 from settled_reach_cli.engine.gossip import would_share
-from settled_reach_cli.model.content import Fact, Line, LineOrEvent, Npc
+from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.model.content import Event, Fact, Line, LineOrEvent, Npc
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
@@ -99,26 +102,62 @@ class _Depths:
 
     def __init__(self, reach: Reach) -> None:
         self.reach = reach
-        self._learned: dict[tuple[str, int], int] = {}
-        for item in reach.played:
+        self._learned: dict[tuple[str, int], float] = {}
+        self._proved: dict[str, float] = {}  # by the character's own eyes, which alone catches a liar
+        while self._shorten():  # a reply may come before a shorter way to its grounds
+            pass
+
+    def _shorten(self) -> bool:
+        """Go through the givers once, and return whether anything turned out to come sooner."""
+        before = dict(self._learned), dict(self._proved)
+        for item in self.reach.played:
             after = self.of(item) + 1
             for fact, level in item.grants:
                 for step in range(1, level + 1):
                     self._learned[fact, step] = min(after, self._learned.get((fact, step), after))
+                if isinstance(item, Event) and item.source in PROOF:
+                    self._proved[fact] = min(after, self._proved.get(fact, after))
+        return before != (self._learned, self._proved)
 
-    def _of_fact(self, fact: str, level: Level) -> int:
+    def _of_fact(self, fact: str, level: Level) -> float:
         if self.reach.start.get(fact, Level.NONE) >= level:
             return 0
         at_once = fact not in self.reach.content_only or isinstance(self.reach.supporter.get((fact, level)), Npc)
-        return 1 if at_once else self._learned[fact, level]
+        return 1 if at_once else self._learned.get((fact, level), math.inf)
 
-    def of(self, item: LineOrEvent) -> int:
+    def _of_needs(self, item: LineOrEvent | Ground) -> float:
         return max((self._of_fact(need.fact, need.level) for need in item.needs), default=0)
+
+    def _of_catching(self, npc: Npc) -> float:
+        """Return the depth by which the character has both the NPC's lie and the evidence against it."""
+        depths = (
+            max(
+                self._of_fact(told, Level.SUSPECTS),
+                self._proved.get(proof, math.inf) if proof in self.reach.content_only else 1,
+            )
+            for told, proof in self.reach.exposures(npc)
+        )
+        return min(depths, default=math.inf)
+
+    def _of_confronting(self, npc: Npc) -> float:
+        if not npc.declared:  # nothing says what it takes
+            return 0
+        grounds = self.reach.grounds(npc)
+        depths = (max(self._of_needs(each), self._of_catching(npc) if each.takes_a_lie else 0) for each in grounds)
+        return min(depths, default=math.inf)
+
+    def of(self, item: LineOrEvent) -> float:
+        """Return the depth, or infinity if it never opens. A reply waits for grounds to confront its speaker, too."""
+        depth = self._of_needs(item)
+        if isinstance(item, Line) and item.when.outcome:
+            npcs = (self.reach.project.npcs[name] for name in self.reach.speakers.of(item).relationships)
+            return max(depth, min(map(self._of_confronting, npcs), default=0))
+        return depth
 
 
 class Listed(NamedTuple):
     line: Line
-    stage: int | None  # None: the facts that it needs are out of reach
+    stage: int | None  # None: the facts or the grounds that it needs are out of reach
 
 
 def find_lines(
@@ -148,12 +187,14 @@ def find_lines(
 
 def _stage(line: Line, stages: list[_Depths], project: Project) -> int | None:
     theirs = (each for each in stages if is_for(line, each.reach.character, project) and not each.reach.missing(line))
-    return min((each.of(line) for each in theirs), default=None)
+    depth = min((each.of(line) for each in theirs), default=math.inf)
+    return None if depth == math.inf else int(depth)
 
 
 def _tightness(survey: Survey, line: Line) -> tuple[int, ...]:
     """Return a key that puts a line after any whose gates it tightens. With no `grants`, this is all the order."""
-    open_to = (_CLOSENESS[each] for states in survey.speakers.of(line).relationships.values() for each in states)
+    kinds = set(survey.speakers.of(line).relationships.values())
+    open_to = (_CLOSENESS[each] for states in kinds for each in states)
     return (
         sum(need.level for need in line.needs),
         len(line.gates),

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.coverage.grid import Check, Coverage, Grid, Share, Square
+from settled_reach_cli.analysis.coverage.grid import Check, Coverage, Grid, Square
+from settled_reach_cli.analysis.coverage.groups import in_file_order
 from settled_reach_cli.analysis.coverage.openings import OPENING_TRIGGERS
+from settled_reach_cli.analysis.coverage.shares import Share
 from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import Line
@@ -12,6 +14,7 @@ from settled_reach_cli.model.vocabulary import Phase, Relationship
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
 
+_NAMED = 8  # lines out of reach, for each character
 # A mark's sign, style and meaning. The signs carry it where there is no colour.
 MARKS = {
     "silent": ("!", "bold red", "silence"),
@@ -50,6 +53,7 @@ def _share_json(share: Share) -> dict[str, object]:
         "lines": share.total,
         **{str(verdict): share.counts[verdict] for verdict in Verdict},
         "percent": share.percent,
+        "out_of_reach": share.out_of_reach,
     }
 
 
@@ -62,9 +66,9 @@ def _grid_json(grid: Grid) -> dict[str, object]:
             {
                 "relationship": relationship,
                 "phase": phase,
-                "count": len(square.lines),
+                "count": square.size,
                 "mark": square.mark,
-                "lines": [line.id for line in square.lines],
+                "lines": [line.id for line in in_file_order(group.heard for group in square.groups)],
             }
             for (relationship, phase), square in grid.squares.items()
         ],
@@ -114,9 +118,9 @@ def gate_failure(result: Coverage, least: float | None) -> str | None:
 
 def _square(square: Square) -> Part:
     if square.mark is None:
-        return f"{len(square.lines)} "
+        return f"{square.size} "
     sign, style, _ = MARKS[square.mark]
-    return ("- " if square.mark == "not_owed" else f"{len(square.lines)}{sign}"), style
+    return ("- " if square.mark == "not_owed" else f"{square.size}{sign}"), style
 
 
 def _check(check: Check) -> list[Part]:
@@ -150,6 +154,16 @@ def _print_openings(out: Printer, openings: dict[str, list[Line]]) -> None:
     out.line()
 
 
+def _print_out_of_reach(out: Printer, result: Coverage) -> None:
+    for share in result.shares:
+        if share.engine == result.share.engine and share.out_of_reach:
+            label = f"Out of the {share.character}'s reach: " if share.character else "Dead: "
+            flag = f" --character {share.character}" if share.character else ""
+            out.line()
+            out.line((label, "bold"), listing(share.out_of_reach, most=_NAMED), ".")
+            out.line((f"`sr why --all{flag}` says why.", "dim"), indent=2)
+
+
 def print_coverage(out: Printer, result: Coverage, least: float | None, failure: str | None) -> None:
     for grid in result.grids:
         _print_grid(out, grid)
@@ -176,6 +190,7 @@ def print_coverage(out: Printer, result: Coverage, least: float | None, failure:
         ),
         right=(2, 3),
     )
+    _print_out_of_reach(out, result)
     if silent := [grid.pool.label for grid in result.grids if grid.silent]:
         out.line()
         out.line(("Falls silent somewhere: ", "bold red"), listing(silent, most=8), ".")

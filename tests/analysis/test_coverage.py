@@ -152,3 +152,26 @@ def test_it_says_who_has_an_opening_thought_on_starting_knowledge(desk):
         {"character": "rival", "lines": ["opens"]},
     ]
     assert "hero none: write one on enter_location" in " ".join(desk.sr("coverage").out.split())
+
+
+def test_the_lines_out_of_a_characters_reach_are_named(desk, story):
+    story["characters"] = [{"id": "hero"}, {"id": "rival"}]
+    story["lines"][2]["character"] = "rival"
+    desk.story(**story)
+    shares = {each["character"]: each["out_of_reach"] for each in desk.json("coverage")["shares"]}
+    assert shares == {None: ["idea"], "hero": ["idea", "lead"], "rival": []}
+    text = desk.sr("coverage").out
+    assert "Dead: idea." in text
+    assert "Out of the hero's reach: idea and lead." in text
+    assert "rival's reach" not in text
+
+
+def test_npcs_who_share_a_pool_each_count_what_they_can_say(desk):
+    friend = {"relationship": {"target": "ada", "state": "friendly"}}
+    desk.story(
+        npcs=[npc("ada", locations=["dock"]), npc("bo", locations=["bar"])],
+        characters=HERO,
+        lines=[line("both"), line("dock", location="dock"), line("adas_friend", role="any", prerequisites=friend)],
+    )
+    cells = [each["cells"][0] for each in desk.json("coverage")["grids"]]
+    assert [(each["count"], each["lines"]) for each in cells] == [(2, ["both", "dock"]), (2, ["both", "adas_friend"])]

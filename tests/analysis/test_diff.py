@@ -188,3 +188,27 @@ def test_markdown_fits_a_comment_and_keeps_the_worst(change):
     assert len(comment.encode()) < 65_536
     assert "**301 lines are newly dead.**" in comment
     assert comment.index("`idea`") < comment.index("more, which `sr diff` lists") < comment.index("Added (300)")
+
+
+@pytest.mark.parametrize(
+    "naming", [{"npc": "pell"}, {"prerequisites": {"relationship": {"target": "pell", "state": "known"}}}]
+)
+def test_cutting_an_npc_kills_their_thought_and_nothing_else(desk, story, naming):
+    story["lines"].append(thought("see", trigger="observe_npc", **naming))
+    desk.write("old/content/story.yaml", story | {"npcs": [npc("ada"), npc("pell-ansu", aliases=["pell"])]})
+    desk.story(**story)
+    result = desk.sr("diff", "old", "--format", "json")
+    assert (listed(result), result.json["edited"], odds(result)) == ({"newly_dead": ["see"]}, [], [])
+
+
+def test_a_line_that_names_nothing_real_gains_no_odds(change):
+    result = change(lambda lines: lines.update(typo=line("typo", prerequisites=needs(nothing="knows_of"))))
+    assert (listed(result), odds(result)) == ({"added": ["typo"], "newly_dead": ["typo"]}, [])
+
+
+@pytest.mark.parametrize(("size", "complete"), [(3, True), (300, False)])
+def test_it_says_when_not_everyone_who_shares_a_line_was_asked(change, story, size, complete):
+    story["npcs"] += [npc(f"extra-{index}") for index in range(9)]
+    result = change(lambda lines: lines.pop("chat"), extra=[line(f"more_{index}") for index in range(size)])
+    asked = {move["state"]["npc"] for move in result.json["odds"]}
+    assert (result.json["odds_complete"], len(asked) == 10, "npc:ada" in asked) == (complete, complete, True)

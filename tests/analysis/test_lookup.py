@@ -99,3 +99,27 @@ def test_with_no_grants_a_tighter_gate_comes_later(day_one):
     ]
     [fact] = day_one.json("facts", "contraband.ring_exists")["facts"]
     assert (fact["path"], fact["from_game"], len(fact["needed_by"])) == (None, True, 2)
+
+
+def test_a_confession_comes_after_the_lie_and_the_evidence(desk):
+    catalog = facts("alibi", "lead", "badge", "truth")
+    catalog[2]["contradicts"] = ["world.alibi"]
+    evidence = {"id": "log", "source": "evidence", "characters": ["hero"], "prerequisites": needs(lead="knows_of")}
+    desk.story(
+        facts=catalog,
+        npcs=[npc("ada", tolerance="low", secrets=["world.truth"]), npc("bo") | {"role": "cook"}],
+        characters=[{"id": "hero"}, {"id": "rival"}],
+        events=[evidence | {"grants": grants(badge="knows_of")}],
+        lines=[
+            line("confess", situation=["confrontation"], outcome="confess", grants=grants(truth="knows_details")),
+            line("alibi", lie=True, grants=grants(alibi="knows_of")),
+            line("hearsay", role="cook", grants=grants(badge="knows_of", lead="knows_of")),
+            line("after", prerequisites=needs(truth="knows_of")),
+        ],
+    )
+
+    def stages(character):
+        return {each["id"]: each["stage"] for each in desk.json("lines", "--character", character)["lines"]}
+
+    assert stages("hero") == {"alibi": 0, "hearsay": 0, "confess": 2, "after": 3}
+    assert stages("rival") == {"alibi": 0, "hearsay": 0, "confess": None, "after": None}

@@ -25,6 +25,11 @@ class Pool(NamedTuple):
     npc: Npc
     label: str
     lines: list[Line]  # with the player's options among them
+    location: str | None = None
+
+    def is_at(self, location: str | None) -> bool:
+        """Return whether a line with this `location` belongs here."""
+        return self.location is None or location in (None, self.location)
 
     @property
     def origin(self) -> Origin:
@@ -34,6 +39,17 @@ class Pool(NamedTuple):
     def paths(self) -> frozenset[str]:
         """Return the files that hold lines of theirs. Lines that everyone shares do not count."""
         return frozenset(line.origin.path for line in self.lines if line.when.npc or line.when.role != ANY_ROLE)
+
+
+def pool_key(line: Line) -> tuple[str, str]:
+    """Return where a line of dialogue stands in `Project.pools`."""
+    when = line.when
+    return ("npc", when.npc) if when.npc else ("role", when.role or ANY_ROLE)
+
+
+def pool_keys(npc: Npc) -> list[tuple[str, str]]:
+    """Return the parts of `Project.pools` that the NPC speaks from."""
+    return list(dict.fromkeys([("npc", npc.id), ("role", npc.role), ("role", ANY_ROLE)]))
 
 
 def pools(project: Project) -> Iterator[Pool]:
@@ -46,7 +62,7 @@ def pools(project: Project) -> Iterator[Pool]:
             for location in dict.fromkeys(line.when.location for line in own if line.when.location) or [None]:
                 here = [line for line in lines if line.when.location in (None, location)]
                 here.sort(key=lambda line: line.when.location != location)
-                yield Pool(npc, f"{npc.role} at {location}" if location else npc.role, here)
+                yield Pool(npc, f"{npc.role} at {location}" if location else npc.role, here, location)
 
 
 def may_have_unread_lines(project: Project, npc: Npc) -> bool:

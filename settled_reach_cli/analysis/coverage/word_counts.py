@@ -27,10 +27,10 @@ class Tally:
     words: Counter["Verdict"] = field(default_factory=Counter)
     shared: int = 0  # lines that another voice says too
 
-    def add(self, verdict: "Verdict", words: int, shared: bool = False) -> None:
-        self.lines[verdict] += 1
+    def add(self, verdict: "Verdict", lines: int, words: int, shared: bool) -> None:
+        self.lines[verdict] += lines
         self.words[verdict] += words
-        self.shared += shared
+        self.shared += lines * shared
 
 
 class WordCounts(NamedTuple):
@@ -60,13 +60,17 @@ def word_counts(verdicts: "Verdicts") -> WordCounts:
     npcs: dict[str, Tally] = defaultdict(Tally, {npc.id: Tally() for npc in project.npcs.values() if npc.origin})
     characters: dict[str, Tally] = defaultdict(Tally, {name: Tally() for name in project.characters})
     written, recorded = Tally(), Tally()
+    verdicts.settle(project.lines, verdicts.character)
+    alike: dict[tuple[bool, tuple[str, ...], Verdict], list[int]] = defaultdict(list)
     for line in project.lines:
-        verdict, words = verdicts.verdict(line), word_count(line.text)
-        voices = [(characters if is_players(line) else npcs)[name] for name in voices_of(verdicts, line)]
-        written.add(verdict, words, len(voices) > 1)
+        alike[is_players(line), tuple(voices_of(verdicts, line)), verdicts.verdict(line)].append(word_count(line.text))
+    for (by_player, names, verdict), sizes in alike.items():
+        voices = [(characters if by_player else npcs)[name] for name in names]
+        counts = verdict, len(sizes), sum(sizes), len(voices) > 1
+        written.add(*counts)
         for voice in voices:
-            voice.add(verdict, words, len(voices) > 1)
-            recorded.add(verdict, words, len(voices) > 1)
+            voice.add(*counts)
+            recorded.add(*counts)
     return WordCounts(_wordiest_first(npcs), _wordiest_first(characters), written, recorded)
 
 

@@ -1,12 +1,15 @@
 """What a change does to the player: two versions of a story, compared."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.grid import files_with_nameless_lines, grid_of
-from settled_reach_cli.analysis.coverage.pools import Cell, pools
+from settled_reach_cli.analysis.coverage.grid import CELLS, files_with_nameless_lines
+from settled_reach_cli.analysis.coverage.groups import Groups
+from settled_reach_cli.analysis.coverage.pools import Cell, pool_key, pool_keys, pools
+from settled_reach_cli.analysis.diff.affected import affected_lines
+from settled_reach_cli.analysis.diff.edits import NOT_FOR_THE_ENGINE, edited_keys, is_same, one_sided_names
 from settled_reach_cli.analysis.diff.odds import OddsChanges, odds_moved
-from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.proving.prover import Verdict, unreadable
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.source import Origin, Span
@@ -62,63 +65,68 @@ class Changes(NamedTuple):
         return bool(self.newly(Verdict.DEAD) or self.newly(Verdict.DORMANT))
 
 
-def _comparable(line: Line) -> dict[str, object]:
-    """Return its values by key. The order within a list changes nothing."""
-    return {key: frozenset(value) if type(value) is tuple else value for key, value in line.by_key().items()}
+def _ids(side: Verdicts) -> dict[str, None]:
+    """Return the ids of its lines in order, with those that cannot be read."""
+    return dict.fromkeys([*(line.id for line in side.project.lines), *(each.line_id for each in side.unreadable)])
 
 
-_NOT_FOR_THE_ENGINE = {"tags", "notes", "lie"}
+def _verdict(side: Verdicts, name: str) -> Verdict:
+    line = side.project.lines_by_id.get(name)
+    return side.verdict(line) if line else Verdict.DEAD
 
 
-def _edited_keys(old: Line, new: Line) -> list[str]:
-    was = _comparable(old)
-    return [key for key, value in _comparable(new).items() if was[key] != value]
-
-
-def _lost_in_reading(before: Verdicts, after: Verdicts) -> dict[str, Origin | Span]:
+def _lost_in_reading(before: Verdicts, after: Verdicts, gone: Collection[str]) -> dict[str, Origin | Span]:
     """Return the lines that only seem removed, because their file cannot be read."""
     broken = set(files_with_nameless_lines(after.project))
     places = {each.place.path: each.place for each in after.project.unread if each.place.path in broken}
     return {
         name: places[line.origin.path]
         for name, line in before.project.lines_by_id.items()
-        if name not in after.by_id and line.origin.path in broken
+        if name in gone and line.origin.path in broken
     }
 
 
-def _verdict_changes(before: Verdicts, after: Verdicts, lost: dict[str, Origin | Span]) -> Iterator[VerdictChange]:
-    lines = after.project.lines_by_id
+def _verdict_changes(
+    before: Verdicts, after: Verdicts, affected: Collection[str], lost: dict[str, Origin | Span]
+) -> Iterator[VerdictChange]:
+    for side in (before, after):
+        side.settle([line for line in side.project.lines if line.id in affected], side.character)
+    lines, earlier = after.project.lines_by_id, _ids(before)
     unread = {each.id: each.place for each in after.project.unread}
     for name in _ids(after):
-        proof, old, line = after.by_id[name], before.by_id.get(name), lines.get(name)
-        if old is None or old.verdict != proof.verdict:
-            place = line.origin if line else unread[name]
-            yield VerdictChange(
-                name, old.verdict if old else None, proof.verdict, proof.reason, proof.help, line, place
-            )
+        if name not in affected:
+            continue
+        was, now, line = _verdict(before, name) if name in earlier else None, _verdict(after, name), lines.get(name)
+        if was == now:
+            continue
+        reason, cure = "", ""
+        if was or now == Verdict.DEAD:  # any other new line is only listed as added, and a proof is dear
+            proof = after.proof_for(line, after.character) if line else unreadable(name)
+            reason, cure = proof.reason, proof.help
+        yield VerdictChange(name, was, now, reason, cure, line, line.origin if line else unread[name])
     for name, place in lost.items():
-        if (was := before.by_id[name].verdict) != Verdict.DEAD:
+        if (was := _verdict(before, name)) != Verdict.DEAD:
             yield VerdictChange(
                 name, was, Verdict.DEAD, "Its file cannot be read.", "Run `sr lint` to see why.", None, place
             )
 
 
-def _ids(side: Verdicts) -> list[str]:
-    return list(dict.fromkeys([*(line.id for line in side.project.lines), *(each.line_id for each in side.unreadable)]))
-
-
 def _narrowed(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]]) -> Iterator[VerdictChange]:
     """Yield the lines that still play, but no longer for one of the characters."""
+    if len(after.project.characters) < 2:
+        return
     characters = [name for name in after.project.characters if name in before.project.characters]
-    for old, new in kept:
-        if before.verdict(old) == after.verdict(new) == Verdict.REACHABLE and len(after.project.characters) > 1:
-            for name in (each for each in characters if old.when.is_heard_by(each)):
+    playing = [(old, new) for old, new in kept if before.verdict(old) == after.verdict(new) == Verdict.REACHABLE]
+    for name in characters:
+        after.settle([new for old, new in playing if old.when.is_heard_by(name)], name)
+    for old, new in playing:
+        for name in (each for each in characters if old.when.is_heard_by(each)):
+            lost = after.verdict_for(new, name) in (Verdict.DEAD, Verdict.DORMANT)
+            if lost and before.verdict_for(old, name) == Verdict.REACHABLE:
                 proof = after.proof_for(new, name)
-                lost = proof.verdict in (Verdict.DEAD, Verdict.DORMANT)
-                if lost and before.proof_for(old, name).verdict == Verdict.REACHABLE:
-                    yield VerdictChange(
-                        new.id, Verdict.REACHABLE, proof.verdict, proof.reason, proof.help, new, new.origin, name
-                    )
+                yield VerdictChange(
+                    new.id, Verdict.REACHABLE, proof.verdict, proof.reason, proof.help, new, new.origin, name
+                )
 
 
 class _Speech(NamedTuple):
@@ -126,18 +134,27 @@ class _Speech(NamedTuple):
     has_line: dict[Cell, bool]
 
 
-def _speech(side: Verdicts) -> dict[tuple[str, str], _Speech]:
-    """Return each grid by its NPC. A role has one for each location, told apart by its label."""
-    found = {}
+def _speech(side: Verdicts, keys: set[tuple[str, str]]) -> dict[tuple[str, str], _Speech]:
+    """Return the grids that draw on these pools, by NPC. A role has one for each location, told apart by its label."""
+    found, groups = {}, Groups(side)
     for pool in pools(side.project):
-        has_line = {cell: bool(square.lines) for cell, square in grid_of(side, pool).squares.items()}
-        found[pool.npc.id, pool.label if pool.npc.id == pool.npc.role else ""] = _Speech(pool.label, has_line)
+        if not keys.isdisjoint(pool_keys(pool.npc)):
+            spoken = groups.spoken_cells(pool)
+            speech = _Speech(pool.label, {cell: cell in spoken for cell in CELLS})
+            found[pool.npc.id, pool.label if pool.npc.id == pool.npc.role else ""] = speech
     return found
 
 
-def _silences(before: Verdicts, after: Verdicts) -> tuple[list[SilenceChange], list[SilenceChange]]:
+def _silences(
+    before: Verdicts, after: Verdicts, affected: Collection[str]
+) -> tuple[list[SilenceChange], list[SilenceChange]]:
     """Return where NPCs fell silent, and where they stopped being so."""
-    was, now = _speech(before), _speech(after)
+    lines = (line for side in (before, after) for line in side.project.lines)
+    keys = {pool_key(line) for line in lines if line.id in affected and not line.is_monologue}
+    for name, npc in after.project.npcs.items():
+        if name not in before.project.npcs or before.project.npcs[name].role != npc.role:
+            keys.add(("npc", name))
+    was, now = _speech(before, keys), _speech(after, keys)
     if "npcs" in after.project.inferred:  # with no registry, a pool goes when its last line does
         now = {key: _Speech(old.label, dict.fromkeys(old.has_line, False)) for key, old in was.items()} | now
         if "npcs" not in before.project.inferred:
@@ -152,25 +169,30 @@ def _silences(before: Verdicts, after: Verdicts) -> tuple[list[SilenceChange], l
     return list(changed_to(False)), list(changed_to(True))
 
 
-def compare(before: Verdicts, after: Verdicts) -> Changes:
+def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Changes:
+    """Return what differs. `prove_all` proves even the lines that the change cannot reach, and gives the same."""
     old_lines, new_lines = before.project.lines_by_id, after.project.lines_by_id
-    kept = [(old_lines[name], new_lines[name]) for name in _ids(after) if name in old_lines and name in new_lines]
-    lost = _lost_in_reading(before, after)
-    added = [name for name in _ids(after) if name not in before.by_id]
-    removed = [name for name in _ids(before) if name not in after.by_id and name not in lost]
-    edited = {new.id: keys for old, new in kept if (keys := _edited_keys(old, new))}
-    verdict_changes = list(_verdict_changes(before, after, lost))
-    retuned = (name for name, keys in edited.items() if not _NOT_FOR_THE_ENGINE.issuperset(keys))
-    touched = {*removed, *retuned, *(each.id for each in verdict_changes)}
+    old_ids, new_ids = _ids(before), _ids(after)
+    kept = [(old_lines[name], new_lines[name]) for name in new_ids if name in old_lines and name in new_lines]
+    lost = _lost_in_reading(before, after, old_ids.keys() - new_ids.keys())
+    removed = [name for name in old_ids if name not in new_ids and name not in lost]
+    unlike = [(old, new) for old, new in kept if not is_same(old, new)]
+    names = one_sided_names(before.project, after.project)
+    edited = {new.id: keys for old, new in unlike if (keys := edited_keys(old, new, names))}
+    retuned = {name for name, keys in edited.items() if not NOT_FOR_THE_ENGINE.issuperset(keys)}
+    changed = {new.id for old, new in unlike if not is_same(old._replace(tags=new.tags, notes=new.notes), new)}
+    changed |= (old_ids.keys() ^ new_ids.keys()) | (old_lines.keys() ^ new_lines.keys())
+    affected = {*old_ids, *new_ids} if prove_all else changed | affected_lines(before.survey, after.survey, changed)
+    verdict_changes = list(_verdict_changes(before, after, affected, lost))
     return Changes(
         before,
         after,
-        added,
+        [name for name in new_ids if name not in old_ids],
         removed,
         [new.id for old, new in kept if old.text != new.text],
         edited,
         verdict_changes,
-        list(_narrowed(before, after, kept)),
-        *_silences(before, after),
-        odds_moved(before.survey, after.survey, touched),
+        list(_narrowed(before, after, [(old, new) for old, new in kept if new.id in affected])),
+        *_silences(before, after, affected),
+        odds_moved(before, after, {*removed, *retuned, *(each.id for each in verdict_changes)}),
     )

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.grid import CELLS
-from settled_reach_cli.analysis.coverage.pools import cells_of, pools
+from settled_reach_cli.analysis.coverage.pools import cells_of, pool_key, pool_keys, pools
+from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.analysis.reachability.learnable import is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.actions import Set
@@ -15,13 +17,17 @@ from settled_reach_cli.engine.satisfy import satisfied
 from settled_reach_cli.engine.selection import Odds, dialogue_odds, monologue_odds
 from settled_reach_cli.engine.state import DEFAULT_MOOD, State, start
 from settled_reach_cli.engine.step import step
-from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.content import Character, Line, Npc
 from settled_reach_cli.model.gates import Gate
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
 
 # The most lines that are weighed on each side, so that a change to everything in a huge pool still ends.
 WORK = 1_000_000
 _SETTING_UP = 20  # a state costs about as much as weighing this many lines
+# A change to a shared pool moves the odds of all who share it in much the same way. They are asked about in turn,
+# until their pools come to this many lines.
+SHARED_WORK = 2_000
 
 
 class Probe(NamedTuple):
@@ -114,36 +120,62 @@ def _everyday(characters: Iterable[str], npc: Npc) -> Iterator[Probe]:
     return (Probe(character, npc.id, None, npc.home, *cell) for character in characters for cell in cells)
 
 
-def _probes(before: Survey, after: Survey, touched: Collection[str]) -> Iterator[Probe]:
+def _speakers_to_ask(before: Survey, after: Survey, touched: Collection[str]) -> tuple[list[Npc], bool]:
+    """Return the NPCs whose everyday odds may have moved, and whether that is all of them."""
     old, new = before.project, after.project
-    speakers = {pool.npc.id: pool.npc for pool in pools(new) if pool.npc.id in old.npcs}
-    same_rules = (before.profile, old.config.assumed.base_weight) == (after.profile, new.config.assumed.base_weight)
-    starts = [{name: each._replace(origin=None) for name, each in side.characters.items()} for side in (old, new)]
-    for name, npc in speakers.items():
-        theirs = [old.dialogue_of(old.npcs[name]), new.dialogue_of(npc)]
-        ids = [{line.id for line in lines} for lines in theirs]
-        if not same_rules or starts[0] != starts[1] or ids[0] != ids[1] or any(each in touched for each in ids[0]):
-            yield from _everyday(new.characters, npc)
-    if starts[0] != starts[1]:
+    everyone = list({pool.npc.id: pool.npc for pool in pools(new) if pool.npc.id in old.npcs}.values())
+    rules = [(side.profile, side.project.config.assumed.base_weight, _starts(side.project)) for side in (before, after)]
+    if rules[0] != rules[1]:
+        return everyone, True
+    lines = (line for side in (old, new) for line in side.lines)
+    keys = {pool_key(line) for line in lines if line.id in touched and not line.is_monologue}
+    chosen, asked, left, complete = [], set[tuple[str, str]](), SHARED_WORK, True
+    for npc in everyone:
+        changed = keys.intersection(pool_keys(npc))
+        if changed - asked or npc.role != old.npcs[npc.id].role:
+            asked |= changed
+        elif not changed:
+            continue
+        elif (left := left - len(new.dialogue_of(npc))) < 0:
+            complete = False
+            continue
+        chosen.append(npc)
+    return chosen, complete
+
+
+def _starts(project: Project) -> dict[str, Character]:
+    return {name: each._replace(origin=None) for name, each in project.characters.items()}
+
+
+def _probes(before: Verdicts, after: Verdicts, touched: Collection[str], speakers: list[Npc]) -> Iterator[Probe]:
+    old, new = before.project, after.project
+    for npc in speakers:
+        yield from _everyday(new.characters, npc)
+    if _starts(old) != _starts(new):
         triggers = [name for kind, name in new.pools if kind == "trigger"]
         yield from (Probe(character, None, trigger) for trigger in triggers for character in new.characters)
-    for survey in (after, before):
-        for line in survey.project.lines:
-            if line.id in touched:
-                yield from _aimed_at(survey, line, speakers)
+    names, cast = {npc.id for npc in speakers}, old.npcs.keys() & new.npcs.keys()
+    for side in (after, before):
+        for line in side.project.lines:
+            if line.id in touched and side.verdict(line) != Verdict.DEAD:
+                # A state that is about an NPC whom one side lacks cannot be compared.
+                about = [line.when.npc, *(npc for gate in line.gates for npc in gate.npcs)]
+                if cast.issuperset(filter(None, about)):
+                    yield from _aimed_at(side.survey, line, names)
 
 
-def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> OddsChanges:
+def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> OddsChanges:
     """Return where the odds differ. `touched` names the lines whose conditions or verdict do, or that are gone."""
     new = after.project
+    speakers, everyone = _speakers_to_ask(before.survey, after.survey, touched)
     starts = {
-        name: [start(side.project, name, side.profile) for side in (before, after)]
+        name: [start(side.project, name, side.survey.profile) for side in (before, after)]
         for name in new.characters
         if name in before.project.characters
     }
     found: dict[str, list[OddsChange]] = defaultdict(list)
     left, asked = WORK, set()
-    for probe in _probes(before, after, touched):
+    for probe in _probes(before, after, touched, speakers):
         if probe in asked or probe.character not in starts:
             continue
         asked.add(probe)
@@ -156,7 +188,7 @@ def odds_moved(before: Survey, after: Survey, touched: Collection[str]) -> OddsC
             ranked = sorted(moved.items(), key=lambda pair: -round(abs(pair[1][1] - pair[1][0]), 9))
             found[probe.trigger or probe.npc or ""].append(OddsChange(probe, dict(ranked)))
     by_subject = {subject: _distinct(moves, touched) for subject, moves in found.items()}
-    return OddsChanges(dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size)), left >= 0)
+    return OddsChanges(dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size)), everyone and left >= 0)
 
 
 def _distinct(moves: list[OddsChange], touched: Collection[str]) -> list[OddsChange]:

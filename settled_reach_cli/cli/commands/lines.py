@@ -36,7 +36,7 @@ def command(
 ) -> None:
     """List lines in the order that their gates open."""
     from settled_reach_cli.analysis.lookup import find_lines
-    from settled_reach_cli.analysis.proving.prover import Prover
+    from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.model.wording import did_you_mean
@@ -49,8 +49,9 @@ def command(
     with working("Searching"):
         survey = Survey(content, profile_of(engine))
         found = find_lines(survey, words or (), tag or (), content.npc(npc) if npc else None, character)
-        prover = Prover(survey)
-        verdicts = {line.origin: prover.prove(line, character).verdict for line, _ in found}
+        proved = Verdicts(survey, character)
+        proved.settle((line for line, _ in found), character)
+        verdicts = {line.origin: proved.verdict(line) for line, _ in found}
         body = lines_json(content, found, verdicts) if output_format == Format.JSON else None
     if words and not found:
         filtered = tag or npc or character

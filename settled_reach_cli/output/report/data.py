@@ -1,8 +1,11 @@
 """What the report's scripts show, worked out here so that they only have to list and filter it."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from settled_reach_cli.analysis.coverage.grid import CELLS, Grid
+from settled_reach_cli.analysis.coverage.groups import Group
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.graph import build_graph
 from settled_reach_cli.analysis.proving.prover import Proof
@@ -11,7 +14,6 @@ from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.loading.positions import where
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.output.lint.findings import folded
 from settled_reach_cli.output.plain_words import when_it_plays
@@ -67,12 +69,12 @@ def _line_kind(line: Line) -> str:
     return "option" if line.when.by_player else "dialogue"
 
 
-def _line(verdicts: Verdicts, line: Line) -> Json:
+def _line(verdicts: Verdicts, line: Line, names: Callable[[tuple[str, ...]], list[str]]) -> Json:
     project = verdicts.project
     return {
         "kind": _line_kind(line),
         "speaker": project.speaker_name(line),
-        "voices": [project.name_of(name) for name in voices_of(verdicts, line)],
+        "voices": names(tuple(voices_of(verdicts, line))),
         "text": line.text,
         "notes": line.notes,
         "tags": [*line.tags, *line.topics],
@@ -84,8 +86,9 @@ def _line(verdicts: Verdicts, line: Line) -> Json:
 def _lines(verdicts: Verdicts, steps: _Steps) -> list[Json]:
     project = verdicts.project
     places = {each.id: each.place for each in project.unread}
+    names = cache(lambda voices: [project.name_of(each) for each in voices])
     return [
-        *(_verdict(verdicts.proofs[line.origin], steps) | _line(verdicts, line) for line in project.lines),
+        *(_verdict(verdicts.proofs[line.origin], steps) | _line(verdicts, line, names) for line in project.lines),
         *(
             _verdict(proof, steps)
             | {"kind": "unreadable", "speaker": "", "voices": [], "text": "", "tags": []}
@@ -95,12 +98,13 @@ def _lines(verdicts: Verdicts, steps: _Steps) -> list[Json]:
     ]
 
 
-def _pool(grid: Grid, numbers: dict[Origin, int]) -> Json:
+def _pool(grid: Grid) -> Json:
     """Return each of the grid's lines, with a bit set for each square that it is in."""
-    squares: dict[int, int] = {}
+    bits: dict[Group, int] = defaultdict(int)
     for bit, cell in enumerate(CELLS):
-        for line in grid.squares[cell].lines:
-            squares[numbers[line.origin]] = squares.get(numbers[line.origin], 0) | 1 << bit
+        for group in grid.squares[cell].groups:
+            bits[group] |= 1 << bit
+    squares = {number: mask for group, mask in bits.items() for number in group.heard}
     return {"name": grid.pool.label, "lines": squares}
 
 
@@ -133,12 +137,11 @@ def _graph(verdicts: Verdicts) -> Json:
 
 def report_data(report: Report, verdicts: Verdicts, grids: list[Grid]) -> Json:
     steps = _Steps()
-    numbers = {line.origin: number for number, line in enumerate(verdicts.project.lines)}
     return {
         "lines": _lines(verdicts, steps),
         "steps": steps.rows,
         "squares": [f"{relationship.replace('_', ' ')}, {phase}" for relationship, phase in CELLS],
-        "pools": [_pool(grid, numbers) for grid in grids],
+        "pools": [_pool(grid) for grid in grids],
         "findings": _findings(report),
         "graph": _graph(verdicts),
     }
