@@ -1,0 +1,80 @@
+"""What lasts from one step to the next: the part of a state that `set` cannot choose freely."""
+
+from typing import NamedTuple
+
+from rpds import HashTrieMap
+
+from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.engine.state import Standing, State
+from settled_reach_cli.model.gates import SeenGate
+from settled_reach_cli.model.vocabulary import PLAYER, Phase
+
+CONSTANT = {"project", "profile", "seed", "character"}
+LASTING = {"minds", "standings", "tick", "location", "view", "encounter", "spent", "pressures"}
+DROPPED = {"phase", "situations", "draws", "contradicted", "visited", "arriving"}  # settable, or read by no gate
+assert set(State._fields) == CONSTANT | LASTING | DROPPED, "Say whether each new field of State lasts."
+
+
+class Position(NamedTuple):
+    levels: tuple  # of the character's facts
+    lies: tuple  # those that each NPC was caught in
+    rest: tuple
+    gossip: tuple  # what each NPC rightfully knows, and how far it can fade
+
+
+class Positions:
+    def __init__(self, project, lines, settings):
+        assert project.config.assumed.decay_minutes == 1, "A position keeps no clocks."
+        self.project = project
+        self.watched = sorted({each.npc for each in settings.of(SeenGate)})
+        self.view_matters = settings.view_matters
+        self.encounter_matters = any(each.when.by_player for each in lines)
+
+    def of(self, state):
+        project, known = self.project, state.mind().facts
+        encounter, view, location = self._scene(state)
+        gossip = []
+        for npc in project.npcs:
+            theirs = state.mind(npc).facts
+            for fact in project.facts:
+                entry = theirs.get(fact)
+                gossip += (state.level_of(entry), entry.floor) if entry else (0, 0)
+        return Position(
+            tuple([state.level_of(known.get(fact)) for fact in project.facts]),
+            tuple([state.standing(npc).lies for npc in project.npcs]),
+            (
+                tuple([_witnesses(known.get(fact)) for fact in project.contradictions]),
+                frozenset(state.spent),
+                tuple([min(each.threshold, state.pressure(each.id)) for each in project.triangles.values()]),
+                tuple([state.has_seen(npc) for npc in self.watched]),
+                (encounter, view, location),
+            ),
+            tuple(gossip),
+        )
+
+    def _scene(self, state):
+        encounter = state.encounter if self.encounter_matters else None
+        view = state.view if self.view_matters else frozenset()
+        return encounter, view, state.location if encounter or view else None
+
+    def at_rest(self, state):
+        """Return the state with every setting put back: all are strangers, whom the character has talked to once."""
+        encounter, view, location = self._scene(state)
+        standings = {
+            npc: Standing(interactions=1, seen=state.has_seen(npc), lies=state.standing(npc).lies)
+            for npc in self.project.npcs
+        }
+        return state.with_mind(PLAYER, state.mind()._replace(entities=HashTrieMap()))._replace(
+            standings=HashTrieMap(standings),
+            phase=Phase.AFTERNOON,
+            situations=frozenset(),
+            arriving=False,
+            encounter=encounter,
+            view=view,
+            location=location,
+        )
+
+
+def _witnesses(entry):
+    """Return who told the fact, and whether the character has proof of it."""
+    return entry and frozenset([each.teller or each.kind in PROOF for each in entry.sources]) - {False}
