@@ -38,7 +38,7 @@ def main() -> int:
     parser.add_argument("--stories", type=int, required=True)
     parser.add_argument("--first", type=int, default=0, metavar="SEED")
     parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--cap", type=int, default=300, metavar="STEPS", help="for one search (default: %(default)s)")
+    parser.add_argument("--cap", type=int, default=1200, metavar="STEPS", help="for one search (default: %(default)s)")
     parser.add_argument("--budget", type=int, metavar="N", help="passed on to `sr why`")
     asked = parser.parse_args()
     if min(asked.stories, asked.jobs, asked.cap) < 1:
