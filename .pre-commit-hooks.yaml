@@ -1,7 +1,8 @@
 - id: sr-lint
   name: sr lint
   description: Checks Settled Reach dialogue for errors, and for lines that can never play.
-  entry: sr lint
+  # pre-commit sets unstaged edits aside, but not untracked files, which a fresh clone will lack.
+  entry: sr lint --tracked
   language: python
   # Most faults span files, and a commit that only deletes one passes no file name at all.
   pass_filenames: false

@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from helpers.project import REPOSITORY, Desk
+from helpers.project import REPOSITORY, Desk, line
 
 SHIPPED = (
     "settled_reach_cli",
@@ -59,7 +59,7 @@ def test_the_wheel_carries_the_sample_and_the_schemas(desk, source, tmp_path_fac
     assert python(*sr, "report", "-o", "report.html", folder="y").returncode == 0
 
 
-def test_the_hook_shows_warnings_and_stops_a_commit_that_only_deletes_a_fact(
+def test_the_hook_shows_warnings_and_stops_a_commit_that_lacks_or_only_deletes_a_fact(
     sample, source, tmp_path_factory, monkeypatch
 ):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("hooks")))
@@ -74,6 +74,18 @@ def test_the_hook_shows_warnings_and_stops_a_commit_that_only_deletes_a_fact(
     first = sample.git("commit", "-m", "Story", check=False)
     assert first.returncode == 0, first.stderr
     assert "dormant-greeting" in first.stderr
+
+    sample.write("content/fog.yaml", [line("fog")])
+    sample.git("add", ".")
+    sample.sr("new", "fact", "weather.fog")
+    sample.write("content/fog.yaml", [line("fog", grants=[{"fact_id": "weather.fog", "confidence": "knows_of"}])])
+    lacking = sample.git("commit", "-am", "Fog", check=False)
+    assert lacking.returncode == 1
+    assert "`git add fact-catalog/weather.yaml`" in lacking.stderr
+    sample.git("add", "fact-catalog/weather.yaml")
+    sample.write("content/draft.yaml", "- [an untracked draft")
+    whole = sample.git("commit", "-am", "Fog", check=False)
+    assert whole.returncode == 0, whole.stderr
 
     sample.git("rm", "fact-catalog/social.yaml")
     second = sample.git("commit", "-m", "Tidy", check=False)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.building.content import CATALOG, CONTENT
 from settled_reach_cli.building.files import CASES, WORLD
-from settled_reach_cli.editing.atomic_write import write_all
+from settled_reach_cli.editing.atomic_write import editing, write_all
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
@@ -27,27 +27,31 @@ class Changes(NamedTuple):
     remove: list[str]
     edited: dict[str, bytes]  # of those two, the build's files that someone has changed, as they now are
     in_the_way: list[str]  # of `write`, the files that no build wrote
+    found: dict[str, bytes | None]  # what was there when this was worked out
 
 
 class Folder:
     def __init__(self, path: Path, root: Path, project: Project) -> None:
         """Raises SrError if a build may not go there."""
         self.path, self.real = path, _real(path)
+        self._root = root
         self._source = _source_paths(root, project)
         if self.real == _real(root):
             raise SrError(f"{path} is the project itself, and a build never writes into the source.", _ELSEWHERE)
         self._check_is_apart([CONTENT, CATALOG, WORLD, MANIFEST])
         if os.path.lexists(path) and not self.real.is_dir():
             raise SrError(f"{path} is not a folder.", _ELSEWHERE)
-        self.digests = self._read_manifest()
+        self._manifest = self._read(MANIFEST)
+        self.digests = self._digests_in(self._manifest)
 
     def changes_for(self, files: Mapping[str, bytes]) -> Changes:
         self._check_is_apart([*files, *self.digests])
-        changes = Changes({}, [], {}, [])
+        changes = Changes({}, [], {}, [], {MANIFEST: self._manifest})
         for name in sorted({*files, *self.digests}):
             old = self._read(name)
             if old == files.get(name):
                 continue
+            changes.found[name] = old
             if name in files:
                 changes.write[name] = files[name]
             else:
@@ -63,40 +67,24 @@ class Folder:
 
     def apply(self, changes: Changes) -> dict[str, str]:
         """Make every change or none. Return where each edited file's old contents are kept."""
+        with editing(self._root, f"sr build -o {self.path}"):
+            return self._apply(changes)
+
+    def _apply(self, changes: Changes) -> dict[str, str]:
         if names := changes.in_the_way:
             raise SrError(
                 f"Nothing was written, because {self.path} holds {listing(names, most=4)}, which no build wrote.",
                 "Move what is there out of the way, or give -o another folder.",
             )
         kept = {name: self._unused_name(f"{name}.edited") for name in changes.edited}
-        writes = {kept[name]: data for name, data in changes.edited.items()} | changes.write
-        aside: dict[Path, Path] = {}
-
-        def set_stale_files_aside() -> None:
-            for number, name in enumerate(changes.remove):
-                path = self.real / name
-                try:
-                    aside[path] = path.rename(path.with_name(f".sr-{os.getpid()}-{number}.stale"))
-                except OSError as error:
-                    raise _cannot("remove", self.path / name, error) from error
-
-        try:
-            write_all({self.path / name: data for name, data in writes.items()}, set_stale_files_aside)
-        finally:
-            # Ctrl-C may come after the last file is in place, so the disk says whether the writing was done.
-            if aside and self._read(MANIFEST) == writes[MANIFEST]:
-                self._delete(aside.values())
-            else:
-                for path, spare in aside.items():
-                    spare.rename(path)
+        copies = {kept[name]: data for name, data in changes.edited.items()}
+        writes = {**copies, **dict.fromkeys(changes.remove), **changes.write}
+        was = {**dict.fromkeys(copies), **changes.found}
+        write_all(
+            {self.path / name: data for name, data in writes.items()},
+            was={self.path / name: data for name, data in was.items()},
+        )
         return kept
-
-    def _delete(self, paths: Iterable[Path]) -> None:
-        for path in paths:
-            with suppress(OSError):
-                path.unlink()
-                for folder in path.relative_to(self.real).parents[:-1]:
-                    (self.real / folder).rmdir()  # fails, and so stops, at one that holds anything
 
     def _unused_name(self, name: str) -> str:
         names = (f"{name}-{number}" if number > 1 else name for number in count(1))
@@ -128,8 +116,7 @@ class Folder:
         except OSError as error:
             raise _cannot("read", self.path / name, error) from error
 
-    def _read_manifest(self) -> dict[str, str]:
-        data = self._read(MANIFEST)
+    def _digests_in(self, data: bytes | None) -> dict[str, str]:
         if data is None:
             return {}
         with suppress(ValueError, LookupError, TypeError, RecursionError):

@@ -2,13 +2,16 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from settled_reach_cli.editing.writing.journal import has_journal
+from settled_reach_cli.editing.writing.recovery import interruption
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import Files, has_content, load_project, with_npcs
-from settled_reach_cli.loading.sources.disk import find_root, read_folder
+from settled_reach_cli.loading.sources.disk import LINKS_OUT, find_root, read_folder
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
@@ -28,7 +31,7 @@ class Session:
     def note(self, text: str) -> None:
         """A notice: on standard error now, and in the JSON later."""
         self.notes.append(text)
-        Printer(sys.stderr).line(("note: ", "dim"), (text, "dim"))
+        print_note(text)
 
     def print_json(self, body: Mapping[str, object]) -> None:
         self.out.write(json_document(body, self.notes))
@@ -41,7 +44,51 @@ class Session:
             return str(self.root / path)
 
 
+def print_note(text: str) -> None:
+    Printer(sys.stderr).line(("note: ", "dim"), (text, "dim"))
+
+
 def project_root(folder: Path | None, near: Path | None = None) -> Path | None:
+    """Return the project's folder, for a command that opens no session. Says so if a write there was interrupted."""
+    _say_if_interrupted(folder, near)
+    return _root(folder, near)
+
+
+def interrupted_folder(folder: Path | None, near: Path | None = None) -> Path | None:
+    """Return the folder that holds a journal. A killed `sr init` leaves one in what is not yet a project."""
+    root = _root(folder, near)
+    start = Path(os.path.abspath(folder or near or Path()))  # noqa: PTH100 - as in find_root
+    for each in (start,) if folder else (start, *start.parents):
+        if has_journal(each):
+            return each
+        if each == root:
+            break
+    return None
+
+
+def _say_if_interrupted(folder: Path | None, near: Path | None) -> list[str]:
+    """Return the note that was printed, if any."""
+    found = interrupted_folder(folder, near)
+    error = interruption(found) if found else None
+    if error is None:
+        return []
+    note = f"{error.message} {error.help}"
+    Printer(sys.stderr).line(("warning: ", "bold yellow"), note)
+    return [note]
+
+
+@contextmanager
+def turn_to_edit(command: str, folder: Path | None, near: Path | None = None, *, writes: bool = True) -> Iterator[None]:
+    """Hold the project's lock. Open the session inside, so that it reads what the command before it wrote."""
+    from settled_reach_cli.editing.atomic_write import editing
+
+    with ExitStack() as stack:
+        if writes and (root := _root(folder, near)):
+            stack.enter_context(editing(root, command, say=print_note))
+        yield
+
+
+def _root(folder: Path | None, near: Path | None) -> Path | None:
     if folder is None:
         return find_root(near or Path())
     if not folder.is_dir():
@@ -57,12 +104,14 @@ def open_session(
     or_sample: bool = True,
     linting: bool = False,
     quiet: bool = False,
+    note_links: bool = True,
+    read: Callable[[Path], Files] = read_folder,
 ) -> Session:
     """Return a session on the project. `npcs` are names from the command line, to infer if there is no registry.
 
     A command that writes, or that gates a commit, sets `or_sample=False`.
     """
-    root = project_root(folder, near)
+    root, notes = _root(folder, near), _say_if_interrupted(folder, near)
     if root is None and not or_sample:
         where = f"at or above {near}" if near else "here, or in any folder above"
         raise SrError(
@@ -70,18 +119,23 @@ def open_session(
             "Go to your project, give --project DIR, or start one with `sr init`.",
         )
     with working("Reading the project") as progress:
-        files = read_folder(root or bundled_root())
+        files = read(root or bundled_root())
         project = load_project(files, progress=lambda path: progress.update(f"Reading {path}"))
         project = with_npcs(project, [name for name in npcs if name])
     if not has_content(project) and not project.problems:
         raise no_content(root or Path(), project)
-    session = Session(root or bundled_root(), files, project, is_sample=root is None)
+    session = Session(root or bundled_root(), files, project, is_sample=root is None, notes=notes)
     if root is None:
         session.note(
             "There is no project here, so this is the bundled sample. `sr init DIR --sample` gives you a copy."
         )
     for note in () if quiet else (*_inferred(project), *(() if linting else _left_out(project))):
         session.note(note)
+    if note_links and (links := sorted(path for path, data in files.items() if data == LINKS_OUT)):
+        session.note(
+            f"A link that leads out of the project is neither read nor changed: {listing(links, most=5)}. "
+            f"{LINKS_OUT.help}"
+        )
     return session
 
 

@@ -1,17 +1,53 @@
 """Writing to the disk, whole or not at all."""
 
 import os
-import shutil
 import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
+from settled_reach_cli.editing.writing.journal import JOURNAL, Journal, Left, Stage
+from settled_reach_cli.editing.writing.lock import locked
+from settled_reach_cli.editing.writing.recovery import interruption
+from settled_reach_cli.editing.writing.swap import Swap, digest, digest_at
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing
 
 _QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+class _Editing(NamedTuple):
+    folder: Path
+    command: str
+    watched: Mapping[Path, str | None]  # digests
+
+
+_editing: ContextVar[_Editing | None] = ContextVar("editing", default=None)
+
+
+@contextmanager
+def editing(
+    folder: Path, command: str = "sr", watch: Iterable[Path] = (), say: Callable[[str], None] | None = None
+) -> Iterator[None]:
+    """Hold the folder's lock, and keep there the journal of every write made meanwhile.
+
+    A file in `watch` is written only if it stays as it is now. Raises SrError if a write there awaits recovery.
+    """
+    real, outer = Path(os.path.realpath(folder)), _editing.get()
+    if outer and outer.folder == real:
+        yield
+        return
+    with locked(real, say):
+        if error := interruption(folder):
+            raise error
+        token = _editing.set(_Editing(real, command, {path: _digest_now(path) for path in watch}))
+        try:
+            yield
+        finally:
+            _editing.reset(token)
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -31,96 +67,105 @@ def create_all(root: Path, files: Mapping[str, bytes]) -> None:
             f"{'exists' if len(taken) == 1 else 'exist'}.",
             "Choose an empty folder, or move what is there out of the way.",
         )
-    write_all({root / path: data for path, data in files.items()})
+    write_all({root / path: data for path, data in files.items()}, was={root / path: None for path in files})
 
 
-def write_all(files: Mapping[Path, bytes], last_look: Callable[[], None] | None = None) -> None:
-    """Write every file or none. `last_look` runs just before the first is replaced, and may raise."""
-    swaps = [_Swap(path, number) for number, path in enumerate(files)]
+def write_all(
+    files: Mapping[Path, bytes | None],
+    last_look: Callable[[], None] | None = None,
+    was: Mapping[Path, bytes | None] | None = None,
+) -> None:
+    """Write every file or none. None stands for no file. Within `editing`, a kill can be recovered from.
+
+    `was` is what files held when they were read, and must still hold as each is replaced.
+    `last_look` runs just before the first is replaced, and may raise.
+    """
+    if not files:
+        return
+    journal = _plan(files, was or {})
+    swaps = dict(zip(files, journal.swaps, strict=True))
     with _signals_deferred():
         try:
-            for swap in swaps:
-                with _writing(swap.path):
-                    swap.prepare(files[swap.path])
+            _begin(journal)
+            for path, swap in swaps.items():
+                with _writing(path):
+                    if swap.before and not swap.target.exists():
+                        raise saved_meanwhile([path])
+                    swap.prepare(files[path])
             if last_look:
                 last_look()
-            for swap in swaps:
-                with _writing(swap.path):
-                    swap.make()
+            with _writing(Path(JOURNAL)):
+                journal.reach(Stage.SWAPPING)
+            for path, swap in swaps.items():
+                with _writing(path):
+                    if not swap.make():
+                        raise saved_meanwhile([path])
+            with _writing(Path(JOURNAL)):
+                journal.reach(Stage.FINISHED)
         except BaseException as error:
-            if stuck := [swap for swap in reversed(swaps) if not swap.undo()]:
-                raise SrError(
-                    f"Writing failed, and {listing(swap.path for swap in stuck)} could not be put back.",
-                    f"What was there before is in {listing(swap.old for swap in stuck if swap.existed) or 'no file'}.",
-                ) from error
+            left = journal.undo() if journal.stage == Stage.SWAPPING else []
+            journal.close()
+            if left:
+                raise _not_put_back(left) from error
             raise
-        for swap in swaps:
-            swap.tidy()
+        journal.close()
 
 
-class _Swap:
-    """One file's new and old contents, set beside it first, so that going on or going back is only a rename."""
+def saved_meanwhile(paths: Iterable[Path | str]) -> SrError:
+    return SrError(
+        f"{listing(paths, most=3)} changed while sr was working, so nothing was written.", "Run the command again."
+    )
 
-    def __init__(self, path: Path, number: int) -> None:
-        self.path = path
-        self.target = Path(os.path.realpath(path))
-        self.new, self.old = (self.target.parent / f".sr-{os.getpid()}-{number}.{end}" for end in ("new", "old"))
-        self.folders: list[Path] = []
-        self.existed = self.begun = False
 
-    def prepare(self, data: bytes) -> None:
-        self.existed = self.target.exists()
-        if self.existed and not (os.access(self.target, os.W_OK) and self.target.stat().st_mode & 0o222):
-            raise SrError(
-                f"{self.path} is read-only, so nothing was written.",
-                "Make it writable, or check it out from your version control, and try again.",
-            )
-        self.folders = [folder for folder in self.target.parents if not folder.exists()]
-        self.target.parent.mkdir(parents=True, exist_ok=True)
-        with self.new.open("wb") as stream:
-            if self.existed:
-                _copy_rights(self.target, self.new)
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if self.existed:
-            try:
-                self.old.hardlink_to(self.target)
-            except OSError:  # not every file system has links
-                shutil.copy2(self.target, self.old)
+def _not_put_back(left: list[Left]) -> SrError:
+    copies = listing(each.copy for each in left if each.copy) or "no file"
+    return SrError(
+        f"Writing stopped, and the files were put back, except {listing(each.path for each in left)}: "
+        "that was saved after sr had changed it, and is left as it was saved.",
+        f"What was there before is in {copies}. Compare them, and run the command again.",
+    )
 
-    def make(self) -> None:
-        self.begun = True
-        self.new.replace(self.target)
 
-    def undo(self) -> bool:
+def _plan(files: Mapping[Path, bytes | None], was: Mapping[Path, bytes | None]) -> Journal:
+    held = _editing.get()
+    known = {**(held.watched if held else {}), **{path: digest(data) for path, data in was.items()}}
+    label, swaps = os.urandom(4).hex(), []
+    folders: set[Path] = set()
+    for number, (path, data) in enumerate(files.items()):
+        target = Path(os.path.realpath(path))
+        with _writing(path):
+            is_replaced = data is not None and target.exists()
+            if is_replaced and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+                raise SrError(
+                    f"{path} is read-only, so nothing was written.",
+                    "Make it writable, or check it out from your version control, and try again.",
+                )
+            folders.update(folder for folder in target.parents if not folder.exists())
+        before = known[path] if path in known else _digest_now(path)
+        swaps.append(Swap(target, f"{label}-{number}", before, digest(data)))
+    created = sorted(folders, reverse=True)
+    return Journal(held.folder / JOURNAL, held.command, swaps, created) if held else Journal(None, "", swaps, created)
+
+
+def _begin(journal: Journal) -> None:
+    path = journal.path
+    with _writing(path.parent if path else Path()):
         try:
-            if self.begun and not self.new.exists():
-                if self.existed:
-                    self.old.replace(self.target)
-                else:
-                    self.target.unlink()
-        except OSError:
-            return False
-        self.tidy()
-        for folder in self.folders:
-            with suppress(OSError):
-                folder.rmdir()
-        return True
-
-    def tidy(self) -> None:
-        for spare in (self.new, self.old):
-            with suppress(OSError):
-                spare.unlink()
+            journal.begin()
+        except FileExistsError as error:
+            if not (path and os.path.lexists(path)):
+                raise
+            # Another user, or another machine, has a lock of its own.
+            raise SrError(
+                f"Another sr command is changing {path.parent}, so nothing was written.", "Run the command again."
+            ) from error
 
 
-def _copy_rights(source: Path, copy: Path) -> None:
-    if hasattr(os, "chown"):
-        status = source.stat()
-        for owner in (-1, status.st_uid):  # anyone may keep a group that they are in; only root, the owner
-            with suppress(OSError):
-                os.chown(copy, owner, status.st_gid)
-    shutil.copymode(source, copy)
+def _digest_now(path: Path) -> str | None:
+    with _writing(path):
+        if path.exists() and not path.is_file():
+            raise SrError(f"Cannot write {path}: it is not an ordinary file.", "Move it, or choose another name.")
+        return digest_at(path)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from settled_reach_cli.editing.atomic_write import write_all
+from settled_reach_cli.editing.atomic_write import editing, saved_meanwhile, write_all
 from settled_reach_cli.loading.loader import Files, load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.problems import Edit, SrError
@@ -60,10 +60,7 @@ def commit(root: Path, before: Files, changed: Mapping[str, bytes], check: Check
         now = read_folder(root)
         moved = {path for path in now.keys() | before.keys() if now.get(path) != before.get(path)}
         if moved:
-            raise SrError(
-                f"{listing(sorted(moved), most=3)} changed while sr was working, so nothing was written.",
-                "Run the command again.",
-            )
+            raise saved_meanwhile(sorted(moved))
         if taken := [path for path in changed if path not in before and os.path.lexists(root / path)]:
             raise SrError(
                 f"Nothing was written, because {listing(taken, most=3)} would be replaced, and sr does not read it.",
@@ -71,5 +68,7 @@ def commit(root: Path, before: Files, changed: Mapping[str, bytes], check: Check
             )
 
     if files := {root / path: data for path, data in changed.items() if data != before.get(path)}:
-        write_all(files, still_as_read)
+        was = {root / path: data for path in changed if isinstance(data := before.get(path), bytes | None)}
+        with editing(root):
+            write_all(files, still_as_read, was)
     return after

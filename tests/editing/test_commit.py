@@ -152,6 +152,9 @@ def test_if_even_putting_back_fails_the_old_contents_are_kept_and_named(desk, be
     monkeypatch.setattr(Path, "replace", once)
     with pytest.raises(SrError, match=r"a\.yaml could not be put back") as raised:
         commit(desk.root, before, NEW)
-    (spare,) = desk.root.rglob(".*")
+    (spare,) = (each for each in desk.root.rglob(".*.old") if each.name in raised.value.help)
     assert spare.read_bytes() == b"# old\n"
-    assert spare.name in raised.value.help
+    monkeypatch.setattr(Path, "replace", replace)
+    assert desk.sr("recover").code == 0
+    assert read_folder(desk.root) == before
+    assert not list(desk.root.rglob(".*"))

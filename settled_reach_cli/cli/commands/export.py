@@ -21,7 +21,8 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Write the lines as a spreadsheet, for an editor or an actor."""
-    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.cli.session import open_session, print_note
+    from settled_reach_cli.editing.atomic_write import editing
     from settled_reach_cli.output.plain_words import when_it_plays
     from settled_reach_cli.output.terminal import working
     from settled_reach_cli.sheets.exporting import rows_for, script_of, words_in, write_sheet
@@ -35,7 +36,8 @@ def command(
     title = actor.name if actor else character
     if not script:
         raise SrError(f"There are no lines to export{f' for {title}' if title else ''}.", "`sr lines` lists them.")
-    with working(f"Writing {output}"):
+    home = output.parent if session.is_sample else session.root
+    with editing(home, f"sr export -o {output}", [output], print_note), working(f"Writing {output}"):
         kept = write_sheet(content, output, rows_for(content, script, actor, when_it_plays), title or "Script")
     if kept:
         session.note(f"{output} held something that was never imported, so the old sheet is kept as {kept}.")

@@ -22,7 +22,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Bring edited text and notes back from a spreadsheet."""
-    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.output.import_ import (
         import_json,
         import_notes,
@@ -33,9 +33,10 @@ def command(
     from settled_reach_cli.output.terminal import Printer, working
     from settled_reach_cli.sheets.importing import import_sheet
 
-    session = open_session(project, or_sample=False, quiet=True)
-    with working(f"Reading {file}"):
-        result = import_sheet(session.root, session.files, session.project, file, prefer, dry_run)
+    with turn_to_edit(f"sr import {file}", project, writes=not dry_run):
+        session = open_session(project, or_sample=False, quiet=True)
+        with working(f"Reading {file}"):
+            result = import_sheet(session.root, session.files, session.project, file, prefer, dry_run)
     for note in import_notes(result, prefer):
         session.note(note)
     if output_format == Format.JSON:

@@ -23,7 +23,8 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Start a project, or add registries to content that you already have."""
-    from settled_reach_cli.editing.atomic_write import create_all
+    from settled_reach_cli.cli.session import print_note, turn_to_edit
+    from settled_reach_cli.editing.atomic_write import create_all, editing
     from settled_reach_cli.editing.scaffolding import new_project
     from settled_reach_cli.output.init import print_features, print_written
     from settled_reach_cli.output.json_document import json_document
@@ -34,11 +35,14 @@ def command(
     features: dict[str, int] = {}
     notes: list[str] = []
     if adopt:
-        root, files, features, notes = _adoption(project, folder)
+        with turn_to_edit("sr init --adopt", project, folder):
+            root, files, features, notes = _adoption(project, folder)
+            create_all(root, files)
     else:
         root, files = folder or project or Path(), new_project(sample)
-        _refuse_to_mix(root)
-    create_all(root, files)
+        with editing(root, "sr init --sample" if sample else "sr init", say=print_note):
+            _refuse_to_mix(root)
+            create_all(root, files)
     out = Printer()
     if output_format == Format.JSON:
         out.write(json_document({"written": sorted(files)} | ({"features": features} if adopt else {}), notes))

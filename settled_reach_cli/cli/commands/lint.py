@@ -1,4 +1,5 @@
 import os
+import re
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -9,12 +10,13 @@ import typer
 from settled_reach_cli.cli.options import RULES, EngineOption, ProjectOption, profile_of
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.wording import plural
+from settled_reach_cli.model.wording import listing, plural
 
 if TYPE_CHECKING:
     from settled_reach_cli.cli.session import Session
     from settled_reach_cli.editing.fixing import Fixed
     from settled_reach_cli.lint.runner import Report
+    from settled_reach_cli.loading.sources.tracked import TrackedFiles
     from settled_reach_cli.model.project import Project
 
 
@@ -47,6 +49,9 @@ def command(
     write_baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="List today's findings in this file, for --baseline.")
     ] = None,
+    tracked: Annotated[
+        bool, typer.Option("--tracked", help="Leave out files that git does not track, as the pre-commit hook does.")
+    ] = False,
     engine: EngineOption = None,
     output_format: Annotated[
         LintFormat,
@@ -55,12 +60,14 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Find what is broken, and lines that can never play."""
-    from settled_reach_cli.cli.session import no_content, open_session
+    from settled_reach_cli.cli.session import no_content, open_session, print_note, turn_to_edit
     from settled_reach_cli.editing.commit import commit
     from settled_reach_cli.editing.fixing import fix_all
     from settled_reach_cli.lint.baseline import read_baseline, without_known
     from settled_reach_cli.lint.runner import lint
     from settled_reach_cli.loading.loader import files_under
+    from settled_reach_cli.loading.sources.disk import read_folder
+    from settled_reach_cli.loading.sources.tracked import TrackedFiles
     from settled_reach_cli.output.terminal import working
 
     if unsafe_fixes and not (fix or diff):
@@ -70,20 +77,30 @@ def command(
     if write_baseline and (baseline or diff or fix):
         raise SrError("--write-baseline cannot go with --baseline, --fix or --diff.", "Run it on its own.")
     given = [_located(path, project) for path in paths or ()]
-    session = open_session(project, given[0] if given else None, or_sample=False, linting=True)
-    covered = {name for path in given for name in files_under(session.root, session.project, path)} or None
-    known = read_baseline(baseline) if baseline else None
+    near, in_git = given[0] if given else None, TrackedFiles()
+    with turn_to_edit("sr lint --fix", project, near, writes=fix and not diff):
+        try:
+            read = in_git.read if tracked else read_folder
+            session = open_session(project, near, or_sample=False, linting=True, note_links=False, read=read)
+        except SrError:
+            if in_git.left_out:
+                print_note(_untracked_note(in_git.left_out))
+            raise
+        covered = {name for path in given for name in files_under(session.root, session.project, path)} or None
+        known = read_baseline(baseline) if baseline else None
 
-    def check(content: "Project") -> "Report":
-        found = lint(content, profile_of(engine), _names(select), _names(ignore))
-        found = without_known(found, known) if known else found
-        return found.only(covered) if covered else found
+        def check(content: "Project") -> "Report":
+            found = lint(content, profile_of(engine), _names(select), _names(ignore))
+            found = without_known(found, known) if known else found
+            return found.only(covered) if covered else found
 
-    with working("Checking"):
-        report = check(session.project)
-        fixed = fix_all(session.files, report, check, covered, unsafe_fixes) if fix or diff else None
-        if fixed and fixed.changed and not diff:
-            commit(session.root, session.files, fixed.changed)
+        with working("Checking"):
+            report = check(session.project)
+            fixed = fix_all(session.files, report, check, covered, unsafe_fixes) if fix or diff else None
+            if fixed and fixed.changed and not diff:
+                commit(session.root, in_git.on_disk if tracked else session.files, fixed.changed)
+    if in_git.left_out:
+        _note_untracked(session, report, in_git)
     content = session.project.config.content
     if not (given or report.fails() or any(content == "." or path.startswith(content + "/") for path in session.files)):
         raise no_content(session.root, session.project)
@@ -100,6 +117,31 @@ def command(
     report = fixed.report if fixed else report
     _show(session, report, fixed, output_format, _names(select), covered)
     raise typer.Exit(1 if report.fails(fail_on) else 0)
+
+
+def _note_untracked(session: "Session", report: "Report", in_git: "TrackedFiles") -> None:
+    """Name first the files that hold a fact or an NPC which a finding names."""
+    from settled_reach_cli.loading.loader import load_project
+
+    needed: dict[str, set[str]] = {}
+    if names_in_findings := {
+        name for each in report.problems for name in (each.subject, *each.message.split("`")[1::2])
+    }:
+        whole = load_project(in_git.on_disk)
+        for name in names_in_findings:
+            entry = whole.facts.get(name) or whole.npcs.get(whole.npc_ids.get(name, ""))
+            if entry and entry.origin and entry.origin.path in in_git.left_out:
+                needed.setdefault(entry.origin.path, set()).add(name)
+    for path, names in sorted(needed.items()):
+        shown = session.shown_path(path)
+        typed = shown if re.fullmatch(r"[\w./-]+", shown) else f'"{shown}"'
+        session.note(f"{shown} holds {listing(sorted(names), most=3)}, but git does not track it: `git add {typed}`.")
+    if others := [session.shown_path(path) for path in in_git.left_out if path not in needed]:
+        session.note(_untracked_note(others))
+
+
+def _untracked_note(paths: list[str]) -> str:
+    return f"Left out, as git does not track it: {listing(paths, most=10)}. `git add` puts a file in the commit."
 
 
 def _write_baseline(session: "Session", report: "Report", path: Path) -> None:

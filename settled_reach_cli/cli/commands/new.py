@@ -24,20 +24,21 @@ def greetings(
     project: ProjectOption = None,
 ) -> None:
     """Add whichever of an NPC's four greetings are missing."""
-    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.adding import new_greetings
     from settled_reach_cli.output.terminal import working
 
-    session = open_session(project, npcs=[npc], or_sample=False)
-    speaker = session.project.speaker(npc)
-    with working("Adding greetings"):
-        addition = new_greetings(session.project, session.files, speaker)
-    summary = (
-        f"Added {plural(len(addition.ids), 'greeting')} for {speaker.name}. Lint warns until each TODO is written."
-        if addition.ids
-        else f"{speaker.name} already has all four greetings."
-    )
-    _add(session, addition, "line", summary, output_format)
+    with turn_to_edit(f"sr new greetings --npc {npc}", project):
+        session = open_session(project, npcs=[npc], or_sample=False)
+        speaker = session.project.speaker(npc)
+        with working("Adding greetings"):
+            addition = new_greetings(session.project, session.files, speaker)
+        summary = (
+            f"Added {plural(len(addition.ids), 'greeting')} for {speaker.name}. Lint warns until each TODO is written."
+            if addition.ids
+            else f"{speaker.name} already has all four greetings."
+        )
+        _add(session, addition, "line", summary, output_format)
 
 
 @app.command()
@@ -48,21 +49,22 @@ def fact(
     project: ProjectOption = None,
 ) -> None:
     """Add a fact to the catalog."""
-    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.adding import new_fact
     from settled_reach_cli.output.terminal import working
 
-    session = open_session(project, or_sample=False, quiet=True)
-    with working("Adding the fact"):
-        addition = new_fact(session.project, session.files, name, description)
-    summary = (
-        "Added the fact."
-        if description and description.strip()
-        else "Added the fact. Lint warns until its TODO is written."
-    )
-    if "facts" in session.project.inferred:
-        summary = f"Copied the bundled catalog into {session.project.config.fact_catalog}/. {summary}"
-    _add(session, addition, "fact", summary, output_format)
+    with turn_to_edit(f"sr new fact {name}", project):
+        session = open_session(project, or_sample=False, quiet=True)
+        with working("Adding the fact"):
+            addition = new_fact(session.project, session.files, name, description)
+        summary = (
+            "Added the fact."
+            if description and description.strip()
+            else "Added the fact. Lint warns until its TODO is written."
+        )
+        if "facts" in session.project.inferred:
+            summary = f"Copied the bundled catalog into {session.project.config.fact_catalog}/. {summary}"
+        _add(session, addition, "fact", summary, output_format)
 
 
 def _add(session: "Session", addition: "Addition", kind: str, summary: str, output_format: Format) -> None:

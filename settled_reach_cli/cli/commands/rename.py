@@ -25,19 +25,20 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Rename a fact, an NPC or a line everywhere, but never in prose."""
-    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.commit import commit, preview
     from settled_reach_cli.editing.renaming import Rename
     from settled_reach_cli.output.rename import print_rename, rename_json, rename_notes
     from settled_reach_cli.output.terminal import working
 
-    session = open_session(project, or_sample=False, quiet=True)
-    with working("Renaming"):
-        rename = Rename(session.project, old, new, kind and kind.value)
-        if dry_run:
-            preview(session.files, rename.changed(), rename.check)
-        else:
-            commit(session.root, session.files, rename.changed(), rename.check)
+    with turn_to_edit(f"sr rename {old} {new}", project, writes=not dry_run):
+        session = open_session(project, or_sample=False, quiet=True)
+        with working("Renaming"):
+            rename = Rename(session.project, old, new, kind and kind.value)
+            if dry_run:
+                preview(session.files, rename.changed(), rename.check)
+            else:
+                commit(session.root, session.files, rename.changed(), rename.check)
     for note in rename_notes(session.project, rename):
         session.note(note)
     if output_format == Format.JSON:

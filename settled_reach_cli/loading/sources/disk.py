@@ -8,6 +8,9 @@ from settled_reach_cli.loading.config import is_excluded, is_wanted, read_config
 from settled_reach_cli.loading.read.file import Unreadable
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 
+_LINK_CURE = "Put the files themselves here, or add the link to `exclude` in sr.yaml."
+LINKS_OUT = Unreadable("unrecognised-file", "This link leads out of the project, so it is not followed.", _LINK_CURE)
+
 
 def is_project(folder: Path) -> bool:
     return os.path.isfile(folder / CONFIG_FILE) or os.path.isdir(folder / Config.content)  # noqa: PTH112, PTH113
@@ -25,9 +28,9 @@ def find_root(start: Path) -> Path | None:
     return found
 
 
-def read_folder(root: Path) -> dict[str, bytes | Unreadable]:
-    """Return the project's files, by their path from its folder."""
-    settings = fetch(root / CONFIG_FILE, Config()) if os.path.lexists(root / CONFIG_FILE) else None
+def read_folder(root: Path, with_settings: bool = True) -> dict[str, bytes | Unreadable]:
+    """Return the project's files, by their path from its folder. Without settings, as if it had no sr.yaml."""
+    settings = fetch(root / CONFIG_FILE, Config()) if with_settings and os.path.lexists(root / CONFIG_FILE) else None
     files = _Walk(root.resolve(), read_config(settings)[0]).files()
     return files if settings is None else {CONFIG_FILE: settings, **files}
 
@@ -54,13 +57,12 @@ class _Walk:
     def _follow(self, path: str) -> None:
         link = self.root / path
         real = Path(os.path.realpath(link))
-        cure = "Put the files themselves here, or add the link to `exclude` in sr.yaml."
         if not os.path.exists(real):  # noqa: PTH110 - Path.exists raises on some errors
-            self.found[path] = Unreadable("yaml-syntax", "This link leads nowhere, or in a loop.", cure)
+            self.found[path] = Unreadable("yaml-syntax", "This link leads nowhere, or in a loop.", _LINK_CURE)
         elif not real.is_relative_to(self.root):
             # If it is one of the two folders, all would go unchecked, and that must not pass.
-            rule = "yaml-syntax" if path in (self.config.content, self.config.fact_catalog) else "unrecognised-file"
-            self.found[path] = Unreadable(rule, "This link leads out of the project, so it is not followed.", cure)
+            is_top = path in (self.config.content, self.config.fact_catalog)
+            self.found[path] = LINKS_OUT._replace(rule="yaml-syntax") if is_top else LINKS_OUT
         elif path == "." or not link.parent.resolve().is_relative_to(real):
             self.waiting.append((path, real))
 

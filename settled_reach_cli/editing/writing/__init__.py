@@ -1,0 +1,1 @@
+"""What makes a write safe: the lock, the journal, each file's swap, and recovery after a kill."""

@@ -1,0 +1,156 @@
+"""The record of a write in progress, from which it can be finished or undone after a kill.
+
+Its first row is the plan, as JSON. Each later row is a stage that has been reached. Rows are only ever added.
+"""
+
+import errno
+import json
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from settled_reach_cli.editing.writing.swap import Swap
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.wording import listing
+
+JOURNAL = ".sr-journal"
+
+
+class Stage(StrEnum):
+    PREPARING = "preparing"  # no file has changed
+    SWAPPING = "swapping"  # the only stage from which both ways are open
+    UNDOING = "undoing"
+    FINISHED = "finished"  # only spares are left, as in the next
+    UNDONE = "undone"
+
+
+class Left(NamedTuple):
+    """A file that was saved by someone else, and so left as it is."""
+
+    path: Path
+    copy: Path | None  # what sr would have put there
+
+
+@dataclass
+class Journal:
+    path: Path | None  # None if the write goes unrecorded
+    command: str
+    swaps: list[Swap]
+    folders: list[Path]  # those that the write creates, the deepest first
+    stage: Stage = Stage.PREPARING
+
+    def begin(self) -> None:
+        """Raises FileExistsError if there is a journal already."""
+        if self.path is None:
+            return
+        home = self.path.parent
+
+        def name(path: Path) -> str:
+            # From the project's folder, so that recovering a copy of it never touches the original.
+            return (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
+
+        files = [[name(each.target), each.label, each.before, each.after] for each in self.swaps]
+        plan = {"format": 1, "command": self.command, "files": files, "folders": list(map(name, self.folders))}
+        try:
+            home.mkdir(parents=True, exist_ok=True)
+            self.path.touch(exist_ok=False)
+        except OSError as error:
+            self.path = None
+            # A project that is read-only can still be built or exported to somewhere else.
+            if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+                raise
+        self._add(json.dumps(plan))
+
+    def reach(self, stage: Stage) -> None:
+        if stage != self.stage:
+            self._add(stage)
+            self.stage = stage
+
+    def _add(self, row: str) -> None:
+        if self.path:
+            with self.path.open("ab") as stream:
+                stream.write(f"\n{row}".encode())  # the break goes first, to end a row that was cut short
+                stream.flush()
+                os.fsync(stream.fileno())
+
+    def finish(self) -> list[Left]:
+        """Make the changes that remain. Return the files that were left alone."""
+        left = [Left(each.target, each.keep(each.new)) for each in self.swaps if not each.finish()]
+        self.reach(Stage.FINISHED)
+        return left
+
+    def undo(self) -> list[Left]:
+        """Take back the changes that were made, as many as can be. Return the files that were left alone."""
+        with suppress(OSError):  # a full disk must not stop files from being put back
+            self.reach(Stage.UNDOING)
+        left, stuck = [], []
+        for swap in reversed(self.swaps):
+            try:
+                if not swap.undo():
+                    left.append(Left(swap.target, swap.keep(swap.old)))
+            except OSError:
+                stuck.append(swap)
+        if stuck:
+            spares = listing(each.old for each in stuck if each.before) or "no file"
+            raise SrError(
+                f"Writing failed, and {listing(each.target for each in stuck)} could not be put back.",
+                f"What was there before is in {spares}."
+                + (" Close any program that has it open, and run `sr recover --undo`." if self.path else ""),
+            )
+        with suppress(OSError):
+            self.reach(Stage.UNDONE)
+        return left
+
+    def close(self) -> bool:
+        """Delete the spares, and last the journal, which stays while any of them does. Return whether it is gone."""
+        is_tidy = all([each.tidy() for each in self.swaps])  # noqa: C419 - each must be tried
+        if self.stage == Stage.FINISHED:
+            for swap in self.swaps:
+                with suppress(OSError):
+                    for folder in swap.target.parents if swap.after is None else ():
+                        if folder.exists():
+                            folder.rmdir()  # fails, and so stops, at one that holds anything
+        else:
+            self._remove_folders()
+        if is_tidy and self.path:
+            with suppress(OSError):
+                self.path.unlink()
+            if self.stage != Stage.FINISHED:
+                self._remove_folders()  # the journal may have stood in one
+        return not (self.path and self.path.exists())
+
+    def _remove_folders(self) -> None:
+        for folder in self.folders:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def has_journal(folder: Path) -> bool:
+    return os.path.lexists(folder / JOURNAL)
+
+
+def read_journal(folder: Path) -> Journal:
+    """Return the folder's journal. Raises SrError if it is damaged while spares remain, and OSError if unreadable."""
+    path = Path(os.path.realpath(folder), JOURNAL)
+    plan, *rows = path.read_bytes().decode(errors="replace").split("\n")[1:] or [""]
+    stage = [Stage.PREPARING, *(Stage(row) for row in map(str.strip, rows) if row in list(Stage))][-1]
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        said = json.loads(plan)
+        swaps = [Swap(path.parent / name, *rest) for name, *rest in said["files"]]
+        if said["format"] == 1 and all(map(_is_sound, swaps)):
+            return Journal(path, str(said["command"]), swaps, [path.parent / each for each in said["folders"]], stage)
+    if spares := sorted([*folder.rglob(".sr-*.old"), *folder.rglob(".sr-*.new")]):
+        raise SrError(
+            f"{path} is damaged, so sr cannot tell what was being written.",
+            f"Earlier (.old) and intended (.new) contents are in {listing(spares, most=3)}. "
+            "Take what you need, delete them, and run `sr recover` again.",
+        )
+    return Journal(path, "sr", [], [])  # it was cut short as it was written, before anything else was
+
+
+def _is_sound(swap: Swap) -> bool:
+    return bool(swap.target.name and re.fullmatch(r"[0-9a-f]+-\d+", swap.label)) and "\0" not in str(swap.target)
