@@ -24,7 +24,7 @@ PANELS = {
     "Check": ("lint", "why", "coverage", "diff", "report", "rule"),
     "Hear it": ("simulate", "play", "gossip"),
     "Look things up": ("graph", "facts", "lines", "stats"),
-    "Write": ("new", "rename", "export", "import"),
+    "Write": ("new", "rename", "export", "import", "recover"),
     "Ship it": ("build",),
     "Set up": ("init", "schema", "lsp"),
 }
