@@ -1,4 +1,7 @@
+import os
 import shutil
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from helpers.project import REPOSITORY, Desk, facts, grants, line, needs, npc, thought
@@ -7,6 +10,20 @@ from hypothesis import HealthCheck, settings
 # Seeded, so that a failure repeats; and with no deadline, since no test here is timed.
 settings.register_profile("sr", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("sr")
+
+
+@pytest.fixture(autouse=os.name == "nt")
+def skip_without_links(monkeypatch):
+    """Windows lets only some users make a symbolic link, and Wine only pretends to."""
+    make = Path.symlink_to
+
+    def make_or_skip(link, *arguments, **more):
+        with suppress(OSError):
+            make(link, *arguments, **more)
+        if not link.is_symlink():
+            pytest.skip("symbolic links cannot be made here")
+
+    monkeypatch.setattr(Path, "symlink_to", make_or_skip)
 
 
 @pytest.fixture
