@@ -76,8 +76,9 @@ def test_the_hook_shows_warnings_and_stops_a_commit_that_lacks_or_only_deletes_a
     assert "dormant-greeting" in first.stderr
 
     sample.write("content/fog.yaml", [line("fog")])
+    sample.edit("sr.yaml", "\nvocabulary:\n", "\nvocabulary:\n  categories: [weather]\n")
     sample.git("add", ".")
-    sample.sr("new", "fact", "weather.fog")
+    assert sample.sr("new", "fact", "weather.fog").code == 0
     sample.write("content/fog.yaml", [line("fog", grants=[{"fact_id": "weather.fog", "confidence": "knows_of"}])])
     lacking = sample.git("commit", "-am", "Fog", check=False)
     assert lacking.returncode == 1
