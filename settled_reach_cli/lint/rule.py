@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from settled_reach_cli.loading.schema.mentions import Mention
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.problems import Fix, Problem
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.vocabulary import Severity
 
 Check = Callable[[Survey], Iterable[Problem]]
@@ -64,17 +66,23 @@ def from_survey(rule: str, reason: Reason) -> Check:
 def mentions_of(project: Project, kind: str, names: Collection[str]) -> Iterator[Mention]:
     """Yield where these names stand, apart from any that reading has reported. An anchored one counts once."""
     for path in project.paths_naming(kind, names) if names else ():
-        from settled_reach_cli.loading.positions import mentions, span_of, tree_of
+        from settled_reach_cli.loading.positions import has_aliases, mentions_named, span_of
 
-        taken = {each.place for each in project.problems if each.place.path == path}
-        may_repeat = bool(taken or ("&" in project.files[path].text and tree_of(project, path).aliased))
-        for mention in mentions(project, path):
-            if mention.kind == kind and mention.name in names:
-                if may_repeat:
-                    if (span := span_of(project, mention.origin)) in taken:
-                        continue
-                    taken.add(span)
-                yield mention
+        taken = set(project.cached(_reported_places).get(path, ()))
+        may_repeat = bool(taken) or has_aliases(project, path)
+        for mention in mentions_named(project, path, kind, names):
+            if may_repeat:
+                if (span := span_of(project, mention.origin)) in taken:
+                    continue
+                taken.add(span)
+            yield mention
+
+
+def _reported_places(project: Project) -> dict[str, list[Origin | Span]]:
+    places = defaultdict(list)
+    for problem in project.problems:
+        places[problem.place.path].append(problem.place)
+    return places
 
 
 def respelling(project: Project, mention: Mention, name: str, safe: bool) -> Fix | None:

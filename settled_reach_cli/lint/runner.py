@@ -64,7 +64,7 @@ class Report:
         return any(each and each.at_least(level) for each in {problem.severity for problem in self.problems})
 
     def findings(self, problems: Iterable[Problem] | None = None) -> list[Finding]:
-        """In file order. This is what costs a parse of each file named."""
+        """Return them in file order. This is what costs a parse of each item named."""
         by_file = sorted(self.problems if problems is None else problems, key=lambda each: each.place.path)
         return sorted(map(self.locate, by_file), key=lambda each: (each.path, each.line, each.column, each.rule))
 

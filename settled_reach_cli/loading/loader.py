@@ -29,6 +29,7 @@ from settled_reach_cli.model.source import Loose, SourceFile
 Files = Mapping[str, bytes | Unreadable]
 _MANY_FILES = 100  # below this, starting a thread costs more than it saves
 _LOOK_AHEAD = 2
+_MANY_OBJECTS = 200_000
 
 
 @contextmanager
@@ -39,6 +40,10 @@ def _gc_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+            # This files them all as old, unscanned. Otherwise the next collection would go through every one.
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()
 

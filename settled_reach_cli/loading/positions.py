@@ -1,11 +1,14 @@
-"""Where things stand in a file. Worked out on request, since most runs need few positions."""
+"""Where things stand in a file. Worked out on request, and from one item where the file allows it."""
+
+from collections.abc import Collection
 
 from settled_reach_cli.loading.read.file import read_text, validator_for
+from settled_reach_cli.loading.read.parts import parts_of
 from settled_reach_cli.loading.recovery.parse import forget_parse, parse
 from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS
 from settled_reach_cli.loading.schema.mentions import Mention, mentions_in
 from settled_reach_cli.loading.yaml.cached_file import cached, forget
-from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, find, moved
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, SourceFile, Span
@@ -40,22 +43,67 @@ def tree_of(project: Project, path: str) -> Tree:
     return parse(recently_used(project, path), project.config.limits).tree
 
 
+def _find(project: Project, origin: Origin) -> tuple[Node, bool, int]:
+    """Return the node at or nearest to the origin, whether it is the very one, and what to add to its positions."""
+    parts = parts_of(project.files[origin.path])
+    found = parts.find(origin, project.config.limits) if parts else None
+    return found or (*find(tree_of(project, origin.path), origin.pointer, origin.on_key), 0)
+
+
+def _shown_node(project: Project, origin: Origin) -> tuple[Node, int]:
+    parts = parts_of(project.files[origin.path])
+    is_default = origin.pointer[-1] in DEFAULT_KEYS
+    if is_default and parts and parts.lacks_key(origin.pointer) and (default := _default(project, origin)):
+        return default
+    node, exact, offset = _find(project, origin)
+    if exact:
+        return node, offset
+    if is_default and (default := _default(project, origin)):
+        return default
+    return node.get("id") or node, offset
+
+
+def _default(project: Project, origin: Origin) -> tuple[Node, int] | None:
+    """Return the node and offset of the file's default for the origin's last key, if it has one."""
+    number, key = origin.pointer[0], origin.pointer[-1]
+    parts = parts_of(project.files[origin.path])
+    if parts and parts.layout and key not in parts.layout.keys:
+        return None
+    node, exact, offset = _find(project, Origin(origin.path, (number, key)))
+    return (node, offset) if exact else None
+
+
 def node_at(project: Project, origin: Origin) -> Node:
     """Return the value's node; or, for a key that a line takes from its file's defaults, the default's node."""
-    tree = tree_of(project, origin.path)
-    node, exact = find(tree, origin.pointer, origin.on_key)
-    if exact:
-        return node
-    last = origin.pointer[-1]
-    default = tree.documents[int(origin.pointer[0])].get(str(last)) if last in DEFAULT_KEYS and tree.documents else None
-    return default or node.get("id") or node
+    node, offset = _shown_node(project, origin)
+    return moved(node, offset) if offset else node
+
+
+def exact_node(project: Project, origin: Origin) -> Node | None:
+    """Return the value's own node, or None if it has none."""
+    node, exact, offset = _find(project, origin)
+    if not exact:
+        return None
+    return moved(node, offset) if offset else node
 
 
 def span_of(project: Project, place: Origin | Span) -> Span:
     if isinstance(place, Span):
         return place
-    node = node_at(project, place)
-    return Span(place.path, node.start, node.end)
+    node, offset = _shown_node(project, place)
+    return Span(place.path, node.start + offset, node.end + offset)
+
+
+def has_aliases(project: Project, path: str) -> bool:
+    file = project.files[path]
+    return "&" in file.text and not parts_of(file) and bool(tree_of(project, path).aliased)
+
+
+def has_syntax_faults(project: Project, path: str) -> bool:
+    if parts := parts_of(project.files[path]):
+        return parts.has_syntax_faults
+    parsed = parse(recently_used(project, path), project.config.limits)
+    return bool(parsed.skipped or parsed.problems)
 
 
 def position_of(project: Project, place: Origin | Span) -> tuple[int, int]:
@@ -70,6 +118,17 @@ def where(project: Project, place: Origin | Span) -> str:
 def mentions(project: Project, path: str) -> list[Mention]:
     """Return every name in the file, with where it stands. `SourceFile.names` says cheaply which files to ask."""
     return cached(recently_used(project, path), _mentions, project.config)
+
+
+def mentions_named(project: Project, path: str, kind: str, names: Collection[str]) -> list[Mention]:
+    """Return where these names stand in the file. Where it can, it parses only the items that hold them."""
+    file = project.files[path]
+    here = {name for name in file.names.get(kind, ()) if name in names}
+    parts = parts_of(file)
+    found = parts.mentions(path, here, validator_for(path, project.config).root) if parts else None
+    if found is None:
+        found = mentions(project, path)
+    return [each for each in found if each.kind == kind and each.name in here]
 
 
 def _mentions(file: SourceFile, config: Config) -> list[Mention]:

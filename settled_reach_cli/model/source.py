@@ -1,17 +1,16 @@
 """Files as they were read, and places in them."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from settled_reach_cli.model.content import Line
 
 Pointer = tuple[str | int, ...]
-_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class Origin(NamedTuple):
@@ -61,7 +60,8 @@ class SourceFile:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+        rows = self.text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+        return list(accumulate([len(row) + 1 for row in rows[:-1]], initial=0))
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both from 1, in characters."""

@@ -1,4 +1,4 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
@@ -43,7 +43,8 @@ def check(survey: Survey) -> Iterator[Problem]:
         places[section, name].update({first.at(key): None, later.at(key): None})
     lines = [(name, place) for name, place in project.unread_lines if isinstance(place, Origin)]
     if lines or len(project.lines_by_id) < len(project.lines):
-        for name, origin in [*((line.id, line.origin) for line in project.lines), *lines]:
+        counts = Counter([line.id for line in project.lines] + [name for name, _ in lines])
+        for name, origin in [(line.id, line.origin) for line in project.lines if counts[line.id] > 1] + lines:
             places["lines", name][origin.at("id")] = None
     for npc in project.npcs.values():
         for index, alias in enumerate(npc.aliases if npc.origin else ()):

@@ -156,9 +156,9 @@ def _parsed(project: Project, path: str) -> Parsed | None:
 
 
 def _node(project: Project, origin: Origin) -> Node | None:
-    parsed = _parsed(project, origin.path)
-    node, is_exact = find(parsed.tree, origin.pointer, origin.on_key) if parsed else (None, False)
-    return node if is_exact else None
+    from settled_reach_cli.loading.positions import exact_node, has_syntax_faults
+
+    return None if has_syntax_faults(project, origin.path) else exact_node(project, origin)
 
 
 def _in_file(project: Project, file: SourceFile) -> Iterator[Problem]:

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lint.near_names import nearest_to_each
 from settled_reach_cli.lint.rule import Rule, mentions_of, respelling
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import is_reserved
 from settled_reach_cli.model.vocabulary import FACT_TOPIC, Severity
-from settled_reach_cli.model.wording import nearest, respelt, shown
+from settled_reach_cli.model.wording import respelt, shown
 
 BAD = """\
 facts:
@@ -43,7 +44,7 @@ def check(survey: Survey) -> Iterator[Problem]:
     # Where it is the catalog's spelling that is malformed, that is the one finding.
     malformed = [name for name in project.facts if not FACT_TOPIC.fullmatch(name.partition(".")[2])] if unknown else []
     unknown = {name for name in unknown if not respelt(name, malformed)}
-    meant = {name: nearest(name, project.facts, cutoff=85) for name in unknown if not is_reserved(name)}
+    meant = nearest_to_each([name for name in unknown if not is_reserved(name)], project.facts, cutoff=85)
     for mention in mentions_of(project, "fact", meant):
         name, best = mention.name, meant[mention.name]
         add = f"add it with `sr new fact {name if '.' in name else 'CATEGORY.' + name}`."

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lint.near_names import nearest_to_each
 from settled_reach_cli.lint.rule import Rule, mentions_of, respelling
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import NPC_PREFIX, Severity
-from settled_reach_cli.model.wording import nearest, respelt, shown
+from settled_reach_cli.model.wording import respelt, shown
 
 BAD = """\
 npcs:
@@ -38,7 +39,7 @@ def check(survey: Survey) -> Iterator[Problem]:
     if project.has_unopened_file:
         return
     unknown = project.used_names("npc") - project.npc_ids.keys() - _maybe_registered(project)
-    meant = {name: nearest(name, project.npc_ids, cutoff=75) for name in unknown}
+    meant = nearest_to_each(unknown, project.npc_ids, cutoff=75)
     for mention in mentions_of(project, "npc", meant):
         best = meant[mention.name]
         add = "add them under `npcs:`, or give an NPC this alias."

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.read.fast import quick_read
+from settled_reach_cli.loading.read.parts import Parts, keep_parts
 from settled_reach_cli.loading.recovery.limits import LARGE, limit_passed, over_limit
 from settled_reach_cli.loading.recovery.parse import forget_parse
 from settled_reach_cli.loading.recovery.placeholders import unopened
@@ -69,11 +70,17 @@ def read_text(file: SourceFile, config: Config, careful: bool = False) -> ReadFi
     validator = validator_for(file.path, config)
     documents = None if careful or not file.encoding else quick_read(file, config.limits, bool(config.extra_keys))
     if documents is not None and all(_well_formed(each, validator, file.path) for each in documents):
+        keep_parts(file, Parts(file.text, documents[0]))
         return ReadFile(file, documents, [], [], set())
+    from settled_reach_cli.loading.read.by_item import read_by_item
     from settled_reach_cli.loading.read.careful import CarefulReader
 
-    reader = CarefulReader(file, config, validator)
-    documents = reader.read()
+    may_split = not careful and file.encoding and file.path != CONFIG_FILE
+    if may_split and (by_item := read_by_item(file, documents, config, validator)):
+        reader, documents = by_item
+    else:
+        reader = CarefulReader(file, config, validator)
+        documents = reader.read()
     profiles = tuple(reader.profiles)
     return ReadFile(file, documents, reader.problems, reader.unread, reader.broken, reader.is_foreign, profiles)
 

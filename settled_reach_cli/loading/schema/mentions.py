@@ -75,6 +75,11 @@ def mentions_in(path: str, documents: list[Any], schema_node: SchemaNode) -> Ite
         yield from _walk(document, top, Origin(path, (number,)), None)
 
 
+def mentions_at(value: Any, schema_node: SchemaNode, origin: Origin) -> Iterator[Mention]:
+    """Yield every name in one item, or under one top-level key."""
+    return _walk(value, schema_node, origin, None)
+
+
 def _walk(value: Any, schema_node: SchemaNode, origin: Origin, item: str | None) -> Iterator[Mention]:
     if isinstance(value, list):
         for index, each in enumerate(value):

@@ -56,6 +56,17 @@ def _allow(part: object, keys: tuple[str, ...]) -> None:
         rule["propertyNames"]["enum"] += keys
 
 
+def _inlined(part: Any, definitions: dict[str, Any]) -> Any:
+    """Return the schema with each `$ref` replaced by what it names. Following them is half of jsonschema's time."""
+    if isinstance(part, list):
+        return [_inlined(each, definitions) for each in part]
+    if not isinstance(part, dict):
+        return part
+    if isinstance(part.get("$ref"), str):
+        return _inlined(definitions[part["$ref"].rpartition("/")[2]], definitions)
+    return {key: _inlined(value, definitions) for key, value in part.items() if value is not definitions}
+
+
 class Validator:
     """Checks values against a schema: quickly with jsonschema-rs, and with jsonschema to explain a fault."""
 
@@ -92,7 +103,7 @@ class Validator:
     def _thorough(self) -> Any:
         from jsonschema import Draft7Validator
 
-        return Draft7Validator(self.schema)
+        return Draft7Validator(_inlined(self.schema, self.definitions))
 
     def errors(self, data: object) -> "list[ValidationError]":
         return [] if self.fits(data) else list(islice(self._thorough.iter_errors(data), MOST_ERRORS))

@@ -1,6 +1,7 @@
 """YAML as a tree of nodes that know where they stand."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.yaml.parser import YamlFault, events, unshielded
@@ -161,9 +162,13 @@ def find(tree: Tree, pointer: Pointer, on_key: bool = False) -> tuple[Node, bool
     number = pointer[0]
     if not isinstance(number, int) or number >= len(tree.documents):
         return Node(0, 0), False
-    node = tree.documents[number]
+    return descend(tree.documents[number], pointer[1:], on_key)
+
+
+def descend(node: Node, steps: Pointer, on_key: bool = False) -> tuple[Node, bool]:
+    """Return what `find` does, but starting from any node."""
     key = None
-    for step in pointer[1:]:
+    for step in steps:
         if isinstance(step, int):
             # One item may stand for a list of one.
             if node.items is not None and step < len(node.items):
@@ -173,6 +178,17 @@ def find(tree: Tree, pointer: Pointer, on_key: bool = False) -> tuple[Node, bool
         else:
             return node, False
     return (key if on_key and key else node), True
+
+
+def moved(node: Node, by: int) -> Node:
+    """Return a copy of a node that holds no alias, with every position in it further on."""
+    new = copy(node)
+    new.start, new.end = node.start + by, node.end + by
+    if node.items:
+        new.items = [moved(each, by) for each in node.items]
+    if node.pairs:
+        new.pairs = {name: (moved(key, by), moved(value, by)) for name, (key, value) in node.pairs.items()}
+    return new
 
 
 def quoted_and_block_texts(file: SourceFile, tree: Tree) -> Iterator[tuple[int, int]]:

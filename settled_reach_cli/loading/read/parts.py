@@ -1,0 +1,156 @@
+"""What reading leaves with a file, so that a position or a name costs only the item that holds it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+import yaml_rs
+
+from settled_reach_cli.loading.read.layout import Layout, Range, items_at, key_range, layout_of, section_at
+from settled_reach_cli.loading.recovery.parse import Parsed
+from settled_reach_cli.loading.schema.mentions import Mention, mentions_at
+from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.yaml.cached_file import CachedFile
+from settled_reach_cli.loading.yaml.nodes import Node, OverLimit, compose, descend
+from settled_reach_cli.loading.yaml.parser import YamlFault
+from settled_reach_cli.model.config import Limits
+from settled_reach_cli.model.source import Origin, Pointer, SourceFile
+
+_WORD = re.compile(r"[\w.:-]+")
+
+
+class Parts:
+    """A file of one document and no aliases, whose keys and items can each be parsed alone.
+
+    `nodes` are those of the items that the careful path read, and `parsed` is the parse that it read them from.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        document: Any,
+        layout: Layout | None = None,
+        nodes: dict[Pointer, Node] | None = None,
+        parsed: Parsed | None = None,
+    ) -> None:
+        self._text, self._checked, self._nodes = text, layout, nodes or {}
+        self._top = parsed.tree.documents[0] if parsed else None
+        self.has_syntax_faults = bool(parsed and parsed.problems)
+        self._careful = {each: items_at(document, each[:-1])[each[-1]] for each in self._nodes}
+        # The items take twice the memory of the model, so only their number is kept.
+        if isinstance(document, list):
+            self._shape: Any = [None] * len(document)
+        else:
+            self._shape = {
+                key: [None] * len(value) if isinstance(value, list) else value for key, value in document.items()
+            }
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        layout = self._checked or layout_of(self._text)
+        return layout if layout and layout.describes(self._shape) else None
+
+    def find(self, origin: Origin, limits: Limits) -> tuple[Node, bool, int] | None:
+        """Return the node at the origin or the nearest on the way, whether it is the very one, and its offset.
+
+        The offset is to be added to the node's positions. None means that it takes the whole file's tree.
+        """
+        layout, pointer = self.layout, origin.pointer
+        if not layout or pointer[0] != 0 or len(pointer) < 2:
+            return None
+        item = layout.item_holding(pointer)
+        if item is None:
+            return self._find_at_top(layout, origin, limits)
+        steps = pointer[len(item) :]
+        if origin.on_key and not any(isinstance(step, str) for step in steps):
+            return None  # the key is the list's heading
+        if item in self._nodes:
+            return *descend(self._nodes[item], steps, origin.on_key), 0
+        whole = layout.item(item)
+        own = key_range(self._text, whole, steps[0]) if steps and isinstance(steps[0], str) else None
+        for rows in filter(None, (own, whole)):
+            if node := self._parsed(rows, limits):
+                node = node.items[0] if node.items else node
+                if rows is whole or node.get(str(steps[0])):
+                    return *descend(node, steps, origin.on_key), rows[0]
+        return None
+
+    def lacks_key(self, pointer: Pointer) -> bool:
+        """Return True only if the pointer ends in a key that its item does not have. Nothing is parsed for it."""
+        if not self.layout or self.layout.item_holding(pointer) != pointer[:-1]:
+            return False
+        text = self._text[slice(*self.layout.item(pointer[:-1]))]
+        return str(pointer[-1]) not in text and "\\" not in text and "<<" not in text
+
+    def _find_at_top(self, layout: Layout, origin: Origin, limits: Limits) -> tuple[Node, bool, int] | None:
+        steps = origin.pointer[1:]
+        rows = layout.keys.get(str(steps[0]))
+        if not rows or origin.pointer[:2] in layout.lists:
+            return None
+        node, offset = (self._top, 0) if self._top else (self._parsed(rows, limits), rows[0])
+        return (*descend(node, steps, origin.on_key), offset) if node else None
+
+    def _parsed(self, rows: Range, limits: Limits) -> Node | None:
+        return _parsed_alone(self._text[rows[0] : rows[1]], limits)
+
+    def mentions(self, path: str, names: Collection[str], root: SchemaNode) -> list[Mention] | None:
+        """Return the mentions in every part that may hold one of the names, or None if it takes the whole file."""
+        layout = self.layout
+        if not layout or not (offsets := _offsets(self._text, names)):
+            return None
+        found: list[Mention] = []
+        for holder in [(0, key) for key in layout.keys] or [(0,)]:
+            schema_node = root.properties[section_at(holder)]
+            if bounds := layout.lists.get(holder):
+                indexes = {bisect_right(bounds, each) - 1 for each in offsets if bounds[0] <= each < bounds[-1]}
+                for item in ((*holder, index) for index in sorted(indexes)):
+                    data = self._careful[item] if item in self._careful else self._data(layout.item(item))[0]
+                    found += mentions_at(data, schema_node, Origin(path, item))
+                continue
+            value = items_at(self._shape, holder)
+            if isinstance(value, list) and value:
+                return None  # a list in brackets
+            found += mentions_at(value, schema_node, Origin(path, holder))
+        return found
+
+    def _data(self, rows: Range) -> Any:
+        return yaml_rs.loads(self._text[rows[0] : rows[1]], parse_datetime=False)
+
+
+@lru_cache(maxsize=256)  # rows such as `situation: [greeting]` stand in thousands of items
+def _parsed_alone(text: str, limits: Limits) -> Node | None:
+    try:
+        tree = compose(text, limits)
+    except (YamlFault, OverLimit):
+        return None
+    return tree.documents[0] if len(tree.documents) == 1 and not tree.faults else None
+
+
+def _offsets(text: str, names: Collection[str]) -> list[int]:
+    """Return the places where one of the names may stand, or nothing if one cannot be searched for.
+
+    However a name is quoted or wrapped, its last word stands in the text as it is, unless an escape spells it.
+    """
+    words = [_WORD.findall(name) for name in names]
+    if not all(words):
+        return []
+    return [offset for word in {"\\", *(each[-1] for each in words)} for offset in _occurrences(text, word)]
+
+
+def _occurrences(text: str, word: str) -> Iterator[int]:
+    offset = text.find(word)
+    while offset >= 0:
+        yield offset
+        offset = text.find(word, offset + 1)
+
+
+def keep_parts(file: SourceFile, parts: Parts) -> None:
+    if isinstance(file, CachedFile):
+        file.results[Parts] = None, parts
+
+
+def parts_of(file: SourceFile) -> Parts | None:
+    """Return the file's parts, or None if it had to be read as a whole."""
+    return file.results.get(Parts, (None, None))[1] if isinstance(file, CachedFile) else None
