@@ -101,7 +101,8 @@ class Parts:
         if not layout or not (offsets := _offsets(self._text, names)):
             return None
         found: list[Mention] = []
-        for holder in [(0, key) for key in layout.keys] or [(0,)]:
+        holders: list[Pointer] = [(0, key) for key in layout.keys]
+        for holder in holders or layout.lists:
             schema_node = root.properties[section_at(holder)]
             if bounds := layout.lists.get(holder):
                 indexes = {bisect_right(bounds, each) - 1 for each in offsets if bounds[0] <= each < bounds[-1]}
