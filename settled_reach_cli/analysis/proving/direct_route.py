@@ -6,6 +6,7 @@ from functools import cached_property
 from settled_reach_cli.analysis.proving.attempts import GameGrant, Hearing, Move
 from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.gate_choices import Freedom
+from settled_reach_cli.analysis.proving.hearsay import best_hearsay
 from settled_reach_cli.analysis.proving.moves import MovePlayer
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
@@ -27,7 +28,7 @@ def _needs(move: Move | Ground) -> tuple[FactGate, ...]:
 def exposing_moves(reach: Reach, npc: Npc, told: str, truth: str) -> tuple[list[Move], list[Move]]:
     """Return the ways to hear a fact from this NPC, and the ways to see its opposite for oneself."""
     granted, hearsay = reach.project.granted_by, Hearing(told, Level.SUSPECTS, npc)
-    hearing: list[Move] = [hearsay._replace(level=would_share(npc)[told])] if told in would_share(npc) else []
+    hearing: list[Move] = [hearsay] if told in would_share(npc) else []
     hearing += [
         item
         for item in granted.get(told, ())
@@ -159,6 +160,8 @@ class Planner:
                 caught = informed
                 if isinstance(hearing[0], Hearing) and told not in self.reach.project.cached(tellers_by_fact):
                     caught = caught and self.learn(caught, FactGate(told, Level.SUSPECTS))  # to tell them first
+                if caught and isinstance(hearing[0], Hearing):
+                    hearing = [hearing[0]._replace(level=best_hearsay(caught.state, told))]
                 for move in (*hearing[:1], *seeing[:1]):
                     ready = self.prepare(caught, move)
                     caught = ready and self._perform(ready, move, npc)

@@ -23,6 +23,12 @@ def teaches(state: State, hearing: Hearing) -> bool:
     return heard_at(state, teller, PLAYER, state.npc_level(teller, hearing.fact)) == hearing.level
 
 
+def best_hearsay(state: State, fact: str) -> Level:
+    """Return the highest level at which anyone could now come to tell the fact."""
+    knowers = state.project.cached(tellers_by_fact).get(fact, ())
+    return min(HEARSAY, max([state.fact_level(fact), *(npc.knows[fact] for npc in knowers)]))
+
+
 def distrusting(hearing: Hearing) -> tuple[tuple[Gate, ...], ...]:
     """Return the relationships that must not hold, if it is to be heard at its level."""
     assert hearing.teller

@@ -16,7 +16,7 @@ TALKER = npc("ada", knows={"world.a": "knows_of", "world.b": "knows_of"})
 
 def verdict(desk, **story):
     desk.story(**{"characters": HERO, **story})
-    proof = desk.json("why", "x", "--witness", "witness.yaml")
+    proof = desk.json("why", "x", "--witness", "witness.yaml", "--character", "hero")
     if proof["witness"]:
         assert desk.sr("play", "witness.yaml").code == 0
         assert [each for each in desk.findings() if each["line_id"] == "x"] == []

@@ -17,6 +17,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations, permutations, product
 
 from settled_reach_cli.analysis.proving.attempts import Attempt, GameGrant, Hearing, Move, Overhearing, Volunteering
+from settled_reach_cli.analysis.proving.hearsay import best_hearsay
 from settled_reach_cli.analysis.proving.moves import MovePlayer
 from settled_reach_cli.analysis.proving.search.scope import Scope
 from settled_reach_cli.analysis.proving.witness import Witness
@@ -85,7 +86,7 @@ class Successors:
         scope = self.scope
         for fact in scope.wanted:
             knowers = self._tellers.get(fact, [])
-            best = min(HEARSAY, max([state.fact_level(fact), *(npc.knows[fact] for npc in knowers)]))
+            best = best_hearsay(state, fact)
             tellers: list[Npc | None] = [None]
             if fact in scope.contested:
                 people = self.project.npcs.values() if scope.is_whole else [*knowers, *scope.blamable.values()]
