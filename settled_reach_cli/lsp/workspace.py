@@ -83,7 +83,8 @@ class Workspace(LanguageServer):
     async def _keep_checking(self) -> None:
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._due.wait(), _POLL)
+                async with asyncio.timeout(_POLL):  # `wait_for` can swallow a cancellation
+                    await self._due.wait()
             try:
                 await asyncio.sleep(_PAUSE)
                 self.look_at_disk()

@@ -109,6 +109,11 @@ class BaseGate:
         return False
 
     @property
+    def is_simple(self) -> bool:
+        """Return whether it is its own only part."""
+        return True
+
+    @property
     def parts(self) -> "tuple[tuple[Gate, bool], ...]":
         """Return the simple gates that it is made of, each with whether its holding helps this one to hold."""
         return ((cast("Gate", self), True),)

@@ -50,7 +50,8 @@ def dialogue_attempts(
                     Attempt(calm, each, talk, meets) for each in _unrivalled(calm.state, line, setup, relationship)
                 )
         else:
-            yield from (Attempt(start, setup, {verb: npc.short, "say": line.id}, meets) for verb in ("talk", "ask"))
+            verbs = ("ask", "talk") if start.state.profile.greeting_first else ("talk", "ask")
+            yield from (Attempt(start, setup, {verb: npc.short, "say": line.id}, meets) for verb in verbs)
 
 
 def _trust_gates(when: When, npc: Npc) -> tuple[Gate, ...]:

@@ -53,10 +53,12 @@ def _is_retold(end: Witness, begin: Witness) -> bool:
 class Planner:
     """Keeps the witness to each fact, so that lines with the same needs share the work."""
 
-    def __init__(self, reach: Reach, budget: Budget, freedom: Freedom | None = None) -> None:
+    def __init__(
+        self, reach: Reach, budget: Budget, freedom: Freedom | None = None, first: Witness | None = None
+    ) -> None:
         self.reach = reach
         self.player = MovePlayer(reach.project, reach.speakers, freedom or Freedom(), budget)
-        self.start = Witness(start(reach.project, reach.character, reach.profile))
+        self.start = first or Witness(start(reach.project, reach.character, reach.profile))
         self._witnesses: dict[FactGate | None, Witness | None] = {None: self.start}
         self._confronting: set[str] = set()
 
@@ -70,9 +72,9 @@ class Planner:
         return witness and self.prepare(witness, line)
 
     def finish(self, witness: Witness, line: Line) -> Witness | None:
-        if done := witness.up_to(line.id):
+        if (line.once or line.is_monologue) and (done := witness.up_to(line.id)):
             return done
-        return self._perform(witness, line) if line.when.outcome else self.player.play_last(witness, line)
+        return self._perform(witness, line) if line.when.outcome else self.player.play_soon(witness, line)
 
     def deepest(self, move: Move) -> FactGate | None:
         learned = (
@@ -95,6 +97,8 @@ class Planner:
             chain.append(need)
             source = self.source(need)
             need = source and self.deepest(source)
+            if need and need.holds(self.start.state):
+                need = None
         witness = self._witnesses[need]
         for need in reversed(chain):
             witness = self._witnesses[need] = witness and self.learn(witness, need)

@@ -37,6 +37,10 @@ def choices(
 
     There is one for each way that the parts of `varied` can fall, and the first changes the least.
     """
+    if not forbidden and not varied and all(gate.is_simple for gate in required):  # nearly every choice
+        wanted = tuple([gate for gate in required if freedom.may_change(state, gate)])
+        fixed = (gate for gate in required if gate not in wanted)
+        return iter([Choice(wanted)] if all(gate.holds(state) for gate in fixed) else [])
     chosen: dict[Gate, bool] = {}
     goals = [(required, True), *((group, False) for group in forbidden)]
 

@@ -1,6 +1,7 @@
 """Making one move, after setting up the world with only what the game may set."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple, assert_never
 
 from settled_reach_cli.analysis.proving.attempts import Attempt, GameGrant, Hearing, Move, Overhearing, Volunteering
@@ -66,25 +67,31 @@ class MovePlayer:
         """Return the simplest way to make the move from here. The facts that it needs must be known already."""
         return next((done for attempt in self.attempts(witness, move, by) for done in self.run(attempt)), None)
 
-    def play_last(self, witness: Witness, line: Line) -> Witness | None:
-        """Return what `play` would, but sooner, by reusing the setup of an earlier line of the same kind."""
+    def play_soon(self, witness: Witness, line: Line) -> Witness | None:
+        """Return what `play` would, but sooner: it asks the engine whether dialogue could play, and plays it later.
+
+        Lines of one kind share a setup.
+        """
         when, project = line.when, self.project
         if when.trigger or when.by_player or when.outcome or project.lines_by_id[line.id] is not line:
             return self.play(witness, line)
         others = () if when.has_only_fact_gates else tuple(gate for gate in when.gates if gate not in when.needs)
         key = witness, when.without_gates, others, project.owners.get(line.id)
         known = self._exchanges.get(key)
-        if known and not why_not_said(line, known.moment):
-            return known.ready.then_surely({known.verb: known.moment.npc.short, "say": line.id})
-        done = self.play(witness, line)
-        if done and done.before and done.step:
-            verb = "talk" if "talk" in done.step else "ask"
-            npc = project.npc(done.step[verb])
+        for exchange in chain([known] if known else [], self._setups(witness, line)):
+            if not why_not_said(line, exchange.moment):
+                self._exchanges[key] = exchange
+                return exchange.ready.then_surely({exchange.verb: exchange.moment.npc.short, "say": line.id})
+        return None
+
+    def _setups(self, witness: Witness, line: Line) -> Iterator[_Exchange]:
+        for attempt in self._saying(witness, line, None):
+            self.budget.spend(2)
+            verb, npc = "talk" if "talk" in attempt.step else "ask", attempt.setup.npc
             moment = encounters.opening_moment if verb == "talk" else encounters.follow_up_moment
-            self._exchanges[key] = _Exchange(
-                done.before, verb, moment(encounters.approached(done.before.state, npc), npc)
-            )
-        return done
+            assert npc
+            for ready in arrange(attempt.witness, attempt.setup, self.freedom):
+                yield _Exchange(ready, verb, moment(encounters.approached(ready.state, npc), npc))
 
     def run(self, attempt: Attempt, varied: Sequence[Gate] = ()) -> Iterator[Witness]:
         """Yield the witness after the attempt's step, for each way that the gates in `varied` can fall."""

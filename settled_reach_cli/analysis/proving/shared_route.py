@@ -5,13 +5,14 @@ In a large story, a route of its own for each line would repeat the same steps t
 
 from functools import cached_property
 
+from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.model.content import Event, Line, LineOrEvent
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import Level
 
-_FEW_MOVES = 8
+_FEW_MOVES = 4
 _MANY_MOVES = 1 << 30
 
 
@@ -51,9 +52,10 @@ class SharedRoute:
         return witness
 
     @cached_property
-    def _faded(self) -> Witness | None:
-        minutes = (Level.DIRECT - Level.SUSPECTS) * self._planner.reach.project.config.assumed.decay_minutes
-        return self._informed.then({"wait": minutes})
+    def _faded(self) -> Planner:
+        reach = self._planner.reach
+        minutes = (Level.DIRECT - Level.SUSPECTS) * reach.project.config.assumed.decay_minutes
+        return Planner(reach, Budget(), first=self._informed.then({"wait": minutes}))
 
     def reach_knowing_all(self, line: Line) -> Witness | None:
         end = self._informed
@@ -61,5 +63,5 @@ class SharedRoute:
 
     def reach_after_fading(self, line: Line) -> Witness | None:
         """Return a way past rivals that need more than a suspicion: let all fade, and learn only its facts again."""
-        ready = self._planner.prepare(self._faded, line) if line.is_monologue else None
+        ready = self._faded.approach(line) if line.is_monologue else None
         return ready and self._planner.finish(ready, line)

@@ -37,7 +37,8 @@ def fault_in(project, witness, line_id, profile):
         rightful = rightful._replace(tick=after.tick)
         for npc, facts in action.npc_knows.items() if isinstance(action, actions.Set) else ():
             for fact, level in facts.items():
-                rightful = with_fact(rightful, npc, fact, min(level, rightful.npc_level(npc, fact)))
+                own = max(rightful.npc_level(npc, fact), project.npcs[npc].knows.get(fact, 0))
+                rightful = with_fact(rightful, npc, fact, min(level, own))
         for told in (each for each in happened if each.kind == Kind.TOLD):
             teller, listener, fact = told.who, told.to, told.subject
             level = state.npc_level(teller, fact)
