@@ -14,7 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
-from helpers.ensemble_stories import EnsembleAuthor
+from helpers.ensemble_stories import story_of
 from helpers.exhaustive.judge import Judgement, judge
 from helpers.project import Desk
 
@@ -26,7 +26,7 @@ def judged(seed: int, cap: int, budget: int | None) -> tuple[Judgement, float]:
     began = time.process_time()
     with tempfile.TemporaryDirectory() as folder:
         try:
-            found = judge(Desk(Path(folder)), EnsembleAuthor(seed).story(), cap, cap // 4, budget)
+            found = judge(Desk(Path(folder)), story_of(seed), cap, cap // 4, budget)
         except Exception as error:
             error.add_note(f"In the story of seed {seed}.")
             raise

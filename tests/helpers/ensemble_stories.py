@@ -205,3 +205,25 @@ class EnsembleAuthor:
         if self.maybe(0.2):
             entry["relationships"] = {self.subject(): self.relationship()}
         return entry
+
+
+class TangledAuthor(EnsembleAuthor):
+    """No plot, but many features at once, and a ladder of rival thoughts that unasked ones disturb."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.features |= {self.one(FEATURES) for _ in range(3)}
+        self.topics = "abcd"
+
+    def plot_lines(self):
+        ladder = [
+            thought(f"t{rung}", priority=5 + rung, **{**self.shared(0.5), "prerequisites": needs(**self.levels(1))})
+            for rung in range(4)
+        ]
+        triggers = ("fact_learned", self.one(RAISED))
+        return [*ladder, *(thought(f"b{n}", trigger=each, **self.shared(0.7)) for n, each in enumerate(triggers))]
+
+
+def story_of(seed):
+    """Return a story by each author in turn."""
+    return (TangledAuthor if seed % 2 else EnsembleAuthor)(seed).story()
