@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from settled_reach_cli.lint.rewording import Rewordings
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
@@ -18,7 +19,7 @@ _POSITION = re.compile(r"(\.ya?ml|\bline)[: ]\d+", re.I)
 
 
 class Entry(NamedTuple):
-    """What makes a finding the same finding. No part of it is a position."""
+    """What makes a finding the same finding. No part of it is a position, and the message may be reworded."""
 
     rule: str
     item: str  # the id of the line, fact or other item; failing that, the file
@@ -88,11 +89,26 @@ def check_replaceable(path: Path) -> None:
 
 def without_known(report: Report, known: Counter[Entry]) -> Report:
     """Return the report without the baseline's findings. An entry excuses only as many as it counted."""
-    left, new, old = known.copy(), [], []
-    for problem, entry in zip(report.problems, entries(report), strict=True):
+    left, current = known.copy(), list(entries(report))
+    excused = set()
+    for index, entry in enumerate(current):
         if left[entry] > 0:
             left[entry] -= 1
-            old.append(problem)
-        else:
-            new.append(problem)
-    return replace(report, problems=new, baselined=old)
+            excused.add(index)
+    # Only then may an entry that is left over stand for a finding in the same place whose message was reworded.
+    spare: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
+    for entry in +left:
+        spare[entry[:3]].append(entry)
+    doubtful = [index for index, entry in enumerate(current) if index not in excused and entry[:3] in spare]
+    for index in doubtful:
+        entry, rewordings = current[index], report.project.cached(Rewordings)
+        for old in spare[entry[:3]]:
+            if left[old] > 0 and rewordings.is_same_finding(str(old.message), entry.message):
+                left[old] -= 1
+                excused.add(index)
+                break
+    return replace(
+        report,
+        problems=[each for index, each in enumerate(report.problems) if index not in excused],
+        baselined=[report.problems[index] for index in sorted(excused)],
+    )

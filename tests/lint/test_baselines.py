@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from helpers.project import HERO, READS_ALL, facts, line, needs, npc
 
@@ -88,3 +90,23 @@ def test_writing_a_baseline_never_replaces_another_file(desk):
     before = desk.read("content/story.yaml")
     assert desk.sr("lint", "--write-baseline", "content/story.yaml").code == 2
     assert desk.read("content/story.yaml") == before
+
+
+@pytest.mark.parametrize(
+    ("recorded", "is_known"),
+    [
+        ("The catalog has no fact called world.missing.", True),
+        ("This fact is unknown.", True),
+        ("The catalog has no fact called `world.other`.", False),
+        ("`world.missing` and `world.other` is not in the fact catalog.", False),
+    ],
+)
+def test_an_entry_matches_in_other_words_but_not_with_other_names(desk, recorded, is_known):
+    record(desk, OLD)
+    baseline = json.loads(desk.read("known.json"))
+    [entry] = [each for each in baseline["findings"] if each["rule"] == "unknown-fact"]
+    entry["message"] = recorded
+    desk.write("known.json", json.dumps(baseline))
+    assert desk.sr("lint", *WITH).code == (0 if is_known else 1)
+    write(desk, line("old", prerequisites={"facts": OLD["prerequisites"]["facts"] * 2}))
+    assert len(desk.findings(*WITH, rule="unknown-fact")) == (1 if is_known else 2)
