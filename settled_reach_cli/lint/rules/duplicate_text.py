@@ -5,7 +5,9 @@ from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.wording import listing, shown
 
 BAD = """\
 role: pilot
@@ -31,6 +33,7 @@ lines:
     access: [public]
     situation: [routine]
 """
+_MERGEABLE = ("access", "situation", "mood")
 
 
 def check(survey: Survey) -> Iterator[Problem]:
@@ -58,6 +61,8 @@ def check(survey: Survey) -> Iterator[Problem]:
         )
         if twin:
             cure = "Reword one, or merge them into one line that lists the access, situations and moods of both."
+            if keys := _lost_by_merging(project, line, twin):
+                cure = f"Reword one. They cannot be one line, since they differ in {listing(map(shown, keys))}."
             yield Problem(
                 "duplicate-text",
                 line.origin.at("text"),
@@ -67,6 +72,22 @@ def check(survey: Survey) -> Iterator[Problem]:
             )
         for group in groups:
             group.setdefault((when.location, when.character), line)
+
+
+def _lost_by_merging(project: Project, one: Line, other: Line) -> list[str]:
+    """Return the keys for which one line could not hold the values of both. The game's own are taken to differ."""
+    ours, theirs = one.by_key(), other.by_key()
+    keys = [key for key in ours if key not in _MERGEABLE and _unordered(ours[key]) != _unordered(theirs[key])]
+    for key in project.config.extra_keys:
+        from settled_reach_cli.loading.positions import exact_node
+
+        if key not in ours and any(exact_node(project, line.origin.at(key)) for line in (one, other)):
+            keys.append(key)
+    return keys
+
+
+def _unordered(value: object) -> object:
+    return frozenset(value) if type(value) is tuple else value
 
 
 def _meet(one: Line, other: Line) -> bool:

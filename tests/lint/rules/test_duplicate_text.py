@@ -1,3 +1,4 @@
+import pytest
 from helpers.project import line, needs, npc, thought
 from lint.rules.stories import SUSPECTS_A
 
@@ -25,4 +26,28 @@ def test_quiet_thoughts_behind_different_gates(rule):
             thought("y", text="So.", prerequisites=SUSPECTS_A),
             thought("x", text="So.", prerequisites=needs(b="suspects")),
         ]
+    )
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"grants": [{"fact_id": "world.a"}]},
+        {"effects": {"relationship": {"target": "ada", "state": "friendly"}}},
+        {"once": True},
+        {"trust": "real"},
+        {"location": "bar"},
+        {"notes": "Whispered."},
+    ],
+    ids=lambda keys: next(iter(keys)),
+)
+def test_fires_with_no_advice_to_merge_what_would_lose_a_key(rule, keys):
+    [finding] = rule.findings(lines=[line("y", text="Go."), line("x", text="Go.", **keys)])
+    assert "merge" not in finding["help"]
+    assert f"`{next(iter(keys))}`" in finding["help"]
+
+
+def test_fires_with_advice_to_merge_what_one_line_can_list(rule):
+    rule.fires(
+        lines=[line("y", text="Go.", once=True), line("x", text="Go.", once=True, mood=["warm"])], says=["merge"]
     )
