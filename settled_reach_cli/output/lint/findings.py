@@ -16,6 +16,8 @@ from settled_reach_cli.output.terminal import Printer, ShownPath, visible
 
 SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold blue"}
 _ROW = 100  # characters of source shown around the place
+_MANY = 100  # findings of one rule and level: from here on, text shows only the first
+_FIRST = 10
 
 
 class Summary(NamedTuple):
@@ -28,6 +30,12 @@ class Summary(NamedTuple):
 
 
 def folded(report: Report, unfold: Collection[str] = ()) -> tuple[list[Finding], list[Summary]]:
+    single, summaries = _summarised(report, unfold)
+    return without_repeats(report.findings(single)), summaries
+
+
+def _summarised(report: Report, unfold: Collection[str]) -> tuple[list[Problem], list[Summary]]:
+    """Return the problems that no rule sums up, and the summaries of the others, worst first."""
     groups: dict[str, list[Problem]] = defaultdict(list)
     for problem in report.problems:
         groups[problem.rule].append(problem)
@@ -39,9 +47,33 @@ def folded(report: Report, unfold: Collection[str] = ()) -> tuple[list[Finding],
             summaries.append(Summary(name, problems[0].severity or all_rules()[name].severity, *summary))
         else:
             single += problems
-    return without_repeats(report.findings(single)), sorted(
-        summaries, key=lambda each: list(Severity).index(each.severity)
-    )
+    return single, sorted(summaries, key=_worst_first)
+
+
+def _worst_first(summary: Summary) -> int:
+    return list(Severity).index(summary.severity)
+
+
+def _first_of_many(
+    report: Report, problems: list[Problem], unfold: Collection[str]
+) -> tuple[list[Finding], list[Summary]]:
+    """Return the findings to show, and a count of the rest for each rule and level that has them by the hundred."""
+    groups: dict[tuple[str, Severity], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        groups[problem.rule, problem.severity or all_rules()[problem.rule].severity].append(problem)
+    findings, whole, counts = [], [], []
+    for (name, severity), group in groups.items():
+        if len(group) < _MANY or name in unfold:
+            whole += group
+            continue
+        paths = sorted(each.place.path for each in group)
+        findings += report.findings(each for each in group if each.place.path <= paths[_FIRST - 1])[:_FIRST]
+        rest = paths[_FIRST:]
+        message = f"{len(rest):,} more, in {plural(len(set(rest)), 'file')}, after the {_FIRST} above."
+        counts.append(Summary(name, severity, message, f"`sr lint --select {name}` lists them all."))
+    findings += report.findings(whole)
+    findings.sort(key=lambda each: (each.path, each.line, each.column, each.rule))
+    return without_repeats(findings), sorted(counts, key=_worst_first)
 
 
 def totals(report: Report) -> dict[str, int]:
@@ -73,12 +105,11 @@ def print_findings(
     unfold: Collection[str] = (),
     fixable: Collection[Problem] = (),
 ) -> None:
-    findings, summaries = folded(report, unfold)
+    single, summaries = _summarised(report, unfold)
+    findings, counts = _first_of_many(report, single, unfold)
     # Summaries come first, so that what needs mending is what is left on the screen.
     for summary in summaries[::-1]:
-        out.line((f"{summary.severity}[{summary.rule}]", SEVERITY_STYLES[summary.severity]), ": ", summary.message)
-        out.line(("help: ", "cyan"), summary.help, indent=2)
-        out.line()
+        _print_summary(out, summary)
     for finding in findings:
         style = SEVERITY_STYLES[finding.severity]
         place = f"{shown_path(finding.path)}:{finding.line}:{finding.column}"
@@ -86,8 +117,16 @@ def print_findings(
         _print_source(out, report.project.files[finding.path], finding, style)
         out.line(("help: ", "cyan"), finding.help, indent=2)
         out.line()
+    for count in counts:
+        _print_summary(out, count)
     _print_fixable(out, fixable)
     _print_totals(out, report)
+
+
+def _print_summary(out: Printer, summary: Summary) -> None:
+    out.line((f"{summary.severity}[{summary.rule}]", SEVERITY_STYLES[summary.severity]), ": ", summary.message)
+    out.line(("help: ", "cyan"), summary.help, indent=2)
+    out.line()
 
 
 def _print_fixable(out: Printer, fixable: Collection[Problem]) -> None:
@@ -143,7 +182,7 @@ def _escaped(text: str, also: str = "") -> str:
 
 
 def annotations(report: Report, shown_path: ShownPath) -> Iterator[str]:
-    """Yield GitHub's workflow commands. It shows few of each level, so repeats are folded as in text."""
+    """Yield GitHub's workflow commands. It shows few of each level, so a rule's own summary stands for its findings."""
     findings, summaries = folded(report)
     everything: list[Finding | Summary] = [*summaries, *findings]
     for each in everything:
