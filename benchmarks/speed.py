@@ -17,6 +17,8 @@ from typing import NamedTuple
 
 from projects import generate, generate_chain
 
+from settled_reach_cli.lint.rule import all_rules
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 SCHEMA = str(REPOSITORY / "schemas/content.schema.json")
 SR = str(Path(sys.executable).with_name("sr"))
@@ -71,7 +73,12 @@ def jobs_in(work: Path) -> dict[str, Job]:
         generate(folder, lines)
     generate(typos, 10_000, typos=True)
     generate_chain(chain, 10_000)
+    faulty = work / "findings"
+    generate(faulty, 100_000, findings=True)
     python_peer, native_peer = fetch_peers(work / "peers")
+
+    # Selecting a rule lists each of its findings. Those with a summary of their own fire on sound lines too.
+    unsummarised = ",".join(name for name, rule in all_rules().items() if not rule.fold)
 
     def files(folder: Path) -> list[str]:
         return sorted(str(path.relative_to(folder)) for path in folder.rglob("*.yaml"))
@@ -89,6 +96,9 @@ def jobs_in(work: Path) -> dict[str, Job]:
         "check-jsonschema 10k": Job(medium, [*python_peer, *files(medium)], rounds=1),
         "lint 100k": Job(large, [SR, "lint"]),
         "sourcemeta 100k": Job(large, [*native_peer, *files(large)]),
+        "lint 100k with findings": Job(faulty, [SR, "lint"], code=1),
+        "lint 100k, all listed": Job(faulty, [SR, "lint", "--select", unsummarised], code=1),
+        "lint 100k as JSON": Job(faulty, [SR, "lint", "--format", "json"], code=1, rounds=1),
         "lint chain": Job(chain, [SR, "lint"]),
         "why all chain": Job(chain, [SR, "why", "--all", "--format", "json"], rounds=1),
     }
@@ -105,7 +115,10 @@ def judge(costs: dict[str, Cost]) -> bool:
     rows = [
         ("lint on the sample / importing typer and rich", times("lint sample", "imports"), 4, None),
         ("simulate on the sample / the same", times("simulate sample", "imports"), 4, None),
-        ("lint 100k / sourcemeta", times("lint 100k", "sourcemeta 100k"), 3, 1),
+        ("lint 100k / sourcemeta", times("lint 100k", "sourcemeta 100k"), 2, 1),
+        # The peer is timed on the sound project, so that stopping at a fault cannot shorten its run.
+        ("with findings / sourcemeta", times("lint 100k with findings", "sourcemeta 100k"), 3, 1.5),
+        ("with findings, all listed / sourcemeta", times("lint 100k, all listed", "sourcemeta 100k"), 3, 1.5),
         ("check-jsonschema / lint 10k", -times("check-jsonschema 10k", "lint 10k"), -15, -30),
         ("time, 10k / 1k", times("lint 10k", "lint 1k"), 12, None),
         ("time, 100k / 10k", times("lint 100k", "lint 10k"), 12, None),
