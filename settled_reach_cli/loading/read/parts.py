@@ -70,6 +70,8 @@ class Parts:
             return *descend(self._nodes[item], steps, origin.on_key), 0
         whole = layout.item(item)
         own = key_range(self._text, whole, steps[0]) if steps and isinstance(steps[0], str) else None
+        if own and origin.on_key and len(steps) == 1:
+            own = own[0], self._text.index(":", own[0]) + 1  # the key alone, without its value
         for rows in filter(None, (own, whole)):
             if node := self._parsed(rows, limits):
                 node = node.items[0] if node.items else node
