@@ -1,6 +1,6 @@
 """The lines whose verdict a change can reach. Every other line is sure to keep its verdict, and is not proved."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
@@ -17,18 +17,16 @@ Subject = tuple[object, ...]
 
 
 def affected_lines(before: Survey, after: Survey, changed: Collection[str]) -> set[str]:
-    """Return the ids of the lines that may have another verdict. `changed` names those added, removed or retuned."""
+    """Return the ids of the lines whose verdict may differ. `changed` names those that are not as they were."""
     sides = before.project, after.project
     if _setting(before) != _setting(after):
         return {line.id for side in sides for line in side.lines}
     items: list[LineOrEvent] = [line for side in sides for line in side.lines]
     items += [event for side in sides for event in side.events.values()]
-    # The engine knows a line by its id, so lines that share one act on each other.
-    repeated = {name for side in sides for name, count in Counter(each.id for each in side.lines).items() if count > 1}
     events = _differing(*(_events(side) for side in sides))
     facts = _differing(*(_catalog(side) for side in sides)) | (before.doubted ^ after.doubted)
     first = [item for item in items if item.id in events] if events else []
-    first += [line for side in sides for line in side.lines if line.id in changed or line.id in repeated]
+    first += [line for side in sides for line in side.lines if line.id in changed]
     if not first and not facts:
         return set()
     if any(map(_has_unchosen_steps, sides)):

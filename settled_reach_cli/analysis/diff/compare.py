@@ -145,6 +145,12 @@ def _speech(side: Verdicts, keys: set[tuple[str, str]]) -> dict[tuple[str, str],
     return found
 
 
+def _rules_of_speech(side: Verdicts) -> tuple[object, ...]:
+    """Return what decides the squares in which a line is said, beside the line itself."""
+    npcs = {name: npc._replace(origin=None) for name, npc in side.project.npcs.items()}
+    return side.survey.profile, side.project.inferred, list(side.project.characters), npcs
+
+
 def _silences(
     before: Verdicts, after: Verdicts, affected: Collection[str]
 ) -> tuple[list[SilenceChange], list[SilenceChange]]:
@@ -182,8 +188,12 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
     retuned = {name for name, keys in edited.items() if not NOT_FOR_THE_ENGINE.issuperset(keys)}
     changed = {new.id for old, new in unlike if not is_same(old._replace(tags=new.tags, notes=new.notes), new)}
     changed |= (old_ids.keys() ^ new_ids.keys()) | (old_lines.keys() ^ new_lines.keys())
+    for side in (before, after):  # of lines that share an id, only the first was compared
+        changed.update(line.id for line in side.project.lines if side.project.lines_by_id[line.id] is not line)
     affected = {*old_ids, *new_ids} if prove_all else changed | affected_lines(before.survey, after.survey, changed)
     verdict_changes = list(_verdict_changes(before, after, affected, lost))
+    moved = {each.id for each in verdict_changes}
+    recast = _rules_of_speech(before) != _rules_of_speech(after)
     return Changes(
         before,
         after,
@@ -193,6 +203,6 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
         edited,
         verdict_changes,
         list(_narrowed(before, after, [(old, new) for old, new in kept if new.id in affected])),
-        *_silences(before, after, affected),
-        odds_moved(before, after, {*removed, *retuned, *(each.id for each in verdict_changes)}),
+        *_silences(before, after, affected if prove_all or recast else changed | moved),
+        odds_moved(before, after, {*removed, *retuned, *moved}),
     )

@@ -11,10 +11,10 @@ from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.analysis.reachability.learnable import is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.actions import Set
-from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL, Cue
+from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL, Cue, Moment, ThoughtMoment
 from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment
 from settled_reach_cli.engine.satisfy import satisfied
-from settled_reach_cli.engine.selection import Odds, dialogue_odds, monologue_odds
+from settled_reach_cli.engine.selection import dialogue_odds, is_eligible, monologue_odds
 from settled_reach_cli.engine.state import DEFAULT_MOOD, State, start
 from settled_reach_cli.engine.step import step
 from settled_reach_cli.model.content import Character, Line, Npc
@@ -61,7 +61,7 @@ class OddsChanges(NamedTuple):
     complete: bool
 
 
-def _odds(state: State, probe: Probe) -> Odds:
+def _moment(state: State, probe: Probe) -> Moment | ThoughtMoment:
     change = Set(probe.phase, probe.location, frozenset([probe.situation] if probe.situation else []))
     if probe.npc and probe.relationship:
         met = probe.relationship != Relationship.UNKNOWN
@@ -76,14 +76,15 @@ def _odds(state: State, probe: Probe) -> Odds:
     for gate in probe.given:
         state = satisfied(state, gate)
     if probe.trigger:
-        return monologue_odds(state, Cue(probe.trigger, (probe.npc,) if probe.npc else ()))
+        return ThoughtMoment(state, Cue(probe.trigger, (probe.npc,) if probe.npc else ()))
     moment = follow_up_moment if probe.topic else opening_moment
     if probe.confronted:
         moment = confronted_moment
-    return dialogue_odds(moment(state, state.project.npcs[probe.npc or ""], (probe.topic,) if probe.topic else ()))
+    return moment(state, state.project.npcs[probe.npc or ""], (probe.topic,) if probe.topic else ())
 
 
-def _chances(odds: Odds) -> dict[str, float]:
+def _chances(now: Moment | ThoughtMoment) -> dict[str, float]:
+    odds = dialogue_odds(now) if isinstance(now, Moment) else monologue_odds(now.state, now.cue)
     total = odds.total
     return {line.id: weight / total for line, weight in odds.weighted}
 
@@ -124,8 +125,7 @@ def _speakers_to_ask(before: Survey, after: Survey, touched: Collection[str]) ->
     """Return the NPCs whose everyday odds may have moved, and whether that is all of them."""
     old, new = before.project, after.project
     everyone = list({pool.npc.id: pool.npc for pool in pools(new) if pool.npc.id in old.npcs}.values())
-    rules = [(side.profile, side.project.config.assumed.base_weight, _starts(side.project)) for side in (before, after)]
-    if rules[0] != rules[1]:
+    if _rules(before) != _rules(after):
         return everyone, True
     lines = (line for side in (old, new) for line in side.lines)
     keys = {pool_key(line) for line in lines if line.id in touched and not line.is_monologue}
@@ -141,6 +141,28 @@ def _speakers_to_ask(before: Survey, after: Survey, touched: Collection[str]) ->
             continue
         chosen.append(npc)
     return chosen, complete
+
+
+def _rules(survey: Survey) -> tuple[object, ...]:
+    """Return what the odds rest on, beside the lines and who has them."""
+    return survey.profile, survey.project.config.assumed.base_weight, _starts(survey.project)
+
+
+def _touched_by_pool(project: Project, touched: Collection[str]) -> dict[tuple[str, str], list[Line]]:
+    return {key: [line for line in lines if line.id in touched] for key, lines in project.pools.items()}
+
+
+def _may_differ(moments: list[Moment | ThoughtMoment], touched: list[dict[tuple[str, str], list[Line]]]) -> bool:
+    """Return False if both sides have the same lines to choose from, which is far cheaper than weighing them."""
+    was, now = moments
+    if not isinstance(was, Moment) or not isinstance(now, Moment) or was[2:] != now[2:] or was.npc.role != now.npc.role:
+        return True
+    return any(
+        is_eligible(line, moment)
+        for moment, lines in zip((was, now), touched, strict=True)
+        for key in pool_keys(moment.npc)
+        for line in lines.get(key, ())
+    )
 
 
 def _starts(project: Project) -> dict[str, Character]:
@@ -175,14 +197,21 @@ def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> O
     }
     found: dict[str, list[OddsChange]] = defaultdict(list)
     left, asked = WORK, set()
+    same_rules = _rules(before.survey) == _rules(after.survey)
+    by_pool = [_touched_by_pool(side.project, touched) for side in (before, after)]
     for probe in _probes(before, after, touched, speakers):
         if probe in asked or probe.character not in starts:
             continue
         asked.add(probe)
+        moments = [_moment(state, probe) for state in starts[probe.character]]
+        if same_rules and not _may_differ(moments, by_pool):
+            if (left := left - _SETTING_UP) < 0:
+                break
+            continue
         pool = new.thoughts_on(probe.trigger) if probe.trigger else new.dialogue_of(new.npcs[probe.npc or ""])
         if (left := left - _SETTING_UP - len(pool)) < 0:
             break
-        was, now = (_chances(_odds(state, probe)) for state in starts[probe.character])
+        was, now = map(_chances, moments)
         moved = {name: (was.get(name, 0.0), now.get(name, 0.0)) for name in was | now if was.get(name) != now.get(name)}
         if moved:
             ranked = sorted(moved.items(), key=lambda pair: -round(abs(pair[1][1] - pair[1][0]), 9))

@@ -44,7 +44,9 @@ class _Steps:
                 before = self._numbers[witness.before]
                 self.rows.append({"before": before, "step": step_yaml(witness.step), "then": list(_outcome(witness))})
             else:
-                self.rows.append({"character": witness.state.character, "engine": witness.state.profile.name})
+                self.rows.append(
+                    {"character": witness.first_state.character, "engine": witness.first_state.profile.name}
+                )
         return self._numbers[last]
 
 

@@ -34,6 +34,7 @@ def _allowed(source: str) -> str:
 
 
 def report_page(title: str, report: Report, verdicts: Verdicts, notes: Sequence[str]) -> str:
+    _ = verdicts.proofs  # first, so that coverage reads their verdicts and does not prove each line again
     covered = coverage(verdicts)
     # With no `<` in it, nothing in the data can end its element.
     data = json.dumps(report_data(report, verdicts, covered.grids), separators=(",", ":")).replace("<", "\\u003c")
