@@ -20,7 +20,7 @@ def skip_without_links(monkeypatch):
     def make_or_skip(link, *arguments, **more):
         with suppress(OSError):
             make(link, *arguments, **more)
-        if not link.is_symlink():
+        if not link.is_symlink() and not link.name.endswith("current"):  # pytest links to each folder that it makes
             pytest.skip("symbolic links cannot be made here")
 
     monkeypatch.setattr(Path, "symlink_to", make_or_skip)
