@@ -9,6 +9,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
+from helpers.machine import program
+
 from settled_reach_cli.cli.main import run
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -75,7 +77,7 @@ class Desk:
     def git(self, *arguments, check=True, **more):
         who = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
         return subprocess.run(
-            ["git", *who, *arguments], cwd=self.root, check=check, capture_output=True, text=True, **more
+            [program("git"), *who, *arguments], cwd=self.root, check=check, capture_output=True, text=True, **more
         )
 
 
