@@ -112,6 +112,12 @@ def position_of(project: Project, place: Origin | Span) -> tuple[int, int]:
 
 
 def where(project: Project, place: Origin | Span) -> str:
+    """Return `path:line`. An item's own row is known without parsing it."""
+    file = project.files[place.path]
+    parts = parts_of(file)
+    layout = parts.layout if parts else None
+    if isinstance(place, Origin) and layout and layout.item_holding(place.pointer) == place.pointer:
+        return f"{place.path}:{file.position(layout.item(place.pointer)[0])[0]}"
     return f"{place.path}:{position_of(project, place)[0]}"
 
 

@@ -10,7 +10,7 @@ from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.moves import rivals_of
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
-from settled_reach_cli.analysis.reachability.learnable import Reach
+from settled_reach_cli.analysis.reachability.learnable import Reach, sources_behind
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import Level
@@ -21,11 +21,15 @@ _TRIES = 40
 class _Avoiding(Reach):
     """What can be learned from a given start, while some facts stay below a level."""
 
-    def __init__(self, base: Reach, avoid: frozenset[FactGate], start: dict[str, Level]) -> None:
+    def __init__(
+        self, base: Reach, avoid: frozenset[FactGate], start: dict[str, Level], givers: list[LineOrEvent]
+    ) -> None:
         self._base = base
         self._ceilings = {gate.fact: Level(gate.level - 1) for gate in sorted(avoid, key=lambda gate: -gate.level)}
         capped = {fact: self._capped(fact, level) for fact, level in start.items()}
-        super().__init__(base.project, base.speakers, base.content_only, base.character, base.profile, (), capped)
+        super().__init__(
+            base.project, base.speakers, base.content_only, base.character, base.profile, (), capped, givers
+        )
 
     def _capped(self, fact: str, level: Level) -> Level:
         return min(level, self._ceilings.get(fact, level))
@@ -80,15 +84,18 @@ def always_competes(rival: Line, line: Line) -> bool:
 
 def _attempt(reach: Reach, line: Line, avoid: frozenset[FactGate], budget: Budget) -> Iterator[Witness | None]:
     """Yield nothing if it cannot be done; else a witness to the line's facts, or None if the simple plan failed."""
-    budget.spend(len(reach.project.givers) // 5)
+    givers = sources_behind(reach.project, line)
+    budget.spend(len(givers) // 5)
     # A suspicion never fades, so those are avoided throughout. The rest matter only after the last wait.
-    before = _Avoiding(reach, frozenset(gate for gate in avoid if gate.level == Level.SUSPECTS), dict(reach.start))
+    before = _Avoiding(
+        reach, frozenset(gate for gate in avoid if gate.level == Level.SUSPECTS), dict(reach.start), givers
+    )
     faded = {
         fact: max(Level(max(level - 1, Level.SUSPECTS)), reach.start.get(fact, Level.NONE))
         for fact, level in before.levels.items()
         if level
     }
-    after = before if all(gate.level == Level.SUSPECTS for gate in avoid) else _Avoiding(reach, avoid, faded)
+    after = before if all(gate.level == Level.SUSPECTS for gate in avoid) else _Avoiding(reach, avoid, faded, givers)
     if not all(after.can_learn(need.fact, need.level) for need in line.needs):
         return
     early = Planner(before, budget)

@@ -19,8 +19,8 @@ from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.proving.world_setup import WorldSetup, arrange
 from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex
 from settled_reach_cli.engine import encounters
-from settled_reach_cli.engine.conditions import Moment
-from settled_reach_cli.engine.selection import can_be_outranked, can_outrank, is_spent, why_not_said
+from settled_reach_cli.engine.conditions import Cue, Moment
+from settled_reach_cli.engine.selection import can_be_outranked, can_outrank, is_spent, why_not_said, why_not_thought
 from settled_reach_cli.model.content import Event, Line, Npc
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
@@ -68,13 +68,15 @@ class MovePlayer:
         return next((done for attempt in self.attempts(witness, move, by) for done in self.run(attempt)), None)
 
     def play_soon(self, witness: Witness, line: Line) -> Witness | None:
-        """Return what `play` would, but sooner: it asks the engine whether dialogue could play, and plays it later.
+        """Return what `play` would, but sooner: it asks the engine whether the line could play, and plays it later.
 
         Lines of one kind share a setup.
         """
         when, project = line.when, self.project
-        if when.trigger or when.by_player or when.outcome or project.lines_by_id[line.id] is not line:
+        if when.by_player or when.outcome or project.lines_by_id[line.id] is not line:
             return self.play(witness, line)
+        if when.trigger:
+            return self._think_soon(witness, line, Cue(when.trigger, (when.npc,) if when.npc else ()))
         others = () if when.has_only_fact_gates else tuple(gate for gate in when.gates if gate not in when.needs)
         key = witness, when.without_gates, others, project.owners.get(line.id)
         known = self._exchanges.get(key)
@@ -82,6 +84,14 @@ class MovePlayer:
             if not why_not_said(line, exchange.moment):
                 self._exchanges[key] = exchange
                 return exchange.ready.then_surely({exchange.verb: exchange.moment.npc.short, "say": line.id})
+        return None
+
+    def _think_soon(self, witness: Witness, line: Line, cue: Cue) -> Witness | None:
+        for attempt in self._thinking(witness, line):
+            self.budget.spend(2)
+            for ready in arrange(witness, attempt.setup, self.freedom):
+                if not why_not_thought(line, ready.state, cue):
+                    return ready.then_surely(attempt.step)
         return None
 
     def _setups(self, witness: Witness, line: Line) -> Iterator[_Exchange]:
@@ -143,9 +153,10 @@ class MovePlayer:
         # Nowhere in particular, and about nobody, is where the fewest rivals compete.
         rivals = rivals_of(self.project, line)
         self.budget.spend(len(rivals) // 50)
-        live = (
-            each.gates for each in rivals if all(need.holds(state) for need in each.needs) and not is_spent(each, state)
-        )
-        yield Attempt(
-            witness, WorldSetup(when.gates, when.location or NOWHERE, forbidden=tuple(dict.fromkeys(live))), step
-        )
+        live = {}
+        for rival in rivals:
+            if all(need.holds(state) for need in rival.needs) and not is_spent(rival, state):
+                if rival.when.has_only_fact_gates:
+                    return  # no setup can shut it out
+                live[rival.gates] = None
+        yield Attempt(witness, WorldSetup(when.gates, when.location or NOWHERE, forbidden=tuple(live)), step)

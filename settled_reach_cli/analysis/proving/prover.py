@@ -12,9 +12,9 @@ from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.search.line_search import search
 from settled_reach_cli.analysis.proving.shared_route import SharedRoute
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
-from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
+from settled_reach_cli.analysis.reachability.learnable import Reach, is_for, sources_behind
 from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
 
 BUDGET = 60_000  # tries for one line, one character and one profile
@@ -174,11 +174,11 @@ class Prover:
         if not effort.is_one_of_many:
             return _directly(planner, line)
         shared = self._shared(reach)
-        if effort.any_witness and line.needs and not line.is_monologue and (done := shared.reach_knowing_all(line)):
+        if effort.any_witness and line.needs and (done := shared.reach_from_end(line)):
             return done
         if shared.has_cheap_route(line) and (done := _directly(planner, line)):
             return done
-        return shared.reach_knowing_all(line) or shared.reach_after_fading(line)
+        return shared.reach_from_end(line) or shared.reach_after_fading(line)
 
     def _by_search(self, reach: Reach, line: Line, effort: _Effort) -> SearchResult:
         """Raises OutOfBudgetError. Where the line is alone, its routes are not counted against the budget."""
@@ -214,6 +214,10 @@ class Prover:
             return Proof(line.id, Verdict.DEAD, f"It is only for the {line.when.character}.")
         if character and (cause := self.survey.cause_for(line, character)):
             return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
+        for each in (line, *sources_behind(self.project, line)):
+            if isinstance(each, Line) and self.project.lines_by_id[each.id] is not each:
+                reason = f"Two lines have the id {each.id}, and a playthrough can name only the first."
+                return Proof(line.id, Verdict.UNDECIDED, reason, "Give one of them another id.")
         if guess := self._undeclared_reply(line):
             what = "It answers" if guess[0] is line else f"It waits on {guess[0].id}, which answers"
             reason = f"{what} a confrontation, and nothing says what {guess[1].name}'s tolerance and secrets are."
@@ -237,15 +241,10 @@ class Prover:
 
     def _undeclared_reply(self, line: Line) -> tuple[Line, Npc] | None:
         """Return a reply on the way to the line whose speaker has no registry entry, and that speaker."""
-        items: list[Line | Event] = [line]
-        followed = set()
-        for item in items:
+        for item in (line, *sources_behind(self.project, line)):
             if isinstance(item, Line) and item.when.outcome:
                 for npc in (each for each in self.project.speakers_of(item) if not each.declared):
                     return item, npc
-            for fact in (need.fact for need in item.needs if need.fact not in followed):
-                followed.add(fact)
-                items += self.project.granted_by.get(fact, ())
         return None
 
     def _misnamed(self, line: Line) -> tuple[str, str] | None:

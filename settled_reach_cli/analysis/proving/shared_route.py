@@ -1,8 +1,9 @@
-"""One long playthrough that learns all it can, for many lines to branch off.
+"""One long playthrough that learns whatever is asked of it, for many lines to branch off.
 
 In a large story, a route of its own for each line would repeat the same steps thousands of times.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from settled_reach_cli.analysis.proving.budget import Budget
@@ -18,7 +19,8 @@ _MANY_MOVES = 1 << 30
 
 class SharedRoute:
     def __init__(self, planner: Planner) -> None:
-        self._planner = planner
+        self._planner, self._end = planner, planner.start
+        self._failed: set[FactGate] = set()
         self._moves: dict[FactGate, int] = {}  # at most, from the start
         self._unshared: dict[FactGate, int] = {}  # of those, the ones off the route to its deepest need
         for fact, level in planner.reach.supporter:
@@ -41,25 +43,27 @@ class SharedRoute:
         """Return whether the line's direct route adds only a few moves to one that other lines use too."""
         return not line.needs or self._unshared_moves(line) <= _FEW_MOVES
 
-    @cached_property
-    def _informed(self) -> Witness:
-        planner = self._planner
-        reach, witness = planner.reach, planner.start
-        order = {key: index for index, key in enumerate(reach.supporter)}
-        for need in sorted(dict.fromkeys(reach.project.needs), key=lambda each: order.get((each.fact, each.level), -1)):
-            if reach.can_learn(need.fact, need.level):
-                witness = planner.learn(witness, need) or witness
-        return witness
+    def _learn(self, needs: Iterable[FactGate]) -> bool:
+        """Take the route on until these are known, and return whether they are."""
+        planner, are_known = self._planner, True
+        for need in needs:
+            if not need.holds(self._end.state):
+                further = None if need in self._failed else planner.learn(self._end, need)
+                self._end = further or self._end
+                if not further:
+                    self._failed.add(need)
+                    are_known = False
+        return are_known
 
     @cached_property
     def _faded(self) -> Planner:
         reach = self._planner.reach
+        self._learn(need for need in dict.fromkeys(reach.project.needs) if reach.can_learn(need.fact, need.level))
         minutes = (Level.DIRECT - Level.SUSPECTS) * reach.project.config.assumed.decay_minutes
-        return Planner(reach, Budget(), first=self._informed.then({"wait": minutes}))
+        return Planner(reach, Budget(), first=self._end.then({"wait": minutes}))
 
-    def reach_knowing_all(self, line: Line) -> Witness | None:
-        end = self._informed
-        return self._planner.finish(end, line) if all(need.holds(end.state) for need in line.needs) else None
+    def reach_from_end(self, line: Line) -> Witness | None:
+        return self._planner.finish(self._end, line) if self._learn(line.needs) else None
 
     def reach_after_fading(self, line: Line) -> Witness | None:
         """Return a way past rivals that need more than a suspicion: let all fade, and learn only its facts again."""

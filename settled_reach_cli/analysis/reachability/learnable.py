@@ -4,14 +4,14 @@ This errs towards "can", so whatever it rules out is truly out of reach.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 
 from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.confrontation import Ground, possible_grounds
-from settled_reach_cli.engine.gossip import would_pass_on, would_share
+from settled_reach_cli.engine.gossip import HEARSAY, would_pass_on, would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
@@ -46,6 +46,19 @@ def tellers_by_fact(project: Project) -> dict[str, list[Npc]]:
     return dict(found)
 
 
+def sources_behind(project: Project, item: LineOrEvent) -> list[LineOrEvent]:
+    """Return everything that grants a fact which the item needs, or which one of those sources does, and so on."""
+    items, followed = {item.origin: item}, set()
+    waiting = [item]
+    for each in waiting:
+        for fact in (need.fact for need in each.needs if need.fact not in followed):
+            followed.add(fact)
+            new = [source for source in project.granted_by.get(fact, ()) if source.origin not in items]
+            items.update((source.origin, source) for source in new)
+            waiting += new
+    return [each for each in waiting if each.grants]
+
+
 def is_for(item: LineOrEvent, character: str, project: Project) -> bool:
     """Return whether it is meant for the character. A misspelt one is reported elsewhere, and shuts nobody out."""
     if isinstance(item, Line):
@@ -65,14 +78,12 @@ class Reach:
         profile: Profile,
         barred: Collection[str],
         start: Mapping[str, Level] | None = None,
+        givers: Sequence[LineOrEvent] | None = None,
     ) -> None:
-        self.project, self.speakers, self.content_only, self.character, self.profile = (
-            project,
-            speakers,
-            content_only,
-            character,
-            profile,
-        )
+        """`givers` limits it to the sources that some question turns on."""
+        self.project, self.speakers, self.content_only = project, speakers, content_only
+        self.character, self.profile = character, profile
+        self._givers = project.givers if givers is None else givers
         self._barred = barred
         self.start = project.characters[character].knows if start is None else start
         self.levels: dict[str, Level] = dict(self.start)
@@ -151,10 +162,10 @@ class Reach:
                 )
 
     def _run(self) -> None:
-        for npc in self.project.npcs.values():
-            for fact, level in would_share(npc).items():
-                self._raise(fact, level, npc)
-        for index, item in enumerate(self.project.givers):
+        for fact, npcs in self.project.cached(tellers_by_fact).items():
+            for npc in npcs:
+                self._raise(fact, min(npc.knows[fact], HEARSAY), npc)
+        for index, item in enumerate(self._givers):
             if self.admits(item):
                 unmet = {(need.fact, need.level) for need in item.needs if not self.can_learn(need.fact, need.level)}
                 self._unmet[index] = len(unmet)
@@ -193,7 +204,7 @@ class Reach:
             for index in self._waiting.pop((fact, step), ()):
                 self._unmet[index] -= 1
                 if not self._unmet[index]:
-                    self._ready.append(self.project.givers[index])
+                    self._ready.append(self._givers[index])
 
     @cached_property
     def bits(self) -> dict[str, int]:

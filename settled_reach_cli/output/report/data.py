@@ -1,8 +1,7 @@
 """What the report's scripts show, worked out here so that they only have to list and filter it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.grid import CELLS, Grid
 from settled_reach_cli.analysis.coverage.groups import Group
@@ -71,12 +70,12 @@ def _line_kind(line: Line) -> str:
     return "option" if line.when.by_player else "dialogue"
 
 
-def _line(verdicts: Verdicts, line: Line, names: Callable[[tuple[str, ...]], list[str]]) -> Json:
+def _line(verdicts: Verdicts, line: Line, casts: dict[tuple[str, ...], int]) -> Json:
     project = verdicts.project
     return {
         "kind": _line_kind(line),
         "speaker": project.speaker_name(line),
-        "voices": names(tuple(voices_of(verdicts, line))),
+        "cast": casts.setdefault(tuple(voices_of(verdicts, line)), len(casts)),
         "text": line.text,
         "notes": line.notes,
         "tags": [*line.tags, *line.topics],
@@ -85,29 +84,27 @@ def _line(verdicts: Verdicts, line: Line, names: Callable[[tuple[str, ...]], lis
     }
 
 
-def _lines(verdicts: Verdicts, steps: _Steps) -> list[Json]:
+def _lines(verdicts: Verdicts, steps: _Steps, casts: dict[tuple[str, ...], int]) -> list[Json]:
     project = verdicts.project
     places = {each.id: each.place for each in project.unread}
-    names = cache(lambda voices: [project.name_of(each) for each in voices])
     return [
-        *(_verdict(verdicts.proofs[line.origin], steps) | _line(verdicts, line, names) for line in project.lines),
+        *(_verdict(verdicts.proofs[line.origin], steps) | _line(verdicts, line, casts) for line in project.lines),
         *(
             _verdict(proof, steps)
-            | {"kind": "unreadable", "speaker": "", "voices": [], "text": "", "tags": []}
+            | {"kind": "unreadable", "speaker": "", "cast": casts.setdefault((), len(casts)), "text": "", "tags": []}
             | {"place": where(project, places[proof.line_id])}
             for proof in verdicts.unreadable
         ),
     ]
 
 
-def _pool(grid: Grid) -> Json:
-    """Return each of the grid's lines, with a bit set for each square that it is in."""
-    bits: dict[Group, int] = defaultdict(int)
+def _pool(grid: Grid, groups: dict[Group, int]) -> Json:
+    """Return the grid's groups of lines, by their numbers in `groups`, with a bit for each square that it is in."""
+    bits: dict[int, int] = defaultdict(int)
     for bit, cell in enumerate(CELLS):
         for group in grid.squares[cell].groups:
-            bits[group] |= 1 << bit
-    squares = {number: mask for group, mask in bits.items() for number in group.heard}
-    return {"name": grid.pool.label, "lines": squares}
+            bits[groups.setdefault(group, len(groups))] |= 1 << bit
+    return {"name": grid.pool.label, "groups": bits}
 
 
 def _finding(report: Report, finding: Finding) -> Json:
@@ -139,11 +136,15 @@ def _graph(verdicts: Verdicts) -> Json:
 
 def report_data(report: Report, verdicts: Verdicts, grids: list[Grid]) -> Json:
     steps = _Steps()
+    casts: dict[tuple[str, ...], int] = {}  # many lines have the same voices
+    groups: dict[Group, int] = {}  # and many NPCs the same groups of lines
     return {
-        "lines": _lines(verdicts, steps),
+        "lines": _lines(verdicts, steps, casts),
+        "casts": [[verdicts.project.name_of(each) for each in cast] for cast in casts],
         "steps": steps.rows,
         "squares": [f"{relationship.replace('_', ' ')}, {phase}" for relationship, phase in CELLS],
-        "pools": [_pool(grid) for grid in grids],
+        "pools": [_pool(grid, groups) for grid in grids],
+        "groups": [list(group.heard) for group in groups],
         "findings": _findings(report),
         "graph": _graph(verdicts),
     }

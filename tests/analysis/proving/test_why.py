@@ -235,3 +235,8 @@ def test_a_chain_deeper_than_pythons_stack(desk, monkeypatch):
     starved = desk.findings(rule="unobtainable-fact")
     assert len(starved) == depth - 1
     assert "highest grant of world.fact_0" in starved[-1]["message"]
+
+
+def test_the_second_of_two_lines_with_one_id_is_not_called_dead(desk):
+    desk.story(npcs=[npc("ada")], lines=[line("x", access="peer"), line("x", access="hostile")])
+    assert [each["verdict"] for each in desk.json("why", "--all")["lines"]] == ["reachable", "undecided"]

@@ -4,7 +4,7 @@ views.lines = (section) => {
   data.lines.forEach((line, number) => (line.number = number));
   const search = searcher(data.lines, (line) => [line.id, line.text, line.speaker, line.notes, line.place, ...line.tags]);
   const choices = {
-    speaker: [...new Set(data.lines.flatMap((line) => line.voices))].sort((a, b) => a.localeCompare(b)),
+    speaker: [...new Set(data.casts.flat())].sort((a, b) => a.localeCompare(b)),
     kind: data.lines.map((line) => line.kind),
     verdict: ["reachable", "dormant", "dead", "undecided"],
   };
@@ -78,9 +78,11 @@ views.lines = (section) => {
   function list(values) {
     const square = data.squares[values.square];
     const pool = square && data.pools[values.pool];
+    const inSquare = pool && new Set(Object.entries(pool.groups)
+      .flatMap(([group, squares]) => (squares & (1 << values.square) ? data.groups[group] : [])));
     const found = search(values.q).filter((line) =>
-      (!pool || pool.lines[line.number] & (1 << values.square)) &&
-      (!values.speaker || line.voices.includes(values.speaker)) &&
+      (!pool || inSquare.has(line.number)) &&
+      (!values.speaker || data.casts[line.cast].includes(values.speaker)) &&
       ["kind", "verdict"].every((key) => !values[key] || line[key] === values[key]));
     scope.hidden = !pool;
     if (pool) scope.replaceChildren(`What ${pool.name} can say: ${square}. `, el("a", { href: "#lines" }, "Show all lines"));
