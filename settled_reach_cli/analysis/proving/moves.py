@@ -153,7 +153,7 @@ class MovePlayer:
         # Nowhere in particular, and about nobody, is where the fewest rivals compete.
         rivals = rivals_of(self.project, line)
         self.budget.spend(len(rivals) // 50)
-        live = {}
+        live: dict[tuple[Gate, ...], None] = {}
         for rival in rivals:
             if all(need.holds(state) for need in rival.needs) and not is_spent(rival, state):
                 if rival.when.has_only_fact_gates:

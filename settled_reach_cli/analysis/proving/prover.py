@@ -176,8 +176,8 @@ class Prover:
         shared = self._shared(reach)
         if effort.any_witness and line.needs and (done := shared.reach_from_end(line)):
             return done
-        if shared.has_cheap_route(line) and (done := _directly(planner, line)):
-            return done
+        if shared.has_cheap_route(line):
+            return _directly(planner, line)
         return shared.reach_from_end(line) or shared.reach_after_fading(line)
 
     def _by_search(self, reach: Reach, line: Line, effort: _Effort) -> SearchResult:
@@ -195,8 +195,10 @@ class Prover:
             planner.player.budget = Budget()
         if result.witness or result.exhausted:
             return result
-        if len(self.project.lines) > LARGE and (done := self._shared(reach).reach_after_fading(line)):
-            return SearchResult(done)
+        if len(self.project.lines) > LARGE:
+            shared = self._shared(reach)
+            if done := shared.reach_from_end(line) or shared.reach_after_fading(line):
+                return SearchResult(done)
         return search(planner, line, near, effort.budget if effort.is_one_of_many else Budget(effort.budget.tries))
 
     def _planner(self, reach: Reach) -> Planner:
