@@ -43,13 +43,21 @@ def is_spent(line: Line, state: State) -> bool:
     return line.once and line.id in state.spent
 
 
+def _is_ready(line: Line, state: State) -> bool:
+    """Return whether its prerequisites hold, and it is not spent."""
+    for gate in line.when.gates:
+        if not gate.holds(state):
+            return False
+    return not is_spent(line, state)
+
+
 def is_eligible(line: Line, now: Moment) -> bool:
     """Return whether nothing but a rival could stop a line of this NPC's pool."""
     when, state = line.when, now.state
     for condition in CONDITIONS:
         if not condition.holds(when, now):
             return False
-    return all(gate.holds(state) for gate in when.gates) and not is_spent(line, state)
+    return _is_ready(line, state)
 
 
 class Rank(IntEnum):
@@ -120,12 +128,37 @@ class _RankedLines(dict[tuple[str, str], list[Line]]):
         return self[key]
 
 
+def _open_lines(now: Moment) -> Iterator[Line]:
+    """Yield the eligible lines that the NPC says. Those whose conditions are alike share one check of them."""
+    state, project = now.state, now.state.project
+    for pool in project.pools_of(now.npc):
+        alike, lines = project.cached(_ConditionGroups).of(pool)
+        are_open = [not when.by_player and all(each.holds(when, now) for each in CONDITIONS) for when in alike]
+        yield from (line for group, line in lines if are_open[group] and _is_ready(line, state))
+
+
+class _ConditionGroups(dict[tuple[str, str], tuple[list[When], list[tuple[int, Line]]]]):
+    """For each pool: its different conditions, and each line with the index of its own."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._pools = project.pools
+
+    def of(self, pool: tuple[str, str]) -> tuple[list[When], list[tuple[int, Line]]]:
+        if pool not in self:
+            lines = self._pools.get(pool, ())
+            alike = {line.when.without_gates: line.when for line in lines}
+            indexes = {key: index for index, key in enumerate(alike)}
+            self[pool] = list(alike.values()), [(indexes[line.when.without_gates], line) for line in lines]
+        return self[pool]
+
+
 def dialogue_subject(now: Moment) -> str:
     return f"say {now.npc.id}"
 
 
 def dialogue_odds(now: Moment) -> Odds:
-    eligible = [(line, _rank(line, now)) for line in _spoken(now) if is_eligible(line, now)]
+    eligible = [(line, _rank(line, now)) for line in _open_lines(now)]
     top = max((rank for _, rank in eligible), default=Rank.ORDINARY)
     return Odds(dialogue_subject(now), tuple((line, weight(line, now)) for line, rank in eligible if rank == top))
 
@@ -205,7 +238,7 @@ def is_eligible_thought(line: Line, now: ThoughtMoment) -> bool:
     for condition in THOUGHT_CONDITIONS:
         if not condition.holds(when, now):
             return False
-    return all(gate.holds(state) for gate in when.gates) and not is_spent(line, state)
+    return _is_ready(line, state)
 
 
 def thought_subject(cue: Cue) -> str:

@@ -102,7 +102,8 @@ class State(NamedTuple):
         return Level(max(entry.floor, entry.level - faded))
 
     def fact_level(self, fact: str) -> Level:
-        return self.level_of(self.minds[PLAYER].facts.get(fact))
+        entry = self.minds[PLAYER].facts.get(fact)
+        return Level.NONE if entry is None else self.level_of(entry)
 
     def entity_level(self, npc: str) -> Level:
         return self.level_of(self.minds[PLAYER].entities.get(npc))

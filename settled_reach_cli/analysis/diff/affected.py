@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from settled_reach_cli.analysis.coverage.pools import pool_key, pool_keys
+from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.step import RAISED
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING
+from settled_reach_cli.scenarios.steps import Step
 
 # What one item can change and another can depend on: a fact, an NPC's opening line, or a trigger's thought.
 Subject = tuple[object, ...]
@@ -33,6 +36,38 @@ def affected_lines(before: Survey, after: Survey, changed: Collection[str]) -> s
         # What such a step does can hang on any line, but it can only stand in the way of an item that is contested.
         first += filter(_is_contested, items)
     return _following(after.project, items, first, [("fact", fact) for fact in facts])
+
+
+class UntouchedWitnesses:
+    """Tells which witnesses of one side would play the same on the other, and so prove their line there too."""
+
+    def __init__(self, before: Survey, after: Survey, changed: Collection[str]) -> None:
+        sides = before.project, after.project
+        self._changed = {*changed, *_differing(*map(_events, sides))}
+        lines = [line for side in sides for line in side.lines if line.id in changed]
+        # A witness names each line that it has said, so only one that can push in could disturb it unnamed.
+        self._can_tell = (
+            _setting(before) == _setting(after)
+            and _catalog(sides[0]) == _catalog(sides[1])
+            and before.content_only == after.content_only
+            and not any(line.is_monologue or _opens_talk(line) for line in lines)
+        )
+        self._known: dict[Witness, bool] = {}
+
+    def __contains__(self, witness: Witness) -> bool:
+        if not self._can_tell:
+            return False
+        new = list(takewhile(lambda each: each not in self._known, witness.backwards()))
+        for each in reversed(new):
+            self._known[each] = each.before is None or (
+                self._known[each.before] and self._is_untouched(each.step or {})
+            )
+        return self._known[witness]
+
+    def _is_untouched(self, step: Step) -> bool:
+        named = [step[key] for key in ("say", "choose", "event") if key in step]
+        is_drawn = not named and not step.keys().isdisjoint(("talk", "ask", "confront"))
+        return not is_drawn and self._changed.isdisjoint(named)
 
 
 def _setting(survey: Survey) -> tuple[object, ...]:

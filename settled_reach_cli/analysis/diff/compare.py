@@ -6,7 +6,7 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.coverage.grid import CELLS, files_with_nameless_lines
 from settled_reach_cli.analysis.coverage.groups import Groups
 from settled_reach_cli.analysis.coverage.pools import Cell, pool_key, pool_keys, pools
-from settled_reach_cli.analysis.diff.affected import affected_lines
+from settled_reach_cli.analysis.diff.affected import UntouchedWitnesses, affected_lines
 from settled_reach_cli.analysis.diff.edits import NOT_FOR_THE_ENGINE, edited_keys, is_same, one_sided_names
 from settled_reach_cli.analysis.diff.odds import OddsChanges, odds_moved
 from settled_reach_cli.analysis.proving.prover import Verdict, unreadable
@@ -86,6 +86,18 @@ def _lost_in_reading(before: Verdicts, after: Verdicts, gone: Collection[str]) -
     }
 
 
+def _still_in_doubt(before: Verdicts, after: Verdicts, affected: Collection[str], changed: Collection[str]) -> set[str]:
+    """Return the affected ids, less those of the lines that one witness shows to be reachable on both sides."""
+    lines = [line for line in after.project.lines if line.id in affected]
+    after.settle(lines, after.character)
+    untouched = UntouchedWitnesses(before.survey, after.survey, changed)
+    proofs = (after.proof_for(line, after.character) for line in lines if line.id not in changed)
+    shown = (
+        each for each in proofs if each.verdict == Verdict.REACHABLE and each.witness and each.witness in untouched
+    )
+    return set(affected).difference(each.line_id for each in shown)
+
+
 def _verdict_changes(
     before: Verdicts, after: Verdicts, affected: Collection[str], lost: dict[str, Origin | Span]
 ) -> Iterator[VerdictChange]:
@@ -116,7 +128,7 @@ def _narrowed(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]]) 
     if len(after.project.characters) < 2:
         return
     characters = [name for name in after.project.characters if name in before.project.characters]
-    playing = [(old, new) for old, new in kept if before.verdict(old) == after.verdict(new) == Verdict.REACHABLE]
+    playing = [(old, new) for old, new in kept if after.verdict(new) == Verdict.REACHABLE]
     for name in characters:
         after.settle([new for old, new in playing if old.when.is_heard_by(name)], name)
     for old, new in playing:
@@ -191,7 +203,8 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
     for side in (before, after):  # of lines that share an id, only the first was compared
         changed.update(line.id for line in side.project.lines if side.project.lines_by_id[line.id] is not line)
     affected = {*old_ids, *new_ids} if prove_all else changed | affected_lines(before.survey, after.survey, changed)
-    verdict_changes = list(_verdict_changes(before, after, affected, lost))
+    in_doubt = affected if prove_all else _still_in_doubt(before, after, affected, changed)
+    verdict_changes = list(_verdict_changes(before, after, in_doubt, lost))
     moved = {each.id for each in verdict_changes}
     recast = _rules_of_speech(before) != _rules_of_speech(after)
     return Changes(

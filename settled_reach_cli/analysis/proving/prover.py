@@ -176,7 +176,7 @@ class Prover:
         shared = self._shared(reach)
         if effort.any_witness and line.needs and (done := shared.reach_from_end(line)):
             return done
-        if shared.has_cheap_route(line):
+        if shared.takes_own_route(line):
             return _directly(planner, line)
         return shared.reach_from_end(line) or shared.reach_after_fading(line)
 

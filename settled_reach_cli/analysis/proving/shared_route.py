@@ -29,6 +29,7 @@ class SharedRoute:
             if isinstance(source, Line | Event):
                 self._moves[need] = min(self._moves_to(source) + 1, _MANY_MOVES)
                 self._unshared[need] = self._unshared_moves(source)
+        self._moves_left = len(planner.reach.levels)
 
     def _moves_to(self, item: LineOrEvent) -> int:
         return sum(self._moves.get(need, 1) for need in item.needs)
@@ -39,9 +40,18 @@ class SharedRoute:
             return self._moves_to(item)
         return self._moves_to(item) - self._moves.get(deepest, 1) + self._unshared.get(deepest, 0)
 
-    def has_cheap_route(self, line: Line) -> bool:
-        """Return whether the line's direct route adds only a few moves to one that other lines use too."""
-        return not line.needs or self._unshared_moves(line) <= _FEW_MOVES
+    def takes_own_route(self, line: Line) -> bool:
+        """Return whether the line is to take its direct route, as it does if that adds few moves to those made already.
+
+        Longer ones are taken too, until they have cost as much as learning everything would.
+        """
+        moves = self._unshared_moves(line) if line.needs else 0
+        if moves <= _FEW_MOVES:
+            return True
+        if moves > self._moves_left:
+            return False
+        self._moves_left -= moves
+        return True
 
     def _learn(self, needs: Iterable[FactGate]) -> bool:
         """Take the route on until these are known, and return whether they are."""

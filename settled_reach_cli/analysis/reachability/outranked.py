@@ -46,6 +46,8 @@ class _Given:
         possible = allowed_relationships(self.gates)
         partial = []
         for rival in rivals:
+            if not rival.gates:
+                return [rival]
             if not all(gate.is_only_relationships or self.assures(gate) for gate in rival.gates):
                 continue
             asked = allowed_relationships(gate for gate in rival.gates if gate.is_only_relationships)
@@ -177,14 +179,14 @@ def outranked_greetings(project: Project, reaches: dict[str, Reach]) -> Iterator
             and GREETING in when.situations
             and not when.by_player
             and (when.trust != "surface" or not when.has_only_fact_gates)
+            and (rivals := _greeting_cover(project, line, reaches))
         ):
-            rivals = _greeting_cover(project, line, reaches)
-            if rivals:
-                yield line, list({rival.id: rival for rival in rivals}.values())
+            yield line, rivals
 
 
 def _greeting_cover(project: Project, line: Line, reaches: dict[str, Reach]) -> list[Line] | None:
-    when, found = line.when, []
+    when = line.when
+    found: dict[str, Line] = {}
     others = set(when.situations) - {GREETING}
     for reach in (each for each in reaches.values() if each.can_play(line)):
         for name, relationships in reach.speakers.of(line).relationships.items():
@@ -199,7 +201,20 @@ def _greeting_cover(project: Project, line: Line, reaches: dict[str, Reach]) -> 
                     closer = _closer_greetings(project, given, npc, relationship, location)
                     if (cover := given.covered_by(closer)) is None:
                         return None
-                    found += cover
+                    found.update((rival.id, rival) for rival in cover)
+    return list(found.values())
+
+
+def _closer_by_pool(project: Project) -> dict[tuple[tuple[str, str], Relationship], list[Line]]:
+    """Return the greetings that repeat and push out public ones, by pool and relationship."""
+    found = defaultdict(list)
+    for pool, lines in project.pools.items():
+        for line in (each for each in lines if GREETING in each.when.situations):
+            when = line.when
+            if not (line.once or when.by_player or when.outcome or when.lacks):
+                for relationship, tiers in TIERS.items():
+                    if greeting_rank(when, tiers) == Rank.CLOSER_GREETING:
+                        found[pool, relationship].append(line)
     return found
 
 
@@ -207,13 +222,11 @@ def _closer_greetings(
     project: Project, given: _Given, npc: Npc, relationship: Relationship, location: str | None
 ) -> Iterator[Line]:
     known = max(level for level in Level if level < Level.DIRECT and given.assures(EntityGate(npc.id, level)))
-    for rival in project.dialogue_of(npc):
+    closer = project.cached(_closer_by_pool)
+    for rival in (each for pool in project.pools_of(npc) for each in closer.get((pool, relationship), ())):
         when = rival.when
         if (
-            GREETING in when.situations
-            and greeting_rank(when, TIERS[relationship]) == Rank.CLOSER_GREETING
-            and not (rival.once or when.by_player or when.outcome or when.lacks)
-            and when.location in (None, location)
+            when.location in (None, location)
             and when.is_heard_by(given.reach.character)
             and when.trust in open_trusts(relationship, known)
         ):
