@@ -14,7 +14,7 @@ from settled_reach_cli.loading.schema.mentions import Mention
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.problems import Fix, Problem
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.source import Origin, Span
+from settled_reach_cli.model.source import Span
 from settled_reach_cli.model.vocabulary import Severity
 
 Check = Callable[[Survey], Iterable[Problem]]
@@ -66,23 +66,24 @@ def from_survey(rule: str, reason: Reason) -> Check:
 def mentions_of(project: Project, kind: str, names: Collection[str]) -> Iterator[Mention]:
     """Yield where these names stand, apart from any that reading has reported. An anchored one counts once."""
     for path in project.paths_naming(kind, names) if names else ():
-        from settled_reach_cli.loading.positions import has_aliases, mentions_named, span_of
+        from settled_reach_cli.loading.positions import has_aliases, may_stand_at, mentions_named, span_of
 
-        taken = set(project.cached(_reported_places).get(path, ()))
-        may_repeat = bool(taken) or has_aliases(project, path)
+        reported = project.cached(_reported_spans).get(path, [])
+        taken, may_repeat = set(reported), has_aliases(project, path)
         for mention in mentions_named(project, path, kind, names):
-            if may_repeat:
+            if may_repeat or (reported and may_stand_at(project, mention.origin, reported)):
                 if (span := span_of(project, mention.origin)) in taken:
                     continue
                 taken.add(span)
             yield mention
 
 
-def _reported_places(project: Project) -> dict[str, list[Origin | Span]]:
-    places = defaultdict(list)
+def _reported_spans(project: Project) -> dict[str, list[Span]]:
+    spans = defaultdict(list)
     for problem in project.problems:
-        places[problem.place.path].append(problem.place)
-    return places
+        if isinstance(problem.place, Span):
+            spans[problem.place.path].append(problem.place)
+    return spans
 
 
 def respelling(project: Project, mention: Mention, name: str, safe: bool) -> Fix | None:

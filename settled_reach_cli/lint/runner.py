@@ -58,7 +58,7 @@ class Report:
         return self.survey.project
 
     def count(self, severity: Severity) -> int:
-        return sum(problem.severity == severity for problem in self.problems)
+        return [problem.severity for problem in self.problems].count(severity)
 
     def fails(self, level: Severity = Severity.ERROR) -> bool:
         return any(each and each.at_least(level) for each in {problem.severity for problem in self.problems})

@@ -94,6 +94,16 @@ def span_of(project: Project, place: Origin | Span) -> Span:
     return Span(place.path, node.start + offset, node.end + offset)
 
 
+def may_stand_at(project: Project, origin: Origin, spans: Collection[Span]) -> bool:
+    """Return False only if the value, which its item states, is at none of these spans. Nothing is parsed for it."""
+    parts = parts_of(project.files[origin.path])
+    layout = parts.layout if parts else None
+    if not layout or not (item := layout.item_holding(origin.pointer)):
+        return True
+    start, end = layout.item(item)
+    return any(start <= span.start <= end for span in spans)
+
+
 def has_aliases(project: Project, path: str) -> bool:
     file = project.files[path]
     return "&" in file.text and not parts_of(file) and bool(tree_of(project, path).aliased)
@@ -131,7 +141,7 @@ def mentions_named(project: Project, path: str, kind: str, names: Collection[str
     file = project.files[path]
     here = {name for name in file.names.get(kind, ()) if name in names}
     parts = parts_of(file)
-    found = parts.mentions(path, here, validator_for(path, project.config).root) if parts else None
+    found = parts.mentions(path, kind, here, validator_for(path, project.config).root) if parts else None
     if found is None:
         found = mentions(project, path)
     return [each for each in found if each.kind == kind and each.name in here]

@@ -33,9 +33,10 @@ def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project.as_written
     severity, doubt = (Severity.ERROR, "does not") if project.config.game.is_sure else (Severity.INFO, "may not")
     lines = [line for line in project.lines if line.origin.path == survey.focus] if survey.focus else project.lines
+    gated = [line for line in lines if line.when.gates]
     for feature in unread_features(project):
         message, cure = f"The game {doubt} read the feature `{feature.name}`.", feature.cure
-        for line in feature.users(project, lines):
+        for line in feature.users(project, gated if feature.at[0] == "prerequisites" else lines):
             yield Problem(NAME, line.origin.key(*feature.at), message, cure, line.id, severity, subject=feature.name)
 
 

@@ -97,8 +97,8 @@ class Parts:
     def _parsed(self, rows: Range, limits: Limits) -> Node | None:
         return _parsed_alone(self._text[rows[0] : rows[1]], limits)
 
-    def mentions(self, path: str, names: Collection[str], root: SchemaNode) -> list[Mention] | None:
-        """Return the mentions in every part that may hold one of the names, or None if it takes the whole file."""
+    def mentions(self, path: str, kind: str, names: Collection[str], root: SchemaNode) -> list[Mention] | None:
+        """Return this kind's mentions in each part that may hold one of the names. None: it takes the whole file."""
         layout = self.layout
         if not layout or not (offsets := _offsets(self._text, names)):
             return None
@@ -110,12 +110,12 @@ class Parts:
                 indexes = {bisect_right(bounds, each) - 1 for each in offsets if bounds[0] <= each < bounds[-1]}
                 for item in ((*holder, index) for index in sorted(indexes)):
                     data = self._careful[item] if item in self._careful else self._data(layout.item(item))[0]
-                    found += mentions_at(data, schema_node, Origin(path, item))
+                    found += mentions_at(data, schema_node, Origin(path, item), kind)
                 continue
             value = items_at(self._shape, holder)
             if isinstance(value, list) and value:
                 return None  # a list in brackets
-            found += mentions_at(value, schema_node, Origin(path, holder))
+            found += mentions_at(value, schema_node, Origin(path, holder), kind)
         return found
 
     def _data(self, rows: Range) -> Any:

@@ -33,12 +33,17 @@ def has_odd_characters(text: str) -> bool:
 def mend_characters(path: str, text: str) -> Mended:
     """Return the text with stand-ins for the characters and markers that YAML cannot read, and the problems."""
     # A lone CR ends a line too. From here on, only LF needs looking for.
-    text = re.sub(r"\r(?!\n)", "\n", text)
+    if "\r" in text:
+        text = re.sub(r"\r(?!\n)", "\n", text)
     whole = Mended(text, [], [])
     for mend in (_lfs_pointer, _conflicts, _fences, *((_controls, _spacing) if has_odd_characters(text) else ())):
         step = mend(path, whole.text)
         whole = Mended(step.text, whole.problems + step.problems, whole.doubtful + step.doubtful)
     return whole
+
+
+def _has_run(text: str, sign: str, length: int) -> bool:
+    return sign in text and sign * length in text  # one character is many times faster to look for
 
 
 def _lfs_pointer(path: str, text: str) -> Mended:
@@ -51,7 +56,7 @@ def _lfs_pointer(path: str, text: str) -> Mended:
 
 
 def _conflicts(path: str, text: str) -> Mended:
-    if not any(sign * 7 in text for sign in "<>=|"):
+    if not any(_has_run(text, sign, 7) for sign in "<>=|"):
         return Mended(text, [], [])
     problems: list[Problem] = []
     doubtful: list[Span] = []
@@ -70,7 +75,7 @@ def _conflicts(path: str, text: str) -> Mended:
 
 def _fences(path: str, text: str) -> Mended:
     """Blank the Markdown fences left round an example that was pasted from a chat or a wiki."""
-    fences = list(_FENCE.finditer(text)) if "```" in text else []
+    fences = list(_FENCE.finditer(text)) if _has_run(text, "`", 3) else []
     if not fences:
         return Mended(text, [], [])
     fix = Fix("Delete the ``` lines", tuple(Edit(*each.span(), "") for each in fences), safe=True)

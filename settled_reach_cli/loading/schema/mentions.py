@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
@@ -32,6 +33,11 @@ class Mention(NamedTuple):
 
 
 def _spread(values: list[Any]) -> list[Any]:
+    types = set(map(type, values))
+    if list not in types:
+        return values
+    if len(types) == 1:
+        return list(chain.from_iterable(values))
     return [each for value in values for each in (value if type(value) is list else (value,))]
 
 
@@ -72,18 +78,19 @@ def mentions_in(path: str, documents: list[Any], schema_node: SchemaNode) -> Ite
     """Yield every name, with where it stands."""
     for number, document in enumerate(documents):
         top = schema_node.properties["lines"] if isinstance(document, list) else schema_node
-        yield from _walk(document, top, Origin(path, (number,)), None)
+        yield from _walk(document, top, Origin(path, (number,)), None, None)
 
 
-def mentions_at(value: Any, schema_node: SchemaNode, origin: Origin) -> Iterator[Mention]:
-    """Yield every name in one item, or under one top-level key."""
-    return _walk(value, schema_node, origin, None)
+def mentions_at(value: Any, schema_node: SchemaNode, origin: Origin, kind: str) -> Iterator[Mention]:
+    """Yield every name of this kind in one item, or under one top-level key."""
+    return (each for each in _walk(value, schema_node, origin, None, kind) if each.kind == kind)
 
 
-def _walk(value: Any, schema_node: SchemaNode, origin: Origin, item: str | None) -> Iterator[Mention]:
+def _walk(value: Any, schema_node: SchemaNode, origin: Origin, item: str | None, kind: str | None) -> Iterator[Mention]:
+    """Yield the names in a value. Given a `kind`, it passes over the keys that cannot hold one."""
     if isinstance(value, list):
         for index, each in enumerate(value):
-            yield from _walk(each, schema_node, origin.at(index), item)
+            yield from _walk(each, schema_node, origin.at(index), item, kind)
     elif isinstance(value, dict):
         if item is None and isinstance(value.get("id"), str):
             item = value["id"]
@@ -92,8 +99,8 @@ def _walk(value: Any, schema_node: SchemaNode, origin: Origin, item: str | None)
         for key, each in value.items():
             if schema_node.key_kind:
                 yield Mention(schema_node.key_kind, key, origin.key(key), item)
-            if (inner := schema_node.child(key)) and inner.has_names:
-                yield from _walk(each, inner, origin.at(key), item)
+            if (inner := schema_node.child(key)) and (kind in inner.kinds if kind else inner.has_names):
+                yield from _walk(each, inner, origin.at(key), item, kind)
     elif isinstance(value, str) and schema_node.kind and not schema_node.is_mapping:
         if schema_node.kind != "teller":
             yield Mention(schema_node.kind, value, origin, item)

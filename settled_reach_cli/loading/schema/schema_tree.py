@@ -1,6 +1,7 @@
 """A JSON Schema, flattened into a tree that says what may stand at each place in a file."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 # Schema definitions whose values name something that lint checks, rename changes and an editor completes.
@@ -8,6 +9,8 @@ NAME_KINDS = frozenset(
     {"fact", "npc", "teller", "role", "character", "line", "event", "triangle"}
     | {"mood", "trigger", "topic", "attribute_key", "attribute", "attribute_map", "rule"}
 )
+
+_MENTIONED_AS = {"teller": "npc", "attribute_map": "attribute"}
 
 
 class SchemaNode:
@@ -33,6 +36,12 @@ class SchemaNode:
             if schema_node and isinstance(step, str):
                 schema_node = schema_node.child(step)
         return schema_node
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        """Return the kinds of name that may be mentioned here or below."""
+        own = frozenset(_MENTIONED_AS.get(kind, kind) for kind in (self.kind, self.key_kind) if kind)
+        return own.union(*(each.kinds for each in (*self.properties.values(), self.values) if each))
 
     @property
     def is_mapping(self) -> bool:

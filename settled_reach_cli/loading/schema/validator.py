@@ -1,6 +1,7 @@
 """The format's schemas, with a project's own vocabulary in them."""
 
 import json
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -67,6 +68,13 @@ def _inlined(part: Any, definitions: dict[str, Any]) -> Any:
     return {key: _inlined(value, definitions) for key, value in part.items() if value is not definitions}
 
 
+def _fits(quick: jsonschema_rs.Draft7Validator, data: Any) -> bool:
+    try:
+        return quick.is_valid(data)
+    except ValueError:  # a key or value that JSON has no form for
+        return False
+
+
 class Validator:
     """Checks values against a schema: quickly with jsonschema-rs, and with jsonschema to explain a fault."""
 
@@ -78,6 +86,7 @@ class Validator:
         self.schema = schema
         self._quick = jsonschema_rs.Draft7Validator(schema)
         self._by_key: dict[str, Any] = {}
+        self._by_part: dict[int, jsonschema_rs.Draft7Validator] = {}  # by the id of a part of `_thorough`'s schema
         self.root: SchemaNode = flatten(self._mapping(schema))
 
     @staticmethod
@@ -86,10 +95,7 @@ class Validator:
         return {**top, "definitions": schema["definitions"]}
 
     def fits(self, data: object) -> bool:
-        try:
-            return self._quick.is_valid(data)
-        except ValueError:  # a key or value that JSON has no form for
-            return False
+        return _fits(self._quick, data)
 
     def fits_entry(self, section: str, key: str, value: object) -> bool:
         """Return whether one key of an entry is sound, whatever is wrong with the others."""
@@ -101,9 +107,23 @@ class Validator:
 
     @cached_property
     def _thorough(self) -> Any:
-        from jsonschema import Draft7Validator
+        from jsonschema import Draft7Validator, validators
 
-        return Draft7Validator(_inlined(self.schema, self.definitions))
+        extend: Any = validators.extend
+        return extend(Draft7Validator, {"properties": self._errors_in_keys})(_inlined(self.schema, self.definitions))
+
+    def _errors_in_keys(self, thorough: Any, properties: dict[str, Any], data: object, _: object) -> Iterator[Any]:
+        """Yield the errors of the keyword `properties`, going slowly through only the values that do not fit."""
+        if not isinstance(data, dict):
+            return
+        for key, part in properties.items():
+            if key in data and not self._fits_part(part, data[key]):
+                yield from thorough.descend(data[key], part, path=key, schema_path=key)
+
+    def _fits_part(self, part: Any, value: object) -> bool:
+        if id(part) not in self._by_part:
+            self._by_part[id(part)] = jsonschema_rs.Draft7Validator(part)
+        return _fits(self._by_part[id(part)], value)
 
     def errors(self, data: object) -> "list[ValidationError]":
         return [] if self.fits(data) else list(islice(self._thorough.iter_errors(data), MOST_ERRORS))

@@ -82,9 +82,13 @@ def unshielded(value: str, style: str) -> str:
 
 
 def _shielded(text: str) -> str:
-    text = patterns.COLON_IN_WORD.sub(_ON[":"], _QUESTION.sub(_question, text))
+    if "?" in text:
+        text = _QUESTION.sub(_question, text)
+    text = patterns.COLON_IN_WORD.sub(_ON[":"], text)
     for char in "\x85\u2028\u2029":
         text = text.replace(char, _ON[char])
+    if "\\" not in text:
+        return text
     return patterns.SURROGATE_PAIR.sub(lambda pair: pair[0].replace("\\", _ON["\\"]) if pair[1] else pair[0], text)
 
 
