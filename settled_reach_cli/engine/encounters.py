@@ -69,14 +69,17 @@ def _reply(turn: Turn, now: Moment, say: Line | None) -> Line | None:
         raise stopped(say, reasons)
     line = say or dialogue_odds(now).draw(turn.state)
     turn.next_draw(dialogue_subject(now))
+    if line:
+        turn.note_said(dialogue_subject(now), line)
     turn.report(Kind.SAID if line else Kind.SILENCE, now.npc.id, line=line)
     return line
 
 
 def play(turn: Turn, line: Line | None, source: Source) -> None:
     if line:
-        if line.once:
-            turn.state = turn.state._replace(spent=turn.state.spent.insert(line.id))
+        state = turn.state
+        spent = state.spent.insert(line.id) if line.once else state.spent
+        turn.state = state._replace(spent=spent, played=state.played.insert(line.id))
         apply(turn, line.grants, line.effects, source)
 
 
@@ -151,7 +154,8 @@ def confront(turn: Turn, action: Confront) -> None:
     meet(turn, npc.id)
     cooled = _AFTER_CONFRONTATION.get(now.relationship, Relationship.PERSON_OF_INTEREST)
     falls_out = now.outcome == "deny" and not turn.state.profile.shipped  # the game moves one step at most
-    turn.relate(npc.id, Relationship.HOSTILE if falls_out else cooled)
+    if falls_out or cooled != Relationship.HOSTILE:  # one who is hostile anyway is left as they are
+        turn.relate_by_story(npc.id, Relationship.HOSTILE if falls_out else cooled)
     turn.change(npc.id, notable="confrontation")
     if turn.state.profile.confrontation_mood:
         turn.set_mood(npc.id, "suspicious")

@@ -65,7 +65,7 @@ def _blame(turn: Turn, told: str, truth: str) -> list[str]:
             turn.change(npc, lies=lies | {told})
             turn.report(Kind.CAUGHT, PLAYER, npc, subject=told)
             if turn.state.relationship(npc) != Relationship.HOSTILE:
-                turn.relate(npc, Relationship.PERSON_OF_INTEREST)
+                turn.relate_by_story(npc, Relationship.PERSON_OF_INTEREST)
             turn.note(npc, "contradiction_flagged", told.partition(".")[2] or told)
     return liars
 
@@ -101,7 +101,7 @@ def apply(turn: Turn, grants: tuple[Grant, ...], effects: Effects, source: Sourc
     for npc, level in effects.entities:
         meet(turn, npc, level, source)
     for npc, relationship in effects.relationships:
-        turn.relate(npc, relationship)
+        turn.relate_by_story(npc, relationship)
     for npc, mood in effects.moods:
         turn.set_mood(npc, mood)
     for npc, key, value in effects.attributes:

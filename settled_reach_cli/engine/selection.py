@@ -1,6 +1,6 @@
 """Which line plays. Asking changes nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -157,10 +157,33 @@ def dialogue_subject(now: Moment) -> str:
     return f"say {now.npc.id}"
 
 
-def dialogue_odds(now: Moment) -> Odds:
+def _competing(now: Moment) -> list[Line]:
     eligible = [(line, _rank(line, now)) for line in _open_lines(now)]
     top = max((rank for _, rank in eligible), default=Rank.ORDINARY)
-    return Odds(dialogue_subject(now), tuple((line, weight(line, now)) for line, rank in eligible if rank == top))
+    return [line for line, rank in eligible if rank == top]
+
+
+def _fresh(lines: list[Line], state: State, subject: str) -> list[Line]:
+    """Return those of the competing lines that `fresh_first` does not pass over."""
+    said = state.said.get(subject) if state.profile.fresh_first else None
+    if said is None:
+        return lines
+    return (
+        [line for line in lines if line.id not in said.lines]
+        or [line for line in lines if line.id != said.last]
+        or lines
+    )
+
+
+def _passed_over(line: Line, state: State, odds: Callable[[], Odds]) -> list[str]:
+    if not state.profile.fresh_first or any(each is line for each in odds().lines):
+        return []
+    return ["has played lately, and `fresh_first` lets others go first"]
+
+
+def dialogue_odds(now: Moment) -> Odds:
+    subject = dialogue_subject(now)
+    return Odds(subject, tuple((line, weight(line, now)) for line in _fresh(_competing(now), now.state, subject)))
 
 
 def why_not_said(line: Line, now: Moment) -> list[str]:
@@ -169,7 +192,9 @@ def why_not_said(line: Line, now: Moment) -> list[str]:
         return ["is a thought, not dialogue"]
     if line.when.by_player:
         return ["is a player's option, which the NPC never says"]
-    return _closed_gates(line, now) or _outranked(line, now)
+    return (
+        _closed_gates(line, now) or _outranked(line, now) or _passed_over(line, now.state, lambda: dialogue_odds(now))
+    )
 
 
 def why_not_offered(line: Line, now: Moment) -> list[str]:
@@ -213,7 +238,7 @@ def options(now: Moment) -> list[Line]:
 
 def topics_of_lines(now: Moment) -> list[str]:
     """Return the topics of the lines that could play."""
-    return sorted({topic for line in dialogue_odds(now).lines for topic in line.topics})
+    return sorted({topic for line in _competing(now) for topic in line.topics})
 
 
 def known_topics(now: Moment) -> list[str]:
@@ -253,7 +278,8 @@ def monologue_odds(state: State, cue: Cue) -> Odds:
             break
         if is_eligible_thought(line, now):
             best.append(line)
-    return Odds(thought_subject(cue), tuple((line, 1) for line in best))
+    subject = thought_subject(cue)
+    return Odds(subject, tuple((line, 1) for line in _fresh(best, state, subject)))
 
 
 def why_not_thought(line: Line, state: State, cue: Cue) -> list[str]:
@@ -264,10 +290,10 @@ def why_not_thought(line: Line, state: State, cue: Cue) -> list[str]:
     if is_eligible_thought(line, now):
         for rival in state.project.thoughts_on(cue.trigger):
             if rival.priority <= line.priority:
-                return []
+                break
             if is_eligible_thought(rival, now):
                 return [f"has priority {line.priority}, and {rival.id} has {rival.priority}"]
-        return []
+        return _passed_over(line, state, lambda: monologue_odds(state, cue))
     reasons = [each.explain(when, now) for each in THOUGHT_CONDITIONS if not each.holds(when, now)]
     if is_spent(line, state):
         reasons.append(SPENT)

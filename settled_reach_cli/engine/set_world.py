@@ -53,6 +53,9 @@ def set_world(turn: Turn, action: Set) -> None:
         turn.set_mood(npc, mood)
     for npc, attributes in action.attributes.items():
         turn.change(npc, attributes={**state.standing(npc).attributes, **attributes})
+    for item, has_played in action.played.items():
+        played = turn.state.played
+        turn.state = turn.state._replace(played=played.insert(item) if has_played else played.discard(item))
     for npc in action.seen:
         turn.change(npc, seen=True)
     for npc, count in action.counts.items():

@@ -54,6 +54,14 @@ class Standing(NamedTuple):
     notable: str | None = None  # the latest of "confrontation" and "walk_away"
     incomplete_interaction: bool = False
     routine_deviation: bool = False
+    set_by_story: bool = False  # an effect, a caught lie or a confrontation has set the relationship
+
+
+class Said(NamedTuple):
+    """The lines that have played since an NPC, or a trigger, last ran out of fresh ones."""
+
+    lines: frozenset[str]
+    last: str
 
 
 class Encounter(NamedTuple):
@@ -81,6 +89,8 @@ class State(NamedTuple):
     view: frozenset[str] = frozenset()
     encounter: Encounter | None = None
     spent: "HashTrieSet[str]" = HashTrieSet()
+    played: "HashTrieSet[str]" = HashTrieSet()  # every line and event that has
+    said: "HashTrieMap[str, Said]" = HashTrieMap()  # under `fresh_first`, by what is drawn
     contradicted: "HashTrieSet[str]" = HashTrieSet()
     pressures: "HashTrieMap[str, int]" = HashTrieMap()
     draws: "HashTrieMap[str, int]" = HashTrieMap()  # how often each thing has been drawn
@@ -129,6 +139,9 @@ class State(NamedTuple):
 
     def knows_that(self, npc: str, fact: str) -> bool:
         return fact in self.standing(npc).known_to_know
+
+    def has_played(self, item: str) -> bool:
+        return item in self.played
 
     def pressure(self, triangle: str) -> int:
         return self.pressures.get(triangle) or 0

@@ -115,6 +115,7 @@ def _happen(turn: Turn, event: Event) -> None:
             "Meet its prerequisites in an earlier step.",
         )
     turn.report(Kind.EVENT, subject=event.id)
+    turn.state = turn.state._replace(played=turn.state.played.insert(event.id))
     apply(turn, event.grants, event.effects, Source(event.source))
     if event.trigger:
         turn.action_cues.append(Cue(event.trigger))
@@ -133,6 +134,7 @@ def think(turn: Turn, wanted: Line | None) -> None:
             first = [f"gives way to {line.id}, on {cue.trigger}"]
             raise stopped(wanted, reasons if wanted.when.trigger == cue.trigger else first)
         turn.next_draw(thought_subject(cue))
+        turn.note_said(thought_subject(cue), line)
         turn.report(Kind.THOUGHT, PLAYER, line=line, why=cue.trigger)
         play(turn, line, INFERENCE)
         return

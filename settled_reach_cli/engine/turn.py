@@ -4,7 +4,8 @@ from typing import Any
 
 from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
-from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.state import Said, State
+from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.vocabulary import PLAYER, Relationship
 
 
@@ -35,6 +36,17 @@ class Turn:
         nth = self.state.draws.get(subject) or 0
         self.state = self.state._replace(draws=self.state.draws.insert(subject, nth + 1))
         return nth
+
+    def relate_by_story(self, npc: str, relationship: Relationship) -> None:
+        self.relate(npc, relationship)
+        self.change(npc, set_by_story=True)
+
+    def note_said(self, subject: str, line: Line) -> None:
+        """Remember the line for `fresh_first`. One that was said already shows that they had run out."""
+        if self.state.profile.fresh_first:
+            before = self.state.said.get(subject)
+            lines = before.lines if before and line.id not in before.lines else frozenset()
+            self.state = self.state._replace(said=self.state.said.insert(subject, Said(lines | {line.id}, line.id)))
 
     def relate(self, npc: str, relationship: Relationship) -> None:
         before = self.state.relationship(npc)

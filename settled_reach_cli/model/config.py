@@ -13,6 +13,7 @@ class Profile(NamedTuple):
     greeting_first: bool = False
     confrontation_mood: bool = False
     shipped: bool = False  # only the features that the game reads, and its own rules where the designs differ
+    fresh_first: bool = False  # lines that have been said wait until the others have
 
     @property
     def name(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.gates import FactGate, Gate
+from settled_reach_cli.model.gates import Block, FactGate, Gate
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX, Level, Relationship
 
@@ -197,6 +197,24 @@ class Event(NamedTuple):
 
 
 LineOrEvent = Line | Event
+
+
+class Promise(NamedTuple):
+    """What every playthrough must keep to. It has `can_always`, or else `never` with one of `before` and `after`."""
+
+    id: str
+    origin: Origin
+    description: str = ""
+    characters: tuple[str, ...] = ()  # none: each of them
+    never: tuple[str, ...] = ()  # lines and events
+    before: Block | None = None
+    after: Block | None = None
+    can_always: Block | None = None
+
+    @property
+    def gates(self) -> Block:
+        """Return its one block."""
+        return self.can_always or self.before or self.after or ()
 
 
 class Triangle(NamedTuple):

@@ -3,11 +3,21 @@
 The `shipped` profile, `sr build`, the rule `not-in-game`, `sr simulate` and the manual all read this one table.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.gates import GAMES_PREREQUISITES, KINDS_BY_KEY, Gate, RelationshipGate, needs_of
+from settled_reach_cli.model.gates import (
+    GAMES_PREREQUISITES,
+    KINDS_BY_KEY,
+    Block,
+    Gate,
+    RelationshipGate,
+    UnlessGate,
+    in_brief,
+    needs_of,
+)
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import ANY_ROLE
@@ -90,8 +100,12 @@ def _character_effect(project: Project, line: Line) -> str:
     return f"The {others} would hear this too." if others else "Any character would hear this."
 
 
-def _passed_over(gates: Iterable[Gate]) -> str:
-    return f"It would play without waiting for {listing(gates, most=3)}."
+def _passed_over(gates: Collection[Gate]) -> str:
+    closers = [block for gate in gates if gate.key == UnlessGate.key for block in gate.blocks]
+    awaited = [gate for gate in gates if gate.key != UnlessGate.key]
+    if not awaited:
+        return f"It would go on playing after {listing((in_brief(each, as_facts=True) for each in closers), 'or', 3)}."
+    return f"It would play without waiting for {listing(awaited, most=3)}."
 
 
 def _speaker_effect(project: Project, line: Line) -> str:
@@ -99,31 +113,54 @@ def _speaker_effect(project: Project, line: Line) -> str:
     return f"{names} would say the player's words."
 
 
-def _prerequisite(key: str) -> Feature:
+Strip = Callable[[Block], Block]  # takes some gates out of one block, without looking inside the others
+
+
+def _at_any_depth(strip: Strip, block: Block) -> Block:
+    return tuple(filter(None, (gate.stripped(partial(_at_any_depth, strip)) for gate in strip(block))))
+
+
+def _of_gates(name: str, meaning: str, without: str, key: str, strip: Strip, instead: str) -> Feature:
+    """Return a feature that consists in the gates which `strip` takes out."""
+
     def users(project: Project, lines: Iterable[Line]) -> list[Line]:
-        varied = (line for line in lines if line.when.gates != line.when.needs)
-        return [line for line in varied if any(gate.uses(key) for gate in line.gates)]
+        varied = project.cached(_with_varied_gates) if lines is project.lines else lines
+        return [line for line in varied if _at_any_depth(strip, line.gates) != line.gates]
+
+    def effect(project: Project, line: Line) -> str:
+        kept = _at_any_depth(strip, line.gates)
+        return _passed_over([gate for gate in line.gates if gate not in kept] or line.gates[-1:])
 
     return Feature(
+        name,
+        meaning,
+        without,
+        ("prerequisites", key),
+        users,
+        lambda project, line: _with_gates(line, _at_any_depth(strip, line.gates)),
+        effect,
+        instead,
+    )
+
+
+def _with_varied_gates(project: Project) -> list[Line]:
+    return [line for line in project.lines if line.when.gates != line.when.needs]
+
+
+def _prerequisite(key: str) -> Feature:
+    return _of_gates(
         key,
         f"the prerequisite `{key}`",
         "passes over that gate",
-        ("prerequisites", key),
-        users,
-        lambda project, line: _with_gates(line, (gate for gate in line.gates if not gate.uses(key))),
-        lambda project, line: _passed_over(gate for gate in line.gates if gate.uses(key)),
+        key,
+        lambda block: tuple([gate for gate in block if gate.key != key]),
         "gate it on a fact, a relationship or an attribute",
     )
 
 
-def _later_relationships(line: Line) -> list[int]:
-    """Return the index of each `relationship` gate after the first."""
-    return [index for index, gate in enumerate(line.gates) if gate.key == RelationshipGate.key][1:]
-
-
-def _strip_later_relationships(project: Project, line: Line) -> Line:
-    later = _later_relationships(line)
-    return _with_gates(line, (gate for index, gate in enumerate(line.gates) if index not in later))
+def _first_relationship_only(block: Block) -> Block:
+    later = [index for index, gate in enumerate(block) if gate.key == RelationshipGate.key][1:]
+    return tuple(gate for index, gate in enumerate(block) if index not in later) if later else block
 
 
 def _added_trigger_users(project: Project, lines: Iterable[Line]) -> list[Line]:
@@ -204,16 +241,12 @@ _TABLE = (
         "make it an event",
     ),
     *(_prerequisite(key) for key in KINDS_BY_KEY if key not in GAMES_PREREQUISITES),
-    Feature(
+    _of_gates(
         "relationship_list",
         "more than one `relationship` gate",
         "checks only the first",
-        ("prerequisites", "relationship"),
-        lambda project, lines: [
-            line for line in lines if line.when.gates != line.when.needs and _later_relationships(line)
-        ],
-        _strip_later_relationships,
-        lambda project, line: _passed_over(line.gates[index] for index in _later_relationships(line)),
+        RelationshipGate.key,
+        _first_relationship_only,
         "keep the one that matters most",
     ),
     Feature(

@@ -4,10 +4,11 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
+from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
 if TYPE_CHECKING:
-    from settled_reach_cli.model.gates import FactGate, Gate
+    from settled_reach_cli.model.gates import Block, FactGate, Gate
 
 Data = Mapping[str, Any]
 NpcId = Callable[[str], str]  # from a name as typed, to the NPC's full id
@@ -25,6 +26,7 @@ class GateState(Protocol):
     def attribute(self, npc: str, key: str) -> frozenset[str]: ...
     def npc_level(self, npc: str, fact: str) -> Level: ...
     def knows_that(self, npc: str, fact: str) -> bool: ...
+    def has_played(self, item: str) -> bool: ...
 
 
 class Names(Protocol):
@@ -32,6 +34,7 @@ class Names(Protocol):
 
     def name_of(self, who: str) -> str: ...
     def description_of(self, fact: str) -> str: ...
+    def words_of(self, item: str) -> str: ...
 
 
 class BaseGate:
@@ -55,12 +58,17 @@ class BaseGate:
         return False
 
     @classmethod
+    def entries(cls, value: Any) -> tuple[Any, ...]:
+        """Return what stands under its key, as one entry for each gate."""
+        return as_tuple(value)
+
+    @classmethod
     @abstractmethod
-    def read(cls, entry: Data, npc_id: NpcId) -> "Gate | None":
+    def read(cls, entry: Any, npc_id: NpcId) -> "Gate | None":
         """Return the gate that one entry under its key asks for, if it asks for one of this kind."""
 
     @abstractmethod
-    def as_written(self) -> Data:
+    def as_written(self) -> Any:
         """Return the entry that `read` takes for this gate, with nothing left to a default."""
 
     @abstractmethod
@@ -87,6 +95,16 @@ class BaseGate:
     @abstractmethod
     def npcs(self) -> tuple[str, ...]:
         """Return every NPC whom it mentions."""
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        """Return every line and event that it mentions."""
+        return ()
+
+    @property
+    def attribute_key(self) -> str | None:
+        """Return the attribute that a simple gate reads, if it reads one."""
+        return None
 
     @property
     def needs(self) -> "tuple[FactGate, ...]":
@@ -122,9 +140,14 @@ class BaseGate:
         """Return whether it holds, given whether each of its parts does. None stands for not known."""
         return truth(cast("Gate", self))
 
-    def uses(self, key: str) -> bool:
-        """Return whether this key of `prerequisites` stands in it."""
-        return key == self.key
+    @property
+    def blocks(self) -> "tuple[Block, ...]":
+        """Return the blocks that stand directly inside it."""
+        return ()
+
+    def stripped(self, strip: "Callable[[Block], Block]") -> "Gate | None":
+        """Return what is left of it when `strip` takes gates out of the blocks inside it, or None if nothing is."""
+        return cast("Gate", self)
 
     def implies(self, other: "Gate") -> bool:
         """Return whether `other` is sure to hold whenever this does."""

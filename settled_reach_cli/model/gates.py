@@ -1,15 +1,18 @@
 """The kinds of prerequisite. Loading, selection, reasons and proofs all ask them through `BaseGate`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, get_args
 
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateState, Names, NpcId
+from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import LEVELS, RELATIONSHIP_WORDS, Level, Relationship
-from settled_reach_cli.model.wording import quoted, spaced
+from settled_reach_cli.model.wording import listing, quoted, spaced
 
 DEFAULT_MIN_CONFIDENCE = "suspects"
+_COMMON_OPENINGS = ("The ", "Noted ", "Already ", "Not ", "Either ")  # any other sentence opens with a name
+_AS_FACTS = {" to have ": " has ", " to be ": " is ", " to know ": " knows "}
 _KNOWS = {Level.SUSPECTS: "suspects", Level.KNOWS_DETAILS: "knows in detail", Level.DIRECT: "has just seen"}
 _ACQUAINTED = {Level.SUSPECTS: "has heard of {}", Level.KNOWS_DETAILS: "knows {} well", Level.DIRECT: "can see {}"}
 
@@ -120,6 +123,10 @@ class AttributeGate(_NpcGate):
     attribute: str
     value: str
     key = "entity_attributes"
+
+    @property
+    def attribute_key(self) -> str:
+        return self.attribute
 
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "AttributeGate":
@@ -287,20 +294,260 @@ class KnowsThatGate(_NpcGate):
         return (self.fact,)
 
 
+@dataclass(frozen=True, slots=True)
+class PlayedGate(BaseGate):
+    item: str  # a line or an event
+    key = "played"
+    is_settable = False
+
+    @classmethod
+    def read(cls, entry: str, npc_id: NpcId) -> "PlayedGate":
+        return cls(entry)
+
+    def as_written(self) -> str:
+        return self.item
+
+    def holds(self, state: GateState) -> bool:
+        return state.has_played(self.item)
+
+    def __str__(self) -> str:
+        return f"{self.item} to have played"
+
+    def explain(self, state: GateState) -> str:
+        return f"needs {self}; it has not"
+
+    def in_words(self, names: Names) -> str:
+        return f"Already played: {quoted(names.words_of(self.item))}"
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def npcs(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return (self.item,)
+
+
+class _NestedGate(BaseGate):
+    """A gate that is made of blocks of others."""
+
+    __slots__ = ()
+    is_settable = False
+    is_simple = False
+
+    @property
+    def _inner(self) -> "list[Gate]":
+        return [gate for block in self.blocks for gate in block]
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(fact for gate in self._inner for fact in gate.facts))
+
+    @property
+    def npcs(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(npc for gate in self._inner for npc in gate.npcs))
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(item for gate in self._inner for item in gate.items))
+
+    @property
+    def watched(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(npc for gate in self._inner for npc in gate.watched))
+
+
+@dataclass(frozen=True, slots=True)
+class UnlessGate(_NestedGate):
+    """It is closed while its whole block holds."""
+
+    block: "Block"
+    key = "unless"
+
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "UnlessGate":
+        return cls(read_block(entry, npc_id))
+
+    def as_written(self) -> Data:
+        return as_prerequisites(self.block)
+
+    def holds(self, state: GateState) -> bool:
+        return not all(gate.holds(state) for gate in self.block)
+
+    def __str__(self) -> str:
+        return f"not ({in_brief(self.block)})"
+
+    def explain(self, state: GateState) -> str:
+        return f"is closed by its `unless`: {in_brief(self.block, as_facts=True)}"
+
+    def in_words(self, names: Names) -> str:
+        return f"Not while ({_block_in_words(self.block, names)})"
+
+    @property
+    def blocks(self) -> "tuple[Block, ...]":
+        return (self.block,)
+
+    @property
+    def parts(self) -> "tuple[tuple[Gate, bool], ...]":
+        return tuple((part, not helps) for gate in self.block for part, helps in gate.parts)
+
+    def decide(self, truth: "Callable[[Gate], bool | None]") -> bool | None:
+        is_closed = decide_all(self.block, truth)
+        return None if is_closed is None else not is_closed
+
+    @property
+    def relationships(self) -> Mapping[str, frozenset[Relationship]]:
+        if len(self.block) != 1 or not self.block[0].is_only_relationships:
+            return {}
+        return {npc: ANY_RELATIONSHIP - states for npc, states in self.block[0].relationships.items()}
+
+    def stripped(self, strip: "Callable[[Block], Block]") -> "UnlessGate | None":
+        """With a gate less it would close too soon, so it goes whole."""
+        return self if strip(self.block) == self.block else None
+
+    def implies(self, other: "Gate") -> bool:
+        return isinstance(other, UnlessGate) and all(follows(gate, other.block) for gate in self.block)
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOfGate(_NestedGate):
+    branches: "tuple[Block, ...]"
+    key = "any_of"
+
+    @classmethod
+    def entries(cls, value: Any) -> tuple[Any, ...]:
+        return (as_tuple(value),)
+
+    @classmethod
+    def read(cls, entry: Iterable[Data], npc_id: NpcId) -> "AnyOfGate":
+        return cls(tuple(read_block(each, npc_id) for each in entry))
+
+    def as_written(self) -> list[Data]:
+        return [as_prerequisites(each) for each in self.branches]
+
+    def holds(self, state: GateState) -> bool:
+        return any(all(gate.holds(state) for gate in branch) for branch in self.branches)
+
+    def __str__(self) -> str:
+        return f"one of ({'; '.join(map(in_brief, self.branches))})"
+
+    def explain(self, state: GateState) -> str:
+        return f"needs {self}; none holds"
+
+    def in_words(self, names: Names) -> str:
+        return "Either " + " or ".join(f"({_block_in_words(branch, names)})" for branch in self.branches)
+
+    @property
+    def blocks(self) -> "tuple[Block, ...]":
+        return self.branches
+
+    @property
+    def parts(self) -> "tuple[tuple[Gate, bool], ...]":
+        return tuple(each for gate in self._inner for each in gate.parts)
+
+    def decide(self, truth: "Callable[[Gate], bool | None]") -> bool | None:
+        results = {decide_all(branch, truth) for branch in self.branches}
+        if True in results:
+            return True
+        return None if None in results else False
+
+    @property
+    def needs(self) -> "tuple[FactGate, ...]":
+        each = [needs_of(branch) for branch in self.branches]
+        candidates = dict.fromkeys(need for needs in each for need in needs)
+        return tuple(need for need in candidates if all(follows(need, needs) for needs in each))
+
+    @property
+    def relationships(self) -> Mapping[str, frozenset[Relationship]]:
+        each = [allowed_relationships(branch) for branch in self.branches]
+        shared = (npc for npc in self.npcs if all(npc in allowed for allowed in each))
+        return {npc: frozenset().union(*(allowed[npc] for allowed in each)) for npc in shared}
+
+    def stripped(self, strip: "Callable[[Block], Block]") -> "AnyOfGate | None":
+        """A branch with nothing left always holds, and then so does the whole."""
+        branches = tuple(map(strip, self.branches))
+        return AnyOfGate(branches) if all(branches) else None
+
+    def implies(self, other: "Gate") -> bool:
+        return other == self or all(follows(other, branch) for branch in self.branches)
+
+
+def _block_in_words(block: "Block", names: Names) -> str:
+    sentences = (gate.in_words(names) for gate in block)
+    return ", and ".join(
+        each[0].lower() + each[1:] if each.startswith(_COMMON_OPENINGS) else each for each in sentences
+    )
+
+
 # A line's gates are kept, and explained, in this order.
-Gate = RelationshipGate | FactGate | AttributeGate | EntityGate | SeenGate | NpcKnowsGate | KnowsThatGate
+Gate = (
+    RelationshipGate
+    | FactGate
+    | AttributeGate
+    | EntityGate
+    | SeenGate
+    | NpcKnowsGate
+    | KnowsThatGate
+    | PlayedGate
+    | AnyOfGate
+    | UnlessGate
+)
+Block = tuple[Gate, ...]  # what `prerequisites` holds: gates that must all hold
 KINDS: tuple[type[Gate], ...] = get_args(Gate)
 KINDS_BY_KEY = {kind.key: [each for each in KINDS if each.key == kind.key] for kind in KINDS}
 GAMES_PREREQUISITES = (RelationshipGate.key, FactGate.key, AttributeGate.key)  # the rest are additions
 
 
-def as_prerequisites(gates: Iterable[Gate], entry_of: Callable[[Gate], Data] | None = None) -> dict[str, Any]:
+def read_block(data: Data, npc_id: NpcId) -> Block:
+    return tuple(
+        gate
+        for key, kinds in KINDS_BY_KEY.items()
+        if key in data
+        for entry in kinds[0].entries(data[key])
+        for kind in kinds
+        if (gate := kind.read(entry, npc_id))
+    )
+
+
+def in_brief(block: Iterable[Gate], as_facts: bool = False) -> str:
+    """Return what the block needs; or with `as_facts`, that it holds."""
+    words = listing(block)
+    if as_facts:
+        for wanted, holds in _AS_FACTS.items():
+            words = words.replace(wanted, holds)
+    return words
+
+
+def follows(gate: Gate, given: Collection[Gate]) -> bool:
+    """Return whether the gate is sure to hold whenever all the given ones do."""
+    if any(each.implies(gate) for each in given):
+        return True
+    return not gate.is_simple and gate.decide(lambda part: truth_given(part, given)) is True
+
+
+def truth_given(part: Gate, given: Collection[Gate]) -> bool | None:
+    """Return whether a simple gate holds whenever all the given ones do: surely, surely not, or None for either."""
+    if any(each.implies(part) for each in given):
+        return True
+    return False if any(each.excludes(part) or _closes(part, each) for each in given) else None
+
+
+def _closes(part: Gate, gate: Gate) -> bool:
+    return not gate.is_simple and gate.decide(lambda inner: part.implies(inner) or None) is False
+
+
+def as_prerequisites(gates: Iterable[Gate], entry_of: Callable[[Gate], Any] | None = None) -> dict[str, Any]:
     """Return the gates as a `prerequisites` block in the game's form: lists, but one `relationship` as a mapping."""
     block: dict[str, Any] = {}
     for gate in gates:
         block.setdefault(gate.key, []).append(entry_of(gate) if entry_of else gate.as_written())
     if len(block.get(RelationshipGate.key, ())) == 1:
         block[RelationshipGate.key] = block[RelationshipGate.key][0]
+    if AnyOfGate.key in block:  # its one entry is the list of its branches
+        (block[AnyOfGate.key],) = block[AnyOfGate.key]
     return block
 
 

@@ -7,12 +7,23 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from settled_reach_cli.model.config import Config
-from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Line, Npc, Scenario, Triangle
+from settled_reach_cli.model.content import (
+    Attribute,
+    Character,
+    Event,
+    Fact,
+    Line,
+    LineOrEvent,
+    Npc,
+    Promise,
+    Scenario,
+    Triangle,
+)
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import Problem, SrError, Unread
 from settled_reach_cli.model.source import Origin, SourceFile, Span
 from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX, PLAYER, RESERVED_CATEGORY
-from settled_reach_cli.model.wording import did_you_mean, listing, shown
+from settled_reach_cli.model.wording import did_you_mean, listing, shortened, shown
 
 T = TypeVar("T")
 
@@ -61,6 +72,7 @@ class Project:
     profiles: Mapping[str, Npc] = field(default_factory=dict)  # with no registry: whom other people's files describe
     foreign: frozenset[str] = frozenset()  # the files that are wholly other people's
     borrowed_facts: tuple[str, ...] = ()  # with no catalog: those of the sample's own facts that it uses
+    promises: Mapping[str, Promise] = field(default_factory=dict)
     lowered_from: "Project | None" = None  # set where this is the project as the game reads it
 
     @property
@@ -205,6 +217,22 @@ class Project:
         """Return the fact's description on one row, or its id if it has none."""
         description = self.facts[fact].description if fact in self.facts else ""
         return " ".join(description.split()) or fact
+
+    def items_named(self, name: str) -> list[LineOrEvent]:
+        """Return the line and the event that have this id, as `played` and `never` name them."""
+        return [each for each in (self.lines_by_id.get(name), self.events.get(name)) if each]
+
+    def words_of(self, item: str) -> str:
+        """Return a line's text or an event's description, shortened to one row; or failing that, the id."""
+        texts = (each.text if isinstance(each, Line) else each.description for each in self.items_named(item))
+        return shortened(" ".join(next(texts, "").split()), 80) or item
+
+    @cached_property
+    def named_as_played(self) -> frozenset[str]:
+        """Return the ids that the gates of some line, event or promise ask about."""
+        varied = (item.gates for item in self.gated if item.gates != item.needs)
+        blocks = (*varied, *(each.gates for each in self.promises.values()))
+        return frozenset(name for gates in blocks for gate in gates for name in gate.items)
 
     def speaker_name(self, line: Line) -> str:
         """Who says or thinks the line, as a script would put it."""

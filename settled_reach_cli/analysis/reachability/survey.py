@@ -30,6 +30,11 @@ T = TypeVar("T")
 _EXTERNAL = "If game code grants it, mark the fact `external: true`."
 
 
+def for_proofs(project: Project, profile: Profile | None) -> Profile:
+    """Return the profile, or the project's own, without `fresh_first`: that only puts a line off."""
+    return (project.config.engine if profile is None else profile)._replace(fresh_first=False)
+
+
 class Survey:
     """Whatever it calls dead is dead. What it lets pass may still need a search to be sure of."""
 
@@ -37,7 +42,7 @@ class Survey:
         self, project: Project, profile: Profile | None = None, earlier: "Survey | None" = None, strict: bool = False
     ) -> None:
         """`earlier` is from before an edit, and saves work. `strict` gives a typo no benefit of the doubt."""
-        self.profile = project.config.engine if profile is None else profile
+        self.profile = for_proofs(project, profile)
         self.project = project = under(project, self.profile)
         self.speakers: SpeakerIndex = SpeakerIndex(project, earlier.speakers if earlier else None)
         content_only = content_only_facts(project)

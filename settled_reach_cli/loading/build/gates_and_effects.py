@@ -8,10 +8,10 @@ from settled_reach_cli.model.content import (
 )
 from settled_reach_cli.model.gate import Data, NpcId
 from settled_reach_cli.model.gates import (
-    KINDS_BY_KEY,
     FactGate,
     Gate,
     needs_of,
+    read_block,
 )
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
@@ -26,14 +26,7 @@ def gates_from(data: Data, npc: NpcId) -> tuple[tuple[Gate, ...], tuple[FactGate
     if len(data) == 1 and FactGate.key in data:  # most blocks, so worth a short way
         needs = tuple([FactGate.read(entry, npc) for entry in as_tuple(data[FactGate.key])])
         return needs, needs
-    gates = tuple(
-        gate
-        for key, kinds in KINDS_BY_KEY.items()
-        if key in data
-        for entry in as_tuple(data[key])
-        for kind in kinds
-        if (gate := kind.read(entry, npc))
-    )
+    gates = read_block(data, npc)
     return gates, needs_of(gates)
 
 
