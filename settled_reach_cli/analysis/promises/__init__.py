@@ -1,0 +1,1 @@
+"""Does every playthrough keep to what the writers promised?"""
