@@ -10,8 +10,9 @@ from settled_reach_cli.model.gates import SeenGate
 from settled_reach_cli.model.vocabulary import PLAYER, Phase
 
 CONSTANT = {"project", "profile", "seed", "character"}
-LASTING = {"minds", "standings", "tick", "location", "view", "encounter", "spent", "pressures"}
-DROPPED = {"phase", "situations", "draws", "contradicted", "visited", "arriving"}  # settable, or read by no gate
+LASTING = {"minds", "standings", "tick", "location", "view", "encounter", "spent", "played", "pressures"}
+# These are settable, or read by no gate. Only `fresh_first` reads `said`, and only promises a standing's `set_by_story`.
+DROPPED = {"phase", "situations", "draws", "contradicted", "visited", "arriving", "said"}
 assert set(State._fields) == CONSTANT | LASTING | DROPPED, "Say whether each new field of State lasts."
 
 
@@ -45,6 +46,7 @@ class Positions:
             (
                 tuple([_witnesses(known.get(fact)) for fact in project.contradictions]),
                 frozenset(state.spent),
+                frozenset(filter(state.has_played, project.named_as_played)),
                 tuple([min(each.threshold, state.pressure(each.id)) for each in project.triangles.values()]),
                 tuple([state.has_seen(npc) for npc in self.watched]),
                 (encounter, view, location),

@@ -172,7 +172,7 @@ class Search:
             return False
         if isinstance(action, actions.Talk) and boiling(state, action.npc.id):
             return False
-        return action.say is None or (action.say.id in self.played and not leaves_a_mark(action.say))
+        return action.say is None or (action.say.id in self.played and not leaves_a_mark(state.project, action.say))
 
     def _with_each_thought(self, scene, action):
         found, thoughts = [], [None]

@@ -17,7 +17,7 @@ from settled_reach_cli.model.vocabulary import NOWHERE, Level, Phase, Relationsh
 # A gate made only of other gates needs no entry. Any other new kind needs its values in `Settings`, or in `positions`.
 KNOWN_GATES = (
     *(gates.FactGate, gates.SeenGate, gates.RelationshipGate, gates.AttributeGate),
-    *(gates.EntityGate, gates.NpcKnowsGate, gates.KnowsThatGate),
+    *(gates.EntityGate, gates.NpcKnowsGate, gates.KnowsThatGate, gates.PlayedGate),
 )
 LEARNING = {"fact_learned", "level_upgrade", "new_entity", "knowledge_contradiction"}
 reads = {}  # the settings that the step in hand has read, in order
@@ -72,9 +72,10 @@ def simple_gates(value):
         yield from inner
 
 
-def leaves_a_mark(line):
+def leaves_a_mark(project, line):
     """Return whether playing the line may change a position."""
-    return bool(line.grants or line.once or line.effects.pressure or line.effects.entities)
+    is_named = line.id in project.named_as_played
+    return bool(is_named or line.grants or line.once or line.effects.pressure or line.effects.entities)
 
 
 def _subsets(values):
@@ -88,7 +89,7 @@ class Settings:
         self.gates = list(simple_gates(tuple(each.gates for each in (*lines, *project.events.values()))))
         self.triggers = {each.when.trigger for each in lines} - {None}
         # Any thought can be had by raising its trigger. Which one a step brings matters only if some leave a mark.
-        self.marking = {each.when.trigger for each in lines if leaves_a_mark(each)}
+        self.marking = {each.when.trigger for each in lines if leaves_a_mark(project, each)}
         self.learning_matters = bool(self.marking & LEARNING)
         self.meeting_matters = self.learning_matters and bool(self.triggers & {"new_entity", "level_upgrade"})
         self.view_matters = any(each.level == Level.DIRECT for each in self.of(gates.EntityGate))
