@@ -1,6 +1,6 @@
-"""The direct route to a line: get each fact that it needs by its earliest source. This settles nearly all."""
+"""The direct route to a line: get each fact and play each line that it needs, by its earliest source. This settles nearly all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from settled_reach_cli.analysis.proving.attempts import GameGrant, Hearing, Move
@@ -15,10 +15,12 @@ from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.model.content import Event, Line, Npc
-from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, decide_all
+from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 
 _EXPOSURES_TRIED = 4
+Goal = FactGate | PlayedGate
 
 
 def _needs(move: Move | Ground) -> tuple[FactGate, ...]:
@@ -84,7 +86,35 @@ class Planner:
         )
         return max(learned, key=lambda need: self._depth[need.fact, need.level], default=None)
 
-    def source(self, need: FactGate) -> Move | None:
+    @cached_property
+    def _order(self) -> dict[Origin, int]:
+        return {item.origin: index for index, item in enumerate(self.reach.played)}
+
+    def goals(self, gates: Sequence[Gate]) -> list[Goal]:
+        """Return what to learn and to play so that the gates can hold. Where there is a choice, it takes the earliest."""
+        if all(gate.is_simple for gate in gates):
+            return [gate for gate in gates if isinstance(gate, Goal)]
+        parts = dict.fromkeys(part for gate in gates for part, helps in gate.parts if helps)
+        goals = [part for part in parts if isinstance(part, Goal)]
+        unused: set[Gate] = set()
+        for goal in sorted(goals, key=self._lateness, reverse=True):
+            unused.add(goal)
+            if decide_all(gates, lambda part: False if part in unused else self.reach.truth(part)) is False:
+                unused.remove(goal)
+        return [goal for goal in goals if goal not in unused]
+
+    def _lateness(self, goal: Goal) -> int:
+        source = self.source(goal)
+        return self._order.get(source.origin, -1) if isinstance(source, Line | Event) else -1
+
+    def _goals(self, move: Move | Ground) -> Sequence[Goal]:
+        if isinstance(move, Line | Event) and move.gates != move.needs:
+            return self.goals(move.gates)
+        return _needs(move)
+
+    def source(self, need: Goal) -> Move | None:
+        if isinstance(need, PlayedGate):
+            return self.reach.first_played.get(need.item)
         if need.fact not in self.reach.content_only:
             return GameGrant(need.fact, need.level)
         source = self.reach.supporter.get((need.fact, need.level))
@@ -105,13 +135,13 @@ class Planner:
         return witness
 
     def prepare(self, witness: Witness | None, move: Move | Ground) -> Witness | None:
-        for need in _needs(move):
+        for need in self._goals(move):
             witness = witness and self.learn(witness, need)
         return witness
 
-    def learn(self, start: Witness, goal: FactGate) -> Witness | None:
+    def learn(self, start: Witness, goal: Goal) -> Witness | None:
         witness: Witness | None = start
-        wanted = [goal]
+        wanted, longest = [goal], len(self.reach.played) + 1
         while wanted and witness:
             state = witness.state
             source = self.source(wanted[-1])
@@ -119,7 +149,9 @@ class Planner:
                 wanted.pop()
             elif source is None:
                 return None
-            elif unmet := next((need for need in _needs(source) if not need.holds(state)), None):
+            elif unmet := next((need for need in self._goals(source) if not need.holds(state)), None):
+                if len(wanted) > longest:  # a goal waits on itself
+                    return None
                 wanted.append(unmet)
             else:
                 witness = self._perform(witness, source)

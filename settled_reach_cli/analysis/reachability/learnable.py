@@ -1,6 +1,7 @@
-"""The most that each character could come to know, if knowledge only ever grew.
+"""The most that each character could come to know, and which lines could come to play, if nothing were ever lost.
 
-This errs towards "can", so whatever it rules out is truly out of reach.
+This errs towards "can", so whatever it rules out is truly out of reach. An `unless` closes a line here only if its
+block holds from the start and for good.
 """
 
 from collections import defaultdict, deque
@@ -13,10 +14,12 @@ from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.confrontation import Ground, possible_grounds
 from settled_reach_cli.engine.gossip import HEARSAY, would_pass_on, would_share
 from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import nearest
 
@@ -46,17 +49,30 @@ def tellers_by_fact(project: Project) -> dict[str, list[Npc]]:
     return dict(found)
 
 
+def providers(project: Project) -> list[LineOrEvent]:
+    """Return the lines and events that can open another: they grant something, or a gate asks if they have played."""
+    named = (item for name in sorted(project.named_as_played) for item in project.items_named(name))
+    return [*project.givers, *(item for item in named if not item.grants)]
+
+
+def sources_of(project: Project, part: Gate) -> Sequence[LineOrEvent]:
+    """Return the lines and events that may make a simple gate hold, where game code cannot."""
+    if isinstance(part, PlayedGate):
+        return project.items_named(part.item)
+    return project.granted_by.get(part.fact, ()) if isinstance(part, FactGate) else ()
+
+
 def sources_behind(project: Project, item: LineOrEvent) -> list[LineOrEvent]:
-    """Return everything that grants a fact which the item needs, or which one of those sources does, and so on."""
-    items, followed = {item.origin: item}, set()
+    """Return everything that helps one of the item's gates to hold, or a gate of one of those sources, and so on."""
+    seen, followed = {item.origin}, set()
     waiting = [item]
     for each in waiting:
-        for fact in (need.fact for need in each.needs if need.fact not in followed):
-            followed.add(fact)
-            new = [source for source in project.granted_by.get(fact, ()) if source.origin not in items]
-            items.update((source.origin, source) for source in new)
+        for part in (part for gate in each.gates for part, helps in gate.parts if helps and part not in followed):
+            followed.add(part)
+            new = [source for source in sources_of(project, part) if source.origin not in seen]
+            seen.update(source.origin for source in new)
             waiting += new
-    return [each for each in waiting if each.grants]
+    return [each for each in waiting if each.grants or each.id in project.named_as_played]
 
 
 def is_for(item: LineOrEvent, character: str, project: Project) -> bool:
@@ -79,11 +95,12 @@ class Reach:
         barred: Collection[str],
         start: Mapping[str, Level] | None = None,
         givers: Sequence[LineOrEvent] | None = None,
+        played_before: Collection[str] = (),
     ) -> None:
         """`givers` limits it to the sources that some question turns on."""
         self.project, self.speakers, self.content_only = project, speakers, content_only
         self.character, self.profile = character, profile
-        self._givers = project.givers if givers is None else givers
+        self._givers = project.cached(providers) if givers is None else givers
         self._barred = barred
         self.start = project.characters[character].knows if start is None else start
         self.levels: dict[str, Level] = dict(self.start)
@@ -92,6 +109,10 @@ class Reach:
         self.played: list[LineOrEvent] = []  # the givers that can play, in an order in which they can
         self._waiting: dict[tuple[str, int], list[int]] = defaultdict(list)  # givers, by their index
         self._unmet: dict[int, int] = {}  # how many needs each of those still waits for
+        self.played_before = played_before
+        self.first_played: dict[str, LineOrEvent] = {}  # those that a gate asks about, by id
+        self._shut: dict[tuple[str, int] | str, list[LineOrEvent]] = defaultdict(list)  # by a fact or id that may help
+        self._opened: set[Origin] = set()  # of those
         self._ready: deque[LineOrEvent] = deque()
         self._told: set[tuple[str, str]] = set()  # NPC, and a fact that a line of theirs grants
         self._proved: set[str] = set()
@@ -103,6 +124,10 @@ class Reach:
         other.profile, other._barred = profile, barred
         return other
 
+    def from_state(self, state: State, givers: Sequence[LineOrEvent] | None = None) -> "Reach":
+        """Return what can still be learned and played, in a playthrough that has come to this state."""
+        return _Continued(self, state, givers)
+
     def can_learn(self, fact: str, level: Level = Level.SUSPECTS) -> bool:
         return fact not in self.content_only or self.levels.get(fact, 0) >= level
 
@@ -112,6 +137,34 @@ class Reach:
             if need.fact in self.content_only and self.levels.get(need.fact, 0) < need.level:
                 return need
         return None
+
+    def lasting_level(self, fact: str) -> Level:
+        """Return the level below which the fact never fades."""
+        floor = self.project.characters[self.character].knows.get(fact, Level.SUSPECTS)
+        return min(floor, self.start.get(fact, Level.NONE))
+
+    def truth(self, part: Gate) -> bool | None:
+        """Return True if a simple gate always holds, False if it never can, and otherwise None."""
+        if isinstance(part, FactGate):
+            if self.lasting_level(part.fact) >= part.level:
+                return True
+            return None if self.can_learn(part.fact, part.level) else False
+        if isinstance(part, PlayedGate):
+            if part.item in self.played_before:
+                return True
+            # An id that names nothing is one finding elsewhere.
+            return None if part.item in self.first_played or not self.project.items_named(part.item) else False
+        return None
+
+    def can_hold(self, gate: Gate) -> bool:
+        return gate.decide(self.truth) is not False
+
+    def blocked(self, item: LineOrEvent) -> Gate | None:
+        """Return the first of the item's gates that can never hold."""
+        return next((gate for gate in item.gates if not self.can_hold(gate)), None)
+
+    def _is_shut(self, item: LineOrEvent) -> bool:
+        return item.gates != item.needs and self.blocked(item) is not None
 
     def admits(self, item: LineOrEvent) -> bool:
         """Return whether it could play for this character, knowledge aside."""
@@ -124,7 +177,7 @@ class Reach:
         )
 
     def can_play(self, item: LineOrEvent) -> bool:
-        return self.admits(item) and not self.missing(item) and self.can_answer(item)
+        return self.admits(item) and not self.missing(item) and not self._is_shut(item) and self.can_answer(item)
 
     def can_answer(self, item: LineOrEvent) -> bool:
         """Return False for a reply to being confronted if none of its speakers can be."""
@@ -176,7 +229,9 @@ class Reach:
         replies: list[LineOrEvent] = []
         while self._ready:
             item = self._ready.popleft()
-            if self.can_answer(item):
+            if self._is_shut(item):
+                self._put_off(item)
+            elif self.can_answer(item):
                 self._play(item)
             else:
                 replies.append(item)
@@ -184,8 +239,22 @@ class Reach:
                 self._ready.extend(each for each in replies if self.can_answer(each))
                 replies = [each for each in replies if not self.can_answer(each)]
 
+    def _put_off(self, item: LineOrEvent) -> None:
+        for part in (part for gate in item.gates for part, helps in gate.parts if helps and not self.can_hold(part)):
+            if isinstance(part, FactGate | PlayedGate):
+                self._shut[(part.fact, part.level) if isinstance(part, FactGate) else part.item].append(item)
+
+    def _look_again(self, key: tuple[str, int] | str) -> None:
+        for item in self._shut.pop(key, ()):
+            if item.origin not in self._opened and not self._is_shut(item):
+                self._opened.add(item.origin)
+                self._ready.append(item)
+
     def _play(self, item: LineOrEvent) -> None:
         self.played.append(item)
+        if item.id in self.project.named_as_played:
+            self.first_played.setdefault(item.id, item)
+            self._look_again(item.id)
         for fact, level in item.grants:
             if fact in self.project.contradictions:
                 if isinstance(item, Line) and not item.when.by_player:
@@ -205,6 +274,8 @@ class Reach:
                 self._unmet[index] -= 1
                 if not self._unmet[index]:
                     self._ready.append(self._givers[index])
+            if self._shut:
+                self._look_again((fact, step))
 
     @cached_property
     def bits(self) -> dict[str, int]:
@@ -220,8 +291,8 @@ class Reach:
     @staticmethod
     def _passing(item: LineOrEvent, marks: dict[tuple[str, int], int]) -> int:
         mask = 0
-        for need in item.needs:
-            mask |= marks.get((need.fact, need.level), 0)
+        for key in _required(item):
+            mask |= marks.get(key, 0)
         return mask
 
     @cached_property
@@ -229,10 +300,11 @@ class Reach:
         marks: dict[tuple[str, int], int] = {}
         for known in (self.start, *(would_share(npc) for npc in self.project.npcs.values())):
             marks.update(((fact, step), 0) for fact, level in known.items() for step in range(1, level + 1))
+        marks.update(((name, 0), 0) for name in self.played_before)
         users = defaultdict(list)
         for index, item in enumerate(self.played):
-            for need in item.needs:
-                users[need.fact, need.level].append(index)
+            for key in _required(item):
+                users[key].append(index)
         queue, queued = deque(range(len(self.played))), set(range(len(self.played)))
         while queue:
             queued.remove(queue[0])
@@ -240,12 +312,50 @@ class Reach:
             mask = self._passing(item, marks)
             for fact in (*(grant.fact for grant in item.grants), *(need.fact for need in item.needs)):
                 mask |= 1 << self.bits[fact] if fact in self.bits else 0
-            for fact, level in item.grants:
-                for step in range(1, level + 1) if fact in self.content_only else ():
-                    old = marks.get((fact, step))
-                    marks[fact, step] = new = mask if old is None else old & mask
-                    if new != old:
-                        stale = [index for index in users.get((fact, Level(step)), ()) if index not in queued]
-                        queued.update(stale)
-                        queue.extend(dict.fromkeys(stale))
+            given = [(fact, step) for fact, level in item.grants for step in range(1, level + 1)]
+            for key in (*(each for each in given if each[0] in self.content_only), (item.id, 0)):
+                old = marks.get(key)
+                marks[key] = new = mask if old is None else old & mask
+                if new != old:
+                    stale = [index for index in users.get(key, ()) if index not in queued]
+                    queued.update(stale)
+                    queue.extend(dict.fromkeys(stale))
         return marks
+
+
+def _required(item: LineOrEvent) -> list[tuple[str, int]]:
+    """Return each fact that the item needs, with its level, and each id that must have played, with 0."""
+    keys: list[tuple[str, int]] = [(need.fact, need.level) for need in item.needs]
+    if item.gates != item.needs:
+        keys += [(gate.item, 0) for gate in item.gates if isinstance(gate, PlayedGate)]
+    return keys
+
+
+class _Continued(Reach):
+    def __init__(self, base: Reach, state: State, givers: Sequence[LineOrEvent] | None) -> None:
+        self._state = state
+        known = {fact: state.level_of(entry) for fact, entry in sorted(state.mind().facts.items())}
+        barred = {*base._barred, *state.spent}
+        arguments = base.project, base.speakers, base.content_only, base.character, base.profile
+        super().__init__(*arguments, barred, known, givers, frozenset(state.played))
+
+    def _run(self) -> None:
+        state = self._state
+        for npc in self.project.npcs.values():  # what they have been told, they can tell back
+            for fact, entry in sorted(state.mind(npc.id).facts.items()):
+                if would_pass_on(npc, fact) and any(source.teller for source in entry.sources):
+                    self._raise(fact, min(state.level_of(entry), HEARSAY), npc)
+        for fact in self.project.contradictions:
+            entry = state.mind().facts.get(fact)
+            for source in entry.sources if entry else ():
+                if source.teller:
+                    self._told.add((source.teller, fact))
+                elif source.kind in PROOF:
+                    self._proved.add(fact)
+        super()._run()
+
+    def can_answer(self, item: LineOrEvent) -> bool:
+        return super().can_answer(item) or (
+            isinstance(item, Line)
+            and any(self._state.standing(npc).lies for npc in self.speakers.of(item).relationships)
+        )
