@@ -36,7 +36,7 @@ class ExtraKeys:
         node = node_at(self._project, line.origin)
         if block := node.get("prerequisites"):
             of_gates = self._of_gates(block)
-            written = as_prerequisites(line.gates, lambda gate: {**of_gates.get(gate, {}), **gate.as_written()})
+            written = as_prerequisites(line.gates, lambda gate: _with_keys(gate, of_gates.get(gate)))
             if written := written | self._of(block, KINDS_BY_KEY):
                 values["prerequisites"] = written
         values.update(self._of(node, {*values, *self._stripped, "prerequisites"}))
@@ -69,6 +69,11 @@ class ExtraKeys:
 
     def _npc_id(self, name: str) -> str:
         return self._project.npc_ids.get(name, name)
+
+
+def _with_keys(gate: Gate, extra: Data | None) -> Any:
+    entry: Any = gate.as_written()
+    return {**extra, **entry} if extra else entry
 
 
 def _texts(node: Node) -> Any:

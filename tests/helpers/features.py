@@ -15,6 +15,7 @@ class Use(NamedTuple):
 IDLE = "--trigger time_idle"
 TIP = {"npc": "bo", "fact_id": "world.tip"}
 STANDINGS = [{"target": "ada", "state": "unknown"}, {"target": "bo", "state": "friendly"}]
+EITHER = [needs(tip="knows_of"), {"relationship": STANDINGS[1]}]
 USES = {
     "npc": Use(line("x", npc="ada"), "Bo would say this too.", "--npc bo", False),
     "any_role": Use(line("x", role="any"), "Nobody would ever say this.", "--npc ada", True),
@@ -33,6 +34,11 @@ USES = {
     "entities": Use(thought("x", prerequisites={"entities": {"entity": "bo"}}), "for npc:bo known", IDLE, False),
     "npc_knows": Use(thought("x", prerequisites={"npc_knows": TIP}), "for npc:bo to know world.tip", IDLE, False),
     "knows_that": Use(thought("x", prerequisites={"knows_that": TIP}), "to know that npc:bo knows", IDLE, False),
+    "played": Use(thought("x", prerequisites={"played": "chat"}), "for chat to have played", IDLE, False),
+    "any_of": Use(thought("x", prerequisites={"any_of": EITHER}), "without waiting for one of", IDLE, False),
+    "unless": Use(
+        thought("x", prerequisites={"unless": {"relationship": STANDINGS[0]}}), "npc:ada is unknown", IDLE, False
+    ),
     "relationship_list": Use(
         thought("x", prerequisites={"relationship": STANDINGS}), "for npc:bo to be friendly", IDLE, False
     ),

@@ -18,6 +18,9 @@ PREREQUISITES = {
     "entities": {"entity": "bo", "min_confidence": "knows_of", "seen": True},
     "npc_knows": {"npc": "bo", "fact_id": "world.tip"},
     "knows_that": {"npc": "bo", "fact_id": "world.tip"},
+    "played": "tip",
+    "any_of": [needs(tip="suspects"), {"relationship": {"target": "bo", "state": "friendly"}}],
+    "unless": {"relationship": {"target": "bo", "state": "unknown"}},
 }
 # For each key of a line, a value other than the one that `line` and `thought` give.
 LINE_KEYS = {

@@ -160,7 +160,8 @@ class _Chooser:
     def _sweep_gates(self, line: Line, scene: Scene) -> None:
         """Try the first gate of each kind at every level, so that "at least" is told from "exactly"."""
         for gate in line.gates:
-            entry = gate.as_written()
+            written = gate.as_written()
+            entry = written if isinstance(written, dict) and gate.is_simple else {}
             if self._is_first(line.is_monologue, gate.key, *entry, entry.get("min_confidence"), entry.get("state")):
                 case = self.packer.place(scene, _all_hold(line))
                 self.sweeps += [row(each, scene.asked) for each in variations(case.state, gate)] if case else []

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.build.gates_and_effects import effects_from, gates_from, grants_from
 from settled_reach_cli.loading.build.lines import build_lines
+from settled_reach_cli.loading.build.promises import build_promise
 from settled_reach_cli.loading.read.file import ReadFile
 from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
 from settled_reach_cli.loading.schema.validator import Validator
@@ -16,6 +17,7 @@ from settled_reach_cli.model.content import (
     Fact,
     Line,
     Npc,
+    Promise,
     Scenario,
     Triangle,
 )
@@ -35,6 +37,7 @@ class Built(NamedTuple):
     events: list[Event]
     triangles: list[Triangle]
     attributes: list[Attribute]
+    promises: list[Promise]
     scenarios: list[Scenario]
     problems: list[Problem]
     unread: list[Unread]
@@ -44,7 +47,7 @@ class Builder:
     def __init__(self, reading: ReadFile, validator: Validator, npc_ids: Mapping[str, str]) -> None:
         self.reading, self.validator, self.npc_ids = reading, validator, npc_ids
         self.path = reading.file.path
-        self.built = Built([], [], [], [], [], [], [], [], [])
+        self.built = Built([], [], [], [], [], [], [], [], [], [])
         self._broken_documents = {pointer[0] for pointer in reading.broken}
         self._lost_keys = {each.section for each in reading.unread if not isinstance(each.place, Origin)}
 
@@ -71,6 +74,9 @@ class Builder:
         built.attributes.extend(
             Attribute(data["key"], origin, as_tuple(data.get("values"))) for data, origin in self._entries("attributes")
         )
+        for data, origin in self._entries("promises"):
+            if origin.pointer not in self.reading.broken:  # a part of one would promise something else
+                self._promise(data, origin)
         return built
 
     def npcs(self) -> Iterator[Npc]:
@@ -147,6 +153,14 @@ class Builder:
     def _triangle(self, data: Data, origin: Origin) -> Triangle:
         members = tuple(self._npc(name) for name in as_tuple(data.get("members")))
         return Triangle(data["id"], origin, members, as_tuple(data.get("facts")), int(data.get("threshold", 75)))
+
+    def _promise(self, data: Data, origin: Origin) -> None:
+        promise = build_promise(data, origin, self._npc)
+        if isinstance(promise, Promise):
+            self.built.promises.append(promise)
+        else:
+            self.built.problems.append(promise)
+            self.built.unread.append(Unread(origin, "promises", data["id"], frozenset(), frozenset()))
 
     def _scenario(self, number: int, data: Data) -> None:
         origin = Origin(self.path, (number,))

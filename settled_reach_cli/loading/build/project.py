@@ -9,14 +9,14 @@ from settled_reach_cli.loading.bundled import SAMPLES_OWN_FACTS
 from settled_reach_cli.loading.read.file import ReadFile
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.config import Config
-from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Npc, Triangle
+from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Npc, Promise, Triangle
 from settled_reach_cli.model.problems import Unread
 from settled_reach_cli.model.project import Project, is_reserved, npc_names
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import CATEGORIES, Relationship
 from settled_reach_cli.model.wording import near_miss
 
-Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute)
+Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise)
 
 
 class People(NamedTuple):
@@ -75,6 +75,7 @@ def assemble(
         events=_by_id("events", (each for part in built for each in part.events), repeats),
         triangles=_by_id("triangles", (each for part in built for each in part.triangles), repeats),
         attributes=attributes,
+        promises=_by_id("promises", (each for part in built for each in part.promises), repeats),
         scenarios=tuple(each for part in built for each in part.scenarios),
         known=_known_values(config, attributes),
         problems=tuple(each for group in (everything, built) for part in group for each in part.problems),

@@ -25,6 +25,7 @@ _SIGNATURES = {
     "events": [{"id", "grants"}, {"id", "fact_id"}],
     "triangles": [{"id", "members"}],
     "attributes": [{"key", "values"}],
+    "promises": [{"never"}, {"can_always"}],
 }
 _FACT_ID = re.compile(rf"(?:{'|'.join((*CATEGORIES, RESERVED_CATEGORY))})\.\S+")
 _ANY_KEY = re.compile(r"""\b(\w+)["']?[ \t]*:""")

@@ -59,6 +59,8 @@ def loose_values(
 
 def _in_gates(gates: dict[str, Any], at: Pointer, line_id: str, npc_ids: Mapping[str, str]) -> Iterator[Loose]:
     for key, value in gates.items():
+        if key in ("played", "unless", "any_of"):
+            continue
         feature = None if key in GAMES_PREREQUISITES else key
         if key == "relationship":
             if type(value) is list and len(value) < 2:  # a longer list is a feature

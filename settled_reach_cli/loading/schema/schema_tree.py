@@ -6,7 +6,7 @@ from typing import Any
 
 # Schema definitions whose values name something that lint checks, rename changes and an editor completes.
 NAME_KINDS = frozenset(
-    {"fact", "npc", "teller", "role", "character", "line", "event", "triangle"}
+    {"fact", "npc", "teller", "role", "character", "line", "event", "item", "triangle"}
     | {"mood", "trigger", "topic", "attribute_key", "attribute", "attribute_map", "rule"}
 )
 
@@ -14,7 +14,10 @@ _MENTIONED_AS = {"teller": "npc", "attribute_map": "attribute"}
 
 
 class SchemaNode:
-    """What may stand at one place in a file. One item and a list of such items share a node."""
+    """What may stand at one place in a file. One item and a list of such items share a node.
+
+    Blocks nest, so a node may be found again below itself.
+    """
 
     def __init__(self) -> None:
         self.kind: str | None = None
@@ -25,7 +28,6 @@ class SchemaNode:
         self.types: set[str] = set()
         self.takes_list = False
         self.description = ""
-        self.has_names = False
 
     def child(self, key: object) -> "SchemaNode | None":
         return self.properties.get(str(key), self.values)
@@ -40,8 +42,17 @@ class SchemaNode:
     @cached_property
     def kinds(self) -> frozenset[str]:
         """Return the kinds of name that may be mentioned here or below."""
-        own = frozenset(_MENTIONED_AS.get(kind, kind) for kind in (self.kind, self.key_kind) if kind)
-        return own.union(*(each.kinds for each in (*self.properties.values(), self.values) if each))
+        seen, stack = {self}, [self]
+        while stack:
+            each = stack.pop()
+            new = {inner for inner in (*each.properties.values(), each.values) if inner} - seen
+            seen |= new
+            stack += new
+        return frozenset(_MENTIONED_AS.get(kind, kind) for each in seen for kind in (each.kind, each.key_kind) if kind)
+
+    @cached_property
+    def has_names(self) -> bool:
+        return bool(self.kinds)
 
     @property
     def is_mapping(self) -> bool:
@@ -54,11 +65,14 @@ class SchemaNode:
 
 def flatten(schema: Mapping[str, Any]) -> SchemaNode:
     root = SchemaNode()
-    _absorb(root, schema, schema["definitions"])
+    _absorb(root, schema, schema["definitions"], {})
     return root
 
 
-def _absorb(schema_node: SchemaNode, part: Mapping[str, Any], definitions: Mapping[str, Any]) -> None:
+def _absorb(
+    schema_node: SchemaNode, part: Mapping[str, Any], definitions: Mapping[str, Any], inside: Mapping[str, SchemaNode]
+) -> None:
+    """Add a part of the schema to the node. `inside` has the definitions that the part stands in, with their nodes."""
     schema_node.description = schema_node.description or part.get("description", "")
     schema_node.choices = schema_node.choices or tuple(part.get("enum", part.get("examples", ())))
     types = part.get("type", ())
@@ -67,18 +81,18 @@ def _absorb(schema_node: SchemaNode, part: Mapping[str, Any], definitions: Mappi
     if "$ref" in part:
         name = part["$ref"].rpartition("/")[2]
         schema_node.kind = schema_node.kind or (name if name in NAME_KINDS else None)
-        _absorb(schema_node, definitions[name], definitions)
+        if name in inside:
+            schema_node.properties = inside[name].properties
+            schema_node.types |= inside[name].types
+        else:
+            _absorb(schema_node, definitions[name], definitions, {**inside, name: schema_node})
     for inner in (part.get("then"), part.get("else"), part.get("items"), *part.get("allOf", ())):
         if inner:
-            _absorb(schema_node, inner, definitions)
+            _absorb(schema_node, inner, definitions, inside)
     for key, inner in part.get("properties", {}).items():
-        _absorb(schema_node.properties.setdefault(key, SchemaNode()), inner, definitions)
+        _absorb(schema_node.properties.setdefault(key, SchemaNode()), inner, definitions, inside)
     if "propertyNames" in part:
         name = part["propertyNames"]["$ref"].rpartition("/")[2]
         schema_node.key_kind = name if name in NAME_KINDS else None
         schema_node.values = SchemaNode()
-        _absorb(schema_node.values, part["additionalProperties"], definitions)
-    below = any(each.has_names for each in schema_node.properties.values())
-    schema_node.has_names = bool(
-        schema_node.kind or schema_node.key_kind or below or (schema_node.values and schema_node.values.has_names)
-    )
+        _absorb(schema_node.values, part["additionalProperties"], definitions, inside)

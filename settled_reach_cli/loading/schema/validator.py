@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 MOST_ERRORS = 200  # of one item
+_NESTING = "block"  # the one definition that leads back to itself
 
 
 def bundled_schema(name: str) -> dict[str, Any]:
@@ -64,7 +65,8 @@ def _inlined(part: Any, definitions: dict[str, Any]) -> Any:
     if not isinstance(part, dict):
         return part
     if isinstance(part.get("$ref"), str):
-        return _inlined(definitions[part["$ref"].rpartition("/")[2]], definitions)
+        name = part["$ref"].rpartition("/")[2]
+        return part if name == _NESTING else _inlined(definitions[name], definitions)
     return {key: _inlined(value, definitions) for key, value in part.items() if value is not definitions}
 
 
@@ -110,7 +112,15 @@ class Validator:
         from jsonschema import Draft7Validator, validators
 
         extend: Any = validators.extend
-        return extend(Draft7Validator, {"properties": self._errors_in_keys})(_inlined(self.schema, self.definitions))
+        schema = _inlined(self.schema, self.definitions) | self._nesting
+        return extend(Draft7Validator, {"properties": self._errors_in_keys})(schema)
+
+    @cached_property
+    def _nesting(self) -> dict[str, Any]:
+        """Return what a part of the inlined schema needs beside it, for the one `$ref` that is left."""
+        if _NESTING not in self.definitions:
+            return {}
+        return {"definitions": {_NESTING: _inlined(self.definitions[_NESTING], self.definitions)}}
 
     def _errors_in_keys(self, thorough: Any, properties: dict[str, Any], data: object, _: object) -> Iterator[Any]:
         """Yield the errors of the keyword `properties`, going slowly through only the values that do not fit."""
@@ -122,7 +132,7 @@ class Validator:
 
     def _fits_part(self, part: Any, value: object) -> bool:
         if id(part) not in self._by_part:
-            self._by_part[id(part)] = jsonschema_rs.Draft7Validator(part)
+            self._by_part[id(part)] = jsonschema_rs.Draft7Validator(part | self._nesting)
         return _fits(self._by_part[id(part)], value)
 
     def errors(self, data: object) -> "list[ValidationError]":
