@@ -35,6 +35,7 @@ class Rule(NamedTuple):
     fold: Callable[[Survey, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all
     marks_infos: bool = True  # False: as infos, its findings are for one summary, and an editor leaves them out
     elaborate: Callable[[Survey, Problem], Problem] | None = None  # costly detail, for a finding that is shown
+    harmless: Callable[[Survey], Collection[str]] | None = None  # subjects that sr.yaml cannot make an error of
 
 
 @lru_cache(maxsize=1)

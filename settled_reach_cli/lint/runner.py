@@ -144,12 +144,18 @@ def reading_faults(project: Project, path: str) -> list[Finding]:
 def _run(rule: Rule, survey: Survey) -> Iterator[Problem]:
     try:
         found = list(rule.check(survey))
+        is_error = survey.project.config.rules.get(rule.name) == Severity.ERROR
+        harmless = rule.harmless(survey) if rule.harmless and found and is_error else ()
     except Exception as error:
         raise SrError(
             f"The rule {rule.name} crashed, so the check is incomplete: {type(error).__name__}: {error}",
             f"This is a fault in sr; please report it. `--ignore {rule.name}` runs the other rules.",
         ) from error
-    return _settled(rule, survey.project, found)
+    settled = _settled(rule, survey.project, found)
+    if not harmless:
+        return settled
+    eased = (each._replace(severity=rule.severity) if each.subject in harmless else each for each in settled)
+    return iter(sorted(eased, key=lambda each: each.subject in harmless))  # a summary takes the level of its first
 
 
 def _settled(rule: Rule, project: Project, found: list[Problem]) -> Iterator[Problem]:

@@ -2,6 +2,12 @@
 rules:
   # A line that needs a fact nobody can learn stops the commit.
   unobtainable-fact: error
+  # So does a needed fact that nothing grants. Mark it `external: true` if game code does.
+  unsourced-fact: error
+  # Lines that outstay the story, or that the player can lose by waiting.
+  stale-lie: warning
+  missable-line: warning
+  replaying-thought: warning
 
 # What the game implements. `all` assumes that it reads everything sr plays, and `build` that it
 # loads what `sr build` writes. If it reads less, list its features here, and lint holds you to them.

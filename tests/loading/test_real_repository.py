@@ -194,7 +194,8 @@ def test_progress_flags_alone_do_not_displace_the_default_catalog(desk):
 
 def test_adopting_says_what_starts_to_fail_under_settings_that_exist(desk):
     desk.write("sr.yaml", {"rules": {"unsourced-fact": "error"}})
-    desk.story(lines=[line("ada_tip", grants=[{"fact_id": "contraband.ring_exists", "confidence": "knows_of"}])])
+    tip = line("ada_tip", grants=[{"fact_id": "contraband.ring_exists", "confidence": "knows_of"}])
+    desk.story(lines=[tip, line("ada_law", prerequisites=gate("world.lattice_regulation_active"))])
     assert errors(desk) == []
     assert "unsourced-fact" in desk.json("init", "--adopt")["notes"][0]
 

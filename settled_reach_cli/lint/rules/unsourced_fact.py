@@ -4,6 +4,7 @@ from settled_reach_cli.analysis.reachability.learnable import doubtful_facts
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.rules import unused_fact
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import is_reserved
 from settled_reach_cli.model.vocabulary import Severity
@@ -54,10 +55,16 @@ def check(survey: Survey) -> Iterator[Problem]:
             yield Problem("unsourced-fact", fact.origin.at("id"), f"Nothing grants {fact.id}.", _HELP, subject=fact.id)
 
 
+def unneeded(survey: Survey) -> set[str]:
+    return {problem.subject for problem in unused_fact.check(survey)}
+
+
 def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str]:
-    names = listing((each.subject for each in problems), most=6)
+    worst = [each.subject for each in problems if each.severity == problems[0].severity]
+    rest = len(problems) - len(worst)
+    others = f" The same goes for {rest:,} more that nothing needs, which is no error." if rest else ""
     return (
-        f"Nothing grants {plural(len(problems), 'fact')}: {names}.",
+        f"Nothing grants {plural(len(worst), 'fact')}: {listing(worst, most=6)}.{others}",
         f"{_HELP.replace(' it ', ' each ')} `--select unsourced-fact` lists them all.",
     )
 
@@ -69,10 +76,11 @@ RULE = Rule(
     explanation=(
         "sr then takes it that game code can grant the fact at any level, so it cannot prove anything "
         "about the lines that need it. Starting knowledge, and an NPC who would share it, count as "
-        "sources."
+        "sources. Where sr.yaml makes this an error, a fact that nothing needs stays an info."
     ),
     bad=BAD,
     good=GOOD,
     check=check,
     fold=fold,
+    harmless=unneeded,
 )

@@ -1,4 +1,4 @@
-from helpers.project import facts
+from helpers.project import facts, line, needs
 from lint.rules.stories import X_NEEDS_A, grants_a
 
 
@@ -17,3 +17,28 @@ def test_quiet_a_fact_known_from_the_start(rule):
 def test_quiet_on_a_progress_flag(rule):
     catalog = [*facts("a"), {"id": "progress.act_one", "description": "The first act is over."}]
     rule.is_quiet(facts=catalog, lines=[grants_a("g"), X_NEEDS_A])
+
+
+def test_as_an_error_it_is_one_only_for_a_fact_that_something_needs(rule):
+    rule.desk.write("sr.yaml", {"rules": {"unsourced-fact": "error"}})
+    story = {"facts": facts("a", "b", "c"), "lines": [grants_a("g")]}
+    assert [each["severity"] for each in rule.findings(**story)] == ["info", "info"]
+    assert rule.desk.sr("lint").code == 0
+    story["lines"].append(line("x", prerequisites={"any_of": [needs(a="suspects"), needs(c="suspects")]}))
+    assert [each["severity"] for each in rule.findings(**story)] == ["info", "error"]
+    result = rule.desk.sr("lint")
+    assert result.code == 1
+    assert "error[unsourced-fact]: Nothing grants 1 fact: world.c. The same goes for 1 more" in result.out
+
+
+def test_as_a_warning_it_is_one_for_every_fact(rule):
+    rule.desk.write("sr.yaml", {"rules": {"unsourced-fact": "warning"}})
+    assert [each["severity"] for each in rule.findings(lines=[grants_a("g")])] == ["warning"]
+
+
+def test_a_new_project_names_the_story_rules_and_passes_them(desk):
+    desk.sr("init")
+    levels = {each["name"]: each["level"] for each in desk.json("rule")["rules"]}
+    named = ("stale-lie", "missable-line", "replaying-thought", "unsourced-fact")
+    assert [levels[name] for name in named] == ["warning", "warning", "warning", "error"]
+    assert desk.sr("lint", "--fail-on", "warning").code == 0

@@ -1,0 +1,67 @@
+from collections.abc import Iterator
+
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lint.aftermath import Aftermath, closers, is_as_written
+from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.gates import FactGate, decide_all
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.wording import listing
+
+BAD = """\
+facts:
+  - id: world.gate_shut
+    description: The gate is shut.
+character: detective
+lines:
+  - id: gate_news
+    text: "Shut? It has never been shut."
+    trigger: fact_learned
+    prerequisites:
+      facts: [{fact_id: world.gate_shut}]
+"""
+GOOD = BAD + "    once: true\n"
+_TRIGGERS = ("fact_learned", "level_upgrade")
+
+
+def _can_retire(line: Line) -> bool:
+    closing = closers(line.gates)
+    return line.once or (bool(closing) and decide_all(line.gates, lambda part: part in closing or None) is False)
+
+
+def check(survey: Survey) -> Iterator[Problem]:
+    project = survey.project
+    aftermaths = [Aftermath(reach) for reach in survey.reach_in_use.values()]
+    for trigger in _TRIGGERS:
+        for line in project.thoughts_on(trigger):
+            if not line.gates or survey.focus not in (None, line.origin.path) or _can_retire(line):
+                continue
+            parts = (part for gate in line.gates for part, helps in gate.parts if helps)
+            facts = dict.fromkeys(part.fact for part in parts if isinstance(part, FactGate))
+            if not facts or not is_as_written(project, line):
+                continue
+            if any(each.reach.can_play(line) and not each.closes_itself(line) for each in aftermaths):
+                yield Problem(
+                    "replaying-thought",
+                    line.origin.at("trigger"),
+                    f"It waits for {listing(facts, most=3)}, but `{trigger}` is raised for any fact, and nothing "
+                    "retires it. So it answers later discoveries too.",
+                    "Give it `once: true`, or an `unless` under its `prerequisites`.",
+                    line.id,
+                )
+
+
+RULE = Rule(
+    name="replaying-thought",
+    severity=Severity.INFO,
+    summary="A thought about one discovery answers every later one.",
+    explanation=(
+        "`fact_learned` and `level_upgrade` do not say which fact. A thought on either that is gated on a fact plays "
+        "when that fact is learned, and again for each one after it, until `once` or an `unless` retires it. New "
+        "projects make this a warning."
+    ),
+    bad=BAD,
+    good=GOOD,
+    check=check,
+)

@@ -1,0 +1,112 @@
+import pytest
+from helpers.project import facts, grants, line, needs, npc
+from lint.rules.stories import TWO_CHARACTERS, attribute, relationship, reply
+from ruamel.yaml import YAML
+
+FACTS = [*facts("a", contradicts="world.b"), *facts("b", "c", "d")]
+OWNS_UP = line("owns_up", grants=grants(b="knows_of"))
+FOLDS = reply("folds", outcome="confess", access=["public", "hostile"])
+WEAK = [npc("ada", tolerance="low")]
+WEAK_WITH_A_SECRET = [npc("ada", tolerance="low", secrets="world.c")]
+EVIDENCE = [{"id": "look", "grants": grants(b="knows_of")}]
+
+
+def lie(**more):
+    return line("x", lie=True, grants=grants(a="knows_of"), **more)
+
+
+def story(*lines, **more):
+    return {"facts": FACTS, "lines": list(lines), **more}
+
+
+def makes(state):
+    return {"effects": relationship(state)}
+
+
+FIRES = {
+    "a contradicting fact": story(lie(), OWNS_UP),
+    "a confrontation": story(lie(), FOLDS, npcs=WEAK_WITH_A_SECRET),
+    "their own secret": story(lie(), line("c", grants=grants(c="knows_details")), npcs=WEAK_WITH_A_SECRET),
+    "once, but not sure to come first": story(lie(once=True), OWNS_UP),
+    "once, but there are other grounds": story(lie(once=True), FOLDS, npcs=WEAK_WITH_A_SECRET, events=EVIDENCE),
+    "once, but someone else gives its fact": story(
+        lie(once=True), OWNS_UP | {"prerequisites": needs(a="suspects")}, line("y", grants=grants(a="suspects"))
+    ),
+    "an unless on something else": story(lie(prerequisites={"unless": needs(c="suspects")}), OWNS_UP),
+    "an unless half met": story(lie(prerequisites={"unless": needs(b="suspects", c="suspects")}), OWNS_UP),
+    "a relationship that still opens it": story(lie(), OWNS_UP | makes("friendly")),
+    "a relationship that the story sets back": story(
+        lie(), OWNS_UP | makes("hostile"), line("peace", access="hostile", **makes("known"))
+    ),
+}
+QUIET = {
+    "no confession": story(lie(), events=EVIDENCE),
+    "unless played": story(lie(prerequisites={"unless": {"played": "owns_up"}}), OWNS_UP),
+    "unless the truth": story(lie(prerequisites={"unless": needs(b="suspects")}), OWNS_UP),
+    "unless what leads to the confession": story(
+        lie(prerequisites={"unless": needs(c="suspects")}),
+        line("first", grants=grants(c="suspects")),
+        line("second", prerequisites=needs(c="suspects"), grants=grants(d="knows_of")),
+        OWNS_UP | {"prerequisites": needs(d="knows_of")},
+    ),
+    "unless an attribute that it sets": story(
+        lie(prerequisites={"unless": attribute("behavior_flags")}),
+        OWNS_UP | {"effects": attribute("behavior_flags")},
+    ),
+    "unless the only grounds": story(
+        lie(prerequisites={"unless": needs(b="suspects")}), FOLDS, npcs=WEAK, events=EVIDENCE
+    ),
+    "once, before by its fact": story(lie(once=True), OWNS_UP | {"prerequisites": needs(a="suspects")}),
+    "once, before by played": story(lie(once=True), OWNS_UP | {"prerequisites": {"played": "x"}}),
+    "once, and the only grounds": story(lie(once=True), FOLDS, npcs=WEAK, events=EVIDENCE),
+    "a relationship that shuts its tier": story(lie(), OWNS_UP | makes("hostile")),
+    "a relationship that shuts its gate": story(lie(prerequisites=relationship("known")), OWNS_UP | makes("friendly")),
+    "a relationship that its unless names": story(
+        lie(prerequisites={"unless": relationship("friendly")}), OWNS_UP | makes("friendly")
+    ),
+    "a way back that is closed": story(lie(), OWNS_UP | makes("hostile"), line("charm", **makes("known"))),
+    "a friendship that confronting ends": story(lie(access="insider"), FOLDS, npcs=WEAK_WITH_A_SECRET),
+    "somebody else's words": story(lie(npc="ada"), OWNS_UP | {"npc": "bo"}, npcs=[npc("ada"), npc("bo")]),
+    "the player's words": story(lie(), OWNS_UP | {"speaker": "player"}),
+    "another lie": story(lie(), OWNS_UP | {"lie": True}),
+    "a hint of their secret": story(lie(), line("c", grants=grants(c="knows_of")), npcs=WEAK_WITH_A_SECRET),
+    "another character": story(lie(character="hero"), OWNS_UP | {"character": "rival"}, characters=TWO_CHARACTERS),
+    "a confession that is dead": story(lie(), FOLDS, npcs=[npc("ada", tolerance="high", secrets="world.c")]),
+    "the other side of a fork": story(
+        line("left", prerequisites={"unless": {"played": "right"}}),
+        line("right", prerequisites={"unless": {"played": "left"}}),
+        lie(prerequisites={"played": "left"}),
+        OWNS_UP | {"prerequisites": {"played": "right"}},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", FIRES)
+def test_fires(rule, case):
+    rule.fires(**FIRES[case], says=["Ada can still tell this lie", "unless: "])
+    assert rule.desk.findings(rule="schema") == rule.desk.findings(rule="unknown-key") == []
+
+
+@pytest.mark.parametrize("case", QUIET)
+def test_quiet(rule, case):
+    rule.is_quiet(**QUIET[case])
+    assert rule.desk.findings(rule="schema") == rule.desk.findings(rule="unknown-key") == []
+
+
+def test_fires_on_an_unless_that_fades(rule):
+    rule.fires(**story(lie(prerequisites={"unless": needs(b="knows_of")}), OWNS_UP), says=["fades"])
+
+
+@pytest.mark.parametrize("before", [{}, {"unless": needs(d="suspects")}, {"unless": {"played": ["folds"]}}])
+def test_the_unless_in_the_help_retires_it(rule, before):
+    rest = story(OWNS_UP, FOLDS, npcs=WEAK_WITH_A_SECRET)
+    (found,) = rule.findings(**rest | {"lines": [lie(prerequisites=before), *rest["lines"]]})
+    cure = YAML(typ="safe").load(next(part for part in found["help"].split("`") if part.startswith("unless: ")))
+    assert not before or before["unless"] in cure["unless"]
+    rule.is_quiet(**rest | {"lines": [lie(prerequisites=cure), *rest["lines"]]})
+
+
+def test_it_is_an_info_until_the_settings_name_it(rule):
+    assert [each["severity"] for each in rule.findings(**story(lie(), OWNS_UP))] == ["info"]
+    rule.desk.write("sr.yaml", {"rules": {"stale-lie": "warning"}})
+    assert [each["severity"] for each in rule.findings(**story(lie(), OWNS_UP))] == ["warning"]
