@@ -1,4 +1,4 @@
-"""The direct route to a line: get each fact and play each line that it needs, by its earliest source. This settles nearly all."""
+"""The direct route to a line: meet each of its gates by the earliest source. This settles nearly all."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -91,7 +91,7 @@ class Planner:
         return {item.origin: index for index, item in enumerate(self.reach.played)}
 
     def goals(self, gates: Sequence[Gate]) -> list[Goal]:
-        """Return what to learn and to play so that the gates can hold. Where there is a choice, it takes the earliest."""
+        """Return what to learn and to play so that the gates can hold. Of several ways, it takes the earliest."""
         if all(gate.is_simple for gate in gates):
             return [gate for gate in gates if isinstance(gate, Goal)]
         parts = dict.fromkeys(part for gate in gates for part, helps in gate.parts if helps)

@@ -126,7 +126,7 @@ class Reach:
 
     def from_state(self, state: State, givers: Sequence[LineOrEvent] | None = None) -> "Reach":
         """Return what can still be learned and played, in a playthrough that has come to this state."""
-        return _Continued(self, state, givers)
+        return ContinuedReach(self, state, givers)
 
     def can_learn(self, fact: str, level: Level = Level.SUSPECTS) -> bool:
         return fact not in self.content_only or self.levels.get(fact, 0) >= level
@@ -331,7 +331,9 @@ def _required(item: LineOrEvent) -> list[tuple[str, int]]:
     return keys
 
 
-class _Continued(Reach):
+class ContinuedReach(Reach):
+    """From a state part-way through a playthrough."""
+
     def __init__(self, base: Reach, state: State, givers: Sequence[LineOrEvent] | None) -> None:
         self._state = state
         known = {fact: state.level_of(entry) for fact, entry in sorted(state.mind().facts.items())}
@@ -346,8 +348,8 @@ class _Continued(Reach):
                 if would_pass_on(npc, fact) and any(source.teller for source in entry.sources):
                     self._raise(fact, min(state.level_of(entry), HEARSAY), npc)
         for fact in self.project.contradictions:
-            entry = state.mind().facts.get(fact)
-            for source in entry.sources if entry else ():
+            known = state.mind().facts.get(fact)
+            for source in known.sources if known else ():
                 if source.teller:
                     self._told.add((source.teller, fact))
                 elif source.kind in PROOF:
