@@ -9,3 +9,12 @@
   always_run: true
   # Otherwise a passing hook hides its warnings.
   verbose: true
+
+- id: sr-prove
+  name: sr prove
+  description: Proves that every playthrough keeps the story's promises.
+  entry: sr prove --tracked
+  language: python
+  # An edit to any file can break a promise that stands in another.
+  pass_filenames: false
+  always_run: true

@@ -4,7 +4,18 @@ from importlib import import_module
 
 __version__ = "0.1.0"
 # Every `sr` command imports this package, so these are fetched only when asked for. __init__.pyi gives their types.
-__all__ = ["Answer", "Candidate", "Finding", "Happening", "Play", "SrError", "StepError", "Story", "load"]
+__all__ = [
+    "Answer",
+    "Candidate",
+    "Finding",
+    "Happening",
+    "Play",
+    "PromiseResult",
+    "SrError",
+    "StepError",
+    "Story",
+    "load",
+]
 
 
 def __getattr__(name: str) -> object:

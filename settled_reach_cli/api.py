@@ -1,11 +1,12 @@
-"""The public API: load a project, lint it, ask what would play, and take a step."""
+"""The public API: load a project, lint it, prove its promises, ask what would play, and take a step."""
 
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from settled_reach_cli.analysis.promises.proof import PromiseProof
 from settled_reach_cli.analysis.simulate.moment import simulate
 from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
 from settled_reach_cli.engine.actions import StepError
@@ -18,12 +19,24 @@ from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.output.play.narration import Row, rows_of
+from settled_reach_cli.promise_check import check_promises
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 from settled_reach_cli.scenarios.validate_step import checked_step
 
-__all__ = ["Answer", "Candidate", "Finding", "Happening", "Play", "SrError", "StepError", "Story", "load"]
+__all__ = [
+    "Answer",
+    "Candidate",
+    "Finding",
+    "Happening",
+    "Play",
+    "PromiseResult",
+    "SrError",
+    "StepError",
+    "Story",
+    "load",
+]
 
 Engine = Literal["current", "intended", "shipped"]
 Names = str | Iterable[str]
@@ -52,6 +65,25 @@ class Happening(NamedTuple):
     to: str | None
     subject: str | None
     value: str | None
+
+
+class PromiseResult(NamedTuple):
+    """A promise's verdict for one character."""
+
+    id: str
+    character: str
+    verdict: str  # "kept", "broken" or "undecided"
+    reason: str
+    help: str
+    note: str
+    rests_on: tuple[str, ...]  # acts of the game
+    witness: dict[str, Any] | None  # a scenario, if the promise is broken
+
+
+def _promise_result(proof: PromiseProof) -> PromiseResult:
+    words = proof.reason, proof.help, proof.note
+    verdict = proof.verdict.value
+    return PromiseResult(proof.promise.id, proof.character, verdict, *words, proof.rests_on, proof.as_scenario())
 
 
 def _happening(row: Row) -> Happening:
@@ -167,6 +199,15 @@ class Story:
     def lint(self, *, engine: Engine | None = None, select: Names = (), ignore: Names = ()) -> list[Finding]:
         """Return the findings of `sr lint`, in file order."""
         return lint(self._project, _profile(engine), _names(select), _names(ignore)).findings()
+
+    def prove(
+        self, ids: Names = (), *, character: str | None = None, engine: Engine | None = None, budget: int | None = None
+    ) -> list[PromiseResult]:
+        """Return the verdicts of `sr prove`, the worst first. Raises SrError if there is no promise to prove."""
+        if budget is not None and budget < 1:
+            raise SrError(f"A budget cannot be {budget}.", "Give 1 or more.")
+        check = check_promises(self._project, _names(ids), character, _profile(engine), budget)
+        return [_promise_result(proof) for proof in check.proofs]
 
     def start(self, character: str | None = None, *, engine: Engine | None = None, seed: int = 0) -> Play:
         return Play(Playthrough(start(self._project, character, _profile(engine), seed)))

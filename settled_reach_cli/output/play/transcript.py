@@ -11,8 +11,9 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import plural
+from settled_reach_cli.output.junit import Case, junit_document
 from settled_reach_cli.output.play.narration import Layout, Row, rows_of
-from settled_reach_cli.output.terminal import Part, Printer, ShownPath, visible
+from settled_reach_cli.output.terminal import Part, Printer, ShownPath
 from settled_reach_cli.scenarios.playthrough import Playthrough
 from settled_reach_cli.scenarios.runner import Failure, PlayedStep, Run
 
@@ -135,35 +136,18 @@ def playthrough_json(now: Playthrough, name: str, errors: Sequence[tuple[int, Sr
     }
 
 
-def _xml_text(text: str) -> str:
-    """Return the text with control characters and noncharacters spelt out, since XML cannot hold them."""
-    rows = (visible(row) for row in text.split("\n"))
-    return "\n".join(rows).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
-
-
 def junit_xml(project: Project, runs: Sequence[Run], shown_path: ShownPath = str) -> bytes:
     """Return a test case for each scenario, with its transcript as the case's output."""
-    from xml.etree import ElementTree
+    return junit_document("sr play", [_case(project, run, shown_path) for run in runs])
 
-    def add(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:
-        element = ElementTree.SubElement(parent, tag, {key: _xml_text(value) for key, value in attributes.items()})
-        element.text = _xml_text(text)
-        return element
 
-    counts = {"tests": str(len(runs)), "failures": str(sum(bool(run.failures) for run in runs)), "errors": "0"}
-    top = ElementTree.Element("testsuites", counts)
-    suite = add(top, "testsuite", name="sr play", skipped="0", **counts)
-    for run in runs:
-        path = shown_path(run.scenario.origin.path)
-        case = add(suite, "testcase", name=run.scenario.name, classname=path, file=path)
-        if run.failures:
-            rows = (f"{_placed(project, each, shown_path)}{each.message} {each.help}".strip() for each in run.failures)
-            add(case, "failure", "\n".join(rows), message=run.failures[0].message)
-            if position := _position(project, run.failures[0]):
-                case.set("line", str(position[0]))
-        script = io.StringIO()
-        _print_run(Printer(script), project, run, shown_path)
-        add(case, "system-out", script.getvalue())
-    ElementTree.indent(top)
-    data: bytes = ElementTree.tostring(top, encoding="utf-8", xml_declaration=True)
-    return data + b"\n"
+def _case(project: Project, run: Run, shown_path: ShownPath) -> Case:
+    script = io.StringIO()
+    _print_run(Printer(script), project, run, shown_path)
+    case = Case(run.scenario.name, shown_path(run.scenario.origin.path), output=script.getvalue())
+    if not run.failures:
+        return case
+    rows = (f"{_placed(project, each, shown_path)}{each.message} {each.help}".strip() for each in run.failures)
+    position = _position(project, run.failures[0])
+    line = position[0] if position else None
+    return case._replace(line=line, outcome="failure", message=run.failures[0].message, details="\n".join(rows))

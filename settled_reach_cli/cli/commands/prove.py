@@ -1,0 +1,106 @@
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import (
+    CharacterOption,
+    EngineOption,
+    Format,
+    FormatOption,
+    ProjectOption,
+    completing,
+    profile_of,
+)
+from settled_reach_cli.model.config import YAML_ENDINGS
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.wording import listing, plural
+
+if TYPE_CHECKING:
+    from settled_reach_cli.analysis.promises.proof import PromiseProof
+    from settled_reach_cli.cli.session import Session
+
+
+def command(
+    ids: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ID]...",
+            help="The promises to prove, each shown in full. With none, all of them.",
+            autocompletion=completing(lambda project: project.promises),
+            show_default=False,
+        ),
+    ] = None,
+    allow_undecided: Annotated[
+        bool, typer.Option("--allow-undecided", help="Do not fail for a promise that the search cannot settle.")
+    ] = False,
+    witness: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each broken promise's playthrough there, for `sr play`.")
+    ] = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
+    budget: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="How many tries a search gets before it says undecided.")
+    ] = None,
+    tracked: Annotated[
+        bool, typer.Option("--tracked", help="Leave out the files that git does not track, as a fresh clone would.")
+    ] = False,
+    character: CharacterOption = None,
+    engine: EngineOption = None,
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Prove that every playthrough keeps the story's promises, or show one that breaks them."""
+    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.output.prove import check_json, junit_xml, print_check
+    from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.promise_check import check_promises
+
+    if junit and junit.suffix.lower() in YAML_ENDINGS:
+        raise SrError(f"--junit would write XML over {junit}.", "Name a report: `--junit promises.xml`.")
+    if witness and (witness.is_file() or (witness.suffix.lower() in YAML_ENDINGS and not witness.is_dir())):
+        raise SrError(
+            f"--witness takes a folder, and {witness} names a file.",
+            "Each broken promise gets a file of its own: `--witness witnesses`.",
+        )
+    session = _open(project, tracked)
+    with working("Checking the content") as progress:
+        check = check_promises(session.project, ids or (), character, profile_of(engine), budget, progress.update)
+    if junit:
+        write_whole(junit, junit_xml(session.project, check, session.shown_path, allow_undecided))
+    if witness:
+        _write_witnesses(session, witness, check.proofs)
+    if output_format == Format.JSON:
+        session.print_json(check_json(session.project, check))
+    else:
+        print_check(session.out, session.project, check, session.shown_path, in_full=bool(ids))
+    raise typer.Exit(0 if check.passes(allow_undecided) else 1)
+
+
+def _open(project: Path | None, tracked: bool) -> "Session":
+    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.loading.sources.disk import read_folder
+    from settled_reach_cli.loading.sources.tracked import TrackedFiles
+
+    in_git = TrackedFiles()
+    session = open_session(project, or_sample=False, read=in_git.read if tracked else read_folder)
+    if paths := [session.shown_path(path) for path in in_git.left_out]:
+        session.note(f"Not proved, as git does not track it: {listing(paths, most=10)}. `git add` puts it in.")
+    return session
+
+
+def _write_witnesses(session: "Session", folder: Path, proofs: Iterable["PromiseProof"]) -> None:
+    from settled_reach_cli.editing.scenario_files import write_witness
+
+    taken: set[str] = set()
+    for scenario in filter(None, (proof.as_scenario() for proof in proofs)):
+        name = re.sub(r"[^\w-]", "_", scenario["scenario"])  # an id may hold what a file's name cannot
+        while name.casefold() in taken:
+            name += "_"
+        taken.add(name.casefold())
+        write_witness(folder / f"{name}.yaml", scenario)
+    if taken:
+        session.note(f"Wrote {plural(len(taken), 'witness', 'witnesses')} to {folder}, for `sr play {folder}`.")
+    else:
+        session.note("No promise is broken, so there is no witness to write.")

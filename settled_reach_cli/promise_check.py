@@ -1,0 +1,122 @@
+"""Proving promises on content that may have errors. The command and the API both ask this."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
+from settled_reach_cli.analysis.promises.prover import prove_promises
+from settled_reach_cli.lint.rule import all_rules
+from settled_reach_cli.lint.runner import Finding, lint
+from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.content import Promise
+from settled_reach_cli.model.problems import Problem, SrError
+from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.wording import listing
+
+# Any other error means that the story which sr read may not be the one that the writer meant.
+_HARMLESS_TO_PROOFS = ("not-in-game", "loose-form", "over-limit", "text-misread", "fact-id-format", "reserved-fact")
+_HOW_TO_WRITE = (
+    "Write one in any file under {content}/, with your own line ids: "
+    "`promises: [{{id: the_lie_retires, never: the_lie, after: {{played: [the_confession]}}}}]`. "
+    "`before` holds a line back in the same way, and `can_always: {{played: [the_ending]}}` keeps a goal in reach."
+)
+
+
+class PromiseCheck(NamedTuple):
+    proofs: list[PromiseProof]  # the worst first
+    errors: list[Finding]
+    is_in_doubt: bool  # the content has errors, or parts that could not be read
+
+    def passes(self, allow_undecided: bool = False) -> bool:
+        allowed = {PromiseVerdict.KEPT, PromiseVerdict.UNDECIDED} if allow_undecided else {PromiseVerdict.KEPT}
+        return not self.is_in_doubt and all(proof.verdict in allowed for proof in self.proofs)
+
+
+def check_promises(
+    project: Project,
+    ids: Sequence[str] = (),
+    character: str | None = None,
+    profile: Profile | None = None,
+    budget: int | None = None,
+    progress: Callable[[str], None] = lambda label: None,
+) -> PromiseCheck:
+    """Return the verdicts. Raises SrError for an unknown name, or if there is nothing to prove."""
+    rules = [name for name, rule in all_rules().items() if rule.severity == Severity.ERROR]
+    report = lint(project, profile, select=rules, ignore=_HARMLESS_TO_PROOFS)
+    content = report.project
+    written = {**dict(_unread_promises(content)), **content.promises}
+    errors = [
+        problem
+        for problem in report.problems
+        if problem.severity == Severity.ERROR or any(_is_in(problem, each) for each in content.promises.values())
+    ]
+    if not written and (errors or content.unread):
+        raise SrError(
+            "No promise could be read, and the content has errors that may hide some.",
+            f"`sr lint` lists them. {_HOW_TO_WRITE.format(content=content.config.content)}",
+        )
+    if not written:
+        raise SrError("There are no promises to prove.", _HOW_TO_WRITE.format(content=content.config.content))
+    chosen = [pick("promise", name, written) for name in dict.fromkeys(ids)] or list(written.values())
+    faulty = {
+        each.id for each in chosen if each.id not in content.promises or any(_is_in(error, each) for error in errors)
+    }
+    if character:
+        chosen = _for_character(chosen, content.character(character).id, faulty)
+
+    sound = [each for each in chosen if each.id not in faulty]
+    total = sum(len(each.characters or content.characters) for each in sound)
+    proofs = [proof for each in chosen if each.id in faulty for proof in _not_tried(content, each)]
+    is_in_doubt = bool(errors or content.unread)
+    progress(f"Proving 1 of {total}")
+    for done, proof in enumerate(prove_promises(report.survey, sound, budget) if sound else (), 1):
+        progress(f"Proving {min(done + 1, total)} of {total}")
+        proofs.append(_doubted(proof, content) if is_in_doubt else proof)
+    proofs.sort(key=lambda proof: list(PromiseVerdict).index(proof.verdict))
+    return PromiseCheck(proofs, report.findings(errors), is_in_doubt)
+
+
+def _unread_promises(project: Project) -> Iterator[tuple[str, Promise]]:
+    for each in project.unread:
+        if each.section == "promises" and each.id:
+            yield each.id, Promise(each.id, Origin(each.place.path, ()))
+
+
+def _is_in(problem: Problem, promise: Promise) -> bool:
+    place, origin = problem.place, promise.origin
+    if not isinstance(place, Origin) or place.path != origin.path:
+        return False
+    return place.pointer[: len(origin.pointer)] == origin.pointer
+
+
+def _for_character(promises: list[Promise], character: str, faulty: set[str]) -> list[Promise]:
+    """Return those that are made for the character. A faulty one stays, since its `characters` may be the fault."""
+    theirs = [each for each in promises if each.id in faulty or character in (each.characters or (character,))]
+    if not theirs:
+        others = dict.fromkeys(name for each in promises for name in each.characters)
+        raise SrError(
+            f"None of these promises is made for the {character}, only for the {listing(others)}.",
+            "Leave out --character, or add the name to a promise's `characters`.",
+        )
+    return [each._replace(characters=(character,)) for each in theirs]
+
+
+def _not_tried(project: Project, promise: Promise) -> Iterator[PromiseProof]:
+    reason = "The promise has an error, so it was not tried."
+    for character in promise.characters or project.characters:
+        yield PromiseProof(promise, character, PromiseVerdict.UNDECIDED, reason, "Mend it: `sr lint` says how.")
+
+
+def _doubted(proof: PromiseProof, project: Project) -> PromiseProof:
+    """Return the proof as it stands if mending the content could not overturn it, and otherwise as undecided."""
+    if proof.verdict == PromiseVerdict.KEPT:
+        reason = "It holds for the content as it was read, but the content has errors."
+    elif proof.verdict == PromiseVerdict.BROKEN and proof.promise.can_always and project.unread:
+        reason = f"{proof.reason} But something that could not be read may be another way there."
+    else:
+        return proof
+    return PromiseProof(
+        proof.promise, proof.character, PromiseVerdict.UNDECIDED, reason, "Mend the errors: `sr lint` says how."
+    )
