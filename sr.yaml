@@ -2,6 +2,8 @@
 rules:
   # A line that needs a fact nobody can learn stops the commit.
   unobtainable-fact: error
+  # So does one that needs a fact which nothing grants, unless the catalog marks it `external`.
+  unsourced-fact: error
 
 vocabulary:
   # Triggers of this story's own, raised by content/events.yaml.

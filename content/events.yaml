@@ -297,6 +297,18 @@ events:
     grants:
       - {fact_id: behavioral.sera_kiosk_pattern, confidence: knows_of}
 
+  # A second way to Sera's secret. If she confesses before giving her alibi, it is the only one.
+  - id: count_the_scans
+    description: "The scanner's own counter is thirty-one ahead of what Sera has filed."
+    source: evidence
+    characters: [detective]
+    trigger: find_evidence
+    prerequisites:
+      facts:
+        - {fact_id: behavioral.sera_kiosk_pattern, min_confidence: knows_of}
+    grants:
+      - {fact_id: investigation.sera_evidence_held, confidence: knows_details}
+
   - id: sera_walks_naia_home
     description: "Sera brings Naia to Kael's door. The three of them stop talking when a neighbour passes."
     source: observation

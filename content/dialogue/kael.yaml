@@ -186,6 +186,7 @@ lines:
     prerequisites:
       facts:
         - {fact_id: investigation.kael_corridor_meeting, min_confidence: suspects}
+      unless: {played: [kael_confides]}  # once he has told the truth, he drops the story
     grants:
       - {fact_id: investigation.kael_lone_errand, confidence: knows_of}
     lie: true
@@ -264,8 +265,10 @@ lines:
         - {fact_id: investigation.naia_lattice_condition, min_confidence: knows_details}
     grants:
       - {fact_id: investigation.kael_exit_attempt, confidence: knows_details}
+    once: true
     notes: "No joke comes. Leave room where it would have been."
 
+  # What he confided fades, and he will not say it twice. So this asks what has played.
   - id: kael_the_plan
     text: "Hospital ship, audit morning, two bunks by the laundry. Everyone who'd miss me will be busy shredding."
     access: [insider]
@@ -273,8 +276,7 @@ lines:
     trust: secret
     topic: [leaving]
     prerequisites:
-      facts:
-        - {fact_id: investigation.kael_exit_attempt, min_confidence: knows_details}
+      played: [kael_confides]
     grants:
       - {fact_id: knowledge.kael_exit_plan, confidence: knows_details}
 
@@ -286,6 +288,7 @@ lines:
     mood: [warm]
     topic: [leaving]
     prerequisites:
+      played: [kael_confides]
       facts:
         - {fact_id: knowledge.kael_exit_plan, min_confidence: knows_details}
     once: true

@@ -84,7 +84,7 @@ lines:
     topic: [kael]
     prerequisites:
       facts:
-        - {fact_id: investigation.kael_exit_attempt, min_confidence: knows_details}
+        - {fact_id: investigation.kael_exit_attempt, min_confidence: knows_of}
     grants:
       - {fact_id: knowledge.kael_exit_plan, confidence: knows_details}
     notes: "Has stopped wiping the counter for the first time in the game."

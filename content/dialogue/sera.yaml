@@ -123,6 +123,10 @@ lines:
     access: [peer, insider]
     situation: [routine]
     topic: [kael]
+    prerequisites:
+      unless:  # either confession retires it
+        - {played: [sera_confesses]}
+        - {played: [sera_confesses_scans]}
     grants:
       - {fact_id: investigation.kael_dock_alibi, confidence: knows_of}
     lie: true
@@ -194,6 +198,9 @@ lines:
     prerequisites:
       facts:
         - {fact_id: investigation.sera_evidence_held, min_confidence: knows_details}
+      any_of:
+        - {played: [sera_confesses]}
+        - {played: [sera_confesses_scans]}
     effects:
       relationship: {target: sera, state: friendly}
       mood: {target: sera, mood: warm}
@@ -207,8 +214,7 @@ lines:
     trust: secret
     topic: [cargo]
     prerequisites:
-      facts:
-        - {fact_id: investigation.sera_evidence_held, min_confidence: knows_details}
+      played: [sera_option_forgive]
     grants:
       - {fact_id: investigation.kael_ring_membership, confidence: knows_details}
     once: true

@@ -161,8 +161,7 @@ lines:
     npc: kael
     priority: 8
     prerequisites:
-      facts:
-        - {fact_id: investigation.kael_ring_membership, min_confidence: knows_details}
+      played: [sera_hands_over]
 
   - id: detective_sees_sera
     text: "Sera. One person here whose statements I need not check. It is like sitting down."

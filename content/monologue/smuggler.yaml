@@ -171,8 +171,7 @@ lines:
     priority: 9
     prerequisites:
       relationship: {target: kael, state: friendly}
-      facts:
-        - {fact_id: investigation.kael_exit_attempt, min_confidence: knows_details}
+      played: [kael_confides]
     tags: [friend-arc]
     notes: "The smuggler understands what the lesson is for."
 

@@ -31,7 +31,7 @@ steps:
   - expect:
       can_say: {lera: {lera_kael_secret: false}}
   - set: {confidence: {lera: knows_of}}
-  - learn: {fact_id: investigation.kael_exit_attempt, confidence: knows_details}
+  - learn: {fact_id: investigation.kael_exit_attempt, confidence: knows_of}
   - expect:
       can_say: {lera: {lera_kael_secret: false}}
 
