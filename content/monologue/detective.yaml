@@ -162,6 +162,8 @@ lines:
     priority: 8
     prerequisites:
       played: [sera_hands_over]
+      facts:
+        - {fact_id: investigation.kael_ring_membership, min_confidence: suspects}
 
   - id: detective_sees_sera
     text: "Sera. One person here whose statements I need not check. It is like sitting down."
