@@ -4,6 +4,10 @@ rules:
   unobtainable-fact: error
   # So does one that needs a fact which nothing grants, unless the catalog marks it `external`.
   unsourced-fact: error
+  # Lines that outstay their moment, or can be lost for good. Each is only an info until it is named here.
+  stale-lie: warning
+  missable-line: warning
+  replaying-thought: warning
 
 vocabulary:
   # Triggers of this story's own, raised by content/events.yaml.

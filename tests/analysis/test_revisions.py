@@ -24,15 +24,15 @@ def committed(desk, story):
 
 def test_lowering_one_grant_in_the_sample_names_the_lines_that_die_in_other_files(sample):
     commit(sample)
-    grant = "kael_exit_attempt, confidence: "
-    sample.edit("content/dialogue/kael.yaml", grant + "knows_details", grant + "knows_of")
+    grant = "detective_investigating_ring, confidence: "
+    sample.edit("content/dialogue/torek.yaml", grant + "knows_details", grant + "suspects")
     result = sample.sr("diff", "HEAD", "--format", "json")
     died = {each["id"]: each for each in result.json["verdicts"]}
     assert result.code == 1
     assert set(result.json["newly_dead"]) == set(died)
-    elsewhere = {name for name, each in died.items() if each["path"] != "content/dialogue/kael.yaml"}
-    assert elsewhere == {"lera_kael_secret", "detective_idle_plan", "smuggler_idle_plan", "smuggler_sees_kael_leaving"}
-    assert all("kael_confides" in each["reason"] for each in died.values())
+    elsewhere = {name for name, each in died.items() if each["path"] != "content/dialogue/torek.yaml"}
+    assert elsewhere == {"kael_detective_warning", "smuggler_learns_the_target"}
+    assert all("torek_what_they_asked_for" in each["reason"] for each in died.values())
     text = sample.sr("diff", "HEAD").out
     assert all(name in text for name in died)
     assert text.count("(was reachable; file unchanged)") == len(elsewhere)
