@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.reachability.cause import Cause, Reason
 from settled_reach_cli.engine.conditions import ACCESS, OUTCOMES, SITUATION, TRUST, can_be_reply, open_relationships
-from settled_reach_cli.model.content import Line, Npc, When
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc, When
 from settled_reach_cli.model.features import FEATURES
-from settled_reach_cli.model.gates import Gate, allowed_relationships
+from settled_reach_cli.model.gates import AnyOfGate, Gate, PlayedGate, allowed_relationships, in_brief, truth_given
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import Relationship
@@ -39,7 +39,8 @@ def _constraints(when: When, npc: Npc) -> list[_Constraint]:
     ]
     for gate in when.gates:
         if (allowed := gate.relationships.get(npc.id)) is not None:
-            found.append(_Constraint(f"state: {_states(allowed)}", ("prerequisites", gate.key), allowed))
+            typed = f"state: {_states(allowed)}" if gate.is_simple else gate.key
+            found.append(_Constraint(typed, ("prerequisites", gate.key), allowed))
     return found
 
 
@@ -49,7 +50,10 @@ def _relationships_for(when: When, npc: Npc, open_to: tuple[Relationship, ...]) 
 
 
 def gates_conflict(gates: tuple[Gate, ...]) -> Cause | None:
-    """Return why the gates can never all hold, if two of them exclude each other."""
+    """Return why the gates can never all hold, if some of them exclude each other."""
+    for index in reversed(range(len(gates))):
+        if not gates[index].is_simple and (cause := _ruled_out(gates[index], gates[:index] + gates[index + 1 :])):
+            return cause
     for index, later in enumerate(gates):
         for earlier in gates[:index]:
             if earlier.excludes(later):
@@ -59,6 +63,46 @@ def gates_conflict(gates: tuple[Gate, ...]) -> Cause | None:
                     "All prerequisites must hold at once. Keep one, or write a line for each.",
                     ("prerequisites", later.key),
                 )
+    return None
+
+
+def _ruled_out(gate: Gate, others: tuple[Gate, ...]) -> Cause | None:
+    """Return why a nested gate never holds together with the others, if it never does."""
+    at = "prerequisites", gate.key
+    if isinstance(gate, AnyOfGate):
+        # Each further `any_of` would multiply the branches to try.
+        rest = tuple(each for each in others if not isinstance(each, AnyOfGate))
+        clashes = [gates_conflict((*rest, *branch)) for branch in gate.branches]
+        if not all(clashes):
+            return None
+        first = f" Take the first. {clashes[0].message}" if clashes and clashes[0] else ""
+        message = f"No block of its `any_of` can hold together with the rest of its prerequisites.{first}"
+        return Cause(Reason.CONFLICT, message, "Change one of the blocks, or what it clashes with.", at)
+    if gate.decide(lambda part: truth_given(part, others)) is not False:
+        return None
+    asked = [each for each in others if any(truth_given(part, [each]) is not None for part, _ in gate.parts)]
+    closing = in_brief(gate.blocks[0]) or "an empty block"
+    if not asked:
+        return Cause(Reason.CONFLICT, f"Its `unless` always holds: {closing}.", "Remove the `unless`.", at)
+    return Cause(
+        Reason.CONFLICT,
+        f"It needs {in_brief(asked)}, and then its `unless` closes it: {in_brief(gate.blocks[0], as_facts=True)}.",
+        "Have the `unless` name what comes later, such as a higher `min_confidence`, or remove one of the two.",
+        at,
+    )
+
+
+def waits_on_itself(item: LineOrEvent) -> Cause | None:
+    """Return the cause, if one of the item's gates cannot hold until the item has played."""
+    itself = PlayedGate(item.id)
+    for gate in item.gates:
+        if gate.decide(lambda part: False if part == itself else None) is False:
+            return Cause(
+                Reason.CONFLICT,
+                "It needs itself to have played, so it can never play a first time.",
+                f"Name the line or event that comes before it. To play it only once: `unless: {{played: {item.id}}}`.",
+                ("prerequisites", gate.key),
+            )
     return None
 
 

@@ -1,12 +1,14 @@
-"""Why a fact is out of reach: the link at which its chain breaks."""
+"""Why a fact, or a line that must have played, is out of reach: the link at which its chain breaks."""
 
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing
+
+Need = FactGate | PlayedGate
 
 
 def label(item: LineOrEvent) -> str:
@@ -37,21 +39,37 @@ class MissingSources:
     def __init__(self, reach: Reach, later: Reach | None = None) -> None:
         """For what is only dormant, `later` is the reach in which it plays, and that is the route to explain."""
         self._reach, self._later = reach, later
-        self._roots: dict[FactGate, tuple[FactGate, str, str]] = {}
+        self._roots: dict[Need, tuple[Need, str, str]] = {}
 
-    def explain(self, need: FactGate) -> tuple[str, str]:
+    def lacking(self, gate: Gate | None) -> Need | None:
+        """Return the first thing that would help the gate to hold, and is out of reach."""
+        reach, later = self._reach, self._later
+        for part, helps in gate.parts if gate else ():
+            if helps and isinstance(part, Need) and not reach.can_hold(part) and (not later or later.can_hold(part)):
+                return part
+        return None
+
+    def explain(self, need: Need) -> tuple[str, str]:
         """Return what is wrong, and the cure."""
         root, why, cure = self._root(need)
+        if isinstance(root, FactGate):
+            cure += ". If game code grants it, mark the fact `external: true`"
         if root == need:
             return why, cure
         source = self._sources(need)[0]
-        between = self._reach.missing(source)
+        between = self._stopping(source)
         onward = "" if between == root else f", which in the end needs {root}"
-        return f"It comes from {label(source)}, which needs {between}{onward}. {why}", cure
+        subject = f"It comes from {label(source)}, which" if isinstance(need, FactGate) else "That in turn"
+        return f"{subject} needs {between}{onward}. {why}", cure
 
-    def _sources(self, need: FactGate) -> list[LineOrEvent]:
-        """Return what grants it high enough, the nearest to playing first."""
+    def _stopping(self, item: LineOrEvent) -> Gate | None:
+        return self._reach.missing(item) or self._reach.blocked(item)
+
+    def _sources(self, need: Need) -> list[LineOrEvent]:
+        """Return what grants it high enough, the nearest to playing first; or what has the id."""
         reach, later = self._reach, self._later
+        if isinstance(need, PlayedGate):
+            return [later.first_played[need.item]] if later else reach.project.items_named(need.item)
         route = later and later.supporter.get((need.fact, need.level))
         if isinstance(route, Line | Event):
             return [route]
@@ -64,8 +82,8 @@ class MissingSources:
             enough, key=lambda item: (not reach.admits(item), not is_for(item, reach.character, reach.project))
         )
 
-    def _root(self, need: FactGate) -> tuple[FactGate, str, str]:
-        path: dict[FactGate, LineOrEvent] = {}
+    def _root(self, need: Need) -> tuple[Need, str, str]:
+        path: dict[Need, LineOrEvent] = {}
         while need not in self._roots:
             if need in path:
                 loop = list(path)[list(path).index(need) :]
@@ -75,7 +93,7 @@ class MissingSources:
                 self._roots.update((each, (each, *fault)) for each in loop)
                 break
             sources = self._sources(need)
-            onward = self._reach.missing(sources[0]) if sources and self._reach.admits(sources[0]) else None
+            onward = self.lacking(self._stopping(sources[0])) if sources and self._reach.admits(sources[0]) else None
             if onward is None:
                 self._roots[need] = need, *self._dead_end(need, sources)
                 break
@@ -84,9 +102,10 @@ class MissingSources:
             self._roots.setdefault(each, self._roots[need])
         return self._roots[next(iter(path), need)]
 
-    def _loop(self, loop: list[FactGate], path: dict[FactGate, LineOrEvent]) -> tuple[str, str]:
+    def _loop(self, loop: list[Need], path: dict[Need, LineOrEvent]) -> tuple[str, str]:
         """Return the fault and its cure. A secret that deepens in steps is a loop too, whose way in may be too low."""
-        for need in loop:
+        facts = [need for need in loop if isinstance(need, FactGate)]
+        for need in facts:
             level = self._reach.levels.get(need.fact, Level.NONE)
             way_in = self._reach.supporter.get((need.fact, level))
             if way_in and not isinstance(way_in, Npc):
@@ -94,10 +113,14 @@ class MissingSources:
                     f"The highest grant of {need.fact} that can play is {level}, by {self._last(need.fact, level)}.",
                     f"Raise that grant to {need.level}, or lower the gate",
                 )
+        if len(facts) < len(loop):
+            names = listing((label(path[each]) for each in loop), most=4)
+            why = f"These each wait for the next, in a cycle: {names}." if loop[1:] else f"{names} waits for itself."
+            return why, "Break the cycle: take one of those prerequisites out"
         if len(loop) == 1:
-            why = f"{label(path[loop[0]])} grants {loop[0].fact}, but needs it first: a cycle."
+            why = f"{label(path[loop[0]])} grants {facts[0].fact}, but needs it first: a cycle."
         else:
-            names = listing((f"{each.fact} (from {label(path[each])})" for each in loop), most=4)
+            names = listing((f"{each.fact} (from {label(path[each])})" for each in facts), most=4)
             why = f"These facts each wait for the next, in a cycle: {names}."
         return why, "Break the cycle with a source that needs none of them"
 
@@ -105,8 +128,31 @@ class MissingSources:
         """Return the last in the story to grant it at this level, which is the likeliest to be meant higher."""
         return next(label(item) for item in reversed(self._reach.played) if (fact, level) in item.grants)
 
-    def _dead_end(self, need: FactGate, sources: list[LineOrEvent]) -> tuple[str, str]:
+    def _never_played(self, item: LineOrEvent) -> tuple[str, str]:
+        reach, name = self._reach, label(item)
+        if not is_for(item, reach.character, reach.project):
+            cure = f"Give the {reach.character} a way in too, with `any_of`, or name something that they do get"
+            return f"The {reach.character} never gets {name}.", cure
+        if isinstance(item, Line) and skipped_as_greeting(item.when, reach.profile):
+            return f"The game skips greetings such as {name}, for now.", "Name a line that is not a greeting"
+        if isinstance(item, Line) and reach.admits(item) and not reach.can_answer(item):
+            why, cure = self._unconfronted(item)
+            return f"The line {name} is a reply to being confronted. {why}", cure
+        return f"The fault is in {name}, which can never play for the {reach.character}.", f"Mend {name}"
+
+    def _unconfronted(self, reply: Line) -> tuple[str, str]:
         reach = self._reach
+        npcs = [reach.project.npcs[npc] for npc in reach.speakers.of(reply).relationships]
+        names = listing((npc.name for npc in npcs), "or", 3)
+        return uncaught_lie(reach, npcs) or (
+            f"The {reach.character} never has grounds to confront {names}.",
+            f"`sr why {reply.id} --character {reach.character}` says what is missing",
+        )
+
+    def _dead_end(self, need: Need, sources: list[LineOrEvent]) -> tuple[str, str]:
+        reach = self._reach
+        if isinstance(need, PlayedGate):
+            return self._never_played(sources[0])
         if not sources:
             level, best = max(
                 (
@@ -133,11 +179,6 @@ class MissingSources:
             )
             return why, "Grant it from a line that is not a greeting too"
         if isinstance(source, Line) and reach.admits(source) and not reach.can_answer(source):
-            npcs = [reach.project.npcs[npc] for npc in reach.speakers.of(source).relationships]
-            names = listing((npc.name for npc in npcs), "or", 3)
-            why, cure = uncaught_lie(reach, npcs) or (
-                f"The {reach.character} never has grounds to confront {names}.",
-                f"`sr why {source.id} --character {reach.character}` says what is missing",
-            )
+            why, cure = self._unconfronted(source)
             return f"{only}, a reply to being confronted. {why}", cure
         return f"{only}, which can never play.", f"Mend {label(source)}"

@@ -9,17 +9,21 @@ from settled_reach_cli.engine.conditions import TIERS, TRUST_LEVEL, can_be_activ
 from settled_reach_cli.engine.selection import Rank, greeting_rank
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP
-from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, RelationshipGate, allowed_relationships
+from settled_reach_cli.model.gates import (
+    EntityGate,
+    FactGate,
+    Gate,
+    RelationshipGate,
+    allowed_relationships,
+    follows,
+    truth_given,
+)
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING, Level, Relationship
 
 Allowed = dict[str, frozenset[Relationship]]  # by NPC
 _COMPARED = 8
 _LANDMARKS = 64  # facts on the way to a line that are looked at, so that a long chain stays linear
-
-
-def _follows(gate: Gate, given: Iterable[Gate]) -> bool:
-    return any(each.implies(gate) for each in given)
 
 
 class _Given:
@@ -29,15 +33,20 @@ class _Given:
         self.line, self.reach, self.gates = line, reach, (*line.gates, *more)
 
     def assures(self, gate: Gate) -> bool:
-        if _follows(gate, self.gates):
+        if follows(gate, self.gates):
             return True
-        return bool(gate.needs) and all(map(self._knows, gate.needs)) and _follows(gate, gate.needs)
+        if gate.is_simple:
+            return isinstance(gate, FactGate) and self._knows(gate)
+        return gate.decide(self._truth) is True
+
+    def _truth(self, part: Gate) -> bool | None:
+        return self.assures(part) or truth_given(part, self.gates)
 
     def _knows(self, need: FactGate) -> bool:
         reach = self.reach
         if reach.start.get(need.fact, 0) >= need.level:
             return True
-        if need.level != Level.SUSPECTS or not self.line.needs or need.fact not in reach.bits:
+        if need.level != Level.SUSPECTS or not self.line.gates or need.fact not in reach.bits:
             return False
         return bool(reach.on_the_way(self.line) >> reach.bits[need.fact] & 1)
 
@@ -163,8 +172,8 @@ def tied_reveals(project: Project, path: str | None = None) -> Iterator[tuple[Li
                 peers.add(line)
             for line in asked:
                 for other in peers.of(line, []) if line.gates else ():
-                    looser = other is not line and all(_follows(gate, line.gates) for gate in other.gates)
-                    if looser and not all(_follows(gate, other.gates) for gate in line.gates):
+                    looser = other is not line and all(follows(gate, line.gates) for gate in other.gates)
+                    if looser and not all(follows(gate, other.gates) for gate in line.gates):
                         yield line, other
                         break
 

@@ -6,17 +6,24 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from settled_reach_cli.analysis.reachability.cause import Cause, Reason
-from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict
-from settled_reach_cli.analysis.reachability.learnable import Reach, content_only_facts, doubtful_facts, is_for
-from settled_reach_cli.analysis.reachability.missing_source import MissingSources, uncaught_lie
+from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict, waits_on_itself
+from settled_reach_cli.analysis.reachability.learnable import (
+    Reach,
+    content_only_facts,
+    doubtful_facts,
+    is_for,
+    providers,
+)
+from settled_reach_cli.analysis.reachability.missing_source import MissingSources, Need, uncaught_lie
 from settled_reach_cli.analysis.reachability.outranked import outranked_greetings, outranked_thoughts
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, When
-from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, in_brief
 from settled_reach_cli.model.lowering import under
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.model.wording import listing
 
@@ -27,7 +34,6 @@ SKIPPED = Cause(
     ("situation",),
 )
 T = TypeVar("T")
-_EXTERNAL = "If game code grants it, mark the fact `external: true`."
 
 
 def for_proofs(project: Project, profile: Profile | None) -> Profile:
@@ -57,13 +63,12 @@ class Survey:
         thoughts = self._by_id(outranked_thoughts(project, self.reach_intended))
         greetings = self._by_id(outranked_greetings(project, self.reach_intended))
         outranked = thoughts | greetings
-        if any(project.lines_by_id[line].grants for line in outranked):
+        if any(project.lines_by_id[line].grants or line in project.named_as_played for line in outranked):
             self.reach_intended = self._reaches(self.profile.with_greetings, outranked)
         self.outranked = outranked if self.profile.greeting_first or not self.profile.greeting else thoughts
-        greeting_grants = any(
-            isinstance(item, Line) and skipped_as_greeting(item.when, self.profile) for item in project.givers
-        )
-        self._same_knowledge = not greeting_grants and len(self.outranked) == len(outranked)
+        lines = (item for item in project.cached(providers) if isinstance(item, Line))
+        greeting_opens = any(skipped_as_greeting(line.when, self.profile) for line in lines)
+        self._same_knowledge = not greeting_opens and len(self.outranked) == len(outranked)
 
     def cached(self, build: Callable[["Survey"], T]) -> T:
         """Return `build(self)`, worked out once."""
@@ -119,6 +124,9 @@ class Survey:
             if GREETING in when.situations or when.outcome or line.id in outranked or conflict(line):
                 yield line
                 continue
+            if when.gates != when.needs and _has_more_to_ask(when):
+                yield line
+                continue
             for need in when.needs:
                 if need.fact in least and least[need.fact] < need.level:
                     yield line
@@ -131,7 +139,7 @@ class Survey:
         when = item.when
         if when not in self._causes:
             cause = self.speakers.conflict(item)
-            if cause is None and (when.needs or when.outcome):
+            if cause is None and (when.needs or when.outcome or _has_more_to_ask(when)):
                 cause = self._unmet_need(item)
             dormant = cause is None or cause.is_dormant
             self._causes[when] = SKIPPED if dormant and skipped_as_greeting(when, self.profile) else cause
@@ -146,11 +154,14 @@ class Survey:
         if need := reach.missing(line):
             message = f"It needs {need}, which the {character} never reaches."
             return self._out_of_reach(message, need, reach, False, ("prerequisites",))
+        if gate := reach.blocked(line):
+            return self._blocked(line, gate, reach, False, False)
         return None if reach.can_answer(line) else self._unconfronted(line, reach, False)
 
     def _needs_are_met(self, item: LineOrEvent, reaches: dict[str, Reach]) -> bool:
         for name, reach in reaches.items():
-            if not reach.missing(item) and is_for(item, name, self.project) and reach.can_answer(item):
+            is_open = not reach.missing(item) and (item.gates == item.needs or not reach.blocked(item))
+            if is_open and is_for(item, name, self.project) and reach.can_answer(item):
                 return True
         return False
 
@@ -166,24 +177,54 @@ class Survey:
             and (not dormant or self._needs_are_met(item, {name: self.reach_intended[name]}))
         ]
         # The character who comes closest is the one whom the writer most likely had in mind.
-        reach = min(theirs, key=lambda each: sum(not each.can_learn(need.fact, need.level) for need in item.needs))
-        need = reach.missing(item)
-        if need is None:
+        reach = min(theirs, key=lambda each: sum(not each.can_hold(gate) for gate in item.gates))
+        gate = reach.missing(item) or reach.blocked(item)
+        if gate is None:
             assert isinstance(item, Line)
             return self._unconfronted(item, reach, dormant)
-        at = "prerequisites", "facts", item.needs.index(need), "fact_id"
-        nobody = len(theirs) == len(reaches) and not any(each.can_learn(need.fact, need.level) for each in theirs)
+        nobody = len(theirs) == len(reaches) and not any(each.can_hold(gate) for each in theirs)
+        if not isinstance(gate, FactGate):
+            return self._blocked(item, gate, reach, dormant, nobody)
+        at: Pointer = ("prerequisites", "any_of")
+        if gate in item.gates:
+            at = "prerequisites", "facts", item.needs.index(gate), "fact_id"
         who = "no playthrough reaches" if nobody else f"the {reach.character} never reaches"
-        return self._out_of_reach(f"It needs {need}, which {who}{' yet' if dormant else ''}.", need, reach, dormant, at)
+        return self._out_of_reach(f"It needs {gate}, which {who}{' yet' if dormant else ''}.", gate, reach, dormant, at)
 
-    def _out_of_reach(
-        self, message: str, need: FactGate, reach: Reach, dormant: bool, at: tuple[str | int, ...]
-    ) -> Cause:
+    def _blocked(self, item: LineOrEvent, gate: Gate, reach: Reach, dormant: bool, for_all: bool) -> Cause:
+        """Return why a `played`, an `any_of` or an `unless` never holds, for this character or for all of them."""
+        if not dormant and (cause := waits_on_itself(item)):
+            return cause
+        at: Pointer = ("prerequisites", gate.key)
+        need = self._sources(reach, dormant).lacking(gate)
+        if need is None:
+            known = in_brief(dict.fromkeys(part for part, _ in gate.parts if reach.truth(part)))
+            return Cause(
+                Reason.CONFLICT,
+                f"An `unless` closes it from the start: the {reach.character} starts with {known}, and starting "
+                f"knowledge never fades.",
+                f"Have the `unless` ask for more than that, or change the {reach.character}'s `knows`.",
+                at,
+                certain=not any(each.can_hold(gate) for each in self._reaches_for(item)),
+            )
+        never = "does not happen yet" if dormant else "never happens"
+        message = f"It needs {gate}, which {never}{'' if for_all else f' for the {reach.character}'}."
+        if isinstance(gate, PlayedGate):
+            at = *at, [each for each in item.gates if isinstance(each, PlayedGate)].index(gate)
+        else:
+            message += f" Take {need}."
+        return self._out_of_reach(message, need, reach, dormant, at)
+
+    def _reaches_for(self, item: LineOrEvent) -> Iterator[Reach]:
+        return (reach for name, reach in self.reach_intended.items() if is_for(item, name, self.project))
+
+    def _sources(self, reach: Reach, dormant: bool) -> MissingSources:
         later = self.reach_intended[reach.character] if dormant else None
-        why, cure = self._missing_sources.setdefault((reach, dormant), MissingSources(reach, later)).explain(need)
-        return Cause(
-            Reason.WAITS_ON_GREETING if dormant else Reason.OUT_OF_REACH, f"{message} {why}", f"{cure}. {_EXTERNAL}", at
-        )
+        return self._missing_sources.setdefault((reach, dormant), MissingSources(reach, later))
+
+    def _out_of_reach(self, message: str, need: Need, reach: Reach, dormant: bool, at: Pointer) -> Cause:
+        why, cure = self._sources(reach, dormant).explain(need)
+        return Cause(Reason.WAITS_ON_GREETING if dormant else Reason.OUT_OF_REACH, f"{message} {why}", f"{cure}.", at)
 
     def _unconfronted(self, line: Line, reach: Reach, dormant: bool) -> Cause:
         npcs = [self.project.npcs[npc] for npc in self.speakers.of(line).relationships]
@@ -203,6 +244,11 @@ class Survey:
             ("outcome",),
             certain=False,  # a false rumour in their mouth could still expose them
         )
+
+
+def _has_more_to_ask(when: When) -> bool:
+    """Return whether the story, and not only through `needs`, decides if its gates can hold."""
+    return any(gate.items or not gate.is_simple for gate in when.gates)
 
 
 def _outranked_by(line: Line, rivals: list[Line]) -> Cause:
