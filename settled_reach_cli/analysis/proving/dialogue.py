@@ -1,6 +1,7 @@
 """Ways to have a line of dialogue said, or an option chosen."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from settled_reach_cli.analysis.proving.attempts import Attempt
 from settled_reach_cli.analysis.proving.gate_choices import Freedom
@@ -24,6 +25,7 @@ from settled_reach_cli.engine.state import Encounter, State
 from settled_reach_cli.engine.triangles import boiling
 from settled_reach_cli.model.content import NO_EFFECTS, Line, Npc, When
 from settled_reach_cli.model.gates import EntityGate, Gate, RelationshipGate
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, NOWHERE, Level, Phase, Relationship
 
 
@@ -161,7 +163,7 @@ def exchanges(
     for setups in ([preferred], others):
         for ready in (each for setup in setups for each in arrange(witness, setup, freedom)):
             replies = dialogue_odds(moment(encounters.approached(ready.state, npc), npc)).lines
-            reply = min(replies, key=_trace, default=None)
+            reply = min(replies, key=partial(_trace, ready.state.project), default=None)
             step = {
                 verb: npc.short,
                 **({"about": about.short} if about else {}),
@@ -171,8 +173,9 @@ def exchanges(
                 yield done
 
 
-def _trace(line: Line) -> tuple[bool, ...]:
-    return bool(line.grants), line.once, line.effects != NO_EFFECTS, bool(line.gates)
+def _trace(project: Project, line: Line) -> tuple[bool, ...]:
+    is_named = line.id in project.named_as_played
+    return bool(line.grants), is_named, line.once, line.effects != NO_EFFECTS, bool(line.gates)
 
 
 def with_grounds(witness: Witness, npc: Npc, freedom: Freedom) -> Witness | None:

@@ -21,6 +21,15 @@ class Freedom:
         return gate.is_settable or (gate.needs_sight and not gate.holds(state))
 
 
+def story_allows(state: State, gates: Sequence[Gate]) -> bool:
+    """Return False if what is known and what has played shut the gates, whatever game code may set."""
+
+    def truth(part: Gate) -> bool | None:
+        return None if part.is_settable or part.needs_sight else part.holds(state)
+
+    return decide_all(gates, truth) is not False
+
+
 class Choice(NamedTuple):
     wanted: tuple[Gate, ...]
     unwanted: tuple[Gate, ...] = ()

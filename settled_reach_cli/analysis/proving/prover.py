@@ -1,6 +1,6 @@
 """Can this line ever play? A verdict, and its evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
@@ -14,7 +14,8 @@ from settled_reach_cli.analysis.proving.shared_route import SharedRoute
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for, sources_behind
 from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc
+from settled_reach_cli.model.gates import Gate, decide_all
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
 
 BUDGET = 60_000  # tries for one line, one character and one profile
@@ -25,6 +26,7 @@ _MORE_BUDGET = (
     "Asking `sr why` about it alone, or a larger `--budget`, may settle it. "
     "So may a higher priority, if rival lines stand in its way."
 )
+_MEND_FIRST = "Mend what `sr lint` reports, and ask again."
 _SEE_LINT = "`sr lint` shows where, and what to type."
 
 
@@ -72,6 +74,11 @@ def _directly(planner: Planner, line: Line) -> Witness | None:
     return near and planner.finish(near, line)
 
 
+def _closing(item: LineOrEvent) -> list[Gate]:
+    """Return the simple gates whose holding may close it."""
+    return list(dict.fromkeys(part for gate in item.gates for part, helps in gate.parts if not helps))
+
+
 class Prover:
     def __init__(self, survey: Survey, budget: int | None = None) -> None:
         self.project, self._given = survey.project, budget
@@ -115,6 +122,9 @@ class Prover:
         if misnamed := self._misnamed(line):
             return Proof(line.id, Verdict.DEAD, *misnamed)
         proof = self._prove(line, character, effort)
+        if proof.verdict == Verdict.DEAD and not self._lenient.cause(line) and (name := self._unread_behind(line)):
+            reason = f"It waits on {name}, which cannot be read."
+            return Proof(line.id, Verdict.UNDECIDED, reason, _MEND_FIRST)
         if (
             proof.verdict == Verdict.DEAD
             and self.project.unread
@@ -122,7 +132,7 @@ class Prover:
             and self.survey.cause(line)
         ):
             reason = f"{proof.reason} But something that cannot be read may grant it."
-            return Proof(line.id, Verdict.UNDECIDED, reason, "Mend what `sr lint` reports, and ask again.")
+            return Proof(line.id, Verdict.UNDECIDED, reason, _MEND_FIRST)
         return proof
 
     def _prove(self, line: Line, character: str | None, effort: _Effort) -> Proof:
@@ -178,7 +188,10 @@ class Prover:
             return done
         if shared.takes_own_route(line):
             return _directly(planner, line)
-        return shared.reach_from_end(line) or shared.reach_after_fading(line)
+        if done := shared.reach_from_end(line) or shared.reach_after_fading(line):
+            return done
+        # The shared route may have gone past the point at which an `unless` closes it.
+        return _directly(planner, line) if _closing(line) else None
 
     def _by_search(self, reach: Reach, line: Line, effort: _Effort) -> SearchResult:
         """Raises OutOfBudgetError. Where the line is alone, its routes are not counted against the budget."""
@@ -235,7 +248,15 @@ class Prover:
             return Proof(
                 line.id, Verdict.DEAD, reason, f"{cure}, or make the other line `once: true` or more tightly gated."
             )
-        needs = f"has {listing(line.needs)}" if line.needs else "gives grounds for the confrontation"
+        asked = [gate for gate in line.gates if gate.needs or gate.items or not gate.is_simple]
+        if closing := _closing(line):
+            reason = (
+                f"No playthrough meets the rest of its conditions without being closed by its `unless`, which "
+                f"turns on {listing(closing, 'and', 5)}."
+            )
+            cure = "Have the `unless` name something that comes later, or give what the line needs an earlier source."
+            return Proof(line.id, Verdict.DEAD, reason, cure)
+        needs = f"has {listing(asked)}" if asked else "gives grounds for the confrontation"
         reason = f"No playthrough {needs} while it can still play: each source is blocked in its turn."
         return Proof(
             line.id, Verdict.DEAD, reason, f"`sr graph --to {line.id}` shows the sources; ask `sr why` about each."
@@ -249,24 +270,49 @@ class Prover:
                     return item, npc
         return None
 
+    def _may_be_unread(self, name: str) -> bool:
+        project = self.project
+        if project.items_named(name):
+            return False
+        return project.has_unopened_file or any(name == each.id or name in each.words for each in project.unread)
+
+    def _unread_behind(self, line: Line) -> str | None:
+        """Return an id that the line or one of its sources asks about, and that may stand in what cannot be read."""
+        items = (line, *sources_behind(self.project, line)) if self.project.named_as_played else ()
+        names = (name for item in items for gate in item.gates for name in gate.items)
+        return next(filter(self._may_be_unread, names), None)
+
+    def _unknown_in(self, part: Gate) -> tuple[str, str] | None:
+        """Return the fault and the cure, if a simple gate names something that there is not."""
+        project = self.project
+        for name in part.items:
+            if not project.items_named(name) and not self._may_be_unread(name):
+                return _unknown("line or event", [name], {*project.lines_by_id, *project.events})
+        return _unknown("fact", part.facts, project.facts) or _unknown("NPC", part.npcs, project.npcs)
+
     def _misnamed(self, line: Line) -> tuple[str, str] | None:
         project, when = self.project, line.when
-        npcs = [when.npc, *(npc for gate in when.gates for npc in gate.npcs)]
-        facts = [fact for gate in when.gates for fact in gate.facts]
-        for kind, names, known in (
-            ("fact", facts, project.facts),
-            ("NPC", npcs, project.npcs),
-            ("character", [when.character], project.characters),
-        ):
-            for name in names:
-                if name and name not in known:
-                    return f"It names the {kind} {name}, and there is none.", did_you_mean(name, known, _SEE_LINT)
+        # A slip in an `unless`, or in one block of an `any_of`, need not stop the line.
+        faults = {part: fault for gate in when.gates for part, _ in gate.parts if (fault := self._unknown_in(part))}
+        if faults and decide_all(when.gates, lambda part: False if part in faults else None) is False:
+            return next(iter(faults.values()))
+        if fault := _unknown("NPC", [when.npc], project.npcs):
+            return fault
+        if fault := _unknown("character", [when.character], project.characters):
+            return fault
         triggers = project.known["trigger"]
         if when.trigger and when.trigger not in triggers and (meant := near_miss(when.trigger, triggers)):
             return f"The game never raises `{when.trigger}`.", f"Did you mean `{meant}`?"
         if not when.trigger and not project.speakers_of(line):
             return f"No NPC has the role {when.role}, so nobody says it.", "Correct the role, or give it to an NPC."
         return None
+
+
+def _unknown(kind: str, names: Iterable[str | None], known: Collection[str]) -> tuple[str, str] | None:
+    for name in names:
+        if name and name not in known:
+            return f"It names the {kind} {name}, and there is none.", did_you_mean(name, known, _SEE_LINT)
+    return None
 
 
 def unreadable(line_id: str) -> Proof:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from settled_reach_cli.analysis.proving.budget import Budget
-from settled_reach_cli.analysis.proving.direct_route import Planner
+from settled_reach_cli.analysis.proving.direct_route import Goal, Planner
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.model.content import Event, Line, LineOrEvent
 from settled_reach_cli.model.gates import FactGate
@@ -20,7 +20,7 @@ _MANY_MOVES = 1 << 30
 class SharedRoute:
     def __init__(self, planner: Planner) -> None:
         self._planner, self._end = planner, planner.start
-        self._failed: set[FactGate] = set()
+        self._failed: set[Goal] = set()
         self._moves: dict[FactGate, int] = {}  # at most, from the start
         self._unshared: dict[FactGate, int] = {}  # of those, the ones off the route to its deepest need
         for fact, level in planner.reach.supporter:
@@ -53,8 +53,8 @@ class SharedRoute:
         self._moves_left -= moves
         return True
 
-    def _learn(self, needs: Iterable[FactGate]) -> bool:
-        """Take the route on until these are known, and return whether they are."""
+    def _learn(self, needs: Iterable[Goal]) -> bool:
+        """Take the route on until these hold, and return whether they do."""
         planner, are_known = self._planner, True
         for need in needs:
             if not need.holds(self._end.state):
@@ -73,7 +73,8 @@ class SharedRoute:
         return Planner(reach, Budget(), first=self._end.then({"wait": minutes}))
 
     def reach_from_end(self, line: Line) -> Witness | None:
-        return self._planner.finish(self._end, line) if self._learn(line.needs) else None
+        goals = line.needs if line.when.has_only_fact_gates else self._planner.goals(line.gates)
+        return self._planner.finish(self._end, line) if self._learn(goals) else None
 
     def reach_after_fading(self, line: Line) -> Witness | None:
         """Return a way past rivals that need more than a suspicion: let all fade, and learn only its facts again."""

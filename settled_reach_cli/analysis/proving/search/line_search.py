@@ -2,11 +2,12 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count
 
-from settled_reach_cli.analysis.proving.avoid_rivals import always_competes
 from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.direct_route import Planner
+from settled_reach_cli.analysis.proving.gate_choices import story_allows
 from settled_reach_cli.analysis.proving.moves import MovePlayer, rivals_of
 from settled_reach_cli.analysis.proving.search.scope import Scope
 from settled_reach_cli.analysis.proving.search.successors import Successors
@@ -14,6 +15,7 @@ from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
 from settled_reach_cli.engine.selection import is_spent
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.gates import Gate, PlayedGate, decide_all, follows, truth_given
 from settled_reach_cli.model.vocabulary import Level
 
 
@@ -42,12 +44,26 @@ class _LineSearch:
         self.line, self.reach = line, planner.reach
         self.rivals = [each for each in rivals_of(self.reach.project, line) if each is not line]
         self.beaten_by: dict[str, None] = {}
-        self._lasting = [each for each in self.rivals if line.is_monologue and self._lasts(each)]
+        # The rivals that may come to beat it for good, each with the gates that the line's own do not see to.
+        self._lasting: list[tuple[Line, list[Gate]]] = []
+        for rival in self.rivals if line.is_monologue else ():
+            rest = [gate for gate in rival.gates if not follows(gate, line.gates)]
+            if not rival.once and decide_all(rest, partial(self._for_good, None)):
+                self._lasting.append((rival, rest))
 
-    def _lasts(self, rival: Line) -> bool:
-        """Return whether the rival, once eligible, beats the line for good."""
-        fade = (need for need in rival.needs if need.level > max(Level.SUSPECTS, self.reach.start.get(need.fact, 0)))
-        return always_competes(rival, self.line) and not any(fade)
+    def _for_good(self, state: State | None, part: Gate) -> bool | None:
+        """Return whether a simple gate holds whenever the line could first play, after this state. None: it may not.
+
+        With no state, all that lasts once it holds is taken to hold.
+        """
+        if part == PlayedGate(self.line.id) and len(self.reach.project.items_named(self.line.id)) == 1:
+            return False
+        if (known := self.reach.truth(part)) is not None:
+            return known
+        lasts = not part.is_settable and all(need.level == Level.SUSPECTS for need in part.needs)
+        if lasts and (state is None or part.holds(state)):
+            return True
+        return truth_given(part, self.line.gates)
 
     def run(self, successors: Successors, starts: Sequence[Witness]) -> Witness | None:
         for before, after in explore(successors, starts, self._distance, self._is_hopeless):
@@ -56,14 +72,17 @@ class _LineSearch:
         return None
 
     def _distance(self, witness: Witness) -> int:
-        return witness.length + 4 * sum(not need.holds(witness.state) for need in self.line.needs)
+        return witness.length + 4 * sum(not story_allows(witness.state, [gate]) for gate in self.line.gates)
 
     def _is_hopeless(self, state: State) -> bool:
-        lasting = [each for each in self._lasting if all(need.holds(state) for need in each.needs)]
-        ready = all(need.holds(state) for need in self.line.needs)
-        for rival in self.rivals if ready else lasting:
-            if all(need.holds(state) for need in rival.needs) and not is_spent(rival, state):
+        truth = partial(self._for_good, state)
+        if decide_all(self.line.gates, truth) is False:
+            return True
+        lasting = [rival for rival, rest in self._lasting if decide_all(rest, truth)]
+        for rival in self.rivals if story_allows(state, self.line.gates) else ():
+            if story_allows(state, rival.gates) and not is_spent(rival, state):
                 self.beaten_by[rival.id] = None
+        self.beaten_by.update((rival.id, None) for rival in lasting)
         return bool(lasting)
 
 

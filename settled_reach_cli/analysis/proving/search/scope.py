@@ -32,6 +32,7 @@ class Scope:
         self.contested: dict[str, None] = {}  # facts for which it matters who told them
         self.blamable: dict[str, Npc] = {}  # NPCs for whom it matters whether they are caught in a lie
         self.lines: dict[str, None] = {}  # those for which it matters whether they have played
+        self.unseen: dict[str, None] = {}  # having seen these NPCs can shut something
         self._flags: dict[Gate, None] = {}  # the other gates that game code cannot set at will
         self._rivals: set[Origin] = set()
         self._pending: list[LineOrEvent] = []
@@ -67,6 +68,8 @@ class Scope:
         return self
 
     def _leaves_a_trace(self, item: LineOrEvent) -> bool:
+        if item.id in self.project.named_as_played:
+            return True
         if item.grants or any(level == Level.DIRECT for _, level in item.effects.entities):
             return True
         return isinstance(item, Line) and item.once and can_be_outranked(item)
@@ -82,6 +85,10 @@ class Scope:
                     self.harmful.add(need)
             if not part.needs and not part.is_settable:
                 self._flags[part] = None
+                if is_positive != helps:
+                    self.unseen.update(dict.fromkeys(part.watched))
+            for name in part.items if is_positive == helps else ():
+                self._pending += filter(self.reach.can_play, self.project.items_named(name))
 
     def _want(self, need: FactGate) -> None:
         self.facts[need.fact] = None

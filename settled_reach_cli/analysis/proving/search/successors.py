@@ -10,13 +10,14 @@ The engine's steps come down to these moves:
 - `enter`, `leave` and `idle` are a `set` or a `wait`, and then a `trigger`. No gate reads what `walk_away` does.
 
 A thought that follows a step unasked could also have been raised by a `trigger` straight after it. So once a move has
-been made with no such thought, every other way of making it leads nowhere new.
+been made with no such thought, and with nobody seen who need not be, every other way of making it leads nowhere new.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations, permutations, product
 
 from settled_reach_cli.analysis.proving.attempts import Attempt, GameGrant, Hearing, Move, Overhearing, Volunteering
+from settled_reach_cli.analysis.proving.gate_choices import story_allows
 from settled_reach_cli.analysis.proving.hearsay import best_hearsay
 from settled_reach_cli.analysis.proving.moves import MovePlayer
 from settled_reach_cli.analysis.proving.search.scope import Scope
@@ -74,7 +75,7 @@ class Successors:
             yield from ((each, None) for each in self._lucky_moves(items, hearings))
 
     def _may_play(self, item: Line | Event, state: State) -> bool:
-        return all(need.holds(state) for need in item.needs) and not (isinstance(item, Line) and is_spent(item, state))
+        return story_allows(state, item.gates) and not (isinstance(item, Line) and is_spent(item, state))
 
     def _speaker_matters(self, line: Line) -> bool:
         return any(grant.fact in self.scope.contested for grant in line.grants)
@@ -122,9 +123,13 @@ class Successors:
         """Yield what the move can lead to, stopping at the first way in which nothing unasked leaves a trace."""
         tries, is_exact = 0, True
         for attempt in self.player.attempts(witness, move, by):
+            # A line that plays on the way may shut the move itself, so that it has no outcome at all.
+            is_exact &= not any(self._is_disturbed(each, move) for each in attempt.witness.since(witness))
             for done in self._outcomes(attempt):
                 yield done
                 traces = [each for each in done.since(witness) if self._is_disturbed(each, move)]
+                if not traces and self._saw_by_choice(witness, done, move):
+                    continue
                 if not traces:
                     return
                 tries += 1
@@ -135,6 +140,21 @@ class Successors:
                     return
         self.is_complete &= is_exact
         self.may_need_luck |= bool(tries)
+
+    def _saw_by_choice(self, before: Witness, after: Witness, move: Move) -> bool:
+        """Return whether the setup had the character see someone whom it may be better not to have seen."""
+        seen = {npc for npc in self.scope.unseen if after.state.has_seen(npc) and not before.state.has_seen(npc)}
+        if seen and isinstance(move, Line | Event):
+            seen.difference_update(npc for gate in move.gates if gate.needs_sight for npc in gate.watched)
+        return bool(seen)
+
+    def _sights(self, attempt: Attempt) -> list[Gate]:
+        """Return the parts of the setup that leave it a choice of whom to see, where that matters later."""
+        if not self.scope.unseen:
+            return []
+        gates = (gate for group in (attempt.setup.gates, *attempt.setup.forbidden) for gate in group)
+        parts = (part for gate in gates if not gate.is_simple for part, _ in gate.parts)
+        return [part for part in parts if part.needs_sight and not self.scope.unseen.keys().isdisjoint(part.watched)]
 
     def _is_disturbed(self, after: Witness, move: Move) -> bool:
         """Return whether a line other than the move's own changed something in the scope, in this step."""
@@ -152,13 +172,15 @@ class Successors:
 
     def _outcomes(self, attempt: Attempt) -> Iterator[Witness]:
         """Yield the attempt made as simply as can be; and then in each setup that could change the thought after it."""
-        first = None
-        for first in self.player.run(attempt):
-            yield first
-        if first is None or not any(each.kind == Kind.THOUGHT for each in first.happened) or "trigger" in attempt.step:
+        sights, followed = self._sights(attempt), []
+        for done in self.player.run(attempt, sights):
+            yield done
+            if any(each.kind == Kind.THOUGHT for each in done.happened):
+                followed.append(done)
+        if not followed or "trigger" in attempt.step:
             return
-        thoughts = self._could_follow(first)
-        varied: list[Gate] = [gate for line in thoughts for gate in line.gates]
+        thoughts = list({line.origin: line for done in followed for line in self._could_follow(done)}.values())
+        varied = [*sights, *(gate for line in thoughts for gate in line.gates)]
         # A liar who is caught becomes a person of interest, unless they were hostile.
         varied += [
             RelationshipGate(npc, Relationship.HOSTILE) for gate in varied for npc in gate.npcs if self.scope.contested
