@@ -224,6 +224,55 @@ class TangledAuthor(EnsembleAuthor):
         return [*ladder, *(thought(f"b{n}", trigger=each, **self.shared(0.7)) for n, each in enumerate(triggers))]
 
 
+class RetiringAuthor(EnsembleAuthor):
+    """Lines and events that wait for others to play, that have several ways in, and that an `unless` closes."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.topics = "abc"
+        self.named = []  # a few, since each doubles the states
+
+    def block(self, depth=0):
+        """Return a block of one gate, or now and then of several."""
+        kinds = ["facts", "facts", "played", "played", "other", "other", *([] if depth else ["unless", "any_of"])]
+        block = {}
+        for kind in [self.one(kinds) for _ in range(self.one([1, 1, 1, 2]))]:
+            if kind == "played":
+                block["played"] = [self.one(self.named)]
+            elif kind == "unless":
+                block["unless"] = self.block(depth + 1)
+            elif kind == "any_of":
+                block["any_of"] = [self.block(depth + 1), self.block(depth + 1)]
+            else:
+                block |= (kind == "other" and self.gates()) or needs(**{self.one(self.topics): self.level()})
+        return block
+
+    def story(self):
+        story = super().story()
+        items = [*story["lines"], *story["events"]]
+        self.named = [self.one(items)["id"] for _ in range(self.one([1, 2, 2, 3]))]
+        for item in items:
+            gates = {}
+            if self.maybe(0.15):
+                gates["played"] = [self.one(self.named)]
+            if self.maybe(0.15):
+                gates["any_of"] = [self.block(), self.block()]
+            if item["id"] in self.named and self.maybe(0.3):
+                gates["unless"] = {"played": item["id"]}
+            elif self.maybe(0.35):
+                gates["unless"] = self.block() if self.maybe(0.8) else [self.block(), self.block()]
+            if gates:
+                item["prerequisites"] = {**item.get("prerequisites", {}), **gates}
+        return story
+
+
+class TangledRetiringAuthor(RetiringAuthor, TangledAuthor):
+    """The same gates, on the ladder of rival thoughts."""
+
+
+AUTHORS = (EnsembleAuthor, TangledAuthor, RetiringAuthor, TangledRetiringAuthor)
+
+
 def story_of(seed):
     """Return a story by each author in turn."""
-    return (TangledAuthor if seed % 2 else EnsembleAuthor)(seed).story()
+    return AUTHORS[seed % len(AUTHORS)](seed).story()
