@@ -10,7 +10,15 @@ from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import is_spent
 from settled_reach_cli.model.content import Line, LineOrEvent
-from settled_reach_cli.model.gates import Block, FactGate, Gate, RelationshipGate, as_prerequisites, in_brief
+from settled_reach_cli.model.gates import (
+    Block,
+    FactGate,
+    Gate,
+    RelationshipGate,
+    UnlessGate,
+    as_prerequisites,
+    in_brief,
+)
 from settled_reach_cli.model.vocabulary import RELATIONSHIP_WORDS
 from settled_reach_cli.model.wording import listing
 
@@ -79,9 +87,9 @@ class _Blame:
         return next(filter(None, (self._of_gate(gate, owner) for gate in blocked)), None)
 
     def _of_gate(self, gate: Gate, owner: str) -> Cause | None:
-        if gate.key == "unless":
+        if isinstance(gate, UnlessGate):
             return (
-                f"{_opening(owner)} is closed by its `unless`: {in_brief(gate.blocks[0], as_facts=True)}.",
+                f"{_opening(owner)} is closed by its `unless`: {in_brief(gate.block, as_facts=True)}.",
                 f"Loosen the `unless` of {owner}, or make what closes it wait until {owner} has done its work.",
             )
         if gate.blocks:
@@ -107,7 +115,7 @@ class _Blame:
 
     def _of_source(self, item: LineOrEvent, gate: Gate, owner: str, count: int) -> Cause | None:
         reach = self._reach
-        is_closed = any(each.key == "unless" and not reach.can_hold(each) for each in item.gates)
+        is_closed = any(isinstance(each, UnlessGate) and not reach.can_hold(each) for each in item.gates)
         is_used_up = isinstance(item, Line) and is_spent(item, self._state)
         if isinstance(gate, FactGate) and self._state.has_played(item.id) and (is_used_up or is_closed):
             source = f"{item.id}, its only source," if count == 1 else f"its source {item.id}, like the rest,"

@@ -10,7 +10,7 @@ from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.learnable import tellers_by_fact
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import Block, Gate
+from settled_reach_cli.model.gates import Block, Gate, UnlessGate
 
 Risk = Callable[[StoryPlanner, Witness], Iterator[Witness | None]]
 
@@ -69,8 +69,8 @@ def _risks(question: Question) -> Iterator[Risk]:
 
 
 def _closing(gate: Gate) -> Iterator[Block]:
-    if gate.key == "unless":
-        yield gate.blocks[0]
+    if isinstance(gate, UnlessGate):
+        yield gate.block
     else:
         yield from (each for block in gate.blocks for inner in block for each in _closing(inner))
 

@@ -5,7 +5,16 @@ from collections.abc import Iterable, Sequence
 
 from settled_reach_cli.analysis.reachability.learnable import providers, sources_of
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent
-from settled_reach_cli.model.gates import AttributeGate, Block, FactGate, Gate, PlayedGate, RelationshipGate, SeenGate
+from settled_reach_cli.model.gates import (
+    AttributeGate,
+    Block,
+    FactGate,
+    Gate,
+    PlayedGate,
+    RelationshipGate,
+    SeenGate,
+    UnlessGate,
+)
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
 
@@ -30,7 +39,7 @@ def results_of(item: LineOrEvent) -> list[Gate]:
 
 def closers_of(item: LineOrEvent) -> list[Block]:
     """Return the blocks whose holding closes the item: each `unless`, and having played if it plays once."""
-    blocks = [gate.blocks[0] for gate in item.gates if gate.key == "unless"]
+    blocks = [gate.block for gate in item.gates if isinstance(gate, UnlessGate)]
     return [*blocks, (PlayedGate(item.id),)] if isinstance(item, Line) and item.once else blocks
 
 
