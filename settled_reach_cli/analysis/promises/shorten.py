@@ -16,13 +16,23 @@ def shortened(start: Witness, witness: Witness, is_broken: Callable[[Witness], b
     while index >= 0 and witness.length <= _LONGEST_CUT:
         steps = witness.steps()
         kept = [start, *witness.since(start)][index]
-        if (shorter := _replayed(kept, steps[index + 1 :])) and is_broken(shorter):
+        shorter = _replayed(kept, steps[index + 1 :]) if _may_cut(steps[index], steps) else None
+        if shorter and is_broken(shorter):
             witness = _first_broken(shorter, is_broken)
         index = min(index, witness.length) - 1
     if witness.before and witness.step and "wait" in witness.step:
         waits = (witness.before.then({"wait": minutes}) for minutes in range(1, witness.step["wait"]))
         witness = next((each for each in waits if each and is_broken(each)), witness)
     return witness
+
+
+def _may_cut(step: Step, steps: Sequence[Step]) -> bool:
+    """What the game merely sets an NPC to know is not passed on, so the steps by which they came by it must stay."""
+    return not any(map(_sets_knowledge, steps)) or not (_sets_knowledge(step) or {"tell", "converse"} & step.keys())
+
+
+def _sets_knowledge(step: Step) -> bool:
+    return "npc_knows" in step.get("set", ())
 
 
 def _first_broken(witness: Witness, is_broken: Callable[[Witness], bool]) -> Witness:
