@@ -15,14 +15,16 @@ from settled_reach_cli.loading.sources.disk import read_folder
 
 TOPICS, NPCS, CHARACTERS = "abcde", ("ada", "bo", "cy"), ("hero", "rival")
 FEATURES = ("raised", "options", "lies", "gossip", "triangles", "sight", "npc_knows", "event_triggers")
+NESTING = ("played", "played", "unless", "any_of")
 
 
 class Editor:
     """Writes a small crowded story, and changes one thing in it. Half have no step that the player does not choose."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, nesting=None):
         self.rolls = random.Random(seed)
         self.features = {self.one(FEATURES), self.one(FEATURES)} if seed % 2 else set()
+        self.features |= {nesting}
 
     def one(self, choices):
         return choices[int(self.rolls.random() * len(choices))]
@@ -36,6 +38,9 @@ class Editor:
     def level(self):
         return {self.one(TOPICS): self.one(["suspects", "knows_of", "knows_details"])}
 
+    def played(self):
+        return {"played": self.one(["e", *(f"l{index}" for index in range(10))])}
+
     def gates_and_grants(self):
         gates = needs(**self.level()) if self.maybe(0.5) else {}
         if self.maybe(0.15):
@@ -44,6 +49,12 @@ class Editor:
             gates["entities"] = {"entity": self.one(NPCS), "seen": True}
         if self.maybe(0.3, "npc_knows"):
             gates["npc_knows"] = {"npc": self.one(NPCS), "fact_id": self.fact()}
+        if self.maybe(0.4, "played"):
+            gates |= self.played()
+        if self.maybe(0.3, "unless"):
+            gates["unless"] = self.one([needs(**self.level()), self.played()])
+        if self.maybe(0.3, "any_of"):
+            gates["any_of"] = [needs(**self.level()), self.played()]
         given = {"grants": grants(**self.level())} if self.maybe(0.5) else {}
         return given | ({"prerequisites": gates} if gates else {})
 
@@ -133,12 +144,12 @@ def found_by(before, after, prove_all):
     verdicts = [
         (each.id, each.character, each.before, each.after) for each in changes.verdict_changes + changes.narrowed
     ]
-    return verdicts, changes.gone_silent, changes.no_longer_silent
+    return verdicts, changes.gone_silent, changes.no_longer_silent, [each[:3] for each in changes.shortcuts.found]
 
 
-@pytest.mark.parametrize("seed", range(24))
-def test_it_finds_what_proving_every_line_finds(desk, seed):
-    editor = Editor(seed)
+@pytest.mark.parametrize(("seed", "nesting"), [*((seed, None) for seed in range(24)), *enumerate(sorted(NESTING * 3))])
+def test_it_finds_what_proving_every_line_finds(desk, seed, nesting):
+    editor = Editor(seed, nesting)
     story, engine = editor.story(), editor.one(["current", "current", "intended", "shipped"])
     before = survey(desk, "old", story, engine)
     for _ in range(6):
@@ -173,3 +184,10 @@ def test_a_grant_that_nothing_needs_can_wake_a_thought_on_learning(desk, story):
     before = survey(desk, "old", story)
     story["lines"][0]["grants"] = grants(lead="knows_of")
     assert "aha" in affected_lines(before, survey(desk, "new", story), ["chat"])
+
+
+def test_a_change_reaches_what_waits_for_it_to_play(desk, story):
+    story["lines"] += [line("next", prerequisites={"played": "chat"}), line("last", prerequisites={"played": "next"})]
+    side = survey(desk, "old", story)
+    assert affected_lines(side, side, ["chat"]) == {"chat", "next", "last"}
+    assert affected_lines(side, side, ["lead"]) == {"lead", "idea"}

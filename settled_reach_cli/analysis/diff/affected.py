@@ -11,11 +11,12 @@ from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.step import RAISED
 from settled_reach_cli.model.content import Line, LineOrEvent
+from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING
 from settled_reach_cli.scenarios.steps import Step
 
-# What one item can change and another can depend on: a fact, an NPC's opening line, or a trigger's thought.
+# What one item can change and another can depend on: a fact, its having played, an opening line, a thought.
 Subject = tuple[object, ...]
 
 
@@ -116,9 +117,13 @@ def _has_unchosen_steps(project: Project) -> bool:
 
 
 def _has_plain_gates(item: LineOrEvent) -> bool:
-    """Return whether each gate only asks the character to know more, or is about NPCs and for game code to set."""
-    gates, needs = item.gates, item.needs
-    return gates == needs or all(gate in needs or (gate.is_settable and not gate.facts) for gate in gates)
+    """Return whether each gate only asks the character to know or have played more, or is for game code to set."""
+    gates = item.gates
+    return gates == item.needs or all(map(_is_plain, gates))
+
+
+def _is_plain(gate: Gate) -> bool:
+    return gate.is_simple and bool(gate.needs or gate.items or (gate.is_settable and not gate.facts))
 
 
 def _opens_talk(line: Line) -> bool:
@@ -163,6 +168,8 @@ def _depends_on(item: LineOrEvent) -> Iterator[Subject]:
     for gate in item.gates:
         for fact in gate.facts:
             yield "fact", fact
+        for name in gate.items:
+            yield "played", name
     if isinstance(item, Line):
         if item.is_monologue:
             yield "thought", item.when.trigger, item.priority
@@ -171,6 +178,7 @@ def _depends_on(item: LineOrEvent) -> Iterator[Subject]:
 
 
 def _acts_on(item: LineOrEvent, priorities: set[int]) -> Iterator[Subject]:
+    yield "played", item.id
     for grant in item.grants:
         yield "fact", grant.fact
     if not _has_plain_gates(item):  # an NPC who is made to know a fact for the gate's sake may pass it on

@@ -9,6 +9,11 @@ from settled_reach_cli.analysis.coverage.pools import Cell, pool_key, pool_keys,
 from settled_reach_cli.analysis.diff.affected import UntouchedWitnesses, affected_lines
 from settled_reach_cli.analysis.diff.edits import NOT_FOR_THE_ENGINE, edited_keys, is_same, one_sided_names
 from settled_reach_cli.analysis.diff.odds import OddsChanges, odds_moved
+from settled_reach_cli.analysis.diff.others import OtherChange, other_changes
+from settled_reach_cli.analysis.diff.promises import PromiseChange, promise_changes
+from settled_reach_cli.analysis.diff.shortcuts import Shortcuts, shortcuts
+from settled_reach_cli.analysis.diff.sources import LostSource, lost_sources
+from settled_reach_cli.analysis.promises.proof import PromiseVerdict
 from settled_reach_cli.analysis.proving.prover import Verdict, unreadable
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
@@ -48,6 +53,18 @@ class Changes(NamedTuple):
     gone_silent: list[SilenceChange]
     no_longer_silent: list[SilenceChange]
     odds: OddsChanges
+    promises: list[PromiseChange]
+    lost_sources: list[LostSource]
+    shortcuts: Shortcuts
+    others: list[OtherChange]
+
+    def promises_newly(self, verdict: PromiseVerdict) -> dict[str, list[PromiseChange]]:
+        """Return the promises that came to this verdict, by id, with a change for each character."""
+        found: dict[str, list[PromiseChange]] = {}
+        for each in self.promises:
+            if each.proof.verdict == verdict:
+                found.setdefault(each.proof.promise.id, []).append(each)
+        return found
 
     def newly(self, verdict: Verdict) -> list[VerdictChange]:
         """Return the lines that came to this verdict. Dead includes new ones; dead to dormant is `revived` instead."""
@@ -62,7 +79,8 @@ class Changes(NamedTuple):
 
     @property
     def fails(self) -> bool:
-        return bool(self.newly(Verdict.DEAD) or self.newly(Verdict.DORMANT))
+        broken = self.promises_newly(PromiseVerdict.BROKEN)
+        return bool(broken or self.lost_sources or self.newly(Verdict.DEAD) or self.newly(Verdict.DORMANT))
 
 
 def _ids(side: Verdicts) -> dict[str, None]:
@@ -207,6 +225,11 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
     verdict_changes = list(_verdict_changes(before, after, in_doubt, lost))
     moved = {each.id for each in verdict_changes}
     recast = _rules_of_speech(before) != _rules_of_speech(after)
+    reached = [(old, new) for old, new in kept if new.id in affected]
+    written = before.project.as_written, after.project.as_written
+    others = other_changes(*written, names)
+    events = {each.id for each in others if each.kind == "event" and each.keys != ["description"]}
+    plays_alike = not (affected or others) and before.survey.profile == after.survey.profile
     return Changes(
         before,
         after,
@@ -215,7 +238,11 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
         [new.id for old, new in kept if old.text != new.text],
         edited,
         verdict_changes,
-        list(_narrowed(before, after, [(old, new) for old, new in kept if new.id in affected])),
+        list(_narrowed(before, after, reached)),
         *_silences(before, after, affected if prove_all or recast else changed | moved),
         odds_moved(before, after, {*removed, *retuned, *moved}),
+        [] if plays_alike else promise_changes(before.survey, after.survey),
+        lost_sources(*written),
+        shortcuts(before, after, reached, changed | events),
+        others,
     )

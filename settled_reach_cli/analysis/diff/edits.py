@@ -1,4 +1,4 @@
-"""Which keys of a line were edited."""
+"""Which keys of a line or another item were edited."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,7 @@ from settled_reach_cli.model.gate import BaseGate
 from settled_reach_cli.model.project import Project
 
 NOT_FOR_THE_ENGINE = frozenset({"tags", "notes", "lie"})
-_NAMING_NPCS = ("npc", "prerequisites", "effects")
+_NAMING_NPCS = ("npc", "prerequisites", "effects", "before", "after", "can_always")
 _AFTER_WHEN = Line._fields.index("when") + 1
 
 
@@ -24,7 +24,11 @@ def one_sided_names(old: Project, new: Project) -> dict[str, str]:
 
 def edited_keys(old: Line, new: Line, names: Mapping[str, str]) -> list[str]:
     """Return the keys that differ, other than the text. To cut or add an NPC is no edit of the lines that name them."""
-    was, now = old.by_key(), new.by_key()
+    return differing_keys(old.by_key(), new.by_key(), names)
+
+
+def differing_keys(was: Mapping[str, object], now: Mapping[str, object], names: Mapping[str, str]) -> list[str]:
+    """Return the keys whose values differ in more than their order, or in how an NPC's name resolves."""
     keys = [key for key in now if _unordered(was[key]) != _unordered(now[key])]
 
     def is_as_typed(key: str) -> bool:

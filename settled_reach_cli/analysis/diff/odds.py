@@ -59,6 +59,7 @@ class OddsChange(NamedTuple):
 class OddsChanges(NamedTuple):
     by_subject: dict[str, list[OddsChange]]  # by NPC or trigger, the greatest first
     complete: bool
+    touched: Collection[str]  # the lines that changed. Any other whose odds moved is a bystander
 
 
 def _moment(state: State, probe: Probe) -> Moment | ThoughtMoment:
@@ -217,7 +218,8 @@ def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> O
             ranked = sorted(moved.items(), key=lambda pair: -round(abs(pair[1][1] - pair[1][0]), 9))
             found[probe.trigger or probe.npc or ""].append(OddsChange(probe, dict(ranked)))
     by_subject = {subject: _distinct(moves, touched) for subject, moves in found.items()}
-    return OddsChanges(dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size)), everyone and left >= 0)
+    greatest_first = dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size))
+    return OddsChanges(greatest_first, everyone and left >= 0, touched)
 
 
 def _distinct(moves: list[OddsChange], touched: Collection[str]) -> list[OddsChange]:

@@ -46,13 +46,15 @@ def command(
     ] = DiffFormat.TEXT,
     project: ProjectOption = None,
 ) -> None:
-    """See what a change does to the player: lines that die or wake, new silences, and odds that move."""
+    """See what a change does to the player: broken promises, shortcuts, lines that die, and odds that move."""
     from settled_reach_cli.analysis.diff.compare import compare
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.output.diff import INCOMPLETE_ODDS, changes_json, print_changes
-    from settled_reach_cli.output.diff_markdown import changes_markdown
+    from settled_reach_cli.output.diff.as_json import changes_json
+    from settled_reach_cli.output.diff.markdown import changes_markdown
+    from settled_reach_cli.output.diff.outline import limits_met
+    from settled_reach_cli.output.diff.text import print_changes
     from settled_reach_cli.output.terminal import working
 
     old_profile, new_profile = _profiles(engine)
@@ -62,8 +64,8 @@ def command(
     earlier = session.project if base is None else _earlier(session, base)
     with working("Comparing"):
         changes = compare(Verdicts(Survey(earlier, old_profile)), Verdicts(Survey(session.project, new_profile)))
-    if not changes.odds.complete:
-        session.note(INCOMPLETE_ODDS)
+    for note in limits_met(changes):
+        session.note(note)
     if output_format == DiffFormat.JSON:
         session.print_json(changes_json(changes, base))
     elif output_format == DiffFormat.MARKDOWN:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from settled_reach_cli.analysis.diff.compare import Changes
-from settled_reach_cli.output.diff import NAME, SAID, Entry, Section, compared, conclusion, outline
+from settled_reach_cli.output.diff.entries import NAME, SAID, Entry
+from settled_reach_cli.output.diff.outline import Section, compared, conclusion, outline
 from settled_reach_cli.output.terminal import Part, ShownPath, visible
 
 MOST_BYTES = 60_000  # GitHub refuses a comment of over 65,536 characters
