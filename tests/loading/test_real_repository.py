@@ -195,7 +195,7 @@ def test_progress_flags_alone_do_not_displace_the_default_catalog(desk):
 def test_adopting_says_what_starts_to_fail_under_settings_that_exist(desk):
     desk.write("sr.yaml", {"rules": {"unsourced-fact": "error"}})
     tip = line("ada_tip", grants=[{"fact_id": "contraband.ring_exists", "confidence": "knows_of"}])
-    desk.story(lines=[tip, line("ada_law", prerequisites=gate("world.lattice_regulation_active"))])
+    desk.story(lines=[tip, line("ada_audit", prerequisites=gate("awareness.commission_audit_scheduled"))])
     assert errors(desk) == []
     assert "unsourced-fact" in desk.json("init", "--adopt")["notes"][0]
 
