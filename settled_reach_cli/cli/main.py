@@ -22,7 +22,7 @@ from settled_reach_cli.output.terminal import Printer
 # Each command is `command` (a function) or `app` (a group) in the module of its name, imported when it is run.
 PANELS = {
     "Check": ("lint", "why", "prove", "coverage", "diff", "report", "rule"),
-    "Hear it": ("simulate", "play", "gossip"),
+    "Hear it": ("simulate", "play", "playtest", "gossip"),
     "Look things up": ("graph", "facts", "lines", "stats"),
     "Write": ("new", "rename", "export", "import", "recover"),
     "Ship it": ("build",),

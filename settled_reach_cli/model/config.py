@@ -62,6 +62,15 @@ class Assumed(NamedTuple):
     pressure: float = 2.0
     recent: float = 3.0
     recent_minutes: int = 10
+    # How the world of a playtest behaves.
+    step_seconds: int = 10
+    exchange_seconds: int = 0
+    phase_minutes: int = 15
+    talks_to_known: int = 3
+    talks_to_friendly: int = 10
+    converse_minutes: int = 10
+    overhear: float = 0.5
+    game_grant_minutes: int = 5
 
 
 class Limits(NamedTuple):

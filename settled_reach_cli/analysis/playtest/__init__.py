@@ -1,0 +1,1 @@
+"""What will players hear? Simulated players, and the figures from their runs."""

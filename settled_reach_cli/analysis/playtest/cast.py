@@ -1,0 +1,54 @@
+"""Who and what a run can come across, indexed once for a project."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from settled_reach_cli.analysis.reachability.learnable import content_only_facts
+from settled_reach_cli.model.content import Grant, Line, Npc
+from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.scenarios.steps import places_named
+
+
+class Cast:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.npcs = list(project.npcs.values())
+        self.places = list(project.cached(places_named))
+        # An alias may be another NPC's too, and a step must name the right one.
+        self.names = {npc.id: npc.short if project.npc_ids[npc.short] == npc.id else npc.id for npc in self.npcs}
+        self.speakers: dict[str, Npc] = {}
+        for npc in self.npcs:
+            with suppress(SrError):
+                self.speakers[npc.id] = project.speaker(npc.id)
+        self.events = {
+            character: [event for event in project.events.values() if event.is_met_by(character)]
+            for character in project.characters
+        }
+        self.game_grants = _game_grants(project)
+        self._at: dict[str | None, list[Npc]] = {}
+
+    def at(self, place: str | None) -> list[Npc]:
+        """Return the NPCs who can be found there."""
+        if place not in self._at:
+            self._at[place] = [npc for npc in self.npcs if npc.goes_to(place)]
+        return self._at[place]
+
+    def can_be_named(self, line: Line) -> bool:
+        """Return False for a line whose id an earlier one has taken."""
+        return self._project.lines_by_id[line.id] is line
+
+
+def _game_grants(project: Project) -> dict[str, list[Grant]]:
+    """Return what game code may grant each character: the facts that gates ask for, and the content leaves to it."""
+    content_only = content_only_facts(project)
+    blocks = (each.gates for group in (project.gated, project.promises.values()) for each in group)
+    gates = dict.fromkeys(gate for block in blocks for gate in block)
+    asked = {Grant(part.fact, part.level) for gate in gates for part, _ in gate.parts if isinstance(part, FactGate)}
+    found = defaultdict(list)
+    for grant in sorted(asked):
+        if grant.fact in project.facts and grant.fact not in content_only:
+            for character in project.facts[grant.fact].characters or project.characters:
+                found[character].append(grant)
+    return dict(found)

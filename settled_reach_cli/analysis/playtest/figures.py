@@ -1,0 +1,135 @@
+"""A playtest: its runs, added up. Each list has the worst first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.playtest.cast import Cast
+from settled_reach_cli.analysis.playtest.cores import play_runs, useful_jobs
+from settled_reach_cli.analysis.playtest.margins import Median, Share, median, rate, share
+from settled_reach_cli.analysis.playtest.plan import Plan
+from settled_reach_cli.analysis.playtest.run import Record, Talks
+from settled_reach_cli.analysis.playtest.unheard import why_unheard
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.model.content import Line, Npc, Promise
+from settled_reach_cli.model.project import Project
+
+
+class LineFigures(NamedTuple):
+    line: Line
+    heard: Share  # of the runs whose character it is for
+    by_character: Mapping[str, Share]
+    why_not: str  # words that follow "it", where no run could have heard it
+
+
+class NpcFigures(NamedTuple):
+    npc: Npc
+    exchanges: int
+    runs: int  # in which they were spoken to
+    first_repeats: list[int]  # one for each run that had a repeat
+    repeat_rate: Share
+    silent_rate: Share
+
+    @property
+    def first_repeat(self) -> Median | None:
+        return median(self.first_repeats)
+
+
+class GoalFigures(NamedTuple):
+    promise: Promise
+    character: str
+    reached: Share
+    minutes: Median | None
+
+
+class BrokenFigures(NamedTuple):
+    promise: Promise
+    character: str
+    broken: Share
+    soonest: Record
+
+
+class Playtest(NamedTuple):
+    project: Project
+    plan: Plan
+    records: list[Record]
+    lines: list[LineFigures]
+    npcs: list[NpcFigures]
+    goals: list[GoalFigures]
+    broken: list[BrokenFigures]
+
+
+def playtest(
+    project: Project,
+    plan: Plan,
+    jobs: int | None = None,
+    progress: Callable[[int], None] | None = None,
+    survey: Survey | None = None,
+) -> Playtest:
+    """Play the runs, and return their figures. `progress` is told how many are done. `survey` saves making one."""
+    records = []
+    for record in play_runs(project, plan, jobs or useful_jobs(plan)):
+        records.append(record)
+        if progress:
+            progress(len(records))
+    by_character = defaultdict(list)
+    for record in records:
+        by_character[record.character].append(record)
+    survey = survey or Survey(project, plan.profile)
+    return Playtest(
+        project,
+        plan,
+        records,
+        sorted(_lines(survey, by_character), key=lambda each: (not each.heard.of, each.heard.value)),
+        sorted(_npcs(survey.project, records), key=lambda each: (-each.silent_rate.value, -each.repeat_rate.value)),
+        sorted(_goals(project, by_character), key=lambda each: each.reached.value),
+        sorted(_broken(project, by_character), key=lambda each: -each.broken.value),
+    )
+
+
+def _lines(survey: Survey, runs: Mapping[str, list[Record]]) -> Iterator[LineFigures]:
+    counts = {name: Counter(line for record in records for line in record.heard) for name, records in runs.items()}
+    for line in survey.project.lines:
+        if survey.project.lines_by_id[line.id] is not line:
+            continue
+        hits = {name: counts[name][line.id] for name in runs if line.when.is_heard_by(name)}
+        heard = share(sum(hits.values()), sum(len(runs[name]) for name in hits))
+        why_not = ""
+        if not hits:
+            why_not = f"is only for the {line.when.character}, whom no run played"
+        elif not heard.value:
+            why_not = why_unheard(survey, line)
+        yield LineFigures(line, heard, {name: share(count, len(runs[name])) for name, count in hits.items()}, why_not)
+
+
+def _npcs(project: Project, records: list[Record]) -> Iterator[NpcFigures]:
+    by_npc: dict[str, list[Talks]] = defaultdict(list)
+    for record in records:
+        for name, talks in record.talks.items():
+            by_npc[name].append(talks)
+    for npc in project.cached(Cast).speakers.values():
+        runs = by_npc[npc.id]
+        yield NpcFigures(
+            npc,
+            sum(each.exchanges for each in runs),
+            len(runs),
+            [each.first_repeat for each in runs if each.first_repeat],
+            rate([(each.repeats, max(0, each.exchanges - each.silences - 1)) for each in runs]),
+            rate([(each.silences, each.exchanges) for each in runs]),
+        )
+
+
+def _goals(project: Project, runs: Mapping[str, list[Record]]) -> Iterator[GoalFigures]:
+    for promise in project.promises.values():
+        for character, records in runs.items():
+            if promise.can_always is not None and character in (promise.characters or runs):
+                minutes = [each.reached[promise.id].minute for each in records if promise.id in each.reached]
+                yield GoalFigures(promise, character, share(len(minutes), len(records)), median(minutes))
+
+
+def _broken(project: Project, runs: Mapping[str, list[Record]]) -> Iterator[BrokenFigures]:
+    for name, promise in project.promises.items():
+        for character, records in runs.items():
+            if breaking := {each.broken[name].steps: each for each in reversed(records) if name in each.broken}:
+                count = sum(name in each.broken for each in records)
+                yield BrokenFigures(promise, character, share(count, len(records)), breaking[min(breaking)])

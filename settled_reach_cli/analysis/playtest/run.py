@@ -1,0 +1,149 @@
+"""One run: a simulated player and the world take turns, and the engine plays each step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.playtest.dice import Dice
+from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
+from settled_reach_cli.analysis.playtest.seeker import Seeker
+from settled_reach_cli.analysis.playtest.wanderer import Wanderer
+from settled_reach_cli.analysis.playtest.watches import Watches
+from settled_reach_cli.analysis.playtest.world import World
+from settled_reach_cli.analysis.promises.watch import Watch
+from settled_reach_cli.engine.occurrences import Kind, Occurrence
+from settled_reach_cli.engine.state import TICKS_A_MINUTE, State, start
+from settled_reach_cli.engine.step import act, think
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.scenarios.steps import Step, action_for
+
+_PLAYERS = {PlayerKind.WANDERER: Wanderer, PlayerKind.SEEKER: Seeker}
+_LONGEST_ENCOUNTER = 20  # steps. The clock may stand still in one, so something else must end it
+_WAIT: Step = {"wait": 1}
+
+
+class Mark(NamedTuple):
+    """Where in a run something happened."""
+
+    steps: int  # how many had been taken, with the one that did it
+    minute: int
+    item: str | None = None  # the line or event
+
+
+@dataclass(slots=True)
+class Talks:
+    """What one NPC said in one run."""
+
+    exchanges: int = 0
+    silences: int = 0
+    repeats: int = 0  # lines that were the one they said last
+    first_repeat: int | None = None  # the first exchange whose line they had said before
+    repeated_at: Mark | None = None
+    silent_at: Mark | None = None
+
+
+class Record(NamedTuple):
+    """What a run came to. It holds no steps: the same plan plays them again."""
+
+    number: int
+    character: str
+    heard: frozenset[str]
+    talks: dict[str, Talks]
+    reached: dict[str, Mark]  # by the id of a `can_always`
+    broken: dict[str, Mark]  # by the id of a `never`
+
+
+class Run:
+    def __init__(self, project: Project, plan: Plan, number: int) -> None:
+        character = plan.character_of(number)
+        self.plan, self.number = plan, number
+        self.state: State = start(project, character, plan.profile, Dice(plan.seed, number, "engine").below(2**31))
+        self.steps: list[Step] = []
+        self._player = _PLAYERS[plan.player](self.state, Dice(plan.seed, number, "player"))
+        self._world = World(self.state, Dice(plan.seed, number, "world"))
+        self._heard: set[str] = set()
+        self._talks: dict[str, Talks] = {}
+        self._said: set[tuple[str, str]] = set()
+        self._said_last: dict[str, str] = {}
+        self._reached: dict[str, Mark] = {}
+        self._broken: dict[str, Mark] = {}
+        self._watches = Watches(self.state)
+        self._note(self._watches.settled_at_start)
+
+    def play(self) -> Record:
+        for step in self._script():
+            self._take(step)
+        heard, character = frozenset(self._heard), self.state.character
+        return Record(self.number, character, heard, self._talks, self._reached, self._broken)
+
+    def _script(self) -> Iterator[Step]:
+        """Yield the steps, each chosen once the last has been taken."""
+        assumed = self.state.project.config.assumed
+        while self._minute < self.plan.minutes:
+            step = self._player.next_step(self.state)
+            yield step
+            if step.get("idle"):
+                yield from self._world.at_minute(self.state, self._minute)
+                continue
+            seconds = assumed.step_seconds
+            for exchange in self._rest_of_encounter():
+                seconds += 0 if "set" in exchange or "leave" in exchange else assumed.exchange_seconds
+                yield exchange
+            for _ in range(min(self._world.minutes_in(seconds), self.plan.minutes - self._minute)):
+                yield _WAIT
+                yield from self._world.at_minute(self.state, self._minute)
+
+    def _rest_of_encounter(self) -> Iterator[Step]:
+        if self.state.encounter is None:
+            return
+        npc = self.state.project.npcs[self.state.encounter.npc]
+        for _ in range(_LONGEST_ENCOUNTER):
+            step = self._player.next_step(self.state)
+            if "leave" in step:
+                break
+            yield step
+        yield self._player.leave(self.state, npc)
+        yield from self._world.after_encounter(self.state, npc.id)
+
+    @property
+    def _minute(self) -> int:
+        return self.state.tick // TICKS_A_MINUTE
+
+    def _take(self, step: Step) -> None:
+        turn = act(self.state, action_for(self.state.project, step))
+        before_thought = turn.state
+        think(turn, None)
+        self.state, happened = turn.state, turn.happened
+        self.steps.append(step)
+        for each in happened:
+            if each.line:
+                self._heard.add(each.line.id)
+            if each.kind is Kind.SAID or each.kind is Kind.SILENCE:
+                self._count(each)
+        self._player.notice(happened)
+        self._note(self._watches.after(happened, before_thought, self.state))
+
+    def _mark(self, item: str | None = None) -> Mark:
+        return Mark(len(self.steps), self._minute, item)
+
+    def _count(self, reply: Occurrence) -> None:
+        npc = reply.who or ""
+        talks = self._talks.setdefault(npc, Talks())
+        talks.exchanges += 1
+        if reply.line is None:
+            talks.silences += 1
+            talks.silent_at = talks.silent_at or self._mark()
+            return
+        line = reply.line.id
+        talks.repeats += self._said_last.get(npc) == line
+        if talks.first_repeat is None and (npc, line) in self._said:
+            talks.first_repeat, talks.repeated_at = talks.exchanges, self._mark(line)
+        self._said.add((npc, line))
+        self._said_last[npc] = line
+
+    def _note(self, settled: Iterable[Watch]) -> None:
+        for watch in settled:
+            if watch.broken_by:
+                self._broken[watch.promise.id] = self._mark(watch.broken_by)
+            elif watch.promise.can_always is not None:
+                self._reached[watch.promise.id] = self._mark()

@@ -1,0 +1,62 @@
+"""Simulated players in the sample."""
+
+import pytest
+from helpers.project import REPOSITORY
+
+from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
+from settled_reach_cli.analysis.playtest.run import Run
+from settled_reach_cli.analysis.promises.watch import Watch
+from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.state import TICKS_A_MINUTE, start
+from settled_reach_cli.engine.step import act, think
+from settled_reach_cli.loading.loader import load_project
+from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.scenarios.steps import action_for
+
+RASH = """
+promises:
+  - {id: rash_first, never: [kael_mind_the_crane, torek_buys_a_round], before: {played: sera_leaves_the_bar}}
+  - {id: rash_later, never: sera_visits_the_stall, after: {relationship: {target: kael, state: person_of_interest}}}
+  - {id: rash_start, can_always: {unless: {played: follow_kael}}}
+"""
+
+
+def test_the_seeker_reaches_every_goal_and_its_saved_runs_replay(sample):
+    result = sample.json("playtest", "--player", "seeker", "--runs", 6, "--save", "runs")
+    project = load_project(read_folder(REPOSITORY))
+    goals = [each for each in project.promises.values() if each.can_always]
+    expected = {(each.id, name) for each in goals for name in each.characters or project.characters}
+    assert {(each["id"], each["character"]) for each in result["goals"] if each["reached"]} == expected
+    assert (len(goals) > 1, result["broken_promises"]) == (True, [])
+    assert {f"runs/reached-{goal}-{name}.yaml" for goal, name in expected} < set(result["saved"])
+    assert sample.sr("play", "runs").code == 0
+
+
+@pytest.mark.parametrize("player", PlayerKind)
+@pytest.mark.parametrize("number", range(2))
+def test_a_run_takes_only_a_players_steps_and_its_record_is_what_a_replay_shows(sample, player, number):
+    sample.write("content/rash.yaml", RASH)
+    project = load_project(read_folder(sample.root))
+    run = Run(project, Plan((*project.characters,), project.config.engine, player, 2, 25, 0), number)
+    record = run.play()
+    state = start(project, record.character, seed=run.state.seed)
+    theirs = [each for each in project.promises.values() if record.character in (each.characters or project.characters)]
+    watches, heard = [Watch.start(each, state) for each in theirs], set()
+    for step in run.steps:
+        assert {"say", "thought", "shares", "volunteers", "tell", "trigger", "pressure"}.isdisjoint(step)
+        assert set(step.get("set", ())) <= {"phase", "relationship"}
+        if "observe" in step:
+            assert project.npc(step["observe"]).goes_to(state.location)
+        turn = act(state, action_for(project, step))
+        before_thought = turn.state
+        think(turn, None)
+        state = turn.state
+        assert "enter" in step or all(each.kind != Kind.MOVED for each in turn.happened)
+        heard |= {each.line.id for each in turn.happened if each.line}
+        watches = [each.after(turn.happened, before_thought, state) for each in watches]
+    assert (state.tick, heard) == (25 * TICKS_A_MINUTE, record.heard)
+    assert {name: mark.item for name, mark in record.broken.items()} == {
+        each.promise.id: each.broken_by for each in watches if each.broken_by
+    }
+    assert set(record.reached) == {each.promise.id for each in watches if each.promise.can_always and each.has_held}
+    assert record.reached["rash_start"].steps == 0
