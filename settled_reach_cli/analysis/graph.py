@@ -10,7 +10,11 @@ from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.confrontation import facts_in_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
+from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.project import Project, pick
+
+OPENING = ("requires", "may_open")
+ASIDES = ("contradicts", "may_close")  # the kinds of edge along which nothing is unlocked
 
 
 class Node(NamedTuple):
@@ -25,7 +29,7 @@ class Node(NamedTuple):
 class Edge(NamedTuple):
     source: str
     target: str
-    kind: str  # requires, grants, contradicts or precedes
+    kind: str  # requires, may_open, may_close, grants, contradicts or precedes
     level: str | None = None
 
 
@@ -51,19 +55,32 @@ def node_id(item: LineOrEvent) -> str:
 
 
 def build_graph(
-    survey: Survey, character: str | None = None, npc: Npc | None = None, also: Iterable[str] = ()
+    survey: Survey,
+    character: str | None = None,
+    npc: Npc | None = None,
+    also: Iterable[str] = (),
+    nested: bool = False,
 ) -> Graph:
-    """Return the graph. `also` names lines and events to keep though they have no edge."""
+    """Return the graph. `also` names lines and events to keep though they have no edge.
+
+    With `nested`, it has an edge for what an `any_of` or an `unless` asks, as well as for what an item cannot lack.
+    """
     project = survey.project
     wanted = {name.removeprefix("line:").removeprefix("event:") for name in also}
     everything: list[LineOrEvent] = [*project.lines, *project.events.values()]
-    items = [
+    shown = [
         item
         for item in everything
-        if (item.needs or item.grants or item.id in wanted)
+        if (item.gates or item.grants or item.id in wanted)
         and (character is None or is_for(item, character, project))
         and (npc is None or concerns(item, npc, project))
     ]
+    others = [edge for item in shown for edge in _other_edges(project, item) if nested or edge.kind == "requires"]
+    ends = {end for edge in others for end in edge[:2]}
+    items = [item for item in shown if item.needs or item.grants or item.id in wanted or node_id(item) in ends]
+    # What an item waits to have played is drawn, whoever says it.
+    awaited = ends.difference(map(node_id, items))
+    outsiders = [item for item in everything if node_id(item) in awaited] if awaited else []
     characters = [each for each in project.characters.values() if character in (None, each.id)]
     edges = [
         Edge(f"fact:{need.fact}", node_id(item), "requires", str(need.level)) for item in items for need in item.needs
@@ -71,6 +88,7 @@ def build_graph(
     edges += [
         Edge(node_id(item), f"fact:{fact}", "grants", str(level)) for item in items for fact, level in item.grants
     ]
+    edges += others
     linked = {end.removeprefix("fact:") for edge in edges for end in edge[:2] if end.startswith("fact:")}
     facts = dict.fromkeys(
         [
@@ -105,9 +123,22 @@ def build_graph(
         if not facts.keys().isdisjoint(each.knows)
     ]
     nodes += _fact_nodes(survey, facts, character)
-    nodes += [_item_node(survey, item) for item in items]
+    nodes += [_item_node(survey, item) for item in (*items, *outsiders)]
     marked = {node.id: node._replace(marks=(*node.marks, "cycle")) if node.id in looped else node for node in nodes}
     return Graph(marked, list(dict.fromkeys(edges)), cycles)
+
+
+def _other_edges(project: Project, item: LineOrEvent) -> Iterator[Edge]:
+    """Yield an edge from each line or event that the item asks about, and each fact that it asks about but can lack."""
+    for gate in item.gates if item.gates != item.needs else ():
+        for part, helps in gate.parts:
+            kind = "may_open" if helps else "may_close"
+            if helps and gate.implies(part):
+                kind = "requires"
+            if isinstance(part, FactGate) and not (helps and part in item.needs):
+                yield Edge(f"fact:{part.fact}", node_id(item), kind, str(part.level))
+            for name in part.items:
+                yield from (Edge(node_id(each), node_id(item), kind) for each in project.items_named(name))
 
 
 def concerns(item: LineOrEvent, npc: Npc, project: Project) -> bool:
@@ -124,7 +155,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
         for name in would_share(npc):
             tellers[name].append(npc.name)
     starting = {name for each in project.characters.values() for name in each.knows}
-    grounds = facts_in_grounds(project)
+    asked = {*project.needed_by, *project.nested_facts, *project.promises_on, *facts_in_grounds(project)}
     reaches = [reach for name, reach in survey.reach_intended.items() if character in (None, name)]
     for name in facts:
         fact = project.facts.get(name)
@@ -133,7 +164,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
             "dead": not any(reach.can_learn(name) for reach in reaches),
             "external": fact and fact.external,
             "ungranted": fact and not fact.external and name not in project.granted_by and name not in starting,
-            "dead end": name not in project.needed_by and name not in grounds and not project.triangles_of(name),
+            "dead end": name not in asked and not project.triangles_of(name),
         }
         found = tuple(mark for mark, applies in marks.items() if applies)
         yield Node(
@@ -195,7 +226,7 @@ def between(graph: Graph, start: Node | None, end: Node | None) -> Graph:
 
     flow: nx.DiGraph[str] = nx.DiGraph()
     flow.add_nodes_from(graph.nodes)
-    flow.add_edges_from(edge[:2] for edge in graph.edges if edge.kind != "contradicts")
+    flow.add_edges_from(edge[:2] for edge in graph.edges if edge.kind not in ASIDES)
     ids = set(graph.nodes)
     if start:
         ids &= nx.descendants(flow, start.id) | {start.id}
@@ -203,5 +234,10 @@ def between(graph: Graph, start: Node | None, end: Node | None) -> Graph:
         ids &= nx.ancestors(flow, end.id) | {end.id}
         if "ungranted" in end.marks and not start:
             # No line leads to it, so the lines that each of its levels opens are the story there is to show.
-            ids |= {edge.target for edge in graph.edges if edge.source == end.id and edge.kind == "requires"}
+            ids |= {edge.target for edge in graph.edges if edge.source == end.id and edge.kind in OPENING}
+    closing = [edge for edge in graph.edges if edge.kind == "may_close"]
+    if start and not end:
+        ids |= {edge.target for edge in closing if edge.source in ids}
+    elif end:
+        ids |= {edge.source for edge in closing if edge.target in ids}
     return graph.keeping(ids)

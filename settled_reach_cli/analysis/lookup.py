@@ -14,6 +14,7 @@ from settled_reach_cli.engine.confrontation import Ground
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.model.content import Event, Fact, Line, LineOrEvent, Npc
+from settled_reach_cli.model.gates import AnyOfGate, FactGate, Gate, PlayedGate
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
@@ -56,6 +57,9 @@ class FactEntry(NamedTuple):
     secret_of: list[str]
     from_game: bool  # game code may grant it, at any level
     reaches: dict[str, Level]  # the most that the content lets each character learn
+    may_open: list[Link]  # through an `any_of`
+    may_close: list[Link]  # through an `unless`
+    promises: list[str]
 
 
 def _link(item: LineOrEvent, level: Level) -> Link:
@@ -81,6 +85,14 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
             givers[fact].append(Link("npc", npc.id, level))
         for fact in npc.secrets:
             keepers[fact].append(npc.id)
+
+    def nested(fact: str, helps: bool) -> list[Link]:
+        return [
+            _link(item, gate.level)
+            for item, gate, does_help in project.nested_facts.get(fact, ())
+            if does_help == helps and (character is None or is_for(item, character, project))
+        ]
+
     return [
         FactEntry(
             fact,
@@ -90,6 +102,9 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
             keepers[fact.id],
             fact.external or fact.id not in project.granted_by,
             {name: survey.reach_in_use[name].levels.get(fact.id, Level.NONE) for name in names},
+            nested(fact.id, True),
+            nested(fact.id, False),
+            [each.id for each in project.promises_on.get(fact.id, ())],
         )
         for fact in project.facts.values()
         if query.finds(fact.id, fact.description)
@@ -98,18 +113,24 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
 
 
 class _Depths:
-    """How many discoveries, one after another, it takes a character to open an item."""
+    """How many discoveries, one after another, it takes a character to open an item. Hearing a line is one."""
 
     def __init__(self, reach: Reach) -> None:
         self.reach = reach
         self._learned: dict[tuple[str, int], float] = {}
         self._proved: dict[str, float] = {}  # by the character's own eyes, which alone catches a liar
+        self._played: dict[str, float] = {}
+        project = reach.project
+        named = (item for name in sorted(project.named_as_played) for item in project.items_named(name))
+        self._awaited = [item for item in named if is_for(item, reach.character, project)]
         while self._shorten():  # a reply may come before a shorter way to its grounds
             pass
 
     def _shorten(self) -> bool:
         """Go through the givers once, and return whether anything turned out to come sooner."""
-        before = dict(self._learned), dict(self._proved)
+        before = dict(self._learned), dict(self._proved), dict(self._played)
+        for item in self._awaited:
+            self._played[item.id] = min(self.of(item) + 1, self._played.get(item.id, math.inf))
         for item in self.reach.played:
             after = self.of(item) + 1
             for fact, level in item.grants:
@@ -117,7 +138,7 @@ class _Depths:
                     self._learned[fact, step] = min(after, self._learned.get((fact, step), after))
                 if isinstance(item, Event) and item.source in PROOF:
                     self._proved[fact] = min(after, self._proved.get(fact, after))
-        return before != (self._learned, self._proved)
+        return before != (self._learned, self._proved, self._played)
 
     def _of_fact(self, fact: str, level: Level) -> float:
         if self.reach.start.get(fact, Level.NONE) >= level:
@@ -126,7 +147,17 @@ class _Depths:
         return 1 if at_once else self._learned.get((fact, level), math.inf)
 
     def _of_needs(self, item: LineOrEvent | Ground) -> float:
-        return max((self._of_fact(need.fact, need.level) for need in item.needs), default=0)
+        return max(map(self._of_gate, item.gates), default=0)
+
+    def _of_gate(self, gate: Gate) -> float:
+        match gate:
+            case FactGate(fact, level):
+                return self._of_fact(fact, level)
+            case PlayedGate(name):
+                return self._played.get(name, math.inf)
+            case AnyOfGate(branches):
+                return min(max(map(self._of_gate, branch)) for branch in branches)
+        return 0
 
     def _of_catching(self, npc: Npc) -> float:
         """Return the depth by which the character has both the NPC's lie and the evidence against it."""
@@ -157,7 +188,7 @@ class _Depths:
 
 class Listed(NamedTuple):
     line: Line
-    stage: int | None  # None: the facts or the grounds that it needs are out of reach
+    stage: int | None  # None: the facts, lines or grounds that it needs are out of reach
 
 
 def find_lines(

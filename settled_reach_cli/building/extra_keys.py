@@ -6,12 +6,15 @@ from typing import Any
 
 from settled_reach_cli.building.yaml_text import Verbatim, quoted
 from settled_reach_cli.loading.positions import node_at, tree_of
+from settled_reach_cli.loading.schema.games_keys import claimed, without_keys
 from settled_reach_cli.loading.schema.keys import TOP_KEYS
+from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.content import Fact, Line
 from settled_reach_cli.model.features import unread_features
 from settled_reach_cli.model.gate import Data
-from settled_reach_cli.model.gates import KINDS_BY_KEY, Gate, as_prerequisites
+from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
+from settled_reach_cli.model.gates import KINDS_BY_KEY, Block, Gate, UnlessGate, as_prerequisites, read_block
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
 
@@ -23,6 +26,8 @@ class ExtraKeys:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._keys = frozenset(project.config.extra_keys)
+        games = claimed(project.config.extra_keys)
+        self._gate_keys, self._top_keys = [key for key in KINDS_BY_KEY if key not in games], TOP_KEYS - games
         self._stripped = {feature.at[0] for feature in unread_features(project) if len(feature.at) == 1}
         self.paths = {path for path, file in project.files.items() if any(key in file.text for key in self._keys)}
 
@@ -35,9 +40,9 @@ class ExtraKeys:
             return
         node = node_at(self._project, line.origin)
         if block := node.get("prerequisites"):
-            of_gates = self._of_gates(block)
-            written = as_prerequisites(line.gates, lambda gate: _with_keys(gate, of_gates.get(gate)))
-            if written := written | self._of(block, KINDS_BY_KEY):
+            found: dict[Gate | Block, Data] = {}
+            self._gather(block, found)
+            if written := _with_keys(line.gates, found) | self._of(block, self._gate_keys):
                 values["prerequisites"] = written
         values.update(self._of(node, {*values, *self._stripped, "prerequisites"}))
 
@@ -46,7 +51,7 @@ class ExtraKeys:
         notes = []
         for path in sorted(paths & self.paths):
             documents = tree_of(self._project, path).documents
-            if keys := sorted({key for each in documents for key in self._of(each, TOP_KEYS)}):
+            if keys := sorted({key for each in documents for key in self._of(each, self._top_keys)}):
                 notes.append(
                     f"{path} has {listing(keys)} beside `lines:`. A built file is a bare list, with no place for that: "
                     "put it on each line if the game needs it."
@@ -57,23 +62,40 @@ class ExtraKeys:
         pairs = (node.pairs or {}).items()
         return {key: Verbatim(_flow(value)) for key, (_, value) in pairs if key in self._keys and key not in taken}
 
-    def _of_gates(self, block: Node) -> dict[Gate, Data]:
-        found: dict[Gate, Data] = {}
-        for key, kinds in KINDS_BY_KEY.items():
+    def _gather(self, block: Node, found: dict[Gate | Block, Data]) -> None:
+        """Add the keys that stand in the block's entries and in the blocks inside it, each under what holds them."""
+        for key in self._gate_keys:
             held = block.get(key)
             for entry in (held.items if held.items is not None else [held]) if held else ():
-                if extra := self._of(entry, ()):
-                    gates = (kind.read(_texts(entry), self._npc_id) for kind in kinds)
+                if key in KEYS_OF_BLOCKS:
+                    self._gather(entry, found)
+                    if extra := self._of(entry, self._gate_keys):
+                        found[read_block(self._ours(entry), self._npc_id)] = extra
+                elif extra := self._of(entry, ()):
+                    gates = (kind.read(_texts(entry), self._npc_id) for kind in KINDS_BY_KEY[key])
                     found.update((gate, extra) for gate in gates if gate)
-        return found
+
+    def _ours(self, block: Node) -> Any:
+        """Return a block's values, without the game's keys of the format's own names."""
+        config = self._project.config
+        schema_node = content_validator(config).root.at(("lines", "prerequisites"))
+        return without_keys(_texts(block), schema_node, claimed(config.extra_keys))
 
     def _npc_id(self, name: str) -> str:
         return self._project.npc_ids.get(name, name)
 
 
-def _with_keys(gate: Gate, extra: Data | None) -> Any:
-    entry: Any = gate.as_written()
-    return {**extra, **entry} if extra else entry
+def _with_keys(block: Block, found: dict[Gate | Block, Data]) -> dict[str, Any]:
+    """Return the block as it is written, with the game's keys put back."""
+
+    def entry_of(gate: Gate) -> Any:
+        if gate.is_simple:
+            entry: Any = gate.as_written()
+            return {**found[gate], **entry} if gate in found else entry
+        inner = [{**_with_keys(each, found), **found.get(each, {})} for each in gate.blocks]
+        return inner[0] if isinstance(gate, UnlessGate) else inner
+
+    return as_prerequisites(block, entry_of)
 
 
 def _texts(node: Node) -> Any:

@@ -18,14 +18,16 @@ class Format(StrEnum):
     JSON = "json"
 
 
+_ENGINES = PROFILES | {f"{name}+fresh_first": each._replace(fresh_first=True) for name, each in PROFILES.items()}
+
 if TYPE_CHECKING:
     Engine = StrEnum  # mypy cannot follow an enum that is made from a table
 else:
-    Engine = StrEnum("Engine", {name.upper(): name for name in PROFILES})
+    Engine = StrEnum("Engine", {name.upper(): name for name in _ENGINES})
 
 
 def profile_of(engine: Engine | None) -> Profile | None:
-    return PROFILES[engine] if engine else None
+    return _ENGINES[engine] if engine else None
 
 
 def completing(names: Callable[["Project"], Iterable[str]]) -> Callable[[typer.Context, str], list[str]]:
@@ -67,7 +69,9 @@ EngineOption = Annotated[
     Engine | None,
     typer.Option(
         "--engine",
-        help="current: as written. intended: with greetings too. shipped: only what the game reads.",
+        metavar="PROFILE",
+        help="current: as written. intended: with greetings too. shipped: only what the game reads. "
+        "Add +fresh_first to put off repeats.",
         show_default=False,
     ),
 ]

@@ -1,7 +1,7 @@
 """What a rename means: which kind of thing, which spellings change, and whether the new name may be used."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from settled_reach_cli.model.problems import SrError
@@ -9,7 +9,8 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, FACT_TOPIC, NPC_PREFIX, PLAYER, RESERVED_CATEGORY
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
 
-KINDS = {"fact": "a fact", "npc": "an NPC", "line": "a line"}
+KINDS = {"fact": "a fact", "npc": "an NPC", "line": "a line", "event": "an event", "character": "a character"}
+_FIRST_CHOICES = ("fact", "npc", "line")  # for a name that two things share
 ADOPT = "Run `sr init --adopt` first, which writes what sr has been assuming into your project. Then rename."
 _NAME = re.compile(r"\w+(?:[.-]+\w+)*")
 
@@ -24,8 +25,13 @@ class Target(NamedTuple):
 
 def names_of(project: Project, kind: str) -> set[str]:
     """Return the names of this kind, whether declared or only used."""
-    declared = {"fact": project.facts, "npc": project.npc_ids, "event": project.events}.get(kind, {})
-    return project.used_names(kind).union(declared)
+    declared: dict[str, Iterable[str]] = {
+        "fact": project.facts,
+        "npc": project.npc_ids,
+        "event": project.events,
+        "character": project.characters,
+    }
+    return project.used_names(kind).union(declared.get(kind, ()))
 
 
 def check_fact_id(project: Project, name: str) -> None:
@@ -52,6 +58,13 @@ def find_target(project: Project, old: str, new: str, kind: str | None) -> Targe
     target = _npc(project, old, new) if kind == "npc" else Target(kind, old, new, {old: new})
     if target.old == target.new:
         raise SrError(f"It is already called {shown(new)}.", "Give the old name first, and then a different one.")
+    if kind == "character" and "characters" in project.inferred:
+        raise SrError(f"{shown(old)} is not declared under `characters:` in your project.", ADOPT)
+    if kind in ("line", "event") and len(project.items_named(old)) > 1 and old in project.used_names("item"):
+        raise SrError(
+            f"{shown(old)} is both a line and an event, so there is no telling which `played` or `never` means.",
+            "Change one of them by hand first.",
+        )
     if kind == "fact":
         if "facts" in project.inferred and old in project.facts:
             raise SrError(f"{shown(old)} is in the bundled catalog, which is not part of your project.", ADOPT)
@@ -66,9 +79,12 @@ def find_target(project: Project, old: str, new: str, kind: str | None) -> Targe
 
 def _kind_of(project: Project, old: str, kind: str | None) -> str:
     if kind and kind not in KINDS:
-        raise SrError(f"A {kind.replace('_', ' ')} cannot be renamed.", "Facts, NPCs and lines can.")
+        raise SrError(
+            f"A {kind.replace('_', ' ')} cannot be renamed.", "Facts, NPCs, lines, events and characters can."
+        )
     known = {each: names_of(project, each) for each in ([kind] if kind else KINDS)}
     found = [each for each, names in known.items() if old in names]
+    found = [each for each in found if each in _FIRST_CHOICES] or found
     if len(found) > 1:
         raise SrError(
             f"{shown(old)} is the name of {listing(KINDS[each] for each in found)}.",
@@ -76,14 +92,14 @@ def _kind_of(project: Project, old: str, kind: str | None) -> str:
         )
     if found:
         return found[0]
-    if old in project.events or old in project.triangles or old in project.characters:
+    if old in project.triangles or old in project.promises:
         raise SrError(
-            f"{shown(old)} is not a fact, an NPC or a line.",
+            f"{shown(old)} is not {listing(KINDS.values(), 'or')}.",
             "Only those can be renamed. Change it by hand; `sr lint` finds what is left.",
         )
     if old in project.unread_words():
         raise SrError(f"{shown(old)} stands only in something that cannot be read.", "Mend what `sr lint` reports.")
-    what = KINDS[kind].split()[1] if kind else "fact, NPC or line"
+    what = KINDS[kind].split()[1] if kind else "fact, NPC, line, event or character"
     hint = did_you_mean(old, set().union(*known.values()), "`sr facts` and `sr lines` list what there is.")
     raise SrError(f"There is no {what} {shown(old)}.", hint)
 
@@ -115,7 +131,10 @@ def _npc(project: Project, old: str, new: str) -> Target:
 
 def _check_free(project: Project, target: Target) -> None:
     wanted = set(target.spellings.values())
-    taken = {words: names_of(project, kind) for kind, words in (KINDS | {"event": "an event"}).items()}
+    rivals = ["character"] if target.kind == "character" else [kind for kind in KINDS if kind != "character"]
+    taken = {KINDS[kind]: names_of(project, kind) for kind in rivals}
+    if target.kind in ("line", "event"):
+        taken["what a `played` or a `never` asks for"] = project.used_names("item")
     if target.kind == "npc":
         taken["a role"] = project.used_names("role")
         taken["something that the format reserves"] = {PLAYER, ANY_ROLE}

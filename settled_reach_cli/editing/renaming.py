@@ -1,4 +1,4 @@
-"""Renaming a fact, an NPC or a line, wherever a file refers to it."""
+"""Renaming a fact, an NPC, a line, an event or a character, wherever a file refers to it."""
 
 import re
 from bisect import bisect_right
@@ -11,6 +11,7 @@ from settled_reach_cli.editing.rename_target import ADOPT, Target, find_target
 from settled_reach_cli.editing.scalars import rewritten
 from settled_reach_cli.loading.positions import mentions, node_at, span_of, tree_of, where
 from settled_reach_cli.loading.read.file import read_text
+from settled_reach_cli.loading.schema.mentions import kinds_naming
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project
@@ -27,7 +28,7 @@ class Use(NamedTuple):
 
 
 def rename_edits(project: Project, old: str, new: str, kind: str | None = None) -> dict[str, list[Edit]]:
-    """Return each file's edits, already tried on a copy. `kind` is fact, npc or line, where the name is unclear."""
+    """Return each file's edits, already tried on a copy. `kind` says which is meant, where the name is unclear."""
     rename = Rename(project, old, new, kind)
     before = {path: file.bom + file.text.encode(file.encoding or "utf-8") for path, file in project.files.items()}
     preview(before, rename.changed(), rename.check)
@@ -150,9 +151,10 @@ def _words(value: Any) -> list[Any]:
 
 def _uses(project: Project, target: Target) -> Iterator[Use]:
     declared = None
-    for path in project.paths_naming(target.kind, target.spellings):
+    kinds = kinds_naming(target.kind)
+    for path in dict.fromkeys(path for kind in kinds for path in project.paths_naming(kind, target.spellings)):
         for mention in mentions(project, path):
-            if mention.kind != target.kind or mention.name not in target.spellings:
+            if mention.kind not in kinds or mention.name not in target.spellings:
                 continue
             if mention.declares and not mention.origin.on_key:
                 item = Origin(path, mention.origin.pointer[:3])

@@ -109,7 +109,7 @@ class Set(NamedTuple):
     counts: Mapping[str, int] = {}
     npc_knows: Mapping[str, Mapping[str, Level]] = {}
     knows_that: Mapping[str, frozenset[str]] = {}
-    seen: tuple[str, ...] = ()  # NPCs to count as seen. No written step can do this, or the next
+    seen: tuple[str, ...] = ()  # NPCs to count as seen. No written step can do this
     played: Mapping[str, bool] = {}  # whether to count each line or event as played
 
 

@@ -28,6 +28,11 @@ def satisfied(state: State, gate: Gate) -> State:
     return _made(state, gate, True)
 
 
+def refuted(state: State, gate: Gate) -> State:
+    """Return the state, changed as little as will stop the gate from holding. Having seen someone is not undone."""
+    return _made(state, gate, False)
+
+
 def _made(state: State, gate: Gate, holds: bool) -> State:
     """Return the state in which the gate holds, or does not. Of several ways, it takes the first."""
     if gate.holds(state) == holds:

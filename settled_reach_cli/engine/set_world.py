@@ -23,6 +23,15 @@ def with_fact(state: State, who: str, fact: str, level: Level) -> State:
     return state.with_mind(who, mind._replace(facts=_put(state, mind.facts, fact, level)))
 
 
+def _with_played(state: State, item: str, has_played: bool) -> State:
+    """Return the state in which it has played, and so is spent if it is `once`; or in which it has not."""
+    if not has_played:
+        return state._replace(played=state.played.discard(item), spent=state.spent.discard(item))
+    line = state.project.lines_by_id.get(item)
+    spent = state.spent.insert(item) if line and line.once else state.spent
+    return state._replace(played=state.played.insert(item), spent=spent)
+
+
 def set_world(turn: Turn, action: Set) -> None:
     for situation in sorted((action.situations or frozenset()) & DERIVED.keys()):
         raise StepError(
@@ -54,8 +63,7 @@ def set_world(turn: Turn, action: Set) -> None:
     for npc, attributes in action.attributes.items():
         turn.change(npc, attributes={**state.standing(npc).attributes, **attributes})
     for item, has_played in action.played.items():
-        played = turn.state.played
-        turn.state = turn.state._replace(played=played.insert(item) if has_played else played.discard(item))
+        turn.state = _with_played(turn.state, item, has_played)
     for npc in action.seen:
         turn.change(npc, seen=True)
     for npc, count in action.counts.items():

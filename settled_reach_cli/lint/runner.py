@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.reachability.survey import Survey, for_proofs
 from settled_reach_cli.lint.rule import Rule, all_rules
 from settled_reach_cli.lint.rules import unused_suppression
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, suppressions_of
@@ -112,7 +112,7 @@ def lint(
         raise SrError("No rule is left to run.", "Leave at least one rule out of --ignore.")
     unable = {name for name, rule in known.items() if rule.needs_registry and "npcs" in project.inferred}
     survey = earlier.survey if earlier else None
-    if not survey or survey.project.as_written is not project or survey.profile != (profile or project.config.engine):
+    if not survey or survey.project.as_written is not project or survey.profile != for_proofs(project, profile):
         survey = Survey(project, profile, survey)
     survey = survey.focused_on(focus)
     comments = suppressions_of(project)

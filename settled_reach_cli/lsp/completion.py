@@ -84,6 +84,8 @@ def _names(project: Project, kind: str | None) -> dict[str, str]:
             return {line.id: line.text for line in project.lines}
         case "event":
             return {event.id: event.description for event in project.events.values()}
+        case "item":
+            return _names(project, "event") | _names(project, "line")
         case "character":
             return _plain(project.characters)
         case "triangle":

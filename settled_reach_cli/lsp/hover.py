@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
+from settled_reach_cli.lsp.navigation import kind_meant
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
@@ -30,7 +31,7 @@ def hover_text(survey: Survey, cursor: Cursor) -> str:
 
 def _about(survey: Survey, cursor: Cursor) -> Iterable[str]:
     project, word = survey.project, cursor.word
-    match cursor.kind:
+    match kind_meant(project, cursor.kind, word):
         case "line" if word in project.lines_by_id:
             return _line(survey, project.lines_by_id[word])
         case "line" if any(each.id == word for each in project.unread):
@@ -78,10 +79,14 @@ def _outcome(survey: Survey, item: Line | Event) -> Iterator[str]:
 def _fact(project: Project, fact: Fact) -> Iterator[str]:
     yield _row(fact.id, fact.description)
     holders: list[Character | Npc] = [*project.characters.values(), *project.npcs.values()]
+    nested = project.nested_facts.get(fact.id, ())
     for label, names in (
         ("Known from the start by", [project.name_of(each.id) for each in holders if fact.id in each.knows]),
         ("Granted by", [*(each.id for each in project.granted_by.get(fact.id, ())), *["the game"] * fact.external]),
         ("Needed by", [each.id for each in project.needed_by.get(fact.id, ())]),
+        ("May open", list(dict.fromkeys(item.id for item, _, helps in nested if helps))),
+        ("May close", list(dict.fromkeys(item.id for item, _, helps in nested if not helps))),
+        ("In the promises", [each.id for each in project.promises_on.get(fact.id, ())]),
         ("Contradicts", list(project.contradictions.get(fact.id, ()))),
     ):
         if names:

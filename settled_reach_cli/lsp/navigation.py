@@ -3,11 +3,19 @@
 from collections.abc import Iterator, Mapping
 
 from settled_reach_cli.loading.positions import mentions, span_of
+from settled_reach_cli.loading.schema.mentions import kinds_naming
 from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Line, Npc, Triangle
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 
-RENAMEABLE = ("fact", "npc", "line")
+RENAMEABLE = ("fact", "npc", "line", "event", "character", "item")
+
+
+def kind_meant(project: Project, kind: str | None, name: str) -> str | None:
+    """Return the kind of name; but for an item, which of a line and an event it is."""
+    if kind != "item":
+        return kind
+    return "event" if name in project.events and name not in project.lines_by_id else "line"
 
 
 def _name_span(project: Project, origin: Origin, name: str) -> Span:
@@ -30,7 +38,8 @@ def definitions(project: Project, kind: str, name: str) -> list[Span]:
         "triangle": project.triangles,
         "attribute_key": project.attributes,
     }
-    item = registries.get(kind, {}).get(project.npc_ids.get(name, name) if kind == "npc" else name)
+    registry = registries.get(kind_meant(project, kind, name) or kind, {})
+    item = registry.get(project.npc_ids.get(name, name) if kind == "npc" else name)
     if not item or not item.origin:
         return []
     return [_name_span(project, item.origin.at("key" if kind == "attribute_key" else "id"), item[0])]
@@ -39,7 +48,9 @@ def definitions(project: Project, kind: str, name: str) -> list[Span]:
 def references(project: Project, kind: str, name: str, with_definition: bool) -> list[Span]:
     meant = project.npc_ids.get(name) if kind == "npc" else None
     spellings = {name, *(each for each, npc in project.npc_ids.items() if npc == meant)}
-    return sorted({span for span, declares in _places(project, kind, spellings) if with_definition or not declares})
+    kinds = kinds_naming(kind_meant(project, kind, name) or kind)
+    places = (place for each in kinds for place in _places(project, each, spellings))
+    return sorted({span for span, declares in places if with_definition or not declares})
 
 
 def _places(project: Project, kind: str, names: set[str]) -> Iterator[tuple[Span, bool]]:

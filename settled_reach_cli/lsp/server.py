@@ -123,10 +123,11 @@ def rename(ls: Workspace, params: types.RenameParams) -> types.WorkspaceEdit:
     ls.look_at_disk(force=True)  # edits to a closed file must fit it as it is now
     here = _renameable(ls, params.text_document.uri, params.position)
     if not here:
-        raise _refusal("Only a fact, an NPC or a line can be renamed. Put the cursor on its id.")
+        raise _refusal("Only a fact, NPC, line, event or character can be renamed. Put the cursor on its id.")
     folder = here.folder
+    kind = navigation.kind_meant(folder.project, here.cursor.kind, here.cursor.word)
     try:
-        edits = rename_edits(folder.project, here.cursor.word, params.new_name, here.cursor.kind)
+        edits = rename_edits(folder.project, here.cursor.word, params.new_name, kind)
     except SrError as error:
         raise _refusal(f"{error.message} {error.help}") from None
     return types.WorkspaceEdit({folder.uri(path): ls.ranges(folder, path).edits(each) for path, each in edits.items()})

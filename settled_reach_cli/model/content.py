@@ -216,6 +216,11 @@ class Promise(NamedTuple):
         """Return its one block."""
         return self.can_always or self.before or self.after or ()
 
+    @property
+    def block_key(self) -> str:
+        """Return the key under which its block stands."""
+        return next(key for key in ("can_always", "before", "after") if getattr(self, key) is not None)
+
 
 class Triangle(NamedTuple):
     id: str

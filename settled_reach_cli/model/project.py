@@ -189,6 +189,26 @@ class Project:
         return dict(found)
 
     @cached_property
+    def nested_facts(self) -> dict[str, list[tuple[LineOrEvent, FactGate, bool]]]:
+        """By fact: the gates on it in an `unless` or `any_of` that their item does not need, and whether each helps."""
+        found = defaultdict(list)
+        for item in self.gated:
+            nested = (gate for gate in item.gates if not gate.is_simple) if item.gates != item.needs else ()
+            for part, helps in dict.fromkeys(each for gate in nested for each in gate.parts):
+                if isinstance(part, FactGate) and not (helps and part in item.needs):
+                    found[part.fact].append((item, part, helps))
+        return dict(found)
+
+    @cached_property
+    def promises_on(self) -> dict[str, list[Promise]]:
+        """The promises whose block mentions each fact."""
+        found = defaultdict(list)
+        for promise in self.promises.values():
+            for fact in dict.fromkeys(fact for gate in promise.gates for fact in gate.facts):
+                found[fact].append(promise)
+        return dict(found)
+
+    @cached_property
     def contradictions(self) -> dict[str, tuple[str, ...]]:
         """What contradicts each fact, whichever of the two says so."""
         found = defaultdict(set)
@@ -305,6 +325,15 @@ class Project:
             kind = "a fact" if name in self.facts else "an event"
             raise SrError(f"{shown(name)} is {kind}, not a line.", f"`sr graph --to {name}` shows what leads to it.")
         return pick("line", name, self.lines_by_id)
+
+    def item(self, name: str) -> LineOrEvent:
+        """The line of that name, or the event."""
+        if found := self.items_named(name):
+            return found[0]
+        if any(each.id == name for each in self.unread):
+            raise SrError(f"{shown(name)} cannot be read.", "Run `sr lint` to see why.")
+        known: dict[str, LineOrEvent] = {**self.lines_by_id, **self.events}
+        return pick("line or event", name, known)
 
     def fact(self, name: str) -> Fact:
         return pick("fact", name, self.facts)

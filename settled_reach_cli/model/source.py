@@ -46,7 +46,7 @@ class Loose(NamedTuple):
     line_id: str | None = None
     typed: str | None = None  # the name that the game would see
     lines: "tuple[Line, ...]" = ()  # all that it stands for, if they share it
-    feature: str | None = None  # it matters only to a game that reads this
+    features: tuple[str, ...] = ()  # it matters only to a game that reads these
 
 
 @dataclass(frozen=True)

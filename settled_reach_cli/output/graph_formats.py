@@ -43,7 +43,9 @@ def _rows(node: Node) -> list[str]:
 
 
 def _edge_label(edge: Edge) -> str:
-    return edge.level or ("before (inferred)" if edge.kind == "precedes" else edge.kind)
+    if edge.kind in ("may_open", "may_close"):
+        return f"{'unless' if edge.kind == 'may_close' else 'any of'}: {edge.level or 'played'}"
+    return edge.level or {"precedes": "before (inferred)", "requires": "played"}.get(edge.kind, edge.kind)
 
 
 def _dot_string(*rows: str) -> str:
@@ -69,6 +71,8 @@ def graph_dot(graph: Graph) -> str:
     looks = {
         "grants": ', color="#15803d"',
         "precedes": ", style=dashed",
+        "may_open": ", arrowhead=empty",
+        "may_close": ', arrowhead=tee, constraint=false, color="#b45309"',
         "contradicts": f', style=dotted, dir=both, constraint=false, color="{_RED}"',
     }
     for edge in graph.edges:
@@ -89,7 +93,7 @@ def graph_mermaid(graph: Graph) -> str:
         opening, closing = _BRACKETS[node.kind]
         look = "fault" if _FAULTS.intersection(node.marks) else f"is_{node.kind}"
         rows.append(f'  {names[node.id]}{opening}"{label}"{closing}:::{look}')
-    arrows = {"precedes": "-.->", "contradicts": "x-.-x"}
+    arrows = {"precedes": "-.->", "contradicts": "x-.-x", "may_close": "--x"}
     rows += [
         f'  {names[edge.source]} {arrows.get(edge.kind, "-->")}|"{_edge_label(edge)}"| {names[edge.target]}'
         for edge in graph.edges

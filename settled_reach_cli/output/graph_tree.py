@@ -4,7 +4,7 @@ import io
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.graph import Edge, Graph, Node
+from settled_reach_cli.analysis.graph import ASIDES, OPENING, Edge, Graph, Node
 from settled_reach_cli.model.vocabulary import LEVELS
 from settled_reach_cli.model.wording import listing, shortened
 from settled_reach_cli.output.terminal import Part, Printer
@@ -23,15 +23,26 @@ _MARKS = {
 }
 _FORWARD = {
     "requires": "at {} opens",
+    "may_open": "at {} may open",
+    "may_close": "at {} may close",
     "grants": "grants at {}",
     "precedes": "comes before (inferred)",
     "contradicts": "contradicts",
 }
 _BACKWARD = {
     "requires": "needs at {}",
+    "may_open": "may be opened at {} by",
+    "may_close": "may be closed at {} by",
     "grants": "at {} from",
     "precedes": "comes after (inferred)",
     "contradicts": "contradicts",
+}
+
+# An edge from a line or an event that has played has no level.
+_PLAYED = {
+    "requires": ("once played opens", "needs the playing of"),
+    "may_open": ("once played may open", "may be opened by the playing of"),
+    "may_close": ("once played may close", "may be closed by the playing of"),
 }
 
 
@@ -49,7 +60,7 @@ class _Tree:
         self.below: dict[str, list[_Link]] = defaultdict(list)
         self.shown: set[str] = set()
         self.later: deque[str] = deque()
-        for edge in sorted(graph.edges, key=lambda each: (each.kind == "contradicts", LEVELS.get(each.level or "", 0))):
+        for edge in sorted(graph.edges, key=lambda each: (each.kind in ASIDES, LEVELS.get(each.level or "", 0))):
             self.link(edge, backward)
             if edge.kind == "contradicts":
                 self.link(edge, not backward)
@@ -57,7 +68,9 @@ class _Tree:
     def link(self, edge: Edge, backward: bool, follow: bool = True) -> None:
         here, there = (edge.target, edge.source) if backward else edge[:2]
         words = (_BACKWARD if backward else _FORWARD)[edge.kind].format(edge.level)
-        self.below[here].append(_Link(words, there, follow and edge.kind != "contradicts", edge))
+        if edge.level is None and edge.kind in _PLAYED:
+            words = _PLAYED[edge.kind][backward]
+        self.below[here].append(_Link(words, there, follow and edge.kind not in ASIDES, edge))
 
     def print_from(self, root: str) -> None:
         self.later.append(root)
@@ -99,7 +112,7 @@ class _Tree:
 def _falls_short(one: Edge, other: Edge) -> bool:
     """Return whether, of a grant and a need that meet at one fact, the grant is the lower."""
     grant, need = (one, other) if one.kind == "grants" else (other, one)
-    meet = (grant.kind, need.kind) == ("grants", "requires") and grant.target == need.source
+    meet = grant.kind == "grants" and need.kind in OPENING and grant.target == need.source
     return meet and LEVELS[grant.level or ""] < LEVELS[need.level or ""]
 
 
@@ -127,7 +140,7 @@ def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None)
         out.line(f"Nothing leads from {root.name} to {end.name if end else 'anything'}.")
     elif root:
         for edge in graph.edges if not start and "ungranted" in root.marks else ():
-            if edge.source == root.id and edge.kind == "requires":
+            if edge.source == root.id and edge.kind in OPENING:
                 tree.link(edge, backward=False, follow=False)
         tree.print_from(root.id)
     else:
@@ -139,11 +152,12 @@ def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None)
 
 
 def _print_all(out: Printer, graph: Graph, tree: _Tree) -> None:
-    led_to = {edge.target for edge in graph.edges if edge.kind != "contradicts"}
+    led_to = {edge.target for edge in graph.edges if edge.kind not in ASIDES}
+    only_closed = {edge.target for edge in graph.edges if edge.kind == "may_close"} - led_to
     linked = led_to | {end for edge in graph.edges for end in edge[:2]}
     # Roots first; then whatever is left, which only a loop leads to.
     for name in sorted(graph.nodes, key=led_to.__contains__):
-        if name in linked and name not in tree.shown:
+        if name in linked and name not in tree.shown and (name in tree.below or name not in only_closed):
             tree.print_from(name)
     if alone := [node.name for node in graph.nodes.values() if node.id not in linked]:
         out.line(("Nothing needs or grants: ", "bold"), ", ".join(alone))

@@ -38,6 +38,9 @@ def facts_json(project: Project, entries: list[FactEntry]) -> dict[str, object]:
                 "from_game": each.from_game,
                 "granted_by": links(each.granted_by),
                 "needed_by": links(each.needed_by),
+                "may_open": links(each.may_open),
+                "may_close": links(each.may_close),
+                "promises": each.promises,
                 "contradicts": each.contradicts,
                 "secret_of": each.secret_of,
                 "reaches": {name: str(level) for name, level in each.reaches.items()},
@@ -62,8 +65,12 @@ def _fact_rows(project: Project, entry: FactEntry, most: int | None) -> Iterator
         why = "it is external" if entry.fact.external else "no line or event grants it"
         yield [("" if entry.granted_by else "granted by", "dim"), f"game code, since {why}"]
     yield from _by_level(project, "needed by", entry.needed_by, most)
-    if not entry.needed_by:
+    if not (entry.needed_by or entry.may_open):
         yield [("needed by", "dim"), "no line or event"]
+    yield from _by_level(project, "may open", entry.may_open, most)
+    yield from _by_level(project, "may close", entry.may_close, most)
+    if entry.promises:
+        yield [("in promises", "dim"), listing(entry.promises, most=most)]
     if entry.contradicts:
         yield [("contradicts", "dim"), listing(entry.contradicts, most=most)]
     if entry.secret_of:
@@ -113,7 +120,7 @@ def lines_json(project: Project, found: list[Listed], verdicts: Mapping[Origin, 
 
 def _stage_heading(stage: int | None) -> str:
     if stage is None:
-        return "Needing facts that nobody can learn"
+        return "Needing facts that nobody can learn, or lines that never play"
     return f"After {plural(stage, 'discovery', 'discoveries')}" if stage else "With nothing to discover first"
 
 

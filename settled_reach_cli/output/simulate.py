@@ -165,6 +165,8 @@ def _print_state(out: Printer, result: Simulation) -> None:
     else:
         knows = "their starting facts" if changed else "only their starting facts"
     rows.append(("knows", knows + changed))
+    if asked.played:
+        rows.append(("played", ", ".join(asked.played)))
     rows.append(("engine", state.profile.name))
     out.table([(label, "dim"), cell] for label, cell in rows)
 

@@ -77,6 +77,8 @@ def _names(state: State, kind: str, before: Sequence[str]) -> dict[str, str]:
             return {line.id: line.text for line in project.dialogue_of(project.npc(first)) if not line.when.by_player}
         case "line":
             return {line.id: line.text for line in project.lines}
+        case "item":
+            return {event.id: event.description for event in project.events.values()} | _names(state, "line", before)
         case _ if kind in OPEN_KINDS:
             return _without_hints(values_in_use(project, kind))
         case "level" | "cause":

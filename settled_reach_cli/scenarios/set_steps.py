@@ -30,6 +30,9 @@ def write_set(written: dict[str, Any], project: Project, change: Set) -> None:
         if not isinstance(value, Mapping):
             written[field] = _plain(value)
             continue
+        if field == "played":
+            written.setdefault(field, {}).update(value)
+            continue
         by_npc = written.setdefault(_KEYS[field], {})
         for npc, each in value.items():
             name = short_name(project, npc)

@@ -130,4 +130,5 @@ def _set(project: Project, data: Step) -> actions.Set:
             "npc_knows", lambda facts: {project.fact(fact).id: LEVELS[level] for fact, level in facts.items()}
         ),
         knows_that=by_npc("knows_that", lambda facts: frozenset(project.fact(fact).id for fact in as_tuple(facts))),
+        played={project.item(name).id: has_played for name, has_played in data.get("played", {}).items()},
     )

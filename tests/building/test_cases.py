@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from dataclasses import replace
 from itertools import product
 
 import jsonschema_rs
@@ -57,6 +58,7 @@ def moment_of(first, row):
         situations=frozenset(row.get("situations", ())),
         view={who for who, each in people.items() if each.get("in_view")},
         spent=HashTrieSet(row.get("spent", ())),
+        played=HashTrieSet(row.get("played", ())),
     )
     if row["kind"] == "monologue":
         return ThoughtMoment(state, Cue(row["trigger"], tuple(row.get("about", ()))))
@@ -124,6 +126,48 @@ def test_every_line_that_a_search_can_play_is_a_candidate(desk, seed):
     desk.write("sr.yaml", READS_ALL + "rules: {impossible-gate: info}\n")
     first, rows = cases_of(desk)
     assert set(playable(first.project.as_written, story, SHIPPED)) <= candidates(rows)
+
+
+def misreadings(gate):
+    """Each gate that differs from it by lacking one simple gate, or one branch."""
+    for index, block in enumerate(gate.blocks):
+        for at, inner in enumerate(block):
+            for new in [(), *((each,) for each in misreadings(inner))]:
+                changed = (*block[:at], *new, *block[at + 1 :])
+                if gate.key == "unless":
+                    yield replace(gate, block=changed)
+                else:
+                    yield replace(gate, branches=(*gate.blocks[:index], changed, *gate.blocks[index + 1 :]))
+        if gate.key == "any_of":
+            yield replace(gate, branches=(*gate.blocks[:index], *gate.blocks[index + 1 :]))
+
+
+@pytest.mark.parametrize("make", [line, thought])
+def test_a_game_that_passes_over_any_part_of_a_nested_gate_fails_some_case(desk, make):
+    friend = {"relationship": {"target": "bo", "state": "friendly"}}
+    gates = {
+        "played": "first",
+        "any_of": [needs(a="knows_of", b="suspects"), friend, {"played": "bell", "unless": needs(c="knows_of")}],
+        "unless": [needs(d="knows_of") | {"played": "second"}, {"any_of": [needs(e="suspects"), {"played": "x"}]}],
+    }
+    desk.write("sr.yaml", READS_ALL)
+    desk.story(
+        facts=facts(*"abcde", external=True),
+        npcs=[npc("ada"), npc("bo")],
+        characters=HERO,
+        events=[{"id": "bell"}],
+        lines=[line("first"), line("second"), make("x", prerequisites=gates)],
+    )
+    first, rows = cases_of(desk)
+    assert all(weights(moment_of(first, row)) == row["expect"] for row in rows)
+    states = [moment_of(first, row).state for row in rows if row["kind"] == ("monologue", "dialogue")[make is line]]
+    own = first.project.line("x").gates
+    assert {("x", gate) for gate in own} <= sole_stops(first, rows)
+    wrongs = [(gate, wrong) for gate in own for wrong in misreadings(gate)]
+    assert len(wrongs) > 10
+    for gate, wrong in wrongs:
+        deciding = (state for state in states if all(each.holds(state) for each in own if each != gate))
+        assert any(gate.holds(state) != wrong.holds(state) for state in deciding), wrong
 
 
 def test_any_change_to_a_weight_or_a_tier_fails_some_case(desk, monkeypatch):

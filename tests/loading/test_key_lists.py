@@ -39,10 +39,11 @@ class Watched(dict):
         return super().__contains__(key)
 
 
-def below(node):
+def below(node, above=()):
     for key, inner in node.properties.items():
         yield key, inner
-        yield from below(inner)
+        if inner not in above:
+            yield from below(inner, (*above, inner))
 
 
 def test_the_derived_lists():
@@ -67,7 +68,7 @@ def test_lines_share_their_conditions_only_if_they_agree_on_every_key_of_them():
 
 @pytest.mark.parametrize("section", sorted(set(keys.SECTIONS) - {"lines", "steps"}))
 def test_building_an_entry_reads_every_key(section):
-    entry = Watched(id="a", key="a")
+    entry = Watched(id="a", key="a", **({"can_always": {"played": "a"}} if section == "promises" else {}))
     empty = read_file("content/a.yaml", b"lines: []", Config())
     builder = Builder(empty._replace(documents=[{section: [entry]}]), VALIDATOR, {})
     builder.build({})

@@ -279,6 +279,42 @@ async def test_hover_on_facts_npcs_and_keys(editor):
     assert await editor.hover(TEXT.replace("Mind", "Mi‸nd")) is None
 
 
+NESTED = (
+    TEXT
+    + """\
+  - id: late
+    text: "Still here?"
+    access: [public]
+    situation: [routine]
+    prerequisites:
+      unless:
+        - any_of:
+            - played: [hello, bell]
+            - facts: [{fact_id: world.gate}]
+events: [{id: bell, description: A bell rings.}]
+promises:
+  - {id: polite, never: hello, after: {played: late}}
+"""
+)
+
+
+async def test_names_in_nested_blocks_and_promises(editor):
+    assert "Mind the step." in await editor.hover(NESTED.replace("never: hello", "never: hel‸lo"))
+    assert "A bell rings." in await editor.hover(NESTED.replace("bell]", "be‸ll]"))
+    assert "**May close** late" in await editor.hover(NESTED.replace("world.gate", "world.‸gate", 1))
+    assert {"hello", "bell"} <= (await editor.offers(NESTED.replace("never: hello", "never: ‸"))).keys()
+    assert {"played", "unless"} <= (await editor.offers(NESTED.replace("- played: [hello, bell]", "- ‸"))).keys()
+    editor.desk.write(PATH, NESTED)
+    at = editor.type(NESTED.replace("bell]", "be‸ll]"))
+    [found] = await editor.client.text_document_definition_async(types.DefinitionParams(**at))
+    assert NESTED.split("\n")[found.range.start.line].startswith("events:")
+    at = editor.type(NESTED.replace("never: hello", "never: hel‸lo"))
+    uses = await editor.client.text_document_references_async(types.ReferenceParams(types.ReferenceContext(True), **at))
+    assert editor.words(uses) == [(PATH, "hello")] * 3
+    edit = await editor.client.text_document_rename_async(types.RenameParams(new_name="hi", **at))
+    assert applied(NESTED, edit.changes[editor.uri()]) == NESTED.replace("hello", "hi")
+
+
 async def test_definition_and_references(editor):
     client = editor.client
     editor.desk.story(characters=HERO, npcs=[npc("ada-roe", aliases=["ada"])], lines=[line("b", npc="ada-roe")])

@@ -79,6 +79,7 @@ def test_each_key_of_set_reaches_the_engine_and_the_transcript(state, key):
         "count": {"sera": 2},
         "npc_knows": {"sera": {FACT: "knows_of"}},
         "knows_that": {"sera": FACT},
+        "played": {"sera_alibi": True},
     }[key]
     step = checked_step(state.project, {"set": {key: value}})
     action = action_for(state.project, step)

@@ -36,6 +36,7 @@ class Question:
     relationships: Mapping[str, Relationship] = field(default_factory=dict)
     confidence: Level | None = None
     knows: Mapping[str, Level] = field(default_factory=dict)
+    played: tuple[str, ...] = ()  # lines and events
     attributes: tuple[tuple[str, str, str], ...] = ()  # NPC, key, value
     phase: Phase | None = None
     mood: str | None = None
@@ -137,6 +138,7 @@ def _arranged(state: State, asked: Question) -> State:
         confidence=confidence,
         attributes=attributes,
         counts={npc.id: asked.count} if npc and asked.count is not None else {},
+        played=dict.fromkeys(asked.played, True),
     )
     return step(state, changes)[0]
 

@@ -27,6 +27,7 @@ def question_from(
     relationship: Iterable[str] = (),
     confidence: str | None = None,
     knows: Iterable[str] = (),
+    played: Iterable[str] = (),
     attribute: Iterable[str] = (),
     phase: str | None = None,
     mood: str | None = None,
@@ -76,6 +77,7 @@ def question_from(
         knows={
             project.fact(fact).id: pick("level", level, LEVELS) if level else Level.KNOWS_OF for fact, _, level in facts
         },
+        played=tuple(dict.fromkeys(project.item(name).id for name in played)),
         attributes=tuple(attributes),
         phase=pick("phase", phase, {str(each): each for each in Phase}) if phase else None,
         mood=mood and project.value("mood", mood),

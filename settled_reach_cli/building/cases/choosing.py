@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from settled_reach_cli.building.cases.demands import Demands, checks_of, meeting, variations
+from settled_reach_cli.building.cases.demands import Demands, checks_of, meeting, variations, ways
 from settled_reach_cli.building.cases.packing import Case, Packer
 from settled_reach_cli.building.cases.rows import Row, row
 from settled_reach_cli.building.cases.scenes import (
@@ -42,6 +42,13 @@ def _all_hold(line: Line) -> Demands:
 
 def _one_fails(line: Line) -> list[Demands]:
     return [{**_all_hold(line), check: False} for check in checks_of(line)]
+
+
+def _inside_blocks(line: Line) -> Iterator[Demands]:
+    """Yield demands under which each gate in an `unless` or an `any_of` decides whether the line plays."""
+    for gate in line.gates:
+        for holds in () if gate.is_simple else (True, False):
+            yield from ({**_all_hold(line), **way, gate: holds} for way in ways(gate, holds))
 
 
 def _other(name: str | None, names: Iterable[str]) -> str | None:
@@ -83,6 +90,7 @@ class _Chooser:
             someone = _other(when.npc, self.project.npcs)
             misses.append(scene._replace(asked=Cue(cue.trigger, (someone,) if someone else ())))
         stops = [(miss, _all_hold(line)) for miss in misses] + [(scene, each) for each in _one_fails(line)]
+        stops += [(scene, each) for each in _inside_blocks(line)]
         for each, demands in stops:
             self._place([each, each._replace(ceiling=None)], demands)
         self._sweep_gates(line, scene)
@@ -101,7 +109,7 @@ class _Chooser:
         if not case:
             return
         case.topics.update(line.topics)
-        for demands in _one_fails(line):
+        for demands in (*_one_fails(line), *_inside_blocks(line)):
             self._place(self._scenes(when, speakers), demands)
         for misses in self._misses(when, speakers):
             self._place(misses, _all_hold(line))
@@ -159,9 +167,10 @@ class _Chooser:
 
     def _sweep_gates(self, line: Line, scene: Scene) -> None:
         """Try the first gate of each kind at every level, so that "at least" is told from "exactly"."""
-        for gate in line.gates:
+        for outer, gate in ((each.key, part) for each in line.gates for part, _ in each.parts):
             written = gate.as_written()
-            entry = written if isinstance(written, dict) and gate.is_simple else {}
-            if self._is_first(line.is_monologue, gate.key, *entry, entry.get("min_confidence"), entry.get("state")):
+            entry = written if isinstance(written, dict) else {}
+            kind = outer, gate.key, *entry, entry.get("min_confidence"), entry.get("state")
+            if self._is_first(line.is_monologue, *kind):
                 case = self.packer.place(scene, _all_hold(line))
                 self.sweeps += [row(each, scene.asked) for each in variations(case.state, gate)] if case else []

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
 
-from settled_reach_cli.engine.satisfy import change_for, satisfied
+from settled_reach_cli.engine.satisfy import change_for, refuted, satisfied
 from settled_reach_cli.engine.set_world import with_fact
 from settled_reach_cli.engine.state import OBSERVATION, Entry, State
 from settled_reach_cli.engine.step import step
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gates import Gate
+from settled_reach_cli.model.gates import Block, Gate, UnlessGate
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
 
 _HIGHEST_FIRST = sorted(Level, reverse=True)
@@ -34,7 +36,7 @@ def checks_of(line: Line) -> tuple[Check, ...]:
 
 def names_in(check: Check) -> tuple[str, ...]:
     """Return what it mentions. Changing one check can change another only if they share a name."""
-    return (check.line,) if isinstance(check, Unspent) else (*check.facts, *check.npcs)
+    return (check.line,) if isinstance(check, Unspent) else (*check.facts, *check.npcs, *check.items)
 
 
 def meeting(state: State, demands: Demands, is_allowed: Callable[[State], bool]) -> State | None:
@@ -54,13 +56,56 @@ def meeting(state: State, demands: Demands, is_allowed: Callable[[State], bool])
         return raised
     unmet = [check for check, wanted in demands.items() if check.holds(raised) != wanted]
     near = (each for check in unmet for each in variations(raised, check))
-    return next(filter(will_do, near), state if will_do(state) else None)
+    return next(filter(will_do, chain(near, [state], _each_refuted(raised, demands))), None)
+
+
+def _each_refuted(state: State, demands: Demands) -> Iterator[State]:
+    """Yield the state with all the unwanted gates stopped, where there are several."""
+    unwanted = [check for check, wanted in demands.items() if not wanted and not isinstance(check, Unspent)]
+    if len(unwanted) > 1:
+        yield reduce(refuted, unwanted, state)
+
+
+def ways(gate: Gate, holds: bool) -> list[Demands]:
+    """Return demands on its simple gates under which it holds, or does not. Each simple gate decides one of them."""
+    if gate.is_simple:
+        return [{gate: holds}]
+    if holds != isinstance(gate, UnlessGate):  # some block must hold
+        return _one_differs([(_ways_of_block(each, True), _ways_of_block(each, False)) for each in gate.blocks])
+    return _all_alike([_ways_of_block(each, False) for each in gate.blocks])
+
+
+def _ways_of_block(block: Block, holds: bool) -> list[Demands]:
+    if holds:
+        return _all_alike([ways(gate, True) for gate in block])
+    return _one_differs([(ways(gate, False), ways(gate, True)) for gate in block])
+
+
+def _all_alike(members: list[list[Demands]]) -> list[Demands]:
+    """Return each way of each member, with the first way of every other."""
+    found = _one_differs([(each, each) for each in members])
+    return list({frozenset(each.items()): each for each in found}.values())
+
+
+def _one_differs(members: list[tuple[list[Demands], list[Demands]]]) -> list[Demands]:
+    """Return each of a member's first list of ways, with the first way from every other member's second list."""
+    found: list[Demands] = []
+    for index, (own, _) in enumerate(members):
+        others = [rest[0] for at, (_, rest) in enumerate(members) if at != index]
+        around = {check: wanted for each in others for check, wanted in each.items()}
+        found += [{**around, **way} for way in own]
+    return found
 
 
 def variations(state: State, check: Check) -> Iterator[State]:
     """Yield the states that differ from this one in one thing that the check mentions."""
     if isinstance(check, Unspent):
         yield state._replace(spent=state.spent.insert(check.line))
+        return
+    if not check.is_simple:
+        yield refuted(state, check)
+        yield from (reduce(satisfied, block, state) for block in check.blocks)
+        yield from (each for part, _ in check.parts for each in variations(state, part))
         return
     yield step(state, change_for(state, check, (), [check]))[0]
     for who in (*check.npcs, PLAYER):

@@ -35,6 +35,8 @@ def row(state: State, asked: Exchange | Cue, topics: tuple[str, ...] = ()) -> Ro
     own["entities"] = {npc: _entity(state, npc) for npc in sorted(known)}
     if "once" in reads:
         own["spent"] = sorted(state.spent)
+    if "played" in reads:
+        own["played"] = sorted(state.played)
     own["expect"] = dict(sorted((line.id, weight) for line, weight in odds.weighted))
     return own
 

@@ -5,26 +5,26 @@ import typer
 
 from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption, completing
 
-_NAMES = completing(lambda project: [*project.facts, *project.npc_ids, *project.lines_by_id])
+_NAMES = completing(lambda project: [*project.facts, *project.npc_ids, *project.lines_by_id, *project.events])
 
 
 class Kind(StrEnum):
     FACT = "fact"
     NPC = "npc"
     LINE = "line"
+    EVENT = "event"
+    CHARACTER = "character"
 
 
 def command(
-    old: Annotated[
-        str, typer.Argument(metavar="OLD", help="A fact, a line, or an NPC's id or alias.", autocompletion=_NAMES)
-    ],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="Its id, or an NPC's alias.", autocompletion=_NAMES)],
     new: Annotated[str, typer.Argument(metavar="NEW", help="Its new name.")],
     kind: Annotated[Kind | None, typer.Option(help="Which is meant, if two things share the name.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
-    """Rename a fact, an NPC or a line everywhere, but never in prose."""
+    """Rename a fact, NPC, line, event or character everywhere, but never in prose."""
     from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.commit import commit, preview
     from settled_reach_cli.editing.renaming import Rename

@@ -53,6 +53,14 @@ def command(
         list[str] | None,
         _state("FACT[=LEVEL]", "On top of starting knowledge; `=none` forgets. Repeatable.", autocompletion=FACTS),
     ] = None,
+    played: Annotated[
+        list[str] | None,
+        _state(
+            "ID",
+            "A line or event that has played; it grants nothing here. Repeatable.",
+            autocompletion=completing(lambda project: [*project.lines_by_id, *project.events]),
+        ),
+    ] = None,
     attribute: Annotated[
         list[str] | None, _state("[NPC/]KEY=VALUE", "Something noted about an NPC. Repeatable.")
     ] = None,
@@ -107,6 +115,7 @@ def command(
         relationship=relationship or (),
         confidence=confidence,
         knows=knows or (),
+        played=played or (),
         attribute=attribute or (),
         phase=phase,
         mood=mood,

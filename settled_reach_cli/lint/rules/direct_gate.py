@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule, line_id
+from settled_reach_cli.model.gate_places import placed
+from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Level, Severity
 
@@ -35,17 +37,18 @@ lines:
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
-    if Level.DIRECT not in {need.level for need in project.needs}:
+    nested = (gate for uses in project.nested_facts.values() for _, gate, _ in uses)
+    if Level.DIRECT not in {gate.level for gate in (*project.needs, *nested)}:
         return
     unsure = project.unread_words("facts")
     fleeting = {fact.id for fact in project.facts.values() if Level.DIRECT not in fact.typical} - unsure
     for item in project.gated:
-        for index, need in enumerate(item.needs):
-            if need.level == Level.DIRECT and need.fact in fleeting:
+        for need, holder, index, helps in placed(item.gates):
+            if helps and isinstance(need, FactGate) and need.level == Level.DIRECT and need.fact in fleeting:
                 yield Problem(
                     "direct-gate",
-                    item.origin.at("prerequisites", "facts", index, "min_confidence"),
-                    f"It needs {need}, which lasts only a game minute.",
+                    item.origin.at("prerequisites", *holder, "facts", index, "min_confidence"),
+                    f"{'This block' if holder else 'It'} needs {need}, which lasts only a game minute.",
                     "Use `knows_details`, or add direct to the fact's `typical_confidence` if that moment is "
                     "the point.",
                     line_id(item),

@@ -77,7 +77,7 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="An id stands twice.",
     explanation=(
-        "Ids are unique across the project, for lines, facts, NPCs, characters, events and triangles "
+        "Ids are unique across the project, for lines, facts, NPCs, characters, events, triangles and promises "
         "alike, and no two NPCs share an alias. Both places are reported."
     ),
     bad=BAD,

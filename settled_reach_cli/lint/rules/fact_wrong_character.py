@@ -2,8 +2,12 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule, line_id
-from settled_reach_cli.model.content import Event
+from settled_reach_cli.model.content import Line, LineOrEvent, Promise
+from settled_reach_cli.model.gate_places import placed
+from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing
 
@@ -43,22 +47,38 @@ def check(survey: Survey) -> Iterator[Problem]:
         if fact.characters and set(fact.characters) <= project.characters.keys()
     }
     for name, owners in owned.items():
-        for item in project.needed_by.get(name, ()):
-            audience = item.characters if isinstance(item, Event) else (item.when.character,)
+        for item in _asking(project, name):
+            audience = (item.when.character,) if isinstance(item, Line) else item.characters
             strangers = [
                 each
                 for each in audience
                 if each in project.characters and each not in owners and name not in project.character(each).knows
             ]
-            if audience and len(strangers) == len(audience):
-                index = [need.fact for need in item.needs].index(name)
+            if audience and len(strangers) == len(audience) and (place := _place(item, name)):
                 yield Problem(
                     "fact-wrong-character",
-                    item.origin.at("prerequisites", "facts", index, "fact_id"),
+                    place,
                     f"This is for the {listing(strangers)}, but {name} is catalogued for the {listing(owners)}.",
                     f"Use another fact, or add {listing(strangers)} to the fact's `characters`.",
-                    line_id(item),
+                    None if isinstance(item, Promise) else line_id(item),
                 )
+
+
+def _asking(project: Project, fact: str) -> list[LineOrEvent | Promise]:
+    items: list[LineOrEvent | Promise] = [*project.needed_by.get(fact, ())]
+    if nested := project.nested_facts.get(fact):
+        items = list({item.origin: item for item in (*items, *(item for item, _, _ in nested))}.values())
+    # That a character never hears a line before learning another's fact is a fair thing to promise.
+    return [*items, *(each for each in project.promises_on.get(fact, ()) if each.can_always)]
+
+
+def _place(item: LineOrEvent | Promise, fact: str) -> Origin | None:
+    """Return where the item first asks whether the character knows the fact."""
+    key = item.block_key if isinstance(item, Promise) else "prerequisites"
+    for gate, holder, index, _ in placed(item.gates):
+        if isinstance(gate, FactGate) and gate.fact == fact:
+            return item.origin.at(key, *holder, "facts", index, "fact_id")
+    return None
 
 
 RULE = Rule(

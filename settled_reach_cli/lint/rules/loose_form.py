@@ -128,7 +128,7 @@ def check(survey: Survey) -> Iterator[Problem]:
     for path, file in project.files.items():
         if survey.focus not in (None, path):
             continue
-        read = (loose for loose in file.loose if loose.feature is None or loose.feature in game.reads)
+        read = (loose for loose in file.loose if game.reads.issuperset(loose.features))
         found = [each for loose in read for each in _in_value(project, file, loose, game.is_sure)]
         if path in paths:
             found += _in_file(project, file)

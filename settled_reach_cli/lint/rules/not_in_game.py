@@ -3,7 +3,9 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule
-from settled_reach_cli.model.features import FEATURES, unread_features
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.features import FEATURES, Feature, unread_features
+from settled_reach_cli.model.gate_places import placed
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
@@ -37,13 +39,24 @@ def check(survey: Survey) -> Iterator[Problem]:
     for feature in unread_features(project):
         message, cure = f"The game {doubt} read the feature `{feature.name}`.", feature.cure
         for line in feature.users(project, gated if feature.at[0] == "prerequisites" else lines):
-            yield Problem(NAME, line.origin.key(*feature.at), message, cure, line.id, severity, subject=feature.name)
+            yield Problem(NAME, _place(line, feature), message, cure, line.id, severity, subject=feature.name)
+
+
+def _place(line: Line, feature: Feature) -> Origin:
+    """Return the key that uses the feature. That of a gate may stand in a nested block."""
+    if len(feature.at) == 1:
+        return line.origin.key(*feature.at)
+    outer, key = feature.at
+    least = 1 if feature.name == "relationship_list" else 0
+    holders = (each.holder for each in placed(line.gates) if each.gate.key == key and each.number >= least)
+    return line.origin.key(outer, *min(holders, key=len, default=()), key)
 
 
 def elaborate(survey: Survey, problem: Problem) -> Problem:
     project, feature = survey.project.as_written, FEATURES[problem.subject]
     assert isinstance(problem.place, Origin)
-    line = project.lines_by_origin[Origin(problem.place.path, problem.place.pointer[: -len(feature.at)])]
+    path, pointer, _ = problem.place
+    line = project.lines_by_origin[Origin(path, pointer[: pointer.index(feature.at[0])])]
     return problem._replace(message=f"{problem.message} {feature.effect(project, line)}")
 
 

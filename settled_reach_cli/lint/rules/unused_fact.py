@@ -40,7 +40,7 @@ def check(survey: Survey) -> Iterator[Problem]:
     if "facts" in project.inferred or project.has_unopened_file:
         return
     unused = project.facts.keys() - {need.fact for need in project.needs}
-    unused -= facts_in_grounds(project) | project.unread_words()
+    unused -= facts_in_grounds(project) | project.unread_words() | project.promises_on.keys()
     unused -= {fact for triangle in project.triangles.values() for fact in triangle.facts}
     if unused:
         unused -= {
@@ -71,7 +71,7 @@ RULE = Rule(
     name="unused-fact",
     severity=Severity.INFO,
     summary="Nothing needs a catalogued fact.",
-    explanation=("No gate, secret, triangle, lie or contradiction names it, so learning it changes nothing."),
+    explanation=("No gate, promise, secret, triangle, lie or contradiction names it, so learning it changes nothing."),
     bad=BAD,
     good=GOOD,
     check=check,

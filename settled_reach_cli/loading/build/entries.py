@@ -7,6 +7,7 @@ from settled_reach_cli.loading.build.gates_and_effects import effects_from, gate
 from settled_reach_cli.loading.build.lines import build_lines
 from settled_reach_cli.loading.build.promises import build_promise
 from settled_reach_cli.loading.read.file import ReadFile
+from settled_reach_cli.loading.recovery.placeholders import unread_item
 from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
 from settled_reach_cli.loading.schema.validator import Validator
 from settled_reach_cli.model.config import profile_from
@@ -160,7 +161,7 @@ class Builder:
             self.built.promises.append(promise)
         else:
             self.built.problems.append(promise)
-            self.built.unread.append(Unread(origin, "promises", data["id"], frozenset(), frozenset()))
+            self.built.unread.extend(unread_item(origin, "promises", data, "", False))
 
     def _scenario(self, number: int, data: Data) -> None:
         origin = Origin(self.path, (number,))

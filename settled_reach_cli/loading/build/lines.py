@@ -109,7 +109,7 @@ def _relies_on(line: Data, defaults: set[str]) -> bool:
 
 def _leave_out(built: Lines, data: Data, origin: Origin, quiet: bool) -> None:
     gives = frozenset(grant.fact for grant in grants_from(data.get("grants")))
-    needs = frozenset(need.fact for need in gates_from(data.get("prerequisites", {}), str)[1])
+    needs = frozenset(fact for gate in gates_from(data.get("prerequisites", {}), str)[0] for fact in gate.facts)
     built.unread.append(Unread(origin, "lines", data["id"], gives | needs, gives))
     if quiet:
         return

@@ -17,6 +17,7 @@ from settled_reach_cli.model.vocabulary import CATEGORIES, Relationship
 from settled_reach_cli.model.wording import near_miss
 
 Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise)
+_NO_WORDS: frozenset[str] = frozenset()
 
 
 class People(NamedTuple):
@@ -65,6 +66,11 @@ def assemble(
             inferred.add("characters")
         characters = bundled_characters(sample(), facts, npc_names(npcs.values()), names_used("character", everything))
     attributes = _by_id("attributes", (each for part in built for each in part.attributes), repeats)
+    promises = _by_id("promises", (each for part in built for each in part.promises), repeats)
+    # A second promise of one id is never proved, and that must not pass for its being kept.
+    unread += [
+        Unread(later, kind, name, _NO_WORDS, _NO_WORDS) for kind, name, _, later in repeats if kind == "promises"
+    ]
     return Project(
         config=config,
         files={reading.file.path: reading.file for reading in everything},
@@ -75,7 +81,7 @@ def assemble(
         events=_by_id("events", (each for part in built for each in part.events), repeats),
         triangles=_by_id("triangles", (each for part in built for each in part.triangles), repeats),
         attributes=attributes,
-        promises=_by_id("promises", (each for part in built for each in part.promises), repeats),
+        promises=promises,
         scenarios=tuple(each for part in built for each in part.scenarios),
         known=_known_values(config, attributes),
         problems=tuple(each for group in (everything, built) for part in group for each in part.problems),

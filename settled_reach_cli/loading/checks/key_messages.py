@@ -11,7 +11,7 @@ from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Span
 from settled_reach_cli.model.wording import listing, near_miss, nearest, respelt, shown
 
-_EXTRA = "If it is one of the game's own keys, add it to `extra_keys` in sr.yaml."
+EXTRA_KEYS_CURE = "If it is one of the game's own keys, add it to `extra_keys` in sr.yaml."
 _GROUPS = ("prerequisites", "effects")
 
 
@@ -26,9 +26,11 @@ def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Co
     elif dashed := re.match(r"[-–—•] *(\w+)$", name):
         best, cure = None, f"An item starts with a hyphen and a space: `- {dashed[1]}:`."
     elif best:
-        cure = f"Did you mean `{best}`?" + ("" if close else f" {_EXTRA}")
+        cure = f"Did you mean `{best}`?" + ("" if close else f" {EXTRA_KEYS_CURE}")
     else:
-        cure = where or f"The keys here are {listing(allowed)}." + ("" if path == CONFIG_FILE else f" {_EXTRA}")
+        cure = where or f"The keys here are {listing(allowed)}." + (
+            "" if path == CONFIG_FILE else f" {EXTRA_KEYS_CURE}"
+        )
     return Problem(
         "unknown-key",
         Span(path, key.start, key.end),

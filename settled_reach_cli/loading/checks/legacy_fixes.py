@@ -60,6 +60,11 @@ def shorthand_in(
     return [Problem("legacy-syntax", Span(path, first.start, first.end), message, cure, fix=fix)]
 
 
+def in_full(pair: Pair) -> str | None:
+    """Return the gate that a key of shorthand stands for, or None if the key is not one."""
+    return _written(_groups([pair]))[0] if pair[0].text in _SHORTHAND - {"phase"} else None
+
+
 def _as_list(node: Node | None) -> list[Node]:
     if node is None:
         return []

@@ -6,7 +6,8 @@ A key's name proves little: a district has `npcs`, a quest has `steps`. What sta
 import re
 from collections.abc import Collection, Iterator
 
-from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROMISE_SIGNS, PROMISES, SECTIONS
+from settled_reach_cli.loading.schema.node_values import NULLS
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
@@ -25,8 +26,8 @@ _SIGNATURES = {
     "events": [{"id", "grants"}, {"id", "fact_id"}],
     "triangles": [{"id", "members"}],
     "attributes": [{"key", "values"}],
-    "promises": [{"never"}, {"can_always"}],
 }
+_PLAIN_SECTIONS = tuple(each for each in SECTIONS if each != PROMISES)  # whose name alone is some sign
 _FACT_ID = re.compile(rf"(?:{'|'.join((*CATEGORIES, RESERVED_CATEGORY))})\.\S+")
 _ANY_KEY = re.compile(r"""\b(\w+)["']?[ \t]*:""")
 _TOP_KEY = re.compile(r"""(?:^|(?<=\r))["']?(\w[\w.-]*)["']?[ \t]*:""", re.M)
@@ -40,10 +41,14 @@ def is_ours(document: Node, root: SchemaNode) -> bool:
         return False
     if _holds_dialogue(document):
         return True
+    promised = [value for name, (_, value) in document.pairs.items() if _spelt(name, root.properties) == PROMISES]
+    if _reads_promises(root) and any(map(_has_promise, promised)):
+        return True
+    known = _keys_but_promises(root)
     values = {name: value for name, (_, value) in document.pairs.items() if not holds_only_anchors(value, name)}
-    meant = {name: _spelt(name, root.properties) for name in values}
-    sections = [(meant[name], value) for name, value in values.items() if meant[name] in SECTIONS]
-    strangers = [name for name in values if meant[name] not in root.properties]
+    meant = {name: _spelt(name, known) for name in values}
+    sections = [(meant[name], value) for name, value in values.items() if meant[name] in _PLAIN_SECTIONS]
+    strangers = [name for name in values if meant[name] not in known]
     if "scenario" in meant.values() and ("steps" in meant.values() or not (strangers or sections)):
         return True
     if any(_is_signed(section, value, root) for section, value in sections):
@@ -58,12 +63,37 @@ def is_ours(document: Node, root: SchemaNode) -> bool:
 def may_be_ours(text: str, root: SchemaNode) -> bool:
     """Return whether text that does not parse may be ours. It is another's only if its keys say so."""
     keys = set(_ANY_KEY.findall(text))
-    top = {_spelt(name, root.properties) for name in set(_TOP_KEY.findall(text))}
+    known = _keys_but_promises(root)
+    top = {_spelt(name, known) for name in set(_TOP_KEY.findall(text))}
+    if _reads_promises(root) and PROMISES in (top or keys) and keys & PROMISE_SIGNS:
+        return True
     if _is_dialogue(keys) or {"scenario", "steps"} <= top or patterns.LFS_POINTER.fullmatch(text):
         return True
     if not top and keys:  # a bare list, or all in braces
-        return not keys.isdisjoint({*LINE_SIGNS, *_LINE_HINTS, *SECTIONS}) or keys <= {"id", "text"}
-    return top <= root.properties.keys() or any(_has_signature(section, keys) for section in top)
+        return not keys.isdisjoint({*LINE_SIGNS, *_LINE_HINTS, *_PLAIN_SECTIONS}) or keys <= {"id", "text"}
+    return top <= {*known} or any(_has_signature(section, keys) for section in top)
+
+
+def are_our_promises(value: Node, root: SchemaNode) -> bool:
+    """Return whether what stands under `promises:`, in a file of ours, is ours too."""
+    return _reads_promises(root) and (_has_promise(value) or _is_blank(value))
+
+
+def _reads_promises(root: SchemaNode) -> bool:
+    """Return False if `extra_keys` has given the key to the game."""
+    return PROMISES in root.properties and root.properties[PROMISES].is_mapping
+
+
+def _has_promise(value: Node) -> bool:
+    return any(_keys(each) & PROMISE_SIGNS for each in (value, *_children(value)))
+
+
+def _is_blank(value: Node) -> bool:
+    return value.items == [] or value.text in NULLS
+
+
+def _keys_but_promises(root: SchemaNode) -> list[str]:
+    return [key for key in root.properties if key != PROMISES or not _reads_promises(root)]
 
 
 def profile_in(document: Node) -> Npc | None:
@@ -78,7 +108,7 @@ def profile_in(document: Node) -> Npc | None:
 
 def holds_only_anchors(value: Node, key: str = "") -> bool:
     """Return whether the value is there only for aliases to refer to."""
-    if key in (*SECTIONS, *DEFAULT_KEYS):
+    if key in (*_PLAIN_SECTIONS, *DEFAULT_KEYS):
         return False
     children = _children(value)
     return bool(value.anchor or (children and all(child.anchor for child in children) and not section_of(value)))
@@ -99,7 +129,9 @@ def section_of(value: Node) -> str:
 
 def meant_section(name: str, value: Node) -> str:
     """Return the section that a key which is not one stands for, if any."""
-    return (near_miss(name, SECTIONS) or section_of(value)) if value.items and value.items[0].pairs else ""
+    if not (value.items and value.items[0].pairs):
+        return ""
+    return near_miss(name, SECTIONS if _has_promise(value) else _PLAIN_SECTIONS) or section_of(value)
 
 
 def _text(node: Node, key: str) -> str:

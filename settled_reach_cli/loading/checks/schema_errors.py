@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from settled_reach_cli.loading.checks.key_messages import missing_key, stands_for, unknown_key, where_it_belongs
+from settled_reach_cli.loading.checks.logic_words import right_form
 from settled_reach_cli.loading.checks.value_messages import Advice, Value, advise, is_empty
 from settled_reach_cli.loading.schema.keys import SECTIONS
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.schema.validator import Validator
-from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
+from settled_reach_cli.loading.yaml.nodes import Node, Pair, Tree, find
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Pointer, Span
 from settled_reach_cli.model.wording import listing, near_miss, shown
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 MOST_EXPLAINED = 1000  # faults in one file: explaining is slow, and nobody reads more at one sitting
+_BLOCK_KEYS = frozenset({"prerequisites", "before", "after", "can_always"})
 
 
 class Explainer:
@@ -101,8 +103,15 @@ class Explainer:
         for name in (name for name in unknown if name not in allowed):
             where = where_it_belongs(name, schema_node, line)
             problem = unknown_key(self.path, self.text, pairs[name][0], allowed, pairs, where)
+            if cure := self._right_form(error, pairs[name], schema_node):
+                problem = problem._replace(help=cure, fix=None)
             self._meant.setdefault(pointer, set()).add(stands_for(problem, schema_node))
             yield problem
+
+    def _right_form(self, error: "ValidationError", pair: Pair, schema_node: SchemaNode) -> str | None:
+        block = self.validator.root.at(("lines", "prerequisites"))
+        is_in_block = not _BLOCK_KEYS.isdisjoint(error.absolute_path)
+        return right_form(pair, schema_node, block, is_in_block) if block else None
 
     def _missing_keys(
         self, error: "ValidationError", pointer: Pointer, node: Node, schema_node: SchemaNode, holder: str

@@ -56,7 +56,11 @@ def advise(value: Value, keyword: str, wanted: Any) -> Advice:
     if keyword == "type":
         return _wrong_type(value, wanted if isinstance(wanted, str) else wanted[0])
     if keyword == "const":
-        return Advice(f"`{key}: false` would do nothing, since gates have no negation.", "Delete it.")
+        cure = f"Delete it. To close a line once they have been seen, put the gate under `unless`, with `{key}: true`."
+        return Advice(f"`{key}: false` would do nothing.", cure)
+    if keyword == "not":
+        cure = "Add a condition that sr reads, or delete it."
+        return Advice(f"{_subject(value)} holds only the game's own keys, so it asks for nothing.", cure)
     bound = "at least" if keyword.startswith("min") else "at most"
     must = f"hold {bound} {wanted} items" if keyword.endswith("Items") else f"be {bound} {wanted}"
     return Advice(f"`{key}` must {must}.", f"Change it. {about}".strip())
@@ -81,7 +85,7 @@ def _wrong_type(value: Value, wanted: str) -> Advice:
     if wanted in ("integer", "number") and node.style and re.fullmatch(r"-?[0-9]{1,18}", word):
         return Advice(message, f"Write {word} without quotes.", replacing(node, word, True))
     if wanted == "object" and schema_node.properties:
-        cure = f"Write it like `{_example(schema_node, data)}`, with a space after each colon."
+        cure = f"Write it like `{_example(schema_node, value.key, data)}`, with a space after each colon."
     elif wanted == "array":
         cure = "Start each item with `- `, or write them as [one, two]."
     elif wanted == "string" and isinstance(data, list):
@@ -91,7 +95,7 @@ def _wrong_type(value: Value, wanted: str) -> Advice:
     return Advice(message, cure)
 
 
-def _example(schema_node: SchemaNode, data: Any) -> str:
+def _example(schema_node: SchemaNode, key: str, data: Any) -> str:
     first = data[0] if isinstance(data, list) else data
     fact = first if isinstance(first, str) and re.fullmatch(r"\w+\.\w{1,60}", first) else "..."
     if (
@@ -101,8 +105,10 @@ def _example(schema_node: SchemaNode, data: Any) -> str:
     ):
         return f"{{fact_id: {fact}}}"
     if "entity_attributes" in schema_node.properties and "facts" in schema_node.properties:
+        if key != "prerequisites" and isinstance(first, str) and re.fullmatch(r"[\w-]{1,60}", first):
+            return f"{{played: {first}}}"
         return f"{{facts: [{{fact_id: {fact}}}]}}"
-    return "{" + ", ".join(f"{key}: ..." for key in list(schema_node.properties)[:2]) + "}"
+    return "{" + ", ".join(f"{each}: ..." for each in list(schema_node.properties)[:2]) + "}"
 
 
 def _tidied(word: str, schema_node: SchemaNode) -> str:

@@ -10,6 +10,7 @@ from settled_reach_cli.loading.read.fast import quick_read
 from settled_reach_cli.loading.read.layout import Layout, items_at, layout_of, section_at
 from settled_reach_cli.loading.read.parts import Parts, keep_parts
 from settled_reach_cli.loading.recovery.parse import Parsed
+from settled_reach_cli.loading.schema.keys import PROMISES
 from settled_reach_cli.loading.schema.validator import Validator
 from settled_reach_cli.loading.yaml.nodes import Node, find
 from settled_reach_cli.model.config import Config
@@ -49,7 +50,8 @@ def read_by_item(
     for holder in layout.lists:
         items = items_at(documents[0], holder) if documents else _each_alone(file, layout, holder, config)
         section = section_at(holder)
-        sound[holder] = [each if validator.fits({section: [each]}) else None for each in items]
+        # Any one promise may be what shows that they are ours, so each is parsed.
+        sound[holder] = [each if section != PROMISES and validator.fits({section: [each]}) else None for each in items]
     runs = {holder: list(_runs(items)) for holder, items in sound.items()}
     blanks = [
         _stand_in(file.text, layout.lists[holder][run.start], layout.lists[holder][run.stop])

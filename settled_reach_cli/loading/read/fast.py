@@ -17,7 +17,8 @@ from settled_reach_cli.model.text import indent_of, row_start
 _UNQUOTED = [re.compile(rf"""{key}["']?[ \t]*:(?! +["'])""") for key in PROSE_KEYS]
 _OTHER_KEY = re.compile(rf" *(?:- +)*(?!{'|'.join(PROSE_KEYS)})\w+:[^{{]*$")
 _NO_ALIASES = yaml_rs.AliasLimits(max_total_replayed_events=0)
-_SCHEMA_DEPTH = 8  # nothing that fits the schema nests deeper, but for the game's own keys
+_SCHEMA_DEPTH = 8  # nothing that fits the schema nests deeper, but for blocks and the game's own keys
+_NESTED_BLOCK = re.compile(r"""(?:unless|any_of)["']?\s*:""")
 
 
 def quick_read(file: SourceFile, limits: Limits, has_extra_keys: bool) -> list[Any] | None:
@@ -28,9 +29,14 @@ def quick_read(file: SourceFile, limits: Limits, has_extra_keys: bool) -> list[A
         data = yaml_rs.loads(file.text, parse_datetime=False, alias_limits=_NO_ALIASES)
     except (TypeError, ValueError):
         return None
-    if (has_extra_keys or limits.depth < _SCHEMA_DEPTH) and _deeper_than(data, limits.depth):
+    may_be_deep = has_extra_keys or limits.depth < _SCHEMA_DEPTH or _has_nested_block(file.text)
+    if may_be_deep and _deeper_than(data, limits.depth):
         return None
     return [data]
+
+
+def _has_nested_block(text: str) -> bool:
+    return ("unless" in text or "any_of" in text) and bool(_NESTED_BLOCK.search(text))
 
 
 def _needs_care(file: SourceFile) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from settled_reach_cli.loading.recovery.limits import LARGE
-from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROMISES, SECTIONS
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Unread
@@ -54,7 +54,7 @@ def _section(span: Span, raw: str, section: str) -> Iterator[Unread]:
         else []
     )
     if section != "lines" or not names:
-        yield Unread(span, section, None, words, words)
+        yield Unread(span, section, None, words, _NOTHING if section == PROMISES else words)
     for name in dict.fromkeys(names):
         yield Unread(span, "lines", name, words, words)
         words = frozenset([name])
@@ -72,7 +72,7 @@ def unread_item(origin: Origin, section: str, data: Any, raw: str, has_repeats: 
     mapping = data if isinstance(data, dict) else {}
     words = words_in(raw).union(_words_of(data))
     needs = () if has_repeats else _words_of(mapping.get("prerequisites"))
-    gives = words.difference(needs).union(_words_of(mapping.get("grants")))
+    gives = _NOTHING if section == PROMISES else words.difference(needs).union(_words_of(mapping.get("grants")))
     names = [mapping["id"]] if isinstance(mapping.get("id"), str) else []
     for name in dict.fromkeys([*names, *(patterns.ID_AND_VALUE.findall(raw) if has_repeats else ())]) or [None]:
         yield Unread(origin, section, name, words, gives)

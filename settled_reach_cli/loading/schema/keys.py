@@ -9,7 +9,9 @@ _DEFINITIONS = bundled_schema("content")["definitions"]
 _TOP = _DEFINITIONS["file"]["properties"]
 _ITEMS = [_DEFINITIONS[name] for name in ("dialogue", "monologue", "fact_entry", "event_entry")]
 # Inside broken prose, these are taken for the writer's words. Adding one changes which fixes count as safe.
-_NOT_SIGNS_OF_A_KEY = frozenset("cause entities entity key knows_that npc_knows pressure seen triangle value".split())
+_NOT_SIGNS_OF_A_KEY = frozenset(
+    "cause entities entity key knows_that npc_knows played pressure seen triangle unless value".split()
+)
 
 
 def _keys_below(part: Any, seen: set[str]) -> Iterator[str]:
@@ -36,4 +38,6 @@ PROSE_KEYS = tuple(
         key for item in _ITEMS for key, part in item["properties"].items() if part.get("$ref", "").endswith("/words")
     )
 )
+# `promises:` is ours only where an item has one of these.
+PROMISES, PROMISE_SIGNS = "promises", frozenset({"never", "can_always"})
 ITEM_KEYS = frozenset(_keys_below(_ITEMS, set())) - _NOT_SIGNS_OF_A_KEY

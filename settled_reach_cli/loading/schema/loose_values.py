@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from settled_reach_cli.model.content import Fact, Line
-from settled_reach_cli.model.gates import GAMES_PREREQUISITES
+from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
+from settled_reach_cli.model.gates import GAMES_PREREQUISITES, KINDS_BY_KEY
 from settled_reach_cli.model.source import Loose, Pointer
 from settled_reach_cli.model.values import as_tuple
 
@@ -37,7 +38,7 @@ def loose_values(
         if when.npc and "npc" not in data:
             unstated[number, "npc", None, when.npc].append(line)
         elif when.npc and data["npc"] != when.npc:
-            yield Loose("alias", (*pointer, "npc"), line.id, data["npc"], feature="npc")
+            yield Loose("alias", (*pointer, "npc"), line.id, data["npc"], features=("npc",))
         if when.location and "location" not in data and "location" not in beside:
             unstated[number, "location", None, None].append(line)
         if when.trigger:
@@ -46,7 +47,7 @@ def loose_values(
         elif (role := data.get("role") or beside.get("role")) is None or when.npc:
             unstated[number, "role", role, when.npc].append(line)
     for (_, key, typed, _), group in unstated.items():
-        yield Loose(key, group[0].origin.pointer, group[0].id, typed, tuple(group), "npc" if key == "npc" else None)
+        yield Loose(key, group[0].origin.pointer, group[0].id, typed, tuple(group), ("npc",) if key == "npc" else ())
     for fact in facts:
         pointer = fact.origin.pointer
         data = documents[pointer[0]]["facts"][pointer[-1]]
@@ -57,19 +58,26 @@ def loose_values(
                 yield Loose("no list", (number, key))
 
 
-def _in_gates(gates: dict[str, Any], at: Pointer, line_id: str, npc_ids: Mapping[str, str]) -> Iterator[Loose]:
+def _in_gates(
+    gates: dict[str, Any], at: Pointer, line_id: str, npc_ids: Mapping[str, str], within: tuple[str, ...] = ()
+) -> Iterator[Loose]:
+    """Yield what is loose in a block. `within` has the keys of the gates that it stands in."""
     for key, value in gates.items():
-        if key in ("played", "unless", "any_of"):
+        if key not in KINDS_BY_KEY:
             continue
-        feature = None if key in GAMES_PREREQUISITES else key
+        features = within if key in GAMES_PREREQUISITES else (*within, key)
+        if key in KEYS_OF_BLOCKS:
+            for index, block in enumerate(as_tuple(value)):
+                yield from _in_gates(block, (*at, key, index), line_id, npc_ids, features)
+            continue
         if key == "relationship":
             if type(value) is list and len(value) < 2:  # a longer list is a feature
-                yield Loose("relationship in a list", (*at, key), line_id)
+                yield Loose("relationship in a list", (*at, key), line_id, features=features)
         elif type(value) is not list:
-            yield Loose("one item", (*at, key), line_id, feature=feature)
-        for index, gate in enumerate(as_tuple(value)):
+            yield Loose("one item", (*at, key), line_id, features=features)
+        for index, gate in enumerate(as_tuple(value) if key != "played" else ()):
             if key in _GATES_WITH_A_LEVEL and "min_confidence" not in gate and "seen" not in gate:
-                yield Loose("no level", (*at, key, index), line_id, feature=feature)
+                yield Loose("no level", (*at, key, index), line_id, features=features)
             for names in _NPC_KEYS if key != "facts" else ():
                 if names in gate and npc_ids.get(gate[names], gate[names]) != gate[names]:
-                    yield Loose("alias", (*at, key, index, names), line_id, gate[names], feature=feature)
+                    yield Loose("alias", (*at, key, index, names), line_id, gate[names], features=features)

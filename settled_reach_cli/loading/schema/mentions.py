@@ -10,6 +10,11 @@ from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import PLAYER
 
 
+def kinds_naming(kind: str) -> tuple[str, ...]:
+    """Return the kinds of mention that may mean a name of this kind. An item is a line or an event."""
+    return (kind, "item") if kind in ("line", "event") else (kind,)
+
+
 class Mention(NamedTuple):
     kind: str  # "fact", "npc", "line" and so on; "attribute" is a pair, named `key=value`
     name: str

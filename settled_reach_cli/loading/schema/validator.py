@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import jsonschema_rs
 
 from settled_reach_cli.loading.bundled import bundled_root
+from settled_reach_cli.loading.schema.games_keys import claimed
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode, flatten
 from settled_reach_cli.model.config import Config, Vocabulary
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 MOST_ERRORS = 200  # of one item
+_GAMES_KEY = {"description": "One of the game's own keys."}
 _NESTING = "block"  # the one definition that leads back to itself
 
 
@@ -43,6 +45,10 @@ def content_schema(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> dict[
             definitions[kind]["properties"] |= {key: both[key] for key in extra_keys if key in both}
         for name in definitions.keys() - {"engine"}:
             _allow(definitions[name], extra_keys)
+        # With only the game's keys in it, a block would ask for nothing.
+        theirs = [key for key, part in definitions["prerequisites"]["properties"].items() if part == _GAMES_KEY]
+        if theirs:
+            definitions[_NESTING]["not"] = {"type": "object", "minProperties": 1, "propertyNames": {"enum": theirs}}
     return schema
 
 
@@ -52,8 +58,10 @@ def _allow(part: object, keys: tuple[str, ...]) -> None:
     for inner in part.values():
         _allow(inner, keys)
     if "properties" in part and "additionalProperties" in part:
+        for key in claimed(keys):
+            part["properties"].pop(key, None)
         for key in keys:
-            part["properties"].setdefault(key, {"description": "One of the game's own keys."})
+            part["properties"].setdefault(key, dict(_GAMES_KEY))
     for rule in part.get("dependencies", {}).values():
         rule["propertyNames"]["enum"] += keys
 
