@@ -24,8 +24,20 @@ def test_the_first_ten_minutes_and_the_readmes_example(desk):
     assert desk.json("lint")["findings"] == []
     assert "catches Tomas Reyl in a lie" in desk.sr("why", "tomas_cornered").out
 
+    promise, cure = blocks("docs/start.md", "yaml")[2:]
+    desk.write("content/promises.yaml", promise)
+    broken = desk.sr("prove")
+    assert (broken.code, "Asleep by ten" in broken.out, cure.splitlines()[1].strip() in broken.out) == (1, True, True)
+    desk.edit("content/alibi.yaml", "    lie: true\n", "    lie: true\n" + cure)
+    assert (desk.sr("prove").code, desk.findings()) == (0, [])
+
     desk.edit("content/tomas.yaml", "cargo, confidence: knows_of", "cargo, confidence: suspects")
     assert " ".join(blocks("README.md", "text")[0].split()) in " ".join(desk.sr("lint").out.split())
+
+
+def test_the_promises_pages_examples_are_kept_by_the_sample(sample):
+    sample.write("content/promises.yaml", blocks("docs/promises.md", "yaml")[0])
+    assert sample.sr("prove").out.endswith("3 promises: 3 kept.\n")
 
 
 def test_the_format_pages_examples_have_no_error(desk):
