@@ -11,17 +11,20 @@ from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import is_spent
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import (
+    AnyOfGate,
     Block,
     FactGate,
     Gate,
     RelationshipGate,
+    SeenGate,
     UnlessGate,
     as_prerequisites,
     in_brief,
 )
-from settled_reach_cli.model.vocabulary import RELATIONSHIP_WORDS
+from settled_reach_cli.model.vocabulary import RELATIONSHIP_WORDS, Relationship
 from settled_reach_cli.model.wording import listing
 
+_OTHER_SOURCES = {"tell": " Gossip does the rest.", "learn": " Game code grants a fact on the way."}
 Cause = tuple[str, str]  # the reason, and the cure
 
 
@@ -35,35 +38,58 @@ def _typed(value: Any) -> str:
     return str(value) if is_plain else json.dumps(value)
 
 
+def as_moment(block: Block) -> str:
+    """Return that the block holds, in words that follow "before" or "once"."""
+    return listing(map(_as_clause, block))
+
+
+def _as_clause(gate: Gate) -> str:
+    if isinstance(gate, FactGate):
+        return f"the player has {gate}"
+    if isinstance(gate, AnyOfGate):
+        return "either " + " or ".join(map(as_moment, gate.branches))
+    if isinstance(gate, UnlessGate):
+        return f"it is not so that {as_moment(gate.block)}"
+    return f"{gate.npc} has been seen" if isinstance(gate, SeenGate) else in_brief([gate], as_facts=True)
+
+
 def _played_along(witness: Witness) -> list[str]:
-    happened = (each for step in reversed(list(witness.backwards())) for each in step.happened)
-    names = (each.subject if each.kind == Kind.EVENT else each.line and each.line.id for each in happened)
-    return list(dict.fromkeys(filter(None, names)))
+    """Return the lines and events that its steps ask for, and the thoughts that teach something."""
+    names = []
+    for step in reversed(list(witness.backwards())):
+        for each in step.happened:
+            if each.kind == Kind.EVENT and each.subject:
+                names.append(each.subject)
+            elif each.line and (each.line.grants or (step.step and each.line.id in step.step.values())):
+                names.append(each.line.id)
+    return list(dict.fromkeys(names))
 
 
 def never_cause(question: Question, witness: Witness, name: str) -> Cause:
     block, typed = question.block, _typed(as_prerequisites(question.block))
-    is_lasting = all(map(question.index.is_permanent, block))
     if question.promise.before is not None:
         earlier = [each for each in _played_along(witness) if each != name]
-        way = f"It is reached through {listing(earlier[-5:])}." if earlier else "Nothing else has to play first."
-        reason = f"{name} can play too early: the promise needs {in_brief(block)} first. {way}"
+        way = f"It takes only {listing(earlier, 'and', 6)}." if earlier else "No other line or event has to play first."
+        way += "".join(words for key, words in _OTHER_SOURCES.items() if any(key in each for each in witness.steps()))
         where = f"{name}, or of a line or event on the way to it" if earlier else name
-        return reason, f"Add `{typed[1:-1]}` to the prerequisites of {where}."
-    reason = f"{name} can still play too late, after this has held: {in_brief(block, as_facts=True)}."
-    if is_lasting:
-        return f"{reason} Nothing retires it.", f"Add `unless: {typed}` to the prerequisites of {name}."
+        return (
+            f"{name} can play before {as_moment(block)}. {way}",
+            f"Add `{typed[1:-1]}` to the prerequisites of {where}.",
+        )
+    reason = f"{name} can still play once {as_moment(block)}."
+    if all(map(question.index.is_permanent, block)):
+        return f"{reason} Nothing retires it for good.", f"Add `unless: {typed}` to the prerequisites of {name}."
     return (
-        f"{reason} Nothing retires it for good, since that can stop holding.",
+        f"{reason} That can stop holding, and nothing retires it for good.",
         f"Give {name} an `unless` on something that lasts: a line that has `played`, or a fact at `suspects`.",
     )
 
 
 def lost_cause(question: Question, witness: Witness) -> Cause:
-    goal = in_brief(question.block)
-    lead = f"After these steps the goal is lost for good. It needs {goal}."
+    goal = as_moment(question.block)
+    lead = f"After these steps the player can never get to where {goal}."
     if not witness.length:
-        lead = f"The goal is out of reach from the start. It needs {goal}."
+        lead = f"From the very start, the player can never get to where {goal}."
     found = _Blame(question, witness).of_block(question.block, "the promise")
     if found is None:
         last = listing(_played_along(witness)[-3:]) or "the start"
@@ -89,7 +115,7 @@ class _Blame:
     def _of_gate(self, gate: Gate, owner: str) -> Cause | None:
         if isinstance(gate, UnlessGate):
             return (
-                f"{_opening(owner)} is closed by its `unless`: {in_brief(gate.block, as_facts=True)}.",
+                f"{_opening(owner)} is closed by its `unless`, since {as_moment(gate.block)}.",
                 f"Loosen the `unless` of {owner}, or make what closes it wait until {owner} has done its work.",
             )
         if gate.blocks:
@@ -141,12 +167,20 @@ class _Blame:
             )
         return None
 
-    def _fallen_out(self, npc: str, states: list[Any], owner: str) -> Cause:
+    def _fallen_out(self, npc: str, states: list[Relationship], owner: str) -> Cause:
         name, now = self._question.project.name_of(npc), self._state.relationship(npc)
         wanted = listing(states, "or")
+        lead = f"{_opening(owner)} needs {name} to be {wanted}. The story has made them {RELATIONSHIP_WORDS[now]}"
+        for item in self._question.index.relaters.get(npc, ()):
+            mends = dict(item.effects.relationships)[npc] in states and self._question.base.can_play(item)
+            if mends and item.origin not in self._seen:
+                self._seen.add(item.origin)
+                if isinstance(item, Line) and is_spent(item, self._state):
+                    return f"{lead}. {item.id} would mend that, but plays once, and has.", f"Let {item.id} play again."
+                if cause := self.of_block(item.gates, item.id):
+                    return f"{lead}. {item.id} would mend that, but can no longer play. {cause[0]}", cause[1]
         return (
-            f"{_opening(owner)} needs {name} to be {wanted}. The story has made them {RELATIONSHIP_WORDS[now]}, "
-            "and nothing that can still play mends that.",
+            f"{lead}, and nothing that can still play mends that.",
             f"Add a line or an event that can always set {name} to {wanted} in its `effects`, "
             f"or let {owner} play when they are {now}.",
         )

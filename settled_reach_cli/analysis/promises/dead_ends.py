@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
 from settled_reach_cli.analysis.promises.never import fading_minutes
 from settled_reach_cli.analysis.promises.question import Question
@@ -16,13 +17,15 @@ Risk = Callable[[StoryPlanner, Witness], Iterator[Witness | None]]
 
 
 def dead_end_routes(question: Question) -> Iterator[Witness]:
-    """Yield witnesses after each risk alone, and then after one on top of another."""
+    """Yield witnesses after each risk alone, then after all in turn, and then after each pair."""
     start, avoid = question.start, [question.block]
     yield start
     planner = question.planner(start, avoid)
     risks = list(_risks(question))
+    firsts = []
     for risk in risks:
         for taken in filter(None, risk(planner, start)):
+            firsts.append(taken)
             yield _faded(question, taken)
     for order in (risks, risks[::-1]):
         witness = start
@@ -31,6 +34,10 @@ def dead_end_routes(question: Question) -> Iterator[Witness]:
             if further := next(ways, None):
                 witness = further
                 yield _faded(question, witness)
+    most = question.budget.spent + question.budget.tries / 4  # the rest is for the search
+    for first, risk in product(firsts, risks):
+        if question.budget.spent < most and not question.watch(first).has_held:
+            yield from (_faded(question, each) for each in risk(planner, first) if each)
 
 
 def _faded(question: Question, witness: Witness) -> Witness:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from settled_reach_cli.analysis.promises.assured import Assurance
-from settled_reach_cli.analysis.promises.causes import lost_cause, never_cause
+from settled_reach_cli.analysis.promises.causes import as_moment, lost_cause, never_cause
 from settled_reach_cli.analysis.promises.dead_ends import dead_end_routes
 from settled_reach_cli.analysis.promises.game_acts import game_acts
 from settled_reach_cli.analysis.promises.never import early_routes, is_never_early, is_never_late, late_routes
@@ -16,11 +16,10 @@ from settled_reach_cli.analysis.proving.prover import Prover
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.model.content import Promise
-from settled_reach_cli.model.gates import in_brief
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
 
-BUDGET = 60_000  # tries for one promise and one character
+BUDGET = 20_000  # tries for one promise and one character
 _KEPT = Finding(None, is_complete=True)
 
 
@@ -102,12 +101,12 @@ def _kept(question: Question) -> PromiseProof:
     promise, character, start = question.promise, question.base.character, question.start
     reach, note, acts = question.reach(start), "", game_acts(None)
     if not promise.never:
-        reason = f"From wherever a playthrough has got to, there is a way for {in_brief(question.block)}."
+        reason = f"Whatever the player has done, they can still get to where {as_moment(question.block)}."
         acts = game_acts(question.planner(start).meet(start, question.block))
     else:
-        when = "before" if promise.before is not None else "after"
-        block = in_brief(question.block, as_facts=True)
-        reason = f"No playthrough has {listing(promise.never, 'or')} {when} this has held: {block}."
+        when = "before" if promise.before is not None else "once"
+        block = as_moment(question.block)
+        reason = f"No playthrough plays {listing(promise.never, 'or')} {when} {block}."
         if dead := [item.id for item in question.forbidden if not reach.can_play(item)]:
             note = f"{listing(dead)} can never play for the {character} at all."
         elif promise.after is not None and not reach.can_meet(question.block):

@@ -5,10 +5,10 @@ from itertools import islice
 
 from settled_reach_cli.analysis.promises.story_index import StoryIndex, flag_for
 from settled_reach_cli.analysis.promises.story_reach import StoryReach
-from settled_reach_cli.analysis.proving.attempts import Attempt, Move
+from settled_reach_cli.analysis.proving.attempts import Attempt, Hearing, Move
 from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.dialogue import exchanges
-from settled_reach_cli.analysis.proving.direct_route import Planner
+from settled_reach_cli.analysis.proving.direct_route import Goal, Planner
 from settled_reach_cli.analysis.proving.gate_choices import Freedom
 from settled_reach_cli.analysis.proving.moves import MovePlayer
 from settled_reach_cli.analysis.proving.witness import Witness
@@ -20,6 +20,7 @@ from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import AttributeGate, Block, EntityGate, Gate, RelationshipGate
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
+_MOST_REPLANS = 3  # for one goal, each without a source that has failed
 _MOST_NESTED = 4  # relationships and attributes seen to, each on the way to the last
 
 
@@ -104,6 +105,20 @@ class StoryPlanner(Planner):
         self.story = reach
         self.player = self.story_player = StoryPlayer(reach, budget)
         self._nested = 0
+        self._failed: str | None = None  # the last line or event that could not be played
+
+    def learn(self, start: Witness, goal: Goal) -> Witness | None:
+        planner = self
+        for _ in range(_MOST_REPLANS):
+            planner._failed = None
+            done = Planner.learn(planner, start, goal)
+            if done or planner._failed is None or self._nested:
+                return done
+            other = planner.story.without(planner._failed, self.player.budget)
+            if not other.can_hold(goal):
+                break
+            planner = StoryPlanner(other, self.player.budget, self.start)
+        return None
 
     def play(self, witness: Witness | None, item: LineOrEvent) -> Witness | None:
         ready = self.prepare(witness, item)
@@ -129,11 +144,14 @@ class StoryPlanner(Planner):
                 yield each
 
     def _perform(self, witness: Witness, move: Move, by: Npc | None = None) -> Witness | None:
+        if isinstance(move, Hearing) and by is None:  # a teller who is distrusted by now may have it retold
+            return self.player.play(witness, move) or self.player.play(witness, move._replace(teller=None))
         if not isinstance(move, Line | Event):
             return super()._perform(witness, move, by)
         for ready in self._mended(witness, move.gates, move):
             if done := super()._perform(ready, move, by):
                 return done
+        self._failed = move.id
         return None
 
     def _mended(self, witness: Witness, gates: Sequence[Gate], item: LineOrEvent | None) -> Iterator[Witness]:
@@ -150,7 +168,7 @@ class StoryPlanner(Planner):
                     found = [witness]
             speakers = self.reach.speakers.of(item).relationships if isinstance(item, Line) else {}
             for npc in dict.fromkeys([*speakers, *(npc for gate in gates for npc in gate.npcs)]):
-                for relater in self.story.index.relaters.get(npc, ()) if self._nested == 1 else ():
+                for relater in self.story.index.relaters.get(npc, ()) if self._nested <= 2 else ():
                     if (
                         witness.state.standing(npc).set_by_story
                         and relater is not item

@@ -23,7 +23,7 @@ from settled_reach_cli.model.gates import (
 )
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
-_PROVIDERS_A_TRY = 25
+_PROVIDERS_A_TRY = 12
 
 
 def _spread(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -62,6 +62,9 @@ class StoryReach(ContinuedReach):
                 break
             self._related, self._noted = related, self._noted | noted
         self._asked = set()
+
+    def without(self, name: str, budget: Budget) -> "StoryReach":
+        return StoryReach(self.base, self.state, budget, self._avoid, {*self._without, name})
 
     def can_learn(self, fact: str, level: Level = Level.SUSPECTS) -> bool:
         return level <= self._ceilings.get(fact, level) and super().can_learn(fact, level)
