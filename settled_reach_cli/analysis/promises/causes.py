@@ -87,9 +87,9 @@ def never_cause(question: Question, witness: Witness, name: str) -> Cause:
 
 def lost_cause(question: Question, witness: Witness) -> Cause:
     goal = as_moment(question.block)
-    lead = f"After these steps the player can never get to where {goal}."
+    lead = f"After these steps the story can never come to where {goal}."
     if not witness.length:
-        lead = f"From the very start, the player can never get to where {goal}."
+        lead = f"From the very start, the story can never come to where {goal}."
     found = _Blame(question, witness).of_block(question.block, "the promise")
     if found is None:
         last = listing(_played_along(witness)[-3:]) or "the start"
@@ -170,7 +170,7 @@ class _Blame:
     def _fallen_out(self, npc: str, states: list[Relationship], owner: str) -> Cause:
         name, now = self._question.project.name_of(npc), self._state.relationship(npc)
         wanted = listing(states, "or")
-        lead = f"{_opening(owner)} needs {name} to be {wanted}. The story has made them {RELATIONSHIP_WORDS[now]}"
+        lead = f"{_opening(owner)} needs {name} to be {wanted}. The story has left them {RELATIONSHIP_WORDS[now]}"
         for item in self._question.index.relaters.get(npc, ()):
             mends = dict(item.effects.relationships)[npc] in states and self._question.base.can_play(item)
             if mends and item.origin not in self._seen:

@@ -101,7 +101,7 @@ def _kept(question: Question) -> PromiseProof:
     promise, character, start = question.promise, question.base.character, question.start
     reach, note, acts = question.reach(start), "", game_acts(None)
     if not promise.never:
-        reason = f"Whatever the player has done, they can still get to where {as_moment(question.block)}."
+        reason = f"Whatever the player has done, the story can still come to where {as_moment(question.block)}."
         acts = game_acts(question.planner(start).meet(start, question.block))
     else:
         when = "before" if promise.before is not None else "once"
