@@ -1,5 +1,6 @@
 """Proving promises on content that may have errors. The command and the API both ask this."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from settled_reach_cli.model.wording import listing
 
 # Any other error means that the story which sr read may not be the one that the writer meant.
 _HARMLESS_TO_PROOFS = ("not-in-game", "loose-form", "over-limit", "text-misread", "fact-id-format", "reserved-fact")
+_HEADING = re.compile(r"""^["']?promises["']?[ \t]*:""", re.M)
 _HOW_TO_WRITE = (
     "Write one in any file under {content}/, with your own line ids: "
     "`promises: [{{id: the_lie_retires, never: the_lie, after: {{played: [the_confession]}}}}]`. "
@@ -76,6 +78,13 @@ def check_promises(
         proofs.append(_doubted(proof, content) if is_in_doubt else proof)
     proofs.sort(key=lambda proof: list(PromiseVerdict).index(proof.verdict))
     return PromiseCheck(proofs, report.findings(errors), is_in_doubt)
+
+
+def files_passed_over(project: Project) -> list[str]:
+    """Return the files whose `promises` were taken for the game's own, as a misspelt `never` would be."""
+    read = {each.origin.path for each in project.promises.values()} | {each.place.path for each in project.unread}
+    read |= {later.path for section, _, _, later in project.repeats if section == "promises"}
+    return [path for path, file in project.files.items() if path not in read and _HEADING.search(file.text)]
 
 
 def _unread_promises(project: Project) -> Iterator[tuple[str, Promise]]:

@@ -195,7 +195,6 @@ def test_a_promise_with_an_error_never_passes(desk, slip, arguments):
         "lines: [{id: owns_up, text: Twice., role: pilot, access: [public], situation: [routine]}]",
         "promises: [{id: in_order, never: excuse, after: {played: [owns_up]}}]",
         "promises: [{never: excuse, after: {played: [owns_up]}}]",
-        "promises: [{id: typo, nevr: excuse, after: {played: [owns_up]}}]",
     ],
 )
 def test_nothing_is_kept_while_the_content_has_an_error(desk, text):
@@ -205,6 +204,14 @@ def test_nothing_is_kept_while_the_content_has_an_error(desk, text):
     assert (result.code, "Kept" in result.out) == (1, False)
     assert re.match(r"content/\w+.yaml:\d+:\d+: error", result.out)
     assert "kept" not in {each.verdict for each in sr.load(desk.root).prove()}
+
+
+def test_promises_that_were_taken_for_the_games_own_are_named(desk):
+    write(desk, KEPT)
+    assert desk.json("prove")["notes"] == []
+    desk.write("content/more.yaml", "promises: [{id: typo, nevr: excuse, after: {played: [owns_up]}}]")
+    (note,) = desk.json("prove")["notes"]
+    assert "content/more.yaml" in note
 
 
 def test_a_line_that_cannot_be_read_is_not_taken_for_a_lost_goal(desk):

@@ -55,7 +55,7 @@ def command(
     from settled_reach_cli.editing.atomic_write import write_whole
     from settled_reach_cli.output.prove import check_json, junit_xml, print_check
     from settled_reach_cli.output.terminal import working
-    from settled_reach_cli.promise_check import check_promises
+    from settled_reach_cli.promise_check import check_promises, files_passed_over
 
     if junit and junit.suffix.lower() in YAML_ENDINGS:
         raise SrError(f"--junit would write XML over {junit}.", "Name a report: `--junit promises.xml`.")
@@ -65,6 +65,11 @@ def command(
             "Each broken promise gets a file of its own: `--witness witnesses`.",
         )
     session = _open(project, tracked)
+    if paths := [session.shown_path(path) for path in files_passed_over(session.project)]:
+        session.note(
+            f"Nothing under `promises` in {listing(paths, most=5)} has `never` or `can_always`, so it is not proved. "
+            "If it is meant for sr, check the spelling."
+        )
     with working("Checking the content") as progress:
         check = check_promises(session.project, ids or (), character, profile_of(engine), budget, progress.update)
     if junit:
