@@ -50,7 +50,7 @@ def _rule_names(incomplete: str) -> list[str]:
 
 NPCS = completing(lambda project: (npc.short for npc in project.npcs.values()))
 FACTS = completing(lambda project: project.facts)
-LINES = completing(lambda project: project.lines_by_id)
+LINES_AND_FACTS = completing(lambda project: [*project.lines_by_id, *project.facts])
 CHARACTERS = completing(lambda project: project.characters)
 IDS = completing(lambda project: [*project.facts, *project.lines_by_id, *project.events])
 RULES = _rule_names

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from settled_reach_cli.analysis.proving.prover import Proof, Verdict
+from settled_reach_cli.analysis.proving.prover import LARGE, Proof, Verdict
 from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.why.game_grants import game_grants
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Line
@@ -22,6 +23,11 @@ VERDICT_STYLES = {
 }
 # In a long chain each witness repeats the one before, so listing them all would grow with the square.
 LISTED_STEPS = 200
+_DORMANT_NAMED = 6
+
+
+def game_grants_json(witness: Witness | None) -> list[dict[str, str]]:
+    return [{"fact_id": fact, "confidence": str(level)} for fact, level in game_grants(witness)]
 
 
 def proof_json(proof: Proof, longest: int | None = None) -> dict[str, object]:
@@ -33,6 +39,7 @@ def proof_json(proof: Proof, longest: int | None = None) -> dict[str, object]:
         "help": proof.help,
         "steps": proof.length,
         "witness": proof.as_scenario() if whole else None,
+        "game_grants": game_grants_json(proof.witness) if whole else None,
     }
 
 
@@ -52,44 +59,59 @@ def witnesses_left_out(proofs: Sequence[Proof]) -> str | None:
 
 def print_proof(out: Printer, project: Project, proof: Proof, shown_path: ShownPath) -> None:
     if line := project.lines_by_id.get(proof.line_id):
-        place = f"{shown_path(line.origin.path)}:{position_of(project, line.origin)[0]}"
-        out.line((line.id, "bold cyan"), (f"  {place}", "dim"))
-        out.line(
-            (f"{project.speaker_name(line)}{' thinks' if line.is_monologue else ''}: ", "bold"), line.text, indent=2
-        )
-        out.line()
-    out.line((f"{proof.verdict.capitalize()}.", VERDICT_STYLES[proof.verdict]), " ", proof.reason)
-    if proof.help:
-        out.line(("help: ", "cyan"), proof.help, indent=2)
-    _print_witness(out, proof)
+        print_line(out, project, line, shown_path)
+    print_verdict(out, proof.verdict, proof.reason, proof.help, proof.witness)
+    print_witness(out, proof.witness, proof.line_id)
+
+
+def print_line(out: Printer, project: Project, line: Line, shown_path: ShownPath) -> None:
+    place = f"{shown_path(line.origin.path)}:{position_of(project, line.origin)[0]}"
+    out.line((line.id, "bold cyan"), (f"  {place}", "dim"))
+    out.line((f"{project.speaker_name(line)}{' thinks' if line.is_monologue else ''}: ", "bold"), line.text, indent=2)
+    out.line()
+
+
+def print_verdict(out: Printer, verdict: Verdict, reason: str, cure: str, witness: Witness | None) -> None:
+    out.line((f"{verdict.capitalize()}.", VERDICT_STYLES[verdict]), " ", reason)
+    if granted := game_grants(witness):
+        facts = listing(f"{fact} at {level}" for fact, level in granted)
+        out.line((f"This playthrough rests on game code granting {facts}.", "yellow"), indent=2)
+    if cure:
+        out.line(("help: ", "cyan"), cure, indent=2)
 
 
 def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
-    """Print every verdict. The lines that need attention come last, where they stay on the screen."""
-    for verdict in Verdict:
-        group = [proof for proof in proofs if proof.verdict == verdict]
-        if group:
-            out.line((verdict.capitalize(), VERDICT_STYLES[verdict]), f" ({len(group):,})")
-            out.table([(proof.line_id, "cyan"), proof.reason] for proof in group)
-            out.line()
+    """Print the lines that do not play, the worst first and those with one reason together, and count the rest."""
     counts = Counter(proof.verdict for proof in proofs)
+    for verdict in (each for each in (Verdict.DEAD, Verdict.UNDECIDED, Verdict.DORMANT) if counts[each]):
+        out.line((verdict.capitalize(), VERDICT_STYLES[verdict]), f" ({counts[verdict]:,})")
+        by_reason: dict[str, list[str]] = {}
+        for proof in (each for each in proofs if each.verdict == verdict):
+            by_reason.setdefault(proof.reason, []).append(proof.line_id)
+        for reason, names in by_reason.items():
+            out.line((listing(names, most=_DORMANT_NAMED if verdict == Verdict.DORMANT else None), "cyan"), indent=2)
+            out.line(reason, indent=4)
+        out.line()
+    # In a large story a witness may branch off a shared route, whose `learn` steps serve other lines.
+    if len(proofs) <= LARGE and (granted := sum(bool(game_grants(proof.witness)) for proof in proofs)):
+        out.line(f"{plural(granted, 'verdict rests', 'verdicts rest')} on game code granting a fact.")
     tally = listing(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
     out.line(f"{plural(len(proofs), 'line')}{': ' + tally if tally else ''}. `sr why ID` shows one line's evidence.")
 
 
-def _print_witness(out: Printer, proof: Proof) -> None:
-    if proof.witness is None:
+def print_witness(out: Printer, witness: Witness | None, line_id: str = "", lead: str = "As") -> None:
+    if witness is None or not witness.length:
         return
-    state = proof.witness.state
+    state = witness.state
     out.line()
-    out.line((f"As the {state.character}, on the {state.profile.name} engine", "bold"))
-    for number, witness in enumerate(list(proof.witness.backwards())[-2::-1], 1):
-        out.line((f"{number:>3}. ", "dim"), step_yaml(witness.step or {}))
-        for line, words in highlights(witness):
+    out.line((f"{lead} the {state.character}, on the {state.profile.name} engine", "bold"))
+    for number, each in enumerate(list(witness.backwards())[-2::-1], 1):
+        out.line((f"{number:>3}. ", "dim"), step_yaml(each.step or {}))
+        for line, words in highlights(each):
             if line is None:
                 out.line((words, "dim"), indent=7)
             else:
-                out.line((f"{words}: {line.text}", "bold" if line.id == proof.line_id else ""), indent=7)
+                out.line((f"{words}: {line.text}", "bold" if line.id == line_id else ""), indent=7)
 
 
 def highlights(witness: Witness) -> Iterator[tuple[Line | None, str]]:

@@ -245,3 +245,25 @@ def test_however_a_terminal_session_ends_the_recording_is_whole(sample, ending):
     assert "Traceback" not in child.before
     child.close()
     assert (steps_in(sample, "save.yaml"), sample.sr("play", "save.yaml").code) == (["talk: kael"], 0)
+
+
+def test_why_and_odds_answer_from_where_the_player_is_and_take_no_step(desk, story, typed):
+    desk.story(**story)
+    rows = ["why lead", "odds ada", "talk ada say tip", "odds ada", "ask ada say lead", "why lead"]
+    result = typed(rows, "--record", "r.yaml")
+    before, first_odds, _, later_odds, _, after = result.out.split("> ")[1:]
+    assert "Right now: it needs world.tip at knows_of; it is not known." in before
+    assert "can reach it in 2 steps" in before
+    assert (first_odds.count("50%  1/2"), later_odds.count("33%  1/3")) == (2, 3)
+    assert "opened by step 1: talk: ada, say: tip" in after
+    assert "Right now: nothing stops it." in after
+    assert (result.code, len(steps_in(desk, "r.yaml"))) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("row", "words"), [("why", "`why LINE`"), ("why leed", "`lead`"), ("odds", "`odds NPC`"), ("odds adda", "`ada`")]
+)
+def test_why_and_odds_say_how_to_ask(desk, story, typed, row, words):
+    desk.story(**story)
+    result = typed([row])
+    assert (result.code, words in result.out) == (1, True)

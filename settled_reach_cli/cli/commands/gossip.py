@@ -23,6 +23,7 @@ def command(
 ) -> None:
     """See who hears a rumour, how soon, and by whom."""
     from settled_reach_cli.analysis.simulate.gossip import spread
+    from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.scenario_files import state_after
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.engine.state import start
@@ -31,7 +32,7 @@ def command(
 
     session = open_session(project, npcs=[source])
     state = (state_after(session, after, None, None) if after else start(session.project))._replace(seed=seed)
-    known = state.project.fact(fact).id
+    known = state.project.fact(full_name(state.project, fact)).id
     first = state.project.npc(source) if source else None
     with working("Gossiping") as progress:
         result = spread(state, known, first, minutes, runs, lambda run: progress.update(f"Run {run:,} of {runs:,}"))

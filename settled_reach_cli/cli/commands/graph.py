@@ -56,6 +56,7 @@ def command(
     """See what must be learned before what."""
     from settled_reach_cli.analysis.graph import between, build_graph
     from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
     from settled_reach_cli.output.graph_formats import graph_document, is_tangled, mermaid_excess
@@ -65,6 +66,7 @@ def command(
     chosen = _format_for(output, output_format)
     session = open_session(project, npcs=[npc])
     content = session.project
+    start, to = (name and full_name(content, name, content.lines_by_id, content.events) for name in (start, to))
     if not content.givers:
         session.note("No line or event has `grants`, so the order of facts is inferred from the gates.")
     with working("Drawing the graph"):

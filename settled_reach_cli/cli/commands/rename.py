@@ -25,14 +25,22 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Rename a fact, NPC, line, event or character everywhere, but never in prose."""
+    from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.commit import commit, preview
+    from settled_reach_cli.editing.rename_target import names_of
     from settled_reach_cli.editing.renaming import Rename
     from settled_reach_cli.output.rename import print_rename, rename_json, rename_notes
     from settled_reach_cli.output.terminal import working
 
     with turn_to_edit(f"sr rename {old} {new}", project, writes=not dry_run):
         session = open_session(project, or_sample=False, quiet=True)
+        if kind == Kind.FACT:
+            old = full_name(session.project, old)
+        elif kind is None:
+            known = session.project
+            taken = (names_of(known, each) for each in Kind)
+            old = full_name(known, old, *taken, known.triangles, known.unread_words())
         with working("Renaming"):
             rename = Rename(session.project, old, new, kind and kind.value)
             if dry_run:

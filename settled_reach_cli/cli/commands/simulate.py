@@ -89,6 +89,7 @@ def command(
     from settled_reach_cli.analysis.simulate.moment import simulate
     from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
     from settled_reach_cli.analysis.simulate.warnings import warnings_for
+    from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.engine.state import start
     from settled_reach_cli.output.simulate import print_simulation, simulation_json
@@ -106,6 +107,7 @@ def command(
         state = state if seed is None else state._replace(seed=seed)
     else:
         state = start(session.project, character, profile_of(engine), seed or 0)
+    facts = (each.partition("=") for each in knows or ())
     asked = question_from(
         state.project,
         npc=npc,
@@ -114,8 +116,8 @@ def command(
         count=count,
         relationship=relationship or (),
         confidence=confidence,
-        knows=knows or (),
         played=played or (),
+        knows=[full_name(state.project, fact) + sign + level for fact, sign, level in facts],
         attribute=attribute or (),
         phase=phase,
         mood=mood,

@@ -1,10 +1,10 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from settled_reach_cli.cli.options import (
-    LINES,
+    LINES_AND_FACTS,
     CharacterOption,
     EngineOption,
     Format,
@@ -12,15 +12,22 @@ from settled_reach_cli.cli.options import (
     ProjectOption,
     profile_of,
 )
+from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.problems import SrError
+
+if TYPE_CHECKING:
+    from settled_reach_cli.cli.session import Session
 
 
 def command(
-    line_id: Annotated[
+    name: Annotated[
         str | None,
-        typer.Argument(metavar="[LINE_ID]", help="The line to ask about.", autocompletion=LINES, show_default=False),
+        typer.Argument(metavar="[ID]", help="A line or a fact.", autocompletion=LINES_AND_FACTS, show_default=False),
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="A verdict for every line.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Every line that cannot play, and a count.")] = False,
+    after: Annotated[
+        Path | None, typer.Option(metavar="SCENARIO", help="Ask from where this ends, and what opened the line in it.")
+    ] = None,
     witness: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the playthrough as a scenario, for `sr play`.")
     ] = None,
@@ -32,45 +39,61 @@ def command(
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
-    """Prove that a line can play, with a playthrough, or show why it never can."""
-    from settled_reach_cli.analysis.proving.prover import Prover, unreadable
+    """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
     from settled_reach_cli.analysis.reachability.survey import Survey
-    from settled_reach_cli.cli.session import no_content, open_session
+    from settled_reach_cli.analysis.why.so_far import SoFar
+    from settled_reach_cli.cli.asking_why import ask_why
+    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.output.terminal import working
-    from settled_reach_cli.output.why import print_proof, print_verdicts, proof_json, proofs_json, witnesses_left_out
 
-    if bool(line_id) == everything or (everything and witness):
+    if bool(name) == everything or (everything and (witness or after)):
         raise SrError(
-            "Name one line, or give --all.",
-            "Write `sr why LINE_ID`, with --witness FILE if you like; or `sr why --all`.",
+            "Name one line or fact, or give --all.",
+            "Write `sr why ID`, with --witness FILE or --after SCENARIO if you like; or `sr why --all`.",
         )
-    session = open_session(project)
+    session, profile, so_far = open_session(project), profile_of(engine), None
+    if not name:
+        _every_line(session, profile, character, budget, output_format)
+        return
+    if after:
+        from settled_reach_cli.cli.scenario_files import run_to_resume
+
+        run, state = run_to_resume(session, after, character, profile)
+        so_far, profile = SoFar(state, run.played), state.profile
     with working("Looking for playthroughs"):
-        prover = Prover(Survey(session.project, profile_of(engine)), budget)
-        content = prover.project
-        who = character and content.character(character).id
-        if not line_id:
-            proofs = prover.prove_all(who)
-        elif line_id not in content.lines_by_id and line_id in dict(content.unread_lines):
-            proofs = [unreadable(line_id)]
-        else:
-            proofs = [prover.prove(content.line(line_id), who)]
-    if not proofs:
-        raise no_content(session.root, content)
-    if witness and (scenario := proofs[0].as_scenario()):
+        survey = Survey(so_far.state.project if so_far else session.project, profile)
+        who = character and survey.project.character(character).id
+        answer = ask_why(survey, name, who, so_far, budget, session.shown_path)
+    if witness and answer.scenario:
         from settled_reach_cli.editing.scenario_files import write_witness
 
-        write_witness(witness, scenario)
+        write_witness(witness, answer.scenario)
         session.note(f"Wrote {witness}. `sr play {witness}` replays it.")
     elif witness:
-        session.note(f"The line is {proofs[0].verdict}, so there is no witness to write.")
-    if everything and output_format == Format.JSON:
+        session.note(f"The {answer.kind} is {answer.verdict}, so there is no witness to write.")
+    if output_format == Format.JSON:
+        session.print_json(answer.json)
+    else:
+        answer.show(session.out)
+
+
+def _every_line(
+    session: "Session", profile: Profile | None, character: str | None, budget: int | None, output_format: Format
+) -> None:
+    from settled_reach_cli.analysis.proving.prover import Prover
+    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.cli.session import no_content
+    from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.output.why import print_verdicts, proofs_json, witnesses_left_out
+
+    with working("Looking for playthroughs"):
+        prover = Prover(Survey(session.project, profile), budget)
+        proofs = prover.prove_all(character and prover.project.character(character).id)
+    if not proofs:
+        raise no_content(session.root, prover.project)
+    if output_format == Format.JSON:
         if note := witnesses_left_out(proofs):
             session.note(note)
         session.print_json(proofs_json(proofs))
-    elif everything:
-        print_verdicts(session.out, proofs)
-    elif output_format == Format.JSON:
-        session.print_json(proof_json(proofs[0]))
     else:
-        print_proof(session.out, content, proofs[0], session.shown_path)
+        print_verdicts(session.out, proofs)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from settled_reach_cli.cli.fact_names import with_full_names
 from settled_reach_cli.cli.prompt.input import piped_rows, typed_rows
 from settled_reach_cli.cli.scenario_files import run_to_resume
 from settled_reach_cli.cli.session import Session
@@ -17,9 +18,10 @@ from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import did_you_mean, plural, shown
 from settled_reach_cli.output.play import journal
+from settled_reach_cli.output.play.odds import print_odds
 from settled_reach_cli.output.play.prompt_help import print_help
 from settled_reach_cli.output.play.transcript import playthrough_json, print_step
-from settled_reach_cli.output.terminal import Printer
+from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.scenarios.completion import next_words
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough, resuming
@@ -30,6 +32,8 @@ COMMANDS = {
     "look": Verb("", "Where you are, who is about, and what is on offer."),
     "journal": Verb("[WORD]", "What the character knows, and how."),
     "mind": Verb("NPC", "What an NPC really knows, and who told them."),
+    "why": Verb("LINE", "What opened a line, what stops it, and whether it can still play. Takes a fact too."),
+    "odds": Verb("NPC", "What an NPC could say next, and how likely each line is."),
     "undo": Verb("", "Take back the last step."),
     "save": Verb("FILE", "Record to this file, from the first step on."),
     "help": Verb("", "This list."),
@@ -40,8 +44,8 @@ _SAVE_INTERVAL = 200  # past this many rows from a pipe, the file is written onl
 
 
 class Prompt:
-    def __init__(self, now: Playthrough, recording: Recording | None, out: Printer) -> None:
-        self.now, self.recording, self.out = now, recording, out
+    def __init__(self, now: Playthrough, recording: Recording | None, out: Printer, shown_path: ShownPath) -> None:
+        self.now, self.recording, self.out, self.shown_path = now, recording, out, shown_path
         self.saved: Playthrough | None = None
         self.rows = 0
         self.failures: list[tuple[int, SrError]] = []  # each with the number of its row
@@ -79,7 +83,7 @@ class Prompt:
         """Return whether to go on, which is False after `quit`."""
         state, out = self.now.state, self.out
         if is_step(text):
-            self.now = self.now.then(typed_step(state, text))
+            self.now = self.now.then(with_full_names(state.project, typed_step(state, text)))
             self._show_step(state)
             return True
         first, *words = words_of(text)
@@ -95,6 +99,10 @@ class Prompt:
                 journal.print_journal(out, state, " ".join(words))
             case "mind", [npc]:
                 journal.print_mind(out, state, state.project.npc(npc))
+            case "why", [asked]:
+                self._why(asked)
+            case "odds", [npc]:
+                print_odds(out, state, state.project.speaker(npc))
             case "undo", []:
                 self._undo()
             case "save", _ if words or self.recording:
@@ -112,6 +120,15 @@ class Prompt:
             spoken = taken.step.keys() & {"talk", "ask", "choose", "confront"}
             if spoken or options_on_offer(before) != options_on_offer(taken.state):
                 journal.print_offers(self.out, taken.state)
+
+    def _why(self, name: str) -> None:
+        from settled_reach_cli.analysis.reachability.survey import Survey
+        from settled_reach_cli.analysis.why.so_far import SoFar
+        from settled_reach_cli.cli.asking_why import ask_why
+
+        state = self.now.state
+        survey = Survey(state.project, state.profile)
+        ask_why(survey, name, None, SoFar(state, self.now.played), None, self.shown_path).show(self.out)
 
     def _undo(self) -> None:
         if not (self.now.latest and self.now.earlier):
@@ -138,7 +155,9 @@ class Prompt:
     def next_words(self, before: Sequence[str]) -> dict[str, str]:
         if not before or list(before) == ["help"]:
             return {name: verb.meaning for name, verb in (VERBS | COMMANDS).items()}
-        if list(before) in (["mind"], ["journal"]):
+        if list(before) == ["why"]:
+            return next_words(self.now.state, ["expect", "line"]) | next_words(self.now.state, ["learn"])
+        if list(before) in (["mind"], ["journal"], ["odds"]):
             return next_words(self.now.state, ["talk"])
         return next_words(self.now.state, before) if before[0] in VERBS else {}
 
@@ -178,7 +197,7 @@ def play_at_prompt(
     run, state = run_to_resume(session, after, character, profile, seed) if after else (None, None)
     now = resuming(run, state) if run and state else Playthrough(start(session.project, character, profile, seed or 0))
     recording = _recording(session, record, force, run.scenario if run else None) if record else None
-    prompt = Prompt(now, recording, Printer(sys.stderr) if as_json else session.out)
+    prompt = Prompt(now, recording, Printer(sys.stderr) if as_json else session.out, session.shown_path)
     if not piped:
         journal.print_scene(prompt.out, now.state)
         prompt.out.line(("Try `talk` and Tab. `help` lists the commands, and Ctrl-D leaves.", "dim"))

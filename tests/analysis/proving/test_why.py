@@ -218,7 +218,9 @@ def test_a_witness_is_replaced_only_until_a_writer_adds_to_it(sample):
 
 
 def test_a_fact_is_not_taken_for_a_misspelt_line(sample):
-    assert "is a fact, not a line" in sample.sr("why", "investigation.kael_exit_attempt").err
+    assert sample.json("why", "investigation.kael_exit_attempt")["fact_id"] == "investigation.kael_exit_attempt"
+    sample.write("s.yaml", {"scenario": "s", "steps": [{"talk": "kael", "say": "investigation.kael_exit_attempt"}]})
+    assert "is a fact, not a line" in sample.sr("play", "s.yaml").out
 
 
 def test_a_chain_deeper_than_pythons_stack(desk, monkeypatch):

@@ -1,0 +1,73 @@
+"""One question about a line or a fact, as `sr why` and the prompt both ask it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from settled_reach_cli.analysis.proving.prover import Prover, Verdict, unreadable
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.why.fact import prove_fact
+from settled_reach_cli.analysis.why.history import plays_of
+from settled_reach_cli.analysis.why.onward import prove_onward, stops_now
+from settled_reach_cli.analysis.why.so_far import SoFar
+from settled_reach_cli.cli.fact_names import full_name
+from settled_reach_cli.engine.state import start
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.wording import did_you_mean, shown
+from settled_reach_cli.output.terminal import Printer, ShownPath
+from settled_reach_cli.output.why import print_line, print_proof, proof_json
+from settled_reach_cli.output.why_fact import fact_json, fact_scenario, print_fact
+from settled_reach_cli.output.why_onward import onward_json, onward_scenario, print_onward
+
+
+class Answer(NamedTuple):
+    kind: str  # line or fact
+    verdict: Verdict
+    scenario: dict[str, Any] | None
+    json: dict[str, object]
+    show: Callable[[Printer], None]
+
+
+def ask_why(
+    survey: Survey, typed: str, who: str | None, so_far: SoFar | None, budget: int | None, shown_path: ShownPath
+) -> Answer:
+    """Return the answer from where `so_far` ends; or with none, from the start, for `who` or for anyone."""
+    project = survey.project
+    unread = dict(project.unread_lines)
+    name = full_name(project, typed, project.lines_by_id, unread)
+    if name in project.lines_by_id and so_far:
+        return _line_onward(survey, name, so_far, budget, shown_path)
+    if name in project.lines_by_id or name in unread:
+        line = project.lines_by_id.get(name)
+        proof = Prover(survey, budget).prove(line, who) if line else unreadable(name)
+        show = partial(print_proof, project=project, proof=proof, shown_path=shown_path)
+        return Answer("line", proof.verdict, proof.as_scenario(), proof_json(proof), show)
+    if name not in project.facts:
+        raise _unknown(project, name)
+    names = [who] if who else project.characters
+    starts = [so_far] if so_far else [SoFar(start(project, each, survey.profile)) for each in names]
+    found = prove_fact(survey, name, starts, budget)
+    show = partial(print_fact, project=project, answer=found)
+    return Answer("fact", found.learnings[0].verdict, fact_scenario(found), fact_json(found), show)
+
+
+def _line_onward(survey: Survey, name: str, so_far: SoFar, budget: int | None, shown_path: ShownPath) -> Answer:
+    line = survey.project.line(name)
+    proof = prove_onward(survey, line, so_far, budget)
+    plays, stops = plays_of(line, so_far), stops_now(line, so_far.state)
+
+    def show(out: Printer) -> None:
+        print_line(out, survey.project, line, shown_path)
+        print_onward(out, proof, plays, stops)
+
+    return Answer("line", proof.verdict, onward_scenario(proof, so_far), onward_json(proof, so_far, plays, stops), show)
+
+
+def _unknown(project: Project, name: str) -> SrError:
+    if name in project.events:
+        return SrError(f"{shown(name)} is an event, not a line.", f"`sr graph --to {name}` shows what leads to it.")
+    if any(each.id == name for each in project.unread):
+        return SrError(f"{shown(name)} cannot be read.", "Run `sr lint` to see why.")
+    hint = did_you_mean(name, [*project.lines_by_id, *project.facts], "`sr lines` and `sr facts` list what there is.")
+    return SrError(f"There is no line or fact {shown(name)}.", hint)
