@@ -9,11 +9,13 @@ from settled_reach_cli.analysis.proving.direct_route import Goal, Planner
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach
 from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.engine.gossip import would_pass_on
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import State, start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.runner import PlayedStep
 from settled_reach_cli.scenarios.steps import Step
 
@@ -75,8 +77,17 @@ class SoFar(NamedTuple):
 
 
 class _OnwardPlanner(Planner):
+    """An NPC may by now have been told what their registry entry does not list, and can tell it back."""
+
+    def _perform(self, witness: Witness, move: Move, by: Npc | None = None) -> Witness | None:
+        done = super()._perform(witness, move, by)
+        if done is None and isinstance(move, Hearing) and move.teller and would_pass_on(move.teller, move.fact):
+            heard = witness.state.mind(move.teller.id).facts.get(move.fact)
+            if heard and any(source.teller for source in heard.sources):
+                return witness.then({"tell": {"from": move.teller.short, "to": PLAYER, "fact_id": move.fact}})
+        return done
+
     def source(self, need: Goal) -> Move | None:
-        """An NPC may by now know what their registry entry does not list."""
         if isinstance(need, FactGate) and need.fact in self.reach.content_only:
             teller = self.reach.supporter.get((need.fact, need.level))
             if isinstance(teller, Npc) and teller.knows.get(need.fact, 0) < need.level:
