@@ -6,6 +6,7 @@ from math import ceil
 
 from settled_reach_cli.analysis.playtest.figures import LineFigures, NpcFigures, Playtest
 from settled_reach_cli.analysis.playtest.margins import CONFIDENCE, Median, Share
+from settled_reach_cli.analysis.playtest.plan import PlayerKind
 from settled_reach_cli.model.config import Assumed
 from settled_reach_cli.model.wording import listing, plural, shortened
 from settled_reach_cli.output.terminal import Cell, Printer
@@ -23,7 +24,7 @@ def _share_json(key: str, share: Share) -> dict[str, float]:
 
 
 def _median_json(key: str, median: Median | None) -> dict[str, object]:
-    return {key: median.value if median else None, f"{key}_range": [median.low, median.high] if median else None}
+    return {key: median.value if median else None, f"{key}_range": median.bounds if median else None}
 
 
 def playtest_json(test: Playtest, saved: list[str]) -> dict[str, object]:
@@ -76,7 +77,17 @@ def with_margin(share: Share) -> str:
 def with_range(median: Median | None) -> str:
     if median is None:
         return "-"
-    return str(median.value) if median.low == median.high else f"{median.value} ({median.low} to {median.high})"
+    if median.bounds is None:
+        return f"{median.value} (few runs)"
+    low, high = median.bounds
+    return str(median.value) if low == high else f"{median.value} ({low} to {high})"
+
+
+def seeker_hint(test: Playtest) -> str:
+    """Return a sentence for when random play misses a goal, which is no fault of the story's."""
+    if test.plan.player == PlayerKind.SEEKER or all(each.reached.value for each in test.goals):
+        return ""
+    return "The wanderer acts at random. `--player seeker` shows how a keen player fares."
 
 
 def plan_in_words(test: Playtest) -> str:
@@ -143,6 +154,8 @@ def _print_promises(out: Printer, test: Playtest) -> None:
         for promise, character, reached, minutes in test.goals
     ]
     _print_table(out, "Goals", "||reached|in minute", rows, (2,))
+    if hint := seeker_hint(test):
+        out.line((hint, "dim"), indent=2)
 
 
 def _print_npcs(out: Printer, npcs: list[NpcFigures], everything: bool) -> None:

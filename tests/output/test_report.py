@@ -40,8 +40,10 @@ def visit(browser):
     assert trouble == []
 
 
-def written(desk, *arguments):
-    assert desk.sr("report", "-o", desk.root / "out.html", *arguments).code == 0
+def written(desk, *arguments, runs=2):
+    """With only a token playtest, since the default takes longer than the rest of the page."""
+    flags = () if runs is None else ("--runs", runs)
+    assert desk.sr("report", "-o", desk.root / "out.html", *flags, *arguments).code == 0
     return desk.root / "out.html"
 
 
@@ -107,7 +109,7 @@ def test_the_keyboard_is_enough(visit, desk, story):
 
     press("Tab", "Tab", "Tab", "Enter")
     expect(page.locator("#view-coverage")).to_be_visible()
-    press("Tab", "Tab", "Tab", "Tab", "ArrowDown", "ArrowRight", "Enter")
+    press(*["Tab"] * 6, "ArrowDown", "ArrowRight", "Enter")
     expect(page.locator(".scope")).to_contain_text("What Ada can say: known, afternoon.")
     press("/")
     page.keyboard.type("arc")
@@ -127,9 +129,10 @@ def test_writers_text_stays_text_in_every_view(visit, desk, story):
     story["facts"][0]["description"] = HOSTILE
     story["lines"][2] |= {"text": HOSTILE, "notes": HOSTILE, "tags": [HOSTILE]}
     story["lines"].append(line("bad", access=[HOSTILE]))
+    story["promises"] = [{"id": "quiet", "never": "tip", "after": {"played": "chat"}, "description": HOSTILE}]
     desk.story(**story)
     path = written(desk, "--title", HOSTILE)
-    for view in ("overview", "findings", "coverage", "graph?at=line:tip", "lines?id=tip"):
+    for view in ("overview", "findings", "coverage", "promises", "playtest", "graph?at=line:tip", "lines?id=tip"):
         page = visit(path, f"#{view}")
         expect(page.locator("section:visible")).to_contain_text(HOSTILE[:24])
         assert (page.locator("img").count(), page.title()) == (0, f"{HOSTILE}: story report")
@@ -145,6 +148,50 @@ def test_findings_are_filtered_and_lead_to_their_lines(visit, desk, story):
     page.locator(".finding a").click()
     expect(page.locator(".verdict.dead")).to_contain_text("world.lead at knows_details")
     expect(page.locator("#view-lines .rows .dead")).to_have_count(2)
+
+
+def test_promises_are_shown_as_sr_prove_finds_them(visit, desk, story):
+    story["promises"] = [
+        {"id": "in_order", "never": "lead", "before": needs(tip="suspects")},
+        {"id": "retires", "never": "chat", "after": {"played": "tip"}, "characters": ["hero"]},
+    ]
+    desk.story(**story)
+    page = visit(written(desk, runs=0))
+    expect(page.locator(".tile.broken")).to_contain_text("1 kept of 2 promises: 1 broken")
+    page.locator(".tile.broken").click()
+    proofs = desk.json("prove")["promises"]
+    expect(page.locator(".promise .badge")).to_have_text([each["verdict"] for each in proofs])
+    for key in ("id", "reason", "help"):
+        expect(page.locator(".promise.broken")).to_contain_text(proofs[0][key].replace("`", ""))
+    page.get_by_text("The playthrough that breaks it").click()
+    page.locator(".promise .witness a").last.click()
+    expect(page.locator(".detail .id")).to_have_text("chat")
+
+
+def test_the_playtests_pictures_show_the_figures_of_the_command_that_they_name(visit, desk, story):
+    story["lines"] += [line("alarm", situation=["emergency"]), line("foe", access=["hostile"])]
+    desk.story(**story)
+    page = visit(written(desk, runs=12), "#playtest")
+    figures = desk.json(*page.locator("#view-playtest .note code").first.text_content().split()[1:])
+    assert figures["runs"] == 12
+    cells = page.locator(".hearing td:nth-child(2) .cell")
+    shown = cells.evaluate_all("all => all.map(cell => [cell.title.split(':')[0], cell.style.cssText])")
+    assert {name: float(style.split()[1].strip("%;")) for name, style in shown} == {
+        each["id"]: round(100 * each["by_character"]["hero"]) for each in figures["lines"]
+    }
+    expect(page.locator(".hearing .shut").first).to_have_attribute("href", "#lines?id=alarm")
+    bars = page.locator(".repeats td i").evaluate_all("all => all.map(bar => parseInt(bar.title))")
+    so_far = [sum(bars[:count]) for count in range(1, len(bars) + 1)]
+    assert next(index for index, share in enumerate(so_far, 2) if share >= 50) == figures["npcs"][0]["first_repeat"]
+    page.locator(".hearing .unheard").first.click()
+    expect(page.locator(".detail .id")).to_have_text("foe")
+
+
+@pytest.mark.parametrize(("size", "words"), [(1200, "12 runs of 60 minutes"), (1600, "so it was left out")])
+def test_a_large_story_gets_fewer_runs_or_none_and_the_page_says_so(desk, size, words):
+    cast = [npc(f"n{n}") for n in range(20)]
+    desk.story(npcs=cast, lines=[line(f"l{n}", npc=f"n{n % 20}") for n in range(size)])
+    assert words in written(desk, runs=None).read_text(encoding="utf-8")
 
 
 def test_it_follows_the_system_into_the_dark_and_can_be_switched(visit, sample_report):

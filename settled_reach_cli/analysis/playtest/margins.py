@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_FEWEST = 6  # with fewer values, the true median is too often outside them all
 
 
 class Share(NamedTuple):
@@ -17,8 +18,7 @@ class Share(NamedTuple):
 
 class Median(NamedTuple):
     value: int
-    low: int
-    high: int
+    bounds: tuple[int, int] | None  # None: there are too few values to say
 
 
 def share(hits: int, total: int) -> Share:
@@ -52,4 +52,4 @@ def median(values: Sequence[int]) -> Median | None:
         return None
     ordered, middle, reach = sorted(values), (len(values) - 1) / 2, _Z * sqrt(len(values)) / 2
     low, high = max(0, floor(middle - reach)), min(len(values) - 1, ceil(middle + reach))
-    return Median(median_low(ordered), ordered[low], ordered[high])
+    return Median(median_low(ordered), (ordered[low], ordered[high]) if len(values) >= _FEWEST else None)

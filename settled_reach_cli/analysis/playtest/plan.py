@@ -1,9 +1,12 @@
 """What a playtest is asked to do."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from settled_reach_cli.model.config import Profile
+
+if TYPE_CHECKING:  # `sr --help` imports this module
+    from settled_reach_cli.model.project import Project
 
 DEFAULT_RUNS = 200
 DEFAULT_MINUTES = 60
@@ -25,3 +28,18 @@ class Plan(NamedTuple):
     def character_of(self, run: int) -> str:
         """Return who is played in the run of this number. The characters take turns."""
         return self.characters[run % len(self.characters)]
+
+
+def plan_for(
+    project: "Project",
+    runs: int = DEFAULT_RUNS,
+    minutes: int = DEFAULT_MINUTES,
+    player: PlayerKind = PlayerKind.WANDERER,
+    seed: int = 0,
+    character: str | None = None,
+    profile: Profile | None = None,
+) -> Plan:
+    """Return the plan, by default for each character in turn. Raises SrError if there is no such character."""
+    chosen = project.character(character).id
+    characters = (chosen,) if character else tuple(project.characters)
+    return Plan(characters[:runs], profile or project.config.engine, player, runs, minutes, seed)

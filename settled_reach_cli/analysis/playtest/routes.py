@@ -165,7 +165,10 @@ class Routes:
             yield confronted_moment(state, npc), {"confront": name} if is_with_them else talk
 
     def _with_topic(self, step: Step, line: Line, now: Moment) -> Step:
-        offered = known_topics(now) if "ask" in step and line.topics else []
+        """The line could play, so its topics are on offer, unless one names a stranger."""
+        offered = list(line.topics) if "ask" in step else []
+        if any(topic in self._project.npc_ids for topic in offered):
+            offered = known_topics(now)
         return next(({**step, "topic": topic} for topic in line.topics if topic in offered), step)
 
     def _growing_closer(self, line: Line, now: Moment, state: State) -> Step | None:

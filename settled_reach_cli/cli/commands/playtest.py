@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.analysis.playtest.plan import DEFAULT_MINUTES, DEFAULT_RUNS, Plan, PlayerKind
+from settled_reach_cli.analysis.playtest.plan import DEFAULT_MINUTES, DEFAULT_RUNS, PlayerKind, plan_for
 from settled_reach_cli.cli.options import CharacterOption, EngineOption, Format, FormatOption, ProjectOption, profile_of
 from settled_reach_cli.model.problems import SrError
 
@@ -42,8 +42,7 @@ def command(
     content = session.project
     if not content.lines:
         raise SrError("There are no lines to hear.", "Write some, or run `sr lint` to see why none could be read.")
-    characters = (content.character(character).id,) if character or not content.characters else (*content.characters,)
-    plan = Plan(characters[:runs], profile_of(engine) or content.config.engine, player, runs, minutes, seed)
+    plan = plan_for(content, runs, minutes, player, seed, character, profile_of(engine))
     saved, errors = [], []
     with working("Playing") as progress:
         test = playtest(content, plan, jobs, lambda done: progress.update(f"Played {done:,} of {runs:,} runs"))

@@ -6,20 +6,24 @@ import json
 from collections.abc import Sequence
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from settled_reach_cli import __version__
 from settled_reach_cli.analysis.coverage.grid import coverage
 from settled_reach_cli.analysis.coverage.pools import cells_in_words
 from settled_reach_cli.analysis.coverage.word_counts import word_counts
+from settled_reach_cli.analysis.playtest.figures import Playtest
 from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.model.vocabulary import Phase, Relationship, Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.coverage import CHECKS, MARKS, percent, shortfall
+from settled_reach_cli.output.playtest import with_margin, with_range
 from settled_reach_cli.output.report.data import report_data
+from settled_reach_cli.output.report.playtest import pictures
+from settled_reach_cli.output.report.promises import PromiseVerdicts, witness_steps
 
 _SCRIPTS = ("common.js", "findings.js", "coverage.js", "graph.js", "lines.js", "main.js")
 
@@ -33,27 +37,42 @@ def _allowed(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def report_page(title: str, report: Report, verdicts: Verdicts, notes: Sequence[str]) -> str:
+def report_page(
+    title: str,
+    report: Report,
+    verdicts: Verdicts,
+    notes: Sequence[str],
+    promises: PromiseVerdicts,
+    playtest: Playtest | str,
+) -> str:
+    """Return the page. In place of a playtest, it takes the reason that there is none."""
     _ = verdicts.proofs  # first, so that coverage reads their verdicts and does not prove each line again
     covered = coverage(verdicts)
     # With no `<` in it, nothing in the data can end its element.
     data = json.dumps(report_data(report, verdicts, covered.grids), separators=(",", ":")).replace("<", "\\u003c")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
-    pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    pages = Environment(
+        loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
     pages.filters.update(
         plural=plural,
         listing=listing,
         percent=percent,
+        with_margin=with_margin,
+        with_range=with_range,
+        witness_steps=witness_steps,
         shortfall=shortfall,
         in_words=cells_in_words,
         number="{:,}".format,
         spaced=lambda name: name.replace("_", " "),
     )
-    return pages.from_string(_asset("report.html")).render(
+    return pages.get_template("report.html").render(
         title=title,
         version=__version__,
         notes=notes,
         project=verdicts.project,
+        promises=promises,
+        playtest=playtest if isinstance(playtest, str) else pictures(playtest),
         coverage=covered,
         budget=word_counts(verdicts),
         counts={severity: report.count(severity) for severity in Severity},

@@ -25,8 +25,9 @@ def test_a_rate_is_within_its_margin_however_much_runs_differ(chances):
 def test_a_medians_range_holds_the_true_one():
     random = Random(1)
     found = [median([random.randint(0, 1000) for _ in range(60)]) for _ in range(300)]
-    assert 0.93 <= sum(each.low <= 500 <= each.high for each in found) / 300 < 1
+    assert 0.93 <= sum(each.bounds[0] <= 500 <= each.bounds[1] for each in found) / 300 < 1
 
 
 def test_with_little_to_go_on_nothing_is_claimed():
     assert (share(0, 0).margin, rate([(3, 10), (0, 0)]).margin, median([])) == (1, 1, None)
+    assert (median([3, 1, 2, 5, 4]), median([3, 1, 2, 5, 4, 6])) == ((3, None), (3, (1, 6)))

@@ -1,4 +1,5 @@
-views.overview = (section) => {
+// These views are already in the page.
+views.overview = views.promises = views.playtest = (section) => {
   for (const note of section.querySelectorAll("[data-prose]")) note.replaceChildren(...prose(note.textContent));
   return () => {};
 };
