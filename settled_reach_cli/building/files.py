@@ -7,6 +7,7 @@ from settled_reach_cli.building.content import catalog_files, content_files
 from settled_reach_cli.building.extra_keys import ExtraKeys
 from settled_reach_cli.building.plan import Plan
 from settled_reach_cli.building.world import world
+from settled_reach_cli.model.wording import listing
 
 WORLD = "world.json"
 CASES = "cases.jsonl"
@@ -32,7 +33,19 @@ def build(plan: Plan, with_cases: bool) -> Build:
 
         rows = dict.fromkeys(json.dumps(row) + "\n" for row in cases(project, plan.lines))
         files[CASES], count = "".join(rows).encode(), len(rows)
-    return Build(files, len(plan.lines), len(project.facts), count, extra.notes(sources))
+    return Build(files, len(plan.lines), len(project.facts), count, [*extra.notes(sources), *_left_waiting(plan)])
+
+
+def _left_waiting(plan: Plan) -> list[str]:
+    """Return a note if a line that is built asks whether one that is left out has played."""
+    gone = {use.line.id for use in plan.uses if use.left_out}.difference(plan.project.events)
+    lines = plan.lines if gone else ()
+    named = {line.id: gone.intersection(name for gate in line.gates for name in gate.items) for line in lines}
+    asking = {line_id: names for line_id, names in named.items() if names}
+    if not asking:
+        return []
+    missing = listing(sorted(set().union(*asking.values())), most=5)
+    return [f"The build leaves out {missing}, so a `played` will never hold in {listing(asking, most=5)}."]
 
 
 def _a_row_an_entry(document: dict[str, Any]) -> str:

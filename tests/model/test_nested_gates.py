@@ -135,3 +135,10 @@ def test_a_gate_that_the_game_does_not_read_is_refused_or_stripped(desk):
     assert desk.sr("build", "-o", "out", "--unread", "strip").code == 0
     built = load_project(read_folder(desk.root / "out"))
     assert [[gate.key for gate in each.gates] for each in built.lines] == [["any_of", "unless"], [], []]
+
+
+def test_a_build_says_when_it_omits_what_another_line_waits_for(desk):
+    desk.write("sr.yaml", "game: {reads: [dialogue_prerequisites, played, unless, any_of], loads: build}")
+    [note] = desk.json("build", "-o", "out", "--unread", "omit")["notes"]
+    assert note == "The build leaves out hello, so a `played` will never hold in late."
+    assert not desk.json("build", "-o", "out", "--unread", "strip").get("notes")
