@@ -41,10 +41,16 @@ def test_the_promises_pages_examples_are_kept_by_the_sample(sample):
 
 
 def test_the_format_pages_examples_have_no_error(desk):
-    lines, settings = blocks("docs/format.md", "yaml")
+    lines, _, _, settings = blocks("docs/format.md", "yaml")
     desk.write("content/bar.yaml", lines)
     desk.write("sr.yaml", settings)
     assert desk.sr("lint").code == 0
+
+
+def test_the_format_pages_block_and_promises_fit_the_sample(sample):
+    _, block, promises, _ = blocks("docs/format.md", "yaml")
+    sample.write("content/example.yaml", "events:\n- id: example\n  " + block.replace("\n", "\n  ") + "\n" + promises)
+    assert [each for each in sample.findings() if each["path"] == "content/example.yaml"] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
