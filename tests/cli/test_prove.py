@@ -108,6 +108,17 @@ def test_a_promise_kept_only_because_its_line_is_dead_says_so_even_when_folded(d
     assert {verdict for *_, verdict in verdicts(desk, "--engine", "intended")} == {"broken"}
 
 
+def test_a_promise_that_only_the_shipped_game_breaks_blames_the_unread_gate(desk):
+    write(desk, KEPT, STALE, ending={"played": ["owns_up"]})
+    desk.write("sr.yaml", "game: {reads: [once, dialogue_prerequisites], loads: build}")
+    assert desk.sr("prove", "in_order").code == 0
+    proofs = desk.json("prove", "--engine", "shipped", "--character", "hero")["promises"]
+    assert [(each["id"], each["verdict"], "not-in-game" in each["note"]) for each in proofs] == [
+        ("in_order", "broken", True),
+        ("excuse_retires", "broken", False),
+    ]
+
+
 def test_character_leaves_out_the_promises_of_others(desk):
     write(desk, KEPT, STALE)
     assert verdicts(desk, "--character", "rival") == [("in_order", "rival", "kept")]
