@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, product
 
+from settled_reach_cli.analysis.reachability.given import Given
 from settled_reach_cli.analysis.reachability.learnable import Reach
 from settled_reach_cli.engine.conditions import TIERS, TRUST_LEVEL, can_be_active, open_trusts
 from settled_reach_cli.engine.selection import Rank, greeting_rank
@@ -11,12 +12,9 @@ from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP
 from settled_reach_cli.model.gates import (
     EntityGate,
-    FactGate,
-    Gate,
     RelationshipGate,
     allowed_relationships,
     follows,
-    truth_given,
 )
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING, Level, Relationship
@@ -26,47 +24,23 @@ _COMPARED = 8
 _LANDMARKS = 64  # facts on the way to a line that are looked at, so that a long chain stays linear
 
 
-class _Given:
-    """All that is certain whenever a line is eligible."""
-
-    def __init__(self, line: Line, reach: Reach, more: tuple[Gate, ...] = ()) -> None:
-        self.line, self.reach, self.gates = line, reach, (*line.gates, *more)
-
-    def assures(self, gate: Gate) -> bool:
-        if follows(gate, self.gates):
-            return True
-        if gate.is_simple:
-            return isinstance(gate, FactGate) and self._knows(gate)
-        return gate.decide(self._truth) is True
-
-    def _truth(self, part: Gate) -> bool | None:
-        return self.assures(part) or truth_given(part, self.gates)
-
-    def _knows(self, need: FactGate) -> bool:
-        reach = self.reach
-        if reach.start.get(need.fact, 0) >= need.level:
-            return True
-        if need.level != Level.SUSPECTS or not self.line.gates or need.fact not in reach.bits:
-            return False
-        return bool(reach.on_the_way(self.line) >> reach.bits[need.fact] & 1)
-
-    def covered_by(self, rivals: Iterable[Line]) -> list[Line] | None:
-        """Return rivals of which at least one is eligible in every relationship that the line leaves open."""
-        possible = allowed_relationships(self.gates)
-        partial = []
-        for rival in rivals:
-            if not rival.gates:
+def _covering(given: Given, rivals: Iterable[Line]) -> list[Line] | None:
+    """Return rivals of which at least one is eligible in every relationship that the line leaves open."""
+    possible = allowed_relationships(given.gates)
+    partial = []
+    for rival in rivals:
+        if not rival.gates:
+            return [rival]
+        if not all(gate.is_only_relationships or given.assures(gate) for gate in rival.gates):
+            continue
+        asked = allowed_relationships(gate for gate in rival.gates if gate.is_only_relationships)
+        shared = {npc: states & possible.get(npc, ANY_RELATIONSHIP) for npc, states in asked.items()}
+        if all(shared.values()):
+            left = {npc: states for npc, states in shared.items() if states != possible.get(npc, ANY_RELATIONSHIP)}
+            if not left:
                 return [rival]
-            if not all(gate.is_only_relationships or self.assures(gate) for gate in rival.gates):
-                continue
-            asked = allowed_relationships(gate for gate in rival.gates if gate.is_only_relationships)
-            shared = {npc: states & possible.get(npc, ANY_RELATIONSHIP) for npc, states in asked.items()}
-            if all(shared.values()):
-                left = {npc: states for npc, states in shared.items() if states != possible.get(npc, ANY_RELATIONSHIP)}
-                if not left:
-                    return [rival]
-                partial.append((rival, left))
-        return _cover(partial)
+            partial.append((rival, left))
+    return _cover(partial)
 
 
 def _cover(partial: list[tuple[Line, Allowed]]) -> list[Line] | None:
@@ -156,7 +130,7 @@ def outranked_thoughts(project: Project, reaches: dict[str, Reach]) -> Iterator[
         for rank, group in enumerate(groups):
             for line in group if rank else ():
                 candidates = above.of(line, names)
-                if candidates and (rivals := _Given(line, reach).covered_by(candidates)):
+                if candidates and (rivals := _covering(Given(line, reach), candidates)):
                     yield line, rivals
             for line in group if rank + 1 < len(groups) else ():
                 above.add(line)
@@ -205,10 +179,10 @@ def _greeting_cover(project: Project, line: Line, reaches: dict[str, Reach]) -> 
                 if follow_up or greeting_rank(when, TIERS[relationship]) == Rank.CLOSER_GREETING:
                     return None
                 known = EntityGate(npc.id, TRUST_LEVEL[when.trust])
-                given = _Given(line, reach, (RelationshipGate(npc.id, relationship), known))
+                given = Given(line, reach, (RelationshipGate(npc.id, relationship), known))
                 for location in [when.location] if when.location else npc.locations or [None]:
                     closer = _closer_greetings(project, given, npc, relationship, location)
-                    if (cover := given.covered_by(closer)) is None:
+                    if (cover := _covering(given, closer)) is None:
                         return None
                     found.update((rival.id, rival) for rival in cover)
     return list(found.values())
@@ -228,7 +202,7 @@ def _closer_by_pool(project: Project) -> dict[tuple[tuple[str, str], Relationshi
 
 
 def _closer_greetings(
-    project: Project, given: _Given, npc: Npc, relationship: Relationship, location: str | None
+    project: Project, given: Given, npc: Npc, relationship: Relationship, location: str | None
 ) -> Iterator[Line]:
     known = max(level for level in Level if level < Level.DIRECT and given.assures(EntityGate(npc.id, level)))
     closer = project.cached(_closer_by_pool)

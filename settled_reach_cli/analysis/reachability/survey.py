@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from settled_reach_cli.analysis.reachability.cause import Cause, Reason
 from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict, waits_on_itself
+from settled_reach_cli.analysis.reachability.given import closable, closed_on_the_way
 from settled_reach_cli.analysis.reachability.learnable import (
     Reach,
     content_only_facts,
@@ -23,7 +24,7 @@ from settled_reach_cli.model.content import Event, Line, LineOrEvent, When
 from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, in_brief
 from settled_reach_cli.model.lowering import under
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.source import Pointer
+from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.model.wording import listing
 
@@ -63,12 +64,30 @@ class Survey:
         thoughts = self._by_id(outranked_thoughts(project, self.reach_intended))
         greetings = self._by_id(outranked_greetings(project, self.reach_intended))
         outranked = thoughts | greetings
-        if any(project.lines_by_id[line].grants or line in project.named_as_played for line in outranked):
+        if any(_opens_others(project, project.lines_by_id[line]) for line in outranked):
             self.reach_intended = self._reaches(self.profile.with_greetings, outranked)
+        self._closed: dict[Origin, Cause] = {}
+        self._closed_lines: set[str] = set()
         self.outranked = outranked if self.profile.greeting_first or not self.profile.greeting else thoughts
+        if len(self.outranked) == len(outranked):  # or else the profile in use has ways that the intended one lacks
+            self._find_closed(outranked)
         lines = (item for item in project.cached(providers) if isinstance(item, Line))
         greeting_opens = any(skipped_as_greeting(line.when, self.profile) for line in lines)
         self._same_knowledge = not greeting_opens and len(self.outranked) == len(outranked)
+
+    def _find_closed(self, outranked: Collection[str]) -> None:
+        """Find what is always closed too soon. Each such source leaves fewer ways to the rest, so it looks again."""
+        project, is_stale = self.project, True
+        while is_stale:
+            is_stale = False
+            for item in project.cached(closable):
+                if item.origin not in self._closed and (cause := closed_on_the_way(item, self.reach_intended)):
+                    self._closed[item.origin] = cause
+                    if isinstance(item, Line):
+                        self._closed_lines.add(item.id)
+                        is_stale |= _opens_others(project, item)
+            if is_stale:
+                self.reach_intended = self._reaches(self.profile.with_greetings, {*outranked, *self._closed_lines})
 
     def cached(self, build: Callable[["Survey"], T]) -> T:
         """Return `build(self)`, worked out once."""
@@ -100,9 +119,10 @@ class Survey:
         """Return each character's reach under the profile in use."""
         if self.profile == self.profile.with_greetings:
             return self.reach_intended
+        barred = {*self.outranked, *self._closed_lines}
         if self._same_knowledge:
-            return {name: reach.under(self.profile, self.outranked) for name, reach in self.reach_intended.items()}
-        return self._reaches(self.profile, self.outranked)
+            return {name: reach.under(self.profile, barred) for name, reach in self.reach_intended.items()}
+        return self._reaches(self.profile, barred)
 
     @cached_property
     def stopped(self) -> dict[Reason, list[tuple[LineOrEvent, Cause]]]:
@@ -134,6 +154,8 @@ class Survey:
 
     def cause(self, item: LineOrEvent) -> Cause | None:
         """Return why it does not play under the profile in use, if that is plain without a search."""
+        if self._closed and item.origin in self._closed:
+            return self._closed[item.origin]
         if isinstance(item, Event):
             return gates_conflict(item.gates) or self._unmet_need(item)
         when = item.when
@@ -244,6 +266,10 @@ class Survey:
             ("outcome",),
             certain=False,  # a false rumour in their mouth could still expose them
         )
+
+
+def _opens_others(project: Project, line: Line) -> bool:
+    return bool(line.grants) or line.id in project.named_as_played
 
 
 def _has_more_to_ask(when: When) -> bool:

@@ -9,9 +9,9 @@ HOSTILE = {"relationship": {"target": "ann", "state": "hostile"}}
 LOW = line("low", grants=grants(a="suspects", b="suspects"))
 
 
-def found(desk, *lines, characters=HERO, events=()):
+def found(desk, *lines, characters=HERO, events=(), **ann):
     desk.write("sr.yaml", READS_ALL)
-    desk.story(facts=facts("a", "b"), npcs=[npc("ann")], characters=characters, lines=lines, events=list(events))
+    desk.story(facts=facts("a", "b"), npcs=[npc("ann", **ann)], characters=characters, lines=lines, events=list(events))
     return [each for each in desk.findings() if each["rule"] in DEAD_RULES]
 
 
@@ -135,3 +135,25 @@ def test_a_line_that_waits_on_a_skipped_greeting_is_only_dormant(desk):
 
 def test_an_id_that_names_nothing_kills_no_line(desk):
     assert found(desk, line("first"), gated(played="frist")) == []
+
+
+@pytest.mark.parametrize("closer", [needs(a="suspects"), {"played": "first"}])
+def test_a_line_that_every_way_to_it_closes_is_dead_with_what_waits_on_it(desk, closer):
+    lines = [
+        line("first", grants=grants(a="knows_of")),
+        line("second", prerequisites=needs(a="knows_of"), grants=grants(b="knows_of")),
+        gated(**needs(b="suspects"), unless=closer),
+        gated("after", played="it"),
+    ]
+    it, after = found(desk, *lines)
+    assert (it["rule"], it["severity"], after["rule"]) == ("impossible-gate", "warning", "unobtainable-fact")
+    assert "closed it for good" in it["message"]
+    assert found(desk, *lines, line("shortcut", grants=grants(b="suspects"))) == []
+
+
+def test_what_fades_or_can_be_overheard_closes_nothing_for_good(desk):
+    first = line("first", grants=grants(a="knows_of", b="suspects"))
+    assert found(desk, first, gated(**needs(b="suspects"), unless=needs(a="knows_of"))) == []
+    closed = gated(**needs(a="suspects"), unless={"played": "first"})
+    assert dead(desk, first, closed) == {"it": "impossible-gate"}
+    assert found(desk, first, closed, knows={"world.a": "suspects"}) == []
