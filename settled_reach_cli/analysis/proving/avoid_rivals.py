@@ -11,6 +11,7 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.direct_route import Goal, Planner
 from settled_reach_cli.analysis.proving.moves import rivals_of
+from settled_reach_cli.analysis.proving.ordered_route import finish_after_rivals, meet_all
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
 from settled_reach_cli.analysis.reachability.learnable import Reach, sources_behind
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
@@ -25,6 +26,12 @@ class _Obstacle(NamedTuple):
 
     goals: tuple[Goal, ...]
     rival: str | None = None  # None: it is the line's own `unless`
+
+    def stops(self, witness: Witness | None, avoid: frozenset[Goal]) -> bool:
+        """Return whether it holds where the route ended. If no route was found, an `unless` is still worth trying."""
+        if witness is None:
+            return self.rival is None and avoid.isdisjoint(self.goals)
+        return all(goal.holds(witness.state) for goal in self.goals)
 
 
 class _Avoiding(Reach):
@@ -78,7 +85,7 @@ def detour(planner: Planner, line: Line, near: Witness | None, budget: Budget) -
     """Return a way round, going on from where the direct route ended. `exhausted` means that all are ruled out."""
     reach = planner.reach
     # With slower fading, one fact can fade while a later one does not, and the reasoning here fails.
-    if near is None or reach.project.config.assumed.decay_minutes != 1:
+    if reach.project.config.assumed.decay_minutes != 1:
         return SearchResult(None)
     obstacles = list(_obstacles(reach, line))
     blocked: list[tuple[frozenset[Goal], Witness | None]] = [(frozenset(), near)]
@@ -88,9 +95,7 @@ def detour(planner: Planner, line: Line, near: Witness | None, budget: Budget) -
         if not blocked:
             return SearchResult(None, certain, tuple(beaten_by))
         avoid, witness = blocked.pop(0)
-        obstacle = next(
-            (each for each in obstacles if witness and all(goal.holds(witness.state) for goal in each.goals)), None
-        )
+        obstacle = next((each for each in obstacles if each.stops(witness, avoid)), None)
         if obstacle is None or not avoid.isdisjoint(obstacle.goals):
             certain = False
             continue
@@ -98,7 +103,7 @@ def detour(planner: Planner, line: Line, near: Witness | None, budget: Budget) -
             beaten_by[obstacle.rival] = None
         for goal in (each for each in obstacle.goals if not reach.truth(each)):
             for witness in _attempt(reach, line, avoid | {goal}, budget):
-                if done := witness and planner.finish(witness, line):
+                if done := witness and finish_after_rivals(planner, witness, line):
                     return SearchResult(done)
                 blocked.append((avoid | {goal}, witness))
     return SearchResult(None)
@@ -134,13 +139,17 @@ def _attempt(reach: Reach, line: Line, avoid: frozenset[Goal], budget: Budget) -
     early, late = Planner(before, budget), Planner(after, budget)
     witness: Witness | None = early.start
     if fading:
-        for goal in _carried_over(late, line):
-            if isinstance(goal, FactGate) and goal.level > Level.SUSPECTS:
-                goal = FactGate(goal.fact, Level(goal.level + 1))
-            witness = witness and early.learn(witness, goal)
+        witness = meet_all(early, early.start, [_before_fading(goal) for goal in _carried_over(late, line)])
         minutes = max(witness.state.fact_level(gate.fact) - gate.level + 1 for gate in fading) if witness else 0
         witness = witness.then({"wait": minutes}) if witness and minutes > 0 else witness
-    yield late.prepare(witness, line)
+    yield witness and meet_all(late, witness, late.goals(line.gates))
+
+
+def _before_fading(goal: Goal) -> Goal:
+    """Return what must hold a minute earlier."""
+    if isinstance(goal, FactGate) and goal.level > Level.SUSPECTS:
+        return FactGate(goal.fact, Level(goal.level + 1))
+    return goal
 
 
 def _carried_over(late: Planner, line: Line) -> Iterator[Goal]:

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 from settled_reach_cli.analysis.proving.avoid_rivals import detour
 from settled_reach_cli.analysis.proving.budget import Budget, OutOfBudgetError
 from settled_reach_cli.analysis.proving.direct_route import Planner
+from settled_reach_cli.analysis.proving.ordered_route import finish_after_rivals, meet_all
 from settled_reach_cli.analysis.proving.search.line_search import search
 from settled_reach_cli.analysis.proving.shared_route import SharedRoute
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
+from settled_reach_cli.analysis.reachability.given import closable, closing_parts
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for, sources_behind
 from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.model.content import Line, LineOrEvent, Npc
+from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.gates import Gate, decide_all
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
 
@@ -74,11 +76,6 @@ def _directly(planner: Planner, line: Line) -> Witness | None:
     return near and planner.finish(near, line)
 
 
-def _closing(item: LineOrEvent) -> list[Gate]:
-    """Return the simple gates whose holding may close it."""
-    return list(dict.fromkeys(part for gate in item.gates for part, helps in gate.parts if not helps))
-
-
 class Prover:
     def __init__(self, survey: Survey, budget: int | None = None) -> None:
         self.project, self._given = survey.project, budget
@@ -91,6 +88,10 @@ class Prover:
         """Return a survey that gives a typo no benefit of the doubt. Lint does, but a witness cannot."""
         lenient = self._lenient
         return Survey(self.project, lenient.profile, lenient, strict=True) if lenient.doubted else lenient
+
+    @property
+    def _can_close(self) -> bool:
+        return len(self.project.cached(closable)) > 0
 
     def prove_all(self, character: str | None = None) -> list[Proof]:
         unread = dict(self.project.unread_lines)
@@ -184,14 +185,13 @@ class Prover:
         if not effort.is_one_of_many:
             return _directly(planner, line)
         shared = self._shared(reach)
+        if line.gates and self._can_close and (done := shared.reach_in_order(line)):
+            return done
         if effort.any_witness and line.needs and (done := shared.reach_from_end(line)):
             return done
         if shared.takes_own_route(line):
             return _directly(planner, line)
-        if done := shared.reach_from_end(line) or shared.reach_after_fading(line):
-            return done
-        # The shared route may have gone past the point at which an `unless` closes it.
-        return _directly(planner, line) if _closing(line) else None
+        return shared.reach_from_end(line) or shared.reach_after_fading(line)
 
     def _by_search(self, reach: Reach, line: Line, effort: _Effort) -> SearchResult:
         """Raises OutOfBudgetError. Where the line is alone, its routes are not counted against the budget."""
@@ -201,7 +201,9 @@ class Prover:
         planner.player.budget = routing
         try:
             near = planner.approach(line)
-            if done := near and planner.finish(near, line):
+            if near is None and self._can_close:
+                near = meet_all(planner, planner.start, planner.goals(line.gates))
+            if done := near and finish_after_rivals(planner, near, line):
                 return SearchResult(done)
             result = detour(planner, line, near, routing)
         finally:
@@ -249,7 +251,7 @@ class Prover:
                 line.id, Verdict.DEAD, reason, f"{cure}, or make the other line `once: true` or more tightly gated."
             )
         asked = [gate for gate in line.gates if gate.needs or gate.items or not gate.is_simple]
-        if closing := _closing(line):
+        if closing := closing_parts(line):
             reason = (
                 f"No playthrough meets the rest of its conditions without being closed by its `unless`, which "
                 f"turns on {listing(closing, 'and', 5)}."

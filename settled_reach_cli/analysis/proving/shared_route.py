@@ -3,14 +3,17 @@
 In a large story, a route of its own for each line would repeat the same steps thousands of times.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
 from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.direct_route import Goal, Planner
+from settled_reach_cli.analysis.proving.ordered_route import finish_after_rivals, in_order, meet_all
 from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.reachability.given import closing_parts
 from settled_reach_cli.model.content import Event, Line, LineOrEvent
-from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.gates import FactGate, PlayedGate, decide_all
 from settled_reach_cli.model.vocabulary import Level
 
 _FEW_MOVES = 4
@@ -80,3 +83,25 @@ class SharedRoute:
         """Return a way past rivals that need more than a suspicion: let all fade, and learn only its facts again."""
         ready = self._faded.approach(line) if line.is_monologue else None
         return ready and self._planner.finish(ready, line)
+
+    @cached_property
+    def _stages(self) -> list[Witness]:
+        """Return each point of a second playthrough, which meets every goal in an order that closes no source."""
+        planner, reach = self._planner, self._planner.reach
+        facts = (FactGate(fact, Level(level)) for fact, level in reach.supporter)
+        return [planner.start, *in_order(planner, planner.start, [*facts, *map(PlayedGate, reach.first_played)])]
+
+    def reach_in_order(self, line: Line) -> Witness | None:
+        """Return a way that branches off as soon as the line has what it needs, or else just before it is closed."""
+        planner, closing = self._planner, closing_parts(line)
+        goals = [goal for goal in planner.goals(line.gates) if goal.holds(self._stages[-1].state)]
+
+        def is_closed(stage: Witness) -> bool:
+            held = [part for part in closing if not part.is_settable and part.holds(stage.state)]
+            return decide_all(line.gates, lambda part: part in held or None) is False
+
+        # Nobody waits on this route, so what holds at one stage holds at all later ones.
+        first_ready = bisect_left(self._stages, True, key=lambda stage: all(goal.holds(stage.state) for goal in goals))
+        last_open = max(bisect_left(self._stages, True, key=is_closed) - 1, 0)
+        ready = meet_all(planner, self._stages[min(first_ready, last_open)], planner.goals(line.gates))
+        return ready and finish_after_rivals(planner, ready, line)

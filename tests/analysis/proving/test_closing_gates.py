@@ -3,8 +3,12 @@
 import itertools
 
 import pytest
-from helpers.exhaustive.judge import judge
+from helpers.exhaustive.judge import judge, loaded
+from helpers.exhaustive.witnesses import fault_in
 from helpers.project import HERO, facts, grants, line, needs, npc, thought
+
+from settled_reach_cli.analysis.proving import prover
+from settled_reach_cli.model.config import CURRENT
 
 BOTH = line("both", grants=grants(a="suspects", b="knows_of"))
 FRIENDLY = {"relationship": {"target": "ann", "state": "friendly"}}
@@ -129,10 +133,10 @@ def test_the_verdict_is_the_one_that_the_engine_bears_out(desk, name):
 
 
 def test_a_line_that_its_unless_kills_says_so(desk):
-    desk.story(**story(*CASES["its only source retires it"][1]))
+    desk.story(**story(*CASES["a thought that follows unasked shuts it"][1]))
     proof = why(desk)
     assert "`unless`" in proof["reason"]
-    assert "both" in proof["reason"]
+    assert "leap" in proof["reason"]
 
 
 @pytest.mark.parametrize("slip", [{"played": "bothh"}, needs(aa="suspects"), seen("annn")])
@@ -163,3 +167,41 @@ def test_an_unless_at_the_end_of_a_long_story_needs_no_search(desk, has_other_so
     starts = [line(name, grants=grants(t0="suspects")) for name in ("usual", "other")[: 1 + has_other_source]]
     desk.story(**story(*starts, *chain, gated(**needs(t29="suspects"), unless={"played": "usual"}), topics=topics))
     assert why(desk, "--budget", 1)["verdict"] == verdict
+
+
+def hurried_story(chapters):
+    """In each chapter the hint is lost once the answer is known, though the answer is the first thing asked for."""
+    lines, topics = [line("start", grants=grants(end0="knows_of"))], ["end0"]
+    for index in range(chapters):
+        begun, hint, answer, end = f"end{index}", f"hint{index}", f"answer{index}", f"end{index + 1}"
+        topics += hint, answer, end
+        lines += [
+            gated(answer, grants(**{answer: "knows_of"}), **needs(**{begun: "suspects"})),
+            gated(f"aside{index}", **needs(**{begun: "suspects"}), unless={"played": answer}),
+            gated(f"ask{index}", **needs(**{begun: "suspects"}), unless=needs(**{answer: "suspects"})),
+            gated(hint, grants(**{hint: "knows_of"}), played=f"ask{index}", unless=needs(**{answer: "suspects"})),
+            gated(end, grants(**{end: "knows_of"}), **needs(**{answer: "knows_of"}), played=hint),
+        ]
+    rivals = [
+        thought("first", priority=9, prerequisites={"unless": {"played": "first"}}),
+        thought("second", priority=8, prerequisites={"unless": needs(late="suspects")}),
+        line("late", grants=grants(late="suspects")),
+    ]
+    return story(*lines, *rivals, thought("it", prerequisites={"played": end}), topics=[*topics, "late"])
+
+
+def test_sources_are_taken_in_an_order_that_closes_none_and_rivals_are_retired(desk):
+    written = hurried_story(8)
+    desk.story(**written)
+    proof = why(desk, "--budget", 1)
+    assert proof["verdict"] == "reachable"
+    assert fault_in(loaded(written), proof["witness"], "it", CURRENT) is None
+
+
+def test_the_lines_of_a_large_story_branch_off_before_they_are_closed(desk, monkeypatch):
+    monkeypatch.setattr(prover, "LARGE", 10)
+    written = hurried_story(8)
+    desk.story(**written)
+    proofs, project = desk.json("why", "--all", "--budget", 1)["lines"], loaded(written)
+    assert [each["verdict"] for each in proofs] == ["reachable"] * len(written["lines"])
+    assert not any(fault_in(project, each["witness"], each["line_id"], CURRENT) for each in proofs)

@@ -1,7 +1,7 @@
 """On stories with several NPCs, verdicts are those of a search of the engine; and that search can be trusted."""
 
 import pytest
-from helpers.ensemble_stories import EnsembleAuthor
+from helpers.ensemble_stories import EnsembleAuthor, story_of
 from helpers.exhaustive.judge import judge, loaded
 from helpers.exhaustive.search import Search
 from helpers.exhaustive.steps import Steps
@@ -14,6 +14,7 @@ from settled_reach_cli.model.config import CURRENT
 CAP = 12_000  # so that a false "dead" in a large story fails soon
 SEEDS = [0, 3, 6, 7, 13, 14, 16, 17, 24, 26, 30, 32]
 RETOLD = [1, 18, 36]  # an NPC is caught in a lie that they only repeated. Too many states to search to the end
+RETIRING = [2, 3, 6, 7, 10, 11, 14, 15]  # with `played`, `any_of` and `unless`
 
 
 def rumour(*lines, **ann):
@@ -50,6 +51,13 @@ def test_every_verdict_is_the_true_one_and_every_witness_keeps_to_the_rules(desk
 @pytest.mark.parametrize("seed", RETOLD)
 def test_a_reply_to_being_caught_in_a_retold_lie_is_not_dead(desk, seed):
     assert judge(desk, EnsembleAuthor(seed).story(), cap=1200).wrong == []
+
+
+@pytest.mark.parametrize("seed", RETIRING)
+def test_no_verdict_is_wrong_or_undecided_where_gates_can_close(desk, seed):
+    found = judge(desk, story_of(seed), cap=400)
+    assert found.wrong == []
+    assert "undecided" not in {verdict for each in found.verdicts.values() for verdict in each.values()}
 
 
 def played_in(project):

@@ -101,7 +101,15 @@ def test_facts_that_come_and_fade_together_kill_a_line_that_lint_lets_pass(why, 
 
 
 def test_out_of_budget_is_undecided_and_never_dead(why):
-    proof = why(thought("top", priority=6, once=True), thought("x"), flags=["--budget", "1"])
+    stranger = {"relationship": {"target": "ada", "state": "unknown"}}
+    lines = [
+        line("g", grants=grants(a="knows_of")),
+        thought("leap", trigger="fact_learned", prerequisites=stranger, grants=grants(b="suspects")),
+        thought("top", priority=6, prerequisites=needs(b="suspects")),
+        thought("x", prerequisites=needs(a="knows_of")),
+    ]
+    assert why(*lines)["verdict"] == "reachable"
+    proof = why(*lines, flags=["--budget", "1"])
     assert proof["verdict"] == "undecided"
     assert "--budget" in proof["help"]
 
