@@ -3,6 +3,7 @@
 from settled_reach_cli.engine.actions import Ask, Choose, Confront, Leave, StepError, Talk, WalkAway
 from settled_reach_cli.engine.conditions import OUTCOMES, Cue, Moment, moment
 from settled_reach_cli.engine.confrontation import grounds, no_grounds
+from settled_reach_cli.engine.cooling import after_confrontation
 from settled_reach_cli.engine.gossip import volunteer
 from settled_reach_cli.engine.knowledge import apply, meet
 from settled_reach_cli.engine.occurrences import Kind
@@ -18,13 +19,8 @@ from settled_reach_cli.engine.state import INFERENCE, Encounter, Source, State
 from settled_reach_cli.engine.triangles import boil_over, boiling, press
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.vocabulary import PLAYER, Relationship
+from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.model.wording import listing
-
-_AFTER_CONFRONTATION = {
-    Relationship.FRIENDLY: Relationship.KNOWN,
-    Relationship.HOSTILE: Relationship.HOSTILE,
-}
 
 
 def stopped(line: Line, reasons: list[str]) -> StepError:
@@ -152,10 +148,8 @@ def confront(turn: Turn, action: Confront) -> None:
     turn.report(Kind.CONFRONTED, PLAYER, npc.id, value=now.outcome, why=why)
     line = _reply(turn, now, action.say)
     meet(turn, npc.id)
-    cooled = _AFTER_CONFRONTATION.get(now.relationship, Relationship.PERSON_OF_INTEREST)
-    falls_out = now.outcome == "deny" and not turn.state.profile.shipped  # the game moves one step at most
-    if falls_out or cooled != Relationship.HOSTILE:  # one who is hostile anyway is left as they are
-        turn.relate_by_story(npc.id, Relationship.HOSTILE if falls_out else cooled)
+    if cooled := after_confrontation(now.relationship, now.outcome, turn.state.profile):
+        turn.relate_by_story(npc.id, cooled)
     turn.change(npc.id, notable="confrontation")
     if turn.state.profile.confrontation_mood:
         turn.set_mood(npc.id, "suspicious")
