@@ -18,6 +18,7 @@ from settled_reach_cli.model.gates import (
     decide_all,
 )
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
 MOST_STEPS_BACK = 100  # lines and events looked at for one question; past that, it gets the benefit of the doubt
@@ -76,6 +77,15 @@ class Aftermath:
         self.reach, self.project = reach, reach.project
         self._grounds: dict[str, list[Block]] = {}
         self._forks: dict[str, list[LineOrEvent]] = {}
+        self._playable: dict[Origin, bool] = {}
+        self._granting: dict[FactGate, list[LineOrEvent]] = {}
+        self._after: dict[tuple[Origin, str | None], dict[str, set[Relationship]]] = {}
+
+    def can_play(self, item: LineOrEvent) -> bool:
+        """Return what the reach does, worked out once: for a reply to being confronted it is costly."""
+        if item.origin not in self._playable:
+            self._playable[item.origin] = self.reach.can_play(item)
+        return self._playable[item.origin]
 
     def closes_itself(self, item: LineOrEvent) -> bool:
         """Return whether it can play at most once."""
@@ -123,7 +133,9 @@ class Aftermath:
 
     def _relationships_after(self, item: LineOrEvent, speaker: str | None) -> dict[str, set[Relationship]]:
         """Return, for each NPC whose relationship it sets, those that the story can lead to from there."""
-        after = {npc: {state} for npc, state in item.effects.relationships}
+        if (item.origin, speaker) in self._after:
+            return self._after[item.origin, speaker]
+        after = self._after[item.origin, speaker] = {npc: {state} for npc, state in item.effects.relationships}
         if speaker and speaker not in after and isinstance(item, Line) and item.when.outcome == "confess":
             before = self._speakers(item)[speaker]
             after[speaker] = {_AFTER_CONFESSING.get(each, Relationship.PERSON_OF_INTEREST) for each in before}
@@ -134,7 +146,7 @@ class Aftermath:
 
     def _set_later(self, item: LineOrEvent, npc: str, after: dict[str, set[Relationship]]) -> Iterator[Relationship]:
         for setter, state in self.project.cached(_relationship_setters).get(npc, ()):
-            if state in after[npc] or not self.reach.can_play(setter) or self._is_refused(setter, after):
+            if state in after[npc] or not self.can_play(setter) or self._is_refused(setter, after):
                 continue
             if not self._is_shut(setter, lambda part: self._holds_after(item, part), after):
                 yield state
@@ -185,13 +197,15 @@ class Aftermath:
 
     def granting(self, need: FactGate) -> list[LineOrEvent]:
         """Return what can play for the character and grants so much, without needing as much itself."""
-        return [
-            item
-            for item in self.project.granted_by.get(need.fact, ())
-            if any(fact == need.fact and level >= need.level for fact, level in item.grants)
-            and not any(each.implies(need) for each in item.needs)
-            and self.reach.can_play(item)
-        ]
+        if need not in self._granting:
+            self._granting[need] = [
+                item
+                for item in self.project.granted_by.get(need.fact, ())
+                if any(fact == need.fact and level >= need.level for fact, level in item.grants)
+                and not any(each.implies(need) for each in item.needs)
+                and self.can_play(item)
+            ]
+        return self._granting[need]
 
     def _grounds_against(self, npc: Npc) -> list[Block]:
         """Return what holds on each of the grounds for confronting the NPC."""

@@ -80,7 +80,7 @@ def _losses(reach: Reach, facts: set[str], found: dict[Origin, _Loss]) -> None:
     aftermath = Aftermath(reach)
     for need, sources in sorted(_fleeting(aftermath, facts).items(), key=lambda pair: (pair[0].fact, pair[0].level)):
         for item in reach.project.needed_by.get(need.fact, ()):
-            if need in item.needs and reach.can_play(item):
+            if need in item.needs and aftermath.can_play(item):
                 for source in sources:
                     if not _plays_at_once(item, need, source, aftermath):
                         found.setdefault(source.origin, _Loss(source, need, sources, {})).waiting[item.origin] = item

@@ -41,7 +41,7 @@ def check(survey: Survey) -> Iterator[Problem]:
             facts = dict.fromkeys(part.fact for part in parts if isinstance(part, FactGate))
             if not facts or not is_as_written(project, line):
                 continue
-            if any(each.reach.can_play(line) and not each.closes_itself(line) for each in aftermaths):
+            if any(each.can_play(line) and not each.closes_itself(line) for each in aftermaths):
                 yield Problem(
                     "replaying-thought",
                     line.origin.at("trigger"),

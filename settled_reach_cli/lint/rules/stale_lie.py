@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.confrontation import EVIDENCE_LEVEL
@@ -37,39 +38,61 @@ GOOD = f"""{BAD}\
     prerequisites:
       unless: {{played: pilot_owns_up}}
 """
+_MOST_NAMED = 12  # confessions in one finding; once those are seen to, it names the next
+_MOST_TELLERS = 8  # tried for one lie and one confession that a whole role shares
+Tellers = frozenset[str]
 
 
-def _tellers(survey: Survey, line: Line) -> list[str]:
-    """Return the NPCs who can say the line. With no registry, that is whose it seems to be."""
-    if line.when.by_player:
-        return []
-    speakers, owner = survey.speakers.of(line).relationships, survey.project.owners.get(line.id)
-    return [owner] if owner and owner in speakers else list(speakers)
+class _Confessions:
+    """The lines in which NPCs own up. They are kept by who can say them, since a role's lines share one such set."""
 
+    def __init__(self, survey: Survey) -> None:
+        self._survey, project = survey, survey.project
+        self._sets: dict[int, Tellers] = {}
+        self._lines: dict[tuple[Tellers, str | None], list[Line]] = defaultdict(list)  # None: about any lie of theirs
+        self._sets_of: dict[str, dict[Tellers, None]] = defaultdict(dict)
+        self._overlaps: dict[Tellers, dict[Tellers, list[str]]] = {}
+        for line in [line for line in project.lines if line.when.outcome == "confess"]:
+            self._add(line, self._tellers(line), None)
+        for npc in project.npcs.values():
+            for secret in npc.secrets:
+                for line in self._granting(secret):
+                    if dict(line.grants)[secret] >= EVIDENCE_LEVEL and npc.id in self._tellers(line):
+                        self._add(line, frozenset([npc.id]), None)
+        for truth, falsehoods in project.contradictions.items():
+            for line, falsehood in product(self._granting(truth), falsehoods):
+                self._add(line, self._tellers(line), falsehood)
+        for tellers in dict.fromkeys(tellers for tellers, _ in self._lines):
+            for name in tellers:
+                self._sets_of[name][tellers] = None
 
-def _confessions(survey: Survey) -> dict[tuple[str, str | None], list[Line]]:
-    """Return the lines in which an NPC owns up, by that NPC and the false fact; None stands for any lie of theirs."""
-    project = survey.project
-    found = defaultdict(list)
+    def _granting(self, fact: str) -> list[Line]:
+        return [item for item in self._survey.project.granted_by.get(fact, ()) if isinstance(item, Line)]
 
-    def add(line: Line, about: str | None, only: str | None = None) -> None:
-        for npc in () if line.lie else _tellers(survey, line):
-            if only in (None, npc):
-                found[npc, about].append(line)
+    def _add(self, line: Line, tellers: Tellers, about: str | None) -> None:
+        if not line.lie:
+            self._lines[tellers, about].append(line)
 
-    for line in [line for line in project.lines if line.when.outcome == "confess"]:
-        add(line, None)
-    for npc in project.npcs.values():
-        for secret in npc.secrets:
-            for item in project.granted_by.get(secret, ()):
-                if isinstance(item, Line) and dict(item.grants)[secret] >= EVIDENCE_LEVEL:
-                    add(item, None, npc.id)
-    for truth, falsehoods in project.contradictions.items():
-        for item in project.granted_by.get(truth, ()):
-            if isinstance(item, Line):
-                for falsehood in falsehoods:
-                    add(item, falsehood)
-    return found
+    def _tellers(self, line: Line) -> Tellers:
+        """Return the NPCs who can say the line. With no registry, that is whose it seems to be."""
+        if line.when.by_player:
+            return frozenset()
+        speakers, owner = self._survey.speakers.of(line).relationships, self._survey.project.owners.get(line.id)
+        if owner and owner in speakers:
+            return frozenset([owner])
+        if id(speakers) not in self._sets:
+            self._sets[id(speakers)] = frozenset(speakers)
+        return self._sets[id(speakers)]
+
+    def to(self, lie: Line) -> Iterator[tuple[Line, list[str]]]:
+        """Yield each confession to the lie, with NPCs who can say both."""
+        liars = self._tellers(lie)
+        if liars not in self._overlaps:
+            sets = dict.fromkeys(each for name in sorted(liars) for each in self._sets_of.get(name, ()))
+            self._overlaps[liars] = {each: sorted(each & liars)[:_MOST_TELLERS] for each in sets}
+        for tellers, both in self._overlaps[liars].items():
+            for about in (None, *(grant.fact for grant in lie.grants)):
+                yield from ((line, both) for line in self._lines.get((tellers, about), ()))
 
 
 def check(survey: Survey) -> Iterator[Problem]:
@@ -77,16 +100,16 @@ def check(survey: Survey) -> Iterator[Problem]:
     lies = [line for line in survey.lines if line.lie and is_as_written(project, line)]
     if not lies:
         return
-    confessions = _confessions(survey)
+    confessions = _Confessions(survey)
     aftermaths = [Aftermath(reach) for reach in survey.reach_in_use.values()]
     for lie in lies:
-        hearers = [each for each in aftermaths if each.reach.can_play(lie)]
+        hearers = [each for each in aftermaths if each.can_play(lie)]
         outlived: dict[str, tuple[str, Line]] = {}
-        for npc in _tellers(survey, lie):
-            for about in (None, *(grant.fact for grant in lie.grants)):
-                for line in confessions.get((npc, about), ()):
-                    if line.id not in outlived and any(_outlives(lie, line, npc, each) for each in hearers):
-                        outlived[line.id] = npc, line
+        for line, npcs in confessions.to(lie) if hearers else ():
+            if npc := next((npc for npc, each in product(npcs, hearers) if _outlives(lie, line, npc, each)), None):
+                outlived.setdefault(line.id, (npc, line))
+            if len(outlived) == _MOST_NAMED:
+                break
         if outlived:
             tellers = listing(dict.fromkeys(project.name_of(npc) for npc, _ in outlived.values()), "or", 3)
             message = f"{tellers} can still tell this lie after confessing in {listing(outlived, 'or', 4)}."
@@ -97,7 +120,7 @@ def check(survey: Survey) -> Iterator[Problem]:
 def _outlives(lie: Line, confession: Line, npc: str, aftermath: Aftermath) -> bool:
     if len({lie.when.outcome, confession.when.outcome} - {None}) > 1:  # one tolerance gives one outcome
         return False
-    return aftermath.reach.can_play(confession) and not aftermath.closes(confession, lie, npc)
+    return aftermath.can_play(confession) and not aftermath.closes(confession, lie, npc)
 
 
 def _cure(lie: Line, confessions: list[str]) -> str:

@@ -110,3 +110,17 @@ def test_it_is_an_info_until_the_settings_name_it(rule):
     assert [each["severity"] for each in rule.findings(**story(lie(), OWNS_UP))] == ["info"]
     rule.desk.write("sr.yaml", {"rules": {"stale-lie": "warning"}})
     assert [each["severity"] for each in rule.findings(**story(lie(), OWNS_UP))] == ["warning"]
+
+
+def test_in_a_shared_role_it_names_the_one_whose_secret_it_is(rule):
+    told = line("c", grants=grants(c="knows_details"))
+    rule.fires(**story(lie(), told, npcs=[npc("ada"), npc("bo", secrets="world.c")]), says=["Bo can still"])
+    rule.is_quiet(**story(lie(npc="ada"), told, npcs=[npc("ada"), npc("bo", secrets="world.c")]))
+
+
+def test_confessions_that_one_finding_leaves_out_come_in_the_next(rule):
+    many = [OWNS_UP | {"id": f"c{index}"} for index in range(13)]
+    (first,) = rule.findings(**story(lie(), *many))
+    assert first["help"].count("played") == 12
+    seen_to = {"unless": [{"played": each["id"]} for each in many[:12]]}
+    rule.fires(**story(lie(prerequisites=seen_to), *many), says=["confessing in c12."])
