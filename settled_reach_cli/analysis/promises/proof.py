@@ -35,5 +35,5 @@ class PromiseProof(NamedTuple):
             "scenario": f"broken-{self.promise.id}-{self.character}",
             "character": self.character,
             "engine": state.profile.as_setting(),
-            "steps": steps,
+            "steps": steps or [{"wait": 0}],  # lost from the start. A scenario must have a step
         }

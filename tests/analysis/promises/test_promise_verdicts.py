@@ -18,7 +18,7 @@ def verdict(desk, promise, lines, *flags, **sections):
     desk.story(lines=lines, promises=[{"id": "promise", **promise}], **sections)
     assert [each for each in desk.findings() if each["severity"] == "error" and "schema" in each["rule"]] == []
     (found,) = desk.json("prove", *flags)["promises"]
-    if found["verdict"] == "broken" and found["witness"]["steps"]:
+    if found["verdict"] == "broken":
         assert desk.sr("play", desk.write("witness.yaml", found["witness"])).code == 0
     return found
 
