@@ -51,8 +51,9 @@ def tellers_by_fact(project: Project) -> dict[str, list[Npc]]:
 
 def providers(project: Project) -> list[LineOrEvent]:
     """Return the lines and events that can open another: they grant something, or a gate asks if they have played."""
-    named = (item for name in sorted(project.named_as_played) for item in project.items_named(name))
-    return [*project.givers, *(item for item in named if not item.grants)]
+    named = project.named_as_played
+    items: list[LineOrEvent] = [*project.lines, *project.events.values()] if named else []  # an id may be used twice
+    return [*project.givers, *(item for item in items if item.id in named and not item.grants)]
 
 
 def sources_of(project: Project, part: Gate) -> Sequence[LineOrEvent]:

@@ -157,3 +157,8 @@ def test_what_fades_or_can_be_overheard_closes_nothing_for_good(desk):
     closed = gated(**needs(a="suspects"), unless={"played": "first"})
     assert dead(desk, first, closed) == {"it": "impossible-gate"}
     assert found(desk, first, closed, knows={"world.a": "suspects"}) == []
+
+
+def test_of_two_lines_with_one_id_either_counts_as_played(desk):
+    lines = LOW, gated("twice", **needs(a="knows_of")), line("twice"), gated(played="twice")
+    assert "it" not in dead(desk, *lines)
