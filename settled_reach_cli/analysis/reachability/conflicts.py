@@ -75,7 +75,7 @@ def _ruled_out(gate: Gate, others: tuple[Gate, ...]) -> Cause | None:
         clashes = [gates_conflict((*rest, *branch)) for branch in gate.branches]
         if not all(clashes):
             return None
-        first = f" Take the first. {clashes[0].message}" if clashes and clashes[0] else ""
+        first = f" With the first block: {clashes[0].message}" if clashes and clashes[0] else ""
         message = f"No block of its `any_of` can hold together with the rest of its prerequisites.{first}"
         return Cause(Reason.CONFLICT, message, "Change one of the blocks, or what it clashes with.", at)
     if gate.decide(lambda part: truth_given(part, others)) is not False:

@@ -115,7 +115,9 @@ class MissingSources:
                 )
         if len(facts) < len(loop):
             names = listing((label(path[each]) for each in loop), most=4)
-            why = f"These each wait for the next, in a cycle: {names}." if loop[1:] else f"{names} waits for itself."
+            why = f"These each wait for the next, in a cycle: {names}."
+            if len(loop) == 1:
+                why = f"It is a cycle: {names} waits for itself."
             return why, "Break the cycle: take one of those prerequisites out"
         if len(loop) == 1:
             why = f"{label(path[loop[0]])} grants {facts[0].fact}, but needs it first: a cycle."
@@ -138,7 +140,7 @@ class MissingSources:
         if isinstance(item, Line) and reach.admits(item) and not reach.can_answer(item):
             why, cure = self._unconfronted(item)
             return f"The line {name} is a reply to being confronted. {why}", cure
-        return f"The fault is in {name}, which can never play for the {reach.character}.", f"Mend {name}"
+        return f"The fault is in {name}, which can never play.", f"Mend {name}"
 
     def _unconfronted(self, reply: Line) -> tuple[str, str]:
         reach = self._reach

@@ -204,9 +204,9 @@ class Survey:
         if gate is None:
             assert isinstance(item, Line)
             return self._unconfronted(item, reach, dormant)
-        nobody = len(theirs) == len(reaches) and not any(each.can_hold(gate) for each in theirs)
         if not isinstance(gate, FactGate):
-            return self._blocked(item, gate, reach, dormant, nobody)
+            return self._blocked(item, gate, reach, dormant, not any(each.can_hold(gate) for each in reaches.values()))
+        nobody = len(theirs) == len(reaches) and not any(each.can_hold(gate) for each in theirs)
         at: Pointer = ("prerequisites", "any_of")
         if gate in item.gates:
             at = "prerequisites", "facts", item.needs.index(gate), "fact_id"
@@ -234,7 +234,7 @@ class Survey:
         if isinstance(gate, PlayedGate):
             at = *at, [each for each in item.gates if isinstance(each, PlayedGate)].index(gate)
         else:
-            message += f" Take {need}."
+            message += f" One way in needs {need}."
         return self._out_of_reach(message, need, reach, dormant, at)
 
     def _reaches_for(self, item: LineOrEvent) -> Iterator[Reach]:
