@@ -6,9 +6,16 @@ from settled_reach_cli.engine.state import OBSERVATION, Entry, Source, State
 from settled_reach_cli.engine.triangles import press
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Effects, Grant
+from settled_reach_cli.model.gates import AttributeGate
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
 
 PROOF = ("observation", "evidence")
+FLAGGED = "contradiction_flagged"
+
+
+def flag_for(npc: str, told: str) -> AttributeGate:
+    """Return the gate that holds once the NPC is caught lying about this fact."""
+    return AttributeGate(npc, FLAGGED, told.partition(".")[2] or told)
 
 
 def _refreshed(state: State, entry: Entry | None, level: Level, source: Source) -> Entry:
@@ -66,7 +73,7 @@ def _blame(turn: Turn, told: str, truth: str) -> list[str]:
             turn.report(Kind.CAUGHT, PLAYER, npc, subject=told)
             if turn.state.relationship(npc) != Relationship.HOSTILE:
                 turn.relate_by_story(npc, Relationship.PERSON_OF_INTEREST)
-            turn.note(npc, "contradiction_flagged", told.partition(".")[2] or told)
+            turn.note(npc, FLAGGED, flag_for(npc, told).value)
     return liars
 
 

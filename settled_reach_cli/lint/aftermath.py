@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
+from settled_reach_cli.engine.cooling import after_confrontation
 from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.engine.knowledge import flag_for
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import (
     AttributeGate,
@@ -23,7 +25,6 @@ from settled_reach_cli.model.vocabulary import Level, Relationship
 
 MOST_STEPS_BACK = 100  # lines and events looked at for one question; past that, it gets the benefit of the doubt
 _NEVER_UNDONE = (PlayedGate, AttributeGate, SeenGate)
-_AFTER_CONFESSING = {Relationship.FRIENDLY: Relationship.KNOWN, Relationship.HOSTILE: Relationship.HOSTILE}
 
 
 def gates_with_once(item: LineOrEvent) -> Block:
@@ -60,10 +61,6 @@ def _leaves(item: LineOrEvent, part: Gate) -> bool:
     if isinstance(part, AttributeGate):
         return (part.npc, part.attribute, part.value) in item.effects.attributes
     return part == PlayedGate(item.id)
-
-
-def _caught_on(npc: str, told: str) -> AttributeGate:
-    return AttributeGate(npc, "contradiction_flagged", told.partition(".")[2] or told)
 
 
 def _never_fades(part: Gate) -> bool:
@@ -138,7 +135,7 @@ class Aftermath:
         after = self._after[item.origin, speaker] = {npc: {state} for npc, state in item.effects.relationships}
         if speaker and speaker not in after and isinstance(item, Line) and item.when.outcome == "confess":
             before = self._speakers(item)[speaker]
-            after[speaker] = {_AFTER_CONFESSING.get(each, Relationship.PERSON_OF_INTEREST) for each in before}
+            after[speaker] = {after_confrontation(each, "confess", self.reach.profile) or each for each in before}
         for npc, states in after.items():
             while more := set(self._set_later(item, npc, after)):
                 states |= more
@@ -212,7 +209,7 @@ class Aftermath:
         if npc.id not in self._grounds:
             lies = self.reach.own_lies(npc)
             self._grounds[npc.id] = [ground.gates for ground in self.reach.grounds(npc) if not ground.takes_a_lie] + [
-                (FactGate(told, Level.SUSPECTS), FactGate(truth, Level.SUSPECTS), _caught_on(npc.id, told))
+                (FactGate(told, Level.SUSPECTS), FactGate(truth, Level.SUSPECTS), flag_for(npc.id, told))
                 for told, truth in self.reach.exposures(npc)
                 if told in lies
             ]

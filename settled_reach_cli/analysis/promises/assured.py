@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from settled_reach_cli.analysis.promises.question import Question
-from settled_reach_cli.analysis.promises.story_index import closers_of, flag_for, results_of
+from settled_reach_cli.analysis.promises.story_index import closers_of, results_of
 from settled_reach_cli.analysis.promises.story_reach import StoryReach
 from settled_reach_cli.analysis.proving.direct_route import exposing_moves
 from settled_reach_cli.analysis.proving.moves import rivals_of
@@ -20,6 +20,7 @@ from settled_reach_cli.engine.conditions import OUTCOMES
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.engine.cooling import after_confrontation
 from settled_reach_cli.engine.gossip import WARY, would_share
+from settled_reach_cli.engine.knowledge import flag_for
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP
 from settled_reach_cli.model.gates import (

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.promises.question import Question
-from settled_reach_cli.analysis.promises.story_index import FLAGGED
 from settled_reach_cli.analysis.promises.story_moves import StoryPlayer
 from settled_reach_cli.analysis.proving.attempts import Move
 from settled_reach_cli.analysis.proving.search.scope import Scope
@@ -14,6 +13,7 @@ from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.learnable import tellers_by_fact
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.engine.gossip import HEARSAY
+from settled_reach_cli.engine.knowledge import FLAGGED
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import Gate, RelationshipGate

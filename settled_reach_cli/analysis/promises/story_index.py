@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from settled_reach_cli.analysis.reachability.learnable import providers, sources_of
+from settled_reach_cli.engine.knowledge import FLAGGED
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent
 from settled_reach_cli.model.gates import (
     AttributeGate,
@@ -17,13 +18,6 @@ from settled_reach_cli.model.gates import (
 )
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
-
-FLAGGED = "contradiction_flagged"
-
-
-def flag_for(npc: str, told: str) -> AttributeGate:
-    """Return the gate that holds once the NPC is caught lying about this fact."""
-    return AttributeGate(npc, FLAGGED, told.partition(".")[2] or told)
 
 
 def results_of(item: LineOrEvent) -> list[Gate]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from settled_reach_cli.analysis.promises.story_index import StoryIndex, flag_for
+from settled_reach_cli.analysis.promises.story_index import StoryIndex
 from settled_reach_cli.analysis.promises.story_reach import StoryReach
 from settled_reach_cli.analysis.proving.attempts import Attempt, Hearing, Move
 from settled_reach_cli.analysis.proving.budget import Budget
@@ -15,6 +15,7 @@ from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.proving.world_setup import WorldSetup, arrange
 from settled_reach_cli.analysis.reachability.learnable import Reach
 from settled_reach_cli.engine.confrontation import grounds
+from settled_reach_cli.engine.knowledge import flag_for
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import AttributeGate, Block, EntityGate, Gate, RelationshipGate

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from settled_reach_cli.analysis.promises.story_index import StoryIndex, flag_for, results_of
+from settled_reach_cli.analysis.promises.story_index import StoryIndex, results_of
 from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.reachability.learnable import ContinuedReach, Reach
 from settled_reach_cli.engine.conditions import OUTCOMES
 from settled_reach_cli.engine.cooling import after_confrontation
+from settled_reach_cli.engine.knowledge import flag_for
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP
