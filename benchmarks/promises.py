@@ -142,7 +142,7 @@ def main() -> None:
     shapes = [shape for shape in SHAPES if shape != "no_registry"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--shapes", nargs="*", choices=shapes, default=["deep", "shared_role"])
+    parser.add_argument("--shapes", nargs="*", choices=shapes, default=shapes)
     parser.add_argument("--limit", type=int, default=120, help="stop a run after this many seconds of processor time")
     parser.add_argument("--keep", type=Path, help="write the generated projects here, and leave them")
     options = parser.parse_args()

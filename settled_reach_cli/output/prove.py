@@ -111,8 +111,11 @@ def _print_proof(
     _print_help(out, proof.help)
     if proof.rests_on:
         out.line("This rests on what the game does:", indent=2)
-        for act in proof.rests_on:
+        shown = proof.rests_on[:SHOWN_ACTS] if proof.witness else proof.rests_on
+        for act in shown:
             out.line(f"- it {act}", indent=4)
+        if len(shown) < len(proof.rests_on):
+            out.line(f"- and {len(proof.rests_on) - len(shown):,} more, which the steps below show", indent=4)
     if proof.witness:
         _print_witness(out, proof.witness, proof.forbidden)
 

@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from helpers.project import REPOSITORY, facts, grants, line, needs, npc
+from helpers.project import HERO, REPOSITORY, facts, grants, line, needs, npc
 from ruamel.yaml import YAML
 
 import settled_reach_cli as sr
@@ -99,6 +99,16 @@ def test_a_promise_asked_for_by_name_is_shown_in_full_with_the_acts_of_the_game(
     assert "Kept: can_end, for the hero and rival" in result.out
     assert "- it makes Ada friendly" in result.out
     assert "makes Ada friendly" in desk.sr("prove").out
+
+
+def test_many_acts_of_the_game_are_counted_where_the_witness_shows_them(desk):
+    names = "abcdefgh"
+    lines = [line(name, npc=name, access=["insider"]) for name in names]
+    desk.story(npcs=[npc(name) for name in names], characters=HERO, lines=lines)
+    desk.write("content/promises.yaml", {"promises": [{"id": "p", "never": "a", "after": {"played": [*names]}}]})
+    assert len(desk.json("prove")["promises"][0]["rests_on"]) == 8
+    text = desk.sr("prove").out
+    assert (text.count("- it makes"), "- and 2 more" in text) == (6, True)
 
 
 def test_a_promise_kept_only_because_its_line_is_dead_says_so_even_when_folded(desk):
