@@ -42,7 +42,7 @@ def play_runs(project: Project, plan: Plan, jobs: int) -> Iterator[Record]:
 
 
 def _begin(project: Project, plan: Plan, threshold: tuple[int, int, int]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # between runs, it would only print a traceback
     gc.set_threshold(*threshold)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _work.append((project, plan))
@@ -57,4 +57,12 @@ def _end_with_parent() -> None:
 
 
 def _play(number: int) -> Record:
-    return Run(*_work[0], number).play()
+    """Return the run's record. Ctrl-C ends it and drops the work, so that the parent has nothing to wait for."""
+    project, plan = _work.pop()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        record = Run(project, plan, number).play()
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _work.append((project, plan))
+    return record
