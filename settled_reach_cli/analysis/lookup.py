@@ -217,7 +217,7 @@ def find_lines(
 
 
 def _stage(line: Line, stages: list[_Depths], project: Project) -> int | None:
-    theirs = (each for each in stages if is_for(line, each.reach.character, project) and not each.reach.missing(line))
+    theirs = (each for each in stages if is_for(line, each.reach.character, project) and not each.reach.blocked(line))
     depth = min((each.of(line) for each in theirs), default=math.inf)
     return None if depth == math.inf else int(depth)
 

@@ -48,7 +48,8 @@ RULE = Rule(
     summary="A line's conditions exclude each other, or its NPC's.",
     explanation=(
         "No relationship satisfies all of its access, trust, situation and prerequisites; or its NPC "
-        "never goes to its location, or never gives its outcome. It is only a warning where the proof "
+        "never goes to its location, or never gives its outcome; or its `unless` holds whenever the rest "
+        "does; or it needs itself to have played. It is only a warning where the proof "
         "rests on something assumed, or on a guess at who speaks."
     ),
     bad=BAD,

@@ -48,7 +48,7 @@ RULE = Rule(
         "Once any line or event grants a fact, that fact comes only from grants, starting knowledge, and "
         "NPCs who would share it. The finding names the broken link: a grant too low, a cycle, or a "
         "source that is dead or another character's. Mark a fact `external: true` if game code grants it "
-        "too."
+        "too. It also fires for a `played` or an `any_of` that is out of reach."
     ),
     bad=BAD,
     good=GOOD,
