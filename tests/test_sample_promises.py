@@ -72,7 +72,7 @@ SLIPS = {
         ("unless: {played: [kael_confides]}", "unless: {played: [kael_goodbye]}"),
         ["kael_lone_errand", "unless"],
     ),
-    "kael_confides_once": (KAEL, "kael_confides", ("    once: true\n", ""), ["kael_confides", "unless"]),
+    "kael_confides_once": (KAEL, "kael_confides", ("    once: true\n", ""), ["kael_confides", "once: true"]),
     "sera_stops_lying": (SERA, "sera_alibi", ("        - {played: [sera_confesses]}\n", ""), ["sera_alibi", "unless"]),
 }
 

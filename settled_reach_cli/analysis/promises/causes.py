@@ -15,6 +15,7 @@ from settled_reach_cli.model.gates import (
     Block,
     FactGate,
     Gate,
+    PlayedGate,
     RelationshipGate,
     SeenGate,
     UnlessGate,
@@ -77,6 +78,8 @@ def never_cause(question: Question, witness: Witness, name: str) -> Cause:
             f"Add `{typed[1:-1]}` to the prerequisites of {where}.",
         )
     reason = f"{name} can still play once {as_moment(block)}."
+    if block == (PlayedGate(name),) and name in question.project.lines_by_id:
+        return f"{name} can play a second time.", f"Give {name} `once: true`."
     if all(map(question.index.is_permanent, block)):
         return f"{reason} Nothing retires it for good.", f"Add `unless: {typed}` to the prerequisites of {name}."
     return (

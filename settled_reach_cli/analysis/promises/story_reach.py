@@ -45,6 +45,9 @@ class StoryReach(ContinuedReach):
         self.base, self.state, self.index = base, state, base.project.cached(StoryIndex)
         self._avoid, self._without = list(_spread(avoid)), without
         self._never = [block[0] for block in self._avoid if len(block) == 1]
+        avoided = [gate for block in self._avoid for gate in block]
+        self._names = {name for gate in avoided for name in (*gate.facts, *gate.items)}
+        self._names_an_npc = any(gate.npcs for gate in avoided)
         self._ceilings: dict[str, Level] = {}
         for gate in (each for each in self._never if isinstance(each, FactGate)):
             self._ceilings[gate.fact] = min(Level(gate.level - 1), self._ceilings.get(gate.fact, Level.DIRECT))
@@ -141,16 +144,22 @@ class StoryReach(ContinuedReach):
 
         return any(all(gate in given or gate.decide(truth) for gate in block) for block in self._avoid)
 
+    def _may_show_avoided(self, item: LineOrEvent) -> bool:
+        """Return False, cheaply, for the many items that have nothing to do with what is avoided."""
+        if self._names_an_npc or item.id in self._names or item.gates != item.needs:
+            return bool(self._avoid)
+        return not self._names.isdisjoint([*(need.fact for need in item.needs), *dict(item.grants)])
+
     def _may_be_chosen(self, item: LineOrEvent) -> bool:
         if not super().admits(item) or not self.has_speaker(item):
             return False
-        return not (self._avoid and self._shows_avoided(self.given_by(item)))
+        return not (self._may_show_avoided(item) and self._shows_avoided(self.given_by(item)))
 
     def admits(self, item: LineOrEvent) -> bool:
         if item.id in self._without or not self._may_be_chosen(item):
             return False
         kept = (gate for gate in item.gates if isinstance(gate, FactGate | PlayedGate) or self.index.is_permanent(gate))
-        return not (self._avoid and self._shows_avoided([*kept, *results_of(item)]))
+        return not (self._may_show_avoided(item) and self._shows_avoided([*kept, *results_of(item)]))
 
     def can_choose(self, item: LineOrEvent) -> bool:
         """Return whether it can be chosen, even if what is avoided holds as soon as it has played."""
