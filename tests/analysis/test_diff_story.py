@@ -67,12 +67,19 @@ def test_a_shortcut_is_told_with_its_cause_and_the_gates_in_words(change, form):
     order = [
         "no longer needs world.clue",
         "on the way to it: find",
-        "after ending",
+        "way of ending: epilogue",
         "was: The player knows: “About clue",
     ]
     assert sorted(order, key=said.index) == order
     assert "now: nothing" in said
     assert "2 lines have a new shortcut." in said
+
+
+def test_lines_that_follow_are_folded_even_if_they_have_another_way_in(change, mystery):
+    mystery["lines"].append(line("coda", prerequisites=needs(closed="suspects")))
+    mystery["lines"].append(line("slow", prerequisites=needs(clue="knows_of"), grants=grants(closed="knows_of")))
+    said = words(change(ungate, "--format", "text"))
+    assert "By way of ending: epilogue and coda For the hero, they no longer need world.clue." in said
 
 
 SECOND_WAYS = {

@@ -27,7 +27,7 @@ class Shortcut(NamedTuple):
     character: str
     no_longer_needs: list[str]  # each can be done without, though perhaps not all at once
     causes: list[str]  # the changed lines and events that bear on its old routes
-    follows: str | None  # another line with a shortcut, which every route to this one plays
+    follows: str | None  # the line with a shortcut that its new route goes through. None: it is a root cause
 
 
 class Shortcuts(NamedTuple):
@@ -70,17 +70,24 @@ class _Finder:
             return
         self._before.settle([each.old for each in candidates], character)
         self._after.settle([each.new for each in candidates], character)
-        bearing, shown = self._bearing(changed), 0
+        proved = []
+        for each in candidates:
+            if self._before.verdict_for(each.old, character) == Verdict.REACHABLE:
+                routes = self._routes_without(each.new, set(bits.names(each.was & ~each.now & bits.facts)))
+                if routes:
+                    proved.append((each, sorted(routes), min(routes.values(), key=lambda route: route.length)))
+        bearing = self._bearing(changed)
         touched = sum(bearing)
-        for old, new, was, now in candidates:
-            if self._before.verdict_for(old, character) != Verdict.REACHABLE:
-                continue
-            if facts := self._done_without(new, set(bits.names(was & ~now & bits.facts))):
-                own = bits.of_item(new.id)
-                marks = (was | now | own) & touched
-                causes = sorted({name for bit, names in bearing.items() if bit & marks for name in names})
-                yield Shortcut(new, character, sorted(facts), causes, next(bits.names(now & shown), None))
-                shown |= own
+        roots: dict[str, None] = {}
+        for (old, new, was, now), facts, route in sorted(proved, key=lambda each: each[2].length):
+            follows = None
+            if old.gates == new.gates:
+                follows = next((name for name in roots if route.state.has_played(name)), None)
+            if follows is None:
+                roots[new.id] = None
+            marks = (was | now | bits.of_item(new.id)) & touched
+            causes = sorted({name for bit, names in bearing.items() if bit & marks for name in names})
+            yield Shortcut(new, character, facts, causes, follows)
 
     def _candidates(self, kept: list[tuple[Line, Line]]) -> list[_Candidate]:
         """Return the lines that have lost a fact from their landmarks, the nearest to the start first."""
@@ -108,19 +115,21 @@ class _Finder:
                     found[self._bits.of_fact(grant.fact)].add(name)
         return found
 
-    def _done_without(self, line: Line, facts: set[str]) -> set[str]:
-        """Return those of the facts that some playthrough does not know when it comes to the line."""
+    def _routes_without(self, line: Line, facts: set[str]) -> dict[str, Witness]:
+        """Return a playthrough for each of the facts that the line can be reached without."""
         proof = self._after.proof_for(line, self._character)
         if proof.verdict != Verdict.REACHABLE:
-            return set()
-        left = facts - _unknown(proof.witness, line, facts)
+            return {}
+        found = _unknown(proof.witness, line, facts)
+        left = facts - found.keys()
         try:
             for avoided in (frozenset(left), *(frozenset([fact]) for fact in sorted(left))):
                 if avoided & left:
-                    left -= _unknown(self._way_round(line, avoided), line, left)
+                    found |= _unknown(self._way_round(line, avoided), line, left)
+                    left -= found.keys()
         except OutOfBudgetError:
             self.complete = False
-        return facts - left
+        return found
 
     def _way_round(self, line: Line, avoided: frozenset[str]) -> Witness | None:
         """Return a witness by sources that neither need nor grant these facts. Raises OutOfBudgetError."""
@@ -138,9 +147,9 @@ class _Finder:
         return near and planner.finish(near, line)
 
 
-def _unknown(witness: Witness | None, line: Line, facts: set[str]) -> set[str]:
-    """Return the facts not known as the line is chosen. Nothing fades below a suspicion, so they never were."""
+def _unknown(witness: Witness | None, line: Line, facts: set[str]) -> dict[str, Witness]:
+    """Return the witness by each fact that is not known as the line is chosen. It never was: none fades away."""
     if witness is None or witness.before is None:
-        return set()
+        return {}
     state = witness.before_thought if line.is_monologue else witness.before.state
-    return {fact for fact in facts if not state.fact_level(fact)}
+    return {fact: witness for fact in sorted(facts) if not state.fact_level(fact)}

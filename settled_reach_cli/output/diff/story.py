@@ -42,21 +42,26 @@ def lost_source_entry(project: Project, shown_path: ShownPath, lost: LostSource)
 
 
 def shortcut_groups(shortcuts: list[Shortcut]) -> list[list[Shortcut]]:
-    """Return them in order, with those together that differ only in the character."""
-    groups = defaultdict(list)
+    """Return them in order, with those together of which the same is to be said, for the same characters."""
+    by_line = defaultdict(list)
     for each in shortcuts:
-        groups[each.line.id, each.follows, *each.no_longer_needs].append(each)
+        by_line[each.line.id, each.follows, *each.no_longer_needs].append(each)
+    groups: dict[object, list[Shortcut]] = defaultdict(list)
+    for key, alike in by_line.items():
+        groups[(key[1:], *(each.character for each in alike)) if alike[0].follows else key] += alike
     return list(groups.values())
 
 
 def shortcut_entry(project: Project, shown_path: ShownPath, everything: bool, group: list[Shortcut]) -> Entry:
     line, _, facts, causes, follows = group[0]
     most = None if everything else _NAMES_SHOWN
-    who = listing(f"the {each.character}" for each in group)
-    claim = f"For {who}, it no longer needs {listing(facts, 'or', most)}."
-    heading: list[Part] = [(line.id, NAME), (f"  {place_of(project, line.origin, shown_path)}", ASIDE)]
+    who = listing(dict.fromkeys(f"the {each.character}" for each in group))
+    names = list(dict.fromkeys(each.line.id for each in group))
+    subject = "it no longer needs" if len(names) == 1 else "they no longer need"
+    claim = f"For {who}, {subject} {listing(facts, 'or', most)}."
     if follows:
-        return [[*heading, (f" (comes after {follows})", ASIDE)], [claim]]
+        return [[f"By way of {follows}: {listing(names, most=most)}"], [claim]]
+    heading: list[Part] = [(line.id, NAME), (f"  {place_of(project, line.origin, shown_path)}", ASIDE)]
     entry: Entry = [heading, [f"{project.speaker_name(line)}: ", said(line.text)], [claim]]
     if causes:
         entry.append([f"Changed on the way to it: {listing(causes, most=most)}."])
