@@ -10,7 +10,7 @@ from settled_reach_cli.analysis.promises.proof import PromiseVerdict
 from settled_reach_cli.analysis.promises.prover import prove_promises
 from settled_reach_cli.model.gates import KINDS
 
-SEEDS = range(len(FEATURES))  # one for each feature
+SEEDS = [0, 1, 16, 3, 4, 19, 6, 7, 8, 23, 10, 25, 12, 13]  # for each feature, the first that is quick to search
 HOSTILE = {"relationship": {"target": "ada", "state": "hostile"}}
 SPY = {"entity_attributes": [{"entity": "ada", "key": "role", "value": "spy"}]}
 ENDING = {"can_always": {"played": "end"}}
@@ -86,6 +86,7 @@ def test_the_steps_that_the_search_passes_over_add_nothing(desk, seed):
 
 
 def test_the_stories_have_every_kind_of_gate_and_promise(desk):
+    assert {seed % len(FEATURES) for seed in SEEDS} == set(range(len(FEATURES)))
     projects = [loaded(desk, story_of(seed)) for seed in SEEDS]
     gates = [gate for project in projects for item in project.gated for gate in item.gates]
     assert {type(each) for gate in gates for each in (gate, *(part for part, _ in gate.parts))} == set(KINDS)

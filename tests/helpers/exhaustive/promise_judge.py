@@ -97,7 +97,8 @@ def _false_claim(project, search, proof, scenario):
         return "its witness has reached the goal"
     if search and not search.is_lost(promise, states[-1]):
         return "its witness ends where the goal can still be reached"
-    if search and len(states) > 1 and search.is_lost(promise, states[-2]):
+    is_lost_from_start = scenario["steps"] == [{"wait": 0}]  # a scenario must have some step
+    if search and not is_lost_from_start and len(states) > 1 and search.is_lost(promise, states[-2]):
         return "its witness goes on after the goal is lost"
     return None
 
