@@ -16,13 +16,13 @@ class Watches:
         promises = state.project.promises.values()
         theirs = [each for each in promises if state.character in (each.characters or [state.character])]
         self._open = {each.id: Watch.start(each, state) for each in theirs}
-        self._naming: dict[str, list[str]] = {}  # by a line or an event, the promises that name it
-        self._at_every_step: list[str] = []  # those whose block asks more than what has played
+        self._naming: dict[str, list[str]] = {}  # by a line, an event or a fact, the promises that name it
+        self._at_every_step: list[str] = []  # those whose block may come to hold with nothing played or learned
         for promise in theirs:
-            parts = [part for gate in promise.gates for part, _ in gate.parts]
-            for name in (*promise.never, *(name for part in parts for name in part.items)):
+            parts = [each for gate in promise.gates for each in gate.parts]
+            for name in (*promise.never, *(name for part, _ in parts for name in (*part.items, *part.facts))):
                 self._naming.setdefault(name, []).append(promise.id)
-            if not all(part.items for part in parts):
+            if not all(part.items or (part.needs and helps) for part, helps in parts):
                 self._at_every_step.append(promise.id)
         self.settled_at_start = [self._open.pop(name) for name, each in list(self._open.items()) if _is_settled(each)]
 
@@ -30,7 +30,7 @@ class Watches:
         """Yield the watches that this step settles: the promise is broken, or its block has held for good."""
         names = [*self._at_every_step]
         for each in happened:
-            if each.line or each.kind is Kind.EVENT:
+            if each.line or each.kind in (Kind.EVENT, Kind.LEARNED):
                 names += self._naming.get(each.line.id if each.line else each.subject or "", ())
         for name in dict.fromkeys(names):
             if name in self._open:

@@ -17,6 +17,11 @@ RASH = """
 promises:
   - {id: rash_first, never: [kael_mind_the_crane, torek_buys_a_round], before: {played: sera_leaves_the_bar}}
   - {id: rash_later, never: sera_visits_the_stall, after: {relationship: {target: kael, state: person_of_interest}}}
+  - id: rash_faded
+    can_always:
+      played: torek_buys_a_round
+      unless: {facts: [{fact_id: investigation.torek_spending_pattern, min_confidence: knows_of}]}
+  - {id: rash_learned, can_always: {facts: [{fact_id: behavioral.sera_kiosk_pattern, min_confidence: knows_of}]}}
   - {id: rash_start, can_always: {unless: {played: follow_kael}}}
 """
 
@@ -42,7 +47,8 @@ def test_a_run_takes_only_a_players_steps_and_its_record_is_what_a_replay_shows(
     state = start(project, record.character, seed=run.state.seed)
     theirs = [each for each in project.promises.values() if record.character in (each.characters or project.characters)]
     watches, heard = [Watch.start(each, state) for each in theirs], set()
-    for step in run.steps:
+    held_after = {each.promise.id: 0 for each in watches if each.has_held}
+    for count, step in enumerate(run.steps, 1):
         assert {"say", "thought", "shares", "volunteers", "tell", "trigger", "pressure"}.isdisjoint(step)
         assert set(step.get("set", ())) <= {"phase", "relationship"}
         if "observe" in step:
@@ -54,9 +60,12 @@ def test_a_run_takes_only_a_players_steps_and_its_record_is_what_a_replay_shows(
         assert "enter" in step or all(each.kind != Kind.MOVED for each in turn.happened)
         heard |= {each.line.id for each in turn.happened if each.line}
         watches = [each.after(turn.happened, before_thought, state) for each in watches]
+        held_after = {each.promise.id: count for each in watches if each.has_held} | held_after
     assert (state.tick, heard) == (25 * TICKS_A_MINUTE, record.heard)
     assert {name: mark.item for name, mark in record.broken.items()} == {
         each.promise.id: each.broken_by for each in watches if each.broken_by
     }
-    assert set(record.reached) == {each.promise.id for each in watches if each.promise.can_always and each.has_held}
+    assert {name: mark.steps for name, mark in record.reached.items()} == {
+        name: count for name, count in held_after.items() if project.promises[name].can_always
+    }
     assert record.reached["rash_start"].steps == 0
