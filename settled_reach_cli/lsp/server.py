@@ -19,6 +19,7 @@ from settled_reach_cli.lsp.cursor import Cursor, cursor_at
 from settled_reach_cli.lsp.folders import Folder
 from settled_reach_cli.lsp.hover import hover_text
 from settled_reach_cli.lsp.ranges import Ranges
+from settled_reach_cli.lsp.requests.register import register_requests
 from settled_reach_cli.lsp.workspace import Workspace
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.source import Span
@@ -156,6 +157,7 @@ def serve(root: Path | None, version: str) -> bool:
     server.feature(types.TEXT_DOCUMENT_RENAME)(rename)
     kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, findings.FIX_ALL])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(code_action)
+    register_requests(server)
     farewells: list[str] = []
     server.feature(types.SHUTDOWN)(lambda *_: farewells.append(types.SHUTDOWN))
     server.feature(types.EXIT)(lambda *_: farewells.append(types.EXIT))

@@ -1,0 +1,1 @@
+"""sr's own requests, which docs/editor-requests.md describes."""
