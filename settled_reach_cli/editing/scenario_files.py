@@ -16,12 +16,13 @@ from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
 _HEADER = "# Recorded by sr play. `sr play FILE` checks it, and `sr play --after FILE` goes on from it.\n"
+_WRITERS = ("sr", "sr why")  # as a witness names what wrote it: now, and in format 1
 
 
 def write_witness(path: Path, scenario: Mapping[str, Any]) -> None:
     """Raises SrError if the file holds anything but a witness that nobody has edited."""
     old = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
-    if old and old != _with_checksum(old.partition(b"\n")[2]):
+    if old and all(old != _with_checksum(old.partition(b"\n")[2], each) for each in _WRITERS):
         raise SrError(
             f"{path} holds work that is not an untouched witness, so it was left alone.",
             "Choose another name, or delete it first.",
@@ -29,8 +30,10 @@ def write_witness(path: Path, scenario: Mapping[str, Any]) -> None:
     write_whole(path, _with_checksum(scenario_yaml(scenario).encode()))
 
 
-def _with_checksum(scenario: bytes) -> bytes:
-    return f"# From sr why, which replaces it only while it is unedited ({crc32(scenario):08x}).\n".encode() + scenario
+def _with_checksum(scenario: bytes, writer: str = _WRITERS[0]) -> bytes:
+    return (
+        f"# From {writer}, which replaces it only while it is unedited ({crc32(scenario):08x}).\n".encode() + scenario
+    )
 
 
 class Recording:
