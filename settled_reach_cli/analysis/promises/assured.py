@@ -163,6 +163,8 @@ class Assurance:
             for part in gate.block:
                 if part.is_simple and self._is_free(part) and not part.needs_sight:
                     yield (UnlessGate((part,)),)
+                elif isinstance(part, UnlessGate):
+                    yield from self._choices(part.block)
 
     def _speakers(self, item: LineOrEvent | None, allowed: Allowed) -> Iterator[Allowed]:
         """Yield the relationships that are wanted, for each NPC who could be brought to say it."""

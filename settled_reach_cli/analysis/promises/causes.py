@@ -88,12 +88,15 @@ def never_cause(question: Question, witness: Witness, name: str) -> Cause:
     )
 
 
-def lost_cause(question: Question, witness: Witness) -> Cause:
+def lost_cause(question: Question, witness: Witness, plainly_lost: Witness) -> Cause:
+    """`plainly_lost` is the witness, or goes on from it to where the loss shows."""
     goal = as_moment(question.block)
     lead = f"After these steps the story can never come to where {goal}."
     if not witness.length:
         lead = f"From the very start, the story can never come to where {goal}."
-    found = _Blame(question, witness).of_block(question.block, "the promise")
+    found = _Blame(question, plainly_lost).of_block(question.block, "the promise")
+    if found and plainly_lost is not witness:
+        lead += " One way of going on shows why."
     if found is None:
         last = listing(_played_along(witness)[-3:]) or "the start"
         return (

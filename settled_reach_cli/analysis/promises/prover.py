@@ -9,10 +9,10 @@ from settled_reach_cli.analysis.promises.game_acts import game_acts
 from settled_reach_cli.analysis.promises.never import early_routes, is_never_early, is_never_late, late_routes
 from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
 from settled_reach_cli.analysis.promises.question import Question
-from settled_reach_cli.analysis.promises.search import Finding, search
+from settled_reach_cli.analysis.promises.search import Finding, earliest_loss, search
 from settled_reach_cli.analysis.promises.shorten import shortened
 from settled_reach_cli.analysis.proving.budget import Budget, OutOfBudgetError
-from settled_reach_cli.analysis.proving.prover import Prover
+from settled_reach_cli.analysis.proving.prover import LARGE, Prover
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.model.content import Promise
@@ -92,7 +92,13 @@ def _broken(question: Question, witness: Witness) -> PromiseProof:
     if question.is_broken(witness):  # otherwise only the search knows that the goal is lost, and its witness stands
         witness = shortened(question.start, witness, question.is_broken)
     name = question.watch(witness).broken_by
-    reason, cure = never_cause(question, witness, name) if name else lost_cause(question, witness)
+    if name:
+        reason, cure = never_cause(question, witness, name)
+    else:
+        plainly_lost = witness
+        if len(question.project.lines) <= LARGE:
+            witness = earliest_loss(question, witness)
+        reason, cure = lost_cause(question, witness, plainly_lost)
     character, acts = question.base.character, game_acts(witness)
     return PromiseProof(question.promise, character, PromiseVerdict.BROKEN, reason, cure, witness, name, "", acts)
 

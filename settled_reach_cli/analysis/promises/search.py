@@ -2,11 +2,13 @@
 
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.promises.question import Question
 from settled_reach_cli.analysis.promises.story_moves import StoryPlayer
 from settled_reach_cli.analysis.proving.attempts import Move
+from settled_reach_cli.analysis.proving.budget import OutOfBudgetError
 from settled_reach_cli.analysis.proving.search.scope import Scope
 from settled_reach_cli.analysis.proving.search.successors import Successors
 from settled_reach_cli.analysis.proving.witness import Witness
@@ -18,6 +20,8 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import Gate, RelationshipGate
 from settled_reach_cli.model.vocabulary import Relationship
+
+_TRIES_TO_SHORTEN = 600
 
 
 class Finding(NamedTuple):
@@ -172,3 +176,26 @@ def _search_goal(question: Question, successors: Successors, start: Witness) -> 
             winning.add(key)
             waiting += comes_from[key]
     return Finding(next((witness for key, witness in states.items() if key not in winning), None), is_complete=True)
+
+
+def earliest_loss(question: Question, witness: Witness) -> Witness:
+    """Return the witness without its last steps, for as long as a small search shows the goal lost before them too."""
+    question.budget.tries = question.budget.spent + _TRIES_TO_SHORTEN
+    with suppress(OutOfBudgetError):
+        scope = _PromiseScope(question)
+        while witness.before and not _may_reach_goal(question, _PromiseSuccessors(question, scope), witness.before):
+            witness = witness.before
+    question.budget.tries = float("inf")
+    return witness
+
+
+def _may_reach_goal(question: Question, successors: Successors, start: Witness) -> bool:
+    waiting, seen = [Witness(start.state, is_imagined=True)], {successors.key(start.state)}
+    for witness in waiting:
+        for after in successors.of(witness):
+            if question.watch(after).has_held:
+                return True
+            if (key := successors.key(after.state)) not in seen:
+                seen.add(key)
+                waiting.append(after)
+    return not successors.is_complete

@@ -10,7 +10,7 @@ from settled_reach_cli.analysis.proving.direct_route import Goal, Planner
 from settled_reach_cli.analysis.proving.gate_choices import story_allows
 from settled_reach_cli.analysis.proving.moves import rivals_of
 from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.analysis.reachability.given import closing_parts
+from settled_reach_cli.analysis.reachability.given import closable, closing_parts
 from settled_reach_cli.engine.selection import is_spent
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Event, Line
@@ -72,6 +72,11 @@ def _brought_by(source: Move | None, goal: Goal) -> Iterator[Gate]:
 
 def meet_all(planner: Planner, witness: Witness, goals: Sequence[Goal]) -> Witness | None:
     """Return a witness at whose end all the goals hold."""
+    if not planner.reach.project.cached(closable):  # then any order will do, and planning one is a waste
+        met: Witness | None = witness
+        for goal in goals:
+            met = met and planner.learn(met, goal)
+        return met
     *_, end = witness, *in_order(planner, witness, goals)
     return end if all(goal.holds(end.state) for goal in goals) else None
 

@@ -159,3 +159,14 @@ def test_running_out_of_budget_is_never_kept(desk):
     lines = [line("tell"), line("ending", prerequisites={"played": "tell"})]
     assert verdict(desk, ENDING, lines, "--budget", "1")["verdict"] == "undecided"
     assert verdict(desk, ENDING, lines)["verdict"] == "kept"
+
+
+def test_a_witness_ends_where_the_goal_is_lost_even_if_that_shows_only_later(desk):
+    lines = [
+        line("tell", grants=grants(key="knows_of", door="knows_of"), prerequisites={"unless": needs(door="suspects")}),
+        line("late", prerequisites={"played": "tell", "unless": needs(key="knows_of")}),
+        line("ending", prerequisites={"played": "late", **needs(door="knows_of")}),
+    ]
+    found = verdict(desk, ENDING, lines)
+    assert (found["verdict"], found["witness"]["steps"]) == ("broken", [{"wait": 0}])
+    assert "From the very start" in found["reason"]
