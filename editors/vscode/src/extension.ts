@@ -1,0 +1,49 @@
+import * as vscode from "vscode";
+import { Panel } from "./panel/panel";
+import { isWorkspaceYaml, Projects } from "./projects";
+import { Server } from "./server";
+import { offerSnippets } from "./snippets";
+import { TestExplorer } from "./testExplorer";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const projects = new Projects();
+  const server = new Server(projects);
+  const restart = () => server.restart();
+  const lookForNewProject = async () => {
+    const before = projects.roots;
+    await projects.search();
+    if (projects.roots.some((root) => !before.includes(root))) {
+      await restart();
+    }
+  };
+  let panel: Panel | undefined;
+
+  context.subscriptions.push(
+    projects,
+    new TestExplorer(server, projects),
+    offerSnippets(projects),
+    vscode.commands.registerCommand("sr.restart", restart),
+    vscode.commands.registerCommand("sr.showPanel", () => {
+      if (panel) {
+        panel.focus();
+      } else {
+        panel = new Panel(context.extensionUri, server, projects, () => (panel = undefined));
+      }
+    }),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+    vscode.workspace.onDidChangeWorkspaceFolders(restart),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("sr.path") && restart()),
+    vscode.workspace.onDidOpenTextDocument(
+      (document) => isWorkspaceYaml(document) && !projects.holds(document) && lookForNewProject(),
+    ),
+    projects.onNewFile((uri) => !projects.rootOf(uri) && lookForNewProject()),
+  );
+  running = server;
+  void restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,35 @@
+// What the extension and its webview say to each other.
+
+import type { Place, Player, Playthrough, State, Step, WhatPlays } from "./protocol";
+
+export type Tab = "odds" | "playthrough";
+
+export interface View<T> {
+  /** The last good answer. */
+  answer: T | null;
+  /** Why that answer is out of date, or "" if it is not. */
+  stale: string;
+  /** What came of the writer's last command. */
+  note: string;
+}
+
+export interface OddsView extends View<WhatPlays> {
+  /** What the writer has set, as against what the server filled in. */
+  chosen: State;
+}
+
+export interface PlaythroughView extends View<Playthrough> {
+  player: Player;
+  stepCount: number;
+}
+
+export type ToWebview = ({ type: "odds" } & OddsView) | ({ type: "playthrough" } & PlaythroughView);
+
+export type FromWebview =
+  | { type: "ready" | "reset" | "makePlay" | "undo" | "startAgain" }
+  | { type: "tab"; tab: Tab }
+  | { type: "set"; change: State }
+  | { type: "goTo"; place: Place }
+  | { type: "player"; change: Player }
+  | { type: "move"; step: Step }
+  | { type: "save"; name: string };

@@ -1,0 +1,88 @@
+// The panel's fixed markup. Nothing that a writer typed goes into it.
+
+import * as vscode from "vscode";
+
+export function page(webview: vscode.Webview, built: vscode.Uri): string {
+  const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(built, file)).toString();
+  const policy = `default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}; form-action 'none'`;
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta http-equiv="Content-Security-Policy" content="${policy}">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>What Plays</title>
+  <link rel="stylesheet" href="${address("panel.css")}">
+</head>
+<body>
+  <header>
+    <div role="tablist" aria-label="View">
+      <button id="tab-odds" role="tab" aria-controls="odds" aria-selected="true">What plays</button>
+      <button id="tab-playthrough" role="tab" aria-controls="playthrough" aria-selected="false">Playthrough</button>
+    </div>
+    <p id="stale" role="status" hidden></p>
+  </header>
+
+  <section id="odds" role="tabpanel" aria-labelledby="tab-odds">
+    <h1 id="title">Starting…</h1>
+    <div id="controls" hidden>
+      <div class="fields">
+        <label>Character <select id="character"></select></label>
+        <label>Relationship <select id="relationship"></select></label>
+        <label>Time <select id="phase"></select></label>
+        <label>Place <select id="location"></select></label>
+        <label>Mood <select id="mood"></select></label>
+        <label>Profile <select id="profile"></select></label>
+      </div>
+      <details>
+        <summary id="topics-summary">Topics</summary>
+        <div id="topics"></div>
+      </details>
+      <details>
+        <summary id="facts-summary">Known facts</summary>
+        <div id="facts"></div>
+        <div class="actions">
+          <label>Another fact <select id="new-fact"></select></label>
+          <button id="add-fact" class="secondary">Add</button>
+        </div>
+      </details>
+    </div>
+    <div class="actions">
+      <button id="make-play" hidden>Make this line play</button>
+      <button id="reset" class="secondary" hidden>Back to the start</button>
+    </div>
+    <p id="odds-note" class="quiet" role="status"></p>
+    <div id="results" class="answer" hidden>
+      <h2>Plays</h2>
+      <ul id="plays" data-empty="Nothing plays in this state."></ul>
+      <h2>Stopped</h2>
+      <ul id="stopped" data-empty="No line is stopped."></ul>
+      <p id="more" class="quiet"></p>
+    </div>
+  </section>
+
+  <section id="playthrough" role="tabpanel" aria-labelledby="tab-playthrough" hidden>
+    <div class="fields">
+      <label>Character <select id="play-character"></select></label>
+      <label>Profile <select id="play-profile"></select></label>
+    </div>
+    <ol id="transcript" class="answer" tabindex="0" aria-label="Transcript" data-empty="Choose a move to begin."></ol>
+    <p id="latest" class="unseen" role="status"></p>
+    <p id="unplayed" class="quiet"></p>
+    <div class="actions">
+      <button id="undo" class="secondary">Undo</button>
+      <button id="start-again" class="secondary">Start again</button>
+    </div>
+    <div id="moves" class="answer"></div>
+    <h2>Journal</h2>
+    <ul id="journal" class="answer" data-empty="Nothing is known yet."></ul>
+    <div class="actions">
+      <label>Scenario's name <input id="scenario-name" placeholder="first-talk" spellcheck="false"></label>
+      <button id="save">Save as a scenario</button>
+    </div>
+    <p id="playthrough-note" role="status"></p>
+  </section>
+  <script src="${address("panel.js")}"></script>
+</body>
+</html>`;
+}

@@ -1,0 +1,113 @@
+// The "Playthrough" tab. It keeps only the steps: the server plays them from the start each time.
+
+import { mkdir, writeFile } from "node:fs/promises";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import type { PlaythroughView } from "../messages";
+import type { Player, Playthrough as Answer, Step } from "../protocol";
+import { Refresher } from "../refresher";
+import { messageOf, type Server } from "../server";
+import { PAUSE_MS, whyStale } from "./stale";
+
+const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .'-]*$/u;
+
+export class Playthrough {
+  readonly view: PlaythroughView = { answer: null, stale: "", note: "", player: {}, stepCount: 0 };
+  readonly refresher = new Refresher((isLatest) => this.refresh(isLatest), PAUSE_MS);
+  private steps: Step[] = [];
+  /** The steps that `view.answer` is about. */
+  private answered = this.steps;
+
+  constructor(
+    private readonly server: Server,
+    private readonly uri: string,
+    private readonly show: (view: PlaythroughView) => void,
+  ) {}
+
+  /** The same steps are replayed for the new player, so that a slip of the hand loses nothing. */
+  setPlayer(change: Player): void {
+    this.view.player = { ...this.view.player, ...change };
+    this.play(this.steps);
+  }
+
+  /** After a step that fails, the moves on offer take its place. */
+  move(step: Step): void {
+    if (this.view.stale) {
+      return;
+    }
+    const failed = this.answered === this.steps ? firstFailure(this.view.answer) : undefined;
+    this.play([...this.steps.slice(0, failed), step]);
+  }
+
+  undo(): void {
+    this.play(this.steps.slice(0, -1));
+  }
+
+  play(steps: Step[]): void {
+    this.steps = steps;
+    this.view.stepCount = steps.length;
+    this.view.note = "";
+    this.refresher.request();
+  }
+
+  async save(name: string): Promise<void> {
+    try {
+      this.view.note = `Saved as ${vscode.workspace.asRelativePath(await this.write(name))}.`;
+    } catch (error) {
+      this.view.note = `Not saved. ${messageOf(error)}`;
+    }
+    this.show(this.view);
+  }
+
+  /** Return the new scenario's path. */
+  private async write(name: string): Promise<string> {
+    const stem = name.trim().replace(/\.ya?ml$/i, "");
+    if (!FILE_NAME.test(stem)) {
+      throw new Error("Give it a name of letters, digits, spaces and dashes, such as first-talk.");
+    }
+    const answer = await this.ask();
+    if (whyStale(answer)) {
+      throw new Error(whyStale(answer));
+    }
+    if (firstFailure(answer) !== undefined) {
+      throw new Error("A step fails. Undo it, or make another move in its place.");
+    }
+    if (!answer.scenario) {
+      throw new Error("Make a move first.");
+    }
+    const folder = vscode.Uri.parse(answer.folder).fsPath;
+    const file = path.join(folder, `${stem}.yaml`);
+    await mkdir(folder, { recursive: true });
+    await writeFile(file, answer.scenario, { flag: "wx" }).catch((error: unknown) => {
+      const exists = error instanceof Error && "code" in error && error.code === "EEXIST";
+      throw exists ? new Error(`${stem}.yaml already exists. Choose another name.`) : error;
+    });
+    return file;
+  }
+
+  private ask(): Promise<Answer> {
+    return this.server.ask("sr/playthrough", { uri: this.uri, ...this.view.player, steps: this.steps });
+  }
+
+  private async refresh(isLatest: () => boolean): Promise<void> {
+    try {
+      const answer = await this.ask();
+      if (!isLatest()) {
+        return;
+      }
+      this.view.stale = whyStale(answer);
+      if (!this.view.stale) {
+        this.view.answer = answer;
+        this.answered = this.steps;
+      }
+    } catch (error) {
+      this.view.stale = messageOf(error);
+    }
+    this.show(this.view);
+  }
+}
+
+function firstFailure(answer: Answer | null): number | undefined {
+  const index = answer?.steps.findIndex((step) => step.error) ?? -1;
+  return index < 0 ? undefined : index;
+}

@@ -1,0 +1,89 @@
+// The requests that `sr lsp` answers, beyond the standard ones.
+
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Place {
+  uri: string;
+  range: { start: Position; end: Position };
+}
+
+/** One step of a scenario. Only the server looks inside it. */
+export type Step = unknown;
+
+export const SETTINGS = ["character", "relationship", "phase", "location", "mood", "profile"] as const;
+export type Setting = (typeof SETTINGS)[number];
+
+export interface State extends Partial<Record<Setting, string | null>> {
+  topics?: string[];
+  facts?: Record<string, string | null>;
+  npc?: string | null;
+  steps?: Step[];
+}
+
+export interface Choices extends Partial<Record<Setting | "topics" | "levels", string[]>> {
+  facts?: { id: string; description: string | null }[];
+}
+
+export interface Answer {
+  outOfDate: boolean;
+  error: string | null;
+}
+
+export interface Line {
+  id: string;
+  text: string;
+  place: Place;
+}
+
+export interface WhatPlays extends Answer {
+  line: Line | null;
+  title: string;
+  state: State;
+  choices: Choices;
+  plays: (Line & { share: number })[];
+  stopped: (Line & { reasons: string[] })[];
+  more: number;
+}
+
+export interface Move {
+  group: string;
+  label: string;
+  step: Step;
+}
+
+export interface Playthrough extends Answer {
+  steps: { step: Step; label: string; happened: string[]; error: string | null }[];
+  moves: Move[];
+  journal: string[];
+  scenario: string;
+  folder: string;
+}
+
+export interface Test {
+  id: string;
+  kind: "scenario" | "promise";
+  name: string;
+  place: Place;
+}
+
+export type Player = Pick<State, "character" | "profile">;
+
+export interface Requests {
+  "sr/whatPlays": {
+    params: { uri: string; position?: Position; line?: string; state: State };
+    answer: WhatPlays;
+  };
+  "sr/makePlay": {
+    params: { uri: string; line: string; state: State };
+    answer: Answer & { verdict: string; reason: string; state: State | null };
+  };
+  "sr/playthrough": { params: Player & { uri: string; steps: Step[] }; answer: Playthrough };
+  "sr/tests": { params: { uri: string }; answer: Answer & { tests: Test[] } };
+  "sr/runTest": {
+    params: { uri: string; id: string };
+    answer: Answer & { passed: boolean; message: string; place: Place | null };
+  };
+}

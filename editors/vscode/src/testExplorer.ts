@@ -1,0 +1,119 @@
+// Scenarios and promises, in VS Code's Testing view.
+
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { toLocation } from "./places";
+import { type Projects, projectUri } from "./projects";
+import type { Test } from "./protocol";
+import { Refresher } from "./refresher";
+import { messageOf, type Server } from "./server";
+
+const GROUPS = { scenario: "Scenarios", promise: "Promises" };
+const PAUSE_MS = 700;
+
+export class TestExplorer implements vscode.Disposable {
+  private readonly controller = vscode.tests.createTestController("sr", "sr");
+  private readonly refresher = new Refresher(() => this.discover(), PAUSE_MS);
+  private readonly requests = new WeakMap<vscode.TestItem, { uri: string; id: string }>();
+  private readonly listeners: vscode.Disposable[];
+
+  constructor(
+    private readonly server: Server,
+    private readonly projects: Projects,
+  ) {
+    this.controller.refreshHandler = () => this.discover();
+    this.controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, (ask, token) => this.run(ask, token), true);
+    this.listeners = [
+      server.onChange(() => this.refresher.request()),
+      projects.onEdit(() => {
+        this.controller.invalidateTestResults();
+        this.refresher.request();
+      }),
+    ];
+  }
+
+  private async discover(): Promise<void> {
+    const groups: vscode.TestItem[] = [];
+    for (const root of this.projects.roots) {
+      const answer = await this.server.ask("sr/tests", { uri: projectUri(root) }).catch(() => undefined);
+      for (const [kind, label] of Object.entries(GROUPS)) {
+        const id = `${kind} ${root}`;
+        const group = this.controller.items.get(id) ?? this.controller.createTestItem(id, label);
+        group.description = this.projects.roots.length > 1 ? path.basename(root) : undefined;
+        // A half-typed file hides its tests, so the last whole list stays.
+        if (answer && !answer.error && (!answer.outOfDate || group.children.size === 0)) {
+          const tests = answer.tests.filter((test) => test.kind === kind);
+          const unique = new Map(tests.map((test) => [test.id, test]));
+          group.children.replace([...unique.values()].map((test) => this.item(group, root, test)));
+        }
+        groups.push(group);
+      }
+    }
+    this.controller.items.replace(groups.filter((group) => group.children.size > 0));
+  }
+
+  private item(group: vscode.TestItem, root: string, test: Test): vscode.TestItem {
+    const { uri, range } = toLocation(test.place);
+    let item = group.children.get(test.id);
+    if (item?.uri?.toString() !== uri.toString()) {
+      item = this.controller.createTestItem(test.id, test.name, uri);
+    }
+    item.label = test.name;
+    item.range = range;
+    this.requests.set(item, { uri: projectUri(root), id: test.id });
+    return item;
+  }
+
+  private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
+    const leaves = (item: vscode.TestItem): vscode.TestItem[] => {
+      if (request.exclude?.includes(item)) {
+        return [];
+      }
+      return [item, ...listed(item.children).flatMap(leaves)].filter((each) => this.requests.has(each));
+    };
+    const items = (request.include ?? listed(this.controller.items)).flatMap(leaves);
+    const run = this.controller.createTestRun(request);
+    items.forEach((item) => run.enqueued(item));
+    for (const item of items) {
+      await this.runOne(run, item, token);
+    }
+    run.end();
+  }
+
+  private async runOne(run: vscode.TestRun, item: vscode.TestItem, token: vscode.CancellationToken): Promise<void> {
+    const params = this.requests.get(item);
+    if (!params || token.isCancellationRequested) {
+      run.skipped(item);
+      return;
+    }
+    run.started(item);
+    const began = Date.now();
+    try {
+      const answer = await this.server.ask("sr/runTest", params);
+      const message = new vscode.TestMessage(answer.error ?? answer.message);
+      if (answer.place) {
+        message.location = toLocation(answer.place);
+      }
+      if (answer.outOfDate) {
+        message.message = answer.error ?? "A file is half-typed, so there is no result. See Problems.";
+      }
+      if (answer.error || answer.outOfDate) {
+        run.errored(item, message);
+      } else if (answer.passed) {
+        run.passed(item, Date.now() - began);
+      } else {
+        run.failed(item, message, Date.now() - began);
+      }
+    } catch (error) {
+      run.errored(item, new vscode.TestMessage(messageOf(error)));
+    }
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.listeners, this.refresher, this.controller).dispose();
+  }
+}
+
+function listed(collection: vscode.TestItemCollection): vscode.TestItem[] {
+  return [...collection].map(([, item]) => item);
+}

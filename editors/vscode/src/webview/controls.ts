@@ -1,0 +1,71 @@
+// The controls that set the state. The server says what can be chosen.
+
+import { type Choices, type Setting, SETTINGS, type State } from "../protocol";
+import { byId, element, fillSelect, redraw, setText, typedById } from "./dom";
+import { send } from "./host";
+
+const BLANKS: Partial<Record<Setting, string>> = { location: "(none)", mood: "(none)" };
+
+const newFact = typedById("new-fact", HTMLSelectElement);
+let levels: string[] = [];
+
+function set(change: State): void {
+  send({ type: "set", change });
+}
+
+export function listenToControls(): void {
+  for (const setting of SETTINGS) {
+    const select = typedById(setting, HTMLSelectElement);
+    select.addEventListener("change", () => set({ [setting]: select.value || null }));
+  }
+  byId("topics").addEventListener("change", () => {
+    const ticked = byId("topics").querySelectorAll<HTMLInputElement>("input:checked");
+    set({ topics: [...ticked].map((box) => box.value) });
+  });
+  byId("add-fact").addEventListener("click", () => {
+    if (newFact.value) {
+      set({ facts: { [newFact.value]: levels[0] ?? null } });
+    }
+  });
+}
+
+export function drawControls(state: State, choices: Choices): void {
+  for (const setting of SETTINGS) {
+    fillSelect(typedById(setting, HTMLSelectElement), choices[setting] ?? [], state[setting], BLANKS[setting]);
+  }
+  drawTopics(state.topics ?? [], choices.topics ?? []);
+  drawFacts(state.facts ?? {}, choices);
+}
+
+function drawTopics(chosen: string[], topics: string[]): void {
+  setText("topics-summary", `Topics: ${chosen.join(", ") || "none"}`);
+  redraw("topics", [chosen, topics], () =>
+    [...new Set([...topics, ...chosen])].map((topic) => {
+      const box = element("input", "");
+      box.type = "checkbox";
+      box.value = box.dataset.key = topic;
+      box.checked = chosen.includes(topic);
+      return element("label", "", box, topic);
+    }),
+  );
+}
+
+function drawFacts(facts: NonNullable<State["facts"]>, choices: Choices): void {
+  const known = new Map(Object.entries(facts).filter(([, level]) => level));
+  const descriptions = new Map(choices.facts?.map(({ id, description }) => [id, description]));
+  const others = [...descriptions.keys()].filter((id) => !known.has(id));
+  levels = choices.levels ?? [];
+  setText("facts-summary", `Known facts: ${known.size}`);
+  fillSelect(newFact, others, others.includes(newFact.value) ? newFact.value : null, "(choose one)");
+  redraw("facts", [[...known], levels], () =>
+    [...known].map(([id, level]) => {
+      const select = element("select", "");
+      select.dataset.key = id;
+      fillSelect(select, levels, level, "(unknown)");
+      select.addEventListener("change", () => set({ facts: { [id]: select.value || null } }));
+      const row = element("label", "", element("span", "id", id), select);
+      row.title = descriptions.get(id) ?? "";
+      return row;
+    }),
+  );
+}

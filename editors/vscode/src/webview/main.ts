@@ -1,0 +1,54 @@
+// The webview's entry: two tabs, and the notice that an answer is out of date.
+
+import type { Tab, ToWebview } from "../messages";
+import type { Choices } from "../protocol";
+import { byId, setText } from "./dom";
+import { send } from "./host";
+import { drawOdds, listenToOdds } from "./odds";
+import { drawPlaythrough, listenToPlaythrough } from "./playthrough";
+
+const TABS: Tab[] = ["odds", "playthrough"];
+const notices = { odds: "", playthrough: "" };
+let open: Tab = "odds";
+let choices: Choices = {};
+
+function drawTabs(): void {
+  for (const tab of TABS) {
+    byId(tab).hidden = tab !== open;
+    byId(tab).classList.toggle("stale", notices[tab] !== "");
+    byId(`tab-${tab}`).setAttribute("aria-selected", String(tab === open));
+  }
+  byId("stale").hidden = notices[open] === "";
+  setText("stale", notices[open]);
+}
+
+function openTab(tab: Tab): void {
+  open = tab;
+  drawTabs();
+  byId(`tab-${tab}`).focus();
+  send({ type: "tab", tab });
+}
+
+for (const tab of TABS) {
+  byId(`tab-${tab}`).addEventListener("click", () => openTab(tab));
+  byId(`tab-${tab}`).addEventListener("keydown", ({ key }) => {
+    if (key === "ArrowLeft" || key === "ArrowRight") {
+      openTab(tab === "odds" ? "playthrough" : "odds");
+    }
+  });
+}
+
+window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
+  notices[data.type] = data.stale && data.answer ? `Out of date. ${data.stale}` : data.stale;
+  if (data.type === "odds") {
+    choices = data.answer?.choices ?? choices;
+    drawOdds(data);
+  } else {
+    drawPlaythrough(data, choices);
+  }
+  drawTabs();
+});
+
+listenToOdds();
+listenToPlaythrough();
+send({ type: "ready" });

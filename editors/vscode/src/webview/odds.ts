@@ -1,0 +1,60 @@
+// The "What plays" tab.
+
+import type { OddsView } from "../messages";
+import type { Line } from "../protocol";
+import { drawControls, listenToControls } from "./controls";
+import { byId, element, redraw, setText } from "./dom";
+import { send } from "./host";
+
+export function listenToOdds(): void {
+  listenToControls();
+  byId("make-play").addEventListener("click", () => send({ type: "makePlay" }));
+  byId("reset").addEventListener("click", () => send({ type: "reset" }));
+}
+
+export function drawOdds({ answer, chosen, note, stale }: OddsView): void {
+  const current = answer?.line;
+  const steps = chosen.steps?.length ?? 0;
+  const after = steps > 0 ? `This is the state after ${steps} ${steps === 1 ? "step" : "steps"} of play.` : "";
+  setText("odds-note", `${note} ${after}`.trim());
+  for (const id of ["controls", "results", "make-play"]) {
+    byId(id).hidden = !current;
+  }
+  byId("reset").hidden = !current && Object.keys(chosen).length === 0;
+  if (!current) {
+    setText("title", stale ? "" : "Put the cursor on a line or a thought.");
+    return;
+  }
+  setText("title", answer.title);
+  drawControls(answer.state, answer.choices);
+  redraw("plays", [answer.plays, current.id], () => answer.plays.map((line) => row(line, current, bar(line.share))));
+  redraw("stopped", [answer.stopped, current.id], () => {
+    // The cursor's line comes first, since it is the one that the writer is asking about.
+    const lines = [...answer.stopped].sort((a, b) => Number(b.id === current.id) - Number(a.id === current.id));
+    return lines.map((line) => row(line, current, ...line.reasons.map((reason) => element("span", "reason", reason))));
+  });
+  setText("more", answer.more > 0 ? `And ${answer.more} more.` : "");
+}
+
+function row(line: Line, current: Line, ...details: Node[]): HTMLElement {
+  const button = element("button", "line", element("span", "id", line.id), element("span", "text", line.text), ...details);
+  button.dataset.line = button.dataset.key = line.id;
+  button.setAttribute("aria-current", String(line.id === current.id));
+  button.addEventListener("click", () => send({ type: "goTo", place: line.place }));
+  return element("li", "", button);
+}
+
+function bar(share: number): HTMLElement {
+  const filled = element("span", "filled");
+  filled.style.width = `${share * 100}%`;
+  return element("span", "chance", element("span", "bar", filled), element("span", "share", percent(share)));
+}
+
+/** Return a share in whole percent, without rounding "rarely" to never or "nearly always" to always. */
+function percent(share: number): string {
+  const rounded = Math.round(share * 100);
+  if (rounded === 0 && share > 0) {
+    return "<1%";
+  }
+  return rounded === 100 && share < 1 - 1e-9 ? ">99%" : `${rounded}%`;
+}
