@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lsprotocol import types
 
 from settled_reach_cli.lint.rule import all_rules
-from settled_reach_cli.lsp.cursor import Cursor
+from settled_reach_cli.lsp.cursor import Cursor, under_dash
 from settled_reach_cli.lsp.ranges import Ranges
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, PLAYER
@@ -13,26 +13,52 @@ from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.to_yaml import inline_yaml
 
 _MOST = 1000  # beyond that, the editor asks again as the word grows
+_NEW_NAMES = ("id", "aliases")
+_PLACES = ("location", "locations")
+_ROW = 40  # characters that fit in a row of the list; a longer detail would cut the name short
+_SUGGEST = types.Command("Suggest values", "editor.action.triggerSuggest")
 
 
-def completions(project: Project, cursor: Cursor, ranges: Ranges) -> types.CompletionList:
-    offers = _keys(project, cursor) if cursor.on_key else _values(project, cursor)
-    cut = len(offers) > _MOST
-    names = [name for name in offers if cursor.word in name][:_MOST] if cut else list(offers)
+def completions(project: Project, cursor: Cursor, ranges: Ranges, can_reopen: bool) -> types.CompletionList:
+    """Return what may be typed. `can_reopen` says that the editor can be told to list a key's values next."""
+    places = [("", cursor)]
+    if item := under_dash(ranges.file, cursor, project.config):
+        places = [(item.padding, item.cursor), *(places if item.may_end_list else ())]
+    items: dict[str, types.CompletionItem] = {}
+    is_cut = False
     where = ranges.range(cursor.start, cursor.end)
     quoted = ranges.file.text[cursor.start - 1 : cursor.start] in ("'", '"')
-    colon = ": " if cursor.on_key and not (cursor.has_colon or quoted) else ""
-    items = [
-        types.CompletionItem(
-            name,
-            kind=types.CompletionItemKind.Property if cursor.on_key else types.CompletionItemKind.Value,
-            detail=" ".join(offers[name].split()) or None,
-            sort_text=f"{index:04}",
-            text_edit=types.TextEdit(where, (name if quoted or not cursor.kind else inline_yaml(name)) + colon),
-        )
-        for index, name in enumerate(names)
-    ]
-    return types.CompletionList(cut, items)
+    for padding, place in places:
+        offers = _keys(project, place) if place.on_key else _values(project, place)
+        cut = len(offers) > _MOST
+        is_cut |= cut
+        colon = ": " if place.on_key and not (place.has_colon or quoted) else ""
+        for name in [name for name in offers if place.word in name][:_MOST] if cut else offers:
+            about = " ".join(offers[name].split())
+            if name in place.schema_node.properties:
+                about = about.replace("`", "")  # the schema's own words, shown as plain text
+            written = name if quoted or not place.kind else inline_yaml(name)
+            offer = types.CompletionItem(
+                name,
+                kind=types.CompletionItemKind.Property if place.on_key else types.CompletionItemKind.Value,
+                sort_text=f"{len(items):04}",
+                text_edit=types.TextEdit(where, padding + written + colon),
+                command=_SUGGEST if can_reopen and colon and _has_values(place, name) else None,
+            )
+            if len(name) + len(about) <= _ROW:
+                offer.detail = about or None
+            else:
+                offer.documentation = about or None
+            items.setdefault(name, offer)
+    return types.CompletionList(is_cut, list(items.values()))
+
+
+def _has_values(cursor: Cursor, key: str) -> bool:
+    """Return whether the key's value is chosen from a list, rather than written freely or made of more keys."""
+    node = cursor.schema_node.child(key)
+    if node is None or node.is_mapping or key in _NEW_NAMES:
+        return False
+    return bool(node.kind or node.choices) or "boolean" in node.types or key in (*_PLACES, "tags")
 
 
 def _plain(names: Iterable[str]) -> dict[str, str]:
@@ -48,9 +74,9 @@ def _keys(project: Project, cursor: Cursor) -> dict[str, str]:
 
 def _values(project: Project, cursor: Cursor) -> dict[str, str]:
     schema_node, key = cursor.schema_node, cursor.keys[-1] if cursor.keys else ""
-    if key in ("id", "aliases"):
-        return {}  # a new name belongs here
-    if key in ("location", "locations"):
+    if key in _NEW_NAMES:
+        return {}
+    if key in _PLACES:
         places = {place for npc in project.npcs.values() for place in npc.locations}
         return _plain(sorted(places.union(line.when.location for line in project.lines if line.when.location)))
     if key == "tags":

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from settled_reach_cli.loading.read.file import validator_for
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.cursor import InComment, scan_at
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.source import SourceFile
 
 _RULE_LIST = re.compile(r"#\s*sr:\s*ignore\s*\[[^\]]*")
 _RULE_NAME = re.compile(r"[\w-]+")
+_DASH_AND_KEY = re.compile(r"( *)(- +)[\"']?\w+[\"']? *:(?:\s|$)")
 
 
 class Cursor(NamedTuple):
@@ -52,6 +54,33 @@ def cursor_at(file: SourceFile, offset: int, config: Config) -> Cursor | None:
     return Cursor(
         found.keys, schema_node, found.word, found.start, found.end, found.has_colon, found.is_value, found.siblings
     )
+
+
+class UnderDash(NamedTuple):
+    padding: str  # what brings the word level with the item's keys
+    cursor: Cursor  # as it would be there
+    may_end_list: bool  # the list is level with its own key, so a key may also stand where the word is
+
+
+def under_dash(file: SourceFile, cursor: Cursor, config: Config) -> UnderDash | None:
+    """Return how to move a word into the item above, if it stands under that item's dash, where Enter leaves it."""
+    line, column = file.position(cursor.start)
+    indent = column - 1
+    if file.line_text(line)[:indent].strip(" "):
+        return None
+    rows = (file.line_text(number) for number in range(line - 1, 0, -1))
+    outer = (row for row in rows if row[:column].strip() and not row.lstrip().startswith("#"))
+    item = _DASH_AND_KEY.match(next(outer, ""))
+    if not item or len(item[1]) != indent:
+        return None
+    padding = " " * len(item[2])
+    moved = SourceFile(file.path, file.text[: cursor.start] + padding + file.text[cursor.start :])
+    inside = cursor_at(moved, cursor.start + len(padding), config)
+    if not inside or not inside.on_key:
+        return None
+    heading = patterns.INDENT_AND_DASHES.match(next((row for row in outer if row[indent:column] != "-"), ""))
+    assert heading
+    return UnderDash(padding, inside, bool(heading.string) and heading.end() == indent)
 
 
 def _in_suppression(comment: InComment, offset: int) -> Cursor | None:

@@ -72,9 +72,13 @@ class Folder:
             yield path, status.st_size, max(status.st_mtime_ns, status.st_ctime_ns)
 
     @property
+    def files(self) -> Files:
+        return {**self._disk, **self._buffers}
+
+    @property
     def project(self) -> Project:
         if self._project is None:
-            project = self._loader.load({**self._disk, **self._buffers})
+            project = self._loader.load(self.files)
             self._project = replace(project, problems=(*project.problems, *self._encoding_problems(project)))
             self._config = project.config
         return self._project

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
+from settled_reach_cli.lsp.fading import verdict
 from settled_reach_cli.lsp.navigation import kind_meant
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.project import Project
@@ -15,10 +16,22 @@ from settled_reach_cli.output.terminal import visible
 
 # An underscore inside a word is no emphasis, and some editors would show its backslash.
 _MARKUP = re.compile(r"[\\`*\[\]<>&~|$#@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]|:(?=//)|(?<=www)\.")
+_CODE = re.compile(r"(?<!`)(`[^`]+`)(?!`)")
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", visible(" ".join(text.split())))
+    return _with_backslashes(visible(" ".join(text.split())))
+
+
+def _with_backslashes(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _advice(label: str, text: str) -> str:
+    """Return a row of sr's own words, in which backticks mark what to type."""
+    parts = _CODE.split(visible(" ".join(text.split())))
+    words = "".join(part if index % 2 else _with_backslashes(part) for index, part in enumerate(parts))
+    return f"**{_escaped(label)}** {words}".rstrip()
 
 
 def _row(label: str, text: str) -> str:
@@ -49,8 +62,8 @@ def _about(survey: Survey, cursor: Cursor) -> Iterable[str]:
     if cursor.on_key:
         node = cursor.schema_node.properties.get(word)
         choices = f"Values: {listing(node.choices, 'or')}." if node and node.choices else ""
-        return [_row(word, node.description), _escaped(choices)] if node else []
-    return [_row(cursor.keys[-1], cursor.schema_node.description)] if word in cursor.schema_node.choices else []
+        return [_advice(word, node.description), _escaped(choices)] if node else []
+    return [_advice(cursor.keys[-1], cursor.schema_node.description)] if word in cursor.schema_node.choices else []
 
 
 def _line(survey: Survey, line: Line) -> Iterator[str]:
@@ -72,8 +85,7 @@ def _outcome(survey: Survey, item: Line | Event) -> Iterator[str]:
     if item.grants:
         yield _row("Teaches", listing(f"{grant.fact} at {grant.level}" for grant in item.grants) + ".")
     if cause := survey.cause(item):
-        dead = "Dead." if cause.certain else "Probably dead."
-        yield _row("Dormant." if cause.is_dormant else dead, f"{cause.message} {cause.help}")
+        yield _advice(verdict(cause), f"{cause.message} {cause.help}")
 
 
 def _fact(project: Project, fact: Fact) -> Iterator[str]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from settled_reach_cli.lint.runner import Finding, reading_faults, without_repeats
+from settled_reach_cli.lint.runner import Finding, Report, reading_faults, without_repeats
+from settled_reach_cli.lsp.fading import faded, fading_says_it
 from settled_reach_cli.lsp.findings import by_file, carried_over, diagnostic, is_marked
 from settled_reach_cli.lsp.folders import Folder
 from settled_reach_cli.lsp.ranges import Ranges
@@ -42,7 +43,8 @@ class Publisher:
             yield from self._first_look(project, sent)
             self._edited = [each for each in self._edited if each != sent]
             self._placed.pop(sent, None)
-            yield self._show(project, sent, self._diagnostics(project, folder.report_on(sent).findings()))
+            report = folder.report_on(sent)
+            yield self._show(project, sent, self._marks(report, sent, report.problems))
         found = by_file(folder.report, folder.uris)
         for path in dict.fromkeys([*self._edited, *folder.uris, *found, *self._shown]):
             if path == sent:
@@ -50,14 +52,26 @@ class Publisher:
             problems = found.get(path, [])
             state = project.files[path].text if problems else "", problems
             # Placing a finding may add detail from other files, so an open file is always done afresh.
-            is_open = path in folder.uris
-            if (problems or path in self._shown or path in self._edited) and (
-                is_open or self._placed.get(path) != state
-            ):
-                self._edited = [each for each in self._edited if each != path]
+            if path in folder.uris:
+                self._placed.pop(path, None)
+            elif self._placed.get(path) == state:
+                continue
+            else:
                 self._placed[path] = state
-                yield self._show(project, path, self._diagnostics(project, folder.report.findings(problems)))
+            marks = self._marks(folder.report, path, problems)
+            if marks or path in self._shown or path in self._edited:
+                self._edited = [each for each in self._edited if each != path]
+                yield self._show(project, path, marks)
         self._done = project
+
+    def _marks(self, report: Report, path: str, problems: list[Problem]) -> list[types.Diagnostic]:
+        """Return the file's findings, and if it is open its faded lines."""
+        project = self.folder.project
+        findings = [each for each in report.findings(problems) if not fading_says_it(project, each)]
+        marks = self._diagnostics(project, findings)
+        if path in self.folder.uris and path in project.files:
+            marks += faded(report.survey, Ranges(project.files[path], self._codec))
+        return marks
 
     def _first_look(self, project: Project, path: str) -> Iterator[tuple[str, list[types.Diagnostic]]]:
         """Yield the file's reading faults before any rule runs, keeping its other marks so that they do not flicker."""

@@ -13,7 +13,7 @@ from pygls.uris import to_fs_path
 
 from settled_reach_cli.editing.renaming import rename_edits
 from settled_reach_cli.loading.sources.disk import is_project
-from settled_reach_cli.lsp import findings, navigation
+from settled_reach_cli.lsp import findings, navigation, new_facts, symbols
 from settled_reach_cli.lsp.completion import completions
 from settled_reach_cli.lsp.cursor import Cursor, cursor_at
 from settled_reach_cli.lsp.folders import Folder
@@ -82,7 +82,9 @@ def did_change_files(ls: Workspace, params: types.DidChangeWatchedFilesParams) -
 
 def completion(ls: Workspace, params: types.CompletionParams) -> types.CompletionList:
     here = _context_at(ls, params.text_document.uri, params.position)
-    return completions(here.folder.project, here.cursor, here.ranges) if here else types.CompletionList(False, [])
+    if not here:
+        return types.CompletionList(False, [])
+    return completions(here.folder.project, here.cursor, here.ranges, can_reopen=ls.is_vs_code)
 
 
 def hover(ls: Workspace, params: types.HoverParams) -> types.Hover | None:
@@ -135,8 +137,35 @@ def rename(ls: Workspace, params: types.RenameParams) -> types.WorkspaceEdit:
 
 
 def code_action(ls: Workspace, params: types.CodeActionParams) -> list[types.CodeAction]:
+    if not (found := _file(ls, params.text_document.uri)):
+        return []
+    folder, ranges = found
+    actions = list(findings.actions(folder.report, ranges, params))
+    for offer in new_facts.offers(folder.report, ranges, params):
+        with suppress(JsonRpcException):  # a fix that cannot be made is not offered
+            actions.append(offer if ls.resolves_edits else resolve_action(ls, offer))
+    return actions
+
+
+def resolve_action(ls: Workspace, action: types.CodeAction) -> types.CodeAction:
+    """Return the action with its edit. Only one that adds a fact comes without."""
+    if not action.edit and action.data and (place := ls.place(action.data["uri"])):
+        ls.look_at_disk()  # edits to a closed file must fit it as it is now
+        try:
+            action.edit = new_facts.addition(place[0], action.data["fact"], ls.workspace.position_codec)
+        except SrError as error:
+            raise _refusal(f"{error.message} {error.help}") from None
+    return action
+
+
+def document_symbols(ls: Workspace, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
     found = _file(ls, params.text_document.uri)
-    return list(findings.actions(found[0].report, found[1], params)) if found else []
+    return symbols.outline(found[0].project, found[1]) if found else []
+
+
+def workspace_symbols(ls: Workspace, params: types.WorkspaceSymbolParams) -> list[types.WorkspaceSymbol]:
+    codec = ls.workspace.position_codec
+    return [each for folder in ls.folders for each in symbols.search(folder, params.query, codec)]
 
 
 def serve(root: Path | None, version: str) -> bool:
@@ -155,8 +184,11 @@ def serve(root: Path | None, version: str) -> bool:
     server.feature(types.TEXT_DOCUMENT_REFERENCES)(references)
     server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)(prepare_rename)
     server.feature(types.TEXT_DOCUMENT_RENAME)(rename)
-    kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, findings.FIX_ALL])
+    kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, findings.FIX_ALL], resolve_provider=True)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(code_action)
+    server.feature(types.CODE_ACTION_RESOLVE)(resolve_action)
+    server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(document_symbols)
+    server.feature(types.WORKSPACE_SYMBOL)(workspace_symbols)
     register_requests(server)
     farewells: list[str] = []
     server.feature(types.SHUTDOWN)(lambda *_: farewells.append(types.SHUTDOWN))

@@ -55,6 +55,19 @@ class Workspace(LanguageServer):
     def folders(self) -> list[Folder]:
         return [each.folder for each in self._publishers.values()]
 
+    @property
+    def is_vs_code(self) -> bool:
+        """Return whether the editor is VS Code or one built on it. Their names vary, but not their Markdown parser."""
+        general = self.client_capabilities.general
+        return bool(general and general.markdown and general.markdown.parser == "marked")
+
+    @property
+    def resolves_edits(self) -> bool:
+        """Return whether the editor can ask for a quick fix's edit once the fix is chosen."""
+        documents = self.client_capabilities.text_document
+        actions = documents.code_action if documents else None
+        return bool(actions and actions.resolve_support and "edit" in actions.resolve_support.properties)
+
     def ranges(self, folder: Folder, path: str) -> Ranges:
         return Ranges(folder.project.files[path], self.workspace.position_codec)
 
