@@ -1,0 +1,44 @@
+"""sr/makePlay: the state in which a line is about to play, from its witness."""
+
+from settled_reach_cli.analysis.proving.prover import Prover
+from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required
+from settled_reach_cli.lsp.requests.source import Source
+from settled_reach_cli.lsp.requests.state import EXCHANGES
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.values import as_tuple
+
+EMPTY: Json = {"verdict": "undecided", "reason": "", "help": "", "state": None}
+
+
+def answer(source: Source, params: Json) -> Json:
+    given = optional(params, "state", dict) or {}
+    survey = Survey(source.project, profile_in(source.project, given))
+    line, prover = survey.project.line(required(params, "line", str)), Prover(survey)
+    character = optional(given, "character", str)
+    proof = prover.prove(line, survey.project.character(character).id if character else None)
+    if character and proof.witness is None:
+        proof = prover.prove(line)  # another character may hear it
+    return {
+        "verdict": str(proof.verdict),
+        "reason": proof.reason,
+        "help": proof.help,
+        "state": _just_before(line, proof.witness) if proof.witness else None,
+    }
+
+
+def _just_before(line: Line, witness: Witness) -> Json:
+    """Return the State in which the witness's last step is about to draw the line."""
+    first, (*steps, last) = witness.first_state, witness.steps()
+    state: Json = {"character": first.character, "profile": first.profile.name, "steps": steps}
+    if line.is_monologue:
+        return state | {"prompt": last}
+    for verb, exchange in EXCHANGES.items():
+        if verb in last:
+            npc = first.project.npc(last[verb]).id
+            state |= {"npc": npc, "exchange": exchange, "topics": list(as_tuple(last.get("topic")))}
+            # With no steps, a simulation would guess the relationship from the count of talks.
+            return state if steps else state | {"relationship": str(first.relationship(npc))}
+    encounter = witness.state.encounter  # the line is an option
+    return state | {"npc": encounter.npc if encounter else None}

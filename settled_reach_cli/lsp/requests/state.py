@@ -1,0 +1,90 @@
+"""The panel's State: from its JSON to a simulation, and back."""
+
+from dataclasses import replace
+
+from settled_reach_cli.analysis.simulate.moment import Simulation, simulate
+from settled_reach_cli.analysis.simulate.question import question_from
+from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.step import act
+from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required, texts
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.vocabulary import ANY_ROLE, NOWHERE
+from settled_reach_cli.scenarios.playthrough import Playthrough
+from settled_reach_cli.scenarios.steps import action_for
+from settled_reach_cli.scenarios.validate_step import checked_step
+
+# Each kind of exchange, by the step that makes one.
+EXCHANGES = {"talk": "opening", "ask": "follow_up", "confront": "confront"}
+
+
+def starting_state(project: Project, line: Line, given: Json) -> State:
+    """Return the state after `steps`, and after the action of `prompt`, whose thought is still to come."""
+    own = line.when.character if line.when.character in project.characters else None
+    now = Playthrough(start(project, optional(given, "character", str) or own, profile_in(project, given)))
+    steps, prompt = optional(given, "steps", list) or [], optional(given, "prompt", dict)
+    try:
+        for step in steps:
+            now = now.then(checked_step(project, step))
+        if prompt:
+            return act(now.state, action_for(now.state.project, checked_step(project, prompt))).state
+    except SrError as error:
+        number = len(now.played) + 1
+        raise SrError(f"Step {number} of the way to this state fails. {error.message}", error.help) from None
+    return now.state
+
+
+def _npc_for(project: Project, line: Line, named: str | None) -> str | None:
+    """Return who says the line, or whom the thought is about. A name is passed over if the line is not theirs."""
+    wanted = project.npc(named).id if named else None
+    if line.when.npc or line.is_monologue:
+        return line.when.npc or wanted
+    speakers = [npc.id for npc in project.speakers_of(line)]
+    return next((each for each in (wanted, project.owners.get(line.id), *speakers) if each in speakers), None)
+
+
+def simulated(state: State, line: Line, given: Json) -> Simulation:
+    """Return what `sr simulate` gives for the line's pool."""
+    npc = _npc_for(state.project, line, optional(given, "npc", str))
+    role = None if npc or line.is_monologue else line.when.role or ANY_ROLE
+    exchange = optional(given, "exchange", str) or "opening"
+    pick("exchange", exchange, dict.fromkeys(EXCHANGES.values()))
+    relationship, mood = optional(given, "relationship", str), optional(given, "mood", str)
+    facts = optional(given, "facts", dict) or {}
+    asked = question_from(
+        state.project,
+        npc=npc,
+        role=role,
+        trigger=line.when.trigger,
+        relationship=[relationship] if relationship and (npc or role) else [],
+        mood=mood if npc or role else None,
+        knows=[f"{fact}={required(facts, fact, str)}" for fact in facts],
+        phase=optional(given, "phase", str),
+        location=optional(given, "location", str) or None,
+        topic=texts(given, "topics"),
+        follow_up=exchange == "follow_up" and not line.is_monologue,
+        confront=exchange == "confront" and not line.is_monologue,
+    )
+    return simulate(state, replace(asked, resumed=bool(given.get("steps") or given.get("prompt"))))
+
+
+def resolved(result: Simulation, given: Json) -> Json:
+    """Return every control's value. Sent back, it gives the same answer."""
+    state, npc = result.state, result.question.npc
+    known = (fact for fact in sorted(state.mind().facts) if fact in state.project.facts)
+    forgotten = dict.fromkeys(result.question.knows, "none")
+    return {
+        "character": state.character,
+        "profile": state.profile.name,
+        "npc": npc.id if npc and npc.id in state.project.npcs else None,
+        "relationship": str(state.relationship(npc.id)) if npc else None,
+        "mood": state.standing(npc.id).mood if npc else None,
+        "phase": str(state.phase),
+        "location": state.location or NOWHERE,
+        "topics": list(result.question.topics),
+        "facts": forgotten | {fact: str(state.fact_level(fact)) for fact in known},
+        "exchange": given.get("exchange") or "opening",
+        "steps": given.get("steps") or [],
+        "prompt": given.get("prompt"),
+    }

@@ -1,0 +1,114 @@
+"""sr/whatPlays: the odds in one line's pool, and what stops the rest."""
+
+from settled_reach_cli.analysis.simulate.moment import Simulation
+from settled_reach_cli.analysis.simulate.warnings import warnings_for
+from settled_reach_cli.engine.encounters import options_moment
+from settled_reach_cli.engine.selection import why_not_offered
+from settled_reach_cli.engine.state import DEFAULT_MOOD
+from settled_reach_cli.lsp.requests.params import Json, error_words, optional, position_in, profiles
+from settled_reach_cli.lsp.requests.source import Source
+from settled_reach_cli.lsp.requests.state import EXCHANGES, resolved, simulated, starting_state
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import LEVELS, Phase, Relationship
+from settled_reach_cli.scenarios.offers import places
+from settled_reach_cli.scenarios.steps import values_in_use
+
+MOST_ROWS = 50  # in each of the two lists
+_CONTROLS = ("character", "relationship", "phase", "location", "mood", "topics", "profile", "levels", "facts")
+EMPTY: Json = {
+    "line": None,
+    "title": "",
+    "state": {},
+    "choices": {control: [] for control in (*_CONTROLS, "npc", "exchange")},
+    "plays": [],
+    "stopped": [],
+    "more": 0,
+    "warnings": [],
+}
+Shares = list[tuple[Line, float]]
+Stops = list[tuple[Line, list[str]]]
+
+
+def answer(source: Source, params: Json) -> Json:
+    project, given = source.project, optional(params, "state", dict) or {}
+    name = optional(params, "line", str)
+    line = project.line(name) if name else None
+    if line is None and params.get("position") is not None:
+        line = source.line_at(position_in(params))
+    if line is None:
+        return {}
+
+    def row(each: Line, **more: object) -> Json:
+        return {"id": each.id, "text": each.text, **more, "place": source.place(each.origin)}
+
+    choices = _choices(project, line)
+    try:
+        state = starting_state(project, line, given)
+        played_as = state.project.lines_by_origin[line.origin]  # the shipped game may not read all of it
+        result = simulated(state, played_as, given)
+    except SrError as error:  # the controls stay, so that the writer can put the state right
+        return {"line": row(line), "choices": choices, "error": error_words(error)}
+    values = resolved(result, given)
+    for control in ("location", "mood", "profile"):
+        if values[control] and values[control] not in choices[control]:
+            choices[control].append(values[control])
+    pool = [*result.odds.lines, *(each for each, _ in result.rejected)]
+    shares, stops = _options(result) if played_as.when.by_player else _odds(result)
+    stops.sort(key=lambda pair: (pair[0].when.by_player, len(pair[1])))
+
+    def is_shown(index: int, each: Line) -> bool:
+        return index < MOST_ROWS or each.origin == line.origin
+
+    plays = [row(each, share=share) for index, (each, share) in enumerate(shares) if is_shown(index, each)]
+    stopped = [row(each, reasons=reasons) for index, (each, reasons) in enumerate(stops) if is_shown(index, each)]
+    return {
+        "line": row(line),
+        "title": _title(result, played_as),
+        "state": values,
+        "choices": choices | {"topics": sorted({topic for each in pool for topic in each.topics})},
+        "plays": plays,
+        "stopped": stopped,
+        "more": len(shares) + len(stops) - len(plays) - len(stopped),
+        "warnings": list(warnings_for(result)),
+    }
+
+
+def _odds(result: Simulation) -> tuple[Shares, Stops]:
+    total = result.odds.total
+    return [(line, weight / total) for line, weight in result.odds.likeliest_first], list(result.rejected)
+
+
+def _options(result: Simulation) -> tuple[Shares, Stops]:
+    """Return the player's options. They are not drawn, so each one on offer has a share of 1."""
+    now, encounter = result.moment, result.state.encounter
+    if now is None:
+        return _odds(result)
+    if encounter and encounter.npc == now.npc.id:
+        now = options_moment(result.state) or now
+    checked = [(line, why_not_offered(line, now)) for line, _ in result.rejected if line.when.by_player]
+    return [(line, 1.0) for line, reasons in checked if not reasons], [pair for pair in checked if pair[1]]
+
+
+def _title(result: Simulation, line: Line) -> str:
+    if result.moment is None:
+        return f"Thoughts on {line.when.trigger}"
+    name = result.moment.npc.name
+    return f"Options with {name}" if line.when.by_player else name
+
+
+def _choices(project: Project, line: Line) -> Json:
+    return {
+        "character": list(project.characters),
+        "relationship": [str(each) for each in Relationship],
+        "phase": [str(each) for each in Phase],
+        "location": places(project),
+        "mood": list(dict.fromkeys([DEFAULT_MOOD, *values_in_use(project, "mood")])),
+        "topics": list(line.topics),
+        "profile": list(profiles(project)),
+        "levels": list(LEVELS),
+        "facts": [{"id": fact.id, "description": fact.description} for fact in project.facts.values()],
+        "npc": [npc.id for npc in project.speakers_of(line)],
+        "exchange": list(EXCHANGES.values()),
+    }
