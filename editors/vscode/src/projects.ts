@@ -19,9 +19,9 @@ export class Projects implements vscode.Disposable {
   readonly onNewFile = this.watcher.onDidCreate;
   private timer: NodeJS.Timeout | undefined;
   private readonly listeners = [
-    this.watcher.onDidCreate(this.changedOnDisk, this),
-    this.watcher.onDidChange(this.changedOnDisk, this),
-    this.watcher.onDidDelete(this.changedOnDisk, this),
+    this.watcher.onDidCreate(() => this.changedOnDisk()),
+    this.watcher.onDidChange(() => this.changedOnDisk()),
+    this.watcher.onDidDelete(() => this.changedOnDisk()),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length > 0 && this.holds(document)) {
         this.edited.fire();

@@ -13,14 +13,14 @@ export interface Place {
 /** One step of a scenario. Only the server looks inside it. */
 export type Step = unknown;
 
-export const SETTINGS = ["character", "relationship", "phase", "location", "mood", "profile"] as const;
+export const SETTINGS = ["character", "relationship", "phase", "location", "mood", "profile", "npc", "exchange"] as const;
 export type Setting = (typeof SETTINGS)[number];
 
 export interface State extends Partial<Record<Setting, string | null>> {
   topics?: string[];
-  facts?: Record<string, string | null>;
-  npc?: string | null;
+  facts?: Record<string, string>;
   steps?: Step[];
+  prompt?: Step;
 }
 
 export interface Choices extends Partial<Record<Setting | "topics" | "levels", string[]>> {
@@ -46,6 +46,7 @@ export interface WhatPlays extends Answer {
   plays: (Line & { share: number })[];
   stopped: (Line & { reasons: string[] })[];
   more: number;
+  warnings: string[];
 }
 
 export interface Move {
@@ -54,7 +55,7 @@ export interface Move {
   step: Step;
 }
 
-export interface Playthrough extends Answer {
+export interface Playthrough extends Answer, Player {
   steps: { step: Step; label: string; happened: string[]; error: string | null }[];
   moves: Move[];
   journal: string[];
@@ -78,9 +79,9 @@ export interface Requests {
   };
   "sr/makePlay": {
     params: { uri: string; line: string; state: State };
-    answer: Answer & { verdict: string; reason: string; state: State | null };
+    answer: Answer & { verdict: string; reason: string; help: string; state: State | null };
   };
-  "sr/playthrough": { params: Player & { uri: string; steps: Step[] }; answer: Playthrough };
+  "sr/playthrough": { params: Player & { uri: string; steps: Step[]; name?: string }; answer: Playthrough };
   "sr/tests": { params: { uri: string }; answer: Answer & { tests: Test[] } };
   "sr/runTest": {
     params: { uri: string; id: string };

@@ -10,6 +10,7 @@ export class Odds {
   readonly view: OddsView = { answer: null, stale: "", note: "", chosen: {} };
   readonly refresher = new Refresher((isLatest) => this.refresh(isLatest), PAUSE_MS);
   private position: Position | undefined;
+  private hasGoodAnswer = false;
 
   constructor(
     private readonly server: Server,
@@ -27,7 +28,7 @@ export class Odds {
     const { chosen } = this.view;
     // One character's steps and knowledge are not another's.
     if ("character" in change) {
-      this.choose({ ...chosen, steps: undefined, facts: undefined, ...change });
+      this.choose({ ...chosen, steps: undefined, prompt: undefined, facts: undefined, ...change });
     } else {
       this.choose({ ...chosen, ...change, facts: { ...chosen.facts, ...change.facts } });
     }
@@ -54,7 +55,7 @@ export class Odds {
       } else if (found.state && !whyStale(found)) {
         this.choose(found.state, found.reason);
       } else {
-        this.tell(whyStale(found) || found.reason);
+        this.tell(whyStale(found) || `${found.reason} ${found.help}`);
       }
     } catch (error) {
       this.tell(messageOf(error));
@@ -80,7 +81,9 @@ export class Odds {
         return;
       }
       view.stale = whyStale(answer);
-      if (!view.stale) {
+      // A doubtful answer, marked as such, is better than none, but never replaces a good one.
+      if (!view.stale || (!this.hasGoodAnswer && !answer.error)) {
+        this.hasGoodAnswer = !view.stale && answer.line !== null;
         view.note = answer.line?.id === shown ? view.note : "";
         view.answer = answer;
       }

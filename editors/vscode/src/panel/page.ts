@@ -33,6 +33,8 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
         <label>Place <select id="location"></select></label>
         <label>Mood <select id="mood"></select></label>
         <label>Profile <select id="profile"></select></label>
+        <label>Speaker <select id="npc"></select></label>
+        <label>Exchange <select id="exchange"></select></label>
       </div>
       <details>
         <summary id="topics-summary">Topics</summary>
@@ -53,6 +55,7 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
     </div>
     <p id="odds-note" class="quiet" role="status"></p>
     <div id="results" class="answer" hidden>
+      <ul id="warnings"></ul>
       <h2>Plays</h2>
       <ul id="plays" data-empty="Nothing plays in this state."></ul>
       <h2>Stopped</h2>

@@ -65,7 +65,7 @@ export class Playthrough {
     if (!FILE_NAME.test(stem)) {
       throw new Error("Give it a name of letters, digits, spaces and dashes, such as first-talk.");
     }
-    const answer = await this.ask();
+    const answer = await this.ask(stem);
     if (whyStale(answer)) {
       throw new Error(whyStale(answer));
     }
@@ -85,8 +85,8 @@ export class Playthrough {
     return file;
   }
 
-  private ask(): Promise<Answer> {
-    return this.server.ask("sr/playthrough", { uri: this.uri, ...this.view.player, steps: this.steps });
+  private ask(name?: string): Promise<Answer> {
+    return this.server.ask("sr/playthrough", { uri: this.uri, ...this.view.player, steps: this.steps, name });
   }
 
   private async refresh(isLatest: () => boolean): Promise<void> {

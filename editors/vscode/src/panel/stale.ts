@@ -4,5 +4,5 @@ export const PAUSE_MS = 60;
 
 /** Return why an answer cannot be trusted, or "" if it can. */
 export function whyStale({ error, outOfDate }: Answer): string {
-  return error ?? (outOfDate ? "A file is half-typed. See Problems." : "");
+  return outOfDate ? "A file is half-typed. See Problems." : (error ?? "");
 }

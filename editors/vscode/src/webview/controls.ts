@@ -1,10 +1,10 @@
 // The controls that set the state. The server says what can be chosen.
 
-import { type Choices, type Setting, SETTINGS, type State } from "../protocol";
+import { type Choices, SETTINGS, type State } from "../protocol";
 import { byId, element, fillSelect, redraw, setText, typedById } from "./dom";
 import { send } from "./host";
 
-const BLANKS: Partial<Record<Setting, string>> = { location: "(none)", mood: "(none)" };
+const UNKNOWN = "none";
 
 const newFact = typedById("new-fact", HTMLSelectElement);
 let levels: string[] = [];
@@ -23,15 +23,18 @@ export function listenToControls(): void {
     set({ topics: [...ticked].map((box) => box.value) });
   });
   byId("add-fact").addEventListener("click", () => {
-    if (newFact.value) {
-      set({ facts: { [newFact.value]: levels[0] ?? null } });
+    if (newFact.value && levels[0]) {
+      set({ facts: { [newFact.value]: levels[0] } });
     }
   });
 }
 
 export function drawControls(state: State, choices: Choices): void {
   for (const setting of SETTINGS) {
-    fillSelect(typedById(setting, HTMLSelectElement), choices[setting] ?? [], state[setting], BLANKS[setting]);
+    const select = typedById(setting, HTMLSelectElement);
+    fillSelect(select, choices[setting] ?? [], state[setting]);
+    // A thought, for one, has no mood.
+    select.parentElement?.toggleAttribute("hidden", !state[setting]);
   }
   drawTopics(state.topics ?? [], choices.topics ?? []);
   drawFacts(state.facts ?? {}, choices);
@@ -51,18 +54,18 @@ function drawTopics(chosen: string[], topics: string[]): void {
 }
 
 function drawFacts(facts: NonNullable<State["facts"]>, choices: Choices): void {
-  const known = new Map(Object.entries(facts).filter(([, level]) => level));
+  const known = new Map(Object.entries(facts).filter(([, level]) => level !== UNKNOWN));
   const descriptions = new Map(choices.facts?.map(({ id, description }) => [id, description]));
   const others = [...descriptions.keys()].filter((id) => !known.has(id));
-  levels = choices.levels ?? [];
+  levels = (choices.levels ?? []).filter((level) => level !== UNKNOWN);
   setText("facts-summary", `Known facts: ${known.size}`);
   fillSelect(newFact, others, others.includes(newFact.value) ? newFact.value : null, "(choose one)");
   redraw("facts", [[...known], levels], () =>
     [...known].map(([id, level]) => {
       const select = element("select", "");
       select.dataset.key = id;
-      fillSelect(select, levels, level, "(unknown)");
-      select.addEventListener("change", () => set({ facts: { [id]: select.value || null } }));
+      fillSelect(select, [UNKNOWN, ...levels], level);
+      select.addEventListener("change", () => set({ facts: { [id]: select.value } }));
       const row = element("label", "", element("span", "id", id), select);
       row.title = descriptions.get(id) ?? "";
       return row;

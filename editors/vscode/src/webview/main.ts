@@ -41,7 +41,7 @@ for (const tab of TABS) {
 window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
   notices[data.type] = data.stale && data.answer ? `Out of date. ${data.stale}` : data.stale;
   if (data.type === "odds") {
-    choices = data.answer?.choices ?? choices;
+    choices = data.answer?.line ? data.answer.choices : choices;
     drawOdds(data);
   } else {
     drawPlaythrough(data, choices);

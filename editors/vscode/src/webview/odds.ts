@@ -26,7 +26,10 @@ export function drawOdds({ answer, chosen, note, stale }: OddsView): void {
     return;
   }
   setText("title", answer.title);
-  drawControls(answer.state, answer.choices);
+  // An old answer must not undo what the writer has set since.
+  const facts = { ...answer.state.facts, ...chosen.facts };
+  drawControls(stale ? { ...answer.state, ...chosen, facts } : answer.state, answer.choices);
+  redraw("warnings", answer.warnings, () => answer.warnings.map((warning) => element("li", "reason", warning)));
   redraw("plays", [answer.plays, current.id], () => answer.plays.map((line) => row(line, current, bar(line.share))));
   redraw("stopped", [answer.stopped, current.id], () => {
     // The cursor's line comes first, since it is the one that the writer is asking about.

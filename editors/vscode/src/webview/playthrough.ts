@@ -27,7 +27,7 @@ export function listenToPlaythrough(): void {
 export function drawPlaythrough({ answer, note, player, stale, stepCount }: PlaythroughView, choices: Choices): void {
   const { steps = [], moves = [], journal = [] } = answer ?? {};
   for (const key of PLAYER) {
-    fillSelect(typedById(`play-${key}`, HTMLSelectElement), choices[key] ?? [], player[key]);
+    fillSelect(typedById(`play-${key}`, HTMLSelectElement), choices[key] ?? [], player[key] ?? answer?.[key]);
   }
   drawTranscript(steps);
   const unplayed = stale ? 0 : stepCount - steps.length;
@@ -69,5 +69,5 @@ function moveGroup(group: string, moves: Move[]): HTMLElement {
       button.addEventListener("click", () => send({ type: "move", step }));
       return button;
     });
-  return element("div", "", element("h2", "", group), element("div", "actions", ...buttons));
+  return element("div", "", element("h2", "", group.replaceAll("_", " ")), element("div", "actions", ...buttons));
 }
