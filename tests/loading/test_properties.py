@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 
 from helpers.yaml_snippets import CATALOG, PATH, item, with_text
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from settled_reach_cli.loading.loader import load_project
@@ -14,6 +14,7 @@ from settled_reach_cli.loading.positions import span_of
 from settled_reach_cli.loading.read.file import read_file
 from settled_reach_cli.model.config import Config
 
+THOUGHT = "character: smuggler\nlines:\n  - id: t0\n    text: Hm.\n    trigger: time_idle\n"
 SCALE = int(os.environ.get("SR_FUZZ", "1"))
 SIGNS = [*"#:,[]{}*&!|>?-'\"%@`\\.~", " #", ": ", ", ", " - ", "...", "“", "”", "’", "…", "—", "\xa0", "\u2028", "\x85"]
 WORDS = ["bay", "4", "No", "null", "true", "1.10", "sighs", "é", "日本語", "😀", " ", " ", " "]
@@ -111,6 +112,9 @@ def files(draw):
 
 @settings(max_examples=250 * SCALE)
 @given(files())
+@example(THOUGHT + "    tags: [|\n      , x]\n")
+@example(THOUGHT + "    tags: [a,\n      >-\n      b]\n")
+@example(THOUGHT + "    prerequisites: {played: [t0], knows: |\n      b}\n")
 def test_the_fast_and_the_careful_path_agree(source):
     fast, careful = read(source), read(source, careful=True)
     assert fast.problems == careful.problems

@@ -164,12 +164,14 @@ TOKEN = Pattern(
 
 # What sends a file down the careful path. Each is listed under its first character, which `in` finds faster.
 _OPENS_VALUE = r"{0}(?<![^\s\[{{,]{0})"
+# The sign opens a value, and either more follows it on its row or a bracket is still open.
+_NO_BLOCK_HEADER = _OPENS_VALUE + r"(?![-+\d]* *\r?\n)|(?:[\[{{]|[\]}}]\s*,)(?:[^\[\]{{}}]*?[\s,])?{0}"
 UNSAFE_FOR_FAST_PATH = {
     # An anchor, tag or alias, maybe.
     **{sign: Pattern(_OPENS_VALUE.format(re.escape(sign)), example=sign) for sign in "&!*"},
     "<": Pattern("<<", example="<<"),
     # What yaml-rs allows in braces, though YAML does not.
-    **{sign: Pattern(_OPENS_VALUE.format(re.escape(sign)) + r"(?![-+\d]* *\r?\n)", example=sign) for sign in ">|"},
+    **{sign: Pattern(_NO_BLOCK_HEADER.format(re.escape(sign)), example=sign) for sign in ">|"},
     "?": Pattern(_OPENS_VALUE.format(r"\?") + r"[,\]}]", example="?]"),
     # Another document, a git merge, or nesting deep enough to crash yaml-rs.
     "\n": Pattern(r"\n(?:\.\.\.|%|===|[ \-?:]{100})", example="\n..."),
