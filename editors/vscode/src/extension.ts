@@ -12,9 +12,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = new Server(projects);
   const restart = () => server.restart();
   const lookForNewProject = async () => {
-    const before = projects.roots;
-    await projects.search();
-    if (projects.roots.some((root) => !before.includes(root))) {
+    await server.settled();
+    if (vscode.workspace.isTrusted && (await projects.search())) {
       await restart();
     }
   };

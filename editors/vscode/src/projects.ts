@@ -29,7 +29,8 @@ export class Projects implements vscode.Disposable {
     }),
   ];
 
-  async search(): Promise<void> {
+  /** Return whether a project was found that was not known before. */
+  async search(): Promise<boolean> {
     const nested = await vscode.workspace.findFiles(`**/${SETTINGS_FILE}`, NOT_CONTENT);
     const roots = nested.map((file) => path.dirname(file.fsPath));
     const open = vscode.workspace.textDocuments.filter(isWorkspaceYaml).map(({ uri }) => path.dirname(uri.fsPath));
@@ -39,7 +40,9 @@ export class Projects implements vscode.Disposable {
         roots.push(root);
       }
     }
+    const isNew = roots.some((root) => !this.roots.includes(root));
     this.roots = [...new Set(roots)].sort();
+    return isNew;
   }
 
   holds({ uri, languageId }: vscode.TextDocument): boolean {

@@ -50,9 +50,14 @@ export class Server {
     return this.turn;
   }
 
+  /** Resolves once no start is under way. */
+  settled(): Promise<void> {
+    return this.turn;
+  }
+
   /** Return the server's answer, or throw an error that a writer can read. */
   async ask<M extends keyof Requests>(method: M, params: Requests[M]["params"]): Promise<Requests[M]["answer"]> {
-    await this.turn;
+    await this.settled();
     const client = this.client;
     if (client?.state !== State.Running) {
       throw new Error(this.whyStopped);

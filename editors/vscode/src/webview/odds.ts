@@ -53,11 +53,11 @@ function bar(share: number): HTMLElement {
   return element("span", "chance", element("span", "bar", filled), element("span", "share", percent(share)));
 }
 
-/** Return a share in whole percent, without rounding "rarely" to never or "nearly always" to always. */
+/** Return a share as `sr simulate` prints it, which rounds a half to the even number. */
 function percent(share: number): string {
-  const rounded = Math.round(share * 100);
-  if (rounded === 0 && share > 0) {
+  const exact = share * 100;
+  if (exact < 1) {
     return "<1%";
   }
-  return rounded === 100 && share < 1 - 1e-9 ? ">99%" : `${rounded}%`;
+  return `${exact % 1 === 0.5 ? 2 * Math.round(exact / 2) : Math.round(exact)}%`;
 }
