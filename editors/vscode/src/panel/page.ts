@@ -25,6 +25,7 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
 
   <section id="odds" role="tabpanel" aria-labelledby="tab-odds">
     <h1 id="title">Starting…</h1>
+    <p id="verdict" class="answer" role="status"></p>
     <div id="controls" hidden>
       <div class="fields">
         <label>Character <select id="character"></select></label>
@@ -76,14 +77,14 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
       <button id="undo" class="secondary">Undo</button>
       <button id="start-again" class="secondary">Start again</button>
     </div>
-    <div id="moves" class="answer"></div>
-    <h2>Journal</h2>
-    <ul id="journal" class="answer" data-empty="Nothing is known yet."></ul>
     <div class="actions">
       <label>Scenario's name <input id="scenario-name" placeholder="first-talk" spellcheck="false"></label>
       <button id="save">Save as a scenario</button>
     </div>
     <p id="playthrough-note" role="status"></p>
+    <div id="moves" class="answer"></div>
+    <h2>Journal</h2>
+    <ul id="journal" class="answer" data-empty="Nothing is known yet."></ul>
   </section>
   <script src="${address("panel.js")}"></script>
 </body>

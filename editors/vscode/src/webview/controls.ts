@@ -33,8 +33,9 @@ export function drawControls(state: State, choices: Choices): void {
   for (const setting of SETTINGS) {
     const select = typedById(setting, HTMLSelectElement);
     fillSelect(select, choices[setting] ?? [], state[setting]);
-    // A thought, for one, has no mood.
-    select.parentElement?.toggleAttribute("hidden", !state[setting]);
+    // A thought has no mood, and most lines have only one speaker.
+    const isFixed = !state[setting] || (setting === "npc" && select.length < 2);
+    select.parentElement?.toggleAttribute("hidden", isFixed);
   }
   drawTopics(state.topics ?? [], choices.topics ?? []);
   drawFacts(state.facts ?? {}, choices);

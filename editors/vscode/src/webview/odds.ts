@@ -1,7 +1,7 @@
 // The "What plays" tab.
 
 import type { OddsView } from "../messages";
-import type { Line } from "../protocol";
+import type { Line, WhatPlays } from "../protocol";
 import { drawControls, listenToControls } from "./controls";
 import { byId, element, redraw, setText } from "./dom";
 import { send } from "./host";
@@ -21,6 +21,7 @@ export function drawOdds({ answer, chosen, note, stale }: OddsView): void {
     byId(id).hidden = !current;
   }
   byId("reset").hidden = !current && Object.keys(chosen).length === 0;
+  setText("verdict", current ? verdict(answer, current) : "");
   if (!current) {
     setText("title", stale ? "" : "Put the cursor on a line or a thought.");
     return;
@@ -37,6 +38,12 @@ export function drawOdds({ answer, chosen, note, stale }: OddsView): void {
     return lines.map((line) => row(line, current, ...line.reasons.map((reason) => element("span", "reason", reason))));
   });
   setText("more", answer.more > 0 ? `And ${answer.more} more.` : "");
+}
+
+/** Return how the cursor's line fares, since its own row may be out of sight. */
+function verdict({ plays }: WhatPlays, { id }: Line): string {
+  const share = plays.find((line) => line.id === id)?.share;
+  return share === undefined ? `${id} does not play in this state.` : `${id} plays: ${percent(share)}`;
 }
 
 function row(line: Line, current: Line, ...details: Node[]): HTMLElement {
