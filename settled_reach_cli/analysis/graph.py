@@ -7,19 +7,27 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.reachability.cause import Reason
 from settled_reach_cli.analysis.reachability.learnable import is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.engine.confrontation import facts_in_grounds
+from settled_reach_cli.engine.confrontation import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.gates import FactGate, KnowsThatGate, NpcKnowsGate
 from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.vocabulary import CONFRONTATION
 
 OPENING = ("requires", "may_open")
 ASIDES = ("contradicts", "may_close")  # the kinds of edge along which nothing is unlocked
+_CONDITIONS = {
+    "npc_knows": "{npc} knows it at {level}",
+    "knows_that": "the player knows that {npc} knows it",
+    "secret": "a secret of {npc}, at {level}",
+    "lie": "a lie by {npc}",
+    "triangle": "it boils over for {npc}",
+}
 
 
 class Node(NamedTuple):
     id: str  # "kind:name"
-    kind: str  # fact, line, event or character
+    kind: str  # fact, line, event, character or triangle
     name: str
     text: str = ""
     marks: tuple[str, ...] = ()  # dead, dormant, cycle, dead end, external, ungranted, unknown
@@ -29,8 +37,16 @@ class Node(NamedTuple):
 class Edge(NamedTuple):
     source: str
     target: str
-    kind: str  # requires, may_open, may_close, grants, contradicts or precedes
+    kind: str  # requires, may_open, may_close, asks, grounds, grants, contradicts or precedes
     level: str | None = None
+    via: str = ""  # how it concerns an NPC: npc_knows, knows_that, secret, lie or triangle
+    npc: str = ""
+    npc_name: str = ""
+
+    @property
+    def condition(self) -> str:
+        """Return in words what an edge that concerns an NPC asks of its source; for any other, nothing."""
+        return _CONDITIONS[self.via].format(npc=self.npc_name, level=self.level) if self.npc else ""
 
 
 class Graph(NamedTuple):
@@ -59,23 +75,20 @@ def build_graph(
     character: str | None = None,
     npc: Npc | None = None,
     also: Iterable[str] = (),
-    nested: bool = False,
 ) -> Graph:
-    """Return the graph. `also` names lines and events to keep though they have no edge.
-
-    With `nested`, it has an edge for what an `any_of` or an `unless` asks, as well as for what an item cannot lack.
-    """
+    """Return the graph. `also` names lines and events to keep though they have no edge."""
     project = survey.project
     wanted = {name.removeprefix("line:").removeprefix("event:") for name in also}
     everything: list[LineOrEvent] = [*project.lines, *project.events.values()]
     shown = [
         item
         for item in everything
-        if (item.gates or item.grants or item.id in wanted)
+        if (item.gates or item.grants or item.id in wanted or _takes_grounds(item))
         and (character is None or is_for(item, character, project))
         and (npc is None or concerns(item, npc, project))
     ]
-    others = [edge for item in shown for edge in _other_edges(project, item) if nested or edge.kind == "requires"]
+    others = [edge for item in shown for edge in _other_edges(project, item)]
+    others += _grounds(project, shown)
     ends = {end for edge in others for end in edge[:2]}
     items = [item for item in shown if item.needs or item.grants or item.id in wanted or node_id(item) in ends]
     # What an item waits to have played is drawn, whoever says it.
@@ -124,6 +137,7 @@ def build_graph(
     ]
     nodes += _fact_nodes(survey, facts, character)
     nodes += [_item_node(survey, item) for item in (*items, *outsiders)]
+    nodes += [Node(f"triangle:{name}", "triangle", name) for name in project.triangles if f"triangle:{name}" in ends]
     marked = {node.id: node._replace(marks=(*node.marks, "cycle")) if node.id in looped else node for node in nodes}
     return Graph(marked, list(dict.fromkeys(edges)), cycles)
 
@@ -137,8 +151,63 @@ def _other_edges(project: Project, item: LineOrEvent) -> Iterator[Edge]:
                 kind = "requires"
             if isinstance(part, FactGate) and not (helps and part in item.needs):
                 yield Edge(f"fact:{part.fact}", node_id(item), kind, str(part.level))
+            if isinstance(part, NpcKnowsGate | KnowsThatGate):
+                level = str(part.level) if isinstance(part, NpcKnowsGate) else None
+                how = "asks" if kind == "requires" else kind  # `requires` is for what the character must know
+                yield Edge(
+                    f"fact:{part.fact}", node_id(item), how, level, part.key, part.npc, project.name_of(part.npc)
+                )
             for name in part.items:
                 yield from (Edge(node_id(each), node_id(item), kind) for each in project.items_named(name))
+
+
+def _takes_grounds(item: LineOrEvent) -> bool:
+    """Return whether it is dialogue that is said only in a confrontation."""
+    if not isinstance(item, Line) or item.is_monologue:
+        return False
+    return bool(item.when.outcome) or set(item.when.situations) == {CONFRONTATION}
+
+
+def _grounds(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:
+    """Yield an edge to each line of a confrontation, from all that can give grounds against its speaker."""
+    lies = _lies(project)
+    for line in (item for item in items if isinstance(item, Line) and _takes_grounds(item)):
+        for npc in project.speakers_of(line):
+            for ground in possible_grounds(project, npc):
+                sources: list[tuple[str, str | None]] = [
+                    (f"fact:{need.fact}", str(need.level)) for need in ground.needs
+                ]
+                if ground.takes_a_lie:
+                    sources += [(f"fact:{fact}", None) for fact in lies.get(npc.id, ())]
+                if ground.triangle:
+                    sources.append((f"triangle:{ground.triangle.id}", None))
+                for source, level in sources:
+                    yield Edge(source, node_id(line), "grounds", level, ground.name, npc.id, npc.name)
+
+
+def _lies(project: Project) -> dict[str, list[str]]:
+    """Return, by NPC, the facts that they can be caught telling, and the facts that catch them."""
+    told = {npc.id: set(would_share(npc)) for npc in project.npcs.values()}
+    spoken, shown = set(), {fact.id for fact in project.facts.values() if fact.external}
+    for item in project.givers:
+        facts = {fact for fact, _ in item.grants if fact in project.contradictions}
+        if isinstance(item, Line) and not item.is_monologue and not item.when.by_player:
+            spoken |= facts
+            for npc in project.speakers_of(item) if facts else ():
+                told[npc.id] |= facts
+        else:
+            shown |= facts
+    hearsay = spoken - shown  # which blames nobody
+    return {
+        npc: [
+            each
+            for fact in sorted(facts)
+            for truth in project.contradictions.get(fact, ())
+            if truth not in hearsay
+            for each in (fact, truth)
+        ]
+        for npc, facts in told.items()
+    }
 
 
 def concerns(item: LineOrEvent, npc: Npc, project: Project) -> bool:
@@ -156,6 +225,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
             tellers[name].append(npc.name)
     starting = {name for each in project.characters.values() for name in each.knows}
     asked = {*project.needed_by, *project.nested_facts, *project.promises_on, *facts_in_grounds(project)}
+    asked.update(fact for item in project.gated for gate in item.gates for fact in gate.facts)
     reaches = [reach for name, reach in survey.reach_intended.items() if character in (None, name)]
     for name in facts:
         fact = project.facts.get(name)

@@ -9,9 +9,15 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.output.json_document import json_document
 from settled_reach_cli.output.terminal import visible
 
-_FILL = {"fact": "#dbeafe", "line": "#ffffff", "event": "#f3e8ff", "character": "#dcfce7"}
-_SHAPE = {"fact": "box", "line": "note", "event": "hexagon", "character": "ellipse"}
-_BRACKETS = {"fact": ("(", ")"), "line": ("[", "]"), "event": ("{{", "}}"), "character": ("([", "])")}
+_FILL = {"fact": "#dbeafe", "line": "#ffffff", "event": "#f3e8ff", "character": "#dcfce7", "triangle": "#fef3c7"}
+_SHAPE = {"fact": "box", "line": "note", "event": "hexagon", "character": "ellipse", "triangle": "trapezium"}
+_BRACKETS = {
+    "fact": ("(", ")"),
+    "line": ("[", "]"),
+    "event": ("{{", "}}"),
+    "character": ("([", "])"),
+    "triangle": ("[/", "\\]"),
+}
 _RED = "#b91c1c"
 _FAULTS = frozenset({"dead", "cycle", "unknown"})
 _TANGLE = 500  # more edges than nodes; beyond this, Graphviz's layered layout takes minutes
@@ -31,7 +37,9 @@ def graph_json(graph: Graph) -> dict[str, object]:
             {"id": node.id, "kind": node.kind, "text": node.text, "marks": node.marks} for node in graph.nodes.values()
         ],
         "edges": [
-            {"from": edge.source, "to": edge.target, "kind": edge.kind, "level": edge.level} for edge in graph.edges
+            {"from": edge.source, "to": edge.target, "kind": edge.kind, "level": edge.level}
+            | ({"via": edge.via, "npc": edge.npc} if edge.via else {})
+            for edge in graph.edges
         ],
         "cycles": graph.cycles,
     }
@@ -43,6 +51,9 @@ def _rows(node: Node) -> list[str]:
 
 
 def _edge_label(edge: Edge) -> str:
+    if edge.condition:
+        opening = {"may_close": "unless", "may_open": "any of", "grounds": "grounds", "asks": "if"}[edge.kind]
+        return visible(f"{opening}: {edge.condition}")
     if edge.kind in ("may_open", "may_close"):
         return f"{'unless' if edge.kind == 'may_close' else 'any of'}: {edge.level or 'played'}"
     return edge.level or {"precedes": "before (inferred)", "requires": "played"}.get(edge.kind, edge.kind)
@@ -72,6 +83,7 @@ def graph_dot(graph: Graph) -> str:
         "grants": ', color="#15803d"',
         "precedes": ", style=dashed",
         "may_open": ", arrowhead=empty",
+        "grounds": ", arrowhead=empty",
         "may_close": ', arrowhead=tee, constraint=false, color="#b45309"',
         "contradicts": f', style=dotted, dir=both, constraint=false, color="{_RED}"',
     }
@@ -81,21 +93,26 @@ def graph_dot(graph: Graph) -> str:
     return "\n".join([*rows, "}\n"])
 
 
+def _mermaid_text(text: str) -> str:
+    """Return it with entity codes, which keep Mermaid from reading any punctuation as syntax, Markdown or HTML."""
+    return re.sub(r"[^\w .,'?!-]|(?<![^\W_])_|_(?![^\W_])", lambda match: f"#{ord(match.group())};", text)
+
+
+def _mermaid_label(edge: Edge) -> str:
+    return _mermaid_text(_edge_label(edge)) if edge.condition else _edge_label(edge)  # only that holds a writer's text
+
+
 def graph_mermaid(graph: Graph) -> str:
     names = {name: f"n{index}" for index, name in enumerate(graph.nodes)}
     rows = ["flowchart LR"]
     for node in graph.nodes.values():
-        # Entity codes keep Mermaid from reading any punctuation as syntax, Markdown or HTML.
-        label = "<br/>".join(
-            re.sub(r"[^\w .,'?!-]|(?<![^\W_])_|_(?![^\W_])", lambda match: f"#{ord(match.group())};", row)
-            for row in _rows(node)
-        )
+        label = "<br/>".join(map(_mermaid_text, _rows(node)))
         opening, closing = _BRACKETS[node.kind]
         look = "fault" if _FAULTS.intersection(node.marks) else f"is_{node.kind}"
         rows.append(f'  {names[node.id]}{opening}"{label}"{closing}:::{look}')
     arrows = {"precedes": "-.->", "contradicts": "x-.-x", "may_close": "--x"}
     rows += [
-        f'  {names[edge.source]} {arrows.get(edge.kind, "-->")}|"{_edge_label(edge)}"| {names[edge.target]}'
+        f'  {names[edge.source]} {arrows.get(edge.kind, "-->")}|"{_mermaid_label(edge)}"| {names[edge.target]}'
         for edge in graph.edges
     ]
     rows += [f"  classDef is_{kind} fill:{fill},stroke:#64748b,color:#000" for kind, fill in _FILL.items()]

@@ -11,7 +11,7 @@ from settled_reach_cli.output.terminal import Part, Printer
 
 _DEPTH = 14  # deeper branches start again at the margin
 _TEXT = 48
-_STYLES = {"fact": "bold", "line": "cyan", "event": "magenta", "character": "green"}
+_STYLES = {"fact": "bold", "line": "cyan", "event": "magenta", "character": "green", "triangle": "yellow"}
 _MARKS = {
     "dead": ("never reached", "bold red"),
     "unknown": ("not in the catalog", "bold red"),
@@ -44,6 +44,13 @@ _PLAYED = {
     "may_open": ("once played may open", "may be opened by the playing of"),
     "may_close": ("once played may close", "may be closed by the playing of"),
 }
+# An edge that concerns an NPC has a condition in place of a level.
+_CONDITIONAL = {
+    "asks": ("if {}, opens", "needs that {}:"),
+    "grounds": ("is grounds ({}) for", "has as grounds ({})"),
+    "may_open": ("if {}, may open", "may be opened if {}:"),
+    "may_close": ("if {}, may close", "may be closed if {}:"),
+}
 
 
 class _Link(NamedTuple):
@@ -67,9 +74,12 @@ class _Tree:
 
     def link(self, edge: Edge, backward: bool, follow: bool = True) -> None:
         here, there = (edge.target, edge.source) if backward else edge[:2]
-        words = (_BACKWARD if backward else _FORWARD)[edge.kind].format(edge.level)
-        if edge.level is None and edge.kind in _PLAYED:
+        if edge.condition:
+            words = _CONDITIONAL[edge.kind][backward].format(edge.condition)
+        elif edge.level is None and edge.kind in _PLAYED:
             words = _PLAYED[edge.kind][backward]
+        else:
+            words = (_BACKWARD if backward else _FORWARD)[edge.kind].format(edge.level)
         self.below[here].append(_Link(words, there, follow and edge.kind not in ASIDES, edge))
 
     def print_from(self, root: str) -> None:
@@ -112,12 +122,12 @@ class _Tree:
 def _falls_short(one: Edge, other: Edge) -> bool:
     """Return whether, of a grant and a need that meet at one fact, the grant is the lower."""
     grant, need = (one, other) if one.kind == "grants" else (other, one)
-    meet = grant.kind == "grants" and need.kind in OPENING and grant.target == need.source
+    meet = grant.kind == "grants" and need.kind in OPENING and not need.via and grant.target == need.source
     return meet and LEVELS[grant.level or ""] < LEVELS[need.level or ""]
 
 
 def _label(node: Node, brief: bool = False) -> list[Part]:
-    kind = {"event": "event ", "character": "the start of the "}.get(node.kind, "")
+    kind = {"event": "event ", "character": "the start of the ", "triangle": "triangle "}.get(node.kind, "")
     parts: list[Part] = [kind, (node.name, _STYLES[node.kind])]
     if node.kind == "line" and not brief:
         text = " ".join(node.text.split())

@@ -1,3 +1,4 @@
+import json
 import sys
 from xml.etree import ElementTree
 
@@ -143,3 +144,59 @@ def test_svg_says_when_graphviz_is_missing(chain, monkeypatch):
     result = chain.sr("graph", "--format", "svg")
     assert result.code == 2
     assert "[svg]" in result.err
+
+
+@pytest.fixture
+def secrets(desk):
+    catalog = facts("told", "secret", "alibi", "truth")
+    catalog[2]["contradicts"] = "world.truth"
+    asked = [{"npc": "ada", "fact_id": "world.told"}]
+    desk.story(
+        facts=catalog,
+        npcs=[npc("ada", secrets=["world.secret"]) | {"name": 'Ada "<b>'}, npc("bo", role="cook")],
+        characters=HERO,
+        triangles=[{"id": "feud", "members": ["npc:ada", "npc:bo"]}],
+        lines=[
+            line("knows", prerequisites={"npc_knows": asked}),
+            line("knows_that", prerequisites={"knows_that": asked}),
+            line("until", prerequisites={"unless": {"knows_that": asked}}),
+            line("alibi", lie=True, grants=grants(alibi="knows_of")),
+            line("confess", situation=["confrontation"], outcome="confess"),
+            line("either", situation=["confrontation", "routine"]),
+        ],
+        events=[{"id": "find", "grants": grants(truth="knows_of", told="knows_of")}],
+    )
+    return desk
+
+
+def test_what_an_npc_knows_and_the_grounds_for_a_confrontation_are_edges(secrets):
+    graph = secrets.json("graph")
+    assert {tuple(each.values()) for each in graph["edges"] if "via" in each} == {
+        ("fact:world.told", "line:knows", "asks", "suspects", "npc_knows", "npc:ada"),
+        ("fact:world.told", "line:knows_that", "asks", None, "knows_that", "npc:ada"),
+        ("fact:world.told", "line:until", "may_close", None, "knows_that", "npc:ada"),
+        ("fact:world.secret", "line:confess", "grounds", "knows_details", "secret", "npc:ada"),
+        ("fact:world.alibi", "line:confess", "grounds", None, "lie", "npc:ada"),
+        ("fact:world.truth", "line:confess", "grounds", None, "lie", "npc:ada"),
+        ("triangle:feud", "line:confess", "grounds", None, "triangle", "npc:ada"),
+    }
+    assert next(each["marks"] for each in graph["nodes"] if each["id"] == "fact:world.told") == []
+    assert {"find", "alibi", "feud"} <= nodes(secrets, "--to", "confess")
+
+
+def test_hearsay_is_no_ground(secrets):
+    story = json.loads(secrets.read("content/story.yaml"))
+    story["lines"].append(line("gossip", role="cook", grants=story.pop("events")[0]["grants"]))
+    secrets.story(**story)
+    assert {each.get("via") for each in secrets.json("graph")["edges"] if each["kind"] == "grounds"} == {
+        "secret",
+        "triangle",
+    }
+
+
+@pytest.mark.parametrize("name", ["text", "dot", "mermaid", "svg"])
+def test_every_format_words_the_edges_that_concern_an_npc(secrets, name):
+    out = secrets.sr("graph", "--format", name).out
+    for words in ("knows it at suspects", "the player knows that Ada", "a secret of Ada", "a lie by Ada", "boils over"):
+        assert words in out
+    assert name in ("text", "dot") or "<b>" not in out

@@ -73,7 +73,7 @@ def command(
         survey = Survey(content, profile_of(engine))
         named = [name for name in (start, to) if name]
         graph = build_graph(
-            survey, character and content.character(character).id, content.npc(npc) if npc else None, named, nested=True
+            survey, character and content.character(character).id, content.npc(npc) if npc else None, named
         )
         first, last = (graph.node(name) if name else None for name in (start, to))
         graph = between(graph, first, last) if named else graph
