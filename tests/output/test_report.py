@@ -1,6 +1,7 @@
 """The report, in a real browser."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -27,8 +28,9 @@ def visit(browser):
     context = browser.new_context(offline=True)
     trouble = []
 
-    def open_page(path, view=""):
+    def open_page(path, view="", width=1280):
         page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 720})
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("console", lambda message: trouble.append(message.text))
         page.on("request", lambda request: request.url.startswith(path.as_uri()) or trouble.append(request.url))
@@ -63,7 +65,7 @@ def test_searching_finds_a_line_with_its_verdict_and_witness(visit, sample_repor
     expect(rows(page)).to_have_text(["detective_sera_lied"])
     expect(page.locator(".verdict .badge")).to_have_text("reachable")
     steps = desk.json("why", "detective_sera_lied")["witness"]["steps"][:-1]
-    shown = page.locator(".witness > li > code").all_text_contents()
+    shown = page.locator(".witness .step").evaluate_all("all => all.map(step => step.title)")
     assert [each.partition(":")[0] for each in shown] == [next(iter(step)) for step in steps]
     expect(page.locator(".witness .target")).to_contain_text("birthday cards")
     page.get_by_label("Search lines").fill("no such words")
@@ -110,7 +112,7 @@ def test_the_keyboard_is_enough(visit, desk, story):
     press("Tab", "Tab", "Tab", "Enter")
     expect(page.locator("#view-coverage")).to_be_visible()
     press(*["Tab"] * 6, "ArrowDown", "ArrowRight", "Enter")
-    expect(page.locator(".scope")).to_contain_text("What Ada can say: known, afternoon.")
+    expect(page.locator("#view-lines .scope")).to_contain_text("What Ada can say: known, afternoon.")
     press("/")
     page.keyboard.type("arc")
     expect(rows(page)).to_have_text(["lead", "tip"])
@@ -145,7 +147,7 @@ def test_findings_are_filtered_and_lead_to_their_lines(visit, desk, story):
     page = visit(written(desk), "#findings")
     expect(page.locator(".finding.error mark")).to_contain_text("pubic")
     page.get_by_label("Rule").select_option("unobtainable-fact")
-    page.locator(".finding a").click()
+    page.locator(".finding .meta a").click()
     expect(page.locator(".verdict.dead")).to_contain_text("world.lead at knows_details")
     expect(page.locator("#view-lines .rows .dead")).to_have_count(2)
 
@@ -164,6 +166,7 @@ def test_promises_are_shown_as_sr_prove_finds_them(visit, desk, story):
     for key in ("id", "reason", "help"):
         expect(page.locator(".promise.broken")).to_contain_text(proofs[0][key].replace("`", ""))
     page.get_by_text("The playthrough that breaks it").click()
+    expect(page.locator(".promise .step").last).to_have_text("Talk to Ada")
     page.locator(".promise .witness a").last.click()
     expect(page.locator(".detail .id")).to_have_text("chat")
 
@@ -220,10 +223,14 @@ def test_long_lists_and_witnesses_are_drawn_a_part_at_a_time(visit, desk):
     sizes = [chain(desk, size).stat().st_size for size in (120, 240)]
     assert sizes[1] < 2 * sizes[0]  # the witnesses together have four times as many steps
     page = visit(desk.root / "out.html", "#lines?id=link239")
-    expect(rows(page)).to_have_count(100)
+    expect(rows(page)).to_have_count(40)
     expect(page.locator(".witness > li")).to_have_count(40)
     page.get_by_role("button", name="Show earlier steps").click()
     expect(page.locator(".witness > li").first).to_contain_text("link160")
+    page.get_by_role("button", name="Show the ones above").click()
+    expect(rows(page)).to_have_text([f"link{n}" for n in range(100, 240)])
+    page.get_by_role("link", name="Lines", exact=True).click()
+    expect(rows(page)).to_have_count(100)
     page.get_by_role("button", name="Show more").click()
     expect(rows(page)).to_have_count(200)
 
@@ -242,3 +249,170 @@ def test_a_file_that_cannot_or_must_not_be_written_is_refused(desk, story):
         result = desk.sr("report", "-o", name)
         assert (result.code, cause in result.err) == (2, True)
     assert (desk.root / "content/story.yaml").read_bytes() == before
+
+
+def test_a_link_to_a_late_line_stays_chosen_and_in_view(visit, desk):
+    path = chain(desk, 160)
+    for width in (1280, 390):
+        page = visit(path, "#lines?id=link150", width)
+        current = page.locator("#view-lines .rows [aria-current=true]")
+        expect(current).to_be_in_viewport(ratio=0.9)
+        page.get_by_label("Verdict").focus()
+        page.keyboard.press("Tab")
+        page.keyboard.press("Tab")  # past the button for the lines above
+        expect(current).to_be_focused()
+        expect(page.locator(".detail .id")).to_have_text("link150")
+    page = visit(path, "#graph?at=line:link60")
+    expect(page.locator(".picker [aria-current=true]")).to_be_in_viewport()
+
+
+def test_the_address_and_back_follow_the_arrow_keys(visit, desk, story):
+    desk.story(**story)
+    page = visit(written(desk), "#lines?id=idea")
+    page.locator("#view-lines .rows a").first.focus()
+    page.keyboard.press("ArrowDown")
+    assert page.url.endswith("#lines?id=lead")
+    page.locator(".when a").click()
+    expect(page.locator(".focus")).to_have_attribute("data-node", "fact:world.tip")
+    page.go_back()
+    expect(page.locator(".detail .id")).to_have_text("lead")
+
+
+def test_back_keeps_the_place_in_coverage_and_in_the_graphs_list(visit, sample_report):
+    page = visit(sample_report, "#coverage", 390)
+    square = page.locator(".grid").last.locator("a").first
+    square.click()
+    expect(page.locator("#view-lines")).to_be_visible()
+    page.go_back()
+    expect(square).to_be_in_viewport()
+    expect(square).to_be_focused()
+    page = visit(sample_report, "#graph")
+    row = page.locator(".picker a").nth(70)
+    row.click()
+    expect(row).to_have_attribute("aria-current", "true")
+    top = row.bounding_box()["y"]
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator("#view-overview")).to_be_visible()
+    page.go_back()
+    expect(row).to_be_in_viewport()
+    assert row.bounding_box()["y"] == top
+
+
+def test_a_link_to_what_is_gone_says_so(visit, sample_report):
+    for view, kind in (("lines?id=gone", "line"), ("graph?at=fact:world.gone", "fact"), ("graph?at=line:gone", "line")):
+        page = visit(sample_report, f"#{view}")
+        expect(page.locator("section:visible")).to_contain_text(f"No such {kind} in this report")
+        expect(page.locator(".rows [aria-current=true]")).to_have_count(0)
+
+
+def test_a_fact_with_no_grant_is_left_to_game_code(visit, desk, story):
+    desk.story(**story)
+    expect(visit(written(desk)).locator(".granted")).to_have_count(0)
+    del story["lines"][1]["grants"]
+    desk.story(**story)
+    page = visit(written(desk))
+    expect(page.locator(".granted")).to_contain_text("Game code must grant world.lead.")
+    page.get_by_role("link", name="Lines", exact=True).click()
+    expect(page.locator(".detail .granted")).to_contain_text("game code must grant world.lead")
+    expect(page.locator(".detail .step").first).to_have_text("Game code must grant “About lead.”")
+
+
+@pytest.mark.parametrize("once", [False, True])
+def test_the_overview_agrees_with_the_grid_on_who_falls_silent(visit, desk, once):
+    desk.story(npcs=[npc("ada")], lines=[line("only", once=once)])
+    page = visit(written(desk))
+    expect(page.locator(".tile[href='#coverage'] b")).to_have_text(str(int(once)))
+    assert bool(page.locator(".grid .runs_out, .grid .silent").count()) == once
+
+
+def test_the_counts_of_findings_agree_and_folded_ones_lead_to_their_lines(visit, desk, story):
+    story["lines"] += [line(f"hello{n}", situation=["greeting"]) for n in range(3)]
+    story["facts"] += facts("spare", "other")
+    desk.story(**story)
+    page = visit(written(desk), "#findings")
+    lint = desk.json("lint")
+    warnings = f"{lint['summary']['warnings']} warnings"
+    expect(page.locator("nav .count")).to_have_text(warnings)
+    expect(page.locator("#view-findings output")).to_contain_text(f"{len(lint['findings'])} findings: {warnings}")
+    expect(page.locator(".findings")).not_to_contain_text(re.compile("--select|use --engine"))
+    card = page.locator(".finding", has_text="dormant-greeting")
+    card.get_by_text("Show all 3 findings").click()
+    card.get_by_role("link", name="hello2").click()
+    expect(page.locator(".detail .id")).to_have_text("hello2")
+    page.go_back()
+    expect(card.get_by_role("link", name="hello2")).to_be_focused()
+
+
+def test_a_duplicate_id_opens_the_copy_that_the_finding_is_on(visit, desk, story):
+    story["lines"].append(line("chat", text="The second copy."))
+    desk.story(**story)
+    page = visit(written(desk), "#findings?rule=duplicate-id")
+    page.locator(".finding .meta a").last.click()
+    expect(page.locator(".detail blockquote")).to_have_text("The second copy.")
+    page.reload()
+    expect(page.locator(".detail blockquote")).to_have_text("The second copy.")
+
+
+def test_conditions_and_playthroughs_are_in_words_with_links(visit, desk, story):
+    story["lines"].append(line("last", mood=["fond"], prerequisites=needs(lead="knows_of") | {"played": ["chat"]}))
+    desk.story(**story)
+    page = visit(written(desk), "#lines?id=last")
+    expect(page.locator(".when a")).to_have_text(["“About lead.”", "“Words of chat.”"])
+    expect(page.locator(".when")).not_to_contain_text("fond")
+    expect(page.locator(".detail")).to_contain_text("likelier when the mood is fond")
+    expect(page.locator(".detail .witness")).not_to_contain_text(re.compile("[{_]"))
+    expect(page.locator(".detail .witness small a").last).to_have_attribute("href", "#graph?at=fact%3Aworld.lead")
+    page.locator(".detail .witness").get_by_role("link", name="Words of lead.").click()
+    expect(page.locator(".detail .id")).to_have_text("lead")
+    expect(page.locator(".detail")).to_be_focused()
+
+
+def test_searching_by_phrase_fact_and_place_and_opening_what_is_out_of_reach(visit, desk, story):
+    story["lines"][2]["character"] = "rival"
+    story["lines"] += [line("one", text="Mind the step.", location="quay"), line("two", text="Step, mind the gap.")]
+    desk.story(**story)
+    page = visit(written(desk))
+    page.get_by_role("link", name="2 out of reach").first.click()
+    expect(rows(page)).to_have_text(["idea", "lead"])
+    page.get_by_role("link", name="Show all lines").click()
+    expect(rows(page)).to_have_count(6)
+    for query, found in {
+        "mind the step": ["one", "two"],
+        '"mind the step"': ["one"],
+        "world.lead": ["idea", "lead"],
+        "“about tip”": ["lead", "tip"],
+        "quay": ["one"],
+    }.items():
+        page.get_by_label("Search lines").fill(query)
+        expect(rows(page)).to_have_text(found)
+
+
+def test_an_unreadable_line_is_counted_once_and_leads_to_its_finding(visit, desk, story):
+    story["lines"].append(line("bad", access=["pubic"]))
+    desk.story(**story)
+    page = visit(written(desk))
+    expect(page.locator("#view-overview")).not_to_contain_text("left out")
+    expect(page.locator(".tile.dead")).to_contain_text("1 of them could not be read")
+    page.locator(".tile.dead").click()
+    expect(page.locator("#view-lines .rows a")).to_contain_text("could not be read")
+    page.get_by_role("link", name="See its findings").click()
+    expect(page.locator(".finding mark")).to_contain_text("pubic")
+
+
+def test_the_graph_keeps_what_may_close_a_line_apart_from_what_it_needs(visit, desk, story):
+    told = {"npc_knows": [{"npc": "ada", "fact_id": "world.lead"}]}
+    gates = {"any_of": [needs(tip="knows_of"), told], "unless": {"played": ["chat"]}}
+    story["lines"].append(line("late", prerequisites=gates))
+    desk.story(**story)
+    page = visit(written(desk), "#graph?at=line:late")
+    expect(page.locator(".before .node code")).to_have_text(["world.tip", "world.lead"])
+    expect(page.locator(".before .edge")).to_contain_text(["may open", "may open"])
+    expect(page.locator(".before .condition")).to_have_text("(Ada knows it at suspects)")
+    expect(page.locator(".focus .against")).to_have_text("May be closed bychat")
+
+
+def test_on_a_phone_the_grids_headings_fit_their_columns(visit, sample_report):
+    page = visit(sample_report, "#coverage", 390)
+    headings = page.locator(".grid").first.locator("th")
+    assert headings.evaluate_all("all => all.filter(each => each.scrollWidth > each.clientWidth).length") == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -1,27 +1,21 @@
 """What the report's scripts show, worked out here so that they only have to list and filter it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
-from settled_reach_cli.analysis.coverage.grid import CELLS, Grid
+from settled_reach_cli.analysis.coverage.grid import CELLS, Coverage, Grid
 from settled_reach_cli.analysis.coverage.groups import Group
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.graph import build_graph
 from settled_reach_cli.analysis.proving.prover import Proof
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.lint.runner import Finding, Report
+from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.loading.positions import where
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.output.lint.findings import folded
-from settled_reach_cli.output.plain_words import when_it_plays
-from settled_reach_cli.output.terminal import visible
-from settled_reach_cli.output.why import highlights
+from settled_reach_cli.output.report import words
+from settled_reach_cli.output.report.findings import Json, finding_cards
+from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.scenarios.to_yaml import step_yaml
-
-Json = dict[str, object]
-_SOURCE_WIDTH = 160
 
 
 class _Steps:
@@ -41,7 +35,7 @@ class _Steps:
             self._numbers[witness] = len(self.rows)
             if witness.before and witness.step:
                 before = self._numbers[witness.before]
-                self.rows.append({"before": before, "step": step_yaml(witness.step), "then": list(_outcome(witness))})
+                self.rows.append({"before": before, **_step(witness, witness.step)})
             else:
                 self.rows.append(
                     {"character": witness.first_state.character, "engine": witness.first_state.profile.name}
@@ -49,8 +43,10 @@ class _Steps:
         return self._numbers[last]
 
 
-def _outcome(witness: Witness) -> Iterator[Json]:
-    return ({"line": line.id, "by": words} if line else {"note": words} for line, words in highlights(witness))
+def _step(witness: Witness, step: Step) -> Json:
+    then = [{"line": line.id, "by": said[0]} if line else {"note": said} for line, said in words.outcome(witness)]
+    row: Json = {"yaml": step_yaml(step), "step": words.step_words(witness.state.project, step), "then": then}
+    return row | {"granted": step["learn"]["fact_id"]} if "learn" in step else row
 
 
 def _verdict(proof: Proof, steps: _Steps) -> Json:
@@ -79,7 +75,10 @@ def _line(verdicts: Verdicts, line: Line, casts: dict[tuple[str, ...], int]) -> 
         "text": line.text,
         "notes": line.notes,
         "tags": [*line.tags, *line.topics],
-        "when": when_it_plays(project, line),
+        "when": words.conditions(project, line),
+        "leanings": words.leanings(line),
+        "grants": words.grants(project, line),
+        "location": line.when.location,
         "place": where(project, line.origin),
     }
 
@@ -107,44 +106,39 @@ def _pool(grid: Grid, groups: dict[Group, int]) -> Json:
     return {"name": grid.pool.label, "groups": bits}
 
 
-def _finding(report: Report, finding: Finding) -> Json:
-    row = report.project.files[finding.path].line_text(finding.line)
-    start = finding.column - 1
-    end = finding.end_column - 1 if finding.end_line == finding.line else len(row)
-    parts = row[max(0, start - _SOURCE_WIDTH) : start].lstrip(), row[start:end], row[end:]
-    return {
-        **{key: getattr(finding, key) for key in ("rule", "severity", "message", "help", "line_id")},
-        "place": f"{finding.path}:{finding.line}",
-        "source": [visible(part[:_SOURCE_WIDTH]) for part in parts] if row.strip() else None,
-    }
-
-
-def _findings(report: Report) -> list[Json]:
-    findings, summaries = folded(report)
-    rows = [*(each._asdict() for each in summaries), *(_finding(report, each) for each in findings)]
-    return sorted(rows, key=lambda row: list(Severity).index(row["severity"]))
-
-
 def _graph(verdicts: Verdicts) -> Json:
-    graph = build_graph(verdicts.survey)
+    graph = build_graph(verdicts.survey, also=verdicts.project.events)
     numbers = {name: number for number, name in enumerate(graph.nodes)}
     return {
         "nodes": [node._asdict() for node in graph.nodes.values()],
-        "edges": [[numbers[edge.source], numbers[edge.target], edge.kind, edge.level] for edge in graph.edges],
+        "edges": [
+            [numbers[edge.source], numbers[edge.target], edge.kind, edge.level, edge.condition] for edge in graph.edges
+        ],
     }
 
 
-def report_data(report: Report, verdicts: Verdicts, grids: list[Grid]) -> Json:
+def report_data(report: Report, verdicts: Verdicts, covered: Coverage) -> Json:
+    project = verdicts.project
     steps = _Steps()
     casts: dict[tuple[str, ...], int] = {}  # many lines have the same voices
     groups: dict[Group, int] = {}  # and many NPCs the same groups of lines
+    lines = _lines(verdicts, steps, casts)
+    granted = {row["granted"] for row in steps.rows if "granted" in row}
     return {
-        "lines": _lines(verdicts, steps, casts),
+        "lines": lines,
+        "left_to_the_game": [
+            fact.id
+            for fact in project.facts.values()
+            if fact.id in granted and not fact.external and fact.id not in project.granted_by
+        ],
+        "shares": [
+            {"character": each.character, "engine": each.engine, "out": each.out_of_reach} for each in covered.shares
+        ],
         "casts": [[verdicts.project.name_of(each) for each in cast] for cast in casts],
         "steps": steps.rows,
         "squares": [f"{relationship.replace('_', ' ')}, {phase}" for relationship, phase in CELLS],
-        "pools": [_pool(grid, groups) for grid in grids],
+        "pools": [_pool(grid, groups) for grid in covered.grids],
         "groups": [list(group.heard) for group in groups],
-        "findings": _findings(report),
+        "findings": finding_cards(report, [str(line["id"]) for line in lines]),
         "graph": _graph(verdicts),
     }

@@ -10,8 +10,8 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from settled_reach_cli import __version__
-from settled_reach_cli.analysis.coverage.grid import coverage
-from settled_reach_cli.analysis.coverage.pools import cells_in_words
+from settled_reach_cli.analysis.coverage.grid import Grid, Mark, coverage
+from settled_reach_cli.analysis.coverage.pools import Cell, cells_in_words
 from settled_reach_cli.analysis.coverage.word_counts import word_counts
 from settled_reach_cli.analysis.playtest.figures import Playtest
 from settled_reach_cli.analysis.proving.prover import Verdict
@@ -37,6 +37,16 @@ def _allowed(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
+def _running_out(grid: Grid) -> list[Cell]:
+    return [cell for cell, square in grid.squares.items() if square.mark == Mark.RUNS_OUT]
+
+
+def _notes(notes: Sequence[str], verdicts: Verdicts) -> list[str]:
+    """Return the notes, less the one on unreadable lines if the page counts them all among the dead."""
+    counted = f"{plural(len(verdicts.unreadable), 'line')} could not be read"
+    return [note for note in notes if not note.startswith(counted)]
+
+
 def report_page(
     title: str,
     report: Report,
@@ -48,8 +58,9 @@ def report_page(
     """Return the page. In place of a playtest, it takes the reason that there is none."""
     _ = verdicts.proofs  # first, so that coverage reads their verdicts and does not prove each line again
     covered = coverage(verdicts)
+    shown = report_data(report, verdicts, covered)
     # With no `<` in it, nothing in the data can end its element.
-    data = json.dumps(report_data(report, verdicts, covered.grids), separators=(",", ":")).replace("<", "\\u003c")
+    data = json.dumps(shown, separators=(",", ":")).replace("<", "\\u003c")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     pages = Environment(
         loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -62,6 +73,7 @@ def report_page(
         with_range=with_range,
         witness_steps=witness_steps,
         shortfall=shortfall,
+        running_out=_running_out,
         in_words=cells_in_words,
         number="{:,}".format,
         spaced=lambda name: name.replace("_", " "),
@@ -69,7 +81,10 @@ def report_page(
     return pages.get_template("report.html").render(
         title=title,
         version=__version__,
-        notes=notes,
+        notes=_notes(notes, verdicts),
+        unreadable=len(verdicts.unreadable),
+        left_to_the_game=shown["left_to_the_game"],
+        silent=[grid for grid in covered.grids if grid.silent or _running_out(grid)],
         project=verdicts.project,
         promises=promises,
         playtest=playtest if isinstance(playtest, str) else pictures(playtest),

@@ -10,7 +10,7 @@ from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.output.why import highlights
+from settled_reach_cli.output.report.words import Words, outcome, step_words
 from settled_reach_cli.promise_check import check_promises
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 
@@ -44,8 +44,8 @@ def promise_verdicts(project: Project, profile: Profile | None, progress: Callab
     return verdicts
 
 
-def witness_steps(last: Witness) -> Iterator[tuple[str, list[tuple[Line | None, str]]]]:
-    """Yield each step as written, with what came of it."""
+def witness_steps(last: Witness) -> Iterator[tuple[str, Words, list[tuple[Line | None, Words]]]]:
+    """Yield each step as written and in words, with what came of it."""
     for witness in reversed(list(last.backwards())):
         if witness.step:
-            yield step_yaml(witness.step), list(highlights(witness))
+            yield step_yaml(witness.step), step_words(witness.state.project, witness.step), list(outcome(witness))

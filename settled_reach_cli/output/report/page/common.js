@@ -1,19 +1,29 @@
 // What every view uses. Text reaches the page only as text nodes, so nothing a writer typed becomes markup.
 const data = JSON.parse(document.getElementById("data").textContent);
 const linesById = new Map(data.lines.toReversed().map((line) => [line.id, line]));
+const nodesById = new Map(data.graph.nodes.map((node) => [node.id, node]));
 const views = {};
+
+// Lines that share an id are told apart by `copy`, which the first of them lacks.
+const copies = new Map();
+data.lines.forEach((line, number) => {
+  copies.set(line.id, (copies.get(line.id) ?? 0) + 1);
+  Object.assign(line, { number, copy: copies.get(line.id) > 1 ? String(copies.get(line.id)) : "" });
+});
 
 function el(tag, attributes, ...children) {
   const [name, ...classes] = tag.split(".");
   const node = document.createElement(name);
   if (classes.length) node.className = classes.join(" ");
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
-  node.append(...children.flat().filter(Boolean));
+  node.append(...children.flat(Infinity).filter(Boolean));
   return node;
 }
 
 // Messages put what is to be typed between backticks.
 const prose = (text) => text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? el("code", {}, piece) : piece));
+const lineAddress = (line) => address("lines", { id: line.id, copy: line.copy });
+const lineLink = (line, text = line.id) => el("a", { href: lineAddress(line) }, text);
 const badge = (word, style = word) => el(`span.badge.${style}`, {}, word);
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const tally = (shown, all, noun) => (shown === all ? "" : `${shown.toLocaleString("en")} of `) + plural(all, noun);
@@ -33,43 +43,72 @@ function here() {
 function amend(changes) {
   const { view, values } = here();
   Object.assign(values, changes);
-  history.replaceState(null, "", address(view, values));
+  history.replaceState(history.state, "", address(view, values));
   return values;
+}
+
+// A link to a line's own view, or to anything else's place in the graph.
+function nodeLink(text, id) {
+  if (id.startsWith("line:")) return el("a", { href: address("lines", { id: id.slice("line:".length) }) }, text);
+  return nodesById.has(id) ? el("a", { href: address("graph", { at: id }) }, text) : text;
+}
+
+// Words come as pieces of text, and pairs of a text and what it links to.
+const linked = (words) => words.map((part) => (Array.isArray(part) ? nodeLink(...part) : part));
+
+// A message, in which each fact's id is a link.
+function message(text) {
+  const withFacts = (plain) => plain.split(/(\w+(?:\.\w+)+)/).map((word) => nodeLink(word, `fact:${word}`));
+  return prose(text).map((piece) => (typeof piece === "string" ? withFacts(piece) : piece));
 }
 
 function searchable(text) {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-").replaceAll("_", " ");
+  return plain.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-").replace(/[_\s]+/g, " ");
 }
 
-// A search of the items, for those whose texts hold every word.
+// A search of the items, for those whose texts hold every word and every phrase in quotes.
 function searcher(items, textsOf) {
   let texts;
   return (query = "") => {
-    const words = query.split(/\s+/).filter(Boolean).map(searchable);
+    const words = (query.match(/["“”][^"“”]*["“”]?|[^\s"“”]+/g) ?? []).map((term) => searchable(term).replaceAll('"', ""));
     if (!words.length) return items;
-    texts ??= items.map((item) => searchable(textsOf(item).join("\n")));
+    texts ??= items.map((item) => textsOf(item).filter(Boolean).map(searchable).join("\n"));
     return items.filter((_, index) => words.every((word) => texts[index].includes(word)));
   };
 }
 
-// Draws a few at a time, which keeps a list of any length quick.
-function paged(list, items, draw, size = 100) {
-  function more(start) {
-    list.append(...items.slice(start, start + size).map((item) => el("li", {}, draw(item))));
-    const left = items.length - start - size;
-    if (left <= 0) return;
-    const button = el("button", { type: "button" }, `Show more (${left.toLocaleString("en")} left)`);
+// Draws a few at a time, which keeps a list of any length quick. It begins with those around the chosen item.
+function paged(list, items, draw, size = 100, chosen = null) {
+  const page = (start) => items.slice(start, start + size).map((item) => el("li", {}, draw(item)));
+  function offer(label, start, onward) {
+    const button = el("button", { type: "button" }, label);
+    const row = el("li.more", {}, button);
     button.onclick = () => {
-      button.parentNode.remove();
-      more(start + size);
-      list.children[start + size].querySelector("a, [tabindex]")?.focus();
+      const rows = page(start);
+      row.replaceWith(...(onward ? [...rows, ...later(start)] : [...earlier(start), ...rows]));
+      rows.at(onward ? 0 : -1).querySelector("a, [tabindex]")?.focus();
     };
-    list.append(el("li.more", {}, button));
+    return [row];
   }
-  list.replaceChildren();
-  more(0);
+  function later(start) {
+    const left = items.length - start - size;
+    return left > 0 ? offer(`Show more (${left.toLocaleString("en")} left)`, start + size, true) : [];
+  }
+  function earlier(start) {
+    return start > 0 ? offer(`Show the ones above (${start.toLocaleString("en")})`, start - size, false) : [];
+  }
+  const first = size * Math.floor(Math.max(0, items.indexOf(chosen)) / size);
+  list.replaceChildren(...earlier(first), ...page(first), ...later(first));
   return list;
+}
+
+// Scrolls a list, and not the page, until its current row is in view.
+function revealCurrent(list) {
+  const row = list.querySelector("[aria-current=true]");
+  if (!row) return;
+  const top = row.offsetTop - list.scrollTop;
+  if (top < 0 || top + row.offsetHeight > list.clientHeight) list.scrollTop = row.offsetTop - list.clientHeight / 4;
 }
 
 // Fills a form's menus with the values in use, and returns a function that sets its fields.

@@ -1,13 +1,13 @@
 // One fact, line or event at a time: what leads to it on the left, and what it opens on the right.
-const nodesById = new Map(data.graph.nodes.map((node) => [node.id, node]));
-
 views.graph = (section) => {
   const { nodes, edges } = data.graph;
-  for (const node of nodes) Object.assign(node, { before: [], after: [], against: [] });
-  for (const [from, to, kind, level] of edges) {
-    const clash = kind === "contradicts";
-    nodes[to][clash ? "against" : "before"].push({ node: nodes[from], kind, level });
-    nodes[from][clash ? "against" : "after"].push({ node: nodes[to], kind, level });
+  for (const node of nodes) Object.assign(node, { before: [], after: [], against: [], closedBy: [], closes: [] });
+  // Nothing is unlocked along these, so they are listed in the middle.
+  const ASIDES = { contradicts: ["against", "against"], may_close: ["closedBy", "closes"] };
+  for (const [from, to, kind, level, condition] of edges) {
+    const [incoming, outgoing] = ASIDES[kind] ?? ["before", "after"];
+    nodes[to][incoming].push({ node: nodes[from], kind, level, condition });
+    nodes[from][outgoing].push({ node: nodes[to], kind, level, condition });
   }
   const links = (node) => node.before.length + node.after.length;
   const ordered = nodes.toSorted((a, b) => (b.kind === "fact") - (a.kind === "fact") || links(b) - links(a));
@@ -25,7 +25,7 @@ views.graph = (section) => {
     ungranted: ["nothing grants it", "plain"],
     "dead end": ["nothing needs it", "plain"],
   };
-  const chosen = (values) => nodesById.get(values.at) ?? ordered[0];
+  const chosen = (values) => (values.at ? nodesById.get(values.at) : ordered[0]);
   const link = (node) => ({ href: address("graph", { q: here().values.q, at: node.id }), "data-node": node.id });
   const breakable = (name) => name.split(/(?<=\.)/).flatMap((part) => [part, el("wbr", {})]);
 
@@ -41,12 +41,34 @@ views.graph = (section) => {
     ];
   }
 
+  const WORDS = {
+    requires: "needs",
+    asks: "needs",
+    may_open: "may open",
+    grounds: "grounds to confront",
+    grants: "grants",
+    precedes: "inferred order",
+  };
+
   function branch(edge) {
-    const words = { requires: "needs", grants: "grants", precedes: "inferred order" }[edge.kind];
     return [
-      el("span.edge", {}, words, edge.level && el("b", {}, edge.level)),
-      el(`a.node.is-${edge.node.kind}`, link(edge.node), face(edge.node)),
+      el("span.edge", {}, WORDS[edge.kind], !edge.condition && edge.level && el("b", {}, edge.level)),
+      el(`a.node.is-${edge.node.kind}`, link(edge.node), face(edge.node),
+        edge.condition && el("small.condition", {}, `(${edge.condition})`)),
     ];
+  }
+
+  function aside(title, edges) {
+    const how = (edge) => edge.condition || edge.level;
+    return edges.length && el("small.against", {}, title,
+      edges.map((edge) => el("a", link(edge.node), breakable(edge.node.name), how(edge) && ` (${how(edge)})`)));
+  }
+
+  function absent(id = "") {
+    if (!id) return "There are no facts yet.";
+    const [, kind = "fact", name] = id.match(/^(?:(fact|line|event|character|triangle):)?(.*)/s);
+    const line = kind === "line" && linesById.get(name);
+    return line ? [lineLink(line), " needs and grants nothing."] : `No such ${kind} in this report: ${name}`;
   }
 
   function side(node, key, title, otherwise) {
@@ -61,17 +83,17 @@ views.graph = (section) => {
       el(`div.node.focus.is-${node.kind}`, { tabindex: 0, "data-node": node.id }, face(node),
         node.kind === "fact" && node.by && el("small", {}, `Can be heard from ${node.by}.`),
         node.kind === "line" && el("a", { href: address("lines", { id: node.name }) }, "Verdict and playthrough"),
-        node.against.length && el("small.against", {}, "Contradicts",
-          node.against.map((edge) => el("a", link(edge.node), breakable(edge.node.name))))));
+        aside("Contradicts", node.against), aside("May be closed by", node.closedBy), aside("May close", node.closes)));
   }
 
   function draw(node) {
     const isFact = node.kind === "fact";
+    const ungranted = `No line or event grants it.${node.by ? "" : " Game code must grant it."}`;
     stage.replaceChildren(
       el("h3", {}, "What leads here ", el("small", {}, String(node.before.length))),
       el("span", {}),
       el("h3", {}, "What this opens ", el("small", {}, String(node.after.length))),
-      side(node, "before", "What leads here", isFact ? "No line or event grants it." : "It needs no fact."),
+      side(node, "before", "What leads here", isFact ? ungranted : "It needs no fact."),
       centre(node),
       side(node, "after", "What this opens", isFact ? "Nothing needs it." : "It grants no fact."));
     stage.className = `stage${node.before.length ? " has-before" : ""}${node.after.length ? " has-after" : ""}`;
@@ -83,9 +105,11 @@ views.graph = (section) => {
       el("small", {}, dot < 0 ? node.kind : node.name.slice(0, dot)), node.name.slice(dot + 1));
   }
 
+  let listed = null;
   function list(values) {
+    listed = values.q ?? "";
     const found = search(values.q);
-    paged(picker, found, pickerRow);
+    paged(picker, found, pickerRow, 100, chosen(values));
     form.querySelector("output").value = found.length ? "" : "Nothing matches.";
     markCurrent(picker, (row) => row.dataset.node === chosen(values)?.id);
   }
@@ -98,14 +122,14 @@ views.graph = (section) => {
     columns[columns.findIndex((each) => each.contains(event.target)) + step]?.querySelector(".node")?.focus();
   });
 
-  let listed = null;
-  return (values, arriving) => {
+  return (values) => {
     const node = chosen(values);
     fill(values);
-    if (listed !== values.q || arriving) list(values);
-    listed = values.q;
-    if (!node) return stage.replaceChildren(el("p.empty", {}, "There are no facts yet."));
-    markCurrent(picker, (row) => row.dataset.node === node.id);
+    const isCurrent = (row) => row.dataset.node === node?.id;
+    if (listed !== (values.q ?? "") || ![...picker.querySelectorAll("a")].some(isCurrent)) list(values);
+    markCurrent(picker, isCurrent);
+    revealCurrent(picker);
+    if (!node) return stage.replaceChildren(el("p.empty", {}, absent(values.at)));
     draw(node);
     if (values.at) stage.querySelector(".focus").focus({ preventScroll: true });
     stage.scrollTop = 0;

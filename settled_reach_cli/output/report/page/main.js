@@ -8,7 +8,27 @@ views.overview = views.promises = views.playtest = (section) => {
 const opened = {};
 let showing;
 
+// Where the reader was in each entry of the browser's history, for Back and Forward.
+const places = new Map();
+const picker = document.querySelector(".picker .rows");
+let entry;
+history.scrollRestoration = "manual";
+
+function changeEntry() {
+  places.set(entry, { page: scrollY, picker: picker.scrollTop, focus: document.activeElement });
+  entry = history.state ?? Math.random();
+  history.replaceState(entry, "");
+  return places.get(entry);
+}
+
+function returnTo(place, section) {
+  if (section.contains(place.focus) && !place.focus.closest(".rows")) place.focus.focus({ preventScroll: true });
+  picker.scrollTop = place.picker;
+  scrollTo(0, place.page);
+}
+
 function show() {
+  const place = changeEntry();
   const { view, values } = here();
   const arriving = view !== showing;
   const section = document.getElementById(`view-${view}`);
@@ -23,7 +43,8 @@ function show() {
     section.tabIndex = -1;
     section.focus({ preventScroll: true });
   }
-  (opened[view] ??= views[view](section))(values, arriving);
+  (opened[view] ??= views[view](section))(values);
+  if (place) returnTo(place, section);
 }
 
 addEventListener("hashchange", show);
