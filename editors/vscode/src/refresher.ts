@@ -1,3 +1,5 @@
+const KEYSTROKE_MS = 60;
+
 /** Runs a job after a pause, one at a time, so that typing never queues up work and answers arrive in order. */
 export class Refresher {
   private wanted = 0;
@@ -7,7 +9,7 @@ export class Refresher {
   /** The job must drop its result unless `isLatest()`, since it is about to be run again. */
   constructor(
     private readonly job: (isLatest: () => boolean) => Promise<void>,
-    private readonly pauseMs: number,
+    private readonly pauseMs = KEYSTROKE_MS,
   ) {}
 
   request(): void {

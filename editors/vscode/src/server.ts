@@ -2,14 +2,16 @@
 
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, ErrorCodes, LanguageClient, ResponseError, State } from "vscode-languageclient/node";
 import { locate } from "./locate";
 import { type Projects, workspaceFolders } from "./projects";
-import type { Requests } from "./protocol";
+import type { Answer, Requests } from "./protocol";
 
 const MOST_RESTARTS = 4;
 const RESTART_WINDOW_MS = 3 * 60_000;
+const LAST_WORDS_MS = 1000;
 const KEPT_STDERR = 600;
 const UNTRUSTED = 'sr is not run in a folder that you have not trusted. Use "Workspaces: Manage Workspace Trust".';
 const NO_PROJECT = 'This folder holds no project. Open one with sr.yaml or content/, or type "sr init" to start one.';
@@ -118,11 +120,13 @@ export class Server {
         },
       },
     });
+    const closed = new Promise((resolve) => process.once("close", resolve));
     try {
       await once(process, "spawn");
-      const ended = once(process, "close").then(() => Promise.reject(new Error("It ended at once.")));
-      await Promise.race([client.start(), ended]);
+      await Promise.race([client.start(), closed.then(() => Promise.reject(new Error("It ended at once.")))]);
     } catch (error) {
+      // Its last words say what is wrong, and can arrive after the broken pipe does.
+      await Promise.race([closed, sleep(LAST_WORDS_MS)]);
       throw new Error(`"${program} lsp" did not start. ${this.stderr.trim() || messageOf(error)}`, { cause: error });
     }
     this.client = client;
@@ -157,6 +161,11 @@ export class Server {
       this.log.show();
     }
   }
+}
+
+/** Return why an answer cannot be trusted, or "" if it can. */
+export function whyStale({ error, outOfDate }: Answer): string {
+  return outOfDate ? "A file is half-typed. See Problems." : (error ?? "");
 }
 
 export function messageOf(error: unknown): string {

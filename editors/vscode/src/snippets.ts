@@ -15,7 +15,7 @@ const SNIPPETS = [
     list: "lines",
     name: "thought",
     detail: "A thought",
-    keys: ["id: ${1:id}", 'text: "$2"', "trigger: ${3:time_idle}"],
+    keys: ["id: ${1:id}", 'text: "$2"', "trigger: ${3:time_idle}", "character: $4"],
   },
   {
     list: "promises",
@@ -38,9 +38,11 @@ function snippetsAt(document: vscode.TextDocument, position: vscode.Position): v
   if (lead === undefined || !list || lead.length > list.indent.length + 2 || position.character < lead.length) {
     return [];
   }
+  const hasCharacter = /^character:/m.test(document.getText());
   return SNIPPETS.filter((each) => each.list === list.key).map(({ name, detail, keys }) => {
     const item = new vscode.CompletionItem({ label: name, description: detail }, vscode.CompletionItemKind.Snippet);
-    item.insertText = new vscode.SnippetString(`${list.indent}- ${keys.join(`\n${list.indent}  `)}`);
+    const needed = keys.filter((key) => !(hasCharacter && key.startsWith("character:")));
+    item.insertText = new vscode.SnippetString(`${list.indent}- ${needed.join(`\n${list.indent}  `)}`);
     item.keepWhitespace = true;
     item.sortText = `~${name}`;
     item.additionalTextEdits = [vscode.TextEdit.delete(new vscode.Range(position.line, 0, position.line, lead.length))];

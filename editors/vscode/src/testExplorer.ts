@@ -6,7 +6,7 @@ import { toLocation } from "./places";
 import { type Projects, projectUri } from "./projects";
 import type { Test } from "./protocol";
 import { Refresher } from "./refresher";
-import { messageOf, type Server } from "./server";
+import { messageOf, type Server, whyStale } from "./server";
 
 const GROUPS = { scenario: "Scenarios", promise: "Promises" };
 const PAUSE_MS = 700;
@@ -90,14 +90,15 @@ export class TestExplorer implements vscode.Disposable {
     const began = Date.now();
     try {
       const answer = await this.server.ask("sr/runTest", params);
-      const message = new vscode.TestMessage(answer.error ?? answer.message);
-      if (answer.place) {
+      const text = whyStale(answer) || answer.message;
+      const message = new vscode.TestMessage(text);
+      if (answer.place && !answer.outOfDate) {
         message.location = toLocation(answer.place);
       }
-      if (answer.outOfDate) {
-        message.message = answer.error ?? "A file is half-typed, so there is no result. See Problems.";
-      }
-      if (answer.error || answer.outOfDate) {
+      // The output is a terminal, which needs carriage returns and must not obey a writer's control characters.
+      const rows = `${item.label}: ${text}`.split(/\p{Cc}/u);
+      run.appendOutput(`${rows.join("\r\n")}\r\n`, undefined, item);
+      if (whyStale(answer)) {
         run.errored(item, message);
       } else if (answer.passed) {
         run.passed(item, Date.now() - began);

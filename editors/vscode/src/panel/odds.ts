@@ -3,12 +3,11 @@
 import type { OddsView } from "../messages";
 import type { Position, State } from "../protocol";
 import { Refresher } from "../refresher";
-import { messageOf, type Server } from "../server";
-import { PAUSE_MS, whyStale } from "./stale";
+import { messageOf, type Server, whyStale } from "../server";
 
 export class Odds {
   readonly view: OddsView = { answer: null, stale: "", note: "", chosen: {} };
-  readonly refresher = new Refresher((isLatest) => this.refresh(isLatest), PAUSE_MS);
+  readonly refresher = new Refresher((isLatest) => this.refresh(isLatest));
   private position: Position | undefined;
   private hasGoodAnswer = false;
 

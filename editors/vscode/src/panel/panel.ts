@@ -84,7 +84,10 @@ export class Panel {
     const { line, character } = editor.selection.active;
     const before = this.root;
     this.root = this.projects.rootOf(uri);
-    this.editorColumn = editor.viewColumn ?? this.editorColumn;
+    // A line opened in the panel's own column would cover it.
+    if (editor.viewColumn && editor.viewColumn !== this.window.viewColumn) {
+      this.editorColumn = editor.viewColumn;
+    }
     this.tabs.odds.follow(uri.toString(), { line, character });
     if (this.root !== before) {
       this.refresh();

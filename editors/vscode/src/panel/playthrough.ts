@@ -6,14 +6,13 @@ import * as vscode from "vscode";
 import type { PlaythroughView } from "../messages";
 import type { Player, Playthrough as Answer, Step } from "../protocol";
 import { Refresher } from "../refresher";
-import { messageOf, type Server } from "../server";
-import { PAUSE_MS, whyStale } from "./stale";
+import { messageOf, type Server, whyStale } from "../server";
 
 const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .'-]*$/u;
 
 export class Playthrough {
   readonly view: PlaythroughView = { answer: null, stale: "", note: "", player: {}, stepCount: 0 };
-  readonly refresher = new Refresher((isLatest) => this.refresh(isLatest), PAUSE_MS);
+  readonly refresher = new Refresher((isLatest) => this.refresh(isLatest));
   private steps: Step[] = [];
   /** The steps that `view.answer` is about. */
   private answered = this.steps;
