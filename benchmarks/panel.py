@@ -6,6 +6,7 @@ import statistics
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from editor import QUIET, ROUNDS, SR, TARGET, whole_lint
 from lsprotocol import types
 from projects import generate
 from pygls.lsp.client import LanguageClient
+from pygls.protocol import LanguageServerProtocol
 
 # What is replaced at the cursor, in the middle of a file of dialogue, and with what.
 EDITS = {
@@ -24,11 +26,25 @@ EDITS = {
 PAUSES = (0.0, 0.01)
 
 
+@dataclass
+class PlainResponse:
+    id: Any
+    jsonrpc: str
+    result: Any
+
+
+class PlainProtocol(LanguageServerProtocol):
+    """Keeps an answer as JSON, as an editor does. pygls would define a class for each object in it, on the clock."""
+
+    def get_result_type(self, method: str) -> type[Any] | None:
+        return PlainResponse if method.startswith("sr/") else super().get_result_type(method)
+
+
 async def measure(root: Path) -> tuple[list[float], dict[tuple[str, float], list[float]]]:
     """The two are timed by turns, so that a busy spell on the machine slows both."""
     file = min((root / "content/dialogue").iterdir())
     uri, text = file.as_uri(), file.read_text(encoding="utf-8")
-    client = LanguageClient("benchmark", "1")
+    client = LanguageClient("benchmark", "1", protocol_cls=PlainProtocol)
     client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: None)
     item = text.index("- id:", len(text) // 2)
     position = {"line": text.count("\n", 0, item), "character": 4}
@@ -48,7 +64,7 @@ async def measure(root: Path) -> tuple[list[float], dict[tuple[str, float], list
     client.initialized(types.InitializedParams())
     client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "yaml", 0, text)))
     usual = await ask()
-    assert usual.plays and usual.stopped, usual.error
+    assert usual["plays"] and usual["stopped"], usual["error"]
     await settle()
     lints, version = [], 0
     times: dict[tuple[str, float], list[float]] = {(name, pause): [] for pause in PAUSES for name in EDITS}
@@ -68,8 +84,8 @@ async def measure(root: Path) -> tuple[list[float], dict[tuple[str, float], list
             await asyncio.sleep(pause)
             answer = await ask()
             taken.append(time.perf_counter() - started)
-            assert answer.outOfDate == (name == "leave a bracket open"), name
-            assert name != "reword a line" or answer.line.text == f"Well{version}, {usual.line.text}"
+            assert answer["outOfDate"] == (name == "leave a bracket open"), name
+            assert name != "reword a line" or answer["line"]["text"] == f"Well{version}, {usual['line']['text']}"
             await settle()
     await client.shutdown_async(None)
     client.exit(None)
