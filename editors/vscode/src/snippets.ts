@@ -26,9 +26,11 @@ const SNIPPETS = [
 ];
 
 export function offerSnippets(projects: Projects): vscode.Disposable {
-  return vscode.languages.registerCompletionItemProvider("yaml", {
+  const provider: vscode.CompletionItemProvider = {
     provideCompletionItems: (document, position) => (projects.holds(document) ? snippetsAt(document, position) : []),
-  });
+  };
+  // A space opens the server's list, which then takes in only the providers that a space also opens.
+  return vscode.languages.registerCompletionItemProvider("yaml", provider, " ");
 }
 
 function snippetsAt(document: vscode.TextDocument, position: vscode.Position): vscode.CompletionItem[] {
