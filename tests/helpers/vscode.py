@@ -1,0 +1,139 @@
+"""A real VS Code: code-server, which is its workbench and extension host, seen through Chromium."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlencode
+
+from helpers.machine import program
+from helpers.project import REPOSITORY
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 120_000  # milliseconds: the rest of the suite may have every core
+# Without these, Chromium itself reaches for the network as it starts.
+BROWSER_FLAGS = [f"--disable-{each}" for each in "gpu quic background-networking component-update sync".split()]
+SERVER_FLAGS = [f"--disable-{each}" for each in "telemetry update-check workspace-trust proxy".split()]
+SETTINGS = {
+    "files.autoSave": "off",  # in a browser it is on, and no text would stay unsaved
+    "workbench.startupEditor": "none",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "chat.disableAIFeatures": True,
+    "extensions.autoCheckUpdates": False,
+    "telemetry.telemetryLevel": "off",  # the flag alone does not stop the built-in extensions
+    "git.enabled": False,
+    "remote.autoForwardPorts": False,
+    "editor.quickSuggestions": {"other": False, "strings": False},
+}
+
+
+def run(command, **more):
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **more)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def package(folder):
+    """Return the .vsix, built as the manual says from a copy of the extension's source."""
+    npm = program("npm")
+    built = shutil.ignore_patterns("node_modules", "dist", "out", "*.vsix")
+    shutil.copytree(REPOSITORY / "editors/vscode", folder, ignore=built)
+    run([npm, "install", "--no-audit", "--no-fund"], cwd=folder)
+    run([npm, "run", "package"], cwd=folder)
+    return folder / "sr.vsix"
+
+
+@contextmanager
+def serving(home, vsix, settings):
+    """Yield the address of a code-server that has this extension, and keeps all its files in `home`."""
+    server = Path(program("code-server"))
+    command = [server, "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
+    environment = os.environ | {
+        # Under any Node but its own, it opens and starts no extension.
+        "PATH": f"{server.parent}{os.pathsep}{os.environ['PATH']}",
+        "EXTENSIONS_GALLERY": "{}",
+        "XDG_CONFIG_HOME": str(home / "config"),
+        "XDG_DATA_HOME": str(home / "share"),
+    }
+    environment.pop("PORT", None)  # it would override the address below
+    (home / "data/User").mkdir(parents=True)
+    (home / "data/User/settings.json").write_text(json.dumps(SETTINGS | settings), encoding="utf-8")
+    run([*command, "--install-extension", vsix], env=environment)
+
+    log = home / "server.log"
+    command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", *SERVER_FLAGS]
+    with log.open("wb") as output:
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output, start_new_session=True)
+    try:
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not (found := re.search(r"listening on (http://127\.0\.0\.1:\d+/)", log.read_text(encoding="utf-8"))):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text(encoding="utf-8")
+            time.sleep(0.2)
+        yield found[1]
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)  # its own group, with the extension host and `sr lsp`
+        process.wait()
+
+
+@contextmanager
+def window(address, folder):
+    """Yield an Editor that has the folder open."""
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=program("chromium"), args=BROWSER_FLAGS)
+        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page.set_default_timeout(PATIENCE)
+        page.goto(f"{address}?{urlencode({'folder': folder})}")
+        page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
+        yield Editor(page)
+
+
+def shows(locator):
+    """Wait until something that the locator matches is on the screen."""
+    expect(locator.first).to_be_visible(timeout=PATIENCE)
+
+
+class Editor:
+    def __init__(self, page):
+        self.page = page
+        self.panel = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+    def _pick(self, typed, label):
+        """Type in the palette, and click the row. It does not refresh itself, so retype until the row is offered."""
+        box = self.page.locator(".quick-input-widget input")
+        row = self.page.locator(".quick-input-list .monaco-list-row").filter(has_text=label).first
+        deadline = time.monotonic() + PATIENCE / 1000
+        while True:
+            self.page.keyboard.press("F1")
+            box.fill(typed)
+            with suppress(AssertionError):
+                expect(row).to_be_visible(timeout=5000)
+                break
+            assert time.monotonic() < deadline, f"the palette does not offer {label}"
+            self.page.keyboard.press("Escape")
+        row.click()
+
+    def command(self, title):
+        self._pick(f">{title}", title)
+
+    def open(self, path):
+        name = Path(path).name
+        self._pick(path, name)
+        shows(self.page.locator(f".monaco-editor.focused[data-uri$='{path}']"))
+
+    def go_to(self, line, column=1):
+        self._pick(f":{line}:{column}", f"line {line}")
+        shows(self.page.locator(".statusbar").get_by_text(f"Ln {line}, Col {column}"))
+
+    def replace(self, text, old, new):
+        """Type over the first `old` in the open file, whose text is given, without saving. Return the new text."""
+        before = text[: text.index(old)].split("\n")
+        self.go_to(len(before), len(before[-1]) + 1)
+        for _ in old:
+            self.page.keyboard.press("Shift+ArrowRight")
+        self.page.keyboard.insert_text(new)
+        return text.replace(old, new, 1)
