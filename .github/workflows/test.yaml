@@ -39,6 +39,6 @@ jobs:
       - run: sr lint content/
       - run: sr play content/scenarios --quiet
       - run: pip install -e ".[dev]"
-      # The Linux job has Chromium, Rust's crates and actionlint. Here a test that lacks one is skipped.
+      # The Linux job has Chromium, Rust's crates, actionlint and code-server. Here a test that lacks one is skipped.
       - run: CI='' pytest -q -n auto ${{ matrix.tests }}
         shell: bash
