@@ -62,13 +62,13 @@ def the_odds_follow_an_unsaved_mood(editor, desk):
     shows_odds(editor, before)
     expect(editor.panel.locator("#title")).to_contain_text("Kael Davan")
 
-    text = editor.replace(saved, "mood: [warm]", "mood: [content, focused]")
+    text = editor.replace(saved, "content, warm", "focused, warm")  # leaves eighths, whose halves must round alike
     after = simulated(desk, text)
-    assert after["kael_naia_and_the_kettle"] != before["kael_naia_and_the_kettle"]
+    assert after["kael_small_talk"] != before["kael_small_talk"]
     shows_odds(editor, after)
     assert desk.read(KAEL) == saved
 
-    editor.replace(text, "mood: [content, focused]", "mood: [warm]")
+    editor.replace(text, "focused, warm", "content, warm")
     shows_odds(editor, before)
 
 
