@@ -21,5 +21,5 @@ def test_every_line_is_reachable_or_dormant_with_a_witness_that_replays(sample):
 
 def test_the_central_secret_lies_five_facts_deep(sample):
     edges = sample.json("graph", "--to", "investigation.kael_exit_attempt")["edges"]
-    flow = nx.DiGraph((each["from"], each["to"]) for each in edges if each["kind"] != "contradicts")
+    flow = nx.DiGraph((each["from"], each["to"]) for each in edges if each["kind"] in ("requires", "grants"))
     assert sum(name.startswith("fact:") for name in nx.dag_longest_path(flow)) >= 5

@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -54,7 +55,8 @@ def serving(home, vsix, settings):
     command = [server, "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
     environment = os.environ | {
         # Under any Node but its own, it opens and starts no extension.
-        "PATH": f"{server.parent}{os.pathsep}{os.environ['PATH']}",
+        # Then this Python's folder, which has the sr under test whether or not its environment is activated.
+        "PATH": os.pathsep.join([str(server.parent), str(Path(sys.executable).parent), os.environ["PATH"]]),
         "EXTENSIONS_GALLERY": "{}",
         "XDG_CONFIG_HOME": str(home / "config"),
         "XDG_DATA_HOME": str(home / "share"),
