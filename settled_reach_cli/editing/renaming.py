@@ -16,9 +16,8 @@ from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
+from settled_reach_cli.model.vocabulary import FLAGGED
 from settled_reach_cli.model.wording import shown
-
-_FLAG = "contradiction_flagged"
 
 
 class Use(NamedTuple):
@@ -183,18 +182,18 @@ def _flag_uses(project: Project, target: Target) -> Iterator[Use]:
     old, new = _topic(target.old), _topic(target.new)
     if old == new or not _can_be_flagged(project, target.old):
         return
-    pair, used = f"{_FLAG}={old}", project.used_names("attribute")
+    pair, used = f"{FLAGGED}={old}", project.used_names("attribute")
     same_topic = [fact for fact in project.facts if fact != target.old and _topic(fact) in (old, new)]
     rival = next((fact for fact in same_topic if _can_be_flagged(project, fact)), None)
-    if rival and not used.isdisjoint({pair, f"{_FLAG}={new}"}):
+    if rival and not used.isdisjoint({pair, f"{FLAGGED}={new}"}):
         raise SrError(
-            f"A caught lie about {rival} sets `{_FLAG}` to `{_topic(rival)}`, as one about this fact "
+            f"A caught lie about {rival} sets `{FLAGGED}` to `{_topic(rival)}`, as one about this fact "
             f"{'does' if _topic(rival) == old else 'then would'}, so there is no telling which the gates on it mean.",
             "Make this rename by hand." if _topic(rival) == old else "Choose a name that ends differently.",
         )
     for path in project.paths_naming("attribute", [pair]):
         yield from (Use(each.origin, old, new) for each in mentions(project, path) if each[:2] == ("attribute", pair))
-    if declared := project.attributes.get(_FLAG):
+    if declared := project.attributes.get(FLAGGED):
         shared = rival and _topic(rival) == old
         for index, value in enumerate(declared.values):
             if value == old and not shared:

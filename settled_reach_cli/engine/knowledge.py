@@ -7,10 +7,9 @@ from settled_reach_cli.engine.triangles import press
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Effects, Grant
 from settled_reach_cli.model.gates import AttributeGate
-from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
+from settled_reach_cli.model.vocabulary import FLAGGED, PLAYER, Level, Relationship
 
 PROOF = ("observation", "evidence")
-FLAGGED = "contradiction_flagged"
 
 
 def flag_for(npc: str, told: str) -> AttributeGate:

@@ -171,6 +171,11 @@ class State(NamedTuple):
         return self._replace(location=location, view=frozenset(), encounter=None, visited=visited, arriving=False)
 
 
+def fading_minutes(project: Project) -> int:
+    """Return how long it takes for everything to fade as far as it will."""
+    return (Level.DIRECT - Level.SUSPECTS) * project.config.assumed.decay_minutes
+
+
 def _background(facts: Mapping[str, Level], relationships: Mapping[str, Relationship]) -> Mind:
     known = Entry(Level.KNOWS_OF, 0, (BACKGROUND,), Level.KNOWS_OF)
     return Mind(

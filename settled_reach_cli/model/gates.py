@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateState, Names, NpcId
 from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.vocabulary import LEVELS, RELATIONSHIP_WORDS, Level, Relationship
+from settled_reach_cli.model.vocabulary import FLAGGED, LEVELS, RELATIONSHIP_WORDS, Level, Relationship
 from settled_reach_cli.model.wording import listing, quoted, spaced
 
 DEFAULT_MIN_CONFIDENCE = "suspects"
@@ -146,7 +146,7 @@ class AttributeGate(_NpcGate):
         return f"needs {self}; it {'holds ' + values if values else 'is not set'}"
 
     def in_words(self, names: Names) -> str:
-        if self.attribute == "contradiction_flagged":
+        if self.attribute == FLAGGED:
             return f"{names.name_of(self.npc)}'s story does not add up ({spaced(self.value)})"
         return f"Noted of {names.name_of(self.npc)}: {spaced(self.value)} ({spaced(self.attribute)})"
 

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum, StrEnum
 
 ANY_ROLE = "any"
+FLAGGED = "contradiction_flagged"  # the attribute that catching a lie writes
 PLAYER = "player"
 NOWHERE = "nowhere"
 NPC_PREFIX = "npc:"

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from settled_reach_cli.analysis.promises.question import Question
-from settled_reach_cli.analysis.promises.story_index import closers_of, results_of
+from settled_reach_cli.analysis.promises.story_index import closers_of, relationship_set_by, results_of
 from settled_reach_cli.analysis.promises.story_reach import StoryReach
 from settled_reach_cli.analysis.proving.direct_route import exposing_moves
 from settled_reach_cli.analysis.proving.moves import rivals_of
@@ -193,7 +193,7 @@ class Assurance:
         for reply in self._index.relaters.get(npc.id, ()):
             if not isinstance(reply, Line) or reply.when.by_player or _retires(reply):
                 continue
-            if (option.when.outcome or not reply.when.outcome) and _sets(reply, npc.id) not in wanted:
+            if (option.when.outcome or not reply.when.outcome) and relationship_set_by(reply, npc.id) not in wanted:
                 before -= frozenset(base.speakers.of(reply).relationships.get(npc.id, ()))
         return before
 
@@ -219,7 +219,7 @@ class Assurance:
         """Return whether a thought could keep on undoing the relationship."""
         thoughts = (each for each in self._index.relaters.get(npc, ()) if isinstance(each, Line) and each.is_monologue)
         return any(
-            not _retires(each) and _sets(each, npc) not in wanted and self._before_goal.can_choose(each)
+            not _retires(each) and relationship_set_by(each, npc) not in wanted and self._before_goal.can_choose(each)
             for each in thoughts
         )
 
@@ -244,7 +244,7 @@ class Assurance:
                 continue
             for allowed in (each for way in self._ways(item.gates, item) for each in self._speakers(item, way)):
                 if all(name == npc or (states and reach.locks(name) <= states) for name, states in allowed.items()):
-                    yield allowed.get(npc, ANY_RELATIONSHIP), _sets(item, npc)
+                    yield allowed.get(npc, ANY_RELATIONSHIP), relationship_set_by(item, npc)
         person = self._project.npcs.get(npc)
         if person and not self._replies_relate(person) and self._can_confront(person):
             for before in Relationship:
@@ -266,7 +266,3 @@ def _retires(line: Line) -> bool:
     lasting = [each for each in results_of(line) if not isinstance(each, RelationshipGate)]
     lasting = [FactGate(each.fact, Level.SUSPECTS) if isinstance(each, FactGate) else each for each in lasting]
     return any(all(follows(gate, lasting) for gate in block) for block in closers_of(line))
-
-
-def _sets(item: LineOrEvent, npc: str) -> Relationship:
-    return dict(item.effects.relationships)[npc]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from settled_reach_cli.analysis.promises.question import Question
+from settled_reach_cli.analysis.promises.story_index import relationship_set_by
 from settled_reach_cli.analysis.promises.story_reach import StoryReach
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.engine.occurrences import Kind
@@ -178,7 +179,7 @@ class _Blame:
         wanted = listing(states, "or")
         lead = f"{_opening(owner)} needs {name} to be {wanted}. The story has left them {RELATIONSHIP_WORDS[now]}"
         for item in self._question.index.relaters.get(npc, ()):
-            mends = dict(item.effects.relationships)[npc] in states and self._question.base.can_play(item)
+            mends = relationship_set_by(item, npc) in states and self._question.base.can_play(item)
             if mends and item.origin not in self._seen:
                 self._seen.add(item.origin)
                 if isinstance(item, Line) and is_spent(item, self._state):

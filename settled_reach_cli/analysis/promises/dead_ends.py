@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 
-from settled_reach_cli.analysis.promises.never import fading_minutes
 from settled_reach_cli.analysis.promises.question import Question
 from settled_reach_cli.analysis.promises.story_moves import StoryPlanner
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.learnable import tellers_by_fact
 from settled_reach_cli.engine.confrontation import possible_grounds
+from settled_reach_cli.engine.state import fading_minutes
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import Block, Gate, UnlessGate
 
@@ -41,7 +41,7 @@ def dead_end_routes(question: Question) -> Iterator[Witness]:
 
 
 def _faded(question: Question, witness: Witness) -> Witness:
-    return witness.then({"wait": fading_minutes(question)}) or witness
+    return witness.then({"wait": fading_minutes(question.project)}) or witness
 
 
 def _risks(question: Question) -> Iterator[Risk]:

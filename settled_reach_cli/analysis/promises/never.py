@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from settled_reach_cli.analysis.promises.question import Question
 from settled_reach_cli.analysis.promises.story_index import closers_of
 from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.engine.state import fading_minutes
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP
 from settled_reach_cli.model.gates import Block, allowed_relationships, follows
@@ -59,10 +60,5 @@ def late_routes(question: Question, item: LineOrEvent) -> Iterator[Witness | Non
         for first in (start, planner.prepare(start, item)):
             held = planner.meet(first, block)
             yield held
-            for at in (held, held and held.then({"wait": fading_minutes(question)})):
+            for at in (held, held and held.then({"wait": fading_minutes(question.project)})):
                 yield at and question.planner(at, avoid if at is held else ()).play(at, item)
-
-
-def fading_minutes(question: Question) -> int:
-    """Return how long it takes for everything to fade as far as it will."""
-    return 3 * question.project.config.assumed.decay_minutes

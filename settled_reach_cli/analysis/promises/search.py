@@ -15,11 +15,10 @@ from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.learnable import tellers_by_fact
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.engine.gossip import HEARSAY
-from settled_reach_cli.engine.knowledge import FLAGGED
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import Gate, RelationshipGate
-from settled_reach_cli.model.vocabulary import Relationship
+from settled_reach_cli.model.vocabulary import FLAGGED, Relationship
 
 _TRIES_TO_SHORTEN = 600
 

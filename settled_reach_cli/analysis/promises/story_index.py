@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from settled_reach_cli.analysis.reachability.learnable import providers, sources_of
-from settled_reach_cli.engine.knowledge import FLAGGED
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent
 from settled_reach_cli.model.gates import (
     AttributeGate,
@@ -17,7 +16,7 @@ from settled_reach_cli.model.gates import (
     UnlessGate,
 )
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.model.vocabulary import FLAGGED, Level, Relationship
 
 
 def results_of(item: LineOrEvent) -> list[Gate]:
@@ -29,6 +28,10 @@ def results_of(item: LineOrEvent) -> list[Gate]:
         *(AttributeGate(*each) for each in effects.attributes),
         *(RelationshipGate(*each) for each in dict(effects.relationships).items()),
     ]
+
+
+def relationship_set_by(item: LineOrEvent, npc: str) -> Relationship:
+    return dict(item.effects.relationships)[npc]
 
 
 def closers_of(item: LineOrEvent) -> list[Block]:

@@ -26,8 +26,6 @@ _MOST_NESTED = 4  # relationships and attributes seen to, each on the way to the
 
 
 class StoryFreedom(Freedom):
-    may_press = False
-
     def __init__(self, index: StoryIndex) -> None:
         self._index = index
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from settled_reach_cli.analysis.promises.story_index import StoryIndex, results_of
+from settled_reach_cli.analysis.promises.story_index import StoryIndex, relationship_set_by, results_of
 from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.reachability.learnable import ContinuedReach, Reach
 from settled_reach_cli.engine.conditions import OUTCOMES
@@ -116,7 +116,7 @@ class StoryReach(ContinuedReach):
         if name not in self._locks:
             played = {item.origin for item in self.played} if name in self.index.relaters else ()
             relaters = (item for item in self.index.relaters.get(name, ()) if item.origin in played)
-            found: set[Relationship | None] = {dict(item.effects.relationships)[name] for item in relaters}
+            found: set[Relationship | None] = {relationship_set_by(item, name) for item in relaters}
             npc, possible = self.project.npcs.get(name), self.relationships(name)
             if npc and possible != {Relationship.HOSTILE} and any(self.exposures(npc)):
                 found.add(Relationship.PERSON_OF_INTEREST)

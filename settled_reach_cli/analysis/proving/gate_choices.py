@@ -14,8 +14,6 @@ _MOST_BRANCHES = 5_000  # for one choice. Past this, the line is undecided
 class Freedom:
     """What game code may do in a playthrough."""
 
-    may_press = True  # on a triangle, from outside
-
     def may_change(self, state: State, gate: Gate) -> bool:
         """Return whether game code can change whether a simple gate holds."""
         return gate.is_settable or (gate.needs_sight and not gate.holds(state))

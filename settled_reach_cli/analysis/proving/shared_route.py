@@ -12,6 +12,7 @@ from settled_reach_cli.analysis.proving.direct_route import Goal, Planner
 from settled_reach_cli.analysis.proving.ordered_route import finish_after_rivals, in_order, meet_all
 from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.reachability.given import closing_parts
+from settled_reach_cli.engine.state import fading_minutes
 from settled_reach_cli.model.content import Event, Line, LineOrEvent
 from settled_reach_cli.model.gates import FactGate, PlayedGate, decide_all
 from settled_reach_cli.model.vocabulary import Level
@@ -72,8 +73,7 @@ class SharedRoute:
     def _faded(self) -> Planner:
         reach = self._planner.reach
         self._learn(need for need in dict.fromkeys(reach.project.needs) if reach.can_learn(need.fact, need.level))
-        minutes = (Level.DIRECT - Level.SUSPECTS) * reach.project.config.assumed.decay_minutes
-        return Planner(reach, Budget(), first=self._end.then({"wait": minutes}))
+        return Planner(reach, Budget(), first=self._end.then({"wait": fading_minutes(reach.project)}))
 
     def reach_from_end(self, line: Line) -> Witness | None:
         goals = line.needs if line.when.has_only_fact_gates else self._planner.goals(line.gates)
