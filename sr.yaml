@@ -8,6 +8,10 @@ rules:
   stale-lie: warning
   missable-line: warning
   replaying-thought: warning
+  # Slips in the prose, and translations that a rewording has left behind.
+  broken-placeholder: warning
+  speaks-of-self: warning
+  stale-translation: warning
 
 vocabulary:
   # Triggers of this story's own, raised by content/events.yaml.

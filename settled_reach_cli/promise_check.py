@@ -17,7 +17,15 @@ from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing
 
 # Any other error means that the story which sr read may not be the one that the writer meant.
-_HARMLESS_TO_PROOFS = ("not-in-game", "loose-form", "over-limit", "text-misread", "fact-id-format", "reserved-fact")
+_HARMLESS_TO_PROOFS = (
+    "not-in-game",
+    "loose-form",
+    "over-limit",
+    "text-misread",
+    "fact-id-format",
+    "reserved-fact",
+    "broken-translation",
+)
 _HEADING = re.compile(r"""^["']?promises["']?[ \t]*:""", re.M)
 _HOW_TO_WRITE = (
     "Write one in any file under {content}/, with your own line ids: "

@@ -38,7 +38,7 @@ def desk(tmp_path, monkeypatch):
 @pytest.fixture
 def sample(desk):
     """The same, holding a copy of the sample."""
-    for name in ("content", "fact-catalog"):
+    for name in ("content", "fact-catalog", "translations"):
         shutil.copytree(REPOSITORY / name, desk.root / name)
     shutil.copy(REPOSITORY / "sr.yaml", desk.root)
     return desk

@@ -14,6 +14,7 @@ SHIPPED = (
     "schemas",
     "content",
     "fact-catalog",
+    "translations",
     "sr.yaml",
     "pyproject.toml",
     "README.md",

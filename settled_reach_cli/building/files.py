@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.building.content import catalog_files, content_files
 from settled_reach_cli.building.extra_keys import ExtraKeys
 from settled_reach_cli.building.plan import Plan
+from settled_reach_cli.building.strings import strings, strings_files
 from settled_reach_cli.building.world import world
 from settled_reach_cli.model.wording import listing
 
@@ -19,6 +20,7 @@ class Build(NamedTuple):
     facts: int
     cases: int | None  # None: not asked for
     notes: list[str]
+    translated: dict[str, int]  # how many of the lines, by language
 
 
 def build(plan: Plan, with_cases: bool) -> Build:
@@ -27,13 +29,17 @@ def build(plan: Plan, with_cases: bool) -> Build:
     extra = ExtraKeys(project)
     files = content_files(project, plan.lines, sorted(sources), extra) | catalog_files(project, extra)
     files[WORLD] = _a_row_an_entry(world(project, plan.lines)).encode()
+    by_language = strings(plan.source, plan.lines)
+    files |= strings_files(by_language)
     count = None
     if with_cases:
         from settled_reach_cli.building.cases.choosing import cases
 
         rows = dict.fromkeys(json.dumps(row) + "\n" for row in cases(project, plan.lines))
         files[CASES], count = "".join(rows).encode(), len(rows)
-    return Build(files, len(plan.lines), len(project.facts), count, [*extra.notes(sources), *_left_waiting(plan)])
+    notes = [*extra.notes(sources), *_left_waiting(plan)]
+    translated = {language: len(words) for language, words in by_language.items()}
+    return Build(files, len(plan.lines), len(project.facts), count, notes, translated)
 
 
 def _left_waiting(plan: Plan) -> list[str]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.building.content import CATALOG, CONTENT
 from settled_reach_cli.building.files import CASES, WORLD
+from settled_reach_cli.building.strings import STRINGS
 from settled_reach_cli.editing.atomic_write import editing, write_all
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
@@ -145,7 +146,7 @@ def _source_paths(root: Path, project: Project) -> set[Path]:
 
 def _is_built_name(name: str) -> bool:
     parts = Path(name).parts
-    is_inside = len(parts) > 1 and parts[0] in (CONTENT, CATALOG) and ".." not in parts and "\0" not in name
+    is_inside = len(parts) > 1 and parts[0] in (CONTENT, CATALOG, STRINGS) and ".." not in parts and "\0" not in name
     return is_inside or name in (WORLD, CASES)
 
 

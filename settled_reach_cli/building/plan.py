@@ -34,6 +34,7 @@ class Plan(NamedTuple):
     project: Project  # lowered, and without the lines that `omit` leaves out
     lines: list[Line]  # those of its lines that are written
     uses: list[UnreadUse]
+    source: Project
 
 
 def errors_in(project: Project) -> Report:
@@ -86,4 +87,4 @@ def plan(project: Project, on_unread: OnUnread | None) -> Plan:
         for line in project.lines
         if line.origin in features
     ]
-    return Plan(built, lines, uses)
+    return Plan(built, lines, uses, project)

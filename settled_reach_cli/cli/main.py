@@ -24,7 +24,8 @@ PANELS = {
     "Check": ("lint", "why", "prove", "coverage", "diff", "report", "rule"),
     "Hear it": ("simulate", "play", "playtest", "gossip"),
     "Look things up": ("graph", "facts", "lines", "stats"),
-    "Write": ("new", "rename", "export", "import", "recover"),
+    "Write": ("new", "rename", "recover"),
+    "Send it out": ("export", "import", "translate", "voice"),
     "Ship it": ("build",),
     "Set up": ("init", "schema", "lsp"),
 }

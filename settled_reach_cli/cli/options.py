@@ -42,6 +42,12 @@ def completing(names: Callable[["Project"], Iterable[str]]) -> Callable[[typer.C
     return complete
 
 
+def _languages(project: "Project") -> Iterable[str]:
+    from settled_reach_cli.loading.production.translations import languages
+
+    return languages(project)
+
+
 def _rule_names(incomplete: str) -> list[str]:
     from settled_reach_cli.lint.rule import all_rules
 
@@ -53,6 +59,7 @@ FACTS = completing(lambda project: project.facts)
 LINES_AND_FACTS = completing(lambda project: [*project.lines_by_id, *project.facts])
 CHARACTERS = completing(lambda project: project.characters)
 IDS = completing(lambda project: [*project.facts, *project.lines_by_id, *project.events])
+LANGUAGES = completing(_languages)
 RULES = _rule_names
 
 ProjectOption = Annotated[
@@ -77,4 +84,14 @@ EngineOption = Annotated[
 ]
 CharacterOption = Annotated[
     str | None, typer.Option("--character", help="The player character.", autocompletion=CHARACTERS, show_default=False)
+]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(
+        "--language",
+        metavar="LANG",
+        help="Show the lines in this translation, marking what is missing or stale.",
+        autocompletion=LANGUAGES,
+        show_default=False,
+    ),
 ]

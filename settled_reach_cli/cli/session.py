@@ -33,6 +33,14 @@ class Session:
         self.notes.append(text)
         print_note(text)
 
+    def show_in(self, language: str | None) -> None:
+        """From here on, give each line its text in this language. Not for a command that edits or checks text."""
+        if language:
+            from settled_reach_cli.loading.production.translations import translation
+            from settled_reach_cli.translation.progress import in_language
+
+            self.project = in_language(self.project, translation(self.project, language))
+
     def print_json(self, body: Mapping[str, object]) -> None:
         self.out.write(json_document(body, self.notes))
 

@@ -54,6 +54,12 @@ def preview(before: Files, changed: Mapping[str, bytes], check: Check | None = N
 def commit(root: Path, before: Files, changed: Mapping[str, bytes], check: Check | None = None) -> Project:
     """Write all of `changed` or none, and return the new project. `before` is the folder as `read_folder` gave it."""
     after = preview(before, changed, check)
+    write_files(root, before, changed)
+    return after
+
+
+def write_files(root: Path, before: Files, changed: Mapping[str, bytes]) -> None:
+    """Write all of `changed` or none, provided that the folder is still as `before` has it."""
 
     def still_as_read() -> None:
         # Any file counts, since one that is not being written may have gained a use of an old name.
@@ -71,4 +77,3 @@ def commit(root: Path, before: Files, changed: Mapping[str, bytes], check: Check
         was = {root / path: data for path in changed if isinstance(data := before.get(path), bytes | None)}
         with editing(root):
             write_all(files, still_as_read, was)
-    return after

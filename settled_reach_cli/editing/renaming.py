@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from settled_reach_cli.editing.carrying import carried
 from settled_reach_cli.editing.commit import edited, preview
 from settled_reach_cli.editing.rename_target import ADOPT, Target, find_target
 from settled_reach_cli.editing.scalars import rewritten
@@ -58,9 +59,10 @@ class Rename:
         self._check_nothing_hidden()
         if not self.edits:
             raise SrError(f"No file refers to {shown(old)}: sr only infers them from how lines are named.", ADOPT)
+        self.edits |= carried(project, target)
 
     def changed(self) -> dict[str, bytes]:
-        return {path: edited(self.project.files[path], edits) for path, edits in self.edits.items()}
+        return {path: edited(self.project.file(path), edits) for path, edits in self.edits.items()}
 
     def left(self) -> list[Span]:
         """Return where the old name stands without being a reference."""

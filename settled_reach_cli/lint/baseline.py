@@ -38,7 +38,7 @@ def entries(report: Report) -> Iterator[Entry]:
     for problem in report.problems:
         place, item = problem.place, problem.line_id
         if isinstance(place, Span):
-            at = " ".join(report.project.files[place.path].text[place.start : place.end].split())[:60]
+            at = " ".join(report.project.file(place.path).text[place.start : place.end].split())[:60]
         else:
             at = ".".join(step for step in place.pointer if isinstance(step, str)).removeprefix("lines.")
             item = item or ids.get(Origin(place.path, place.pointer[:3]))

@@ -2,8 +2,9 @@
 
 import importlib
 import pkgutil
+import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from settled_reach_cli.loading.schema.mentions import Mention
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.problems import Fix, Problem
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.vocabulary import Severity
 
 Check = Callable[[Survey], Iterable[Problem]]
@@ -36,6 +37,16 @@ class Rule(NamedTuple):
     marks_infos: bool = True  # False: as infos, its findings are for one summary, and an editor leaves them out
     elaborate: Callable[[Survey, Problem], Problem] | None = None  # costly detail, for a finding that is shown
     harmless: Callable[[Survey], Collection[str]] | None = None  # subjects that sr.yaml cannot make an error of
+    keeps_errors: bool = False  # what its check calls an error is one, whatever level sr.yaml gives the rest
+    translated: str = ""  # if the examples are .po files: the content that they translate
+    is_on: bool = True  # False: it runs only if sr.yaml or `--select` names it
+
+    @property
+    def default_level(self) -> str:
+        return self.severity if self.is_on else "off"
+
+    def level_under(self, levels: Mapping[str, str]) -> str:
+        return levels.get(self.name, self.default_level)
 
 
 @lru_cache(maxsize=1)
@@ -94,3 +105,21 @@ def respelling(project: Project, mention: Mention, name: str, safe: bool) -> Fix
 
     span = span_of(project, mention.origin)
     return respelling_in(project.files[span.path].text, span.start, span.end, mention.name, name, safe)
+
+
+def word_in_text(project: Project, place: Origin | Span, word: str) -> Span | None:
+    """Return where the word first stands in a line's text, or None if YAML spells it otherwise, as with an escape."""
+    from settled_reach_cli.loading.positions import span_of
+
+    span = span_of(project, place)
+    pattern = re.compile(
+        rf"(?:(?<![^\W_])|(?<=\\[nt])){re.escape(word)}(?![^\W_])" if word.isalpha() else re.escape(word)
+    )
+    found = pattern.search(project.file(span.path).text, span.start, span.end)
+    return Span(span.path, *found.span()) if found else None
+
+
+def at_its_subject(survey: Survey, problem: Problem) -> Problem:
+    """Return the problem, placed at the word that it is about."""
+    span = word_in_text(survey.project, problem.place, problem.subject) if problem.subject else None
+    return problem._replace(place=span) if span else problem

@@ -106,7 +106,7 @@ def lint(
     for name in (*select, *ignore):
         pick("rule", name, known)
     levels = project.config.rules
-    off = {*ignore, *(name for name in known if levels.get(name) == "off" and name not in select)}
+    off = {*ignore, *(name for name, rule in known.items() if rule.level_under(levels) == "off" and name not in select)}
     chosen = [rule for name, rule in known.items() if name not in off and (name in select or not select)]
     if not chosen:
         raise SrError("No rule is left to run.", "Leave at least one rule out of --ignore.")
@@ -135,7 +135,7 @@ def reading_faults(project: Project, path: str) -> list[Finding]:
     settled = [
         problem
         for name, rule in all_rules().items()
-        if project.config.rules.get(name) != "off"
+        if rule.level_under(project.config.rules) != "off"
         for problem in _settled(rule, project, [each for each in own if each.rule == name])
     ]
     return [_placed(project, each) for each in Silencer(project, suppressions_of(project) if own else ()).sift(settled)]
@@ -146,6 +146,8 @@ def _run(rule: Rule, survey: Survey) -> Iterator[Problem]:
         found = list(rule.check(survey))
         is_error = survey.project.config.rules.get(rule.name) == Severity.ERROR
         harmless = rule.harmless(survey) if rule.harmless and found and is_error else ()
+    except SrError:
+        raise
     except Exception as error:
         raise SrError(
             f"The rule {rule.name} crashed, so the check is incomplete: {type(error).__name__}: {error}",
@@ -167,7 +169,8 @@ def _settled(rule: Rule, project: Project, found: list[Problem]) -> Iterator[Pro
     )
     for problem in found:
         if problem.subject not in unsure or problem.place.path == CONFIG_FILE:
-            severity = level or problem.severity or rule.severity
+            is_kept = rule.keeps_errors and problem.severity == Severity.ERROR
+            severity = Severity.ERROR if is_kept else level or problem.severity or rule.severity
             yield problem if problem.severity == severity else problem._replace(severity=severity)
 
 
@@ -175,7 +178,7 @@ def _placed(project: Project, problem: Problem) -> Finding:
     from settled_reach_cli.loading.positions import span_of
 
     span = span_of(project, problem.place)
-    file = project.files[span.path]
+    file = project.file(span.path)
     return Finding(
         problem.rule,
         problem.severity or all_rules()[problem.rule].severity,

@@ -10,6 +10,8 @@ from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
 from settled_reach_cli.loading.schema.validator import config_validator
 from settled_reach_cli.model.config import (
     CONFIG_FILE,
+    LANGUAGE,
+    VOICE_LOCK,
     YAML_ENDINGS,
     Assumed,
     Config,
@@ -126,6 +128,21 @@ def is_wanted(path: str, config: Config) -> bool:
             hidden = any(part.startswith((".", "~$")) for part in below.split("/"))
             return not hidden and not is_excluded(path, config)
     return False
+
+
+def translation_path(language: str, config: Config) -> str:
+    return posixpath.normpath(f"{config.translations}/{language}.po")
+
+
+def language_of(path: str, config: Config) -> str | None:
+    """Return the language, if the path is where the project keeps its translation."""
+    name = posixpath.basename(path).removesuffix(".po")
+    is_ours = path == translation_path(name, config) and LANGUAGE.fullmatch(name) and not is_excluded(path, config)
+    return name if is_ours else None
+
+
+def is_production_file(path: str, config: Config) -> bool:
+    return path == VOICE_LOCK or (path.endswith(".po") and language_of(path, config) is not None)
 
 
 def is_excluded(path: str, config: Config) -> bool:

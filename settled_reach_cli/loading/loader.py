@@ -14,12 +14,13 @@ from settled_reach_cli.loading.build.entries import Builder, Built
 from settled_reach_cli.loading.build.infer_npcs import infer_more, named_npcs
 from settled_reach_cli.loading.build.project import People, assemble, bundled_characters, may_hold, names_used
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.config import defaults_for, is_wanted, read_config
+from settled_reach_cli.loading.config import defaults_for, is_production_file, is_wanted, read_config
 from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
 from settled_reach_cli.loading.schema.loose_values import loose_values
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.loading.sources.disk import is_project, read_folder
 from settled_reach_cli.loading.yaml.cached_file import CachedFile
+from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import SrError
@@ -33,7 +34,7 @@ _MANY_OBJECTS = 200_000
 
 
 @contextmanager
-def _gc_paused() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     """Loading makes millions of objects and no cycles, so collecting meanwhile only costs time."""
     was_on = gc.isenabled()
     gc.disable()
@@ -124,7 +125,8 @@ def paths_from_root(root: Path, path: Path) -> Iterator[str]:
 def files_under(root: Path, project: Project, path: Path) -> list[str]:
     """Return the names of the project's files at or under the path. Raises SrError if there is none."""
     for inside in paths_from_root(root, path):
-        if found := [name for name in project.files if inside in (".", name) or name.startswith(inside + "/")]:
+        names = (*project.files, *project.production)
+        if found := [name for name in names if inside in (".", name) or name.startswith(inside + "/")]:
             return found
     raise SrError(
         f"There is no content at {path}, so nothing there was checked.",
@@ -160,9 +162,10 @@ class Loader:
         self._config = Config()
         self._npc_ids: dict[str, str] = {}
         self._kept: dict[str, _Kept] = {}
+        self._decoded: dict[tuple[str, bytes], SourceFile] = {}
 
     def load(self, files: Files, progress: Callable[[str], None] | None = None) -> Project:
-        with _gc_paused():
+        with gc_paused():
             config, settings = read_config(files.get(CONFIG_FILE))
             wanted = {path: files[path] for path in sorted(files) if _belongs(path, files[path], config)}
             same = config == self._config
@@ -177,7 +180,20 @@ class Loader:
                 }
             built = {reading.file.path: self._build(reading) for reading in self._read(wanted, progress)}
             readings = [self._kept[path].reading for path in wanted]
-            return assemble(config, settings, readings, [built[path] for path in wanted], people, _bundled_registries)
+            project = assemble(
+                config, settings, readings, [built[path] for path in wanted], people, _bundled_registries
+            )
+            return replace(project, production=self._production(files))
+
+    def _production(self, files: Files) -> dict[str, SourceFile]:
+        """Return the translations and voice.lock as text. They are parsed when something asks about them."""
+        found = [
+            (path, data)
+            for path, data in files.items()
+            if isinstance(data, bytes) and is_production_file(path, self._config)
+        ]
+        self._decoded = {each: self._decoded.get(each) or decode(*each)[0] for each in sorted(found)}
+        return {path: file for (path, _), file in self._decoded.items()}
 
     def _read(self, files: Files, progress: Callable[[str], None] | None) -> Iterator[ReadFile]:
         yield from [self._kept[path].reading for path in files if path in self._kept]

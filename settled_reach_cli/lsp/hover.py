@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
 from settled_reach_cli.lsp.fading import verdict
@@ -11,7 +12,6 @@ from settled_reach_cli.lsp.navigation import kind_meant
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.plain_words import when_it_plays
 from settled_reach_cli.output.terminal import visible
 
 # An underscore inside a word is no emphasis, and some editors would show its backslash.

@@ -50,7 +50,7 @@ class Publisher:
             if path == sent:
                 continue
             problems = found.get(path, [])
-            state = project.files[path].text if problems else "", problems
+            state = project.file(path).text if problems else "", problems
             # Placing a finding may add detail from other files, so an open file is always done afresh.
             if path in folder.uris:
                 self._placed.pop(path, None)
@@ -83,10 +83,10 @@ class Publisher:
 
     def _diagnostics(self, project: Project, findings: list[Finding]) -> list[types.Diagnostic]:
         marked = without_repeats(filter(is_marked, findings))
-        return [diagnostic(each, Ranges(project.files[each.path], self._codec)) for each in marked]
+        return [diagnostic(each, Ranges(project.file(each.path), self._codec)) for each in marked]
 
     def _show(self, project: Project, path: str, found: list[types.Diagnostic]) -> tuple[str, list[types.Diagnostic]]:
         self._shown.pop(path, None)
         if found:
-            self._shown[path] = project.files[path], found
+            self._shown[path] = project.file(path), found
         return self.folder.uri(path), found

@@ -69,7 +69,7 @@ class Workspace(LanguageServer):
         return bool(actions and actions.resolve_support and "edit" in actions.resolve_support.properties)
 
     def ranges(self, folder: Folder, path: str) -> Ranges:
-        return Ranges(folder.project.files[path], self.workspace.position_codec)
+        return Ranges(folder.project.file(path), self.workspace.position_codec)
 
     def text_changed(self, uri: str) -> None:
         if place := self.place(uri):

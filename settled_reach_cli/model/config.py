@@ -1,11 +1,14 @@
 """The settings in sr.yaml."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 CONFIG_FILE = "sr.yaml"
+VOICE_LOCK = "voice.lock"
 YAML_ENDINGS = (".yaml", ".yml")
+LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[_-][A-Za-z0-9]{2,8})*(?:@[a-z]+)?")  # de, pt_BR, zh-Hans, sr@latin
 
 
 class Profile(NamedTuple):
@@ -85,6 +88,8 @@ class Vocabulary(NamedTuple):
     triggers: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
+    placeholders: tuple[str, ...] | None = None  # None: any
+    words: tuple[str, ...] = ()  # that `misspelling` lets pass
 
 
 class Game(NamedTuple):
@@ -107,6 +112,7 @@ class Config:
     extra_keys: tuple[str, ...] = ()
     content: str = "content"
     fact_catalog: str = "fact-catalog"
+    translations: str = "translations"
     limits: Limits = field(default_factory=Limits)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     assumed: Assumed = field(default_factory=Assumed)

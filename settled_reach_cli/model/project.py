@@ -74,6 +74,11 @@ class Project:
     borrowed_facts: tuple[str, ...] = ()  # with no catalog: those of the sample's own facts that it uses
     promises: Mapping[str, Promise] = field(default_factory=dict)
     lowered_from: "Project | None" = None  # set where this is the project as the game reads it
+    production: Mapping[str, SourceFile] = field(default_factory=dict)  # .po files and voice.lock, not yet parsed
+
+    def file(self, path: str) -> SourceFile:
+        """Return any file that a finding or an edit may stand in."""
+        return self.files.get(path) or self.production[path]
 
     @property
     def as_written(self) -> "Project":
@@ -93,6 +98,21 @@ class Project:
     @cached_property
     def lines_by_id(self) -> dict[str, Line]:
         return {line.id: line for line in reversed(self.lines)}
+
+    @cached_property
+    def repeated_ids(self) -> frozenset[str]:
+        """Return the ids that several lines have."""
+        return frozenset(line.id for line in self.lines if self.lines_by_id[line.id] is not line)
+
+    def is_in_doubt(self, line_id: str) -> bool:
+        """Return whether the id is that of several lines, or may be that of one which could not be read."""
+        if line_id in self.lines_by_id:
+            return line_id in self.repeated_ids
+        return self.has_unopened_file or line_id in self._unread_names
+
+    @cached_property
+    def _unread_names(self) -> frozenset[str]:
+        return self.unread_words("lines").union(name for name, _ in self.unread_lines)
 
     @cached_property
     def lines_by_origin(self) -> dict[Origin, Line]:
@@ -262,6 +282,11 @@ class Project:
         npcs = self.speakers_of(line) if when.role != ANY_ROLE or when.npc else []
         only = npcs[0].id if len(npcs) == 1 and npcs[0].origin else None
         return self.name_of(when.npc or self.owners.get(line.id) or only or "") or when.role or ""
+
+    def voice_name(self, line: Line) -> str:
+        """Return `speaker_name`, for someone who does not know the format."""
+        name = self.speaker_name(line)
+        return "anyone" if name == ANY_ROLE else name
 
     @property
     def has_unopened_file(self) -> bool:

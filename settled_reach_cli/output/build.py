@@ -48,6 +48,7 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
         "lines": build and build.lines,
         "facts": build and build.facts,
         "cases": build and build.cases,
+        "translated": build.translated if build else {},
         "files": sorted(build.files) if build else [],
         "changed": [name for name in changes.write if name != MANIFEST] if changes else [],
         "removed": changes.remove if changes else [],
@@ -74,6 +75,9 @@ def print_outcome(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None
         _print_refusal(out, outcome.uses)
         return
     _print_uses(out, outcome, shown_path)
+    for language, count in build.translated.items():
+        rest = f" The other {build.lines - count:,} are missing or stale." if count < build.lines else ""
+        out.line((f"{language}: ", "bold"), f"{plural(count, 'line')} translated.{rest}")
     counts = [plural(build.lines, "line"), plural(build.facts, "fact")]
     held = listing(counts if build.cases is None else [*counts, plural(build.cases, "case")])
     if outcome.status == "up_to_date":

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.wording import plural
+from settled_reach_cli.model.wording import listing, plural, shown
 from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.output.word_diff import contrasted
-from settled_reach_cli.sheets.importing import Change, ImportResult, Refusal
+from settled_reach_cli.sheets.comparing import Change, Refusal
+from settled_reach_cli.sheets.importing import ImportResult
+from settled_reach_cli.sheets.table import TRANSLATION
 
 _MOST_REFUSALS = 30
 
@@ -16,7 +18,19 @@ _MOST_REFUSALS = 30
 def import_notes(result: ImportResult, prefer: str | None) -> Iterator[str]:
     sheet, found = result.sheet, result.found
     yield from sheet.notes
-    if not any("notes" in row.cells for row in sheet.rows):
+    if result.ignored:
+        cure = " If that is a translation, head it `translation` and give `--language LANG`." if not result.po else ""
+        columns = (
+            f"column{'s' if len(result.ignored) > 1 else ''} {listing(shown(each, 30) for each in result.ignored)}"
+        )
+        yield f"Not imported: the {columns}.{cure}"
+    yield from found.unimported
+    yield from found.remarks
+    if result.fuzzy:
+        yield (
+            f"Made from older English, so marked fuzzy for a translator to revise: {listing(result.fuzzy, most=10)}."
+        )
+    if not result.po and not any("notes" in row.cells for row in sheet.rows):
         yield "The sheet has no `notes` column, so notes were left as they are."
     if found.garbled:
         yield f"Left alone: {plural(found.garbled, 'cell')} that only lost characters when the sheet was saved."
@@ -27,7 +41,7 @@ def import_notes(result: ImportResult, prefer: str | None) -> Iterator[str]:
 
 
 def _line_number(project: Project, change: Change) -> int:
-    return position_of(project, change.line.origin.at(change.field))[0]
+    return position_of(project, change.line.origin.at("text" if change.field == TRANSLATION else change.field))[0]
 
 
 def import_json(project: Project, result: ImportResult) -> dict[str, object]:
@@ -39,6 +53,9 @@ def import_json(project: Project, result: ImportResult) -> dict[str, object]:
     return {
         "written": result.written,
         "rows": len(result.sheet.rows),
+        "language": result.po and result.po.language,
+        "fuzzy": result.fuzzy,
+        "ignored": result.ignored,
         "changes": [change_json(each) for each in result.found.changes],
         "conflicts": [change_json(each) for each in result.found.conflicts],
         "refused": [
@@ -56,6 +73,8 @@ def print_import(out: Printer, project: Project, result: ImportResult, shown_pat
         _print_conflict_summary(out, found.conflicts)
     elif found.refusals:
         return
+    elif found.changes and result.po:
+        _print_translated(out, project, result, shown_path(result.po.file.path), shown_path)
     elif found.changes:
         _print_cells(out, project, found.changes, ("was", "now"), shown_path)
         lines, paths = {each.line.id for each in found.changes}, {each.line.origin.path for each in found.changes}
@@ -63,6 +82,20 @@ def print_import(out: Printer, project: Project, result: ImportResult, shown_pat
         out.line(f"Changed {total}." if result.written else f"Would change {total}. Nothing was written.")
     else:
         out.line(f"Nothing to change: there are no new edits in the sheet's {plural(len(result.sheet.rows), 'row')}.")
+
+
+def _print_translated(out: Printer, project: Project, result: ImportResult, path: str, shown_path: ShownPath) -> None:
+    """Print what is replaced. First translations come by the hundred, and are only counted."""
+    changes = result.found.changes
+    revised = [each for each in changes if each.old and each.old != each.new]
+    if revised:
+        _print_cells(out, project, revised, ("was", "now"), shown_path)
+    new = sum(not each.old for each in changes)
+    counts = {"new": new, "revised": len(revised), "confirmed": len(changes) - len(revised) - new}
+    total = (
+        f"{plural(len(changes), 'translation')} to {path}: {listing(f'{n:,} {how}' for how, n in counts.items() if n)}"
+    )
+    out.line(f"Wrote {total}." if result.written else f"Would write {total}. Nothing was written.")
 
 
 def _print_cells(

@@ -6,11 +6,11 @@ from itertools import groupby
 
 from settled_reach_cli.analysis.lookup import FactEntry, Link, Listed
 from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.plain_words import when_it_plays
 from settled_reach_cli.output.terminal import Cell, Printer, ShownPath
 from settled_reach_cli.output.why import VERDICT_STYLES
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.editing.renaming import Rename
+from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import Printer, ShownPath
@@ -12,6 +13,8 @@ def rename_notes(project: Project, rename: Rename) -> Iterator[str]:
     target, files = rename.target, project.files
     if target.note:
         yield (target.note)
+    if VOICE_LOCK in rename.edits:
+        yield "Its takes keep their status, but their files are not renamed. `sr voice` says what to call them."
     if rename.flags:
         flag = rename.flags[0]
         yield (f"A caught lie about it is now flagged `{flag.new}`, not `{flag.old}`, so that value changes too.")
@@ -27,10 +30,10 @@ def rename_notes(project: Project, rename: Rename) -> Iterator[str]:
 
 
 def rename_json(project: Project, rename: Rename, dry_run: bool) -> dict[str, object]:
-    target, files = rename.target, project.files
+    target = rename.target
     edits = [
-        dict(zip(("line", "column"), files[path].position(edit.start), strict=True))
-        | {"path": path, "old": files[path].text[edit.start : edit.end], "new": edit.text}
+        dict(zip(("line", "column"), project.file(path).position(edit.start), strict=True))
+        | {"path": path, "old": project.file(path).text[edit.start : edit.end], "new": edit.text}
         for path, in_file in rename.edits.items()
         for edit in in_file
     ]
@@ -42,7 +45,7 @@ def print_rename(out: Printer, project: Project, rename: Rename, dry_run: bool, 
     target = rename.target
     if dry_run:
         for path, edits in rename.edits.items():
-            file = project.files[path]
+            file = project.file(path)
             for edit in edits:
                 number, column = file.position(edit.start)
                 row = file.line_text(number)

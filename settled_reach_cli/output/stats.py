@@ -1,13 +1,15 @@
 """The recording budget, as text and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from settled_reach_cli.analysis.coverage.word_counts import Tally, WordCounts
 from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.terminal import Cell, Printer
+from settled_reach_cli.output.translation import print_languages, progress_json
 from settled_reach_cli.output.why import VERDICT_STYLES
+from settled_reach_cli.translation.progress import Progress
 
 
 def _tally_json(tally: Tally) -> dict[str, object]:
@@ -19,7 +21,7 @@ def _tally_json(tally: Tally) -> dict[str, object]:
     }
 
 
-def stats_json(project: Project, result: WordCounts, engine: str) -> dict[str, object]:
+def stats_json(project: Project, result: WordCounts, engine: str, languages: Sequence[Progress]) -> dict[str, object]:
     return {
         "engine": engine,
         "written": _tally_json(result.written),
@@ -28,6 +30,7 @@ def stats_json(project: Project, result: WordCounts, engine: str) -> dict[str, o
             {"id": name, "name": project.name_of(name), **_tally_json(each)} for name, each in result.npcs.items()
         ],
         "characters": [{"id": name, **_tally_json(each)} for name, each in result.characters.items()],
+        "languages": [progress_json(each) for each in languages],
     }
 
 
@@ -55,13 +58,16 @@ def _rows(project: Project, result: WordCounts) -> Iterator[list[Cell]]:
         yield [(f"  {each}", VERDICT_STYLES[each]), *counts, *blank[3:]]
 
 
-def print_stats(out: Printer, project: Project, result: WordCounts) -> None:
+def print_stats(out: Printer, project: Project, result: WordCounts, languages: Sequence[Progress]) -> None:
     def size(tally: Tally) -> str:
         return f"{plural(tally.lines.total(), 'line')}, {plural(tally.words.total(), 'word')}"
 
     rows = list(_rows(project, result))
     out.table(rows, indent=0, right=range(1, len(rows[0])))
     out.line()
+    if languages:
+        print_languages(out, languages)
+        out.line()
     out.line(("Written: ", "bold"), size(result.written), ".")
     again = ", since each voice records the lines that it shares" if result.written.shared else ""
     out.line(("To record: ", "bold"), size(result.recorded), again, ".")

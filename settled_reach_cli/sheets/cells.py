@@ -2,29 +2,18 @@
 
 import hashlib
 import re
-import unicodedata
 from typing import NamedTuple
 
-from settled_reach_cli.loading.yaml.encoding import DAMAGE
+from settled_reach_cli.model.config import LANGUAGE
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.prose import normalised
 
-_LINE_END = re.compile(r"\r\n?")
-_UNHOLDABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _WINDOWS = re.escape(bytes(range(256)).decode("cp1252", "ignore"))
 WIDE = re.compile(f"[^{_WINDOWS}]")  # what a Windows-1252 file cannot hold
 _LOST_RUN = re.compile(f"(?:[^{_WINDOWS}]|\\?)+")
+_CELL = "([0-9a-f]{8})(?:w([0-9a-f]{8}))?"
 # It opens with a letter, so that no spreadsheet takes it for a number.
-_FINGERPRINT = re.compile(r"t([0-9a-f]{8})(?:w([0-9a-f]{8}))?-n([0-9a-f]{8})(?:w([0-9a-f]{8}))?")
-
-
-def as_cell(words: str | None) -> str:
-    """Return the words without a last line break, and with a mark for each character that no cell can hold."""
-    return _UNHOLDABLE.sub(DAMAGE, _LINE_END.sub("\n", words or "")).rstrip("\n")
-
-
-def normalised(words: str | None) -> str:
-    """Return the words without the differences that a spreadsheet makes, or hides from whoever makes them."""
-    return unicodedata.normalize("NFC", as_cell(words)).strip()
+_FINGERPRINT = re.compile(rf"t{_CELL}-n{_CELL}(?:-x{_CELL}-({LANGUAGE.pattern}))?", re.I)
 
 
 def _digest(words: str) -> str:
@@ -53,6 +42,24 @@ def fingerprint(line: Line) -> str:
     return f"t{_cell_digest(line.text)}-n{_cell_digest(line.notes)}"
 
 
+def translation_fingerprint(line: Line, words: str, language: str) -> str:
+    return f"{fingerprint(line)}-x{_cell_digest(words)}-{language}"
+
+
 def read_fingerprint(cell: str) -> dict[str, CellDigest] | None:
     match = _FINGERPRINT.fullmatch(cell.strip().lower())
-    return {"text": CellDigest(match[1], match[2]), "notes": CellDigest(match[3], match[4])} if match else None
+    if not match:
+        return None
+    found = {"text": CellDigest(match[1], match[2]), "notes": CellDigest(match[3], match[4])}
+    return found | {"translation": CellDigest(match[5], match[6])} if match[5] else found
+
+
+def language_in(cell: str) -> str | None:
+    """Return the language for which a row with this fingerprint was exported, if any."""
+    match = _FINGERPRINT.fullmatch(cell.strip())
+    return match and match[7]
+
+
+def digest_of(words: str) -> CellDigest:
+    whole, _, narrowed = _cell_digest(words).partition("w")
+    return CellDigest(whole, narrowed or None)

@@ -3,13 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.sheets.table import COLUMNS, HEADER_WITHIN, Sheet, has_more, headings, rows_of
+from settled_reach_cli.sheets.table import HEADER_WITHIN, Sheet, Table, has_more, headings, rows_of, unread_columns
 
 WINDOWS = "cp1252"
 _SEPARATORS = ",;\t|"
@@ -38,13 +37,13 @@ def unguarded(cell: str, was: str = "") -> str:
     return rest if ours and cell.lstrip(" ").startswith("'") else cell
 
 
-def write_csv(rows: Iterable[Sequence[str]]) -> bytes:
+def write_csv(table: Table) -> bytes:
     """Return UTF-8 with a byte-order mark, without which Excel takes it for Windows-1252."""
     stream = io.StringIO()
     # Quoted throughout, since some spreadsheets split at semicolons and tabs as well as commas.
     writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
-    stream.write(",".join(COLUMNS) + "\r\n")
-    writer.writerows([guarded(cell) for cell in row] for row in rows)
+    stream.write(",".join(table.columns) + "\r\n")
+    writer.writerows([guarded(cell) for cell in row] for row in table.rows)
     return stream.getvalue().encode("utf-8-sig")
 
 
@@ -65,7 +64,7 @@ def read_csv(data: bytes, name: str) -> Sheet:
             f"was written.",
             'Inside a quoted cell, a quotation mark is typed twice: "". A spreadsheet does that when it saves.',
         ) from None
-    return Sheet(rows_of(grid, name), encoding, has_more=has_more(grid))
+    return Sheet(rows_of(grid, name), encoding, has_more=has_more(grid), unread_columns=unread_columns(grid))
 
 
 def _fit(text: str, separator: str, padded: bool) -> tuple[int, bool]:

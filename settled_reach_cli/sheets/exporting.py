@@ -1,27 +1,29 @@
 """Choosing the lines of a script, and writing them as a sheet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
 from settled_reach_cli.analysis.coverage.word_counts import word_count
+from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.editing.atomic_write import write_all
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import ANY_ROLE
+from settled_reach_cli.model.prose import storable
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.sheets.cells import as_cell, fingerprint
+from settled_reach_cli.sheets.cells import fingerprint
 from settled_reach_cli.sheets.csv_file import write_csv
-from settled_reach_cli.sheets.importing import compare, read_sheet, repeated_ids
+from settled_reach_cli.sheets.importing import comparer_for, ignored_columns, read_sheet
+from settled_reach_cli.sheets.table import ALL_COLUMNS, Table
 from settled_reach_cli.sheets.xlsx_file import write_xlsx
 
 
 def script_of(project: Project, npc: Npc | None, character: str | None, note: Callable[[str], None]) -> list[Line]:
     """Return the lines to export. `note` is told of those that are left out, or not written yet."""
     script = _lines_of(project, npc, character)
-    if repeated := repeated_ids(project) & {line.id for line in script}:
+    if repeated := project.repeated_ids & {line.id for line in script}:
         script = [line for line in script if line.id not in repeated]
         note(f"Left out, because several lines have the id: {listing(sorted(repeated), most=5)}.")
     if unwritten := [line.id for line in script if is_unwritten(line.text)]:
@@ -43,27 +45,31 @@ def _lines_of(project: Project, npc: Npc | None, character: str | None) -> list[
     return [line for line in lines if not character or line.is_monologue or line.when.by_player]
 
 
-def rows_for(
-    project: Project, lines: Sequence[Line], npc: Npc | None, when_it_plays: Callable[[Project, Line], str]
-) -> list[list[str]]:
-    """Return a row for each line, with a cell for each of `COLUMNS`."""
-
-    def speaker(line: Line) -> str:
-        name = npc.name if npc and npc.id != npc.role else project.speaker_name(line)
-        return "anyone" if name == ANY_ROLE else name
-
-    return [
-        [
-            *map(as_cell, (line.id, speaker(line), line.text, line.notes, when_it_plays(project, line))),
-            fingerprint(line),
-        ]
+def table_of(
+    project: Project, lines: Sequence[Line], npc: Npc | None, more: Iterable[Iterable[Mapping[str, str]]] = ()
+) -> Table:
+    """Return a row for each line. Each of `more` has further cells for every row."""
+    rows = [
+        {
+            "id": line.id,
+            "speaker": npc.name if npc and npc.id != npc.role else project.voice_name(line),
+            "text": line.text,
+            "notes": line.notes or "",
+            "when": when_it_plays(project, line),
+            "fingerprint": fingerprint(line),
+        }
         for line in lines
     ]
+    for added in more:
+        for row, cells in zip(rows, added, strict=True):
+            row.update(cells)
+    columns = tuple(column for column in ALL_COLUMNS if column in rows[0])
+    return Table(columns, [[storable(row[column]) for column in columns] for row in rows])
 
 
-def write_sheet(project: Project, path: Path, rows: Sequence[Sequence[str]], title: str) -> Path | None:
+def write_sheet(project: Project, path: Path, table: Table, title: str) -> Path | None:
     """Write the sheet. Return where the old one is kept, if it held work that was never imported."""
-    data = write_csv(rows) if path.suffix.lower() == ".csv" else write_xlsx(rows, title)
+    data = write_csv(table) if path.suffix.lower() == ".csv" else write_xlsx(table, title)
     kept = _spare_name(path) if _holds_edits(project, path) else None
     write_all(({kept: path.read_bytes()} if kept else {}) | {path: data})
     return kept
@@ -75,10 +81,13 @@ def _holds_edits(project: Project, path: Path) -> bool:
         return False
     try:
         sheet = read_sheet(path)
-        found = compare(project, sheet)
+        comparer = comparer_for(project, sheet, path)
+        found = comparer.run()
     except SrError:
         return True
-    return bool(sheet.has_more or found.changes or found.conflicts or any(each.is_edited for each in found.refusals))
+    if sheet.has_more or ignored_columns(comparer):
+        return True
+    return bool(found.changes or found.conflicts or found.unimported or any(each.is_edited for each in found.refusals))
 
 
 def _spare_name(path: Path) -> Path:

@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from settled_reach_cli.loading.yaml.encoding import DAMAGE
-from settled_reach_cli.sheets.cells import WIDE, as_cell, normalised
+from settled_reach_cli.model.prose import DAMAGE, normalised, storable
+from settled_reach_cli.sheets.cells import WIDE
 from settled_reach_cli.sheets.csv_file import WINDOWS
 from settled_reach_cli.sheets.table import Converted
 
@@ -55,7 +55,7 @@ def damage_in(cell: str, was: str, encoding: str | None) -> tuple[str, str] | No
         return f"was edited, but saving as Windows-1252 has lost some of its characters: {lost[:20]}", _SAVE_AGAIN
     if cell.count(DAMAGE) > was.count(DAMAGE):
         return f"has {DAMAGE} in place of a character that the sheet could not hold", "Retype or delete that character."
-    if as_cell(cell).count(DAMAGE) > cell.count(DAMAGE):
+    if storable(cell).count(DAMAGE) > cell.count(DAMAGE):
         return "holds an invisible control character", "Clear the cell, and type its words again."
     if _recoded(cell, "utf-8") and not _recoded(was, "utf-8"):
         return "has garbled letters, as when UTF-8 is opened as Windows-1252", _SAVE_AGAIN

@@ -7,7 +7,27 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import folded, listing, shown
 
 COLUMNS = ("id", "speaker", "text", "notes", "when", "fingerprint")
+TRANSLATION, LANGUAGE, STATUS, EARLIER = "translation", "language", "translation status", "earlier text"
+TAKE, PROMPT, PICKUP = "take file", "prompted by", "why recorded"
+# Every column that an export may have, in order.
+ALL_COLUMNS = (
+    "id",
+    TAKE,
+    "speaker",
+    PROMPT,
+    "text",
+    TRANSLATION,
+    STATUS,
+    EARLIER,
+    PICKUP,
+    "notes",
+    "when",
+    LANGUAGE,
+    "fingerprint",
+)
+_OURS = {folded(column): column for column in ALL_COLUMNS}
 _READ = ("id", "text", "notes", "fingerprint")
+READ_IN_TRANSLATION = (TRANSLATION, STATUS, LANGUAGE)
 _NEEDED = ("id", "text")
 _MISREAD_MARK = "ï»¿"  # UTF-8's byte-order mark, read as Windows-1252
 HEADER_WITHIN = 100  # rows
@@ -27,11 +47,19 @@ class Row(NamedTuple):
         return f"{self.tab}, row {self.number}" if self.tab else f"row {self.number}"
 
 
+class Table(NamedTuple):
+    """What an export writes."""
+
+    columns: tuple[str, ...]
+    rows: list[list[str]]
+
+
 class Sheet(NamedTuple):
     rows: list[Row]
     encoding: str | None  # None: a workbook
     notes: tuple[str, ...] = ()
     has_more: bool = False  # something that no export wrote and no import reads, such as a column of remarks
+    unread_columns: tuple[str, ...] = ()  # the filled ones that no export wrote
 
 
 def headings(cells: Sequence[str]) -> set[str]:
@@ -48,11 +76,27 @@ def find_header(grid: Sequence[Sequence[str]]) -> int | None:
 def has_more(grid: Sequence[Sequence[str]]) -> bool:
     """Return whether anything stands above the header, or in a column that is not ours."""
     at = find_header(grid)
-    ours = {index for index, cell in enumerate(grid[at]) if folded(cell) in COLUMNS} if at is not None else set()
+    ours = _our_columns(grid[at]) if at is not None else {}
     return any(
-        cell.strip() and (index not in ours or number < (at or 0))
+        cell.strip() and (index not in ours.values() or number < (at or 0))
         for number, row in enumerate(grid)
         for index, cell in enumerate(row)
+    )
+
+
+def _our_columns(header: Sequence[str]) -> dict[str, int]:
+    """Return the place of each. Of two with one heading, the first is ours."""
+    return {_OURS[folded(cell)]: index for index, cell in reversed(list(enumerate(header))) if folded(cell) in _OURS}
+
+
+def unread_columns(grid: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """Return the heading of each filled column that is not ours, or its number if it has none."""
+    at = find_header(grid) or 0
+    header = grid[at] if grid else ()
+    filled = {index for row in grid[at + 1 :] for index, cell in enumerate(row) if cell.strip()}
+    names = {index: cell.strip() for index, cell in enumerate(header)}
+    return tuple(
+        names.get(index) or f"column {index + 1}" for index in sorted(filled - {*_our_columns(header).values()})
     )
 
 
@@ -70,12 +114,16 @@ def rows_of(grid: Sequence[Sequence[str]], name: str, tab: str = "") -> list[Row
         )
     header = [folded(cell) for cell in grid[at]]
     _check_header(header, grid[at], f"{name}, {Row(tab, at + 1, {}).label}")
-    places = {column: header.index(column) for column in _READ if column in header}
+    places = {name: place for name, place in _our_columns(grid[at]).items() if name in (*_READ, *READ_IN_TRANSLATION)}
     rows = [
         Row(tab, number, {column: cells[place] if place < len(cells) else "" for column, place in places.items()})
         for number, cells in enumerate(grid[at + 1 :], at + 2)
     ]
-    return [row for row in rows if any(map(str.strip, row.cells.values())) and not _repeats_header(row)]
+    return [row for row in rows if _is_filled(row) and not _repeats_header(row)]
+
+
+def _is_filled(row: Row) -> bool:
+    return any(row.cells.get(column, "").strip() for column in (*_READ, TRANSLATION))
 
 
 def _check_header(header: list[str], written: Sequence[str], place: str) -> None:
@@ -99,4 +147,4 @@ def _check_header(header: list[str], written: Sequence[str], place: str) -> None
 
 
 def _repeats_header(row: Row) -> bool:
-    return all(folded(cell) == column for column, cell in row.cells.items())
+    return all(folded(cell) == folded(column) for column, cell in row.cells.items())

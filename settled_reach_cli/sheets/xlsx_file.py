@@ -6,13 +6,29 @@ import re
 import warnings
 from collections.abc import Sequence
 from copy import copy
+from string import ascii_uppercase
 from typing import Any
 from zipfile import ZipFile
 
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.width import width
 from settled_reach_cli.model.wording import listing, shown
-from settled_reach_cli.sheets.table import COLUMNS, Converted, Sheet, has_header, has_more, rows_of
+from settled_reach_cli.sheets.table import (
+    EARLIER,
+    LANGUAGE,
+    PICKUP,
+    PROMPT,
+    STATUS,
+    TAKE,
+    TRANSLATION,
+    Converted,
+    Sheet,
+    Table,
+    has_header,
+    has_more,
+    rows_of,
+    unread_columns,
+)
 
 _LONGEST = 32_767  # characters in a cell
 _TALLEST = 409  # points in a row
@@ -23,6 +39,13 @@ _LOOKS = {
     "text": (62, 13, "000000", False),
     "notes": (28, 10, "000000", True),
     "when": (50, 9, "595959", False),
+    TAKE: (30, 9, "000000", False),
+    PROMPT: (36, 10, "595959", True),
+    PICKUP: (28, 9, "595959", False),
+    TRANSLATION: (62, 13, "000000", False),
+    STATUS: (13, 9, "000000", False),
+    EARLIER: (30, 9, "595959", False),
+    LANGUAGE: (12, 9, "595959", False),
     "fingerprint": (20, 8, "8C8C8C", False),
 }
 # In a workbook `_x0041_` means `A`, and `_x005F_` an underscore.
@@ -38,18 +61,22 @@ def _need_openpyxl() -> None:
         )
 
 
-def write_xlsx(rows: Sequence[Sequence[str]], title: str) -> bytes:
+def write_xlsx(table: Table, title: str) -> bytes:
     _need_openpyxl()
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
+    columns, rows = table
     escaped = [[_LIKE_AN_ESCAPE.sub("_x005F_", words) for words in row] for row in rows]
     if long := next((row for row in escaped if any(len(words) > _LONGEST for words in row)), None):
         raise SrError(f"{long[0]} is longer than a cell can hold, {_LONGEST:,} characters.", "Split it, or use .csv.")
     book = Workbook(write_only=True)
     page = book.create_sheet(re.sub(r"[^\w .-]", "", title)[:31].strip() or "Script")
-    _lay_out(page, len(rows))
-    heading, body = ([_style(page, column, is_heading) for column in COLUMNS] for is_heading in (True, False))
+    _lay_out(page, columns, len(rows))
+    editable = (TRANSLATION, STATUS) if TRANSLATION in columns else ("text", "notes")
+    heading, body = (
+        [_style(page, each, is_heading, each in editable) for each in columns] for is_heading in (True, False)
+    )
 
     def cell(words: str, style: Any) -> Any:
         made: Any = WriteOnlyCell(page, words or None)
@@ -58,25 +85,25 @@ def write_xlsx(rows: Sequence[Sequence[str]], title: str) -> bytes:
             made.data_type = "s"  # or `=1+1` would be a formula
         return made
 
-    for number, row in enumerate((COLUMNS, *escaped), 1):
-        page.row_dimensions[number].height = _height(row)
-        page.append([cell(*each) for each in zip(row, heading if row is COLUMNS else body, strict=True)])
+    for number, row in enumerate((columns, *escaped), 1):
+        page.row_dimensions[number].height = _height(columns, row)
+        page.append([cell(*each) for each in zip(row, heading if row is columns else body, strict=True)])
     stream = io.BytesIO()
     book.save(stream)
     return stream.getvalue()
 
 
-def _height(row: Sequence[str]) -> float:
+def _height(columns: Sequence[str], row: Sequence[str]) -> float:
     """Return the row's height in points. Not every spreadsheet makes a row tall enough by itself."""
     heights = []
-    for column, words in zip(COLUMNS[:-1], row, strict=False):
+    for column, words in zip(columns[:-1], row, strict=False):
         cells, size = _LOOKS[column][:2]
         across = (cells - 2) * 10 / size  # a column's width counts digits of 11 points, and wrapping wastes some
         heights.append(1.3 * size * sum(1 + int(width(part) / across) for part in words.split("\n")))
     return min(max(heights) + 10, _TALLEST)
 
 
-def _style(page: Any, column: str, is_heading: bool) -> Any:
+def _style(page: Any, column: str, is_heading: bool, is_editable: bool) -> Any:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 
@@ -89,19 +116,20 @@ def _style(page: Any, column: str, is_heading: bool) -> Any:
     if is_heading:
         cell.font = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
         cell.fill = PatternFill("solid", fgColor="2F3E4E")
-    elif column not in ("text", "notes"):  # white is for editing
+    elif not is_editable:  # white is for editing
         cell.fill = PatternFill("solid", fgColor="F3F4F6")
     return cell._style
 
 
-def _lay_out(page: Any, rows: int) -> None:
+def _lay_out(page: Any, columns: Sequence[str], rows: int) -> None:
     from openpyxl.worksheet.properties import PageSetupProperties
 
-    for letter, column in zip("ABCDEF", COLUMNS, strict=True):
+    letters = ascii_uppercase[: len(columns)]
+    for letter, column in zip(letters, columns, strict=True):
         page.column_dimensions[letter].width = _LOOKS[column][0]
     page.freeze_panes = "A2"
-    page.auto_filter.ref = f"A1:F{rows + 1}"  # so that a sort takes the fingerprints along
-    page.print_area = f"A1:E{rows + 1}"
+    page.auto_filter.ref = f"A1:{letters[-1]}{rows + 1}"  # so that a sort takes the fingerprints along
+    page.print_area = f"A1:{letters[-2]}{rows + 1}"
     page.print_title_rows = "1:1"
     page.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     page.page_setup.orientation, page.page_setup.fitToHeight = "landscape", 0
@@ -118,7 +146,8 @@ def read_xlsx(data: bytes, name: str) -> Sheet:
     notes = (f"Not read, for want of `id` and `text` columns: the tab {listing(skipped)}.",) if skipped else ()
     # Comments and pictures are parts of the archive, and no cell shows them.
     attached = any(re.search("comments|media/", part, re.I) for part in ZipFile(io.BytesIO(data)).namelist())
-    return Sheet(rows, None, notes, attached or any(map(has_more, grids.values())))
+    unread = tuple(dict.fromkeys(name for grid in ours.values() for name in unread_columns(grid)))
+    return Sheet(rows, None, notes, attached or any(map(has_more, grids.values())), unread)
 
 
 def _grids(data: bytes, name: str) -> dict[str, list[list[str]]]:

@@ -8,6 +8,10 @@ rules:
   stale-lie: warning
   missable-line: warning
   replaying-thought: warning
+  # Slips in the prose, and translations that a rewording has left behind.
+  broken-placeholder: warning
+  speaks-of-self: warning
+  stale-translation: warning
 
 # What the game implements. `all` assumes that it reads everything sr plays, and `build` that it
 # loads what `sr build` writes. If it reads less, list its features here, and lint holds you to them.

@@ -7,7 +7,9 @@ from settled_reach_cli.output.lint.rule_pages import REGENERATE
 
 def lint_example(desk, name, which):
     (rule,) = desk.json("rule", name)["rules"]
-    desk.write("content/example.yaml", rule[which].encode())
+    desk.write("content/example.yaml", (rule["translated"] or rule[which]).encode())
+    if rule["translated"]:
+        desk.write("translations/de.po", rule[which].encode())
     if rule["settings"]:
         desk.write("sr.yaml", rule["settings"])
     return desk.json("lint")["findings"]

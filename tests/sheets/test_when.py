@@ -1,8 +1,8 @@
 import pytest
 from helpers.project import HERO, as_bytes, facts, line, needs, npc, thought
 
+from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.output.plain_words import when_it_plays
 
 OTHERS = {
     "relationship": {"target": "bo", "state": "person_of_interest"},

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.prose import without_markup
 from settled_reach_cli.model.vocabulary import ANY_ROLE
 
 if TYPE_CHECKING:  # `sr export` counts words, and should not wait for the prover to load
@@ -18,7 +20,8 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_](?:(?!--|\.\.)[^\s—–…{_UNSPACED}
 
 
 def word_count(text: str) -> int:
-    return len(_WORD.findall(text))
+    """Return how many words there are. Markup has none; a placeholder or a stage direction counts as typed."""
+    return len(_WORD.findall(without_markup(text)))
 
 
 @dataclass
@@ -48,22 +51,27 @@ def voices_of(verdicts: "Verdicts", line: Line) -> list[str]:
     """Return the characters, or else the NPCs, who would record the line."""
     project, when = verdicts.project, line.when
     if is_players(line):
-        return [when.character] if when.character else list(project.characters)
+        if when.character:
+            return [when.character]
+        everyone = list(project.characters)
+        return [each for each in everyone if not verdicts.survey.cause_for(line, each)] or everyone
     if "npcs" in project.inferred:
         return [when.npc or project.owners.get(line.id) or when.role or ANY_ROLE]
     able = list(verdicts.survey.speakers.of(line).relationships)
     return able or [npc.id for npc in project.speakers_of(line)] or [when.npc or when.role or ANY_ROLE]
 
 
-def word_counts(verdicts: "Verdicts") -> WordCounts:
+def word_counts(verdicts: "Verdicts", english: Project | None = None) -> WordCounts:
+    """`english` has the words to count, where the verdicts are on a translation."""
     project = verdicts.project
     npcs: dict[str, Tally] = defaultdict(Tally, {npc.id: Tally() for npc in project.npcs.values() if npc.origin})
     characters: dict[str, Tally] = defaultdict(Tally, {name: Tally() for name in project.characters})
     written, recorded = Tally(), Tally()
     verdicts.settle(project.lines, verdicts.character)
     alike: dict[tuple[bool, tuple[str, ...], Verdict], list[int]] = defaultdict(list)
-    for line in project.lines:
-        alike[is_players(line), tuple(voices_of(verdicts, line)), verdicts.verdict(line)].append(word_count(line.text))
+    for line, counted in zip(project.lines, (english or project).lines, strict=True):
+        kind = is_players(line), tuple(voices_of(verdicts, line)), verdicts.verdict(line)
+        alike[kind].append(word_count(counted.text))
     for (by_player, names, verdict), sizes in alike.items():
         voices = [(characters if by_player else npcs)[name] for name in names]
         counts = verdict, len(sizes), sum(sizes), len(voices) > 1

@@ -70,7 +70,8 @@ def _settings(project: Project) -> dict[str, Values]:
     """Return those that the engine reads. The others bear on lint, or show in the lines that they load."""
     config = project.config
     values: dict[str, object] = {"engine": config.engine.name, "game.reads": config.game.reads}
-    for group, settings in (("assumed", config.assumed), ("vocabulary", config.vocabulary)):
+    vocabulary = config.vocabulary._replace(placeholders=None, words=())
+    for group, settings in (("assumed", config.assumed), ("vocabulary", vocabulary)):
         values |= {f"{group}.{key}": value for key, value in settings._asdict().items()}
     return {CONFIG_FILE: values}
 

@@ -1,11 +1,24 @@
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import CHARACTERS, NPCS, Format, FormatOption, ProjectOption
+from settled_reach_cli.cli.options import CHARACTERS, LANGUAGES, NPCS, Format, FormatOption, ProjectOption
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
+
+if TYPE_CHECKING:
+    from settled_reach_cli.cli.session import Session
+    from settled_reach_cli.model.content import Line, Npc
+
+Cells = list[Iterable[Mapping[str, str]]]
+
+
+class Order(StrEnum):
+    FILES = "files"
+    STORY = "story"
 
 
 def command(
@@ -17,33 +30,95 @@ def command(
         str | None,
         typer.Option(metavar="NAME", help="A player character's thoughts and choices.", autocompletion=CHARACTERS),
     ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="LANG", help="A translator's sheet, with a column to fill in.", autocompletion=LANGUAGES),
+    ] = None,
+    order: Annotated[
+        Order, typer.Option(help="story: as the lines open up, with each take's file name and what prompts it.")
+    ] = Order.FILES,
+    pickups: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Only what is missing or stale in this folder of takes, in story order."),
+    ] = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
-    """Write the lines as a spreadsheet, for an editor or an actor."""
+    """Write the lines as a spreadsheet, for an editor, a translator or an actor."""
     from settled_reach_cli.cli.session import open_session, print_note
     from settled_reach_cli.editing.atomic_write import editing
-    from settled_reach_cli.output.plain_words import when_it_plays
     from settled_reach_cli.output.terminal import working
-    from settled_reach_cli.sheets.exporting import rows_for, script_of, words_in, write_sheet
+    from settled_reach_cli.sheets.exporting import script_of, table_of, words_in, write_sheet
 
     if output.suffix.lower() not in (".csv", ".xlsx"):
         raise SrError(f"{output} does not end in .csv or .xlsx.", "The ending picks the format. Try `-o script.xlsx`.")
     session = open_session(project, npcs=[npc])
     content = session.project
     actor = content.speaker(npc) if npc else None
-    script = script_of(content, actor, character and content.character(character).id, session.note)
+    character = character and content.character(character).id
+    script = script_of(content, actor, character, session.note)
     title = actor.name if actor else character
+    more: Cells = []
+    if script and (language or pickups or order == Order.STORY):
+        with working("Proving every line"):
+            script, more = _for_production(session, script, actor, character, language, order, pickups)
+        if pickups and not script:
+            _say_nothing_is_due(session, output, pickups, output_format)
+            return
     if not script:
         raise SrError(f"There are no lines to export{f' for {title}' if title else ''}.", "`sr lines` lists them.")
     home = output.parent if session.is_sample else session.root
     with editing(home, f"sr export -o {output}", [output], print_note), working(f"Writing {output}"):
-        kept = write_sheet(content, output, rows_for(content, script, actor, when_it_plays), title or "Script")
+        kept = write_sheet(content, output, table_of(content, script, actor, more), title or "Script")
     if kept:
         session.note(f"{output} held something that was never imported, so the old sheet is kept as {kept}.")
     words = words_in(script)
     if output_format == Format.JSON:
         session.print_json({"file": str(output), "lines": len(script), "words": words, "kept": kept and str(kept)})
+        return
+    session.out.line(f"Wrote {plural(len(script), 'line')} ({plural(words, 'word')}) to {output}.")
+    advice = f"Edit `text` and `notes` there, and `sr import {output}` brings them back."
+    if language:
+        advice = (
+            f"Fill in `translation` there, and `sr import {output}` brings it back. If a stale one still fits, "
+            "type ok as its status."
+        )
+    session.out.line((advice, "dim"))
+
+
+def _for_production(
+    session: "Session",
+    script: "list[Line]",
+    npc: "Npc | None",
+    character: str | None,
+    language: str | None,
+    order: Order,
+    pickups: Path | None,
+) -> "tuple[list[Line], Cells]":
+    """Return the lines that go to a translator or a studio, and the cells that they gain."""
+    from settled_reach_cli.analysis.proving.verdicts import Verdicts
+    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.loading.production.translations import translation
+    from settled_reach_cli.sheets.studio import playable, recording, recording_cells, translation_cells
+
+    content = session.project
+    po = translation(content, language, may_be_new=True) if language else None
+    verdicts = Verdicts(Survey(content))
+    script = playable(verdicts, script, session.note)
+    more: Cells = []
+    if pickups or order == Order.STORY:
+        studio = recording(verdicts, script, npc, character, pickups)
+        script = studio.lines
+        more.append(recording_cells(content, studio))
+    if po:
+        more.append(translation_cells(content, script, po))
+    return script, more
+
+
+def _say_nothing_is_due(session: "Session", output: Path, pickups: Path, output_format: Format) -> None:
+    if output.exists():
+        session.note(f"{output} is from an earlier export, and was left as it is.")
+    if output_format == Format.JSON:
+        session.print_json({"file": None, "lines": 0, "words": 0, "kept": None})
     else:
-        session.out.line(f"Wrote {plural(len(script), 'line')} ({plural(words, 'word')}) to {output}.")
-        session.out.line((f"Edit `text` and `notes` there, and `sr import {output}` brings them back.", "dim"))
+        session.out.line(f"Nothing in {pickups} is missing or stale, so no sheet was written.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+from settled_reach_cli.cli.options import LANGUAGES, Format, FormatOption, ProjectOption
 from settled_reach_cli.model.problems import SrError
 
 
@@ -18,10 +18,18 @@ def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A sheet that `sr export` made: .csv or .xlsx.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
     prefer: Annotated[Side | None, typer.Option(help="Settle every conflict in favour of this side.")] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LANG",
+            help="The language of its `translation` column. Another is refused.",
+            autocompletion=LANGUAGES,
+        ),
+    ] = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
-    """Bring edited text and notes back from a spreadsheet."""
+    """Bring edited text and notes, or a translation, back from a spreadsheet."""
     from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.output.import_ import (
         import_json,
@@ -36,7 +44,7 @@ def command(
     with turn_to_edit(f"sr import {file}", project, writes=not dry_run):
         session = open_session(project, or_sample=False, quiet=True)
         with working(f"Reading {file}"):
-            result = import_sheet(session.root, session.files, session.project, file, prefer, dry_run)
+            result = import_sheet(session.root, session.files, session.project, file, prefer, dry_run, language)
     for note in import_notes(result, prefer):
         session.note(note)
     if output_format == Format.JSON:

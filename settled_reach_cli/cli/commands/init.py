@@ -6,7 +6,7 @@ import typer
 
 from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
 from settled_reach_cli.cli.paths import from_working_folder
-from settled_reach_cli.model.config import CONFIG_FILE
+from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing
 
@@ -55,9 +55,11 @@ def command(
 
 
 def _refuse_to_mix(root: Path) -> None:
+    from settled_reach_cli.loading.config import is_production_file
     from settled_reach_cli.loading.sources.disk import read_folder
 
-    if existing := sorted(read_folder(root)) if root.is_dir() else []:
+    found = read_folder(root) if root.is_dir() else {}
+    if existing := sorted(path for path in found if not is_production_file(path, Config())):
         raise SrError(
             f"Nothing was written, because {root / existing[0]} already exists.",
             "To add registries to this content, run `sr init --adopt`. For a new project, choose an empty folder.",

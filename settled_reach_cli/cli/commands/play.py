@@ -8,6 +8,7 @@ from settled_reach_cli.cli.options import (
     Engine,
     Format,
     FormatOption,
+    LanguageOption,
     ProjectOption,
     profile_of,
 )
@@ -45,6 +46,7 @@ def command(
         Engine | None,
         typer.Option(help="The default is the scenario's own, then the one in sr.yaml.", show_default=False),
     ] = None,
+    language: LanguageOption = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
@@ -66,6 +68,7 @@ def command(
     if junit and junit.suffix.lower() in YAML_ENDINGS:
         raise SrError(f"--junit would write XML over {junit}.", "Name the report first: `--junit report.xml SCENARIO`.")
     session = open_session(project, None if project else project_near(scenarios or ([after] if after else [])))
+    session.show_in(language)
     if not scenarios:
         from settled_reach_cli.cli.prompt.loop import play_at_prompt
 

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.analysis.playtest.plan import PlayerKind
-from settled_reach_cli.cli.options import EngineOption, ProjectOption, profile_of
+from settled_reach_cli.cli.options import EngineOption, LanguageOption, ProjectOption, profile_of
 from settled_reach_cli.model.config import YAML_ENDINGS
 from settled_reach_cli.model.problems import SrError
 
@@ -22,17 +22,23 @@ def command(
     ] = None,
     player: Annotated[PlayerKind, typer.Option(help="Who plays them, as in `sr playtest`.")] = PlayerKind.WANDERER,
     engine: EngineOption = None,
+    language: LanguageOption = None,
     project: ProjectOption = None,
 ) -> None:
     """Write one web page, to open offline: findings, coverage, the graph, every line, promises and a playtest."""
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
+    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.script.live_lines import live_lines
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
     from settled_reach_cli.lint.runner import lint
+    from settled_reach_cli.loading.production.translations import translation
     from settled_reach_cli.output.report.html import report_page
     from settled_reach_cli.output.report.playtest import short_playtest
     from settled_reach_cli.output.report.promises import promise_verdicts
     from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.output.translation import in_brief
+    from settled_reach_cli.translation.progress import progress_of
 
     if output.suffix.lower() in YAML_ENDINGS:
         raise SrError(f"The report is a web page, and {output} is a name for content.", "Try `-o report.html`.")
@@ -40,9 +46,17 @@ def command(
     heading = title or ("The sample story" if session.is_sample else session.root.resolve().name)
     with working("Checking") as progress:
         report = lint(session.project, profile_of(engine))
+        session.show_in(language)
+        survey = Survey(session.project, profile_of(engine)) if language else report.survey
         promises = promise_verdicts(session.project, profile_of(engine), progress.update)
-        test = short_playtest(report.survey, profile_of(engine), runs, player, progress.update)
+        test = short_playtest(survey, profile_of(engine), runs, player, progress.update)
         progress.update("Proving every line")
-        page = report_page(heading, report, Verdicts(report.survey), [*session.notes, *report.notes], promises, test)
+        verdicts, notes = Verdicts(survey), [*session.notes, *report.notes]
+        if language:
+            _ = verdicts.proofs  # first, so that no line is proved twice
+            english = report.project.as_written
+            lines = [english.lines_by_id[line.id] for line in live_lines(verdicts).lines]
+            notes.append(in_brief(progress_of(english, translation(english, language), lines)))
+        page = report_page(heading, report, verdicts, notes, promises, test)
     write_whole(output, page.encode(errors="backslashreplace"))
     session.note(f"Wrote {output}. Open it in a browser.")

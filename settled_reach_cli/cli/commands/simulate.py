@@ -11,6 +11,7 @@ from settled_reach_cli.cli.options import (
     EngineOption,
     Format,
     FormatOption,
+    LanguageOption,
     ProjectOption,
     completing,
     profile_of,
@@ -82,6 +83,7 @@ def command(
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every stopped line, not only the closest.")] = False,
     engine: EngineOption = None,
+    language: LanguageOption = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
@@ -100,6 +102,7 @@ def command(
             "Say who is spoken to, or what prompts a thought.", "Give --npc NAME, --role NAME or --trigger NAME."
         )
     session = open_session(project, npcs=[npc, *named_npcs(relationship or (), attribute or ())])
+    session.show_in(language)
     if after:
         from settled_reach_cli.cli.scenario_files import state_after
 

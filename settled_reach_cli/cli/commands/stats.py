@@ -4,19 +4,29 @@ from settled_reach_cli.cli.options import EngineOption, Format, FormatOption, Pr
 def command(
     engine: EngineOption = None, output_format: FormatOption = Format.TEXT, project: ProjectOption = None
 ) -> None:
-    """Count lines and words by NPC, character and verdict: the recording budget."""
+    """Count lines and words by NPC, character and verdict, and what is left to translate."""
     from settled_reach_cli.analysis.coverage.word_counts import word_counts
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.script.live_lines import live_lines
     from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.loading.production.translations import translations
     from settled_reach_cli.output.stats import print_stats, stats_json
     from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.translation.progress import progress_of
 
     session = open_session(project)
     with working("Proving every line"):
         survey = Survey(session.project, profile_of(engine))
-        result = word_counts(Verdicts(survey))
+        verdicts = Verdicts(survey)
+        result = word_counts(verdicts)
+        files = translations(session.project)
+        lines = live_lines(verdicts).lines if files else []
+        languages = [progress_of(session.project, po, lines) for po in files if not po.problem]
+    for po in files:
+        if po.problem:
+            session.note(f"{po.file.path} cannot be read, so it is not counted. `sr lint` says why.")
     if output_format == Format.JSON:
-        session.print_json(stats_json(session.project, result, survey.profile.name))
+        session.print_json(stats_json(session.project, result, survey.profile.name, languages))
     else:
-        print_stats(session.out, session.project, result)
+        print_stats(session.out, session.project, result, languages)

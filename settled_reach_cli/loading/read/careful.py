@@ -25,12 +25,12 @@ from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROMISES, PROSE_
 from settled_reach_cli.loading.schema.node_values import NULLS, plain_data, undamaged
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.schema.validator import Validator
-from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.loading.yaml.node_edits import span_in
 from settled_reach_cli.loading.yaml.nodes import Node, Pair
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import Problem, Unread
+from settled_reach_cli.model.prose import DAMAGE
 from settled_reach_cli.model.source import Origin, Pointer, SourceFile, Span
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import near_miss, shown

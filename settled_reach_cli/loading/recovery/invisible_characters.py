@@ -6,8 +6,8 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.model.problems import Edit, Fix, Problem
+from settled_reach_cli.model.prose import DAMAGE
 from settled_reach_cli.model.source import Span
 from settled_reach_cli.model.text import apply_edits, indent_of
 from settled_reach_cli.model.wording import character_name

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from settled_reach_cli.loading.schema.keys import ITEM_KEYS
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.encoding import DAMAGE
 from settled_reach_cli.loading.yaml.scalars import double_quoted
 from settled_reach_cli.model.problems import Edit, Fix, Problem
+from settled_reach_cli.model.prose import DAMAGE
 from settled_reach_cli.model.source import Span
 from settled_reach_cli.model.text import row_end, row_start
 

@@ -1,12 +1,15 @@
 """Finding a project on the disk, and fetching its files."""
 
 import os
+import posixpath
+import sys
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
 
-from settled_reach_cli.loading.config import is_excluded, is_wanted, read_config
+from settled_reach_cli.loading.config import is_excluded, is_production_file, is_wanted, read_config
 from settled_reach_cli.loading.read.file import Unreadable
-from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK, Config
 
 _LINK_CURE = "Put the files themselves here, or add the link to `exclude` in sr.yaml."
 LINKS_OUT = Unreadable("unrecognised-file", "This link leads out of the project, so it is not followed.", _LINK_CURE)
@@ -31,8 +34,28 @@ def find_root(start: Path) -> Path | None:
 def read_folder(root: Path, with_settings: bool = True) -> dict[str, bytes | Unreadable]:
     """Return the project's files, by their path from its folder. Without settings, as if it had no sr.yaml."""
     settings = fetch(root / CONFIG_FILE, Config()) if with_settings and os.path.lexists(root / CONFIG_FILE) else None
-    files = _Walk(root.resolve(), read_config(settings)[0]).files()
+    config = read_config(settings)[0]
+    files = _Walk(root.resolve(), config).files() | _production_files(root.resolve(), config)
     return files if settings is None else {CONFIG_FILE: settings, **files}
+
+
+def production_paths(root: Path, config: Config) -> list[str]:
+    """Return the paths of the translations, and of voice.lock, that are there."""
+    try:
+        names = sorted(each.name for each in (root / config.translations).iterdir())
+    except OSError:
+        names = []
+    paths = (VOICE_LOCK, *(posixpath.normpath(f"{config.translations}/{name}") for name in names))
+    return [path for path in paths if is_production_file(path, config) and os.path.lexists(root / path)]
+
+
+def _production_files(root: Path, config: Config) -> dict[str, bytes | Unreadable]:
+    # One of them has the whole story in it, so the limit on a file's size does not apply.
+    unlimited = replace(config, limits=config.limits._replace(file_bytes=sys.maxsize))
+    return {
+        path: fetch(root / path, unlimited) if Path(os.path.realpath(root / path)).is_relative_to(root) else LINKS_OUT
+        for path in production_paths(root, config)
+    }
 
 
 class _Walk:

@@ -5,9 +5,9 @@ import re
 
 from settled_reach_cli.loading.yaml.cached_file import CachedFile
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.prose import DAMAGE
 from settled_reach_cli.model.source import SourceFile, Span
 
-DAMAGE = "\ufffd"  # stands for a byte or a character that could not be read
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),

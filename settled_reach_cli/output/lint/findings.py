@@ -114,7 +114,7 @@ def print_findings(
         style = SEVERITY_STYLES[finding.severity]
         place = f"{shown_path(finding.path)}:{finding.line}:{finding.column}"
         out.line((place, "bold"), ": ", (f"{finding.severity}[{finding.rule}]", style), ": ", finding.message)
-        _print_source(out, report.project.files[finding.path], finding, style)
+        _print_source(out, report.project.file(finding.path), finding, style)
         out.line(("help: ", "cyan"), finding.help, indent=2)
         out.line()
     for count in counts:

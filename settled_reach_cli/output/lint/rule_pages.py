@@ -14,35 +14,41 @@ _REGISTRY = "It is applied only in a project that has an NPC registry."
 
 
 def by_severity() -> list[Rule]:
-    return sorted(all_rules().values(), key=lambda rule: (list(Severity).index(rule.severity), rule.name))
+    return sorted(
+        all_rules().values(), key=lambda rule: (not rule.is_on, list(Severity).index(rule.severity), rule.name)
+    )
 
 
 def _explanation(rule: Rule) -> str:
     return f"{rule.explanation} {_REGISTRY}" if rule.needs_registry else rule.explanation
 
 
-def _examples(rule: Rule) -> Iterator[tuple[str, str]]:
+def _examples(rule: Rule) -> Iterator[tuple[str, str, str]]:
+    """Yield each one's title, text and syntax."""
     if rule.settings:
-        yield f"With this in {CONFIG_FILE}:", rule.settings
-    yield "Bad:", rule.bad
-    yield "Good:", rule.good
+        yield f"With this in {CONFIG_FILE}:", rule.settings, "yaml"
+    if rule.translated:
+        yield "With this content, and the examples in translations/de.po:", rule.translated, "yaml"
+    yield "Bad:", rule.bad, "po" if rule.translated else "yaml"
+    yield "Good:", rule.good, "po" if rule.translated else "yaml"
 
 
 def rule_json(rule: Rule, levels: Mapping[str, str]) -> dict[str, object]:
     return {
         "name": rule.name,
         "severity": rule.severity,
-        "level": levels.get(rule.name, rule.severity),
+        "level": rule.level_under(levels),
         "summary": rule.summary,
         "explanation": _explanation(rule),
         "bad": rule.bad,
         "good": rule.good,
         "settings": rule.settings,
+        "translated": rule.translated,
     }
 
 
 def _level(rule: Rule, levels: Mapping[str, str]) -> tuple[str, str]:
-    level = levels.get(rule.name, rule.severity)
+    level = rule.level_under(levels)
     return str(level), "dim" if level == "off" else SEVERITY_STYLES[Severity(level)]
 
 
@@ -53,12 +59,12 @@ def print_rules(out: Printer, rules: Iterable[Rule], levels: Mapping[str, str]) 
 
 
 def print_rule(out: Printer, rule: Rule, levels: Mapping[str, str]) -> None:
-    changed = levels.get(rule.name, rule.severity) != rule.severity
-    origin = f" in {CONFIG_FILE}; {rule.severity} by default" if changed else ""
+    changed = rule.level_under(levels) != rule.default_level
+    origin = f" in {CONFIG_FILE}; {rule.default_level} by default" if changed else ""
     out.line((rule.name, "bold"), " (", _level(rule, levels), origin, "): ", rule.summary)
     out.line()
     out.line(_explanation(rule))
-    for title, example in _examples(rule):
+    for title, example, _ in _examples(rule):
         out.line()
         out.line((title, "bold"))
         for row in example.splitlines():
@@ -69,8 +75,10 @@ def print_rule(out: Printer, rule: Rule, levels: Mapping[str, str]) -> None:
 
 def rule_markdown(rule: Rule) -> str:
     prose = textwrap.fill(_explanation(rule), 110, break_on_hyphens=False, break_long_words=False)
-    examples = (f"{title}\n\n```yaml\n{example}```" for title, example in _examples(rule))
-    return "\n\n".join([f"## {rule.name}", f"**{rule.severity.title()}.** {rule.summary}", prose, *examples]) + "\n"
+    examples = (f"{title}\n\n```{syntax}\n{example}```" for title, example, syntax in _examples(rule))
+    return (
+        "\n\n".join([f"## {rule.name}", f"**{rule.default_level.title()}.** {rule.summary}", prose, *examples]) + "\n"
+    )
 
 
 def rules_markdown() -> str:
@@ -80,12 +88,12 @@ def rules_markdown() -> str:
         "",
         f"<!-- Made from settled_reach_cli/lint/rules/ by `{REGENERATE}`. -->",
         "",
-        "`sr rule NAME` prints any section of this page. Each example is a whole content file.",
+        "`sr rule NAME` prints any section of this page. Each example is a whole file.",
         "[Linting](linting.md) says how to change a rule's level, or silence one finding.",
         "",
         "| Rule | Level | Fires when |",
         "|---|---|---|",
-        *(f"| [{rule.name}](#{rule.name}) | {rule.severity} | {rule.summary} |" for rule in rules),
+        *(f"| [{rule.name}](#{rule.name}) | {rule.default_level} | {rule.summary} |" for rule in rules),
         "",
     ]
     return "\n".join([*head, *map(rule_markdown, rules)])

@@ -38,7 +38,7 @@ class _Cards:
         return self._by_id.get(problem.line_id or "")
 
     def single(self, finding: Finding, problems: list[Problem]) -> Json:
-        row = self.report.project.files[finding.path].line_text(finding.line)
+        row = self.report.project.file(finding.path).line_text(finding.line)
         start = finding.column - 1
         end = finding.end_column - 1 if finding.end_line == finding.line else len(row)
         parts = row[max(0, start - _SOURCE_WIDTH) : start].lstrip(), row[start:end], row[end:]

@@ -89,7 +89,7 @@ def report_page(
         promises=promises,
         playtest=playtest if isinstance(playtest, str) else pictures(playtest),
         coverage=covered,
-        budget=word_counts(verdicts),
+        budget=word_counts(verdicts, report.project),
         counts={severity: report.count(severity) for severity in Severity},
         marks=MARKS,
         checks=CHECKS,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.graph import node_id
 from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.model.content import Line, LineOrEvent
@@ -12,7 +13,6 @@ from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, KnowsThatG
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, RELATIONSHIP_WORDS
 from settled_reach_cli.model.wording import listing, plural, quoted, spaced
-from settled_reach_cli.output.plain_words import when_it_plays
 from settled_reach_cli.output.why import highlights
 from settled_reach_cli.scenarios.steps import Step, action_for
 

@@ -1,0 +1,1 @@
+"""What a translator or an actor is told about each line."""

@@ -1,0 +1,39 @@
+"""The lines that are worth translating and recording."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.proving.verdicts import Verdicts
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.wording import listing, plural
+
+
+class LiveLines(NamedTuple):
+    """A dormant line is live, and so is an undecided one. Lines that share an id are in neither list."""
+
+    lines: list[Line]
+    dead: list[Line]
+    repeated: list[str]
+
+    def notes(self) -> Iterator[str]:
+        if self.dead:
+            names = listing((line.id for line in self.dead), most=5)
+            yield f"Left out: {plural(len(self.dead), 'line')} that can never play ({names}). `sr why --all` says why."
+        if self.repeated:
+            yield f"Left out, because several lines have the id: {listing(self.repeated, most=5)}."
+
+
+def live_lines(verdicts: Verdicts, among: Sequence[Line] | None = None) -> LiveLines:
+    """Return the lines as they are written, even where the verdicts are on what the game reads of them."""
+    project = verdicts.project
+    ids = {line.id for line in project.lines if among is None} | {line.id for line in among or ()}
+    lines = [line for line in project.lines if line.id in ids]
+    repeated = ids & project.repeated_ids
+    verdicts.settle(lines, verdicts.character)
+    found = LiveLines([], [], sorted(repeated))
+    for line in lines:
+        if line.id not in repeated:
+            group = found.dead if verdicts.verdict(line) == Verdict.DEAD else found.lines
+            group.append(project.as_written.lines_by_id[line.id])
+    return found

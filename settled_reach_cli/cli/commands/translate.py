@@ -1,0 +1,56 @@
+from typing import Annotated
+
+import typer
+
+from settled_reach_cli.cli.options import LANGUAGES, Format, FormatOption, ProjectOption
+from settled_reach_cli.model.problems import SrError
+
+
+def command(
+    language: Annotated[
+        str, typer.Argument(metavar="LANG", help="A language's code, such as de or pt_BR.", autocompletion=LANGUAGES)
+    ],
+    output_format: FormatOption = Format.TEXT,
+    project: ProjectOption = None,
+) -> None:
+    """Start or update translations/LANG.po, the file that a translator works in."""
+    from settled_reach_cli.analysis.proving.verdicts import Verdicts
+    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.script.live_lines import live_lines
+    from settled_reach_cli.cli.session import open_session, turn_to_edit
+    from settled_reach_cli.loading.production.translations import translation
+    from settled_reach_cli.model.translation import Status
+    from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.output.translation import print_update, progress_json
+    from settled_reach_cli.translation.progress import progress
+    from settled_reach_cli.translation.updating import Updater
+    from settled_reach_cli.translation.writing import save
+
+    with turn_to_edit(f"sr translate {language}", project):
+        session = open_session(project, or_sample=False)
+        content = session.project
+        if not content.lines:
+            raise SrError("There are no lines to translate.", "`sr lint` says if some could not be read.")
+        po = translation(content, language, may_be_new=True)
+        with working(f"Updating {po.file.path}"):
+            live = live_lines(Verdicts(Survey(content)))
+            entries = Updater(content, po).updated(live.lines)
+            written = save(session.root, session.files, po, entries)
+    for note in live.notes():
+        session.note(note)
+    found = progress(content, po.language, zip(live.lines, entries, strict=False))
+    obsolete = sum(each.is_obsolete for each in entries)
+    if output_format == Format.JSON:
+        session.print_json(
+            {
+                "file": po.file.path,
+                "written": written,
+                **progress_json(found),
+                "to_revise": [line.id for line in found.lines[Status.STALE]],
+                "obsolete": obsolete,
+                "dead": [line.id for line in live.dead],
+            }
+        )
+    else:
+        done = "Updated" if po.file.path in content.production else "Started"
+        print_update(session.out, found, session.shown_path(po.file.path), done if written else "", obsolete)

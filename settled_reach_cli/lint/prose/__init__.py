@@ -1,0 +1,1 @@
+"""What the rules on prose share."""

@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lint.rule import Rule, at_its_subject
+from settled_reach_cli.loading.production.translations import translations
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.prose_faults import fault_in_translation, faults_in
+from settled_reach_cli.model.vocabulary import Severity
+
+NAME = "broken-placeholder"
+BAD = """\
+role: pilot
+lines:
+  - id: pilot_hello
+    text: "Mind the step, {player."
+    access: [public]
+    situation: [routine]
+"""
+GOOD = BAD.replace("{player", "{player}")
+
+
+def check(survey: Survey) -> Iterator[Problem]:
+    project = survey.project
+    for line in survey.lines:
+        for typed, message, cure in faults_in(project, line.text):
+            yield Problem(NAME, line.origin.at("text"), message, cure, line.id, subject=typed)
+    if not survey.focus:
+        yield from _in_translations(survey)
+
+
+def _in_translations(survey: Survey) -> Iterator[Problem]:
+    project = survey.project
+    for po in translations(project):
+        for line in project.lines_by_id.values():
+            entry = po.in_use_for(line)
+            # A stale one is never built, and may well differ from English that it was not written for.
+            if not (entry and entry.is_up_to_date(line.text)):
+                continue
+            if fault := fault_in_translation(project, line.text, entry.words):
+                yield Problem(
+                    NAME,
+                    po.span_of(entry, "words"),
+                    f"In the {po.language} of {line.id}: {fault.message}",
+                    fault.help,
+                    line.id,
+                    Severity.ERROR,
+                    subject=fault.typed,
+                    also_in=frozenset([line.origin.path]),
+                )
+
+
+RULE = Rule(
+    name=NAME,
+    severity=Severity.INFO,
+    summary="A placeholder or a markup tag is unpaired, unknown, or differs in a translation.",
+    explanation=(
+        "The player would see the raw characters. A text may hold `{placeholders}`, and tags in pairs, as "
+        "`[wave amp=2]…[/wave]` or `<i>…</i>`. A lone `[sighs]` is a stage direction, unless another line closes that "
+        "tag. With `vocabulary: placeholders` in sr.yaml, any other placeholder is reported. New projects make this "
+        "a warning. In a translation it is always an error, and so is a placeholder or tag that only one of the "
+        "two texts has."
+    ),
+    bad=BAD,
+    good=GOOD,
+    check=check,
+    elaborate=at_its_subject,
+    keeps_errors=True,
+)

@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.loading.production.translations import translations
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.vocabulary import Severity
+
+CONTENT = """\
+role: pilot
+lines:
+  - id: pilot_hello
+    text: "Mind the step."
+    access: [public]
+    situation: [routine]
+"""
+BAD = """\
+msgctxt "pilot_hello"
+msgid "Mind the step."
+msgstr "Vorsicht, Stufe.
+"""
+GOOD = BAD.replace("Stufe.", 'Stufe."')
+
+
+def check(survey: Survey) -> Iterator[Problem]:
+    for po in () if survey.focus else translations(survey.project):
+        if po.problem:
+            yield po.problem._replace(also_in=frozenset(survey.project.files))  # it stops everyone's build
+
+
+RULE = Rule(
+    name="broken-translation",
+    severity=Severity.ERROR,
+    summary="A translation's .po file cannot be read.",
+    explanation=(
+        "Until it is mended, no command changes the file, and `sr build` writes nothing. The first fault in each "
+        "file is shown. A .po file that `sr translate` did not start, and that has no entry for any line, is taken "
+        "to be someone else's and is not read."
+    ),
+    bad=BAD,
+    good=GOOD,
+    check=check,
+    translated=CONTENT,
+)

@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.loading.production.translations import translations
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.wording import listing, plural
+
+CONTENT = """\
+role: pilot
+lines:
+  - id: pilot_hello
+    text: "Mind your head."
+    access: [public]
+    situation: [routine]
+"""
+BAD = """\
+msgctxt "pilot_hello"
+msgid "Mind the step."
+msgstr "Vorsicht, Stufe."
+"""
+GOOD = """\
+msgctxt "pilot_hello"
+msgid "Mind your head."
+msgstr "Kopf einziehen."
+"""
+
+
+def check(survey: Survey) -> Iterator[Problem]:
+    project = survey.project
+    for po in () if survey.focus else translations(project):
+        pairs = ((line, po.in_use_for(line)) for line in project.lines_by_id.values())
+        found = [(line, entry) for line, entry in pairs if entry and not entry.is_up_to_date(line.text)]
+        stale = sorted(((line, entry) for line, entry in found if _may_play(survey, line)), key=lambda each: each[0].id)
+        if not stale:
+            continue
+        names = listing((line.id for line, _ in stale), most=5)
+        cure = (
+            f"Have a translator revise the fuzzy entries, here or in a sheet from `sr export --language {po.language}`."
+        )
+        if not all(entry.is_for(line.text) for line, entry in stale):
+            cure = f"Run `sr translate {po.language}`, which marks each one fuzzy for a translator to revise."
+        yield Problem(
+            "stale-translation",
+            po.span_of(stale[0][1], "id"),
+            f"The {po.language} of {plural(len(stale), 'line')} is stale, so it will not be built: {names}.",
+            cure,
+            also_in=frozenset(line.origin.path for line, _ in stale),
+        )
+
+
+def _may_play(survey: Survey, line: Line) -> bool:
+    cause = survey.cause(line)
+    return not cause or cause.is_dormant
+
+
+RULE = Rule(
+    name="stale-translation",
+    severity=Severity.INFO,
+    summary="A line has been reworded since it was translated.",
+    explanation=(
+        "A stale translation is kept, but never built. It stays stale until a translator has revised it and taken off "
+        "its `fuzzy` flag. There is one finding for each language. New projects make this a warning."
+    ),
+    bad=BAD,
+    good=GOOD,
+    check=check,
+    translated=CONTENT,
+)

@@ -1,0 +1,65 @@
+"""A project's translations, each read when it is first asked for."""
+
+import re
+
+from settled_reach_cli.loading.config import language_of, translation_path
+from settled_reach_cli.loading.production.po_file import PoFile, read_po
+from settled_reach_cli.loading.yaml.cached_file import cached
+from settled_reach_cli.model.config import LANGUAGE
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import SourceFile, Span
+from settled_reach_cli.model.wording import folded, listing, shown
+
+MARK = "X-Sr-Format"  # in the header of each file that sr starts
+_CONTEXT = re.compile(r'msgctxt\s+"(.*)"')
+_MESSAGE = re.compile(r'^msgid\s+"(?:.+"|"\s+")', re.M)
+_ELSEWHERE = "Move that file, or give the story a folder of its own with `paths: {translations: FOLDER}` in sr.yaml."
+
+
+def languages(project: Project) -> dict[str, SourceFile]:
+    """Return the file of each language. The folder may also hold other people's, such as the game's menus."""
+    named = ((language_of(path, project.config), file) for path, file in project.production.items())
+    return {language: file for language, file in named if language and _is_ours(project, file.text)}
+
+
+def _is_ours(project: Project, text: str) -> bool:
+    if MARK in text or not _MESSAGE.search(text) or text.count("msgstr") < min(2, text.count("msgid")):
+        return True
+    return any(match[1] in project.lines_by_id for match in _CONTEXT.finditer(text))
+
+
+def translations(project: Project) -> list[PoFile]:
+    """Return each language's file as read, whether or not it is broken."""
+    return [cached(file, read_po, language) for language, file in languages(project).items()]
+
+
+def translation(project: Project, name: str, may_be_new: bool = False) -> PoFile:
+    """Return one language's file, or an empty one. Raises SrError if it is broken."""
+    known = languages(project)
+    language = name if name in known else next((each for each in known if folded(each) == folded(name)), None)
+    if language:
+        return whole(cached(known[language], read_po, language))
+    if not LANGUAGE.fullmatch(name):
+        raise SrError(f"{shown(name)} is not a language's code.", "Give one such as de, ja or pt_BR.")
+    name = re.sub("^[A-Za-z]+", lambda match: match[0].lower(), name)
+    path = translation_path(name, project.config)
+    if path in project.production:
+        raise SrError(f"{path} translates something else: none of its entries is for a line.", _ELSEWHERE)
+    if path in project.files:
+        raise SrError(f"{path} cannot be read.", "`sr lint` says why.")
+    if not may_be_new:
+        others = f"There is {listing(known)}. " if known else ""
+        raise SrError(f"There is no translation into {shown(name)}.", f"{others}`sr translate {name}` starts one.")
+    if not language_of(path, project.config):
+        raise SrError(f"{path} would never be read.", "Take it out of `exclude` in sr.yaml.")
+    return PoFile(name, SourceFile(path, ""))
+
+
+def whole(po: PoFile) -> PoFile:
+    """Return the file, or raise SrError with the place at which it is broken."""
+    if po.problem:
+        assert isinstance(po.problem.place, Span)
+        row = po.file.position(po.problem.place.start)[0]
+        raise SrError(f"{po.file.path}:{row}: {po.problem.message} Nothing was written.", po.problem.help)
+    return po

@@ -1,0 +1,47 @@
+"""voice.lock: which takes were accepted, and for which words."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from settled_reach_cli.model.config import VOICE_LOCK
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
+
+_VERSION = 1
+
+
+class Accepted(NamedTuple):
+    id: str
+    voice: str  # an NPC's id, or a character's
+    name: str  # of the take's file, less its ending. It stays when the line is renamed
+    words: str
+    sha256: str
+
+
+def read_lock(project: Project) -> list[Accepted]:
+    """Return the records, or none if there is no file. Raises SrError if it is damaged."""
+    cure = "Restore it from version control. After a merge, keep the rows of both sides, with a comma between rows."
+    if VOICE_LOCK in project.files:
+        raise SrError(f"{VOICE_LOCK} cannot be read.", "`sr lint` says why.")
+    if VOICE_LOCK not in project.production:
+        return []
+    file = project.production[VOICE_LOCK]
+    try:
+        document = json.loads(file.text)
+        if document["sr_voice"] != _VERSION:
+            raise SrError(f"{VOICE_LOCK} was written by a later sr.", "Upgrade sr.")
+        records = [Accepted(**each) for each in document["takes"]]
+    except json.JSONDecodeError as error:
+        raise SrError(f"{VOICE_LOCK}:{error.lineno}: This is not as sr wrote it. Nothing was written.", cure) from None
+    except (LookupError, TypeError, RecursionError):
+        records = None
+    if records is None or not file.encoding or not all(isinstance(value, str) for each in records for value in each):
+        raise SrError(f"{VOICE_LOCK} is not as sr wrote it. Nothing was written.", cure)
+    return records
+
+
+def lock_bytes(records: Iterable[Accepted]) -> bytes:
+    """Return the file, sorted and with a record to a row, so that it merges well."""
+    rows = ",\n".join(f"    {json.dumps(each._asdict(), ensure_ascii=False)}" for each in sorted(set(records)))
+    return f'{{\n  "sr_voice": {_VERSION},\n  "takes": [\n{rows}\n  ]\n}}\n'.encode()

@@ -1,0 +1,56 @@
+"""A line's translation, and whether it is still that line's."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.prose import normalised
+from settled_reach_cli.model.prose_faults import fault_in_translation
+
+FUZZY = "fuzzy"
+
+
+class Entry(NamedTuple):
+    """One entry of a .po file."""
+
+    id: str | None  # msgctxt
+    english: str  # msgid
+    words: str = ""  # msgstr
+    flags: tuple[str, ...] = ()
+    previous: str | None = None  # the English that fuzzy words were written for
+    comment: str = ""  # the translator's
+    about: tuple[str, ...] = ()  # rows from sr to the translator
+    is_obsolete: bool = False
+
+    @property
+    def is_fuzzy(self) -> bool:
+        return FUZZY in self.flags
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.words.strip())
+
+    def is_for(self, english: str) -> bool:
+        return self.english == english or normalised(self.english) == normalised(english)
+
+    def is_up_to_date(self, english: str) -> bool:
+        return not self.is_fuzzy and self.is_for(english)
+
+    def with_fuzzy(self, is_fuzzy: bool) -> "Entry":
+        others = tuple(each for each in self.flags if each != FUZZY)
+        return self._replace(flags=(FUZZY, *others) if is_fuzzy else others)
+
+
+class Status(StrEnum):
+    TRANSLATED = "translated"
+    STALE = "stale"
+    MISSING = "missing"
+
+
+def status_of(project: Project, line: Line, entry: Entry | None) -> Status:
+    """Return TRANSLATED only for words that the game may show."""
+    if not (entry and entry.has_words):
+        return Status.MISSING
+    is_sound = entry.is_up_to_date(line.text) and not fault_in_translation(project, line.text, entry.words)
+    return Status.TRANSLATED if is_sound else Status.STALE

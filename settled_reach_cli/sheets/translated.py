@@ -1,0 +1,135 @@
+"""A translator's sheet: its `translation` column against the .po file. The English is never changed from one."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from settled_reach_cli.loading.production.po_file import PoFile, base_language
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.prose import normalised
+from settled_reach_cli.model.prose_faults import fault_in_translation
+from settled_reach_cli.model.translation import Entry
+from settled_reach_cli.model.wording import folded, listing, shown
+from settled_reach_cli.sheets.cells import CellDigest, digest_of, language_in, read_fingerprint
+from settled_reach_cli.sheets.comparing import Change, Comparer, Comparison
+from settled_reach_cli.sheets.csv_file import WINDOWS
+from settled_reach_cli.sheets.garbling import only_garbled
+from settled_reach_cli.sheets.table import LANGUAGE, STATUS, TRANSLATION, Row, Sheet
+from settled_reach_cli.translation.updating import Updater, for_english, settled
+
+CONFIRMED = "ok"  # typed as a stale row's status, it says that the words still fit
+_FIT_WINDOWS = "af ca da de en es et eu fi fo fr ga gl id is it ms nb nl nn no pt sq sv sw".split()
+_LOST_LETTER = re.compile(r"\?[\w?]")
+
+
+def _languages_of(row: Row) -> list[str]:
+    """Return the languages that the row names. Without a translation beside it, a `language` column is not ours."""
+    typed = row.cells.get(LANGUAGE, "").strip() if TRANSLATION in row.cells else ""
+    return [each for each in (language_in(row.cells.get("fingerprint", "")), typed) if each]
+
+
+def sheet_language(sheet: Sheet, name: str, asked: str | None) -> str | None:
+    """Return the language that the sheet is a translation into, or None if it is the English script."""
+    named = [(row, each) for row in sheet.rows for each in _languages_of(row)]
+    language = asked or next((each for _, each in named), None)
+    if language is None:
+        return None
+    for row, other in named:
+        if folded(other) != folded(language):
+            cure = f"Each language has a sheet of its own, from `sr export --language {language}`."
+            if all(folded(each) == folded(other) for _, each in named):
+                cure = f"Check that this is the right sheet. If so, import it with `--language {other}`."
+            message = f"{name}, {row.label}: this is for {shown(other)}, not {shown(language)}. Nothing was written."
+            raise SrError(message, cure)
+    if not any(TRANSLATION in row.cells for row in sheet.rows) or TRANSLATION in map(folded, sheet.unread_columns):
+        raise SrError(
+            f"{name} needs one column headed `{TRANSLATION}`, for its {language}. Nothing was written.",
+            f"Put `{TRANSLATION}` at the head of the translator's column, and of no other.",
+        )
+    return language
+
+
+class TranslationComparer(Comparer):
+    fields = (TRANSLATION,)
+
+    def __init__(self, project: Project, sheet: Sheet, po: PoFile) -> None:
+        super().__init__(project, sheet)
+        self.po, self._updater = po, Updater(project, po)
+        self._entries: dict[str, Entry] = {}  # what each changed row's entry would become
+        self._left: dict[str, list[str]] = {}  # rows, by the sentence that says why
+
+    def run(self) -> Comparison:
+        super().run()
+        self.found.unimported += [words.format(listing(rows, most=5)) for words, rows in self._left.items()]
+        return self.found
+
+    def entries(self, changes: Iterable[Change]) -> list[Entry]:
+        return [self._entries[each.line.id] for each in changes]
+
+    def whole_file(self, changes: Iterable[Change]) -> list[Entry]:
+        return self._updater.with_entries(self.entries(changes))
+
+    def _leave(self, row: Row, why: str) -> None:
+        self._left.setdefault(why, []).append(row.label)
+
+    def _unknown(self, row: Row, name: str, stamp: str) -> None:
+        """Lines are cut and renamed while a sheet is away, and that should not hold up the rest."""
+        if not row.cells.get(TRANSLATION, "").strip() or not self._is_edited(row):
+            return
+        if not read_fingerprint(stamp) or self._line_with(stamp):
+            super()._unknown(row, name, stamp)
+        self._leave(row, "Not imported, as no line has that id now: {}. If one was renamed, put its new id in the row.")
+
+    def _cells(self, row: Row, line: Line, digests: Mapping[str, CellDigest] | None) -> None:
+        for name in ("text", "notes") if digests else ():
+            if name in row.cells and digests and self._is_typed_over(row, line, name, digests):
+                self._leave(row, f"Not imported, as a translation's sheet never changes the English: `{name}` on {{}}.")
+        if TRANSLATION not in row.cells:
+            return
+        entry = self._updater.entry_for(line)
+        self._cell(row, line, TRANSLATION, entry.words or None, (digests or {}).get(TRANSLATION, digest_of("")))
+        is_same = any(normalised(each) == normalised(entry.words) for each in self._readings(row.cells[TRANSLATION]))
+        is_confirmed = folded(row.cells.get(STATUS, "")) == CONFIRMED
+        if is_confirmed and is_same and entry.has_words and entry.is_fuzzy and self._english_of(row, line) == line.text:
+            self._take(Change(row, line, TRANSLATION, entry.words, entry.words), self.found.changes)
+
+    def _is_typed_over(self, row: Row, line: Line, name: str, digests: Mapping[str, CellDigest]) -> bool:
+        cell = row.cells[name]
+        is_garbled = digests[name].matches_narrowed(cell) or only_garbled(
+            cell, getattr(line, name) or "", self.sheet.encoding
+        )
+        return self._differs(row, name, digests) and not is_garbled
+
+    def _english_of(self, row: Row, line: Line) -> str | None:
+        """Return the English that the translator was given, or None if it is older and the row no longer has it."""
+        digests = read_fingerprint(row.cells.get("fingerprint", ""))
+        readings = list(self._readings(row.cells["text"]))
+        if not digests:
+            return line.text if normalised(line.text) in map(normalised, readings) else readings[0].strip() or None
+        return next((each for each in (line.text, *readings) if digests["text"].matches(each)), None)
+
+    def _damage(self, cell: str, now: str) -> tuple[str, str] | None:
+        encoding = self.sheet.encoding
+        is_lost = (encoding == WINDOWS and not cell.isascii()) or (
+            encoding in (WINDOWS, "ascii") and _LOST_LETTER.search(cell)
+        )
+        if is_lost and base_language(self.po.language) not in _FIT_WINDOWS:
+            cure = "In the spreadsheet that it was typed in, save it again as .xlsx or as CSV UTF-8."
+            return f"was not saved as UTF-8, so it may have lost letters that {self.po.language} needs", cure
+        return super()._damage(cell, now)
+
+    def _take(self, change: Change, group: list[Change]) -> None:
+        row, line, words = change.row, change.line, normalised(change.new)
+        if not words:
+            self._leave(row, "An emptied cell removes no translation: {}. To remove one, empty it in the .po file.")
+            return
+        english = self._english_of(row, line)
+        if english and (fault := fault_in_translation(self.project, english, words)):
+            raise SrError(f"In the translation of {line.id}: {fault.message}", fault.help)
+        entry = settled(self._updater.entry_for(line))._replace(words=words)
+        if english:
+            self._entries[line.id] = for_english(entry._replace(english=normalised(english)), line.text)
+        else:
+            self._entries[line.id] = entry.with_fuzzy(True)
+        group.append(change._replace(new=words))

@@ -1,0 +1,1 @@
+"""Keeping translations in step with the English, and showing the story in one."""

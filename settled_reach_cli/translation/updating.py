@@ -1,0 +1,112 @@
+"""A .po file's entries, brought in step with the lines. No translator's words are dropped."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from settled_reach_cli.analysis.script.plain_words import when_it_plays
+from settled_reach_cli.loading.production.po_file import PoFile
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.prose import normalised
+from settled_reach_cli.model.translation import Entry
+from settled_reach_cli.model.wording import listing, spaced
+
+_REWORDED = "Reworded since it was translated"
+
+
+def _reworded_row(english: str, words: str) -> str:
+    """Return a row whose code shows, if that English comes back, that the words are still those written for it."""
+    code = hashlib.sha256(f"{normalised(english)}\0{words}".encode()).hexdigest()[:8]
+    return f"{_REWORDED} ({code})."
+
+
+def for_english(entry: Entry, english: str) -> Entry:
+    """Return the entry under this English: fuzzy, unless its words were written for it."""
+    if entry.is_for(english):
+        return entry if entry.is_fuzzy else settled(entry)
+    now = entry._replace(english=normalised(english))
+    if not entry.has_words or (entry.is_fuzzy and _reworded_row(english, entry.words) in entry.about):
+        return settled(now)
+    if entry.is_fuzzy:
+        previous = entry.previous or entry.english
+        return now._replace(previous=None if previous == now.english else previous)
+    about = (*settled(entry).about, _reworded_row(entry.english, entry.words))
+    return now._replace(previous=entry.english, about=about).with_fuzzy(True)
+
+
+def settled(entry: Entry) -> Entry:
+    """Return the entry with no sign of a rewording."""
+    about = tuple(row for row in entry.about if not row.startswith(_REWORDED))
+    return entry._replace(previous=None, about=about).with_fuzzy(False)
+
+
+def _speaker(project: Project, line: Line) -> str:
+    """Return who says it. A role's NPCs are named, since many languages need to know who is speaking."""
+    name = project.voice_name(line)
+    npcs = project.roles.get(name, []) if name == line.when.role and "npcs" not in project.inferred else []
+    return f"any {spaced(name)}: {listing((npc.name for npc in npcs), 'or', 5)}" if len(npcs) > 1 else name
+
+
+def _about(project: Project, line: Line) -> list[str]:
+    rows = [f"Speaker: {_speaker(project, line)}", f"When: {when_it_plays(project, line)}"]
+    if line.notes:
+        rows.append(f"Notes: {line.notes}")
+    return [" ".join(normalised(row).split()) for row in rows]
+
+
+class Updater:
+    def __init__(self, project: Project, po: PoFile) -> None:
+        self.project, self.po = project, po
+
+    def entry_for(self, line: Line) -> Entry:
+        """Return the line's entry as an update leaves it."""
+        own = self.po.by_id.get(line.id, [])
+        best = _best(own, line.text)
+        entry = for_english(best or Entry(line.id, normalised(line.text)), line.text)
+        if not entry.has_words and (twin := self._of_lost_ids.get(normalised(line.text))):
+            # Most likely the id was changed by hand. It may be another speaker, so a translator must look.
+            entry = entry._replace(words=twin.words).with_fuzzy(True)
+        comments = (each.comment for each in own if each is best or not each.has_words)
+        return entry._replace(
+            comment="\n".join(filter(None, comments)),
+            about=(*_about(self.project, line), *(row for row in entry.about if row.startswith(_REWORDED))),
+            is_obsolete=False,
+        )
+
+    @cached_property
+    def _of_lost_ids(self) -> dict[str, Entry]:
+        """Return, by their English, the translations whose line has gone since the last update."""
+        gone = (each for each in self.po.entries if not each.is_obsolete and each.id not in self.project.lines_by_id)
+        return {normalised(each.english): each for each in gone if each.has_words}
+
+    def updated(self, live: Sequence[Line]) -> list[Entry]:
+        """Return an entry for each of the lines, in their order, and then the rest as obsolete."""
+        rest = self._others({line.id: line for line in live})
+        kept = (each if each.id and self.project.is_in_doubt(each.id) else _retired(each) for each in rest)
+        return [*map(self.entry_for, live), *filter(None, kept)]
+
+    def with_entries(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Return the file's entries, with these in place of their lines' own."""
+        new = {each.id: each for each in entries}
+        lines = {name: self.project.lines_by_id[name] for name in new if name}
+        rest = [each._replace(is_obsolete=True) if each.id in new else each for each in self._others(lines)]
+        order = {name: number for number, name in enumerate(self.po.by_id)}
+        return sorted([*new.values(), *rest], key=lambda each: order.get(each.id, len(order)))
+
+    def _others(self, lines: dict[str, Line]) -> list[Entry]:
+        """Return the entries that `entry_for` does not take up for one of these lines."""
+        by_id = self.po.by_id
+        taken = {id(_best(by_id[name], line.text)) for name, line in lines.items() if name in by_id}
+        return [each for each in self.po.entries if id(each) not in taken and (each.has_words or each.id not in lines)]
+
+
+def _best(entries: Sequence[Entry], english: str) -> Entry | None:
+    if len(entries) == 1:
+        return entries[0]
+    return max(entries, key=lambda each: (each.has_words, each.is_for(english), not each.is_obsolete), default=None)
+
+
+def _retired(entry: Entry) -> Entry | None:
+    """Return it as obsolete, or None if the translator has put nothing in it."""
+    return entry._replace(is_obsolete=True) if entry.has_words or entry.comment else None
