@@ -4,25 +4,16 @@ Exit 1 if the bound is passed. Needs Linux or macOS, for the processor time of a
 """
 
 import argparse
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from processor_time import seconds
 from projects import generate
 
 BOUND = 3
-
-
-def seconds(folder: Path, *arguments: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-m", "settled_reach_cli", *arguments]
-    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def is_within_bound(folder: Path, lines: int, rounds: int, cases: bool) -> bool:

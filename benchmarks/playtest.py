@@ -5,11 +5,11 @@ Needs Linux or macOS, for the CPU time of a child process.
 """
 
 import argparse
-import resource
 import statistics
-import subprocess
 import sys
 from pathlib import Path
+
+import processor_time
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 BOUND = 50
@@ -17,11 +17,7 @@ COMMANDS = ("lint", "playtest", "playtest --player seeker")
 
 
 def cpu_seconds(command: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    arguments = [sys.executable, "-m", "settled_reach_cli", *command.split()]
-    subprocess.run(arguments, cwd=REPOSITORY, capture_output=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return processor_time.seconds(REPOSITORY, *command.split())
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """A .po file's entries, brought in step with the lines. No translator's words are dropped."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -12,13 +13,17 @@ from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.translation import Entry
 from settled_reach_cli.model.wording import listing, spaced
 
-_REWORDED = "Reworded since it was translated"
+_REWORDED = re.compile(r"Reworded\ssince\sit\swas\stranslated\s\([0-9a-f]{8}\)\.")
 
 
 def _reworded_row(english: str, words: str) -> str:
     """Return a row whose code shows, if that English comes back, that the words are still those written for it."""
     code = hashlib.sha256(f"{normalised(english)}\0{words}".encode()).hexdigest()[:8]
-    return f"{_REWORDED} ({code})."
+    return f"Reworded since it was translated ({code})."
+
+
+def _rewording_in(entry: Entry) -> list[str]:
+    return _REWORDED.findall(" ".join(entry.about))  # some editors wrap comments
 
 
 def for_english(entry: Entry, english: str) -> Entry:
@@ -26,7 +31,7 @@ def for_english(entry: Entry, english: str) -> Entry:
     if entry.is_for(english):
         return entry if entry.is_fuzzy else settled(entry)
     now = entry._replace(english=normalised(english))
-    if not entry.has_words or (entry.is_fuzzy and _reworded_row(english, entry.words) in entry.about):
+    if not entry.has_words or (entry.is_fuzzy and _reworded_row(english, entry.words) in _rewording_in(entry)):
         return settled(now)
     if entry.is_fuzzy:
         previous = entry.previous or entry.english
@@ -37,7 +42,9 @@ def for_english(entry: Entry, english: str) -> Entry:
 
 def settled(entry: Entry) -> Entry:
     """Return the entry with no sign of a rewording."""
-    about = tuple(row for row in entry.about if not row.startswith(_REWORDED))
+    about = entry.about
+    if _rewording_in(entry):
+        about = tuple(filter(None, (row.strip() for row in _REWORDED.sub("", "\n".join(about)).split("\n"))))
     return entry._replace(previous=None, about=about).with_fuzzy(False)
 
 
@@ -52,7 +59,8 @@ def _about(project: Project, line: Line) -> list[str]:
     rows = [f"Speaker: {_speaker(project, line)}", f"When: {when_it_plays(project, line)}"]
     if line.notes:
         rows.append(f"Notes: {line.notes}")
-    return [" ".join(normalised(row).split()) for row in rows]
+    # To gettext, a backslash at the end of a comment joins the next row to it.
+    return [" ".join(normalised(row).split()) + ("." if row.rstrip().endswith("\\") else "") for row in rows]
 
 
 class Updater:
@@ -67,10 +75,11 @@ class Updater:
         if not entry.has_words and (twin := self._of_lost_ids.get(normalised(line.text))):
             # Most likely the id was changed by hand. It may be another speaker, so a translator must look.
             entry = entry._replace(words=twin.words).with_fuzzy(True)
+        about = (*_about(self.project, line), *_rewording_in(entry))
         comments = (each.comment for each in own if each is best or not each.has_words)
         return entry._replace(
             comment="\n".join(filter(None, comments)),
-            about=(*_about(self.project, line), *(row for row in entry.about if row.startswith(_REWORDED))),
+            about=entry.about if " ".join(entry.about) == " ".join(about) else about,
             is_obsolete=False,
         )
 

@@ -227,6 +227,15 @@ async def test_rename_edits_unsaved_and_closed_files_and_writes_none(editor):
     assert editor.desk.read("fact-catalog/world.yaml") == CATALOG
 
 
+async def test_a_translation_follows_a_rename_and_shows_its_findings(editor):
+    po = 'msgctxt "hello"\nmsgid "Mind the step."\nmsgstr "Stufe, {Spieler}."\n'
+    editor.desk.write("translations/de.po", po)
+    at = editor.type(TEXT.replace("hello", "‸hello"))
+    edit = await editor.client.text_document_rename_async(types.RenameParams(**at, new_name="hi"))
+    assert applied(po, edit.changes[editor.uri("translations/de.po")]) == po.replace("hello", "hi")
+    await editor.shows("broken-placeholder", path="translations/de.po")
+
+
 @pytest.mark.parametrize(("word", "why"), [("hello", "gated"), ("public", "Only a fact")])
 async def test_a_rename_onto_a_name_in_use_or_of_no_name_is_refused(editor, word, why):
     at = editor.type(TEXT.replace(word, "‸" + word))

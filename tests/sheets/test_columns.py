@@ -8,7 +8,16 @@ from settled_reach_cli.sheets.cells import read_fingerprint
 from settled_reach_cli.sheets.table import COLUMNS
 
 
-@pytest.mark.parametrize(("text", "words"), [("Wait — no ... go.", 3), ("Wait—no...go.", 3), ("走吧", 2)])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Wait — no ... go.", 3),
+        ("Wait—no...go.", 3),
+        ("走吧", 2),
+        ("[wave amp=2 speed=3] Un<i>believ</i>able [/wave]<br/>{player}", 2),
+        ("[sighs] Fine.", 2),
+    ],
+)
 def test_export_counts_words_as_stats_does(desk, text, words):
     desk.story(lines=[line("only", text=text)])
     assert desk.json("export", "-o", "script.csv")["words"] == words

@@ -13,7 +13,7 @@ from settled_reach_cli.model.project import Project
 
 _SHORTEST = 3  # letters; shorter words are mostly noises and initials
 _SHORTEST_NAME = 4  # letters; too many words are one slip from a shorter name
-_CUT_OFF = re.compile(r"['’—–…-]|\.\.")
+_CUT_OFF = re.compile(r"['’](?!s\b)|[—–…-]|\.\.")
 # A word that is joined to a digit or an underscore is a code.
 _FREE_WORD = re.compile(rf"(?<!\w){WORD.pattern}(?!\w)")
 

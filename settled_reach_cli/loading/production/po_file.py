@@ -17,6 +17,7 @@ from settled_reach_cli.model.wording import shown
 # polib's time goes by the row, so it is given the fewest that mean the same.
 _UNREAD_ROW = re.compile(r"\n[ \t]*+(?:#[.:].*|#~|#,)?[ \t]*+(?=\n)")
 _WRAPPED = re.compile(r'(?<=\n)((?:#~?\||#~)?+[ \t]*+msg.*")((?:[ \t]*+\n[ \t]*+(?:#~?\||#~)?+[ \t]*+".*")++)')
+_OBSOLETE_PREVIOUS = re.compile(r"\n[ \t]*+#~\|")  # which polib would skip
 _JOIN = re.compile(r'"[ \t]*\n[^"]*"')
 _TIGHT_COMMENT = re.compile(r"\n[ \t]*+#[,|~]?+(?=\S)")
 
@@ -94,7 +95,7 @@ def _parsed(header: re.Match[str] | None, places: list[re.Match[str]]) -> tuple[
     text = "\n" + (header[0] if header else 'msgid ""\nmsgstr ""\n')
     if places:
         text += places[0].string[places[0].start() : places[-1].end()]
-    text = _UNREAD_ROW.sub("", text).replace("\n#~|", "\n#|")  # polib skips an obsolete entry's previous English
+    text = _OBSOLETE_PREVIOUS.sub("\n#|", _UNREAD_ROW.sub("", text))
     text = _WRAPPED.sub(lambda match: _JOIN.sub("", match[0]), _TIGHT_COMMENT.sub(r"\g<0> ", text))
     parsed = polib.pofile(_Rows(text), encoding="utf-8")
     entries = [

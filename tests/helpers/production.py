@@ -1,0 +1,53 @@
+"""Acting as a translator, and reading what was sent."""
+
+import csv
+import io
+import json
+
+import polib
+from helpers.project import HERO, facts, npc
+
+PO = "translations/de.po"
+NEVER = {"access": ["public"], "situation": ["routine"], "outcome": "confess"}  # a line with these can never play
+
+
+def write_story(desk, *lines, cast=("ada",)):
+    desk.story(facts=facts("a"), npcs=[npc(each) for each in cast], characters=HERO, lines=list(lines))
+
+
+def entries(desk, path=PO):
+    """By id, obsolete ones too."""
+    return {each.msgctxt: each for each in polib.pofile(str(desk.root / path))}
+
+
+def translate(desk, path=PO, **words):
+    """Type these translations, take off their fuzzy flags, and save the file wrapped."""
+    po = polib.pofile(str(desk.root / path), wrapwidth=40)
+    for entry in po:
+        if entry.msgctxt in words and not entry.obsolete:
+            entry.msgstr, entry.flags = words[entry.msgctxt], []
+    po.save()
+
+
+def built(desk, language="de"):
+    result = desk.sr("build", "-o", "out")
+    assert result.code == 0, result
+    return json.loads(desk.read(f"out/strings/{language}.json"))
+
+
+def read_sheet(desk, name="s.csv"):
+    return list(csv.DictReader(io.StringIO(desk.read(name).removeprefix("\ufeff"), newline="")))
+
+
+def save_sheet(desk, rows, name="s.csv", encoding="utf-8-sig"):
+    stream = io.StringIO()
+    writer = csv.DictWriter(stream, list({key: None for row in rows for key in row}))
+    writer.writeheader()
+    writer.writerows(rows)
+    desk.write(name, stream.getvalue().encode(encoding, "replace"))
+
+
+def fill_sheet(desk, column="translation", name="s.csv", **cells):
+    save_sheet(
+        desk, [row | {column: cells[row["id"]]} if row["id"] in cells else row for row in read_sheet(desk, name)], name
+    )

@@ -1,0 +1,145 @@
+"""What gettext makes of the files, and what sr makes of files that other programs and people have saved."""
+
+import subprocess
+
+import pytest
+from helpers.machine import program
+from helpers.production import PO, built, fill_sheet, write_story
+from helpers.project import line
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from settled_reach_cli.loading.sources.disk import read_folder
+
+AWKWARD = [
+    'She said "no", and \\ meant it.\\',
+    "Two\nrows,\twith a tab.",
+    "A block.\n",
+    "# No comment, 100% %s %d",
+    "日本語 and 🙂, and a break that Python sees: \u2028 there",
+    "A very long line, " * 12 + "which has to be wrapped.",
+    'msgstr "" \\n',
+]
+
+
+def gettext(desk, name, *arguments):
+    return subprocess.run([program(name), *arguments], cwd=desk.root, capture_output=True, check=False)
+
+
+@pytest.fixture
+def awkward(desk):
+    """Awkward texts in every state: current, fuzzy, obsolete, obsolete and fuzzy, and not translated."""
+    lines = [line(f"{kind}{n}", text=text, notes=text) for kind in "cfobn" for n, text in enumerate(AWKWARD)]
+    write_story(desk, *lines)
+    desk.sr("export", "--language", "de", "-o", "s.csv")
+    fill_sheet(desk, **{each["id"]: f"Ü {each['text']}" for each in lines if each["id"][0] != "n"})
+    assert desk.sr("import", "s.csv").code == 0
+    lines = [each | {"text": "New. " + each["text"]} if each["id"][0] in "fb" else each for each in lines]
+    for left_out in ("", "ob"):
+        write_story(desk, *(each for each in lines if each["id"][0] not in left_out))
+        assert desk.sr("translate", "de").code == 0
+    desk.lines = lines
+    return desk
+
+
+def test_msgfmt_accepts_it_without_a_warning_and_reads_the_same_words(awkward):
+    import gettext as python_gettext
+
+    done = gettext(awkward, "msgfmt", "--check", "-o", "de.mo", PO)
+    assert (done.returncode, done.stderr) == (0, b"")
+    with (awkward.root / "de.mo").open("rb") as stream:
+        compiled = python_gettext.GNUTranslations(stream)
+    expected = {f"c{n}": f"Ü {text}".strip() for n, text in enumerate(AWKWARD)}
+    assert {f"c{n}": compiled.pgettext(f"c{n}", text.strip()) for n, text in enumerate(AWKWARD)} == expected
+    assert built(awkward) == expected
+
+
+SAVES = {
+    "bom": lambda desk: b"\xef\xbb\xbf" + desk.read(PO).encode(),
+    "crlf": lambda desk: desk.read(PO).replace("\n", "\r\n").encode(),
+    "utf-16": lambda desk: desk.read(PO).encode("utf-16"),
+    "no blank rows or last line break": lambda desk: desk.read(PO).replace("\n\n", "\n").rstrip().encode(),
+    "spaces around rows": lambda desk: desk.read(PO).replace("\n", "  \n  ").encode(),
+    "msgcat": lambda desk: gettext(desk, "msgcat", PO).stdout,
+    "msgcat, narrow": lambda desk: gettext(desk, "msgcat", "--width=24", PO).stdout,
+    "msgcat, indented": lambda desk: gettext(desk, "msgcat", "--indent", "--strict", PO).stdout,
+}
+
+
+@pytest.mark.parametrize("save", SAVES)
+def test_a_file_saved_another_way_reads_the_same(awkward, save):
+    strings, stats, as_written = built(awkward), awkward.json("stats"), awkward.read(PO)
+    saved = SAVES[save](awkward)
+    awkward.write(PO, saved)
+    assert (built(awkward), awkward.json("stats")) == (strings, stats)
+    awkward.sr("translate", "de")
+    assert (awkward.root / PO).read_bytes() == saved
+
+    # What it holds beside the words shows once the removed lines are back.
+    write_story(awkward, *awkward.lines)
+    sheets = []
+    for data in (saved, as_written.encode()):
+        awkward.write(PO, data)
+        awkward.sr("translate", "de")
+        assert not awkward.read(PO).startswith("\ufeff")
+        awkward.sr("export", "--language", "de", "-o", "again.csv")
+        sheets.append(awkward.read("again.csv"))
+    assert sheets[0] == sheets[1]
+
+
+def test_an_update_keeps_crlf_and_the_wrapping_of_what_it_does_not_change(german):
+    german.edit(PO, 'msgstr "Geh."', 'msgstr ""\n"Ge"\n"h."')
+    german.write(PO, german.read(PO).replace("\n", "\r\n").encode())
+    german.edit("content/story.yaml", "Hello", "Hi")
+    german.sr("translate", "de")
+    assert '"Ge"\r\n"h."' in german.read(PO)
+    assert "\n" not in german.read(PO).replace("\r\n", "")
+
+
+@pytest.mark.parametrize(
+    ("typed", "says"),
+    [
+        ('msgstr "Geh.', "never closed"),
+        ("msgstr Geh.", "straight quotation marks"),
+        ("msgstr „Geh.“", "straight quotation marks"),
+        ('msgstr "Sag "geh"."', "follows the closing"),
+        ('msgstr "Geh\\."', "backslash"),
+        ('msgstr[0] "Geh."', "plural"),
+        ('<<<<<<< HEAD\nmsgstr "Geh."', "merge"),
+        ('mgsstr "Geh."', "no part of an entry"),
+    ],
+)
+def test_a_broken_file_is_refused_with_its_line_and_nothing_is_written(german, typed, says):
+    german.sr("export", "--language", "de", "-o", "s.csv")
+    fill_sheet(german, later="Später.")
+    row = german.read(PO).splitlines().index('msgstr "Geh."') + 1
+    german.edit(PO, 'msgstr "Geh."', typed)
+    before = read_folder(german.root)
+    (finding,) = german.findings("content")
+    assert (finding["rule"], finding["path"], finding["line"]) == ("broken-translation", PO, row)
+    assert says in finding["message"]
+    for command in ("translate de", "import s.csv", "rename bye go", "simulate --npc ada --language de"):
+        result = german.sr(*command.split())
+        assert (result.code, f"{PO}:{row}:" in result.err) == (2, True), command
+    assert german.sr("build", "-o", "out").code == 1
+    german.write("sr.yaml", "rules: {broken-translation: off}")
+    assert german.sr("build", "-o", "out").code == 2
+    (german.root / "sr.yaml").unlink()
+    assert read_folder(german.root) == before
+    assert not (german.root / "out").exists()
+
+
+def test_no_damage_makes_it_crash_or_read_what_msgfmt_would_not(german):
+    program("msgfmt")
+    whole = german.read(PO)
+
+    @settings(max_examples=60)
+    @given(st.integers(whole.index("#."), len(whole)), st.integers(0, 12), st.text('"\\\n#~| ,m', max_size=3))
+    def damaged(at, length, typed):
+        german.write(PO, (whole[:at] + typed + whole[at + length :]).encode())
+        result = german.sr("translate", "de")
+        assert result.code in (0, 2)
+        if result.code == 0:
+            assert gettext(german, "msgfmt", "-o", "de.mo", PO).returncode == 0
+
+    damaged()
