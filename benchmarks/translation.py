@@ -19,7 +19,7 @@ LINES = 10_000
 LANGUAGES = ("de", "fr", "pl")
 TRANSLATE_BOUND = 5
 LANGUAGE_BOUND = 0.5
-SHAPES = ("findings", "shared_role", "deep")
+SHAPES = ("clean", "findings", "shared_role", "deep")
 
 
 def add_prose(folder: Path) -> None:
@@ -49,8 +49,8 @@ def fill_in(path: Path) -> None:
 
 def is_within_bounds(work: Path, shape: str, rounds: int) -> bool:
     plain, translated = work / "plain", work / "translated"
-    if shape == "findings":
-        generate(plain, LINES, findings=True)
+    if shape in ("clean", "findings"):
+        generate(plain, LINES, findings=shape == "findings")
     else:
         generate_shape(plain, shape, LINES)
     add_prose(plain)

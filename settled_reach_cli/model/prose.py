@@ -8,7 +8,8 @@ from typing import NamedTuple
 DAMAGE = "\ufffd"  # stands for a byte or a character that could not be read
 _LINE_END = re.compile(r"\r\n?")
 _UNHOLDABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_SIGN = re.compile(r"[{}\[<]")
+_BRACKET = re.compile(r"[{}\[<]")
+_BRACKETED = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|[{}\[\]<>]")
 _BRACE = re.compile(r"[{}]")
 _NAME = r"[A-Za-z_][\w.-]*"
 _TAG = re.compile(rf"\[(/?)({_NAME})([\s=/][^\[\]]*)?\]|<(/?)({_NAME})([\s=/][^<>]*)?>|\[/\]")
@@ -51,10 +52,15 @@ PLAIN = Prose()
 
 
 def read_prose(text: str) -> Prose:
-    if not _SIGN.search(text):
+    if not _BRACKET.search(text):
         return PLAIN
     placeholders, odd_braces = _braces(text)
     return _tags(text)._replace(placeholders=placeholders, odd_braces=odd_braces)
+
+
+def bracketed(text: str) -> list[str]:
+    """Return all that stands in brackets, and each odd one. Texts that agree in this have the same markup."""
+    return _BRACKETED.findall(text) if _BRACKET.search(text) else []
 
 
 def _braces(text: str) -> tuple[tuple[Piece, ...], tuple[Piece, ...]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import PLAIN, Piece, Prose, placeholder_name, read_prose
+from settled_reach_cli.model.prose import PLAIN, Piece, Prose, bracketed, placeholder_name, read_prose
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
 
 
@@ -67,9 +67,9 @@ def differences(old: str, new: str) -> tuple[list[str], list[str]]:
 
 def fault_in_translation(project: Project, english: str, words: str) -> Fault | None:
     """Return the first thing that would make the game show these words wrongly, if the English has no such fault."""
-    original, prose = read_prose(english), read_prose(words)
-    if original is PLAIN and prose is PLAIN:
+    if bracketed(english) == bracketed(words):
         return None
+    original, prose = read_prose(english), read_prose(words)
     if any(_unpaired(project, original)):
         return None  # there is no telling what it should have
     if fault := next(_unpaired(project, prose), None):

@@ -35,7 +35,7 @@ class Entry(NamedTuple):
         return self.english == english or normalised(self.english) == normalised(english)
 
     def is_up_to_date(self, english: str) -> bool:
-        return not self.is_fuzzy and self.is_for(english)
+        return FUZZY not in self.flags and self.is_for(english)
 
     def with_fuzzy(self, is_fuzzy: bool) -> "Entry":
         others = tuple(each for each in self.flags if each != FUZZY)

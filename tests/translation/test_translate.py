@@ -1,6 +1,7 @@
 import pytest
+from helpers.ensemble_stories import EnsembleAuthor
 from helpers.production import NEVER, PO, built, entries, read_sheet, translate, write_story
-from helpers.project import line
+from helpers.project import facts, grants, line, needs, thought
 
 STORY = "content/story.yaml"
 
@@ -86,6 +87,30 @@ def test_dead_lines_are_left_out_and_counted_apart_but_dormant_ones_are_in(desk)
     result = desk.json("translate", "de")
     assert (result["dead"], result["missing"]["lines"], set(entries(desk))) == (["never"], 2, {"greet", "chat"})
     assert desk.json("stats")["languages"][0]["missing"]["lines"] == 2
+
+
+@pytest.mark.parametrize("seed", [0, 3, 6, 7, 13, 14])
+def test_a_large_story_leaves_out_just_what_why_calls_dead(desk, seed):
+    """There, most lines are let through without a proof."""
+    story = EnsembleAuthor(seed).story()
+    story["facts"] += facts("one", "two")
+    story["lines"] += [
+        line("one", role="any", grants=grants(one="knows_of", two="knows_of")),
+        thought(
+            "faint", character=story["characters"][0]["id"], trigger="overhear", prerequisites=needs(one="knows_of")
+        ),
+        thought(
+            "loud",
+            character=story["characters"][0]["id"],
+            trigger="overhear",
+            prerequisites=needs(two="knows_of"),
+            priority=9,
+        ),
+    ]
+    desk.story(**story)
+    dead = {each["line_id"] for each in desk.json("why", "--all")["lines"] if each["verdict"] == "dead"}
+    desk.write("content/filler.yaml", [line(f"filler{n}", role="any") for n in range(1001)])
+    assert set(desk.json("translate", "de")["dead"]) == dead >= {"faint"}
 
 
 @pytest.mark.parametrize("damage", ['"Go."', '"id": "bye"'])

@@ -12,6 +12,7 @@ from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.ordered_route import finish_after_rivals, meet_all
 from settled_reach_cli.analysis.proving.search.line_search import search
 from settled_reach_cli.analysis.proving.shared_route import SharedRoute
+from settled_reach_cli.analysis.proving.unhindered import Unhindered
 from settled_reach_cli.analysis.proving.witness import SearchResult, Witness
 from settled_reach_cli.analysis.reachability.given import closable, closing_parts
 from settled_reach_cli.analysis.reachability.learnable import Reach, is_for, sources_behind
@@ -114,6 +115,20 @@ class Prover:
                 proofs[index] = self._proof(lines[index], character, effort)
                 left -= effort.budget.spent
         return proofs
+
+    def in_need_of_proof(self, lines: Sequence[Line]) -> list[Line]:
+        """Return those that may be dead. In a large story, the others are not worth a witness."""
+        if len(self.project.lines) <= LARGE:
+            return list(lines)
+        survey = self.survey
+        routes = [Unhindered(reach) for reach in survey.reach_intended.values()]
+
+        def is_unhindered(line: Line) -> bool:
+            cause = survey.cause(line)
+            is_open = (not cause or cause.is_dormant) and not self._misnamed(line)
+            return is_open and any(each.can_play(line) for each in routes)
+
+        return [line for line in lines if not is_unhindered(line)]
 
     def prove(self, line: Line, character: str | None = None) -> Proof:
         """Return the proof for any character, or for the one named."""

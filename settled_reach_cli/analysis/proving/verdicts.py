@@ -1,6 +1,6 @@
 """Lines' verdicts, each worked out when it is first asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from settled_reach_cli.analysis.proving.prover import LARGE, Proof, Prover, Verdict, unreadable
@@ -26,6 +26,13 @@ class Verdicts:
         if (line.origin, character) not in self._found:
             self.settle([line], character)
         return self._found[line.origin, character].verdict
+
+    def dead_among(self, lines: Sequence[Line]) -> set[Origin]:
+        """Return where those stand that can never play for anyone. That costs less than each one's verdict."""
+        unsettled = self._prover.in_need_of_proof([line for line in lines if (line.origin, None) not in self._found])
+        self.settle(unsettled, None)
+        proofs = ((line.origin, self._found.get((line.origin, None))) for line in lines)
+        return {origin for origin, proof in proofs if proof and proof.verdict == Verdict.DEAD}
 
     def settle(self, lines: Iterable[Line], character: str | None) -> None:
         """Work out many verdicts at once, so that the hard lines share one budget fairly."""

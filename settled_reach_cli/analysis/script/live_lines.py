@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.wording import listing, plural
@@ -30,10 +29,10 @@ def live_lines(verdicts: Verdicts, among: Sequence[Line] | None = None) -> LiveL
     ids = {line.id for line in project.lines if among is None} | {line.id for line in among or ()}
     lines = [line for line in project.lines if line.id in ids]
     repeated = ids & project.repeated_ids
-    verdicts.settle(lines, verdicts.character)
+    dead = verdicts.dead_among(lines)
     found = LiveLines([], [], sorted(repeated))
     for line in lines:
         if line.id not in repeated:
-            group = found.dead if verdicts.verdict(line) == Verdict.DEAD else found.lines
+            group = found.dead if line.origin in dead else found.lines
             group.append(project.as_written.lines_by_id[line.id])
     return found

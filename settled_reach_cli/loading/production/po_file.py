@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from settled_reach_cli.loading.loader import gc_paused
 from settled_reach_cli.loading.production.po_syntax import RULE, entries_in
@@ -14,12 +15,15 @@ from settled_reach_cli.model.source import SourceFile, Span
 from settled_reach_cli.model.translation import Entry
 from settled_reach_cli.model.wording import shown
 
-# polib's time goes by the row, so it is given the fewest that mean the same.
+if TYPE_CHECKING:
+    import polib
+
+_ABOUT = re.compile(r"^[ \t]*+#\.[ \t]*+(.*\S)", re.M)
+_ONLY_ABOUT = re.compile(r"(?:#[.:].*+\s*+)*+")
+_JOIN = re.compile(r'"[ \t]*+\n\s*+"')
 _UNREAD_ROW = re.compile(r"\n[ \t]*+(?:#[.:].*|#~|#,)?[ \t]*+(?=\n)")
-_WRAPPED = re.compile(r'(?<=\n)((?:#~?\||#~)?+[ \t]*+msg.*")((?:[ \t]*+\n[ \t]*+(?:#~?\||#~)?+[ \t]*+".*")++)')
-_OBSOLETE_PREVIOUS = re.compile(r"\n[ \t]*+#~\|")  # which polib would skip
-_JOIN = re.compile(r'"[ \t]*\n[^"]*"')
-_TIGHT_COMMENT = re.compile(r"\n[ \t]*+#[,|~]?+(?=\S)")
+_OBSOLETE_PREVIOUS = re.compile(r"\n[ \t]*+#~\|")  # polib would skip it
+_TIGHT_COMMENT = re.compile(r"\n[ \t]*+#[,|~]?+(?=\S)")  # and refuse this
 
 
 class _Rows(str):
@@ -89,34 +93,39 @@ def _is_header(match: re.Match[str]) -> bool:
 
 
 def _parsed(header: re.Match[str] | None, places: list[re.Match[str]]) -> tuple[dict[str, str], list[Entry]]:
+    """Return the header's fields, and the entries. Most are three strings and no more, and take a quicker way."""
     import polib
 
-    # Without a header, polib would take the first entry's comments for one.
-    text = "\n" + (header[0] if header else 'msgid ""\nmsgstr ""\n')
-    if places:
-        text += places[0].string[places[0].start() : places[-1].end()]
-    text = _OBSOLETE_PREVIOUS.sub("\n#|", _UNREAD_ROW.sub("", text))
-    text = _WRAPPED.sub(lambda match: _JOIN.sub("", match[0]), _TIGHT_COMMENT.sub(r"\g<0> ", text))
-    parsed = polib.pofile(_Rows(text), encoding="utf-8")
-    entries = [
-        Entry(
-            each.msgctxt,
-            each.msgid,
-            each.msgstr,
-            tuple(filter(None, each.flags)),
-            each.previous_msgid,
-            each.tcomment,
-            _about(place["comments"]),
-            bool(each.obsolete),
-        )
-        for each, place in zip(parsed, places, strict=True)
+    def words(typed: str) -> str:
+        joined = _JOIN.sub("", typed)[1:-1] if "\n" in typed else typed[1:-1]
+        return polib.unescape(joined) if "\\" in joined else joined
+
+    is_plain = [
+        bool(each["id"] and each["obsolete"] is None and _ONLY_ABOUT.fullmatch(each["comments"])) for each in places
     ]
+    # Without a header, polib would take the first entry's comments for one.
+    parts = [header[0] if header else 'msgid ""\nmsgstr ""\n']
+    parts += (each[0] for each, plain in zip(places, is_plain, strict=True) if not plain)
+    parsed = polib.pofile(_Rows(_for_polib("\n".join(["", *parts]))), encoding="utf-8")
+    others = iter(parsed)
+    entries = []
+    for place, plain in zip(places, is_plain, strict=True):
+        about = tuple(_ABOUT.findall(place["comments"]))
+        if plain:
+            entries.append(Entry(words(place["id"]), words(place["english"]), words(place["words"]), about=about))
+        else:
+            entries.append(_entry(next(others), about))
     return parsed.metadata, entries
 
 
-def _about(comments: str) -> tuple[str, ...]:
-    rows = (row.strip() for row in comments.split("\n"))
-    return tuple([row[2:].lstrip() for row in rows if row.startswith("#.")])
+def _for_polib(text: str) -> str:
+    """Return the entries without the rows that it need not read, and with those that it would misread mended."""
+    return _TIGHT_COMMENT.sub(r"\g<0> ", _OBSOLETE_PREVIOUS.sub("\n#|", _UNREAD_ROW.sub("", text)))
+
+
+def _entry(read: "polib.POEntry", about: tuple[str, ...]) -> Entry:
+    flags, is_obsolete = tuple(filter(None, read.flags)), bool(read.obsolete)
+    return Entry(read.msgctxt, read.msgid, read.msgstr, flags, read.previous_msgid, read.tcomment, about, is_obsolete)
 
 
 def _other_language(po: PoFile) -> Problem | None:
