@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from helpers.production import built, fill_sheet
 from helpers.project import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -33,6 +34,40 @@ def test_the_first_ten_minutes_and_the_readmes_example(desk):
 
     desk.edit("content/tomas.yaml", "cargo, confidence: knows_of", "cargo, confidence: suspects")
     assert " ".join(blocks("README.md", "text")[0].split()) in " ".join(desk.sr("lint").out.split())
+
+
+def test_one_line_from_its_writing_to_its_pick_up(sample):
+    page = (REPOSITORY / "docs/production.md").read_text(encoding="utf-8")
+    steps = iter(blocks("docs/production.md", "sh"))
+    name, german = "kael_late_ship", re.search("They type `(.*?)`", page)[1]
+
+    def step():
+        results = [sample.sr(*row.split()[1:]) for row in next(steps).splitlines()]
+        assert {each.code for each in results} == {0}, results
+        return "".join(each.out for each in results)
+
+    sample.write("content/tide.yaml", blocks("docs/production.md", "yaml")[0])
+    step(), step()
+    fill_sheet(sample, name="de.csv", **{name: german})
+    assert german in step()
+    step()
+    assert f"{name}.wav" in sample.read("kael.csv")
+    sample.write(f"takes/{name}.wav", b"late")
+    assert "Accepted 1 take" in step()
+
+    sample.edit("content/tide.yaml", "<i>late", "<i>early")
+    said = step()
+    assert ("warning[stale-translation]" in said, "The ship's late" in said, name in built(sample)) == (
+        True,
+        True,
+        False,
+    )
+    step()
+    assert "Stale. The take says" in sample.read("pickups.csv")
+    fill_sheet(sample, name="de.csv", **{name: german.replace("spät", "früh")})
+    sample.write(f"takes/{name}.wav", b"early")
+    step()
+    assert ("früh" in built(sample)[name], next(steps, None)) == (True, None)
 
 
 def test_the_promises_pages_examples_are_kept_by_the_sample(sample):

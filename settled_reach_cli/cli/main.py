@@ -84,7 +84,13 @@ def _program(
 ) -> None:
     """The writers' tool for Settled Reach: what is broken, what will play, and why not.
 
-    New here? Try `sr simulate --npc NAME` on your content, or `sr init my-story --sample`.
+    Start with three commands:
+
+    - `sr lint` finds what is broken.
+    - `sr simulate --npc NAME` shows what will play.
+    - `sr why LINE` says how a line is reached, or why it never is.
+
+    No story yet? `sr init my-story` starts one, and `--sample` copies a whole one.
     """
 
 

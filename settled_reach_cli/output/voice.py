@@ -25,12 +25,15 @@ def take_json(take: Take) -> dict[str, object]:
         "path": file and file.path.as_posix(),
         "character": part.voice if part and is_character else None,
         "name": part and part.name,
+        "rename_to": take.better_name,
         "recorded": take.accepted and take.accepted.words,
         "why": take.why or None,
     }
 
 
-def print_takes(out: Printer, project: Project, takes: Sequence[Take], folder: str, everything: bool) -> None:
+def print_takes(
+    out: Printer, project: Project, takes: Sequence[Take], folder: str, npc: str | None, everything: bool
+) -> None:
     by_status: dict[Status, list[Take]] = {status: [] for status in Status}
     for take in takes:
         by_status[take.status].append(take)
@@ -38,7 +41,7 @@ def print_takes(out: Printer, project: Project, takes: Sequence[Take], folder: s
     _print_stale(out, project, by_status[Status.STALE], most)
     orphans = [(_path(each), each.why) for each in by_status[Status.ORPHANED]]
     _print_list(out, "Orphaned", orphans, most)
-    misnamed = [(_path(each), f"Rename it to {each.part.name}.") for each in takes if each.part and each.is_misnamed]
+    misnamed = [(_path(each), f"Rename it to {name}.") for each in takes if (name := each.better_name)]
     _print_list(out, "Under an old name, by which the game will not find it", misnamed, most)
     missing = (each.part for each in by_status[Status.MISSING] if each.part)
     _print_list(out, "Missing", [(each.name, project.name_of(each.voice)) for each in missing], most)
@@ -46,9 +49,14 @@ def print_takes(out: Printer, project: Project, takes: Sequence[Take], folder: s
     counts = [f"{len(found):,} {status}" for status, found in by_status.items() if found]
     out.line(("Takes: ", "bold"), listing(counts) or "none", ".")
     if by_status[Status.NEW]:
-        out.line(("Once the new ones have been heard: ", "dim"), f"sr voice {folder} --accept-new")
+        out.line(
+            ("Once the new ones have been heard: ", "dim"),
+            f"sr voice {folder}{f' --npc {npc}' if npc else ''} --accept-new",
+        )
     if by_status[Status.MISSING] or by_status[Status.STALE]:
-        out.line(("For an actor's script: ", "dim"), f"sr export --npc NAME --pickups {folder} -o pickups.xlsx")
+        out.line(
+            ("For an actor's script: ", "dim"), f"sr export --npc {npc or 'NAME'} --pickups {folder} -o pickups.xlsx"
+        )
 
 
 def _path(take: Take) -> str:

@@ -30,9 +30,11 @@ class Take(NamedTuple):
     why: str = ""  # it is orphaned
 
     @property
-    def is_misnamed(self) -> bool:
-        """Return whether it still has the name from before a rename, or from before its line was shared."""
-        return bool(self.part and self.file and self.file.name not in (self.part.name, self.part.full_name))
+    def better_name(self) -> str | None:
+        """Return what to call a file that has its name from before a rename, or from before its line was shared."""
+        if not (self.part and self.file) or self.file.name in (self.part.name, self.part.full_name):
+            return None
+        return self.part.name + self.file.path.suffix
 
 
 class Matcher:

@@ -23,8 +23,9 @@ def what_prompts(project: Project, line: Line) -> str:
     if not (line.is_monologue or line.when.by_player):
         if CONFRONTATION in line.when.situations:
             rows.append(_confronted(project, line))
-        elif line.topics and not rows:
-            rows.append(f"The player may have asked about {listing(map(spaced, line.topics), 'or')}.")
+        elif line.topics:
+            topics = (project.name_of(project.npc_ids.get(each) or spaced(each)) for each in line.topics)
+            rows.append(f"The player may have asked about {listing(topics, 'or')}.")
     return "\n".join(rows)
 
 

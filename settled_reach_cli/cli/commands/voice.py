@@ -94,7 +94,7 @@ def command(
         dead = [line.id for line in live.dead]
         session.print_json({"takes": [take_json(each) for each in takes], "accepted": accepted, "dead": dead})
     else:
-        print_takes(session.out, content, takes, str(folder), everything)
+        print_takes(session.out, content, takes, str(folder), npc, everything)
         if writes:
             session.out.line(f"Accepted {plural(accepted, 'take')} in {session.shown_path(VOICE_LOCK)}.")
     raise typer.Exit(1 if {each.status.value for each in takes}.intersection(fail_on or ()) else 0)

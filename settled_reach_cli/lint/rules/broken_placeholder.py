@@ -40,7 +40,7 @@ def _in_translations(survey: Survey) -> Iterator[Problem]:
                 yield Problem(
                     NAME,
                     po.span_of(entry, "words"),
-                    f"In the {po.language} of {line.id}: {fault.message}",
+                    f"In the translation of {line.id} into {po.language}: {fault.message}",
                     fault.help,
                     line.id,
                     Severity.ERROR,

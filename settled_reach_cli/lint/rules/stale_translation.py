@@ -37,6 +37,7 @@ def check(survey: Survey) -> Iterator[Problem]:
         if not stale:
             continue
         names = listing((line.id for line, _ in stale), most=5)
+        count = plural(len(stale), "translation is", "translations are")
         cure = (
             f"Have a translator revise the fuzzy entries, here or in a sheet from `sr export --language {po.language}`."
         )
@@ -45,7 +46,7 @@ def check(survey: Survey) -> Iterator[Problem]:
         yield Problem(
             "stale-translation",
             po.span_of(stale[0][1], "id"),
-            f"The {po.language} of {plural(len(stale), 'line')} is stale, so it will not be built: {names}.",
+            f"{count} stale in {po.language}, and will not be built: {names}.",
             cure,
             also_in=frozenset(line.origin.path for line, _ in stale),
         )

@@ -12,11 +12,11 @@ def translated(rule, *languages):
 def test_there_is_one_finding_a_language_from_the_rewording_until_it_is_revised(rule):
     translated(rule, "de", "fr")
     lines = [line(each, text=f"New {each}.") for each in "abc"]
-    rule.fires(says=["2 lines", "a and b", "Run `sr translate"], times=2, lines=lines)
+    rule.fires(says=["2 translations", "a and b", "Run `sr translate"], times=2, lines=lines)
     rule.desk.sr("translate", "de")
-    rule.fires(says=["2 lines"], times=2, lines=lines)
+    rule.fires(says=["2 translations"], times=2, lines=lines)
     translate(rule.desk, a="Neu.", b="Neu.")
-    rule.fires(says=["The fr of"], lines=lines)
+    rule.fires(says=["stale in fr"], lines=lines)
 
 
 def test_a_line_that_is_dead_gone_or_never_translated_is_not_stale(rule):
