@@ -8,7 +8,7 @@ from settled_reach_cli.model.wording import folded, listing, shown
 
 COLUMNS = ("id", "speaker", "text", "notes", "when", "fingerprint")
 TRANSLATION, LANGUAGE, STATUS, EARLIER = "translation", "language", "translation status", "earlier text"
-TAKE, PROMPT, PICKUP = "take file", "prompted by", "why recorded"
+TAKE, PROMPT, PICKUP = "take file", "prompted by", "pick-up reason"
 # Every column that an export may have, in order.
 ALL_COLUMNS = (
     "id",
@@ -19,9 +19,9 @@ ALL_COLUMNS = (
     TRANSLATION,
     STATUS,
     EARLIER,
-    PICKUP,
     "notes",
     "when",
+    PICKUP,
     LANGUAGE,
     "fingerprint",
 )

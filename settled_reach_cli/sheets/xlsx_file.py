@@ -129,7 +129,9 @@ def _lay_out(page: Any, columns: Sequence[str], rows: int) -> None:
         page.column_dimensions[letter].width = _LOOKS[column][0]
     page.freeze_panes = "A2"
     page.auto_filter.ref = f"A1:{letters[-1]}{rows + 1}"  # so that a sort takes the fingerprints along
-    page.print_area = f"A1:{letters[-2]}{rows + 1}"
+    # Paper is narrow, and a take's name has the id in it.
+    first, last = (letters[columns.index(each)] for each in (TAKE if TAKE in columns else "id", "when"))
+    page.print_area = f"{first}1:{last}{rows + 1}"
     page.print_title_rows = "1:1"
     page.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     page.page_setup.orientation, page.page_setup.fitToHeight = "landscape", 0

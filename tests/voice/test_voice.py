@@ -162,7 +162,7 @@ def test_pickups_are_one_actors_missing_and_stale_takes(studio):
     (studio.root / "takes/hello.wav").unlink()
     studio.write("takes/day 2/a.b.OGG", b"new, and so not due")
     assert studio.sr(*command).code == 0
-    assert [(row["id"], row["take file"], row["why recorded"]) for row in read_sheet(studio)] == [
+    assert [(row["id"], row["take file"], row["pick-up reason"]) for row in read_sheet(studio)] == [
         ("hello", "hello.wav", "Missing"),
         ("both", "both.ada.wav", "Stale. The take says “Words of both.”"),
     ]

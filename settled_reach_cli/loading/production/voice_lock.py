@@ -29,7 +29,7 @@ def read_lock(project: Project) -> list[Accepted]:
     file = project.production[VOICE_LOCK]
     try:
         document = json.loads(file.text)
-        if document["sr_voice"] != _VERSION:
+        if document["sr_voice"] > _VERSION:
             raise SrError(f"{VOICE_LOCK} was written by a later sr.", "Upgrade sr.")
         records = [Accepted(**each) for each in document["takes"]]
     except json.JSONDecodeError as error:
