@@ -12,11 +12,13 @@ rules:
   broken-placeholder: warning
   speaks-of-self: warning
   stale-translation: warning
+  # misspelling: warning  # needs the extra `spelling`
 
 vocabulary:
   # Triggers of this story's own, raised by content/events.yaml.
   triggers: [find_evidence, work_it_out]
 
 # What the game implements. `all` assumes that it reads everything sr plays, and `build` that it
-# loads what `sr build` writes. If it reads less, list its features here, and lint holds you to them.
+# loads what `sr build` writes. If it reads less, list its features here (`[]` for none), and lint
+# holds you to them.
 game: {reads: all, loads: build}

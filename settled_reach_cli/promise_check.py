@@ -83,7 +83,7 @@ def check_promises(
     progress(f"Proving 1 of {total}")
     for done, proof in enumerate(prove_promises(report.survey, sound, budget) if sound else (), 1):
         progress(f"Proving {min(done + 1, total)} of {total}")
-        proofs.append(_with_unread_gates(_doubted(proof, content) if is_in_doubt else proof, content))
+        proofs.append(_doubted(proof, content) if is_in_doubt else proof)
     proofs.sort(key=lambda proof: list(PromiseVerdict).index(proof.verdict))
     return PromiseCheck(proofs, report.findings(errors), is_in_doubt)
 
@@ -124,18 +124,6 @@ def _not_tried(project: Project, promise: Promise) -> Iterator[PromiseProof]:
     reason = "The promise has an error, so it was not tried."
     for character in promise.characters or project.characters:
         yield PromiseProof(promise, character, PromiseVerdict.UNDECIDED, reason, "Mend it: `sr lint` says how.")
-
-
-def _with_unread_gates(proof: PromiseProof, project: Project) -> PromiseProof:
-    """Return the proof, with a note if its cure may be there already, in a form that the game passes over."""
-    line = project.lines_by_id.get(proof.forbidden or "")
-    written = line and project.as_written.lines_by_id.get(line.id)
-    if not line or not written or (line.gates, line.once) == (written.gates, written.once):
-        return proof
-    return proof._replace(
-        note=f"The game does not read all that holds {line.id} back, so the cure may be written already. "
-        "`sr lint --select not-in-game` shows what the game has yet to implement."
-    )
 
 
 def _doubted(proof: PromiseProof, project: Project) -> PromiseProof:

@@ -1,6 +1,7 @@
 """A whole build, as a mapping of paths to bytes."""
 
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.building.content import catalog_files, content_files
@@ -21,6 +22,7 @@ class Build(NamedTuple):
     cases: int | None  # None: not asked for
     notes: list[str]
     translated: dict[str, int]  # how many of the lines, by language
+    promises: Mapping[str, str]  # the verdict on each that it is not proved to keep
 
 
 def build(plan: Plan, with_cases: bool) -> Build:
@@ -39,7 +41,12 @@ def build(plan: Plan, with_cases: bool) -> Build:
         files[CASES], count = "".join(rows).encode(), len(rows)
     notes = [*extra.notes(sources), *_left_waiting(plan)]
     translated = {language: len(words) for language, words in by_language.items()}
-    return Build(files, len(plan.lines), len(project.facts), count, notes, translated)
+    promises: Mapping[str, str] = {}
+    if plan.uses and project.promises:
+        from settled_reach_cli.building.promises import promises_at_stake
+
+        promises = promises_at_stake(plan)
+    return Build(files, len(plan.lines), len(project.facts), count, notes, translated, promises)
 
 
 def _left_waiting(plan: Plan) -> list[str]:

@@ -12,6 +12,8 @@ from settled_reach_cli.editing.writing.recovery import interruption
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import Files, has_content, load_project, with_npcs
 from settled_reach_cli.loading.sources.disk import LINKS_OUT, find_root, read_folder
+from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.features import unread_features
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
@@ -32,6 +34,17 @@ class Session:
         """A notice: on standard error now, and in the JSON later."""
         self.notes.append(text)
         print_note(text)
+
+    def note_if_game_reads_less(self, profile: Profile | None, what: str) -> None:
+        """Say so if the answer is about the story as written, while sr.yaml says that the game plays another."""
+        project = self.project
+        if project.config.game.is_sure and not (profile or project.config.engine).shipped:
+            unread = [each.name for each in unread_features(project) if each.users(project, project.lines)]
+            if unread:
+                self.note(
+                    f"This is the story as written, but the game does not read {listing(unread, most=4)}. "
+                    f"`--engine shipped` {what}."
+                )
 
     def show_in(self, language: str | None) -> None:
         """From here on, give each line its text in this language. Not for a command that edits or checks text."""

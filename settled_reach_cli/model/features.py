@@ -178,7 +178,7 @@ _TABLE = (
         _npc_users,
         _strip_npc,
         _npc_effect,
-        "give the NPC a role of their own, or word the line so that it suits anyone",
+        "word the line so that it suits anyone. For dialogue, giving the NPC a role of their own will do",
     ),
     Feature(
         "any_role",

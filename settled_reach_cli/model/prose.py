@@ -8,7 +8,6 @@ from typing import NamedTuple
 DAMAGE = "\ufffd"  # stands for a byte or a character that could not be read
 _LINE_END = re.compile(r"\r\n?")
 _UNHOLDABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_BRACKET = re.compile(r"[{}\[<]")
 _BRACKETED = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|[{}\[\]<>]")
 _BRACE = re.compile(r"[{}]")
 _NAME = r"[A-Za-z_][\w.-]*"
@@ -51,8 +50,12 @@ class Prose(NamedTuple):
 PLAIN = Prose()
 
 
+def has_brackets(text: str) -> bool:
+    return "{" in text or "[" in text or "<" in text or "}" in text  # several times quicker than a pattern
+
+
 def read_prose(text: str) -> Prose:
-    if not _BRACKET.search(text):
+    if not has_brackets(text):
         return PLAIN
     placeholders, odd_braces = _braces(text)
     return _tags(text)._replace(placeholders=placeholders, odd_braces=odd_braces)
@@ -60,7 +63,7 @@ def read_prose(text: str) -> Prose:
 
 def bracketed(text: str) -> list[str]:
     """Return all that stands in brackets, and each odd one. Texts that agree in this have the same markup."""
-    return _BRACKETED.findall(text) if _BRACKET.search(text) else []
+    return _BRACKETED.findall(text) if has_brackets(text) else []
 
 
 def _braces(text: str) -> tuple[tuple[Piece, ...], tuple[Piece, ...]]:

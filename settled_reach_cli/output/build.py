@@ -1,6 +1,7 @@
 """What `sr build` did, or why it did nothing."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
         "facts": build and build.facts,
         "cases": build and build.cases,
         "translated": build.translated if build else {},
+        "promises": build.promises if build else {},
         "files": sorted(build.files) if build else [],
         "changed": [name for name in changes.write if name != MANIFEST] if changes else [],
         "removed": changes.remove if changes else [],
@@ -75,6 +77,7 @@ def print_outcome(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None
         _print_refusal(out, outcome.uses)
         return
     _print_uses(out, outcome, shown_path)
+    _print_promises(out, build.promises)
     for language, count in build.translated.items():
         rest = f" The other {build.lines - count:,} are missing or stale." if count < build.lines else ""
         out.line((f"{language}: ", "bold"), f"{plural(count, 'line')} translated.{rest}")
@@ -89,6 +92,17 @@ def print_outcome(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None
         out.table(("removed", name) for name in changes.remove)
         written = plural(len(changes.write.keys() - {MANIFEST}), "file")
         out.line((f"Built {held} into {folder}.", "green"), f" {written} changed.")
+
+
+def _print_promises(out: Printer, verdicts: Mapping[str, str]) -> None:
+    for verdict, words in (("broken", "breaks"), ("undecided", "may break")):
+        if names := [name for name, each in verdicts.items() if each == verdict]:
+            what = (
+                f"Without those features, this build {words} {plural(len(names), 'promise')}: {listing(names, most=8)}."
+            )
+            out.line(("warning: ", "bold yellow"), what)
+    if verdicts:
+        out.line(("help: ", "cyan"), "`sr prove --engine shipped` shows how a stripped build breaks one.", indent=2)
 
 
 def _print_refusal(out: Printer, uses: list[UnreadUse]) -> None:

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from settled_reach_cli.analysis.coverage.word_counts import is_players
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import Cell, Printer
@@ -17,7 +16,7 @@ _MOST = 10  # of each kind, unless all are asked for
 
 def take_json(take: Take) -> dict[str, object]:
     part, file = take.part, take.file
-    is_character = bool(part and is_players(part.line))
+    is_character = bool(part and part.is_players)
     return {
         "id": part.line.id if part else file and file.name,
         "npc": part.voice if part and not is_character else None,
@@ -42,12 +41,12 @@ def print_takes(
     orphans = [(_path(each), each.why) for each in by_status[Status.ORPHANED]]
     _print_list(out, "Orphaned", orphans, most)
     misnamed = [(_path(each), f"Rename it to {name}.") for each in takes if (name := each.better_name)]
-    _print_list(out, "Under an old name, by which the game will not find it", misnamed, most)
+    _print_list(out, "Misnamed, so the game will not find it", misnamed, most)
     missing = (each.part for each in by_status[Status.MISSING] if each.part)
     _print_list(out, "Missing", [(each.name, project.name_of(each.voice)) for each in missing], most)
     _print_voices(out, project, takes)
     counts = [f"{len(found):,} {status}" for status, found in by_status.items() if found]
-    out.line(("Takes: ", "bold"), listing(counts) or "none", ".")
+    out.line(("Takes: ", "bold"), listing(counts) or "none", f". Misnamed: {len(misnamed):,}." if misnamed else ".")
     if by_status[Status.NEW]:
         out.line(
             ("Once the new ones have been heard: ", "dim"),

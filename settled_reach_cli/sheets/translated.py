@@ -75,11 +75,15 @@ class TranslationComparer(Comparer):
 
     def _unknown(self, row: Row, name: str, stamp: str) -> None:
         """Lines are cut and renamed while a sheet is away, and that should not hold up the rest."""
-        if not row.cells.get(TRANSLATION, "").strip() or not self._is_edited(row):
+        words = normalised(row.cells.get(TRANSLATION))
+        if not words or not self._is_edited(row) or self._has_arrived(words, self._line_with(stamp) or name):
             return
         if not read_fingerprint(stamp) or self._line_with(stamp):
             super()._unknown(row, name, stamp)
         self._leave(row, "Not imported, as no line has that id now: {}. If one was renamed, put its new id in the row.")
+
+    def _has_arrived(self, words: str, line_id: str) -> bool:
+        return any(normalised(each.words) == words for each in self.po.by_id.get(line_id, ()))
 
     def _cells(self, row: Row, line: Line, digests: Mapping[str, CellDigest] | None) -> None:
         for name in ("text", "notes") if digests else ():

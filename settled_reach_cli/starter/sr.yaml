@@ -12,7 +12,12 @@ rules:
   broken-placeholder: warning
   speaks-of-self: warning
   stale-translation: warning
+  # misspelling: warning  # needs the extra `spelling`
+
+# List what the game fills in, and lint catches a slip such as {palyer}.
+# vocabulary: {placeholders: [player]}
 
 # What the game implements. `all` assumes that it reads everything sr plays, and `build` that it
-# loads what `sr build` writes. If it reads less, list its features here, and lint holds you to them.
+# loads what `sr build` writes. If it reads less, list its features here (`[]` for none), and lint
+# holds you to them.
 game: {reads: all, loads: build}

@@ -16,6 +16,10 @@ class SoundFile:
     def __init__(self, path: Path) -> None:
         self.path, self.name = path, composed(path.stem)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.path.stat().st_size
+
     @cached_property
     def sha256(self) -> str:
         """Return its digest. A Git LFS pointer has that of the file which it stands for."""

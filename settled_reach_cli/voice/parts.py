@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.word_counts import voices_of
+from settled_reach_cli.analysis.coverage.word_counts import is_players, voices_of
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project
@@ -16,6 +16,7 @@ class Part(NamedTuple):
     line: Line
     voice: str  # an NPC's id, or a character's
     is_shared: bool
+    is_players: bool
 
     @property
     def key(self) -> tuple[str, str]:
@@ -37,7 +38,7 @@ class Part(NamedTuple):
 
     def is_by(self, project: Project, npc: Npc) -> bool:
         """With no registry, an NPC also says those of their role's lines that are named after nobody."""
-        if self.line.is_monologue or self.line.when.by_player:
+        if self.is_players:
             return False
         is_guess = "npcs" in project.inferred and self.line.when.is_for(npc)
         return self.voice == npc.id or (is_guess and (npc.id == npc.role or self.voice == self.line.when.role))
@@ -50,4 +51,6 @@ def composed(name: str) -> str:
 def parts_of(verdicts: Verdicts, lines: Iterable[Line]) -> list[Part]:
     played = verdicts.project.lines_by_id  # under `shipped`, a whole role may say what is written for one NPC
     cast = ((line, voices_of(verdicts, played[line.id])) for line in lines)
-    return [Part(line, voice, len(voices) > 1) for line, voices in cast for voice in voices]
+    return [
+        Part(line, voice, len(voices) > 1, is_players(played[line.id])) for line, voices in cast for voice in voices
+    ]

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 TEXTS = ["Go.", "Go now.", "Stay, {player}.", 'Say "no".\nTwice.']  # few, so that lines share them and return to them
-STEPS = "reword reword rename remove restore kill update update type send receive".split()
+STEPS = "reword reword rename remove restore kill update update type send receive cross replace".split()
 
 
 class History:
@@ -78,6 +78,19 @@ class History:
             fill_sheet(self.desk, **{one["id"]: self.words_for(one, self.away[one["id"]])})
             assert self.desk.sr("import", "s.csv", "--prefer", "sheet").code == 0
             self.away = {}
+
+    def cross(self, one, n):
+        """The line is reworded while its sheet is away."""
+        self.send(one, n)
+        self.reword(one, n)
+        self.receive(one, n)
+
+    def replace(self, one, n):
+        """Another line is removed, and this one takes its id."""
+        other = self.lines[n % 3]
+        if other is not one:
+            self.remove(other, n)
+            self.rename(one, int(other["id"][1:]))
 
     def check(self):
         in_file = {each.msgstr for each in polib.pofile(str(self.desk.root / PO))}

@@ -136,6 +136,13 @@ def test_a_line_renamed_meanwhile_gets_its_new_id_suggested(sent):
     assert "Its words are those of `soon`" in refused(sent)
 
 
+def test_a_sheet_that_was_imported_before_a_rename_holds_nothing_to_keep(sent):
+    fill_sheet(sent, later="Später.")
+    sent.sr("import", "s.csv")
+    sent.sr("rename", "later", "soon")
+    assert sent.json("export", "--language", "de", "-o", "s.csv")["kept"] is None
+
+
 @pytest.mark.parametrize(("words", "encoding"), [("Później.", "cp1250"), ("Później.", "cp1252"), ("Позже.", "cp1252")])
 def test_letters_lost_in_saving_are_refused(german, words, encoding):
     german.sr("export", "--language", "pl", "-o", "s.csv")

@@ -136,6 +136,7 @@ def test_rename_carries_the_status_and_touches_no_take(studio):
         assert studio.sr("rename", old, new).code == 0
     assert takes(studio) == {"both.ada.mp3": "stale", "both.bram.flac": "stale"}
     assert "Rename it to shared.ida" in studio.sr("voice", "takes").out
+    assert [studio.sr("voice", "takes", "--fail-on", each).code for each in ("missing", "misnamed")] == [0, 1]
     assert on_disk(studio) == before
     (studio.root / "takes/hello.wav").rename(studio.root / "takes/hi.wav")
     (studio.root / "takes/both.bram.flac").rename(studio.root / "takes/shared.bram.flac")
@@ -146,6 +147,19 @@ def test_a_new_line_with_a_renamed_lines_id_does_not_inherit_its_take(studio):
     studio.sr("rename", "hello", "hi")
     studio.write("content/more.yaml", [line("hello", npc="ada")])
     assert takes(studio) == {"hello": "missing"}
+
+
+def test_an_empty_file_is_named(studio):
+    studio.write("takes/hello.wav", b"")
+    assert "nothing to hear: takes" in studio.sr("voice", "takes", "--accept").err
+
+
+def test_a_game_that_gives_a_line_to_the_whole_role_needs_more_takes(studio):
+    studio.write("sr.yaml", "game: {reads: [], loads: build}")
+    assert "the game does not read npc" in studio.sr("voice", "takes").err
+    assert takes(studio, "--engine", "shipped").items() >= {"hello.bram": "missing", "a.b.bram": "missing"}.items()
+    studio.sr("export", "--npc", "bram", "--pickups", "takes", "--engine", "shipped", "-o", "s.csv")
+    assert {row["take file"] for row in read_sheet(studio)} >= {"hello.bram.wav", "a.b.bram.wav"}
 
 
 def test_a_git_lfs_pointer_counts_as_its_take(studio):

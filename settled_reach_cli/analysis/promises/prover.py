@@ -37,7 +37,20 @@ def prove_promises(
                     promise, character, PromiseVerdict.UNDECIDED, reason, "`sr lint` shows what to type."
                 )
             else:
-                yield _prove(Question(promise, strict.reach_in_use[character], Budget(budget or BUDGET)))
+                question = Question(promise, strict.reach_in_use[character], Budget(budget or BUDGET))
+                yield _with_unread_gates(_prove(question), project)
+
+
+def _with_unread_gates(proof: PromiseProof, project: Project) -> PromiseProof:
+    """Return the proof, with a note if its cure may be there already, in a form that the game passes over."""
+    line = project.lines_by_id.get(proof.forbidden or "")
+    written = line and project.as_written.lines_by_id.get(line.id)
+    if not line or not written or (line.gates, line.once) == (written.gates, written.once):
+        return proof
+    return proof._replace(
+        note=f"The game does not read all that holds {line.id} back, so the cure may be written already. "
+        "`sr lint --select not-in-game` shows what the game has yet to implement."
+    )
 
 
 def _unknown_names(project: Project, promise: Promise, character: str) -> list[str]:

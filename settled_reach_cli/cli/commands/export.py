@@ -5,11 +5,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import CHARACTERS, LANGUAGES, NPCS, Format, FormatOption, ProjectOption
+from settled_reach_cli.cli.options import (
+    CHARACTERS,
+    LANGUAGES,
+    NPCS,
+    EngineOption,
+    Format,
+    FormatOption,
+    ProjectOption,
+    profile_of,
+)
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
 
 if TYPE_CHECKING:
+    from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.cli.session import Session
     from settled_reach_cli.model.content import Line, Npc
 
@@ -41,6 +51,7 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Only what is missing or stale in this folder of takes, in story order."),
     ] = None,
+    engine: EngineOption = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
@@ -59,10 +70,22 @@ def command(
     script = script_of(content, actor, character, session.note)
     title = actor.name if actor else character
     more: Cells = []
-    if script and (language or pickups or order == Order.STORY):
+    had_lines = bool(script)
+    is_for_studio = bool(pickups) or order == Order.STORY
+    if is_for_studio:
+        session.note_if_game_reads_less(profile_of(engine), "has the takes that the game asks for")
+    if language or is_for_studio:
+        from settled_reach_cli.analysis.proving.verdicts import Verdicts
+        from settled_reach_cli.analysis.reachability.survey import Survey
+
         with working("Proving every line"):
-            script, more = _for_production(session, script, actor, character, language, order, pickups)
-        if pickups and not script:
+            verdicts = Verdicts(Survey(content, profile_of(engine)))
+            if is_for_studio and verdicts.survey.profile.shipped:  # there an NPC may say a colleague's lines too
+                script = script_of(verdicts.project, actor, character, lambda note: None)
+            script, more = _for_production(
+                session, verdicts, script, actor, character, language, is_for_studio, pickups
+            )
+        if pickups and had_lines and not script:
             _say_nothing_is_due(session, output, pickups, output_format)
             return
     if not script:
@@ -88,25 +111,23 @@ def command(
 
 def _for_production(
     session: "Session",
+    verdicts: "Verdicts",
     script: "list[Line]",
     npc: "Npc | None",
     character: str | None,
     language: str | None,
-    order: Order,
+    is_for_studio: bool,
     pickups: Path | None,
 ) -> "tuple[list[Line], Cells]":
     """Return the lines that go to a translator or a studio, and the cells that they gain."""
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
-    from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.loading.production.translations import translation
     from settled_reach_cli.sheets.studio import playable, recording, recording_cells, translation_cells
 
     content = session.project
     po = translation(content, language, may_be_new=True) if language else None
-    verdicts = Verdicts(Survey(content))
     script = playable(verdicts, script, session.note)
     more: Cells = []
-    if pickups or order == Order.STORY:
+    if is_for_studio:
         studio = recording(verdicts, script, npc, character, pickups)
         script = studio.lines
         more.append(recording_cells(content, studio))

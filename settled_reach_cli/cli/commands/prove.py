@@ -70,6 +70,7 @@ def command(
             f"Nothing under `promises` in {listing(paths, most=5)} has `never` or `can_always`, so it is not proved. "
             "If it is meant for sr, check the spelling."
         )
+    session.note_if_game_reads_less(profile_of(engine), "proves what the game plays")
     with working("Checking the content") as progress:
         check = check_promises(session.project, ids or (), character, profile_of(engine), budget, progress.update)
     if junit:

@@ -2,14 +2,16 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import LANGUAGES, Format, FormatOption, ProjectOption
+from settled_reach_cli.cli.options import LANGUAGES, EngineOption, Format, FormatOption, ProjectOption, profile_of
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.wording import listing
 
 
 def command(
     language: Annotated[
         str, typer.Argument(metavar="LANG", help="A language's code, such as de or pt_BR.", autocompletion=LANGUAGES)
     ],
+    engine: EngineOption = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
@@ -33,12 +35,18 @@ def command(
             raise SrError("There are no lines to translate.", "`sr lint` says if some could not be read.")
         po = translation(content, language, may_be_new=True)
         with working(f"Updating {po.file.path}"):
-            live = live_lines(Verdicts(Survey(content)))
+            live = live_lines(Verdicts(Survey(content, profile_of(engine))))
             entries = Updater(content, po).updated(live.lines)
             written = save(session.root, session.files, po, entries)
     for note in live.notes():
         session.note(note)
     found = progress(content, po.language, zip(live.lines, entries, strict=False))
+    if broken := [
+        line.id for line in found.lines[Status.STALE] if (each := po.in_use_for(line)) and each.is_up_to_date(line.text)
+    ]:
+        session.note(
+            f"Counted as stale, as its placeholders or tags differ: {listing(broken, most=5)}. `sr lint` says how."
+        )
     obsolete = sum(each.is_obsolete for each in entries)
     if output_format == Format.JSON:
         session.print_json(

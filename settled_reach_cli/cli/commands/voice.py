@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import NPCS, Format, FormatOption, ProjectOption, completing
+from settled_reach_cli.cli.options import (
+    NPCS,
+    EngineOption,
+    Format,
+    FormatOption,
+    ProjectOption,
+    completing,
+    profile_of,
+)
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing, plural
@@ -17,6 +25,9 @@ if TYPE_CHECKING:
 class Fault(StrEnum):
     MISSING = "missing"
     STALE = "stale"
+    NEW = "new"
+    ORPHANED = "orphaned"
+    MISNAMED = "misnamed"
 
 
 def command(
@@ -38,9 +49,15 @@ def command(
     accept_new: Annotated[bool, typer.Option("--accept-new", help="The same, for the new takes only.")] = False,
     npc: Annotated[str | None, typer.Option(metavar="NAME", help="Only this actor's.", autocompletion=NPCS)] = None,
     fail_on: Annotated[
-        list[Fault] | None, typer.Option(help="Exit 1 if a take is so. Repeatable.", show_default=False)
+        list[Fault] | None,
+        typer.Option(
+            metavar="STATUS",
+            help="Exit 1 if a take is missing, stale, new, orphaned or misnamed. Repeatable.",
+            show_default=False,
+        ),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every take that needs something done.")] = False,
+    engine: EngineOption = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
@@ -67,10 +84,11 @@ def command(
         content = session.project
         if fail_on:
             _check_script_is_whole(content)
+        session.note_if_game_reads_less(profile_of(engine), "has the takes that the game asks for")
         actor = content.speaker(npc) if npc else None
         records, files = read_lock(content), sound_files(folder)
         with working(f"Reading {folder}"):
-            verdicts = Verdicts(Survey(content))
+            verdicts = Verdicts(Survey(content, profile_of(engine)))
             live = live_lines(verdicts)
             parts = parts_of(verdicts, live.lines)
 
@@ -89,6 +107,8 @@ def command(
         session.note(note)
     if stale := [each.part.name for each in chosen if each.part and each.status == Status.STALE]:
         session.note(f"Accepted although the line has changed and the take has not: {listing(stale, most=10)}.")
+    if empty := [each.file.path for each in takes if each.file and each.file.is_empty]:
+        session.note(f"Empty, so there is nothing to hear: {listing(empty, most=5)}.")
     accepted = sum(each.status != Status.OK for each in chosen)
     if output_format == Format.JSON:
         dead = [line.id for line in live.dead]
@@ -97,7 +117,8 @@ def command(
         print_takes(session.out, content, takes, str(folder), npc, everything)
         if writes:
             session.out.line(f"Accepted {plural(accepted, 'take')} in {session.shown_path(VOICE_LOCK)}.")
-    raise typer.Exit(1 if {each.status.value for each in takes}.intersection(fail_on or ()) else 0)
+    found = {each.status.value for each in takes} | {Fault.MISNAMED for each in takes if each.better_name}
+    raise typer.Exit(1 if found.intersection(fail_on or ()) else 0)
 
 
 def _check_script_is_whole(project: "Project") -> None:

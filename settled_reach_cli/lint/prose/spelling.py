@@ -16,6 +16,7 @@ _SHORTEST_NAME = 4  # letters; too many words are one slip from a shorter name
 _CUT_OFF = re.compile(r"['’](?!s\b)|[—–…-]|\.\.")
 # A word that is joined to a digit or an underscore is a code.
 _FREE_WORD = re.compile(rf"(?<!\w){WORD.pattern}(?!\w)")
+_WITH_APOSTROPHE = re.compile(rf"(?<!\w){WORD.pattern}['’]{WORD.pattern}(?!\w)")
 
 
 class Slip(NamedTuple):
@@ -56,6 +57,10 @@ class Speller:
 
     def slips_in(self, text: str) -> Iterator[Slip]:
         text = prose_only(text)
+        for match in _WITH_APOSTROPHE.finditer(text):
+            if _plain(match[0]) in self._corrections and not self._allowed.issuperset(WORD.findall(match[0].lower())):
+                yield from filter(None, [self._of_word(match)])
+                text = text.replace(match[0], "0" * len(match[0]))
         for match in _FREE_WORD.finditer(text):
             word = match[0]
             lower = word.lower()
@@ -74,8 +79,9 @@ class Speller:
             return None
         if word.istitle() and not starts_sentence(match.string, match.start()):
             return None
-        meant = (each.strip() for each in self._corrections[word.lower()].split(","))
-        return Slip(word, tuple(_cased_as(word, each) for each in meant if each))
+        meant = (each.strip() for each in self._corrections[_plain(word)].split(","))
+        apostrophe = "’" if "’" in match.string else "'"
+        return Slip(word, tuple(_cased_as(word, each).replace("'", apostrophe) for each in meant if each))
 
     def _of_name(self, match: re.Match[str]) -> Slip | None:
         word = match[0]
@@ -96,6 +102,10 @@ class Speller:
 
         found = process.extractOne(word, self._names, scorer=OSA.distance, score_cutoff=1)
         return found[0] if found else None
+
+
+def _plain(word: str) -> str:
+    return word.lower().replace("’", "'")
 
 
 def _cased_as(typed: str, word: str) -> str:

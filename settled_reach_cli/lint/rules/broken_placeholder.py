@@ -4,6 +4,7 @@ from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule, at_its_subject
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.prose import has_brackets
 from settled_reach_cli.model.prose_faults import fault_in_translation, faults_in
 from settled_reach_cli.model.vocabulary import Severity
 
@@ -21,7 +22,7 @@ GOOD = BAD.replace("{player", "{player}")
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
-    for line in survey.lines:
+    for line in [each for each in survey.lines if has_brackets(each.text)]:
         for typed, message, cure in faults_in(project, line.text):
             yield Problem(NAME, line.origin.at("text"), message, cure, line.id, subject=typed)
     if not survey.focus:

@@ -20,7 +20,7 @@ def promise_entry(project: Project, shown_path: ShownPath, changes: list[Promise
         entry.append([said(promise.description)])
     alike = defaultdict(list)
     for proof, before in changes:
-        alike[before, proof.reason, proof.help].append(f"the {proof.character}")
+        alike[before, proof.reason, f"{proof.help} {proof.note}".strip()].append(f"the {proof.character}")
     for (before, reason, cure), characters in alike.items():
         entry.append([(f"For {listing(characters)} ({f'was {before}' if before else 'new'}): ", ASIDE), reason])
         if cure:

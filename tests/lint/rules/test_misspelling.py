@@ -19,6 +19,8 @@ def switched_on(desk):
         ("Did you recieve it?", "receive"),
         ("Recieve it.", "Receive"),
         ("I said 'recieve'.", "receive"),
+        ("It dosen't.", "doesn't"),
+        ("It did’nt.", "didn’t"),
         ("Keal, wait.", "Kael"),
         ("That is Vos's.", "Voss"),
         ("Ask Drinn.", "Drin"),
