@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from settled_reach_cli.editing.rename_target import Target
 from settled_reach_cli.loading.production.translations import translations, whole
-from settled_reach_cli.loading.production.voice_lock import read_lock
+from settled_reach_cli.loading.production.voice_lock import has_lock, read_lock
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.problems import Edit
 from settled_reach_cli.model.project import Project
@@ -17,7 +17,7 @@ _LOCK_KEYS = {"line": "id", "npc": "voice", "character": "voice"}
 def carried(project: Project, target: Target) -> dict[str, list[Edit]]:
     """Return each file's edits. Raises SrError if one cannot be read, since the rename would be left half done."""
     found = dict(_in_translations(project, target)) if target.kind == "line" else {}
-    if target.kind in _LOCK_KEYS and read_lock(project):
+    if target.kind in _LOCK_KEYS and has_lock(project) and read_lock(project):
         found[VOICE_LOCK] = _in_lock(project.production[VOICE_LOCK].text, _LOCK_KEYS[target.kind], target)
     return {path: edits for path, edits in found.items() if edits}
 

@@ -113,7 +113,7 @@ def word_in_text(project: Project, place: Origin | Span, word: str) -> Span | No
 
     span = span_of(project, place)
     pattern = re.compile(
-        rf"(?:(?<![^\W_])|(?<=\\[nt])){re.escape(word)}(?![^\W_])" if word.isalpha() else re.escape(word)
+        rf"(?:(?<![^\W_])|(?<=\\[nt])){re.escape(word)}(?![^\W_])" if word[0].isalpha() else re.escape(word)
     )
     found = pattern.search(project.file(span.path).text, span.start, span.end)
     return Span(span.path, *found.span()) if found else None

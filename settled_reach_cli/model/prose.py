@@ -12,7 +12,9 @@ _BRACKETED = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|[{}\[\]<>]")
 _BRACE = re.compile(r"[{}]")
 _NAME = r"[A-Za-z_][\w.-]*"
 _TAG = re.compile(rf"\[(/?)({_NAME})([\s=/][^\[\]]*)?\]|<(/?)({_NAME})([\s=/][^<>]*)?>|\[/\]")
-_QUOTED = re.compile("\"[^\"]*\"|'[^']*'")
+_WITH_FORMS = re.compile(r"\{[^{},]*,\s*(?:plural|select|selectordinal)\s*,")
+# The values of a tag that the player reads.
+_SHOWN_VALUE = re.compile(r"""\s(?:text|title|alt|label|zero|one|two|few|many|other)=(?:"[^"]*"|'[^']*')""")
 
 
 class Piece(NamedTuple):
@@ -38,13 +40,18 @@ class Prose(NamedTuple):
         return sorted([*(tag for pair in self.pairs for tag in pair), *self.singles, *self.unopened])
 
     @property
-    def kept_in_translation(self) -> dict[str, str]:
-        """Return each placeholder and tag as typed, by what must stay the same of it."""
-        tags = (*(opening for opening, _ in self.pairs), *self.singles)
-        # The forms of a plural, and a tag's quoted values, are words for the translator.
-        return {each.typed.partition(",")[0]: each.typed for each in self.placeholders} | {
-            "".join(_QUOTED.sub("", each.typed).split()): each.typed for each in tags
+    def kept_placeholders(self) -> dict[str, str]:
+        """Return each as typed, by what a translation must keep of it. It may give a number forms of its own."""
+        return {
+            f"{{{each.name}}}" if _WITH_FORMS.match(each.typed) else each.typed: each.typed
+            for each in self.placeholders
         }
+
+    @property
+    def kept_tags(self) -> dict[str, str]:
+        """Return each as typed, by what a translation must keep of it."""
+        tags = (*(opening for opening, _ in self.pairs), *self.singles)
+        return {"".join(_SHOWN_VALUE.sub("", each.typed).split()): each.typed for each in tags}
 
 
 PLAIN = Prose()
@@ -61,30 +68,27 @@ def read_prose(text: str) -> Prose:
     return _tags(text)._replace(placeholders=placeholders, odd_braces=odd_braces)
 
 
-def bracketed(text: str) -> list[str]:
-    """Return all that stands in brackets, and each odd one. Texts that agree in this have the same markup."""
-    return _BRACKETED.findall(text) if has_brackets(text) else []
+def is_plainly_alike(one: str, other: str) -> bool:
+    """Return True if the texts have the very same things in brackets, none odd or nested. It is a quick first look."""
+    first, second = (_BRACKETED.findall(text) if has_brackets(text) else [] for text in (one, other))
+    return first == second and all(len(each) > 1 for each in first)
 
 
 def _braces(text: str) -> tuple[tuple[Piece, ...], tuple[Piece, ...]]:
-    """Return the placeholders, and the odd braces. Braces may nest, as in `{{name}}` or a plural's forms."""
-    found: list[Piece] = []
-    odd, opened = [], []
+    """Return the placeholders in order, and the odd braces. `{{name}}` is one, and a plural's forms may hold more."""
+    found, odd = [], []
+    opened: list[int] = []
     for match in _BRACE.finditer(text):
         if match[0] == "{":
             opened.append(match.start())
-        elif opened:
-            start = opened.pop()
-            while found and found[-1].start > start:
-                found.pop()
-            found.append(Piece(start, match.end(), "", ""))
-        else:
+        elif not opened:
             odd.append(match.start())
-    whole = (each._replace(typed=text[each.start : each.end]) for each in found)
-    return (
-        tuple(each._replace(name=placeholder_name(each.typed)) for each in whole),
-        tuple(Piece(at, at + 1, text[at], "") for at in sorted([*odd, *opened])),
-    )
+        else:
+            start = opened.pop()
+            if not opened or (len(opened) > 1 and _WITH_FORMS.match(text, opened[-2])):
+                typed = text[start : match.end()]
+                found.append(Piece(start, match.end(), typed, placeholder_name(typed)))
+    return tuple(sorted(found)), tuple(Piece(at, at + 1, text[at], "") for at in sorted([*odd, *opened]))
 
 
 def placeholder_name(typed: str) -> str:
@@ -121,8 +125,9 @@ def without(text: str, pieces: Iterable[Piece], filler: str = "") -> str:
     """Return the text with `filler` for each of the pieces, which are in order."""
     kept, done = [], 0
     for each in pieces:
-        kept += [text[done : each.start], " " if each.name == "<br" else filler]
-        done = max(done, each.end)
+        if each.start >= done:
+            kept += [text[done : each.start], " " if each.name == "<br" else filler]
+            done = each.end
     return "".join([*kept, text[done:]])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import PLAIN, Piece, Prose, bracketed, placeholder_name, read_prose
+from settled_reach_cli.model.prose import PLAIN, Piece, Prose, is_plainly_alike, placeholder_name, read_prose
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
 
 
@@ -22,15 +22,18 @@ def closed_tags(project: Project) -> frozenset[str]:
 
 def faults_in(project: Project, text: str) -> list[Fault]:
     prose = read_prose(text)
-    return [] if prose is PLAIN else [*_unpaired(project, prose), *_undeclared(project, prose)]
+    return [] if prose is PLAIN else [*_odd_braces(prose), *_odd_tags(project, prose), *_undeclared(project, prose)]
 
 
-def _unpaired(project: Project, prose: Prose) -> Iterator[Fault]:
+def _odd_braces(prose: Prose) -> Iterator[Fault]:
     for each in prose.odd_braces[:1]:
         if each.typed == "{":
             yield Fault("{", "A `{` is never closed.", "End the placeholder with `}`, or delete the brace.")
         else:
             yield Fault("}", "A `}` closes nothing.", "Start the placeholder with `{`, or delete the brace.")
+
+
+def _odd_tags(project: Project, prose: Prose) -> Iterator[Fault]:
     left_open = [each for each in prose.unclosed if each.name in project.cached(closed_tags)]
     for each in prose.unopened:
         cure = "Open the tag before it, or delete it."
@@ -61,20 +64,32 @@ def _undeclared(project: Project, prose: Prose) -> Iterator[Fault]:
 
 def differences(old: str, new: str) -> tuple[list[str], list[str]]:
     """Return the placeholders and tags that only the old text has, and those that only the new one has."""
-    was, now = read_prose(old).kept_in_translation, read_prose(new).kept_in_translation
+    was, now = (each.kept_placeholders | each.kept_tags for each in map(read_prose, (old, new)))
+    return _only_in_each(was, now)
+
+
+def _only_in_each(was: dict[str, str], now: dict[str, str]) -> tuple[list[str], list[str]]:
     return [was[key] for key in was if key not in now], [now[key] for key in now if key not in was]
 
 
 def fault_in_translation(project: Project, english: str, words: str) -> Fault | None:
     """Return the first thing that would make the game show these words wrongly, if the English has no such fault."""
-    if bracketed(english) == bracketed(words):
+    if is_plainly_alike(english, words):
         return None
     original, prose = read_prose(english), read_prose(words)
-    if any(_unpaired(project, original)):
-        return None  # there is no telling what it should have
-    if fault := next(_unpaired(project, prose), None):
-        return fault
-    lost, gained = differences(english, words)
+    faults: list[Fault] = []
+    was: dict[str, str] = {}
+    now: dict[str, str] = {}
+    # Where the English is at fault, there is no telling what the translation should have.
+    if not original.odd_braces:
+        faults += _odd_braces(prose)
+        was, now = original.kept_placeholders, prose.kept_placeholders
+    if not any(_odd_tags(project, original)):
+        faults += _odd_tags(project, prose)
+        was, now = was | original.kept_tags, now | prose.kept_tags
+    if faults:
+        return faults[0]
+    lost, gained = _only_in_each(was, now)
     said = [
         f"{verb} {listing(map(shown, found))}, which the English {has}"
         for verb, found, has in (("has", gained, "does not"), ("lacks", lost, "has"))

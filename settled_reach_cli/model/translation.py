@@ -1,5 +1,6 @@
 """A line's translation, and whether it is still that line's."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -40,6 +41,13 @@ class Entry(NamedTuple):
     def with_fuzzy(self, is_fuzzy: bool) -> "Entry":
         others = tuple(each for each in self.flags if each != FUZZY)
         return self._replace(flags=(FUZZY, *others) if is_fuzzy else others)
+
+
+def best_for(entries: Sequence[Entry], english: str) -> Entry | None:
+    """Return the most fitting of one line's entries. A merge may have left it several."""
+    if len(entries) == 1:
+        return entries[0]
+    return max(entries, key=lambda each: (each.has_words, each.is_for(english), not each.is_obsolete), default=None)
 
 
 class Status(StrEnum):

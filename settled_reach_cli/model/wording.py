@@ -21,6 +21,10 @@ def plural(count: int, noun: str, nouns: str = "") -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
+def left_out_as_repeated(ids: Iterable[str]) -> str:
+    return f"Left out, because several lines have the id: {listing(sorted(ids), most=5)}."
+
+
 def spaced(name: str) -> str:
     return name.replace("_", " ")
 

@@ -79,7 +79,7 @@ def print_outcome(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None
     _print_uses(out, outcome, shown_path)
     _print_promises(out, build.promises)
     for language, count in build.translated.items():
-        rest = f" The other {build.lines - count:,} are missing or stale." if count < build.lines else ""
+        rest = f" Missing or stale: {build.lines - count:,}." if count < build.lines else ""
         out.line((f"{language}: ", "bold"), f"{plural(count, 'line')} translated.{rest}")
     counts = [plural(build.lines, "line"), plural(build.facts, "fact")]
     held = listing(counts if build.cases is None else [*counts, plural(build.cases, "case")])

@@ -12,7 +12,7 @@ from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import storable
-from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.wording import left_out_as_repeated, listing
 from settled_reach_cli.sheets.cells import fingerprint
 from settled_reach_cli.sheets.csv_file import write_csv
 from settled_reach_cli.sheets.importing import comparer_for, ignored_columns, read_sheet
@@ -25,7 +25,7 @@ def script_of(project: Project, npc: Npc | None, character: str | None, note: Ca
     script = _lines_of(project, npc, character)
     if repeated := project.repeated_ids & {line.id for line in script}:
         script = [line for line in script if line.id not in repeated]
-        note(f"Left out, because several lines have the id: {listing(sorted(repeated), most=5)}.")
+        note(left_out_as_repeated(repeated))
     if unwritten := [line.id for line in script if is_unwritten(line.text)]:
         note(f"Not written yet, but in the sheet: {listing(unwritten, most=5)}.")
     return script

@@ -9,7 +9,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.prose_faults import fault_in_translation
-from settled_reach_cli.model.translation import Entry
+from settled_reach_cli.model.translation import Entry, Status
 from settled_reach_cli.model.wording import folded, listing, shown
 from settled_reach_cli.sheets.cells import CellDigest, digest_of, language_in, read_fingerprint
 from settled_reach_cli.sheets.comparing import Change, Comparer, Comparison
@@ -23,15 +23,17 @@ _FIT_WINDOWS = "af ca da de en es et eu fi fo fr ga gl id is it ms nb nl nn no p
 _LOST_LETTER = re.compile(r"\?[\w?]")
 
 
-def _languages_of(row: Row) -> list[str]:
-    """Return the languages that the row names. Without a translation beside it, a `language` column is not ours."""
-    typed = row.cells.get(LANGUAGE, "").strip() if TRANSLATION in row.cells else ""
-    return [each for each in (language_in(row.cells.get("fingerprint", "")), typed) if each]
+def _languages_of(row: Row, is_asked: bool) -> list[str]:
+    """Return the languages that the row names. In a sheet of the English, a `language` column is somebody's own."""
+    stamp = row.cells.get("fingerprint", "")
+    exported_for = language_in(stamp)
+    is_ours = TRANSLATION in row.cells and (is_asked or exported_for or not read_fingerprint(stamp))
+    return [each for each in (exported_for, row.cells.get(LANGUAGE, "").strip() if is_ours else "") if each]
 
 
 def sheet_language(sheet: Sheet, name: str, asked: str | None) -> str | None:
     """Return the language that the sheet is a translation into, or None if it is the English script."""
-    named = [(row, each) for row in sheet.rows for each in _languages_of(row)]
+    named = [(row, each) for row in sheet.rows for each in _languages_of(row, bool(asked))]
     language = asked or next((each for _, each in named), None)
     if language is None:
         return None
@@ -94,7 +96,10 @@ class TranslationComparer(Comparer):
         entry = self._updater.entry_for(line)
         self._cell(row, line, TRANSLATION, entry.words or None, (digests or {}).get(TRANSLATION, digest_of("")))
         is_same = any(normalised(each) == normalised(entry.words) for each in self._readings(row.cells[TRANSLATION]))
-        is_confirmed = folded(row.cells.get(STATUS, "")) == CONFIRMED
+        status = row.cells.get(STATUS, "").strip()
+        if status and folded(status) not in (CONFIRMED, *Status):
+            self._leave(row, f"Not imported, as only `{CONFIRMED}` means anything there: `{STATUS}` on {{}}.")
+        is_confirmed = folded(status) == CONFIRMED
         if is_confirmed and is_same and entry.has_words and entry.is_fuzzy and self._english_of(row, line) == line.text:
             self._take(Change(row, line, TRANSLATION, entry.words, entry.words), self.found.changes)
 

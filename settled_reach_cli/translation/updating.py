@@ -7,10 +7,11 @@ from functools import cached_property
 
 from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.loading.production.po_file import PoFile
+from settled_reach_cli.loading.production.translations import SPEAKER
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised
-from settled_reach_cli.model.translation import Entry
+from settled_reach_cli.model.translation import Entry, best_for
 from settled_reach_cli.model.wording import listing, spaced
 
 _REWORDED = re.compile(r"Reworded\ssince\sit\swas\stranslated\s\([0-9a-f]{8}\)\.")
@@ -56,7 +57,7 @@ def _speaker(project: Project, line: Line) -> str:
 
 
 def _about(project: Project, line: Line) -> list[str]:
-    rows = [f"Speaker: {_speaker(project, line)}", f"When: {when_it_plays(project, line)}"]
+    rows = [f"{SPEAKER}{_speaker(project, line)}", f"When: {when_it_plays(project, line)}"]
     if line.notes:
         rows.append(f"Notes: {line.notes}")
     # To gettext, a backslash at the end of a comment joins the next row to it.
@@ -70,13 +71,14 @@ class Updater:
     def entry_for(self, line: Line) -> Entry:
         """Return the line's entry as an update leaves it."""
         own = self.po.by_id.get(line.id, [])
-        best = _best(own, line.text)
+        best = best_for(own, line.text)
         entry = for_english(best or Entry(line.id, normalised(line.text)), line.text)
+        comments = [each.comment for each in own if each is best or not each.has_words]
         if not entry.has_words and (twin := self._of_lost_ids.get(normalised(line.text))):
             # Most likely the id was changed by hand. It may be another speaker, so a translator must look.
             entry = entry._replace(words=twin.words).with_fuzzy(True)
+            comments.append(twin.comment)
         about = (*_about(self.project, line), *_rewording_in(entry))
-        comments = (each.comment for each in own if each is best or not each.has_words)
         return entry._replace(
             comment="\n".join(filter(None, comments)),
             about=entry.about if " ".join(entry.about) == " ".join(about) else about,
@@ -86,13 +88,17 @@ class Updater:
     @cached_property
     def _of_lost_ids(self) -> dict[str, Entry]:
         """Return, by their English, the translations whose line has gone since the last update."""
-        gone = (each for each in self.po.entries if not each.is_obsolete and each.id not in self.project.lines_by_id)
+        gone = (
+            each
+            for each in self.po.entries
+            if each.id and not each.is_obsolete and each.id not in self.project.lines_by_id
+        )
         return {normalised(each.english): each for each in gone if each.has_words}
 
     def updated(self, live: Sequence[Line]) -> list[Entry]:
         """Return an entry for each of the lines, in their order, and then the rest as obsolete."""
         rest = self._others({line.id: line for line in live})
-        kept = (each if each.id and self.project.is_in_doubt(each.id) else _retired(each) for each in rest)
+        kept = (each if not each.id or self.project.is_in_doubt(each.id) else _retired(each) for each in rest)
         return [*map(self.entry_for, live), *filter(None, kept)]
 
     def with_entries(self, entries: Iterable[Entry]) -> list[Entry]:
@@ -106,14 +112,8 @@ class Updater:
     def _others(self, lines: dict[str, Line]) -> list[Entry]:
         """Return the entries that `entry_for` does not take up for one of these lines."""
         by_id = self.po.by_id
-        taken = {id(_best(by_id[name], line.text)) for name, line in lines.items() if name in by_id}
+        taken = {id(best_for(by_id[name], line.text)) for name, line in lines.items() if name in by_id}
         return [each for each in self.po.entries if id(each) not in taken and (each.has_words or each.id not in lines)]
-
-
-def _best(entries: Sequence[Entry], english: str) -> Entry | None:
-    if len(entries) == 1:
-        return entries[0]
-    return max(entries, key=lambda each: (each.has_words, each.is_for(english), not each.is_obsolete), default=None)
 
 
 def _retired(entry: Entry) -> Entry | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.loading.production.voice_lock import Accepted
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import NPC_PREFIX
 from settled_reach_cli.model.wording import listing, near_miss, shown
 from settled_reach_cli.voice.folder import SoundFile
 from settled_reach_cli.voice.parts import Part
@@ -75,11 +76,14 @@ class Matcher:
         parts = self._by_line.get(record.id, {})
         if record.voice in parts:
             return parts[record.voice]
-        return next(iter(parts.values())) if len(parts) == 1 and not self._is_cast(record.voice) else None
-
-    def _is_cast(self, voice: str) -> bool:
-        """Return False for a voice that only has another id now, as after `sr init --adopt`."""
-        return voice in self.project.npcs or voice in self.project.characters
+        # `sr init --adopt` gives an NPC to a role, and a longer id to one who was known by a first name.
+        npcs, was = self.project.npcs, self.project.npc_ids.get(record.voice.removeprefix(NPC_PREFIX))
+        same = [
+            part
+            for voice, part in parts.items()
+            if voice == was or (voice in npcs and npcs[voice].role == record.voice)
+        ]
+        return same[0] if len(same) == 1 else None
 
     def _judged(self, part: Part, file: SoundFile) -> Take:
         records = [each for each in self._of_line.get(part.line.id, ()) if each.sha256 == file.sha256]

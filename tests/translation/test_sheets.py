@@ -117,6 +117,20 @@ def test_changes_on_both_sides_are_a_conflict_and_on_one_side_are_kept(sent):
     assert built(sent) == {"hello": "Servus, {player}.", "bye": "Hau ab."}
 
 
+def test_a_remark_typed_as_a_status_is_named_and_its_sheet_is_kept(sent):
+    fill_sheet(sent, "translation status", bye="A person, or a machine?")
+    assert "`translation status` on row 3" in refused(sent, code=0)
+    assert sent.json("export", "--language", "de", "-o", "s.csv")["kept"]
+
+
+def test_an_english_sheet_with_such_columns_of_its_own_is_still_english(german):
+    german.sr("export", "-o", "s.csv")
+    save_sheet(german, [row | {"translation": "Hm", "language": "English"} for row in read_sheet(german)])
+    fill_sheet(german, "text", bye="Go now.")
+    result = german.json("import", "s.csv")
+    assert (result["written"], result["language"], result["ignored"]) == (True, None, ["translation", "language"])
+
+
 def test_an_emptied_cell_removes_nothing(sent):
     fill_sheet(sent, bye="")
     assert "removes no translation: row 3" in refused(sent, code=0)

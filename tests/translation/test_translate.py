@@ -74,6 +74,11 @@ def test_a_removed_line_is_obsolete_and_comes_back_with_its_comment_and_previous
     assert built(german) == {"hello": "Hallo, {player}."}
 
 
+def test_an_entry_with_no_id_is_not_ours_to_retire(german):
+    german.write(PO, (german.read(PO) + '\nmsgid "Quit"\nmsgstr "Ende"\n').encode())
+    assert not german.json("translate", "de")["written"]
+
+
 def test_comments_at_the_top_and_the_end_stay(german):
     german.write(PO, ("# Oben\n" + german.read(PO) + "\n# Unten\n").encode())
     german.edit(STORY, "Go.", "Go now.")
@@ -208,6 +213,7 @@ def test_a_broken_placeholder_is_never_built_even_with_its_rule_off(german):
 def test_the_games_own_po_files_are_left_alone(desk):
     write_story(desk, line("x"))
     menus = 'msgid "Datei"\nmsgid_plural "Dateien"\nmsgstr[0] "é"\nmsgstr[1] "é"\n'.encode("latin-1")
+    menus += b'\nmsgctxt "x"\nmsgid "Close"\nmsgstr "Zu"\n\nmsgid "Quit"\nmsgstr "Ende"\n'
     desk.write(PO, menus)
     assert desk.findings() == []
     assert desk.json("build", "-o", "out")["translated"] == {}

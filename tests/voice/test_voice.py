@@ -67,6 +67,11 @@ def test_a_line_given_to_another_actor_is_stale(studio):
     assert "recorded for Ada, and the line is now for Bram" in studio.sr("voice", "takes").out
 
 
+def test_it_is_stale_even_if_the_first_actors_npc_is_cut(studio):
+    write_story(studio, line("hello", text="Hello."), cast=["bram"])
+    assert takes(studio)["hello.wav"] == "stale"
+
+
 def test_a_line_that_becomes_shared_keeps_its_first_actors_take(studio):
     studio.edit(STORY, '"npc": "ada"', '"trust": "surface"')
     assert takes(studio) == {"hello.bram": "missing"}
@@ -120,13 +125,26 @@ def test_accepting_another_folder_keeps_this_ones_records(studio):
     assert takes(studio) == {}
 
 
-@pytest.mark.parametrize("damage", ["<<<<<<< HEAD\n", "[]", '{"sr_voice": 1, "takes": [{"id": 3}]}'])
+@pytest.mark.parametrize(
+    "damage", ['<<<<<<< HEAD\n{"sr_voice": 1', '["sr_voice"]', '{"sr_voice": 1, "takes": [{"id": 3}]}']
+)
 def test_a_damaged_lock_is_refused_and_kept(studio, damage):
     studio.write("voice.lock", damage.encode())
     for command in ("voice takes --accept", "rename hello hi"):
         result = studio.sr(*command.split())
         assert (result.code, "voice.lock" in result.err, studio.read("voice.lock")) == (2, True, damage)
     assert studio.sr("lint", "--ignore", "impossible-gate").code == 0
+
+
+def test_another_tools_lock_holds_up_no_rename_and_is_not_written_over(studio):
+    studio.write("voice.lock", b'{"id": "hello"}')
+    assert (studio.sr("rename", "hello", "hi").code, studio.sr("voice", "takes", "--accept").code) == (0, 2)
+    assert studio.read("voice.lock") == '{"id": "hello"}'
+
+
+def test_a_gate_on_no_lines_does_not_pass(studio):
+    write_story(studio, line("never", **NEVER))
+    assert studio.sr("voice", "takes", "--fail-on", "missing").code == 2
 
 
 def test_rename_carries_the_status_and_touches_no_take(studio):

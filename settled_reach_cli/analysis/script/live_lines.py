@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.model.wording import left_out_as_repeated, listing, plural
 
 
 class LiveLines(NamedTuple):
@@ -20,7 +20,7 @@ class LiveLines(NamedTuple):
             names = listing((line.id for line in self.dead), most=5)
             yield f"Left out: {plural(len(self.dead), 'line')} that can never play ({names}). `sr why --all` says why."
         if self.repeated:
-            yield f"Left out, because several lines have the id: {listing(self.repeated, most=5)}."
+            yield left_out_as_repeated(self.repeated)
 
 
 def live_lines(verdicts: Verdicts, among: Sequence[Line] | None = None) -> LiveLines:

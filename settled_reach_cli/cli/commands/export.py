@@ -142,4 +142,4 @@ def _say_nothing_is_due(session: "Session", output: Path, pickups: Path, output_
     if output_format == Format.JSON:
         session.print_json({"file": None, "lines": 0, "words": 0, "kept": None})
     else:
-        session.out.line(f"Nothing in {pickups} is missing or stale, so no sheet was written.")
+        session.out.line(f"Every line has a take in {pickups} that is ok or new, so no sheet was written.")

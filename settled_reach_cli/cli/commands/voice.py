@@ -91,6 +91,8 @@ def command(
             verdicts = Verdicts(Survey(content, profile_of(engine)))
             live = live_lines(verdicts)
             parts = parts_of(verdicts, live.lines)
+            if not any(not actor or each.is_by(content, actor) for each in parts):
+                raise SrError("There are no lines to record.", "`sr why --all` says if some can never play.")
 
             def compared() -> "list[Take]":
                 found = Matcher(content, parts, records).takes(files)

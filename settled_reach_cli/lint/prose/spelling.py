@@ -14,6 +14,7 @@ from settled_reach_cli.model.project import Project
 _SHORTEST = 3  # letters; shorter words are mostly noises and initials
 _SHORTEST_NAME = 4  # letters; too many words are one slip from a shorter name
 _CUT_OFF = re.compile(r"['’](?!s\b)|[—–…-]|\.\.")
+_BEFORE_A_NOUN = re.compile(r"\b(?:the|an?|my|your|his|her|our|their|this|that) $", re.I)
 # A word that is joined to a digit or an underscore is a code.
 _FREE_WORD = re.compile(rf"(?<!\w){WORD.pattern}(?!\w)")
 _WITH_APOSTROPHE = re.compile(rf"(?<!\w){WORD.pattern}['’]{WORD.pattern}(?!\w)")
@@ -86,13 +87,14 @@ class Speller:
     def _of_name(self, match: re.Match[str]) -> Slip | None:
         word = match[0]
         if word not in self._near:
-            self._near[word] = self._nearest_name(word.capitalize())
+            self._near[word] = self._nearest_name(word)
         name = self._near[word]
         if not name or word.lower() == name.lower() + "s":
             return None
-        # "Boss" and "Drink" are words. So is "Kale", but with a capital in mid-sentence it is two letters swapped.
-        is_swap = sorted(word) == sorted(name) and not starts_sentence(match.string, match.start())
-        if word.lower() in _english() and not is_swap:
+        # "Boss" and "Drink" are words. So are "Kale" and "Sara", but in mid-sentence their capital makes them names.
+        text, at = match.string, match.start()
+        is_a_name = word.istitle() and not starts_sentence(text, at) and not _BEFORE_A_NOUN.search(text[:at][-8:])
+        if word.lower() in _english() and not (is_a_name and word[0] == name[0]):
             return None
         return Slip(word, (_cased_as(word, name),), is_name=True)
 
@@ -100,7 +102,7 @@ class Speller:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        found = process.extractOne(word, self._names, scorer=OSA.distance, score_cutoff=1)
+        found = process.extractOne(word, self._names, scorer=OSA.distance, processor=str.lower, score_cutoff=1)
         return found[0] if found else None
 
 

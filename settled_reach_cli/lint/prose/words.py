@@ -8,7 +8,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import PLAIN, read_prose, without
 
 WORD = re.compile(r"[^\W\d_]+")
-_SENTENCE_START = re.compile(r"(?:^|[.!?…:\n\]—–“‘\"(*])[\W_]*$")
+_SENTENCE_START = re.compile(r"(?:^|[.!?…:\n\]—–“‘\"(*]|\s')[\W_]*$")
 _TITLES = frozenset(
     "mr mrs ms miss dr doc doctor sir dame lord lady captain chief officer inspector sergeant commander father mother "
     "sister brother aunt uncle old young little big the of van von de del la le".split()

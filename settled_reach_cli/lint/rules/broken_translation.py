@@ -34,8 +34,8 @@ RULE = Rule(
     summary="A translation's .po file cannot be read.",
     explanation=(
         "Until it is mended, no command changes the file, and `sr build` writes nothing. The first fault in each "
-        "file is shown. A .po file that `sr translate` did not start, and that has no entry for any line, is taken "
-        "to be someone else's and is not read."
+        "file is shown. A .po file that `sr translate` did not start, and whose entries are mostly for no line, "
+        "is taken to be someone else's and is not read. So is one under `exclude` in sr.yaml."
     ),
     bad=BAD,
     good=GOOD,

@@ -1,3 +1,5 @@
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
@@ -24,7 +26,7 @@ GOOD = BAD.replace("recieve", "receive")
 def check(survey: Survey) -> Iterator[Problem]:
     speller = Speller(survey.project)
     for line in survey.lines:
-        for slip in dict.fromkeys(speller.slips_in(line.text)):
+        for slip, times in Counter(speller.slips_in(line.text)).items():
             what = "is nobody in the cast" if slip.is_name else "looks misspelt"
             yield Problem(
                 "misspelling",
@@ -33,17 +35,17 @@ def check(survey: Survey) -> Iterator[Problem]:
                 f"Did you mean {listing(map(shown, slip.meant), 'or')}? If it is meant, add it to "
                 "`vocabulary: words` in sr.yaml.",
                 line.id,
-                fix=_fix(survey.project, line, slip),
+                fix=_fix(survey.project, line, slip, times),
                 subject=slip.word,
             )
 
 
-def _fix(project: Project, line: Line, slip: Slip) -> Fix | None:
+def _fix(project: Project, line: Line, slip: Slip, times: int) -> Fix | None:
     span = word_in_text(project, line.origin.at("text"), slip.word)
     if not span or len(slip.meant) > 1:
         return None
-    if "{" + slip.word in line.text or slip.word + "}" in line.text:
-        return None  # the span may be a placeholder's
+    if len(re.findall(rf"(?<![^\W_]){re.escape(slip.word)}(?![^\W_])", line.text)) != times:
+        return None  # it also stands where it is no slip, as in a tag
     in_single_quotes = node_at(project, line.origin.at("text")).style == "'"
     word = slip.meant[0].replace("'", "''") if in_single_quotes else slip.meant[0]
     return Fix(f"Write `{slip.meant[0]}`", (Edit(span.start, span.end, word),), safe=False)
@@ -55,9 +57,9 @@ RULE = Rule(
     summary="A word is a common misspelling, or one slip from a name in the cast.",
     explanation=(
         "It knows codespell's list of common slips, so an invented word passes. So does a word that is cut short, as "
-        "in nothin' or wha—. A capitalised word that is one letter from an NPC's name is reported unless it is a word "
-        "of English. `vocabulary: words` in sr.yaml allows more. The fix is a guess. It needs the optional extra "
-        "`spelling`."
+        "in nothin' or wha—. A capitalised word that is one letter from an NPC's name is reported, unless it reads "
+        "as a word of English. `vocabulary: words` in sr.yaml allows more. The fix is a guess. It needs the optional "
+        "extra `spelling`."
     ),
     bad=BAD,
     good=GOOD,

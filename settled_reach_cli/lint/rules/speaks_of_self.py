@@ -1,8 +1,8 @@
-import re
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.lint.prose.words import WORD, cast_names, prose_only, starts_sentence
+from settled_reach_cli.lint.prose.person import end_of_name, is_third_person
+from settled_reach_cli.lint.prose.words import WORD, cast_names, prose_only
 from settled_reach_cli.lint.rule import Rule, at_its_subject
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import Problem
@@ -23,16 +23,6 @@ lines:
 """
 GOOD = BAD.replace("    role: pilot\n", "    npc: bram\n")
 
-_INTRODUCING = re.compile(
-    r"\b(?i:i['’]m|i am|name['’]s|name is|calls? me|this is|it['’]s me,|i,)\W+(?:[A-Z]\w*\W+){0,2}$"
-)
-_ON_A_CALL = re.compile(r"(?: [A-Z]\w*)?,? (?:here|speaking)\s*(?:[.,!?—–…]|$)")
-_OPENING_NAME = re.compile(r"\W*[A-Z]\w*(?: [A-Z]\w*)?[.,]")  # "Ada Brill. How can I help?"
-# What follows a verb, but not a name: "Will you", "Mark the crate", "Hope so".
-_AFTER_A_VERB = re.compile(
-    r" (?:I|you|he|she|it|we|they|me|him|her|us|them|my|your|his|our|their|the|an?|this|that|so|not|do|up|down)\b"
-)
-
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
@@ -51,28 +41,15 @@ def check(survey: Survey) -> Iterator[Problem]:
 def _spoken_of(project: Project, line: Line, names: dict[str, Npc]) -> Iterator[tuple[str, Npc]]:
     """Yield each name that the line has in the third person, with whose it is."""
     text = prose_only(line.text)
-    opening = _OPENING_NAME.match(text)
-    for match in WORD.finditer(text, opening.end() if opening and WORD.findall(opening[0])[0] in names else 0):
+    done = 0
+    for match in WORD.finditer(text):
         npc = names.get(match[0])
         # With no registry, the NPC whom a line is named after is only a guess from that very name.
-        if not npc or project.owners.get(line.id) == npc.id:
+        if not npc or match.start() < done or project.owners.get(line.id) == npc.id:
             continue
-        if _INTRODUCING.search(text, max(0, match.start() - 60), match.start()) and not _is_possessive(match):
-            continue
-        is_verb = starts_sentence(text, match.start()) and _AFTER_A_VERB.match(text, match.end())
-        is_signing_on = starts_sentence(text, match.start()) and _ON_A_CALL.match(text, match.end())
-        if not (is_verb or is_signing_on or _follows_first_name(match, names)):
+        done = end_of_name(text, match.end(), npc)
+        if is_third_person(project, text, match.start(), done):
             yield match[0], npc
-
-
-def _is_possessive(match: re.Match[str]) -> bool:
-    return match.string.startswith(("'s", "’s"), match.end())
-
-
-def _follows_first_name(match: re.Match[str], names: dict[str, Npc]) -> bool:
-    """Return whether it ends a whole name, which has been judged by its first word."""
-    before = match.string[: match.start()].split()[-1:]
-    return bool(before) and before[0].lstrip("“‘\"'(") in names
 
 
 def _problem(line: Line, name: str, npc: Npc, others: list[Npc]) -> Problem:

@@ -12,7 +12,7 @@ from settled_reach_cli.loading.production.po_syntax import RULE, entries_in
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import SourceFile, Span
-from settled_reach_cli.model.translation import Entry
+from settled_reach_cli.model.translation import Entry, best_for
 from settled_reach_cli.model.wording import shown
 
 if TYPE_CHECKING:
@@ -62,12 +62,9 @@ class PoFile:
         return Span(self.file.path, *self._places[entry].span(part))
 
     def in_use_for(self, line: Line) -> Entry | None:
-        """Return the line's translation, stale or not. A merge may have left it several entries."""
-        found = None
-        for entry in self.by_id.get(line.id, ()):
-            if entry.has_words and not entry.is_obsolete and (not found or entry.is_for(line.text)):
-                found = entry
-        return found
+        """Return the line's translation, stale or not. An obsolete one waits for `sr translate` to bring it back."""
+        entry = best_for(self.by_id.get(line.id, ()), line.text)
+        return entry if entry and entry.has_words and not entry.is_obsolete else None
 
 
 def read_po(file: SourceFile, language: str) -> PoFile:

@@ -32,6 +32,11 @@ _PREFIX = r"[ \t]*+(?:#~?\||#~)?+[ \t]*+"
 _KEYWORD = r"(?:(?:msgctxt|msgid|msgstr)[ \t]++)?+"
 _BAD_ROW = re.compile(rf"^(?![ \t]*+(?:#(?![~|]).*|#~)?[ \t]*$|{_PREFIX}{_KEYWORD}{_STRING}[ \t]*$).+", re.M)
 _ROW_FAULTS = (
+    (
+        "version https://git-lfs",
+        "This is Git LFS's pointer to the file.",
+        "Run `git lfs pull`, or list it under `exclude`.",
+    ),
     (r"(?:<{7}|={7}|>{7}|\|{7})", "A merge left its markers here.", "Keep one side's entries, and delete the markers."),
     (
         rf"{_PREFIX}(?:msgid_plural|msgstr\[)",

@@ -12,6 +12,7 @@ from settled_reach_cli.model.source import SourceFile, Span
 from settled_reach_cli.model.wording import folded, listing, shown
 
 MARK = "X-Sr-Format"  # in the header of each file that sr starts
+SPEAKER = "Speaker: "  # and at the start of each entry
 _CONTEXT = re.compile(r'msgctxt\s+"(.*)"')
 _MESSAGE = re.compile(r'^msgid\s+"(?:.+"|"\s+")', re.M)
 _ELSEWHERE = "Move that file, or give the story a folder of its own with `paths: {translations: FOLDER}` in sr.yaml."
@@ -24,9 +25,11 @@ def languages(project: Project) -> dict[str, SourceFile]:
 
 
 def _is_ours(project: Project, text: str) -> bool:
-    if MARK in text or not _MESSAGE.search(text) or text.count("msgstr") < min(2, text.count("msgid")):
+    """Return whether sr started it, or at least half of its messages are lines. One too broken to tell is ours."""
+    if MARK in text or f"#. {SPEAKER}" in text or "msgstr" not in text:
         return True
-    return any(match[1] in project.lines_by_id for match in _CONTEXT.finditer(text))
+    lines = sum(match[1] in project.lines_by_id for match in _CONTEXT.finditer(text))
+    return 2 * lines >= len(_MESSAGE.findall(text))
 
 
 def translations(project: Project) -> list[PoFile]:
@@ -45,7 +48,7 @@ def translation(project: Project, name: str, may_be_new: bool = False) -> PoFile
     name = re.sub("^[A-Za-z]+", lambda match: match[0].lower(), name)
     path = translation_path(name, project.config)
     if path in project.production:
-        raise SrError(f"{path} translates something else: none of its entries is for a line.", _ELSEWHERE)
+        raise SrError(f"{path} translates something else: most of its entries are for no line.", _ELSEWHERE)
     if path in project.files:
         raise SrError(f"{path} cannot be read.", "`sr lint` says why.")
     if not may_be_new:

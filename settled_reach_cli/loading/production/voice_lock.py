@@ -8,7 +8,7 @@ from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 
-_VERSION = 1
+_MARK, _VERSION = "sr_voice", 1
 
 
 class Accepted(NamedTuple):
@@ -19,6 +19,11 @@ class Accepted(NamedTuple):
     sha256: str
 
 
+def has_lock(project: Project) -> bool:
+    """Return False for a file of that name that some other tool keeps."""
+    return VOICE_LOCK in project.production and _MARK in project.production[VOICE_LOCK].text
+
+
 def read_lock(project: Project) -> list[Accepted]:
     """Return the records, or none if there is no file. Raises SrError if it is damaged."""
     cure = "Restore it from version control. After a merge, keep the rows of both sides, with a comma between rows."
@@ -27,9 +32,12 @@ def read_lock(project: Project) -> list[Accepted]:
     if VOICE_LOCK not in project.production:
         return []
     file = project.production[VOICE_LOCK]
+    if not has_lock(project):
+        cure = "If it was sr's, restore it from version control. If it is another tool's, move it."
+        raise SrError(f"{VOICE_LOCK} is not one that sr wrote. Nothing was written.", cure)
     try:
         document = json.loads(file.text)
-        if document["sr_voice"] > _VERSION:
+        if document[_MARK] > _VERSION:
             raise SrError(f"{VOICE_LOCK} was written by a later sr.", "Upgrade sr.")
         records = [Accepted(**each) for each in document["takes"]]
     except json.JSONDecodeError as error:
@@ -44,4 +52,4 @@ def read_lock(project: Project) -> list[Accepted]:
 def lock_bytes(records: Iterable[Accepted]) -> bytes:
     """Return the file, sorted and with a record to a row, so that it merges well."""
     rows = ",\n".join(f"    {json.dumps(each._asdict(), ensure_ascii=False)}" for each in sorted(set(records)))
-    return f'{{\n  "sr_voice": {_VERSION},\n  "takes": [\n{rows}\n  ]\n}}\n'.encode()
+    return f'{{\n  "{_MARK}": {_VERSION},\n  "takes": [\n{rows}\n  ]\n}}\n'.encode()

@@ -50,6 +50,26 @@ def test_it_is_an_info_until_named_and_points_at_the_fault(rule):
 
 
 @pytest.mark.parametrize(
+    ("english", "words", "fires"),
+    [
+        ("{n} left", "{n, plural, one {# Münze} other {# Münzen}}", False),
+        ("{n, plural, one {{player} has one} other {#}}", "{n, plural, other {{player} hat #}}", False),
+        ("{n, plural, one {{player} has one} other {#}}", "{n, plural, other {{playr} hat #}}", True),
+        ("{n, plural, other {#}}", "{n, plurl, other {#}}", True),
+        ('<color="red">Go</color>', '<color="rot">Geh</color>', True),
+        ('[tip text="A crate" id=2]Go[/tip]', '[tip text="Eine Kiste" id=2]Geh[/tip]', False),
+        ("[wave] Go, {player}.", "[wave] Geh, {player}.", False),
+        ("[wave] Go, {player}.", "[wave] Geh, {playr", True),
+    ],
+)
+def test_what_a_translation_may_change(rule, english, words, fires):
+    rule.findings(lines=[line("x", text=english), WAVES])
+    rule.desk.sr("translate", "de")
+    translate(rule.desk, x=words)
+    assert [each["path"] for each in rule.desk.findings()] == [PO] * fires
+
+
+@pytest.mark.parametrize(
     ("words", "says"),
     [
         ("[wave amp=2]Hallo[/wave], {Spieler}.", "has `{Spieler}`, which the English does not, and lacks `{player}`"),

@@ -5,7 +5,7 @@ from helpers.project import line, npc
 
 from settled_reach_cli.lint.prose import spelling
 
-CAST = [npc("kael"), npc("voss"), npc("drin")]
+CAST = [npc("kael"), npc("voss"), npc("drin"), npc("sera"), npc("mc") | {"name": "McBride"}]
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +21,9 @@ def switched_on(desk):
         ("I said 'recieve'.", "receive"),
         ("It dosen't.", "doesn't"),
         ("It did’nt.", "didn’t"),
+        ("Ask Sara.", "Sera"),
+        ("McBirde is late.", "McBride"),
+        ("He said 'Recieve it'.", "Receive"),
         ("Keal, wait.", "Kael"),
         ("That is Vos's.", "Voss"),
         ("Ask Drinn.", "Drin"),
@@ -34,7 +37,7 @@ def test_it_fires(rule, text, meant):
 @pytest.mark.parametrize(
     "text",
     [
-        "Boss wants you. Drink up. Kale is cheap.",
+        "Boss wants you. Drink up. Kale is cheap. Ask the Boss about the Drink.",
         "Nothin' doin', and somethin’ else. Wha— who? Thi...",
         "It doesn't, and I couldn't.",
         "Both Kaels, and Kael's zorbulator.",
@@ -60,6 +63,15 @@ def test_its_fix_is_a_guess_that_keeps_the_quoting(rule):
     assert rule.desk.read("content/typed.yaml") == typed
     rule.desk.sr("lint", "--fix", "--unsafe-fixes")
     assert "'I didn''t receive it, Kael. Receive, receive.'" in rule.desk.read("content/typed.yaml")
+
+
+@pytest.mark.parametrize(
+    "text", ["[url=recieve]Go[/url] recieve it.", "{a:recieve:b} recieve", "Mr Recieve. Recieve it."]
+)
+def test_its_fix_leaves_alone_what_was_not_reported(rule, text):
+    assert len(rule.findings(typed=f'text: "{text}"')) == 1
+    rule.desk.sr("lint", "--fix", "--unsafe-fixes")
+    assert text in rule.desk.read("content/typed.yaml")
 
 
 def test_the_sample_has_no_false_alarm_and_planted_slips_are_found(sample):

@@ -10,10 +10,25 @@ CAST = [
 
 
 @pytest.mark.parametrize(
-    "text", ["Ada has the keys.", "Ask Brill.", "That is Ada Brill's.", "I'm Ada's friend.", "<i>Ada</i> is late."]
+    "text",
+    [
+        "Ada has the keys.",
+        "Ask Brill.",
+        "That is Ada Brill's.",
+        "I'm Ada's friend.",
+        "<i>Ada</i> is late.",
+        "Ada, that idiot, left the hatch open.",
+        "Ada. She's the one you want.",
+        "Ada the pilot told me.",
+        "This is Ada, our best pilot.",
+    ],
 )
 def test_it_fires(rule, text):
     rule.fires(says=["so Officer Ada Brill can say it", "`npc: will`"], npcs=CAST, lines=[line("x", text=text)])
+
+
+def test_it_fires_on_a_name_that_is_also_a_word(rule):
+    rule.fires(says=["so Will can say it"], npcs=CAST, lines=[line("x", text="Will has the keys.")])
 
 
 def test_it_fires_on_everyones_line(rule):
@@ -29,6 +44,9 @@ def test_it_fires_on_everyones_line(rule):
         "Ada Brill. Papers, please.",
         "Will you sit? I will.",
         "Officer on deck.",
+        "It's Ada, by the way.",
+        "Ada Brill, harbour police.",
+        "Will there be anything else?",
         "Oda burnt it.",
         "Adamant about {Ada}.",
     ],
