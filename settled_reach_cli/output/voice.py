@@ -1,7 +1,7 @@
 """What `sr voice` found, as text and as JSON."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
@@ -12,6 +12,13 @@ from settled_reach_cli.voice.takes import Status, Take
 _STYLES = {Status.MISSING: "yellow", Status.STALE: "red", Status.ORPHANED: "yellow", Status.NEW: "cyan"}
 _OF_A_VOICE = (Status.OK, Status.NEW, Status.STALE, Status.MISSING)
 _MOST = 10  # of each kind, unless all are asked for
+
+
+def take_notes(takes: Sequence[Take], accepted: Sequence[Take]) -> Iterator[str]:
+    if stale := [each.part.name for each in accepted if each.part and each.status == Status.STALE]:
+        yield f"Accepted although the line has changed and the take has not: {listing(stale, most=10)}."
+    if empty := [_path(each) for each in takes if each.file and each.file.is_empty]:
+        yield f"Empty, so there is nothing to hear: {listing(empty, most=5)}."
 
 
 def take_json(take: Take) -> dict[str, object]:

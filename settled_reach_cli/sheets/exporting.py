@@ -1,6 +1,6 @@
 """Choosing the lines of a script, and writing them as a sheet."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from settled_reach_cli.model.wording import left_out_as_repeated, listing
 from settled_reach_cli.sheets.cells import fingerprint
 from settled_reach_cli.sheets.csv_file import write_csv
 from settled_reach_cli.sheets.importing import comparer_for, ignored_columns, read_sheet
-from settled_reach_cli.sheets.table import ALL_COLUMNS, Table
+from settled_reach_cli.sheets.table import ALL_COLUMNS, Cells, Table
 from settled_reach_cli.sheets.xlsx_file import write_xlsx
 
 
@@ -45,9 +45,7 @@ def _lines_of(project: Project, npc: Npc | None, character: str | None) -> list[
     return [line for line in lines if not character or line.is_monologue or line.when.by_player]
 
 
-def table_of(
-    project: Project, lines: Sequence[Line], npc: Npc | None, more: Iterable[Iterable[Mapping[str, str]]] = ()
-) -> Table:
+def table_of(project: Project, lines: Sequence[Line], npc: Npc | None, more: Iterable[Cells] = ()) -> Table:
     """Return a row for each line. Each of `more` has further cells for every row."""
     rows = [
         {

@@ -7,67 +7,71 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.lookup import find_lines
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
+from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.analysis.script.live_lines import live_lines
 from settled_reach_cli.analysis.script.prompts import what_prompts
 from settled_reach_cli.loading.production.po_file import PoFile
-from settled_reach_cli.loading.production.voice_lock import read_lock
+from settled_reach_cli.loading.production.translations import translation
+from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.translation import Status, status_of
 from settled_reach_cli.model.wording import quoted
 from settled_reach_cli.sheets.cells import translation_fingerprint
-from settled_reach_cli.sheets.table import EARLIER, LANGUAGE, PICKUP, PROMPT, STATUS, TAKE, TRANSLATION
+from settled_reach_cli.sheets.exporting import script_of
+from settled_reach_cli.sheets.table import EARLIER, LANGUAGE, PICKUP, PROMPT, STATUS, TAKE, TRANSLATION, Cells
 from settled_reach_cli.translation.updating import Updater
-from settled_reach_cli.voice.folder import ENDINGS, sound_files
+from settled_reach_cli.voice.folder import ENDINGS
 from settled_reach_cli.voice.parts import Part, parts_of
-from settled_reach_cli.voice.takes import Matcher, Take, to_record
+from settled_reach_cli.voice.review import Review
+from settled_reach_cli.voice.takes import Take
 
 
-class Recording(NamedTuple):
-    """A script for the studio."""
+class Request(NamedTuple):
+    npc: Npc | None
+    character: str | None
+    language: str | None
+    is_for_studio: bool
+    pickups: Path | None
 
-    lines: list[Line]  # in story order
-    parts: list[Part]
-    due: Mapping[tuple[str, str], Take] | None  # None: it is not only pick-ups
 
-
-def playable(verdicts: Verdicts, script: Sequence[Line], note: Callable[[str], None]) -> list[Line]:
-    live = live_lines(verdicts, script)
+def production_script(
+    project: Project, profile: Profile | None, asked: Request, note: Callable[[str], None]
+) -> tuple[list[Line], list[Cells]]:
+    """Return the lines, and the cells that their rows gain. `note` is told of those that are left out."""
+    po = translation(project, asked.language, may_be_new=True) if asked.language else None
+    verdicts = Verdicts(Survey(project, profile))
+    # Under `shipped`, an NPC may say a colleague's lines too.
+    live = live_lines(verdicts, script_of(verdicts.project, asked.npc, asked.character, note))
     for each in live.notes():
         note(each)
-    return live.lines
+    lines = live.lines
+    more: list[Cells] = []
+    if asked.is_for_studio:
+        due = Review(verdicts, asked.pickups, asked.npc).to_record() if asked.pickups else None
+        parts = defaultdict(list)
+        for part in parts_of(verdicts, lines):
+            if _is_asked_for(project, part, asked) and (due is None or part.key in due):
+                parts[part.line.id].append(part)
+        in_order = (each.line.id for each in find_lines(verdicts.survey, character=asked.character))
+        lines = [project.lines_by_id[name] for name in in_order if name in parts]
+        more.append(_recording_cells(project, line, parts[line.id], due) for line in lines)
+    if po:
+        more.append(_translation_cells(project, lines, po))
+    return lines, more
 
 
-def recording(
-    verdicts: Verdicts, script: Sequence[Line], npc: Npc | None, character: str | None, pickups: Path | None
-) -> Recording:
-    """Return these lines' parts for the NPC, or else the character, or else everyone. The lines can all play."""
-    project = verdicts.project.as_written
-    parts = [
-        each
-        for each in parts_of(verdicts, script)
-        if (each.is_by(project, npc) if npc else character in (None, each.voice))
-    ]
-    due = None
-    if pickups:
-        everyones = parts_of(verdicts, live_lines(verdicts).lines)  # a file's name may once have been another line's
-        due = to_record(Matcher(project, everyones, read_lock(project)).takes(sound_files(pickups)))
-        parts = [each for each in parts if each.key in due]
-    wanted = {each.line.id: each.line for each in parts}
-    in_order = (each.line.id for each in find_lines(verdicts.survey, character=character))
-    return Recording([wanted[name] for name in in_order if name in wanted], parts, due)
+def _is_asked_for(project: Project, part: Part, asked: Request) -> bool:
+    return part.is_by(project, asked.npc) if asked.npc else asked.character in (None, part.voice)
 
 
-def recording_cells(project: Project, script: Recording) -> Iterator[dict[str, str]]:
-    parts = defaultdict(list)
-    for part in script.parts:
-        parts[part.line.id].append(part)
-    for line in script.lines:
-        own = parts[line.id]
-        cells = {TAKE: "\n".join(part.name + ENDINGS[0] for part in own), PROMPT: what_prompts(project, line)}
-        if script.due is not None:
-            cells[PICKUP] = "\n".join(dict.fromkeys(_why_due(script.due[part.key]) for part in own))
-        yield cells
+def _recording_cells(
+    project: Project, line: Line, parts: Sequence[Part], due: Mapping[tuple[str, str], Take] | None
+) -> dict[str, str]:
+    cells = {TAKE: "\n".join(part.name + ENDINGS[0] for part in parts), PROMPT: what_prompts(project, line)}
+    if due is not None:
+        cells[PICKUP] = "\n".join(dict.fromkeys(_why_due(due[part.key]) for part in parts))
+    return cells
 
 
 def _why_due(take: Take) -> str:
@@ -78,7 +82,7 @@ def _why_due(take: Take) -> str:
     return f"Stale. The take says {quoted(take.accepted.words)}"
 
 
-def translation_cells(project: Project, lines: Sequence[Line], po: PoFile) -> Iterator[dict[str, str]]:
+def _translation_cells(project: Project, lines: Sequence[Line], po: PoFile) -> Iterator[dict[str, str]]:
     updater = Updater(project, po)
     for line in lines:
         entry = updater.entry_for(line)

@@ -1,6 +1,6 @@
 """A sheet's rows by column name, whatever stands above or beside them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.model.problems import SrError
@@ -31,6 +31,7 @@ READ_IN_TRANSLATION = (TRANSLATION, STATUS, LANGUAGE)
 _NEEDED = ("id", "text")
 _MISREAD_MARK = "ï»¿"  # UTF-8's byte-order mark, read as Windows-1252
 HEADER_WITHIN = 100  # rows
+Cells = Iterable[Mapping[str, str]]  # for each row, by column
 
 
 class Converted(str):

@@ -136,7 +136,10 @@ class TranslationComparer(Comparer):
         english = self._english_of(row, line)
         if english and (fault := fault_in_translation(self.project, english, words)):
             raise SrError(f"In the translation of {line.id}: {fault.message}", fault.help)
-        entry = settled(self._updater.entry_for(line))._replace(words=words)
+        now = self._updater.entry_for(line)
+        if english != line.text and now.has_words and not now.is_fuzzy:
+            group = self.found.conflicts  # the file's is current, and this would be stale
+        entry = settled(now)._replace(words=words)
         if english:
             self._entries[line.id] = for_english(entry._replace(english=normalised(english)), line.text)
         else:

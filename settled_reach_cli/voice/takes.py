@@ -1,7 +1,7 @@
 """Which part each sound file is a take of, and whether it still has the right words."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -108,18 +108,3 @@ def _ids_in(name: str) -> list[str]:
     """Return the ids that a take's name may stand for. An id may have dots of its own."""
     words = name.split(".")
     return [".".join(words[:count]) for count in range(len(words), 0, -1)]
-
-
-def to_record(takes: Iterable[Take]) -> dict[tuple[str, str], Take]:
-    """Return a missing or stale take for each part that has no better one."""
-    every = [(take.part.key, take) for take in takes if take.part]
-    done = {key for key, take in every if take.status in (Status.OK, Status.NEW)}
-    return {key: take for key, take in every if key not in done}
-
-
-def accepting(records: Collection[Accepted], takes: Iterable[Take]) -> list[Accepted]:
-    """Return the records with these takes accepted. Those of other files stay, since there may be other folders."""
-    chosen = [(take.part, take.file, take.accepted) for take in takes if take.part and take.file]
-    new = [Accepted(*part.key, file.name, part.words, file.sha256) for part, file, _ in chosen]
-    replaced = {(each.id, each.voice, each.sha256) for each in (*new, *(old for _, _, old in chosen if old))}
-    return [*(each for each in records if (each.id, each.voice, each.sha256) not in replaced), *new]

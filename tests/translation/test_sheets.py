@@ -131,6 +131,14 @@ def test_an_english_sheet_with_such_columns_of_its_own_is_still_english(german):
     assert (result["written"], result["language"], result["ignored"]) == (True, None, ["translation", "language"])
 
 
+def test_a_translation_of_older_english_does_not_replace_one_confirmed_since(sent):
+    fill_sheet(sent, bye="Hau ab.")
+    sent.edit(STORY, "Go.", "Go!")
+    sent.sr("translate", "de")
+    translate(sent, bye="Geh.")
+    refused(sent, code=1)
+
+
 def test_an_emptied_cell_removes_nothing(sent):
     fill_sheet(sent, bye="")
     assert "removes no translation: row 3" in refused(sent, code=0)

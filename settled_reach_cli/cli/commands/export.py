@@ -1,4 +1,3 @@
-from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,11 +18,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
 
 if TYPE_CHECKING:
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.cli.session import Session
-    from settled_reach_cli.model.content import Line, Npc
-
-Cells = list[Iterable[Mapping[str, str]]]
 
 
 class Order(StrEnum):
@@ -67,27 +62,20 @@ def command(
     content = session.project
     actor = content.speaker(npc) if npc else None
     character = character and content.character(character).id
-    script = script_of(content, actor, character, session.note)
-    title = actor.name if actor else character
-    more: Cells = []
-    had_lines = bool(script)
-    is_for_studio = bool(pickups) or order == Order.STORY
+    title, is_for_studio = actor.name if actor else character, bool(pickups) or order == Order.STORY
     if is_for_studio:
         session.note_if_game_reads_less(profile_of(engine), "has the takes that the game asks for")
     if language or is_for_studio:
-        from settled_reach_cli.analysis.proving.verdicts import Verdicts
-        from settled_reach_cli.analysis.reachability.survey import Survey
+        from settled_reach_cli.sheets.studio import Request, production_script
 
-        with working("Proving every line"):
-            verdicts = Verdicts(Survey(content, profile_of(engine)))
-            if is_for_studio and verdicts.survey.profile.shipped:  # there an NPC may say a colleague's lines too
-                script = script_of(verdicts.project, actor, character, lambda note: None)
-            script, more = _for_production(
-                session, verdicts, script, actor, character, language, is_for_studio, pickups
-            )
-        if pickups and had_lines and not script:
-            _say_nothing_is_due(session, output, pickups, output_format)
-            return
+        asked = Request(actor, character, language, is_for_studio, pickups)
+        with working("Finding what can play"):
+            script, more = production_script(content, profile_of(engine), asked, session.note)
+    else:
+        script, more = script_of(content, actor, character, session.note), []
+    if pickups and not script:
+        _say_nothing_is_due(session, output, pickups, output_format)
+        return
     if not script:
         raise SrError(f"There are no lines to export{f' for {title}' if title else ''}.", "`sr lines` lists them.")
     home = output.parent if session.is_sample else session.root
@@ -107,33 +95,6 @@ def command(
             "type ok as its status."
         )
     session.out.line((advice, "dim"))
-
-
-def _for_production(
-    session: "Session",
-    verdicts: "Verdicts",
-    script: "list[Line]",
-    npc: "Npc | None",
-    character: str | None,
-    language: str | None,
-    is_for_studio: bool,
-    pickups: Path | None,
-) -> "tuple[list[Line], Cells]":
-    """Return the lines that go to a translator or a studio, and the cells that they gain."""
-    from settled_reach_cli.loading.production.translations import translation
-    from settled_reach_cli.sheets.studio import playable, recording, recording_cells, translation_cells
-
-    content = session.project
-    po = translation(content, language, may_be_new=True) if language else None
-    script = playable(verdicts, script, session.note)
-    more: Cells = []
-    if is_for_studio:
-        studio = recording(verdicts, script, npc, character, pickups)
-        script = studio.lines
-        more.append(recording_cells(content, studio))
-    if po:
-        more.append(translation_cells(content, script, po))
-    return script, more
 
 
 def _say_nothing_is_due(session: "Session", output: Path, pickups: Path, output_format: Format) -> None:

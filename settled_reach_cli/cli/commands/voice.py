@@ -1,6 +1,6 @@
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -15,11 +15,7 @@ from settled_reach_cli.cli.options import (
 )
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.wording import listing, plural
-
-if TYPE_CHECKING:
-    from settled_reach_cli.model.project import Project
-    from settled_reach_cli.voice.takes import Take
+from settled_reach_cli.model.wording import plural
 
 
 class Fault(StrEnum):
@@ -64,15 +60,13 @@ def command(
     """See which recordings are missing, or stale since a rewording."""
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
-    from settled_reach_cli.analysis.script.live_lines import live_lines
     from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.commit import write_files
-    from settled_reach_cli.loading.production.voice_lock import lock_bytes, read_lock
+    from settled_reach_cli.loading.production.voice_lock import lock_bytes
     from settled_reach_cli.output.terminal import working
-    from settled_reach_cli.output.voice import print_takes, take_json
-    from settled_reach_cli.voice.folder import sound_files
-    from settled_reach_cli.voice.parts import parts_of
-    from settled_reach_cli.voice.takes import Matcher, Status, accepting
+    from settled_reach_cli.output.voice import print_takes, take_json, take_notes
+    from settled_reach_cli.voice.review import Review, check_script_is_whole
+    from settled_reach_cli.voice.takes import Status
 
     writes = accept or accept_new
     if ids and not writes:
@@ -83,37 +77,19 @@ def command(
         session = open_session(project, npcs=[npc], or_sample=not (writes or fail_on))
         content = session.project
         if fail_on:
-            _check_script_is_whole(content)
+            check_script_is_whole(content)
         session.note_if_game_reads_less(profile_of(engine), "has the takes that the game asks for")
         actor = content.speaker(npc) if npc else None
-        records, files = read_lock(content), sound_files(folder)
         with working(f"Reading {folder}"):
-            verdicts = Verdicts(Survey(content, profile_of(engine)))
-            live = live_lines(verdicts)
-            parts = parts_of(verdicts, live.lines)
-            if not any(not actor or each.is_by(content, actor) for each in parts):
-                raise SrError("There are no lines to record.", "`sr why --all` says if some can never play.")
-
-            def compared() -> "list[Take]":
-                found = Matcher(content, parts, records).takes(files)
-                return [each for each in found if not actor or (each.part and each.part.is_by(content, actor))]
-
-            takes = compared()
-            wanted = (Status.NEW, Status.STALE, Status.OK) if accept else (Status.NEW,)
-            chosen = [each for each in _named(content, takes, ids, folder) if each.status in wanted] if writes else []
-            if chosen:
-                records = accepting(records, chosen)
-                write_files(session.root, session.files, {VOICE_LOCK: lock_bytes(records)})
-                takes = compared()
-    for note in live.notes():
+            review = Review(Verdicts(Survey(content, profile_of(engine))), folder, actor)
+            chosen = review.accept(ids or (), only_new=not accept) if writes else []
+        if chosen:
+            write_files(session.root, session.files, {VOICE_LOCK: lock_bytes(review.records)})
+    takes, accepted = review.takes, sum(each.status != Status.OK for each in chosen)
+    for note in (*review.live.notes(), *take_notes(takes, chosen)):
         session.note(note)
-    if stale := [each.part.name for each in chosen if each.part and each.status == Status.STALE]:
-        session.note(f"Accepted although the line has changed and the take has not: {listing(stale, most=10)}.")
-    if empty := [each.file.path for each in takes if each.file and each.file.is_empty]:
-        session.note(f"Empty, so there is nothing to hear: {listing(empty, most=5)}.")
-    accepted = sum(each.status != Status.OK for each in chosen)
     if output_format == Format.JSON:
-        dead = [line.id for line in live.dead]
+        dead = [line.id for line in review.live.dead]
         session.print_json({"takes": [take_json(each) for each in takes], "accepted": accepted, "dead": dead})
     else:
         print_takes(session.out, content, takes, str(folder), npc, everything)
@@ -121,28 +97,3 @@ def command(
             session.out.line(f"Accepted {plural(accepted, 'take')} in {session.shown_path(VOICE_LOCK)}.")
     found = {each.status.value for each in takes} | {Fault.MISNAMED for each in takes if each.better_name}
     raise typer.Exit(1 if found.intersection(fail_on or ()) else 0)
-
-
-def _check_script_is_whole(project: "Project") -> None:
-    if project.repeated_ids or any(each.section in ("lines", "") for each in project.unread):
-        raise SrError(
-            "Some lines cannot be read, or share an id, so their takes cannot be checked.",
-            "Mend what `sr lint` reports, or leave out --fail-on.",
-        )
-
-
-def _named(project: "Project", takes: "list[Take]", ids: list[str] | None, folder: Path) -> "list[Take]":
-    """Return the takes that are there of these lines, or of all. `ID.NPC` names one voice's."""
-    there = [(each, each.part) for each in takes if each.part and each.file]
-    if not there:
-        raise SrError(
-            f"There is no take to accept in {folder}.", f"`sr voice {folder}` says what each is to be called."
-        )
-    known = {name for _, part in there for name in (part.line.id, part.full_name)}
-    for name in ids or ():
-        if name not in known:
-            raise SrError(
-                f"There is no take of {project.line(name).id} in {folder}. Nothing was written.",
-                f"`sr voice {folder}` says what it is to be called.",
-            )
-    return [each for each, part in there if not ids or part.line.id in ids or part.full_name in ids]
