@@ -44,7 +44,9 @@ def errors_in(project: Project) -> Report:
     some words. So is a repeated id, since the game's data is keyed by id.
     """
     rules = all_rules()
-    report = lint(project, ignore=[name for name in _SETTLED_BY_BUILDING if name in rules])
+    # A rule that is off by default may need an extra, which a machine that only builds need not have.
+    optional = [name for name, rule in rules.items() if not rule.is_on and project.config.rules.get(name) != "error"]
+    report = lint(project, ignore=[*_SETTLED_BY_BUILDING, *optional])
     found = [each for each in report.problems if each.severity == Severity.ERROR]
     losses: list[Problem] = [each for each in project.problems if each.rule not in _SETTLED_BY_BUILDING]
     if project.repeats or len(project.lines_by_id) < len(project.lines):

@@ -14,6 +14,7 @@ from settled_reach_cli.loading.production.po_file import PoFile
 from settled_reach_cli.loading.production.translations import translation
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.translation import Status, status_of
 from settled_reach_cli.model.wording import quoted
@@ -45,7 +46,8 @@ def production_script(
     live = live_lines(verdicts, script_of(verdicts.project, asked.npc, asked.character, note))
     for each in live.notes():
         note(each)
-    lines = live.lines
+    if not (lines := live.lines):
+        raise SrError("There are no lines to export that can play.", "`sr lines` lists them, each with its verdict.")
     more: list[Cells] = []
     if asked.is_for_studio:
         due = Review(verdicts, asked.pickups, asked.npc).to_record() if asked.pickups else None

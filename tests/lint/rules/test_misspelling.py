@@ -86,3 +86,4 @@ def test_without_its_extra_it_does_not_pass_in_silence(desk, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     result = desk.sr("lint")
     assert (result.code, "optional extra `spelling`" in result.err) == (2, True)
+    assert desk.sr("build", "-o", "out").code == 0
