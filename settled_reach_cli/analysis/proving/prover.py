@@ -205,7 +205,8 @@ class Prover:
         if effort.any_witness and line.needs and (done := shared.reach_from_end(line)):
             return done
         if shared.takes_own_route(line):
-            return _directly(planner, line)
+            # A way round a rival is planned from the start, so for a far line it would spend the whole budget.
+            return _directly(planner, line) or (shared.reach_after_fading(line) if shared.is_far(line) else None)
         return shared.reach_from_end(line) or shared.reach_after_fading(line)
 
     def _by_search(self, reach: Reach, line: Line, effort: _Effort) -> SearchResult:

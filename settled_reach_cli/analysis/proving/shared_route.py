@@ -18,6 +18,7 @@ from settled_reach_cli.model.gates import FactGate, PlayedGate, decide_all
 from settled_reach_cli.model.vocabulary import Level
 
 _FEW_MOVES = 4
+_FAR = 50  # moves
 _MANY_MOVES = 1 << 30
 
 
@@ -43,6 +44,9 @@ class SharedRoute:
         if deepest is None:
             return self._moves_to(item)
         return self._moves_to(item) - self._moves.get(deepest, 1) + self._unshared.get(deepest, 0)
+
+    def is_far(self, line: Line) -> bool:
+        return self._moves_to(line) > _FAR
 
     def takes_own_route(self, line: Line) -> bool:
         """Return whether the line is to take its direct route, as it does if that adds few moves to those made already.
