@@ -19,7 +19,7 @@ LINES = 10_000
 LANGUAGES = ("de", "fr", "pl")
 TRANSLATE_BOUND = 5
 LANGUAGE_BOUND = 0.5
-SHAPES = ("clean", "findings", "shared_role", "deep")
+SHAPES = ("clean", "findings", "shared_role", "deep", "chain")
 
 
 def add_prose(folder: Path) -> None:

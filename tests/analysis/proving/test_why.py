@@ -1,3 +1,4 @@
+import itertools
 import sys
 
 import pytest
@@ -250,3 +251,17 @@ def test_a_chain_deeper_than_pythons_stack(desk, monkeypatch):
 def test_the_second_of_two_lines_with_one_id_is_not_called_dead(desk):
     desk.story(npcs=[npc("ada")], lines=[line("x", access="peer"), line("x", access="hostile")])
     assert [each["verdict"] for each in desk.json("why", "--all")["lines"]] == ["reachable", "undecided"]
+
+
+def test_thoughts_far_along_a_chain_get_past_an_early_rival_within_the_shared_budget(desk):
+    """The rival needs a fact from near the start, which has only to fade."""
+    topics = [f"f{n}" for n in range(1000)]
+    chain = [line("first", grants=grants(f0="knows_of"))]
+    for n, (before, topic) in enumerate(itertools.pairwise(topics)):
+        gate = needs(**{before: "suspects" if n % 3 else "knows_of"})
+        chain.append(line(topic, npc=f"p{n % 50}", prerequisites=gate, grants=grants(**{topic: "knows_of"})))
+    thoughts = [thought(f"on_{each}", prerequisites=needs(**{each: "knows_of"})) for each in topics[900:]]
+    rival = thought("rival", priority=9, prerequisites=needs(f1="knows_of"))
+    people = [npc(f"p{n}") for n in range(50)]
+    desk.story(facts=facts(*topics), npcs=people, characters=HERO, lines=[*chain, rival, *thoughts])
+    assert {each["verdict"] for each in desk.json("why", "--all")["lines"]} == {"reachable"}
