@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.proving.avoid_rivals import detour
@@ -81,6 +81,7 @@ class Prover:
     def __init__(self, survey: Survey, budget: int | None = None) -> None:
         self.project, self._given = survey.project, budget
         self._shared_routes: dict[Reach, SharedRoute] = {}
+        self._unhindered = cache(Unhindered)
         self._lenient = survey
         self._planners: dict[Reach, Planner] = {}
 
@@ -121,7 +122,7 @@ class Prover:
         if len(self.project.lines) <= LARGE:
             return list(lines)
         survey = self.survey
-        routes = [Unhindered(reach) for reach in survey.reach_intended.values()]
+        routes = [self._unhindered(reach) for reach in survey.reach_intended.values()]
 
         def is_unhindered(line: Line) -> bool:
             cause = survey.cause(line)
@@ -197,7 +198,7 @@ class Prover:
 
     def _by_route(self, reach: Reach, line: Line, effort: _Effort) -> Witness | None:
         planner = self._planner(reach)
-        if not effort.is_one_of_many:
+        if not (effort.is_one_of_many and line.gates):
             return _directly(planner, line)
         shared = self._shared(reach)
         if line.gates and self._can_close and (done := shared.reach_in_order(line)):
@@ -205,8 +206,11 @@ class Prover:
         if effort.any_witness and line.needs and (done := shared.reach_from_end(line)):
             return done
         if shared.takes_own_route(line):
+            done = _directly(planner, line)
             # A way round a rival is planned from the start, so for a far line it would spend the whole budget.
-            return _directly(planner, line) or (shared.reach_after_fading(line) if shared.is_far(line) else None)
+            if not done and shared.is_far(line) and self._unhindered(reach).can_play(line):
+                return shared.reach_after_fading(line)
+            return done
         return shared.reach_from_end(line) or shared.reach_after_fading(line)
 
     def _by_search(self, reach: Reach, line: Line, effort: _Effort) -> SearchResult:
