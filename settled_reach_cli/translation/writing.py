@@ -11,7 +11,7 @@ from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.loading.production.po_file import PoFile
 from settled_reach_cli.loading.production.translations import MARK
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.text import LINE_END, line_end
+from settled_reach_cli.model.text import LINE_END
 from settled_reach_cli.model.translation import Entry
 
 _UTF8 = {"MIME-Version": "1.0", "Content-Type": "text/plain; charset=UTF-8", "Content-Transfer-Encoding": "8bit"}
@@ -38,7 +38,7 @@ def _po_bytes(po: PoFile, entries: Sequence[Entry]) -> bytes:
     last = po.places[-1] if po.places else po.header
     parts = [_header(po), *(_entry(po, each) for each in entries), text[last.end() if last else 0 :]]
     joined = "\n\n".join(filter(None, (each.strip(" \t\r\n") for each in parts))) + "\n"
-    return LINE_END.sub(line_end(text), joined).encode()
+    return LINE_END.sub("\r\n" if "\r\n" in text else "\n", joined).encode()  # to gettext, a lone CR ends no row
 
 
 def _header(po: PoFile) -> str:

@@ -26,7 +26,7 @@ def translate(desk, path=PO, **words):
     for entry in po:
         if entry.msgctxt in words and not entry.obsolete:
             entry.msgstr, entry.flags = words[entry.msgctxt], []
-    po.save()
+    po.save(newline="\n")
 
 
 def built(desk, language="de"):

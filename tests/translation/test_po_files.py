@@ -57,6 +57,7 @@ def test_msgfmt_accepts_it_without_a_warning_and_reads_the_same_words(awkward):
 SAVES = {
     "bom": lambda desk: b"\xef\xbb\xbf" + desk.read(PO).encode(),
     "crlf": lambda desk: desk.read(PO).replace("\n", "\r\n").encode(),
+    "cr": lambda desk: desk.read(PO).replace("\n", "\r").encode(),
     "utf-16": lambda desk: desk.read(PO).encode("utf-16"),
     "no blank rows or last line break": lambda desk: desk.read(PO).replace("\n\n", "\n").rstrip().encode(),
     "spaces around rows": lambda desk: desk.read(PO).replace("\n", "  \n  ").encode(),
@@ -82,6 +83,7 @@ def test_a_file_saved_another_way_reads_the_same(awkward, save):
         awkward.write(PO, data)
         awkward.sr("translate", "de")
         assert not awkward.read(PO).startswith("\ufeff")
+        assert "\r" not in awkward.read(PO).replace("\r\n", "")
         awkward.sr("export", "--language", "de", "-o", "again.csv")
         sheets.append(awkward.read("again.csv"))
     assert sheets[0] == sheets[1]
