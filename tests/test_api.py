@@ -7,6 +7,7 @@ import pytest
 from helpers.project import REPOSITORY, line
 
 import settled_reach_cli as sr
+from settled_reach_cli import api
 
 
 def test_the_manuals_examples_run(sample):
@@ -30,6 +31,7 @@ def test_the_manuals_scenario_passes_and_its_tables_name_every_key(sample):
 def test_importing_the_package_imports_nothing_else_of_it():
     code = "import sys, settled_reach_cli; print([name for name in sys.modules if 'settled_reach' in name])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "['settled_reach_cli']"
+    assert sr.__all__ == api.__all__  # the first is for speed, and the second for types
     assert all(getattr(sr, name).__name__ == name for name in sr.__all__)
     assert not hasattr(sr, "simulate")
 

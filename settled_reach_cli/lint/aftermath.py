@@ -1,8 +1,9 @@
 """What is sure to hold for good once a line or an event has played, and so what it closes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
+from settled_reach_cli.analysis.reachability.given import closers
 from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
 from settled_reach_cli.engine.cooling import after_confrontation
 from settled_reach_cli.engine.gossip import would_share
@@ -32,11 +33,6 @@ def gates_with_once(item: LineOrEvent) -> Block:
     if isinstance(item, Line) and item.once:
         return (*item.gates, UnlessGate((PlayedGate(item.id),)))
     return item.gates
-
-
-def closers(gates: Iterable[Gate]) -> list[Gate]:
-    """Return the simple gates whose holding helps to close these."""
-    return [part for gate in gates if not gate.is_simple for part, helps in gate.parts if not helps]
 
 
 def is_as_written(project: Project, line: Line) -> bool:

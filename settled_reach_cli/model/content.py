@@ -95,6 +95,11 @@ class Line(NamedTuple):
         return self.when.trigger is not None
 
     @property
+    def is_players(self) -> bool:
+        """Return whether the player's character thinks it, or chooses to say it."""
+        return self.is_monologue or self.when.by_player
+
+    @property
     def gates(self) -> tuple[Gate, ...]:
         return self.when.gates
 

@@ -277,7 +277,7 @@ class Project:
     def speaker_name(self, line: Line) -> str:
         """Who says or thinks the line, as a script would put it."""
         when = line.when
-        if when.trigger or when.by_player:
+        if line.is_players:
             return when.character or PLAYER
         npcs = self.speakers_of(line) if when.role != ANY_ROLE or when.npc else []
         only = npcs[0].id if len(npcs) == 1 and npcs[0].origin else None

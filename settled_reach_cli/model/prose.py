@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-DAMAGE = "\ufffd"  # stands for a byte or a character that could not be read
-_LINE_END = re.compile(r"\r\n?")
+from settled_reach_cli.model.text import DAMAGE, LINE_END
+
 _UNHOLDABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _BRACKETED = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|[{}\[\]<>]")
 _BRACE = re.compile(r"[{}]")
@@ -138,7 +138,7 @@ def without_markup(text: str) -> str:
 
 def storable(words: str | None) -> str:
     """Return the words without a last line break, and with a mark for each character that no cell can hold."""
-    return _UNHOLDABLE.sub(DAMAGE, _LINE_END.sub("\n", words or "")).rstrip("\n")
+    return _UNHOLDABLE.sub(DAMAGE, LINE_END.sub("\n", words or "")).rstrip("\n")
 
 
 def normalised(words: str | None) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from settled_reach_cli.model.problems import Edit
 
+DAMAGE = "\ufffd"  # stands for a byte or a character that could not be read
 LINE_END = re.compile(r"\r\n|\r|\n")
 _FIRST_WINDOW = 256
 

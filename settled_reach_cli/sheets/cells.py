@@ -33,6 +33,9 @@ class CellDigest(NamedTuple):
         return not WIDE.search(words) and _digest(_LOST_RUN.sub("?", normalised(words))) == self.narrowed
 
 
+EMPTY_CELL = CellDigest(_digest(""), None)
+
+
 def _cell_digest(words: str | None) -> str:
     words = normalised(words)
     return _digest(words) + ("w" + _digest(_LOST_RUN.sub("?", words)) if WIDE.search(words) else "")
@@ -58,8 +61,3 @@ def language_in(cell: str) -> str | None:
     """Return the language for which a row with this fingerprint was exported, if any."""
     match = _FINGERPRINT.fullmatch(cell.strip())
     return match and match[7]
-
-
-def digest_of(words: str) -> CellDigest:
-    whole, _, narrowed = _cell_digest(words).partition("w")
-    return CellDigest(whole, narrowed or None)

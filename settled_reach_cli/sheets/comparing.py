@@ -14,14 +14,13 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised, storable
 from settled_reach_cli.model.prose_faults import differences, faults_in
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
-from settled_reach_cli.sheets.cells import CellDigest, digest_of, fingerprint, read_fingerprint
+from settled_reach_cli.sheets.cells import EMPTY_CELL, CellDigest, fingerprint, read_fingerprint
 from settled_reach_cli.sheets.csv_file import needs_guard, unguarded
 from settled_reach_cli.sheets.garbling import damage_in, may_have_narrowed, only_garbled
 from settled_reach_cli.sheets.table import Converted, Row, Sheet
 
 _SHIFTED_ROWS = 3  # rows that took another edited row's words; two may be a swap
 _MOST_HINTS = 50  # each is a search of every id
-_EMPTY = digest_of("")
 
 
 class Change(NamedTuple):
@@ -111,7 +110,7 @@ class Comparer:
 
     def _differs(self, row: Row, field: str, digests: Mapping[str, CellDigest]) -> bool:
         """Return whether the cell is other than it was exported. One that the export did not have was empty."""
-        return not any(map(digests.get(field, _EMPTY).matches, self._readings(row.cells[field])))
+        return not any(map(digests.get(field, EMPTY_CELL).matches, self._readings(row.cells[field])))
 
     def _id(self, row: Row) -> str:
         names = [each.strip() for each in self._readings(row.cells["id"])]

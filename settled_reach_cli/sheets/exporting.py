@@ -39,10 +39,10 @@ def _lines_of(project: Project, npc: Npc | None, character: str | None) -> list[
     """Return what one actor records, in the order of the files. With both, what the NPC can say to that character."""
     lines = [line for line in project.lines if not character or line.when.character in (None, character)]
     if npc:
-        spoken = [line for line in lines if not (line.is_monologue or line.when.by_player) and line.when.is_for(npc)]
+        spoken = [line for line in lines if not line.is_players and line.when.is_for(npc)]
         # With no registry, a role's lines that are named after someone else are that actor's.
         return [line for line in spoken if npc.id in (npc.role, project.owners.get(line.id, npc.id))]
-    return [line for line in lines if not character or line.is_monologue or line.when.by_player]
+    return [line for line in lines if not character or line.is_players]
 
 
 def table_of(project: Project, lines: Sequence[Line], npc: Npc | None, more: Iterable[Cells] = ()) -> Table:

@@ -3,7 +3,8 @@
 import re
 from contextlib import suppress
 
-from settled_reach_cli.model.prose import DAMAGE, normalised, storable
+from settled_reach_cli.model.prose import normalised, storable
+from settled_reach_cli.model.text import DAMAGE
 from settled_reach_cli.sheets.cells import WIDE
 from settled_reach_cli.sheets.csv_file import WINDOWS
 from settled_reach_cli.sheets.table import Converted

@@ -77,9 +77,9 @@ def find_header(grid: Sequence[Sequence[str]]) -> int | None:
 def has_more(grid: Sequence[Sequence[str]]) -> bool:
     """Return whether anything stands above the header, or in a column that is not ours."""
     at = find_header(grid)
-    ours = _our_columns(grid[at]) if at is not None else {}
+    ours = set(_our_columns(grid[at]).values()) if at is not None else set()
     return any(
-        cell.strip() and (index not in ours.values() or number < (at or 0))
+        cell.strip() and (index not in ours or number < (at or 0))
         for number, row in enumerate(grid)
         for index, cell in enumerate(row)
     )

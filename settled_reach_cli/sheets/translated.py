@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from settled_reach_cli.editing.rewording import FIELDS
 from settled_reach_cli.loading.production.po_file import PoFile, base_language
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
@@ -11,7 +12,7 @@ from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.prose_faults import fault_in_translation
 from settled_reach_cli.model.translation import Entry, Status
 from settled_reach_cli.model.wording import folded, listing, shown
-from settled_reach_cli.sheets.cells import CellDigest, digest_of, language_in, read_fingerprint
+from settled_reach_cli.sheets.cells import EMPTY_CELL, CellDigest, language_in, read_fingerprint
 from settled_reach_cli.sheets.comparing import Change, Comparer, Comparison
 from settled_reach_cli.sheets.csv_file import WINDOWS
 from settled_reach_cli.sheets.garbling import only_garbled
@@ -88,13 +89,13 @@ class TranslationComparer(Comparer):
         return any(normalised(each.words) == words for each in self.po.by_id.get(line_id, ()))
 
     def _cells(self, row: Row, line: Line, digests: Mapping[str, CellDigest] | None) -> None:
-        for name in ("text", "notes") if digests else ():
+        for name in FIELDS:
             if name in row.cells and digests and self._is_typed_over(row, line, name, digests):
                 self._leave(row, f"Not imported, as a translation's sheet never changes the English: `{name}` on {{}}.")
         if TRANSLATION not in row.cells:
             return
         entry = self._updater.entry_for(line)
-        self._cell(row, line, TRANSLATION, entry.words or None, (digests or {}).get(TRANSLATION, digest_of("")))
+        self._cell(row, line, TRANSLATION, entry.words or None, (digests or {}).get(TRANSLATION, EMPTY_CELL))
         is_same = any(normalised(each) == normalised(entry.words) for each in self._readings(row.cells[TRANSLATION]))
         status = row.cells.get(STATUS, "").strip()
         if status and folded(status) not in (CONFIRMED, *Status):

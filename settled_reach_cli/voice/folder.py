@@ -44,8 +44,11 @@ def sound_files(folder: Path) -> list[SoundFile]:
     found, seen = [], set()
     for top, folders, names in os.walk(folder, onerror=stop, followlinks=True):
         real = os.path.realpath(top)
-        folders[:] = [] if real in seen else sorted(each for each in folders if not each.startswith("."))
-        paths = () if real in seen else (Path(top, name) for name in sorted(names) if not name.startswith("."))
+        if real in seen:  # a link led here again
+            folders.clear()
+            continue
+        folders[:] = sorted(each for each in folders if not each.startswith("."))
+        paths = (Path(top, name) for name in sorted(names) if not name.startswith("."))
         found += [SoundFile(path) for path in paths if path.suffix.lower() in ENDINGS and path.is_file()]
         seen.add(real)
     return found

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.word_counts import is_players, voices_of
+from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project
@@ -51,6 +51,4 @@ def composed(name: str) -> str:
 def parts_of(verdicts: Verdicts, lines: Iterable[Line]) -> list[Part]:
     played = verdicts.project.lines_by_id  # under `shipped`, a whole role may say what is written for one NPC
     cast = ((line, voices_of(verdicts, played[line.id])) for line in lines)
-    return [
-        Part(line, voice, len(voices) > 1, is_players(played[line.id])) for line, voices in cast for voice in voices
-    ]
+    return [Part(line, voice, len(voices) > 1, played[line.id].is_players) for line, voices in cast for voice in voices]

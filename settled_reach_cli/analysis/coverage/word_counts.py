@@ -43,14 +43,10 @@ class WordCounts(NamedTuple):
     recorded: Tally  # each line once for every voice that says it
 
 
-def is_players(line: Line) -> bool:
-    return line.is_monologue or line.when.by_player
-
-
 def voices_of(verdicts: "Verdicts", line: Line) -> list[str]:
     """Return the characters, or else the NPCs, who would record the line."""
     project, when = verdicts.project, line.when
-    if is_players(line):
+    if line.is_players:
         if when.character:
             return [when.character]
         everyone = list(project.characters)
@@ -70,7 +66,7 @@ def word_counts(verdicts: "Verdicts", english: Project | None = None) -> WordCou
     verdicts.settle(project.lines, verdicts.character)
     alike: dict[tuple[bool, tuple[str, ...], Verdict], list[int]] = defaultdict(list)
     for line, counted in zip(project.lines, (english or project).lines, strict=True):
-        kind = is_players(line), tuple(voices_of(verdicts, line)), verdicts.verdict(line)
+        kind = line.is_players, tuple(voices_of(verdicts, line)), verdicts.verdict(line)
         alike[kind].append(word_count(counted.text))
     for (by_player, names, verdict), sizes in alike.items():
         voices = [(characters if by_player else npcs)[name] for name in names]

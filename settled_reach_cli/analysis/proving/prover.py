@@ -125,8 +125,7 @@ class Prover:
         routes = [self._unhindered(reach) for reach in survey.reach_intended.values()]
 
         def is_unhindered(line: Line) -> bool:
-            cause = survey.cause(line)
-            is_open = (not cause or cause.is_dormant) and not self._misnamed(line)
+            is_open = not survey.rules_out(line) and not self._misnamed(line)
             return is_open and any(each.can_play(line) for each in routes)
 
         return [line for line in lines if not is_unhindered(line)]
@@ -201,7 +200,7 @@ class Prover:
         if not (effort.is_one_of_many and line.gates):
             return _directly(planner, line)
         shared = self._shared(reach)
-        if line.gates and self._can_close and (done := shared.reach_in_order(line)):
+        if self._can_close and (done := shared.reach_in_order(line)):
             return done
         if effort.any_witness and line.needs and (done := shared.reach_from_end(line)):
             return done

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.proving.moves import rivals_of
+from settled_reach_cli.analysis.reachability.given import has_more_to_ask
 from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
-from settled_reach_cli.model.content import Event, Line, LineOrEvent
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import Level
 
@@ -29,24 +30,27 @@ class Unhindered:
         )
         self._routes: dict[tuple[str, int], _Route | None] = {}
         for key, source in reach.supporter.items():  # each comes after what it needs
-            is_sure = isinstance(source, Event) or (isinstance(source, Line) and not rivals_of(project, source))
-            self._routes[key] = self._through(source) if is_sure and isinstance(source, LineOrEvent) else None
+            self._routes[key] = None if isinstance(source, Npc) else self._through(source)
 
     def _mask(self, facts: Iterable[str]) -> int:
         bits = self._reach.bits
         return sum(1 << bits[fact] for fact in set(facts) if fact in bits)
 
     def _through(self, source: LineOrEvent) -> _Route | None:
-        route, given = self._route_to(source), self._mask(fact for fact, _ in source.grants)
-        if route is None or (isinstance(source, Line) and (source.once or source.is_monologue)):
+        """Return None unless the source can be had whenever it is wanted."""
+        if isinstance(source, Line) and (source.once or source.is_monologue or rivals_of(self._reach.project, source)):
             return None
+        route = self._route_to(source)
+        if route is None:
+            return None
+        given = self._mask(fact for fact, _ in source.grants)
         return _Route(route.met | given, route.fresh | given)
 
     def _route_to(self, item: LineOrEvent) -> _Route | None:
         """Return None if the item, or a source on the way, can be closed or waits on more than facts."""
         if isinstance(item, Line) and item.when.outcome:
             return None
-        if item.gates != item.needs and any(gate.items or not gate.is_simple for gate in item.gates):
+        if item.gates != item.needs and has_more_to_ask(item.gates):
             return None
         met = fresh = 0
         for need in item.needs:

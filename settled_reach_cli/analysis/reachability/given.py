@@ -1,6 +1,6 @@
 """What is certain whenever a line is eligible: its own gates, and all that lies on every way to them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from settled_reach_cli.analysis.reachability.cause import Cause, Reason
 from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
@@ -45,15 +45,25 @@ class Given:
                 yield FactGate(fact, Level.SUSPECTS)
 
 
+def has_more_to_ask(gates: Iterable[Gate]) -> bool:
+    """Return whether the story, and not only through facts that they need, decides if the gates can hold."""
+    return any(gate.items or not gate.is_simple for gate in gates)
+
+
+def closers(gates: Iterable[Gate]) -> list[Gate]:
+    """Return the simple gates whose holding helps to close these."""
+    return [part for gate in gates if not gate.is_simple for part, helps in gate.parts if not helps]
+
+
 def closing_parts(item: LineOrEvent) -> list[Gate]:
     """Return the simple gates whose holding may close it."""
-    return list(dict.fromkeys(part for gate in item.gates for part, helps in gate.parts if not helps))
+    return list(dict.fromkeys(closers(item.gates)))
 
 
 def closable(project: Project) -> list[LineOrEvent]:
     """Return the lines and events that an `unless` may close."""
     varied = (item for item in project.gated if item.gates != item.needs)
-    return [item for item in varied if not all(gate.is_simple for gate in item.gates) and closing_parts(item)]
+    return [item for item in varied if closers(item.gates)]
 
 
 def closed_on_the_way(item: LineOrEvent, reaches: Mapping[str, Reach]) -> Cause | None:

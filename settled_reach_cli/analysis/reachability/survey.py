@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from settled_reach_cli.analysis.reachability.cause import Cause, Reason
 from settled_reach_cli.analysis.reachability.conflicts import SpeakerIndex, gates_conflict, waits_on_itself
-from settled_reach_cli.analysis.reachability.given import closable, closed_on_the_way
+from settled_reach_cli.analysis.reachability.given import closable, closed_on_the_way, has_more_to_ask
 from settled_reach_cli.analysis.reachability.learnable import (
     Reach,
     content_only_facts,
@@ -144,7 +144,7 @@ class Survey:
             if GREETING in when.situations or when.outcome or line.id in outranked or conflict(line):
                 yield line
                 continue
-            if when.gates != when.needs and _has_more_to_ask(when):
+            if when.gates != when.needs and has_more_to_ask(when.gates):
                 yield line
                 continue
             for need in when.needs:
@@ -161,7 +161,7 @@ class Survey:
         when = item.when
         if when not in self._causes:
             cause = self.speakers.conflict(item)
-            if cause is None and (when.needs or when.outcome or _has_more_to_ask(when)):
+            if cause is None and (when.needs or when.outcome or has_more_to_ask(when.gates)):
                 cause = self._unmet_need(item)
             dormant = cause is None or cause.is_dormant
             self._causes[when] = SKIPPED if dormant and skipped_as_greeting(when, self.profile) else cause
@@ -169,6 +169,11 @@ class Survey:
         if item.id in self.outranked and (cause is None or cause.is_dormant):
             return _outranked_by(item, self.outranked[item.id])
         return cause
+
+    def rules_out(self, line: Line) -> bool:
+        """Return whether it is plainly dead. A dormant line is not."""
+        cause = self.cause(line)
+        return cause is not None and not cause.is_dormant
 
     def cause_for(self, line: Line, character: str) -> Cause | None:
         """Return why this one character can never get what the line needs, under either profile."""
@@ -270,11 +275,6 @@ class Survey:
 
 def _opens_others(project: Project, line: Line) -> bool:
     return bool(line.grants) or line.id in project.named_as_played
-
-
-def _has_more_to_ask(when: When) -> bool:
-    """Return whether the story, and not only through `needs`, decides if its gates can hold."""
-    return any(gate.items or not gate.is_simple for gate in when.gates)
 
 
 def _outranked_by(line: Line, rivals: list[Line]) -> Cause:

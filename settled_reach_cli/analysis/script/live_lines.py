@@ -26,7 +26,7 @@ class LiveLines(NamedTuple):
 def live_lines(verdicts: Verdicts, among: Sequence[Line] | None = None) -> LiveLines:
     """Return the lines as they are written, even where the verdicts are on what the game reads of them."""
     project = verdicts.project
-    ids = {line.id for line in project.lines if among is None} | {line.id for line in among or ()}
+    ids = {line.id for line in (project.lines if among is None else among)}
     lines = [line for line in project.lines if line.id in ids]
     repeated = ids & project.repeated_ids
     dead = verdicts.dead_among(lines)

@@ -57,7 +57,7 @@ def when_it_plays(project: Project, line: Line) -> str:
 def _sentences(project: Project, line: Line) -> Iterator[str]:
     when = line.when
     speakers = [when.npc] if when.npc else [npc.id for npc in project.speakers_of(line)[:2]]
-    speaker = speakers[0] if len(speakers) == 1 and not (when.trigger or when.by_player) else None
+    speaker = speakers[0] if len(speakers) == 1 and not line.is_players else None
     own = [gate for gate in when.gates if speaker and gate.is_only_relationships and gate.npcs == (speaker,)]
     if when.trigger:
         about = f" about {project.name_of(when.npc)}" if when.npc else ""

@@ -20,7 +20,7 @@ def what_prompts(project: Project, line: Line) -> str:
     played = [item for part in parts for name in part.items for item in project.items_named(name)]
     before = {item.id: item for item in (*played, *_choices_before(project, line, parts)) if item.id != line.id}
     rows = [_said(project, item) for item in list(before.values())[:_MOST]]
-    if not (line.is_monologue or line.when.by_player):
+    if not line.is_players:
         if CONFRONTATION in line.when.situations:
             rows.append(_confronted(project, line))
         elif line.topics:
@@ -32,7 +32,7 @@ def what_prompts(project: Project, line: Line) -> str:
 def _said(project: Project, item: LineOrEvent) -> str:
     if not isinstance(item, Line):
         return f"Earlier: {' '.join(item.description.split()) or spaced(item.id)}"
-    who = "The player" if item.when.by_player or item.is_monologue else project.speaker_name(item)
+    who = "The player" if item.is_players else project.speaker_name(item)
     words = quoted(" ".join(without_markup(item.text).split()))
     return f"{who} has {'thought' if item.is_monologue else 'said'}: {words}"
 

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
+from settled_reach_cli.analysis.reachability.given import closers
 from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.lint.aftermath import Aftermath, closers, is_as_written
+from settled_reach_cli.lint.aftermath import Aftermath, is_as_written
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import FactGate, decide_all

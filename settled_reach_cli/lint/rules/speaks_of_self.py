@@ -26,9 +26,9 @@ GOOD = BAD.replace("    role: pilot\n", "    npc: bram\n")
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
-    shared = [line for line in survey.lines if not (line.when.npc or line.when.trigger or line.when.by_player)]
-    names = {name: npcs[0] for name, npcs in project.cached(cast_names).items() if len(npcs) == 1} if shared else {}
-    for line in shared if names else ():
+    shared = [line for line in survey.lines if not (line.when.npc or line.is_players)]
+    names = {name: npcs[0] for name, npcs in project.cached(cast_names).items() if len(npcs) == 1}
+    for line in shared:
         if names.keys().isdisjoint(WORD.findall(line.text)):
             continue
         able = survey.speakers.of(line).relationships

@@ -2,9 +2,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from settled_reach_cli.analysis.reachability.given import closers
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.confrontation import EVIDENCE_LEVEL
-from settled_reach_cli.lint.aftermath import Aftermath, closers, is_as_written
+from settled_reach_cli.lint.aftermath import Aftermath, is_as_written
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import FactGate, PlayedGate, UnlessGate, as_prerequisites

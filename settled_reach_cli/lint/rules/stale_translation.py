@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.loading.production.translations import translations
-from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
@@ -33,7 +32,9 @@ def check(survey: Survey) -> Iterator[Problem]:
     for po in () if survey.focus else translations(project):
         pairs = ((line, po.in_use_for(line)) for line in project.lines_by_id.values())
         found = [(line, entry) for line, entry in pairs if entry and not entry.is_up_to_date(line.text)]
-        stale = sorted(((line, entry) for line, entry in found if _may_play(survey, line)), key=lambda each: each[0].id)
+        stale = sorted(
+            ((line, entry) for line, entry in found if not survey.rules_out(line)), key=lambda each: each[0].id
+        )
         if not stale:
             continue
         names = listing((line.id for line, _ in stale), most=5)
@@ -50,11 +51,6 @@ def check(survey: Survey) -> Iterator[Problem]:
             cure,
             also_in=frozenset(line.origin.path for line, _ in stale),
         )
-
-
-def _may_play(survey: Survey, line: Line) -> bool:
-    cause = survey.cause(line)
-    return not cause or cause.is_dormant
 
 
 RULE = Rule(

@@ -7,8 +7,8 @@ that has not passed here.
 import re
 
 from settled_reach_cli.model.problems import Problem
-from settled_reach_cli.model.prose import DAMAGE
 from settled_reach_cli.model.source import SourceFile, Span
+from settled_reach_cli.model.text import DAMAGE
 
 RULE = "broken-translation"
 _STRING = r'"[^"\\\n]*+(?:\\[\\"nrtvbf][^"\\\n]*+)*+"'

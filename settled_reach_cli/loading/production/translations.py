@@ -1,15 +1,18 @@
 """A project's translations, each read when it is first asked for."""
 
 import re
+from typing import TYPE_CHECKING
 
 from settled_reach_cli.loading.config import language_of, translation_path
-from settled_reach_cli.loading.production.po_file import PoFile, read_po
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.model.config import LANGUAGE
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, Span
 from settled_reach_cli.model.wording import folded, listing, shown
+
+if TYPE_CHECKING:
+    from settled_reach_cli.loading.production.po_file import PoFile
 
 MARK = "X-Sr-Format"  # in the header of each file that sr starts
 SPEAKER = "Speaker: "  # and at the start of each entry
@@ -32,17 +35,25 @@ def _is_ours(project: Project, text: str) -> bool:
     return 2 * lines >= len(_MESSAGE.findall(text))
 
 
-def translations(project: Project) -> list[PoFile]:
+def _read(file: SourceFile, language: str) -> "PoFile":
+    from settled_reach_cli.loading.production.po_file import read_po  # here, as most lints have no translation
+
+    return cached(file, read_po, language)
+
+
+def translations(project: Project) -> "list[PoFile]":
     """Return each language's file as read, whether or not it is broken."""
-    return [cached(file, read_po, language) for language, file in languages(project).items()]
+    return [_read(file, language) for language, file in languages(project).items()]
 
 
-def translation(project: Project, name: str, may_be_new: bool = False) -> PoFile:
+def translation(project: Project, name: str, may_be_new: bool = False) -> "PoFile":
     """Return one language's file, or an empty one. Raises SrError if it is broken."""
+    from settled_reach_cli.loading.production.po_file import PoFile
+
     known = languages(project)
     language = name if name in known else next((each for each in known if folded(each) == folded(name)), None)
     if language:
-        return whole(cached(known[language], read_po, language))
+        return whole(_read(known[language], language))
     if not LANGUAGE.fullmatch(name):
         raise SrError(f"{shown(name)} is not a language's code.", "Give one such as de, ja or pt_BR.")
     name = re.sub("^[A-Za-z]+", lambda match: match[0].lower(), name)
@@ -59,7 +70,7 @@ def translation(project: Project, name: str, may_be_new: bool = False) -> PoFile
     return PoFile(name, SourceFile(path, ""))
 
 
-def whole(po: PoFile) -> PoFile:
+def whole(po: "PoFile") -> "PoFile":
     """Return the file, or raise SrError with the place at which it is broken."""
     if po.problem:
         assert isinstance(po.problem.place, Span)

@@ -8,7 +8,7 @@ import yaml_rs
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
-from settled_reach_cli.model.prose import DAMAGE
+from settled_reach_cli.model.text import DAMAGE
 
 NULLS = ("", "~", "null", "Null", "NULL")
 

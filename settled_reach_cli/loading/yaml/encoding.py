@@ -5,8 +5,8 @@ import re
 
 from settled_reach_cli.loading.yaml.cached_file import CachedFile
 from settled_reach_cli.model.problems import Problem
-from settled_reach_cli.model.prose import DAMAGE
 from settled_reach_cli.model.source import SourceFile, Span
+from settled_reach_cli.model.text import DAMAGE
 
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),

@@ -105,7 +105,7 @@ class Successors:
             return [Hearing(fact, level, npc) for npc in npcs if would_pass_on(npc, fact) for level in levels[fact]]
 
         for item in items:
-            if isinstance(item, Line) and not (item.is_monologue or item.when.by_player or item.when.outcome):
+            if isinstance(item, Line) and not (item.is_players or item.when.outcome):
                 for npc, fact in product(self.scope.reach.speakers.of(item).relationships, levels):
                     yield from (Volunteering(item, each) for each in told_by(fact, self.project.npcs[npc]))
         if len(levels) > _MOST_SHARED:
