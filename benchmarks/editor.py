@@ -1,22 +1,15 @@
 """How soon an edit's findings arrive from `sr lsp`, against a whole `sr lint`. Run: python benchmarks/editor.py"""
 
-import argparse
 import asyncio
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
+from editor_session import QUIET, ROUNDS, TARGET, measured, send_edit, serving, whole_lint
 from lsprotocol import types
-from projects import generate
 from pygls.lsp.client import LanguageClient
 
-SR = [sys.executable, "-m", "settled_reach_cli"]
-TARGET = 0.25
-ROUNDS = 7
-QUIET = 0.3  # seconds; other files' findings follow, and must not run into the next timing
 # Each is made in the middle of a file of dialogue: what is replaced, with what, and the rule that must then fire.
 EDITS = {
     "reword a line": ('text: "', 'text: "Well{round}, ', None),
@@ -25,12 +18,6 @@ EDITS = {
     "misspell a value": ("access: [", "access: [pubic{round}, ", "schema"),
     "leave a bracket open": ("situation: [", "situation: [[{round}", "yaml-syntax"),
 }
-
-
-def whole_lint(root: Path) -> float:
-    started = time.perf_counter()
-    subprocess.run([*SR, "lint"], cwd=root, check=True, capture_output=True)
-    return time.perf_counter() - started
 
 
 async def measure(root: Path) -> tuple[list[float], dict[str, list[tuple[float, float]]]]:
@@ -63,43 +50,25 @@ async def measure(root: Path) -> tuple[list[float], dict[str, list[tuple[float, 
             except TimeoutError:
                 return last[uri, version]
 
-    await client.start_io(*SR, "lsp")
-    await client.initialize_async(types.InitializeParams(types.ClientCapabilities(), root_uri=root.as_uri()))
-    client.initialized(types.InitializedParams())
-    client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "yaml", 0, text)))
-    usual = await rules_in(0)
-    await settle(0)
-    lints, edits, version, middle = [], {name: [] for name in EDITS}, 0, len(text) // 2
-    for number in range(ROUNDS):
-        lints.append(whole_lint(root))
-        for name, (old, new, rule) in EDITS.items():
-            version += 1
-            typed = text[:middle] + text[middle:].replace(old, new.format(round=number), 1)
-            started = time.perf_counter()
-            client.text_document_did_change(
-                types.DidChangeTextDocumentParams(
-                    types.VersionedTextDocumentIdentifier(version, uri),
-                    [types.TextDocumentContentChangeWholeDocument(typed)],
-                )
-            )
-            rules = await rules_in(version)
-            edits[name].append((time.perf_counter() - started, await settle(version) - started))
-            assert (rule in rules - usual) if rule else (rules == usual), f"{name}: got {rules}"
-    await client.shutdown_async(None)
-    client.exit(None)
-    await client.stop()
+    async with serving(client, root, uri, text):
+        usual = await rules_in(0)
+        await settle(0)
+        lints, edits, version, middle = [], {name: [] for name in EDITS}, 0, len(text) // 2
+        for number in range(ROUNDS):
+            lints.append(whole_lint(root))
+            for name, (old, new, rule) in EDITS.items():
+                version += 1
+                typed = text[:middle] + text[middle:].replace(old, new.format(round=number), 1)
+                started = time.perf_counter()
+                send_edit(client, uri, version, typed)
+                rules = await rules_in(version)
+                edits[name].append((time.perf_counter() - started, await settle(version) - started))
+                assert (rule in rules - usual) if rule else (rules == usual), f"{name}: got {rules}"
     return lints, edits
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lines", type=int, default=10_000)
-    lines = parser.parse_args().lines
-    with tempfile.TemporaryDirectory() as folder:
-        generate(Path(folder), lines)
-        lints, edits = asyncio.run(measure(Path(folder)))
-    whole = statistics.median(lints)
-    print(f"{lines:,} lines, medians of {ROUNDS}. A whole sr lint: {whole * 1000:.0f} ms.")
+    whole, edits = measured(__doc__, measure)
     print(f"{'':<22}{'its finding':>16}{'whole file':>16}")
     worst = 0.0
     for name, times in edits.items():

@@ -5,7 +5,6 @@ Each figure is processor time, or peak memory, of a whole process. Exit 1 if a b
 
 import argparse
 import math
-import os
 import re
 import resource
 import shutil
@@ -16,6 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from processor_time import cost_of
 from projects import SHAPES, generate_shape
 
 SR = str(Path(sys.executable).with_name("sr"))
@@ -73,15 +73,13 @@ def run(folder: Path, command: Command) -> Cost:
         child = subprocess.Popen(
             [SR, *command.arguments], cwd=folder, stdout=subprocess.DEVNULL, stderr=errors, preexec_fn=_limit
         )
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        seconds = usage.ru_utime + usage.ru_stime
+        seconds, megabytes = cost_of(child)
         if child.returncode not in command.codes:
             errors.seek(0)
             said = errors.read().decode(errors="replace")[-300:]
             print(f"sr {' '.join(command.arguments)} exited {child.returncode} after {seconds:.0f} s. {said}")
             seconds = math.inf
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+    return Cost(seconds, megabytes)
 
 
 def make_two_edits(folder: Path) -> None:

@@ -1,18 +1,15 @@
 """How soon sr/whatPlays answers after an edit, against a whole `sr lint`. Run: python benchmarks/panel.py"""
 
-import argparse
 import asyncio
 import statistics
 import sys
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from editor import QUIET, ROUNDS, SR, TARGET, whole_lint
+from editor_session import QUIET, ROUNDS, TARGET, measured, send_edit, serving, whole_lint
 from lsprotocol import types
-from projects import generate
 from pygls.lsp.client import LanguageClient
 from pygls.protocol import LanguageServerProtocol
 
@@ -59,50 +56,32 @@ async def measure(root: Path) -> tuple[list[float], dict[tuple[str, float], list
         )
         await asyncio.sleep(QUIET)
 
-    await client.start_io(*SR, "lsp")
-    await client.initialize_async(types.InitializeParams(types.ClientCapabilities(), root_uri=root.as_uri()))
-    client.initialized(types.InitializedParams())
-    client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "yaml", 0, text)))
-    usual = await ask()
-    assert usual["plays"] and usual["stopped"], usual["error"]
-    await settle()
-    lints, version = [], 0
-    times: dict[tuple[str, float], list[float]] = {(name, pause): [] for pause in PAUSES for name in EDITS}
-    for _ in range(ROUNDS):
-        lints.append(whole_lint(root))
-        for (name, pause), taken in times.items():
-            version += 1
-            old, new = EDITS[name]
-            typed = text[:item] + text[item:].replace(old, new.format(round=version), 1)
-            started = time.perf_counter()
-            client.text_document_did_change(
-                types.DidChangeTextDocumentParams(
-                    types.VersionedTextDocumentIdentifier(version, uri),
-                    [types.TextDocumentContentChangeWholeDocument(typed)],
-                )
-            )
-            await asyncio.sleep(pause)
-            answer = await ask()
-            taken.append(time.perf_counter() - started)
-            assert answer["outOfDate"] == (name == "leave a bracket open"), name
-            assert name != "reword a line" or answer["line"]["text"] == f"Well{version}, {usual['line']['text']}"
-            await settle()
-    await client.shutdown_async(None)
-    client.exit(None)
-    await client.stop()
+    async with serving(client, root, uri, text):
+        usual = await ask()
+        assert usual["plays"] and usual["stopped"], usual["error"]
+        await settle()
+        lints, version = [], 0
+        times: dict[tuple[str, float], list[float]] = {(name, pause): [] for pause in PAUSES for name in EDITS}
+        for _ in range(ROUNDS):
+            lints.append(whole_lint(root))
+            for (name, pause), taken in times.items():
+                version += 1
+                old, new = EDITS[name]
+                typed = text[:item] + text[item:].replace(old, new.format(round=version), 1)
+                started = time.perf_counter()
+                send_edit(client, uri, version, typed)
+                await asyncio.sleep(pause)
+                answer = await ask()
+                taken.append(time.perf_counter() - started)
+                assert answer["outOfDate"] == (name == "leave a bracket open"), name
+                assert name != "reword a line" or answer["line"]["text"] == f"Well{version}, {usual['line']['text']}"
+                await settle()
     return lints, times
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lines", type=int, default=10_000)
-    lines = parser.parse_args().lines
-    with tempfile.TemporaryDirectory() as folder:
-        generate(Path(folder), lines)
-        lints, times = asyncio.run(measure(Path(folder)))
-    whole = statistics.median(lints)
+    whole, times = measured(__doc__, measure)
     medians = {case: statistics.median(taken) for case, taken in times.items()}
-    print(f"{lines:,} lines, medians of {ROUNDS}. A whole sr lint: {whole * 1000:.0f} ms.")
     print(f"{'asked after':<22}" + "".join(f"{pause * 1000:13.0f} ms" for pause in PAUSES))
     for name in EDITS:
         row = (medians[name, pause] for pause in PAUSES)

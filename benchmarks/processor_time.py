@@ -1,5 +1,6 @@
-"""The processor time of one run of sr. Needs Linux or macOS."""
+"""The processor time and memory of a child process. Needs Linux or macOS."""
 
+import os
 import resource
 import subprocess
 import sys
@@ -18,3 +19,10 @@ def seconds(folder: Path, *arguments: str, codes: Collection[int] = (0,)) -> flo
     if done.returncode not in codes:
         sys.exit(f"sr {' '.join(arguments)} in {folder} exited {done.returncode}\n{done.stderr}")
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def cost_of(child: "subprocess.Popen[bytes]") -> tuple[float, float]:
+    """Wait for the child, set its `returncode`, and return its processor seconds and peak megabytes."""
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)

@@ -6,7 +6,6 @@ Needs Linux or macOS, for the processor time and peak memory of a child process.
 
 import argparse
 import json
-import os
 import resource
 import statistics
 import subprocess
@@ -17,6 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from processor_time import cost_of
 from projects import SHAPES, generate_shape
 
 from settled_reach_cli.loading.loader import load_project
@@ -44,14 +44,12 @@ def run(folder: Path, command: str, limit: int) -> Run:
             stdout=output,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
         )
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
+        seconds, megabytes = cost_of(child)
         if child.returncode > 1:
             sys.exit(f"sr {command} could not run in {folder}")
         output.seek(0)
         document = json.load(output) if command == "prove" and child.returncode >= 0 else None
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return Run(usage.ru_utime + usage.ru_stime, megabytes, document)
+    return Run(seconds, megabytes, document)
 
 
 def needing(fact: str, level: str = "knows_of") -> Data:

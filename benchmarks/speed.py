@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from processor_time import cost_of
 from projects import generate, generate_chain
 
 from settled_reach_cli.lint.rule import all_rules
@@ -39,12 +40,11 @@ class Cost(NamedTuple):
 def run(job: Job) -> Cost:
     began = time.perf_counter()
     child = subprocess.Popen(job.command, cwd=job.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
+    _, megabytes = cost_of(child)
     seconds = time.perf_counter() - began
-    child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode != job.code:
         sys.exit(f"{' '.join(job.command[:4])} in {job.folder} exited {child.returncode}, not {job.code}")
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+    return Cost(seconds, megabytes)
 
 
 def measure(jobs: dict[str, Job], rounds: int) -> dict[str, Cost]:
