@@ -78,6 +78,8 @@ class Assumed(NamedTuple):
 
 class Limits(NamedTuple):
     file_bytes: int = 20_000_000
+    data_bytes: int = 200_000_000
+    unpacked_bytes: int = 500_000_000
     depth: int = 64
     alias_expansion: int = 100
 
