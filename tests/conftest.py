@@ -65,7 +65,7 @@ def day_one(desk):
     """Lines in the game's own form, and nothing else: no registry, catalog or grants."""
     gate = {"facts": [{"fact_id": "contraband.ring_exists", "min_confidence": "knows_of"}]}
     deeper = {"facts": [{"fact_id": "contraband.ring_exists", "min_confidence": "knows_details"}]}
-    desk.write(
+    desk.bare().write(
         "content/ada.yaml",
         [
             line("ada_deeper", location="dock", prerequisites=deeper),

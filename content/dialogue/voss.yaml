@@ -181,4 +181,6 @@ lines:
     prerequisites:
       facts:
         - {fact_id: investigation.voss_ring_involvement, min_confidence: knows_details}
+    effects:
+      relationship: [{target: voss, state: hostile}]
     notes: "Moves the fern an inch while he says it."

@@ -28,7 +28,7 @@ steps:
       can_confront: {voss: true}
       can_say: {voss: {voss_denies_ledger: true}}
 
-  # His tolerance is high, so he denies it and turns hostile.
+  # His tolerance is high, so he denies it. That line's effect turns him hostile.
   - confront: voss
     say: voss_denies_ledger
   - expect:

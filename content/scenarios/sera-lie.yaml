@@ -3,6 +3,9 @@ scenario: sera-lie
 description: "A friend gives Kael an alibi, and the detective's own eyes take it away."
 character: detective
 steps:
+  # Nobody can ask about someone whom they have never heard of.
+  - set: {confidence: {kael: suspects}}
+
   # `say` names the line to play. The step fails if that line could not play here.
   - ask: sera
     topic: kael

@@ -77,7 +77,7 @@ EngineOption = Annotated[
     typer.Option(
         "--engine",
         metavar="PROFILE",
-        help="current: as written. intended: with greetings too. shipped: only what the game reads. "
+        help="shipped (the default): only what the game reads. current: as written. intended: with greetings too. "
         "Add +fresh_first to put off repeats.",
         show_default=False,
     ),

@@ -1,7 +1,5 @@
-"""What `sr init --adopt` writes: the registries that were inferred, and settings that change no verdict."""
+"""What `sr init --adopt` writes: the registries that were inferred, and settings that claim nothing of the game."""
 
-import re
-import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,19 +13,16 @@ from settled_reach_cli.loading.build.whole_cast import with_everyone
 from settled_reach_cli.loading.loader import Files, bundled_sample, load_project
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Npc
-from settled_reach_cli.model.features import FEATURES, features_used
+from settled_reach_cli.model.features import features_used
 from settled_reach_cli.model.project import Project, npc_names
 from settled_reach_cli.model.vocabulary import NPC_PREFIX, Severity
-from settled_reach_cli.model.wording import plural
 from settled_reach_cli.scenarios.to_yaml import inline_yaml
-
-_GAME_BLOCK = re.compile(r"(?:^#.*\n)*^game:.*\n(?: .*\n)*", re.M)
 
 
 class Adoption(NamedTuple):
     files: dict[str, bytes]
     features: dict[str, int]  # how many lines use each
-    new_errors: list[str]  # the rules that would start to fail, under an sr.yaml that was already there
+    new_errors: list[str]  # the rules that would start to fail
 
 
 def adoption(project: Project, existing: Files) -> Adoption:
@@ -37,33 +32,13 @@ def adoption(project: Project, existing: Files) -> Adoption:
         return Adoption({}, {}, [])
     after = load_project({**existing, **files})
     features = {name: len(lines) for name, lines in features_used(after).items()}
-    failed = _failing(load_project(existing))
-    if CONFIG_FILE in existing:
-        return Adoption(files, features, sorted(_failing(after) - failed))
-    files[CONFIG_FILE] = _settings({**existing, **files}, features, failed).encode()
-    return Adoption(files, features, [])
+    if CONFIG_FILE not in existing:
+        files[CONFIG_FILE] = (STARTER / CONFIG_FILE).read_bytes()
+    return Adoption(files, features, sorted(_failing(after) - _failing(load_project(existing))))
 
 
 def _failing(project: Project) -> set[str]:
     return {each.rule for each in lint(project).problems if each.severity == Severity.ERROR}
-
-
-def _settings(files: Files, features: Mapping[str, int], failed: set[str]) -> str:
-    """Return the starter's settings, less its claims about the game. A rule that would start to fail is a warning."""
-    text = _GAME_BLOCK.sub("", (STARTER / CONFIG_FILE).read_text(encoding="utf-8"))
-    for rule in sorted(_failing(load_project({**files, CONFIG_FILE: text.encode()})) - failed):
-        row = f"  {rule}: warning  # make it `error` once its findings are mended\n"
-        text, found = re.subn(rf"^  {rule}:.*\n", row, text, flags=re.M)
-        if not found:
-            text = text.replace("\nrules:\n", "\nrules:\n" + row)
-    advice = (
-        "For the game's engineer: keep in `reads` only what the game implements, and say whether it loads these "
-        "files (`source`) or what `sr build` writes (`build`). Then uncomment it, and lint holds writers to it."
-    )
-    rows = [*textwrap.wrap(advice, 100), f"The content uses {'these features:' if features else 'no feature yet.'}"]
-    rows += [f"  {name} ({plural(count, 'line')}): {FEATURES[name].meaning}" for name, count in features.items()]
-    rows.append(f"game: {{reads: [{', '.join(features)}], loads: source}}")
-    return text.rstrip() + "\n\n" + "".join(f"# {row}\n" for row in rows)
 
 
 def _registries(project: Project) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""The grounds on which an NPC can be confronted. Play, lint and the proofs all read this one table."""
+"""The grounds on which an NPC can be confronted, and what comes of it. Play, lint and the proofs all read this."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from settled_reach_cli.engine.triangles import is_boiling
 from settled_reach_cli.model.content import Npc, Triangle
 from settled_reach_cli.model.gates import FactGate, Gate, needs_of
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.model.wording import listing
 
 EVIDENCE_LEVEL = Level.KNOWS_DETAILS  # a secret must be known this well to confront someone with it
@@ -83,6 +83,13 @@ def no_grounds(state: State, npc: Npc) -> str:
     """Return a sentence that says what would give grounds."""
     hints = (each.hint(state) for each in possible_grounds(state.project, npc))
     return f"The character must {listing(hints, 'or')}."
+
+
+def after_confrontation(before: Relationship) -> Relationship | None:
+    """Return the relationship that being confronted sets, one step down, or None if it leaves it alone."""
+    if before == Relationship.HOSTILE:
+        return None
+    return Relationship.KNOWN if before == Relationship.FRIENDLY else Relationship.PERSON_OF_INTEREST
 
 
 def facts_in_grounds(project: Project) -> set[str]:

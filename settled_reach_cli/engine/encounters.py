@@ -2,8 +2,7 @@
 
 from settled_reach_cli.engine.actions import Ask, Choose, Confront, Leave, StepError, Talk, WalkAway
 from settled_reach_cli.engine.conditions import OUTCOMES, Cue, Moment, moment
-from settled_reach_cli.engine.confrontation import grounds, no_grounds
-from settled_reach_cli.engine.cooling import after_confrontation
+from settled_reach_cli.engine.confrontation import after_confrontation, grounds, no_grounds
 from settled_reach_cli.engine.gossip import volunteer
 from settled_reach_cli.engine.knowledge import apply, meet
 from settled_reach_cli.engine.occurrences import Kind
@@ -148,7 +147,7 @@ def confront(turn: Turn, action: Confront) -> None:
     turn.report(Kind.CONFRONTED, PLAYER, npc.id, value=now.outcome, why=why)
     line = _reply(turn, now, action.say)
     meet(turn, npc.id)
-    if cooled := after_confrontation(now.relationship, now.outcome, turn.state.profile):
+    if cooled := after_confrontation(now.relationship):
         turn.relate_by_story(npc.id, cooled)
     turn.change(npc.id, notable="confrontation")
     if turn.state.profile.confrontation_mood:

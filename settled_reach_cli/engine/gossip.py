@@ -162,8 +162,10 @@ def _pass_on(turn: Turn, told: Tell, why: str | None) -> None:
     teller, listener, fact = told.teller, told.listener, told.fact
     level = HEARSAY if told.lie else turn.state.npc_level(teller, fact)
     turn.report(Kind.TOLD, teller, listener, subject=fact, why=why)
+    is_echo = teller == PLAYER or (not told.lie and turn.state.mind(teller).facts[fact].sources[0].is_echo)
+    source = Source("told", teller, told.lie, is_echo)
     for hearer in (listener, PLAYER) if told.overheard else (listener,):
-        learn(turn, hearer, fact, heard_at(turn.state, teller, hearer, level), Source("told", teller, told.lie))
+        learn(turn, hearer, fact, heard_at(turn.state, teller, hearer, level), source)
     if told.overheard or PLAYER in (teller, listener):
         for npc in (teller, listener):
             if npc != PLAYER:

@@ -64,7 +64,7 @@ def _blame(turn: Turn, told: str, truth: str) -> list[str]:
     facts = turn.state.mind().facts
     if not any(source.kind in PROOF for source in facts[truth].sources):
         return []
-    liars = list(dict.fromkeys(source.teller for source in facts[told].sources if source.teller))
+    liars = list(dict.fromkeys(each.teller for each in facts[told].sources if each.teller and not each.is_echo))
     for npc in liars:
         lies = turn.state.standing(npc).lies
         if told not in lies:

@@ -241,8 +241,8 @@ def topics_of_lines(now: Moment) -> list[str]:
     return sorted({topic for line in _competing(now) for topic in line.topics})
 
 
-def known_topics(now: Moment) -> list[str]:
-    """Return those of `topics_of_lines` that a player would be shown: none names someone they have not heard of."""
+def topics_on_offer(now: Moment) -> list[str]:
+    """Return the topics that an `ask` may raise: none names someone whom the character has not heard of."""
     state, project = now.state, now.state.project
 
     def names_a_stranger(topic: str) -> bool:
@@ -250,11 +250,6 @@ def known_topics(now: Moment) -> list[str]:
         return bool(npc and npc.id not in (now.npc.id, npc.role) and not state.has_heard_of(npc.id))
 
     return [topic for topic in topics_of_lines(now) if not names_a_stranger(topic)]
-
-
-def topics_on_offer(now: Moment) -> list[str]:
-    """Return the topics that an `ask` may raise."""
-    return known_topics(now) if now.state.profile.shipped else topics_of_lines(now)
 
 
 def is_eligible_thought(line: Line, now: ThoughtMoment) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rpds import HashTrieMap, HashTrieSet
 
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.lowering import under
+from settled_reach_cli.model.lowering import switches_in_force, under
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Phase, Relationship
 
@@ -19,6 +19,7 @@ class Source(NamedTuple):
     kind: str  # background, observation, evidence, inference or told
     teller: str | None = None  # an NPC's id, or "player"
     invented: bool = False  # a false rumour starts with this teller, whatever they hear later
+    is_echo: bool = False  # the teller had it from the character, by some chain of others
 
 
 BACKGROUND = Source("background")
@@ -186,7 +187,7 @@ def _background(facts: Mapping[str, Level], relationships: Mapping[str, Relation
 
 def start(project: Project, character: str | None = None, profile: Profile | None = None, seed: int = 0) -> State:
     """Return the state at the start: afternoon, nowhere in particular, in the project as the profile reads it."""
-    profile = project.config.engine if profile is None else profile
+    profile = switches_in_force(project, project.config.engine if profile is None else profile)
     project = under(project, profile)
     who = project.character(character)
     minds = {npc.id: _background(npc.knows, npc.relationships) for npc in project.npcs.values()}

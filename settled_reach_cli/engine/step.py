@@ -70,9 +70,8 @@ def act(state: State, action: Action) -> Turn:
             _happen(turn, event)
         case actions.Observe(npc):
             turn.state = state._replace(view=state.view | {npc.id})
-            turn.change(npc.id, seen=True)
             turn.report(Kind.OBSERVED, PLAYER, npc.id)
-            meet(turn, npc.id, Level.DIRECT if state.profile.shipped else Level.KNOWS_OF)
+            meet(turn, npc.id, Level.DIRECT)
             turn.action_cues.append(Cue("observe_npc", (npc.id,)))
         case actions.Trigger(trigger, about):
             turn.action_cues.append(Cue(trigger, (about.id,) if about else ()))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from settled_reach_cli.analysis.reachability.given import closers
 from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
-from settled_reach_cli.engine.cooling import after_confrontation
+from settled_reach_cli.engine.confrontation import after_confrontation
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import flag_for
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
@@ -131,7 +131,7 @@ class Aftermath:
         after = self._after[item.origin, speaker] = {npc: {state} for npc, state in item.effects.relationships}
         if speaker and speaker not in after and isinstance(item, Line) and item.when.outcome == "confess":
             before = self._speakers(item)[speaker]
-            after[speaker] = {after_confrontation(each, "confess", self.reach.profile) or each for each in before}
+            after[speaker] = {after_confrontation(each) or each for each in before}
         for npc, states in after.items():
             while more := set(self._set_later(item, npc, after)):
                 states |= more

@@ -34,10 +34,9 @@ class Rule(NamedTuple):
     settings: str = ""  # the sr.yaml that the examples need, if any
     needs_registry: bool = False
     fold: Callable[[Survey, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all
-    marks_infos: bool = True  # False: as infos, its findings are for one summary, and an editor leaves them out
+    fold_subject: Callable[[Survey, list[Problem]], str] | None = None  # in text: one message for each subject
     elaborate: Callable[[Survey, Problem], Problem] | None = None  # costly detail, for a finding that is shown
-    harmless: Callable[[Survey], Collection[str]] | None = None  # subjects that sr.yaml cannot make an error of
-    keeps_errors: bool = False  # what its check calls an error is one, whatever level sr.yaml gives the rest
+    keeps_levels: bool = False  # a level that its check sets stands, whatever level sr.yaml gives the rest
     translated: str = ""  # if the examples are .po files: the content that they translate
     is_on: bool = True  # False: it runs only if sr.yaml or `--select` names it
 

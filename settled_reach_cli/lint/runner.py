@@ -111,8 +111,9 @@ def lint(
     if not chosen:
         raise SrError("No rule is left to run.", "Leave at least one rule out of --ignore.")
     unable = {name for name, rule in known.items() if rule.needs_registry and "npcs" in project.inferred}
+    profile = for_proofs(project, profile).as_written  # so that an unread feature is one finding, and causes no others
     survey = earlier.survey if earlier else None
-    if not survey or survey.project.as_written is not project or survey.profile != for_proofs(project, profile):
+    if not survey or survey.project is not project or survey.profile != profile:
         survey = Survey(project, profile, survey)
     survey = survey.focused_on(focus)
     comments = suppressions_of(project)
@@ -144,8 +145,6 @@ def reading_faults(project: Project, path: str) -> list[Finding]:
 def _run(rule: Rule, survey: Survey) -> Iterator[Problem]:
     try:
         found = list(rule.check(survey))
-        is_error = survey.project.config.rules.get(rule.name) == Severity.ERROR
-        harmless = rule.harmless(survey) if rule.harmless and found and is_error else ()
     except SrError:
         raise
     except Exception as error:
@@ -153,11 +152,7 @@ def _run(rule: Rule, survey: Survey) -> Iterator[Problem]:
             f"The rule {rule.name} crashed, so the check is incomplete: {type(error).__name__}: {error}",
             f"This is a fault in sr; please report it. `--ignore {rule.name}` runs the other rules.",
         ) from error
-    settled = _settled(rule, survey.project, found)
-    if not harmless:
-        return settled
-    eased = (each._replace(severity=rule.severity) if each.subject in harmless else each for each in settled)
-    return iter(sorted(eased, key=lambda each: each.subject in harmless))  # a summary takes the level of its first
+    return _settled(rule, survey.project, found)
 
 
 def _settled(rule: Rule, project: Project, found: list[Problem]) -> Iterator[Problem]:
@@ -169,8 +164,7 @@ def _settled(rule: Rule, project: Project, found: list[Problem]) -> Iterator[Pro
     )
     for problem in found:
         if problem.subject not in unsure or problem.place.path == CONFIG_FILE:
-            is_kept = rule.keeps_errors and problem.severity == Severity.ERROR
-            severity = Severity.ERROR if is_kept else level or problem.severity or rule.severity
+            severity = (problem.severity if rule.keeps_levels else None) or level or problem.severity or rule.severity
             yield problem if problem.severity == severity else problem._replace(severity=severity)
 
 

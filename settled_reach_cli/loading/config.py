@@ -40,7 +40,7 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
         values["exclude"] = _unparsed_globs(read)
     assumed = {key: type(Assumed._field_defaults[key])(value) for key, value in values.get("assumed", {}).items()}
     config = Config(
-        engine=profile_from(values.get("engine", "current")),
+        engine=profile_from(values.get("engine", {})),
         game=_game(values, read),
         rules=values.get("rules", {}),
         exclude=as_tuple(values.get("exclude")),
@@ -55,12 +55,14 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
 
 
 def _game(values: dict[str, Any], read: ReadFile) -> Game:
-    if "game" not in values:
-        return Game()
-    settings = values["game"] or {}
+    settings = values.get("game") or {}
     reads = as_tuple(settings.get("reads"))
-    is_sure = any(isinstance(each, dict) and each.get("game") == values["game"] for each in read.documents)
-    return Game(frozenset(FEATURES if "all" in reads else reads), settings.get("loads", "source"), True, is_sure)
+    if "game" in values:
+        is_sure = any(isinstance(each, dict) and each.get("game") == values["game"] for each in read.documents)
+    else:
+        is_sure = not (read.problems and re.search(r"^[^#\n]*\b(?:game|reads|loads)\b", read.file.text, re.M))
+    reads_all = "all" in reads
+    return Game(frozenset(FEATURES if reads_all else reads), settings.get("loads", "source"), reads_all, is_sure)
 
 
 def _valid_settings(settings: dict[str, Any]) -> dict[str, Any]:

@@ -24,15 +24,11 @@ _SEVERITIES = {
 }
 
 
-def is_marked(problem: Problem | Finding) -> bool:
-    return problem.severity != Severity.INFO or all_rules()[problem.rule].marks_infos
-
-
 def by_file(report: Report, open_paths: Collection[str]) -> dict[str, list[Problem]]:
     """Return the problems to show, by file. Those that lint folds show only in open files, as placing them is slow."""
     floods = {name for name, rule in all_rules().items() if rule.fold}
     found = defaultdict(list)
-    for each in filter(is_marked, report.problems):
+    for each in report.problems:
         if each.rule not in floods or each.severity == Severity.ERROR or each.place.path in open_paths:
             found[each.place.path].append(each)
     return found
@@ -80,7 +76,7 @@ def problems_at(report: Report, ranges: Ranges, params: types.CodeActionParams) 
     """Return the problems on the request's rows, each with its finding; or none, unless it asks for quick fixes."""
     if not _is_asked(params, types.CodeActionKind.QuickFix.value):
         return []
-    own = (each for each in report.problems if each.place.path == ranges.file.path and is_marked(each))
+    own = (each for each in report.problems if each.place.path == ranges.file.path)
     first, last = params.range.start.line + 1, params.range.end.line + 1
     placed = ((each, report.locate(each)) for each in own)
     here = [(each, finding) for each, finding in placed if finding.line <= last and first <= finding.end_line]

@@ -7,7 +7,7 @@ from pygls.workspace import PositionCodec
 
 from settled_reach_cli.lint.runner import Finding, Report, reading_faults, without_repeats
 from settled_reach_cli.lsp.fading import faded, fading_says_it
-from settled_reach_cli.lsp.findings import by_file, carried_over, diagnostic, is_marked
+from settled_reach_cli.lsp.findings import by_file, carried_over, diagnostic
 from settled_reach_cli.lsp.folders import Folder
 from settled_reach_cli.lsp.ranges import Ranges
 from settled_reach_cli.model.problems import Problem
@@ -82,7 +82,7 @@ class Publisher:
             yield self._show(project, path, faults + [each for each in kept if each.code not in rules])
 
     def _diagnostics(self, project: Project, findings: list[Finding]) -> list[types.Diagnostic]:
-        marked = without_repeats(filter(is_marked, findings))
+        marked = without_repeats(findings)
         return [diagnostic(each, Ranges(project.file(each.path), self._codec)) for each in marked]
 
     def _show(self, project: Project, path: str, found: list[types.Diagnostic]) -> tuple[str, list[types.Diagnostic]]:

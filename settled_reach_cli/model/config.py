@@ -15,7 +15,7 @@ class Profile(NamedTuple):
     greeting: bool = False
     greeting_first: bool = False
     confrontation_mood: bool = False
-    shipped: bool = False  # only the features that the game reads, and its own rules where the designs differ
+    shipped: bool = False  # only the features that the game reads
     fresh_first: bool = False  # lines that have been said wait until the others have
 
     @property
@@ -31,11 +31,16 @@ class Profile(NamedTuple):
         """Return the profile under which this one's dormant lines play."""
         return self._replace(greeting=True, greeting_first=True, confrontation_mood=True)
 
+    @property
+    def as_written(self) -> "Profile":
+        """Return the same profile, reading every key."""
+        return self._replace(shipped=False)
+
     def as_setting(self) -> str | dict[str, bool]:
         """Return what `engine:` must say to select this profile."""
         if self.name in PROFILES:
             return self.name
-        return {switch: is_on for switch, is_on in self._asdict().items() if is_on or getattr(INTENDED, switch)}
+        return {switch: is_on for switch, is_on in self._asdict().items() if is_on != getattr(SHIPPED, switch)}
 
 
 CURRENT = Profile()
@@ -45,7 +50,7 @@ PROFILES = {"current": CURRENT, "intended": INTENDED, "shipped": SHIPPED}
 
 
 def profile_from(value: str | Mapping[str, bool]) -> Profile:
-    return PROFILES[value] if isinstance(value, str) else Profile(**value)
+    return PROFILES[value] if isinstance(value, str) else SHIPPED._replace(**value)
 
 
 class Assumed(NamedTuple):
@@ -99,14 +104,14 @@ class Game(NamedTuple):
 
     reads: frozenset[str] = frozenset()  # the features implemented so far
     loads: Literal["source", "build"] = "source"
-    declared: bool = False  # sr.yaml has `game:`
-    # It has no mistake either. One, such as a misspelt feature, should be one error and not one for each use.
-    is_sure: bool = False
+    reads_all: bool = False  # `reads: all`, which is assumed and not known
+    # False where `game:` has a mistake. One, such as a misspelt feature, is one error and not one for each use.
+    is_sure: bool = True
 
 
 @dataclass(frozen=True)
 class Config:
-    engine: Profile = CURRENT
+    engine: Profile = SHIPPED
     game: Game = field(default_factory=Game)
     rules: Mapping[str, str] = field(default_factory=dict)
     exclude: tuple[str, ...] = ()

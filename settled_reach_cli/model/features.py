@@ -23,6 +23,7 @@ from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import ANY_ROLE
 from settled_reach_cli.model.wording import listing
 
+FRESH_FIRST = "fresh_first"
 GAMES_TRIGGERS = ("enter_location", "time_idle", "observe_npc", "observe_anomaly", "post_conversation")
 
 
@@ -258,6 +259,16 @@ _TABLE = (
         lambda project, line: with_conditions(line, lacks="added_triggers"),
         lambda project, line: f"The player would never think this, since nothing raises `{line.when.trigger}`.",
         f"use {listing(GAMES_TRIGGERS, 'or')}",
+    ),
+    Feature(
+        FRESH_FIRST,
+        "the switch `fresh_first`, under `engine`",
+        "may say a line again at once",
+        ("engine", FRESH_FIRST),
+        lambda project, lines: [],  # sr.yaml uses it, and no line does
+        lambda project, line: line,
+        lambda project, line: "",
+        "turn it off",
     ),
 )
 FEATURES = {feature.name: feature for feature in _TABLE}

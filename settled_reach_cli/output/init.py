@@ -17,7 +17,7 @@ def print_written(out: Printer, folder: str, paths: Sequence[str], is_sample: bo
     out.line(f"{lead} {'' if here else 'go to that folder and '}run `sr lint`.")
 
 
-def print_features(out: Printer, features: Mapping[str, int], wrote_settings: bool) -> None:
+def print_features(out: Printer, features: Mapping[str, int]) -> None:
     """`features` has the number of lines that use each."""
     if not features:
         out.line("The content uses no feature that the game would have to add.")
@@ -25,7 +25,4 @@ def print_features(out: Printer, features: Mapping[str, int], wrote_settings: bo
     out.line("The content uses these features, which work only if the game implements them:")
     for name, count in features.items():
         out.line(f"{name} ({plural(count, 'line')}): {FEATURES[name].meaning}", indent=2)
-    if wrote_settings:
-        out.line("sr.yaml lists them in a `game:` that is commented out, until the game's engineer confirms them.")
-    else:
-        out.line("Have the game's engineer confirm them under `game: reads` in sr.yaml, which was not changed.")
+    out.line("Lint fails on each until the game's engineer has listed it under `game: reads` in sr.yaml.")

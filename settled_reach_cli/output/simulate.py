@@ -80,8 +80,7 @@ def _unread_features(result: Simulation) -> str:
     unread = [feature.name for feature in result.features if feature.name not in game.reads]
     if not unread:
         return ""
-    doubt = "does not" if game.declared else "may not"
-    return f"Rests on features that the game {doubt} read: {listing(unread)}. `--engine shipped` plays it without them."
+    return f"Rests on features that the game does not read: {listing(unread)}. `--engine shipped` plays without them."
 
 
 def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samples: int, everything: bool) -> None:

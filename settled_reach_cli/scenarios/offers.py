@@ -2,7 +2,7 @@
 
 from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.encounters import approached, follow_up_moment, options_moment
-from settled_reach_cli.engine.selection import known_topics, options
+from settled_reach_cli.engine.selection import options, topics_on_offer
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import why_not_happen
 from settled_reach_cli.model.content import Event, Line, Npc
@@ -20,7 +20,7 @@ def topics_for(state: State, name: str) -> list[str]:
     if name not in state.project.npc_ids:
         return []
     npc = state.project.npc(name)
-    return known_topics(follow_up_moment(approached(state, npc), npc))
+    return topics_on_offer(follow_up_moment(approached(state, npc), npc))
 
 
 def events_on_offer(state: State) -> list[Event]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from helpers.machine import program
 
 from settled_reach_cli.cli.main import run
+from settled_reach_cli.model.features import FEATURES
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 SR = [sys.executable, "-m", "settled_reach_cli"]
@@ -36,11 +37,31 @@ def as_bytes(content):
     return json.dumps(content, indent=2, ensure_ascii=False).encode()
 
 
+def with_game(settings):
+    if isinstance(settings, dict):
+        return {**settings, "game": settings.get("game", GAME)}
+    if isinstance(settings, str) and "game" not in settings:
+        return textwrap.dedent(settings).strip("\n") + "\n" + READS_ALL
+    return settings
+
+
 class Desk:
+    """A folder to write a project in. Its game reads every feature, unless sr.yaml says otherwise or it is `bare`."""
+
     def __init__(self, root):
         self.root = root
+        self.is_bare = False
+
+    def bare(self):
+        """From here on, add nothing to what a test writes."""
+        self.is_bare = True
+        return self
 
     def write(self, path, content):
+        if not self.is_bare and path == "sr.yaml":
+            content = with_game(content)
+        elif not self.is_bare and str(path).startswith("content/") and not (self.root / "sr.yaml").exists():
+            self.write("sr.yaml", READS_ALL)
         target = self.root / path
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(as_bytes(content))
@@ -115,4 +136,5 @@ def grants(**levels):
 
 
 HERO = [{"id": "hero"}]
-READS_ALL = "game: {reads: all, loads: build}\n"  # an sr.yaml under which nothing is said of the game
+GAME = {"reads": list(FEATURES), "loads": "build"}
+READS_ALL = f"game: {json.dumps(GAME)}\n"  # an sr.yaml under which nothing is said of the game

@@ -17,7 +17,7 @@ from settled_reach_cli.engine.conditions import (
 )
 from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment, options_moment
-from settled_reach_cli.engine.selection import is_eligible, is_spent, known_topics, monologue_odds
+from settled_reach_cli.engine.selection import is_eligible, is_spent, monologue_odds, topics_on_offer
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import why_not_happen
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
@@ -168,7 +168,7 @@ class Routes:
         """The line could play, so its topics are on offer, unless one names a stranger."""
         offered = list(line.topics) if "ask" in step else []
         if any(topic in self._project.npc_ids for topic in offered):
-            offered = known_topics(now)
+            offered = topics_on_offer(now)
         return next(({**step, "topic": topic} for topic in line.topics if topic in offered), step)
 
     def _growing_closer(self, line: Line, now: Moment, state: State) -> Step | None:

@@ -7,7 +7,7 @@ from settled_reach_cli.analysis.playtest.dice import Dice
 from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.encounters import follow_up_moment
 from settled_reach_cli.engine.occurrences import Occurrence
-from settled_reach_cli.engine.selection import known_topics
+from settled_reach_cli.engine.selection import topics_on_offer
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.scenarios.offers import options_on_offer
@@ -66,7 +66,7 @@ class Wanderer:
         return {"ask": self.cast.names[npc.id]}
 
     def _ask_topic(self, state: State, npc: Npc) -> Step | None:
-        topics = known_topics(follow_up_moment(state, npc))
+        topics = topics_on_offer(follow_up_moment(state, npc))
         return {"ask": self.cast.names[npc.id], "topic": self.dice.pick(topics)} if topics else None
 
     def _ask_about(self, state: State, npc: Npc) -> Step | None:

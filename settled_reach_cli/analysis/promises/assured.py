@@ -16,9 +16,7 @@ from settled_reach_cli.analysis.proving.direct_route import exposing_moves
 from settled_reach_cli.analysis.proving.moves import rivals_of
 from settled_reach_cli.analysis.reachability.conflicts import gates_conflict
 from settled_reach_cli.analysis.reachability.learnable import tellers_by_fact
-from settled_reach_cli.engine.conditions import OUTCOMES
-from settled_reach_cli.engine.confrontation import possible_grounds
-from settled_reach_cli.engine.cooling import after_confrontation
+from settled_reach_cli.engine.confrontation import after_confrontation, possible_grounds
 from settled_reach_cli.engine.gossip import WARY, would_share
 from settled_reach_cli.engine.knowledge import flag_for
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
@@ -186,10 +184,7 @@ class Assurance:
         base = self._question.base
         before = wanted
         if option.when.outcome:
-            outcome = OUTCOMES[npc.tolerance]
-            before = frozenset(
-                each for each in Relationship if (after_confrontation(each, outcome, base.profile) or each) in wanted
-            )
+            before = frozenset(each for each in Relationship if (after_confrontation(each) or each) in wanted)
         for reply in self._index.relaters.get(npc.id, ()):
             if not isinstance(reply, Line) or reply.when.by_player or _retires(reply):
                 continue
@@ -248,7 +243,7 @@ class Assurance:
         person = self._project.npcs.get(npc)
         if person and not self._replies_relate(person) and self._can_confront(person):
             for before in Relationship:
-                if after := after_confrontation(before, OUTCOMES[person.tolerance], reach.profile):
+                if after := after_confrontation(before):
                     yield frozenset([before]), after
 
     def _involves_another(self, item: LineOrEvent, npc: str, others: Sequence[str] | Allowed) -> bool:

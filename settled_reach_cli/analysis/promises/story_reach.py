@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from settled_reach_cli.analysis.promises.story_index import StoryIndex, relationship_set_by, results_of
 from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.reachability.learnable import ContinuedReach, Reach
-from settled_reach_cli.engine.conditions import OUTCOMES
-from settled_reach_cli.engine.cooling import after_confrontation
+from settled_reach_cli.engine.confrontation import after_confrontation
 from settled_reach_cli.engine.knowledge import flag_for
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
@@ -121,7 +120,7 @@ class StoryReach(ContinuedReach):
             if npc and possible != {Relationship.HOSTILE} and any(self.exposures(npc)):
                 found.add(Relationship.PERSON_OF_INTEREST)
             if npc and (self.grounds(npc) or self.state.standing(name).lies):
-                found.update(after_confrontation(each, OUTCOMES[npc.tolerance], self.profile) for each in possible)
+                found.update(after_confrontation(each) for each in possible)
             self._locks[name] = frozenset(filter(None, found))
         return self._locks[name]
 

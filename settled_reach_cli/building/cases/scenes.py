@@ -74,7 +74,8 @@ TermsByFailure = dict[Condition[Moment] | None, list[Terms]]
 
 def blank_state(project: Project) -> State:
     """Return a state in which nobody knows anything or anyone, so that a row holds only what it is about."""
-    return start(project, profile=SHIPPED)._replace(minds=HashTrieMap({PLAYER: Mind()}), standings=HashTrieMap())
+    state = start(project, profile=SHIPPED)
+    return state._replace(project=project, minds=HashTrieMap({PLAYER: Mind()}), standings=HashTrieMap())
 
 
 class TermsFinder:

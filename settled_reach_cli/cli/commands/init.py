@@ -6,7 +6,7 @@ import typer
 
 from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
 from settled_reach_cli.cli.paths import from_working_folder
-from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing
 
@@ -49,7 +49,7 @@ def command(
     else:
         print_written(out, from_working_folder(root), sorted(files), sample, adopt)
         if adopt:
-            print_features(out, features, CONFIG_FILE in files)
+            print_features(out, features)
         for note in notes:
             out.line(note)
 

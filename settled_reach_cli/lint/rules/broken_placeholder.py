@@ -52,18 +52,17 @@ def _in_translations(survey: Survey) -> Iterator[Problem]:
 
 RULE = Rule(
     name=NAME,
-    severity=Severity.INFO,
+    severity=Severity.ERROR,
     summary="A placeholder or a markup tag is unpaired, unknown, or differs in a translation.",
     explanation=(
         "The player would see the raw characters. A text may hold `{placeholders}`, and tags in pairs, as "
         "`[wave amp=2]…[/wave]` or `<i>…</i>`. A lone `[sighs]` is a stage direction, unless another line closes that "
-        "tag. With `vocabulary: placeholders` in sr.yaml, any other placeholder is reported. New projects make this "
-        "a warning. In a translation it is always an error, and so is a placeholder or tag that only one of the "
-        "two texts has."
+        "tag. With `vocabulary: placeholders` in sr.yaml, any other placeholder is reported. In a translation it "
+        "is an error whatever sr.yaml says, and so is a placeholder or tag that only one of the two texts has."
     ),
     bad=BAD,
     good=GOOD,
     check=check,
     elaborate=at_its_subject,
-    keeps_errors=True,
+    keeps_levels=True,
 )

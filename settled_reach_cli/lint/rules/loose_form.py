@@ -274,7 +274,7 @@ def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, valu
 
 
 def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str] | None:
-    if survey.project.config.game.declared and problems[0].severity == Severity.ERROR:
+    if problems[0].severity == Severity.ERROR:
         return None
     counts = Counter(FORMS[each.subject][0] for each in problems)
     files = plural(len({each.place.path for each in problems}), "file has", "files have")

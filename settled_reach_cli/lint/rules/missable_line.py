@@ -120,13 +120,12 @@ def _played(sources: list[LineOrEvent]) -> str:
 
 RULE = Rule(
     name="missable-line",
-    severity=Severity.INFO,
+    severity=Severity.WARNING,
     summary="A short wait loses a line for good.",
     explanation=(
         "Knowledge fades to `suspects`. A line or event that needs more is lost once that happens, if every source "
         "at that level is `once` or closes itself. A fact is safe if it is `external`, known so well from the start, "
-        "or shared so high by an NPC. The finding stands on each source, and names what waits for it. New projects "
-        "make this a warning."
+        "or shared so high by an NPC. The finding stands on each source, and names what waits for it."
     ),
     bad=BAD,
     good=GOOD,

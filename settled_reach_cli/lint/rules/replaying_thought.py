@@ -55,12 +55,11 @@ def check(survey: Survey) -> Iterator[Problem]:
 
 RULE = Rule(
     name="replaying-thought",
-    severity=Severity.INFO,
+    severity=Severity.WARNING,
     summary="A thought about one discovery answers every later one.",
     explanation=(
         "`fact_learned` and `level_upgrade` do not say which fact. A thought on either that is gated on a fact plays "
-        "when that fact is learned, and again for each one after it, until `once` or an `unless` retires it. New "
-        "projects make this a warning."
+        "when that fact is learned, and again for each one after it, until `once` or an `unless` retires it."
     ),
     bad=BAD,
     good=GOOD,

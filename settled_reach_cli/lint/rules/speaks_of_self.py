@@ -65,12 +65,12 @@ def _problem(line: Line, name: str, npc: Npc, others: list[Npc]) -> Problem:
 
 RULE = Rule(
     name="speaks-of-self",
-    severity=Severity.INFO,
+    severity=Severity.WARNING,
     summary="A line that a role shares names an NPC who can say it.",
     explanation=(
         "A line with a `role` and no `npc` is said by everyone in that role, so the NPC would talk about themselves as "
         "if they were someone else. It is let be if its place or its conditions keep it from them, or if they are "
-        "introducing themselves. New projects make this a warning."
+        "introducing themselves."
     ),
     bad=BAD,
     good=GOOD,

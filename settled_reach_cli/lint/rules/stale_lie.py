@@ -136,13 +136,13 @@ def _cure(lie: Line, confessions: list[str]) -> str:
 
 RULE = Rule(
     name="stale-lie",
-    severity=Severity.INFO,
+    severity=Severity.WARNING,
     summary="A lie can still play after its teller has confessed.",
     explanation=(
         "A confession is a line of the teller's that has `outcome: confess`, grants a fact that contradicts the lie, "
         "or grants one of their own `secrets` at `knows_details`. The lie is retired if its `unless` then holds for "
         "good, if it is `once` and must come first, or if the confession leaves a relationship in which it cannot "
-        "play. New projects make this a warning."
+        "play."
     ),
     bad=BAD,
     good=GOOD,

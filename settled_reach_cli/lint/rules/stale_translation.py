@@ -55,11 +55,11 @@ def check(survey: Survey) -> Iterator[Problem]:
 
 RULE = Rule(
     name="stale-translation",
-    severity=Severity.INFO,
+    severity=Severity.WARNING,
     summary="A line has been reworded since it was translated.",
     explanation=(
         "A stale translation is kept, but never built. It stays stale until a translator has revised it and taken off "
-        "its `fuzzy` flag. There is one finding for each language. New projects make this a warning."
+        "its `fuzzy` flag. There is one finding for each language."
     ),
     bad=BAD,
     good=GOOD,

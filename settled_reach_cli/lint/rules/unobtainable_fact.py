@@ -42,7 +42,7 @@ lines:
 
 RULE = Rule(
     name="unobtainable-fact",
-    severity=Severity.WARNING,
+    severity=Severity.ERROR,
     summary="A line or event needs a fact at a level that no playthrough reaches.",
     explanation=(
         "Once any line or event grants a fact, that fact comes only from grants, starting knowledge, and "

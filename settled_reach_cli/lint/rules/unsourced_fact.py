@@ -50,13 +50,16 @@ def check(survey: Survey) -> Iterator[Problem]:
         return
     sourced = {*project.granted_by, *project.unread_words(), *doubtful_facts(project)}
     sourced.update(*(each.knows for each in project.characters.values()), *map(would_share, project.npcs.values()))
-    for fact in project.facts.values():
-        if not fact.external and fact.id not in sourced and not is_reserved(fact.id):
-            yield Problem("unsourced-fact", fact.origin.at("id"), f"Nothing grants {fact.id}.", _HELP, subject=fact.id)
-
-
-def unneeded(survey: Survey) -> set[str]:
-    return {problem.subject for problem in unused_fact.check(survey)}
+    found = [
+        fact
+        for fact in project.facts.values()
+        if not fact.external and fact.id not in sourced and not is_reserved(fact.id)
+    ]
+    unneeded = {problem.subject for problem in unused_fact.check(survey)} if found else set()
+    for fact in sorted(found, key=lambda each: each.id in unneeded):  # a summary takes the level of its first
+        severity = Severity.INFO if fact.id in unneeded else None
+        message = f"Nothing grants {fact.id}."
+        yield Problem("unsourced-fact", fact.origin.at("id"), message, _HELP, severity=severity, subject=fact.id)
 
 
 def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str]:
@@ -71,16 +74,16 @@ def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str]:
 
 RULE = Rule(
     name="unsourced-fact",
-    severity=Severity.INFO,
+    severity=Severity.ERROR,
     summary="In a project that uses grants, nothing grants a fact.",
     explanation=(
         "sr then takes it that game code can grant the fact at any level, so it cannot prove anything "
         "about the lines that need it. Starting knowledge, and an NPC who would share it, count as "
-        "sources. Where sr.yaml makes this an error, a fact that nothing needs stays an info."
+        "sources. A fact that nothing needs is only an info."
     ),
     bad=BAD,
     good=GOOD,
     check=check,
     fold=fold,
-    harmless=unneeded,
+    keeps_levels=True,
 )

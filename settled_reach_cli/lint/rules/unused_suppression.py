@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule, all_rules
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, Suppression, suppressions_of
-from settled_reach_cli.model.config import PROFILES
+from settled_reach_cli.model.config import CURRENT, INTENDED
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, Span
@@ -55,9 +55,7 @@ def _can_tell(project: Project, suppression: Suppression) -> bool:
 def _idle(survey: Survey, left: list[Suppression]) -> list[Suppression]:
     """A comment may be there for a profile other than the one in use."""
     project = survey.project
-    # With no `game:`, so much is dead under `shipped` that nearly any comment would seem to be in use.
-    profiles = [each for each in PROFILES.values() if project.config.game.declared or not each.shipped]
-    for profile in dict.fromkeys([survey.profile, project.config.engine, *profiles]):
+    for profile in dict.fromkeys([survey.profile, CURRENT, INTENDED]):
         if not any(each.item for each in left):
             break
         other = survey if profile == survey.profile else Survey(project, profile)

@@ -50,6 +50,24 @@ def _summarised(report: Report, unfold: Collection[str]) -> tuple[list[Problem],
     return single, sorted(summaries, key=_worst_first)
 
 
+def _by_subject(
+    report: Report, problems: list[Problem], unfold: Collection[str]
+) -> tuple[list[Problem], list[Summary]]:
+    """Return the problems that stand alone, and a row for each subject that several of a rule's problems share."""
+    single, rows = [], []
+    groups: dict[tuple[str, str], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        groups[problem.rule, problem.subject].append(problem)
+    for (name, _), group in groups.items():
+        rule, first = all_rules()[name], group[0]
+        if rule.fold_subject and len(group) > 1 and name not in unfold:
+            message = rule.fold_subject(report.survey, group)
+            rows.append(Summary(name, first.severity or rule.severity, message, first.help))
+        else:
+            single += group
+    return single, rows
+
+
 def _worst_first(summary: Summary) -> int:
     return list(Severity).index(summary.severity)
 
@@ -106,6 +124,7 @@ def print_findings(
     fixable: Collection[Problem] = (),
 ) -> None:
     single, summaries = _summarised(report, unfold)
+    single, rows = _by_subject(report, single, unfold)
     findings, counts = _first_of_many(report, single, unfold)
     # Summaries come first, so that what needs mending is what is left on the screen.
     for summary in summaries[::-1]:
@@ -117,8 +136,10 @@ def print_findings(
         _print_source(out, report.project.file(finding.path), finding, style)
         out.line(("help: ", "cyan"), finding.help, indent=2)
         out.line()
-    for count in counts:
+    for count in (*counts, *rows):
         _print_summary(out, count)
+    for name in dict.fromkeys(row.rule for row in rows):
+        out.line(f"`sr lint --select {name}` shows each of those in its place.")
     _print_fixable(out, fixable)
     _print_totals(out, report)
 

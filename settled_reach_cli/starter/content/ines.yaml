@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../schemas/content.schema.json
 # Try: sr simulate --npc ines --count 3
-npc: ines
+role: ferry_clerk
 lines:
   # Anyone who is not hostile can hear a public line, and routine is always active.
   - id: ines_timetable
@@ -17,11 +17,8 @@ lines:
     grants:
       - {fact_id: investigation.late_ferry, confidence: knows_of}
 
-  # This one waits for that fact. Try: sr why ines_regrets_it
+  # Friends only, and only at night. Try: sr why ines_regrets_it
   - id: ines_regrets_it
-    text: "What I said about the ferry. My feet are not reliable witnesses."
-    access: [peer]
-    situation: [routine]
-    prerequisites:
-      facts:
-        - {fact_id: investigation.late_ferry, min_confidence: knows_of}
+    text: "Twenty years at this desk. I should have taken the boat out just once."
+    access: [insider]
+    situation: [night_shift]

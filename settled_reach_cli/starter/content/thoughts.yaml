@@ -6,11 +6,11 @@ lines:
     trigger: time_idle
     text: "Nine chairs, and every one of them faces the clock."
 
-  # Once the fact is known, the higher priority takes over.
+  # Once the fact is known, the higher priority takes over. Try: sr why idle_missing_hour
   - id: idle_missing_hour
     trigger: time_idle
     text: "An hour on open water, and nobody wrote it down."
     priority: 6
     prerequisites:
       facts:
-        - {fact_id: investigation.late_ferry}
+        - {fact_id: investigation.late_ferry, min_confidence: suspects}
