@@ -2,6 +2,8 @@
 
 import re
 
+from helpers.project import READS_ALL
+
 from settled_reach_cli.lint.runner import lint
 from settled_reach_cli.loading.loader import load_project
 
@@ -32,7 +34,7 @@ class Linted:
 
     def __init__(self, source, others=None, careful=False, path=PATH):
         self.path = path
-        self.files = {"fact-catalog/world.yaml": CATALOG, **(others or {}), path: source}
+        self.files = {"sr.yaml": READS_ALL, "fact-catalog/world.yaml": CATALOG, **(others or {}), path: source}
         data = {name: each.encode() if isinstance(each, str) else each for name, each in self.files.items()}
         self.project = load_project(data, careful=careful)
         report = lint(self.project, ignore=["silent-state", "missing-greeting", "missing-outcome"])

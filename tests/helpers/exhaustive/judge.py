@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from helpers.exhaustive.search import Search
 from helpers.exhaustive.witnesses import fault_in
-from helpers.project import as_bytes
+from helpers.project import READS_ALL, as_bytes
 
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.model.config import CURRENT, INTENDED
@@ -22,7 +22,7 @@ class Judgement:
 
 
 def loaded(story):
-    project = load_project({"content/story.yaml": as_bytes(story)})
+    project = load_project({"sr.yaml": READS_ALL.encode(), "content/story.yaml": as_bytes(story)})
     assert not project.problems, project.problems
     return project
 
