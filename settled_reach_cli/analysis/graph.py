@@ -21,6 +21,7 @@ _CONDITIONS = {
     "knows_that": "the player knows that {npc} knows it",
     "secret": "a secret of {npc}, at {level}",
     "lie": "a lie by {npc}",
+    "evidence": "evidence against what {npc} says",
     "triangle": "it boils over for {npc}",
 }
 
@@ -39,7 +40,7 @@ class Edge(NamedTuple):
     target: str
     kind: str  # requires, may_open, may_close, asks, grounds, grants, contradicts or precedes
     level: str | None = None
-    via: str = ""  # how it concerns an NPC: npc_knows, knows_that, secret, lie or triangle
+    via: str = ""  # how it concerns an NPC: npc_knows, knows_that, secret, lie, evidence or triangle
     npc: str = ""
     npc_name: str = ""
 
@@ -174,19 +175,19 @@ def _grounds(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:
     for line in (item for item in items if isinstance(item, Line) and _takes_grounds(item)):
         for npc in project.speakers_of(line):
             for ground in possible_grounds(project, npc):
-                sources: list[tuple[str, str | None]] = [
-                    (f"fact:{need.fact}", str(need.level)) for need in ground.needs
+                sources: list[tuple[str, str | None, str]] = [
+                    (f"fact:{need.fact}", str(need.level), ground.name) for need in ground.needs
                 ]
-                if ground.takes_a_lie:
-                    sources += [(f"fact:{fact}", None) for fact in lies.get(npc.id, ())]
+                for lie, truth in lies.get(npc.id, ()) if ground.takes_a_lie else ():
+                    sources += [(f"fact:{lie}", None, "lie"), (f"fact:{truth}", None, "evidence")]
                 if ground.triangle:
-                    sources.append((f"triangle:{ground.triangle.id}", None))
-                for source, level in sources:
-                    yield Edge(source, node_id(line), "grounds", level, ground.name, npc.id, npc.name)
+                    sources.append((f"triangle:{ground.triangle.id}", None, ground.name))
+                for source, level, via in sources:
+                    yield Edge(source, node_id(line), "grounds", level, via, npc.id, npc.name)
 
 
-def _lies(project: Project) -> dict[str, list[str]]:
-    """Return, by NPC, the facts that they can be caught telling, and the facts that catch them."""
+def _lies(project: Project) -> dict[str, list[tuple[str, str]]]:
+    """Return, by NPC, each fact that they can be caught telling, with a fact that catches them."""
     told = {npc.id: set(would_share(npc)) for npc in project.npcs.values()}
     spoken, shown = set(), {fact.id for fact in project.facts.values() if fact.external}
     for item in project.givers:
@@ -200,11 +201,10 @@ def _lies(project: Project) -> dict[str, list[str]]:
     hearsay = spoken - shown  # which blames nobody
     return {
         npc: [
-            each
+            (fact, truth)
             for fact in sorted(facts)
             for truth in project.contradictions.get(fact, ())
             if truth not in hearsay
-            for each in (fact, truth)
         ]
         for npc, facts in told.items()
     }

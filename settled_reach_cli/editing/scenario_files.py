@@ -1,13 +1,11 @@
 """Writing a recording or a witness as a scenario file, without ever replacing something else."""
 
-import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
-from settled_reach_cli.editing.atomic_write import write_whole
+from settled_reach_cli.editing.atomic_write import write_all, write_whole
+from settled_reach_cli.editing.replacing import WITNESS, Kind, check_replaceable, with_checksum
 from settled_reach_cli.loading.yaml.scenario_text import holds_only_keys
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
@@ -16,45 +14,38 @@ from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
 _HEADER = "# Recorded by sr play. `sr play FILE` checks it, and `sr play --after FILE` goes on from it.\n"
-_WRITERS = ("sr", "sr why")  # as a witness names what wrote it: now, and in format 1
+# A recording cannot be made again by a command, so it is replaced only by one that goes on from it.
+_RECORDING = Kind(
+    "empty",
+    lambda path: False,
+    may_be_yaml=True,
+    cure="Choose another name, or go on from it with `sr play --after {path} --record {path}`. "
+    "`sr play --record {path} --force` replaces it.",
+)
 
 
-def write_witness(path: Path, scenario: Mapping[str, Any]) -> None:
-    """Raises SrError if the file holds anything but a witness that nobody has edited."""
-    old = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
-    if old and all(old != _with_checksum(old.partition(b"\n")[2], each) for each in _WRITERS):
-        raise SrError(
-            f"{path} holds work that is not an untouched witness, so it was left alone.",
-            "Choose another name, or delete it first.",
-        )
-    write_whole(path, _with_checksum(scenario_yaml(scenario).encode()))
-
-
-def _with_checksum(scenario: bytes, writer: str = _WRITERS[0]) -> bytes:
-    return (
-        f"# From {writer}, which replaces it only while it is unedited ({crc32(scenario):08x}).\n".encode() + scenario
-    )
+def write_witnesses(scenarios: Mapping[Path, Mapping[str, Any]], force: bool) -> None:
+    """Write all of them. Raises SrError, with none written, if one would replace anything but an unedited witness."""
+    for path in scenarios:
+        check_replaceable(path, WITNESS, force)
+    files = {path: with_checksum(scenario_yaml(scenario).encode()) for path, scenario in scenarios.items()}
+    if len(files) == 1:  # which may be a pipe
+        write_whole(*files.popitem())
+    write_all(files)
 
 
 class Recording:
-    def __init__(self, path: Path, replace: bool, name: str = "", description: str = "") -> None:
+    def __init__(self, path: Path, force: bool, name: str = "", description: str = "", over: Kind = _RECORDING) -> None:
         """Raises SrError now, rather than after an hour's play, if the file is taken or cannot be written."""
         self.path, self.description = path, description
         self.name = name or "".join("-" if char in ",“”‘’" or unseen_in(char) else char for char in path.stem)
-        if os.path.exists(path) and not path.is_file():  # noqa: PTH110 - it never raises
-            raise SrError(f"{path} is not a file to record in.", f"Name a file, such as {path / 'my-story.yaml'}.")
+        check_replaceable(path, over, force)
         try:
+            if path.exists() and not path.is_file():
+                raise SrError(f"{path} is not a file to record in.", "Name a file, such as my-story.yaml.")
             self._original = self._last = self._on_disk()
-            folder = next(each for each in Path(os.path.realpath(path)).parents if each.exists())
-            tempfile.TemporaryFile(dir=folder).close()
         except OSError as error:
             raise SrError(f"Cannot write {path}: {error.strerror}.", "Check the path and its permissions.") from error
-        if self._original and not replace:
-            raise SrError(
-                f"{path} is already there, so it was left alone.",
-                f"Choose another name, or go on from it with `sr play --after {path} --record {path}`. "
-                "--force replaces it.",
-            )
 
     def is_at(self, path: Path) -> bool:
         return path.resolve() == self.path.resolve()
@@ -87,9 +78,9 @@ class Recording:
 def recording_over(path: Path, scenario: Scenario, text: str, force: bool) -> Recording:
     """Return a recording that continues the scenario in its own file, which now holds `text`."""
     rows = (row for row in text.splitlines() if row != _HEADER.rstrip())
-    if not force and not holds_only_keys(rows, SCENARIO_KEYS):
-        raise SrError(
-            f"{path} holds comments or other content, which recording over it would lose.",
-            "Give --record another name: the new file will start with this one's steps. --force replaces it.",
-        )
-    return Recording(path, True, scenario.name, scenario.description)
+    plain = _RECORDING._replace(
+        name="a scenario with no comments or other content",
+        describes=lambda path: holds_only_keys(rows, SCENARIO_KEYS),
+        cure="Give --record another name: the new file will start with this one's steps. --force replaces it.",
+    )
+    return Recording(path, force, scenario.name, scenario.description, plain)

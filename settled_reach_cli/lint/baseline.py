@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from settled_reach_cli.lint.rewording import Rewordings
 from settled_reach_cli.lint.runner import Report
+from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
@@ -19,7 +19,7 @@ _POSITION = re.compile(r"(\.ya?ml|\bline)[: ]\d+", re.I)
 
 
 class Entry(NamedTuple):
-    """What makes a finding the same finding. No part of it is a position, and the message may be reworded."""
+    """A finding, with no position. The rule and the item make it the same finding; the rest is for the reader."""
 
     rule: str
     item: str  # the id of the line, fact or other item; failing that, the file
@@ -54,10 +54,10 @@ def baseline_bytes(report: Report) -> bytes:
     return f'{{\n  "sr_baseline": {VERSION},\n  "findings": [{listed}]\n}}\n'.encode()
 
 
-def read_baseline(path: Path) -> Counter[Entry]:
+def read_baseline(path: Path, limits: Limits) -> Counter[Entry]:
     cure = f"Restore it from version control, or delete it and run `sr lint --write-baseline {path}`."
     try:
-        data = json.loads(path.read_bytes())
+        data = json.loads(_read(path, limits.data_bytes))
         if data["sr_baseline"] != VERSION:
             raise SrError(f"The baseline {path} was written by another version of sr.", f"Upgrade sr. Or: {cure}")
         known: Counter[Entry] = Counter()
@@ -75,38 +75,28 @@ def read_baseline(path: Path) -> Counter[Entry]:
     return known
 
 
-def check_replaceable(path: Path) -> None:
-    """Raise SrError if the path holds something other than a baseline, so that a typo cannot cost a writer a file."""
-    try:
-        there = path.read_bytes() if path.is_file() else b""
-    except OSError as error:
-        raise SrError(f"Cannot read {path}: {error.strerror or error}.", "Check its permissions.") from error
-    if there.strip() and b'"sr_baseline"' not in there:
-        raise SrError(
-            f"{path} is not a baseline, so it was left alone.", "Choose another name, such as sr-baseline.json."
-        )
+def _read(path: Path, limit: int) -> bytes:
+    size = path.stat().st_size  # 0 for a pipe
+    with path.open("rb") as stream:
+        if size <= limit and len(data := stream.read((size or limit) + 1)) <= limit:
+            return data
+    raise SrError(
+        f"The baseline {path} is larger than {limit:,} bytes, so it is not read.",
+        f"Check the path, or raise the limit in sr.yaml: `limits: {{data_bytes: {2 * limit}}}`.",
+    )
 
 
 def without_known(report: Report, known: Counter[Entry]) -> Report:
-    """Return the report without the baseline's findings. An entry excuses only as many as it counted."""
-    left, current = known.copy(), list(entries(report))
+    """Return the report without the baseline's findings. It excuses only as many as it counted."""
+    left: Counter[tuple[str, str]] = Counter()
+    for entry, count in known.items():
+        left[entry.rule, entry.item] += count
     excused = set()
-    for index, entry in enumerate(current):
-        if left[entry] > 0:
-            left[entry] -= 1
+    # Where an item has more findings than were counted, those that read as recorded are the likeliest to be old.
+    for index, entry in sorted(enumerate(entries(report)), key=lambda each: each[1] not in known):
+        if left[entry.rule, entry.item] > 0:
+            left[entry.rule, entry.item] -= 1
             excused.add(index)
-    # Only then may an entry that is left over stand for a finding in the same place whose message was reworded.
-    spare: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
-    for entry in +left:
-        spare[entry[:3]].append(entry)
-    doubtful = [index for index, entry in enumerate(current) if index not in excused and entry[:3] in spare]
-    for index in doubtful:
-        entry, rewordings = current[index], report.project.cached(Rewordings)
-        for old in spare[entry[:3]]:
-            if left[old] > 0 and rewordings.is_same_finding(str(old.message), entry.message):
-                left[old] -= 1
-                excused.add(index)
-                break
     return replace(
         report,
         problems=[each for index, each in enumerate(report.problems) if index not in excused],

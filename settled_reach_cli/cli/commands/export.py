@@ -14,6 +14,7 @@ from settled_reach_cli.cli.options import (
     ProjectOption,
     profile_of,
 )
+from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
 
@@ -46,6 +47,7 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Only what is missing or stale in this folder of takes, in story order."),
     ] = None,
+    force: ForceOption = False,
     engine: EngineOption = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
@@ -53,11 +55,13 @@ def command(
     """Write the lines as a spreadsheet, for an editor, a translator or an actor."""
     from settled_reach_cli.cli.session import open_session, print_note
     from settled_reach_cli.editing.atomic_write import editing
+    from settled_reach_cli.editing.replacing import SHEET, check_replaceable
     from settled_reach_cli.output.terminal import working
     from settled_reach_cli.sheets.exporting import script_of, table_of, words_in, write_sheet
 
     if output.suffix.lower() not in (".csv", ".xlsx"):
         raise SrError(f"{output} does not end in .csv or .xlsx.", "The ending picks the format. Try `-o script.xlsx`.")
+    check_replaceable(output, SHEET, force)
     session = open_session(project, npcs=[npc])
     content = session.project
     actor = content.speaker(npc) if npc else None

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli.options import IDS, NPCS, CharacterOption, EngineOption, ProjectOption, profile_of
-from settled_reach_cli.model.config import YAML_ENDINGS
+from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 
 
@@ -22,8 +22,6 @@ _BY_SUFFIX = {".json": "json", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", "
 
 def _format_for(output: Path | None, given: GraphFormat | None) -> GraphFormat:
     ending = output.suffix.lower() if output else ""
-    if ending in YAML_ENDINGS:
-        raise SrError(f"{output} is a name for content, and the graph would replace it.", "Try `-o graph.svg`.")
     if not given and ending not in ("", ".txt", *_BY_SUFFIX):
         raise SrError(
             f"sr cannot draw a {ending} file.", "End the name in .svg, .dot, .mmd, .json or .txt, or give --format."
@@ -47,6 +45,7 @@ def command(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here. The ending picks the format.")
     ] = None,
+    force: ForceOption = False,
     engine: EngineOption = None,
     output_format: Annotated[
         GraphFormat | None, typer.Option("--format", help="The default is a tree of text.")
@@ -59,10 +58,12 @@ def command(
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.replacing import GRAPH, check_replaceable
     from settled_reach_cli.output.graph_formats import graph_document, is_tangled, mermaid_excess
     from settled_reach_cli.output.graph_tree import print_tree, tree_text
     from settled_reach_cli.output.terminal import working
 
+    check_replaceable(output, GRAPH, force)
     chosen = _format_for(output, output_format)
     session = open_session(project, npcs=[npc])
     content = session.project

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from settled_reach_cli.cli.options import RULES, EngineOption, ProjectOption, profile_of
+from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
@@ -49,6 +50,7 @@ def command(
     write_baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="List today's findings in this file, for --baseline.")
     ] = None,
+    force: ForceOption = False,
     tracked: Annotated[
         bool, typer.Option("--tracked", help="Leave out files that git does not track, as the pre-commit hook does.")
     ] = False,
@@ -63,6 +65,7 @@ def command(
     from settled_reach_cli.cli.session import no_content, open_session, print_note, turn_to_edit
     from settled_reach_cli.editing.commit import commit
     from settled_reach_cli.editing.fixing import fix_all
+    from settled_reach_cli.editing.replacing import BASELINE, check_replaceable
     from settled_reach_cli.lint.baseline import read_baseline, without_known
     from settled_reach_cli.lint.runner import lint
     from settled_reach_cli.loading.loader import files_under
@@ -76,6 +79,7 @@ def command(
         raise SrError(f"A diff cannot be shown as {output_format}.", "Leave out --diff, or --format.")
     if write_baseline and (baseline or diff or fix):
         raise SrError("--write-baseline cannot go with --baseline, --fix or --diff.", "Run it on its own.")
+    check_replaceable(write_baseline, BASELINE, force)
     given = [_located(path, project) for path in paths or ()]
     near, in_git = given[0] if given else None, TrackedFiles()
     with turn_to_edit("sr lint --fix", project, near, writes=fix and not diff):
@@ -87,7 +91,7 @@ def command(
                 print_note(_untracked_note(in_git.left_out))
             raise
         covered = {name for path in given for name in files_under(session.root, session.project, path)} or None
-        known = read_baseline(baseline) if baseline else None
+        known = read_baseline(baseline, session.project.config.limits) if baseline else None
 
         def check(content: "Project") -> "Report":
             found = lint(content, profile_of(engine), _names(select), _names(ignore))
@@ -146,9 +150,8 @@ def _untracked_note(paths: list[str]) -> str:
 
 def _write_baseline(session: "Session", report: "Report", path: Path) -> None:
     from settled_reach_cli.editing.atomic_write import write_whole
-    from settled_reach_cli.lint.baseline import baseline_bytes, check_replaceable
+    from settled_reach_cli.lint.baseline import baseline_bytes
 
-    check_replaceable(path)
     write_whole(path, baseline_bytes(report))
     session.note(
         f"Wrote {plural(len(report.problems), 'finding')} to {path}. `--baseline {path}` reports only new ones."

@@ -12,7 +12,7 @@ from settled_reach_cli.cli.options import (
     ProjectOption,
     profile_of,
 )
-from settled_reach_cli.model.config import YAML_ENDINGS
+from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 
 
@@ -36,7 +36,7 @@ def command(
         Path | None, _at_prompt(metavar="FILE", help="Keep the playthrough as a scenario: a save, and a test.")
     ] = None,
     after: Annotated[Path | None, _at_prompt(metavar="SCENARIO", help="Go on from where this one ends.")] = None,
-    force: Annotated[bool, _at_prompt("--force", help="Let --record replace a file that is there.")] = False,
+    force: ForceOption = False,
     character: CharacterOption = None,
     seed: Annotated[
         int | None,
@@ -54,19 +54,19 @@ def command(
     from settled_reach_cli.cli.scenario_files import find_scenarios
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.replacing import JUNIT, check_replaceable
     from settled_reach_cli.output.play import transcript
     from settled_reach_cli.output.terminal import working
     from settled_reach_cli.scenarios.discovery import played, project_near
 
-    if scenarios and (record or after or force):
+    if scenarios and (record or after):
         raise SrError(
-            "--record, --after and --force are for playing at the prompt, and a scenario was given.",
+            "--record and --after are for playing at the prompt, and a scenario was given.",
             f"To go on from it, type `sr play --after {scenarios[0]}`.",
         )
     if not scenarios and (junit or quiet):
         raise SrError("--junit and --quiet are for scenarios, and none was given.", "Try `sr play content/scenarios`.")
-    if junit and junit.suffix.lower() in YAML_ENDINGS:
-        raise SrError(f"--junit would write XML over {junit}.", "Name the report first: `--junit report.xml SCENARIO`.")
+    check_replaceable(junit, JUNIT, force)
     session = open_session(project, None if project else project_near(scenarios or ([after] if after else [])))
     session.show_in(language)
     if not scenarios:

@@ -5,6 +5,7 @@ import typer
 
 from settled_reach_cli.analysis.playtest.plan import DEFAULT_MINUTES, DEFAULT_RUNS, PlayerKind, plan_for
 from settled_reach_cli.cli.options import CharacterOption, EngineOption, Format, FormatOption, ProjectOption, profile_of
+from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 
 
@@ -19,6 +20,7 @@ def command(
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep the telling runs here, as scenarios for `sr play`.")
     ] = None,
+    force: ForceOption = False,
     everything: Annotated[bool, typer.Option("--all", help="List every line and NPC, not only the worst.")] = False,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="How many cores to use. By default, all of them.")
@@ -31,35 +33,36 @@ def command(
     from settled_reach_cli.analysis.playtest.figures import playtest
     from settled_reach_cli.analysis.playtest.telling import telling_runs
     from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.editing.scenario_files import write_witness
+    from settled_reach_cli.editing.replacing import check_folder
+    from settled_reach_cli.editing.scenario_files import write_witnesses
     from settled_reach_cli.model.wording import plural
     from settled_reach_cli.output.playtest import playtest_json, print_playtest
     from settled_reach_cli.output.terminal import working
 
-    if save and (file := next((each for each in (save, *save.parents) if each.is_file()), None)):
-        raise SrError(f"{file} is a file, so runs cannot be saved in it.", "Give --save a folder, such as `runs`.")
+    if save:
+        check_folder(save)
     session = open_session(project)
     content = session.project
     if not content.lines:
         raise SrError("There are no lines to hear.", "Write some, or run `sr lint` to see why none could be read.")
     plan = plan_for(content, runs, minutes, player, seed, character, profile_of(engine))
-    saved, errors = [], []
+    saved, refusal = [], None
     with working("Playing") as progress:
         test = playtest(content, plan, jobs, lambda done: progress.update(f"Played {done:,} of {runs:,} runs"))
         if save:
             progress.update("Saving the telling runs")
-            for name, scenario in telling_runs(test).items():
-                try:
-                    write_witness(save / f"{name}.yaml", scenario)
-                    saved.append((save / f"{name}.yaml").as_posix())
-                except SrError as error:  # the figures took a while, so they are still shown
-                    errors.append(error)
+            found = {save / f"{name}.yaml": scenario for name, scenario in telling_runs(test).items()}
+            try:
+                write_witnesses(found, force)
+                saved = [path.as_posix() for path in found]
+            except SrError as error:  # the figures took a while, so they are still shown
+                refusal = error
     if saved:
         session.note(f"Saved {plural(len(saved), 'run')} in {save}. `sr play {saved[0]}` replays one.")
     if output_format == Format.JSON:
         session.print_json(playtest_json(test, saved))
     else:
         print_playtest(session.out, test, everything)
-    if errors:
-        raise SrError(" ".join(dict.fromkeys(each.message for each in errors[:3])), errors[0].help)
+    if refusal:
+        raise refusal
     raise typer.Exit(1 if test.broken else 0)

@@ -14,6 +14,7 @@ from settled_reach_cli.cli.options import (
     completing,
     profile_of,
 )
+from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.config import YAML_ENDINGS
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing, plural
@@ -40,6 +41,7 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="Write each broken promise's playthrough there, for `sr play`.")
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
+    force: ForceOption = False,
     budget: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="How many tries a search gets before it says undecided.")
     ] = None,
@@ -53,17 +55,19 @@ def command(
 ) -> None:
     """Prove that every playthrough keeps the story's promises, or show one that breaks them."""
     from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.replacing import JUNIT, check_folder, check_replaceable
     from settled_reach_cli.output.prove import check_json, junit_xml, print_check
     from settled_reach_cli.output.terminal import working
     from settled_reach_cli.promise_check import check_promises, files_passed_over
 
-    if junit and junit.suffix.lower() in YAML_ENDINGS:
-        raise SrError(f"--junit would write XML over {junit}.", "Name a report: `--junit promises.xml`.")
+    check_replaceable(junit, JUNIT, force)
     if witness and (witness.is_file() or (witness.suffix.lower() in YAML_ENDINGS and not witness.is_dir())):
         raise SrError(
             f"--witness takes a folder, and {witness} names a file.",
             "Each broken promise gets a file of its own: `--witness witnesses`.",
         )
+    if witness:
+        check_folder(witness)
     session = _open(project, tracked)
     if paths := [session.shown_path(path) for path in files_passed_over(session.project)]:
         session.note(
@@ -73,10 +77,10 @@ def command(
     session.note_if_game_reads_less(profile_of(engine), "proves what the game plays")
     with working("Checking the content") as progress:
         check = check_promises(session.project, ids or (), character, profile_of(engine), budget, progress.update)
+    if witness:  # first, since only now are their names known, and one may be refused
+        _write_witnesses(session, witness, check.proofs, force)
     if junit:
         write_whole(junit, junit_xml(session.project, check, session.shown_path, allow_undecided))
-    if witness:
-        _write_witnesses(session, witness, check.proofs)
     if output_format == Format.JSON:
         session.print_json(check_json(session.project, check))
     else:
@@ -96,16 +100,18 @@ def _open(project: Path | None, tracked: bool) -> "Session":
     return session
 
 
-def _write_witnesses(session: "Session", folder: Path, proofs: Iterable["PromiseProof"]) -> None:
-    from settled_reach_cli.editing.scenario_files import write_witness
+def _write_witnesses(session: "Session", folder: Path, proofs: Iterable["PromiseProof"], force: bool) -> None:
+    from settled_reach_cli.editing.scenario_files import write_witnesses
 
     taken: set[str] = set()
+    found = {}
     for scenario in filter(None, (proof.as_scenario() for proof in proofs)):
         name = re.sub(r"[^\w-]", "_", scenario["scenario"])  # an id may hold what a file's name cannot
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())
-        write_witness(folder / f"{name}.yaml", scenario)
+        found[folder / f"{name}.yaml"] = scenario
+    write_witnesses(found, force)
     if taken:
         session.note(f"Wrote {plural(len(taken), 'witness', 'witnesses')} to {folder}, for `sr play {folder}`.")
     else:

@@ -5,8 +5,7 @@ import typer
 
 from settled_reach_cli.analysis.playtest.plan import PlayerKind
 from settled_reach_cli.cli.options import EngineOption, LanguageOption, ProjectOption, profile_of
-from settled_reach_cli.model.config import YAML_ENDINGS
-from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.cli.paths import ForceOption
 
 
 def command(
@@ -21,6 +20,7 @@ def command(
         typer.Option(metavar="N", min=0, help="Runs of the playtest. By default a few, and none in a large story."),
     ] = None,
     player: Annotated[PlayerKind, typer.Option(help="Who plays them, as in `sr playtest`.")] = PlayerKind.WANDERER,
+    force: ForceOption = False,
     engine: EngineOption = None,
     language: LanguageOption = None,
     project: ProjectOption = None,
@@ -31,6 +31,7 @@ def command(
     from settled_reach_cli.analysis.script.live_lines import live_lines
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.replacing import REPORT, check_replaceable
     from settled_reach_cli.lint.runner import lint
     from settled_reach_cli.loading.production.translations import translation
     from settled_reach_cli.output.report.html import report_page
@@ -40,8 +41,7 @@ def command(
     from settled_reach_cli.output.translation import in_brief
     from settled_reach_cli.translation.progress import progress_of
 
-    if output.suffix.lower() in YAML_ENDINGS:
-        raise SrError(f"The report is a web page, and {output} is a name for content.", "Try `-o report.html`.")
+    check_replaceable(output, REPORT, force)
     session = open_session(project)
     heading = title or ("The sample story" if session.is_sample else session.root.resolve().name)
     with working("Checking") as progress:

@@ -1,11 +1,13 @@
 from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 
 
-def command(output_format: FormatOption = Format.TEXT, project: ProjectOption = None) -> None:
+def command(force: ForceOption = False, output_format: FormatOption = Format.TEXT, project: ProjectOption = None) -> None:
     """Write the schemas with this project's vocabulary, so that an editor agrees with lint."""
     from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.atomic_write import write_all
+    from settled_reach_cli.editing.replacing import SCHEMA, check_replaceable
     from settled_reach_cli.editing.scaffolding import schema_files
     from settled_reach_cli.model.config import CONFIG_FILE
 
@@ -13,8 +15,9 @@ def command(output_format: FormatOption = Format.TEXT, project: ProjectOption = 
     if any(each.place.path == CONFIG_FILE for each in session.project.unread):
         raise SrError("sr.yaml has an error, so its vocabulary is not known.", "`sr lint` says what to mend.")
     files = schema_files(session.project.config, session.project.attributes)
-    for path, data in files.items():
-        write_whole(session.root / path, data)
+    for path in files:
+        check_replaceable(session.root / path, SCHEMA, force)
+    write_all({session.root / path: data for path, data in files.items()})
     if output_format == Format.JSON:
         session.print_json({"written": sorted(files)})
     else:

@@ -12,6 +12,7 @@ from settled_reach_cli.cli.options import (
     ProjectOption,
     profile_of,
 )
+from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.problems import SrError
 
@@ -31,6 +32,7 @@ def command(
     witness: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the playthrough as a scenario, for `sr play`.")
     ] = None,
+    force: ForceOption = False,
     character: CharacterOption = None,
     budget: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="How many tries a search gets before it says undecided.")
@@ -44,6 +46,7 @@ def command(
     from settled_reach_cli.analysis.why.so_far import SoFar
     from settled_reach_cli.cli.asking_why import ask_why
     from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.editing.replacing import WITNESS, check_replaceable
     from settled_reach_cli.output.terminal import working
 
     if bool(name) == everything or (everything and (witness or after)):
@@ -51,6 +54,7 @@ def command(
             "Name one line or fact, or give --all.",
             "Write `sr why ID`, with --witness FILE or --after SCENARIO if you like; or `sr why --all`.",
         )
+    check_replaceable(witness, WITNESS, force)
     session, profile, so_far = open_session(project), profile_of(engine), None
     if not name:
         _every_line(session, profile, character, budget, output_format)
@@ -65,9 +69,9 @@ def command(
         who = character and survey.project.character(character).id
         answer = ask_why(survey, name, who, so_far, budget, session.shown_path)
     if witness and answer.scenario:
-        from settled_reach_cli.editing.scenario_files import write_witness
+        from settled_reach_cli.editing.scenario_files import write_witnesses
 
-        write_witness(witness, answer.scenario)
+        write_witnesses({witness: answer.scenario}, force)
         session.note(f"Wrote {witness}. `sr play {witness}` replays it.")
     elif witness:
         session.note(f"The {answer.kind} is {answer.verdict}, so there is no witness to write.")

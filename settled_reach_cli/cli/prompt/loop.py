@@ -142,7 +142,7 @@ class Prompt:
 
     def _save(self, path: Path | None) -> None:
         if path and not (self.recording and self.recording.is_at(path)):
-            self.recording, self.saved = Recording(path, replace=False), None
+            self.recording, self.saved = Recording(path, force=False), None
         self.write_recording()
         if self.recording:
             self.out.line(f"Recording to {self.recording.path}.", indent=2)
@@ -166,7 +166,7 @@ def _recording(session: Session, path: Path, force: bool, resumed: Scenario | No
     source = resumed and resumed.origin.path
     if resumed and source and path.resolve() == Path(session.shown_path(source)).resolve():
         return recording_over(path, resumed, session.project.files[source].text, force)
-    return Recording(path, replace=force)
+    return Recording(path, force)
 
 
 @contextmanager
