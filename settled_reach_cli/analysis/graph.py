@@ -9,7 +9,8 @@ from settled_reach_cli.analysis.reachability.learnable import is_for
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.engine.confrontation import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
-from settled_reach_cli.model.content import Line, LineOrEvent, Npc
+from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate, KnowsThatGate, NpcKnowsGate
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import CONFRONTATION
@@ -189,22 +190,22 @@ def _grounds(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:
 def _lies(project: Project) -> dict[str, list[tuple[str, str]]]:
     """Return, by NPC, each fact that they can be caught telling, with a fact that catches them."""
     told = {npc.id: set(would_share(npc)) for npc in project.npcs.values()}
-    spoken, shown = set(), {fact.id for fact in project.facts.values() if fact.external}
+    granted, shown = set(), {fact.id for fact in project.facts.values() if fact.external}
     for item in project.givers:
         facts = {fact for fact, _ in item.grants if fact in project.contradictions}
+        granted |= facts
         if isinstance(item, Line) and not item.is_monologue and not item.when.by_player:
-            spoken |= facts
             for npc in project.speakers_of(item) if facts else ():
                 told[npc.id] |= facts
-        else:
+        elif isinstance(item, Event) and item.source in PROOF:
             shown |= facts
-    hearsay = spoken - shown  # which blames nobody
+    unproved = granted - shown  # what is only heard or worked out blames nobody
     return {
         npc: [
             (fact, truth)
             for fact in sorted(facts)
             for truth in project.contradictions.get(fact, ())
-            if truth not in hearsay
+            if truth not in unproved
         ]
         for npc, facts in told.items()
     }

@@ -1,5 +1,6 @@
 """Writing to the disk, whole or not at all."""
 
+import errno
 import os
 import signal
 import threading
@@ -50,13 +51,15 @@ def editing(
             _editing.reset(token)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Write one file through a temporary one, so that a failure leaves the old. Keeps permissions and links."""
-    with _writing(path):
-        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-            path.write_bytes(data)
-            return
-    write_all({path: data})
+def write_outputs(files: Mapping[Path, bytes]) -> None:
+    """Write all that a command's flags ask for, or none of it. A device or a pipe is written to last, as it stands."""
+    streams = [path for path in files if os.path.exists(path) and not (path.is_file() or path.is_dir())]  # noqa: PTH110
+    write_all({path: data for path, data in files.items() if path not in streams})
+    for path in streams:
+        try:
+            path.write_bytes(files[path])
+        except OSError as error:
+            raise SrError(f"Cannot write all of {path}: {error.strerror}.", _cure(error)) from error
 
 
 def create_all(root: Path, files: Mapping[str, bytes]) -> None:
@@ -100,13 +103,14 @@ def write_all(
                 with _writing(path):
                     if not swap.make():
                         raise saved_meanwhile([path])
-            with _writing(Path(JOURNAL)):
-                journal.reach(Stage.FINISHED)
+            journal.reach(Stage.FINISHED)
         except BaseException as error:
             left = journal.undo() if journal.stage == Stage.SWAPPING else []
-            journal.close()
+            is_tidy = journal.close()
             if left:
                 raise _not_put_back(left) from error
+            if not is_tidy and isinstance(error, SrError):
+                error.help += " Then `sr recover --undo` clears away the hidden files that are left."
             raise
         journal.close()
 
@@ -173,10 +177,13 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise SrError(
-            f"Cannot write {path}: {error.strerror or error}. Nothing was changed.",
-            "Check the path, its permissions, and that no other program has it open.",
-        ) from error
+        raise SrError(f"Cannot write {path}: {error.strerror or error}. Nothing was changed.", _cure(error)) from error
+
+
+def _cure(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "Make room on the disk."
+    return "Check the path, its permissions, and that no other program has it open."
 
 
 @contextmanager

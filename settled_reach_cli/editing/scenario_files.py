@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from settled_reach_cli.editing.atomic_write import write_all, write_whole
+from settled_reach_cli.editing.atomic_write import write_outputs
 from settled_reach_cli.editing.replacing import WITNESS, Kind, check_replaceable, with_checksum
 from settled_reach_cli.loading.yaml.scenario_text import holds_only_keys
 from settled_reach_cli.model.content import Scenario
@@ -24,14 +24,11 @@ _RECORDING = Kind(
 )
 
 
-def write_witnesses(scenarios: Mapping[Path, Mapping[str, Any]], force: bool) -> None:
-    """Write all of them. Raises SrError, with none written, if one would replace anything but an unedited witness."""
+def witness_files(scenarios: Mapping[Path, Mapping[str, Any]], force: bool) -> dict[Path, bytes]:
+    """Return what to write. Raises SrError if one would replace anything but an unedited witness."""
     for path in scenarios:
         check_replaceable(path, WITNESS, force)
-    files = {path: with_checksum(scenario_yaml(scenario).encode()) for path, scenario in scenarios.items()}
-    if len(files) == 1:  # which may be a pipe
-        write_whole(*files.popitem())
-    write_all(files)
+    return {path: with_checksum(scenario_yaml(scenario).encode()) for path, scenario in scenarios.items()}
 
 
 class Recording:
@@ -69,10 +66,18 @@ class Recording:
             if data is None:
                 self.path.unlink(missing_ok=True)
             elif data != found:
-                write_whole(self.path, data)
+                self._replace(data)
         except OSError as error:
             raise SrError(f"Cannot write {self.path}: {error.strerror}.", "`save FILE` keeps it elsewhere.") from error
         self._last = data
+
+    def _replace(self, data: bytes) -> None:
+        try:
+            write_outputs({self.path: data})
+        except SrError as error:
+            if isinstance(error.__cause__, OSError):  # "Nothing was changed" is untrue once a step has been recorded
+                raise error.__cause__ from None
+            raise
 
 
 def recording_over(path: Path, scenario: Scenario, text: str, force: bool) -> Recording:

@@ -177,11 +177,21 @@ def test_what_an_npc_knows_and_the_grounds_for_a_confrontation_are_edges(secrets
         ("fact:world.told", "line:until", "may_close", None, "knows_that", "npc:ada"),
         ("fact:world.secret", "line:confess", "grounds", "knows_details", "secret", "npc:ada"),
         ("fact:world.alibi", "line:confess", "grounds", None, "lie", "npc:ada"),
-        ("fact:world.truth", "line:confess", "grounds", None, "lie", "npc:ada"),
+        ("fact:world.truth", "line:confess", "grounds", None, "evidence", "npc:ada"),
         ("triangle:feud", "line:confess", "grounds", None, "triangle", "npc:ada"),
     }
     assert next(each["marks"] for each in graph["nodes"] if each["id"] == "fact:world.told") == []
     assert {"find", "alibi", "feud"} <= nodes(secrets, "--to", "confess")
+
+
+def test_whoever_tells_the_truth_is_no_liar_for_a_lie_that_can_be_worked_out(secrets):
+    story = json.loads(secrets.read("content/story.yaml"))
+    story["lines"].append(line("saw_it", role="cook", grants=grants(truth="knows_of")))
+    story["lines"].append(line("deny", role="cook", situation=["confrontation"], outcome="deny"))
+    story["events"].append({"id": "guess", "source": "inference", "grants": grants(alibi="knows_of")})
+    secrets.story(**story)
+    lies = [(each["from"], each["npc"]) for each in secrets.json("graph")["edges"] if each.get("via") == "lie"]
+    assert lies == [("fact:world.alibi", "npc:ada")]
 
 
 def test_hearsay_is_no_ground(secrets):
@@ -199,4 +209,5 @@ def test_every_format_words_the_edges_that_concern_an_npc(secrets, name):
     out = secrets.sr("graph", "--format", name).out
     for words in ("knows it at suspects", "the player knows that Ada", "a secret of Ada", "a lie by Ada", "boils over"):
         assert words in out
+    assert (out.count("a lie by Ada"), out.count("evidence against what Ada")) == (1, 1)
     assert name in ("text", "dot") or "<b>" not in out

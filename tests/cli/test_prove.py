@@ -142,7 +142,7 @@ def test_character_leaves_out_the_promises_of_others(desk):
         (["in_ordre"], "Did you mean `in_order`?"),
         (["--character", "heor"], "Did you mean `hero`?"),
         (["--budget", "0"], "budget"),
-        (["--junit", "content/story.yaml"], "would write XML over"),
+        (["--junit", "content/story.yaml"], "left alone"),
         (["--witness", "content/story.yaml"], "takes a folder"),
     ],
 )

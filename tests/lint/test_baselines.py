@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from helpers.project import HERO, READS_ALL, facts, line, needs, npc
 
@@ -34,10 +32,9 @@ def test_known_findings_pass_wherever_their_lines_move(desk):
     [
         ([OLD, line("new", prerequisites=needs(missing="suspects"))], "new"),
         ([line("new", prerequisites=needs(missing="suspects"))], "new"),
-        ([line("old", prerequisites=needs(other="suspects"))], "old"),
         ([line("old", prerequisites={"facts": OLD["prerequisites"]["facts"] * 2})], "old"),
     ],
-    ids=["on another line", "in place of the old", "another fault on the line", "twice on the line"],
+    ids=["on another line", "in place of the old", "twice on the line"],
 )
 def test_a_finding_like_a_known_one_is_new(desk, lines, new):
     record(desk, OLD)
@@ -85,28 +82,22 @@ def test_a_bad_baseline_is_no_pass(desk, content, words):
     assert words in result.err
 
 
-def test_writing_a_baseline_never_replaces_another_file(desk):
-    write(desk, OLD)
-    before = desk.read("content/story.yaml")
-    assert desk.sr("lint", "--write-baseline", "content/story.yaml").code == 2
-    assert desk.read("content/story.yaml") == before
-
-
-@pytest.mark.parametrize(
-    ("recorded", "is_known"),
-    [
-        ("The catalog has no fact called world.missing.", True),
-        ("This fact is unknown.", True),
-        ("The catalog has no fact called `world.other`.", False),
-        ("`world.missing` and `world.other` is not in the fact catalog.", False),
-    ],
-)
-def test_an_entry_matches_in_other_words_but_not_with_other_names(desk, recorded, is_known):
+def test_an_entry_matches_whatever_its_message_says(desk):
     record(desk, OLD)
-    baseline = json.loads(desk.read("known.json"))
-    [entry] = [each for each in baseline["findings"] if each["rule"] == "unknown-fact"]
-    entry["message"] = recorded
-    desk.write("known.json", json.dumps(baseline))
-    assert desk.sr("lint", *WITH).code == (0 if is_known else 1)
-    write(desk, line("old", prerequisites={"facts": OLD["prerequisites"]["facts"] * 2}))
-    assert len(desk.findings(*WITH, rule="unknown-fact")) == (1 if is_known else 2)
+    desk.edit("known.json", "`world.missing` is not in the fact catalog.", "No fact is called `world.other`.")
+    assert desk.sr("lint", *WITH).code == 0
+
+
+def test_of_two_findings_on_a_line_the_one_that_was_not_recorded_is_shown(desk):
+    record(desk, OLD)
+    write(desk, line("old", prerequisites=needs(added="suspects", missing="suspects")))
+    (found,) = desk.findings(*WITH, rule="unknown-fact")
+    assert "world.added" in found["message"]
+
+
+@pytest.mark.parametrize(("spare", "code"), [(0, 0), (-1, 2)])
+def test_a_baseline_past_the_limit_is_refused(desk, spare, code):
+    record(desk, OLD)
+    desk.write("sr.yaml", READS_ALL + f"limits: {{data_bytes: {len(desk.read('known.json')) + spare}}}")
+    result = desk.sr("lint", *WITH)
+    assert (result.code, "data_bytes" in result.err) == (code, code == 2)

@@ -245,7 +245,7 @@ def test_day_one_content_has_every_view(visit, day_one):
 
 def test_a_file_that_cannot_or_must_not_be_written_is_refused(desk, story):
     before = desk.story(**story).read_bytes()
-    for name, cause in (("content", "Cannot write content"), ("content/story.yaml", "a name for content")):
+    for name, cause in (("content", "Cannot write content"), ("content/story.yaml", "left alone")):
         result = desk.sr("report", "-o", name)
         assert (result.code, cause in result.err) == (2, True)
     assert (desk.root / "content/story.yaml").read_bytes() == before

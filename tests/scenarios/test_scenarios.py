@@ -155,7 +155,7 @@ def test_a_folder_passes_over_what_is_no_scenario(story):
         (["empty.yaml"], "nothing was played"),
         (["missing.yaml"], "no file, folder or scenario"),
         (["--junit", "r.xml"], "none was given"),
-        (["--junit", "good.yaml", "good.yaml"], "write XML over"),
+        (["--junit", "good.yaml", "good.yaml"], "left alone"),
         (["good.yaml", "--record", "r.yaml"], "at the prompt"),
     ],
 )

@@ -57,7 +57,7 @@ def command(
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import GRAPH, check_replaceable
     from settled_reach_cli.output.graph_formats import graph_document, is_tangled, mermaid_excess
     from settled_reach_cli.output.graph_tree import print_tree, tree_text
@@ -84,7 +84,7 @@ def command(
     if chosen == GraphFormat.MERMAID and (excess := mermaid_excess(graph, text)):
         session.note(f"This graph has {excess}. Narrow it with --to, --from or --npc, or draw SVG with `-o graph.svg`.")
     if output:
-        write_whole(output, (tree_text(graph, first, last) if chosen == GraphFormat.TEXT else text).encode())
+        write_outputs({output: (tree_text(graph, first, last) if chosen == GraphFormat.TEXT else text).encode()})
         session.note(f"Wrote {output}.")
     elif chosen == GraphFormat.TEXT:
         print_tree(session.out, graph, first, last)

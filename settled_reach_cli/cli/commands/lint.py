@@ -149,10 +149,10 @@ def _untracked_note(paths: list[str]) -> str:
 
 
 def _write_baseline(session: "Session", report: "Report", path: Path) -> None:
-    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.lint.baseline import baseline_bytes
 
-    write_whole(path, baseline_bytes(report))
+    write_outputs({path: baseline_bytes(report)})
     session.note(
         f"Wrote {plural(len(report.problems), 'finding')} to {path}. `--baseline {path}` reports only new ones."
     )

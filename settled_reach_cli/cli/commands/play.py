@@ -53,7 +53,7 @@ def command(
     """Play scenarios as tests, or play the story yourself at a prompt."""
     from settled_reach_cli.cli.scenario_files import find_scenarios
     from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import JUNIT, check_replaceable
     from settled_reach_cli.output.play import transcript
     from settled_reach_cli.output.terminal import working
@@ -81,7 +81,7 @@ def command(
             progress.update(f"Playing {number} of {len(found)}")
             runs.append(played(session.project, each, character, profile_of(engine), seed))
     if junit:
-        write_whole(junit, transcript.junit_xml(session.project, runs, session.shown_path))
+        write_outputs({junit: transcript.junit_xml(session.project, runs, session.shown_path)})
     if output_format == Format.JSON:
         session.print_json({"scenarios": [transcript.run_json(session.project, run) for run in runs]})
     else:

@@ -33,8 +33,9 @@ def command(
     from settled_reach_cli.analysis.playtest.figures import playtest
     from settled_reach_cli.analysis.playtest.telling import telling_runs
     from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import check_folder
-    from settled_reach_cli.editing.scenario_files import write_witnesses
+    from settled_reach_cli.editing.scenario_files import witness_files
     from settled_reach_cli.model.wording import plural
     from settled_reach_cli.output.playtest import playtest_json, print_playtest
     from settled_reach_cli.output.terminal import working
@@ -53,7 +54,7 @@ def command(
             progress.update("Saving the telling runs")
             found = {save / f"{name}.yaml": scenario for name, scenario in telling_runs(test).items()}
             try:
-                write_witnesses(found, force)
+                write_outputs(witness_files(found, force))
                 saved = [path.as_posix() for path in found]
             except SrError as error:  # the figures took a while, so they are still shown
                 refusal = error

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -54,8 +54,9 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Prove that every playthrough keeps the story's promises, or show one that breaks them."""
-    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import JUNIT, check_folder, check_replaceable
+    from settled_reach_cli.editing.scenario_files import witness_files
     from settled_reach_cli.output.prove import check_json, junit_xml, print_check
     from settled_reach_cli.output.terminal import working
     from settled_reach_cli.promise_check import check_promises, files_passed_over
@@ -77,10 +78,13 @@ def command(
     session.note_if_game_reads_less(profile_of(engine), "proves what the game plays")
     with working("Checking the content") as progress:
         check = check_promises(session.project, ids or (), character, profile_of(engine), budget, progress.update)
-    if witness:  # first, since only now are their names known, and one may be refused
-        _write_witnesses(session, witness, check.proofs, force)
-    if junit:
-        write_whole(junit, junit_xml(session.project, check, session.shown_path, allow_undecided))
+    found = witness_files(_witnesses(witness, check.proofs), force) if witness else {}
+    report = {junit: junit_xml(session.project, check, session.shown_path, allow_undecided)} if junit else {}
+    write_outputs(found | report)
+    if found:
+        session.note(f"Wrote {plural(len(found), 'witness', 'witnesses')} to {witness}, for `sr play {witness}`.")
+    elif witness:
+        session.note("No promise is broken, so there is no witness to write.")
     if output_format == Format.JSON:
         session.print_json(check_json(session.project, check))
     else:
@@ -100,9 +104,7 @@ def _open(project: Path | None, tracked: bool) -> "Session":
     return session
 
 
-def _write_witnesses(session: "Session", folder: Path, proofs: Iterable["PromiseProof"], force: bool) -> None:
-    from settled_reach_cli.editing.scenario_files import write_witnesses
-
+def _witnesses(folder: Path, proofs: Iterable["PromiseProof"]) -> dict[Path, dict[str, Any]]:
     taken: set[str] = set()
     found = {}
     for scenario in filter(None, (proof.as_scenario() for proof in proofs)):
@@ -111,8 +113,4 @@ def _write_witnesses(session: "Session", folder: Path, proofs: Iterable["Promise
             name += "_"
         taken.add(name.casefold())
         found[folder / f"{name}.yaml"] = scenario
-    write_witnesses(found, force)
-    if taken:
-        session.note(f"Wrote {plural(len(taken), 'witness', 'witnesses')} to {folder}, for `sr play {folder}`.")
-    else:
-        session.note("No promise is broken, so there is no witness to write.")
+    return found

@@ -30,7 +30,7 @@ def command(
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.analysis.script.live_lines import live_lines
     from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.editing.atomic_write import write_whole
+    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import REPORT, check_replaceable
     from settled_reach_cli.lint.runner import lint
     from settled_reach_cli.loading.production.translations import translation
@@ -58,5 +58,5 @@ def command(
             lines = [english.lines_by_id[line.id] for line in live_lines(verdicts).lines]
             notes.append(in_brief(progress_of(english, translation(english, language), lines)))
         page = report_page(heading, report, verdicts, notes, promises, test)
-    write_whole(output, page.encode(errors="backslashreplace"))
+    write_outputs({output: page.encode(errors="backslashreplace")})
     session.note(f"Wrote {output}. Open it in a browser.")

@@ -3,7 +3,9 @@ from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 
 
-def command(force: ForceOption = False, output_format: FormatOption = Format.TEXT, project: ProjectOption = None) -> None:
+def command(
+    force: ForceOption = False, output_format: FormatOption = Format.TEXT, project: ProjectOption = None
+) -> None:
     """Write the schemas with this project's vocabulary, so that an editor agrees with lint."""
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_all

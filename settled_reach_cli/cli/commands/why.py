@@ -69,9 +69,10 @@ def command(
         who = character and survey.project.character(character).id
         answer = ask_why(survey, name, who, so_far, budget, session.shown_path)
     if witness and answer.scenario:
-        from settled_reach_cli.editing.scenario_files import write_witnesses
+        from settled_reach_cli.editing.atomic_write import write_outputs
+        from settled_reach_cli.editing.scenario_files import witness_files
 
-        write_witnesses({witness: answer.scenario}, force)
+        write_outputs(witness_files({witness: answer.scenario}, force))
         session.note(f"Wrote {witness}. `sr play {witness}` replays it.")
     elif witness:
         session.note(f"The {answer.kind} is {answer.verdict}, so there is no witness to write.")

@@ -18,6 +18,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing
 
 JOURNAL = ".sr-journal"
+FREE_IT = "Check that the disk has room, and that the files are writable and open in no other program"
 
 
 class Stage(StrEnum):
@@ -66,8 +67,13 @@ class Journal:
         self._add(json.dumps(plan))
 
     def reach(self, stage: Stage) -> None:
+        """Raises OSError only before any file has changed. After that, a full disk must not stop the work halfway."""
         if stage != self.stage:
-            self._add(stage)
+            try:
+                self._add(stage)
+            except OSError:
+                if stage == Stage.SWAPPING:
+                    raise
             self.stage = stage
 
     def _add(self, row: str) -> None:
@@ -85,8 +91,7 @@ class Journal:
 
     def undo(self) -> list[Left]:
         """Take back the changes that were made, as many as can be. Return the files that were left alone."""
-        with suppress(OSError):  # a full disk must not stop files from being put back
-            self.reach(Stage.UNDOING)
+        self.reach(Stage.UNDOING)
         left, stuck = [], []
         for swap in reversed(self.swaps):
             try:
@@ -99,10 +104,9 @@ class Journal:
             raise SrError(
                 f"Writing failed, and {listing(each.target for each in stuck)} could not be put back.",
                 f"What was there before is in {spares}."
-                + (" Close any program that has it open, and run `sr recover --undo`." if self.path else ""),
+                + (f" {FREE_IT}, and run `sr recover --undo`." if self.path else ""),
             )
-        with suppress(OSError):
-            self.reach(Stage.UNDONE)
+        self.reach(Stage.UNDONE)
         return left
 
     def close(self) -> bool:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from settled_reach_cli.editing.writing.journal import Left, Stage, has_journal, read_journal
+from settled_reach_cli.editing.writing.journal import FREE_IT, Left, Stage, has_journal, read_journal
 from settled_reach_cli.editing.writing.lock import locked
 from settled_reach_cli.model.problems import SrError
 
@@ -66,7 +66,7 @@ def recover(folder: Path, undo: bool) -> Recovered | None:
         if not journal.close():
             raise SrError(
                 f"The hidden files that {journal.path} lists cannot all be deleted.",
-                "Check their permissions, close any program that has them open, and run `sr recover` again.",
+                f"{FREE_IT}, and run `sr recover` again.",
             )
     files = [each.target for each in journal.swaps]
     return Recovered(journal.command, stage, journal.stage == Stage.FINISHED, files, left)
@@ -75,5 +75,5 @@ def recover(folder: Path, undo: bool) -> Recovered | None:
 def _cannot(error: OSError) -> SrError:
     return SrError(
         f"An interrupted write cannot be recovered: {error.filename2 or error.filename}: {error.strerror or error}.",
-        "Check its permissions, close any program that has it open, and run `sr recover` again.",
+        f"{FREE_IT}, and run `sr recover` again.",
     )

@@ -196,7 +196,7 @@ def test_saving_replaces_only_its_own_untouched_files(promised):
     played(promised, "--save", "runs", "--seed", 1)
     promised.edit("runs/fullest-hero.yaml", "steps:", "# Mine.\nsteps:")
     result = promised.sr("playtest", "--runs", 4, "--save", "runs")
-    assert (result.code, "fullest-hero.yaml holds work" in result.err, "Goals" in result.out) == (2, True, True)
+    assert (result.code, "fullest-hero.yaml is not an unedited" in result.err, "Goals" in result.out) == (2, True, True)
     assert "# Mine." in promised.read("runs/fullest-hero.yaml")
 
 
