@@ -53,7 +53,7 @@ def story(desk):
             line("x"),
         ],
         events=[{"id": "bell"}],
-        promises=[{"id": "quiet", "never": "tip"}, {"id": "quieter", "never": "more"}],
+        promises=[{"id": name, "never": "tip", "after": {"played": ["x"]}} for name in ("quiet", "quieter")],
     )
     desk.write("walk.yaml", {"scenario": "walk", "steps": [{"talk": "ada"}]})
     return desk
