@@ -12,8 +12,33 @@ _WINDOWS = re.escape(bytes(range(256)).decode("cp1252", "ignore"))
 WIDE = re.compile(f"[^{_WINDOWS}]")  # what a Windows-1252 file cannot hold
 _LOST_RUN = re.compile(f"(?:[^{_WINDOWS}]|\\?)+")
 _CELL = "([0-9a-f]{8})(?:w([0-9a-f]{8}))?"
+# A read-only cell: its column's letter, its digest, and its length if it is not ASCII.
+READ_ONLY_CODE = re.compile(r"\.([g-z])([0-9a-f]{6})(?:w([0-9]{1,9}))?")
 # It opens with a letter, so that no spreadsheet takes it for a number.
-_FINGERPRINT = re.compile(rf"t{_CELL}-n{_CELL}(?:-x{_CELL}-({LANGUAGE.pattern}))?", re.I)
+_FINGERPRINT = re.compile(rf"t{_CELL}-n{_CELL}(?:-x{_CELL}-({LANGUAGE.pattern}))?(?:{READ_ONLY_CODE.pattern})*", re.I)
+_CALENDAR = "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun".split()
+_NUMBER_WORD = rf"(?:(?:{'|'.join(_CALENDAR)})[a-z]{{0,6}}|[ap]m?|[etz]|st|nd|rd|th|kr|usd|eur|gbp)(?![^\W\d_])"
+# A formula, a switch, an error value, or digits with no words but those of a date, a time or a sum.
+_NOT_TEXT = re.compile(
+    rf"\s*+[=+\-@＝＋－＠].*|\s*+(?:true|false|#[a-z/0]+[!?]?|err:\d+)\s*|(?=\D*+\d)(?:[\W\d_]|{_NUMBER_WORD})*+",
+    re.I | re.S,
+)
+
+
+def needs_guard(words: str) -> bool:
+    return _NOT_TEXT.fullmatch(words.lstrip("'")) is not None
+
+
+def guarded(words: str) -> str:
+    """Return the cell, behind an apostrophe if a spreadsheet would take it for a number, date or formula."""
+    return "'" + words if needs_guard(words) else words
+
+
+def unguarded(cell: str, was: str = "") -> str:
+    """Return the cell without an apostrophe that `guarded` added. `was` is the cell's words as exported."""
+    rest = cell.lstrip(" ").removeprefix("'")
+    ours = needs_guard(rest) or (needs_guard(was) and rest[:1] == was[:1] != "'")
+    return rest if ours and cell.lstrip(" ").startswith("'") else cell
 
 
 def _digest(words: str) -> str:

@@ -14,12 +14,13 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised, storable
 from settled_reach_cli.model.prose_faults import differences, faults_in
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
-from settled_reach_cli.sheets.cells import EMPTY_CELL, CellDigest, fingerprint, read_fingerprint
-from settled_reach_cli.sheets.csv_file import needs_guard, unguarded
+from settled_reach_cli.sheets.cells import EMPTY_CELL, CellDigest, fingerprint, needs_guard, read_fingerprint, unguarded
 from settled_reach_cli.sheets.garbling import damage_in, may_have_narrowed, only_garbled
+from settled_reach_cli.sheets.read_only import edited_columns, unchecked_columns
 from settled_reach_cli.sheets.table import Converted, Row, Sheet
 
 _SHIFTED_ROWS = 3  # rows that took another edited row's words; two may be a swap
+_MOST_ROWS = 20  # named in one sentence
 _MOST_HINTS = 50  # each is a search of every id
 
 
@@ -65,6 +66,7 @@ class Comparer:
         self.seen: dict[str, Row] = {}
         self.repeated = project.repeated_ids
         self.unread = dict(project.unread_lines)
+        self._left: dict[str, list[str]] = {}  # rows, by the sentence that says why
 
     def run(self) -> Comparison:
         for row in self.sheet.rows:
@@ -73,9 +75,24 @@ class Comparer:
             except SrError as error:
                 self.found.refusals.append(Refusal(row, error.message, error.help, self._is_edited(row)))
         self._refuse_shifted_columns()
+        self._name_read_only_edits()
+        self.found.unimported += [words.format(listing(rows, most=_MOST_ROWS)) for words, rows in self._left.items()]
         for group in (self.found.changes, self.found.conflicts):
             group.sort(key=lambda each: each.line.origin)
         return self.found
+
+    def _leave(self, row: Row, why: str) -> None:
+        self._left.setdefault(why, []).append(row.label)
+
+    def _name_read_only_edits(self) -> None:
+        for row in self.sheet.rows:
+            for column in edited_columns(row, self.sheet.encoding):
+                self._leave(row, f"Not imported, as `{column}` does not come back: the edit on {{}}.")
+        if unchecked := dict.fromkeys(f"`{each}`" for row in self.sheet.rows for each in unchecked_columns(row)):
+            self.found.remarks.append(
+                f"Edits to {listing(unchecked)} do not come back. They cannot be named in rows that an earlier sr "
+                "exported, or that have no fingerprint."
+            )
 
     def _refuse_shifted_columns(self) -> None:
         """Deleting or inserting one cell, or sorting one column, gives each line a neighbour's words."""
@@ -152,7 +169,7 @@ class Comparer:
         return {fingerprint(line): line.id for line in self.project.lines}
 
     def _line_with(self, stamp: str) -> str | None:
-        return self._by_fingerprint.get(stamp.partition("-x")[0])
+        return self._by_fingerprint.get(re.split(r"-x|\.", stamp)[0])
 
     def _hint(self, name: str, stamp: str) -> str:
         cure = "Correct the id, or delete the row. New lines are added in the files."

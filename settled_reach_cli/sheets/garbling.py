@@ -2,45 +2,68 @@
 
 import re
 from contextlib import suppress
+from typing import TypeGuard
 
 from settled_reach_cli.model.prose import normalised, storable
 from settled_reach_cli.model.text import DAMAGE
 from settled_reach_cli.sheets.cells import WIDE
-from settled_reach_cli.sheets.csv_file import WINDOWS
-from settled_reach_cli.sheets.table import Converted
+from settled_reach_cli.sheets.table import ASCII, WINDOWS, Converted
 
 _ERROR_VALUE = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|N/A|ERROR!|SPILL!)|Err:\d{3}")
-_OTHER_CODE_PAGES = ("mac_roman", "cp850", "cp1250", "cp1251")
+_IN_PLACE_OF_LOST = "?_"  # on Windows, and on a Mac
 _SAVE_AGAIN = "Export again, repeat the edit, and save as .xlsx or as CSV UTF-8."
 
 
+def is_narrow(encoding: str | None) -> bool:
+    """Return whether a sheet that was saved so cannot hold every character."""
+    return encoding is not None and not encoding.startswith("utf")
+
+
 def may_have_narrowed(cell: str, was: str, encoding: str | None) -> bool:
-    """Return whether the cell may have been through Windows-1252. In a wider encoding, runs of `?` show it."""
-    return encoding in (WINDOWS, "ascii") or cell.count("??") > was.count("??")
+    """Return whether the cell may have been through a code page. In a wider encoding, runs of `?` show it."""
+    return is_narrow(encoding) or cell.count("??") > was.count("??")
 
 
-def _recoded(words: str, encoding: str) -> str | None:
-    """Return the words, if they were saved in this encoding and then read as Windows-1252."""
+def _is_code_page(encoding: str | None) -> TypeGuard[str]:
+    return is_narrow(encoding) and encoding != ASCII
+
+
+def _may_lose(char: str, encoding: str | None) -> bool:
+    if _is_code_page(encoding):
+        return not char.encode(encoding, "ignore")
+    # Code pages differ in their letters, and have much the same punctuation.
+    return bool(WIDE.match(char)) or (encoding == ASCII and char.isalpha() and not char.isascii())
+
+
+def before_misreading(words: str, encoding: str | None) -> str | None:
+    """Return what the words were, if they are UTF-8 that was opened in a code page."""
     with suppress(UnicodeError):
-        return words.encode(WINDOWS).decode(encoding) if not words.isascii() else None
+        return words.encode(encoding if _is_code_page(encoding) else WINDOWS).decode() if not words.isascii() else None
     return None
 
 
 def only_garbled(cell: str, was: str, encoding: str | None) -> bool:
     """Return whether all that differs is characters that were lost or misread on the way."""
     cell, was = normalised(cell), normalised(was)
-    if _recoded(cell, "utf-8") == was:
+    if before_misreading(cell, encoding) == was:
         return True
-    if not WIDE.search(was) or not may_have_narrowed(cell, was, encoding):
+    if was.isascii() or not may_have_narrowed(cell, was, encoding):
         return False
-    # Windows counts an emoji as two characters, and puts a plain letter for some accented ones.
-    for slots in (list(was), [each for char in was for each in [char] * (2 if char > "\uffff" else 1)]):
-        if len(slots) == len(cell) and all(
-            new == old or (WIDE.match(old) and (new == "?" or (encoding == WINDOWS and old < "\u2e80")))
-            for old, new in zip(slots, cell, strict=True)
-        ):
-            return True
-    return False
+
+    def stands_for(new: str, old: str) -> bool:
+        is_plain_letter = _is_code_page(encoding) and old < "\u2e80"  # which Windows puts for some accented ones
+        return new == old or (_may_lose(old, encoding) and (new in _IN_PLACE_OF_LOST or is_plain_letter))
+
+    # Windows counts an emoji as two characters.
+    doubled = "".join(char * (2 if char > "\uffff" else 1) for char in was)
+    return any(len(slots) == len(cell) and all(map(stands_for, cell, slots)) for slots in (was, doubled))
+
+
+def _only_accents_differ(cell: str, was: str) -> bool:
+    return len(cell) == len(was) and all(
+        new == old or (not old.isascii() and (old.isalpha() or not new.isascii()))
+        for new, old in zip(cell, was, strict=True)
+    )
 
 
 def damage_in(cell: str, was: str, encoding: str | None) -> tuple[str, str] | None:
@@ -50,16 +73,20 @@ def damage_in(cell: str, was: str, encoding: str | None) -> tuple[str, str] | No
             f"was turned into a number, a date or a formula by the spreadsheet: {cell}",
             "Type it again with an apostrophe in front, which keeps it as text.",
         )
-    lost = "".join(dict.fromkeys(char for char in WIDE.findall(normalised(was)) if char not in cell))
-    more_marks = cell.count("?") > was.count("?") and may_have_narrowed(cell, was, encoding)
-    if lost and (encoding == WINDOWS or (more_marks and not WIDE.search(cell))):
-        return f"was edited, but saving as Windows-1252 has lost some of its characters: {lost[:20]}", _SAVE_AGAIN
+    lost = "".join(char for char in dict.fromkeys(normalised(was)) if char not in cell and _may_lose(char, encoding))
+    more_marks = any(cell.count(mark) > was.count(mark) for mark in _IN_PLACE_OF_LOST)
+    is_marked = more_marks and may_have_narrowed(cell, was, encoding) and not WIDE.search(cell)
+    if lost and (_is_code_page(encoding) or is_marked):
+        return f"was edited, but saving it has lost some of its characters: {lost[:20]}", _SAVE_AGAIN
     if cell.count(DAMAGE) > was.count(DAMAGE):
         return f"has {DAMAGE} in place of a character that the sheet could not hold", "Retype or delete that character."
     if storable(cell).count(DAMAGE) > cell.count(DAMAGE):
         return "holds an invisible control character", "Clear the cell, and type its words again."
-    if _recoded(cell, "utf-8") and not _recoded(was, "utf-8"):
-        return "has garbled letters, as when UTF-8 is opened as Windows-1252", _SAVE_AGAIN
-    if encoding == WINDOWS and any(_recoded(cell, each) == was for each in _OTHER_CODE_PAGES):
-        return "has garbled letters, since the sheet is neither UTF-8 nor Windows-1252", "Save it as CSV UTF-8."
+    if before_misreading(cell, encoding) and not before_misreading(was, encoding):
+        return "has garbled letters, as when UTF-8 is opened in another encoding", _SAVE_AGAIN
+    if is_narrow(encoding) and _only_accents_differ(normalised(cell), normalised(was)):
+        return (
+            "differs only in characters that saving, or a wrong `--encoding`, may have changed",
+            "In the spreadsheet that it was typed in, save it as .xlsx or as CSV UTF-8.",
+        )
     return None

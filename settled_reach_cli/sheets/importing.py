@@ -1,5 +1,6 @@
 """Reading a sheet, and writing what it asks for: all of it or none."""
 
+import io
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,14 +9,27 @@ from settled_reach_cli.editing.rewording import CannotReword, reworded
 from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.loading.production.po_file import PoFile
 from settled_reach_cli.loading.production.translations import translation
+from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.wording import listing
 from settled_reach_cli.sheets.comparing import Comparer, Comparison, Refusal
-from settled_reach_cli.sheets.csv_file import read_csv
-from settled_reach_cli.sheets.table import READ_IN_TRANSLATION, Sheet
+from settled_reach_cli.sheets.csv_file import encoding_named, read_csv
+from settled_reach_cli.sheets.table import READ_IN_TRANSLATION, Sheet, too_large
 from settled_reach_cli.sheets.translated import TranslationComparer, sheet_language
+from settled_reach_cli.sheets.wholesale import replaced_rows
 from settled_reach_cli.sheets.xlsx_file import read_xlsx
 from settled_reach_cli.translation.writing import save
+
+_DEFAULT_LIMITS = Limits()
+
+
+class ImportOptions(NamedTuple):
+    prefer: str | None  # "sheet" or "files"
+    dry_run: bool
+    language: str | None
+    encoding: str | None
+    rewrite: bool
 
 
 class ImportResult(NamedTuple):
@@ -28,14 +42,12 @@ class ImportResult(NamedTuple):
     fuzzy: tuple[str, ...] = ()  # the lines whose translation was made from older English
 
 
-def import_sheet(
-    root: Path, files: Files, project: Project, path: Path, prefer: str | None, dry_run: bool, language: str | None
-) -> ImportResult:
-    """Write the sheet's edits to the files, unless a row is refused or in conflict. `prefer` is "sheet" or "files"."""
-    sheet = read_sheet(path)
+def import_sheet(root: Path, files: Files, project: Project, path: Path, asked: ImportOptions) -> ImportResult:
+    """Write the sheet's edits to the files, unless a row is refused or in conflict."""
+    sheet, prefer = read_sheet(path, project.config.limits, asked.encoding), asked.prefer
     if not sheet.rows:
         raise SrError(f"{path} has no rows under its header.", "Check that this is the sheet that was edited.")
-    comparer = comparer_for(project, sheet, path, language)
+    comparer = comparer_for(project, sheet, path, asked.language)
     found = comparer.run()
     settled = len(found.conflicts) if prefer else 0
     if prefer == "sheet":
@@ -45,7 +57,7 @@ def import_sheet(
     result = ImportResult(sheet, found, False, settled, ignored_columns(comparer))
 
     def may_write() -> bool:
-        return not (dry_run or found.refusals or found.conflicts)
+        return not (asked.dry_run or found.refusals or found.conflicts)
 
     if isinstance(comparer, TranslationComparer):
         written = (
@@ -53,10 +65,23 @@ def import_sheet(
         )
         fuzzy = tuple(each.id or "" for each in comparer.entries(found.changes) if each.is_fuzzy)
         return result._replace(written=written, po=comparer.po, fuzzy=fuzzy)
+    if not (asked.rewrite or found.refusals):
+        _refuse_wholesale(path, sheet, found)
     changed = _reworded(project, found)
     if written := bool(changed) and may_write():
         commit(root, files, changed)
     return result._replace(written=written)
+
+
+def _refuse_wholesale(path: Path, sheet: Sheet, found: Comparison) -> None:
+    if rows := replaced_rows([*found.changes, *found.conflicts], len(sheet.rows)):
+        labels = (row.label for row in sorted(rows, key=lambda row: (row.tab, row.number)))
+        raise SrError(
+            f"{path} has quite other words as the `text` of {len(rows):,} of its {len(sheet.rows):,} rows: "
+            f"{listing(labels, most=3)}. Nothing was written.",
+            "If they are a translation, put them in a column headed `translation`, restore `text`, and import with "
+            "`--language LANG`. If they are meant to replace the lines, give `--rewrite`.",
+        )
 
 
 def _reworded(project: Project, found: Comparison) -> dict[str, bytes]:
@@ -82,12 +107,22 @@ def ignored_columns(comparer: Comparer) -> list[str]:
     return [*filled, *sheet.unread_columns]
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, limits: Limits = _DEFAULT_LIMITS, encoding: str | None = None) -> Sheet:
     """Return the sheet. What the file holds decides how it is read, not its name."""
+    told = None if encoding is None else encoding_named(encoding)
     try:
-        data = path.read_bytes()
+        data = _bytes_within(path, limits)
     except OSError as error:
         raise SrError(
             f"Cannot read {path}: {error.strerror or error}.", "Give the .csv or .xlsx file that `sr export` made."
         ) from error
-    return read_xlsx(data, str(path)) if data.startswith(b"PK\x03\x04") else read_csv(data, str(path))
+    return read_xlsx(data, str(path), limits) if data.startswith(b"PK\x03\x04") else read_csv(data, str(path), told)
+
+
+def _bytes_within(path: Path, limits: Limits) -> bytes:
+    size, held = path.stat().st_size, io.BytesIO()
+    with path.open("rb") as stream:  # a piece at a time, since a pipe states no size
+        while max(size, held.tell()) <= limits.data_bytes:
+            if not held.write(stream.read(1 << 20)):
+                return held.getvalue()
+    raise too_large(str(path), "data_bytes", limits)

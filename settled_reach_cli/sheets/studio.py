@@ -41,7 +41,7 @@ def production_script(
 ) -> tuple[list[Line], list[Cells]]:
     """Return the lines, and the cells that their rows gain. `note` is told of those that are left out."""
     po = translation(project, asked.language, may_be_new=True) if asked.language else None
-    verdicts = Verdicts(Survey(project, profile))
+    verdicts = Verdicts(Survey(project, profile or project.config.engine.as_written))
     # Under `shipped`, an NPC may say a colleague's lines too.
     live = live_lines(verdicts, script_of(verdicts.project, asked.npc, asked.character, note))
     for each in live.notes():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import folded, listing, shown
 
@@ -28,8 +29,10 @@ ALL_COLUMNS = (
 _OURS = {folded(column): column for column in ALL_COLUMNS}
 _READ = ("id", "text", "notes", "fingerprint")
 READ_IN_TRANSLATION = (TRANSLATION, STATUS, LANGUAGE)
+ASCII, WINDOWS = "ascii", "cp1252"
 _NEEDED = ("id", "text")
 _MISREAD_MARK = "ï»¿"  # UTF-8's byte-order mark, read as Windows-1252
+SAVE_AGAIN = "In your spreadsheet, save it as .xlsx, or as CSV UTF-8."
 HEADER_WITHIN = 100  # rows
 Cells = Iterable[Mapping[str, str]]  # for each row, by column
 
@@ -61,6 +64,14 @@ class Sheet(NamedTuple):
     notes: tuple[str, ...] = ()
     has_more: bool = False  # something that no export wrote and no import reads, such as a column of remarks
     unread_columns: tuple[str, ...] = ()  # the filled ones that no export wrote
+
+
+def too_large(what: str, setting: str, limits: Limits) -> SrError:
+    most = getattr(limits, setting)
+    return SrError(
+        f"{what} is larger than `limits.{setting}`, {most:,} bytes, so it is not read.",
+        f"Split the sheet, or raise the limit in sr.yaml: `limits: {{{setting}: {2 * most}}}`.",
+    )
 
 
 def headings(cells: Sequence[str]) -> set[str]:
@@ -115,7 +126,7 @@ def rows_of(grid: Sequence[Sequence[str]], name: str, tab: str = "") -> list[Row
         )
     header = [folded(cell) for cell in grid[at]]
     _check_header(header, grid[at], f"{name}, {Row(tab, at + 1, {}).label}")
-    places = {name: place for name, place in _our_columns(grid[at]).items() if name in (*_READ, *READ_IN_TRANSLATION)}
+    places = _our_columns(grid[at])
     rows = [
         Row(tab, number, {column: cells[place] if place < len(cells) else "" for column, place in places.items()})
         for number, cells in enumerate(grid[at + 1 :], at + 2)

@@ -11,17 +11,17 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.prose_faults import fault_in_translation
 from settled_reach_cli.model.translation import Entry, Status
-from settled_reach_cli.model.wording import folded, listing, shown
+from settled_reach_cli.model.wording import folded, shown
 from settled_reach_cli.sheets.cells import EMPTY_CELL, CellDigest, language_in, read_fingerprint
-from settled_reach_cli.sheets.comparing import Change, Comparer, Comparison
-from settled_reach_cli.sheets.csv_file import WINDOWS
-from settled_reach_cli.sheets.garbling import only_garbled
-from settled_reach_cli.sheets.table import LANGUAGE, STATUS, TRANSLATION, Row, Sheet
+from settled_reach_cli.sheets.comparing import Change, Comparer
+from settled_reach_cli.sheets.garbling import is_narrow, only_garbled
+from settled_reach_cli.sheets.table import LANGUAGE, STATUS, TRANSLATION, WINDOWS, Row, Sheet
 from settled_reach_cli.translation.updating import Updater, for_english, settled
 
 CONFIRMED = "ok"  # typed as a stale row's status, it says that the words still fit
 _FIT_WINDOWS = "af ca da de en es et eu fi fo fr ga gl id is it ms nb nl nn no pt sq sv sw".split()
-_LOST_LETTER = re.compile(r"\?[\w?]")
+_LOST_LETTER = re.compile(r"\?[a-z]")
+_LOST_LETTERS = re.compile(r"\?[\w?]")  # may be punctuation, too
 
 
 def _languages_of(row: Row, is_asked: bool) -> list[str]:
@@ -60,21 +60,12 @@ class TranslationComparer(Comparer):
         super().__init__(project, sheet)
         self.po, self._updater = po, Updater(project, po)
         self._entries: dict[str, Entry] = {}  # what each changed row's entry would become
-        self._left: dict[str, list[str]] = {}  # rows, by the sentence that says why
-
-    def run(self) -> Comparison:
-        super().run()
-        self.found.unimported += [words.format(listing(rows, most=5)) for words, rows in self._left.items()]
-        return self.found
 
     def entries(self, changes: Iterable[Change]) -> list[Entry]:
         return [self._entries[each.line.id] for each in changes]
 
     def whole_file(self, changes: Iterable[Change]) -> list[Entry]:
         return self._updater.with_entries(self.entries(changes))
-
-    def _leave(self, row: Row, why: str) -> None:
-        self._left.setdefault(why, []).append(row.label)
 
     def _unknown(self, row: Row, name: str, stamp: str) -> None:
         """Lines are cut and renamed while a sheet is away, and that should not hold up the rest."""
@@ -121,10 +112,12 @@ class TranslationComparer(Comparer):
 
     def _damage(self, cell: str, now: str) -> tuple[str, str] | None:
         encoding = self.sheet.encoding
-        is_lost = (encoding == WINDOWS and not cell.isascii()) or (
-            encoding in (WINDOWS, "ascii") and _LOST_LETTER.search(cell)
-        )
-        if is_lost and base_language(self.po.language) not in _FIT_WINDOWS:
+        fits = base_language(self.po.language) in _FIT_WINDOWS
+        if encoding == WINDOWS:
+            is_lost = not fits and (not cell.isascii() or bool(_LOST_LETTERS.search(cell)))
+        else:
+            is_lost = is_narrow(encoding) and bool((_LOST_LETTER if fits else _LOST_LETTERS).search(cell))
+        if is_lost:
             cure = "In the spreadsheet that it was typed in, save it again as .xlsx or as CSV UTF-8."
             return f"was not saved as UTF-8, so it may have lost letters that {self.po.language} needs", cure
         return super()._damage(cell, now)

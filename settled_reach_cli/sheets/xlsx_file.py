@@ -8,16 +8,19 @@ from collections.abc import Sequence
 from copy import copy
 from string import ascii_uppercase
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.width import width
 from settled_reach_cli.model.wording import listing, shown
+from settled_reach_cli.sheets.read_only import with_codes
 from settled_reach_cli.sheets.table import (
     EARLIER,
     LANGUAGE,
     PICKUP,
     PROMPT,
+    SAVE_AGAIN,
     STATUS,
     TAKE,
     TRANSLATION,
@@ -27,10 +30,12 @@ from settled_reach_cli.sheets.table import (
     has_header,
     has_more,
     rows_of,
+    too_large,
     unread_columns,
 )
 
 _LONGEST = 32_767  # characters in a cell
+_PIECE = 1 << 20  # bytes unpacked at a time
 _TALLEST = 409  # points in a row
 # Each column's width, and the size, colour and slant of its type.
 _LOOKS = {
@@ -66,7 +71,7 @@ def write_xlsx(table: Table, title: str) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    columns, rows = table
+    columns, rows = with_codes(table)
     escaped = [[_LIKE_AN_ESCAPE.sub("_x005F_", words) for words in row] for row in rows]
     if long := next((row for row in escaped if any(len(words) > _LONGEST for words in row)), None):
         raise SrError(f"{long[0]} is longer than a cell can hold, {_LONGEST:,} characters.", "Split it, or use .csv.")
@@ -139,9 +144,9 @@ def _lay_out(page: Any, columns: Sequence[str], rows: int) -> None:
     page.oddFooter.center.text = "&A, page &P of &N"
 
 
-def read_xlsx(data: bytes, name: str) -> Sheet:
+def read_xlsx(data: bytes, name: str, limits: Limits) -> Sheet:
     _need_openpyxl()
-    grids = _grids(data, name)
+    grids = _grids(data, name, limits)
     ours = {tab: grid for tab, grid in grids.items() if has_header(grid)} or dict(list(grids.items())[:1]) or {"": []}
     rows = [row for tab, grid in ours.items() for row in rows_of(grid, name, tab if len(ours) > 1 else "")]
     skipped = [shown(tab) for tab, grid in grids.items() if tab not in ours and any(map(any, grid))]
@@ -152,18 +157,37 @@ def read_xlsx(data: bytes, name: str) -> Sheet:
     return Sheet(rows, None, notes, attached or any(map(has_more, grids.values())), unread)
 
 
-def _grids(data: bytes, name: str) -> dict[str, list[list[str]]]:
+def _check_size(archive: ZipFile, name: str, limits: Limits) -> None:
+    """Raise SrError unless the parts are within the limit, and each is no larger than it says."""
+    parts = archive.infolist()
+    if sum(part.file_size for part in parts) > limits.unpacked_bytes:
+        raise too_large(f"{name}, once unpacked,", "unpacked_bytes", limits)
+    for part in parts:
+        if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # zipfile cannot unpack others a piece at a time
+            raise BadZipFile
+        left, part.file_size = part.file_size, part.file_size + 2 * _PIECE  # or zipfile stops at the stated size
+        with archive.open(part) as stream:
+            while left >= 0 and (piece := stream.read(_PIECE)):
+                left -= len(piece)
+        if left < 0:
+            raise SrError(
+                f"{name} is damaged: it unpacks to more than it says, so it cannot be held to `limits.unpacked_bytes`.",
+                SAVE_AGAIN,
+            )
+
+
+def _grids(data: bytes, name: str, limits: Limits) -> dict[str, list[list[str]]]:
     try:
+        _check_size(ZipFile(io.BytesIO(data)), name, limits)
         with warnings.catch_warnings(action="ignore"):  # about features that it would drop in saving
             pages: list[Any] = list(_workbook(data).worksheets)
             for page in pages:
                 page.reset_dimensions()  # some programs record a size that leaves rows out
             return {page.title: [[_words(cell) for cell in row] for row in page.iter_rows()] for page in pages}
+    except SrError:
+        raise
     except Exception as error:  # a damaged archive can fail in the zip, XML or workbook layer
-        raise SrError(
-            f"{name} is damaged, or is not an .xlsx workbook.",
-            "In your spreadsheet, save it as .xlsx, or as CSV UTF-8.",
-        ) from error
+        raise SrError(f"{name} is damaged, or is not an .xlsx workbook.", SAVE_AGAIN) from error
 
 
 def _workbook(data: bytes) -> Any:

@@ -12,8 +12,6 @@ FORMS = {
     "BOM": lambda text: codecs.BOM_UTF8 + text.encode(),
     "UTF-16": lambda text: codecs.BOM_UTF16_LE + text.encode("utf-16-le"),
     "UTF-16 BE": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "UTF-16, unmarked": lambda text: text.encode("utf-16-le"),
-    "UTF-32": lambda text: text.encode("utf-32"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "Notepad": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
@@ -86,10 +84,11 @@ def test_a_colon_in_brackets(careful):
     assert (linted.found, linted.project.triangles["t"].members) == ([], ("npc:kael", "npc:sera"))
 
 
-def test_windows_1252_is_named_and_its_words_are_never_shown_garbled():
-    linted = Linted(with_text("Café “noir”").encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1257", "mac_roman"])
+def test_other_bytes_are_named_and_their_words_are_never_shown_garbled(encoding):
+    linted = Linted(with_text("Café “noir”").encode(encoding))
     assert (linted.places, linted.texts) == ([("yaml-syntax", 4, 14)], {"b": "Bye."})
-    assert "Windows-1252, in which this would be `é`" in linted.said
+    assert "not UTF-8" in linted.said
     assert "save it as UTF-8" in linted.said
 
 
@@ -97,15 +96,27 @@ def test_windows_1252_in_a_name_is_not_also_an_unknown_name():
     assert Linted(CLEAN.replace("[public]", "[públic]", 1).encode("cp1252")).places == [("yaml-syntax", 5, 15)]
 
 
-def test_one_stray_byte_in_utf8_is_not_cured_by_reopening():
-    linted = Linted(with_text("日本 cafX").encode().replace(b"X", b"\xe9"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_one_stray_byte_in_utf8_is_placed(encoding):
+    linted = Linted(with_text("日本 cafX").encode(encoding).replace(b"X", b"\xe9"))
     assert linted.places == [("yaml-syntax", 4, 17)]
     assert "Retype" in linted.only.help
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", b"\x00" * 64, CLEAN.encode("utf-16")[:-1]])
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", b"\x00" * 64])
 def test_what_is_not_text_is_one_finding(data):
     assert Linted(data).places == [("yaml-syntax", 1, 1)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_utf32_and_unmarked_utf16_are_not_guessed_at(encoding):
+    linted = Linted(CLEAN.encode(encoding))
+    assert (linted.places, linted.texts) == ([("yaml-syntax", 1, 1)], {})
+    assert "Save it as UTF-8" in linted.only.help
+
+
+def test_utf16_that_is_cut_short_is_named():
+    assert "not UTF-16LE" in Linted((CLEAN + "# end").encode("utf-16")[:-1]).said
 
 
 @pytest.mark.parametrize("data", [b"", b"\n\n", b"# only\n  # comments", b"---\n", codecs.BOM_UTF8, b"lines:\n", b"[]"])

@@ -66,7 +66,7 @@ async def test_a_file_saved_in_the_wrong_encoding_is_reported_though_the_editor_
     editor.desk.write(PATH, text.encode("cp1252"))
     editor.type(text)
     (found,) = await editor.shows("yaml-syntax")
-    assert "Windows-1252" in found.message
+    assert "not UTF-8" in found.message
 
 
 async def test_a_file_opened_through_a_link_is_not_its_own_duplicate(editor):

@@ -53,9 +53,9 @@ def words(desk):
     return {each.id: (each.text, each.notes) for each in load_project(read_folder(desk.root)).lines}
 
 
-def unwritten(desk, name, code):
+def unwritten(desk, name, code, *flags):
     before = read_folder(desk.root)
-    result = desk.sr("import", name)
+    result = desk.sr("import", name, *flags)
     assert result.code == code, result
     assert read_folder(desk.root) == before
     return result.out + result.err
@@ -132,8 +132,6 @@ SAVES = {
     "no byte-order mark": lambda rows: as_csv(rows, lineterminator="\n").encode(),
     "semicolons": lambda rows: ("sep=;\r\n" + as_csv(rows, delimiter=";")).encode(),
     "tabs in UTF-16": lambda rows: as_csv(rows, delimiter="\t").encode("utf-16"),
-    "Windows-1252": lambda rows: as_csv(rows).encode("cp1252", "replace"),
-    "Windows-1252, emoji as two": lambda rows: as_csv(rows).replace("😀", "??").encode("cp1252", "replace"),
     "CRLF in cells": lambda rows: as_csv(rows, lineterminator="\n").replace("\n", "\r\n").encode(),
     "a title": lambda rows: as_csv([["Text", "draft; 2"], [], *rows]).encode(),
     "another case": lambda rows: as_csv([[f"{cell.upper()} " for cell in rows[0]], *rows[1:]]).encode(),
@@ -153,6 +151,48 @@ def test_however_it_was_saved_the_one_edit_comes_back(story, saved):
     assert story.read("content/story.yaml") == before.replace("now", "later")
 
 
+@pytest.mark.parametrize("lost", ["?", "??"])
+@pytest.mark.parametrize("encoding", ["windows-1252", "cp1257", "macintosh"])
+def test_a_code_page_is_read_only_when_told(story, encoding, lost):
+    rows, before = exported(story), story.read("content/story.yaml")
+    rows[1][TEXT] = "Café, “later”; go."
+    rows[1], rows[2] = rows[2], rows[1]  # a cell of two lines comes first, and is one row
+    story.write("s.csv", as_csv(rows).replace("😀", lost).encode(encoding, "replace"))
+    said = unwritten(story, "s.csv", 2)
+    assert ("s.csv, row 3: a character here is not UTF-8" in said, "--encoding" in said) == (True, True)
+    assert [each["id"] for each in story.json("import", "s.csv", "--encoding", encoding)["changes"]] == ["a"]
+    assert story.read("content/story.yaml") == before.replace("now", "later")
+
+
+@pytest.mark.parametrize("name", ["klingon", "hex", "idna", ""])
+def test_an_unknown_encoding_is_refused(story, name):
+    exported(story)
+    assert "There is no encoding" in unwritten(story, "s.csv", 2, "--encoding", name)
+
+
+def test_a_byte_order_mark_outranks_the_flag(story):
+    exported(story)
+    assert unwritten(story, "s.csv", 0, "--encoding", "cp1251").startswith("Nothing to change")
+
+
+@pytest.mark.parametrize(
+    ("cell", "encoding", "code"),
+    [
+        ("Se?or, go.", "ascii", 0),
+        ("Senor, go.", "ascii", 2),
+        ("Se?or, stay.", "ascii", 2),
+        ("Se?or, go.", "cp1257", 0),
+        ("Senor, stay.", "cp1257", 2),
+    ],
+)
+def test_a_letter_that_another_code_page_lacks_is_never_lost(desk, cell, encoding, code):
+    desk.story(lines=[line("a", text="Señor, go.")])
+    rows = exported(desk)
+    rows[1][TEXT] = cell
+    desk.write("s.csv", as_csv(rows).encode(encoding))
+    unwritten(desk, "s.csv", code, *(() if encoding == "ascii" else ("--encoding", encoding)))
+
+
 @pytest.mark.parametrize(
     ("cell", "encoding", "code", "said"),
     [
@@ -165,13 +205,13 @@ def test_characters_lost_in_saving_are_never_written(story, cell, encoding, code
     rows = exported(story)
     rows[3][TEXT] = cell
     story.write("s.csv", as_csv(rows).encode(encoding))
-    assert said in unwritten(story, "s.csv", code)
+    assert said in unwritten(story, "s.csv", code, "--encoding", encoding)
 
 
 def test_lost_characters_are_no_conflict_with_a_newer_file(story):
     story.write("s.csv", as_csv(exported(story)).encode("cp1252", "replace"))
     story.edit("content/z.yaml", "Say", "Sing")
-    assert "changed in the files but not in the sheet" in unwritten(story, "s.csv", 0)
+    assert "changed in the files but not in the sheet" in unwritten(story, "s.csv", 0, "--encoding", "cp1252")
 
 
 def test_an_emoji_may_become_a_question_mark_on_purpose(story):
@@ -184,7 +224,7 @@ def test_an_emoji_may_become_a_question_mark_on_purpose(story):
 def test_other_encodings_are_not_taken_for_edits(story):
     rows = exported(story)[:2]
     story.write("s.csv", as_csv(rows).encode("mac_roman"))
-    assert "neither UTF-8 nor Windows-1252" in unwritten(story, "s.csv", 2)
+    assert "a wrong `--encoding`" in unwritten(story, "s.csv", 2, "--encoding", "cp1252")
     rows[1][TEXT] = "CafÃ© now."
     save("s.csv", rows)
     assert "garbled" in unwritten(story, "s.csv", 2)
@@ -259,7 +299,8 @@ def test_a_bad_row_is_named_and_the_good_ones_wait(story, name, row, column, cel
         (b'id,text\na,"Never closed\nb,Two', "row 2: a quotation mark"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0\x00\x00", "save it as .xlsx"),
-        ("id,text\na,“é”\n".encode() + b"b,\xe9", "line 3"),
+        ("id,text\na,“é”\n".encode() + b"b,\xe9", "row 3"),
+        ("id,text\na,b".encode("utf-16-le"), "no byte-order mark"),
     ],
 )
 def test_a_file_that_is_no_sheet_is_explained(story, data, said):
@@ -300,7 +341,7 @@ def test_a_failure_partway_leaves_every_file_as_it_was(story, monkeypatch):
         return replace(source, target)
 
     monkeypatch.setattr(Path, "replace", flaky)
-    assert "Permission denied" in unwritten(story, "s.csv", 2)
+    assert "Permission denied" in unwritten(story, "s.csv", 2, "--rewrite")
 
 
 def test_exporting_again_keeps_a_sheet_whose_edits_were_never_imported(story):

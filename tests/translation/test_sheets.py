@@ -165,19 +165,24 @@ def test_a_sheet_that_was_imported_before_a_rename_holds_nothing_to_keep(sent):
     assert sent.json("export", "--language", "de", "-o", "s.csv")["kept"] is None
 
 
-@pytest.mark.parametrize(("words", "encoding"), [("Później.", "cp1250"), ("Później.", "cp1252"), ("Позже.", "cp1252")])
+@pytest.mark.parametrize(("words", "encoding"), [("Później.", "cp1252"), ("Позже.", "cp1252")])
 def test_letters_lost_in_saving_are_refused(german, words, encoding):
     german.sr("export", "--language", "pl", "-o", "s.csv")
     fill_sheet(german, later=words)
     save_sheet(german, read_sheet(german), encoding=encoding)
-    assert "row 4: The translation cell of later was not saved as UTF-8" in refused(german)
+    assert "row 4: The translation cell of later was not saved as UTF-8" in refused(german, "--encoding", encoding)
 
 
-def test_german_survives_windows_1252(sent):
-    fill_sheet(sent, later="Später?? „Ja.“")
-    save_sheet(sent, read_sheet(sent), encoding="cp1252")
-    sent.sr("import", "s.csv")
-    assert built(sent)["later"] == "Später?? „Ja.“"
+@pytest.mark.parametrize(
+    ("language", "words", "encoding"), [("de", "Später?? „Ja.“", "cp1252"), ("pl", "Później?", "cp1250")]
+)
+def test_a_language_survives_a_code_page_that_holds_it(german, language, words, encoding):
+    german.sr("export", "--language", language, "-o", "s.csv")
+    fill_sheet(german, later=words)
+    save_sheet(german, read_sheet(german), encoding=encoding)
+    assert "row 4: a character here is not UTF-8" in refused(german)
+    assert german.json("import", "s.csv", "--encoding", encoding)["written"]
+    assert words in german.read(f"translations/{language}.po")
 
 
 def test_any_import_names_the_filled_columns_that_it_ignored(german):

@@ -241,3 +241,9 @@ def test_a_character_who_can_never_say_a_line_does_not_record_it(desk):
     desk.story(facts=facts("tip"), npcs=[npc("ada")], characters=[*HERO, {"id": "rival"}], lines=[option, source])
     (desk.root / "takes").mkdir()
     assert takes(desk) == {"x": "missing", "tip": "missing"}
+
+
+def test_a_lock_in_another_encoding_is_named_with_its_row(studio):
+    studio.write("voice.lock", '{\n  "sr_voice": 1,\n  "takes": ["é"]\n}\n'.encode("cp1252"))
+    result = studio.sr("voice", "takes")
+    assert (result.code, "voice.lock:3: This is not UTF-8" in result.err) == (2, True)

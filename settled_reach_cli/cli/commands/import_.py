@@ -26,6 +26,13 @@ def command(
             autocompletion=LANGUAGES,
         ),
     ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="How a CSV that is not UTF-8 was saved, such as windows-1252 or macintosh."),
+    ] = None,
+    rewrite: Annotated[
+        bool, typer.Option("--rewrite", help="Accept a sheet that replaces the words of most of its lines.")
+    ] = False,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
@@ -39,12 +46,13 @@ def command(
         refusal_summary,
     )
     from settled_reach_cli.output.terminal import Printer, working
-    from settled_reach_cli.sheets.importing import import_sheet
+    from settled_reach_cli.sheets.importing import ImportOptions, import_sheet
 
+    asked = ImportOptions(prefer, dry_run, language, encoding, rewrite)
     with turn_to_edit(f"sr import {file}", project, writes=not dry_run):
         session = open_session(project, or_sample=False, quiet=True)
         with working(f"Reading {file}"):
-            result = import_sheet(session.root, session.files, session.project, file, prefer, dry_run, language)
+            result = import_sheet(session.root, session.files, session.project, file, asked)
     for note in import_notes(result, prefer):
         session.note(note)
     if output_format == Format.JSON:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.text import DAMAGE
 
 _MARK, _VERSION = "sr_voice", 1
 
@@ -32,6 +33,9 @@ def read_lock(project: Project) -> list[Accepted]:
     if VOICE_LOCK not in project.production:
         return []
     file = project.production[VOICE_LOCK]
+    if not file.encoding:
+        row = file.position(max(0, file.text.find(DAMAGE)))[0]
+        raise SrError(f"{VOICE_LOCK}:{row}: This is not UTF-8. Nothing was written.", f"Save it as UTF-8. Or: {cure}")
     if not has_lock(project):
         cure = "If it was sr's, restore it from version control. If it is another tool's, move it."
         raise SrError(f"{VOICE_LOCK} is not one that sr wrote. Nothing was written.", cure)
@@ -44,7 +48,7 @@ def read_lock(project: Project) -> list[Accepted]:
         raise SrError(f"{VOICE_LOCK}:{error.lineno}: This is not as sr wrote it. Nothing was written.", cure) from None
     except (LookupError, TypeError, RecursionError):
         records = None
-    if records is None or not file.encoding or not all(isinstance(value, str) for each in records for value in each):
+    if records is None or not all(isinstance(value, str) for each in records for value in each):
         raise SrError(f"{VOICE_LOCK} is not as sr wrote it. Nothing was written.", cure)
     return records
 

@@ -86,7 +86,6 @@ FIXED = {
     "bom": (THOUGHT.encode("utf-8-sig"), "byte-order mark"),
     "bom before a key": (f"location: bar\nlines:\n{THOUGHT}".encode("utf-8-sig"), "first key"),
     "utf-16": (THOUGHT.encode("utf-16"), "not UTF-16"),
-    "utf-32": (THOUGHT.encode("utf-32"), "not UTF-32"),
 }
 BY_HAND = {
     "010": (thought("priority: 010"), "`010`"),
