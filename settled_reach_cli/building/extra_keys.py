@@ -1,17 +1,12 @@
 """The game's own keys, which the model does not hold. They are taken from the source as typed."""
 
 import re
-from collections.abc import Container
 from typing import Any
 
 from settled_reach_cli.building.yaml_text import Verbatim, quoted
 from settled_reach_cli.loading.positions import node_at, tree_of
-from settled_reach_cli.loading.schema.games_keys import claimed, without_keys
-from settled_reach_cli.loading.schema.keys import TOP_KEYS
-from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.content import Fact, Line
-from settled_reach_cli.model.features import unread_features
 from settled_reach_cli.model.gate import Data
 from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
 from settled_reach_cli.model.gates import KINDS_BY_KEY, Block, Gate, UnlessGate, as_prerequisites, read_block
@@ -26,14 +21,11 @@ class ExtraKeys:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._keys = frozenset(project.config.extra_keys)
-        games = claimed(project.config.extra_keys)
-        self._gate_keys, self._top_keys = [key for key in KINDS_BY_KEY if key not in games], TOP_KEYS - games
-        self._stripped = {feature.at[0] for feature in unread_features(project) if len(feature.at) == 1}
         self.paths = {path for path, file in project.files.items() if any(key in file.text for key in self._keys)}
 
     def add_to_fact(self, values: dict[str, Any], fact: Fact) -> None:
         if fact.origin.path in self.paths and "facts" not in self._project.inferred:
-            values.update(self._of(node_at(self._project, fact.origin), values))
+            values.update(self._of(node_at(self._project, fact.origin)))
 
     def add_to_line(self, values: dict[str, Any], line: Line) -> None:
         if line.origin.path not in self.paths:
@@ -42,44 +34,38 @@ class ExtraKeys:
         if block := node.get("prerequisites"):
             found: dict[Gate | Block, Data] = {}
             self._gather(block, found)
-            if written := _with_keys(line.gates, found) | self._of(block, self._gate_keys):
+            if written := _with_keys(line.gates, found) | self._of(block):
                 values["prerequisites"] = written
-        values.update(self._of(node, {*values, *self._stripped, "prerequisites"}))
+        values.update(self._of(node))
 
     def notes(self, paths: set[str]) -> list[str]:
         """Return a note for each of these files with one of the keys beside `lines:`."""
         notes = []
         for path in sorted(paths & self.paths):
             documents = tree_of(self._project, path).documents
-            if keys := sorted({key for each in documents for key in self._of(each, self._top_keys)}):
+            if keys := sorted({key for each in documents for key in self._of(each)}):
                 notes.append(
                     f"{path} has {listing(keys)} beside `lines:`. A built file is a bare list, with no place for that: "
                     "put it on each line if the game needs it."
                 )
         return notes
 
-    def _of(self, node: Node, taken: Container[object]) -> dict[str, Verbatim]:
+    def _of(self, node: Node) -> dict[str, Verbatim]:
         pairs = (node.pairs or {}).items()
-        return {key: Verbatim(_flow(value)) for key, (_, value) in pairs if key in self._keys and key not in taken}
+        return {key: Verbatim(_flow(value)) for key, (_, value) in pairs if key in self._keys}
 
     def _gather(self, block: Node, found: dict[Gate | Block, Data]) -> None:
         """Add the keys that stand in the block's entries and in the blocks inside it, each under what holds them."""
-        for key in self._gate_keys:
+        for key in KINDS_BY_KEY:
             held = block.get(key)
             for entry in (held.items if held.items is not None else [held]) if held else ():
                 if key in KEYS_OF_BLOCKS:
                     self._gather(entry, found)
-                    if extra := self._of(entry, self._gate_keys):
-                        found[read_block(self._ours(entry), self._npc_id)] = extra
-                elif extra := self._of(entry, ()):
+                    if extra := self._of(entry):
+                        found[read_block(_texts(entry), self._npc_id)] = extra
+                elif extra := self._of(entry):
                     gates = (kind.read(_texts(entry), self._npc_id) for kind in KINDS_BY_KEY[key])
                     found.update((gate, extra) for gate in gates if gate)
-
-    def _ours(self, block: Node) -> Any:
-        """Return a block's values, without the game's keys of the format's own names."""
-        config = self._project.config
-        schema_node = content_validator(config).root.at(("lines", "prerequisites"))
-        return without_keys(_texts(block), schema_node, claimed(config.extra_keys))
 
     def _npc_id(self, name: str) -> str:
         return self._project.npc_ids.get(name, name)

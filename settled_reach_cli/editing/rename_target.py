@@ -1,9 +1,10 @@
 """What a rename means: which kind of thing, which spellings change, and whether the new name may be used."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from settled_reach_cli.model.file_names import SAME_FILE, clashes, unfit_names
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, FACT_TOPIC, NPC_PREFIX, PLAYER, RESERVED_CATEGORY
@@ -53,6 +54,17 @@ def check_fact_id(project: Project, name: str) -> None:
         )
 
 
+def check_file_names(new: Collection[str], others: set[str]) -> None:
+    """Raise SrError unless each new id can name a file of its own, beside the others of its kind."""
+    for _, message, cure in unfit_names(new):
+        raise SrError(f"{message} Nothing was changed.", cure)
+    for name, other in clashes(others.union(new)):
+        if name in new:
+            raise SrError(
+                f"{shown(name)} and {shown(other)} {SAME_FILE}. Nothing was changed.", f"Rename {shown(other)} first."
+            )
+
+
 def find_target(project: Project, old: str, new: str, kind: str | None) -> Target:
     kind = _kind_of(project, old, kind)
     target = _npc(project, old, new) if kind == "npc" else Target(kind, old, new, {old: new})
@@ -74,6 +86,8 @@ def find_target(project: Project, old: str, new: str, kind: str | None) -> Targe
             f"{shown(new)} cannot be the name of {KINDS[kind]}.", "Use letters and digits, joined by `_`, `-` or `.`."
         )
     _check_free(project, target)
+    if kind in ("line", "event"):
+        check_file_names([new], names_of(project, kind) - {old})
     return target
 
 

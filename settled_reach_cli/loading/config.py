@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
 from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
+from settled_reach_cli.loading.schema.keys import ALL_KEYS
 from settled_reach_cli.loading.schema.validator import config_validator
 from settled_reach_cli.model.config import (
     CONFIG_FILE,
@@ -25,6 +26,7 @@ from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.values import as_tuple
 
+_PO_NAME = re.compile(r"(?!\.|~\$).+\.po(?:\.txt)?", re.I)
 _GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -36,6 +38,7 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
     values: dict[str, Any] = {}
     for document in read.documents:
         values |= _valid_settings(document or {})
+    read.problems.extend(_own_keys_given_away(read))
     if not values.get("exclude"):
         values["exclude"] = _unparsed_globs(read)
     assumed = {key: type(Assumed._field_defaults[key])(value) for key, value in values.get("assumed", {}).items()}
@@ -45,7 +48,7 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
         rules=values.get("rules", {}),
         exclude=as_tuple(values.get("exclude")),
         defaults=values.get("defaults", {}),
-        extra_keys=as_tuple(values.get("extra_keys")),
+        extra_keys=tuple(key for key in as_tuple(values.get("extra_keys")) if key not in ALL_KEYS),
         limits=Limits(**{key: int(value) for key, value in values.get("limits", {}).items()}),
         vocabulary=Vocabulary(**{key: as_tuple(value) for key, value in values.get("vocabulary", {}).items()}),
         assumed=Assumed(**assumed),
@@ -63,6 +66,22 @@ def _game(values: dict[str, Any], read: ReadFile) -> Game:
         is_sure = not (read.problems and re.search(r"^[^#\n]*\b(?:game|reads|loads)\b", read.file.text, re.M))
     reads_all = "all" in reads
     return Game(frozenset(FEATURES if reads_all else reads), settings.get("loads", "source"), reads_all, is_sure)
+
+
+def _own_keys_given_away(read: ReadFile) -> Iterator[Problem]:
+    """Yield a problem for each of sr's keys in `extra_keys`. To pass over one would be to check another story."""
+    for number, document in enumerate(read.documents):
+        given = (document or {}).get("extra_keys")
+        place = Origin(CONFIG_FILE, (number, "extra_keys"))
+        for index, key in enumerate(given if isinstance(given, list) else [given]):
+            if isinstance(key, str) and key in ALL_KEYS:
+                yield Problem(
+                    "schema",
+                    place.at(index) if isinstance(given, list) else place,
+                    f"`{key}` is one of sr's own keys, so it cannot be passed over as the game's.",
+                    "Take it out of `extra_keys`. If the game means something else by it, give the game's key "
+                    "another name, and list that.",
+                )
 
 
 def _valid_settings(settings: dict[str, Any]) -> dict[str, Any]:
@@ -124,6 +143,11 @@ def is_wanted(path: str, config: Config) -> bool:
     """Return whether a path, from the project's folder, is one of the project's YAML files."""
     if not path.lower().endswith(YAML_ENDINGS) or path == CONFIG_FILE:
         return False
+    return is_in_story(path, config)
+
+
+def is_in_story(path: str, config: Config) -> bool:
+    """Return whether a path lies in one of the two folders, and is neither hidden nor excluded."""
     for folder in (config.content, config.fact_catalog):
         if folder == "." or path.startswith(folder + "/"):
             below = path if folder == "." else path[len(folder) + 1 :]
@@ -144,7 +168,10 @@ def language_of(path: str, config: Config) -> str | None:
 
 
 def is_production_file(path: str, config: Config) -> bool:
-    return path == VOICE_LOCK or (path.endswith(".po") and language_of(path, config) is not None)
+    """Return whether the path is voice.lock, or a .po file among the translations, whatever it is called."""
+    folder, name = posixpath.split(path)
+    is_po = (folder or ".") == config.translations and _PO_NAME.fullmatch(name) and not is_excluded(path, config)
+    return path == VOICE_LOCK or bool(is_po)
 
 
 def is_excluded(path: str, config: Config) -> bool:

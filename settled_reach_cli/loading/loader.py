@@ -19,6 +19,7 @@ from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
 from settled_reach_cli.loading.schema.loose_values import loose_values
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.loading.sources.disk import is_project, read_folder
+from settled_reach_cli.loading.sources.misnamed import is_named_like_settings, misnamed, with_misnamed_translations
 from settled_reach_cli.loading.yaml.cached_file import CachedFile
 from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.model.config import CONFIG_FILE, Config
@@ -167,7 +168,11 @@ class Loader:
     def load(self, files: Files, progress: Callable[[str], None] | None = None) -> Project:
         with gc_paused():
             config, settings = read_config(files.get(CONFIG_FILE))
+            files = {path: misnamed(path, data, config) or data for path, data in files.items()}
             wanted = {path: files[path] for path in sorted(files) if _belongs(path, files[path], config)}
+            refused = (path for path, data in wanted.items() if isinstance(data, Unreadable))
+            if not settings and any(map(is_named_like_settings, refused)):  # it may say what the game reads
+                config = replace(config, game=config.game._replace(is_sure=False))
             same = config == self._config
             self._kept = {path: kept for path, kept in self._kept.items() if same and wanted.get(path) == kept.data}
             self._config = config
@@ -183,7 +188,7 @@ class Loader:
             project = assemble(
                 config, settings, readings, [built[path] for path in wanted], people, _bundled_registries
             )
-            return replace(project, production=self._production(files))
+            return with_misnamed_translations(replace(project, production=self._production(files)))
 
     def _production(self, files: Files) -> dict[str, SourceFile]:
         """Return the translations and voice.lock as text. They are parsed when something asks about them."""

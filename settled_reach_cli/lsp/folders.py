@@ -7,7 +7,8 @@ from pathlib import Path
 
 from settled_reach_cli.lint.runner import Report, lint
 from settled_reach_cli.loading.loader import Files, Loader
-from settled_reach_cli.loading.sources.disk import production_paths, read_folder
+from settled_reach_cli.loading.sources.disk import paths_beside_story, read_folder
+from settled_reach_cli.loading.sources.misnamed import is_named_like_yaml
 from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Config
 from settled_reach_cli.model.problems import Problem
@@ -60,12 +61,12 @@ class Folder:
 
     def _stamped(self) -> Iterator[tuple[str, int, int]]:
         paths = {
-            str(self.root / path) for path in (CONFIG_FILE, *self._disk, *production_paths(self.root, self._config))
+            str(self.root / path) for path in (CONFIG_FILE, *self._disk, *paths_beside_story(self.root, self._config))
         }
         for top in (self._config.content, self._config.fact_catalog):
             for folder, inner, names in os.walk(self.root / top):
                 inner[:] = [name for name in inner if not name.startswith(".")]
-                paths.update(folder + os.sep + name for name in names if name.lower().endswith(YAML_ENDINGS))
+                paths.update(folder + os.sep + name for name in names if is_named_like_yaml(name))
         for path in paths:
             try:
                 status = os.stat(path)  # noqa: PTH116

@@ -166,26 +166,35 @@ def test_another_tools_promises_are_not_ours(desk, text):
     assert project_of(desk).unread == ()
 
 
-def test_the_games_promises_beside_lines_are_an_unknown_key(desk):
-    found = the_finding(desk, GATED + "‸promises:\n  - {id: oath}\n")
-    assert found["rule"] == "unknown-key"
-    assert "extra_keys" in found["help"]
+def test_promises_beside_lines_are_ours(desk):
+    assert "promises nothing" in the_finding(desk, GATED + "promises:\n  - {id: ‸oath}\n")["message"]
 
 
-def test_a_name_in_extra_keys_stays_the_games(desk):
-    desk.write("sr.yaml", READS_ALL + "extra_keys: [unless, any_of, played, promises]")
-    gates = "{unless: night, any_of: 3, played: [intro], facts: [{fact_id: world.a}]}"
-    desk.write(PATH, f"{GATED}    prerequisites: {gates}\npromises:\n  - {{id: oath, never: break}}\n")
-    assert desk.findings() == []
-    project = project_of(desk)
-    assert ([gate.key for gate in project.line("x").gates], project.promises) == (["facts"], {})
-    assert desk.sr("build", "-o", "out").code == 0
-    assert all(each in desk.read("out/content/more.yaml") for each in ("unless: night", "any_of: 3", "played: [intro]"))
+@pytest.mark.parametrize("key", ["unless", "any_of", "played", "promises", "prerequisites", "once", "min_confidence"])
+def test_one_of_our_keys_in_extra_keys_is_an_error_and_changes_nothing(desk, key):
+    gates = "{unless: {played: bell}, any_of: [{played: hello}], played: [hello]}"
+    desk.write(
+        PATH, f"{GATED}    cue: 1\n    prerequisites: {gates}\npromises: [{{id: p, can_always: {{played: x}}}}]\n"
+    )
+    desk.write("sr.yaml", READS_ALL + "extra_keys: [cue]")
+    before = project_of(desk)
+    desk.write("sr.yaml", READS_ALL + f"extra_keys: [cue, {key}]")
+    after = project_of(desk)
+    assert (after.config, after.line("x").gates, [*after.promises]) == (before.config, before.line("x").gates, ["p"])
+    [found] = (each for each in desk.findings() if each["severity"] == "error")
+    assert (found["path"], found["line"], found["column"]) == ("sr.yaml", 2, 19)
+    assert "Take it out of `extra_keys`" in found["help"]
+    assert desk.sr("prove").code == 1
+
+
+@pytest.mark.parametrize(("key", "is_offered"), [("audio", True), ("threshold", False)])
+def test_extra_keys_is_offered_only_where_it_would_be_accepted(desk, key, is_offered):
+    assert ("extra_keys" in the_finding(desk, f"{GATED}    ‸{key}: 1\n")["help"]) == is_offered
 
 
 def test_a_block_of_only_the_games_keys_asks_for_nothing(desk):
-    desk.write("sr.yaml", READS_ALL + "extra_keys: [played]")
-    assert "only the game's" in the_finding(desk, GATED + "    prerequisites: {unless: ‸{played: intro}}\n")["message"]
+    desk.write("sr.yaml", READS_ALL + "extra_keys: [cue]")
+    assert "only the game's" in the_finding(desk, GATED + "    prerequisites: {unless: ‸{cue: intro}}\n")["message"]
 
 
 @pytest.mark.parametrize(("levels", "rules"), [(40, []), (70, ["over-limit"])])

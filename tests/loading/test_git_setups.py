@@ -1,9 +1,10 @@
-"""Git LFS, and repositories named by `--git-dir` and `--work-tree`."""
+"""Git LFS, submodules, partial clones, and repositories named by `--git-dir` and `--work-tree`."""
 
 import hashlib
+import shlex
 
 import pytest
-from helpers.project import line
+from helpers.project import READS_ALL, SR, Desk, line
 
 from settled_reach_cli.loading.sources.git import read_revision
 
@@ -31,7 +32,7 @@ def test_a_revision_in_lfs_is_read_from_its_store_or_else_asked_for(desk):
     assert result.code == 2
     assert "git lfs fetch origin HEAD" in " ".join(result.err.split())
     desk.write(f".git/lfs/objects/{name[:2]}/{name[2:4]}/{name}", data)
-    assert read_revision(desk.root, "HEAD") == {PATH: data}
+    assert read_revision(desk.root, "HEAD")[PATH] == data
 
 
 @pytest.mark.parametrize("path", ["content/big.yaml", "fact-catalog/big.yaml"])
@@ -55,3 +56,85 @@ def test_a_project_in_a_subfolder_has_its_history_under_a_relative_git_dir(desk,
     monkeypatch.setenv("GIT_WORK_TREE", ".")
     monkeypatch.chdir(inside)
     assert read_revision(desk.root / "game", "HEAD") == {PATH: data}
+
+
+@pytest.mark.parametrize("in_lfs", [False, True])
+def test_a_revisions_large_files_are_not_read(desk, in_lfs):
+    data = b"#" * 500
+    desk.write("sr.yaml", "limits: {file_bytes: 400, data_bytes: 400}")
+    for path in (PATH, "translations/de.po", "voice.lock"):
+        desk.write(path, pointer_to(data)[1] if in_lfs else data)
+    commit(desk)
+    files = read_revision(desk.root, "HEAD")
+    assert (sorted(files), files[PATH].rule, "file_bytes" in files[PATH].help) == (
+        [PATH, "sr.yaml"],
+        "over-limit",
+        True,
+    )
+
+
+def test_a_partial_clone_fetches_only_the_story(desk):
+    for version in ("old", "new"):
+        desk.story(lines=[line(version)])
+        for path in ("art/map.png", "content/music.ogg", "translations/de.po", "docker-compose.yaml"):
+            desk.write(path, f"{version} {path}")
+        (desk.root / "art" / f"{version}-link").symlink_to(version)
+        commit(desk)
+        (desk.root / "art" / f"{version}-link").unlink()
+    desk.git("config", "uploadpack.allowFilter", "true")
+    desk.git("clone", "-q", "--filter=blob:none", desk.root.as_uri(), "clone")
+    clone = Desk(desk.root / "clone")
+
+    def missing():
+        rows = clone.git("rev-list", "--objects", "--all", "--missing=print").stdout.split()
+        return {row[1:] for row in rows if row.startswith("?")}
+
+    before = missing()
+    assert b"old" in read_revision(clone.root, "HEAD~1")[PATH]
+    assert (len(before), before - missing()) == (6, {desk.git("rev-parse", f"HEAD~1:{PATH}").stdout.strip()})
+
+
+@pytest.fixture(params=["story", "story/act", "story/act/content"])
+def inner(desk, request):
+    """A submodule that holds the project story/act, is it, or is its content. A broken draft there is untracked."""
+    desk.write("story/act/sr.yaml", READS_ALL)
+    desk.write(f"story/act/{PATH}", {"lines": [line("a")]})
+    inner = Desk(desk.root / request.param)
+    commit(inner)
+    desk.git("init", "-q")
+    desk.git("submodule", "add", "-q", f"./{request.param}", request.param)
+    desk.git("submodule", "absorbgitdirs")
+    commit(desk)
+    desk.write("story/act/content/draft.yaml", {"lines": [line("b", access=["nobody"])]})
+    return inner
+
+
+@pytest.mark.parametrize("start", ["top", "project"])
+@pytest.mark.parametrize("is_outer", [True, False])
+def test_a_hook_asks_the_repository_that_holds_the_files(desk, inner, start, is_outer):
+    committing, project = desk if is_outer else inner, shlex.quote((desk.root / "story/act").as_posix())
+    sr = shlex.join(SR)
+    go = f"cd {project}" if start == "project" else ""
+    hook = f"#!/bin/sh\n{go}\n{sr} diff HEAD --project {project}\n{sr} lint --tracked --project {project}\n"
+    desk.write("hooks/pre-commit", hook).chmod(0o755)
+
+    def tried():  # with -a, the hook is given an index of its own
+        hooks = f"core.hooksPath={desk.root / 'hooks'}"
+        return committing.git("-c", hooks, "commit", "-a", "--allow-empty", "-m", "More", check=False)
+
+    done = tried()
+    assert (done.returncode, "draft.yaml" in done.stderr, "error:" in done.stderr) == (0, True, False), done.stderr
+    inner.git("add", desk.root / "story/act/content/draft.yaml")
+    assert "`nobody`" in tried().stderr
+
+
+def test_a_hook_is_judged_by_the_index_that_is_being_committed(desk):
+    desk.write("sr.yaml", READS_ALL)
+    desk.story(lines=[line("a")])
+    commit(desk)
+    desk.write(".git/hooks/pre-commit", f"#!/bin/sh\n{shlex.join(SR)} lint --tracked\n").chmod(0o755)
+    desk.write("content/draft.yaml", {"lines": [line("b", access=["nobody"])]})
+    desk.git("add", "content/draft.yaml")
+    desk.story(lines=[line("c")])
+    assert desk.git("commit", "-m", "Only the story", PATH, check=False).returncode == 0
+    assert desk.git("commit", "-m", "The draft", check=False).returncode == 1

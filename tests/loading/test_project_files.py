@@ -146,9 +146,9 @@ def test_defaults_yield_to_later_globs_then_the_file_then_the_line():
 @pytest.mark.parametrize("careful", [False, True])
 def test_extra_keys_are_passed_over_wherever_they_stand(careful):
     source = "voice: 1\n" + with_keys(
-        "voice: {take: [1, 2]}\ndescription: [x]\nphase: 2\ngrants: {fact_id: world.key, voice: x}"
+        "voice: {take: [1, 2]}\nblurb: [x]\nact: 2\ngrants: {fact_id: world.key, voice: x}"
     )
-    linted = Linted(source, {"sr.yaml": "extra_keys: [voice, description, phase]"}, careful)
+    linted = Linted(source, {"sr.yaml": "extra_keys: [voice, blurb, act]"}, careful)
     assert (linted.found, list(linted.texts)) == ([], ["a", "b"])
     assert {each.rule for each in Linted(source).found} == {"unknown-key", "legacy-syntax"}
 
@@ -162,7 +162,12 @@ def test_extra_keys_are_passed_over_wherever_they_stand(careful):
     ],
 )
 def test_an_extra_key_that_the_model_would_trip_on_is_still_a_finding(source, key):
-    assert Linted(source, {"sr.yaml": f"extra_keys: {key}"}).only.rule in ("schema", "unknown-key")
+    [problem] = (
+        each
+        for each in Linted(source, {"sr.yaml": f"extra_keys: {key}"}).project.problems
+        if each.place.path != "sr.yaml"
+    )
+    assert problem.rule in ("schema", "unknown-key")
 
 
 def test_vocabulary():

@@ -26,6 +26,7 @@ def greetings(
     """Add whichever of an NPC's four greetings are missing."""
     from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.adding import new_greetings
+    from settled_reach_cli.editing.rename_target import check_file_names, names_of
     from settled_reach_cli.output.terminal import working
 
     with turn_to_edit(f"sr new greetings --npc {npc}", project):
@@ -33,6 +34,7 @@ def greetings(
         speaker = session.project.speaker(npc)
         with working("Adding greetings"):
             addition = new_greetings(session.project, session.files, speaker)
+        check_file_names(addition.ids, names_of(session.project, "line"))
         summary = (
             f"Added {plural(len(addition.ids), 'greeting')} for {speaker.name}. Lint warns until each TODO is written."
             if addition.ids

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.model.file_names import SAME_FILE, clashes, items_that_name_files
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
@@ -55,6 +56,22 @@ def check(survey: Survey) -> Iterator[Problem]:
     for (section, name), found in places.items():
         if len(found) > 1:
             yield from _at_each(project, section, name, list(found))
+    yield from _alike_but_for_case(project)
+
+
+def _alike_but_for_case(project: Project) -> Iterator[Problem]:
+    for kind, items in items_that_name_files(project).items():
+        for name, other in clashes(items):
+            from settled_reach_cli.loading.positions import where
+
+            place = where(project, items[other].origin.at("id"))
+            yield Problem(
+                "duplicate-id",
+                items[name].origin.at("id"),
+                f"{shown(name)} and {shown(other)}, at {place}, {SAME_FILE}.",
+                "Rename one of them.",
+                name if kind == "line" else None,
+            )
 
 
 def _at_each(project: Project, section: str, name: str, origins: list[Origin]) -> Iterator[Problem]:
@@ -78,7 +95,8 @@ RULE = Rule(
     summary="An id stands twice.",
     explanation=(
         "Ids are unique across the project, for lines, facts, NPCs, characters, events, triangles and promises "
-        "alike, and no two NPCs share an alias. Both places are reported."
+        "alike, and no two NPCs share an alias. The ids of two lines, two events or two promises must differ in more "
+        "than case, since they name files. Both places are reported."
     ),
     bad=BAD,
     good=GOOD,

@@ -26,7 +26,8 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="The file is too large, too deeply nested, or expands too much.",
     explanation=(
-        "Such a file could stall the check, so it is not read. The limits are 20 MB, 64 levels, and "
+        "Such a file could stall the check, so it is not read. The limits are 20 MB for YAML, 200 MB for a "
+        "translation or voice.lock, 64 levels, and "
         "aliases that expand a file a hundredfold. Raise them under `limits` in sr.yaml."
     ),
     bad=BAD,

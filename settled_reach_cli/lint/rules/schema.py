@@ -2,6 +2,7 @@ from collections.abc import Collection, Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.lint.rule import Rule, all_rules, from_loading, mentions_of, respelling
+from settled_reach_cli.model.file_names import items_that_name_files, unfit_names
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
@@ -28,6 +29,9 @@ lines:
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
     yield from from_loading("schema")(survey)
+    for kind, items in items_that_name_files(project).items():
+        for name, message, cure in unfit_names(items):
+            yield Problem("schema", items[name].origin.at("id"), message, cure, name if kind == "line" else None)
     for kind in ("mood", "trigger", "topic"):
         known = project.known[kind]
         meant = {
@@ -77,11 +81,12 @@ def _misspelt(project: Project, kind: str, meant: dict[str, str], otherwise: str
 RULE = Rule(
     name="schema",
     severity=Severity.ERROR,
-    summary="A key is missing, or a value has the wrong type or spelling.",
+    summary="A key is missing, or a value or a file's name has the wrong type or spelling.",
     explanation=(
         "Access, trust, levels, relationships and situations are closed lists, and the game reads only "
         "their exact spelling. Moods, triggers and declared topics are open, but a near miss of a known "
-        "one is taken for a typo."
+        "one is taken for a typo. The id of a line, an event or a promise must be able to name a file on every "
+        "system. A file that is plainly sr's must have a name that sr reads: `sr.yaml`, not `sr.yml`."
     ),
     bad=BAD,
     good=GOOD,

@@ -27,7 +27,8 @@ RULE = Rule(
     summary="A key is not part of the format.",
     explanation=(
         "The game ignores keys that it does not know, so a misspelt `prerequisites` leaves a line "
-        "ungated. List the game's own keys under `extra_keys` in sr.yaml, and sr passes over them."
+        "ungated. List the game's own keys under `extra_keys` in sr.yaml, and sr passes over them. "
+        "A key that sr has anywhere in its format cannot be listed."
     ),
     bad=BAD,
     good=GOOD,

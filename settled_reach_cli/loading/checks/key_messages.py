@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 
+from settled_reach_cli.loading.schema.keys import ALL_KEYS
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml.node_edits import respelling
 from settled_reach_cli.loading.yaml.nodes import Node
@@ -11,7 +12,7 @@ from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Span
 from settled_reach_cli.model.wording import listing, near_miss, nearest, respelt, shown
 
-EXTRA_KEYS_CURE = "If it is one of the game's own keys, add it to `extra_keys` in sr.yaml."
+_EXTRA_KEYS_CURE = "If it is one of the game's own keys, add it to `extra_keys` in sr.yaml."
 _GROUPS = ("prerequisites", "effects")
 
 
@@ -21,16 +22,15 @@ def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Co
     free = [each for each in allowed if each not in present]
     close = near_miss(name, free)
     best = close or (None if where else next(iter(nearest(name, free, cutoff=75)), None))
+    or_theirs = "" if path == CONFIG_FILE or name in ALL_KEYS else f" {_EXTRA_KEYS_CURE}"
     if tight := re.match(r"(\w+):(\S.*)", name):
         best, cure = None, f"Put a space after the colon: `{tight[1]}: {tight[2]}`."
     elif dashed := re.match(r"[-–—•] *(\w+)$", name):
         best, cure = None, f"An item starts with a hyphen and a space: `- {dashed[1]}:`."
     elif best:
-        cure = f"Did you mean `{best}`?" + ("" if close else f" {EXTRA_KEYS_CURE}")
+        cure = f"Did you mean `{best}`?" + ("" if close else or_theirs)
     else:
-        cure = where or f"The keys here are {listing(allowed)}." + (
-            "" if path == CONFIG_FILE else f" {EXTRA_KEYS_CURE}"
-        )
+        cure = where or f"The keys here are {listing(allowed)}.{or_theirs}"
     return Problem(
         "unknown-key",
         Span(path, key.start, key.end),

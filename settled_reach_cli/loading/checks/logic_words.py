@@ -33,19 +33,18 @@ def right_form(pair: Pair, holder: SchemaNode, block: SchemaNode, is_in_block: b
     if not is_in_block and not ("prerequisites" in holder.properties and name in _ON_AN_ITEM):
         return None
     if _NOT.intersection(words) or name.startswith("!") or name in ("unplayed", "unseen", "unheard"):
-        key, cure = "unless", f"`unless: {{{_inner(words, block)}}}`. It is then closed while that block holds."
+        cure = f"`unless: {{{_inner(words, block)}}}`. It is then closed while that block holds."
     elif _OR.intersection(words):
-        key, cure = "any_of", f"`any_of: [{{{_FACTS}}}, {{played: ID}}]`. One block of the list must then hold."
+        cure = f"`any_of: [{{{_FACTS}}}, {{played: ID}}]`. One block of the list must then hold."
     elif is_block and _AND.intersection(words):
         return "All of a block's keys must hold already. Write them side by side, and several facts as one list."
     elif is_block and _PLAYED.intersection(words):
-        key, cure = "played", "`played: [ID]`, with the id of a line or an event."
+        cure = "`played: [ID]`, with the id of a line or an event."
     else:
         full = in_full(pair) if is_block else None
         return full and f"Write `{full}`."
     start = "Write" if is_block else "Under `prerequisites`, write"
-    is_games = not block.properties[key].has_names
-    return f"{start} {cure}" + (f" That needs `{key}` to be taken out of `extra_keys`." if is_games else "")
+    return f"{start} {cure}"
 
 
 def _inner(words: list[str], block: SchemaNode) -> str:

@@ -4,10 +4,10 @@ A key's name proves little: a district has `npcs`, a quest has `steps`. What sta
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
+from functools import lru_cache
 
-from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROMISE_SIGNS, PROMISES, SECTIONS
-from settled_reach_cli.loading.schema.node_values import NULLS
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROMISE_SIGNS, PROMISES, SECTIONS, keys_of
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
@@ -28,28 +28,51 @@ _SIGNATURES = {
     "attributes": [{"key", "values"}],
 }
 _PLAIN_SECTIONS = tuple(each for each in SECTIONS if each != PROMISES)  # whose name alone is some sign
+_PROMISE_KEYS, _BLOCK_KEYS = keys_of("promise_entry"), keys_of("prerequisites")
+_MOMENTS = frozenset({"before", "after"})
 _FACT_ID = re.compile(rf"(?:{'|'.join((*CATEGORIES, RESERVED_CATEGORY))})\.\S+")
 _ANY_KEY = re.compile(r"""\b(\w+)["']?[ \t]*:""")
 _TOP_KEY = re.compile(r"""(?:^|(?<=\r))["']?(\w[\w.-]*)["']?[ \t]*:""", re.M)
 
+PO_MARK = "X-Sr-Format"  # in the header of each .po file that sr starts
+PO_SPEAKER = "Speaker: "  # and at the start of each entry
+_CONTEXT = re.compile(r'msgctxt\s+"(.*)"')
+_MESSAGE = re.compile(r'^msgid\s+"(?:.+"|"\s+")', re.M)
+
+
+def is_our_translation(text: str, line_ids: Container[str]) -> bool:
+    """Return whether sr started the .po file, or it has messages and at least half of them are lines."""
+    if PO_MARK in text or f"#. {PO_SPEAKER}" in text:
+        return True
+    lines = sum(match[1] in line_ids for match in _CONTEXT.finditer(text))
+    return lines > 0 and 2 * lines >= len(_MESSAGE.findall(text))
+
+
+def holds_settings(text: str, settings: SchemaNode) -> bool:
+    """Return whether at least half of the keys at the top are sr.yaml's. `sr` is also the code of Serbian."""
+    keys = set(_TOP_KEY.findall(text)) or set(_ANY_KEY.findall(text))
+    return 2 * len(keys & settings.properties.keys()) >= len(keys) > 0
+
 
 def is_ours(document: Node, root: SchemaNode) -> bool:
     """Return whether the document is in our format, or was meant to be."""
-    if document.items is not None:
-        return not document.items or _lists_lines(document) or _is_unheaded_registry(document, root)
+    if document.items == [] or (_lists_lines(document) if document.items else _holds_dialogue(document)):
+        return True
+    if any(_is_promise(each) or _is_event(each) or _is_expectation(each, root) for each in _below(document)):
+        return True
     if document.pairs is None:
-        return False
-    if _holds_dialogue(document):
-        return True
+        return _is_unheaded_registry(document, root)
     promised = [value for name, (_, value) in document.pairs.items() if _spelt(name, root.properties) == PROMISES]
-    if _reads_promises(root) and any(map(_has_promise, promised)):
+    if any(map(_has_promise, promised)):
         return True
-    known = _keys_but_promises(root)
+    known = root.properties.keys() - {PROMISES}
     values = {name: value for name, (_, value) in document.pairs.items() if not holds_only_anchors(value, name)}
     meant = {name: _spelt(name, known) for name in values}
     sections = [(meant[name], value) for name, value in values.items() if meant[name] in _PLAIN_SECTIONS]
     strangers = [name for name in values if meant[name] not in known]
     if "scenario" in meant.values() and ("steps" in meant.values() or not (strangers or sections)):
+        return True
+    if "scenario" in meant.values() and any(_lists_steps(values[name], root) for name in strangers):
         return True
     if any(_is_signed(section, value, root) for section, value in sections):
         return True
@@ -63,9 +86,10 @@ def is_ours(document: Node, root: SchemaNode) -> bool:
 def may_be_ours(text: str, root: SchemaNode) -> bool:
     """Return whether text that does not parse may be ours. It is another's only if its keys say so."""
     keys = set(_ANY_KEY.findall(text))
-    known = _keys_but_promises(root)
+    known = root.properties.keys() - {PROMISES}
     top = {_spelt(name, known) for name in set(_TOP_KEY.findall(text))}
-    if _reads_promises(root) and PROMISES in (top or keys) and keys & PROMISE_SIGNS:
+    is_promised = PROMISES in (top or keys) or (keys & {*_MOMENTS, "can_always"} and keys & _BLOCK_KEYS)
+    if is_promised and any(map(_is_promise_sign, keys)):
         return True
     if _is_dialogue(keys) or {"scenario", "steps"} <= top or patterns.LFS_POINTER.fullmatch(text):
         return True
@@ -74,26 +98,50 @@ def may_be_ours(text: str, root: SchemaNode) -> bool:
     return top <= {*known} or any(_has_signature(section, keys) for section in top)
 
 
-def are_our_promises(value: Node, root: SchemaNode) -> bool:
-    """Return whether what stands under `promises:`, in a file of ours, is ours too."""
-    return _reads_promises(root) and (_has_promise(value) or _is_blank(value))
-
-
-def _reads_promises(root: SchemaNode) -> bool:
-    """Return False if `extra_keys` has given the key to the game."""
-    return PROMISES in root.properties and root.properties[PROMISES].is_mapping
-
-
 def _has_promise(value: Node) -> bool:
-    return any(_keys(each) & PROMISE_SIGNS for each in (value, *_children(value)))
+    """Return whether a promise may be meant, given that the heading says so."""
+    return any(
+        any(map(_is_promise_sign, _keys(each))) or (_has_block(each) and _others(each, _PROMISE_KEYS) <= 1)
+        for each in (value, *_children(value))
+    )
 
 
-def _is_blank(value: Node) -> bool:
-    return value.items == [] or value.text in NULLS
+def _is_promise(entry: Node) -> bool:
+    """Return whether it is plainly a promise, under whatever heading."""
+    keys = _keys(entry)
+    if not any(map(_is_promise_sign, keys)):
+        return False
+    is_whole = "id" in keys and keys <= _PROMISE_KEYS and not keys.isdisjoint({*_MOMENTS, "can_always"})
+    return is_whole or _has_block(entry)
 
 
-def _keys_but_promises(root: SchemaNode) -> list[str]:
-    return [key for key in root.properties if key != PROMISES or not _reads_promises(root)]
+@lru_cache(maxsize=4096)  # it is asked of every key in other people's files
+def _is_promise_sign(key: str) -> bool:
+    return _spelt(key, PROMISE_SIGNS) in PROMISE_SIGNS
+
+
+def _has_block(entry: Node) -> bool:
+    return any(_keys(each) and not _others(each, _BLOCK_KEYS) for each in _children(entry))
+
+
+def _is_event(entry: Node) -> bool:
+    """Return whether it is plainly an event, under whatever heading. An item that grants a fact has other keys too."""
+    grants = entry.get("grants")
+    if not grants or not entry.get("id") or _others(entry, keys_of("event_entry")):
+        return False
+    return any(each.get("fact_id") for each in _below(grants))
+
+
+def _is_expectation(step: Node, root: SchemaNode) -> bool:
+    expected = step.get("expect")
+    if not expected or not expected.pairs or len(_keys(step)) > 1:
+        return False
+    return _keys(expected) <= root.properties["steps"].properties["expect"].properties.keys()
+
+
+def _lists_steps(value: Node, root: SchemaNode) -> bool:
+    steps = root.properties["steps"].properties.keys()
+    return bool(value.items) and all(each.pairs and _keys(each) <= steps for each in _children(value))
 
 
 def profile_in(document: Node) -> Npc | None:
@@ -118,12 +166,20 @@ def section_of(value: Node) -> str:
     """Return the section that a list's items look like, if any, given that the file is ours."""
     for item in value.items or ():
         keys = _keys(item)
+        if _is_promise(item):
+            return PROMISES
+        if _is_event(item):
+            return "events"
         if "text" in keys or (len(keys) > 1 and keys & LINE_SIGNS):
             return "lines"
         if "description" in keys and "." in _text(item, "id"):
             return "facts"
         if keys >= {"id", "name", "role"}:
             return "npcs"
+        if keys >= {"id", "members"} and keys & {"facts", "threshold"}:
+            return "triangles"
+        if "id" in keys and (knows := item.get("knows")) and any(map(_FACT_ID.fullmatch, _keys(knows))):
+            return "characters"
     return ""
 
 
@@ -141,6 +197,15 @@ def _text(node: Node, key: str) -> str:
 
 def _keys(node: Node) -> set[str]:
     return set(node.pairs or ())
+
+
+def _meant_keys(node: Node, known: Collection[str]) -> set[str]:
+    return {_spelt(key, known) for key in _keys(node)}
+
+
+def _others(node: Node, known: frozenset[str]) -> int:
+    """Return how many of its keys are not among these, nor a slip for one."""
+    return len(_meant_keys(node, known) - known)
 
 
 def _children(node: Node) -> list[Node]:
@@ -181,18 +246,18 @@ def _holds_dialogue(document: Node) -> bool:
 def _lists_lines(value: Node) -> bool:
     """Return whether a bare list holds lines. `id` and `text` alone are any table of strings."""
     for item in value.items or ():
-        keys = {_spelt(key, ("text", *LINE_SIGNS)) for key in _keys(item)}
+        keys = _meant_keys(item, ("text", *LINE_SIGNS))
         if len(keys & LINE_SIGNS) > 1 or ("text" in keys and keys & {*LINE_SIGNS, *_LINE_HINTS}):
             return True
     return any(_holds_dialogue(item) for item in value.items or () if not item.get("id"))
 
 
 def _is_unheaded_registry(value: Node, root: SchemaNode) -> bool:
-    """Return whether a list under no heading of ours holds facts or NPCs, and no key that they do not have."""
+    """Return whether a list under no heading of ours is a registry, with no key that its entries do not have."""
     section, items = section_of(value), value.items or ()
     if section == "facts" and not any(_FACT_ID.fullmatch(_text(item, "id")) for item in items):
         return False
-    return section in ("facts", "npcs") and all(
+    return section not in ("", "lines") and all(
         _keys(item) <= root.properties[section].properties.keys() for item in items
     )
 
@@ -201,7 +266,7 @@ def _entries(section: str, value: Node, root: SchemaNode) -> Iterator[tuple[Node
     """Yield what may be meant as an entry, with those of its keys that the section has, and how many it has not."""
     known = root.properties[section].properties
     for entry in value.items or [value, *_children(value)]:
-        keys = {_spelt(key, known) for key in _keys(entry)}
+        keys = _meant_keys(entry, known)
         yield entry, keys & known.keys(), len(keys - known.keys())
 
 

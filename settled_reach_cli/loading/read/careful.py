@@ -5,11 +5,10 @@ import re
 from bisect import bisect_left
 from typing import Any
 
-from settled_reach_cli.loading.checks.key_messages import EXTRA_KEYS_CURE, unknown_key
+from settled_reach_cli.loading.checks.key_messages import unknown_key
 from settled_reach_cli.loading.checks.legacy_syntax import legacy_in, workshop_knowledge
 from settled_reach_cli.loading.checks.misread_text import misread
 from settled_reach_cli.loading.checks.ownership import (
-    are_our_promises,
     holds_only_anchors,
     is_ours,
     may_be_ours,
@@ -21,7 +20,7 @@ from settled_reach_cli.loading.checks.schema_errors import Explainer
 from settled_reach_cli.loading.recovery.duplicate_keys import duplicate_keys
 from settled_reach_cli.loading.recovery.parse import parse
 from settled_reach_cli.loading.recovery.placeholders import unread_item, unread_text
-from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROMISES, PROSE_KEYS, SECTIONS
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROSE_KEYS, SECTIONS
 from settled_reach_cli.loading.schema.node_values import NULLS, plain_data, undamaged
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.schema.validator import Validator
@@ -142,10 +141,7 @@ class CarefulReader:
         data: dict[str, Any] = {}
         allowed = self.validator.root.properties
         for name, (key, value) in (node.pairs or {}).items():
-            is_section = name in SECTIONS and name in allowed and allowed[name].is_mapping
-            if is_section and name == PROMISES and not are_our_promises(value, self.validator.root):
-                self._not_promises(number, node, (key, value))
-            elif is_section and value.items is not None:
+            if name in SECTIONS and name in allowed and value.items is not None:
                 data[name] = self._items(name, (number, name), value)
             elif name in allowed and not (name in DEFAULT_KEYS and meant_section(name, value)):
                 data[name] = plain_data(value, allowed[name])
@@ -162,13 +158,6 @@ class CarefulReader:
         for key, value in node.repeats:
             self.unread += unread_text(self.file, self._extent((key, value)), key.text or "")
         return data
-
-    def _not_promises(self, number: int, document: Node, pair: Pair) -> None:
-        if not holds_only_anchors(pair[1]):
-            cure = f"A promise has `never` or `can_always`, and no item here does. {EXTRA_KEYS_CURE}"
-            problem = unknown_key(self.path, self.text, pair[0], [], document.pairs or {}, cure)
-            self.problems += self._unreported([problem], [])
-            self._mark_unread(number, pair, PROMISES)
 
     def _unknown(self, document: Node, key: Node, meant: str) -> Problem:
         allowed, present = self.validator.root.properties, document.pairs or {}

@@ -7,7 +7,6 @@ from settled_reach_cli.loading.read.parts import Parts, keep_parts
 from settled_reach_cli.loading.recovery.limits import LARGE, limit_passed, over_limit
 from settled_reach_cli.loading.recovery.parse import forget_parse
 from settled_reach_cli.loading.recovery.placeholders import unopened
-from settled_reach_cli.loading.schema.games_keys import claimed, without_keys
 from settled_reach_cli.loading.schema.keys import PROMISE_SIGNS, PROMISES, SECTIONS
 from settled_reach_cli.loading.schema.mentions import names_in
 from settled_reach_cli.loading.schema.validator import Validator, config_validator, content_validator
@@ -57,11 +56,7 @@ def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool
     reading = read_text(file, config, careful)
     if not reading.is_foreign:
         reading.problems[:0] = problems
-    root = validator_for(path, config).root
-    if path != CONFIG_FILE and (keys := claimed(config.extra_keys)):
-        tops = [(each, root.properties["lines"] if isinstance(each, list) else root) for each in reading.documents]
-        reading = reading._replace(documents=[without_keys(each, top, keys) for each, top in tops])
-    names = names_in(reading.documents, root)
+    names = names_in(reading.documents, validator_for(path, config).root)
     if not reading.problems:
         forget_parse(file)  # a tree is large, and a sound file is the less likely to be asked for positions
     return reading._replace(file=with_names(file, names))
@@ -93,9 +88,8 @@ def read_text(file: SourceFile, config: Config, careful: bool = False) -> ReadFi
 def _well_formed(document: Any, validator: Validator, path: str) -> bool:
     if isinstance(document, dict) and path != CONFIG_FILE:
         keys = document.keys()
-        allowed = validator.root.properties
-        if not keys <= allowed.keys() or not any(key in SECTIONS and allowed[key].is_mapping for key in keys):
+        if not keys <= validator.root.properties.keys() or keys.isdisjoint(SECTIONS):
             return False
-        if PROMISES in document and allowed[PROMISES].is_mapping:
+        if PROMISES in document:
             return validator.fits(document) and any(each.keys() & PROMISE_SIGNS for each in document[PROMISES] or ())
     return document is not None and validator.fits(document)

@@ -28,7 +28,13 @@ def _keys_below(part: Any, seen: set[str]) -> Iterator[str]:
         yield from _keys_below(list(part.values()), seen)
 
 
+def keys_of(definition: str) -> frozenset[str]:
+    """Return the keys that may stand directly in what the schema defines under this name."""
+    return frozenset(_DEFINITIONS[definition]["properties"])
+
+
 TOP_KEYS = frozenset(_TOP)
+ALL_KEYS = frozenset(_keys_below(_DEFINITIONS["file"], set()))
 # The top-level keys that hold a list, and those that give a default to the file's lines.
 SECTIONS = tuple(key for key, part in _TOP.items() if "items" in part)
 DEFAULT_KEYS = tuple(key for key in _TOP if key in _DEFINITIONS["dialogue"]["properties"])
@@ -38,6 +44,6 @@ PROSE_KEYS = tuple(
         key for item in _ITEMS for key, part in item["properties"].items() if part.get("$ref", "").endswith("/words")
     )
 )
-# `promises:` is ours only where an item has one of these.
+# A whole promise has one of these.
 PROMISES, PROMISE_SIGNS = "promises", frozenset({"never", "can_always"})
 ITEM_KEYS = frozenset(_keys_below(_ITEMS, set())) - _NOT_SIGNS_OF_A_KEY

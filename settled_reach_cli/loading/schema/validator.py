@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import jsonschema_rs
 
 from settled_reach_cli.loading.bundled import bundled_root
-from settled_reach_cli.loading.schema.games_keys import claimed
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode, flatten
 from settled_reach_cli.model.config import Config, Vocabulary
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 MOST_ERRORS = 200  # of one item
-_GAMES_KEY = {"description": "One of the game's own keys."}
 _NESTING = "block"  # the one definition that leads back to itself
 
 
@@ -39,16 +37,10 @@ def content_schema(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> dict[
         if more:
             definitions[name][key] = list(dict.fromkeys([*definitions[name].get(key, ()), *more]))
     if extra_keys:
-        # A key of the format keeps its form on the other kind of line, since the model reads it from both.
-        both = definitions["dialogue"]["properties"] | definitions["monologue"]["properties"]
-        for kind in ("dialogue", "monologue"):
-            definitions[kind]["properties"] |= {key: both[key] for key in extra_keys if key in both}
         for name in definitions.keys() - {"engine"}:
             _allow(definitions[name], extra_keys)
         # With only the game's keys in it, a block would ask for nothing.
-        theirs = [key for key, part in definitions["prerequisites"]["properties"].items() if part == _GAMES_KEY]
-        if theirs:
-            definitions[_NESTING]["not"] = {"type": "object", "minProperties": 1, "propertyNames": {"enum": theirs}}
+        definitions[_NESTING]["not"] = {"type": "object", "minProperties": 1, "propertyNames": {"enum": [*extra_keys]}}
     return schema
 
 
@@ -58,10 +50,7 @@ def _allow(part: object, keys: tuple[str, ...]) -> None:
     for inner in part.values():
         _allow(inner, keys)
     if "properties" in part and "additionalProperties" in part:
-        for key in claimed(keys):
-            part["properties"].pop(key, None)
-        for key in keys:
-            part["properties"].setdefault(key, dict(_GAMES_KEY))
+        part["properties"] |= {key: {"description": "One of the game's own keys."} for key in keys}
     for rule in part.get("dependencies", {}).values():
         rule["propertyNames"]["enum"] += keys
 

@@ -2,15 +2,16 @@
 
 import os
 import posixpath
-import sys
 from collections import deque
-from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from settled_reach_cli.loading.config import is_excluded, is_production_file, is_wanted, read_config
 from settled_reach_cli.loading.read.file import Unreadable
-from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK, Config
+from settled_reach_cli.loading.sources.misnamed import is_named_like_settings, is_near_miss, misnamed, without_strangers
+from settled_reach_cli.model.config import CONFIG_FILE, Config
 
+Limit = Literal["file_bytes", "data_bytes"]
 _LINK_CURE = "Put the files themselves here, or add the link to `exclude` in sr.yaml."
 LINKS_OUT = Unreadable("unrecognised-file", "This link leads out of the project, so it is not followed.", _LINK_CURE)
 
@@ -28,34 +29,40 @@ def find_root(start: Path) -> Path | None:
         outer = next((above.parent for above in (found, *found.parents) if above.name == Config.content), None)
         if outer and ((outer / CONFIG_FILE).is_file() or (outer / Config.fact_catalog).is_dir()):
             return outer
-    return found
+    return found or next(filter(_has_misnamed_settings, (start, *start.parents)), None)
+
+
+def _has_misnamed_settings(folder: Path) -> bool:
+    names = filter(is_named_like_settings, _names_in(folder))
+    return any(misnamed(name, fetch(folder / name, Config()), Config()) for name in names)
 
 
 def read_folder(root: Path, with_settings: bool = True) -> dict[str, bytes | Unreadable]:
     """Return the project's files, by their path from its folder. Without settings, as if it had no sr.yaml."""
     settings = fetch(root / CONFIG_FILE, Config()) if with_settings and os.path.lexists(root / CONFIG_FILE) else None
     config = read_config(settings)[0]
-    files = _Walk(root.resolve(), config).files() | _production_files(root.resolve(), config)
+    root = root.resolve()
+    files = _Walk(root, config).files()
+    for path in paths_beside_story(root, config):
+        limit: Limit = "data_bytes" if is_production_file(path, config) else "file_bytes"
+        is_inside = Path(os.path.realpath(root / path)).is_relative_to(root)
+        files[path] = fetch(root / path, config, limit) if is_inside else LINKS_OUT
+    files = without_strangers(files, config)
     return files if settings is None else {CONFIG_FILE: settings, **files}
 
 
-def production_paths(root: Path, config: Config) -> list[str]:
-    """Return the paths of the translations, and of voice.lock, that are there."""
+def paths_beside_story(root: Path, config: Config) -> list[str]:
+    """Return the paths of the translations and voice.lock, and of what may be misnamed at the project's top."""
+    at_top = [name for name in _names_in(root) if is_production_file(name, config) or is_near_miss(name, config)]
+    below = (posixpath.normpath(f"{config.translations}/{name}") for name in _names_in(root / config.translations))
+    return sorted({*at_top, *(path for path in below if is_production_file(path, config))})
+
+
+def _names_in(folder: Path) -> list[str]:
     try:
-        names = sorted(each.name for each in (root / config.translations).iterdir())
+        return [each.name for each in folder.iterdir()]
     except OSError:
-        names = []
-    paths = (VOICE_LOCK, *(posixpath.normpath(f"{config.translations}/{name}") for name in names))
-    return [path for path in paths if is_production_file(path, config) and os.path.lexists(root / path)]
-
-
-def _production_files(root: Path, config: Config) -> dict[str, bytes | Unreadable]:
-    # One of them has the whole story in it, so the limit on a file's size does not apply.
-    unlimited = replace(config, limits=config.limits._replace(file_bytes=sys.maxsize))
-    return {
-        path: fetch(root / path, unlimited) if Path(os.path.realpath(root / path)).is_relative_to(root) else LINKS_OUT
-        for path in production_paths(root, config)
-    }
+        return []
 
 
 class _Walk:
@@ -107,7 +114,8 @@ class _Walk:
 
     def _queue(self, path: str, entry: os.DirEntry[str]) -> None:
         is_folder = os.path.isdir(entry) and not entry.name.startswith(".")  # noqa: PTH112
-        if not is_wanted(path, self.config) and (not is_folder or is_excluded(path, self.config)):
+        is_file_to_read = is_wanted(path, self.config) or is_near_miss(path, self.config)
+        if not is_file_to_read and (not is_folder or is_excluded(path, self.config)):
             return
         if entry.is_symlink():
             self.links.append(path)
@@ -115,15 +123,26 @@ class _Walk:
             self.waiting.append((path, Path(entry)))
 
 
-def fetch(path: Path, config: Config) -> bytes | Unreadable:
-    """Return a file's bytes, reading at most one past the limit, which is enough to know that it is over."""
+def fetch(path: Path, config: Config, limit: Limit = "file_bytes") -> bytes | Unreadable:
+    """Return a file's bytes. None are read of one that is over the limit."""
     try:
         if not path.is_file():
             return Unreadable("yaml-syntax", "This is not an ordinary file.", "Replace it with one, or delete it.")
-        with path.open("rb") as stream:
-            return stream.read(min(path.stat().st_size, config.limits.file_bytes) + 1)
+        return too_large(path.stat().st_size, config, limit) or path.read_bytes()
     except OSError as error:
         return _unreadable("file", error)
+
+
+def too_large(size: int, config: Config, limit: Limit = "file_bytes") -> Unreadable | None:
+    most = getattr(config.limits, limit)
+    if size <= most:
+        return None
+    first = "Split it" if limit == "file_bytes" else "Restore it if it is damaged"
+    return Unreadable(
+        "over-limit",
+        f"This file is larger than {most:,} bytes, so it is not read.",
+        f"{first}, or raise the limit in sr.yaml: `limits: {{{limit}: {max(2 * most, size)}}}`.",
+    )
 
 
 def _unreadable(what: str, error: OSError) -> Unreadable:
