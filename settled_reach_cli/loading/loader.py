@@ -19,7 +19,12 @@ from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
 from settled_reach_cli.loading.schema.loose_values import loose_values
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.loading.sources.disk import is_project, read_folder
-from settled_reach_cli.loading.sources.misnamed import is_named_like_settings, misnamed, with_misnamed_translations
+from settled_reach_cli.loading.sources.misnamed import (
+    PRODUCTION,
+    is_named_like_settings,
+    misnamed,
+    with_misnamed_translations,
+)
 from settled_reach_cli.loading.yaml.cached_file import CachedFile
 from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.model.config import CONFIG_FILE, Config
@@ -188,7 +193,12 @@ class Loader:
             project = assemble(
                 config, settings, readings, [built[path] for path in wanted], people, _bundled_registries
             )
-            return with_misnamed_translations(replace(project, production=self._production(files)))
+            # Unlike a YAML file, an unopened translation hides nothing of the story.
+            unread = tuple(
+                each._replace(section=PRODUCTION) if is_production_file(each.place.path, config) else each
+                for each in project.unread
+            )
+            return with_misnamed_translations(replace(project, unread=unread, production=self._production(files)))
 
     def _production(self, files: Files) -> dict[str, SourceFile]:
         """Return the translations and voice.lock as text. They are parsed when something asks about them."""

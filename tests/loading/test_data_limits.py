@@ -44,3 +44,13 @@ def test_no_gate_passes_and_nothing_replaces_it(desk, path):
     for command in (["lint"], ["prove"], ["build", "-o", "out"], ["rename", "a", "b"], WRITERS[path]):
         assert desk.sr(*command).code, command
     assert desk.read(path) == before
+
+
+def test_the_story_is_still_checked_in_full(desk, path):
+    desk.write("content/more.yaml", {"lines": [line("b", prerequisites={"played": "nothing"})]})
+    assert desk.findings(rule="unknown-id")
+
+
+def test_turning_the_rule_off_builds_nothing(desk, path):
+    desk.write("sr.yaml", desk.read("sr.yaml") + "\nrules: {over-limit: off}")
+    assert desk.sr("build", "-o", "out").code and not (desk.root / "out").exists()

@@ -11,11 +11,12 @@ from dataclasses import replace
 from settled_reach_cli.loading.checks.ownership import holds_settings, is_our_translation
 from settled_reach_cli.loading.config import is_excluded, is_in_story, is_wanted, language_of, translation_path
 from settled_reach_cli.loading.read.file import Unreadable, read_file
+from settled_reach_cli.loading.recovery.placeholders import unopened
 from settled_reach_cli.loading.schema.keys import SECTIONS
 from settled_reach_cli.loading.schema.validator import config_validator
 from settled_reach_cli.loading.yaml.encoding import decode
 from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK, Config
-from settled_reach_cli.model.problems import Problem, Unread
+from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, Span
 
@@ -23,6 +24,7 @@ from settled_reach_cli.model.source import SourceFile, Span
 _ENDING = r"[.,_ ](?:ya?ml|yaaml|yamll|yalm|ymal|yam|yal)(?:\.(?:txt|ya?ml))?[. ]*"
 _LIKE_YAML = re.compile(rf"(.*?){_ENDING}", re.I | re.S)
 _LIKE_SETTINGS = re.compile(rf"[._]?sr(?:[._-]?(?:config|settings)|rc)?(?:{_ENDING}|\.txt)", re.I)
+PRODUCTION = "production"  # the section of a placeholder for a translation or voice.lock
 _RULE = "schema"  # not `unrecognised-file`, which a team with other YAML may well turn off
 _OR_EXCLUDE = "If it is not for sr, add it to `exclude` in sr.yaml."
 
@@ -91,11 +93,10 @@ def with_misnamed_translations(project: Project) -> Project:
         return project
     message = "This is a translation of the story, but its name is not a language's code and `.po`, so it is not read."
     cure = f"Name it as in `{translation_path('de', config)}` or `{translation_path('pt_BR', config)}`. {_OR_EXCLUDE}"
-    places = [Span(path, 0, 0) for path in paths]
     return replace(
         project,
         files={**project.files, **{path: SourceFile(path, "", None) for path in paths}},
         production={path: file for path, file in project.production.items() if path not in paths},
-        problems=(*project.problems, *(Problem(_RULE, place, message, cure) for place in places)),
-        unread=(*project.unread, *(Unread(place, "translations", None, frozenset(), frozenset()) for place in places)),
+        problems=(*project.problems, *(Problem(_RULE, Span(path, 0, 0), message, cure) for path in paths)),
+        unread=(*project.unread, *(unopened(path)._replace(section=PRODUCTION) for path in paths)),
     )
