@@ -158,7 +158,7 @@ def test_extra_keys_are_passed_over_wherever_they_stand(careful):
     [
         (with_keys("priority: high"), "priority"),
         ("scenario: s\nengine: {voice: true}\nsteps: [{wait: 1}]\n", "voice"),
-        ("facts: [{key: k, description: No id., external: true}]\n", "key"),
+        ("facts: [{id: world.k, key: k, description: K.}]\n", "key"),
     ],
 )
 def test_an_extra_key_that_the_model_would_trip_on_is_still_a_finding(source, key):
