@@ -13,6 +13,7 @@ import typer
 from typer.core import TyperGroup
 
 from settled_reach_cli import __version__
+from settled_reach_cli.cli.completion import keep_execution_policy
 from settled_reach_cli.cli.paths import expanded
 from settled_reach_cli.cli.streams import prepare_streams
 from settled_reach_cli.model.problems import SrError
@@ -96,6 +97,7 @@ def _program(
 
 def run(arguments: Sequence[str], name: str = "sr") -> int:
     """Return the exit code. 0: nothing failed. 1: findings, or a failed scenario. 2: could not run."""
+    keep_execution_policy()
     try:
         app(list(arguments), prog_name=name)
     except SystemExit as done:
