@@ -1,5 +1,5 @@
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.reachability.survey import Survey
@@ -12,12 +12,12 @@ from settled_reach_cli.loading.yaml.loose_syntax import loose_syntax, may_be_loo
 from settled_reach_cli.loading.yaml.node_edits import respelling
 from settled_reach_cli.loading.yaml.nodes import Node, find
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.features import role_of
+from settled_reach_cli.model.features import FEATURES, role_of
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Loose, Origin, SourceFile, Span
 from settled_reach_cli.model.vocabulary import ANY_ROLE, Severity
-from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.model.wording import listing
 
 NAME = "loose-form"
 BAD = """\
@@ -31,84 +31,76 @@ lines:
 GOOD = BAD.replace("public", "[public]")
 
 _REFUSED = "so it would refuse this file, and the player would get nothing from it."
-# Each form: its name in a summary, what the game would make of it, and the cure.
+# Each form: what the game would make of it, and the cure.
 FORMS = {
     "merge": (
-        "`<<`",
         "The game drops `<<`, and {keys} with it. {effect}",
         "Write the keys out. An alias for a whole value, as in `prerequisites: *gates`, is read.",
     ),
-    "one item": ("one item for a list", f"The game needs a list for `{{key}}`, {_REFUSED}", "Make it a list of one."),
+    "one item": (f"The game needs a list for `{{key}}`, {_REFUSED}", "Make it a list of one."),
     "relationship in a list": (
-        "a `relationship` in a list",
         f"The game takes one `relationship`, not a list, {_REFUSED}",
         "Write the gate without the list, or remove an empty one.",
     ),
-    "no list": ("an empty section", f"The game needs a list for `{{key}}`, {_REFUSED}", "Write `[]` after it."),
-    "no level": (
-        "a missing `min_confidence`",
-        f"The game has no default `min_confidence`, {_REFUSED}",
-        "Add `min_confidence: suspects`.",
-    ),
+    "no list": (f"The game needs a list for `{{key}}`, {_REFUSED}", "Write `[]` after it."),
+    "no level": (f"The game has no default `min_confidence`, {_REFUSED}", "Add `min_confidence: suspects`."),
     "number": (
-        "a `priority` not in plain digits",
         f"The game does not take `{{typed}}` for a whole number, {_REFUSED}",
         "Write plain digits, with no point or leading zero.",
     ),
+    "boolean": (f"The game takes only `true` or `false`, not `{{typed}}`, {_REFUSED}", "Write it in small letters."),
     "alias": (
-        "a short name for an NPC",
         "The game knows NPCs only by their full ids, so it would take `{typed}` for a stranger. {effect}",
         "Write `{value}`.",
     ),
-    "role": ("a role that the file does not state", "{effect}", "Write `role: {value}` in this file."),
+    "role": ("{effect}", "Write `role: {value}` in this file."),
     "location": (
-        "a location from sr.yaml",
         "The game does not read sr.yaml, so the player would get {lines} anywhere, not only at `{value}`.",
         "Write `location: {value}` in this file.",
     ),
     "character": (
-        "a character from sr.yaml",
         "The game does not read sr.yaml, so nobody would think {lines}.",
         "Write `character: {value}` in this file.",
     ),
     "npc": (
-        "an `npc` that the line does not state",
         "The game takes no default for `npc`, so it would not keep {lines} to {value}.",
         "Write `npc: {value}` on each line.",
     ),
     "null": (
-        "`null` for a name",
         "sr takes `{typed}` for a name, but the game takes it for no {keys} at all. {effect}",
         "Remove the key, or put the name in quotes.",
     ),
     "documents": (
-        "a second document",
         f"The game reads one document to a file, {_REFUSED}",
         "Remove the `---` and join the parts, or give each its own file.",
     ),
-    "escape": (
-        "a JSON escape",
-        f"The game does not know the escape `{{typed}}`, {_REFUSED}",
-        "Type the character itself.",
+    "escape": (f"The game does not know the escape `{{typed}}`, {_REFUSED}", "Type the character itself."),
+    "sign": (
+        f"In brackets or braces, the game takes the `?` or `:` of `{{typed}}` for syntax, {_REFUSED}",
+        "Put it in double quotes.",
     ),
-    "tab": ("a tab", f"The game does not allow a tab here, {_REFUSED}", "Delete the tab."),
+    "line break": (
+        "The game takes an invisible line separator here for the end of the row, so it would misread or refuse this file.",
+        "Delete it. In double quotes, `\\n` is a line break.",
+    ),
+    "anchor": (
+        "`{typed}` is set more than once, so the game would take its aliases for the next anchor in the file.",
+        "Give each anchor its own name.",
+    ),
+    "tab": (f"The game does not allow a tab here, {_REFUSED}", "Delete the tab."),
     "wrapped list": (
-        "a list that wraps without indenting",
         f"The game takes an item that stands right under its key for another key, {_REFUSED}",
         "Indent the item further.",
     ),
     "line ends": (
-        "old Mac line ends",
         f"The game does not read rows that end in a carriage return alone, {_REFUSED}",
         "Save the file with LF or CRLF line ends.",
     ),
     "bom": (
-        "a byte-order mark",
         "The game takes this file's byte-order mark for text, so the player would lose its first key, or all of it.",
         "Save it as UTF-8 without a byte-order mark (BOM).",
     ),
     "encoding": (
-        "UTF-16 or UTF-32",
         f"The game reads only UTF-8, not {{typed}}, {_REFUSED}",
         "Save it as UTF-8 without a byte-order mark (BOM).",
     ),
@@ -122,17 +114,17 @@ _GATES = {"prerequisites", "facts", "relationship", "entity_attributes", "trust"
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project.as_written
     game = project.config.game
-    if game.loads == "build":
+    if game.loads == "build" or not game.is_sure:  # a mistake in `game:` is one error, not one for each form
         return
     paths = {line.origin.path for line in project.lines} | {origin.path for origin in _own_facts(project)}
     for path, file in project.files.items():
         if survey.focus not in (None, path):
             continue
-        read = (loose for loose in file.loose if game.reads.issuperset(loose.features))
-        found = [each for loose in read for each in _in_value(project, file, loose, game.is_sure)]
+        for loose in file.loose:
+            if game.reads.issuperset(loose.features):
+                yield from (_unstated if loose.lines else _in_value)(project, file, loose)
         if path in paths:
-            found += _in_file(project, file)
-        yield from found if game.is_sure else (each._replace(severity=Severity.INFO, fix=None) for each in found)
+            yield from _in_file(project, file)
 
 
 def _own_facts(project: Project) -> list[Origin]:
@@ -142,7 +134,7 @@ def _own_facts(project: Project) -> list[Origin]:
 def _problem(
     form: str, place: Origin | Span, line_id: str | None = None, edits: Edits = (), safe: bool = True, **words: object
 ) -> Problem:
-    _, message, cure = FORMS[form]
+    message, cure = FORMS[form]
     fix = Fix("Write it as the game reads it", edits, safe) if edits else None
     return Problem(NAME, place, message.format_map(words), cure.format_map(words), line_id, fix=fix, subject=form)
 
@@ -174,7 +166,8 @@ def _in_file(project: Project, file: SourceFile) -> Iterator[Problem]:
     if not cached(file, _may_be_loose, None) or not (parsed := _parsed(project, path)):
         return
     items = {find(parsed.tree, origin.pointer)[0]: line_id for origin, line_id in project.cached(_items_by_path)[path]}
-    for each in loose_syntax(text, parsed.text, parsed.tree, items):
+    unread = {*FEATURES} - project.config.game.reads
+    for each in loose_syntax(text, parsed.text, parsed.tree, items, unread):
         yield _problem(
             each.form,
             Span(path, each.start, each.end),
@@ -210,12 +203,9 @@ def _without(keys: set[str]) -> str:
     return "The player would get this as if that were not written."
 
 
-def _in_value(project: Project, file: SourceFile, loose: Loose, with_fix: bool) -> Iterator[Problem]:
-    if loose.lines:
-        yield from _unstated(project, file, loose, with_fix)
-        return
+def _in_value(project: Project, file: SourceFile, loose: Loose) -> Iterator[Problem]:
     origin, form = Origin(file.path, loose.pointer), loose.form
-    node = _node(project, origin) if with_fix else None
+    node = _node(project, origin)
     edits: Edits = ()
     if form == "alias":
         npc = project.npc_ids.get(loose.typed or "", "")
@@ -238,7 +228,7 @@ def _in_value(project: Project, file: SourceFile, loose: Loose, with_fix: bool) 
         yield _problem(form, origin._replace(on_key=form == "no list"), loose.line_id, edits, key=loose.pointer[-1])
 
 
-def _unstated(project: Project, file: SourceFile, loose: Loose, with_fix: bool) -> Iterator[Problem]:
+def _unstated(project: Project, file: SourceFile, loose: Loose) -> Iterator[Problem]:
     """Yield one problem for the lines whose role, location, character or NPC the game would not find."""
     key, first = loose.form, loose.lines[0]
     value = role_of(project, first) if key == "role" else getattr(first.when, key)
@@ -249,7 +239,7 @@ def _unstated(project: Project, file: SourceFile, loose: Loose, with_fix: bool) 
             return  # the feature `npc` is then all that these lines need
         says = f"the role `{loose.typed}`" if loose.typed else "nobody"
         effect = f"The game does not look up {project.name_of(first.when.npc)}'s role, so {says} would say {lines}."
-    edits = _stating(project, file, loose, first, str(value)) if with_fix and not loose.typed else ()
+    edits = () if loose.typed else _stating(project, file, loose, first, str(value))
     is_known = key != "role" or not first.when.npc or "npcs" not in project.inferred
     yield _problem(key, first.origin.at("id"), first.id, edits, is_known, value=value, lines=lines, effect=effect)
 
@@ -273,37 +263,21 @@ def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, valu
     return tuple(edits)
 
 
-def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str] | None:
-    if problems[0].severity == Severity.ERROR:
-        return None
-    counts = Counter(FORMS[each.subject][0] for each in problems)
-    files = plural(len({each.place.path for each in problems}), "file has", "files have")
-    first = problems[0]
-    return (
-        f"{files} forms that the game may refuse or misread, if it loads them as they are: "
-        f"{listing(f'{name} ({count:,})' for name, count in counts.most_common())}. "
-        f"Take {first.line_id or first.place.path}: {first.message}",
-        "Have the game's engineer set `loads` under `game:` in sr.yaml. With `source`, `sr lint --fix` mends most of "
-        f"these; with `build`, `sr build` writes them out. `--select {NAME}` lists each.",
-    )
-
-
 RULE = Rule(
     name=NAME,
     severity=Severity.ERROR,
     summary="A line or fact is written in a form that the game's YAML loader refuses or misreads.",
     explanation=(
-        "`sr` forgives more than Rust's serde_yaml does. That drops `<<` in silence, and any gate with it. It knows "
+        "`sr` forgives more than the game, which loads with Rust's serde_yaml. This rule reports what version 0.8 or "
+        "0.9 would get wrong. The game drops `<<` in silence, and any gate with it. It knows "
         "NPCs only by their full ids, and takes no role, location or character from sr.yaml or an NPC's entry. It "
         "refuses a file for one item in place of a list, a list in place of one `relationship`, a missing "
-        "`min_confidence`, `5.0` or `05` for 5, a second document, a byte-order mark, UTF-16, and a few rarer forms. "
-        "Anchors and `*aliases` for whole values are read, and so are `role`, `location` and `character` beside "
-        "`lines:`. With no `game:` in sr.yaml, this is only an info. With `loads: build` it is silent, since "
-        "`sr build` writes everything out in full."
+        "`min_confidence`, `5.0` or `05` for 5, `True` for `true`, a second document, a byte-order mark, UTF-16, and a "
+        "few rarer forms. Anchors and `*aliases` for whole values are read, and so are `role`, `location` and "
+        "`character` beside `lines:`. `sr lint --fix` mends most findings. With `game: {loads: build}` in sr.yaml "
+        "there are none, since `sr build` writes everything out in full."
     ),
     bad=BAD,
     good=GOOD,
     check=check,
-    settings="game: {loads: source}\n",
-    fold=fold,
 )

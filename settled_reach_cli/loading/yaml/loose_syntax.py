@@ -1,24 +1,39 @@
-"""YAML that sr reads and serde_yaml 0.8 refuses or misreads. Only a file that may hold some is parsed."""
+"""YAML that sr reads and serde_yaml 0.8 or 0.9 refuses or misreads. Only a file that may hold some is parsed.
+
+0.8 parses with yaml-rust, and 0.9 with a port of libyaml, which reads YAML 1.1.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.yaml import loose_edits, patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.loading.yaml.parser import events
+from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.problems import Edit
 from settled_reach_cli.model.text import indent_of, row_start
 
 _CHECKERS_KEYS = ("grants", "effects", "lie", "notes", "contradicts", "external")  # the game never reads these
 _OPTIONAL_NAMES = ("location", "role", "character", "trigger")
+_FLAGS = {"": "once", "entities": "seen"}  # by the key that each stands under
 _INTEGER = r"[-+]?(?:0|[1-9][0-9]*|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+)"
-_ODD_PRIORITY = re.compile(rf"""priority["']? *:(?! *{_INTEGER}(?![\w.]))""")
-_NULL = re.compile(r": +(?:null|~)(?= *[\r\n,}#]| *$)")
+_NULLS = ("null", "~", "Null", "NULL")  # the last two only to 0.9
+_LINE_BREAKS = "\x85\u2028\u2029"  # to 0.9
+# A pattern apiece, since a search is fastest for one that starts with fixed text.
+_SIGNS = (
+    re.compile(rf"""priority["']? *:(?! *{_INTEGER}(?![\w.]))"""),
+    *(re.compile(rf"""{key}["']? *:(?! *(?:true|false))""") for key in ("once", "seen")),
+    re.compile(rf":(?: +(?:{'|'.join(_NULLS)}) *(?:[\r\n,}}#]|$)|(?<=[\s\[{{,]:)\S)"),
+    re.compile(r"\?(?<=[\s\[{,:]\?)"),
+)
+_SIGN_IN_BRACKETS = re.compile(r"^[?:]|:\?")
+_LINE_BREAK = re.compile(f"[{_LINE_BREAKS}]")
 _MERGE = re.compile(r"<<[ \t]*:")
 _OPEN_LIST = re.compile(r"\[[^\]\n]*+\n")
 _KEY = re.compile(r"( *(?:- +)*)\w+:")
 _ESCAPE = re.compile(r"\\\\|(\\/|" + patterns.SURROGATE_ESCAPES.format(r"\\") + ")")
+_BLOCK_INDENT = re.compile(r"\n( *)\S")
 _LEADING_TAB = re.compile(r"^ *(\t[ \t]*)", re.M)
 
 
@@ -49,8 +64,9 @@ def may_be_loose(text: str) -> bool:
         ("\t" in text and _LEADING_TAB.search(text))
         or ("<" in text and _MERGE.search(text))
         or ("\\" in text and any(each[1] for each in _ESCAPE.finditer(text)))
-        or ((" null" in text or "~" in text) and _NULL.search(text))
-        or _ODD_PRIORITY.search(text)
+        or any(each in text for each in _LINE_BREAKS)
+        or any(each.search(text) for each in _SIGNS)
+        or ("&" in text and len(names := patterns.ANCHOR.findall(text)) > len(set(names)))
         or any(_wraps_unindented(text, each) for each in _OPEN_LIST.finditer(text))
         or _has_later_marker(text)
     )
@@ -67,43 +83,55 @@ def _wraps_unindented(text: str, opening: re.Match[str]) -> bool:
     return any(key and row.strip() and indent_of(row) == len(key[1]) for row in rows)
 
 
-def loose_syntax(text: str, parsed: str, tree: Tree, items: Mapping[Node, str | None]) -> Iterator[Syntax]:
-    """Yield what is loose. `parsed` is the text that gave the tree; `items` are its lines, with ids, and facts."""
+def loose_syntax(
+    text: str, parsed: str, tree: Tree, items: Mapping[Node, str | None], unread: Collection[str]
+) -> Iterator[Syntax]:
+    """Yield what is loose.
+
+    `parsed` is the text that gave the tree. `items` are its lines, with ids, and facts. The game skips `unread` keys.
+    """
     if len(tree.documents) > 1:
         marker = max(0, text.rfind("---", 0, tree.documents[1].start + 3))
         yield Syntax("documents", marker, marker + 3, loose_edits.as_one_document(text, tree))
     merges = _merges(parsed) if _MERGE.search(text) else {}
     seen: set[Node] = set()
     for item, line_id in items.items():
-        for found in _in_item(text, item, merges):
+        for found in _in_item(text, item, merges, {*unread, *_CHECKERS_KEYS}):
             yield found._replace(line_id=line_id)
     for document in tree.documents:
         if document.start in merges:
             yield from _merge(text, document, merges[document.start])
-        if (location := document.get("location")) and _is_null(location):
-            yield Syntax("null", location.start, location.end, keys=("location",))
+        yield from _nulls(document)
         # These stop the parser, so they cost the file's lines wherever they stand.
         yield from _unparsable(text, document, -1, seen)
     yield from _tabs(text, seen)
+    yield from _line_breaks(text, seen)
+    yield from _reused_anchors(tree, seen)
 
 
-def _is_null(node: Node) -> bool:
-    return node.text in ("null", "~") and not node.style and not node.tag
-
-
-def _in_item(text: str, item: Node, merges: Mapping[int, _Merge]) -> Iterator[Syntax]:
+def _nulls(holder: Node) -> Iterator[Syntax]:
     for key in _OPTIONAL_NAMES:
-        if (node := item.get(key)) and _is_null(node):
+        if (node := holder.get(key)) and node.text in _NULLS and not node.style and not node.tag:
             yield Syntax("null", node.start, node.end, keys=(key,))
-    node = item.get("priority")
-    if node and ((node.tag or "").endswith(":float") or not re.fullmatch(_INTEGER, node.text or "")):
-        yield Syntax("number", node.start, node.end, loose_edits.as_integer(node))
-    waiting = [item] if merges else []
+
+
+def _in_item(text: str, item: Node, merges: Mapping[int, _Merge], skipped: set[str]) -> Iterator[Syntax]:
+    yield from _nulls(item)
+    if node := item.get("priority"):
+        digits = "[-+]?[0-9]+" if node.tag else _INTEGER
+        if (node.tag or "").endswith(":float") or not re.fullmatch(digits, node.text or ""):
+            yield Syntax("number", node.start, node.end, loose_edits.as_integer(node))
+    waiting = [("", item)]  # each with the key that it stands under
     while waiting:
-        node = waiting.pop()
+        under, node = waiting.pop()
         if node.pairs and node.start in merges:
             yield from _merge(text, node, merges[node.start])
-        waiting += node.items or [value for key, (_, value) in (node.pairs or {}).items() if key not in _CHECKERS_KEYS]
+        inner = {key: value for key, (_, value) in (node.pairs or {}).items() if key not in skipped}
+        flag = inner.get(_FLAGS.get(under, ""))
+        if flag and flag.text and not flag.text.islower():
+            edits = () if flag.anchor else (Edit(flag.start, flag.end, flag.text.lower()),)
+            yield Syntax("boolean", flag.start, flag.end, edits)
+        waiting += [(under, each) for each in node.items or ()] or inner.items()
 
 
 def _merge(text: str, node: Node, merge: _Merge) -> Iterator[Syntax]:
@@ -156,6 +184,9 @@ def _unparsable(text: str, node: Node, column: int, seen: set[Node]) -> Iterator
             if node.flow and node.start < item.start and item.start - row_start(text, item.start) == column:
                 yield Syntax("wrapped list", item.start, item.end, (Edit(item.start, item.start, "  "),))
         for inner in node.items or [value for _, value in (node.pairs or {}).values()]:
+            if node.flow and inner not in seen and not inner.style and _SIGN_IN_BRACKETS.search(inner.text or ""):
+                quoted = Edit(inner.start, inner.end, write_scalar(inner.text or "", '"'))
+                yield Syntax("sign", inner.start, inner.end, () if inner.anchor else (quoted,))
             yield from _unparsable(text, inner, column, seen)
     elif node.style == '"':
         for match in _ESCAPE.finditer(text, node.start, node.end):
@@ -164,13 +195,40 @@ def _unparsable(text: str, node: Node, column: int, seen: set[Node]) -> Iterator
                 yield Syntax("escape", *match.span(), (Edit(*match.span(), char),))
 
 
+def _holders(nodes: list[Node], found: Iterator[re.Match[str]]) -> Iterator[tuple[re.Match[str], Node | None]]:
+    """Yield each match with the outermost of these nodes in which it ends, if any."""
+    ahead = sorted(nodes, key=lambda node: (node.start, -node.end), reverse=True)
+    for match in found:
+        while ahead and ahead[-1].end < match.end():
+            ahead.pop()
+        yield match, ahead[-1] if ahead and ahead[-1].start < match.end() else None
+
+
 def _tabs(text: str, nodes: set[Node]) -> Iterator[Syntax]:
     """Yield each tab that starts a row outside any text or brackets. sr allows one on an empty or comment row."""
-    covered = sorted((node.start, node.end) for node in nodes if node.flow or node.text is not None)
-    passed = reach = 0
-    for match in _LEADING_TAB.finditer(text):
+    covering = [node for node in nodes if node.flow or node.text is not None]
+    for match, node in _holders(covering, _LEADING_TAB.finditer(text)):
         start, end = match.span(1)
-        while passed < len(covered) and covered[passed][0] <= start:
-            reach, passed = max(reach, covered[passed][1]), passed + 1
-        if start >= reach:
+        block = node and node.style in ("|", ">") and _BLOCK_INDENT.search(text, node.start, node.end)
+        if not node or (block and start - match.start() < len(block[1])):
             yield Syntax("tab", start, end, (Edit(start, end, ""),))
+
+
+def _line_breaks(text: str, nodes: set[Node]) -> Iterator[Syntax]:
+    """Yield each character that 0.9 takes for the end of a row, where that changes what it reads."""
+    for match, node in _holders([each for each in nodes if each.text is not None], _LINE_BREAK.finditer(text)):
+        start, end = match.span()
+        style = node.style if node else ""
+        is_kept = style in ("'", '"') and match[0] != "\x85" and not {*text[start - 1 : end + 1]} & {*" \t\r\n"}
+        if not is_kept and (node or not patterns.SPACES_TO_ROW_END.match(text, end)):
+            escape = Edit(start, end, f"\\u{ord(match[0]):04X}")
+            yield Syntax("line break", start, end, (escape,) if style == '"' else ())
+
+
+def _reused_anchors(tree: Tree, nodes: set[Node]) -> Iterator[Syntax]:
+    """Yield each anchor whose aliases 0.9 misreads: it gives a reused name the same number as the next anchor."""
+    anchored = sorted((node for node in nodes if node.anchor), key=lambda node: node.start)
+    first = {node.anchor: node for node in reversed(anchored)}
+    for node in anchored[:-1] if len(tree.documents) == 1 else ():
+        if node is not first[node.anchor] and node.start in tree.aliased:
+            yield Syntax("anchor", node.start, node.start + len(f"&{node.anchor}"))

@@ -4,11 +4,11 @@ import random
 import textwrap
 
 import pytest
+import yaml
 from helpers.project import HERO, as_bytes, facts, line, npc
 from helpers.rust import as_the_game_should_read, rust  # noqa: F401
 
 from settled_reach_cli.editing.fixing import fix_all
-from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import lint
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
@@ -81,6 +81,7 @@ FIXED = {
     "escaped slash": (HEAD + '  text: "either\\/or"\n', "escape `\\/`"),
     "tab on an empty row": (THOUGHT + "\t\n", "tab"),
     "tab before a comment": (thought("tags: [a]") + "\t# keep\n", "tab"),
+    "tab on an empty row of a block": (HEAD + "  text: >-\n    a\n\t\n    b\n", "tab"),
     "wrapped list": (thought("tags: [a,\nb]"), "right under its key"),
     "old Mac line ends": (THOUGHT.replace("\n", "\r"), "carriage return"),
     "bom": (THOUGHT.encode("utf-8-sig"), "byte-order mark"),
@@ -90,13 +91,34 @@ FIXED = {
 BY_HAND = {
     "010": (thought("priority: 010"), "`010`"),
     "1e1": (thought("priority: 1e1"), "`1e1`"),
+    "tagged hexadecimal": (thought("priority: !!int 0x5"), "whole number"),
     "null": (thought("location: null"), "no `location`"),
     "documents with their own defaults": (f"location: bar\nlines:\n{THOUGHT}---\n{other(THOUGHT)}", "one document"),
     "no relationship": (gated("relationship: []"), "not a list"),
     "one item that another key shares": (thought("location: &here bar\ntags: *here"), "list for `tags`"),
     "a role that is not the NPC's": (f"role: cook\nlines:\n{SPEECH}  npc: ada\n", "the role `cook` would say"),
 }
+# 0.8 reads these, and 0.9 does not. Name: the file, words of the message, and the mended text, if there is a fix.
+ONLY_LATER = {
+    "Null": (thought("location: Null"), "no `location`", None),
+    "reused anchor": (thought("priority: &a 5\nlocation: &a bar\ntags: [*a, &b y]"), "`&a` is set more", None),
+}
+UNPARSED_BY_LIBYAML = {
+    "question mark first": (thought("tags: [?a]"), "`?a` for syntax", '["?a"]'),
+    "colon first": (thought("tags: [a, :b]"), "`:b` for syntax", '[a, ":b"]'),
+    "colon and question mark": (thought("tags: [a:?]"), "`a:?` for syntax", '["a:?"]'),
+    "separator in plain text": (HEAD + "  text: a\u2028b\n", "line separator", None),
+    "separator in a comment": ("# a\u2029b\n" + THOUGHT, "line separator", None),
+    "separator before a space": (HEAD + '  text: "a\u2028 b"\n', "line separator", r'"a\u2028 b"'),
+    "next line in quotes": (HEAD + '  text: "a\x85b"\n', "line separator", r'"a\u0085b"'),
+}
 READ = {
+    "separator between words in quotes": HEAD + '  text: "a\u2028b"  # c\u2028\n',
+    "signs inside words and outside brackets": HEAD + "  text: ?Que :b\n  tags: [a?, npc:ada, '?b']\n",
+    "reused anchor that is the last": thought("priority: &a 5\nlocation: &a bar\ntags: [*a]"),
+    "reused anchor with no alias": thought("priority: &a 5\nlocation: &a bar\ntags: [&b y, *b]"),
+    "Null in quotes": thought("location: 'Null'"),
+    "tagged number": thought("priority: !!int 7"),
     **{f"text {word}": HEAD + f"  text: {word}\n" for word in ("No", "22:30", "1.10", "010", "null", "9" * 30)},
     **{f"id {word}": THOUGHT.replace("id: x", f"id: {word}") for word in ("No", "1.10", "010")},
     "YAML alias": f"g: &g {{facts: [{GATE}]}}\nlines:\n{thought('prerequisites: *g')}",
@@ -173,6 +195,35 @@ def test_what_the_real_loader_reads_rightly_is_not_loose(desk, rust, name):  # n
     assert desk.findings(rule="loose-form") == []
 
 
+@pytest.mark.parametrize("name", [*ONLY_LATER, *UNPARSED_BY_LIBYAML])
+def test_what_only_the_later_loader_gets_wrong_is_loose(desk, name):
+    content, words, mended = (ONLY_LATER | UNPARSED_BY_LIBYAML)[name]
+    write(desk, content)
+    before = meant(desk)
+    (found,) = desk.findings(rule="loose-form")
+    assert words in found["message"]
+    desk.sr("lint", "--fix", "--select", "loose-form")
+    assert (mended or content) in desk.read(PATH)
+    assert (meant(desk), len(desk.findings(rule="loose-form"))) == (before, 0 if mended else 1)
+
+
+@pytest.mark.parametrize("name", UNPARSED_BY_LIBYAML)
+def test_libyaml_of_which_the_later_loader_has_a_port_fails_on_a_form(desk, name):
+    def is_read_rightly():
+        (right,) = meant(desk)["lines"]
+        try:
+            (read,) = yaml.load(desk.read(PATH), yaml.CBaseLoader)
+        except yaml.YAMLError:
+            return False
+        return (read["text"], read.get("tags", [])) == (right["text"], right["tags"])
+
+    content, _, mended = UNPARSED_BY_LIBYAML[name]
+    write(desk, content)
+    assert not is_read_rightly()
+    desk.sr("lint", "--fix", "--select", "loose-form")
+    assert is_read_rightly() == bool(mended)
+
+
 def test_the_sample_is_read_rightly_once_fixed(sample, rust):  # noqa: F811
     sample.write("sr.yaml", SOURCE)
     before = [(each.id, each.text, each.gates, each.when[0]) for each in load_project(read_folder(sample.root)).lines]
@@ -211,6 +262,9 @@ def test_quiet_on_registries_and_features(desk, rule):
     [
         ("npc", f"npc: ada\nrole: pilot\nlines:\n{SPEECH}", "  npc: npc:ada\n"),
         ("npc", thought("npc: boss"), "  npc: npc:ada\n"),
+        ("once", thought("once: True  # keep"), "once: true  # keep"),
+        ("once", thought("once:\n  FALSE"), "  false\n"),
+        ("entities", gated("entities: [{entity: npc:ada, seen: TRUE}]"), "seen: true}"),
         ("entities", gated("entities: {entity: boss}"), "[{entity: npc:ada, min_confidence: suspects}]"),
         ("knows_that", gated("knows_that: {npc: ada, fact_id: world.a}"), "[{npc: npc:ada, fact_id: world.a}]"),
     ],
@@ -226,20 +280,26 @@ def test_a_feature_is_held_to_the_same_forms_once_the_game_reads_it(desk, featur
     assert (desk.findings(rule="loose-form"), conditions(desk)) == ([], before)
 
 
-def test_with_no_game_it_is_one_info_in_text_and_nothing_is_fixed(desk):
-    content = thought("tags: a\npriority: 5.0") + other(thought("tags: b"))
-    write(desk, content, settings="")
-    result = desk.sr("lint", "--fix")
-    assert (result.code, result.out.count("[loose-form]"), desk.read(PATH)) == (0, 1, content)
-    assert "one item for a list (2) and a `priority` not in plain digits (1)" in " ".join(result.out.split())
-    assert [each["severity"] for each in desk.findings(rule="loose-form")] == ["info"] * 3
+def test_a_boolean_that_the_game_never_reads_is_not_loose(desk):
+    content = thought("once: true\nlie: False\nnotes: 'once: True'") + FACT + "  external: True\n"
+    write(desk, f"lines:\n{content}", settings="game: {reads: all}")
+    assert desk.findings(rule="loose-form") == []
 
 
-def test_a_text_lint_with_no_game_parses_no_file_again(desk, monkeypatch):
-    write(desk, f"npc: ada\nlines:\n{SPEECH}{other(thought('tags: a'))}  priority: 7\n", settings="{}")
-    monkeypatch.setattr("settled_reach_cli.loading.recovery.parse.compose", None)
-    result = desk.sr("lint", "--ignore", ",".join(all_rules().keys() - {"loose-form"}))
-    assert (result.code, result.out.count("[loose-form]")) == (0, 1)
+def test_with_no_game_each_form_is_an_error_and_is_fixed(desk):
+    write(desk, thought("tags: a\npriority: 5.0") + other(thought("tags: b")), settings="")
+    (desk.root / "sr.yaml").unlink()
+    assert [each["severity"] for each in desk.findings(rule="loose-form")] == ["error"] * 3
+    assert (desk.sr("lint").code, desk.sr("lint", "--fix").code) == (1, 0)
+
+
+def test_a_mistake_in_game_is_the_only_error(desk):
+    write(desk, thought("tags: a"), settings="game: {loads: biuld}")
+    assert [each["path"] for each in desk.findings() if each["severity"] == "error"] == ["sr.yaml"]
+
+
+def test_the_games_own_forms_are_not_loose(day_one):
+    assert day_one.findings(rule="loose-form") == []
 
 
 def test_no_slip_in_a_loose_file_crashes_the_rule_or_lets_a_fix_change_a_line():
