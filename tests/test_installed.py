@@ -5,9 +5,13 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import PathDistribution
 
 import pytest
+from build import ProjectBuilder
+from build.env import DefaultIsolatedEnv
 from helpers.project import REPOSITORY, Desk, line
+from packaging.requirements import Requirement
 
 SHIPPED = (
     "settled_reach_cli",
@@ -17,6 +21,7 @@ SHIPPED = (
     "translations",
     "sr.yaml",
     "pyproject.toml",
+    "hatch_build.py",
     "README.md",
     ".pre-commit-hooks.yaml",
     ".gitignore",
@@ -58,6 +63,40 @@ def test_the_wheel_carries_the_sample_and_the_schemas(desk, source, tmp_path_fac
     assert python(*sr, "lint", "content/", folder="x").returncode == 0
     assert python(*sr, "init", "y").returncode == 0
     assert python(*sr, "report", "-o", "report.html", folder="y").returncode == 0
+
+
+@pytest.fixture(scope="module")
+def builder():
+    """The Python of an environment that can build sr."""
+    with DefaultIsolatedEnv() as environment:
+        environment.install(ProjectBuilder(REPOSITORY).build_system_requires)
+        yield environment.python_executable
+
+
+@pytest.mark.parametrize(
+    ("tag", "system", "machine", "python", "left_out"),
+    [
+        ("manylinux_2_28_x86_64", "linux", "x86_64", "3.14", set()),
+        ("manylinux_2_28_x86_64", "linux", "x86_64", "3.15", {"ruamel-yaml-clib"}),
+        ("musllinux_1_2_x86_64", "linux", "x86_64", "3.11", {"pygraphviz", "playwright"}),
+        ("win_arm64", "win32", "ARM64", "3.12", {"ruamel-yaml-clib", "pygraphviz"}),
+        ("win_amd64", "win32", "AMD64", "3.11", set()),
+        ("macosx_14_0_arm64", "darwin", "arm64", "3.11", set()),
+    ],
+)
+def test_a_machine_goes_without_only_what_has_no_wheel_there(builder, tmp_path, tag, system, machine, python, left_out):
+    script = (
+        f"import hatchling.build, packaging.tags; packaging.tags.platform_tags = lambda: [{tag!r}]; "
+        f"hatchling.build.prepare_metadata_for_build_wheel({str(tmp_path)!r})"
+    )
+    subprocess.run([builder, "-c", script], cwd=REPOSITORY, check=True)
+    needed = [Requirement(each) for each in PathDistribution(next(tmp_path.iterdir())).requires]
+    native = {"ruamel-yaml-clib", "pygraphviz", "playwright"}
+    for extra, wanted in (("all", native - {"playwright"}), ("dev", native)):
+        where = {"sys_platform": system, "platform_machine": machine, "python_version": python, "extra": extra}
+        installed = {each.name for each in needed if not each.marker or each.marker.evaluate(where)}
+        assert installed & native == wanted - left_out
+    assert not any(each.extras for each in needed)  # one of ruamel.yaml's would bring the C parser back
 
 
 def test_the_hook_shows_warnings_and_stops_a_commit_that_lacks_or_only_deletes_a_fact(

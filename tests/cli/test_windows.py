@@ -3,11 +3,9 @@
 import ntpath
 import os
 import subprocess
-import tomllib
 
 import pytest
 from helpers.project import HERO, REPOSITORY, SR, line, npc
-from packaging.requirements import Requirement
 
 
 def test_the_main_commands_run_as_a_program(desk):
@@ -78,20 +76,3 @@ def test_a_wildcard_in_a_writers_text_stays_text(desk):
     desk.sr("init")
     subprocess.run([*SR, "new", "fact", "world.star", "--description", "*"], input=b"", capture_output=True, check=True)
     assert '"*"' in desk.read("fact-catalog/world.yaml")
-
-
-@pytest.mark.parametrize(
-    ("system", "machine", "left_out"),
-    [
-        ("win32", "ARM64", {"ruamel.yaml.clib", "pygraphviz"}),
-        ("win32", "AMD64", set()),
-        ("darwin", "arm64", set()),
-        ("linux", "aarch64", set()),
-    ],
-)
-def test_only_windows_on_arm_goes_without_what_has_no_wheel_there(system, machine, left_out):
-    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needed = [Requirement(each) for each in project["dependencies"] + project["optional-dependencies"]["svg"]]
-    where = {"sys_platform": system, "platform_machine": machine}
-    assert {each.name for each in needed if each.marker and not each.marker.evaluate(where)} == left_out
-    assert not any(each.extras for each in needed)  # one of ruamel.yaml's would bring the C parser back

@@ -5,8 +5,11 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+import pytest
 from helpers.machine import needs_posix, program
 from helpers.project import Desk
+
+pytest.importorskip("playwright")
 from helpers.vscode import PATIENCE, package, serving, shows, window
 from playwright.sync_api import expect
 
