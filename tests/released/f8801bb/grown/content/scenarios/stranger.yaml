@@ -1,0 +1,5 @@
+scenario: stranger
+steps:
+  - ask: bram
+    topic: ines
+    say: bram_on_ines
