@@ -140,7 +140,7 @@ READ = {
 
 
 def write(desk, content, defaults=None, settings=SOURCE):
-    desk.story(facts=facts("a"), npcs=[npc("ada", aliases=["boss"])], characters=HERO)
+    desk.bare().story(facts=facts("a"), npcs=[npc("ada", aliases=["boss"])], characters=HERO)
     desk.write("sr.yaml", settings + (f"defaults: {{x.yaml: {defaults}}}" if defaults else ""))
     desk.write(PATH, content.encode() if isinstance(content, str) else content)
 
@@ -248,11 +248,12 @@ def test_two_fixes_to_one_gate_take_turns(desk):
 
 
 def test_fires_on_one_item_for_a_list(desk, rule):
+    desk.bare()
     rule.fires(lines=[line("x", access="public")], says=["`access`", "the player would get nothing"])
 
 
 def test_quiet_on_registries_and_features(desk, rule):
-    desk.write("content/other.yaml", "events: [{id: e, characters: hero}]".encode("utf-16"))
+    desk.bare().write("content/other.yaml", "events: [{id: e, characters: hero}]".encode("utf-16"))
     gates = {"entities": {"entity": "ada"}, "relationship": [{"target": "npc:ada", "state": "known"}] * 2}
     rule.is_quiet(npcs=[npc("ada", aliases="boss")], lines=[line("x", prerequisites=gates)])
 
