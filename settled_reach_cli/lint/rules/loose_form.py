@@ -80,7 +80,7 @@ FORMS = {
         "Put it in double quotes.",
     ),
     "line break": (
-        "The game takes an invisible line separator here for the end of the row, so it would misread or refuse this file.",
+        "The game takes an invisible line separator here for the row's end, and would misread or refuse this file.",
         "Delete it. In double quotes, `\\n` is a line break.",
     ),
     "anchor": (
