@@ -1,11 +1,12 @@
 """Proving promises on content that may have errors. The command and the API both ask this."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
-from settled_reach_cli.analysis.promises.prover import prove_promises
+from settled_reach_cli.analysis.promises.ungranted import prove_on_declared_sources
+from settled_reach_cli.analysis.reachability.survey import Survey, for_proofs
+from settled_reach_cli.lint.reading_errors import reading_errors
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import Finding, lint
 from settled_reach_cli.model.config import Profile
@@ -20,13 +21,13 @@ from settled_reach_cli.model.wording import listing
 _HARMLESS_TO_PROOFS = (
     "not-in-game",
     "loose-form",
-    "over-limit",
-    "text-misread",
     "fact-id-format",
     "reserved-fact",
     "broken-translation",
+    "broken-placeholder",
+    "unobtainable-fact",  # a goal that waits for either of these two is broken
+    "unsourced-fact",
 )
-_HEADING = re.compile(r"""^["']?promises["']?[ \t]*:""", re.M)
 _HOW_TO_WRITE = (
     "Write one in any file under {content}/, with your own line ids: "
     "`promises: [{{id: the_lie_retires, never: the_lie, after: {{played: [the_confession]}}}}]`. "
@@ -37,7 +38,11 @@ _HOW_TO_WRITE = (
 class PromiseCheck(NamedTuple):
     proofs: list[PromiseProof]  # the worst first
     errors: list[Finding]
-    is_in_doubt: bool  # the content has errors, or parts that could not be read
+    profile: Profile
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.errors)
 
     def passes(self, allow_undecided: bool = False) -> bool:
         allowed = {PromiseVerdict.KEPT, PromiseVerdict.UNDECIDED} if allow_undecided else {PromiseVerdict.KEPT}
@@ -62,7 +67,8 @@ def check_promises(
         for problem in report.problems
         if problem.severity == Severity.ERROR or any(_is_in(problem, each) for each in content.promises.values())
     ]
-    if not written and (errors or content.unread):
+    errors += reading_errors(content, beside=errors)
+    if not written and errors:
         raise SrError(
             "No promise could be read, and the content has errors that may hide some.",
             f"`sr lint` lists them. {_HOW_TO_WRITE.format(content=content.config.content)}",
@@ -79,20 +85,14 @@ def check_promises(
     sound = [each for each in chosen if each.id not in faulty]
     total = sum(len(each.characters or content.characters) for each in sound)
     proofs = [proof for each in chosen if each.id in faulty for proof in _not_tried(content, each)]
-    is_in_doubt = bool(errors or content.unread)
+    profile = for_proofs(project, profile)
+    survey = report.survey if report.survey.profile == profile else Survey(project, profile)  # lint's is as written
     progress(f"Proving 1 of {total}")
-    for done, proof in enumerate(prove_promises(report.survey, sound, budget) if sound else (), 1):
+    for done, proof in enumerate(prove_on_declared_sources(survey, sound, budget) if sound else (), 1):
         progress(f"Proving {min(done + 1, total)} of {total}")
-        proofs.append(_doubted(proof, content) if is_in_doubt else proof)
+        proofs.append(_doubted(proof, content) if errors else proof)
     proofs.sort(key=lambda proof: list(PromiseVerdict).index(proof.verdict))
-    return PromiseCheck(proofs, report.findings(errors), is_in_doubt)
-
-
-def files_passed_over(project: Project) -> list[str]:
-    """Return the files whose `promises` were taken for the game's own, as a misspelt `never` would be."""
-    read = {each.origin.path for each in project.promises.values()} | {each.place.path for each in project.unread}
-    read |= {later.path for section, _, _, later in project.repeats if section == "promises"}
-    return [path for path, file in project.files.items() if path not in read and _HEADING.search(file.text)]
+    return PromiseCheck(proofs, report.findings(errors), profile)
 
 
 def _unread_promises(project: Project) -> Iterator[tuple[str, Promise]]:

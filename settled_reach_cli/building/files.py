@@ -1,7 +1,6 @@
 """A whole build, as a mapping of paths to bytes."""
 
 import json
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.building.content import catalog_files, content_files
@@ -22,15 +21,14 @@ class Build(NamedTuple):
     cases: int | None  # None: not asked for
     notes: list[str]
     translated: dict[str, int]  # how many of the lines, by language
-    promises: Mapping[str, str]  # the verdict on each that it is not proved to keep
 
 
-def build(plan: Plan, with_cases: bool) -> Build:
+def build(plan: Plan, with_cases: bool, is_draft: bool = False) -> Build:
     project = plan.project
     sources = {line.origin.path for line in (*plan.lines, *(use.line for use in plan.uses))}
     extra = ExtraKeys(project)
     files = content_files(project, plan.lines, sorted(sources), extra) | catalog_files(project, extra)
-    files[WORLD] = _a_row_an_entry(world(project, plan.lines)).encode()
+    files[WORLD] = _a_row_an_entry(world(project, plan.lines, is_draft)).encode()
     by_language = strings(plan.source, plan.lines)
     files |= strings_files(by_language)
     count = None
@@ -41,12 +39,7 @@ def build(plan: Plan, with_cases: bool) -> Build:
         files[CASES], count = "".join(rows).encode(), len(rows)
     notes = [*extra.notes(sources), *_left_waiting(plan)]
     translated = {language: len(words) for language, words in by_language.items()}
-    promises: Mapping[str, str] = {}
-    if plan.uses and project.promises:
-        from settled_reach_cli.building.promises import promises_at_stake
-
-        promises = promises_at_stake(plan)
-    return Build(files, len(plan.lines), len(project.facts), count, notes, translated, promises)
+    return Build(files, len(plan.lines), len(project.facts), count, notes, translated)
 
 
 def _left_waiting(plan: Plan) -> list[str]:

@@ -50,16 +50,19 @@ class Folder:
         changes = Changes({}, [], {}, [], {MANIFEST: self._manifest})
         for name in sorted({*files, *self.digests}):
             old = self._read(name)
-            if old == files.get(name):
+            as_built = old and old.replace(b"\r\n", b"\n")  # a checkout may change line ends. A build writes no CR
+            if as_built == files.get(name):
                 continue
             changes.found[name] = old
             if name in files:
                 changes.write[name] = files[name]
             else:
                 changes.remove.append(name)
-            if old is not None and name not in self.digests:
+            if old is None or as_built is None:
+                continue
+            if name not in self.digests:
                 changes.in_the_way.append(name)
-            elif old is not None and _digest(old) != self.digests[name]:
+            elif _digest(as_built) != self.digests[name]:
                 changes.edited[name] = old
         digests = {name: _digest(files[name]) for name in sorted(files)}
         if digests != self.digests:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from settled_reach_cli.lint.reading_errors import reading_errors
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import Report, lint
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import unread_features
 from settled_reach_cli.model.lowering import lowered
-from settled_reach_cli.model.problems import Problem, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
@@ -48,28 +48,13 @@ def errors_in(project: Project) -> Report:
     optional = [name for name, rule in rules.items() if not rule.is_on and project.config.rules.get(name) != "error"]
     report = lint(project, ignore=[*_SETTLED_BY_BUILDING, *optional])
     found = [each for each in report.problems if each.severity == Severity.ERROR]
-    losses: list[Problem] = [each for each in project.problems if each.rule not in _SETTLED_BY_BUILDING]
-    if project.repeats or len(project.lines_by_id) < len(project.lines):
-        losses += rules[_DUPLICATE_ID].check(report.survey)
-    listed = {(each.rule, each.place) for each in found}
-    forced = [
-        each._replace(severity=Severity.ERROR)
-        for each in losses
-        if (each.severity or rules[each.rule].severity) == Severity.ERROR and (each.rule, each.place) not in listed
-    ]
-    if not (found or forced):
-        _check_all_was_read(project)
+    forced = reading_errors(project, beside=found)
+    has_repeats = project.repeats or len(project.lines_by_id) < len(project.lines)
+    if has_repeats and not any(each.rule == _DUPLICATE_ID for each in found):
+        repeats = rules[_DUPLICATE_ID].check(report.survey)
+        forced += [each._replace(severity=Severity.ERROR) for each in repeats]
     note = "A build needs every line whole, so some findings count here that sr.yaml or a comment excuses."
     return Report(report.survey, found + forced, [note] if forced else [])
-
-
-def _check_all_was_read(project: Project) -> None:
-    for each in project.unread:
-        if each.section in ("lines", "facts") or not (each.section or each.words):
-            raise SrError(
-                f"{each.id or 'Something'} in {each.place.path} cannot be read, so the build would lack it.",
-                "`sr lint` says why. If the file is not for the game, add it to `exclude` in sr.yaml.",
-            )
 
 
 def plan(project: Project, on_unread: OnUnread | None) -> Plan:

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from settled_reach_cli.model.content import NO_EFFECTS, Character, Event, Line, Npc
-from settled_reach_cli.model.features import FEATURES
+from settled_reach_cli.model.features import FEATURES, FRESH_FIRST
 from settled_reach_cli.model.gates import as_prerequisites
 from settled_reach_cli.model.project import Project
 
 FORMAT = 1
 
 
-def world(project: Project, lines: Iterable[Line]) -> dict[str, Any]:
+def world(project: Project, lines: Iterable[Line], is_draft: bool) -> dict[str, Any]:
     return {
         "format": FORMAT,
-        "reads": [name for name in FEATURES if name in project.config.game.reads],
+        **({"draft": True} if is_draft else {}),
+        "reads": [name for name in FEATURES if name in project.config.game.reads - {FRESH_FIRST}],  # the lines' keys
         "base_weight": project.config.assumed.base_weight,
         "npcs": {npc.id: _npc(npc) for npc in project.npcs.values()},
         "characters": {each.id: _character(each) for each in project.characters.values()},

@@ -13,7 +13,9 @@ from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import Files, has_content, load_project, with_npcs
 from settled_reach_cli.loading.sources.disk import LINKS_OUT, find_root, read_folder
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.features import unread_features
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.features import FRESH_FIRST, unread_features
+from settled_reach_cli.model.lowering import switches_in_force
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
@@ -35,16 +37,37 @@ class Session:
         self.notes.append(text)
         print_note(text)
 
-    def note_if_game_reads_less(self, profile: Profile | None, what: str) -> None:
-        """Say so if the answer is about the story as written, while sr.yaml says that the game plays another."""
+    def note_stripping(self, profile: Profile | None, among: Iterable[Line] | None = None) -> None:
+        """Say so if the profile plays the story otherwise than it is written. The answer rests on the lines `among`."""
         project = self.project
-        if project.config.game.is_sure and not (profile or project.config.engine).shipped:
-            unread = [each.name for each in unread_features(project) if each.users(project, project.lines)]
-            if unread:
-                self.note(
-                    f"This is the story as written, but the game does not read {listing(unread, most=4)}. "
-                    f"`--engine shipped` {what}."
-                )
+        profile = project.config.engine if profile is None else profile
+        if not profile.shipped:
+            return
+        lines = project.lines if among is None else [project.lines_by_origin[line.origin] for line in among]
+        unread = [each.name for each in unread_features(project) if each.users(project, lines)]
+        unread += [FRESH_FIRST] if switches_in_force(project, profile) != profile else []
+        if unread:
+            self.note(
+                f"This is what the game plays, without {listing((f'`{name}`' for name in unread), most=4)}, "
+                "which it does not read. `--engine current` answers for the story as written."
+            )
+
+    def production_profile(self, asked: Profile | None) -> Profile:
+        """Return the profile for translating and recording, where no line is dropped because the game is behind."""
+        profile = self.project.config.engine.as_written if asked is None else asked
+        self.note_stripping(profile._replace(fresh_first=False))
+        return profile
+
+    @contextmanager
+    def ending_on_assumed_reads(self, is_text: bool) -> Iterator[None]:
+        """Show a gate's result inside. Under `reads: all` a last row, or else a note, says what it takes on trust."""
+        text = "With `reads: all` in sr.yaml, it is assumed that the game reads every feature."
+        is_assumed = self.project.config.game.reads_all
+        if is_assumed and not is_text:
+            self.note(text)
+        yield
+        if is_assumed and is_text:
+            self.out.line((text, "yellow"))
 
     def show_in(self, language: str | None) -> None:
         """From here on, give each line its text in this language. Not for a command that edits or checks text."""
@@ -124,13 +147,14 @@ def open_session(
     npcs: Iterable[str | None] = (),
     or_sample: bool = True,
     linting: bool = False,
+    gate: bool = False,
     quiet: bool = False,
     note_links: bool = True,
     read: Callable[[Path], Files] = read_folder,
 ) -> Session:
     """Return a session on the project. `npcs` are names from the command line, to infer if there is no registry.
 
-    A command that writes, or that gates a commit, sets `or_sample=False`.
+    A command that writes, or that gates a commit, sets `or_sample=False`. A `gate` names the files that it skips.
     """
     root, notes = _root(folder, near), _say_if_interrupted(folder, near)
     if root is None and not or_sample:
@@ -152,7 +176,13 @@ def open_session(
         )
     for note in () if quiet else (*_inferred(project), *(() if linting else _left_out(project))):
         session.note(note)
-    if note_links and (links := sorted(path for path, data in files.items() if data == LINKS_OUT)):
+    links = sorted(path for path, data in files.items() if data == LINKS_OUT)
+    if gate and (skipped := [session.shown_path(path) for path in _skipped(project) if path not in links]):
+        session.note(
+            f"Skipped what is not in sr's format in {listing(skipped, most=10)}. "
+            "A file that is not for sr can go under `exclude` in sr.yaml."
+        )
+    if note_links and links:
         session.note(
             f"A link that leads out of the project is neither read nor changed: {listing(links, most=5)}. "
             f"{LINKS_OUT.help}"
@@ -185,6 +215,12 @@ def _inferred(project: Project) -> Iterator[str]:
             f"{'are' if len(borrowed) > 1 else 'is'} used. The game may not know such a fact: "
             "`sr init --adopt` puts it in a catalog of your own."
         )
+
+
+def _skipped(project: Project) -> list[str]:
+    rule = "unrecognised-file"
+    problems = project.problems if project.config.rules.get(rule) != "off" else ()
+    return sorted({each.place.path for each in problems if each.rule == rule})
 
 
 def _left_out(project: Project) -> Iterator[str]:

@@ -1,32 +1,40 @@
 """What `sr build` did, or why it did nothing."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from settled_reach_cli.building.files import Build
 from settled_reach_cli.building.folder import MANIFEST, Changes
 from settled_reach_cli.building.plan import UnreadUse
+from settled_reach_cli.building.unfinished import Unfinished
 from settled_reach_cli.lint.runner import Report
+from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.features import FEATURES
+from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.lint.findings import finding_json, print_findings
 from settled_reach_cli.output.terminal import Printer, ShownPath
+
+_SHOWN = 10  # promises, and unwritten lines
 
 
 class Outcome(NamedTuple):
     folder: Path
     is_check: bool
+    is_draft: bool
     errors: Report
     uses: list[UnreadUse]
+    unfinished: Unfinished
     build: Build | None  # None: it was refused
     changes: Changes | None
 
     @property
     def status(self) -> str:
+        if self.errors.problems:
+            return "errors"
         if not self.changes:
-            return "errors" if self.errors.problems else "unread_features"
+            return "unfinished" if self.unfinished else "unread_features"
         if not (self.changes.write or self.changes.remove):
             return "up_to_date"
         return "out_of_date" if self.is_check else "built"
@@ -50,7 +58,9 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
         "facts": build and build.facts,
         "cases": build and build.cases,
         "translated": build.translated if build else {},
-        "promises": build.promises if build else {},
+        "draft": outcome.is_draft,
+        "promises": {proof.promise.id: proof.verdict for proof in outcome.unfinished.promises},
+        "unwritten": [line.id for line in outcome.unfinished.unwritten],
         "files": sorted(build.files) if build else [],
         "changed": [name for name in changes.write if name != MANIFEST] if changes else [],
         "removed": changes.remove if changes else [],
@@ -73,11 +83,15 @@ def print_outcome(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None
         print_findings(out, outcome.errors, shown_path)
         out.line(("Nothing was written.", "bold red"), " Mend the errors, and build again.")
         return
-    if not (build and changes):
+    if outcome.status == "unread_features":
         _print_refusal(out, outcome.uses)
         return
-    _print_uses(out, outcome, shown_path)
-    _print_promises(out, build.promises)
+    if build:
+        _print_uses(out, outcome, shown_path)
+    _print_unfinished(out, outcome, shown_path)
+    if not (build and changes):
+        out.line(("Nothing was written.", "bold red"), " Mend these, or give `--draft` to build it anyway.")
+        return
     for language, count in build.translated.items():
         rest = f" Missing or stale: {build.lines - count:,}." if count < build.lines else ""
         out.line((f"{language}: ", "bold"), f"{plural(count, 'line')} translated.{rest}")
@@ -91,18 +105,28 @@ def print_outcome(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None
     else:
         out.table(("removed", name) for name in changes.remove)
         written = plural(len(changes.write.keys() - {MANIFEST}), "file")
-        out.line((f"Built {held} into {folder}.", "green"), f" {written} changed.")
+        out.line((f"Built {'a draft of ' * outcome.is_draft}{held} into {folder}.", "green"), f" {written} changed.")
 
 
-def _print_promises(out: Printer, verdicts: Mapping[str, str]) -> None:
-    for verdict, words in (("broken", "breaks"), ("undecided", "may break")):
-        if names := [name for name, each in verdicts.items() if each == verdict]:
-            what = (
-                f"Without those features, this build {words} {plural(len(names), 'promise')}: {listing(names, most=8)}."
-            )
-            out.line(("warning: ", "bold yellow"), what)
-    if verdicts:
-        out.line(("help: ", "cyan"), "`sr prove --engine shipped` shows how a stripped build breaks one.", indent=2)
+def _print_unfinished(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None:
+    label = ("warning: ", "bold yellow") if outcome.is_draft else ("error: ", "bold red")
+    promises, unwritten = outcome.unfinished
+
+    def place(origin: Origin) -> tuple[str, str]:
+        return f"{shown_path(origin.path)}:{position_of(outcome.errors.project, origin)[0]}: ", "bold"
+
+    without = " without the features that the game does not read" if outcome.uses else ""
+    for proof in promises[:_SHOWN]:
+        what = f"The promise {proof.promise.id} is {proof.verdict} for the {proof.character}{without}."
+        out.line(place(proof.promise.origin), label, what)
+        out.line(proof.reason, indent=2)
+        out.line(("help: ", "cyan"), proof.note or proof.help, indent=2)
+    if len(promises) > _SHOWN:
+        out.line(f"And {plural(len(promises) - _SHOWN, 'more promise')}. `--format json` lists them all.")
+    for line in unwritten[:_SHOWN]:
+        out.line(place(line.origin), label, f"{line.id} is not written yet.")
+    if len(unwritten) > _SHOWN:
+        out.line(f"And {plural(len(unwritten) - _SHOWN, 'more line')}. `sr lint --select unwritten` lists them all.")
 
 
 def _print_refusal(out: Printer, uses: list[UnreadUse]) -> None:

@@ -4,7 +4,7 @@ import copy
 from html.parser import HTMLParser
 
 import pytest
-from helpers.project import grants, line, needs, npc, thought
+from helpers.project import Desk, grants, line, needs, npc, thought
 from markdown_it import MarkdownIt
 
 LISTS = ("added", "removed", "reworded", "newly_dead", "newly_dormant", "newly_reachable", "revived")
@@ -16,7 +16,7 @@ def change(desk, story):
 
     def run(edit, *arguments, extra=()):
         story["lines"] += extra
-        desk.write("old/content/story.yaml", story)
+        Desk(desk.root / "old").story(**story)
         lines = {each["id"]: each for each in copy.deepcopy(story["lines"])}
         edit(lines)
         desk.story(**story | {"lines": list(lines.values())})
@@ -195,7 +195,7 @@ def test_markdown_fits_a_comment_and_keeps_the_worst(change):
 )
 def test_cutting_an_npc_kills_their_thought_and_nothing_else(desk, story, naming):
     story["lines"].append(thought("see", trigger="observe_npc", **naming))
-    desk.write("old/content/story.yaml", story | {"npcs": [npc("ada"), npc("pell-ansu", aliases=["pell"])]})
+    Desk(desk.root / "old").story(**story | {"npcs": [npc("ada"), npc("pell-ansu", aliases=["pell"])]})
     desk.story(**story)
     result = desk.sr("diff", "old", "--format", "json")
     assert (listed(result), result.json["edited"], odds(result)) == ({"newly_dead": ["see"]}, [], [])

@@ -1,7 +1,7 @@
 """What `sr diff` says of promises."""
 
 import pytest
-from helpers.project import facts, grants, line, needs, npc
+from helpers.project import Desk, facts, grants, line, needs, npc
 
 from settled_reach_cli.analysis.promises.proof import PromiseVerdict
 from settled_reach_cli.analysis.promises.prover import prove_promises
@@ -24,7 +24,7 @@ def mystery(gated=True, promises=(NOT_EARLY, FINISH), rival_knows=False, chat="H
 @pytest.fixture
 def diff(desk):
     def run(old, new, form="json"):
-        desk.write("old/content/story.yaml", old)
+        Desk(desk.root / "old").story(**old)
         desk.story(**new)
         return desk.sr("diff", "old", "--format", form)
 
@@ -84,7 +84,9 @@ def test_a_promise_that_became_undecided_is_said_but_does_not_fail(diff, monkeyp
         for proof in prove_promises(survey, promises):
             yield proof._replace(verdict=PromiseVerdict.UNDECIDED, witness=None) if is_hard else proof
 
-    monkeypatch.setattr("settled_reach_cli.analysis.diff.promises.prove_promises", out_of_budget_once_ungated)
+    monkeypatch.setattr(
+        "settled_reach_cli.analysis.diff.promises.prove_on_declared_sources", out_of_budget_once_ungated
+    )
     result = diff(mystery(), mystery(gated=False))
     assert (result.code, result.json["undecided_promises"]) == (0, ["not_early", "finish"])
     assert "2 promises are newly undecided" in diff(mystery(), mystery(gated=False), "text").out
@@ -92,5 +94,5 @@ def test_a_promise_that_became_undecided_is_said_but_does_not_fail(diff, monkeyp
 
 
 def test_rewording_proves_no_promise(diff, monkeypatch):
-    monkeypatch.delattr("settled_reach_cli.analysis.diff.promises.prove_promises")
+    monkeypatch.delattr("settled_reach_cli.analysis.diff.promises.prove_on_declared_sources")
     assert diff(mystery(), mystery(chat="Good day.")).json["reworded"] == ["chat"]

@@ -3,7 +3,7 @@
 import copy
 
 import pytest
-from helpers.project import facts, grants, line, needs, npc, thought
+from helpers.project import Desk, facts, grants, line, needs, npc, thought
 
 NOTHING = "No line, verdict, silence or odds differ."
 
@@ -31,7 +31,7 @@ def change(desk, mystery):
     """Runs `sr diff` from the mystery to a copy. `edit` gets its items by id, and its sections by name."""
 
     def run(edit, *arguments):
-        desk.write("old/content/story.yaml", mystery)
+        Desk(desk.root / "old").story(**mystery)
         story = copy.deepcopy(mystery)
         edit({each["id"]: each for section in story.values() for each in section} | story)
         desk.story(**story)

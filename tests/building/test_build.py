@@ -54,7 +54,7 @@ def test_serde_yaml_reads_every_text_back(small, rust):  # noqa: F811
 
 @pytest.mark.parametrize("feature", USES)
 def test_an_unread_feature_is_refused_omitted_or_stripped(desk, feature):
-    desk.story(**story_using(feature))
+    desk.bare().story(**story_using(feature))
     refused = desk.sr("build", "-o", "out")
     assert (refused.code, feature in refused.out, (desk.root / "out").exists()) == (1, True, False)
     (use,) = desk.json("build", "-o", "out", "--unread", "omit", "--cases")["unread"]

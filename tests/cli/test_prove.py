@@ -53,7 +53,7 @@ def out_of_budget(monkeypatch):
         budgets.append(budget)
         return [PromiseProof(each, "hero", PromiseVerdict.UNDECIDED, "The budget ran out.") for each in promises]
 
-    monkeypatch.setattr(promise_check, "prove_promises", prove)
+    monkeypatch.setattr(promise_check, "prove_on_declared_sources", prove)
     return budgets
 
 
@@ -121,8 +121,8 @@ def test_a_promise_kept_only_because_its_line_is_dead_says_so_even_when_folded(d
 def test_a_promise_that_only_the_shipped_game_breaks_blames_the_unread_gate(desk):
     write(desk, KEPT, STALE, ending={"played": ["owns_up"]})
     desk.write("sr.yaml", "game: {reads: [once, dialogue_prerequisites], loads: build}")
-    assert desk.sr("prove", "in_order").code == 0
-    proofs = desk.json("prove", "--engine", "shipped", "--character", "hero")["promises"]
+    assert desk.sr("prove", "in_order", "--engine", "current").code == 0
+    proofs = desk.json("prove", "--character", "hero")["promises"]
     assert [(each["id"], each["verdict"], "not-in-game" in each["note"]) for each in proofs] == [
         ("in_order", "broken", True),
         ("excuse_retires", "broken", False),
@@ -244,7 +244,7 @@ def test_a_line_that_cannot_be_read_is_not_taken_for_a_lost_goal(desk):
 def test_an_error_that_cannot_change_the_story_does_not_stop_a_proof(desk):
     write(desk, KEPT)
     desk.write("sr.yaml", "game: {reads: []}")
-    assert (desk.sr("lint").code, desk.sr("prove").code) == (1, 0)
+    assert (desk.sr("lint").code, desk.sr("prove", "--engine", "current").code) == (1, 0)
 
 
 def test_a_witness_never_replaces_other_work_nor_leaves_its_folder(desk):

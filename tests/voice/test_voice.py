@@ -174,7 +174,7 @@ def test_an_empty_file_is_named(studio):
 
 def test_a_game_that_gives_a_line_to_the_whole_role_needs_more_takes(studio):
     studio.write("sr.yaml", "game: {reads: [], loads: build}")
-    assert "the game does not read npc" in studio.sr("voice", "takes").err
+    assert "hello.bram" not in takes(studio)
     assert takes(studio, "--engine", "shipped").items() >= {"hello.bram": "missing", "a.b.bram": "missing"}.items()
     studio.sr("export", "--npc", "bram", "--pickups", "takes", "--engine", "shipped", "-o", "s.csv")
     assert {row["take file"] for row in read_sheet(studio)} >= {"hello.bram.wav", "a.b.bram.wav"}

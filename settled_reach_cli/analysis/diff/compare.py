@@ -1,6 +1,6 @@
 """What a change does to the player: two versions of a story, compared."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.grid import CELLS, files_with_nameless_lines
@@ -17,6 +17,8 @@ from settled_reach_cli.analysis.promises.proof import PromiseVerdict
 from settled_reach_cli.analysis.proving.prover import Verdict, unreadable
 from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 
 
@@ -57,6 +59,7 @@ class Changes(NamedTuple):
     lost_sources: list[LostSource]
     shortcuts: Shortcuts
     others: list[OtherChange]
+    errors: Sequence[Problem] = ()  # what could not be read on the new side, and so was not compared
 
     def promises_newly(self, verdict: PromiseVerdict) -> dict[str, list[PromiseChange]]:
         """Return the promises that came to this verdict, by id, with a change for each character."""
@@ -80,7 +83,8 @@ class Changes(NamedTuple):
     @property
     def fails(self) -> bool:
         broken = self.promises_newly(PromiseVerdict.BROKEN)
-        return bool(broken or self.lost_sources or self.newly(Verdict.DEAD) or self.newly(Verdict.DORMANT))
+        lost = self.lost_sources or self.newly(Verdict.DEAD) or self.newly(Verdict.DORMANT)
+        return bool(self.errors or broken or lost)
 
 
 def _ids(side: Verdicts) -> dict[str, None]:
@@ -205,6 +209,27 @@ def _silences(
     return list(changed_to(False)), list(changed_to(True))
 
 
+def sides_of_edits(before: Verdicts, after: Verdicts) -> tuple[Project, Project]:
+    """Return the lines as written, unless one side alone is `shipped`: what that strips is then the question."""
+    if before.survey.profile.shipped == after.survey.profile.shipped:
+        return before.project.as_written, after.project.as_written
+    return before.project, after.project
+
+
+def _edits(before: Verdicts, after: Verdicts, ids: Iterable[str], names: Mapping[str, str]) -> dict[str, list[str]]:
+    old, new = sides_of_edits(before, after)
+    found = {}
+    for name in ids:
+        was, now = old.lines_by_id[name], new.lines_by_id[name]
+        keys = [] if is_same(was, now) else edited_keys(was, now, names)
+        # A line whose `npc` is stripped is filed under that NPC's role, which is no second change.
+        if "role" in keys and len({side.as_written.lines_by_id[name].when.role for side in (old, new)}) == 1:
+            keys.remove("role")
+        if keys:
+            found[name] = keys
+    return found
+
+
 def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Changes:
     """Return what differs. `prove_all` proves even the lines that the change cannot reach, and gives the same."""
     old_lines, new_lines = before.project.lines_by_id, after.project.lines_by_id
@@ -214,8 +239,7 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
     removed = [name for name in old_ids if name not in new_ids and name not in lost]
     unlike = [(old, new) for old, new in kept if not is_same(old, new)]
     names = one_sided_names(before.project, after.project)
-    edited = {new.id: keys for old, new in unlike if (keys := edited_keys(old, new, names))}
-    retuned = {name for name, keys in edited.items() if not NOT_FOR_THE_ENGINE.issuperset(keys)}
+    retuned = {new.id for old, new in unlike if not NOT_FOR_THE_ENGINE.issuperset(edited_keys(old, new, names))}
     changed = {new.id for old, new in unlike if not is_same(old._replace(tags=new.tags, notes=new.notes), new)}
     changed |= (old_ids.keys() ^ new_ids.keys()) | (old_lines.keys() ^ new_lines.keys())
     for side in (before, after):  # of lines that share an id, only the first was compared
@@ -236,7 +260,7 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
         [name for name in new_ids if name not in old_ids],
         removed,
         [new.id for old, new in kept if old.text != new.text],
-        edited,
+        _edits(before, after, [new.id for _, new in kept], names),
         verdict_changes,
         list(_narrowed(before, after, reached)),
         *_silences(before, after, affected if prove_all or recast else changed | moved),

@@ -18,6 +18,13 @@ def command(
     ] = None,
     cases: Annotated[bool, typer.Option("--cases", help="Also write cases.jsonl, to test the game's engine.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Write nothing, and exit 1 if DIR is out of date.")] = False,
+    draft: Annotated[
+        bool,
+        typer.Option("--draft", help="Build in spite of a promise that is not kept, or a line that is not written."),
+    ] = False,
+    budget: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="How many tries a promise gets before it is undecided.")
+    ] = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
@@ -25,26 +32,30 @@ def command(
     from settled_reach_cli.building.files import CASES, build
     from settled_reach_cli.building.folder import Folder
     from settled_reach_cli.building.plan import errors_in, plan
+    from settled_reach_cli.building.unfinished import Unfinished, unfinished_in
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.output.build import Outcome, outcome_json, print_outcome
     from settled_reach_cli.output.terminal import working
 
-    session = open_session(project, or_sample=False, linting=True)
+    session = open_session(project, or_sample=False, linting=True, gate=True)
     folder = Folder(output, session.root, session.project)
     with working("Building"):
         errors, planned = errors_in(session.project), plan(session.project, unread)
-        built = changes = None
+        built, changes, unfinished = None, None, Unfinished([], [])
         if not errors.problems and (unread or not planned.uses):
-            built = build(planned, cases or (check and CASES in folder.digests))
-            changes = folder.changes_for(built.files)
+            unfinished = unfinished_in(planned, budget)
+            if draft or not unfinished:
+                built = build(planned, cases or (check and CASES in folder.digests), draft)
+                changes = folder.changes_for(built.files)
         kept = folder.apply(changes) if changes and not check else {}
     for note in (*errors.notes, *(built.notes if built else ())):
         session.note(note)
     for name, copy in kept.items():
         session.note(f"{output / name} was edited after it was built, so the edited file is kept as {output / copy}.")
-    outcome = Outcome(output, check, errors, planned.uses, built, changes)
-    if output_format == Format.JSON:
-        session.print_json(outcome_json(outcome))
-    else:
-        print_outcome(session.out, outcome, session.shown_path)
+    outcome = Outcome(output, check, draft, errors, planned.uses, unfinished, built, changes)
+    with session.ending_on_assumed_reads(output_format == Format.TEXT):
+        if output_format == Format.JSON:
+            session.print_json(outcome_json(outcome))
+        else:
+            print_outcome(session.out, outcome, session.shown_path)
     raise typer.Exit(1 if outcome.failed else 0)

@@ -39,17 +39,19 @@ def command(
 
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise SrError(f"--fail-under {fail_under:g} is not a percentage.", "Give a number from 0 to 100.")
-    session = open_session(project, npcs=[npc], or_sample=fail_under is None)
+    session = open_session(project, npcs=[npc], or_sample=fail_under is None, gate=fail_under is not None)
     content = session.project
     speaker = content.speaker(npc) if npc else None
     character = character and content.character(character).id
     with working("Proving every line"):
-        result = coverage(Verdicts(Survey(content, profile_of(engine)), character), speaker)
+        survey = Survey(content, profile_of(engine))
+        result = coverage(Verdicts(survey, character), speaker)
     if not result.share.total and (fail_under is not None or not result.grids):
         raise SrError(
             "There are no lines to measure.",
             "Leave out --npc and --character." if content.lines else "Write some, or run `sr lint` if you have.",
         )
+    session.note_stripping(survey.profile)
     if speaker and result.grids and result.grids[0].pool.npc.id != speaker.id:
         session.note(f"{speaker.name} speaks from the whole {speaker.role} pool, so that is what is counted.")
     failure = gate_failure(result, fail_under)

@@ -51,6 +51,7 @@ def command(
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.lint.reading_errors import reading_errors
     from settled_reach_cli.output.diff.as_json import changes_json
     from settled_reach_cli.output.diff.markdown import changes_markdown
     from settled_reach_cli.output.diff.outline import limits_met
@@ -60,10 +61,13 @@ def command(
     old_profile, new_profile = _profiles(engine)
     if base is None and old_profile == new_profile:
         base = "HEAD"
-    session = open_session(project, or_sample=base is None)
+    session = open_session(project, or_sample=base is None, gate=True)
     earlier = session.project if base is None else _earlier(session, base)
     with working("Comparing"):
         changes = compare(Verdicts(Survey(earlier, old_profile)), Verdicts(Survey(session.project, new_profile)))
+    changes = changes._replace(errors=reading_errors(session.project))
+    if old_profile == new_profile:  # with two, what is stripped is the answer itself
+        session.note_stripping(changes.after.survey.profile)
     for note in limits_met(changes):
         session.note(note)
     if output_format == DiffFormat.JSON:
@@ -87,6 +91,7 @@ def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:
 
 
 def _earlier(session: "Session", base: str) -> "Project":
+    from settled_reach_cli.lint.reading_errors import reading_errors
     from settled_reach_cli.loading.loader import has_content, load_other_version
     from settled_reach_cli.output.terminal import working
 
@@ -94,6 +99,6 @@ def _earlier(session: "Session", base: str) -> "Project":
         earlier = load_other_version(session.root, base)
     if not has_content(earlier):
         session.note(f"The project had no content at {base}, so every line is new.")
-    elif earlier.unread:
+    elif reading_errors(earlier):
         session.note(f"Something could not be read in {base}. Lines there that had errors count as dead.")
     return earlier

@@ -37,6 +37,7 @@ def command(
         survey = Survey(content, profile_of(engine))
         entries = find_facts(survey, words or (), character and content.character(character).id)
         body = facts_json(content, entries) if output_format == Format.JSON else None
+    session.note_stripping(survey.profile)
     if words and not entries:
         session.note(f"No fact matches. {did_you_mean('_'.join(words), content.facts, 'Try fewer words.')}")
     if body:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import FACTS, NPCS, Format, FormatOption, ProjectOption
+from settled_reach_cli.cli.options import FACTS, NPCS, EngineOption, Format, FormatOption, ProjectOption, profile_of
 
 
 def command(
@@ -18,6 +18,7 @@ def command(
     runs: Annotated[int, typer.Option(metavar="N", min=1, help="More runs give steadier figures.")] = 1000,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other runs.")] = 0,
     after: Annotated[Path | None, typer.Option(metavar="SCENARIO", help="Start where this playthrough ends.")] = None,
+    engine: EngineOption = None,
     output_format: FormatOption = Format.TEXT,
     project: ProjectOption = None,
 ) -> None:
@@ -31,7 +32,11 @@ def command(
     from settled_reach_cli.output.terminal import working
 
     session = open_session(project, npcs=[source])
-    state = (state_after(session, after, None, None) if after else start(session.project))._replace(seed=seed)
+    profile = profile_of(engine)
+    state = state_after(session, after, None, profile) if after else start(session.project, profile=profile)
+    state = state._replace(seed=seed)
+    if after:  # gossip itself plays no line
+        session.note_stripping(state.profile)
     known = state.project.fact(full_name(state.project, fact)).id
     first = state.project.npc(source) if source else None
     with working("Gossiping") as progress:

@@ -53,6 +53,7 @@ def command(
         proved.settle((line for line, _ in found), character)
         verdicts = {line.origin: proved.verdict(line) for line, _ in found}
         body = lines_json(content, found, verdicts) if output_format == Format.JSON else None
+    session.note_stripping(survey.profile)
     if words and not found:
         filtered = tag or npc or character
         hint = "Try fewer words or flags."

@@ -133,6 +133,12 @@ def command(
     with working("Drawing"):
         result = simulate(state, replace(asked, resumed=after is not None))
         tally = result.tally(samples)
+    if after:  # any line may have played on the way
+        session.note_stripping(state.profile)
+    else:
+        played_as, moment = state.project, result.moment
+        pool = played_as.dialogue_of(moment.npc) if moment else played_as.thoughts_on(asked.trigger or "")
+        session.note_stripping(profile_of(engine), pool)
     for warning in warnings_for(result):
         session.note(warning)
     if output_format == Format.JSON:

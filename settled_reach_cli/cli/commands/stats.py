@@ -23,6 +23,7 @@ def command(
         files = translations(session.project)
         lines = live_lines(verdicts).lines if files else []
         languages = [progress_of(session.project, po, lines) for po in files if not po.problem]
+    session.note_stripping(survey.profile)
     for po in files:
         if po.problem:
             session.note(f"{po.file.path} cannot be read, so it is not counted. `sr lint` says why.")

@@ -29,13 +29,14 @@ def command(
     from settled_reach_cli.translation.writing import save
 
     with turn_to_edit(f"sr translate {language}", project):
-        session = open_session(project, or_sample=False)
+        session = open_session(project, or_sample=False, gate=True)
         content = session.project
         if not content.lines:
             raise SrError("There are no lines to translate.", "`sr lint` says if some could not be read.")
         po = translation(content, language, may_be_new=True)
+        profile = session.production_profile(profile_of(engine))
         with working(f"Updating {po.file.path}"):
-            live = live_lines(Verdicts(Survey(content, profile_of(engine))))
+            live = live_lines(Verdicts(Survey(content, profile)))
             entries = Updater(content, po).updated(live.lines)
             written = save(session.root, session.files, po, entries)
     for note in live.notes():

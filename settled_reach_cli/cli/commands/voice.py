@@ -74,15 +74,20 @@ def command(
             "Ids are for --accept, and one folder is read at a time.", f"Try `sr voice {folder} --accept ID`."
         )
     with turn_to_edit(f"sr voice {folder} --accept", project, writes=writes):
-        session = open_session(project, npcs=[npc], or_sample=not (writes or fail_on))
+        session = open_session(project, npcs=[npc], or_sample=not (writes or fail_on), gate=bool(fail_on))
         content = session.project
         if fail_on:
             check_script_is_whole(content)
-        session.note_if_game_reads_less(profile_of(engine), "has the takes that the game asks for")
+        profile = session.production_profile(profile_of(engine))
         actor = content.speaker(npc) if npc else None
         with working(f"Reading {folder}"):
-            review = Review(Verdicts(Survey(content, profile_of(engine))), folder, actor)
+            review = Review(Verdicts(Survey(content, profile)), folder, actor)
             chosen = review.accept(ids or (), only_new=not accept) if writes else []
+        if Fault.STALE in (fail_on or ()) and not chosen and VOICE_LOCK not in content.production:
+            raise SrError(
+                f"There is no {VOICE_LOCK}, so sr cannot tell whether a take is stale.",
+                f"Restore it from version control, or start one with `sr voice {folder} --accept` and commit it.",
+            )
         if chosen:
             write_files(session.root, session.files, {VOICE_LOCK: lock_bytes(review.records)})
     takes, accepted = review.takes, sum(each.status != Status.OK for each in chosen)

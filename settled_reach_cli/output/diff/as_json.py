@@ -7,6 +7,7 @@ from settled_reach_cli.analysis.diff.promises import PromiseChange
 from settled_reach_cli.analysis.promises.proof import PromiseVerdict
 from settled_reach_cli.analysis.proving.prover import Verdict
 from settled_reach_cli.loading.positions import position_of
+from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 
 
@@ -21,6 +22,11 @@ def _verdict_change_json(project: Project, change: VerdictChange) -> dict[str, o
         "path": change.place.path,
         "line": position_of(project, change.place)[0],
     }
+
+
+def _error_json(project: Project, error: Problem) -> dict[str, object]:
+    place = {"path": error.place.path, "line": position_of(project, error.place)[0]}
+    return {"rule": error.rule, "message": error.message, "help": error.help, **place}
 
 
 def _silences_json(silences: list[SilenceChange]) -> list[dict[str, str]]:
@@ -69,6 +75,7 @@ def changes_json(changes: Changes, base: str | None) -> dict[str, object]:
         "base": base,
         "engine": {"before": changes.before.survey.profile.name, "after": changes.after.survey.profile.name},
         "passed": not changes.fails,
+        "errors": [_error_json(project, error) for error in changes.errors],
         "broken_promises": list(changes.promises_newly(PromiseVerdict.BROKEN)),
         "undecided_promises": list(changes.promises_newly(PromiseVerdict.UNDECIDED)),
         "promises": [_promise_json(change) for change in changes.promises],

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
-from settled_reach_cli.analysis.diff.compare import Changes
+from settled_reach_cli.analysis.diff.compare import Changes, sides_of_edits
 from settled_reach_cli.analysis.diff.others import OtherChange, Values
 from settled_reach_cli.model.content import Grant
 from settled_reach_cli.model.gates import Block, in_brief
@@ -18,7 +18,7 @@ _KINDS = {"npc": "NPC", "repeated_line": "a later line with the id"}
 
 def edited_entry(changes: Changes, name: str) -> Entry:
     keys = changes.edited[name]
-    was, now = (side.project.lines_by_id[name].by_key() for side in (changes.before, changes.after))
+    was, now = (side.lines_by_id[name].by_key() for side in sides_of_edits(changes.before, changes.after))
     return [[(name, NAME), f"  {listing(keys)}"], *_details(changes, keys, was, now)]
 
 

@@ -8,6 +8,7 @@ from settled_reach_cli.analysis.coverage.pools import cells_in_words
 from settled_reach_cli.analysis.diff.compare import Changes, SilenceChange, VerdictChange
 from settled_reach_cli.analysis.promises.proof import PromiseVerdict
 from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.diff.edits import edited_entry, other_entry
@@ -62,10 +63,13 @@ def _rewording_entry(changes: Changes, name: str) -> Entry:
 def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -> list[Section]:
     """Return the sections that have something in them, the worst first. With `everything`, nothing is folded."""
     old, new = changes.before.project, changes.after.project
-    verdict_entry = partial(_verdict_entry, new, _unchanged_files(old, new), shown_path)
+    verdict_entry = partial(_verdict_entry, new, _unchanged_files(old.as_written, new.as_written), shown_path)
 
     def silence_entry(silence: SilenceChange) -> Entry:
         return [[f"{silence.label}, {cells_in_words(silence.cells)}"]]
+
+    def error_entry(error: Problem) -> Entry:
+        return [[(place_of(new, error.place, shown_path), NAME)], [error.message], [HELP, error.help]]
 
     def section(title: str, style: str, items: list[T], entry: Callable[[T], Entry], urgent: bool = False) -> Section:
         return Section(title, style, len(items), map(entry, items), urgent)
@@ -78,6 +82,7 @@ def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -
     shortcut = partial(shortcut_entry, new, shown_path, everything)
     odds = partial(odds_entry, new, changes.odds.touched, everything)
     sections = [
+        section("Not understood", "red", list(changes.errors), error_entry, urgent=True),
         promises("Broken promises", "red", PromiseVerdict.BROKEN),
         section("Facts that lost their last source", "red", changes.lost_sources, lost_source, urgent=True),
         section("Newly dead", "red", changes.newly(Verdict.DEAD), verdict_entry, urgent=True),
@@ -104,6 +109,7 @@ def conclusion(changes: Changes, sections: list[Section]) -> str:
     if not sections:
         return "No line, verdict, silence or odds differ."
     counts = [
+        (len(changes.errors), "error leaves", "errors leave", "part of the project unread"),
         (len(changes.promises_newly(PromiseVerdict.BROKEN)), "promise is", "promises are", "newly broken"),
         (len(changes.lost_sources), "needed fact has", "needed facts have", "no source left"),
         (len(changes.newly(Verdict.DEAD)), "line is", "lines are", "newly dead"),

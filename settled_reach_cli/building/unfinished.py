@@ -1,0 +1,42 @@
+"""What makes a build only a draft: promises that it does not keep, and lines that are not written."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
+from settled_reach_cli.analysis.promises.ungranted import prove_on_declared_sources
+from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.building.plan import Plan
+from settled_reach_cli.lint.rules.unwritten import is_unwritten
+from settled_reach_cli.model.config import SHIPPED
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.features import with_conditions
+
+
+class Unfinished(NamedTuple):
+    promises: list[PromiseProof]  # the worst proof of each that is not kept, the broken ones first
+    unwritten: list[Line]
+
+    def __bool__(self) -> bool:
+        return bool(self.promises or self.unwritten)
+
+
+def unfinished_in(plan: Plan, budget: int | None) -> Unfinished:
+    promises = _not_kept(plan, budget) if plan.source.promises else []
+    return Unfinished(promises, [line for line in plan.lines if is_unwritten(line.text)])
+
+
+def _not_kept(plan: Plan, budget: int | None) -> list[PromiseProof]:
+    project, engine = plan.source, plan.source.config.engine
+    # A line that is left out stays, unable to play, so that what names it still means something.
+    if gone := {use.line.origin: use.features[0] for use in plan.uses if use.left_out}:
+        lines = (
+            with_conditions(each, lacks=gone[each.origin]) if each.origin in gone else each for each in project.lines
+        )
+        project = replace(project, lines=tuple(lines))
+    proofs = list(prove_on_declared_sources(Survey(project, engine if engine.shipped else SHIPPED), budget=budget))
+    worst: dict[str, PromiseProof] = {}
+    for verdict in (PromiseVerdict.BROKEN, PromiseVerdict.UNDECIDED):
+        for proof in (each for each in proofs if each.verdict == verdict):
+            worst.setdefault(proof.promise.id, proof)
+    return list(worst.values())
