@@ -72,6 +72,7 @@ ProjectOption = Annotated[
     ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="Text for people, or JSON for programs.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that sr would otherwise leave alone.")]
 EngineOption = Annotated[
     Engine | None,
     typer.Option(

@@ -4,11 +4,6 @@ import glob
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
-
-import typer
-
-ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that sr would otherwise leave alone.")]
 
 
 def from_working_folder(path: Path) -> str:

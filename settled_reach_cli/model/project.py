@@ -80,6 +80,11 @@ class Project:
         """Return any file that a finding or an edit may stand in."""
         return self.files.get(path) or self.production[path]
 
+    def check_was_read(self, path: str) -> None:
+        """Raise SrError, with the cause, if this translation or voice.lock is there but was not read."""
+        if problem := next((each for each in self.problems if each.place.path == path), None):
+            raise SrError(f"{path} cannot be read. {problem.message}", problem.help)
+
     @property
     def as_written(self) -> "Project":
         return self.lowered_from or self

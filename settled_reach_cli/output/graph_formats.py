@@ -137,9 +137,9 @@ def graph_svg(graph: Graph) -> str:
         import pygraphviz
     except ImportError as error:
         raise SrError(
-            "Drawing SVG needs Graphviz, which is an optional extra.",
-            'Install sr again with it, as `pip install ".[svg]"` in its folder; or use `--format dot` or '
-            "`--format mermaid`.",
+            "Drawing SVG needs the extra `svg`, which has no build for Alpine or Windows on Arm.",
+            'Elsewhere, run `pip install ".[svg]"` in sr\'s folder. With Graphviz installed, '
+            "`sr graph --format dot | dot -Tsvg -o graph.svg` draws it on any machine.",
         ) from error
     drawing = pygraphviz.AGraph(string=graph_dot(graph))
     svg: bytes = drawing.draw(format="svg", prog="twopi" if is_tangled(graph) else "dot")

@@ -78,7 +78,7 @@ def _holds_edits(project: Project, path: Path) -> bool:
     if not path.is_file() or not path.stat().st_size:
         return False
     try:
-        sheet = read_sheet(path)
+        sheet = read_sheet(path, project.config.limits)
         comparer = comparer_for(project, sheet, path)
         found = comparer.run()
     except SrError:

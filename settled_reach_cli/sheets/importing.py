@@ -21,8 +21,6 @@ from settled_reach_cli.sheets.wholesale import replaced_rows
 from settled_reach_cli.sheets.xlsx_file import read_xlsx
 from settled_reach_cli.translation.writing import save
 
-_DEFAULT_LIMITS = Limits()
-
 
 class ImportOptions(NamedTuple):
     prefer: str | None  # "sheet" or "files"
@@ -107,7 +105,7 @@ def ignored_columns(comparer: Comparer) -> list[str]:
     return [*filled, *sheet.unread_columns]
 
 
-def read_sheet(path: Path, limits: Limits = _DEFAULT_LIMITS, encoding: str | None = None) -> Sheet:
+def read_sheet(path: Path, limits: Limits, encoding: str | None = None) -> Sheet:
     """Return the sheet. What the file holds decides how it is read, not its name."""
     told = None if encoding is None else encoding_named(encoding)
     try:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from settled_reach_cli.analysis.script.plain_words import when_it_plays
+from settled_reach_cli.loading.checks.ownership import PO_SPEAKER
 from settled_reach_cli.loading.production.po_file import PoFile
-from settled_reach_cli.loading.production.translations import SPEAKER
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised
@@ -57,7 +57,7 @@ def _speaker(project: Project, line: Line) -> str:
 
 
 def _about(project: Project, line: Line) -> list[str]:
-    rows = [f"{SPEAKER}{_speaker(project, line)}", f"When: {when_it_plays(project, line)}"]
+    rows = [f"{PO_SPEAKER}{_speaker(project, line)}", f"When: {when_it_plays(project, line)}"]
     if line.notes:
         rows.append(f"Notes: {line.notes}")
     # To gettext, a backslash at the end of a comment joins the next row to it.

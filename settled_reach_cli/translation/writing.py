@@ -7,9 +7,9 @@ from pathlib import Path
 import polib
 
 from settled_reach_cli.editing.commit import write_files
+from settled_reach_cli.loading.checks.ownership import PO_MARK
 from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.loading.production.po_file import PoFile
-from settled_reach_cli.loading.production.translations import MARK
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.text import LINE_END
 from settled_reach_cli.model.translation import Entry
@@ -46,7 +46,7 @@ def _header(po: PoFile) -> str:
         return po.file.text[slice(*po.header.span())]
     new = polib.POFile(wrapwidth=0)
     blank = {"Project-Id-Version": "Settled Reach", "Language": po.language, **dict.fromkeys(_FOR_THE_TRANSLATOR, "")}
-    new.metadata = {**blank, **po.metadata, **_UTF8, MARK: "1"}
+    new.metadata = {**blank, **po.metadata, **_UTF8, PO_MARK: "1"}
     comments = po.file.text[slice(*po.header.span("comments"))] if po.header else ""
     return comments + new.metadata_as_entry().__unicode__(0)
 

@@ -125,6 +125,7 @@ def nasty(desk):
 
 
 def test_text_stays_text_in_svg_and_so_in_dot(nasty):
+    pytest.importorskip("pygraphviz")
     assert nasty.sr("graph", "-o", "out.svg").code == 0
     drawn = [
         each.text for each in ElementTree.fromstring(nasty.read("out.svg")).iter("{http://www.w3.org/2000/svg}text")
@@ -206,6 +207,8 @@ def test_hearsay_is_no_ground(secrets):
 
 @pytest.mark.parametrize("name", ["text", "dot", "mermaid", "svg"])
 def test_every_format_words_the_edges_that_concern_an_npc(secrets, name):
+    if name == "svg":
+        pytest.importorskip("pygraphviz")
     out = secrets.sr("graph", "--format", name).out
     for words in ("knows it at suspects", "the player knows that Ada", "a secret of Ada", "a lie by Ada", "boils over"):
         assert words in out

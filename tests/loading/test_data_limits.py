@@ -44,6 +44,7 @@ def test_no_gate_passes_and_nothing_replaces_it(desk, path):
     for command in (["lint"], ["prove"], ["build", "-o", "out"], ["rename", "a", "b"], WRITERS[path]):
         assert desk.sr(*command).code, command
     assert desk.read(path) == before
+    assert "data_bytes" in desk.sr(*WRITERS[path]).err
 
 
 def test_the_story_is_still_checked_in_full(desk, path):

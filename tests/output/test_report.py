@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 from helpers.project import REPOSITORY, Desk, facts, grants, line, needs, npc
+
+pytest.importorskip("playwright")
 from playwright.sync_api import expect, sync_playwright
 
 # Without these, Chromium itself reaches for the network as it starts.

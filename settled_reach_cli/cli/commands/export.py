@@ -9,12 +9,12 @@ from settled_reach_cli.cli.options import (
     LANGUAGES,
     NPCS,
     EngineOption,
+    ForceOption,
     Format,
     FormatOption,
     ProjectOption,
     profile_of,
 )
-from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
 
@@ -67,14 +67,13 @@ def command(
     actor = content.speaker(npc) if npc else None
     character = character and content.character(character).id
     title, is_for_studio = actor.name if actor else character, bool(pickups) or order == Order.STORY
-    if is_for_studio:
-        session.note_if_game_reads_less(profile_of(engine), "has the takes that the game asks for")
     if language or is_for_studio:
         from settled_reach_cli.sheets.studio import Request, production_script
 
+        profile = session.production_profile(profile_of(engine))
         asked = Request(actor, character, language, is_for_studio, pickups)
         with working("Finding what can play"):
-            script, more = production_script(content, profile_of(engine), asked, session.note)
+            script, more = production_script(content, profile, asked, session.note)
     else:
         script, more = script_of(content, actor, character, session.note), []
     if pickups and not script:

@@ -4,8 +4,15 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import IDS, NPCS, CharacterOption, EngineOption, ProjectOption, profile_of
-from settled_reach_cli.cli.paths import ForceOption
+from settled_reach_cli.cli.options import (
+    IDS,
+    NPCS,
+    CharacterOption,
+    EngineOption,
+    ForceOption,
+    ProjectOption,
+    profile_of,
+)
 from settled_reach_cli.model.problems import SrError
 
 
@@ -54,7 +61,7 @@ def command(
 ) -> None:
     """See what must be learned before what."""
     from settled_reach_cli.analysis.graph import between, build_graph
-    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.reachability.survey import Survey, for_proofs
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_outputs
@@ -70,8 +77,10 @@ def command(
     start, to = (name and full_name(content, name, content.lines_by_id, content.events) for name in (start, to))
     if not content.givers:
         session.note("No line or event has `grants`, so the order of facts is inferred from the gates.")
+    profile = for_proofs(content, profile_of(engine))
+    session.note_stripping(profile)
     with working("Drawing the graph"):
-        survey = Survey(content, profile_of(engine))
+        survey = Survey(content, profile)
         named = [name for name in (start, to) if name]
         graph = build_graph(
             survey, character and content.character(character).id, content.npc(npc) if npc else None, named

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import RULES, EngineOption, ProjectOption, profile_of
-from settled_reach_cli.cli.paths import ForceOption
+from settled_reach_cli.cli.options import RULES, EngineOption, ForceOption, ProjectOption, profile_of
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
@@ -119,7 +118,8 @@ def command(
         _show_diff(session, report, fixed, output_format)
         raise typer.Exit(1 if fixed.changed or report.fails(fail_on) else 0)
     report = fixed.report if fixed else report
-    _show(session, report, fixed, output_format, _names(select), covered)
+    with session.ending_on_assumed_reads(output_format == LintFormat.TEXT):
+        _show(session, report, fixed, output_format, _names(select), covered)
     raise typer.Exit(1 if report.fails(fail_on) else 0)
 
 

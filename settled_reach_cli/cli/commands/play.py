@@ -6,13 +6,13 @@ import typer
 from settled_reach_cli.cli.options import (
     CharacterOption,
     Engine,
+    ForceOption,
     Format,
     FormatOption,
     LanguageOption,
     ProjectOption,
     profile_of,
 )
-from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.problems import SrError
 
 
@@ -67,7 +67,8 @@ def command(
     if not scenarios and (junit or quiet):
         raise SrError("--junit and --quiet are for scenarios, and none was given.", "Try `sr play content/scenarios`.")
     check_replaceable(junit, JUNIT, force)
-    session = open_session(project, None if project else project_near(scenarios or ([after] if after else [])))
+    near = None if project else project_near(scenarios or ([after] if after else []))
+    session = open_session(project, near, gate=bool(scenarios))
     session.show_in(language)
     if not scenarios:
         from settled_reach_cli.cli.prompt.loop import play_at_prompt
@@ -82,6 +83,8 @@ def command(
             runs.append(played(session.project, each, character, profile_of(engine), seed))
     if junit:
         write_outputs({junit: transcript.junit_xml(session.project, runs, session.shown_path)})
+    if stripped := [run.state.profile for run in runs if run.state and run.state.profile.shipped]:
+        session.note_stripping(stripped[0])
     if output_format == Format.JSON:
         session.print_json({"scenarios": [transcript.run_json(session.project, run) for run in runs]})
     else:

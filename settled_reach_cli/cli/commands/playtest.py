@@ -4,8 +4,15 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.analysis.playtest.plan import DEFAULT_MINUTES, DEFAULT_RUNS, PlayerKind, plan_for
-from settled_reach_cli.cli.options import CharacterOption, EngineOption, Format, FormatOption, ProjectOption, profile_of
-from settled_reach_cli.cli.paths import ForceOption
+from settled_reach_cli.cli.options import (
+    CharacterOption,
+    EngineOption,
+    ForceOption,
+    Format,
+    FormatOption,
+    ProjectOption,
+    profile_of,
+)
 from settled_reach_cli.model.problems import SrError
 
 
@@ -47,6 +54,7 @@ def command(
     if not content.lines:
         raise SrError("There are no lines to hear.", "Write some, or run `sr lint` to see why none could be read.")
     plan = plan_for(content, runs, minutes, player, seed, character, profile_of(engine))
+    session.note_stripping(profile_of(engine))
     saved, refusal = [], None
     with working("Playing") as progress:
         test = playtest(content, plan, jobs, lambda done: progress.update(f"Played {done:,} of {runs:,} runs"))

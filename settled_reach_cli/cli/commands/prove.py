@@ -8,13 +8,13 @@ import typer
 from settled_reach_cli.cli.options import (
     CharacterOption,
     EngineOption,
+    ForceOption,
     Format,
     FormatOption,
     ProjectOption,
     completing,
     profile_of,
 )
-from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.config import YAML_ENDINGS
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing, plural
@@ -59,7 +59,7 @@ def command(
     from settled_reach_cli.editing.scenario_files import witness_files
     from settled_reach_cli.output.prove import check_json, junit_xml, print_check
     from settled_reach_cli.output.terminal import working
-    from settled_reach_cli.promise_check import check_promises, files_passed_over
+    from settled_reach_cli.promise_check import check_promises
 
     check_replaceable(junit, JUNIT, force)
     if witness and (witness.is_file() or (witness.suffix.lower() in YAML_ENDINGS and not witness.is_dir())):
@@ -70,14 +70,9 @@ def command(
     if witness:
         check_folder(witness)
     session = _open(project, tracked)
-    if paths := [session.shown_path(path) for path in files_passed_over(session.project)]:
-        session.note(
-            f"Nothing under `promises` in {listing(paths, most=5)} has `never` or `can_always`, so it is not proved. "
-            "If it is meant for sr, check the spelling."
-        )
-    session.note_if_game_reads_less(profile_of(engine), "proves what the game plays")
     with working("Checking the content") as progress:
         check = check_promises(session.project, ids or (), character, profile_of(engine), budget, progress.update)
+    session.note_stripping(check.profile)
     found = witness_files(_witnesses(witness, check.proofs), force) if witness else {}
     report = {junit: junit_xml(session.project, check, session.shown_path, allow_undecided)} if junit else {}
     write_outputs(found | report)
@@ -85,10 +80,11 @@ def command(
         session.note(f"Wrote {plural(len(found), 'witness', 'witnesses')} to {witness}, for `sr play {witness}`.")
     elif witness:
         session.note("No promise is broken, so there is no witness to write.")
-    if output_format == Format.JSON:
-        session.print_json(check_json(session.project, check))
-    else:
-        print_check(session.out, session.project, check, session.shown_path, in_full=bool(ids))
+    with session.ending_on_assumed_reads(output_format == Format.TEXT):
+        if output_format == Format.JSON:
+            session.print_json(check_json(session.project, check))
+        else:
+            print_check(session.out, session.project, check, session.shown_path, in_full=bool(ids))
     raise typer.Exit(0 if check.passes(allow_undecided) else 1)
 
 
@@ -98,7 +94,7 @@ def _open(project: Path | None, tracked: bool) -> "Session":
     from settled_reach_cli.loading.sources.tracked import TrackedFiles
 
     in_git = TrackedFiles()
-    session = open_session(project, or_sample=False, read=in_git.read if tracked else read_folder)
+    session = open_session(project, or_sample=False, gate=True, read=in_git.read if tracked else read_folder)
     if paths := [session.shown_path(path) for path in in_git.left_out]:
         session.note(f"Not proved, as git does not track it: {listing(paths, most=10)}. `git add` puts it in.")
     return session

@@ -4,8 +4,7 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.analysis.playtest.plan import PlayerKind
-from settled_reach_cli.cli.options import EngineOption, LanguageOption, ProjectOption, profile_of
-from settled_reach_cli.cli.paths import ForceOption
+from settled_reach_cli.cli.options import EngineOption, ForceOption, LanguageOption, ProjectOption, profile_of
 
 
 def command(
@@ -44,10 +43,11 @@ def command(
     check_replaceable(output, REPORT, force)
     session = open_session(project)
     heading = title or ("The sample story" if session.is_sample else session.root.resolve().name)
+    session.note_stripping(profile_of(engine))
     with working("Checking") as progress:
         report = lint(session.project, profile_of(engine))
         session.show_in(language)
-        survey = Survey(session.project, profile_of(engine)) if language else report.survey
+        survey = Survey(session.project, profile_of(engine))
         promises = promise_verdicts(session.project, profile_of(engine), progress.update)
         test = short_playtest(survey, profile_of(engine), runs, player, progress.update)
         progress.update("Proving every line")

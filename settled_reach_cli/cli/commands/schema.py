@@ -1,5 +1,4 @@
-from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
-from settled_reach_cli.cli.paths import ForceOption
+from settled_reach_cli.cli.options import ForceOption, Format, FormatOption, ProjectOption
 from settled_reach_cli.model.problems import SrError
 
 

@@ -7,12 +7,12 @@ from settled_reach_cli.cli.options import (
     LINES_AND_FACTS,
     CharacterOption,
     EngineOption,
+    ForceOption,
     Format,
     FormatOption,
     ProjectOption,
     profile_of,
 )
-from settled_reach_cli.cli.paths import ForceOption
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.problems import SrError
 
@@ -68,6 +68,7 @@ def command(
         survey = Survey(so_far.state.project if so_far else session.project, profile)
         who = character and survey.project.character(character).id
         answer = ask_why(survey, name, who, so_far, budget, session.shown_path)
+    session.note_stripping(survey.profile)
     if witness and answer.scenario:
         from settled_reach_cli.editing.atomic_write import write_outputs
         from settled_reach_cli.editing.scenario_files import witness_files
@@ -94,6 +95,7 @@ def _every_line(
     with working("Looking for playthroughs"):
         prover = Prover(Survey(session.project, profile), budget)
         proofs = prover.prove_all(character and prover.project.character(character).id)
+    session.note_stripping(prover.survey.profile)
     if not proofs:
         raise no_content(session.root, prover.project)
     if output_format == Format.JSON:

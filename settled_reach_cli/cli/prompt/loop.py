@@ -196,6 +196,7 @@ def play_at_prompt(
     piped = not (sys.stdin and sys.stdin.isatty())
     run, state = run_to_resume(session, after, character, profile, seed) if after else (None, None)
     now = resuming(run, state) if run and state else Playthrough(start(session.project, character, profile, seed or 0))
+    session.note_stripping(now.state.profile if after else profile)
     recording = _recording(session, record, force, run.scenario if run else None) if record else None
     prompt = Prompt(now, recording, Printer(sys.stderr) if as_json else session.out, session.shown_path)
     if not piped:

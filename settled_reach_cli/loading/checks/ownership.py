@@ -37,7 +37,7 @@ _TOP_KEY = re.compile(r"""(?:^|(?<=\r))["']?(\w[\w.-]*)["']?[ \t]*:""", re.M)
 PO_MARK = "X-Sr-Format"  # in the header of each .po file that sr starts
 PO_SPEAKER = "Speaker: "  # and at the start of each entry
 _CONTEXT = re.compile(r'msgctxt\s+"(.*)"')
-_MESSAGE = re.compile(r'^msgid\s+"(?:.+"|"\s+")', re.M)
+PO_MESSAGE = re.compile(r'^msgid\s+"(?:.+"|"\s+")', re.M)
 
 
 def is_our_translation(text: str, line_ids: Container[str]) -> bool:
@@ -45,7 +45,7 @@ def is_our_translation(text: str, line_ids: Container[str]) -> bool:
     if PO_MARK in text or f"#. {PO_SPEAKER}" in text:
         return True
     lines = sum(match[1] in line_ids for match in _CONTEXT.finditer(text))
-    return lines > 0 and 2 * lines >= len(_MESSAGE.findall(text))
+    return lines > 0 and 2 * lines >= len(PO_MESSAGE.findall(text))
 
 
 def holds_settings(text: str, settings: SchemaNode) -> bool:

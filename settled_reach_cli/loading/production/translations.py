@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from settled_reach_cli.loading.checks.ownership import PO_MESSAGE, is_our_translation
 from settled_reach_cli.loading.config import language_of, translation_path
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.model.config import LANGUAGE
@@ -14,10 +15,6 @@ from settled_reach_cli.model.wording import folded, listing, shown
 if TYPE_CHECKING:
     from settled_reach_cli.loading.production.po_file import PoFile
 
-MARK = "X-Sr-Format"  # in the header of each file that sr starts
-SPEAKER = "Speaker: "  # and at the start of each entry
-_CONTEXT = re.compile(r'msgctxt\s+"(.*)"')
-_MESSAGE = re.compile(r'^msgid\s+"(?:.+"|"\s+")', re.M)
 _ELSEWHERE = "Move that file, or give the story a folder of its own with `paths: {translations: FOLDER}` in sr.yaml."
 
 
@@ -28,11 +25,8 @@ def languages(project: Project) -> dict[str, SourceFile]:
 
 
 def _is_ours(project: Project, text: str) -> bool:
-    """Return whether sr started it, or at least half of its messages are lines. One too broken to tell is ours."""
-    if MARK in text or f"#. {SPEAKER}" in text or "msgstr" not in text:
-        return True
-    lines = sum(match[1] in project.lines_by_id for match in _CONTEXT.finditer(text))
-    return 2 * lines >= len(_MESSAGE.findall(text))
+    """One that is still empty, or too broken to tell, is ours."""
+    return "msgstr" not in text or is_our_translation(text, project.lines_by_id) or not PO_MESSAGE.search(text)
 
 
 def _read(file: SourceFile, language: str) -> "PoFile":
@@ -60,8 +54,7 @@ def translation(project: Project, name: str, may_be_new: bool = False) -> "PoFil
     path = translation_path(name, project.config)
     if path in project.production:
         raise SrError(f"{path} translates something else: most of its entries are for no line.", _ELSEWHERE)
-    if path in project.files:
-        raise SrError(f"{path} cannot be read.", "`sr lint` says why.")
+    project.check_was_read(path)
     if not may_be_new:
         others = f"There is {listing(known)}. " if known else ""
         raise SrError(f"There is no translation into {shown(name)}.", f"{others}`sr translate {name}` starts one.")

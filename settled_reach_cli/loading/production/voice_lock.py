@@ -28,8 +28,7 @@ def has_lock(project: Project) -> bool:
 def read_lock(project: Project) -> list[Accepted]:
     """Return the records, or none if there is no file. Raises SrError if it is damaged."""
     cure = "Restore it from version control. After a merge, keep the rows of both sides, with a comma between rows."
-    if VOICE_LOCK in project.files:
-        raise SrError(f"{VOICE_LOCK} cannot be read.", "`sr lint` says why.")
+    project.check_was_read(VOICE_LOCK)
     if VOICE_LOCK not in project.production:
         return []
     file = project.production[VOICE_LOCK]
