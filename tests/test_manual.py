@@ -14,22 +14,28 @@ def blocks(page, language):
 
 
 def test_the_first_ten_minutes_and_the_readmes_example(desk):
-    desk.sr("init")
+    tomas, game, alibi, promise, cure = blocks("docs/start.md", "yaml")
+    desk.bare().sr("init")
+    assert desk.json("lint")["findings"] == []
     desk.sr("new", "fact", "investigation.second_cargo", "--description", "The ferry carried more than its log.")
-    desk.write("content/tomas.yaml", blocks("docs/start.md", "yaml")[0])
+    desk.write("content/tomas.yaml", tomas)
+    assert {each["rule"] for each in desk.findings()} == {"not-in-game"}
+    desk.edit("sr.yaml", "game: {reads: [], loads: source}\n", game)
     assert desk.findings() == []
     assert desk.sr("why", "tomas_tells_all", "--witness", "content/scenarios/tomas.yaml").code == 0
     assert desk.sr("play", "content/scenarios").code == 0
 
-    desk.write("content/alibi.yaml", blocks("docs/start.md", "yaml")[1])
+    desk.write("content/alibi.yaml", alibi)
+    desk.edit("sr.yaml", "], loads", ", outcome], loads")
     assert desk.json("lint")["findings"] == []
     assert "catches Tomas Reyl in a lie" in desk.sr("why", "tomas_cornered").out
 
-    promise, cure = blocks("docs/start.md", "yaml")[2:]
     desk.write("content/promises.yaml", promise)
     broken = desk.sr("prove")
     assert (broken.code, "Asleep by ten" in broken.out, cure.splitlines()[1].strip() in broken.out) == (1, True, True)
     desk.edit("content/alibi.yaml", "    lie: true\n", "    lie: true\n" + cure)
+    assert desk.sr("prove").code == 1
+    desk.edit("sr.yaml", "], loads", ", played, unless], loads")
     assert (desk.sr("prove").code, desk.findings()) == (0, [])
 
     desk.edit("content/tomas.yaml", "cargo, confidence: knows_of", "cargo, confidence: suspects")
