@@ -7,8 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from settled_reach_cli.editing.writing.journal import has_journal
-from settled_reach_cli.editing.writing.recovery import interruption
+from settled_reach_cli.editing.writing.journal import has_journal, interruption
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import Files, has_content, load_project, with_npcs
 from settled_reach_cli.loading.sources.disk import LINKS_OUT, find_root, read_folder

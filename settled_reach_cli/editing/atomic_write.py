@@ -10,9 +10,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
-from settled_reach_cli.editing.writing.journal import JOURNAL, Journal, Left, Stage
+from settled_reach_cli.editing.writing.journal import JOURNAL, Journal, Left, Stage, interruption
 from settled_reach_cli.editing.writing.lock import locked
-from settled_reach_cli.editing.writing.recovery import interruption
 from settled_reach_cli.editing.writing.swap import Swap, digest, digest_at
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing

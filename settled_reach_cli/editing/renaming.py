@@ -1,24 +1,28 @@
 """Renaming a fact, an NPC, a line, an event or a character, wherever a file refers to it."""
 
+import json
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from settled_reach_cli.editing.carrying import carried
 from settled_reach_cli.editing.commit import edited, preview
+from settled_reach_cli.editing.mappings import rewritten
 from settled_reach_cli.editing.rename_target import ADOPT, Target, find_target
-from settled_reach_cli.editing.scalars import rewritten
 from settled_reach_cli.loading.positions import mentions, node_at, span_of, tree_of, where
+from settled_reach_cli.loading.production.translations import translations, whole
+from settled_reach_cli.loading.production.voice_lock import has_lock, read_lock
 from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.loading.schema.mentions import kinds_naming
-from settled_reach_cli.model.config import CONFIG_FILE
+from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.vocabulary import FLAGGED
 from settled_reach_cli.model.wording import shown
+
+_LOCK_KEYS = {"line": "id", "npc": "voice", "character": "voice"}
 
 
 class Use(NamedTuple):
@@ -200,3 +204,30 @@ def _flag_uses(project: Project, target: Target) -> Iterator[Use]:
         for index, value in enumerate(declared.values):
             if value == old and not shared:
                 yield Use(declared.origin.at("values", index), old, new)
+
+
+def carried(project: Project, target: Target) -> dict[str, list[Edit]]:
+    """Return the edits to translations and voice.lock. Raises SrError if one cannot be read."""
+    found = dict(_in_translations(project, target)) if target.kind == "line" else {}
+    if target.kind in _LOCK_KEYS and has_lock(project) and read_lock(project):
+        found[VOICE_LOCK] = _in_lock(project.production[VOICE_LOCK].text, _LOCK_KEYS[target.kind], target)
+    return {path: edits for path, edits in found.items() if edits}
+
+
+def _in_translations(project: Project, target: Target) -> Iterator[tuple[str, list[Edit]]]:
+    # A line that was removed may have had the new id. Its entries take the old one, so that the two never mix.
+    names = {target.old: target.new, target.new: target.old}
+    for po in map(whole, translations(project)):
+        entries = (entry for entry in po.entries if entry.id in names)
+        yield po.file.path, [Edit(*po.span_of(each, "id")[1:], _quoted(names[each.id or ""])) for each in entries]
+
+
+def _in_lock(text: str, key: str, target: Target) -> list[Edit]:
+    values = re.finditer(rf'"{key}"\s*:\s*("(?:[^"\\]|\\.)*")', text)
+    named = ((match, json.loads(match[1])) for match in values)
+    return [Edit(*match.span(1), _quoted(target.spellings[name])) for match, name in named if name in target.spellings]
+
+
+def _quoted(name: str) -> str:
+    """Return the name as JSON has it, which for an id is as a .po file has it too."""
+    return json.dumps(name, ensure_ascii=False)

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from settled_reach_cli.editing.commit import edited, edited_text
-from settled_reach_cli.editing.mappings import is_written_out, removed, set_value
-from settled_reach_cli.editing.scalars import is_block, value_start
+from settled_reach_cli.editing.mappings import is_block, is_written_out, removed, set_value, value_start
 from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.loading.recovery.parse import parse
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, find

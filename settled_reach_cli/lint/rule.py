@@ -100,7 +100,7 @@ def _reported_spans(project: Project) -> dict[str, list[Span]]:
 def respelling(project: Project, mention: Mention, name: str, safe: bool) -> Fix | None:
     """Return a fix that puts `name` in place of the mention, inside the same quotes."""
     from settled_reach_cli.loading.positions import span_of
-    from settled_reach_cli.loading.yaml.node_edits import respelling_in
+    from settled_reach_cli.loading.yaml.nodes import respelling_in
 
     span = span_of(project, mention.origin)
     return respelling_in(project.files[span.path].text, span.start, span.end, mention.name, name, safe)

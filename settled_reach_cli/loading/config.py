@@ -141,9 +141,7 @@ def matches(path: str, glob: str, config: Config) -> bool:
 
 def is_wanted(path: str, config: Config) -> bool:
     """Return whether a path, from the project's folder, is one of the project's YAML files."""
-    if not path.lower().endswith(YAML_ENDINGS) or path == CONFIG_FILE:
-        return False
-    return is_in_story(path, config)
+    return path.lower().endswith(YAML_ENDINGS) and path != CONFIG_FILE and is_in_story(path, config)
 
 
 def is_in_story(path: str, config: Config) -> bool:

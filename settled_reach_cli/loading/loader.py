@@ -25,13 +25,12 @@ from settled_reach_cli.loading.sources.misnamed import (
     misnamed,
     with_misnamed_translations,
 )
-from settled_reach_cli.loading.yaml.cached_file import CachedFile
-from settled_reach_cli.loading.yaml.encoding import decode
+from settled_reach_cli.loading.yaml.cached_file import decode, with_results
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, npc_names
-from settled_reach_cli.model.source import Loose, SourceFile
+from settled_reach_cli.model.source import SourceFile
 
 Files = Mapping[str, bytes | Unreadable]
 _MANY_FILES = 100  # below this, starting a thread costs more than it saves
@@ -249,20 +248,11 @@ class Loader:
         built = Builder(reading, content_validator(self._config), self._npc_ids).build(defaults_for(path, self._config))
         if self._config.game.loads == "source":
             loose = tuple(loose_values(reading.documents, built.lines, built.facts, self._npc_ids))
-            reading = reading._replace(file=_with_loose(reading.file, loose))
+            if loose != reading.file.loose:
+                reading = reading._replace(file=with_results(replace(reading.file, loose=loose), reading.file))
         is_registry = any(isinstance(each, dict) and "npcs" in each for each in reading.documents) or reading.unread
         self._kept[path] = _Kept(kept.data, reading if is_registry else reading._replace(documents=[]), built)
         return built
-
-
-def _with_loose(file: SourceFile, loose: tuple[Loose, ...]) -> SourceFile:
-    """Return the file with these loose values, and with what has been worked out from its text."""
-    if loose == file.loose:
-        return file
-    copy = replace(file, loose=loose)
-    if isinstance(file, CachedFile) and isinstance(copy, CachedFile):
-        copy.results.update(file.results)
-    return copy
 
 
 def _read_ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[ReadFile]:

@@ -9,7 +9,7 @@ from settled_reach_cli.lint.runner import Report, lint
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.sources.disk import paths_beside_story, read_folder
 from settled_reach_cli.loading.sources.misnamed import is_named_like_yaml
-from settled_reach_cli.loading.yaml.encoding import decode
+from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Config
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project

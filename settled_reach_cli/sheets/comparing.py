@@ -14,8 +14,17 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised, storable
 from settled_reach_cli.model.prose_faults import differences, faults_in
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
-from settled_reach_cli.sheets.cells import EMPTY_CELL, CellDigest, fingerprint, needs_guard, read_fingerprint, unguarded
-from settled_reach_cli.sheets.garbling import damage_in, may_have_narrowed, only_garbled
+from settled_reach_cli.sheets.cells import (
+    EMPTY_CELL,
+    CellDigest,
+    damage_in,
+    fingerprint,
+    may_have_narrowed,
+    needs_guard,
+    only_garbled,
+    read_fingerprint,
+    unguarded,
+)
 from settled_reach_cli.sheets.read_only import edited_columns, unchecked_columns
 from settled_reach_cli.sheets.table import Converted, Row, Sheet
 

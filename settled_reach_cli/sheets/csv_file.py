@@ -8,8 +8,8 @@ from itertools import islice
 
 from webencodings import UTF8, Encoding
 
-from settled_reach_cli.loading.yaml.encoding import decode
-from settled_reach_cli.loading.yaml.node_edits import span_in
+from settled_reach_cli.loading.yaml.cached_file import decode
+from settled_reach_cli.loading.yaml.nodes import span_in
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import shown
 from settled_reach_cli.sheets.cells import guarded

@@ -1,25 +1,33 @@
 """Reading a sheet, and writing what it asks for: all of it or none."""
 
 import io
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.fuzz import ratio
+
 from settled_reach_cli.editing.commit import commit
 from settled_reach_cli.editing.rewording import CannotReword, reworded
+from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.loading.production.po_file import PoFile
 from settled_reach_cli.loading.production.translations import translation
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.prose import without_markup
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.sheets.comparing import Comparer, Comparison, Refusal
+from settled_reach_cli.sheets.comparing import Change, Comparer, Comparison, Refusal
 from settled_reach_cli.sheets.csv_file import encoding_named, read_csv
-from settled_reach_cli.sheets.table import READ_IN_TRANSLATION, Sheet, too_large
+from settled_reach_cli.sheets.table import READ_IN_TRANSLATION, Row, Sheet, too_large
 from settled_reach_cli.sheets.translated import TranslationComparer, sheet_language
-from settled_reach_cli.sheets.wholesale import replaced_rows
 from settled_reach_cli.sheets.xlsx_file import read_xlsx
-from settled_reach_cli.translation.writing import save
+from settled_reach_cli.translation.updating import save
+
+_FEWEST_ROWS = 3  # an editor may well rewrite two lines of three
+_RESPELT = 70  # per cent of letters in common. A line and its translation seldom have so many
 
 
 class ImportOptions(NamedTuple):
@@ -124,3 +132,21 @@ def _bytes_within(path: Path, limits: Limits) -> bytes:
             if not held.write(stream.read(1 << 20)):
                 return held.getvalue()
     raise too_large(str(path), "data_bytes", limits)
+
+
+def replaced_rows(changes: Iterable[Change], rows: int) -> list[Row]:
+    """Return the rows whose text was typed over, as by a translator, if they are most of the sheet's."""
+    found = [each.row for each in changes if each.field == "text" and _is_replaced(each.old or "", each.new or "")]
+    return found if len(found) >= _FEWEST_ROWS and 2 * len(found) > rows else []
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", re.sub(r"\{\w+\}", " ", without_markup(text)).casefold())
+
+
+def _is_replaced(old: str, new: str) -> bool:
+    """A line that is cut short, added to, respelt or written for the first time is not."""
+    before, after = _words(old), _words(new)
+    shorter, longer = sorted(({*before}, {*after}), key=len)
+    keeps_words = 2 * len(shorter & longer) >= len(shorter)
+    return not (is_unwritten(old) or keeps_words or ratio(" ".join(before), " ".join(after)) >= _RESPELT)

@@ -7,8 +7,7 @@ import hashlib
 from collections.abc import Iterator
 
 from settled_reach_cli.model.prose import normalised
-from settled_reach_cli.sheets.cells import READ_ONLY_CODE, needs_guard
-from settled_reach_cli.sheets.garbling import before_misreading, is_narrow
+from settled_reach_cli.sheets.cells import READ_ONLY_CODE, before_misreading, is_narrow, needs_guard
 from settled_reach_cli.sheets.table import EARLIER, PICKUP, PROMPT, TAKE, Converted, Row, Table
 
 _LETTERS = {TAKE: "k", "speaker": "s", PROMPT: "p", EARLIER: "r", "when": "h", PICKUP: "u"}

@@ -12,9 +12,15 @@ from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.prose_faults import fault_in_translation
 from settled_reach_cli.model.translation import Entry, Status
 from settled_reach_cli.model.wording import folded, shown
-from settled_reach_cli.sheets.cells import EMPTY_CELL, CellDigest, language_in, read_fingerprint
+from settled_reach_cli.sheets.cells import (
+    EMPTY_CELL,
+    CellDigest,
+    is_narrow,
+    language_in,
+    only_garbled,
+    read_fingerprint,
+)
 from settled_reach_cli.sheets.comparing import Change, Comparer
-from settled_reach_cli.sheets.garbling import is_narrow, only_garbled
 from settled_reach_cli.sheets.table import LANGUAGE, STATUS, TRANSLATION, WINDOWS, Row, Sheet
 from settled_reach_cli.translation.updating import Updater, for_english, settled
 

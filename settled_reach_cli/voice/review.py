@@ -9,9 +9,7 @@ from settled_reach_cli.loading.production.voice_lock import Accepted, read_lock
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.voice.folder import sound_files
-from settled_reach_cli.voice.parts import Part, parts_of
-from settled_reach_cli.voice.takes import Matcher, Status, Take
+from settled_reach_cli.voice.takes import Matcher, Part, Status, Take, parts_of, sound_files
 
 
 class Review:

@@ -1,18 +1,121 @@
-"""Which part each sound file is a take of, and whether it still has the right words."""
+"""What there is to record, which part each sound file is a take of, and whether it still has the right words."""
 
+import hashlib
+import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.coverage.word_counts import voices_of
+from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.loading.production.voice_lock import Accepted
+from settled_reach_cli.loading.yaml.patterns import LFS_POINTER
+from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.prose import normalised, without_markup
 from settled_reach_cli.model.vocabulary import NPC_PREFIX
 from settled_reach_cli.model.wording import listing, near_miss, shown
-from settled_reach_cli.voice.folder import SoundFile
-from settled_reach_cli.voice.parts import Part
 
+ENDINGS = (".wav", ".ogg", ".mp3", ".flac")
 _MOST_HINTS = 50  # each is a search of every name
+
+
+class Part(NamedTuple):
+    """A line, as one voice says it."""
+
+    line: Line
+    voice: str  # an NPC's id, or a character's
+    is_shared: bool
+    is_players: bool
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.line.id, self.voice
+
+    @property
+    def full_name(self) -> str:
+        return composed(f"{self.line.id}.{self.voice.removeprefix(NPC_PREFIX)}")
+
+    @property
+    def name(self) -> str:
+        """Return what its take is to be called, less the ending."""
+        return self.full_name if self.is_shared else composed(self.line.id)
+
+    @property
+    def words(self) -> str:
+        """Return what the actor says. Markup and the breaks between rows are not heard."""
+        return " ".join(normalised(without_markup(self.line.text)).split())
+
+    def is_by(self, project: Project, npc: Npc) -> bool:
+        """With no registry, an NPC also says those of their role's lines that are named after nobody."""
+        if self.is_players:
+            return False
+        is_guess = "npcs" in project.inferred and self.line.when.is_for(npc)
+        return self.voice == npc.id or (is_guess and (npc.id == npc.role or self.voice == self.line.when.role))
+
+
+def composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)  # a Mac's disk may spell an accent in two parts
+
+
+def parts_of(verdicts: Verdicts, lines: Iterable[Line]) -> list[Part]:
+    played = verdicts.project.lines_by_id  # under `shipped`, a whole role may say what is written for one NPC
+    cast = ((line, voices_of(verdicts, played[line.id])) for line in lines)
+    return [Part(line, voice, len(voices) > 1, played[line.id].is_players) for line, voices in cast for voice in voices]
+
+
+class SoundFile:
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, composed(path.stem)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.path.stat().st_size
+
+    @cached_property
+    def sha256(self) -> str:
+        """Return its digest. A Git LFS pointer has that of the file which it stands for."""
+        try:
+            with self.path.open("rb") as stream:
+                if pointer := LFS_POINTER.fullmatch(stream.read(1024).decode("latin-1")):
+                    return pointer[1]
+                stream.seek(0)
+                return hashlib.file_digest(stream, "sha256").hexdigest()
+        except OSError as error:
+            raise _unreadable(error) from error
+
+
+def sound_files(folder: Path) -> list[SoundFile]:
+    """Return those at any depth, but not hidden ones, such as the `._name.wav` that a Mac leaves."""
+    if not folder.is_dir():
+        raise SrError(f"There is no folder {folder}.", "Give the folder that holds the takes. It may be empty.")
+
+    def stop(error: OSError) -> None:
+        raise _unreadable(error) from error
+
+    found, seen = [], set()
+    for top, folders, names in os.walk(folder, onerror=stop, followlinks=True):
+        real = os.path.realpath(top)
+        if real in seen:  # a link led here again
+            folders.clear()
+            continue
+        folders[:] = sorted(each for each in folders if not each.startswith("."))
+        paths = (Path(top, name) for name in sorted(names) if not name.startswith("."))
+        found += [SoundFile(path) for path in paths if path.suffix.lower() in ENDINGS and path.is_file()]
+        seen.add(real)
+    return found
+
+
+def _unreadable(error: OSError) -> SrError:
+    return SrError(
+        f"Cannot read {error.filename}: {error.strerror or error}.",
+        "Check its permissions, and that no other program has it locked.",
+    )
 
 
 class Status(StrEnum):

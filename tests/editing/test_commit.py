@@ -9,7 +9,7 @@ import pytest
 
 from settled_reach_cli.editing.commit import commit, edited
 from settled_reach_cli.loading.sources.disk import read_folder
-from settled_reach_cli.loading.yaml.encoding import decode
+from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.model.problems import Edit, SrError
 
 NEW = {f"content/{name}.yaml": b"# new\n" for name in ("a", "deep/er/c", "b")}

@@ -5,7 +5,7 @@ import pytest
 from settled_reach_cli.editing.rewording import FIELDS
 from settled_reach_cli.loading.build import lines
 from settled_reach_cli.loading.build.entries import Builder
-from settled_reach_cli.loading.checks import key_messages, legacy_fixes, legacy_syntax, ownership
+from settled_reach_cli.loading.checks import key_messages, legacy_syntax, ownership
 from settled_reach_cli.loading.read.file import read_file
 from settled_reach_cli.loading.schema import keys
 from settled_reach_cli.loading.schema.schema_tree import NAME_KINDS
@@ -99,7 +99,7 @@ def test_the_old_level_is_looked_for_under_every_key_that_takes_a_level():
 
 
 def test_every_shorthand_is_rewritten_as_something_that_the_schema_allows():
-    for word in legacy_fixes._SHORTHAND - {"phase"}:
+    for word in legacy_syntax._SHORTHAND - {"phase"}:
         text = f"- {{id: a, text: A., role: r, access: [public], situation: [routine], {word}: world.a}}"
         (problem,) = read_file("content/a.yaml", text.encode(), Config()).problems
         for start, end, new in reversed(problem.fix.edits):
@@ -108,7 +108,7 @@ def test_every_shorthand_is_rewritten_as_something_that_the_schema_allows():
 
 
 def test_no_key_of_the_format_is_taken_for_shorthand():
-    assert legacy_fixes._SHORTHAND.isdisjoint({*LINE, *PREREQUISITES, *PREREQUISITES["facts"].properties})
+    assert legacy_syntax._SHORTHAND.isdisjoint({*LINE, *PREREQUISITES, *PREREQUISITES["facts"].properties})
 
 
 def test_the_keys_that_checks_single_out_exist():

@@ -6,7 +6,7 @@ import typer
 from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
 
 if TYPE_CHECKING:
-    from settled_reach_cli.editing.writing.recovery import Recovered
+    from settled_reach_cli.editing.writing.journal import Recovered
 
 
 def command(
@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """Finish or undo a command that was killed while it was writing."""
     from settled_reach_cli.cli.session import interrupted_folder
-    from settled_reach_cli.editing.writing.recovery import recover
+    from settled_reach_cli.editing.writing.journal import recover
     from settled_reach_cli.output.json_document import json_document
     from settled_reach_cli.output.terminal import Printer
 

@@ -25,8 +25,7 @@ def command(
     from settled_reach_cli.output.terminal import working
     from settled_reach_cli.output.translation import print_update, progress_json
     from settled_reach_cli.translation.progress import progress
-    from settled_reach_cli.translation.updating import Updater
-    from settled_reach_cli.translation.writing import save
+    from settled_reach_cli.translation.updating import Updater, save
 
     with turn_to_edit(f"sr translate {language}", project):
         session = open_session(project, or_sample=False, gate=True)

@@ -9,8 +9,7 @@ from settled_reach_cli.loading.yaml import loose_edits
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.loading.yaml.loose_edits import Edits
 from settled_reach_cli.loading.yaml.loose_syntax import loose_syntax, may_be_loose
-from settled_reach_cli.loading.yaml.node_edits import respelling
-from settled_reach_cli.loading.yaml.nodes import Node, find
+from settled_reach_cli.loading.yaml.nodes import Node, find, respelling
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import FEATURES, role_of
 from settled_reach_cli.model.problems import Edit, Fix, Problem

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.build.gates_and_effects import effects_from, gates_from, grants_from
-from settled_reach_cli.loading.build.lines import build_lines
-from settled_reach_cli.loading.build.promises import build_promise
+from settled_reach_cli.loading.build.lines import build_lines, effects_from, gates_from, grants_from
 from settled_reach_cli.loading.read.file import ReadFile
 from settled_reach_cli.loading.recovery.placeholders import unread_item
 from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
@@ -22,11 +20,14 @@ from settled_reach_cli.model.content import (
     Scenario,
     Triangle,
 )
-from settled_reach_cli.model.gate import Data
+from settled_reach_cli.model.gate import Data, NpcId
+from settled_reach_cli.model.gates import read_block
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
+
+_MOMENTS = ("before", "after")
 
 
 class Built(NamedTuple):
@@ -193,3 +194,43 @@ class Builder:
         self.built.lines.extend(part.lines)
         self.built.problems.extend(part.problems)
         self.built.unread.extend(part.unread)
+
+
+def build_promise(data: Data, origin: Origin, npc: NpcId) -> Promise | Problem:
+    """Return the promise, or what is wrong with its keys."""
+    if problem := _mismatch(data, origin):
+        return problem
+    before, after, can_always = (
+        read_block(data[key], npc) if key in data else None for key in (*_MOMENTS, "can_always")
+    )
+    characters, never = (tuple(dict.fromkeys(as_tuple(data.get(key)))) for key in ("characters", "never"))
+    return Promise(data["id"], origin, data.get("description", ""), characters, never, before, after, can_always)
+
+
+def _mismatch(data: Data, origin: Origin) -> Problem | None:
+    moments = [key for key in data if key in _MOMENTS]
+    if "never" in data and "can_always" in data:
+        place = origin.key([key for key in data if key in ("never", "can_always")][-1])
+        message = "This promise has both `never` and `can_always`."
+        cure = "Make it two promises, each with an id of its own."
+    elif "can_always" in data and moments:
+        place = origin.key(moments[0])
+        message = f"`{moments[0]}` goes with `never`, not with `can_always`."
+        cure = "Delete it. `can_always` is held to from the start."
+    elif "can_always" in data:
+        return None
+    elif "never" not in data:
+        place = origin.at("id")
+        message = "This promise has no `never` or `can_always`, so it promises nothing."
+        cure = "Add `never:`, with the id of a line or an event." if moments else "Add `can_always: {played: ...}`."
+    elif not moments:
+        place = origin.key("never")
+        message = "This `never` has no `before` or `after` to say when."
+        cure = "Add one, with a block: `before: {facts: [{fact_id: ...}]}`, or `after: {played: ...}`."
+    elif len(moments) > 1:
+        place = origin.key(moments[1])
+        message = "This promise has both `before` and `after`."
+        cure = "Make it two promises, one with each."
+    else:
+        return None
+    return Problem("schema", place, message, cure)

@@ -1,18 +1,26 @@
-"""A file's lines, with its defaults applied. This is the hot loop of loading."""
+"""A file's lines, with its defaults applied, and the parts that events share. This is the hot loop of loading."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.build.gates_and_effects import effects_from, gates_from, grants_from
 from settled_reach_cli.model.content import (
     NO_EFFECTS,
+    Effects,
+    Grant,
     Line,
     When,
 )
-from settled_reach_cli.model.gate import Data
+from settled_reach_cli.model.gate import Data, NpcId
+from settled_reach_cli.model.gates import (
+    FactGate,
+    Gate,
+    needs_of,
+    read_block,
+)
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.vocabulary import LEVELS, Relationship
 
 # With `access` and `situation`, the keys that `_when` reads. Ungated lines that agree on them share one `When`.
 CONDITION_KEYS = ("npc", "role", "character", "location", "trigger", "trust", "outcome", "speaker")
@@ -119,3 +127,28 @@ def _leave_out(built: Lines, data: Data, origin: Origin, quiet: bool) -> None:
         message, cure = "This line has no `role` or `npc` to say it.", "Add `role:` or `npc:`"
     cure += " to the line, beside `lines:` for the whole file, or under `defaults` in sr.yaml."
     built.problems.append(Problem("schema", origin.at("id"), message, cure, data["id"], subject="defaults"))
+
+
+def grants_from(value: Any) -> tuple[Grant, ...]:
+    return tuple([Grant(each["fact_id"], LEVELS[each.get("confidence", "knows_of")]) for each in as_tuple(value)])
+
+
+def gates_from(data: Data, npc: NpcId) -> tuple[tuple[Gate, ...], tuple[FactGate, ...]]:
+    """Return a block's gates, and what the character must know for them to hold."""
+    if len(data) == 1 and FactGate.key in data:  # most blocks, so worth a short way
+        needs = tuple([FactGate.read(entry, npc) for entry in as_tuple(data[FactGate.key])])
+        return needs, needs
+    gates = read_block(data, npc)
+    return gates, needs_of(gates)
+
+
+def effects_from(data: Data, npc: NpcId) -> Effects:
+    return Effects(
+        tuple((npc(each["target"]), Relationship(each["state"])) for each in as_tuple(data.get("relationship"))),
+        tuple((npc(each["target"]), each["mood"]) for each in as_tuple(data.get("mood"))),
+        tuple((npc(each["entity"]), each["key"], each["value"]) for each in as_tuple(data.get("entity_attributes"))),
+        tuple(
+            (npc(each["entity"]), LEVELS[each.get("confidence", "knows_of")]) for each in as_tuple(data.get("entities"))
+        ),
+        tuple((each["triangle"], each["cause"]) for each in as_tuple(data.get("pressure"))),
+    )

@@ -1,14 +1,28 @@
-"""Workshop forms, which the game does not read."""
+"""Workshop forms and shorthand such as `knows: FACT`, which the game does not read, and the edits that mend them."""
 
+import re
 from collections.abc import Iterator
 
-from settled_reach_cli.loading.checks.legacy_fixes import scalars, shorthand_in
-from settled_reach_cli.loading.yaml.node_edits import respelling
-from settled_reach_cli.loading.yaml.nodes import Node
-from settled_reach_cli.model.problems import Fix, Problem
+from settled_reach_cli.loading.yaml import patterns
+from settled_reach_cli.loading.yaml.nodes import Node, Pair, respelling
+from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.text import row_start
 
 _LEVEL_KEYS = ("min_confidence", "confidence", "typical_confidence", "knows", "npc_knows")
+_FACT_LEVELS = {
+    "suspects": "suspects",
+    "knows": "knows_of",
+    "knows_of": "knows_of",
+    "knows_details": "knows_details",
+    "direct": "direct",
+}
+_STATES = {"friend": "friendly", "poi": "person_of_interest", "hostile": "hostile"}
+_ENTITIES = {"met": "", "has_seen": ", seen: true", "knows_npc": ", min_confidence: knows_of"}
+_SHORTHAND = {*_FACT_LEVELS, *_STATES, *_ENTITIES, "phase"}
+_NAME = re.compile(r"\w(?:[\w.:-]*\w)?")
+
+Groups = dict[str, list[str]]  # the full form's keys, each with its entries
 
 
 def legacy_in(path: str, text: str, item: Node, is_line: bool, own_keys: tuple[str, ...]) -> list[Problem]:
@@ -95,3 +109,196 @@ def _understands(path: str, text: str, node: Node, depth: int, is_level: bool = 
             yield from _understands(path, text, each, depth - 1, is_level)
         for name, (_, value) in (node.pairs or {}).items():
             yield from _understands(path, text, value, depth - 1, is_level or name in _LEVEL_KEYS)
+
+
+class _NoFix(Exception):
+    """The edits would lose a comment, or there is more than one way to write them."""
+
+
+def scalars(node: Node | None) -> list[str]:
+    return [each.text for each in _as_list(node) if each.text]
+
+
+def shorthand_in(
+    path: str, text: str, item: Node, block: Node | None, is_line: bool, own_keys: tuple[str, ...]
+) -> list[Problem]:
+    """Return a problem if the item has shorthand in `block`, its prerequisites, or in their `facts`, or beside them."""
+    facts = block.get("facts") if block else None
+    holders = [*([item] if is_line else ()), *_as_list(block), *_as_list(facts)]
+    found = [
+        (holder, pair)
+        for holder in holders
+        if holder.pairs and not _SHORTHAND.isdisjoint(holder.pairs)
+        for pair in _in_order(holder)
+        if pair[0].text in _SHORTHAND and pair[0].text not in own_keys
+    ]
+    if not found:
+        return []
+    short = [pair for _, pair in found]
+    first = min((key for key, _ in short), key=lambda key: key.start)
+    cure = f"Write `prerequisites: {{{', '.join(_written(_groups(short)))}}}`."
+    if any(key.text == "phase" for key, _ in short):
+        cure += " The game has no phases: gate on a relationship, or on a fact of the investigation."
+    try:
+        fix = Fix("Write it in full", tuple(sorted(_edits(text, item, block, found))), True)
+    except _NoFix:
+        fix = None
+    message = f"`{first.text}:` is planning shorthand, which the game does not read, so the line would be ungated."
+    return [Problem("legacy-syntax", Span(path, first.start, first.end), message, cure, fix=fix)]
+
+
+def in_full(pair: Pair) -> str | None:
+    """Return the gate that a key of shorthand stands for, or None if the key is not one."""
+    return _written(_groups([pair]))[0] if pair[0].text in _SHORTHAND - {"phase"} else None
+
+
+def _as_list(node: Node | None) -> list[Node]:
+    if node is None:
+        return []
+    return [node] if node.items is None else node.items
+
+
+def _in_order(holder: Node) -> list[Pair]:
+    return sorted([*(holder.pairs or {}).values(), *holder.repeats], key=lambda pair: pair[0].start)
+
+
+def _groups(short: list[Pair]) -> Groups:
+    groups: Groups = {}
+    for key, value in short:
+        word = key.text or ""
+        for name in ["FACT"] if word == "phase" else scalars(value) or ["NAME"]:
+            if word in _STATES:
+                group, entry = "relationship", f"target: {name}, state: {_STATES[word]}"
+            elif word in _ENTITIES:
+                group, entry = "entities", f"entity: {name}{_ENTITIES[word]}"
+            else:
+                group, entry = "facts", f"fact_id: {name}, min_confidence: {_FACT_LEVELS.get(word, 'knows_of')}"
+            groups.setdefault(group, []).append(f"{{{entry}}}")
+    return groups
+
+
+def _written(groups: Groups) -> list[str]:
+    return [
+        f"{group}: {entries[0]}" if group == "relationship" and not entries[1:] else f"{group}: [{', '.join(entries)}]"
+        for group, entries in groups.items()
+    ]
+
+
+def _edits(text: str, item: Node, block: Node | None, found: list[tuple[Node, Pair]]) -> Iterator[Edit]:
+    if len(found) > 50 or not all(_is_exact(text, holder, pair) for holder, pair in found):
+        raise _NoFix
+    if block and block.items is not None:
+        yield _list_as_mapping(text, item, block, found)
+        return
+    loose = [(holder, pair) for holder, pair in found if holder is item or holder is block]
+    for holder, pair in found:
+        if holder is not item and holder is not block:
+            yield _fact_entry(holder, pair)
+    groups = _groups([pair for _, pair in loose])
+    if block is None:
+        new = [f"prerequisites: {{{', '.join(_written(groups))}}}"]
+    elif not block.pairs or block.anchor or block.start < item.start:
+        raise _NoFix  # empty, or shared with other lines
+    else:
+        for group in groups.keys() & block.pairs.keys():
+            yield from _added(text, block.pairs[group][1], groups.pop(group))
+        new = _written(groups)
+    home = block or item
+    for holder, pair in loose:
+        own = next(iter(_groups([pair])))
+        if holder is block and own in groups:
+            # Each in its own place, so that a comment beside it stays with it.
+            yield Edit(pair[0].start, pair[1].end, _written({own: groups.pop(own)})[0])
+            new = _written(groups)
+        elif new and block is None:
+            yield Edit(pair[0].start, pair[1].end, _separator(text, pair[0]).join(new))
+            new = []
+        else:
+            yield _removed(text, holder, pair)
+    if new:
+        key = _in_order(home)[0][0]
+        yield Edit(key.start, key.start, "".join(part + _separator(text, key) for part in new))
+
+
+def _is_exact(text: str, holder: Node, pair: Pair) -> bool:
+    key, value = pair
+    names = scalars(value)
+    is_here = holder.start <= key.start < value.start and not value.anchor and value.style not in ("|", ">")
+    is_named = 0 < len(names) == len(_as_list(value)) and all(map(_NAME.fullmatch, names))
+    return key.text != "phase" and is_here and is_named and not re.search(r"[#*&]", text[key.start : value.end])
+
+
+def _newline(text: str, offset: int) -> str:
+    """Return the line end just above the row at `offset`."""
+    row = row_start(text, offset)
+    if row == 0:
+        return "\n"
+    return "\r\n" if text.endswith("\r\n", 0, row) else text[row - 1]
+
+
+def _separator(text: str, key: Node) -> str:
+    """Return what stands between this key's pair and the next."""
+    return ", " if key.flow else _newline(text, key.start) + " " * (key.start - row_start(text, key.start))
+
+
+def _fact_entry(holder: Node, pair: Pair) -> Edit:
+    """Return the edit for `- knows: FACT` in a list of facts."""
+    entries = _groups([pair]).get("facts", [])
+    if len(entries) != 1 or len(_in_order(holder)) > 1 or holder.anchor:
+        raise _NoFix
+    return Edit(holder.start, holder.end, entries[0])
+
+
+def _list_as_mapping(text: str, item: Node, block: Node, found: list[tuple[Node, Pair]]) -> Edit:
+    entries = block.items or []
+    is_all_short = all(each.pairs for each in entries) and sum(len(_in_order(each)) for each in entries) == len(found)
+    if (
+        not is_all_short
+        or any(holder is item for holder, _ in found)
+        or re.search("[#&]", text[block.start : block.end])
+    ):
+        raise _NoFix
+    parts = _written(_groups([pair for _, pair in found]))
+    if block.flow:
+        return Edit(block.start, block.end, f"{{{', '.join(parts)}}}")
+    # A list may stand level with its key, but a mapping may not. So each part starts where the entries did.
+    gap = " " * (entries[0].start - block.start)
+    between = _newline(text, block.start) + " " * (block.start - row_start(text, block.start)) + gap
+    return Edit(block.start, block.end, gap + between.join(parts))
+
+
+def _added(text: str, group: Node, entries: list[str]) -> Iterator[Edit]:
+    """Yield the edits that add entries to a `facts`, `relationship` or `entities` that is already there."""
+    if group.anchor or not (group.items or group.pairs):
+        raise _NoFix
+    more = "".join(f"{entry}, " for entry in entries)
+    if group.flow:
+        if group.items:
+            yield Edit(group.start + 1, group.start + 1, more)
+        else:
+            yield Edit(group.start, group.start, "[" + more)
+            yield Edit(group.end, group.end, "]")
+    elif group.items:
+        below = _newline(text, group.start) + " " * (group.start - row_start(text, group.start))
+        yield Edit(group.start, group.start, "".join(f"- {entry}{below}" for entry in entries))
+    else:
+        raise _NoFix
+
+
+def _removed(text: str, holder: Node, pair: Pair) -> Edit:
+    key, value = pair
+    row = row_start(text, key.start)
+    if not key.flow and not text[row : key.start].strip(" "):
+        end = patterns.SPACES_TO_ROW_END.match(text, value.end)
+        # A comment after it stays, on a row of its own.
+        if end is None:
+            return Edit(key.start, text.index("#", value.end), "")
+        return Edit(row - len(_newline(text, row)), end.end(), "")
+    pairs = _in_order(holder)
+    at = pairs.index(pair)
+    if at == 0 and (len(pairs) == 1 or pairs[1][0].text in _SHORTHAND):
+        raise _NoFix
+    start, end_at = (key.start, pairs[at + 1][0].start) if at == 0 else (pairs[at - 1][1].end, value.end)
+    if "#" in text[start:end_at] or not holder.start <= start < end_at or (at and start < pairs[at - 1][0].end):
+        raise _NoFix
+    return Edit(start, end_at, "")

@@ -3,8 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from settled_reach_cli.loading.checks.key_messages import missing_key, stands_for, unknown_key, where_it_belongs
-from settled_reach_cli.loading.checks.logic_words import right_form
+from settled_reach_cli.loading.checks.key_messages import (
+    missing_key,
+    right_form,
+    stands_for,
+    unknown_key,
+    where_it_belongs,
+)
 from settled_reach_cli.loading.checks.value_messages import Advice, Value, advise, is_empty
 from settled_reach_cli.loading.schema.keys import SECTIONS
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode

@@ -4,8 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
-from settled_reach_cli.loading.yaml.node_edits import replacing, respelling
-from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.loading.yaml.nodes import Node, replacing, respelling
 from settled_reach_cli.model.problems import Fix
 from settled_reach_cli.model.wording import character_name, listing, near_miss, nearest, respelt, shown, unseen_in
 

@@ -1,4 +1,8 @@
-"""Reading a .po file, with polib."""
+"""Reading a .po file, with polib.
+
+polib takes the ends off a string without looking, so a missing quotation mark would cost a letter. Nothing reaches it
+that has not passed `entries_in`.
+"""
 
 import re
 from collections import defaultdict
@@ -8,10 +12,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from settled_reach_cli.loading.loader import gc_paused
-from settled_reach_cli.loading.production.po_syntax import RULE, entries_in
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import SourceFile, Span
+from settled_reach_cli.model.text import DAMAGE
 from settled_reach_cli.model.translation import Entry, best_for
 from settled_reach_cli.model.wording import shown
 
@@ -24,6 +28,11 @@ _JOIN = re.compile(r'"[ \t]*+\n\s*+"')
 _UNREAD_ROW = re.compile(r"\n[ \t]*+(?:#[.:].*|#~|#,)?[ \t]*+(?=\n)")
 _OBSOLETE_PREVIOUS = re.compile(r"\n[ \t]*+#~\|")  # polib would skip it
 _TIGHT_COMMENT = re.compile(r"\n[ \t]*+#[,|~]?+(?=\S)")  # and refuse this
+RULE = "broken-translation"
+_STRING = r'"[^"\\\n]*+(?:\\[\\"nrtvbf][^"\\\n]*+)*+"'
+_END = r"[ \t]*+\n[ \t\n]*+"
+_PREVIOUS = r"#~?\|[ \t]*+"
+_OBSOLETE = r"#~[ \t]*+"
 
 
 class _Rows(str):
@@ -151,3 +160,86 @@ def _repeat(po: PoFile) -> Problem | None:
             message = f"{shown(entry.id or entry.english)} already has an entry for this English, on line {row}."
             return Problem(RULE, Span(po.file.path, *place.span("english")), message, "Keep one of the two.")
     return None
+
+
+def _field(prefix: str, keyword: str, group: str = "?:") -> str:
+    return rf"{prefix}{keyword}[ \t]++({group}{_STRING}(?:{_END}{prefix}{_STRING})*+){_END}"
+
+
+_COMMENT = rf"(?:#(?![~|])[^\n]*+|#~){_END}|{_field(_PREVIOUS, '(?:msgctxt|msgid)')}"
+_COMMENTS = re.compile(rf"(?P<comments>(?:{_COMMENT})*+)")
+_SAME = rf"(?(obsolete){_OBSOLETE})"
+_ENTRY = re.compile(
+    rf"{_COMMENTS.pattern}(?P<obsolete>(?=#~))?+(?:{_field(_SAME, 'msgctxt', '?P<id>')})?"
+    rf"{_field(_SAME, 'msgid', '?P<english>')}{_field(_SAME, 'msgstr', '?P<words>')}"
+)
+_PREFIX = r"[ \t]*+(?:#~?\||#~)?+[ \t]*+"
+_KEYWORD = r"(?:(?:msgctxt|msgid|msgstr)[ \t]++)?+"
+_BAD_ROW = re.compile(rf"^(?![ \t]*+(?:#(?![~|]).*|#~)?[ \t]*$|{_PREFIX}{_KEYWORD}{_STRING}[ \t]*$).+", re.M)
+_ROW_FAULTS = (
+    (
+        "version https://git-lfs",
+        "This is Git LFS's pointer to the file.",
+        "Run `git lfs pull`, or list it under `exclude`.",
+    ),
+    (r"(?:<{7}|={7}|>{7}|\|{7})", "A merge left its markers here.", "Keep one side's entries, and delete the markers."),
+    (
+        rf"{_PREFIX}(?:msgid_plural|msgstr\[)",
+        "This entry has plural forms, which no line has.",
+        "Give it one `msgid` and one `msgstr`.",
+    ),
+    (
+        rf'{_PREFIX}{_KEYWORD}"(?:[^"\\]|\\.)*+"[ \t]*$',
+        'A backslash here is not followed by `n`, `t`, `"` or another backslash.',
+        "Type a backslash twice, and any other character as it is.",
+    ),
+    (
+        rf"{_PREFIX}{_KEYWORD}{_STRING}",
+        "Something follows the closing quotation mark.",
+        'Inside the words, type a quotation mark as \\", or use curly ones.',
+    ),
+    (rf'{_PREFIX}{_KEYWORD}"', "This quotation mark is never closed.", 'End the row with a straight ".'),
+    (
+        rf"{_PREFIX}(?:msgctxt|msgid|msgstr)\b",
+        "The words here are not in straight quotation marks, after a space.",
+        'Write it as `msgstr "the words"`.',
+    ),
+    (
+        "",
+        "This row is no part of an entry.",
+        "A row starts with `msgctxt`, `msgid`, `msgstr` or a quotation mark. A comment starts with `#`.",
+    ),
+)
+
+
+def with_plain_rows(text: str) -> str:
+    """Return the text with each row ending in LF, and every character where it was."""
+    return text.replace("\r\n", " \n").replace("\r", "\n") + "\n"
+
+
+def entries_in(file: SourceFile) -> list[re.Match[str]] | Problem:
+    """Return a match for each entry, with the groups `comments`, `id`, `english` and `words`; or the first fault."""
+    if not file.encoding:
+        at = max(0, file.text.find(DAMAGE))
+        cure = f"Save it as UTF-8. `msgconv --to-code=UTF-8 -o {file.path} {file.path}` does that."
+        return Problem(RULE, Span(file.path, at, at + bool(file.text)), "This file is not UTF-8.", cure)
+    text = with_plain_rows(file.text)
+    found, at = [], len(text) - len(text.lstrip(" \t\n"))
+    while match := _ENTRY.match(text, at):
+        found.append(match)
+        at = match.end()
+    comments = _COMMENTS.match(text, at)
+    assert comments
+    return found if comments.end() == len(text) else _fault(file.path, text, comments.end())
+
+
+def _fault(path: str, text: str, at: int) -> Problem:
+    if row := _BAD_ROW.search(text, text.rfind("\n", 0, at) + 1):
+        message, cure = next(rest for pattern, *rest in _ROW_FAULTS if re.match(pattern, row[0]))
+        return Problem(RULE, Span(path, row.start(), row.start() + len(row[0].rstrip())), message, cure)
+    return Problem(
+        RULE,
+        Span(path, at, at + len(text[at : text.index("\n", at)].rstrip())),
+        "The entry that starts here is not whole, or is out of order.",
+        "An entry is its comments, and then one each of `msgctxt`, `msgid` and `msgstr`.",
+    )

@@ -7,8 +7,7 @@ from typing import Any
 
 from settled_reach_cli.loading.read.careful import CarefulReader
 from settled_reach_cli.loading.read.fast import quick_read
-from settled_reach_cli.loading.read.layout import Layout, items_at, layout_of, section_at
-from settled_reach_cli.loading.read.parts import Parts, keep_parts
+from settled_reach_cli.loading.read.parts import Layout, Parts, items_at, keep_parts, layout_of, section_at
 from settled_reach_cli.loading.recovery.parse import Parsed
 from settled_reach_cli.loading.schema.keys import PROMISES
 from settled_reach_cli.loading.schema.validator import Validator

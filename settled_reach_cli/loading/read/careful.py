@@ -1,9 +1,12 @@
 """Files that may be broken, read with positions, so that each fault is explained and costs only its own item."""
 
 import json
+import math
 import re
 from bisect import bisect_left
 from typing import Any
+
+import yaml_rs
 
 from settled_reach_cli.loading.checks.key_messages import unknown_key
 from settled_reach_cli.loading.checks.legacy_syntax import legacy_in, workshop_knowledge
@@ -21,11 +24,10 @@ from settled_reach_cli.loading.recovery.duplicate_keys import duplicate_keys
 from settled_reach_cli.loading.recovery.parse import parse
 from settled_reach_cli.loading.recovery.placeholders import unread_item, unread_text
 from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROSE_KEYS, SECTIONS
-from settled_reach_cli.loading.schema.node_values import NULLS, plain_data, undamaged
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.schema.validator import Validator
-from settled_reach_cli.loading.yaml.node_edits import span_in
-from settled_reach_cli.loading.yaml.nodes import Node, Pair
+from settled_reach_cli.loading.yaml import patterns
+from settled_reach_cli.loading.yaml.nodes import Node, Pair, span_in
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import Problem, Unread
@@ -33,6 +35,8 @@ from settled_reach_cli.model.source import Origin, Pointer, SourceFile, Span
 from settled_reach_cli.model.text import DAMAGE
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import near_miss, shown
+
+NULLS = ("", "~", "null", "Null", "NULL")
 
 
 class CarefulReader:
@@ -266,3 +270,38 @@ def _values(node: Node) -> list[Node]:
 
 def _has_errors(problems: list[Problem]) -> bool:
     return any(each.severity != Severity.WARNING for each in problems)
+
+
+def plain_data(node: Node, schema_node: SchemaNode | None) -> Any:
+    """Return Python values, as deep as the schema goes. It decides what a bare word is: `id: 010` stays as typed."""
+    if schema_node is None:
+        return None
+    if node.pairs is not None:
+        return {key: plain_data(value, schema_node.child(key)) for key, (_, value) in node.pairs.items()}
+    if node.items is not None:
+        return [[None] if each.items else plain_data(each, schema_node) for each in node.items]
+    word = node.text or ""
+    if node.style or (node.tag or "").endswith(":str"):
+        return word
+    is_words = schema_node.types == {"string"} and not schema_node.kind
+    if word in NULLS and not (word and is_words):
+        return None
+    return word if schema_node.is_text or not patterns.NUMBER_OR_BOOLEAN.fullmatch(word) else _resolved(word)
+
+
+def undamaged(data: Any) -> Any:
+    """Return the data without the names that hold an unreadable character, which would be reported again as unknown."""
+    if isinstance(data, dict):
+        return {key: undamaged(value) for key, value in data.items() if DAMAGE not in key}
+    if isinstance(data, list):
+        return [undamaged(each) for each in data]
+    return None if isinstance(data, str) and DAMAGE in data else data
+
+
+def _resolved(word: str) -> Any:
+    """Return the number or boolean that a word is, by the fast path's parser, so that both paths agree on `0x10`."""
+    try:
+        value: Any = yaml_rs.loads(word, parse_datetime=False)
+    except ValueError:
+        return word
+    return value if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)) else word

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml_rs
 
-from settled_reach_cli.loading.checks.misread_quotes import may_misread_quotes
+from settled_reach_cli.loading.checks.misread_text import may_misread_quotes
 from settled_reach_cli.loading.recovery.invisible_characters import has_odd_characters, mend_characters
 from settled_reach_cli.loading.schema.keys import PROSE_KEYS
 from settled_reach_cli.loading.yaml import patterns

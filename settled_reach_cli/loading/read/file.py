@@ -1,18 +1,17 @@
 """One file's bytes to checked data: the fast path if it is well formed, the careful one if not."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.read.fast import quick_read
 from settled_reach_cli.loading.read.parts import Parts, keep_parts
-from settled_reach_cli.loading.recovery.limits import LARGE, limit_passed, over_limit
-from settled_reach_cli.loading.recovery.parse import forget_parse
+from settled_reach_cli.loading.recovery.parse import LARGE, forget_parse, limit_passed, over_limit
 from settled_reach_cli.loading.recovery.placeholders import unopened
 from settled_reach_cli.loading.schema.keys import PROMISE_SIGNS, PROMISES, SECTIONS
 from settled_reach_cli.loading.schema.mentions import names_in
 from settled_reach_cli.loading.schema.validator import Validator, config_validator, content_validator
-from settled_reach_cli.loading.yaml.cached_file import with_names
-from settled_reach_cli.loading.yaml.encoding import decode
-from settled_reach_cli.loading.yaml.node_edits import span_in
+from settled_reach_cli.loading.yaml.cached_file import decode, with_results
+from settled_reach_cli.loading.yaml.nodes import span_in
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import Problem, Unread
@@ -59,7 +58,7 @@ def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool
     names = names_in(reading.documents, validator_for(path, config).root)
     if not reading.problems:
         forget_parse(file)  # a tree is large, and a sound file is the less likely to be asked for positions
-    return reading._replace(file=with_names(file, names))
+    return reading._replace(file=with_results(replace(file, names=names), file))
 
 
 def _refused(file: SourceFile, problem: Problem) -> ReadFile:

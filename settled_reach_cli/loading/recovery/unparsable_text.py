@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from settled_reach_cli.loading.recovery.raw_text import BLANK, RawText, quoting, quoting_as, raw_text_after
 from settled_reach_cli.loading.schema.keys import ITEM_KEYS, PROSE_KEYS
-from settled_reach_cli.loading.yaml import elisions, patterns
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose
 from settled_reach_cli.loading.yaml.parser import YamlFault
-from settled_reach_cli.loading.yaml.scalars import requoted
+from settled_reach_cli.loading.yaml.scalars import is_surely_quoted, requoted, with_apostrophes
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Problem
 from settled_reach_cli.model.text import apply_edits, row_start
@@ -136,5 +136,5 @@ def _in_single_quotes(path: str, prose: RawText, message: str, is_nested: bool) 
     only_within_words = not re.search(r"(?<!\w)'|'(?!\w)", words)
     if not (only_within_words or is_nested or words != typed):
         return quoting(path, prose, message, safe=False)
-    has_one_reading = only_within_words and words == typed and elisions.is_surely_quoted(words)  # 'It's late'
-    return quoting(path, prose, message, has_one_reading, elisions.with_apostrophes(words))
+    has_one_reading = only_within_words and words == typed and is_surely_quoted(words)  # 'It's late'
+    return quoting(path, prose, message, has_one_reading, with_apostrophes(words))

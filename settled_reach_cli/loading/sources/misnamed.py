@@ -14,7 +14,7 @@ from settled_reach_cli.loading.read.file import Unreadable, read_file
 from settled_reach_cli.loading.recovery.placeholders import unopened
 from settled_reach_cli.loading.schema.keys import SECTIONS
 from settled_reach_cli.loading.schema.validator import config_validator
-from settled_reach_cli.loading.yaml.encoding import decode
+from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK, Config
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project

@@ -16,7 +16,7 @@ class TrackedFiles:
 
     def read(self, root: Path) -> dict[str, bytes | Unreadable]:
         """Return the files that a clone would have too, and remember the others."""
-        from settled_reach_cli.loading.sources.repository import untracked_in  # here, as most lints never run git
+        from settled_reach_cli.loading.sources.git import untracked_in  # here, as most lints never run git
 
         real = Path(os.path.realpath(root))
         self.on_disk = files = read_folder(root)

@@ -1,4 +1,4 @@
-"""YAML as a tree of nodes that know where they stand."""
+"""YAML as a tree of nodes that know where they stand, and fixes that put one value in place of another."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.yaml.parser import YamlFault, events, unshielded
 from settled_reach_cli.model.config import Limits
-from settled_reach_cli.model.source import Pointer, SourceFile
+from settled_reach_cli.model.problems import Edit, Fix, Problem
+from settled_reach_cli.model.source import Pointer, SourceFile, Span
 
 _OWN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map"))
 
@@ -205,3 +206,31 @@ def quoted_and_block_texts(file: SourceFile, tree: Tree) -> Iterator[tuple[int, 
             yield node.start - column + 1 + len(file.line_text(row)), node.end
         elif node.style:
             yield node.start, node.end
+
+
+def span_in(problem: Problem) -> Span:
+    """Return the place of a problem met while reading, which is always a span."""
+    assert isinstance(problem.place, Span)
+    return problem.place
+
+
+def respelling_in(text: str, start: int, end: int, old: str, new: str, safe: bool) -> Fix | None:
+    """Return a fix that turns the last `old` between `start` and `end` into `new`, or None if it is not there.
+
+    Taking the last leaves the value's quotes and anchor as they are.
+    """
+    at = text.rfind(old, start, end)
+    return Fix(f"Write `{new}`", (Edit(at, at + len(old), new),), safe) if at >= 0 else None
+
+
+def respelling(text: str, node: Node, word: str, safe: bool) -> Fix | None:
+    """Return a fix that makes a scalar say `word`, inside its own quotes where that can be done."""
+    inside = respelling_in(text, node.start, node.end, node.text, word, safe) if node.text else None
+    return inside or replacing(node, word, safe)
+
+
+def replacing(node: Node, value: str, safe: bool) -> Fix | None:
+    """Return a fix that replaces a whole node, quotes included, or None if it has an anchor or is a block of text."""
+    if node.anchor or node.style in ("|", ">"):
+        return None
+    return Fix(f"Write `{value}`", (Edit(node.start, node.end, value),), safe)
