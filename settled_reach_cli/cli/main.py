@@ -2,10 +2,11 @@
 
 import atexit
 import gc
+import glob
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from keyword import iskeyword
 from typing import Annotated, Any
 
@@ -14,7 +15,6 @@ from typer.core import TyperGroup
 
 from settled_reach_cli import __version__
 from settled_reach_cli.cli.completion import keep_execution_policy
-from settled_reach_cli.cli.paths import expanded
 from settled_reach_cli.cli.streams import prepare_streams
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import nearest
@@ -59,7 +59,17 @@ class LazyCommands(TyperGroup):
 def _expand_wildcards(parameter: Any) -> None:
     """Only in a list of paths: typer's own expansion would also take a `*` or `?` in a writer's text."""
     convert = parameter.type_cast_value
-    parameter.type_cast_value = lambda ctx, typed: convert(ctx, typed and tuple(expanded(typed)))
+    parameter.type_cast_value = lambda ctx, typed: convert(ctx, typed and tuple(_expanded(typed)))
+
+
+def _expanded(paths: Iterable[str]) -> Iterator[str]:
+    """Yield the paths with `*` and `?` expanded, which no Windows shell does. One that matches nothing stays."""
+    for path in paths:
+        if os.path.lexists(path):
+            yield path
+        else:
+            # On Windows a bracket is only ever part of a name.
+            yield from sorted(glob.glob(path.replace("[", "[[]"), recursive=True)) or [path]  # noqa: PTH207
 
 
 app = typer.Typer(
@@ -117,8 +127,7 @@ def run(arguments: Sequence[str], name: str = "sr") -> int:
 def _print_error(message: str, cure: str) -> None:
     out = Printer(sys.stderr)
     out.line(("error: ", "bold red"), message)
-    if cure:
-        out.line(("help: ", "cyan"), cure, indent=2)
+    out.help(cure)
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -62,14 +62,14 @@ IDS = completing(lambda project: [*project.facts, *project.lines_by_id, *project
 LANGUAGES = completing(_languages)
 RULES = _rule_names
 
+
+def npc_option(help: str) -> Any:
+    return typer.Option(metavar="NAME", help=help, autocompletion=NPCS)
+
+
 ProjectOption = Annotated[
     Path | None,
-    typer.Option(
-        "--project",
-        metavar="DIR",
-        help="The project's folder. By default it is found from where you are.",
-        show_default=False,
-    ),
+    typer.Option("--project", metavar="DIR", help="The project's folder. By default it is found from where you are."),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="Text for people, or JSON for programs.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that sr would otherwise leave alone.")]
@@ -80,11 +80,13 @@ EngineOption = Annotated[
         metavar="PROFILE",
         help="shipped (the default): only what the game reads. current: as written. intended: with greetings too. "
         "Add +fresh_first to put off repeats.",
-        show_default=False,
     ),
 ]
+BudgetOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="How many tries a search gets before it says undecided.")
+]
 CharacterOption = Annotated[
-    str | None, typer.Option("--character", help="The player character.", autocompletion=CHARACTERS, show_default=False)
+    str | None, typer.Option("--character", help="The player character.", autocompletion=CHARACTERS)
 ]
 LanguageOption = Annotated[
     str | None,
@@ -93,6 +95,5 @@ LanguageOption = Annotated[
         metavar="LANG",
         help="Show the lines in this translation, marking what is missing or stale.",
         autocompletion=LANGUAGES,
-        show_default=False,
     ),
 ]

@@ -43,8 +43,3 @@ def run_to_resume(
     for failure in run.failures:
         session.note(placed(failure))
     return run, run.state
-
-
-def state_after(session: Session, path: Path, character: str | None, profile: Profile | None) -> State:
-    """Return where the scenario ends. Raises SrError, with the file and line, if it cannot be played that far."""
-    return run_to_resume(session, path, character, profile)[1]

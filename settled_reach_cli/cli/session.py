@@ -31,10 +31,11 @@ class Session:
     notes: list[str] = field(default_factory=list)
     out: Printer = field(default_factory=Printer)
 
-    def note(self, text: str) -> None:
-        """A notice: on standard error now, and in the JSON later."""
-        self.notes.append(text)
-        print_note(text)
+    def note(self, *texts: str | None) -> None:
+        """Notices: on standard error now, and in the JSON later. An empty one is passed over."""
+        for text in filter(None, texts):
+            self.notes.append(text)
+            print_note(text)
 
     def note_stripping(self, profile: Profile | None, among: Iterable[Line] | None = None) -> None:
         """Say so if the profile plays the story otherwise than it is written. The answer rests on the lines `among`."""
@@ -173,8 +174,8 @@ def open_session(
         session.note(
             "There is no project here, so this is the bundled sample. `sr init DIR --sample` gives you a copy."
         )
-    for note in () if quiet else (*_inferred(project), *(() if linting else _left_out(project))):
-        session.note(note)
+    if not quiet:
+        session.note(*_inferred(project), *(() if linting else _left_out(project)))
     links = sorted(path for path, data in files.items() if data == LINKS_OUT)
     if gate and (skipped := [session.shown_path(path) for path in _skipped(project) if path not in links]):
         session.note(

@@ -139,11 +139,9 @@ def _print_refusal(out: Printer, uses: list[UnreadUse]) -> None:
         out.line((f"A game without it {FEATURES[name].without}.", "dim"), indent=2)
     users = plural(len(uses), "line uses", "lines use")
     out.line(("Nothing was written: ", "bold red"), f"{users} features that the game does not read.")
-    out.line(
-        ("help: ", "cyan"),
+    out.help(
         "`--unread omit` leaves those lines out, and `--unread strip` drops the keys. If the game has a feature, add "
-        "it to `game: reads` in sr.yaml. `sr lint --select not-in-game` shows each use.",
-        indent=2,
+        "it to `game: reads` in sr.yaml. `sr lint --select not-in-game` shows each use."
     )
 
 

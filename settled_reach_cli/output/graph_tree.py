@@ -21,23 +21,15 @@ _MARKS = {
     "external": ("game code can grant it", "dim"),
     "ungranted": ("nothing grants it", "dim"),
 }
-_FORWARD = {
-    "requires": "at {} opens",
-    "may_open": "at {} may open",
-    "may_close": "at {} may close",
-    "grants": "grants at {}",
-    "precedes": "comes before (inferred)",
-    "contradicts": "contradicts",
+# Each edge in words: read forward, and read backward.
+_WORDS = {
+    "requires": ("at {} opens", "needs at {}"),
+    "may_open": ("at {} may open", "may be opened at {} by"),
+    "may_close": ("at {} may close", "may be closed at {} by"),
+    "grants": ("grants at {}", "at {} from"),
+    "precedes": ("comes before (inferred)", "comes after (inferred)"),
+    "contradicts": ("contradicts", "contradicts"),
 }
-_BACKWARD = {
-    "requires": "needs at {}",
-    "may_open": "may be opened at {} by",
-    "may_close": "may be closed at {} by",
-    "grants": "at {} from",
-    "precedes": "comes after (inferred)",
-    "contradicts": "contradicts",
-}
-
 # An edge from a line or an event that has played has no level.
 _PLAYED = {
     "requires": ("once played opens", "needs the playing of"),
@@ -79,7 +71,7 @@ class _Tree:
         elif edge.level is None and edge.kind in _PLAYED:
             words = _PLAYED[edge.kind][backward]
         else:
-            words = (_BACKWARD if backward else _FORWARD)[edge.kind].format(edge.level)
+            words = _WORDS[edge.kind][backward].format(edge.level)
         self.below[here].append(_Link(words, there, follow and edge.kind not in ASIDES, edge))
 
     def print_from(self, root: str) -> None:

@@ -136,8 +136,7 @@ def print_playtest(out: Printer, test: Playtest, everything: bool) -> None:
 
 def _print_table(out: Printer, title: str, heading: str, rows: list[list[Cell]], right: tuple[int, ...]) -> None:
     if rows:
-        out.line()
-        out.line((title, "bold"))
+        out.heading(title)
         out.table([[(word, "dim") for word in heading.split("|")], *rows], right=right)
 
 
@@ -148,7 +147,7 @@ def _print_promises(out: Printer, test: Playtest) -> None:
         rows.append([(promise.id, "bold red"), character, with_margin(share), f"{mark.item}, in minute {mark.minute}"])
     _print_table(out, "Broken promises", "||runs|soonest by", rows, (2,))
     if rows:
-        out.line(("help: ", "cyan"), "`sr prove` gives each a cause and a cure. --save DIR keeps these runs.", indent=2)
+        out.help("`sr prove` gives each a cause and a cure. --save DIR keeps these runs.")
     rows = [
         [(promise.id, "" if reached.value else "yellow"), character, with_margin(reached), with_range(minutes)]
         for promise, character, reached, minutes in test.goals
@@ -190,8 +189,7 @@ def _print_lines(out: Printer, test: Playtest, everything: bool) -> None:
         for why, ids in by_reason.items()
     ]
     if rows:
-        out.line()
-        out.line(("Lines that no run could hear", "bold"))
+        out.heading("Lines that no run could hear")
         out.table(rows, right=(0,))
 
 

@@ -88,17 +88,17 @@ def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samp
     out.line()
     _print_drawn(out, result)
     if result.odds.weighted:
-        _heading(out, "Could play" + (f", with the tally of {samples:,} draws" if samples > 1 else ""))
+        out.heading("Could play" + (f", with the tally of {samples:,} draws" if samples > 1 else ""))
         _print_odds(out, result, result.odds, tally if samples > 1 else None, everything)
     _print_rejected(out, result, everything)
     if result.options:
-        _heading(out, "The player could say")
+        out.heading("The player could say")
         out.table([(line.id, "cyan"), line.text] for line in result.options)
     if result.intended:
-        _heading(out, f"The game skips greetings for now. With --engine {INTENDED.name}, this would play")
+        out.heading(f"The game skips greetings for now. With --engine {INTENDED.name}, this would play")
         _print_odds(out, result, result.intended, None, everything)
     if result.other_relationships:
-        _heading(out, "In the other relationships (--relationship)")
+        out.heading("In the other relationships (--relationship)")
         out.table(
             [(each, RELATIONSHIP_STYLES[each]), *_in_brief(odds)] for each, odds in result.other_relationships.items()
         )
@@ -108,15 +108,10 @@ def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samp
         _unread_features(result),
         result.assumptions and f"Assumes that {listing(result.assumptions, 'and that')}.",
     ]
-    for number, note in enumerate(str(each) for each in footnotes if each):
-        if not number:
-            out.line()
-        out.line((note, "dim"))
-
-
-def _heading(out: Printer, text: str) -> None:
-    out.line()
-    out.line((text, "bold"))
+    if any(footnotes):
+        out.line()
+    for note in filter(None, footnotes):
+        out.line((str(note), "dim"))
 
 
 def _print_state(out: Printer, result: Simulation) -> None:
@@ -174,17 +169,12 @@ def _print_drawn(out: Printer, result: Simulation) -> None:
     line = result.selected
     if line is None:
         out.line(("Silence.", "bold yellow"), " No line can play here.", indent=2)
-    elif result.moment:
-        out.line(
-            (f"{result.moment.npc.name}: ", "bold"), (f'"{line.text}"', "bold"), (f"  ({line.id})", "dim"), indent=2
-        )
+        return
+    if result.moment:
+        speaker, words = f"{result.moment.npc.name}: ", (f'"{line.text}"', "bold")
     else:
-        out.line(
-            (f"{result.state.character} thinks: ", "bold"),
-            (line.text, "bold italic"),
-            (f"  ({line.id})", "dim"),
-            indent=2,
-        )
+        speaker, words = f"{result.state.character} thinks: ", (line.text, "bold italic")
+    out.line((speaker, "bold"), words, (f"  ({line.id})", "dim"), indent=2)
 
 
 def _print_odds(out: Printer, result: Simulation, odds: Odds, tally: Counter[str] | None, everything: bool) -> None:
@@ -221,7 +211,7 @@ def _print_rejected(out: Printer, result: Simulation, everything: bool) -> None:
     ranked = sorted(result.rejected, key=distance)
     shown = ranked if everything else ranked[:_CLOSEST]
     if shown:
-        _heading(out, "Stopped" if everything else "Came closest")
+        out.heading("Stopped" if everything else "Came closest")
         out.table(
             [("" if index else line.id, "cyan"), reason]
             for line, reasons in shown

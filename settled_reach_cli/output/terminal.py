@@ -81,6 +81,14 @@ class Printer:
             row.pad_left(indent)
             self._console.print(row, soft_wrap=True)
 
+    def heading(self, text: str) -> None:
+        self.line()
+        self.line((text, "bold"))
+
+    def help(self, cure: str) -> None:
+        if cure:
+            self.line(("help: ", "cyan"), cure, indent=2)
+
     def table(self, rows: Iterable[Sequence[Cell]], indent: int = 2, right: Sequence[int] = ()) -> None:
         """Columns without rules. On a terminal the last column wraps under itself. `right` columns align right."""
         cells = list(rows)

@@ -4,7 +4,10 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.building.plan import OnUnread
-from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.session import open_session
+from settled_reach_cli.output.terminal import working
 
 
 def command(
@@ -12,8 +15,7 @@ def command(
     unread: Annotated[
         OnUnread | None,
         typer.Option(
-            help="For features that the game does not read. omit: leave those lines out. strip: drop the keys.",
-            show_default=False,
+            help="For features that the game does not read. omit: leave those lines out. strip: drop the keys."
         ),
     ] = None,
     cases: Annotated[bool, typer.Option("--cases", help="Also write cases.jsonl, to test the game's engine.")] = False,
@@ -25,17 +27,15 @@ def command(
     budget: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="How many tries a promise gets before it is undecided.")
     ] = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Write the content in the plain form that the game loads."""
     from settled_reach_cli.building.files import CASES, build
     from settled_reach_cli.building.folder import Folder
     from settled_reach_cli.building.plan import errors_in, plan
     from settled_reach_cli.building.unfinished import Unfinished, unfinished_in
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.output.build import Outcome, outcome_json, print_outcome
-    from settled_reach_cli.output.terminal import working
 
     session = open_session(project, or_sample=False, linting=True, gate=True)
     folder = Folder(output, session.root, session.project)
@@ -48,8 +48,7 @@ def command(
                 built = build(planned, cases or (check and CASES in folder.digests), draft)
                 changes = folder.changes_for(built.files)
         kept = folder.apply(changes) if changes and not check else {}
-    for note in (*errors.notes, *(built.notes if built else ())):
-        session.note(note)
+    session.note(*errors.notes, *(built.notes if built else ()))
     for name, copy in kept.items():
         session.note(f"{output / name} was edited after it was built, so the edited file is kept as {output / copy}.")
     outcome = Outcome(output, check, draft, errors, planned.uses, unfinished, built, changes)

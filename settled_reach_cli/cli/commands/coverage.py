@@ -2,40 +2,31 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    NPCS,
-    CharacterOption,
-    EngineOption,
-    Format,
-    FormatOption,
-    ProjectOption,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.output.terminal import working
 
 
 def command(
-    npc: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this NPC's grid and lines.", autocompletion=NPCS)
-    ] = None,
-    character: CharacterOption = None,
+    npc: Annotated[str | None, options.npc_option("Only this NPC's grid and lines.")] = None,
+    character: options.CharacterOption = None,
     fail_under: Annotated[
         float | None,
         typer.Option(
             metavar="PERCENT", help="Exit 1 if fewer of the lines are reachable. A dormant line is not reachable."
         ),
     ] = None,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """See where each NPC falls silent or repeats, and how much of the story can be reached."""
     from settled_reach_cli.analysis.coverage.grid import coverage
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.output.coverage import coverage_json, gate_failure, print_coverage
-    from settled_reach_cli.output.terminal import working
 
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise SrError(f"--fail-under {fail_under:g} is not a percentage.", "Give a number from 0 to 100.")
@@ -56,8 +47,7 @@ def command(
         session.note(f"{speaker.name} speaks from the whole {speaker.role} pool, so that is what is counted.")
     failure = gate_failure(result, fail_under)
     if output_format == Format.JSON:
-        if failure:
-            session.note(failure)
+        session.note(failure)
         session.print_json(coverage_json(result, fail_under, failure))
     else:
         print_coverage(session.out, result, fail_under, failure)

@@ -1,17 +1,16 @@
 from enum import StrEnum
 from itertools import permutations
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import ProjectOption
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.session import Session, open_session
 from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import did_you_mean, shown
-
-if TYPE_CHECKING:
-    from settled_reach_cli.cli.session import Session
-    from settled_reach_cli.model.project import Project
+from settled_reach_cli.output.terminal import working
 
 _PAIRS = ["..".join(pair) for pair in permutations(PROFILES, 2)]
 _ENGINES = [*PROFILES, *_PAIRS]
@@ -29,7 +28,6 @@ def command(
         typer.Argument(
             metavar="[REV]",
             help="A git revision, or the folder of another copy. The default is HEAD, the latest commit.",
-            show_default=False,
         ),
     ] = None,
     engine: Annotated[
@@ -44,19 +42,16 @@ def command(
     output_format: Annotated[
         DiffFormat, typer.Option("--format", help="markdown suits a pull request.")
     ] = DiffFormat.TEXT,
-    project: ProjectOption = None,
+    project: options.ProjectOption = None,
 ) -> None:
     """See what a change does to the player: broken promises, shortcuts, lines that die, and odds that move."""
     from settled_reach_cli.analysis.diff.compare import compare
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.lint.reading_errors import reading_errors
     from settled_reach_cli.output.diff.as_json import changes_json
-    from settled_reach_cli.output.diff.markdown import changes_markdown
     from settled_reach_cli.output.diff.outline import limits_met
-    from settled_reach_cli.output.diff.text import print_changes
-    from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.output.diff.text import changes_markdown, print_changes
 
     old_profile, new_profile = _profiles(engine)
     if base is None and old_profile == new_profile:
@@ -68,8 +63,7 @@ def command(
     changes = changes._replace(errors=reading_errors(session.project))
     if old_profile == new_profile:  # with two, what is stripped is the answer itself
         session.note_stripping(changes.after.survey.profile)
-    for note in limits_met(changes):
-        session.note(note)
+    session.note(*limits_met(changes))
     if output_format == DiffFormat.JSON:
         session.print_json(changes_json(changes, base))
     elif output_format == DiffFormat.MARKDOWN:
@@ -90,10 +84,9 @@ def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:
     return PROFILES[names[0]], PROFILES[names[-1]]
 
 
-def _earlier(session: "Session", base: str) -> "Project":
+def _earlier(session: Session, base: str) -> Project:
     from settled_reach_cli.lint.reading_errors import reading_errors
     from settled_reach_cli.loading.loader import has_content, load_other_version
-    from settled_reach_cli.output.terminal import working
 
     with working(f"Reading {base}"):
         earlier = load_other_version(session.root, base)

@@ -1,25 +1,15 @@
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    CHARACTERS,
-    LANGUAGES,
-    NPCS,
-    EngineOption,
-    ForceOption,
-    Format,
-    FormatOption,
-    ProjectOption,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import Session, open_session, print_note
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
-
-if TYPE_CHECKING:
-    from settled_reach_cli.cli.session import Session
+from settled_reach_cli.output.terminal import working
 
 
 class Order(StrEnum):
@@ -29,16 +19,18 @@ class Order(StrEnum):
 
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The sheet to write: .csv or .xlsx.")],
-    npc: Annotated[
-        str | None, typer.Option(metavar="NAME", help="One actor's script: what this NPC says.", autocompletion=NPCS)
-    ] = None,
+    npc: Annotated[str | None, options.npc_option("One actor's script: what this NPC says.")] = None,
     character: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="A player character's thoughts and choices.", autocompletion=CHARACTERS),
+        typer.Option(
+            metavar="NAME", help="A player character's thoughts and choices.", autocompletion=options.CHARACTERS
+        ),
     ] = None,
     language: Annotated[
         str | None,
-        typer.Option(metavar="LANG", help="A translator's sheet, with a column to fill in.", autocompletion=LANGUAGES),
+        typer.Option(
+            metavar="LANG", help="A translator's sheet, with a column to fill in.", autocompletion=options.LANGUAGES
+        ),
     ] = None,
     order: Annotated[
         Order, typer.Option(help="story: as the lines open up, with each take's file name and what prompts it.")
@@ -47,16 +39,14 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Only what is missing or stale in this folder of takes, in story order."),
     ] = None,
-    force: ForceOption = False,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    force: options.ForceOption = False,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Write the lines as a spreadsheet, for an editor, a translator or an actor."""
-    from settled_reach_cli.cli.session import open_session, print_note
     from settled_reach_cli.editing.atomic_write import editing
     from settled_reach_cli.editing.replacing import SHEET, check_replaceable
-    from settled_reach_cli.output.terminal import working
     from settled_reach_cli.sheets.exporting import script_of, table_of, words_in, write_sheet
 
     if output.suffix.lower() not in (".csv", ".xlsx"):
@@ -100,7 +90,7 @@ def command(
     session.out.line((advice, "dim"))
 
 
-def _say_nothing_is_due(session: "Session", output: Path, pickups: Path, output_format: Format) -> None:
+def _say_nothing_is_due(session: Session, output: Path, pickups: Path, output_format: Format) -> None:
     if output.exists():
         session.note(f"{output} is from an earlier export, and was left as it is.")
     if output_format == Format.JSON:

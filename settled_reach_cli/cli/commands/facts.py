@@ -2,34 +2,27 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    FACTS,
-    CharacterOption,
-    EngineOption,
-    Format,
-    FormatOption,
-    ProjectOption,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import open_session
+from settled_reach_cli.model.wording import did_you_mean
+from settled_reach_cli.output.terminal import working
 
 
 def command(
     words: Annotated[
         list[str] | None,
-        typer.Argument(help="Each must stand in the id or the description.", autocompletion=FACTS, show_default=False),
+        typer.Argument(help="Each must stand in the id or the description.", autocompletion=options.FACTS),
     ] = None,
-    character: CharacterOption = None,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    character: options.CharacterOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Search the catalog, and see who grants and needs each fact."""
     from settled_reach_cli.analysis.lookup import find_facts
     from settled_reach_cli.analysis.reachability.survey import Survey
-    from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.model.wording import did_you_mean
     from settled_reach_cli.output.lookup import facts_json, print_facts
-    from settled_reach_cli.output.terminal import working
 
     session = open_session(project)
     content = session.project

@@ -3,37 +3,38 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import FACTS, NPCS, EngineOption, Format, FormatOption, ProjectOption, profile_of
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import open_session
+from settled_reach_cli.output.terminal import working
 
 
 def command(
-    fact: Annotated[str, typer.Argument(metavar="FACT", help="The fact that spreads.", autocompletion=FACTS)],
+    fact: Annotated[str, typer.Argument(metavar="FACT", help="The fact that spreads.", autocompletion=options.FACTS)],
     source: Annotated[
         str | None,
         typer.Option(
-            "--from", metavar="NPC", help="Who starts it, beside any who know it already.", autocompletion=NPCS
+            "--from", metavar="NPC", help="Who starts it, beside any who know it already.", autocompletion=options.NPCS
         ),
     ] = None,
     minutes: Annotated[int, typer.Option(metavar="N", min=1, help="Game minutes in each run.")] = 30,
     runs: Annotated[int, typer.Option(metavar="N", min=1, help="More runs give steadier figures.")] = 1000,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other runs.")] = 0,
     after: Annotated[Path | None, typer.Option(metavar="SCENARIO", help="Start where this playthrough ends.")] = None,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """See who hears a rumour, how soon, and by whom."""
     from settled_reach_cli.analysis.simulate.gossip import spread
     from settled_reach_cli.cli.fact_names import full_name
-    from settled_reach_cli.cli.scenario_files import state_after
-    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.cli.scenario_files import run_to_resume
     from settled_reach_cli.engine.state import start
     from settled_reach_cli.output.gossip import print_spread, secrecy_note, spread_json
-    from settled_reach_cli.output.terminal import working
 
     session = open_session(project, npcs=[source])
     profile = profile_of(engine)
-    state = state_after(session, after, None, profile) if after else start(session.project, profile=profile)
+    state = run_to_resume(session, after, None, profile)[1] if after else start(session.project, profile=profile)
     state = state._replace(seed=seed)
     if after:  # gossip itself plays no line
         session.note_stripping(state.profile)
@@ -41,8 +42,7 @@ def command(
     first = state.project.npc(source) if source else None
     with working("Gossiping") as progress:
         result = spread(state, known, first, minutes, runs, lambda run: progress.update(f"Run {run:,} of {runs:,}"))
-    if note := secrecy_note(result):
-        session.note(note)
+    session.note(secrecy_note(result))
     if output_format == Format.JSON:
         session.print_json(spread_json(result))
     else:

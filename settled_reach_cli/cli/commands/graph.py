@@ -4,16 +4,11 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    IDS,
-    NPCS,
-    CharacterOption,
-    EngineOption,
-    ForceOption,
-    ProjectOption,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.output.terminal import working
 
 
 class GraphFormat(StrEnum):
@@ -39,36 +34,33 @@ def _format_for(output: Path | None, given: GraphFormat | None) -> GraphFormat:
 def command(
     to: Annotated[
         str | None,
-        typer.Option("--to", metavar="ID", help="All that leads to this fact, line or event.", autocompletion=IDS),
+        typer.Option(
+            "--to", metavar="ID", help="All that leads to this fact, line or event.", autocompletion=options.IDS
+        ),
     ] = None,
     start: Annotated[
-        str | None, typer.Option("--from", metavar="ID", help="All that this unlocks.", autocompletion=IDS)
+        str | None, typer.Option("--from", metavar="ID", help="All that this unlocks.", autocompletion=options.IDS)
     ] = None,
-    character: CharacterOption = None,
-    npc: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Only this NPC's lines, and what is gated on them.", autocompletion=NPCS),
-    ] = None,
+    character: options.CharacterOption = None,
+    npc: Annotated[str | None, options.npc_option("Only this NPC's lines, and what is gated on them.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here. The ending picks the format.")
     ] = None,
-    force: ForceOption = False,
-    engine: EngineOption = None,
+    force: options.ForceOption = False,
+    engine: options.EngineOption = None,
     output_format: Annotated[
         GraphFormat | None, typer.Option("--format", help="The default is a tree of text.")
     ] = None,
-    project: ProjectOption = None,
+    project: options.ProjectOption = None,
 ) -> None:
     """See what must be learned before what."""
     from settled_reach_cli.analysis.graph import between, build_graph
     from settled_reach_cli.analysis.reachability.survey import Survey, for_proofs
     from settled_reach_cli.cli.fact_names import full_name
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import GRAPH, check_replaceable
     from settled_reach_cli.output.graph_formats import graph_document, is_tangled, mermaid_excess
     from settled_reach_cli.output.graph_tree import print_tree, tree_text
-    from settled_reach_cli.output.terminal import working
 
     check_replaceable(output, GRAPH, force)
     chosen = _format_for(output, output_format)

@@ -5,8 +5,11 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import LANGUAGES, Format, FormatOption, ProjectOption
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.output.terminal import Printer, working
 
 
 class Side(StrEnum):
@@ -23,7 +26,7 @@ def command(
         typer.Option(
             metavar="LANG",
             help="The language of its `translation` column. Another is refused.",
-            autocompletion=LANGUAGES,
+            autocompletion=options.LANGUAGES,
         ),
     ] = None,
     encoding: Annotated[
@@ -33,19 +36,11 @@ def command(
     rewrite: Annotated[
         bool, typer.Option("--rewrite", help="Accept a sheet that replaces the words of most of its lines.")
     ] = False,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Bring edited text and notes, or a translation, back from a spreadsheet."""
-    from settled_reach_cli.cli.session import open_session, turn_to_edit
-    from settled_reach_cli.output.import_ import (
-        import_json,
-        import_notes,
-        print_import,
-        print_refusals,
-        refusal_summary,
-    )
-    from settled_reach_cli.output.terminal import Printer, working
+    from settled_reach_cli.output import import_
     from settled_reach_cli.sheets.importing import ImportOptions, import_sheet
 
     asked = ImportOptions(prefer, dry_run, language, encoding, rewrite)
@@ -53,13 +48,12 @@ def command(
         session = open_session(project, or_sample=False, quiet=True)
         with working(f"Reading {file}"):
             result = import_sheet(session.root, session.files, session.project, file, asked)
-    for note in import_notes(result, prefer):
-        session.note(note)
+    session.note(*import_.import_notes(result, prefer))
     if output_format == Format.JSON:
-        session.print_json(import_json(session.project, result))
+        session.print_json(import_.import_json(session.project, result))
     else:
-        print_import(session.out, session.project, result, session.shown_path)
+        import_.print_import(session.out, session.project, result, session.shown_path)
     if refusals := result.found.refusals:
-        print_refusals(Printer(sys.stderr), file, refusals)
-        raise SrError(refusal_summary(refusals))
+        import_.print_refusals(Printer(sys.stderr), file, refusals)
+        raise SrError(import_.refusal_summary(refusals))
     raise typer.Exit(1 if result.found.conflicts else 0)

@@ -1,34 +1,35 @@
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
-from settled_reach_cli.cli.paths import from_working_folder
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.session import open_session, print_note, turn_to_edit
 from settled_reach_cli.model.config import Config
+from settled_reach_cli.model.features import FEATURES
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.json_document import json_document
+from settled_reach_cli.output.terminal import Printer
 
 
 def command(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="Where to put it. The default is here.", show_default=False)
+        Path | None, typer.Argument(metavar="[DIR]", help="Where to put it. The default is here.")
     ] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Copy the whole sample story.")] = False,
     adopt: Annotated[
         bool, typer.Option("--adopt", help="For existing content: write out what sr has inferred, for you to correct.")
     ] = False,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Start a project, or add registries to content that you already have."""
-    from settled_reach_cli.cli.session import print_note, turn_to_edit
     from settled_reach_cli.editing.atomic_write import create_all, editing
     from settled_reach_cli.editing.scaffolding import new_project
-    from settled_reach_cli.output.init import print_features, print_written
-    from settled_reach_cli.output.json_document import json_document
-    from settled_reach_cli.output.terminal import Printer
 
     if sample and adopt:
         raise SrError("--sample starts a new project, and --adopt works on one that exists.", "Leave one of them out.")
@@ -47,9 +48,9 @@ def command(
     if output_format == Format.JSON:
         out.write(json_document({"written": sorted(files)} | ({"features": features} if adopt else {}), notes))
     else:
-        print_written(out, from_working_folder(root), sorted(files), sample, adopt)
+        _print_written(out, root, sorted(files), sample, adopt)
         if adopt:
-            print_features(out, features)
+            _print_features(out, features)
         for note in notes:
             out.line(note)
 
@@ -67,7 +68,6 @@ def _refuse_to_mix(root: Path) -> None:
 
 
 def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str, bytes], dict[str, int], list[str]]:
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.adopting import adoption
     from settled_reach_cli.editing.scaffolding import schema_files
 
@@ -84,3 +84,28 @@ def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str
     files |= {path: data for path, data in schemas.items() if not os.path.lexists(session.root / path)}
     notes = [f"With the new files, lint finds errors that it could not see before: {listing(new_errors)}."]
     return session.root, files, features, notes if new_errors else []
+
+
+def _print_written(out: Printer, root: Path, paths: Sequence[str], is_sample: bool, adopted: bool) -> None:
+    """The sample's files are too many to list."""
+    try:
+        folder = os.path.relpath(root)
+    except ValueError:  # another drive
+        folder = str(root.absolute())
+    here = folder == "."
+    out.line(f"Wrote {plural(len(paths), 'file')} in {'this folder' if here else folder}{'.' if is_sample else ':'}")
+    for path in () if is_sample else paths:
+        out.line(path, indent=2)
+    lead = "The NPCs are a guess: read and correct them, then" if adopted else "Next,"
+    out.line(f"{lead} {'' if here else 'go to that folder and '}run `sr lint`.")
+
+
+def _print_features(out: Printer, features: Mapping[str, int]) -> None:
+    """`features` has the number of lines that use each."""
+    if not features:
+        out.line("The content uses no feature that the game would have to add.")
+        return
+    out.line("The content uses these features, which work only if the game implements them:")
+    for name, count in features.items():
+        out.line(f"{name} ({plural(count, 'line')}): {FEATURES[name].meaning}", indent=2)
+    out.line("Lint fails on each until the game's engineer has listed it under `game: reads` in sr.yaml.")

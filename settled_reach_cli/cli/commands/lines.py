@@ -2,46 +2,34 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    NPCS,
-    CharacterOption,
-    EngineOption,
-    Format,
-    FormatOption,
-    ProjectOption,
-    completing,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, completing, profile_of
+from settled_reach_cli.cli.session import open_session
+from settled_reach_cli.model.wording import did_you_mean
+from settled_reach_cli.output.terminal import working
 
 _TAGS = completing(lambda project: (tag for line in project.lines for tag in line.tags))
 
 
 def command(
     words: Annotated[
-        list[str] | None,
-        typer.Argument(help="Each must stand in the text, id, notes, tags or topics.", show_default=False),
+        list[str] | None, typer.Argument(help="Each must stand in the text, id, notes, tags or topics.")
     ] = None,
     tag: Annotated[
         list[str] | None,
         typer.Option("--tag", metavar="TAG", help="Only lines with this tag. Repeatable.", autocompletion=_TAGS),
     ] = None,
-    npc: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Only talk with this NPC, and thoughts about them.", autocompletion=NPCS),
-    ] = None,
-    character: CharacterOption = None,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    npc: Annotated[str | None, options.npc_option("Only talk with this NPC, and thoughts about them.")] = None,
+    character: options.CharacterOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """List lines in the order that their gates open."""
     from settled_reach_cli.analysis.lookup import find_lines
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
-    from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.model.wording import did_you_mean
     from settled_reach_cli.output.lookup import lines_json, print_lines
-    from settled_reach_cli.output.terminal import working
 
     session = open_session(project, npcs=[npc])
     content = session.project

@@ -2,22 +2,30 @@ import os
 import re
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import RULES, EngineOption, ForceOption, ProjectOption, profile_of
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.session import Session, no_content, open_session, print_note, turn_to_edit
+from settled_reach_cli.editing.atomic_write import write_outputs
+from settled_reach_cli.editing.commit import commit
+from settled_reach_cli.editing.fixing import Fixed, fix_all
+from settled_reach_cli.editing.replacing import BASELINE, check_replaceable
+from settled_reach_cli.lint.baseline import baseline_bytes, read_baseline, without_known
+from settled_reach_cli.lint.runner import Report, lint
+from settled_reach_cli.loading.loader import files_under, load_project
+from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.loading.sources.tracked import TrackedFiles
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
-
-if TYPE_CHECKING:
-    from settled_reach_cli.cli.session import Session
-    from settled_reach_cli.editing.fixing import Fixed
-    from settled_reach_cli.lint.runner import Report
-    from settled_reach_cli.loading.sources.tracked import TrackedFiles
-    from settled_reach_cli.model.project import Project
+from settled_reach_cli.output.lint.formats import print_report, report_document
+from settled_reach_cli.output.terminal import working
 
 
 class LintFormat(StrEnum):
@@ -29,16 +37,17 @@ class LintFormat(StrEnum):
 
 def command(
     paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Report only on these. The whole project is read either way.", show_default=False),
+        list[Path] | None, typer.Argument(help="Report only on these. The whole project is read either way.")
     ] = None,
     fail_on: Annotated[Severity, typer.Option(help="Exit 1 at this level or worse.")] = Severity.ERROR,
     select: Annotated[
         list[str] | None,
-        typer.Option(metavar="RULES", help="Run only these rules, and list each finding.", autocompletion=RULES),
+        typer.Option(
+            metavar="RULES", help="Run only these rules, and list each finding.", autocompletion=options.RULES
+        ),
     ] = None,
     ignore: Annotated[
-        list[str] | None, typer.Option(metavar="RULES", help="Leave these rules out.", autocompletion=RULES)
+        list[str] | None, typer.Option(metavar="RULES", help="Leave these rules out.", autocompletion=options.RULES)
     ] = None,
     fix: Annotated[bool, typer.Option("--fix", help="Mend what has only one reading, and report the rest.")] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Show what --fix would change, and write nothing.")] = False,
@@ -49,29 +58,18 @@ def command(
     write_baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="List today's findings in this file, for --baseline.")
     ] = None,
-    force: ForceOption = False,
+    force: options.ForceOption = False,
     tracked: Annotated[
         bool, typer.Option("--tracked", help="Leave out files that git does not track, as the pre-commit hook does.")
     ] = False,
-    engine: EngineOption = None,
+    engine: options.EngineOption = None,
     output_format: Annotated[
         LintFormat,
         typer.Option("--format", help="github writes annotations for a workflow; sarif is for code scanning."),
     ] = LintFormat.TEXT,
-    project: ProjectOption = None,
+    project: options.ProjectOption = None,
 ) -> None:
     """Find what is broken, and lines that can never play."""
-    from settled_reach_cli.cli.session import no_content, open_session, print_note, turn_to_edit
-    from settled_reach_cli.editing.commit import commit
-    from settled_reach_cli.editing.fixing import fix_all
-    from settled_reach_cli.editing.replacing import BASELINE, check_replaceable
-    from settled_reach_cli.lint.baseline import read_baseline, without_known
-    from settled_reach_cli.lint.runner import lint
-    from settled_reach_cli.loading.loader import files_under
-    from settled_reach_cli.loading.sources.disk import read_folder
-    from settled_reach_cli.loading.sources.tracked import TrackedFiles
-    from settled_reach_cli.output.terminal import working
-
     if unsafe_fixes and not (fix or diff):
         raise SrError("--unsafe-fixes does nothing alone.", "Add --diff to see the guesses, or --fix to make them.")
     if diff and output_format not in (LintFormat.TEXT, LintFormat.JSON):
@@ -92,7 +90,7 @@ def command(
         covered = {name for path in given for name in files_under(session.root, session.project, path)} or None
         known = read_baseline(baseline, session.project.config.limits) if baseline else None
 
-        def check(content: "Project") -> "Report":
+        def check(content: Project) -> Report:
             found = lint(content, profile_of(engine), _names(select), _names(ignore))
             found = without_known(found, known) if known else found
             return found.only(covered) if covered else found
@@ -107,10 +105,11 @@ def command(
     content = session.project.config.content
     if not (given or report.fails() or any(content == "." or path.startswith(content + "/") for path in session.files)):
         raise no_content(session.root, session.project)
-    for note in report.notes:
-        session.note(note)
+    session.note(*report.notes)
     if write_baseline:
-        _write_baseline(session, report, write_baseline)
+        write_outputs({write_baseline: baseline_bytes(report)})
+        written = plural(len(report.problems), "finding")
+        session.note(f"Wrote {written} to {write_baseline}. `--baseline {write_baseline}` reports only new ones.")
         report = replace(report, problems=[], baselined=report.problems)
     elif known and not (given or select or ignore or engine) and (gone := known.total() - len(report.baselined)):
         session.note(f"Gone since the baseline: {plural(gone, 'finding')}. `--write-baseline` brings it up to date.")
@@ -119,14 +118,17 @@ def command(
         raise typer.Exit(1 if fixed.changed or report.fails(fail_on) else 0)
     report = fixed.report if fixed else report
     with session.ending_on_assumed_reads(output_format == LintFormat.TEXT):
-        _show(session, report, fixed, output_format, _names(select), covered)
+        if output_format == LintFormat.TEXT:
+            print_report(session.out, report, fixed, session.shown_path, _names(select), covered)
+        else:
+            with working("Finding positions"):
+                text = report_document(output_format, report, fixed, session.notes, partial(_in_workspace, session))
+            session.out.write(text)
     raise typer.Exit(1 if report.fails(fail_on) else 0)
 
 
-def _note_untracked(session: "Session", report: "Report", in_git: "TrackedFiles") -> None:
+def _note_untracked(session: Session, report: Report, in_git: TrackedFiles) -> None:
     """Name first the files that hold a fact or an NPC which a finding names."""
-    from settled_reach_cli.loading.loader import load_project
-
     needed: dict[str, set[str]] = {}
     if names_in_findings := {
         name for each in report.problems for name in (each.subject, *each.message.split("`")[1::2])
@@ -148,36 +150,7 @@ def _untracked_note(paths: list[str]) -> str:
     return f"Left out, as git does not track it: {listing(paths, most=10)}. `git add` puts a file in the commit."
 
 
-def _write_baseline(session: "Session", report: "Report", path: Path) -> None:
-    from settled_reach_cli.editing.atomic_write import write_outputs
-    from settled_reach_cli.lint.baseline import baseline_bytes
-
-    write_outputs({path: baseline_bytes(report)})
-    session.note(
-        f"Wrote {plural(len(report.problems), 'finding')} to {path}. `--baseline {path}` reports only new ones."
-    )
-
-
-def _show(
-    session: "Session",
-    report: "Report",
-    fixed: "Fixed | None",
-    output_format: LintFormat,
-    unfold: list[str],
-    covered: set[str] | None,
-) -> None:
-    from settled_reach_cli.output.lint.formats import print_report, report_document
-    from settled_reach_cli.output.terminal import working
-
-    if output_format == LintFormat.TEXT:
-        print_report(session.out, report, fixed, session.shown_path, unfold, covered)
-        return
-    with working("Finding positions"):
-        text = report_document(output_format, report, fixed, session.notes, lambda path: _in_workspace(session, path))
-    session.out.write(text)
-
-
-def _show_diff(session: "Session", report: "Report", fixed: "Fixed", output_format: LintFormat) -> None:
+def _show_diff(session: Session, report: Report, fixed: Fixed, output_format: LintFormat) -> None:
     from settled_reach_cli.output.lint import fixes
 
     session.note(fixes.would_mend(fixed))
@@ -205,7 +178,7 @@ def _located(path: Path, project: Path | None) -> Path:
     raise SrError(f"There is nothing at {path}.", "Check the path, or start a project with `sr init`.")
 
 
-def _in_workspace(session: "Session", path: str) -> str:
+def _in_workspace(session: Session, path: str) -> str:
     """Return the path from the top of the repository, by which GitHub places an annotation."""
     workspace = os.environ.get("GITHUB_WORKSPACE")
     if workspace and session.root.is_relative_to(workspace):

@@ -4,21 +4,20 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli import __version__
-from settled_reach_cli.cli.options import ProjectOption
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.session import project_root
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.output.terminal import Printer
 
 
 def command(
     stdio: Annotated[
         bool, typer.Option("--stdio", help="Accepted for editors that pass it; it is the only way.", show_default=False)
     ] = True,
-    project: ProjectOption = None,
+    project: options.ProjectOption = None,
 ) -> None:
     """Run the language server. An editor starts this for you."""
     import sys
-
-    from settled_reach_cli.cli.session import project_root
-    from settled_reach_cli.output.terminal import Printer
 
     if not find_spec("pygls"):
         raise SrError(

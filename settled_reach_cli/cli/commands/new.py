@@ -2,11 +2,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import NPCS, Format, FormatOption, ProjectOption
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.session import Session, open_session, turn_to_edit
 from settled_reach_cli.model.wording import plural
+from settled_reach_cli.output.terminal import working
 
 if TYPE_CHECKING:
-    from settled_reach_cli.cli.session import Session
     from settled_reach_cli.editing.adding import Addition
 
 app = typer.Typer(
@@ -19,15 +21,13 @@ app = typer.Typer(
 
 @app.command()
 def greetings(
-    npc: Annotated[str, typer.Option(metavar="NAME", help="Whose greetings.", autocompletion=NPCS)],
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    npc: Annotated[str, options.npc_option("Whose greetings.")],
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Add whichever of an NPC's four greetings are missing."""
-    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.adding import new_greetings
     from settled_reach_cli.editing.rename_target import check_file_names, names_of
-    from settled_reach_cli.output.terminal import working
 
     with turn_to_edit(f"sr new greetings --npc {npc}", project):
         session = open_session(project, npcs=[npc], or_sample=False)
@@ -47,13 +47,11 @@ def greetings(
 def fact(
     name: Annotated[str, typer.Argument(metavar="ID", help="As category.snake_case, such as world.gate_shut.")],
     description: Annotated[str | None, typer.Option(metavar="WORDS", help="Describe it now, not later.")] = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Add a fact to the catalog."""
-    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.adding import new_fact
-    from settled_reach_cli.output.terminal import working
 
     with turn_to_edit(f"sr new fact {name}", project):
         session = open_session(project, or_sample=False, quiet=True)
@@ -69,15 +67,17 @@ def fact(
         _add(session, addition, "fact", summary, output_format)
 
 
-def _add(session: "Session", addition: "Addition", kind: str, summary: str, output_format: Format) -> None:
+def _add(session: Session, addition: "Addition", kind: str, summary: str, output_format: Format) -> None:
     from settled_reach_cli.editing.commit import commit
-    from settled_reach_cli.output.new import addition_json, print_addition
-    from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.loading.positions import position_of
 
     with working("Writing"):
         after = commit(session.root, session.files, addition.changed)
+    origins = {name: (after.facts[name] if kind == "fact" else after.lines_by_id[name]).origin for name in addition.ids}
+    places = [(name, origin.path, position_of(after, origin)[0]) for name, origin in origins.items()]
     if output_format == Format.JSON:
-        session.print_json(addition_json(after, addition, kind))
+        added = [{"kind": kind, "id": name, "path": path, "line": number} for name, path, number in places]
+        session.print_json({"added": added, "files": sorted(addition.changed)})
     else:
-        print_addition(session.out, after, addition, kind, session.shown_path)
+        session.out.table([f"{session.shown_path(path)}:{number}", (name, "bold")] for name, path, number in places)
         session.out.line(summary)

@@ -1,62 +1,54 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    CharacterOption,
-    Engine,
-    ForceOption,
-    Format,
-    FormatOption,
-    LanguageOption,
-    ProjectOption,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.output.terminal import working
 
-
-def _at_prompt(*names: str, **more: Any) -> Any:
-    return typer.Option(*names, rich_help_panel="At the prompt", show_default=False, **more)
+_AT_PROMPT = "At the prompt"
 
 
 def command(
     scenarios: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[SCENARIO]...",
-            help="Files, folders or names. With none, you play at a prompt.",
-            show_default=False,
-            readable=False,
+            metavar="[SCENARIO]...", help="Files, folders or names. With none, you play at a prompt.", readable=False
         ),
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Only the failures and the count.")] = False,
     record: Annotated[
-        Path | None, _at_prompt(metavar="FILE", help="Keep the playthrough as a scenario: a save, and a test.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Keep the playthrough as a scenario: a save, and a test.", rich_help_panel=_AT_PROMPT
+        ),
     ] = None,
-    after: Annotated[Path | None, _at_prompt(metavar="SCENARIO", help="Go on from where this one ends.")] = None,
-    force: ForceOption = False,
-    character: CharacterOption = None,
+    after: Annotated[
+        Path | None,
+        typer.Option(metavar="SCENARIO", help="Go on from where this one ends.", rich_help_panel=_AT_PROMPT),
+    ] = None,
+    force: options.ForceOption = False,
+    character: options.CharacterOption = None,
     seed: Annotated[
         int | None,
         typer.Option(metavar="N", help="Another seed gives other draws. The default is the scenario's, or 0."),
     ] = None,
     engine: Annotated[
-        Engine | None,
-        typer.Option(help="The default is the scenario's own, then the one in sr.yaml.", show_default=False),
+        options.Engine | None, typer.Option(help="The default is the scenario's own, then the one in sr.yaml.")
     ] = None,
-    language: LanguageOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    language: options.LanguageOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Play scenarios as tests, or play the story yourself at a prompt."""
     from settled_reach_cli.cli.scenario_files import find_scenarios
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import JUNIT, check_replaceable
     from settled_reach_cli.output.play import transcript
-    from settled_reach_cli.output.terminal import working
     from settled_reach_cli.scenarios.discovery import played, project_near
 
     if scenarios and (record or after):
@@ -71,7 +63,7 @@ def command(
     session = open_session(project, near, gate=bool(scenarios))
     session.show_in(language)
     if not scenarios:
-        from settled_reach_cli.cli.prompt.loop import play_at_prompt
+        from settled_reach_cli.cli.prompt import play_at_prompt
 
         as_json = output_format == Format.JSON
         raise typer.Exit(play_at_prompt(session, after, record, force, character, profile_of(engine), seed, as_json))

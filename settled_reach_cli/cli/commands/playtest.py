@@ -4,16 +4,12 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.analysis.playtest.plan import DEFAULT_MINUTES, DEFAULT_RUNS, PlayerKind, plan_for
-from settled_reach_cli.cli.options import (
-    CharacterOption,
-    EngineOption,
-    ForceOption,
-    Format,
-    FormatOption,
-    ProjectOption,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.wording import plural
+from settled_reach_cli.output.terminal import working
 
 
 def command(
@@ -23,29 +19,26 @@ def command(
         PlayerKind, typer.Option(help="The wanderer acts at random. The seeker prefers what is new.")
     ] = PlayerKind.WANDERER,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other runs.")] = 0,
-    character: CharacterOption = None,
+    character: options.CharacterOption = None,
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep the telling runs here, as scenarios for `sr play`.")
     ] = None,
-    force: ForceOption = False,
+    force: options.ForceOption = False,
     everything: Annotated[bool, typer.Option("--all", help="List every line and NPC, not only the worst.")] = False,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="How many cores to use. By default, all of them.")
     ] = None,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Let simulated players play: which lines they hear, when NPCs repeat, and who gets to the end."""
     from settled_reach_cli.analysis.playtest.figures import playtest
     from settled_reach_cli.analysis.playtest.telling import telling_runs
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import check_folder
     from settled_reach_cli.editing.scenario_files import witness_files
-    from settled_reach_cli.model.wording import plural
     from settled_reach_cli.output.playtest import playtest_json, print_playtest
-    from settled_reach_cli.output.terminal import working
 
     if save:
         check_folder(save)

@@ -5,23 +5,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    CharacterOption,
-    EngineOption,
-    ForceOption,
-    Format,
-    FormatOption,
-    ProjectOption,
-    completing,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, completing, profile_of
+from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.config import YAML_ENDINGS
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.terminal import working
 
 if TYPE_CHECKING:
     from settled_reach_cli.analysis.promises.proof import PromiseProof
-    from settled_reach_cli.cli.session import Session
 
 
 def command(
@@ -31,7 +24,6 @@ def command(
             metavar="[ID]...",
             help="The promises to prove, each shown in full. With none, all of them.",
             autocompletion=completing(lambda project: project.promises),
-            show_default=False,
         ),
     ] = None,
     allow_undecided: Annotated[
@@ -41,24 +33,23 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="Write each broken promise's playthrough there, for `sr play`.")
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
-    force: ForceOption = False,
-    budget: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many tries a search gets before it says undecided.")
-    ] = None,
+    force: options.ForceOption = False,
+    budget: options.BudgetOption = None,
     tracked: Annotated[
         bool, typer.Option("--tracked", help="Leave out the files that git does not track, as a fresh clone would.")
     ] = False,
-    character: CharacterOption = None,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    character: options.CharacterOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Prove that every playthrough keeps the story's promises, or show one that breaks them."""
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import JUNIT, check_folder, check_replaceable
     from settled_reach_cli.editing.scenario_files import witness_files
+    from settled_reach_cli.loading.sources.disk import read_folder
+    from settled_reach_cli.loading.sources.tracked import TrackedFiles
     from settled_reach_cli.output.prove import check_json, junit_xml, print_check
-    from settled_reach_cli.output.terminal import working
     from settled_reach_cli.promise_check import check_promises
 
     check_replaceable(junit, JUNIT, force)
@@ -69,7 +60,10 @@ def command(
         )
     if witness:
         check_folder(witness)
-    session = _open(project, tracked)
+    in_git = TrackedFiles()
+    session = open_session(project, or_sample=False, gate=True, read=in_git.read if tracked else read_folder)
+    if paths := [session.shown_path(path) for path in in_git.left_out]:
+        session.note(f"Not proved, as git does not track it: {listing(paths, most=10)}. `git add` puts it in.")
     with working("Checking the content") as progress:
         check = check_promises(session.project, ids or (), character, profile_of(engine), budget, progress.update)
     session.note_stripping(check.profile)
@@ -86,18 +80,6 @@ def command(
         else:
             print_check(session.out, session.project, check, session.shown_path, in_full=bool(ids))
     raise typer.Exit(0 if check.passes(allow_undecided) else 1)
-
-
-def _open(project: Path | None, tracked: bool) -> "Session":
-    from settled_reach_cli.cli.session import open_session
-    from settled_reach_cli.loading.sources.disk import read_folder
-    from settled_reach_cli.loading.sources.tracked import TrackedFiles
-
-    in_git = TrackedFiles()
-    session = open_session(project, or_sample=False, gate=True, read=in_git.read if tracked else read_folder)
-    if paths := [session.shown_path(path) for path in in_git.left_out]:
-        session.note(f"Not proved, as git does not track it: {listing(paths, most=10)}. `git add` puts it in.")
-    return session
 
 
 def _witnesses(folder: Path, proofs: Iterable["PromiseProof"]) -> dict[Path, dict[str, Any]]:

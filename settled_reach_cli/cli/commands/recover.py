@@ -3,7 +3,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.session import interrupted_folder
+from settled_reach_cli.model.wording import plural
+from settled_reach_cli.output.json_document import json_document
+from settled_reach_cli.output.terminal import Printer
 
 if TYPE_CHECKING:
     from settled_reach_cli.editing.writing.journal import Recovered
@@ -11,14 +16,11 @@ if TYPE_CHECKING:
 
 def command(
     undo: Annotated[bool, typer.Option("--undo", help="Put the files back as they were instead.")] = False,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Finish or undo a command that was killed while it was writing."""
-    from settled_reach_cli.cli.session import interrupted_folder
     from settled_reach_cli.editing.writing.journal import recover
-    from settled_reach_cli.output.json_document import json_document
-    from settled_reach_cli.output.terminal import Printer
 
     folder = interrupted_folder(project)
     done = recover(folder, undo) if folder else None
@@ -44,7 +46,6 @@ def _as_json(done: "Recovered | None") -> dict[str, object]:
 
 def _as_text(done: "Recovered") -> list[str]:
     from settled_reach_cli.editing.writing.journal import Stage
-    from settled_reach_cli.model.wording import plural
 
     if done.stopped_at == Stage.PREPARING:
         return [f"`{done.command}` had changed nothing. Its hidden files are gone, and you can run it again."]

@@ -3,7 +3,10 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import Format, FormatOption, ProjectOption, completing
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, completing
+from settled_reach_cli.cli.session import open_session, turn_to_edit
+from settled_reach_cli.output.terminal import working
 
 _NAMES = completing(lambda project: [*project.facts, *project.npc_ids, *project.lines_by_id, *project.events])
 
@@ -21,17 +24,15 @@ def command(
     new: Annotated[str, typer.Argument(metavar="NEW", help="Its new name.")],
     kind: Annotated[Kind | None, typer.Option(help="Which is meant, if two things share the name.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Rename a fact, NPC, line, event or character everywhere, but never in prose."""
     from settled_reach_cli.cli.fact_names import full_name
-    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.commit import commit, preview
     from settled_reach_cli.editing.rename_target import names_of
     from settled_reach_cli.editing.renaming import Rename
     from settled_reach_cli.output.rename import print_rename, rename_json, rename_notes
-    from settled_reach_cli.output.terminal import working
 
     with turn_to_edit(f"sr rename {old} {new}", project, writes=not dry_run):
         session = open_session(project, or_sample=False, quiet=True)
@@ -47,8 +48,7 @@ def command(
                 preview(session.files, rename.changed(), rename.check)
             else:
                 commit(session.root, session.files, rename.changed(), rename.check)
-    for note in rename_notes(session.project, rename):
-        session.note(note)
+    session.note(*rename_notes(session.project, rename))
     if output_format == Format.JSON:
         session.print_json(rename_json(session.project, rename, dry_run))
     else:

@@ -4,7 +4,10 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.analysis.playtest.plan import PlayerKind
-from settled_reach_cli.cli.options import EngineOption, ForceOption, LanguageOption, ProjectOption, profile_of
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.session import open_session
+from settled_reach_cli.output.terminal import working
 
 
 def command(
@@ -19,16 +22,15 @@ def command(
         typer.Option(metavar="N", min=0, help="Runs of the playtest. By default a few, and none in a large story."),
     ] = None,
     player: Annotated[PlayerKind, typer.Option(help="Who plays them, as in `sr playtest`.")] = PlayerKind.WANDERER,
-    force: ForceOption = False,
-    engine: EngineOption = None,
-    language: LanguageOption = None,
-    project: ProjectOption = None,
+    force: options.ForceOption = False,
+    engine: options.EngineOption = None,
+    language: options.LanguageOption = None,
+    project: options.ProjectOption = None,
 ) -> None:
     """Write one web page, to open offline: findings, coverage, the graph, every line, promises and a playtest."""
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.analysis.script.live_lines import live_lines
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import REPORT, check_replaceable
     from settled_reach_cli.lint.runner import lint
@@ -36,7 +38,6 @@ def command(
     from settled_reach_cli.output.report.html import report_page
     from settled_reach_cli.output.report.playtest import short_playtest
     from settled_reach_cli.output.report.promises import promise_verdicts
-    from settled_reach_cli.output.terminal import working
     from settled_reach_cli.output.translation import in_brief
     from settled_reach_cli.translation.progress import progress_of
 

@@ -3,7 +3,12 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import RULES, ProjectOption
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.session import project_root
+from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.project import pick
+from settled_reach_cli.output.json_document import json_document
+from settled_reach_cli.output.terminal import Printer
 
 
 class RuleFormat(StrEnum):
@@ -14,23 +19,18 @@ class RuleFormat(StrEnum):
 
 def command(
     name: Annotated[
-        str | None, typer.Argument(help="Without it, every rule is listed.", autocompletion=RULES, show_default=False)
+        str | None, typer.Argument(help="Without it, every rule is listed.", autocompletion=options.RULES)
     ] = None,
     output_format: Annotated[
         RuleFormat, typer.Option("--format", help="markdown is the manual's page.")
     ] = RuleFormat.TEXT,
-    project: ProjectOption = None,
+    project: options.ProjectOption = None,
 ) -> None:
     """Read what a lint rule means, with a bad and a good example."""
-    from settled_reach_cli.cli.session import project_root
     from settled_reach_cli.lint.rule import all_rules
     from settled_reach_cli.loading.config import read_config
     from settled_reach_cli.loading.sources.disk import fetch
-    from settled_reach_cli.model.config import CONFIG_FILE, Config
-    from settled_reach_cli.model.project import pick
-    from settled_reach_cli.output.json_document import json_document
     from settled_reach_cli.output.lint import rule_pages
-    from settled_reach_cli.output.terminal import Printer
 
     rules = [pick("rule", name, all_rules())] if name else rule_pages.by_severity()
     root, out = project_root(project), Printer()

@@ -1,16 +1,19 @@
-from settled_reach_cli.cli.options import ForceOption, Format, FormatOption, ProjectOption
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.session import open_session
+from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import SrError
 
 
 def command(
-    force: ForceOption = False, output_format: FormatOption = Format.TEXT, project: ProjectOption = None
+    force: options.ForceOption = False,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Write the schemas with this project's vocabulary, so that an editor agrees with lint."""
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.editing.atomic_write import write_all
     from settled_reach_cli.editing.replacing import SCHEMA, check_replaceable
     from settled_reach_cli.editing.scaffolding import schema_files
-    from settled_reach_cli.model.config import CONFIG_FILE
 
     session = open_session(project, or_sample=False, quiet=True)
     if any(each.place.path == CONFIG_FILE for each in session.project.unread):

@@ -4,24 +4,16 @@ from typing import Annotated, Any
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    FACTS,
-    NPCS,
-    CharacterOption,
-    EngineOption,
-    Format,
-    FormatOption,
-    LanguageOption,
-    ProjectOption,
-    completing,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, completing, profile_of
+from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import Phase
+from settled_reach_cli.output.terminal import working
 
 
 def _state(metavar: str, help: str, **more: Any) -> Any:
-    return typer.Option(metavar=metavar, help=help, rich_help_panel="The state", show_default=False, **more)
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="The state", **more)
 
 
 def _known(kind: str) -> Any:
@@ -29,10 +21,7 @@ def _known(kind: str) -> Any:
 
 
 def command(
-    npc: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Who is spoken to, or whom a --trigger is about.", autocompletion=NPCS),
-    ] = None,
+    npc: Annotated[str | None, options.npc_option("Who is spoken to, or whom a --trigger is about.")] = None,
     role: Annotated[
         str | None,
         typer.Option(
@@ -52,7 +41,9 @@ def command(
     confidence: Annotated[str | None, _state("LEVEL", "How well the NPC is known.")] = None,
     knows: Annotated[
         list[str] | None,
-        _state("FACT[=LEVEL]", "On top of starting knowledge; `=none` forgets. Repeatable.", autocompletion=FACTS),
+        _state(
+            "FACT[=LEVEL]", "On top of starting knowledge; `=none` forgets. Repeatable.", autocompletion=options.FACTS
+        ),
     ] = None,
     played: Annotated[
         list[str] | None,
@@ -76,26 +67,25 @@ def command(
         _state("NAME", "One that the world adds, such as alone. Repeatable.", autocompletion=_known("situation")),
     ] = None,
     after: Annotated[Path | None, _state("SCENARIO", "Start where this playthrough ends.")] = None,
-    character: CharacterOption = None,
+    character: options.CharacterOption = None,
     samples: Annotated[int, typer.Option(metavar="N", min=1, help="Draw this many times, and show the tally.")] = 1,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Another seed gives another draw. The default is 0.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every stopped line, not only the closest.")] = False,
-    engine: EngineOption = None,
-    language: LanguageOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    engine: options.EngineOption = None,
+    language: options.LanguageOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Hear what would play in one state, with exact odds, and what stopped the rest."""
     from settled_reach_cli.analysis.simulate.moment import simulate
     from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
     from settled_reach_cli.analysis.simulate.warnings import warnings_for
     from settled_reach_cli.cli.fact_names import full_name
-    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.cli.scenario_files import run_to_resume
     from settled_reach_cli.engine.state import start
     from settled_reach_cli.output.simulate import print_simulation, simulation_json
-    from settled_reach_cli.output.terminal import working
 
     if not (npc or role or trigger):
         raise SrError(
@@ -104,9 +94,7 @@ def command(
     session = open_session(project, npcs=[npc, *named_npcs(relationship or (), attribute or ())])
     session.show_in(language)
     if after:
-        from settled_reach_cli.cli.scenario_files import state_after
-
-        state = state_after(session, after, character, profile_of(engine))
+        _, state = run_to_resume(session, after, character, profile_of(engine))
         state = state if seed is None else state._replace(seed=seed)
     else:
         state = start(session.project, character, profile_of(engine), seed or 0)
@@ -139,8 +127,7 @@ def command(
         played_as, moment = state.project, result.moment
         pool = played_as.dialogue_of(moment.npc) if moment else played_as.thoughts_on(asked.trigger or "")
         session.note_stripping(profile_of(engine), pool)
-    for warning in warnings_for(result):
-        session.note(warning)
+    session.note(*warnings_for(result))
     if output_format == Format.JSON:
         session.print_json(simulation_json(result, tally, samples))
     else:

@@ -1,18 +1,21 @@
-from settled_reach_cli.cli.options import EngineOption, Format, FormatOption, ProjectOption, profile_of
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import open_session
+from settled_reach_cli.output.terminal import working
 
 
 def command(
-    engine: EngineOption = None, output_format: FormatOption = Format.TEXT, project: ProjectOption = None
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Count lines and words by NPC, character and verdict, and what is left to translate."""
     from settled_reach_cli.analysis.coverage.word_counts import word_counts
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.analysis.script.live_lines import live_lines
-    from settled_reach_cli.cli.session import open_session
     from settled_reach_cli.loading.production.translations import translations
     from settled_reach_cli.output.stats import print_stats, stats_json
-    from settled_reach_cli.output.terminal import working
     from settled_reach_cli.translation.progress import progress_of
 
     session = open_session(project)

@@ -2,27 +2,31 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import LANGUAGES, EngineOption, Format, FormatOption, ProjectOption, profile_of
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.translation import Status
 from settled_reach_cli.model.wording import listing
+from settled_reach_cli.output.terminal import working
 
 
 def command(
     language: Annotated[
-        str, typer.Argument(metavar="LANG", help="A language's code, such as de or pt_BR.", autocompletion=LANGUAGES)
+        str,
+        typer.Argument(
+            metavar="LANG", help="A language's code, such as de or pt_BR.", autocompletion=options.LANGUAGES
+        ),
     ],
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Start or update translations/LANG.po, the file that a translator works in."""
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.analysis.script.live_lines import live_lines
-    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.loading.production.translations import translation
-    from settled_reach_cli.model.translation import Status
-    from settled_reach_cli.output.terminal import working
     from settled_reach_cli.output.translation import print_update, progress_json
     from settled_reach_cli.translation.progress import progress
     from settled_reach_cli.translation.updating import Updater, save
@@ -38,8 +42,7 @@ def command(
             live = live_lines(Verdicts(Survey(content, profile)))
             entries = Updater(content, po).updated(live.lines)
             written = save(session.root, session.files, po, entries)
-    for note in live.notes():
-        session.note(note)
+    session.note(*live.notes())
     found = progress(content, po.language, zip(live.lines, entries, strict=False))
     if broken := [
         line.id for line in found.lines[Status.STALE] if (each := po.in_use_for(line)) and each.is_up_to_date(line.text)

@@ -4,18 +4,13 @@ from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    NPCS,
-    EngineOption,
-    Format,
-    FormatOption,
-    ProjectOption,
-    completing,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, completing, profile_of
+from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
+from settled_reach_cli.output.terminal import working
 
 
 class Fault(StrEnum):
@@ -36,34 +31,29 @@ def command(
             metavar="[ID]...",
             help="With --accept: only these lines' takes.",
             autocompletion=completing(lambda project: project.lines_by_id),
-            show_default=False,
         ),
     ] = None,
     accept: Annotated[
         bool, typer.Option("--accept", help="Record that the takes now there match today's words, stale ones too.")
     ] = False,
     accept_new: Annotated[bool, typer.Option("--accept-new", help="The same, for the new takes only.")] = False,
-    npc: Annotated[str | None, typer.Option(metavar="NAME", help="Only this actor's.", autocompletion=NPCS)] = None,
+    npc: Annotated[str | None, options.npc_option("Only this actor's.")] = None,
     fail_on: Annotated[
         list[Fault] | None,
         typer.Option(
-            metavar="STATUS",
-            help="Exit 1 if a take is missing, stale, new, orphaned or misnamed. Repeatable.",
-            show_default=False,
+            metavar="STATUS", help="Exit 1 if a take is missing, stale, new, orphaned or misnamed. Repeatable."
         ),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every take that needs something done.")] = False,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """See which recordings are missing, or stale since a rewording."""
     from settled_reach_cli.analysis.proving.verdicts import Verdicts
     from settled_reach_cli.analysis.reachability.survey import Survey
-    from settled_reach_cli.cli.session import open_session, turn_to_edit
     from settled_reach_cli.editing.commit import write_files
     from settled_reach_cli.loading.production.voice_lock import lock_bytes
-    from settled_reach_cli.output.terminal import working
     from settled_reach_cli.output.voice import print_takes, take_json, take_notes
     from settled_reach_cli.voice.review import Review, check_script_is_whole
     from settled_reach_cli.voice.takes import Status
@@ -91,8 +81,7 @@ def command(
         if chosen:
             write_files(session.root, session.files, {VOICE_LOCK: lock_bytes(review.records)})
     takes, accepted = review.takes, sum(each.status != Status.OK for each in chosen)
-    for note in (*review.live.notes(), *take_notes(takes, chosen)):
-        session.note(note)
+    session.note(*review.live.notes(), *take_notes(takes, chosen))
     if output_format == Format.JSON:
         dead = [line.id for line in review.live.dead]
         session.print_json({"takes": [take_json(each) for each in takes], "accepted": accepted, "dead": dead})

@@ -1,29 +1,19 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from settled_reach_cli.cli.options import (
-    LINES_AND_FACTS,
-    CharacterOption,
-    EngineOption,
-    ForceOption,
-    Format,
-    FormatOption,
-    ProjectOption,
-    profile_of,
-)
+from settled_reach_cli.cli import options
+from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.session import Session, no_content, open_session
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.problems import SrError
-
-if TYPE_CHECKING:
-    from settled_reach_cli.cli.session import Session
+from settled_reach_cli.output.terminal import working
 
 
 def command(
     name: Annotated[
-        str | None,
-        typer.Argument(metavar="[ID]", help="A line or a fact.", autocompletion=LINES_AND_FACTS, show_default=False),
+        str | None, typer.Argument(metavar="[ID]", help="A line or a fact.", autocompletion=options.LINES_AND_FACTS)
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every line that cannot play, and a count.")] = False,
     after: Annotated[
@@ -32,22 +22,21 @@ def command(
     witness: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the playthrough as a scenario, for `sr play`.")
     ] = None,
-    force: ForceOption = False,
-    character: CharacterOption = None,
-    budget: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many tries a search gets before it says undecided.")
-    ] = None,
-    engine: EngineOption = None,
-    output_format: FormatOption = Format.TEXT,
-    project: ProjectOption = None,
+    force: options.ForceOption = False,
+    character: options.CharacterOption = None,
+    budget: options.BudgetOption = None,
+    engine: options.EngineOption = None,
+    output_format: options.FormatOption = Format.TEXT,
+    project: options.ProjectOption = None,
 ) -> None:
     """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
     from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.analysis.why.so_far import SoFar
     from settled_reach_cli.cli.asking_why import ask_why
-    from settled_reach_cli.cli.session import open_session
+    from settled_reach_cli.cli.scenario_files import run_to_resume
+    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import WITNESS, check_replaceable
-    from settled_reach_cli.output.terminal import working
+    from settled_reach_cli.editing.scenario_files import witness_files
 
     if bool(name) == everything or (everything and (witness or after)):
         raise SrError(
@@ -60,8 +49,6 @@ def command(
         _every_line(session, profile, character, budget, output_format)
         return
     if after:
-        from settled_reach_cli.cli.scenario_files import run_to_resume
-
         run, state = run_to_resume(session, after, character, profile)
         so_far, profile = SoFar(state, run.played), state.profile
     with working("Looking for playthroughs"):
@@ -70,9 +57,6 @@ def command(
         answer = ask_why(survey, name, who, so_far, budget, session.shown_path)
     session.note_stripping(survey.profile)
     if witness and answer.scenario:
-        from settled_reach_cli.editing.atomic_write import write_outputs
-        from settled_reach_cli.editing.scenario_files import witness_files
-
         write_outputs(witness_files({witness: answer.scenario}, force))
         session.note(f"Wrote {witness}. `sr play {witness}` replays it.")
     elif witness:
@@ -84,12 +68,10 @@ def command(
 
 
 def _every_line(
-    session: "Session", profile: Profile | None, character: str | None, budget: int | None, output_format: Format
+    session: Session, profile: Profile | None, character: str | None, budget: int | None, output_format: Format
 ) -> None:
     from settled_reach_cli.analysis.proving.prover import Prover
     from settled_reach_cli.analysis.reachability.survey import Survey
-    from settled_reach_cli.cli.session import no_content
-    from settled_reach_cli.output.terminal import working
     from settled_reach_cli.output.why import print_verdicts, proofs_json, witnesses_left_out
 
     with working("Looking for playthroughs"):
@@ -99,8 +81,7 @@ def _every_line(
     if not proofs:
         raise no_content(session.root, prover.project)
     if output_format == Format.JSON:
-        if note := witnesses_left_out(proofs):
-            session.note(note)
+        session.note(witnesses_left_out(proofs))
         session.print_json(proofs_json(proofs))
     else:
         print_verdicts(session.out, proofs)

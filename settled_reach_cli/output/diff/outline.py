@@ -1,23 +1,207 @@
 """A comparison as an outline, which the terminal and Markdown both print."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from settled_reach_cli.analysis.coverage.pools import cells_in_words
-from settled_reach_cli.analysis.diff.compare import Changes, SilenceChange, VerdictChange
+from settled_reach_cli.analysis.diff.compare import Changes, SilenceChange, VerdictChange, sides_of_edits
+from settled_reach_cli.analysis.diff.odds import OddsChange, OddsChanges, Probe
+from settled_reach_cli.analysis.diff.others import OtherChange, Values
+from settled_reach_cli.analysis.diff.promises import PromiseChange
+from settled_reach_cli.analysis.diff.shortcuts import Shortcut
+from settled_reach_cli.analysis.diff.sources import LostSource
 from settled_reach_cli.analysis.promises.proof import PromiseVerdict
 from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.engine.state import DEFAULT_MOOD
+from settled_reach_cli.loading.positions import position_of
+from settled_reach_cli.model.content import Grant
+from settled_reach_cli.model.gates import Block, in_brief
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.diff.edits import edited_entry, other_entry
-from settled_reach_cli.output.diff.entries import ASIDE, HELP, NAME, NOW, WAS, Entry, place_of, said
-from settled_reach_cli.output.diff.odds import odds_entry, odds_groups
-from settled_reach_cli.output.diff.story import lost_source_entry, promise_entry, shortcut_entry, shortcut_groups
-from settled_reach_cli.output.terminal import ShownPath
+from settled_reach_cli.output.terminal import Part, ShownPath
 
+# Styles, which also tell Markdown what a part is.
+NAME, SAID, ASIDE = "bold", "italic", "dim"
+WAS, NOW, HELP = ("was: ", "red"), ("now: ", "green"), ("help: ", "cyan")
+
+Entry = list[list[Part]]  # a heading, then its details
+_NAMES_SHOWN = 6
+_BLOCKS = ("prerequisites", "before", "after", "can_always")
+_KINDS = {"npc": "NPC", "repeated_line": "a later line with the id"}
+_ODDS_SHOWN = 6  # lines in one state
 T = TypeVar("T")
+
+
+def _said(text: str) -> Part:
+    return " ".join(text.split()), SAID
+
+
+def _place_of(project: Project, place: Origin | Span, shown_path: ShownPath) -> str:
+    return f"{shown_path(place.path)}:{position_of(project, place)[0]}"
+
+
+def _promise_entry(project: Project, shown_path: ShownPath, changes: list[PromiseChange]) -> Entry:
+    promise = changes[0].proof.promise
+    entry: Entry = [[(promise.id, NAME), (f"  {_place_of(project, promise.origin, shown_path)}", ASIDE)]]
+    if promise.description:
+        entry.append([_said(promise.description)])
+    alike = defaultdict(list)
+    for proof, before in changes:
+        alike[before, proof.reason, f"{proof.help} {proof.note}".strip()].append(f"the {proof.character}")
+    for (before, reason, cure), characters in alike.items():
+        entry.append([(f"For {listing(characters)} ({f'was {before}' if before else 'new'}): ", ASIDE), reason])
+        if cure:
+            entry.append([HELP, cure])
+    return entry
+
+
+def _lost_source_entry(project: Project, shown_path: ShownPath, lost: LostSource) -> Entry:
+    fact = lost.fact
+    came_from, needed_by = (listing(names, most=_NAMES_SHOWN) for names in (lost.came_from, lost.needed_by))
+    cure = "Grant it from a line or event, or mark it `external: true` if game code does."
+    if project.has_unopened_file or any(fact.id in each.gives for each in project.unread):
+        cure = "Its source may be in what cannot be read. Run `sr lint` to see why."
+    return [
+        [(fact.id, NAME), (f"  {_place_of(project, fact.origin, shown_path)}", ASIDE)],
+        [f"It came from {came_from}, and now nothing gives it. It is needed by {needed_by}."],
+        [HELP, cure],
+    ]
+
+
+def _shortcut_groups(shortcuts: list[Shortcut]) -> list[list[Shortcut]]:
+    """Return them in order, with those together of which the same is to be _said, for the same characters."""
+    by_line = defaultdict(list)
+    for each in shortcuts:
+        by_line[each.line.id, each.follows, *each.no_longer_needs].append(each)
+    groups: dict[object, list[Shortcut]] = defaultdict(list)
+    for key, alike in by_line.items():
+        groups[(key[1:], *(each.character for each in alike)) if alike[0].follows else key] += alike
+    return list(groups.values())
+
+
+def _shortcut_entry(project: Project, shown_path: ShownPath, everything: bool, group: list[Shortcut]) -> Entry:
+    line, _, facts, causes, follows = group[0]
+    most = None if everything else _NAMES_SHOWN
+    who = listing(dict.fromkeys(f"the {each.character}" for each in group))
+    names = list(dict.fromkeys(each.line.id for each in group))
+    subject = "it no longer needs" if len(names) == 1 else "they no longer need"
+    claim = f"For {who}, {subject} {listing(facts, 'or', most)}."
+    if follows:
+        return [[f"By way of {follows}: {listing(names, most=most)}"], [claim]]
+    heading: list[Part] = [(line.id, NAME), (f"  {_place_of(project, line.origin, shown_path)}", ASIDE)]
+    entry: Entry = [heading, [f"{project.speaker_name(line)}: ", _said(line.text)], [claim]]
+    if causes:
+        entry.append([f"Changed on the way to it: {listing(causes, most=most)}."])
+    return entry
+
+
+def _edited_entry(changes: Changes, name: str) -> Entry:
+    keys = changes.edited[name]
+    was, now = (side.lines_by_id[name].by_key() for side in sides_of_edits(changes.before, changes.after))
+    return [[(name, NAME), f"  {listing(keys)}"], *_details(changes, keys, was, now)]
+
+
+def _other_entry(changes: Changes, change: OtherChange) -> Entry:
+    heading: list[Part] = [f"{_KINDS.get(change.kind, change.kind)} ", (change.id, NAME)]
+    if change.was is None:
+        return [[*heading, "  added"]]
+    if change.now is None:
+        is_unread = any(each.id == change.id and not each.is_line for each in changes.after.project.unread)
+        return [[*heading, "  cannot be read; `sr lint` says why" if is_unread else "  removed"]]
+    return [[*heading, f"  {listing(change.keys)}"], *_details(changes, change.keys, change.was, change.now)]
+
+
+def _details(changes: Changes, keys: list[str], was: Values, now: Values) -> Iterator[list[Part]]:
+    for key in (each for each in keys if each in was):
+        old, new = _in_words(changes.before.project, key, was[key]), _in_words(changes.after.project, key, now[key])
+        if key in _BLOCKS and old == new:  # two facts have one description
+            old, new = (in_brief(cast(Block, side[key] or ())) for side in (was, now))
+        if old and new:
+            label = f"{key} " if len(keys) > 1 else ""
+            yield [label, WAS, old]
+            yield [label, NOW, new]
+
+
+def _in_words(project: Project, key: str, value: object) -> str | None:
+    """Return the value in words, if it is a block, grants, a single value or a list of names."""
+    if key in _BLOCKS:
+        return "; ".join(gate.in_words(project) for gate in cast(Block, value or ())) or "nothing"
+    if key == "grants":
+        return listing(f"{fact} at {level}" for fact, level in cast(tuple[Grant, ...], value)) or "nothing"
+    if key == "speaker":
+        return "player" if value else "npc"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None or isinstance(value, str | int | float):
+        return "nothing" if value in (None, "") else " ".join(str(value).split())
+    if type(value) is tuple:
+        return listing(value) or "nothing"
+    return None
+
+
+def _state_in_words(project: Project, probe: Probe) -> str:
+    parts = [
+        f"as the {probe.character}",
+        probe.trigger and probe.npc and f"about {project.name_of(probe.npc)}",
+        probe.relationship,
+        probe.phase,
+        probe.location and f"at {probe.location}",
+        probe.mood != DEFAULT_MOOD and f"mood {probe.mood}",
+        probe.topic and f"asked about {probe.topic}",
+        probe.situation and f"situation {probe.situation}",
+        probe.confronted and "confronted",
+        probe.known_at and f"known at {probe.known_at}",
+        probe.given and f"given {listing(probe.given)}",
+    ]
+    return ", ".join(str(part) for part in parts if part)
+
+
+def _chance(value: float) -> str:
+    if value in (0, 1) or 0.1 <= value <= 0.99:
+        return f"{value:.0%}"
+    return f"{value:.1%}" if 0.01 <= value < 0.1 else f"{value:.2%}"
+
+
+def _row(before: float, after: float, *about: Part) -> list[Part]:
+    return [(f"{_chance(before):>5} to {_chance(after):>5}  ", "green" if after > before else "red"), *about]
+
+
+def _who(project: Project, probe: Probe) -> str:
+    return f"Thoughts on {probe.trigger}" if probe.trigger else project.name_of(probe.npc or "")
+
+
+def _odds_groups(odds: OddsChanges, everything: bool) -> list[list[OddsChange]]:
+    """Return the moves, the greatest first. Those that the same changed lines cause for other NPCs go with it."""
+    groups: dict[object, list[OddsChange]] = defaultdict(list)
+    for index, change in enumerate(each for changes in odds.by_subject.values() for each in changes):
+        causes = frozenset(name for name in change.lines if name in odds.touched)
+        groups[causes if causes and not everything else index].append(change)
+    return list(groups.values())
+
+
+def _odds_entry(project: Project, touched: Collection[str], everything: bool, group: list[OddsChange]) -> Entry:
+    (probe, lines), *others = group
+    entry: Entry = [[_who(project, probe), (f"  ({_state_in_words(project, probe)})", ASIDE)]]
+    bystanders = [name for name in lines if name not in touched]
+    if everything or len(bystanders) in (1, len(lines)):
+        bystanders = []
+    folded = set(bystanders)
+    named = [name for name in lines if name not in folded]
+    most = len(named) if everything else _ODDS_SHOWN
+    entry += [_row(*lines[name], (name, NAME)) for name in named[:most]]
+    if len(named) > most:
+        entry.append([(f"and {len(named) - most:,} more", ASIDE)])
+    if bystanders:
+        before, after = (round(sum(lines[name][side] for name in bystanders), 9) for side in (0, 1))
+        entry.append(_row(before, after, (f"{len(bystanders):,} unchanged lines together", ASIDE)))
+    if others:
+        names = listing((_who(project, each.probe) for each in others), most=5)
+        entry.append([(f"The same lines move the odds of {names}.", ASIDE)])
+    return entry
 
 
 class Section(NamedTuple):
@@ -30,7 +214,7 @@ class Section(NamedTuple):
 
 def _line_entry(project: Project, name: str) -> Entry:
     line = project.lines_by_id.get(name)
-    return [[(name, NAME), *([f"  {project.speaker_name(line)}: ", said(line.text)] if line else [])]]
+    return [[(name, NAME), *([f"  {project.speaker_name(line)}: ", _said(line.text)] if line else [])]]
 
 
 def _unchanged_files(old: Project, new: Project) -> set[str]:
@@ -44,10 +228,10 @@ def _verdict_entry(project: Project, unchanged: set[str], shown_path: ShownPath,
     about = [f"was {change.before}" if change.before else "new"]
     about += [f"now {change.after} for the {change.character}"] if change.character else []
     about += ["file unchanged"] if path in unchanged else []
-    place = place_of(project, change.place, shown_path)
+    place = _place_of(project, change.place, shown_path)
     entry: Entry = [[(change.id, NAME), (f"  {place} ({'; '.join(about)})", ASIDE)]]
     if change.line:
-        entry.append([f"{project.speaker_name(change.line)}: ", said(change.line.text)])
+        entry.append([f"{project.speaker_name(change.line)}: ", _said(change.line.text)])
     if change.after != Verdict.REACHABLE:
         entry.append([change.reason])
     if change.help:
@@ -57,7 +241,7 @@ def _verdict_entry(project: Project, unchanged: set[str], shown_path: ShownPath,
 
 def _rewording_entry(changes: Changes, name: str) -> Entry:
     old, new = (side.project.lines_by_id[name].text for side in (changes.before, changes.after))
-    return [[(name, NAME)], [WAS, said(old)], [NOW, said(new)]]
+    return [[(name, NAME)], [WAS, _said(old)], [NOW, _said(new)]]
 
 
 def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -> list[Section]:
@@ -69,29 +253,29 @@ def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -
         return [[f"{silence.label}, {cells_in_words(silence.cells)}"]]
 
     def error_entry(error: Problem) -> Entry:
-        return [[(place_of(new, error.place, shown_path), NAME)], [error.message], [HELP, error.help]]
+        return [[(_place_of(new, error.place, shown_path), NAME)], [error.message], [HELP, error.help]]
 
     def section(title: str, style: str, items: list[T], entry: Callable[[T], Entry], urgent: bool = False) -> Section:
         return Section(title, style, len(items), map(entry, items), urgent)
 
     def promises(title: str, style: str, verdict: PromiseVerdict) -> Section:
         found = list(changes.promises_newly(verdict).values())
-        return section(title, style, found, partial(promise_entry, new, shown_path), urgent=True)
+        return section(title, style, found, partial(_promise_entry, new, shown_path), urgent=True)
 
-    lost_source = partial(lost_source_entry, new, shown_path)
-    shortcut = partial(shortcut_entry, new, shown_path, everything)
-    odds = partial(odds_entry, new, changes.odds.touched, everything)
+    lost_source = partial(_lost_source_entry, new, shown_path)
+    shortcut = partial(_shortcut_entry, new, shown_path, everything)
+    odds = partial(_odds_entry, new, changes.odds.touched, everything)
     sections = [
         section("Not understood", "red", list(changes.errors), error_entry, urgent=True),
         promises("Broken promises", "red", PromiseVerdict.BROKEN),
         section("Facts that lost their last source", "red", changes.lost_sources, lost_source, urgent=True),
         section("Newly dead", "red", changes.newly(Verdict.DEAD), verdict_entry, urgent=True),
         section("Newly dormant", "yellow", changes.newly(Verdict.DORMANT), verdict_entry, urgent=True),
-        section("Shortcuts", "yellow", shortcut_groups(changes.shortcuts.found), shortcut, urgent=True),
+        section("Shortcuts", "yellow", _shortcut_groups(changes.shortcuts.found), shortcut, urgent=True),
         promises("Promises now undecided", "magenta", PromiseVerdict.UNDECIDED),
         section("Gone silent", "yellow", changes.gone_silent, silence_entry, urgent=True),
         section("Lost to one character", "yellow", changes.narrowed, verdict_entry, urgent=True),
-        section("Changed, other than lines", "", changes.others, partial(other_entry, changes)),
+        section("Changed, other than lines", "", changes.others, partial(_other_entry, changes)),
         section("Newly undecided", "magenta", changes.newly(Verdict.UNDECIDED), verdict_entry),
         section("Newly reachable", "green", changes.newly(Verdict.REACHABLE), verdict_entry),
         section("Dormant, but no longer dead", "green", changes.revived, verdict_entry),
@@ -99,8 +283,8 @@ def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -
         section("Added", "", changes.added, partial(_line_entry, new)),
         section("Removed", "", changes.removed, partial(_line_entry, old)),
         section("Reworded", "", changes.reworded, partial(_rewording_entry, changes)),
-        section("Otherwise edited", "", list(changes.edited), partial(edited_entry, changes)),
-        section("Odds that moved", "", odds_groups(changes.odds, everything), odds),
+        section("Otherwise edited", "", list(changes.edited), partial(_edited_entry, changes)),
+        section("Odds that moved", "", _odds_groups(changes.odds, everything), odds),
     ]
     return [each for each in sections if each.size]
 

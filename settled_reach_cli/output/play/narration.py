@@ -85,11 +85,15 @@ def called(project: Project, who: str) -> str:
     return "the player" if who == PLAYER else project.name_of(who)
 
 
+def _margin(what: Occurrence | Remark, text: str) -> Row:
+    return Row(Layout.MARGIN, what, [text])
+
+
 def rows_of(taken: PlayedStep) -> Iterator[Row]:
     narrator = _Narrator(taken.state, taken.happened)
     if "expect" in taken.step:
         if not taken.failures:
-            yield Row(Layout.MARGIN, Remark(RemarkKind.EXPECT), [f"as expected: {', '.join(taken.step['expect'])}"])
+            yield _margin(Remark(RemarkKind.EXPECT), f"as expected: {', '.join(taken.step['expect'])}")
         return
     if taken.failures:
         return
@@ -131,23 +135,13 @@ class _Narrator:
                 words: list[Part] = [self.name(PLAYER, True), f" {verb} ", self.name(npc), f"{self._about(step)}."]
                 yield Row(Layout.DIRECTION, Remark(kind, PLAYER, npc), words)
         if "trigger" in step and not any(each.kind == Kind.THOUGHT for each in happened):
-            yield Row(
-                Layout.MARGIN, Remark(RemarkKind.TRIGGER, subject=step["trigger"]), [f"no thought on {step['trigger']}"]
-            )
+            yield _margin(Remark(RemarkKind.TRIGGER, subject=step["trigger"]), f"no thought on {step['trigger']}")
         if "learn" in step and not any(each.kind == Kind.LEARNED for each in happened):
             fact = step["learn"]["fact_id"]
-            yield Row(
-                Layout.MARGIN,
-                Remark(RemarkKind.REFRESHED, PLAYER, subject=fact),
-                [f"{self.player} is reminded of {fact}"],
-            )
+            yield _margin(Remark(RemarkKind.REFRESHED, PLAYER, subject=fact), f"{self.player} is reminded of {fact}")
         unreported = {key: value for key, value in step.get("set", {}).items() if key not in REPORTED_SET_KEYS}
         if unreported:
-            yield Row(
-                Layout.MARGIN,
-                Remark(RemarkKind.SET),
-                [f"set {_spelt_out(unreported) or listing(unreported) + ' to none'}"],
-            )
+            yield _margin(Remark(RemarkKind.SET), f"set {_spelt_out(unreported) or listing(unreported) + ' to none'}")
 
     def _about(self, step: Step) -> str:
         """Return the words that follow the NPC's name in a `talk` or an `ask`."""
@@ -164,9 +158,6 @@ class _Narrator:
     def row(self, what: Occurrence) -> Row:
         def direction(*words: Part) -> Row:
             return Row(Layout.DIRECTION, what, list(words))
-
-        def margin(text: str) -> Row:
-            return Row(Layout.MARGIN, what, [text])
 
         actor, target = self.name(what.who, True), self.name(what.to)
         who, to, subject, value = self.name(what.who)[0], target[0], what.subject or "", what.value or ""
@@ -203,23 +194,27 @@ class _Narrator:
                 return direction((f"{name} turns {_COLOURS[value]}.", colour), (f"  ({what.before} -> {value})", "dim"))
             case Kind.LEARNED:
                 how = f"told by {to}" if what.to else _SOURCES[what.why or ""]
-                return margin(f"{who} learns {subject} at {value}, {how}")
+                return _margin(what, f"{who} learns {subject} at {value}, {how}")
             case Kind.MET:
-                return margin(f"{who} now knows {to} at {value}")
+                return _margin(what, f"{who} now knows {to} at {value}")
             case Kind.CONTRADICTION:
-                return margin(f"{subject} contradicts {value}")
+                return _margin(what, f"{subject} contradicts {value}")
             case Kind.CAUGHT:
-                return margin(f"{to} is caught lying about {subject}, and can be confronted")
+                return _margin(what, f"{to} is caught lying about {subject}, and can be confronted")
             case Kind.MOOD:
-                return margin(f"{who}'s mood: {what.before} -> {value}")
+                return _margin(what, f"{who}'s mood: {what.before} -> {value}")
             case Kind.ATTRIBUTE:
-                return margin(f"noted of {to}: {subject} = {value}")
+                return _margin(what, f"noted of {to}: {subject} = {value}")
             case Kind.KNOWS_THAT:
-                return margin(f"{who} {'suspects' if value == 'suspects' else 'knows'} that {to} knows {subject}")
+                return _margin(
+                    what, f"{who} {'suspects' if value == 'suspects' else 'knows'} that {to} knows {subject}"
+                )
             case Kind.PRESSURE:
                 triangle = self.project.triangles.get(subject)
                 limit = f" of {triangle.threshold}" if triangle else ""
-                return margin(f"pressure on {subject}: {what.before} -> {value}{limit} ({_CAUSES[what.why or '']})")
+                return _margin(
+                    what, f"pressure on {subject}: {what.before} -> {value}{limit} ({_CAUSES[what.why or '']})"
+                )
             case _:
                 assert_never(what.kind)
 

@@ -84,8 +84,7 @@ def _placed(project: Project, failure: Failure, shown_path: ShownPath) -> str:
 def _print_failures(out: Printer, project: Project, failures: Sequence[Failure], shown_path: ShownPath = str) -> None:
     for failure in failures:
         out.line((_placed(project, failure, shown_path), "bold"), ("failed: ", "bold red"), failure.message)
-        if failure.help:
-            out.line(("help: ", "cyan"), failure.help, indent=2)
+        out.help(failure.help)
 
 
 def _print_summary(out: Printer, runs: Sequence[Run]) -> None:

@@ -1,14 +1,14 @@
 """`sr play` with no scenario: the story, one typed step at a time."""
 
+import os
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from settled_reach_cli.cli.fact_names import with_full_names
-from settled_reach_cli.cli.prompt.input import piped_rows, typed_rows
 from settled_reach_cli.cli.scenario_files import run_to_resume
 from settled_reach_cli.cli.session import Session
 from settled_reach_cli.editing.scenario_files import Recording, recording_over
@@ -18,10 +18,8 @@ from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import did_you_mean, plural, shown
 from settled_reach_cli.output.play import journal
-from settled_reach_cli.output.play.odds import print_odds
-from settled_reach_cli.output.play.prompt_help import print_help
 from settled_reach_cli.output.play.transcript import playthrough_json, print_step
-from settled_reach_cli.output.terminal import Printer, ShownPath
+from settled_reach_cli.output.terminal import Printer, ShownPath, visible
 from settled_reach_cli.scenarios.completion import next_words
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough, resuming
@@ -65,14 +63,10 @@ class Prompt:
                     self.write_recording()
             except SrError as error:
                 self.failures.append((number, error))
-                self._print_error(error, f"line {number}: " if piped else "")
+                self.out.line(f"line {number}: " if piped else "", ("failed: ", "bold red"), error.message)
+                self.out.help(error.help)
             with suppress(BrokenPipeError):  # the next write notices that the reader has gone
                 self.out.stream.flush()
-
-    def _print_error(self, error: SrError, place: str = "") -> None:
-        self.out.line(place, ("failed: ", "bold red"), error.message)
-        if error.help:
-            self.out.line(("help: ", "cyan"), error.help, indent=2)
 
     def write_recording(self) -> None:
         if self.recording and self.saved is not self.now:
@@ -92,7 +86,7 @@ class Prompt:
             case "quit", _:
                 return False
             case "help", _:
-                print_help(out, VERBS | COMMANDS, words)
+                _print_help(out, words)
             case "look", _:
                 journal.print_scene(out, state)
             case "journal", _:
@@ -102,7 +96,7 @@ class Prompt:
             case "why", [asked]:
                 self._why(asked)
             case "odds", [npc]:
-                print_odds(out, state, state.project.speaker(npc))
+                journal.print_odds(out, state, state.project.speaker(npc))
             case "undo", []:
                 self._undo()
             case "save", _ if words or self.recording:
@@ -204,7 +198,7 @@ def play_at_prompt(
         prompt.out.line(("Try `talk` and Tab. `help` lists the commands, and Ctrl-D leaves.", "dim"))
     try:
         with _leaving_on_signals():
-            prompt.run(piped_rows() if piped else typed_rows(prompt.label, prompt.next_words), piped)
+            prompt.run(_piped_rows() if piped else _typed_rows(prompt.label, prompt.next_words), piped)
     finally:
         _finish(session, prompt)
     if piped and not prompt.rows:
@@ -232,3 +226,51 @@ def _finish(session: Session, prompt: Prompt) -> None:
         session.note(f"Recorded {plural(steps, 'step')} in {path}. `sr play {path}` plays it back.")
     elif not prompt.now.latest:
         session.note("No step was taken, so nothing was recorded.")
+
+
+def _print_help(out: Printer, asked: Sequence[str]) -> None:
+    """Print the verbs that were asked about, or else all of them."""
+    verbs = VERBS | COMMANDS
+    listed = [name for name in asked if name in verbs] or verbs
+    out.table([[(name, "cyan"), f" {verbs[name].usage}"], verbs[name].meaning] for name in listed)
+    out.line(("Tab completes. A step can also be typed as in a scenario: set: {phase: night}", "dim"))
+
+
+def _piped_rows() -> Iterator[str]:
+    """Yield a row at a time, so that a program can wait for each answer."""
+    for row in getattr(sys.stdin, "buffer", sys.stdin) or ():
+        yield row.decode("utf-8-sig", "replace") if isinstance(row, bytes) else row
+
+
+def _typed_rows(label: Callable[[], str], offers: Callable[[Sequence[str]], Mapping[str, str]]) -> Iterator[str]:
+    """Yield rows until Ctrl-D, or Ctrl-C on an empty row. Ctrl-C on a half-typed one only drops it."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+    from prompt_toolkit.document import Document
+    from prompt_toolkit.output import ColorDepth
+
+    class Words(Completer):
+        def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+            typed = document.get_word_before_cursor(WORD=True)
+            before = document.text_before_cursor
+            offered = offers(words_of(before[: len(before) - len(typed)]))
+            # Ids share long openings, so a word from the middle of one finds it too.
+            found = [word for word in offered if word.startswith(typed)] or [word for word in offered if typed in word]
+            for word in found:
+                hint = visible(" ".join(offered[word].split()))
+                yield Completion(f'"{word}"' if " " in word else word, -len(typed), visible(word), hint)
+
+    session: PromptSession[str] = PromptSession(
+        completer=Words(),
+        complete_while_typing=False,
+        color_depth=ColorDepth.DEPTH_1_BIT if os.environ.get("NO_COLOR") else None,
+    )
+    while True:
+        try:
+            # Pasted text can hold several commands.
+            yield from session.prompt([("bold", visible(label()))]).splitlines()
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            if not session.default_buffer.text:
+                return

@@ -1,1 +1,0 @@
-"""The prompt of `sr play`."""
