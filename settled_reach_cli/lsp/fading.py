@@ -11,15 +11,25 @@ from settled_reach_cli.lint.runner import Finding
 from settled_reach_cli.loading.positions import has_aliases, node_at, span_of
 from settled_reach_cli.lsp.ranges import Ranges
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.features import unread_features
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Span
 from settled_reach_cli.model.vocabulary import Severity
 
 
-def verdict(cause: Cause) -> str:
+def as_written(project: Project) -> str:
+    """Return the words that a claim needs if the game plays something other than the content which lint judges."""
+    return " as written" if project.cached(_uses_unread) else ""
+
+
+def _uses_unread(project: Project) -> bool:
+    return any(feature.users(project, project.lines) for feature in unread_features(project))
+
+
+def verdict(project: Project, cause: Cause) -> str:
     if cause.is_dormant:
         return "Dormant."
-    return "Dead." if cause.certain else "Probably dead."
+    return f"{'Dead' if cause.certain else 'Probably dead'}{as_written(project)}."
 
 
 def faded(survey: Survey, ranges: Ranges) -> Iterator[types.Diagnostic]:
@@ -30,7 +40,7 @@ def faded(survey: Survey, ranges: Ranges) -> Iterator[types.Diagnostic]:
                 _, start, end = _text_span(survey.project, line)
                 yield types.Diagnostic(
                     ranges.range(start, end),
-                    f"{verdict(cause)} {cause.message}\n{cause.help}".replace("`", ""),  # shown as plain text
+                    f"{verdict(survey.project, cause)} {cause.message}\n{cause.help}".replace("`", ""),  # shown as plain text
                     severity=types.DiagnosticSeverity.Hint,
                     code="dormant" if cause.is_dormant else "dead",
                     source="sr",

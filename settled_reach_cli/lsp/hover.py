@@ -7,9 +7,10 @@ from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
-from settled_reach_cli.lsp.fading import verdict
+from settled_reach_cli.lsp.fading import as_written, verdict
 from settled_reach_cli.lsp.navigation import kind_meant
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
+from settled_reach_cli.model.features import unread_features
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import visible
@@ -67,11 +68,15 @@ def _about(survey: Survey, cursor: Cursor) -> Iterable[str]:
 
 
 def _line(survey: Survey, line: Line) -> Iterator[str]:
-    yield _row(f"{survey.project.speaker_name(line) or line.id}:", line.text)
-    yield _escaped(when_it_plays(survey.project, line))
+    project = survey.project
+    yield _row(f"{project.speaker_name(line) or line.id}:", line.text)
+    yield _escaped(when_it_plays(project, line))
     yield from _outcome(survey, line)
-    if not survey.cause(line):
-        yield _escaped(f"Lint finds nothing that stops it. For a playthrough, run: sr why {line.id}")
+    unread = [feature for feature in unread_features(project) if feature.users(project, [line])]
+    for feature in unread:
+        yield _advice("Not in the game.", f"It does not read `{feature.name}`. {feature.effect(project, line)}")
+    if not unread and not survey.cause(line):
+        yield _escaped(f"Lint finds nothing that stops it{as_written(project)}. For a playthrough, run: sr why {line.id}")
 
 
 def _event(survey: Survey, event: Event) -> Iterator[str]:
@@ -85,7 +90,7 @@ def _outcome(survey: Survey, item: Line | Event) -> Iterator[str]:
     if item.grants:
         yield _row("Teaches", listing(f"{grant.fact} at {grant.level}" for grant in item.grants) + ".")
     if cause := survey.cause(item):
-        yield _advice(verdict(cause), f"{cause.message} {cause.help}")
+        yield _advice(verdict(survey.project, cause), f"{cause.message} {cause.help}")
 
 
 def _fact(project: Project, fact: Fact) -> Iterator[str]:

@@ -34,7 +34,7 @@ def test_each_file_has_a_modeline_whose_schema_accepts_it(desk, flags):
 
 @pytest.mark.parametrize("existing", ["schemas/sr.schema.json", "content/mine.yaml"])
 def test_init_writes_nothing_beside_what_exists(desk, existing):
-    kept = desk.write(existing, "mine")
+    kept = desk.bare().write(existing, "mine")
     result = desk.sr("init")
     assert result.code == 2
     assert existing in result.err

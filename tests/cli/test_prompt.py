@@ -8,7 +8,7 @@ import pytest
 from helpers.machine import needs_posix
 from helpers.project import SR, line
 
-LIE = ["ask sera kael say sera_alibi", "go corridor_b7", "event see_kael_in_b7"]
+LIE = ["set confidence kael suspects", "ask sera kael say sera_alibi", "go corridor_b7", "event see_kael_in_b7"]
 DETECTIVE = ["--character", "detective"]
 
 
@@ -207,6 +207,8 @@ def ready(child):
 @needs_posix
 def test_at_a_terminal_tab_completes_names_turn_amber_and_a_slip_is_only_a_slip(sample):
     child = terminal(*DETECTIVE, "--record", "save.yaml")
+    child.send("set confidence kael suspects\r")
+    ready(child)
     child.send("ask sera kael say sera_ali\t")
     child.expect_exact("bi")
     child.send("\r")
@@ -227,7 +229,7 @@ def test_at_a_terminal_tab_completes_names_turn_amber_and_a_slip_is_only_a_slip(
     ready(child)
     child.sendeof()
     child.expect(pexpect.EOF)
-    assert (child.wait(), steps_in(sample, "save.yaml")) == (0, ["ask: sera"])
+    assert (child.wait(), steps_in(sample, "save.yaml")) == (0, ["set:", "ask: sera"])
 
 
 @needs_posix

@@ -54,7 +54,7 @@ def test_a_file_that_was_not_decoded_is_never_written_back():
 
 
 def test_permissions_and_links_stay_and_nothing_is_left_behind(desk):
-    real = desk.write("kept/a.yaml", "# old\n")
+    real = desk.bare().write("kept/a.yaml", "# old\n")
     real.chmod(0o640)
     desk.write("content/b.yaml", "# old\n")
     (desk.root / "content/a.yaml").symlink_to(real)

@@ -56,7 +56,7 @@ def moments(desk, *arguments):
 @pytest.fixture
 def small(desk):
     desk.write("sr.yaml", READS_ALL)
-    desk.write("fact-catalog/world.yaml", {"facts": facts("tip")})
+    desk.bare().write("fact-catalog/world.yaml", {"facts": facts("tip")})
     desk.write("content/people.yaml", {"npcs": [npc("ada")], "characters": [{"id": "hero"}]})
     for name in "ab":
         desk.write(f"content/{name}.yaml", [line(name, grants=grants(tip="knows_of"))])

@@ -92,7 +92,7 @@ def test_the_sample_still_lints_and_plays_and_can_be_renamed_back(sample, old, n
 
 
 def test_defaults_follow(desk):
-    desk.write("sr.yaml", "defaults:\n  ada/*: {npc: ada}\n")
+    desk.bare().write("sr.yaml", "defaults:\n  ada/*: {npc: ada}\n")
     desk.story(npcs=[npc("ada")], characters=HERO)
     desk.write("content/more.yaml", "npc: ada\nlines: []\n")
     assert desk.sr("rename", "ada", "eve").code == 0

@@ -40,6 +40,20 @@ def test_the_list_has_every_rule_at_the_projects_level(desk):
     assert "error in sr.yaml; info by default" in desk.sr("rule", "unused-fact").out
 
 
+@pytest.mark.parametrize(
+    ("name", "level"),
+    [
+        *((name, "error") for name in ("unobtainable-fact", "broken-placeholder")),
+        *((name, "warning") for name in ("stale-lie", "missable-line", "replaying-thought", "speaks-of-self")),
+        ("stale-translation", "warning"),
+    ],
+)
+def test_a_finding_has_its_level_with_no_rules_in_the_settings(desk, name, level):
+    found = lint_example(desk, name, "bad")
+    assert "rules" not in desk.read("sr.yaml")
+    assert {each["severity"] for each in found if each["rule"] == name} == {level}
+
+
 def test_one_rule_shows_both_examples_as_typed(desk):
     out = desk.sr("rule", "schema").out
     assert out.index("Bad:") < out.index("access: [Public]") < out.index("Good:") < out.index("access: [public]")

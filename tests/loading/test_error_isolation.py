@@ -1,12 +1,12 @@
 """One slip in something that much depends on is one finding, and hides nothing elsewhere."""
 
 import pytest
-from helpers.project import HERO, REPOSITORY, facts, grants, line, needs
+from helpers.project import HERO, READS_ALL, REPOSITORY, facts, grants, line, needs
 from helpers.yaml_snippets import CLEAN, REST, Linted, item, with_keys
 
 STORY = {
     "sr.yaml": "rules:\n  duplicate-text: off\n  unused-fact: off\nvocabulary:\n  moods: [glum]\nextra_keys: [voice]\n"
-    "exclude: ['*.old.yaml']\ndefaults:\n  bare.yaml: {role: pilot}\n",
+    "exclude: ['*.old.yaml']\ndefaults:\n  bare.yaml: {role: pilot}\n" + READS_ALL,
     "fact-catalog/world.yaml": "facts:\n  - id: world.key\n    description: A key.\n    characters: [hero]\n"
     "  - id: world.gate\n    description: A gate.\n",
     "content/people.yaml": "npcs:\n  - id: npc:ada\n    name: Ada\n    role: pilot\n    aliases: [cap]\n"

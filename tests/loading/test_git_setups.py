@@ -23,7 +23,7 @@ def commit(desk):
 
 
 def test_a_revision_in_lfs_is_read_from_its_store_or_else_asked_for(desk):
-    data = desk.story(lines=[line("a")]).read_bytes()
+    data = desk.bare().story(lines=[line("a")]).read_bytes()
     name, pointer = pointer_to(data)
     desk.write(PATH, pointer)
     commit(desk)

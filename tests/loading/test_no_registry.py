@@ -52,7 +52,7 @@ def day_one(desk):
 
 def test_lint_raises_no_false_alarm_and_says_what_it_assumed(day_one):
     answer = day_one.json("lint", "content/")
-    assert [each["rule"] for each in answer["findings"]] == ["dormant-greeting", "not-in-game"]
+    assert [each["rule"] for each in answer["findings"]] == ["dormant-greeting"]
     notes = " ".join(answer["notes"])
     assert all(words in notes for words in ("bundled", "inferred", "missing-greeting", "unknown-npc"))
 

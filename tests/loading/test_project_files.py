@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers.project import line
+from helpers.project import READS_ALL, line
 from helpers.yaml_snippets import CLEAN, Linted, with_keys
 
 from settled_reach_cli.loading.sources.disk import read_folder
@@ -28,7 +28,7 @@ def test_odd_names_are_read_and_leftovers_are_not(desk):
     ]
     others = [".#a.yaml", "._a.yaml", "a.yaml~", "~$a.yaml", ".git/a.yaml", "a.yaml.orig", "#a.yaml#", "a.txt"]
     for path in [*wanted, *(f"content/{name}" for name in others), ".github/ci.yaml", "notes.yaml", "contents/a.yaml"]:
-        desk.write(path, "")
+        desk.bare().write(path, "")
     (desk.root / "content/.#b.yaml").symlink_to("someone@somewhere.1234")
     assert read(desk) == wanted
 
@@ -47,7 +47,7 @@ def test_a_finding_in_an_oddly_named_file(desk, name, form):
 def test_links(desk, tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside")
     (outside / "far.yaml").write_text(CLEAN)
-    desk.write("content/a.yaml", CLEAN)
+    desk.bare().write("content/a.yaml", CLEAN)
     desk.write("elsewhere/b.yaml", [line("c")])
     links = {
         "0.yaml": "a.yaml",
@@ -178,7 +178,7 @@ def test_vocabulary():
     )
     assert {each.rule for each in Linted(source).found} == {"schema", "undeclared-value", "fact-id-format"}
     words = "vocabulary: {situations: storm, moods: [glum], triggers: thunder, categories: weather, topics: [cargo]}"
-    assert Linted(source, {"sr.yaml": words}).found == []
+    assert Linted(source, {"sr.yaml": READS_ALL + words}).found == []
 
 
 @pytest.mark.parametrize(

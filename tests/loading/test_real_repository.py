@@ -1,5 +1,6 @@
 """A game's content folder, in which most of the YAML is other people's."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from helpers.project import REPOSITORY, facts, line, npc
 
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.model.config import Game
 
 FILES = read_folder(Path(__file__).parent / "repository")
 OURS = {path for path in FILES if "/dialogue/" in path or "/monologue/" in path}
@@ -18,6 +20,7 @@ KAEL = "content/campaigns/main/transit/dialogue/dock/kael-davan.yaml"
 @pytest.fixture
 def game(desk):
     shutil.copytree(Path(__file__).parent / "repository", desk.root, dirs_exist_ok=True)
+    desk.write("sr.yaml", "game: {reads: [dialogue_prerequisites, once], loads: source}")
     return desk
 
 
@@ -105,19 +108,22 @@ def test_a_profiles_role_does_not_part_an_npc_from_their_lines(game):
 
 
 def test_adopting_lists_the_features_and_claims_none(game):
+    (game.root / "sr.yaml").unlink()
     assert "once (1 line)" in game.sr("init", "--adopt").out
-    assert not load_project(read_folder(game.root)).config.game.declared
-    game.edit("sr.yaml", "# game:", "game:")
+    assert load_project(read_folder(game.root)).config.game == Game(reads=frozenset(), loads="source")
+    assert {each["rule"] for each in errors(game)} == {"not-in-game"}
+    game.edit("sr.yaml", "reads: []", re.search(r"reads: \[.*", game.sr("lint").out)[0])
     assert load_project(read_folder(game.root)).config.game.reads == {"once", "dialogue_prerequisites"}
     assert errors(game) == []
 
 
-def test_adopting_raises_no_level_that_would_fail(desk):
+def test_adopting_changes_no_level(desk):
     grant = [{"fact_id": "world.a", "confidence": "knows_of"}]
-    desk.story(facts=facts("a"), lines=[line("ada_loop", prerequisites=gate("world.a"), grants=grant)])
-    assert desk.findings(rule="unobtainable-fact") and errors(desk) == []
+    desk.bare().story(facts=facts("a"), lines=[line("ada_loop", prerequisites=gate("world.a"), grants=grant)])
+    before = errors(desk)
+    assert {each["rule"] for each in before} == {"unobtainable-fact", "not-in-game"}
     assert desk.sr("init", "--adopt").code == 0
-    assert desk.findings(rule="unobtainable-fact") and errors(desk) == []
+    assert errors(desk) == before
 
 
 @pytest.mark.parametrize(

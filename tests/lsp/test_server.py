@@ -5,7 +5,7 @@ import random
 
 import pytest
 from helpers.lsp_editor import CATALOG, PATH, TEXT, Editor, applied, client, covered, editor
-from helpers.project import HERO, SR, facts, line, needs, npc
+from helpers.project import HERO, READS_ALL, SR, facts, line, needs, npc
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pytest_lsp import ClientServerConfig, client_capabilities
@@ -57,7 +57,7 @@ async def test_settings_and_comments_count_and_a_file_need_not_be_saved(editor):
         await editor.shows(*rules, path="content/unsaved.yaml")
     editor.type(greeting, "content/unsaved.yaml")
     await editor.shows("dormant-greeting", path="content/unsaved.yaml")
-    editor.type("engine: intended", "sr.yaml")
+    editor.type(READS_ALL + "engine: intended", "sr.yaml")
     await editor.shows(path="content/unsaved.yaml")
 
 

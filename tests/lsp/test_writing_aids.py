@@ -43,10 +43,10 @@ async def test_a_dormant_greeting_is_faded_in_place_of_its_warning_until_the_fil
 @pytest.mark.parametrize(
     ("text", "settings", "rule", "words"),
     [
-        (DEAD, "{}", "impossible-gate", '"🙂🙂"'),
-        (GREETING.replace("[greeting]", "[greeting, routine]"), "{}", "dormant-greeting", '"Mind the step."'),
+        (DEAD, "", "impossible-gate", '"🙂🙂"'),
+        (GREETING.replace("[greeting]", "[greeting, routine]"), "", "dormant-greeting", '"Mind the step."'),
         (GREETING, "rules: {dormant-greeting: error}", "dormant-greeting", '"Mind the step."'),
-        (DEAD.replace('"Mind', '&same "Mind').replace('"🙂🙂"', "*same"), "{}", "impossible-gate", "gated"),
+        (DEAD.replace('"Mind', '&same "Mind').replace('"🙂🙂"', "*same"), "", "impossible-gate", "gated"),
     ],
     ids=["dead", "two situations", "an error", "borrowed text"],
 )
@@ -65,6 +65,19 @@ async def test_an_edit_elsewhere_fades_and_restores_a_line_that_has_no_finding(e
     await fades(editor, GREETING)
     editor.type("rules: {dormant-greeting: 'off'}", "sr.yaml")
     await fades(editor, GREETING, '"Mind the step."')
+
+
+async def test_nothing_is_said_of_the_game_that_holds_only_as_written(editor):
+    editor.desk.write("sr.yaml", "game: {loads: build}")
+    editor.type(DEAD)
+    (hint,) = await fades(editor, DEAD, '"🙂🙂"')
+    assert hint.message.startswith("Dead as written.")
+    gated = await editor.hover(TEXT.replace("id: gated", "id: ga‸ted"))
+    assert "It does not read `dialogue_prerequisites`. It would play without waiting" in gated
+    assert "nothing that stops it" not in gated
+    assert "nothing that stops it as written." in await editor.hover(TEXT.replace("id: hello", "id: he‸llo"))
+    editor.type("game: {loads: build, reads: all}", "sr.yaml")
+    assert "nothing that stops it." in await editor.hover(TEXT.replace("id: gated", "id: ga‸ted"))
 
 
 async def items(editor, text):

@@ -73,6 +73,12 @@ def fold_subject(survey: Survey, problems: list[Problem]) -> str:
     return f"The game does not read the feature `{first.subject}`, which {users} use. Take {first.line_id}:{effect}"
 
 
+def reads_needed(survey: Survey) -> list[str]:
+    """Return the features that sr.yaml lists already, and those that the project uses."""
+    names = survey.project.config.game.reads | {problem.subject for problem in check(survey)}
+    return [name for name in FEATURES if name in names]
+
+
 RULE = Rule(
     name=NAME,
     severity=Severity.ERROR,

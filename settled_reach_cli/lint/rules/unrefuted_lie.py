@@ -28,6 +28,7 @@ facts:
   - id: world.gate_open
     description: The gate is open.
     contradicts: [world.gate_shut]
+    external: true
 role: pilot
 lines:
   - id: pilot_hello

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.lint.rule import all_rules
+from settled_reach_cli.lint.rules import not_in_game
 from settled_reach_cli.lint.runner import Finding, Report, without_repeats
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Problem
@@ -140,6 +141,9 @@ def print_findings(
         _print_summary(out, count)
     for name in dict.fromkeys(row.rule for row in rows):
         out.line(f"`sr lint --select {name}` shows each of those in its place.")
+    if any(problem.rule == not_in_game.NAME for problem in report.problems):
+        out.line("If the game's engineer agrees that it reads them all, make this the `reads` of `game:` in sr.yaml:")
+        out.line(f"  reads: [{', '.join(not_in_game.reads_needed(report.survey))}]", wrap=False)
     _print_fixable(out, fixable)
     _print_totals(out, report)
 

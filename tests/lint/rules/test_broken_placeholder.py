@@ -44,9 +44,9 @@ def test_once_placeholders_are_listed_others_are_reported(rule):
     rule.is_quiet(lines=[line("x", text="{player} owes {credits:>4}.")])
 
 
-def test_it_is_an_info_until_named_and_points_at_the_fault(rule):
+def test_it_is_an_error_and_points_at_the_fault(rule):
     (found,) = rule.findings(typed='text: "Hello[/i]."')
-    assert (found["severity"], found["column"], found["end_column"]) == ("info", 15, 19)
+    assert (found["severity"], found["column"], found["end_column"]) == ("error", 15, 19)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,8 @@ def test_what_a_translation_may_change(rule, english, words, fires):
     rule.findings(lines=[line("x", text=english), WAVES])
     rule.desk.sr("translate", "de")
     translate(rule.desk, x=words)
-    assert [each["path"] for each in rule.desk.findings()] == [PO] * fires
+    is_unclosed = english.startswith("[wave] ")  # the fault of the English alone
+    assert [each["path"] for each in rule.desk.findings()] == ["content/story.yaml"] * is_unclosed + [PO] * fires
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 from helpers.features import USES, story_using
-from helpers.project import line, npc
+from helpers.project import facts, grants, line, needs, npc, thought
 
 from settled_reach_cli.model.features import FEATURES
 
@@ -17,7 +17,7 @@ def test_quiet_when_the_npc_has_the_role_to_themselves(desk, rule):
     rule.is_quiet(npcs=[npc("ada"), npc("bo", role="cook")], lines=[line("x", npc="ada")])
 
 
-@pytest.mark.parametrize("name", FEATURES)
+@pytest.mark.parametrize("name", USES)
 def test_each_feature_is_an_error_that_says_what_the_player_would_get_until_it_is_read(desk, name):
     desk.story(**story_using(name))
     desk.write("sr.yaml", {"game": {"loads": "build", "reads": [each for each in FEATURES if each != name]}})
@@ -31,12 +31,55 @@ def test_each_feature_is_an_error_that_says_what_the_player_would_get_until_it_i
     assert desk.findings(rule="not-in-game") == []
 
 
-def test_with_no_game_it_is_one_info_in_text_and_fails_nothing(desk):
-    desk.story(npcs=[npc("ada"), npc("bo")], lines=[line("x", npc="ada", once=True), line("y", once=True)])
-    result = desk.sr("lint", "--fail-on", "error")
-    assert (result.code, result.out.count("[not-in-game]")) == (0, 1)
-    assert "2 lines use features that the game may not read: once (2) and npc (1)" in " ".join(result.out.split())
-    assert [each["severity"] for each in desk.findings(rule="not-in-game")] == ["info"] * 3
+def test_fresh_first_is_an_error_in_the_settings_until_it_is_read(desk):
+    assert FEATURES.keys() - USES.keys() == {"fresh_first"}
+    desk.story(lines=[line("x")])
+    desk.write("sr.yaml", f"{NONE_READ}\nengine: {{fresh_first: true}}")
+    (found,) = desk.findings(rule="not-in-game")
+    assert (found["severity"], found["path"], found["line"]) == ("error", "sr.yaml", 2)
+    assert "reads: [fresh_first]\n" in desk.sr("lint").out
+    desk.edit("sr.yaml", "loads: build", "reads: [fresh_first]")
+    assert desk.findings(rule="not-in-game") == []
+
+
+def test_with_no_game_it_fails_and_text_has_a_row_for_each_feature(desk):
+    desk.bare().story(npcs=[npc("ada"), npc("bo")], lines=[line("x", npc="ada", once=True), line("y", once=True)])
+    result = desk.sr("lint")
+    out = " ".join(result.out.split())
+    assert (result.code, out.count("error[not-in-game]")) == (1, 2)
+    assert "`once`, which 2 lines use. Take x: The player would get this again and again." in out
+    assert "add `once` to `game: reads` in sr.yaml. Until then, word it so that it bears repeating." in out
+    assert "Bo would say this too." in out
+    assert [each["severity"] for each in desk.findings(rule="not-in-game")] == ["error"] * 3
+
+
+def test_text_gives_the_whole_reads_to_paste(desk):
+    lines = [use.line | {"id": name} for name, use in USES.items() if name != "speaker"]
+    desk.story(**story_using("once") | {"lines": [line("chat"), *lines]})
+    desk.write("sr.yaml", "game:\n  loads: build\n  reads: [speaker, once]\n")
+    out = desk.sr("lint").out
+    (row,) = [each for each in out.splitlines() if each.startswith("  reads:")]
+    assert row == f"  reads: [{', '.join(USES)}]"
+    assert out.rindex("[not-in-game]") < out.index("the game's engineer agrees") < out.index(row)
+    desk.edit("sr.yaml", "  reads: [speaker, once]", row)
+    assert desk.findings(rule="not-in-game") == []
+    assert "reads:" not in desk.sr("lint").out
+
+
+@pytest.mark.parametrize("name", USES)
+def test_an_unread_feature_causes_no_other_finding(desk, name):
+    story = story_using(name)
+    story["lines"][1] = story["lines"][1] | {"grants": grants(end="knows_of")}
+    story["lines"] += [
+        line("tip", grants=grants(tip="knows_of")),
+        thought("after", prerequisites=needs(end="knows_of")),
+    ]
+    desk.story(**story | {"facts": facts("tip", "end")})
+    when_read = desk.json("lint")["findings"]
+    desk.write("sr.yaml", NONE_READ)
+    found = desk.json("lint")["findings"]
+    assert [each for each in found if each["rule"] != "not-in-game"] == when_read
+    assert [each["line_id"] for each in found if each["rule"] == "not-in-game"] == ["x"]
 
 
 def test_a_trigger_in_the_vocabulary_is_the_games_own(desk):

@@ -106,9 +106,7 @@ def test_the_unless_in_the_help_retires_it(rule, before):
     rule.is_quiet(**rest | {"lines": [lie(prerequisites=cure), *rest["lines"]]})
 
 
-def test_it_is_an_info_until_the_settings_name_it(rule):
-    assert [each["severity"] for each in rule.findings(**story(lie(), OWNS_UP))] == ["info"]
-    rule.desk.write("sr.yaml", {"rules": {"stale-lie": "warning"}})
+def test_it_is_a_warning(rule):
     assert [each["severity"] for each in rule.findings(**story(lie(), OWNS_UP))] == ["warning"]
 
 

@@ -19,8 +19,7 @@ def test_quiet_on_a_progress_flag(rule):
     rule.is_quiet(facts=catalog, lines=[grants_a("g"), X_NEEDS_A])
 
 
-def test_as_an_error_it_is_one_only_for_a_fact_that_something_needs(rule):
-    rule.desk.write("sr.yaml", {"rules": {"unsourced-fact": "error"}})
+def test_it_is_an_error_only_for_a_fact_that_something_needs(rule):
     story = {"facts": facts("a", "b", "c"), "lines": [grants_a("g")]}
     assert [each["severity"] for each in rule.findings(**story)] == ["info", "info"]
     assert rule.desk.sr("lint").code == 0
@@ -31,12 +30,13 @@ def test_as_an_error_it_is_one_only_for_a_fact_that_something_needs(rule):
     assert "error[unsourced-fact]: Nothing grants 1 fact: world.c. The same goes for 1 more" in result.out
 
 
-def test_as_a_warning_it_is_one_for_every_fact(rule):
+def test_a_level_in_the_settings_is_for_the_facts_that_something_needs(rule):
     rule.desk.write("sr.yaml", {"rules": {"unsourced-fact": "warning"}})
-    assert [each["severity"] for each in rule.findings(lines=[grants_a("g")])] == ["warning"]
+    lines = [grants_a("g"), line("x", prerequisites=needs(c="suspects"))]
+    assert [each["severity"] for each in rule.findings(facts=facts("a", "b", "c"), lines=lines)] == ["info", "warning"]
 
 
-def test_a_new_project_names_the_story_rules_and_passes_them(desk):
+def test_a_new_project_has_the_story_rules_and_passes_them(desk):
     desk.sr("init")
     levels = {each["name"]: each["level"] for each in desk.json("rule")["rules"]}
     named = ("stale-lie", "missable-line", "replaying-thought", "unsourced-fact")
