@@ -40,7 +40,9 @@ def faded(survey: Survey, ranges: Ranges) -> Iterator[types.Diagnostic]:
                 _, start, end = _text_span(survey.project, line)
                 yield types.Diagnostic(
                     ranges.range(start, end),
-                    f"{verdict(survey.project, cause)} {cause.message}\n{cause.help}".replace("`", ""),  # shown as plain text
+                    f"{verdict(survey.project, cause)} {cause.message}\n{cause.help}".replace(
+                        "`", ""
+                    ),  # shown as plain text
                     severity=types.DiagnosticSeverity.Hint,
                     code="dormant" if cause.is_dormant else "dead",
                     source="sr",

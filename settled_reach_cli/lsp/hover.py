@@ -76,7 +76,9 @@ def _line(survey: Survey, line: Line) -> Iterator[str]:
     for feature in unread:
         yield _advice("Not in the game.", f"It does not read `{feature.name}`. {feature.effect(project, line)}")
     if not unread and not survey.cause(line):
-        yield _escaped(f"Lint finds nothing that stops it{as_written(project)}. For a playthrough, run: sr why {line.id}")
+        yield _escaped(
+            f"Lint finds nothing that stops it{as_written(project)}. For a playthrough, run: sr why {line.id}"
+        )
 
 
 def _event(survey: Survey, event: Event) -> Iterator[str]:

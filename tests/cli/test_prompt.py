@@ -229,7 +229,7 @@ def test_at_a_terminal_tab_completes_names_turn_amber_and_a_slip_is_only_a_slip(
     ready(child)
     child.sendeof()
     child.expect(pexpect.EOF)
-    assert (child.wait(), steps_in(sample, "save.yaml")) == (0, ["set:", "ask: sera"])
+    assert (child.wait(), steps_in(sample, "save.yaml")) == (0, ["set: {confidence: {kael: suspects}}", "ask: sera"])
 
 
 @needs_posix

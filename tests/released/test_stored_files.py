@@ -206,7 +206,7 @@ def test_the_lock_knows_the_words_of_each_take(desk):
 def test_a_build_is_built_over_with_the_same_lines_and_cases(desk):
     restore(desk, GROWN)
     built = desk.json("build", "-o", "build", "--cases")
-    assert (built["status"], built["lines"], built["cases"], built["removed"]) == ("built", 9, 116, [])
-    assert set(built["changed"]) <= {"world.json", ".sr-build.json"}  # `reads: all` lists the features of today
+    assert (built["status"], built["lines"], built["cases"], built["removed"]) == ("up_to_date", 9, 116, [])
+    assert built["changed"] == []
     assert not list(desk.root.rglob("*.edited"))
     assert desk.sr("build", "-o", "build", "--check").code == 0
