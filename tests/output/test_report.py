@@ -147,7 +147,7 @@ def test_findings_are_filtered_and_lead_to_their_lines(visit, desk, story):
     story["lines"] += [line("never", prerequisites=needs(lead="knows_details")), line("bad", access=["pubic"])]
     desk.story(**story)
     page = visit(written(desk), "#findings")
-    expect(page.locator(".finding.error mark")).to_contain_text("pubic")
+    expect(page.locator(".finding.error mark", has_text="pubic")).to_have_count(1)
     page.get_by_label("Rule").select_option("unobtainable-fact")
     page.locator(".finding .meta a").click()
     expect(page.locator(".verdict.dead")).to_contain_text("world.lead at knows_details")
@@ -238,7 +238,7 @@ def test_long_lists_and_witnesses_are_drawn_a_part_at_a_time(visit, desk):
 
 
 def test_day_one_content_has_every_view(visit, day_one):
-    page = visit(written(day_one))
+    page = visit(written(day_one, "--engine", "current"))
     expect(page.locator(".note").first).to_contain_text("no NPC registry")
     for view, words in (("Findings", "silent-state"), ("Coverage", "pilot at bar"), ("Graph", "ada_deeper")):
         page.get_by_role("navigation").get_by_role("link", name=view).click()
