@@ -63,7 +63,8 @@ def _game(values: dict[str, Any], read: ReadFile) -> Game:
     if "game" in values:
         is_sure = any(isinstance(each, dict) and each.get("game") == values["game"] for each in read.documents)
     else:
-        is_sure = not (read.problems and re.search(r"^[^#\n]*\b(?:game|reads|loads)\b", read.file.text, re.M))
+        may_say = not read.file.text or re.search(r"^[^#\n]*\b(?:game|reads|loads)\b", read.file.text, re.M)
+        is_sure = not (read.problems and may_say)
     reads_all = "all" in reads
     return Game(frozenset(FEATURES if reads_all else reads), settings.get("loads", "source"), reads_all, is_sure)
 
