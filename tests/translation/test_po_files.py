@@ -126,7 +126,7 @@ def test_a_broken_file_is_refused_with_its_line_and_nothing_is_written(german, t
     assert german.sr("build", "-o", "out").code == 1
     german.write("sr.yaml", "rules: {broken-translation: off}")
     assert german.sr("build", "-o", "out").code == 2
-    (german.root / "sr.yaml").unlink()
+    german.write("sr.yaml", before["sr.yaml"])
     assert read_folder(german.root) == before
     assert not (german.root / "out").exists()
 
