@@ -18,7 +18,6 @@ BOUND = 3
 
 def is_within_bound(folder: Path, lines: int, rounds: int, cases: bool) -> bool:
     generate(folder, lines)
-    (folder / "sr.yaml").write_text("game: {reads: all, loads: build}\n", encoding="utf-8")
     pairs = []
     for _ in range(rounds):
         pairs.append((seconds(folder, "lint"), seconds(folder, "build", "-o", "out")))

@@ -41,6 +41,11 @@ def _dice(seed: int) -> Below:
     return lambda limit: int(rolls.random() * limit)  # only random() is the same on every Python
 
 
+def declare_game(folder: Path) -> None:
+    """Without this, what is measured is the content stripped of every feature."""
+    _write(folder, "sr.yaml", ["game: {reads: all, loads: build}"])
+
+
 def _catalog(folder: Path, facts: int) -> None:
     rows = (f"  - id: world.fact_{each}\n    description: Fact number {each}." for each in range(facts))
     _write(folder, "fact-catalog/world.yaml", ["facts:", *rows])
@@ -65,6 +70,7 @@ def generate(folder: Path, lines: int, typos: bool = False, findings: bool = Fal
     """
     below = _dice(lines)
     files, facts = lines // LINES_A_FILE, lines // 20
+    declare_game(folder)
     _registries(folder, facts, files)
 
     slips = (
@@ -144,6 +150,7 @@ def _line(file: int, index: int, facts: int, below: Below) -> Iterator[str]:
 
 def generate_chain(folder: Path, facts: int) -> None:
     """Each fact is granted by a line that needs the one before."""
+    declare_game(folder)
     _registries(folder, facts, 1)
     for first in range(0, facts, LINES_A_FILE):
         rows = ["npc: person-0", "lines:"]
@@ -173,6 +180,7 @@ def generate_shape(folder: Path, shape: str, lines: int) -> None:
     """
     if shape not in SHAPES:
         raise ValueError(f"no shape named {shape}; choose from {', '.join(SHAPES)}")
+    declare_game(folder)
     story = _Story(shape, lines)
     npcs = lines // LINES_AN_NPC
     if shape == "no_registry":

@@ -19,6 +19,8 @@ from multiprocessing.synchronize import Barrier
 from pathlib import Path
 from typing import NamedTuple
 
+from projects import declare_game
+
 from settled_reach_cli.cli.main import run
 
 FILES = 10
@@ -71,6 +73,7 @@ def generate(folder: Path) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
+    declare_game(folder)
     sr(folder, ["export", "-o", "sheet.csv"])
     sheet = folder / "sheet.csv"
     sheet.write_bytes(sheet.read_bytes().replace(b"Drafted", b"Reworded"))

@@ -80,6 +80,9 @@ def test_there_is_a_share_for_each_character_and_profile(desk, story):
         ("intended", None): (4, 4),
         ("intended", "hero"): (4, 4),
         ("intended", "rival"): (3, 3),
+        ("shipped", None): (2, 4),
+        ("shipped", "hero"): (1, 4),
+        ("shipped", "rival"): (2, 3),
     }
 
 

@@ -91,13 +91,13 @@ def test_a_chain_deeper_than_the_stack_is_listed_in_order(desk):
 
 
 def test_with_no_grants_a_tighter_gate_comes_later(day_one):
-    assert ids(day_one, "lines", "--npc", "ada", "--character", "detective") == [
+    assert ids(day_one, "lines", "--npc", "ada", "--character", "detective", "--engine", "current") == [
         "ada_hello",
         "ada_drink",
         "ada_gated",
         "ada_deeper",
     ]
-    [fact] = day_one.json("facts", "contraband.ring_exists")["facts"]
+    [fact] = day_one.json("facts", "contraband.ring_exists", "--engine", "current")["facts"]
     assert (fact["path"], fact["from_game"], len(fact["needed_by"])) == (None, True, 2)
 
 

@@ -8,7 +8,7 @@ def test_outside_a_project_the_sample_answers(desk):
     assert "bundled sample" in result.err
     assert "bundled sample" in answer["notes"][0]
     assert answer["format"] == 1
-    assert answer["engine"] == "current"
+    assert answer["engine"] == "shipped"
     assert (
         answer["state"].items()
         >= {

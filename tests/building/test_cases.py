@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import replace
 from itertools import product
@@ -23,8 +24,9 @@ from settled_reach_cli.model.vocabulary import LEVELS, Phase, Relationship
 SCHEMA = jsonschema_rs.Draft7Validator(json.loads((REPOSITORY / "schemas/case.schema.json").read_bytes()))
 
 
-def cases_of(desk):
-    assert desk.sr("build", "-o", "out", "--cases", "--unread", "strip").code == 0
+def cases_of(desk, *flags):
+    result = desk.sr("build", "-o", "out", "--cases", "--unread", "strip", *flags)
+    assert result.code == 0, result
     rows = [json.loads(row) for row in desk.read("out/cases.jsonl").splitlines()]
     assert all(map(SCHEMA.is_valid, rows))
     return start(load_project(read_folder(desk.root)), profile=SHIPPED), rows
@@ -90,8 +92,8 @@ def candidates(rows):
 
 @pytest.mark.parametrize("reads", ["all", "[]"])
 def test_each_line_of_the_sample_plays_and_is_stopped_by_each_gate_alone(sample, reads):
-    sample.edit("sr.yaml", "reads: all", f"reads: {reads}")
-    first, rows = cases_of(sample)
+    sample.edit("sr.yaml", re.search(r"reads: \[.*?\]", sample.read("sr.yaml"), re.S)[0], f"reads: {reads}")
+    first, rows = cases_of(sample, "--draft")  # stripped, it breaks its promises
     assert all(weights(moment_of(first, row)) == row["expect"] for row in rows)
     verdicts = sample.json("why", "--all", "--engine", "shipped")["lines"]
     live = {each["line_id"] for each in verdicts if each["verdict"] == "reachable"}
@@ -123,7 +125,7 @@ def test_each_line_of_the_sample_plays_and_is_stopped_by_each_gate_alone(sample,
 def test_every_line_that_a_search_can_play_is_a_candidate(desk, seed):
     story = Author(seed).story()
     desk.story(**story)
-    desk.write("sr.yaml", READS_ALL + "rules: {impossible-gate: info}\n")
+    desk.write("sr.yaml", READS_ALL + "rules: {impossible-gate: info, unobtainable-fact: info, unsourced-fact: info}\n")
     first, rows = cases_of(desk)
     assert set(playable(first.project.as_written, story, SHIPPED)) <= candidates(rows)
 

@@ -56,6 +56,15 @@ def test_the_flag_turns_it_on_or_off(desk):
     assert repeats(heard(desk, lines, [TALK] * 20, "--engine", "current"))
 
 
+@pytest.mark.parametrize("reads", [[], ["fresh_first"]])
+def test_unless_the_game_reads_it_lint_objects_and_shipped_plays_without_it(desk, reads):
+    desk.write("sr.yaml", {"engine": {"fresh_first": True}, "game": {"reads": reads}})
+    lines = [line(name) for name in "ab"]
+    assert bool(repeats(heard(desk, lines, [TALK] * 20))) == (not reads)
+    found = [(each["path"], each["severity"]) for each in desk.findings(rule="not-in-game")]
+    assert found == ([] if reads else [("sr.yaml", "error")])
+
+
 def test_simulate_says_that_a_line_is_put_off(desk):
     desk.write("sr.yaml", ON)
     heard(desk, [line("a"), line("b")], [TALK | {"say": "a"}])

@@ -52,21 +52,20 @@ def test_how_well_people_are_known(desk):
     play = stage(desk, characters=hero(relationships={"ada": "known", "bo": "unknown"}, interactions={"cy": 2}))
     assert holds(play, confidence={"ada": "knows_of", "bo": "none", "cy": "suspects"})
     assert holds(play.step({"talk": "bo"}), confidence={"bo": "suspects"}, relationship={"bo": "unknown"})
-    assert holds(play.step({"observe": "bo"}), confidence={"bo": "knows_of"})
+    assert holds(play.step({"observe": "bo"}), confidence={"bo": "direct"})
 
 
-@pytest.mark.parametrize("ending", [{"wait": 0}, {"set": {"location": "elsewhere"}}])
-def test_being_in_view_opens_direct_for_a_while_and_never_opens_secret(desk, ending):
+def test_observing_opens_direct_until_it_fades_and_seen_for_good(desk):
     lines = [
         line("direct", prerequisites={"entities": {"entity": "ada", "min_confidence": "direct"}}),
         line("seen", prerequisites={"entities": {"entity": "ada", "seen": True}}),
         line("secret", trust="secret"),
     ]
     play = stage(desk, lines=lines, characters=hero(relationships={"ada": "friendly"}))
-    assert holds(play.step({"observe": "bo"}), can_say={"ada": {"direct": False, "seen": False}})
+    assert holds(play.step({"observe": "bo"}), can_say={"ada": {"direct": False, "seen": False, "secret": False}})
     play = after(play, {"observe": "ada"}, {"set": {"phase": "night"}})
-    assert holds(play, can_say={"ada": {"direct": True, "seen": True, "secret": False}})
-    assert holds(play.step(ending), can_say={"ada": {"direct": False, "seen": True}})
+    assert holds(play, can_say={"ada": {"direct": True, "seen": True, "secret": True}})
+    assert holds(play.step({"wait": 1}), can_say={"ada": {"direct": False, "seen": True}})
 
 
 def test_each_change_raises_its_trigger_and_old_news_raises_nothing(desk):

@@ -75,6 +75,51 @@ def test_seeing_for_oneself_later_settles_which_teller_lied(desk):
     assert played(play) == []
 
 
+def echoed(desk, **pell):
+    return stage(
+        desk,
+        facts=[*facts("gate_shut", contradicts=["world.gate_open"]), *facts("gate_open")],
+        npcs=[npc("oda", role="keeper"), npc("pell", role="widow", **pell), npc("quin", role="clerk")],
+        events=[{"id": "read_the_log", "source": "evidence", "grants": grants(gate_open="knows_of")}],
+        lines=[
+            line("oda_lies", role="keeper", lie=True, grants=grants(gate_shut="knows_of")),
+            line("pell_sighs", role="widow"),
+        ],
+    ).step({"talk": "oda", "say": "oda_lies"})
+
+
+def shut(teller, listener, **more):
+    return tell(teller, listener, "gate_shut", **more)
+
+
+@pytest.mark.parametrize(
+    "way_back",
+    [
+        [shut("pell", "player")],
+        [shut("pell", "quin"), shut("quin", "player")],
+        [shut("pell", "quin", overheard=True)],
+    ],
+    ids=["told back", "through two", "overheard"],
+)
+def test_nobody_is_blamed_for_what_they_had_from_the_character(desk, way_back):
+    play = after(echoed(desk), shut("player", "pell"), *way_back, {"event": "read_the_log"})
+    assert holds(
+        play,
+        can_confront={"oda": True, "pell": False, "quin": False},
+        relationship={"oda": "person_of_interest", "pell": "unknown", "quin": "unknown"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("pell", "before"),
+    [({"knows": {"world.gate_shut": "knows_of"}}, []), ({}, [shut("oda", "pell", lie=True)])],
+    ids=["from the start", "from the liar"],
+)
+def test_someone_who_knew_it_before_the_character_told_them_is_still_blamed(desk, pell, before):
+    play = after(echoed(desk, **pell), *before, shut("player", "pell"), shut("pell", "player"))
+    assert holds(play.step({"event": "read_the_log"}), can_confront={"oda": True, "pell": True, "quin": False})
+
+
 def accused(desk, tolerance="medium", relationship="known", engine=None, lines=None):
     replies = [
         line(outcome, access=["public", "hostile"], situation="confrontation", outcome=outcome)
@@ -103,7 +148,7 @@ def accused(desk, tolerance="medium", relationship="known", engine=None, lines=N
 def test_tolerance_gives_the_outcome_and_the_relationship_cools(desk, tolerance, outcome, before, cooled):
     play = accused(desk, tolerance, before).step({"confront": "ada"})
     assert played(play) == [outcome]
-    assert play.relationship("ada") == ("hostile" if outcome == "deny" else cooled)
+    assert play.relationship("ada") == cooled
 
 
 def test_grounds_take_their_own_secret_in_detail(desk):
@@ -127,7 +172,7 @@ def test_the_reply_is_chosen_before_anything_changes_and_its_effects_come_last(d
     ]
     play = accused(desk, "high", "friendly", lines=lines).step({"confront": "ada"})
     assert played(play) == ["as_friends", "shaken"]
-    assert [each.value for each in rows(play, "relationship")] == ["hostile", "friendly"]
+    assert [each.value for each in rows(play, "relationship")] == ["known", "friendly"]
 
 
 @pytest.mark.parametrize(("engine", "mood"), [("current", "content"), ("intended", "suspicious")])

@@ -184,7 +184,7 @@ def test_a_scenario_outside_any_project_plays_on_this_one(story, tmp_path_factor
 def test_with_no_registry_the_npcs_that_it_names_are_inferred(desk, path):
     desk.write("content/dock.yaml", [line("d_001", tags=["zora"])])
     steps = [{"talk": "zora", "say": "d_001"}, {"observe": "mute"}, {"talk": "pilot"}]
-    desk.write(path, {"scenario": "x", "steps": [*steps, {"expect": {"confidence": {"mute": "knows_of"}}}]})
+    desk.write(path, {"scenario": "x", "steps": [*steps, {"expect": {"confidence": {"mute": "direct"}}}]})
     assert desk.sr("play", path).code == 0
     assert desk.json("simulate", "--npc", "zora", "--after", path)["state"]["count"] == 1
 

@@ -58,12 +58,16 @@ def test_a_falling_out_loses_the_goal_unless_it_can_always_be_mended(desk, mend,
     assert ("Ada" in found["reason"]) == (expected == "broken")
 
 
-@pytest.mark.parametrize(("secrets", "expected"), [([], "broken"), (["world.tale"], "kept")])
-def test_a_friend_who_repeats_a_lie_is_blamed_for_it(desk, secrets, expected):
+@pytest.mark.parametrize(
+    ("knows", "secrets", "expected"),
+    [({"world.tale": "knows_of"}, [], "broken"), ({"world.tale": "knows_of"}, ["world.tale"], "kept"), ({}, [], "kept")],
+    ids=["from another NPC", "never their secret", "only from the character"],
+)
+def test_a_friend_who_repeats_a_lie_is_blamed_for_it(desk, knows, secrets, expected):
     catalog = [*facts("tale"), *facts("truth", contradicts=["world.tale"])]
     lines = [line("tale", role="cook", grants=grants(tale="knows_of")), line("ending", access=["insider"])]
     events = [{"id": "look", "grants": grants(truth="direct")}]
-    npcs = [npc("ada", secrets=secrets), npc("bo", role="cook")]
+    npcs = [npc("ada", secrets=secrets), npc("bo", role="cook", knows=knows)]
     assert verdict(desk, ENDING, lines, facts=catalog, events=events, npcs=npcs)["verdict"] == expected
 
 

@@ -8,7 +8,7 @@ from helpers.exhaustive.witnesses import fault_in
 from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
 from settled_reach_cli.analysis.proving import prover
-from settled_reach_cli.model.config import CURRENT
+from settled_reach_cli.model.config import SHIPPED
 
 BOTH = line("both", grants=grants(a="suspects", b="knows_of"))
 FRIENDLY = {"relationship": {"target": "ann", "state": "friendly"}}
@@ -195,7 +195,7 @@ def test_sources_are_taken_in_an_order_that_closes_none_and_rivals_are_retired(d
     desk.story(**written)
     proof = why(desk, "--budget", 1)
     assert proof["verdict"] == "reachable"
-    assert fault_in(loaded(written), proof["witness"], "it", CURRENT) is None
+    assert fault_in(loaded(written), proof["witness"], "it", SHIPPED) is None
 
 
 def test_the_lines_of_a_large_story_branch_off_before_they_are_closed(desk, monkeypatch):
@@ -204,4 +204,4 @@ def test_the_lines_of_a_large_story_branch_off_before_they_are_closed(desk, monk
     desk.story(**written)
     proofs, project = desk.json("why", "--all", "--budget", 1)["lines"], loaded(written)
     assert [each["verdict"] for each in proofs] == ["reachable"] * len(written["lines"])
-    assert not any(fault_in(project, each["witness"], each["line_id"], CURRENT) for each in proofs)
+    assert not any(fault_in(project, each["witness"], each["line_id"], SHIPPED) for each in proofs)

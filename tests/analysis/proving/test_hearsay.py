@@ -27,10 +27,10 @@ def verdict(desk, **story):
     ("ada", "bo", "lines", "expected"),
     [
         ({"knows": {"world.alibi": "knows_of"}}, {}, [], "reachable"),
-        ({}, {}, [line("g", npc="ada", grants=grants(alibi="suspects"))], "reachable"),
+        ({}, {}, [line("g", npc="ada", grants=grants(alibi="suspects"))], "dead"),
         ({"knows": {"world.alibi": "knows_of"}}, {"secrets": ["world.alibi"]}, [], "dead"),
     ],
-    ids=["from an NPC", "from the player", "never their secret"],
+    ids=["from an NPC", "only from the player", "never their secret"],
 )
 def test_someone_can_be_caught_repeating_a_falsehood(desk, ada, bo, lines, expected):
     never = {"id": "never", "characters": ["rival"], "grants": grants(alibi="suspects")}

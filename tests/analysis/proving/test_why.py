@@ -31,7 +31,7 @@ def test_a_witness_sets_only_what_it_must(why):
     assert proof["witness"] == {
         "scenario": "why-x",
         "character": "hero",
-        "engine": "current",
+        "engine": "shipped",
         "steps": [
             {"talk": "ada", "say": "g"},
             {"learn": {"fact_id": "world.b", "confidence": "suspects"}},
@@ -155,10 +155,12 @@ def test_a_players_option_is_chosen(why):
     assert verbs(why(line("hello"), line("x", speaker="player"))) == ["talk", "choose", "expect"]
 
 
-def test_a_dormant_lines_witness_runs_under_intended(why):
-    proof = why(
-        line("g", situation="greeting", grants=grants(a="suspects")), line("x", prerequisites=needs(a="suspects"))
-    )
+def test_a_dormant_lines_witness_runs_with_greetings(why):
+    lines = line("g", situation="greeting", grants=grants(a="suspects")), line("x", prerequisites=needs(a="suspects"))
+    proof = why(*lines)
+    switches = {"greeting": True, "greeting_first": True, "confrontation_mood": True}
+    assert (proof["verdict"], proof["witness"]["engine"]) == ("dormant", switches)
+    proof = why(*lines, flags=["--engine", "current"])
     assert (proof["verdict"], proof["witness"]["engine"]) == ("dormant", "intended")
     assert why(line("x", situation="greeting"), flags=["--engine", "intended"])["verdict"] == "reachable"
 

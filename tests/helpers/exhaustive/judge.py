@@ -8,10 +8,10 @@ from helpers.exhaustive.witnesses import fault_in
 from helpers.project import READS_ALL, as_bytes
 
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.model.config import CURRENT, INTENDED
+from settled_reach_cli.model.config import SHIPPED
 
 DEAD_RULES = ("shadowed-line", "impossible-gate", "unobtainable-fact")
-PROFILES = {"reachable": CURRENT, "dormant": INTENDED}
+PROFILES = {"reachable": SHIPPED, "dormant": SHIPPED.with_greetings}
 
 
 @dataclass
