@@ -12,9 +12,10 @@ def test_every_line_is_reachable_or_dormant_with_a_witness_that_replays(sample):
     proofs = sample.json("why", "--all")["lines"]
     assert len(proofs) >= 200
     assert {each["verdict"] for each in proofs} == {"reachable", "dormant"}
+    greetings = {"greeting": True, "greeting_first": True, "confrontation_mood": True}
     for each in proofs:
         assert each["witness"]["steps"][-1] == {"expect": {"line": each["line_id"]}}
-        assert each["witness"]["engine"] == ("intended" if each["verdict"] == "dormant" else "current")
+        assert each["witness"]["engine"] == (greetings if each["verdict"] == "dormant" else "shipped")
         sample.write(f"witnesses/{each['line_id']}.yaml", each["witness"])
     assert Counter(each["passed"] for each in sample.json("play", "witnesses")["scenarios"]) == {True: len(proofs)}
 

@@ -47,7 +47,7 @@ def test_a_promise_that_rests_on_it_is_broken(secret):
 
 def test_the_secret_plays_ungated(secret):
     assert candidates(secret) == {"tip", "secret"}
-    assert "--engine current" in " ".join(secret.sr("simulate", "--npc", "ada").out.split())
+    assert "--engine current" in " ".join(secret.sr("simulate", "--npc", "ada").err.split())
     assert candidates(secret, "--engine", "current") == {"tip"}
 
 

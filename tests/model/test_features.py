@@ -61,7 +61,9 @@ def test_a_line_lost_to_stripping_is_dead_and_so_is_what_waits_on_it(desk):
 
 def test_grants_and_events_are_never_stripped(desk):
     event = {"id": "e", "prerequisites": {"entities": {"entity": "ada"}}, "grants": grants(b="knows_of")}
-    desk.bare().story(facts=facts("a", "b"), npcs=[npc("ada")], events=[event], lines=[line("x", grants=grants(a="knows_of"))])
+    desk.bare().story(
+        facts=facts("a", "b"), npcs=[npc("ada")], events=[event], lines=[line("x", grants=grants(a="knows_of"))]
+    )
     play = settled_reach_cli.load(desk.root).start(engine="shipped")
     with pytest.raises(settled_reach_cli.StepError):
         play.step({"event": "e"})

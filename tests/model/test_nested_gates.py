@@ -11,6 +11,7 @@ from settled_reach_cli.loading.sources.disk import read_folder
 FRIEND = {"relationship": {"target": "npc:bo", "state": "friendly"}}
 GATES = {"played": ["hello"], "any_of": [needs(tip="knows_of"), FRIEND], "unless": [needs(truth="suspects")]}
 PATH = "content/story.yaml"
+DRAFT = ("build", "-o", "out", "--draft")  # since the promise `one` is broken
 
 
 @pytest.fixture
@@ -112,7 +113,7 @@ def test_a_sheet_says_when_in_words(desk):
 
 
 def test_a_build_has_the_gates_and_no_promise(desk):
-    assert desk.sr("build", "-o", "out").code == 0
+    assert desk.sr(*DRAFT).code == 0
     source, built = (load_project(read_folder(each)) for each in (desk.root, desk.root / "out"))
     assert [each.gates for each in built.lines] == [each.gates for each in source.lines]
     assert built.promises == {}
@@ -123,7 +124,7 @@ def test_a_build_keeps_the_games_keys_inside_blocks(desk):
     desk.write("sr.yaml", READS_ALL + "extra_keys: [cue]")
     block = {"cue": "outer", "any_of": [{"cue": "inner", "facts": [{"fact_id": "world.tip", "cue": "entry"}]}]}
     desk.write("content/more.yaml", {"lines": [line("x", prerequisites={"unless": block})]})
-    assert desk.sr("build", "-o", "out").code == 0
+    assert desk.sr(*DRAFT).code == 0
     assert all(f'cue: "{each}"' in desk.read("out/content/more.yaml") for each in ("outer", "inner", "entry"))
 
 
@@ -132,13 +133,13 @@ def test_a_gate_that_the_game_does_not_read_is_refused_or_stripped(desk):
     refused = desk.json("build", "-o", "out")
     assert {each["id"]: each["features"] for each in refused["unread"]} == {"late": ["played"], "fresh": ["played"]}
     assert refused["status"] == "unread_features"
-    assert desk.sr("build", "-o", "out", "--unread", "strip").code == 0
+    assert desk.sr(*DRAFT, "--unread", "strip").code == 0
     built = load_project(read_folder(desk.root / "out"))
     assert [[gate.key for gate in each.gates] for each in built.lines] == [["any_of", "unless"], [], []]
 
 
 def test_a_build_says_when_it_omits_what_another_line_waits_for(desk):
     desk.write("sr.yaml", "game: {reads: [dialogue_prerequisites, played, unless, any_of], loads: build}")
-    [note] = desk.json("build", "-o", "out", "--unread", "omit")["notes"]
+    [note] = desk.json(*DRAFT, "--unread", "omit")["notes"]
     assert note == "The build leaves out hello, so a `played` will never hold in late."
-    assert not desk.json("build", "-o", "out", "--unread", "strip").get("notes")
+    assert not desk.json(*DRAFT, "--unread", "strip").get("notes")

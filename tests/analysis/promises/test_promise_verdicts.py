@@ -60,7 +60,11 @@ def test_a_falling_out_loses_the_goal_unless_it_can_always_be_mended(desk, mend,
 
 @pytest.mark.parametrize(
     ("knows", "secrets", "expected"),
-    [({"world.tale": "knows_of"}, [], "broken"), ({"world.tale": "knows_of"}, ["world.tale"], "kept"), ({}, [], "kept")],
+    [
+        ({"world.tale": "knows_of"}, [], "broken"),
+        ({"world.tale": "knows_of"}, ["world.tale"], "kept"),
+        ({}, [], "kept"),
+    ],
     ids=["from another NPC", "never their secret", "only from the character"],
 )
 def test_a_friend_who_repeats_a_lie_is_blamed_for_it(desk, knows, secrets, expected):
