@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 from dataclasses import replace
 from itertools import product
@@ -92,7 +91,7 @@ def candidates(rows):
 
 @pytest.mark.parametrize("reads", ["all", "[]"])
 def test_each_line_of_the_sample_plays_and_is_stopped_by_each_gate_alone(sample, reads):
-    sample.edit("sr.yaml", re.search(r"reads: \[.*?\]", sample.read("sr.yaml"), re.S)[0], f"reads: {reads}")
+    sample.reads(reads)
     first, rows = cases_of(sample, "--draft")  # stripped, it breaks its promises
     assert all(weights(moment_of(first, row)) == row["expect"] for row in rows)
     verdicts = sample.json("why", "--all", "--engine", "shipped")["lines"]

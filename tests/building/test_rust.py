@@ -83,14 +83,14 @@ def random_project(desk, seed):
         desk.write(f"content/people/{name}.yaml", content.encode())
 
 
-def build(desk):
-    result = desk.sr("build", "-o", "out", "--cases", "--unread", "strip")
+def build(desk, *flags):
+    result = desk.sr("build", "-o", "out", "--cases", "--unread", "strip", *flags)
     assert result.code == 0, result.out + result.err
     return [json.loads(row) for row in desk.read("out/cases.jsonl").split("\n")[:-1]]
 
 
-def assert_agrees(desk, rust):
-    cases = build(desk)
+def assert_agrees(desk, rust, *flags):
+    cases = build(desk, *flags)
     assert {each["kind"] for each in cases} == {"dialogue", "monologue"}
     result = rust.run("out")
     assert (result.returncode, result.stdout) == (0, f"{len(cases)} of {len(cases)} cases agree.\n"), result.stderr
@@ -107,11 +107,8 @@ def assert_reads_the_same(desk, rust):
 
 
 def test_it_agrees_on_the_sample_stripped_and_reads_the_same_lines(sample, rust):
-    settings = [
-        row for row in sample.read("sr.yaml").split("\n") if not row.startswith(("game:", "  reads", "  loads"))
-    ]
-    sample.write("sr.yaml", "\n".join([*settings, NO_FEATURES]))
-    assert_agrees(sample, rust)
+    sample.reads([])
+    assert_agrees(sample, rust, "--draft")  # stripped, it breaks its promises
     assert_reads_the_same(sample, rust)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import textwrap
@@ -78,6 +79,10 @@ class Desk:
         text = self.read(path)
         assert old in text
         (self.root / path).write_bytes(text.replace(old, new, 1).encode())
+
+    def reads(self, features):
+        """Change the list of features that sr.yaml says the game reads."""
+        self.edit("sr.yaml", re.search(r"reads: \[.*?\]", self.read("sr.yaml"), re.S)[0], f"reads: {features}")
 
     def sr(self, *arguments):
         out, err = io.StringIO(), io.StringIO()
