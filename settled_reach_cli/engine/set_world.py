@@ -55,6 +55,8 @@ def set_world(turn: Turn, action: Set) -> None:
         state = state.with_mind(PLAYER, mind._replace(entities=_put(state, mind.entities, npc, level)))
         if level == Level.DIRECT:
             state = state.with_standing(npc, state.standing(npc)._replace(seen=True))
+        else:
+            state = state._replace(view=state.view - {npc})
     turn.state = state
     for npc, relationship in action.relationships.items():
         turn.relate(npc, relationship)

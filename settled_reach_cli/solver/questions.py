@@ -1,0 +1,369 @@
+"""The four questions that the rest of `sr` may ask, from the start or from any state.
+
+Can this come about, and how? `reach`. If not, what is the smallest reason? `reason`. Can it be lost for good, and by
+which step? `lose`. What does every way to it pass through? `landmarks`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from enum import Enum, auto
+from functools import cached_property, partial
+from math import inf
+from typing import NamedTuple
+
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.solver import exact
+from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
+from settled_reach_cli.solver.planner import Planner, Walk
+from settled_reach_cli.solver.relaxed import Landmarks, Relaxed
+from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
+from settled_reach_cli.solver.slicing import Encoding, Slice
+from settled_reach_cli.solver.task import FALSE, TRUE, AllOf, Atom, Formula, Operator, Variable, all_of, any_of
+from settled_reach_cli.solver.witness import Goal, Witness, shortened
+
+_FIRST_SIZE = 24  # variables in the first slice. Each one after has twice as many
+_SIZES_ON_TRUST = 3  # slices that stop at what can always be brought about
+_LEMMA_TRIES = 4_000
+_MOST_EARLY = 3  # landmarks that are tried for an earlier loss
+_MOST_BLAMED = 8  # branches of one disjunction
+_MOST_QUESTIONS = 60  # to find a smallest reason
+
+
+class Doubt(Enum):
+    """Why a question has no answer."""
+
+    BUDGET = auto()
+    MEMORY = auto()
+    UNSURE = auto()  # it turns on something that the translation only bounds, or that could not be read
+
+
+class Answer(NamedTuple):
+    """A witness; or a doubt; or, with neither, that there is no such playthrough."""
+
+    witness: Witness | None = None
+    doubt: Doubt | None = None
+    variables: Sequence[Variable] = ()  # those of the last slice, if it came to a search
+
+    @property
+    def is_ruled_out(self) -> bool:
+        return not self.witness and not self.doubt
+
+
+Plan = list[tuple[Operator, Variable | None, int]]  # with the variable that it sets, and the value
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+class Solver:
+    """For the playthroughs that go on from one state. Its questions share their work."""
+
+    def __init__(self, state: State, budget: int | None = None) -> None:
+        self.root, self.relaxed, self.budget = Witness(state), Relaxed(state), budget
+        self._is_secure: dict[Formula, bool] = {}  # whether it can be brought about from every state
+
+    def at(self, witness: Witness) -> "Solver":
+        """Return the solver for where the witness ends."""
+        return Solver(witness.state, self.budget) if witness.length else self
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(self.relaxed, self.root, self._search_for_route)
+
+    def landmarks(self, wanted: Callable[[Variable], Iterable[int]]) -> Landmarks:
+        return Landmarks(self.relaxed, wanted)
+
+    def may_reach(self, goal: Goal) -> bool:
+        """Return False if the relaxed pass rules it out. That is quick, and needs no search."""
+        relaxed = self.relaxed
+        needs = [each.condition for each in goal.sources] if goal.item else [goal.condition]
+        needs = [need for need in needs if relaxed.is_possible(need)]
+        if goal.before is not FALSE:
+            is_held = goal.before.holds(self.root.state)
+            needs = [need for need in needs if not is_held and not self._comes_first(goal.before, need)]
+        if goal.after is not TRUE and needs:
+            return any(later.is_possible(need) for later in self._passes_after(goal.after) for need in needs)
+        return bool(needs)
+
+    def _comes_first(self, formula: Formula, need: Formula) -> bool:
+        """Return whether the formula is sure to have held by the time that the need does."""
+        if isinstance(formula, Atom) and self.relaxed.landmarks.precedes(formula, need):
+            return True
+        return not self.relaxed.can_hold_after(all_of(need, ~formula), need)
+
+    def _passes_after(self, formula: Formula) -> Iterator[Relaxed]:
+        """Yield relaxed passes that between them start from every state in which the formula first holds."""
+        relaxed = self.relaxed
+        if formula.holds(self.root.state):
+            yield relaxed
+        elif isinstance(formula, Atom) and not formula.variable.setter:
+            yield from (relaxed.after(need, operator) for operator, need in formula.ways if relaxed.can(need))
+        elif not isinstance(formula, AllOf | Atom):
+            yield from (later for part in formula.parts for later in self._passes_after(part))
+        elif relaxed.is_possible(formula):
+            yield relaxed.after(formula)
+
+    def reach(self, goal: Goal, is_one_of_many: bool = False) -> Answer:
+        """The witness may have steps that it does not need, and among many may be long. See `shortest`."""
+        if not self.may_reach(goal):
+            return Answer()
+        if witness := self._planner.reach(goal, is_one_of_many):
+            return Answer(witness)
+        return self._search(goal) if self.may_reach(goal) else Answer()
+
+    @staticmethod
+    def shortest(goal: Goal, witness: Witness, since: int = 0) -> Witness:
+        """Return the witness with no step, after the first `since`, that could be left out."""
+        return shortened(witness, partial(goal.first_met, since=max(0, since - 1)), since)
+
+    def _search_for_route(self, atom: Atom) -> Witness | None:
+        answer = self._search(Goal(atom)) if self.relaxed.can(atom) else Answer(doubt=Doubt.UNSURE)
+        if answer.is_ruled_out:
+            self.relaxed.rule_out(atom)
+        return answer.witness and self.shortest(Goal(atom), answer.witness)
+
+    def _slice(self, goal: Goal, size: float, **more: object) -> Slice:
+        finals = [each for each in goal.writers() if each.item is goal.item]
+        seeds = [goal.condition, goal.before, goal.after]
+        return Slice(self.relaxed, seeds, finals, size=size, **more)  # type: ignore[arg-type]
+
+    def _search(self, goal: Goal) -> Answer:
+        """Search ever larger slices, until one rules the goal out or has a plan that the engine can follow."""
+        budget, blamed, size = Budget(self.budget), dict[Variable, None](), _FIRST_SIZE
+        while True:
+            part = self._slice(goal, size + len(blamed), first=blamed)
+            try:
+                plan = self._plan_to(goal, part, budget)
+            except (OutOfBudgetError, _TooLargeError) as error:
+                return _undecided(error, part)
+            if plan is None:
+                return Answer(variables=list(part.variables))
+            count = len(blamed)
+            for witness in self._replays(plan, part, goal, blamed):
+                if done := goal.first_met(witness):
+                    return Answer(done)
+            if part.is_whole:
+                return Answer(doubt=Doubt.UNSURE, variables=list(part.variables))
+            size += size if len(blamed) == count else size // 4
+
+    def _plan_to(self, goal: Goal, part: Slice, budget: Budget) -> Plan | None:
+        if goal.item and not part.finals:
+            return None
+        encoding = Encoding(part, self.relaxed)
+        result = _ask("reach", encoding.problem(goal.before, goal.after, goal.condition), budget)
+        return _decoded(result, encoding)
+
+    def _replays(self, plan: Plan, part: Slice, goal: Goal, blamed: dict[Variable, None]) -> Iterator[Witness]:
+        """Yield the plan as the engine plays it, and add to `blamed` the hidden variables that stand in its way."""
+        formulas = [*(operator.condition for operator, _, _ in plan), goal.after, goal.condition]
+        needs = [atom for formula in formulas for atom in self.relaxed.needs(formula)]
+        hidden = [each for each in needs if each.variable not in part.variables and not each.variable.is_fleeting]
+        hidden = [each for each in hidden if not each.variable.is_local]
+        far = self._planner.reach(Goal(all_of(*hidden), before=goal.before)) if hidden else None
+        if hidden and not far:
+            blamed.update(dict.fromkeys(each.variable for each in hidden))
+        for at in filter(None, [far, self.root]):
+            walk = Walk(self.relaxed, goal, tries=150 + 20 * len(plan))
+            with suppress(OutOfBudgetError):
+                for operator, variable, value in plan:
+                    if not (after := self._follow(walk, at, operator, variable, value)):
+                        blamed.update(dict.fromkeys(_unmet(operator.condition, at.state)))
+                        break
+                    at = after
+                else:
+                    blamed.update(dict.fromkeys(_unmet(goal.condition, at.state)))
+                    yield walk.achieve(at, goal.condition) or at
+            if walk.arrived:
+                yield walk.arrived
+
+    @staticmethod
+    def _follow(walk: Walk, at: Witness, operator: Operator, variable: Variable | None, value: int) -> Witness | None:
+        if operator.is_forced:
+            return walk.take(at, operator) or at
+        ready = walk.achieve(at, operator.condition)
+        if ready and variable and variable.read(ready.state) != value:
+            return walk.set(ready, {variable: value})
+        return ready and walk.take(ready, operator)
+
+    def reason(self, goal: Goal, ruled_out: Answer) -> list[Variable]:
+        """Return few variables, of those that a search ruled the goal out on, that are enough to do so."""
+        kept = [each for each in ruled_out.variables if not each.is_local]
+        budget, width, asked = Budget(self.budget), max(1, len(kept) // 4), 0
+        with suppress(OutOfBudgetError, _TooLargeError):
+            while width:
+                for end in range(len(kept), 0, -width):
+                    rest = kept[: max(0, end - width)] + kept[end:]
+                    asked += 1
+                    if asked > _MOST_QUESTIONS:
+                        return kept
+                    if self._plan_to(goal, self._slice(goal, inf, first=rest, only=rest), budget) is None:
+                        kept = rest
+                width //= 2
+        return kept
+
+    def is_lost(self, goal: Formula, witness: Witness) -> bool:
+        """Return True only if the goal has not held in the witness, and never can after it."""
+        return not witness.has_held(goal) and self.at(witness).reach(Goal(goal)).is_ruled_out
+
+    def lose(self, goal: Formula) -> Answer:
+        """The witness ends on the step that loses the goal, has none that it could do without, and is an early one."""
+        if goal.holds(self.root.state):
+            return Answer()
+        if not self.relaxed.is_possible(goal):
+            return Answer(self.root)
+        for atom in self.relaxed.chain(goal, self._is_secure.__contains__):
+            if atom.is_rising:
+                self._is_secure[atom] = self._is_plainly_secure(atom) or self._keeps(atom)
+        if any(self._is_secure.get(part) for part in ((goal,) if isinstance(goal, AllOf | Atom) else goal.parts)):
+            return Answer()
+        answer = self._search_for_loss(goal, goal)
+        if not answer.is_ruled_out:
+            early = (self._search_for_loss(each, goal, _SIZES_ON_TRUST) for each in self._weak_landmarks(goal))
+            answer = next((each for each in early if each.witness), answer)
+        return Answer(self.shortest_loss(goal, answer.witness)) if answer.witness else answer
+
+    def shortest_loss(self, goal: Formula, lost: Witness) -> Witness:
+        """Return a witness that ends on the step that loses the goal, and has none that it could do without."""
+
+        def up_to_the_loss(witness: Witness) -> Witness | None:
+            if not self.is_lost(goal, witness):
+                return None
+            while witness.before and self.is_lost(goal, witness.before):
+                witness = witness.before
+            return witness
+
+        return shortened(up_to_the_loss(lost) or lost, up_to_the_loss)
+
+    def _weak_landmarks(self, goal: Formula) -> list[Atom]:
+        """Return the earliest atoms that every way to the goal needs, and that may be lost."""
+        weak = [atom for atom in self.relaxed.chain(goal, self._is_assumed) if atom.is_rising and atom is not goal]
+        masks = {atom.variable: [atom.mask] for atom in reversed(weak)}
+        landmarks = self.landmarks(lambda variable: masks.get(variable, ()))
+        return [atom for atom in weak if landmarks.precedes(atom, goal)][:_MOST_EARLY]
+
+    def _is_assumed(self, atom: Atom, may_wait: bool = False) -> bool:
+        return bool(self._is_secure.get(atom)) and (not may_wait or atom.is_permanent)
+
+    def _search_for_loss(self, needed: Formula, goal: Formula, most_sizes: float = inf) -> Answer:
+        """Search for a way to lose what is needed, such that the goal is then lost."""
+        budget, blamed, size, round_ = Budget(self.budget), dict[Variable, None](), _FIRST_SIZE, 0
+        while round_ < most_sizes:
+            round_, is_trusting, count = round_ + 1, round_ < _SIZES_ON_TRUST, len(blamed)
+            stops_at = self._is_assumed if is_trusting else lambda atom: False
+            part = Slice(self.relaxed, [needed], size=size + len(blamed), first=blamed, is_assumed=stops_at)
+            try:
+                for may_wait in (False, True):
+                    encoding = Encoding(part, self.relaxed, partial(self._is_assumed, may_wait=may_wait))
+                    result = _ask("lose", encoding.problem(FALSE, TRUE, needed, may_wait), budget)
+                    if result.is_ruled_out:
+                        return Answer()
+                    if result.plan is not None:
+                        break
+            except (OutOfBudgetError, _TooLargeError) as error:
+                return _undecided(error, part)
+            plan = _decoded(result, encoding)
+            for witness in self._replays(plan, part, Goal(before=goal), blamed) if plan is not None else ():
+                if self.is_lost(goal, witness):
+                    return Answer(witness)
+            if part.is_whole and not is_trusting:
+                break
+            round_ = max(round_, _SIZES_ON_TRUST) if part.is_whole and most_sizes == inf else round_
+            size += size if len(blamed) == count else size // 4
+        return Answer(doubt=Doubt.UNSURE, variables=list(part.variables))
+
+    def _keeps(self, atom: Formula, only_by_setting: bool = False) -> bool:
+        """Return True only if a small slice shows that the atom can always be brought about.
+
+        One that does not last must come with no waiting, so that any number of such atoms can be had together.
+        """
+        may_wait = isinstance(atom, Atom) and atom.is_permanent
+        for size, waits in ((_FIRST_SIZE, False), (2 * _FIRST_SIZE, may_wait)):
+            is_assumed = partial(self._is_assumed, may_wait=waits)
+            part = Slice(self.relaxed, [atom], size=size, is_assumed=is_assumed)
+            problem = Encoding(part, self.relaxed, is_assumed).problem(FALSE, TRUE, atom, waits)
+            if only_by_setting:
+                moves = [move._replace(is_sure=move.is_setting) for move in problem.moves]
+                problem = problem._replace(moves=moves, assumed=[])
+            with suppress(OutOfBudgetError, _TooLargeError):
+                if _ask("keep", problem, Budget(min(_LEMMA_TRIES, Budget(self.budget).left))).is_ruled_out:
+                    return True
+            if part.is_whole and not (may_wait and any(each.reactions for each in part.variables if each.is_rising)):
+                break
+        return False
+
+    def _is_plainly_secure(self, goal: Atom) -> bool:
+        """Return True only if some way to it needs nothing but secure atoms, and what the game can always set."""
+        relaxed, operators = self.relaxed, {way.operator for way in goal.ways}
+
+        def is_given(atom: Atom) -> bool:
+            if self._is_assumed(atom) or not relaxed.can(~atom):
+                return True
+            # Such as that a `once` line has not played: it holds for as long as the goal does not.
+            is_undone_with_it = (
+                goal.is_permanent and atom.holds(self.root.state) and isinstance(opposite := ~atom, Atom)
+            )
+            return is_undone_with_it and all(
+                way.operator in operators and goal.variable in way.operator.results for way in opposite.ways
+            )
+
+        def rest(formula: Formula) -> Formula:
+            if isinstance(formula, Atom):
+                return formula if formula.variable.setter else TRUE if is_given(formula) else FALSE
+            parts = formula.parts if isinstance(formula, AllOf) else formula.parts[:_MOST_BLAMED]
+            return (all_of if isinstance(formula, AllOf) else any_of)(*map(rest, parts))
+
+        for operator, need in goal.ways:
+            if operator.is_sure and not operator.is_forced and goal.variable in operator.results and relaxed.can(need):
+                with suppress(GaveUpError):
+                    chosen = satisfy(rest(need), lambda variable: None, lambda atom: 1)
+                    if chosen is not None and all(self._can_always_set(*each) for each in chosen.items()):
+                        return True
+        return False
+
+    def _can_always_set(self, variable: Variable, mask: int) -> bool:
+        assert variable.setter
+        if not self.relaxed.can(~variable.setter.condition):
+            return True
+        key = variable.within(mask)
+        if key not in self._settable:
+            self._settable[key] = self._keeps(key, only_by_setting=True)
+        return self._settable[key]
+
+    @cached_property
+    def _settable(self) -> dict[Formula, bool]:
+        return {}
+
+
+def _ask(question: str, problem: exact.Problem, budget: Budget) -> exact.Result:
+    budget.spend(len(problem.moves))
+    result = exact.ask(question, problem, budget.left)
+    if result.is_too_large:
+        raise _TooLargeError
+    budget.spend(result.spent)
+    return result
+
+
+def _undecided(error: Exception, part: Slice) -> Answer:
+    return Answer(None, Doubt.MEMORY if isinstance(error, _TooLargeError) else Doubt.BUDGET, list(part.variables))
+
+
+def _decoded(result: exact.Result, encoding: Encoding) -> Plan | None:
+    if result.plan is None:
+        return None
+    operators = [*encoding.operators, None, *encoding.finals]
+    setting = {variable.setter: variable for variable in encoding.variables}
+    return [
+        (operator, setting.get(operator), value or 0)
+        for number, value in result.plan
+        if (operator := operators[number])
+    ]
+
+
+def _unmet(formula: Formula, state: State) -> Iterator[Variable]:
+    """Yield the variables that keep the formula from holding."""
+    if not formula.holds(state):
+        if isinstance(formula, Atom) and not formula.variable.is_local:
+            yield formula.variable
+        for part in formula.parts if isinstance(formula, AllOf) else formula.parts[:_MOST_BLAMED]:
+            yield from _unmet(part, state)

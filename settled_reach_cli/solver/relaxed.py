@@ -1,0 +1,332 @@
+"""The first stage: what could come to hold if nothing were ever lost. What it rules out is truly out of reach.
+
+It is linear in the part of the story that the questions so far have touched.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from heapq import heappop, heappush
+from itertools import count, islice
+from math import inf
+
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
+from settled_reach_cli.solver.task import AllOf, AnyOf, Atom, Formula, Operator, Variable, Way, image, values_in
+
+SETTING_COST = 1
+_WIDE = 8  # parts
+_MOST_CLAUSES = 64  # of a wide formula, that are looked at for one reason
+
+
+class Relaxed:
+    def __init__(self, state: State, holds: Callable[[Atom], bool] | None = None) -> None:
+        """Start from the state; or, with `holds`, from every atom of which that is true."""
+        self.state, self._holds = state, holds
+        self._ruled_out: set[Formula] = set()
+        self._clauses: dict[Formula, _Clauses] = {}
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self._costs: dict[Formula, float] = {}  # of each that has been explored
+        self._best: dict[Atom, Way] = {}
+        self._possible: dict[Formula, bool] = {}
+        self.landmarks = Landmarks(self, lambda variable: variable.watched)
+
+    def cost(self, formula: Formula) -> float:
+        """Return how long the longest chain to it is, at best; or infinity if there is none."""
+        if formula not in self._costs:
+            self.explore([formula])
+        return self._costs[formula]
+
+    def can(self, formula: Formula) -> bool:
+        return self.cost(formula) < inf
+
+    def best_way(self, atom: Atom) -> Way | None:
+        """Return the earliest way to it. One that holds at the start, or that the game may set, has none."""
+        self.cost(atom)
+        return self._best.get(atom)
+
+    def rule_out(self, formula: Formula) -> None:
+        """Take it as proved that the formula never holds."""
+        self._ruled_out.add(formula)
+        self._start_again()
+
+    def explore(self, goals: Iterable[Formula]) -> None:
+        """Work out many costs at once. That is quicker than one by one where some sources turn out to be dead."""
+        goals = list(goals)
+        while closed := [need for need in self._spread(goals) if self._costs[need] < inf and not self._fits(need)]:
+            self._ruled_out.update(closed)
+            self._start_again()
+
+    def _spread(self, goals: list[Formula]) -> Iterable[Formula]:
+        """Find the costs by Dijkstra's method, over all that the goals turn on. Return the needs of the ways met."""
+        costs, state, ruled_out, order = self._costs, self.state, self._ruled_out, count()
+        users: dict[Formula, list[tuple[Formula, Way | None]]] = defaultdict(list)
+        missing: dict[Formula, int] = {}
+        queue: list[tuple[float, int, Formula, Way | None]] = []
+        new: list[Formula] = []
+        needs: dict[Formula, None] = {}
+
+        def meet(formula: Formula) -> float:
+            """Return its cost so far, which is final unless it is infinite."""
+            if formula not in costs:
+                costs[formula] = inf
+                if formula in ruled_out:
+                    pass
+                elif type(formula) is not Atom:
+                    new.append(formula)
+                elif self._holds(formula) if self._holds else formula.holds(state):
+                    costs[formula] = 0
+                elif (setter := formula.variable.setter) and not self._holds and setter.condition.holds(state):
+                    costs[formula] = SETTING_COST
+                else:
+                    new.append(formula)
+            return costs[formula]
+
+        for goal in goals:
+            meet(goal)
+        for formula in new:
+            if isinstance(formula, Atom):
+                for way in formula.ways:
+                    needs[way.need] = None
+                    if (cost := meet(way.need)) < inf:
+                        heappush(queue, (cost + way.operator.cost, next(order), formula, way))
+                    else:
+                        users[way.need].append((formula, way))
+                continue
+            is_any = type(formula) is AnyOf
+            known = (meet(part) for part in formula.parts if type(part) is Atom)
+            if is_any and any(cost == 0 for cost in known):
+                heappush(queue, (0, next(order), formula, None))
+                continue
+            found = [meet(part) for part in formula.parts]
+            waiting = [part for part, cost in zip(formula.parts, found, strict=True) if cost == inf]
+            for part in waiting:
+                users[part].append((formula, None))
+            missing[formula] = len(waiting)
+            if len(waiting) < len(found) if is_any else not waiting:
+                heappush(queue, (min(found) if is_any else max(found, default=0), next(order), formula, None))
+
+        while queue:
+            cost, _, formula, taken = heappop(queue)
+            if costs[formula] < inf:
+                continue
+            costs[formula] = cost
+            if taken and isinstance(formula, Atom):
+                self._best[formula] = taken
+            for user, taken in users.get(formula, ()):
+                if type(user) is AllOf:
+                    missing[user] -= 1
+                    if not missing[user]:
+                        heappush(queue, (max([costs[part] for part in user.parts]), next(order), user, None))
+                else:
+                    heappush(queue, (cost + taken.operator.cost if taken else cost, next(order), user, taken))
+        return needs
+
+    def is_possible(self, formula: Formula) -> bool:
+        """Return False if it is out of reach, or its parts cannot hold together once it is within reach."""
+        return self.can(formula) and self._fits(formula)
+
+    def _fits(self, formula: Formula) -> bool:
+        if formula not in self._possible:
+            self._possible[formula] = not _may_clash(formula) or self.can_hold_after(formula, formula)
+        return self._possible[formula]
+
+    def can_hold_after(self, formula: Formula, earlier: Formula) -> bool:
+        """Return False if the formula cannot hold once all has happened that lies on every way to `earlier`."""
+        landmarks, costs = self.landmarks, self._costs
+        try:
+            choice = satisfy(
+                self._at_risk(formula, earlier),
+                lambda variable: variable.read(self.state),
+                lambda atom: inf if costs.get(atom) == inf else 1,
+                lambda variable: landmarks.values_after(earlier, variable),
+            )
+        except GaveUpError:
+            return True
+        return choice is not None
+
+    def _at_risk(self, formula: Formula, earlier: Formula) -> Formula:
+        """Return the formula without the clauses of its wide parts that nothing else in it bears on."""
+        parts, wide = [], []
+        waiting = list(formula.parts) if isinstance(formula, AllOf) else [formula]
+        for part in waiting:
+            if not isinstance(part, AllOf):
+                parts.append(part)
+            elif len(part.parts) <= _WIDE or isinstance(part.parts[0], AllOf):
+                waiting += part.parts
+            else:
+                wide.append(self._clauses.get(part) or self._clauses.setdefault(part, _Clauses(part, self.state)))
+        if not wide:
+            return formula
+        variables = [atom.variable for part in parts if len(part.parts) <= _WIDE for atom in part.atoms()]
+        for clauses in wide:
+            variables += self.landmarks.variables_before(earlier, clauses.watched)
+            variables += (atom.variable for part in clauses.unmet for atom in part.atoms() if atom.variable.setter)
+            parts += clauses.unmet
+        for variable in dict.fromkeys(variables):
+            for clauses in wide:
+                parts += clauses.resting_on.get(variable, ())
+        return AllOf(tuple(parts))
+
+    def needs(self, formula: Formula) -> Iterator[Atom]:
+        """Yield the atoms that the story must bring about, on the earliest way to the formula."""
+        if SETTING_COST < self.cost(formula) < inf:
+            if isinstance(formula, Atom):
+                yield formula
+            for part in [min(formula.parts, key=self.cost)] if isinstance(formula, AnyOf) else formula.parts:
+                yield from self.needs(part)
+
+    def chain(self, formula: Formula, is_done: Callable[[Atom], bool], most: float = inf) -> list[Atom]:
+        """Return its needs, and theirs in turn, the earliest first. It stops once it has more than `most`."""
+        found: dict[Atom, None] = {}
+        waiting = [formula]
+        while waiting and len(found) <= most:
+            for atom in self.needs(waiting.pop()):
+                if atom not in found and not is_done(atom) and (way := self.best_way(atom)):
+                    found[atom] = None
+                    waiting.append(way.need)
+        return sorted(found, key=self.cost)
+
+    def after(self, formula: Formula, operator: Operator | None = None) -> "Relaxed":
+        """Return the pass that starts from any state in which the formula has just held, or the operator happened."""
+        own = {part.variable: part.mask for part in (formula, *formula.parts) if isinstance(part, Atom)}
+        own = own if isinstance(formula, AllOf | Atom) else {}
+        results = operator.results if operator else {}
+
+        def holds(atom: Atom) -> bool:
+            variable = atom.variable
+            mask = self.landmarks.values_after(formula, variable)
+            if variable in own:
+                mask &= variable.later(own[variable])
+            if variable in results:
+                mask = image(results[variable], mask)
+            return bool(mask & atom.mask) and self.can(atom)
+
+        return Relaxed(self.state, holds)
+
+
+def _may_clash(formula: Formula) -> bool:
+    """Return False if its parts are about different variables, and no landmark could close one."""
+    seen: set[Variable] = set()
+    for part in formula.parts if isinstance(formula, AllOf) else (formula,):
+        for each in part.parts or (part,):
+            if not isinstance(each, Atom) or each.variable in seen or (each.variable.watched and not each.is_rising):
+                return True
+            seen.add(each.variable)
+    return False
+
+
+class _Clauses:
+    """The parts of a wide conjunction, by a variable that must change before each can fail."""
+
+    def __init__(self, formula: Formula, state: State) -> None:
+        self.unmet: list[Formula] = []  # from the start
+        self.resting_on: dict[Variable, list[Formula]] = {}
+        for clause in formula.parts:
+            met = [part for part in (clause.parts if isinstance(clause, AnyOf) else [clause]) if part.holds(state)]
+            firmest = min(met, key=lambda part: not isinstance(part, Atom) or bool(part.variable.setter), default=None)
+            groups = [self.resting_on.setdefault(each.variable, []) for each in firmest.atoms()] if firmest else []
+            for group in groups or [self.unmet]:
+                if len(group) < _MOST_CLAUSES:
+                    group.append(clause)
+        self.watched = tuple(variable for variable in self.resting_on if variable.watched)
+
+
+class Landmarks:
+    """What every way to a formula passes through, among the masks that `wanted` gives for each variable."""
+
+    def __init__(self, relaxed: Relaxed, wanted: Callable[[Variable], Iterable[int]]) -> None:
+        self._relaxed, self._wanted = relaxed, wanted
+        self._atoms: list[tuple[Variable, int]] = []  # by bit
+        self._bits: dict[Variable, list[tuple[int, int]]] = {}  # each mask, with its bit's number
+        self._marks: dict[Formula, int] = {}
+        self._groups: dict[int, int] = {}
+
+    def of(self, formula: Formula) -> list[Formula]:
+        """Return the atoms that are sure to have held by the time that the formula does."""
+        return [variable.within(mask) for variable, mask in map(self._atoms.__getitem__, values_in(self.bits(formula)))]
+
+    def precedes(self, atom: Atom, formula: Formula) -> bool:
+        """Return whether the atom is sure to have held by the time that the formula does."""
+        bits = [bit for mask, bit in self._bits_of(atom.variable) if not mask & ~atom.mask]
+        return any(self.bits(formula) >> bit & 1 for bit in bits)
+
+    def values_after(self, formula: Formula, variable: Variable) -> int:
+        """Return the values that the variable may have, at any time since the formula first held."""
+        values = variable.everything
+        for mask, bit in self._bits_of(variable):
+            if self.bits(formula) >> bit & 1:
+                values &= variable.later(mask)
+        return values
+
+    def variables_before(self, formula: Formula, among: tuple[Variable, ...]) -> list[Variable]:
+        """Return some of these variables that every way to the formula changes."""
+        if not among:
+            return []
+        if id(among) not in self._groups:
+            self._groups[id(among)] = sum(1 << bit for variable in among for _, bit in self._bits_of(variable))
+        bits = values_in(self.bits(formula) & self._groups[id(among)])
+        return [self._atoms[bit][0] for bit in islice(bits, _MOST_CLAUSES)]
+
+    def _bits_of(self, variable: Variable) -> list[tuple[int, int]]:
+        if variable not in self._bits:
+            masks = list(self._wanted(variable))
+            self._bits[variable] = [(mask, len(self._atoms) + index) for index, mask in enumerate(masks)]
+            self._atoms += [(variable, mask) for mask in masks]
+        return self._bits[variable]
+
+    def _implied(self, variable: Variable, values: int) -> int:
+        return sum(1 << bit for mask, bit in self._bits_of(variable) if not values & ~mask)
+
+    def bits(self, formula: Formula) -> int:
+        """Return its landmarks as a set of bits, each of which `of` can name."""
+        if formula not in self._marks:
+            self._work_out(formula)
+        return self._marks[formula]
+
+    def _inputs(self, formula: Formula) -> list[tuple[Formula, Operator | None]]:
+        relaxed = self._relaxed
+        if not SETTING_COST < relaxed.cost(formula) < inf:
+            return []
+        if isinstance(formula, Atom):
+            return [(way.need, way.operator) for way in formula.ways if relaxed.can(way.need)]
+        return [(part, None) for part in formula.parts if relaxed.can(part)]
+
+    def _work_out(self, goal: Formula) -> None:
+        """Start each formula with every landmark, and take them away until none changes."""
+        marks, inputs = self._marks, {goal: self._inputs(goal)}
+        users: dict[Formula, list[Formula]] = defaultdict(list)
+        found = [goal]
+        for formula in found:
+            for part, _ in inputs[formula]:
+                if part not in marks:
+                    users[part].append(formula)
+                    if part not in inputs:
+                        inputs[part] = self._inputs(part)
+                        found.append(part)
+        stale = dict.fromkeys(sorted(found[::-1], key=lambda each: (self._relaxed.cost(each), not _is_atom(each))))
+        marks.update(dict.fromkeys(found, -1))
+        while stale:
+            batch, stale = stale, {}
+            for formula in batch:
+                stale.pop(formula, None)
+                if (new := self._combined(formula, inputs[formula])) != marks[formula]:
+                    marks[formula] = new
+                    stale.update(dict.fromkeys(users.get(formula, ())))
+
+    def _combined(self, formula: Formula, inputs: list[tuple[Formula, Operator | None]]) -> int:
+        if not inputs:
+            return 0
+        is_all = isinstance(formula, AllOf)
+        total = 0 if is_all else -1
+        for part, operator in inputs:
+            bits = self._marks[part]
+            for variable, table in operator.results.items() if operator else ():
+                bits |= self._implied(variable, image(table, variable.everything))
+            total = total | bits if is_all else total & bits
+        return total | self._implied(formula.variable, formula.mask) if isinstance(formula, Atom) else total
+
+
+def _is_atom(formula: Formula) -> bool:
+    return isinstance(formula, Atom)

@@ -1,0 +1,219 @@
+"""The part of the task that lies near one question. What is left out is hidden, and may have any value at any time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from heapq import heappop, heappush
+from itertools import count
+
+from settled_reach_cli.solver import exact
+from settled_reach_cli.solver.relaxed import Relaxed
+from settled_reach_cli.solver.task import (
+    TRUE,
+    AllOf,
+    Atom,
+    Effect,
+    Formula,
+    Operator,
+    Signal,
+    Table,
+    Variable,
+)
+
+_WIDE = 12  # parts of a conjunction. One with more is looked into later
+_BRANCHES = 3  # of a disjunction, that are looked into at once
+_PUT_OFF = 3  # steps of distance
+_SETTING_SIZE = 0.25  # of a variable that the game sets. It hardly adds to a search
+
+
+class Slice:
+    def __init__(
+        self,
+        relaxed: Relaxed,
+        seeds: Iterable[Formula],
+        finals: Sequence[Operator] = (),
+        *,
+        size: float,
+        first: Iterable[Variable] = (),
+        is_assumed: Callable[[Atom], bool] = lambda atom: False,
+        only: Collection[Variable] | None = None,
+    ) -> None:
+        """Take in `first`, and then the variables nearest to the seeds, up to `size` of them.
+
+        An atom that `is_assumed` brings in no variable. With `only`, no other does either.
+        """
+        self._relaxed, self._is_assumed, self._only = relaxed, is_assumed, only
+        self.variables: dict[Variable, None] = {}
+        self.operators: dict[Operator, None] = {}
+        self._seen: set[Formula] = set()
+        self._queue: list[tuple[float, int, Variable | Sequence[Formula]]] = []
+        self._order = count()
+        self._conditions: dict[Variable, list[Formula]] = defaultdict(list)  # of effects on hidden variables
+        self.finals = [each for each in finals if relaxed.is_possible(each.condition)]
+        for variable in first:
+            heappush(self._queue, (0, next(self._order), variable))
+        for formula in (*seeds, *(each.condition for each in self.finals)):
+            self._look_into(formula, 0)
+        while self._queue and (size > 0 or not self._queue[0][0]):
+            distance, _, nearest = heappop(self._queue)
+            if not isinstance(nearest, Variable):
+                for part in nearest:
+                    self._look_into(part, distance)
+            elif nearest not in self.variables:
+                size -= _SETTING_SIZE if nearest.setter else 1
+                self._take_in(nearest, distance)
+        self.is_whole = not any(each not in self.variables for _, _, each in self._queue if isinstance(each, Variable))
+        self.is_whole &= all(isinstance(each, Variable) for _, _, each in self._queue)
+
+    def _look_into(self, formula: Formula, distance: float) -> None:
+        relaxed = self._relaxed
+        if formula in self._seen or not relaxed.can(formula):
+            return
+        self._seen.add(formula)
+        if isinstance(formula, Atom):
+            variable = formula.variable
+            if variable in self.variables or not relaxed.can(~formula) or self._is_assumed(formula):
+                return
+            if variable.is_local:
+                self._take_in(variable, distance)
+            elif self._only is None or variable in self._only:
+                heappush(self._queue, (distance + (0.5 if variable.setter else 1), next(self._order), variable))
+            return
+        parts: Sequence[Formula] = formula.parts
+        if isinstance(formula, AllOf):
+            soon = len(parts) if len(parts) <= _WIDE else 0
+        else:
+            parts, soon = sorted(parts, key=relaxed.cost), _BRANCHES
+        for part in parts[:soon]:
+            self._look_into(part, distance)
+        if parts[soon:]:
+            heappush(self._queue, (distance + _PUT_OFF, next(self._order), parts[soon:]))
+
+    def _take_in(self, variable: Variable, distance: float) -> None:
+        self.variables[variable] = None
+        for condition in self._conditions.pop(variable, ()):
+            self._look_into(condition, distance)
+        for operator in variable.writers():
+            if operator in self.operators or not self._relaxed.is_possible(operator.condition):
+                continue
+            self.operators[operator] = None
+            # What opens an encounter is seldom the point, and there is much of it.
+            self._look_into(operator.condition, distance + (variable.is_fleeting and bool(operator.item)))
+            for effect in operator.effects:
+                if isinstance(effect, Effect) and effect.condition is not TRUE:
+                    if any(each in self.variables for each in effect.changes):
+                        self._look_into(effect.condition, distance)
+                    for each in effect.changes:
+                        self._conditions[each].append(effect.condition)
+
+
+class Encoding:
+    """A slice as plain numbers, for the process that searches it."""
+
+    def __init__(self, part: Slice, relaxed: Relaxed, is_assumed: Callable[[Atom], bool] = lambda atom: False) -> None:
+        self._relaxed, self._is_assumed = relaxed, is_assumed
+        self.variables = _in_order(part, relaxed)
+        self._numbers = {variable: number for number, variable in enumerate(self.variables)}
+        self._nodes: dict[exact.Node, int] = {(kind,): number for number, kind in enumerate(exact.CONSTANTS)}
+        self._encoded: dict[Formula, int] = {}
+        self._assumed: set[int] = set()  # those that are on visible variables
+        self._reactions: dict[Signal, dict[Variable, Table | None]] = defaultdict(dict)
+        for variable in self.variables:
+            for signal, table in variable.reactions.items():
+                self._reactions[signal][variable] = table
+        self._cleared: dict[Variable, Table | None] = {each: each.set_to(0) for each in self.variables if each.is_local}
+        # A search goes backwards, so it gets furthest in one round if the latest come first.
+        operators = sorted(part.operators, key=lambda each: -relaxed.cost(each.condition))
+        self._setters = {variable.setter for variable in self.variables}
+        moves = {operator: self._move(operator) for operator in operators}
+        self.operators = [each for each in operators if moves[each].condition != exact.NEVER]
+        self._moves = [moves[each] for each in self.operators]
+        self.finals = part.finals
+
+    def problem(self, before: Formula, after: Formula, goal: Formula, may_wait: bool = True) -> exact.Problem:
+        finals = [self._move(each) for each in self.finals]
+        before_node, after_node, goal_node = map(self._node, (before, after, goal))
+        return exact.Problem(
+            sizes=[each.size for each in self.variables],
+            start=[each.read(self._relaxed.state) for each in self.variables],
+            nodes=list(self._nodes),
+            moves=[*self._moves, exact.Move(exact.ALWAYS, self._effects([]))],  # the last does nothing
+            finals=finals,
+            before=before_node,
+            after=after_node,
+            goal=goal_node,
+            assumed=sorted(self._assumed),
+            may_wait=may_wait,
+        )
+
+    def _move(self, operator: Operator) -> exact.Move:
+        effects = self._effects(operator.effects)
+        # Whatever else lowers a rising variable would be no step at all.
+        takes_time = any(isinstance(each, str) and each.startswith(exact.WAIT) for each in operator.effects)
+        is_setting = operator in self._setters
+        return exact.Move(
+            self._node(operator.condition), effects, operator.is_sure, operator.is_forced, is_setting, takes_time
+        )
+
+    def _effects(self, effects: Sequence[Effect | Signal]) -> tuple[exact.Change, ...]:
+        found = []
+        for effect in (Effect(TRUE, self._cleared), *effects):
+            condition, changes = effect if isinstance(effect, Effect) else (TRUE, self._reactions.get(effect, {}))
+            visible = tuple([(self._numbers[each], table) for each, table in changes.items() if each in self._numbers])
+            if visible and (node := self._node(condition)) != exact.NEVER:
+                found.append((node, visible))
+        return tuple(found)
+
+    def _node(self, formula: Formula) -> int:
+        if formula not in self._encoded:
+            self._encoded[formula] = self._encode(formula)
+        return self._encoded[formula]
+
+    def _encode(self, formula: Formula) -> int:
+        if not self._relaxed.can(formula):
+            return exact.NEVER
+        if isinstance(formula, Atom):
+            if not self._relaxed.can(~formula):
+                return exact.ALWAYS
+            if formula.variable not in self._numbers:
+                return exact.ASSUMED if self._is_assumed(formula) else exact.UNKNOWN
+            node = self._nodes.setdefault(("atom", self._numbers[formula.variable], formula.mask), len(self._nodes))
+            if self._is_assumed(formula):
+                self._assumed.add(node)
+            return node
+        kind, neutral, deciding = (
+            ("all", exact.ALWAYS, exact.NEVER) if isinstance(formula, AllOf) else ("any", exact.NEVER, exact.ALWAYS)
+        )
+        parts = sorted(set(map(self._node, formula.parts)) - {neutral})
+        if deciding in parts:
+            return deciding
+        if len(parts) <= 1:
+            return parts[0] if parts else neutral
+        return self._nodes.setdefault((kind, *parts), len(self._nodes))
+
+
+def _in_order(part: Slice, relaxed: Relaxed) -> list[Variable]:
+    """Return the variables with each soon after the one that it waits on. The search's size turns on this."""
+    children: dict[Variable | None, list[Variable]] = defaultdict(list)
+    earliest: dict[Variable, Operator] = {}
+    for operator in sorted(part.operators, key=lambda each: relaxed.cost(each.condition)):
+        for effect in operator.effects:
+            for variable in effect.changes if isinstance(effect, Effect) else ():
+                if variable in part.variables:
+                    earliest.setdefault(variable, operator)
+    placed: dict[Variable, Variable | None] = {}
+    for variable, operator in earliest.items():
+        needs = [atom for atom in relaxed.needs(operator.condition) if atom.variable in placed]
+        placed[variable] = max(needs, key=relaxed.cost).variable if needs else None
+    weights = dict.fromkeys(part.variables, 1)
+    for variable in reversed(placed):
+        if parent := placed[variable]:
+            weights[parent] += weights[variable]
+    for variable in part.variables:
+        children[None if variable.is_local else placed.get(variable)].append(variable)
+    order: list[Variable] = []
+    waiting: list[Variable | None] = [None]
+    while waiting:
+        if each := waiting.pop():
+            order.append(each)
+        waiting += sorted(children[each], key=lambda child: (not child.is_local, weights[child]))[::-1]
+    return order

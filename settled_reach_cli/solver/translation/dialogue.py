@@ -1,0 +1,366 @@
+"""Talking, asking, confronting and choosing."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from enum import StrEnum
+from itertools import islice
+
+from settled_reach_cli.engine import encounters
+from settled_reach_cli.engine.conditions import (
+    COUNT_SITUATIONS,
+    OUTCOMES,
+    PHASE_SITUATIONS,
+    RELATIONSHIP_SITUATIONS,
+    TIERS,
+    TRUST_LEVEL,
+    can_be_reply,
+    open_trusts,
+    skipped_as_greeting,
+)
+from settled_reach_cli.engine.confrontation import Ground, after_confrontation, possible_grounds
+from settled_reach_cli.engine.selection import Rank, dialogue_odds, greeting_rank
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.model.content import Line, Npc, When
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, Level, Relationship
+from settled_reach_cli.scenarios.steps import Step
+from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator, Signal, all_of, any_of
+from settled_reach_cli.solver.translation import variables as values
+from settled_reach_cli.solver.translation.outcome import Lies, Outcome, results_of
+from settled_reach_cli.solver.translation.thoughts import Thoughts
+from settled_reach_cli.solver.translation.variables import NEW_SCENE, Variables, leaves_a_mark, remembered
+
+_MOST_SPEAKERS = 6  # of a shared line, who are told apart. One operator stands for the rest
+_OPENING = (values.OPENING, values.BOILED_OPENING)
+_CONFRONTING = (values.BOILED, values.BOILED_OPENING, values.CONFRONTED)
+_COOLED = tuple(values.RELATIONSHIPS.index(after_confrontation(each) or each) for each in Relationship)
+
+
+class Mode(StrEnum):
+    """Each is the key of a step."""
+
+    CONFRONT = "confront"
+    TALK = "talk"
+    ASK = "ask"
+    CHOOSE = "choose"
+
+
+_MOMENTS = {
+    Mode.TALK: encounters.opening_moment,
+    Mode.ASK: encounters.follow_up_moment,
+    Mode.CONFRONT: encounters.confronted_moment,
+}
+
+
+def _terms(when: When) -> Hashable:
+    return when.location, when.access, when.situations, when.trust, when.outcome, when.by_player
+
+
+class Dialogue:
+    def __init__(self, variables: Variables, lies: Lies, thoughts: Thoughts) -> None:
+        self._variables, self._lies, self._thoughts = variables, lies, thoughts
+        self._project, self._profile = variables.project, variables.start.profile
+        self._settings: dict[Hashable, Formula] = {}
+        self._speakers: dict[Hashable, list[tuple[str, Mode]]] = {}
+
+    def sources(self, line: Line) -> list[Operator]:
+        ways = self._ways(line)
+        if len(ways) > len(Mode) or (ways and ways[0][0] != ways[-1][0]):
+            return [self._by_anyone(line), *self._in_doubt(line)]
+        return [self._said(line, *way) for way in ways] + self._in_doubt(line)
+
+    def writers(self, line: Line) -> list[Operator]:
+        ways = self._ways(line)
+        names = dict.fromkeys(npc for npc, _ in ways)
+        apart = set(islice(names, _MOST_SPEAKERS))
+        operators = [self._said(line, npc, mode) for npc, mode in ways if npc in apart]
+        return operators + ([self._by_anyone(line)] if len(names) > len(apart) else []) + self._in_doubt(line)
+
+    def by(self, line: Line, npc: str) -> list[Operator]:
+        """Return the operators in which this NPC says the line, or is told it."""
+        if not line.when.is_for(self._project.npcs[npc]):
+            return []
+        return [self._said(line, npc, mode) for mode in self._modes(line.when, npc)]
+
+    def _ways(self, line: Line) -> list[tuple[str, Mode]]:
+        """Return who may say it, and in which kinds of step."""
+        key = line.when.without_gates
+        if key not in self._speakers:
+            npcs = self._project.speakers_of(line)
+            self._speakers[key] = [(npc.id, mode) for npc in npcs for mode in self._modes(line.when, npc.id)]
+        return self._speakers[key]
+
+    def _modes(self, when: When, npc: str) -> list[Mode]:
+        modes = [Mode.CHOOSE] if when.by_player else self._exchanges(npc)
+        return [mode for mode in modes if self._setting(when, npc, mode) is not FALSE]
+
+    def _exchanges(self, npc: str) -> list[Mode]:
+        """A question differs from a talk only in that it has no greeting, and lets no triangle boil over."""
+        asks = self._profile.greeting or self._project.triangles_of(npc)
+        return [Mode.CONFRONT, Mode.TALK, Mode.ASK] if asks else [Mode.CONFRONT, Mode.TALK]
+
+    def _setting(self, when: When, npc: str, mode: Mode) -> Formula:
+        """Return that all holds which the line asks, but for its prerequisites."""
+        key = _terms(when), npc, mode
+        if key not in self._settings:
+            self._settings[key] = self._work_out(when, self._project.npcs[npc], mode)
+        return self._settings[key]
+
+    def _work_out(self, when: When, npc: Npc, mode: Mode) -> Formula:
+        variables = self._variables
+        is_answered = mode in (Mode.CONFRONT, Mode.CHOOSE) and when.outcome == OUTCOMES[npc.tolerance]
+        if (
+            skipped_as_greeting(when, self._profile)
+            or (when.outcome and not is_answered)
+            or (mode == Mode.CONFRONT and not can_be_reply(when))
+        ):
+            return FALSE
+        states = [
+            state
+            for state, tiers in TIERS.items()
+            if any(tier in tiers for tier in when.access) and when.trust in open_trusts(state, Level.DIRECT)
+        ]
+        parts = [
+            variables.related(npc.id, states),
+            variables.at(npc.locations),
+            variables.at((when.location,)) if when.location else TRUE,
+            variables.confidence(npc.id).at_least(TRUST_LEVEL[when.trust]) if TRUST_LEVEL[when.trust] else TRUE,
+            any_of(*[self._is_active(each, npc.id, mode) for each in when.situations]),
+        ]
+        if mode == Mode.CHOOSE:
+            parts.append(variables.encounter(npc.id).at_least(values.CONFRONTED if when.outcome else values.PLAIN))
+        return all_of(*parts)
+
+    @remembered
+    def _is_active(self, situation: str, npc: str, mode: Mode) -> Formula:
+        variables = self._variables
+        if situation == "routine":
+            return TRUE
+        if phases := [index for index, phase in enumerate(values.PHASES) if situation in PHASE_SITUATIONS[phase]]:
+            return variables.phase.among(phases)
+        if situation in RELATIONSHIP_SITUATIONS:
+            return variables.related(npc, [RELATIONSHIP_SITUATIONS[situation]])
+        if situation in COUNT_SITUATIONS:
+            counts = COUNT_SITUATIONS[situation]
+            return variables.count(npc).among(index for index, count in enumerate(values.COUNTS) if count in counts)
+        if situation == GREETING:
+            is_opening = variables.encounter(npc).among(_OPENING) if mode == Mode.CHOOSE else FALSE
+            return (TRUE if mode == Mode.TALK else is_opening) if self._profile.greeting else FALSE
+        if situation != CONFRONTATION or mode == Mode.ASK:
+            return variables.added(situation).equals(1)
+        if mode == Mode.CONFRONT:
+            return TRUE
+        is_heated = self._is_boiling(npc) if mode == Mode.TALK else variables.encounter(npc).among(_CONFRONTING)
+        return any_of(variables.added(situation).equals(1), is_heated)
+
+    def _is_boiling(self, npc: str) -> Formula:
+        return any_of(*(self._variables.slack(each).equals(0) for each in self._project.triangles_of(npc)))
+
+    def ground(self, ground: Ground, npc: str) -> Formula:
+        return all_of(
+            self._variables.block(ground.gates),
+            self._lies.is_caught(npc) if ground.takes_a_lie else TRUE,
+            self._variables.slack(ground.triangle).equals(0) if ground.triangle else TRUE,
+        )
+
+    @remembered
+    def _may_begin(self, npc: str, mode: Mode) -> Formula:
+        if mode != Mode.CONFRONT:
+            return TRUE
+        return any_of(*(self.ground(each, npc) for each in possible_grounds(self._project, self._project.npcs[npc])))
+
+    def _is_eligible(self, line: Line, npc: str, mode: Mode) -> Formula:
+        setting = self._setting(line.when, npc, mode)
+        return setting if setting is FALSE else all_of(setting, self._variables.is_ready(line))
+
+    @remembered
+    def pool(self, npc: str) -> list[Line]:
+        """Return the NPC's lines that the character may hear, and the character's options with them."""
+        character, lines = self._variables.start.character, self._project.dialogue_of(self._project.npcs[npc])
+        return [line for line in lines if line.when.is_heard_by(character) and not line.when.lacks]
+
+    def _spoken(self, lines: Iterable[Line]) -> list[Line]:
+        """Return the NPC's own, with one for all that are eligible at just the same times."""
+        return list({(x.when, x.once and x.id): x for x in lines if not x.when.by_player}.values())
+
+    @remembered
+    def _none_ranked(self, npc: str, mode: Mode, rank: Rank) -> Formula:
+        """Return that no line of that rank is eligible; or, for a greeting, of a closer greeting's."""
+        situation = CONFRONTATION if rank == Rank.CONFRONTATION else GREETING
+        lines = self._spoken(line for line in self._ranked(npc) if situation in line.when.situations)
+        is_close = self._is_close if rank == Rank.CLOSER_GREETING else lambda when, npc: TRUE
+        return all_of(*[~all_of(self._is_eligible(line, npc, mode), is_close(line.when, npc)) for line in lines])
+
+    @remembered
+    def _ranked(self, npc: str) -> list[Line]:
+        project, character = self._project, self._variables.start.character
+        ranked = project.cached(_ranked_by_pool)
+        lines = (line for pool in project.pools_of(project.npcs[npc]) for line in ranked.get(pool, ()))
+        return [line for line in lines if line.when.is_heard_by(character) and not line.when.lacks]
+
+    def _is_close(self, when: When, npc: str) -> Formula:
+        states = (state for state, tiers in TIERS.items() if greeting_rank(when, tiers) == Rank.CLOSER_GREETING)
+        return self._variables.related(npc, states)
+
+    def _is_unrivalled(self, when: When, npc: str, mode: Mode) -> Formula:
+        if mode in (Mode.CONFRONT, Mode.CHOOSE):
+            return TRUE
+        greets = mode == Mode.TALK and self._profile.greeting and self._profile.greeting_first
+        if not greets:
+            by_greetings = TRUE
+        elif GREETING not in when.situations:
+            by_greetings = self._none_ranked(npc, mode, Rank.GREETING)
+        elif "public" not in when.access:
+            by_greetings = TRUE
+        else:
+            by_greetings = any_of(self._is_close(when, npc), self._none_ranked(npc, mode, Rank.CLOSER_GREETING))
+        if CONFRONTATION in when.situations:
+            return any_of(self._is_active(CONFRONTATION, npc, mode), by_greetings)
+        return all_of(self._is_calm(npc, mode), by_greetings)
+
+    @remembered
+    def _is_calm(self, npc: str, mode: Mode) -> Formula:
+        is_clear = self._none_ranked(npc, mode, Rank.CONFRONTATION)
+        return TRUE if is_clear is TRUE else any_of(~self._is_active(CONFRONTATION, npc, mode), is_clear)
+
+    def _can_be_said(self, line: Line, npc: str, mode: Mode) -> Formula:
+        is_eligible = self._is_eligible(line, npc, mode)
+        return is_eligible if is_eligible is FALSE else all_of(is_eligible, self._is_unrivalled(line.when, npc, mode))
+
+    @remembered
+    def _said(self, line: Line, npc: str, mode: Mode) -> Operator:
+        return Operator(
+            all_of(self._can_be_said(line, npc, mode), self._may_begin(npc, mode)),
+            lambda: self._effects(line, npc, mode),
+            lambda state: [self._step(line, npc, mode)],
+            results=results_of(self._variables, line),
+            item=line,
+            # Left to game code to make active, a confrontation would be an odd thing for a witness to show.
+            cost=100 if line.when.situations == (CONFRONTATION,) and mode in (Mode.TALK, Mode.ASK) else 10,
+        )
+
+    def _step(self, line: Line | None, npc: str, mode: Mode) -> Step:
+        if line and mode == Mode.CHOOSE:
+            return {"choose": line.id}
+        return {mode.value: self._project.npcs[npc].short, **({"say": line.id} if line else {})}
+
+    def _effects(self, line: Line | None, npc: str, mode: Mode, about: str | None = None) -> list[Effect | Signal]:
+        """A talk also adds to the count, which game code is free to set before anything reads it."""
+        variables = self._variables
+        outcome = Outcome(variables, self._lies, values.SPOKEN if mode == Mode.CHOOSE else NEW_SCENE)
+        if mode != Mode.CHOOSE:
+            encounter, is_opening = variables.encounter(npc), mode == Mode.TALK and self._profile.greeting
+            kind = values.CONFRONTED if mode == Mode.CONFRONT else values.PLAIN + is_opening
+            outcome.change(encounter, encounter.set_to(kind))
+            for triangle in self._project.triangles_of(npc) if mode == Mode.TALK else ():
+                slack = variables.slack(triangle)
+                left = values.slack_at(triangle, self._project.config.assumed.pressure_after_boiling)
+                boiled = {encounter: encounter.set_to(values.BOILED + is_opening), slack: slack.set_to(left)}
+                outcome.effects.append(Effect(slack.equals(0), boiled))
+            outcome.meet(npc)
+        if mode == Mode.CONFRONT:
+            outcome.effects.append(
+                Effect(~variables.related(npc, [Relationship.HOSTILE]), variables.relating(npc, _COOLED))
+            )
+            outcome.raise_trigger("post_confrontation", npc)
+        if line:
+            outcome.play(line, None if mode == Mode.CHOOSE else npc)
+        for triangle in self._project.triangles_of(about) if about else ():
+            outcome.press(triangle.id, "asked")
+        return self._thoughts.ending(outcome)
+
+    @remembered
+    def _by_anyone(self, line: Line) -> Operator:
+        """Return one operator for all its speakers. It has only the effects that do not turn on who speaks."""
+        ways = self._ways(line)
+
+        def steps(state: State) -> list[Step]:
+            able = (way for way in ways if self._setting(line.when, *way).holds(state))
+            said = (self._said(line, *way) for way in able if self._may_begin(*way).holds(state))
+            first = next(said, None)
+            best = next((each for each in (first, *islice(said, 8)) if each and each.condition.holds(state)), first)
+            return list(best.steps(state)) if best and best.steps else [self._step(line, *ways[0])]
+
+        key = line.when.without_gates
+        if key not in self._settings:
+            each = (all_of(self._setting(line.when, *way), self._may_begin(*way)) for way in ways)
+            self._settings[key] = any_of(*each)
+        condition = all_of(self._settings[key], self._variables.is_ready(line))
+        results = results_of(self._variables, line)
+        return Operator(condition, lambda: self._bare(line), steps, results=results, item=line, is_sure=False)
+
+    def _bare(self, line: Line) -> list[Effect | Signal]:
+        outcome = Outcome(self._variables, self._lies)
+        outcome.play(line)
+        return outcome.effects
+
+    def _in_doubt(self, line: Line) -> list[Operator]:
+        """Return an operator with no steps, if only what was guessed of its speakers may keep it from playing."""
+        when = line.when
+        if self._ways(line) and not when.outcome:
+            return []
+        guessed = [npc for npc in self._project.speakers_of(line) or [Npc("", "", "")] if not npc.declared]
+        return [self._as_guessed(line, guessed[0].id)] if guessed else []
+
+    @remembered
+    def _as_guessed(self, line: Line, npc: str) -> Operator:
+        when = line.when
+        tolerance = next((key for key, outcome in OUTCOMES.items() if outcome == when.outcome), "medium")
+        anyone = Npc(npc, "", "", tolerance=tolerance)
+        setting = self._work_out(when._replace(by_player=False), anyone, Mode.CONFRONT if when.outcome else Mode.TALK)
+        if when.by_player and when.outcome:
+            setting = TRUE
+        condition = all_of(setting, self._variables.is_ready(line))
+        return Operator(condition, lambda: self._bare(line), None, results=results_of(self._variables, line), item=line)
+
+    def openers(self, npc: str, is_complete: bool) -> list[Operator]:
+        """Return the operators that open an encounter with the NPC."""
+        if npc not in self._project.npcs:
+            return []
+        operators = [self.small_talk(npc, mode, is_complete) for mode in self._exchanges(npc)]
+        marking = self._marking(npc) if is_complete else ()
+        return operators + [each for line in marking if not line.when.by_player for each in self.by(line, npc)]
+
+    def confrontations(self, npc: str) -> list[Operator]:
+        if npc not in self._project.npcs:
+            return []
+        replies = [line for line in self._ranked(npc) if not line.when.by_player and leaves_a_mark(self._project, line)]
+        said = [self._said(x, npc, Mode.CONFRONT) for x in replies if Mode.CONFRONT in self._modes(x.when, npc)]
+        return [self.small_talk(npc, Mode.CONFRONT, True), *said]
+
+    @remembered
+    def _marking(self, npc: str) -> list[Line]:
+        return [line for line in self.pool(npc) if leaves_a_mark(self._project, line)]
+
+    @remembered
+    def small_talk(self, npc: str, mode: Mode, is_exact: bool, about: str | None = None) -> Operator:
+        """Return the exchange in which the NPC says nothing that leaves a mark. If not exact, it asks nothing of them."""
+        variables, person = self._variables, self._project.npcs[npc]
+        parts = [variables.at(person.locations), self._may_begin(npc, mode)]
+        if about:
+            parts.append(variables.confidence(about).at_least(Level.SUSPECTS))
+        if is_exact:
+            parts.append(self._says_nothing_marking(npc, mode))
+
+        def steps(state: State) -> list[Step]:
+            lines = dialogue_odds(_MOMENTS[mode](encounters.approached(state, person), person)).lines
+            idle = next((line for line in lines if not leaves_a_mark(self._project, line)), None)
+            more = {"about": self._project.npcs[about].short} if about else {}
+            return [{**self._step(idle or next(iter(lines), None), npc, mode), **more}]
+
+        return Operator(all_of(*parts), lambda: self._effects(None, npc, mode, about), steps, is_sure=is_exact)
+
+    @remembered
+    def _says_nothing_marking(self, npc: str, mode: Mode) -> Formula:
+        lines: Sequence[Line] = self._ranked(npc) if mode == Mode.CONFRONT else self.pool(npc)
+        marking = self._spoken(line for line in lines if leaves_a_mark(self._project, line))
+        idle = self._spoken(line for line in lines if not leaves_a_mark(self._project, line))
+        none = all_of(*[~self._can_be_said(line, npc, mode) for line in marking])
+        return none if none is TRUE else any_of(*[self._can_be_said(line, npc, mode) for line in idle], none)
+
+
+def _ranked_by_pool(project: Project) -> dict[tuple[str, str], list[Line]]:
+    """Return the lines of each pool that may take precedence."""
+    return {
+        pool: [line for line in lines if CONFRONTATION in line.when.situations or GREETING in line.when.situations]
+        for pool, lines in project.pools.items()
+    }

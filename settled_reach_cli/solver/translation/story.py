@@ -1,0 +1,281 @@
+"""The whole task for one character: which operators play each item, and which change each variable."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS
+from settled_reach_cli.engine.knowledge import PROOF, flag_for
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.triangles import PRESSURE
+from settled_reach_cli.model.content import NO_EFFECTS, Effects, Event, Line, LineOrEvent, Npc, Triangle, When
+from settled_reach_cli.model.gates import KINDS, Block, FactGate, Gate
+from settled_reach_cli.model.project import Project, is_reserved
+from settled_reach_cli.model.vocabulary import FLAGGED, GREETING, Level
+from settled_reach_cli.scenarios.set_steps import short_name
+from settled_reach_cli.scenarios.steps import Step
+from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, Variable
+from settled_reach_cli.solver.translation.dialogue import Dialogue, Mode
+from settled_reach_cli.solver.translation.hearsay import Hearsay
+from settled_reach_cli.solver.translation.outcome import Lies, Outcome, results_of
+from settled_reach_cli.solver.translation.thoughts import Thoughts
+from settled_reach_cli.solver.translation.variables import (
+    NEW_SCENE,
+    PRESSURE_UNIT,
+    Rules,
+    Variables,
+    learning,
+    remembered,
+    waiting,
+)
+from settled_reach_cli.solver.witness import Goal
+
+# All that has been translated, or that cannot bear on what may play. Anything else in the model stops every proof.
+_KNOWN: dict[str, tuple[Iterable[str], str]] = {
+    "the prerequisite": (
+        [kind.__name__ for kind in KINDS],
+        "RelationshipGate FactGate AttributeGate EntityGate SeenGate NpcKnowsGate KnowsThatGate PlayedGate AnyOfGate "
+        "UnlessGate",
+    ),
+    "the condition": (
+        [type(each).__name__ for each in (*CONDITIONS, *THOUGHT_CONDITIONS)],
+        "Place Audience Reply Situation Access Trust Implemented Subject",
+    ),
+    "the effect": (Effects._fields, "relationships moods attributes entities pressure"),
+    "a line's": (
+        [*Line._fields, *When._fields],
+        "id text origin when moods topics tags priority grants effects once lie notes npc role character location "
+        "trigger access situations trust outcome by_player gates needs lacks",
+    ),
+    "an event's": (Event._fields, "id origin description source characters trigger gates needs grants effects"),
+    "an NPC's": (
+        Npc._fields,
+        "id name role origin aliases locations tier tolerance gossip secrets knows relationships declared",
+    ),
+}
+_UNKNOWN = [f"{kind} `{name}`" for kind, (names, known) in _KNOWN.items() for name in set(names) - set(known.split())]
+_MOST_ASKED = 2  # NPCs outside a triangle, whom the player may ask about it
+_GRANT_COST = 40
+
+
+def is_for(item: LineOrEvent, character: str, project: Project) -> bool:
+    """Return whether it is meant for the character. A misspelt one is reported elsewhere, and shuts nobody out."""
+    if isinstance(item, Line):
+        return item.when.is_heard_by(character) or item.when.character not in project.characters
+    return item.is_met_by(character) or not set(item.characters) <= project.characters.keys()
+
+
+def game_may_grant(project: Project, fact: str) -> bool:
+    """Return whether game code may grant the fact: it is `external`, or the project has no grants at all."""
+    return not project.givers or _is_the_games(project, fact)
+
+
+def _is_the_games(project: Project, fact: str) -> bool:
+    return fact not in project.facts or project.facts[fact].external or is_reserved(fact)
+
+
+def is_plain(line: Line) -> bool:
+    """Return whether it plays, for a speaker who can say it at all, whenever the facts that it needs are known."""
+    when = line.when
+    if when.trigger or when.outcome or when.gates != when.needs:
+        return False
+    return GREETING not in when.situations or when.trust == "surface"  # a stranger gets no closer greeting
+
+
+def _with_effects(project: Project) -> dict[tuple[str, ...], list[LineOrEvent]]:
+    """Return the lines and events whose `effects` change each variable, by its key."""
+    found = defaultdict(list)
+    for group in (project.lines, project.events.values()):
+        for item in [each for each in group if each.effects != NO_EFFECTS]:
+            effects = item.effects
+            keys: list[tuple[str, ...]] = [("attribute", *each) for each in effects.attributes]
+            keys += [("fixed", npc) for npc, _ in effects.relationships]
+            keys += [("seen", npc) for npc, level in effects.entities if level == Level.DIRECT]
+            keys += [("slack", triangle) for triangle, _ in effects.pressure]
+            for key in dict.fromkeys(keys):
+                found[key].append(item)
+    return dict(found)
+
+
+class Task:
+    """What a question touches is translated when it is first asked for, and once."""
+
+    def __init__(self, start: State, rules: Rules) -> None:
+        if _UNKNOWN:
+            raise NotImplementedError(f"The solver has no translation for {_UNKNOWN[0]}")
+        self.start, self.project, self.rules = start, start.project, rules
+        self.variables = Variables(start, rules, self._find)
+        self.lies = Lies(self.variables)
+        self._thoughts = Thoughts(self.variables, self.lies)
+        self.dialogue = Dialogue(self.variables, self.lies, self._thoughts)
+        self._hearsay = Hearsay(self.variables, self.lies, self._thoughts)
+        self._found: dict[tuple[Variable, bool], list[Operator]] = {}
+
+    def condition(self, gates: Block) -> Formula:
+        return self.variables.block(gates)
+
+    def gate(self, gate: Gate) -> Formula:
+        return self.variables.gate(gate)
+
+    def knows(self, fact: str, level: Level = Level.SUSPECTS) -> Formula:
+        return self.gate(FactGate(fact, level))
+
+    def playing(self, item: LineOrEvent, by: str | None = None) -> Goal:
+        """Return the goal that the item plays; or that this NPC says it."""
+        if by and isinstance(item, Line):
+            operators = self.dialogue.by(item, by) if self._is_theirs(item) else []
+            return Goal(item=item, sources=operators, writers=lambda: operators, by=by)
+        return Goal(item=item, sources=self.operators(item), writers=lambda: self.operators(item, True))
+
+    def _is_theirs(self, item: LineOrEvent) -> bool:
+        return is_for(item, self.start.character, self.project) and not (isinstance(item, Line) and item.when.lacks)
+
+    def operators(self, item: LineOrEvent, is_complete: bool = False) -> list[Operator]:
+        """Return those that play the item: enough to reach it, or if complete, with all their side effects."""
+        if not self._is_theirs(item):
+            return []
+        if isinstance(item, Event):
+            return [self._event(item)]
+        if item.when.trigger:
+            return [self._thoughts.raised(item), *(self._thoughts.forced(item) if is_complete else ())]
+        return self.dialogue.writers(item) if is_complete else self.dialogue.sources(item)
+
+    def _find(self, variable: Variable, is_complete: bool) -> list[Operator]:
+        if (variable, is_complete) not in self._found:
+            setter = variable.setter
+            is_free = setter and setter.condition is TRUE  # game code can then do whatever the story does to it
+            others = () if is_free or variable.is_local else self._changing(variable, is_complete)
+            self._found[variable, is_complete] = list(dict.fromkeys([*([setter] if setter else []), *others]))
+        return self._found[variable, is_complete]
+
+    def _changing(self, variable: Variable, is_complete: bool) -> Iterator[Operator]:
+        project = self.project
+
+        def playing(items: Iterable[LineOrEvent]) -> Iterator[Operator]:
+            return (each for item in items for each in self.operators(item, is_complete))
+
+        match variable.key:
+            case ("fact", str(fact)):
+                yield from playing(project.granted_by.get(fact, ()))
+                yield from self._hearsay.of(fact, is_complete)
+                yield from self._game_grants(fact)
+                yield from self._waits
+            case ("played", str(name)):
+                yield from playing(project.items_named(name))
+                if not project.items_named(name):  # that is reported where it stands, and should kill no line
+                    yield Operator(TRUE, lambda: [Effect(TRUE, {variable: (1, 1)})], None)
+            case ("told", str(npc), str(fact)):
+                yield from self._telling(npc, fact, is_complete)
+            case ("proved", str(fact)):
+                yield from self._proving(fact)
+            case ("rumour", str(fact)):
+                yield from (*self._hearsay.spreading(fact), *self._waits)
+            case ("relationship" | "fixed", str(npc)):
+                yield from playing(project.cached(_with_effects).get(("fixed", npc), ()))
+                yield from self.dialogue.confrontations(npc)
+                yield from self._catching(npc, self.lies.of(npc), is_complete)
+            case ("attribute", str(npc), str(key), str(value)):
+                yield from playing(project.cached(_with_effects).get(("attribute", npc, key, value), ()))
+                lies = [fact for fact in self.lies.of(npc) if flag_for(npc, fact).value == value]
+                yield from self._catching(npc, lies if key == FLAGGED else [], is_complete)
+            case ("seen", str(npc)):
+                yield from playing(project.cached(_with_effects).get(("seen", npc), ()))
+                yield self._observing(npc)
+                yield from self.variables.confidence(npc).sources()
+            case ("encounter", str(npc)):
+                yield from self.dialogue.openers(npc, is_complete)
+                yield self._leaving
+            case ("slack", Triangle() as triangle):
+                yield from playing(project.cached(_with_effects).get(("slack", triangle.id), ()))
+                yield from self._pressing(triangle, is_complete)
+            case key:
+                raise NotImplementedError(f"The solver does not know what changes {key}")
+
+    def _step(self, step: Step, outcome: Outcome, condition: Formula = TRUE, **more: int) -> Operator:
+        effects = self._thoughts.ending(outcome)
+        return Operator(condition, lambda: effects, lambda state: [step], cost=more.get("cost", 10))
+
+    @remembered
+    def _event(self, event: Event) -> Operator:
+        def effects() -> Sequence[Effect | Signal]:
+            outcome = Outcome(self.variables, self.lies)
+            outcome.play(event, is_proof=event.source in PROOF)
+            if event.trigger:
+                outcome.raise_trigger(event.trigger)
+            return self._thoughts.ending(outcome)
+
+        condition, results = self.variables.is_ready(event), results_of(self.variables, event)
+        return Operator(condition, effects, lambda state: [{"event": event.id}], results=results, item=event)
+
+    @remembered
+    def _game_grants(self, fact: str) -> list[Operator]:
+        rules, project = self.rules, self.project
+        is_granted = game_may_grant(project, fact) if rules.grants_unsourced else _is_the_games(project, fact)
+        if not is_granted and fact not in rules.doubted:
+            return []
+        return [self._granting(fact, level, is_granted) for level in Level if level]
+
+    def _granting(self, fact: str, level: Level, is_granted: bool) -> Operator:
+        def effects() -> Sequence[Effect | Signal]:
+            outcome = Outcome(self.variables, self.lies)
+            outcome.learn(fact, level, is_proof=True)
+            return self._thoughts.ending(outcome)
+
+        step = {"learn": {"fact_id": fact, "confidence": str(level)}}
+        results = {self.variables.fact(fact): learning(self.variables.scale, level)}
+        steps = (lambda state: [step]) if is_granted else None
+        return Operator(TRUE, effects, steps, results=results, cost=_GRANT_COST + level)
+
+    @cached_property
+    def _waits(self) -> list[Operator]:
+        lengths = sorted({1, self.variables.scale.minutes}, reverse=True)
+        return [
+            self._step({"wait": each}, Outcome(self.variables, self.lies, NEW_SCENE, waiting(each))) for each in lengths
+        ]
+
+    @cached_property
+    def _leaving(self) -> Operator:
+        return self._step({"wait": 0}, Outcome(self.variables, self.lies, NEW_SCENE))
+
+    @remembered
+    def _observing(self, npc: str) -> Operator:
+        outcome = Outcome(self.variables, self.lies)
+        outcome.meet(npc, Level.DIRECT)
+        outcome.raise_trigger("observe_npc", npc)
+        return self._step({"observe": short_name(self.project, npc)}, outcome, cost=1)
+
+    def _telling(self, npc: str, fact: str, is_complete: bool) -> Iterator[Operator]:
+        for item in self.project.granted_by.get(fact, ()) if npc in self.project.npcs else ():
+            if isinstance(item, Line) and not item.is_players and self._is_theirs(item):
+                yield from self.dialogue.by(item, npc)
+        yield from self._hearsay.by(npc, fact, is_complete)
+
+    def _proving(self, fact: str) -> Iterator[Operator]:
+        for item in self.project.granted_by.get(fact, ()):
+            if isinstance(item, Event) and item.source in PROOF:
+                yield from self.operators(item)
+        yield from self._game_grants(fact)
+
+    def _catching(self, npc: str, lies: Iterable[str], is_complete: bool) -> Iterator[Operator]:
+        for fact in lies:
+            yield from self._telling(npc, fact, is_complete)
+            for truth in self.project.contradictions[fact]:
+                yield from self._proving(truth)
+
+    def _pressing(self, triangle: Triangle, is_complete: bool) -> Iterator[Operator]:
+        """Gossip, and questions that get a telling answer, press on it too. The last operator stands for those."""
+        variables, npcs = self.variables, self.project.npcs
+        members = [each for each in triangle.members if each in npcs]
+        if not self.rules.keeps_to_story:
+            outcome = Outcome(variables, self.lies)
+            outcome.press(triangle.id, "external")
+            yield self._step({"pressure": {"triangle": triangle.id, "cause": "external"}}, outcome)
+        elif members:
+            others = islice((each for each in npcs if each not in members), _MOST_ASKED)
+            for npc in (*members, *others):
+                yield self.dialogue.small_talk(npc, Mode.ASK, is_complete, members[0])
+        if is_complete:
+            for npc in members:  # a talk lets it boil over
+                yield from self.dialogue.openers(npc, is_complete)
+        yield Operator(TRUE, lambda: [variables.pressing(triangle, PRESSURE_UNIT)], None, cost=max(PRESSURE.values()))

@@ -1,0 +1,427 @@
+"""The engine's state as variables, and each gate as a formula over them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, cached_property, lru_cache, partial
+from math import gcd
+from operator import methodcaller
+from types import MethodType
+from typing import Any, NamedTuple, TypeVar, assert_never, cast
+
+from settled_reach_cli.engine.conditions import COUNT_SITUATIONS, DERIVED
+from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, State
+from settled_reach_cli.engine.triangles import PRESSURE
+from settled_reach_cli.model import gates
+from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent, Triangle
+from settled_reach_cli.model.gates import Block, Gate
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import ARRIVAL, FLAGGED, NOWHERE, PLAYER, Level, Phase, Relationship
+from settled_reach_cli.scenarios.set_steps import short_name
+from settled_reach_cli.scenarios.steps import places_named
+from settled_reach_cli.solver.exact import WAIT
+from settled_reach_cli.solver.task import (
+    TRUE,
+    Effect,
+    Formula,
+    Operator,
+    Signal,
+    Table,
+    Variable,
+    Write,
+    all_of,
+    any_of,
+)
+
+F = TypeVar("F", bound=Callable[..., Any])
+NEW_SCENE: Signal = "new scene"  # any open encounter ends
+SPOKEN: Signal = "spoken"  # its opening exchange is over
+ON: Table = (1, 1)
+RELATIONSHIPS, PHASES = list(Relationship), list(Phase)
+COUNTS = sorted({0, 1, *(counts.start for counts in COUNT_SITUATIONS.values())})  # one of each kind
+PRESSURE_UNIT = gcd(*PRESSURE.values())
+# The values of an encounter. The second to fifth are 1, plus 1 if it is opening, plus 2 if a triangle has boiled over.
+CLOSED, PLAIN, OPENING, BOILED, BOILED_OPENING, CONFRONTED = range(6)
+
+
+def remembered(method: F) -> F:
+    """Work the method out once for each object and arguments."""
+    return cast(F, cached_property(lambda self: cache(MethodType(method, self))))
+
+
+def waiting(minutes: int) -> Signal:
+    return f"{WAIT} {minutes}"
+
+
+class Rules(NamedTuple):
+    """What a playthrough takes game code to do."""
+
+    keeps_to_story: bool = False  # it neither undoes the story nor hurries it, as for promises
+    grants_unsourced: bool = True  # in a project with no grants at all, it may grant any fact
+    doubted: frozenset[str] = frozenset()  # facts that nothing is to be ruled out for want of
+
+
+class Scale(NamedTuple):
+    """How knowledge stands: 0 for none, 1 for a suspicion, and one more for each minute that it takes to fade to that."""
+
+    minutes: int  # for one level
+
+    def fresh(self, level: int) -> int:
+        return level and 1 + (level - 1) * self.minutes
+
+    def level(self, value: int) -> int:
+        return value and 1 + (value - 1 + self.minutes - 1) // self.minutes
+
+    @property
+    def size(self) -> int:
+        return self.fresh(Level.DIRECT) + 1
+
+    def value(self, state: State, entry: Entry | None) -> int:
+        if entry is None:
+            return 0
+        return max(self.fresh(entry.floor), self.fresh(entry.level) - (state.tick - entry.tick) // TICKS_A_MINUTE)
+
+
+LEVELS_ONLY = Scale(1)
+
+
+@lru_cache(maxsize=64)
+def learning(scale: Scale, level: int) -> Table:
+    """Learning never lowers a level, and starts its clock again."""
+    return tuple(scale.fresh(max(scale.level(value), level)) for value in range(scale.size))
+
+
+@lru_cache(maxsize=64)
+def _fading(scale: Scale, floor: int) -> dict[Signal, Table]:
+    lowest = scale.fresh(floor)
+    return {
+        waiting(minutes): tuple(max(value - minutes, min(value, lowest)) for value in range(scale.size))
+        for minutes in (1, scale.minutes)
+    }
+
+
+def leaves_a_mark(project: Project, line: Line) -> bool:
+    """Return whether anything later can turn on its having played."""
+    return bool(line.once or line.grants or line.effects != NO_EFFECTS or line.id in project.named_as_played)
+
+
+def _written_keys(project: Project) -> set[str]:
+    items: Iterable[LineOrEvent] = (*project.lines, *project.events.values())
+    return {key for item in items for _, key, _ in item.effects.attributes} | (
+        {FLAGGED} if project.contradictions else set()
+    )
+
+
+def _watched(project: Project) -> set[str]:
+    """Return the facts and ids whose having come about may close something for good, or keep a promise."""
+    parts = [part for promise in project.promises.values() for gate in promise.gates for part, _ in gate.parts]
+    for item in project.gated:
+        if item.gates != item.needs:
+            parts += [part for gate in item.gates for part, helps in gate.parts if not helps]
+        if isinstance(item, Line) and (item.when.trigger or "greeting" in item.when.situations):  # it may be a rival
+            parts += [part for gate in item.gates for part, _ in gate.parts if part.items or _is_suspicion(part)]
+    names = {name for part in parts for name in (*part.facts, *part.items)}
+    return names.union(line.id for line in project.givers if isinstance(line, Line) and line.lie and line.once)
+
+
+def _is_suspicion(gate: Gate) -> bool:
+    return isinstance(gate, gates.FactGate) and gate.level == Level.SUSPECTS
+
+
+class Variables:
+    """Each is made when it is first asked for. The first part of its key says what kind it is."""
+
+    def __init__(self, start: State, rules: Rules, find: Callable[[Variable, bool], Iterable[Operator]]) -> None:
+        self.start, self.project, self.rules, self._find = start, start.project, rules, find
+        self.scale = Scale(self.project.config.assumed.decay_minutes)
+        self._watched = self.project.cached(_watched)
+        self._starts_with = start.mind().facts
+
+    @cached_property
+    def is_midway(self) -> bool:
+        """Return whether some NPC has been told something already."""
+        minds = (mind for who, mind in self.start.minds.items() if who != PLAYER)
+        return any(source.teller for mind in minds for entry in mind.facts.values() for source in entry.sources)
+
+    def _new(self, key: tuple[Hashable, ...], size: int, read: Callable[[State], int]) -> Variable:
+        return Variable(key, size, read, self._find)
+
+    def _mark(self, key: tuple[Hashable, ...], read: Callable[[State], bool], is_watched: bool = True) -> Variable:
+        """Return a variable that, once it is 1, stays so."""
+        variable = self._new(key, 2, read)
+        variable.is_rising, variable.watched = True, (0b10,) if is_watched else ()
+        return variable
+
+    def _setting(
+        self, key: tuple[Hashable, ...], size: int, read: Callable[[State], int], write: Write, when: Formula = TRUE
+    ) -> Variable:
+        variable = self._new(key, size, read)
+        variable.write = write
+        variable.setter = Operator(when, lambda: [Effect(TRUE, {variable: None})], lambda state: [], cost=1)
+        return variable
+
+    def _of_npc(self, key: str, npc: str, shown: Callable[[int], object]) -> Write:
+        name = short_name(self.project, npc)
+        return lambda state, written, value: written.setdefault(key, {}).update({name: shown(value)})
+
+    @remembered
+    def local(self, name: Hashable, size: int = 2) -> Variable:
+        variable = self._new(("local", name), size, lambda state: 0)
+        variable.is_local = True
+        return variable
+
+    @remembered
+    def fact(self, fact: str) -> Variable:
+        scale, entry = self.scale, self._starts_with.get(fact)
+        variable = self._new(("fact", fact), scale.size, methodcaller("fact_level", fact))
+        if scale.minutes > 1:
+            variable.read = lambda state: scale.value(state, state.mind().facts.get(fact))
+        variable.is_rising, variable.reactions = True, _fading(scale, entry.floor if entry else Level.SUSPECTS)
+        if fact in self._watched:
+            variable.watched = tuple(self.known_at(level) for level in Level if level)
+        return variable
+
+    def known_at(self, level: int) -> int:
+        """Return the mask of a fact that is known at least so well."""
+        least = self.scale.fresh(level - 1) + 1
+        return ((1 << self.scale.size) - 1) >> least << least
+
+    def knows(self, fact: str, level: int = Level.SUSPECTS) -> Formula:
+        entry = self._starts_with.get(fact)
+        return TRUE if entry and entry.floor >= level else self.fact(fact).within(self.known_at(level))
+
+    @remembered
+    def rumour(self, fact: str) -> Variable:
+        """Return how well the NPC knows the fact who, of those who were told it, knows it best."""
+
+        def read(state: State) -> int:
+            return max((self.scale.value(state, entry) for _, entry in told_of(state, fact)), default=0)
+
+        variable = self._new(("rumour", fact), self.scale.size, read)
+        variable.reactions = _fading(self.scale, Level.SUSPECTS)
+        return variable
+
+    @remembered
+    def played(self, name: str) -> Variable:
+        return self._mark(("played", name), methodcaller("has_played", name), name in self._watched)
+
+    @remembered
+    def told(self, npc: str, fact: str) -> Variable:
+        """Return whether the NPC has told the fact, in a way that they could be blamed for."""
+
+        def read(state: State) -> bool:
+            entry = state.mind().facts.get(fact)
+            return entry is not None and any(each.teller == npc and not each.is_echo for each in entry.sources)
+
+        return self._mark(("told", npc, fact), read, is_watched=False)
+
+    @remembered
+    def proved(self, fact: str) -> Variable:
+        def read(state: State) -> bool:
+            entry = state.mind().facts.get(fact)
+            return entry is not None and any(each.kind in PROOF for each in entry.sources)
+
+        return self._mark(("proved", fact), read, is_watched=False)
+
+    @remembered
+    def seen(self, npc: str) -> Variable:
+        return self._mark(("seen", npc), methodcaller("has_seen", npc))
+
+    @remembered
+    def fixed(self, npc: str) -> Variable:
+        """Return whether the story has set the relationship, so that game code no longer does."""
+        return self._mark(("fixed", npc), lambda state: state.standing(npc).set_by_story, is_watched=False)
+
+    @remembered
+    def relationship(self, npc: str) -> Variable:
+        return self._setting(
+            ("relationship", npc),
+            len(RELATIONSHIPS),
+            lambda state: RELATIONSHIPS.index(state.relationship(npc)),
+            self._of_npc("relationship", npc, lambda value: str(RELATIONSHIPS[value])),
+            self.fixed(npc).equals(0) if self.rules.keeps_to_story else TRUE,
+        )
+
+    def related(self, npc: str, states: Iterable[Relationship]) -> Formula:
+        return self.relationship(npc).among(map(RELATIONSHIPS.index, states))
+
+    def relating(self, npc: str, table: Table) -> dict[Variable, Table]:
+        """Return the changes by which the story sets a relationship."""
+        return {self.relationship(npc): table, **({self.fixed(npc): ON} if self.rules.keeps_to_story else {})}
+
+    @remembered
+    def confidence(self, npc: str) -> Variable:
+        write = self._of_npc("confidence", npc, lambda value: str(Level(value)))
+        variable = self._setting(("confidence", npc), len(Level), methodcaller("entity_level", npc), write)
+        effects = [Effect(TRUE, {variable: None}), Effect(variable.equals(Level.DIRECT), {self.seen(npc): ON})]
+        variable.setter = Operator(TRUE, lambda: effects, lambda state: [], cost=1)
+        if self.scale == LEVELS_ONLY:
+            entry = self.start.mind().entities.get(npc)
+            variable.reactions = _fading(LEVELS_ONLY, entry.floor if entry else Level.SUSPECTS)
+        return variable
+
+    @remembered
+    def npc_knows(self, npc: str, fact: str) -> Variable:
+        name = short_name(self.project, npc)
+
+        def write(state: State, written: dict[str, Any], value: int) -> None:
+            written.setdefault("npc_knows", {}).setdefault(name, {})[fact] = str(Level(value))
+
+        return self._setting(("npc_knows", npc, fact), len(Level), methodcaller("npc_level", npc, fact), write)
+
+    @remembered
+    def knows_that(self, npc: str, fact: str) -> Variable:
+        name = short_name(self.project, npc)
+
+        def write(state: State, written: dict[str, Any], value: int) -> None:
+            _toggle(written.setdefault("knows_that", {}), name, state.standing(npc).known_to_know, fact, value)
+
+        return self._setting(("knows_that", npc, fact), 2, methodcaller("knows_that", npc, fact), write)
+
+    @remembered
+    def attribute(self, npc: str, key: str, noted: str) -> Variable:
+        name = short_name(self.project, npc)
+
+        def read(state: State) -> bool:
+            return noted in state.attribute(npc, key)
+
+        def write(state: State, written: dict[str, Any], value: int) -> None:
+            keys = written.setdefault("attributes", {}).setdefault(name, {})
+            _toggle(keys, key, state.attribute(npc, key), noted, value)
+
+        if self.rules.keeps_to_story and key in self.project.cached(_written_keys):
+            return self._mark(("attribute", npc, key, noted), read)
+        return self._setting(("attribute", npc, key, noted), 2, read, write)
+
+    @remembered
+    def count(self, npc: str) -> Variable:
+        def read(state: State) -> int:
+            return sum(state.standing(npc).interactions >= least for least in COUNTS[1:])
+
+        return self._setting(("count", npc), len(COUNTS), read, self._of_npc("count", npc, COUNTS.__getitem__))
+
+    @cached_property
+    def phase(self) -> Variable:
+        return self._setting(
+            ("phase",),
+            len(PHASES),
+            lambda state: PHASES.index(state.phase),
+            lambda state, written, value: written.update(phase=str(PHASES[value])),
+        )
+
+    @remembered
+    def added(self, situation: str) -> Variable:
+        """Return whether the world has added the situation."""
+        assert situation not in DERIVED, f"The solver does not know when `{situation}` is active."
+        return self._setting(
+            ("added", situation),
+            2,
+            lambda state: situation in state.situations or (situation == ARRIVAL and state.arriving),
+            lambda state, written, value: _toggle(written, "situations", state.situations, situation, value),
+        )
+
+    @cached_property
+    def _places(self) -> dict[str | None, int]:
+        places = [each for each in self.project.cached(places_named) if each != NOWHERE]
+        return defaultdict(int, {place: number for number, place in enumerate(places, 1)})
+
+    @cached_property
+    def location(self) -> Variable:
+        numbers, names = self._places, [NOWHERE, *self._places]
+        variable = self._setting(
+            ("location",),
+            len(names),
+            lambda state: numbers.get(state.location, 0),
+            lambda state, written, value: written.update(location=names[value]),
+        )
+        effects: list[Effect | Signal] = [NEW_SCENE, Effect(TRUE, {variable: None})]
+        variable.setter = Operator(TRUE, lambda: effects, lambda state: [{"wait": 0}], cost=1)
+        return variable
+
+    @remembered
+    def at(self, places: tuple[str, ...]) -> Formula:
+        """Return that the character is at one of the places; or, with none, anywhere."""
+        return self.location.among(self._places[each] for each in places if each != NOWHERE) if places else TRUE
+
+    @remembered
+    def encounter(self, npc: str) -> Variable:
+        greets = self.start.profile.greeting
+
+        def read(state: State) -> int:
+            now = state.encounter
+            if now is None or now.npc != npc:
+                return CLOSED
+            return CONFRONTED if now.outcome else PLAIN + (now.opening and greets) + 2 * now.confronting
+
+        variable = self._new(("encounter", npc), CONFRONTED + 1, read)
+        variable.is_fleeting = True
+        variable.reactions = {
+            NEW_SCENE: variable.set_to(CLOSED),
+            SPOKEN: (CLOSED, PLAIN, PLAIN, BOILED, BOILED, CONFRONTED),
+        }
+        return variable
+
+    @remembered
+    def slack(self, triangle: Triangle) -> Variable:
+        """Return how many units of pressure the triangle lacks to be at its threshold."""
+        read = partial(slack_at, triangle)
+        return self._new(("slack", triangle), read(0) + 1, lambda state: read(state.pressure(triangle.id)))
+
+    def pressing(self, triangle: Triangle, amount: int) -> Effect:
+        slack = self.slack(triangle)
+        return Effect(TRUE, {slack: tuple(max(0, value - amount // PRESSURE_UNIT) for value in range(slack.size))})
+
+    def block(self, block: Block) -> Formula:
+        return all_of(*map(self.gate, block))
+
+    @remembered
+    def gate(self, gate: Gate) -> Formula:
+        match gate:
+            case gates.FactGate(fact, level):
+                return self.knows(fact, level)
+            case gates.PlayedGate(name):
+                return self.played(name).equals(1)
+            case gates.RelationshipGate(npc, state):
+                return self.related(npc, [state])
+            case gates.AttributeGate(npc, key, value):
+                return self.attribute(npc, key, value).equals(1)
+            case gates.EntityGate(npc, level):
+                return self.confidence(npc).at_least(level)
+            case gates.SeenGate(npc):
+                return self.seen(npc).equals(1)
+            case gates.NpcKnowsGate(npc, fact, level):
+                return self.npc_knows(npc, fact).at_least(level)
+            case gates.KnowsThatGate(npc, fact):
+                return self.knows_that(npc, fact).equals(1)
+            case gates.UnlessGate(block):
+                return ~self.block(block)
+            case gates.AnyOfGate(branches):
+                return any_of(*map(self.block, branches))
+            case _:
+                assert_never(gate)
+
+    def is_ready(self, item: LineOrEvent) -> Formula:
+        """Return that its prerequisites hold, and that it is not spent."""
+        formulas = [self.gate(gate) for gate in item.gates]
+        if isinstance(item, Line) and item.once:
+            formulas.append(self.played(item.id).equals(0))
+        return all_of(*formulas)
+
+
+def slack_at(triangle: Triangle, pressure: int) -> int:
+    return max(0, -((pressure - triangle.threshold) // PRESSURE_UNIT))
+
+
+def told_of(state: State, fact: str) -> list[tuple[str, Entry]]:
+    """Return the NPCs who have been told the fact and may pass it on, each with what they know of it."""
+    entries = ((npc, state.mind(npc.id).facts.get(fact)) for npc in state.project.npcs.values())
+    return [
+        (npc.id, entry)
+        for npc, entry in entries
+        if entry and fact not in npc.secrets and any(source.teller for source in entry.sources)
+    ]
+
+
+def _toggle(written: dict[str, Any], key: str, now: Iterable[str], name: str, value: int) -> None:
+    """A `set` step replaces a whole list, so keep the rest of it."""
+    written[key] = sorted({*written.get(key, now)} - {name} | ({name} if value else set()))

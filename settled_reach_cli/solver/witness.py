@@ -1,0 +1,156 @@
+"""Playthroughs that the engine has vouched for, what one may be asked to show, and how to shorten it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from settled_reach_cli.engine.occurrences import Kind, Occurrence
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import act, think
+from settled_reach_cli.model.content import LineOrEvent
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.scenarios.steps import Step, action_for
+from settled_reach_cli.solver.task import FALSE, TRUE, Formula, Operator
+
+
+class Witness:
+    """A state, and the steps that led to it. Witnesses share their beginnings."""
+
+    __slots__ = ("before", "before_thought", "first_state", "happened", "length", "state", "step")
+
+    def __init__(self, state: State) -> None:
+        self.first_state = self.before_thought = self.state = state
+        self.happened: Sequence[Occurrence] = ()
+        self.before: Witness | None = None
+        self.step: Step | None = None
+        self.length = 0
+
+    def then(self, step: Step) -> "Witness | None":
+        """Return the witness one step on, or None if the step cannot happen. Two `set` steps become one."""
+        if "set" in step and self.before and self.step and "set" in self.step:
+            return self.before.then(_merged(self.step, step))
+        project = self.state.project
+        try:
+            turn = act(self.state, action_for(project, step))
+            before_thought, wanted = turn.state, step.get("say" if "trigger" in step else "thought")
+            think(turn, project.line(wanted) if wanted else None)
+        except SrError:
+            return None
+        after = Witness(self.first_state)
+        after.state, after.before_thought, after.happened = turn.state, before_thought, turn.happened
+        after.before, after.step, after.length = self, step, self.length + 1
+        return after
+
+    def then_all(self, steps: Iterable[Step]) -> "Witness | None":
+        witness: Witness | None = self
+        for step in steps:
+            if witness is None:
+                break
+            witness = witness.then(step)
+        return witness
+
+    def backwards(self) -> Iterator["Witness"]:
+        witness: Witness | None = self
+        while witness:
+            yield witness
+            witness = witness.before
+
+    def since(self, length: int = 0) -> list["Witness"]:
+        """Return the witness after each step beyond that many, in order."""
+        return [each for each, _ in zip(self.backwards(), range(self.length - length), strict=False)][::-1]
+
+    def steps(self, since: int = 0) -> list[Step]:
+        return [each.step for each in self.since(since) if each.step]
+
+    def played(self) -> Iterator[tuple[LineOrEvent, Occurrence]]:
+        """Yield the lines and events of its last step."""
+        for each in self.happened:
+            if item := self.state.project.events[each.subject or ""] if each.kind == Kind.EVENT else each.line:
+                yield item, each
+
+    def has_held(self, formula: Formula) -> bool:
+        return any(formula.holds(each.state) or formula.holds(each.before_thought) for each in self.backwards())
+
+
+def _merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    both = {key: _merged(first[key], each) for key, each in second.items() if key in first and isinstance(each, dict)}
+    return {**first, **second, **both}
+
+
+class Goal(NamedTuple):
+    """That an item plays, or else that a condition holds. It is looked at after each action and each thought."""
+
+    condition: Formula = TRUE
+    item: LineOrEvent | None = None
+    sources: Sequence[Operator] = ()  # those that play the item, as for `Variable.sources`
+    writers: Callable[[], Sequence[Operator]] = tuple  # and as for `Variable.writers`
+    by: str | None = None  # the NPC who must say it
+    before: Formula = FALSE  # which must not have held yet
+    after: Formula = TRUE  # which must have
+
+    def first_met(self, witness: Witness, since: int = 0) -> Witness | None:
+        """Return the shortest part of the witness that meets the goal. It is known not to in `since` steps."""
+        is_watching = self.before is not FALSE or self.after is not TRUE
+        is_ready = False
+        for state, played, part in _moments(witness, 0 if is_watching else since):
+            if is_ready and any(
+                each.id == self.item.id and self.by in (None, who) for each, who in played if self.item
+            ):
+                return part
+            if self.before.holds(state):
+                return None
+            is_ready = is_ready or self.after.holds(state)
+            if is_ready and not self.item and self.condition.holds(state):
+                return part
+        return None
+
+
+def _moments(witness: Witness, since: int) -> Iterator[tuple[State, list[tuple[LineOrEvent, str | None]], Witness]]:
+    """Yield each state at which a goal is looked at, what has just played and who said it, and the witness so far."""
+    parts = witness.since(since)
+    first = parts[0].before if parts and parts[0].before else witness
+    yield first.state, [], first
+    for part in parts:
+        played = list(part.played())
+        yield part.before_thought, [(item, each.who) for item, each in played if each.kind != Kind.THOUGHT], part
+        if thought := [(item, each.who) for item, each in played if each.kind == Kind.THOUGHT]:
+            yield part.state, thought, part
+
+
+Judge = Callable[[Witness], Witness | None]  # returns the part of a witness that shows what it must, if any does
+
+
+def shortened(witness: Witness, judge: Judge, since: int = 0) -> Witness:
+    """Return a witness that the judge accepts, of whose steps beyond the first `since` none can be left out."""
+    is_stale = True
+    while is_stale:
+        is_stale, parts = False, witness.since(since)
+        steps = witness.steps(since)
+        for index in reversed(range(len(parts))):
+            base = parts[index].before
+            if base and index < len(steps) and (shorter := _without(base, steps[index:], judge)):
+                witness, is_stale = shorter, True
+                steps = witness.steps(since)
+    return witness
+
+
+def _without(base: Witness, steps: list[Step], judge: Judge) -> Witness | None:
+    """Return the witness that the judge accepts with less of the first step, if there is one."""
+    for changed in _lessened(steps):
+        if (other := base.then_all(changed)) and (accepted := judge(other)):
+            return accepted
+    return None
+
+
+def _lessened(steps: list[Step]) -> Iterator[list[Step]]:
+    first, *rest = steps
+    yield rest
+    if "wait" in first and rest and "wait" in rest[0]:
+        yield [{"wait": first["wait"] + rest[0]["wait"]}, *rest[1:]]
+    settings = first.get("set", {})
+    for key, value in settings.items():
+        others = {name: each for name, each in settings.items() if name != key}
+        if isinstance(value, dict) and len(value) > 1:
+            for left_out in value:
+                yield [{"set": {**settings, key: {name: value[name] for name in value if name != left_out}}}, *rest]
+        elif others:
+            yield [{"set": others}, *rest]
