@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
-from settled_reach_cli.analysis.promises.ungranted import prove_on_declared_sources
-from settled_reach_cli.analysis.reachability.survey import Survey, for_proofs
+from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
+from settled_reach_cli.analysis.survey import Survey, for_proofs
 from settled_reach_cli.lint.reading_errors import reading_errors
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import Finding, lint
@@ -25,7 +24,9 @@ _HARMLESS_TO_PROOFS = (
     "reserved-fact",
     "broken-translation",
     "broken-placeholder",
-    "unobtainable-fact",  # a goal that waits for either of these two is broken
+    # A line that can never play is one that the proofs know of. A goal that waits for it is broken.
+    "impossible-gate",
+    "unobtainable-fact",
     "unsourced-fact",
 )
 _HOW_TO_WRITE = (
@@ -88,7 +89,7 @@ def check_promises(
     profile = for_proofs(project, profile)
     survey = report.survey if report.survey.profile == profile else Survey(project, profile)  # lint's is as written
     progress(f"Proving 1 of {total}")
-    for done, proof in enumerate(prove_on_declared_sources(survey, sound, budget) if sound else (), 1):
+    for done, proof in enumerate(prove_promises(survey, sound, budget) if sound else (), 1):
         progress(f"Proving {min(done + 1, total)} of {total}")
         proofs.append(_doubted(proof, content) if errors else proof)
     proofs.sort(key=lambda proof: list(PromiseVerdict).index(proof.verdict))

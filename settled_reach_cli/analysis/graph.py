@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.cause import Reason
-from settled_reach_cli.analysis.reachability.learnable import is_for
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.speakers import Reason
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.confrontation import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.knowledge import PROOF
@@ -14,6 +13,7 @@ from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate, KnowsThatGate, NpcKnowsGate
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import CONFRONTATION
+from settled_reach_cli.solver.translation.story import is_for
 
 OPENING = ("requires", "may_open")
 ASIDES = ("contradicts", "may_close")  # the kinds of edge along which nothing is unlocked

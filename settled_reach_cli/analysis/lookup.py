@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.graph import concerns
-from settled_reach_cli.analysis.reachability.learnable import Reach, is_for
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
 from settled_reach_cli.engine.confrontation import Ground
 from settled_reach_cli.engine.gossip import would_share
@@ -17,6 +17,7 @@ from settled_reach_cli.model.content import Event, Fact, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import AnyOfGate, FactGate, Gate, PlayedGate
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
+from settled_reach_cli.solver.translation.story import is_for
 
 _KEYBOARD = str.maketrans("‘’“”–—_", "''\"\"-- ")
 _CLOSENESS = {relationship: rank for rank, relationship in enumerate(Relationship)}

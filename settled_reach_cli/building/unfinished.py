@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
-from settled_reach_cli.analysis.promises.ungranted import prove_on_declared_sources
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.building.plan import Plan
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.model.config import SHIPPED
@@ -34,7 +33,7 @@ def _not_kept(plan: Plan, budget: int | None) -> list[PromiseProof]:
             with_conditions(each, lacks=gone[each.origin]) if each.origin in gone else each for each in project.lines
         )
         project = replace(project, lines=tuple(lines))
-    proofs = list(prove_on_declared_sources(Survey(project, engine if engine.shipped else SHIPPED), budget=budget))
+    proofs = list(prove_promises(Survey(project, engine if engine.shipped else SHIPPED), budget=budget))
     worst: dict[str, PromiseProof] = {}
     for verdict in (PromiseVerdict.BROKEN, PromiseVerdict.UNDECIDED):
         for proof in (each for each in proofs if each.verdict == verdict):

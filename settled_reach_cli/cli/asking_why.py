@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.proving.prover import Prover, Verdict, unreadable
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import Prover, Verdict, unreadable
 from settled_reach_cli.analysis.why.fact import prove_fact
 from settled_reach_cli.analysis.why.history import plays_of
 from settled_reach_cli.analysis.why.onward import prove_onward, stops_now

@@ -116,7 +116,7 @@ class Prompt:
                 journal.print_offers(self.out, taken.state)
 
     def _why(self, name: str) -> None:
-        from settled_reach_cli.analysis.reachability.survey import Survey
+        from settled_reach_cli.analysis.survey import Survey
         from settled_reach_cli.analysis.why.so_far import SoFar
         from settled_reach_cli.cli.asking_why import ask_why
 

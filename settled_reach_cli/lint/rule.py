@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.cause import Reason
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.speakers import Reason
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint import rules
 from settled_reach_cli.loading.schema.mentions import Mention
 from settled_reach_cli.model.content import Line, LineOrEvent

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.survey import Survey, for_proofs
+from settled_reach_cli.analysis.survey import Survey, for_proofs
 from settled_reach_cli.lint.rule import Rule, all_rules
 from settled_reach_cli.lint.rules import unused_suppression
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, suppressions_of

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from settled_reach_cli.analysis.reachability.cause import Cause
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.speakers import Cause
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.editing.mappings import is_written_out
 from settled_reach_cli.lint.runner import Finding
 from settled_reach_cli.loading.positions import has_aliases, node_at, span_of

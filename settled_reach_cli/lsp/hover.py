@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.analysis.script.plain_words import when_it_plays
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
 from settled_reach_cli.lsp.fading import as_written, verdict

@@ -512,6 +512,11 @@ def read_block(data: Data, npc_id: NpcId) -> Block:
     )
 
 
+def closers(gates: Iterable[Gate]) -> list[Gate]:
+    """Return the simple gates whose holding helps to close these."""
+    return [part for gate in gates if not gate.is_simple for part, helps in gate.parts if not helps]
+
+
 def in_brief(block: Iterable[Gate], as_facts: bool = False) -> str:
     """Return what the block needs; or with `as_facts`, that it holds."""
     words = listing(block)

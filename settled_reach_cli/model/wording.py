@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from settled_reach_cli.model.vocabulary import Relationship
 
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\xa0\xad\u200b-\u200f\u2028-\u202f\u2060-\u2069\ufeff\ufffd]")
 
@@ -15,6 +17,14 @@ def listing(items: Iterable[object], word: str = "and", most: int | None = None)
     if len(names) < 2:
         return "".join(names)
     return f"{', '.join(names[:-1])} {word} {names[-1]}"
+
+
+def states_in_words(allowed: Collection[Relationship]) -> str:
+    """'known or friendly', or 'anything but hostile'."""
+    others = [state for state in Relationship if state not in allowed]
+    if len(others) == 1:
+        return f"anything but {others[0]}"
+    return listing((state for state in Relationship if state in allowed), "or")
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

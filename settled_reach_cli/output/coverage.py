@@ -7,7 +7,7 @@ from settled_reach_cli.analysis.coverage.grid import Check, Coverage, Grid, Squa
 from settled_reach_cli.analysis.coverage.groups import in_file_order
 from settled_reach_cli.analysis.coverage.openings import OPENING_TRIGGERS
 from settled_reach_cli.analysis.coverage.shares import Share
-from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.vocabulary import Phase, Relationship

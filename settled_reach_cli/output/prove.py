@@ -4,8 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
-from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict
 from settled_reach_cli.lint.runner import Finding
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Promise
@@ -16,6 +15,7 @@ from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.output.why import highlights
 from settled_reach_cli.promise_check import PromiseCheck
 from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.solver.witness import Witness
 
 VERDICT_STYLES = {
     PromiseVerdict.BROKEN: "bold red",

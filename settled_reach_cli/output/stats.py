@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from settled_reach_cli.analysis.coverage.word_counts import Tally, WordCounts
-from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.terminal import Cell, Printer

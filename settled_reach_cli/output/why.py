@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from settled_reach_cli.analysis.proving.prover import LARGE, Proof, Verdict
-from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.verdicts import Proof, Verdict
 from settled_reach_cli.analysis.why.game_grants import game_grants
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.loading.positions import position_of
@@ -14,6 +13,7 @@ from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.solver.witness import Witness
 
 VERDICT_STYLES = {
     Verdict.REACHABLE: "bold green",
@@ -93,7 +93,7 @@ def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
             out.line(reason, indent=4)
         out.line()
     # In a large story a witness may branch off a shared route, whose `learn` steps serve other lines.
-    if len(proofs) <= LARGE and (granted := sum(bool(game_grants(proof.witness)) for proof in proofs)):
+    if len(proofs) <= 1_000 and (granted := sum(bool(game_grants(proof.witness)) for proof in proofs)):
         out.line(f"{plural(granted, 'verdict rests', 'verdicts rest')} on game code granting a fact.")
     tally = listing(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
     out.line(f"{plural(len(proofs), 'line')}{': ' + tally if tally else ''}. `sr why ID` shows one line's evidence.")

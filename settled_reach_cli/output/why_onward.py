@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from settled_reach_cli.analysis.proving.prover import Proof, Verdict
+from settled_reach_cli.analysis.verdicts import Proof, Verdict
 from settled_reach_cli.analysis.why.history import Numbered, Play
 from settled_reach_cli.analysis.why.so_far import SoFar
 from settled_reach_cli.model.wording import listing

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.lookup import find_lines
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
-from settled_reach_cli.analysis.reachability.survey import Survey
 from settled_reach_cli.analysis.script.live_lines import live_lines
 from settled_reach_cli.analysis.script.prompts import what_prompts
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.loading.production.po_file import PoFile
 from settled_reach_cli.loading.production.translations import translation
 from settled_reach_cli.model.config import Profile

@@ -35,18 +35,18 @@ class Planner:
         self._tour = root  # one playthrough that gathers ever more
 
     def reach(self, goal: Goal, is_one_of_many: bool = False) -> Witness | None:
-        for operator in goal.sources if goal.item else [None]:
+        for operator in sorted(goal.sources, key=lambda each: each.cost) if goal.item else [None]:
             need = operator.condition if operator else goal.condition
             if (operator and not operator.steps) or not self.relaxed.is_possible(need):
                 continue
             for start in self._starts(all_of(need, goal.after) if goal.after is not TRUE else need, is_one_of_many):
-                if done := self._finish(start, goal, operator):
+                if done := self.finish(start, goal, operator):
                     if start is self._tour is not self.root and done.length > start.length and done.before:
                         self._tour = done.before
                     return done
         return None
 
-    def _finish(self, start: Witness, goal: Goal, operator: Operator | None) -> Witness | None:
+    def finish(self, start: Witness, goal: Goal, operator: Operator | None) -> Witness | None:
         walk, need = Walk(self.relaxed, goal), operator.condition if operator else goal.condition
         if goal.before is not FALSE and start.has_held(goal.before):
             return None

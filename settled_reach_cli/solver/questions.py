@@ -61,6 +61,8 @@ class Solver:
 
     def __init__(self, state: State, budget: int | None = None) -> None:
         self.root, self.relaxed, self.budget = Witness(state), Relaxed(state), budget
+        self._dead: dict[Formula, Answer] = {}  # the atoms that took a search to rule out
+        self._settable: dict[Formula, bool] = {}  # whether game code can always make it hold
         self._is_secure: dict[Formula, bool] = {}  # whether it can be brought about from every state
 
     def at(self, witness: Witness) -> "Solver":
@@ -112,6 +114,10 @@ class Solver:
             return Answer(witness)
         return self._search(goal) if self.may_reach(goal) else Answer()
 
+    def finish(self, goal: Goal, near: Witness) -> Witness | None:
+        """Return the witness gone on to the goal, if a short walk gets there."""
+        return next(filter(None, (self._planner.finish(near, goal, each) for each in goal.sources)), None)
+
     @staticmethod
     def shortest(goal: Goal, witness: Witness, since: int = 0) -> Witness:
         """Return the witness with no step, after the first `since`, that could be left out."""
@@ -120,6 +126,7 @@ class Solver:
     def _search_for_route(self, atom: Atom) -> Witness | None:
         answer = self._search(Goal(atom)) if self.relaxed.can(atom) else Answer(doubt=Doubt.UNSURE)
         if answer.is_ruled_out:
+            self._dead[atom] = answer
             self.relaxed.rule_out(atom)
         return answer.witness and self.shortest(Goal(atom), answer.witness)
 
@@ -187,7 +194,9 @@ class Solver:
         return ready and walk.take(ready, operator)
 
     def reason(self, goal: Goal, ruled_out: Answer) -> list[Variable]:
-        """Return few variables, of those that a search ruled the goal out on, that are enough to do so."""
+        """Return few variables that are enough for a search to rule out the goal, or what it waits on."""
+        if not ruled_out.variables and (atom := self._dead_need(goal)):
+            return Solver(self.root.state, self.budget).reason(Goal(atom), self._dead[atom])
         kept = [each for each in ruled_out.variables if not each.is_local]
         budget, width, asked = Budget(self.budget), max(1, len(kept) // 4), 0
         with suppress(OutOfBudgetError, _TooLargeError):
@@ -201,6 +210,18 @@ class Solver:
                         kept = rest
                 width //= 2
         return kept
+
+    def _dead_need(self, goal: Goal) -> Formula | None:
+        found = dict.fromkeys([*(each.condition for each in goal.sources), goal.condition])
+        waiting = list(found)
+        for formula in waiting:
+            if formula in self._dead:
+                return formula
+            parts = [way.need for way in formula.ways] if isinstance(formula, Atom) else formula.parts
+            new = [each for each in parts if each not in found and not self.relaxed.can(each)]
+            found.update(dict.fromkeys(new))
+            waiting += new
+        return None
 
     def is_lost(self, goal: Formula, witness: Witness) -> bool:
         """Return True only if the goal has not held in the witness, and never can after it."""
@@ -300,12 +321,9 @@ class Solver:
             if self._is_assumed(atom) or not relaxed.can(~atom):
                 return True
             # Such as that a `once` line has not played: it holds for as long as the goal does not.
-            is_undone_with_it = (
-                goal.is_permanent and atom.holds(self.root.state) and isinstance(opposite := ~atom, Atom)
-            )
-            return is_undone_with_it and all(
-                way.operator in operators and goal.variable in way.operator.results for way in opposite.ways
-            )
+            ways = (way for opposite in (~atom).atoms() for way in opposite.ways)
+            is_undone_with_it = all(each in operators and goal.variable in each.results for each, _ in ways)
+            return goal.is_permanent and atom.holds(self.root.state) and is_undone_with_it
 
         def rest(formula: Formula) -> Formula:
             if isinstance(formula, Atom):
@@ -329,10 +347,6 @@ class Solver:
         if key not in self._settable:
             self._settable[key] = self._keeps(key, only_by_setting=True)
         return self._settable[key]
-
-    @cached_property
-    def _settable(self) -> dict[Formula, bool]:
-        return {}
 
 
 def _ask(question: str, problem: exact.Problem, budget: Budget) -> exact.Result:

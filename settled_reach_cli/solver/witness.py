@@ -67,6 +67,16 @@ class Witness:
             if item := self.state.project.events[each.subject or ""] if each.kind == Kind.EVENT else each.line:
                 yield item, each
 
+    def as_scenario(self, name: str, expect: Step | None = None) -> dict[str, Any]:
+        state, steps = self.first_state, self.steps() + ([{"expect": expect}] if expect else [])
+        # A scenario must have a step.
+        return {
+            "scenario": name,
+            "character": state.character,
+            "engine": state.profile.as_setting(),
+            "steps": steps or [{"wait": 0}],
+        }
+
     def has_held(self, formula: Formula) -> bool:
         return any(formula.holds(each.state) or formula.holds(each.before_thought) for each in self.backwards())
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
 from settled_reach_cli.analysis.script.live_lines import live_lines
+from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.loading.production.voice_lock import Accepted, read_lock
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import SrError

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
+from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.loading.production.voice_lock import Accepted
 from settled_reach_cli.loading.yaml.patterns import LFS_POINTER
 from settled_reach_cli.model.content import Line, Npc

@@ -8,8 +8,8 @@ from helpers.project import facts, grants, line, needs, npc, thought
 
 from settled_reach_cli.analysis.diff.affected import affected_lines
 from settled_reach_cli.analysis.diff.compare import compare
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.verdicts import Verdicts
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 

@@ -3,8 +3,8 @@
 import pytest
 from helpers.project import Desk, facts, grants, line, needs, npc
 
-from settled_reach_cli.analysis.promises.proof import PromiseVerdict
-from settled_reach_cli.analysis.promises.prover import prove_promises
+from settled_reach_cli.analysis.promises import PromiseVerdict
+from settled_reach_cli.analysis.promises import prove_promises
 
 NOT_EARLY = {"id": "not_early", "never": "ending", "before": needs(clue="suspects"), "description": "Clue *first*."}
 FINISH = {"id": "finish", "can_always": {"played": "ending"}}
@@ -84,9 +84,7 @@ def test_a_promise_that_became_undecided_is_said_but_does_not_fail(diff, monkeyp
         for proof in prove_promises(survey, promises):
             yield proof._replace(verdict=PromiseVerdict.UNDECIDED, witness=None) if is_hard else proof
 
-    monkeypatch.setattr(
-        "settled_reach_cli.analysis.diff.promises.prove_on_declared_sources", out_of_budget_once_ungated
-    )
+    monkeypatch.setattr("settled_reach_cli.analysis.diff.promises.prove_promises", out_of_budget_once_ungated)
     result = diff(mystery(), mystery(gated=False))
     assert (result.code, result.json["undecided_promises"]) == (0, ["not_early", "finish"])
     assert "2 promises are newly undecided" in diff(mystery(), mystery(gated=False), "text").out
@@ -94,5 +92,5 @@ def test_a_promise_that_became_undecided_is_said_but_does_not_fail(diff, monkeyp
 
 
 def test_rewording_proves_no_promise(diff, monkeypatch):
-    monkeypatch.delattr("settled_reach_cli.analysis.diff.promises.prove_on_declared_sources")
+    monkeypatch.delattr("settled_reach_cli.analysis.diff.promises.prove_promises")
     assert diff(mystery(), mystery(chat="Good day.")).json["reworded"] == ["chat"]

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 
 import settled_reach_cli as sr
 from settled_reach_cli import promise_check
-from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
+from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict
 
 KEPT = {"id": "in_order", "never": "farewell", "before": {"played": ["owns_up"]}}
 LOST = {"id": "can_end", "can_always": {"played": ["farewell"]}, "description": "There is [bold]always[/bold] an end."}
@@ -53,7 +53,7 @@ def out_of_budget(monkeypatch):
         budgets.append(budget)
         return [PromiseProof(each, "hero", PromiseVerdict.UNDECIDED, "The budget ran out.") for each in promises]
 
-    monkeypatch.setattr(promise_check, "prove_on_declared_sources", prove)
+    monkeypatch.setattr(promise_check, "prove_promises", prove)
     return budgets
 
 

@@ -10,8 +10,7 @@ from settled_reach_cli.analysis.coverage.groups import MAY_PLAY, Group, Groups, 
 from settled_reach_cli.analysis.coverage.openings import opening_thoughts
 from settled_reach_cli.analysis.coverage.pools import Cell, Pool, owed_relationships, pools
 from settled_reach_cli.analysis.coverage.shares import Share, shares_of
-from settled_reach_cli.analysis.proving.prover import Verdict
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Phase, Relationship

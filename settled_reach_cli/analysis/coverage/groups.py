@@ -6,12 +6,11 @@ from functools import cached_property
 
 from settled_reach_cli.analysis.coverage.greetings import GREETINGS, Greeting
 from settled_reach_cli.analysis.coverage.pools import Cell, Pool, cells_of, pool_keys
-from settled_reach_cli.analysis.proving.prover import Verdict
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
-from settled_reach_cli.analysis.reachability.conflicts import Speakers
-from settled_reach_cli.analysis.reachability.learnable import is_for
+from settled_reach_cli.analysis.speakers import Speakers
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.content import Line, When
 from settled_reach_cli.model.vocabulary import GREETING
+from settled_reach_cli.solver.translation.story import is_for
 
 # An undecided line may play, so it is never grounds for calling a state silent.
 MAY_PLAY = (Verdict.REACHABLE, Verdict.UNDECIDED)

@@ -1,6 +1,6 @@
 """What each character can think as the game opens."""
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.selection import why_not_thought
 from settled_reach_cli.engine.state import start

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.conflicts import Speakers
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.speakers import Speakers
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import derived_situations, skipped_as_greeting
 from settled_reach_cli.engine.state import REPEATED_VISIT
 from settled_reach_cli.model.config import Profile

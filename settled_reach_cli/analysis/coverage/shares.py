@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.proving.prover import Verdict
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
-from settled_reach_cli.analysis.reachability.learnable import is_for
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.config import CURRENT, INTENDED, Profile
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.solver.translation.story import is_for
 
 
 class Share(NamedTuple):
@@ -54,7 +53,6 @@ def shares_of(verdicts: Verdicts, lines: Sequence[Line]) -> Iterator[Share]:
 def _verdicts(side: Verdicts, lines: list[Line], character: str | None) -> list[Verdict]:
     own = side.project.lines_by_origin  # `shipped` plays other forms of the same lines
     lines = [own[line.origin] for line in lines]
-    side.settle(lines, character)
     return [side.verdict_for(line, character) for line in lines]
 
 

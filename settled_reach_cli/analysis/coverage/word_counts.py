@@ -11,8 +11,7 @@ from settled_reach_cli.model.prose import without_markup
 from settled_reach_cli.model.vocabulary import ANY_ROLE
 
 if TYPE_CHECKING:  # `sr export` counts words, and should not wait for the prover to load
-    from settled_reach_cli.analysis.proving.prover import Verdict
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
+    from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 
 # Chinese and Japanese are written without spaces, and are counted by the character.
 _UNSPACED = "\u3041-\u30ff\u3400-\u9fff"
@@ -63,7 +62,6 @@ def word_counts(verdicts: "Verdicts", english: Project | None = None) -> WordCou
     npcs: dict[str, Tally] = defaultdict(Tally, {npc.id: Tally() for npc in project.npcs.values() if npc.origin})
     characters: dict[str, Tally] = defaultdict(Tally, {name: Tally() for name in project.characters})
     written, recorded = Tally(), Tally()
-    verdicts.settle(project.lines, verdicts.character)
     alike: dict[tuple[bool, tuple[str, ...], Verdict], list[int]] = defaultdict(list)
     for line, counted in zip(project.lines, (english or project).lines, strict=True):
         kind = line.is_players, tuple(voices_of(verdicts, line)), verdicts.verdict(line)

@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from settled_reach_cli.analysis.coverage.pools import pool_key, pool_keys
-from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.step import RAISED
 from settled_reach_cli.model.content import Line, LineOrEvent
@@ -15,6 +14,7 @@ from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING
 from settled_reach_cli.scenarios.steps import Step
+from settled_reach_cli.solver.witness import Witness
 
 # What one item can change and another can depend on: a fact, its having played, an opening line, a thought.
 Subject = tuple[object, ...]

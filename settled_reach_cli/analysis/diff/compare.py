@@ -13,9 +13,8 @@ from settled_reach_cli.analysis.diff.others import OtherChange, other_changes
 from settled_reach_cli.analysis.diff.promises import PromiseChange, promise_changes
 from settled_reach_cli.analysis.diff.shortcuts import Shortcuts, shortcuts
 from settled_reach_cli.analysis.diff.sources import LostSource, lost_sources
-from settled_reach_cli.analysis.promises.proof import PromiseVerdict
-from settled_reach_cli.analysis.proving.prover import Verdict, unreadable
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
+from settled_reach_cli.analysis.promises import PromiseVerdict
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project

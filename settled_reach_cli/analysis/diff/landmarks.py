@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import and_, or_
 
-from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
+from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import FactGate, Gate
+from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 
 EVERYTHING = -1  # the mask of what no route leads to
 

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.grid import CELLS
 from settled_reach_cli.analysis.coverage.pools import cells_of, pool_key, pool_keys, pools
-from settled_reach_cli.analysis.proving.prover import Verdict
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
-from settled_reach_cli.analysis.reachability.learnable import is_for
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL, Cue, Moment, ThoughtMoment
 from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment
@@ -21,6 +19,7 @@ from settled_reach_cli.model.content import Character, Line, Npc
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
+from settled_reach_cli.solver.translation.story import is_for
 
 # The most lines that are weighed on each side, so that a change to everything in a huge pool still ends.
 WORK = 1_000_000

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.promises.proof import PromiseProof, PromiseVerdict
-from settled_reach_cli.analysis.promises.ungranted import prove_on_declared_sources
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
+from settled_reach_cli.analysis.survey import Survey
 
 
 class PromiseChange(NamedTuple):
@@ -16,13 +15,13 @@ def promise_changes(before: Survey, after: Survey) -> list[PromiseChange]:
     """Return each promise that is newly broken or undecided for a character. Only those are proved on the old side."""
     if not after.project.promises:
         return []
-    unkept = [each for each in prove_on_declared_sources(after) if each.verdict != PromiseVerdict.KEPT]
+    unkept = [each for each in prove_promises(after) if each.verdict != PromiseVerdict.KEPT]
     old, again = before.project, []
     for proof in unkept:
         promise = old.promises.get(proof.promise.id)
         if promise and proof.character in old.characters and proof.character in (promise.characters or old.characters):
             again.append(promise._replace(characters=(proof.character,)))
-    earlier = prove_on_declared_sources(before, again) if again else ()
+    earlier = prove_promises(before, again) if again else ()
     was = {(each.promise.id, each.character): each.verdict for each in earlier}
     changes = (PromiseChange(each, was.get((each.promise.id, each.character))) for each in unkept)
     return [each for each in changes if each.before != each.proof.verdict]

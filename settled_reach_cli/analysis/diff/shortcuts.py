@@ -8,13 +8,12 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.diff.landmarks import Bits, Landmarks
-from settled_reach_cli.analysis.proving.budget import Budget, OutOfBudgetError
 from settled_reach_cli.analysis.proving.direct_route import Planner
-from settled_reach_cli.analysis.proving.prover import Verdict
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
-from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.analysis.reachability.learnable import Reach
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
+from settled_reach_cli.solver.witness import Witness
 
 # For one character. Cutting a long chain frees every line after the cut from every fact before it.
 MOST_FACTS = 50_000

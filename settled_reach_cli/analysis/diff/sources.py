@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.learnable import tellers_by_fact
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.model.content import Fact
 from settled_reach_cli.model.gates import Block
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 
 
 class LostSource(NamedTuple):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 
-from settled_reach_cli.analysis.reachability.learnable import content_only_facts
+from settled_reach_cli.analysis.reach import content_only_facts
 from settled_reach_cli.model.content import Grant, Line, Npc
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import SrError

@@ -10,7 +10,7 @@ from settled_reach_cli.analysis.playtest.margins import Median, Share, median, r
 from settled_reach_cli.analysis.playtest.plan import Plan
 from settled_reach_cli.analysis.playtest.run import Record, Talks
 from settled_reach_cli.analysis.playtest.unheard import why_unheard
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.model.content import Line, Npc, Promise
 from settled_reach_cli.model.project import Project
 

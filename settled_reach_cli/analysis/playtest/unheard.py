@@ -1,6 +1,6 @@
 """Why no run could hear a line, where that is plain."""
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import DERIVED
 from settled_reach_cli.engine.step import RAISED
 from settled_reach_cli.model.content import Line

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from settled_reach_cli.analysis.promises.watch import Watch
+from settled_reach_cli.analysis.playtest.watch import Watch
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import State
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
+from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.wording import left_out_as_repeated, listing, plural
 

@@ -5,13 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.proving.attempts import GameGrant
-from settled_reach_cli.analysis.proving.budget import OutOfBudgetError
 from settled_reach_cli.analysis.proving.direct_route import Planner
-from settled_reach_cli.analysis.proving.prover import BUDGET, Prover, Verdict
-from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.analysis.reachability.learnable import Reach, tellers_by_fact
+from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reachability.missing_source import MissingSources
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import BUDGET, Prover, Verdict
 from settled_reach_cli.analysis.why.onward import witness_to
 from settled_reach_cli.analysis.why.so_far import SoFar
 from settled_reach_cli.engine.gossip import would_share
@@ -20,6 +18,9 @@ from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.solver.budget import OutOfBudgetError
+from settled_reach_cli.solver.translation.outcome import tellers_by_fact
+from settled_reach_cli.solver.witness import Witness
 
 _BEST_FIRST = (Verdict.REACHABLE, Verdict.DORMANT, Verdict.UNDECIDED, Verdict.DEAD)
 

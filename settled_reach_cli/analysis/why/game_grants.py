@@ -1,8 +1,8 @@
 """Where a witness relies on game code for a fact."""
 
-from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.model.content import Grant
 from settled_reach_cli.model.vocabulary import LEVELS, Level
+from settled_reach_cli.solver.witness import Witness
 
 
 def game_grants(witness: Witness | None) -> list[Grant]:

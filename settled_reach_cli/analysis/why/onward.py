@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 
-from settled_reach_cli.analysis.proving.budget import Budget, OutOfBudgetError
 from settled_reach_cli.analysis.proving.direct_route import Planner
 from settled_reach_cli.analysis.proving.moves import rivals_of
-from settled_reach_cli.analysis.proving.prover import BUDGET, Proof, Prover, Verdict
 from settled_reach_cli.analysis.proving.search.line_search import search
-from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.analysis.reachability.learnable import Reach, is_for, sources_of
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.reasons import sources_of
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import BUDGET, Proof, Prover, Verdict
 from settled_reach_cli.analysis.why.so_far import SoFar
 from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.confrontation import grounds
@@ -26,6 +25,9 @@ from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.gates import Gate, follows
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
+from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.witness import Witness
 
 
 def prove_onward(survey: Survey, line: Line, so_far: SoFar, budget: int | None = None) -> Proof:

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.proving.attempts import Hearing, Move
-from settled_reach_cli.analysis.proving.budget import Budget
 from settled_reach_cli.analysis.proving.direct_route import Goal, Planner
-from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.analysis.reachability.learnable import Reach
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.gossip import would_pass_on
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import State, start
@@ -18,6 +16,8 @@ from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.runner import PlayedStep
 from settled_reach_cli.scenarios.steps import Step
+from settled_reach_cli.solver.budget import Budget
+from settled_reach_cli.solver.witness import Witness
 
 
 class SoFar(NamedTuple):

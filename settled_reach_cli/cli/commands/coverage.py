@@ -24,8 +24,8 @@ def command(
 ) -> None:
     """See where each NPC falls silent or repeats, and how much of the story can be reached."""
     from settled_reach_cli.analysis.coverage.grid import coverage
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
-    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.output.coverage import coverage_json, gate_failure, print_coverage
 
     if fail_under is not None and not 0 <= fail_under <= 100:

@@ -46,8 +46,8 @@ def command(
 ) -> None:
     """See what a change does to the player: broken promises, shortcuts, lines that die, and odds that move."""
     from settled_reach_cli.analysis.diff.compare import compare
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
-    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.lint.reading_errors import reading_errors
     from settled_reach_cli.output.diff.as_json import changes_json
     from settled_reach_cli.output.diff.outline import limits_met

@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Search the catalog, and see who grants and needs each fact."""
     from settled_reach_cli.analysis.lookup import find_facts
-    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.survey import Survey
     from settled_reach_cli.output.lookup import facts_json, print_facts
 
     session = open_session(project)

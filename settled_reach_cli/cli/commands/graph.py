@@ -55,7 +55,7 @@ def command(
 ) -> None:
     """See what must be learned before what."""
     from settled_reach_cli.analysis.graph import between, build_graph
-    from settled_reach_cli.analysis.reachability.survey import Survey, for_proofs
+    from settled_reach_cli.analysis.survey import Survey, for_proofs
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import GRAPH, check_replaceable

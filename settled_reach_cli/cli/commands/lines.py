@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """List lines in the order that their gates open."""
     from settled_reach_cli.analysis.lookup import find_lines
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
-    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.output.lookup import lines_json, print_lines
 
     session = open_session(project, npcs=[npc])
@@ -38,7 +38,6 @@ def command(
         survey = Survey(content, profile_of(engine))
         found = find_lines(survey, words or (), tag or (), content.npc(npc) if npc else None, character)
         proved = Verdicts(survey, character)
-        proved.settle((line for line, _ in found), character)
         verdicts = {line.origin: proved.verdict(line) for line, _ in found}
         body = lines_json(content, found, verdicts) if output_format == Format.JSON else None
     session.note_stripping(survey.profile)

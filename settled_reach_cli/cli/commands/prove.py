@@ -14,7 +14,7 @@ from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import working
 
 if TYPE_CHECKING:
-    from settled_reach_cli.analysis.promises.proof import PromiseProof
+    from settled_reach_cli.analysis.promises import PromiseProof
 
 
 def command(

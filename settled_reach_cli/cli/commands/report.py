@@ -28,9 +28,9 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Write one web page, to open offline: findings, coverage, the graph, every line, promises and a playtest."""
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
-    from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.analysis.script.live_lines import live_lines
+    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import REPORT, check_replaceable
     from settled_reach_cli.lint.runner import lint

@@ -11,9 +11,9 @@ def command(
 ) -> None:
     """Count lines and words by NPC, character and verdict, and what is left to translate."""
     from settled_reach_cli.analysis.coverage.word_counts import word_counts
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
-    from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.analysis.script.live_lines import live_lines
+    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.loading.production.translations import translations
     from settled_reach_cli.output.stats import print_stats, stats_json
     from settled_reach_cli.translation.progress import progress_of

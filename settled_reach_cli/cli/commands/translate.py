@@ -23,9 +23,9 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Start or update translations/LANG.po, the file that a translator works in."""
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
-    from settled_reach_cli.analysis.reachability.survey import Survey
     from settled_reach_cli.analysis.script.live_lines import live_lines
+    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.loading.production.translations import translation
     from settled_reach_cli.output.translation import print_update, progress_json
     from settled_reach_cli.translation.progress import progress

@@ -50,8 +50,8 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """See which recordings are missing, or stale since a rewording."""
-    from settled_reach_cli.analysis.proving.verdicts import Verdicts
-    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.editing.commit import write_files
     from settled_reach_cli.loading.production.voice_lock import lock_bytes
     from settled_reach_cli.output.voice import print_takes, take_json, take_notes

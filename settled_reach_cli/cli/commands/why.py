@@ -30,7 +30,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
-    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.survey import Survey
     from settled_reach_cli.analysis.why.so_far import SoFar
     from settled_reach_cli.cli.asking_why import ask_why
     from settled_reach_cli.cli.scenario_files import run_to_resume
@@ -70,8 +70,8 @@ def command(
 def _every_line(
     session: Session, profile: Profile | None, character: str | None, budget: int | None, output_format: Format
 ) -> None:
-    from settled_reach_cli.analysis.proving.prover import Prover
-    from settled_reach_cli.analysis.reachability.survey import Survey
+    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.verdicts import Prover
     from settled_reach_cli.output.why import print_verdicts, proofs_json, witnesses_left_out
 
     with working("Looking for playthroughs"):

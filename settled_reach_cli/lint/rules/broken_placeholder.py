@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, at_its_subject
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.problems import Problem

@@ -1,9 +1,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.cause import Reason
-from settled_reach_cli.analysis.reachability.greeting_fallback import heard_instead
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.speakers import Reason
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.lint.greeting_fallback import heard_instead
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, line_id
 from settled_reach_cli.model.content import Line, LineOrEvent, Promise
 from settled_reach_cli.model.gate_places import placed

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.cause import Reason
-from settled_reach_cli.analysis.reachability.conflicts import conflict_with
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.speakers import Reason, conflict_with
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, from_survey
 from settled_reach_cli.loading.build.infer_npcs import is_surely
 from settled_reach_cli.model.problems import Problem

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, from_loading
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project

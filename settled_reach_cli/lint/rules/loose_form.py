@@ -2,7 +2,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.loading.recovery.parse import Parsed, parse
 from settled_reach_cli.loading.yaml import loose_edits

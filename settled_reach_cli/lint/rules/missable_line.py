@@ -1,17 +1,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.learnable import Reach
-from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.lint.aftermath import Aftermath
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.engine.state import fading_minutes
 from settled_reach_cli.lint.rule import Rule, line_id
-from settled_reach_cli.model.content import Event, Line, LineOrEvent
+from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.scenarios.to_yaml import inline_yaml
+from settled_reach_cli.solver.translation.variables import FOR_PROMISES
+from settled_reach_cli.solver.witness import Goal, Witness
 
 _STORY = """\
 facts:
@@ -51,47 +53,47 @@ def _may_close(item: LineOrEvent) -> bool:
     return bool(item.effects.relationships) or item.gates != item.needs
 
 
-def _fleeting(aftermath: Aftermath, facts: set[str]) -> dict[FactGate, list[LineOrEvent]]:
-    """Return each level of these facts that the character cannot regain, with its sources."""
-    found = {}
-    for fact in facts:
-        for level in range(Level.KNOWS_OF, aftermath.reach.levels.get(fact, 0) + 1):
-            need = FactGate(fact, Level(level))
-            sources = aftermath.granting(need) if aftermath.takes_a_grant(need) else []
-            if sources and all(_may_close(each) and aftermath.closes_itself(each) for each in sources):
-                found[need] = sources
-    return found
+def _sources(reach: Reach, need: FactGate) -> list[LineOrEvent]:
+    """Return the lines and events that can grant so much; or none if anything can do so again and again."""
+    ways = [way for atom in reach.task.gate(need).atoms() for way in atom.ways if reach.relaxed.is_possible(way.need)]
+    if any(way.operator.is_sure for way in ways if not way.operator.item):  # hearsay, or game code
+        return []
+    items = [way.operator.item for way in ways]
+    sources = {item.origin: item for item in items if item and not any(each.implies(need) for each in item.needs)}
+    return list(sources.values()) if all(map(reach.closes_itself, sources.values())) else []
 
 
-def _plays_at_once(item: LineOrEvent, need: FactGate, source: LineOrEvent, aftermath: Aftermath) -> bool:
-    """Return whether it is a thought that the source's own step raises, so that there is no time to wait."""
-    if isinstance(item, Event) or not item.is_monologue or item.gates != (need,) or item.when.location:
-        return False
-    if isinstance(source, Event) and source.trigger:
-        return item.when.trigger == source.trigger and not item.when.npc
-    if item.when.npc or (isinstance(source, Line) and source.is_monologue):
-        return False
-    hint = FactGate(need.fact, Level.SUSPECTS)
-    is_news = aftermath.takes_a_grant(hint) and aftermath.granting(hint) == aftermath.granting(need)
-    return item.when.trigger == "fact_learned" and is_news
+def _by_waiting(reach: Reach, need: FactGate, sources: list[LineOrEvent]) -> Witness | None:
+    """Return a playthrough that uses up every source, and waits each time until the fact has faded."""
+    goal, faded = Goal(reach.task.gate(need)), reach.solver.root
+    for _ in range(len(sources) + 1):
+        answer = reach.solver.at(faded).reach(goal)
+        if answer.is_ruled_out:
+            return faded if faded.length else None
+        learned = answer.witness and faded.then_all(answer.witness.steps()) if faded.length else answer.witness
+        if not learned or not (later := learned.then({"wait": fading_minutes(reach.project)})):
+            break
+        faded = later
+    return None
 
 
-def _losses(reach: Reach, facts: set[str], found: dict[Origin, _Loss]) -> None:
-    aftermath = Aftermath(reach)
-    for need, sources in sorted(_fleeting(aftermath, facts).items(), key=lambda pair: (pair[0].fact, pair[0].level)):
-        for item in reach.project.needed_by.get(need.fact, ()):
-            if need in item.needs and aftermath.can_play(item):
-                for source in sources:
-                    if not _plays_at_once(item, need, source, aftermath):
-                        found.setdefault(source.origin, _Loss(source, need, sources, {})).waiting[item.origin] = item
+def _losses(reach: Reach, needs: list[FactGate], found: dict[Origin, _Loss]) -> None:
+    for need in needs:
+        if (sources := _sources(reach, need)) and (after := _by_waiting(reach, need, sources)):
+            waiting = [item for item in reach.project.needed_by[need.fact] if need in item.needs]
+            # A thought that the source's own step raises has played by then, with no time to wait.
+            lost = {x.origin: x for x in waiting if not after.state.has_played(x.id) and reach.can_play(x)}
+            for source in sources if lost else ():
+                found.setdefault(source.origin, _Loss(source, need, sources, {})).waiting.update(lost)
 
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
     facts = {grant.fact for item in project.givers if _may_close(item) for grant in item.grants}
+    fading = {need for need in project.needs if need.level > Level.SUSPECTS and need.fact in facts} if facts else set()
     found: dict[Origin, _Loss] = {}
-    for reach in survey.reach_in_use.values():
-        _losses(reach, facts, found)
+    for reach in survey.reaches(rules=FOR_PROMISES).values() if fading else ():
+        _losses(reach, sorted(fading, key=lambda need: (need.fact, need.level)), found)
     minutes = project.config.assumed.decay_minutes
     for source, need, sources, waiting in found.values():
         given = max(level for fact, level in source.grants if fact == need.fact)

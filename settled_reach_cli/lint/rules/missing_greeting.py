@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.greetings import missing_greetings
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, pools
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, pools
-from settled_reach_cli.analysis.reachability.learnable import Reach
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import OUTCOMES
 from settled_reach_cli.engine.confrontation import Ground
 from settled_reach_cli.lint.rule import Rule

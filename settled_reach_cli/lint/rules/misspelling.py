@@ -2,7 +2,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.prose.spelling import Slip, Speller
 from settled_reach_cli.lint.rule import Rule, at_its_subject, word_in_text
 from settled_reach_cli.loading.positions import node_at

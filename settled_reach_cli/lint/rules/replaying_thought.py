@@ -1,14 +1,13 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.given import closers
-from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.lint.aftermath import Aftermath, is_as_written
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gates import FactGate, decide_all
+from settled_reach_cli.model.gates import closers, decide_all
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing
+from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 
 BAD = """\
 facts:
@@ -33,16 +32,14 @@ def _can_retire(line: Line) -> bool:
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
-    aftermaths = [Aftermath(reach) for reach in survey.reach_in_use.values()]
     for trigger in _TRIGGERS:
         for line in project.thoughts_on(trigger):
             if not line.gates or survey.focus not in (None, line.origin.path) or _can_retire(line):
                 continue
             parts = (part for gate in line.gates for part, helps in gate.parts if helps)
-            facts = dict.fromkeys(part.fact for part in parts if isinstance(part, FactGate))
-            if not facts or not is_as_written(project, line):
-                continue
-            if any(each.can_play(line) and not each.closes_itself(line) for each in aftermaths):
+            facts = dict.fromkeys(need.fact for part in parts for need in part.needs)
+            reaches = survey.reaches(rules=FOR_PROMISES).values()
+            if facts and any(each.can_play(line) and not each.closes_itself(line) for each in reaches):
                 yield Problem(
                     "replaying-thought",
                     line.origin.at("trigger"),

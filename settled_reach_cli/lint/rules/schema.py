@@ -1,6 +1,6 @@
 from collections.abc import Collection, Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, all_rules, from_loading, mentions_of, respelling
 from settled_reach_cli.model.file_names import items_that_name_files, unfit_names
 from settled_reach_cli.model.problems import Problem

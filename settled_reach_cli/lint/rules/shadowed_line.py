@@ -1,4 +1,4 @@
-from settled_reach_cli.analysis.reachability.cause import Reason
+from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.lint.rule import Rule, from_survey
 from settled_reach_cli.model.vocabulary import Severity
 

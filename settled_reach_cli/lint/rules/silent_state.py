@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.pools import cells_in_words, may_have_unread_lines, pools, silent_cells
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Relationship, Severity

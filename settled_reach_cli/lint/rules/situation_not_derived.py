@@ -1,7 +1,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import DERIVED
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem

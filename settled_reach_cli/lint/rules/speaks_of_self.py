@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.prose.person import end_of_name, is_third_person
 from settled_reach_cli.lint.prose.words import WORD, cast_names, prose_only
 from settled_reach_cli.lint.rule import Rule, at_its_subject

@@ -2,17 +2,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from settled_reach_cli.analysis.reachability.given import closers
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import in_doubt
 from settled_reach_cli.engine.confrontation import EVIDENCE_LEVEL
-from settled_reach_cli.lint.aftermath import Aftermath, is_as_written
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gates import FactGate, PlayedGate, UnlessGate, as_prerequisites
+from settled_reach_cli.model.gates import PlayedGate, UnlessGate, as_prerequisites, closers
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.to_yaml import inline_yaml
+from settled_reach_cli.solver.questions import Answer, Doubt
+from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 
 BAD = """\
 facts:
@@ -40,7 +42,6 @@ GOOD = f"""{BAD}\
       unless: {{played: pilot_owns_up}}
 """
 _MOST_NAMED = 12  # confessions in one finding; once those are seen to, it names the next
-_MOST_TELLERS = 8  # tried for one lie and one confession that a whole role shares
 Tellers = frozenset[str]
 
 
@@ -90,7 +91,7 @@ class _Confessions:
         liars = self._tellers(lie)
         if liars not in self._overlaps:
             sets = dict.fromkeys(each for name in sorted(liars) for each in self._sets_of.get(name, ()))
-            self._overlaps[liars] = {each: sorted(each & liars)[:_MOST_TELLERS] for each in sets}
+            self._overlaps[liars] = {each: sorted(each & liars) for each in sets}
         for tellers, both in self._overlaps[liars].items():
             for about in (None, *(grant.fact for grant in lie.grants)):
                 yield from ((line, both) for line in self._lines.get((tellers, about), ()))
@@ -98,39 +99,61 @@ class _Confessions:
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
-    lies = [line for line in survey.lines if line.lie and is_as_written(project, line)]
+    lies = [line for line in survey.lines if line.lie]
     if not lies:
         return
-    confessions = _Confessions(survey)
-    aftermaths = [Aftermath(reach) for reach in survey.reach_in_use.values()]
+    confessions, reaches = _Confessions(survey), survey.reaches(rules=FOR_PROMISES).values()
     for lie in lies:
-        hearers = [each for each in aftermaths if each.can_play(lie)]
+        hearers = [each for each in reaches if each.can_play(lie)]
         outlived: dict[str, tuple[str, Line]] = {}
-        for line, npcs in confessions.to(lie) if hearers else ():
-            if npc := next((npc for npc, each in product(npcs, hearers) if _outlives(lie, line, npc, each)), None):
-                outlived.setdefault(line.id, (npc, line))
-            if len(outlived) == _MOST_NAMED:
-                break
+        doubts = []
+        for (line, npcs), reach in product(confessions.to(lie), hearers):
+            if line.id not in outlived and len(outlived) < _MOST_NAMED:
+                npc, answer = _outlives(lie, line, npcs, reach)
+                outlived |= {line.id: (npc, line)} if npc else {}
+                doubts += [(line, answer)] if _is_the_solvers(survey, answer.doubt) else []
         if outlived:
             tellers = listing(dict.fromkeys(project.name_of(npc) for npc, _ in outlived.values()), "or", 3)
             message = f"{tellers} can still tell this lie after confessing in {listing(outlived, 'or', 4)}."
             paths = frozenset(line.origin.path for _, line in outlived.values())
             yield Problem("stale-lie", lie.origin.at("lie"), message, _cure(lie, list(outlived)), lie.id, also_in=paths)
+        elif doubts:
+            line, answer = doubts[0]
+            message = f"It could not be decided whether this lie can follow {line.id}. {in_doubt(answer)[0]}"
+            yield Problem("stale-lie", lie.origin.at("lie"), message, _cure(lie, [line.id]), lie.id, Severity.INFO)
 
 
-def _outlives(lie: Line, confession: Line, npc: str, aftermath: Aftermath) -> bool:
-    if len({lie.when.outcome, confession.when.outcome} - {None}) > 1:  # one tolerance gives one outcome
-        return False
-    return aftermath.can_play(confession) and not aftermath.closes(confession, lie, npc)
+def _is_the_solvers(survey: Survey, doubt: Doubt | None) -> bool:
+    """Return whether there is a doubt that no other finding, or note, accounts for."""
+    project = survey.project
+    has_faults = survey.doubted or project.unread or project.repeated_ids or "npcs" in project.inferred
+    return doubt is not None and not (doubt == Doubt.UNSURE and has_faults)
+
+
+def _outlives(lie: Line, confession: Line, npcs: list[str], reach: Reach) -> tuple[str | None, Answer]:
+    """Return an NPC who can say the confession and then the lie, if there is one, and the solver's answer."""
+    task, solver = reach.task, reach.solver
+    goal = task.playing(lie, npcs[0] if len(npcs) == 1 else None)
+    answer = solver.reach(goal._replace(after=task.gate(PlayedGate(confession.id))))
+    if not answer.witness:
+        return None, answer
+    said = [(item.id, each.who) for part in answer.witness.since() for item, each in part.played()]
+    if npc := next((npc for npc in npcs if (confession.id, npc) in said and (lie.id, npc) in said), None):
+        return npc, answer
+    for npc in npcs:  # two who share a role took a line each
+        confessed = solver.reach(task.playing(confession, npc)).witness
+        if confessed and solver.at(confessed).reach(task.playing(lie, npc)).witness:
+            return npc, answer
+    return None, Answer()
 
 
 def _cure(lie: Line, confessions: list[str]) -> str:
     """Return how to word the `unless`. It keeps what the lie has already, since a key can stand only once."""
-    kept = [as_prerequisites(gate.block) for gate in lie.gates if isinstance(gate, UnlessGate)]
+    kept = [as_prerequisites(gate.blocks[0]) for gate in lie.gates if gate.key == UnlessGate.key]
     blocks = [*kept, *({PlayedGate.key: name} for name in confessions)]
     unless = f"`unless: {inline_yaml(blocks if len(blocks) > 1 else blocks[0])}`"
     cure = f"Change its `unless` to {unless}." if kept else f"Under its `prerequisites`, add {unless}."
-    fading = [part for part in closers(lie.gates) if isinstance(part, FactGate) and part.level > Level.SUSPECTS]
+    fading = [need for part in closers(lie.gates) for need in part.needs if need.level > Level.SUSPECTS]
     return f"{cure} Closing it on {fading[0]} does not last, since knowledge fades." if fading else cure
 
 
@@ -140,9 +163,8 @@ RULE = Rule(
     summary="A lie can still play after its teller has confessed.",
     explanation=(
         "A confession is a line of the teller's that has `outcome: confess`, grants a fact that contradicts the lie, "
-        "or grants one of their own `secrets` at `knows_details`. The lie is retired if its `unless` then holds for "
-        "good, if it is `once` and must come first, or if the confession leaves a relationship in which it cannot "
-        "play."
+        "or grants one of their own `secrets` at `knows_details`. It fires only if the solver finds a playthrough "
+        "that has the confession and then the lie. As for promises, game code does not undo what the story has set."
     ),
     bad=BAD,
     good=GOOD,

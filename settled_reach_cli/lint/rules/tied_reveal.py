@@ -1,9 +1,13 @@
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
-from settled_reach_cli.analysis.reachability.outranked import tied_reveals
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.gates import follows
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 
 BAD = """\
@@ -38,6 +42,26 @@ lines:
     prerequisites:
       facts: [{fact_id: world.gate_shut, min_confidence: knows_of}]
 """
+
+
+def tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Line]]:
+    """Yield each thought, or each in one file, with one that it ties with and whose gates it strictly tightens."""
+    for pool in (lines for (kind, _), lines in project.pools.items() if kind == "trigger"):
+        # By the first fact that each needs, so that a thought is compared with few.
+        peers: dict[tuple[object, ...], dict[object, Line]] = defaultdict(dict)
+        for line in (each for each in pool if not each.once):
+            when, fact = line.when, line.needs[0].fact if line.needs else None
+            peers[when.character, line.priority, fact, when.location, when.npc].setdefault(when.gates, line)
+        for line in (each for each in pool if each.gates and path in (None, each.origin.path)):
+            when, facts = line.when, [None, *(need.fact for need in line.needs)]
+            keys = dict.fromkeys(
+                product([when.character], [line.priority], facts, (None, when.location), (None, when.npc))
+            )
+            for other in (each for key in keys if key in peers for each in peers[key].values()):
+                is_looser = other is not line and all(follows(gate, line.gates) for gate in other.gates)
+                if is_looser and not all(follows(gate, other.gates) for gate in line.gates):
+                    yield line, other
+                    break
 
 
 def check(survey: Survey) -> Iterator[Problem]:

@@ -1,12 +1,9 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.reachability.learnable import doubtful_facts
-from settled_reach_cli.analysis.reachability.survey import Survey
-from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.analysis.survey import Survey, misspelt_facts, unread_facts, unsourced_facts
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.lint.rules import unused_fact
 from settled_reach_cli.model.problems import Problem
-from settled_reach_cli.model.project import is_reserved
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 
@@ -46,15 +43,8 @@ _HELP = "Grant it from a line or event, or mark it `external: true` if game code
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
-    if "facts" in project.inferred or not project.givers or project.has_unopened_file:
-        return
-    sourced = {*project.granted_by, *project.unread_words(), *doubtful_facts(project)}
-    sourced.update(*(each.knows for each in project.characters.values()), *map(would_share, project.npcs.values()))
-    found = [
-        fact
-        for fact in project.facts.values()
-        if not fact.external and fact.id not in sourced and not is_reserved(fact.id)
-    ]
+    doubted = unread_facts(project).union(project.unread_words(), misspelt_facts(project))
+    found = [project.facts[fact] for fact in project.cached(unsourced_facts) if fact not in doubted]
     unneeded = {problem.subject for problem in unused_fact.check(survey)} if found else set()
     for fact in sorted(found, key=lambda each: each.id in unneeded):  # a summary takes the level of its first
         severity = Severity.INFO if fact.id in unneeded else None
@@ -77,8 +67,8 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="In a project that uses grants, nothing grants a fact.",
     explanation=(
-        "sr then takes it that game code can grant the fact at any level, so it cannot prove anything "
-        "about the lines that need it. Starting knowledge, and an NPC who would share it, count as "
+        "No playthrough can then learn it, so nothing that needs it can play. If game code grants it, mark "
+        "it `external: true`. Starting knowledge, and an NPC who would share it, count as "
         "sources. A fact that nothing needs is only an info."
     ),
     bad=BAD,

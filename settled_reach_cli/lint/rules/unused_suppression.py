@@ -1,7 +1,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, all_rules
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, Suppression, suppressions_of
 from settled_reach_cli.model.config import CURRENT, INTENDED

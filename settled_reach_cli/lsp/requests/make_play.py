@@ -1,13 +1,13 @@
 """sr/makePlay: the state in which a line is about to play, from its witness."""
 
-from settled_reach_cli.analysis.proving.prover import Prover
-from settled_reach_cli.analysis.proving.witness import Witness
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import Prover
 from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required
 from settled_reach_cli.lsp.requests.source import Source
 from settled_reach_cli.lsp.requests.state import EXCHANGES
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.solver.witness import Witness
 
 EMPTY: Json = {"verdict": "undecided", "reason": "", "help": "", "state": None}
 

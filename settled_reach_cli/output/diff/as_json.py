@@ -4,8 +4,8 @@ from settled_reach_cli.analysis.diff.compare import Changes, SilenceChange, Verd
 from settled_reach_cli.analysis.diff.odds import OddsChange
 from settled_reach_cli.analysis.diff.others import OtherChange
 from settled_reach_cli.analysis.diff.promises import PromiseChange
-from settled_reach_cli.analysis.promises.proof import PromiseVerdict
-from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.promises import PromiseVerdict
+from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project

@@ -12,8 +12,8 @@ from settled_reach_cli.analysis.diff.others import OtherChange, Values
 from settled_reach_cli.analysis.diff.promises import PromiseChange
 from settled_reach_cli.analysis.diff.shortcuts import Shortcut
 from settled_reach_cli.analysis.diff.sources import LostSource
-from settled_reach_cli.analysis.promises.proof import PromiseVerdict
-from settled_reach_cli.analysis.proving.prover import Verdict
+from settled_reach_cli.analysis.promises import PromiseVerdict
+from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Grant

@@ -6,9 +6,7 @@ from settled_reach_cli.analysis.coverage.grid import CELLS, Coverage, Grid
 from settled_reach_cli.analysis.coverage.groups import Group
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.graph import build_graph
-from settled_reach_cli.analysis.proving.prover import Proof
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
-from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.verdicts import Proof, Verdicts
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.loading.positions import where
 from settled_reach_cli.model.content import Line
@@ -16,6 +14,7 @@ from settled_reach_cli.output.report import words
 from settled_reach_cli.output.report.findings import Json, finding_cards
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.solver.witness import Witness
 
 
 class _Steps:

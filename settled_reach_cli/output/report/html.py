@@ -14,8 +14,7 @@ from settled_reach_cli.analysis.coverage.grid import Grid, Mark, coverage
 from settled_reach_cli.analysis.coverage.pools import Cell, cells_in_words
 from settled_reach_cli.analysis.coverage.word_counts import word_counts
 from settled_reach_cli.analysis.playtest.figures import Playtest
-from settled_reach_cli.analysis.proving.prover import Verdict
-from settled_reach_cli.analysis.proving.verdicts import Verdicts
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.model.vocabulary import Phase, Relationship, Severity
 from settled_reach_cli.model.wording import listing, plural

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.playtest.figures import LineFigures, NpcFigures, Playtest, playtest
 from settled_reach_cli.analysis.playtest.plan import PlayerKind, plan_for
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project

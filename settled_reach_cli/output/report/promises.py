@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.promises.proof import PromiseProof
-from settled_reach_cli.analysis.proving.witness import Witness
+from settled_reach_cli.analysis.promises import PromiseProof
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
@@ -13,6 +12,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.output.report.words import Words, outcome, step_words
 from settled_reach_cli.promise_check import check_promises
 from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.solver.witness import Witness
 
 _LARGE = 1000  # lines
 _SHORT_BUDGET = 2000

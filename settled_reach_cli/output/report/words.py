@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.graph import node_id
-from settled_reach_cli.analysis.proving.witness import Witness
 from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.occurrences import Kind
@@ -15,6 +14,7 @@ from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, RELATIONSHIP_WORD
 from settled_reach_cli.model.wording import listing, plural, quoted, spaced
 from settled_reach_cli.output.why import highlights
 from settled_reach_cli.scenarios.steps import Step, action_for
+from settled_reach_cli.solver.witness import Witness
 
 
 class Link(NamedTuple):

@@ -57,7 +57,7 @@ class Hearsay:
     def _paths(self, fact: str, level: Level) -> dict[str, tuple[Npc, ...]]:
         """Return, for each NPC who can come to know the fact so well and pass it on, whom it comes through."""
         knowers = self._project.cached(tellers_by_fact).get(fact, ())
-        paths = {npc.id: (npc,) for npc in knowers if would_share(npc)[fact] >= level}
+        paths: dict[str, tuple[Npc, ...]] = {npc.id: (npc,) for npc in knowers if would_share(npc)[fact] >= level}
         found = list(paths.values())
         left = [npc for npc in self._project.npcs.values() if npc.id not in paths and would_pass_on(npc, fact)]
         for path in found if paths else ():

@@ -61,6 +61,10 @@ class Rules(NamedTuple):
     doubted: frozenset[str] = frozenset()  # facts that nothing is to be ruled out for want of
 
 
+FOR_LINES = Rules()
+FOR_PROMISES = Rules(keeps_to_story=True)
+
+
 class Scale(NamedTuple):
     """How knowledge stands: 0 for none, 1 for a suspicion, and one more for each minute that it takes to fade to that."""
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from helpers.exhaustive.promises import Passage, PromiseSearch, TooLargeError, held_in, played_in, written_keys
 from helpers.exhaustive.witnesses import fault_in
 
-from settled_reach_cli.analysis.promises.prover import prove_promises
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.promises import prove_promises
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.engine.step import act

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from settled_reach_cli.analysis.reachability.survey import Survey
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import moment
 from settled_reach_cli.engine.selection import dialogue_odds

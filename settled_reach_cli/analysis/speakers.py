@@ -1,17 +1,41 @@
-"""Conditions that exclude each other, whatever the character knows."""
+"""Who can say a line and in which relationships, or which of its conditions exclude each other."""
 
+from enum import Enum, auto
 from itertools import combinations
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reachability.cause import Cause, Reason
 from settled_reach_cli.engine.conditions import ACCESS, OUTCOMES, SITUATION, TRUST, can_be_reply, open_relationships
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc, When
 from settled_reach_cli.model.features import FEATURES
-from settled_reach_cli.model.gates import AnyOfGate, Gate, PlayedGate, allowed_relationships, in_brief, truth_given
+from settled_reach_cli.model.gates import Gate, PlayedGate, allowed_relationships, in_brief, truth_given
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import Relationship
-from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.wording import listing, states_in_words
+
+_ANY_OF = "any_of"
+
+
+class Reason(Enum):
+    CONFLICT = auto()  # its conditions exclude each other
+    OUT_OF_REACH = auto()  # it needs a fact that cannot be learned
+    OUTRANKED = auto()  # another line always beats it
+    NOT_IN_GAME = auto()  # it needs a feature that the game does not read
+    GREETING_SKIPPED = auto()  # the profile skips greetings
+    WAITS_ON_GREETING = auto()  # it needs what only a skipped greeting leads to
+
+
+class Cause(NamedTuple):
+    reason: Reason
+    message: str
+    help: str
+    at: Pointer = ("id",)  # the key at fault
+    certain: bool = True  # False: it rests on something assumed or inferred
+
+    @property
+    def is_dormant(self) -> bool:
+        """Return whether it will play once greetings do."""
+        return self.reason in (Reason.GREETING_SKIPPED, Reason.WAITS_ON_GREETING)
 
 
 class Speakers(NamedTuple):
@@ -28,10 +52,6 @@ class _Constraint(NamedTuple):
     allowed: frozenset[Relationship]
 
 
-def _states(allowed: frozenset[Relationship]) -> str:
-    return listing((state for state in Relationship if state in allowed), "or")
-
-
 def _constraints(when: When, npc: Npc) -> list[_Constraint]:
     found = [
         _Constraint(each.describe(when), (key,), frozenset(state for state in Relationship if each.admits(when, state)))
@@ -39,7 +59,7 @@ def _constraints(when: When, npc: Npc) -> list[_Constraint]:
     ]
     for gate in when.gates:
         if (allowed := gate.relationships.get(npc.id)) is not None:
-            typed = f"state: {_states(allowed)}" if gate.is_simple else gate.key
+            typed = f"state: {states_in_words(allowed)}" if gate.is_simple else gate.key
             found.append(_Constraint(typed, ("prerequisites", gate.key), allowed))
     return found
 
@@ -69,10 +89,10 @@ def gates_conflict(gates: tuple[Gate, ...]) -> Cause | None:
 def _ruled_out(gate: Gate, others: tuple[Gate, ...]) -> Cause | None:
     """Return why a nested gate never holds together with the others, if it never does."""
     at = "prerequisites", gate.key
-    if isinstance(gate, AnyOfGate):
+    if gate.key == _ANY_OF:
         # Each further `any_of` would multiply the branches to try.
-        rest = tuple(each for each in others if not isinstance(each, AnyOfGate))
-        clashes = [gates_conflict((*rest, *branch)) for branch in gate.branches]
+        rest = tuple(each for each in others if each.key != _ANY_OF)
+        clashes = [gates_conflict((*rest, *branch)) for branch in gate.blocks]
         if not all(clashes):
             return None
         first = f" With the first block: {clashes[0].message}" if clashes and clashes[0] else ""
@@ -109,7 +129,7 @@ def waits_on_itself(item: LineOrEvent) -> Cause | None:
 def _both(one: Gate, other: Gate) -> str:
     for npc, allowed in one.relationships.items():
         if allowed.isdisjoint(other.relationships.get(npc, allowed)):
-            return f"{npc} to be both {_states(allowed)} and {_states(other.relationships[npc])}"
+            return f"{npc} to be both {states_in_words(allowed)} and {states_in_words(other.relationships[npc])}"
     return f"both {one} and {other}"
 
 
@@ -149,7 +169,7 @@ def _conflict_with(when: When, npc: Npc, open_to: tuple[Relationship, ...]) -> C
 
 def _no_relationship(group: tuple[_Constraint, ...], npc: Npc, certain: bool) -> Cause:
     needs = [
-        f"`{typed}` needs {npc.name if at[0] == 'prerequisites' else 'the speaker'} to be {_states(allowed)}"
+        f"`{typed}` needs {npc.name if at[0] == 'prerequisites' else 'the speaker'} to be {states_in_words(allowed)}"
         for typed, at, allowed in group
     ]
     cure = "Change one of them, so that some relationship satisfies all."

@@ -1,0 +1,227 @@
+"""Why a promise is broken, in a writer's words, and what to change."""
+
+import json
+from typing import Any
+
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.reasons import sources_of
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.selection import is_spent
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Promise
+from settled_reach_cli.model.gates import (
+    AnyOfGate,
+    Block,
+    FactGate,
+    Gate,
+    PlayedGate,
+    SeenGate,
+    UnlessGate,
+    allowed_relationships,
+    as_prerequisites,
+    in_brief,
+)
+from settled_reach_cli.model.vocabulary import RELATIONSHIP_WORDS, Relationship
+from settled_reach_cli.model.wording import listing, states_in_words
+from settled_reach_cli.solver.task import Formula
+from settled_reach_cli.solver.witness import Goal, Witness
+
+_PROMISE = "the promise"
+_OTHER_SOURCES = {"tell": " Gossip does the rest.", "learn": " Game code grants a fact on the way."}
+Cause = tuple[str, str]  # the reason, and the cure
+
+
+def _typed(value: Any) -> str:
+    """Return the value as a writer would type it on one row."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_typed(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_typed, value)) + "]"
+    is_plain = isinstance(value, str) and all(each.isalnum() or each in "_.:-" for each in value)
+    return str(value) if is_plain else json.dumps(value)
+
+
+def as_moment(block: Block) -> str:
+    """Return that the block holds, in words that follow "before" or "once"."""
+    return listing(map(_as_clause, block))
+
+
+def _as_clause(gate: Gate) -> str:
+    if isinstance(gate, FactGate):
+        return f"the player has {gate}"
+    if isinstance(gate, AnyOfGate):
+        return "either " + " or ".join(map(as_moment, gate.branches))
+    if isinstance(gate, UnlessGate):
+        return f"it is not so that {as_moment(gate.block)}"
+    return f"{gate.npc} has been seen" if isinstance(gate, SeenGate) else in_brief([gate], as_facts=True)
+
+
+def _played_along(witness: Witness) -> list[str]:
+    """Return the lines and events that its steps ask for, and the thoughts that teach something."""
+    names = []
+    for step in reversed(list(witness.backwards())):
+        for each in step.happened:
+            if each.kind == Kind.EVENT and each.subject:
+                names.append(each.subject)
+            elif each.line and (each.line.grants or (step.step and each.line.id in step.step.values())):
+                names.append(each.line.id)
+    return list(dict.fromkeys(names))
+
+
+def never_cause(promise: Promise, reach: Reach, witness: Witness, name: str) -> Cause:
+    block, typed = promise.gates, _typed(as_prerequisites(promise.gates))
+    if promise.before is not None:
+        earlier = [each for each in _played_along(witness) if each != name]
+        way = f"It takes only {listing(earlier, 'and', 6)}." if earlier else "No other line or event has to play first."
+        way += "".join(words for key, words in _OTHER_SOURCES.items() if any(key in each for each in witness.steps()))
+        where = f"{name}, or of a line or event on the way to it" if earlier else name
+        return (
+            f"{name} can play before {as_moment(block)}. {way}",
+            f"Add `{typed[1:-1]}` to the prerequisites of {where}.",
+        )
+    reason = f"{name} can still play once {as_moment(block)}."
+    if block == (PlayedGate(name),) and name in reach.project.lines_by_id:
+        return f"{name} can play a second time.", f"Give {name} `once: true`."
+    if all(atom.is_permanent for atom in reach.task.condition(block).atoms()):
+        return f"{reason} Nothing retires it for good.", f"Add `unless: {typed}` to the prerequisites of {name}."
+    return (
+        f"{reason} That can stop holding, and nothing retires it for good.",
+        f"Give {name} an `unless` on something that lasts: a line that has `played`, or a fact at `suspects`.",
+    )
+
+
+def lost_cause(survey: Survey, reach: Reach, goal: Block, witness: Witness, owner: str = _PROMISE) -> Cause:
+    """Return what the witness's last step closes, and why the goal needed that."""
+    since = "After these steps" if witness.before else "From the very start,"
+    lead = f"{since} the story can never come to where {as_moment(goal)}."
+    for is_exact in (False, True):
+        if found := _Blame(survey, reach, witness, is_exact).of_block(goal, owner):
+            return f"{lead} {found[0]}", found[1]
+    if witness.before:
+        return (
+            f"{lead} Its sources are still there, but no order of them works after {step_in_words(witness)}.",
+            "Ask `sr why LINE --after` the witness about each line on the way, and loosen the one that is stopped.",
+        )
+    target = Goal(reach.task.condition(goal))
+    reason, cure = survey.reasons(reach).from_search(None, reach.solver.reason(target, reach.solver.reach(target)))
+    return f"{lead} {reason}", cure
+
+
+def step_in_words(witness: Witness) -> str:
+    """Return the lines and events of its last step, or else what kind of step that is."""
+    step = witness.step or {}
+    played = [item.id for item, each in witness.played() if each.kind != Kind.THOUGHT or "trigger" in step]
+    return listing(played) or ("the wait" if "wait" in step else f"the `{next(iter(step), 'first')}` step")
+
+
+class _Blame:
+    """Follows what the goal needs back to the thing that was there before the last step, and has gone for good."""
+
+    def __init__(self, survey: Survey, reach: Reach, witness: Witness, is_exact: bool) -> None:
+        self._survey, self._first, self._witness, self._state = survey, reach, witness, witness.state
+        self._after = reach.later(witness.state)
+        self._before = reach.later(witness.before.state) if witness.before else None
+        self._is_exact = is_exact
+        self._seen: set[object] = set()
+
+    def _can(self, reach: Reach, goal: Goal) -> bool:
+        return not reach.solver.reach(goal).is_ruled_out if self._is_exact else reach.solver.may_reach(goal)
+
+    def _is_gone(self, goal: Goal) -> bool:
+        """Return whether it is out of reach now, and was not before the last step."""
+        return not self._can(self._after, goal) and (not self._before or self._can(self._before, goal))
+
+    def _is_lost(self, formula: Formula) -> bool:
+        return self._is_gone(Goal(formula))
+
+    def of_block(self, block: Block, owner: str) -> Cause | None:
+        """It goes from source to source in a loop, since a chain may be longer than the stack is deep."""
+        first_owner, task = owner, self._first.task
+        while True:
+            gate = next((each for each in block if self._is_lost(task.gate(each))), None)
+            if gate is None:
+                return None
+            if isinstance(gate, AnyOfGate):
+                block = next((each for each in gate.branches if self._is_lost(task.condition(each))), ())
+                continue
+            found = self._of_gate(gate, owner)
+            if not isinstance(found, Line | Event):
+                needed = f" {_opening(first_owner)} cannot do without {owner}." if owner != first_owner else ""
+                return found[0] + needed, found[1]
+            block, owner = found.gates, found.id
+
+    def _of_gate(self, gate: Gate, owner: str) -> Cause | LineOrEvent:
+        """Return the cause; or the source that the gate has lost, if that has lost a gate in its turn."""
+        task, project = self._first.task, self._first.project
+        if gate.is_only_relationships or (gate.relationships and not gate.facts and not gate.items):
+            npc, states = next(iter(allowed_relationships([gate]).items()))
+            return self._fallen_out(npc, states, owner)
+        if isinstance(gate, UnlessGate):
+            closer = step_in_words(self._witness) if self._before else "The start"
+            return (
+                f"{closer} closes {owner}: its `unless` holds once {as_moment(gate.block)}.",
+                f"Loosen the `unless` of {owner}, or make what closes it wait until {owner} has done its work.",
+            )
+        if not self._before and (need := self._survey.reasons(self._first).lacking(gate)):
+            why, cure = self._survey.reasons(self._first).explain(need)
+            return f"{_opening(owner)} needs {need}. {why}", f"{cure}."
+        ways = [way.operator.item for atom in task.gate(gate).atoms() for way in atom.ways]
+        sources = list({each.origin: each for each in ways if each and self._first.can_play(each)}.values())
+        for item in sorted(sources, key=lambda each: not self._is_gone(task.playing(each))):
+            if cause := self._of_source(item, gate, owner, len(sources)):
+                return cause
+            if item.origin not in self._seen and any(self._is_lost(task.gate(each)) for each in item.gates):
+                self._seen.add(item.origin)
+                return item
+        names = listing((each.id for each in sources or sources_of(project, gate)), "or", 4)
+        return (
+            f"{_opening(owner)} needs {gate}, and {f'{names} can no longer bring' if names else 'nothing brings'} "
+            "that about.",
+            "Add a line or an event that does, and that can always play.",
+        )
+
+    def _of_source(self, item: LineOrEvent, gate: Gate, owner: str, count: int) -> Cause | None:
+        after = self._after
+        is_closed = any(isinstance(each, UnlessGate) and not after.can_hold(each) for each in item.gates)
+        is_used_up = isinstance(item, Line) and is_spent(item, self._state)
+        if isinstance(gate, FactGate) and self._state.has_played(item.id) and (is_used_up or is_closed):
+            source = f"{item.id}, its only source," if count == 1 else f"its source {item.id}, like the rest,"
+            return (
+                f"{_opening(owner)} needs {gate}, which has faded to {self._state.fact_level(gate.fact)}, "
+                f"and {source} cannot play again.",
+                f"Have {owner} ask for `played: {item.id}` in place of that level, or let {item.id} play again.",
+            )
+        speakers = self._survey.speakers.of(item).relationships if isinstance(item, Line) else {}
+        related = after.task.variables.related
+        if speakers and not any(self._can(after, Goal(related(*each))) for each in speakers.items()):
+            npc, states = next(iter(speakers.items()))
+            return self._fallen_out(npc, frozenset(states), item.id)
+        if not after.can_answer(item):
+            return (
+                f"{item.id} answers a confrontation, and the grounds for one are gone.",
+                "Give the speaker's secret a source that can play again, or a lie in which they can be caught.",
+            )
+        return None
+
+    def _fallen_out(self, npc: str, states: frozenset[Relationship], owner: str) -> Cause:
+        reach, now, wanted = self._first, self._state.relationship(npc), states_in_words(states)
+        name = reach.project.name_of(npc)
+        lead = f"{_opening(owner)} needs {name} to be {wanted}. The story has left them {RELATIONSHIP_WORDS[now]}"
+        ways = (way for atom in reach.task.variables.related(npc, states).atoms() for way in atom.ways)
+        for item in (way.operator.item for way in ways):
+            mends = item and dict(item.effects.relationships).get(npc) in states and reach.can_play(item)
+            if item and mends and item.origin not in self._seen:
+                self._seen.add(item.origin)
+                if isinstance(item, Line) and is_spent(item, self._state):
+                    return f"{lead}. {item.id} would mend that, but plays once, and has.", f"Let {item.id} play again."
+                if cause := self.of_block(item.gates, item.id):
+                    return f"{lead}. {item.id} would mend that, but can no longer play. {cause[0]}", cause[1]
+        return (
+            f"{lead}, and nothing that can still play mends that.",
+            f"Add a line or an event that can always set {name} to {wanted} in its `effects`, "
+            f"or let {owner} play when they are {now}.",
+        )
+
+
+def _opening(owner: str) -> str:
+    return "The promise" if owner == _PROMISE else owner

@@ -1,1 +1,0 @@
-"""Does every playthrough keep to what the writers promised?"""

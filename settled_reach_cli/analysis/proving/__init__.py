@@ -1,1 +1,0 @@
-"""Whether a line can play, with a playthrough that shows it."""

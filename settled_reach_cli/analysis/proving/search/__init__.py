@@ -1,1 +1,0 @@
-"""Searching the engine's states, for what no simpler argument settles."""

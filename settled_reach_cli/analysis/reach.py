@@ -1,0 +1,108 @@
+"""The solver for one character, asked in the model's own terms."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from settled_reach_cli.engine.confrontation import Ground, possible_grounds
+from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc
+from settled_reach_cli.model.gates import FactGate, Gate
+from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.solver.questions import Solver
+from settled_reach_cli.solver.translation.story import Task
+from settled_reach_cli.solver.translation.variables import Rules
+
+
+class Reach:
+    """For the playthroughs that go on from one state.
+
+    Its own methods ask the relaxed pass alone, so they are quick and err towards "can". `solver` decides the rest.
+    """
+
+    def __init__(self, state: State, rules: Rules, budget: int | None = None, task: Task | None = None) -> None:
+        self.state, self.rules, self._budget = state, rules, budget
+        self.project, self.character, self.profile = state.project, state.character, state.profile
+        self.task = task or Task(state, rules)
+        # A search teaches its solver what is dead. This one makes none, so its answers do not turn on their order.
+        self._quick = Solver(state)
+        self.relaxed = self._quick.relaxed
+
+    @cached_property
+    def solver(self) -> Solver:
+        return Solver(self.state, self._budget)
+
+    def later(self, state: State) -> "Reach":
+        """Return the reach from a state that one of its own playthroughs has come to."""
+        return Reach(state, self.rules, self._budget, self.task)
+
+    def can_play(self, item: LineOrEvent) -> bool:
+        return any(self.relaxed.is_possible(each.condition) for each in self.task.operators(item))
+
+    def closes_itself(self, item: LineOrEvent) -> bool:
+        """Return True only if it can play at most once."""
+        if isinstance(item, Line) and item.once:
+            return True
+        if (
+            item.gates == item.needs
+            and not item.effects.relationships
+            and not (isinstance(item, Line) and item.when.outcome)
+        ):
+            return False
+        operators, after = self.task.operators(item), self.relaxed.after
+        return not any(
+            after(one.condition, one).is_possible(other.condition) for one in operators for other in operators
+        )
+
+    def can_hold(self, gate: Gate) -> bool:
+        return self.relaxed.can(self.task.gate(gate))
+
+    def can_learn(self, fact: str, level: Level = Level.SUSPECTS) -> bool:
+        return self.relaxed.can(self.task.knows(fact, level))
+
+    def level(self, fact: str) -> Level:
+        """Return the most that the character may come to know of it."""
+        return max((level for level in Level if level and self.can_learn(fact, level)), default=Level.NONE)
+
+    def missing(self, item: LineOrEvent | Ground) -> FactGate | None:
+        """Return the first fact that the item needs and cannot get."""
+        return next((need for need in item.needs if not self.can_hold(need)), None)
+
+    def blocked(self, item: LineOrEvent) -> Gate | None:
+        """Return the first of the item's gates that can never hold."""
+        return next((gate for gate in item.gates if not self.can_hold(gate)), None)
+
+    def source(self, gate: Gate) -> LineOrEvent | None:
+        """Return the line or event that is the earliest way to a simple gate, if the earliest way is one."""
+        ways = map(self.relaxed.best_way, self.task.gate(gate).atoms())
+        return next((way.operator.item for way in ways if way), None)
+
+    def grounds(self, npc: Npc) -> list[Ground]:
+        """Return the grounds on which the NPC can come to be confronted."""
+        every = possible_grounds(self.project, npc)
+        return [each for each in every if self.relaxed.can(self.task.dialogue.ground(each, npc.id))]
+
+    def can_answer(self, item: LineOrEvent) -> bool:
+        """Return False for a reply to being confronted if none of its speakers can be."""
+        if not isinstance(item, Line) or not item.when.outcome:
+            return True
+        npcs = self.project.speakers_of(item)
+        return not npcs or any(not npc.declared or self.grounds(npc) for npc in npcs)
+
+    def says(self, npc: Npc, fact: str) -> bool:
+        """Return whether a line of the NPC's can grant this fact."""
+        lines = (each for each in self.project.granted_by.get(fact, ()) if isinstance(each, Line))
+        goals = (self.task.playing(line, npc.id) for line in lines if not line.is_players)
+        return any(map(self._quick.may_reach, goals))
+
+    def exposures(self, npc: Npc) -> Iterator[tuple[str, str]]:
+        """Yield each fact that the NPC can be blamed for, with one that can prove it false."""
+        variables, can = self.task.variables, self.relaxed.can
+        for told in (fact for fact in self.task.lies.of(npc.id) if can(variables.told(npc.id, fact).equals(1))):
+            truths = self.project.contradictions[told]
+            yield from ((told, truth) for truth in truths if can(variables.proved(truth).equals(1)))
+
+    def own_lies(self, npc: Npc) -> list[str]:
+        """Return the facts that the NPC can be caught out on, other than by repeating what someone told them."""
+        told = dict.fromkeys(fact for fact, _ in self.exposures(npc))
+        return [fact for fact in told if fact in would_share(npc) or self.says(npc, fact)]

@@ -1,1 +1,0 @@
-"""What can be ruled out without a search."""

@@ -1,0 +1,426 @@
+"""Why the solver has ruled something out, in a writer's words, and what to change. Nothing here decides that."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import combinations
+
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex, gates_conflict, waits_on_itself
+from settled_reach_cli.engine.conditions import TIERS, skipped_as_greeting
+from settled_reach_cli.engine.confrontation import possible_grounds
+from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.engine.selection import Rank, can_outrank, greeting_rank
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
+from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, closers, in_brief
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Pointer
+from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.model.wording import listing
+from settled_reach_cli.solver.task import Variable, all_of
+from settled_reach_cli.solver.translation.outcome import tellers_by_fact
+from settled_reach_cli.solver.translation.story import is_for
+
+Need = FactGate | PlayedGate
+_MOST_RIVALS = 40  # that are weighed against each other, to name few
+_LATER_UNLESS = "Have the `unless` name something that comes later, or give what it needs an earlier source."
+
+
+def label(item: LineOrEvent) -> str:
+    return f"the event {item.id}" if isinstance(item, Event) else item.id
+
+
+def sources_of(project: Project, part: Gate) -> list[LineOrEvent]:
+    """Return the lines and events that have the id which a simple gate names, or grant its fact at any level."""
+    named = [item for name in part.items for item in project.items_named(name)]
+    return named + [item for need in part.needs for item in project.granted_by.get(need.fact, ())]
+
+
+def sources_behind(project: Project, item: LineOrEvent) -> list[LineOrEvent]:
+    """Return the item, all that helps one of its gates to hold, all that helps those, and so on."""
+    found, followed = {item.origin: item}, set()
+    waiting = [item]
+    for each in waiting:
+        for part in (part for gate in each.gates for part, helps in gate.parts if helps and part not in followed):
+            followed.add(part)
+            new = {source.origin: source for source in sources_of(project, part) if source.origin not in found}
+            found |= new
+            waiting += new.values()
+    return waiting
+
+
+class Reasons:
+    def __init__(
+        self, reach: Reach, speakers: SpeakerIndex, everyone: Collection[Reach] = (), later: Reach | None = None
+    ) -> None:
+        """For what is only dormant, `later` is the reach in which it plays, and that is the route to explain."""
+        self._reach, self._speakers, self._everyone, self._later = reach, speakers, everyone or [reach], later
+        self._project, self._who = reach.project, reach.character
+        self._out_of_reach = Reason.WAITS_ON_GREETING if later else Reason.OUT_OF_REACH
+        self._roots: dict[Need, tuple[Need, str, str]] = {}
+
+    def cause(self, item: LineOrEvent) -> Cause:
+        """Return why the relaxed pass rules the item out."""
+        reach = self._reach
+        if conflict := self._conflict(item):
+            return conflict
+        if need := reach.missing(item):
+            return self._unknown(item, need)
+        if gate := reach.blocked(item):
+            return self._blocked(item, gate)
+        if isinstance(item, Line) and not reach.can_answer(item):
+            return self._unanswered(item)
+        if cause := self._closed_on_the_way(item) or (isinstance(item, Line) and self._outranked(item)):
+            return cause
+        message = f"For the {self._who}, its conditions never hold together."
+        return Cause(Reason.CONFLICT, message, "Loosen one of its prerequisites, or what it waits on.")
+
+    def _conflict(self, item: LineOrEvent) -> Cause | None:
+        return self._speakers.conflict(item) if isinstance(item, Line) else gates_conflict(item.gates)
+
+    def _unknown(self, item: LineOrEvent, need: FactGate) -> Cause:
+        is_for_all = all(is_for(item, each.character, self._project) for each in self._everyone)
+        is_nobodys = is_for_all and not any(each.can_hold(need) for each in self._everyone)
+        at: Pointer = ("prerequisites", "any_of")
+        if need in item.gates:
+            at = "prerequisites", "facts", item.needs.index(need), "fact_id"
+        who = "no playthrough reaches" if is_nobodys else f"the {self._who} never reaches"
+        return self._lacks(f"It needs {need}, which {who}{' yet' if self._later else ''}.", need, at)
+
+    def _lacks(self, message: str, need: Need, at: Pointer) -> Cause:
+        why, cure = self.explain(need)
+        return Cause(self._out_of_reach, f"{message} {why}", f"{cure}.", at)
+
+    def _blocked(self, item: LineOrEvent, gate: Gate) -> Cause:
+        """Return why a `played`, an `any_of` or an `unless` never holds."""
+        if not self._later and (cause := waits_on_itself(item)):
+            return cause
+        at: Pointer = ("prerequisites", gate.key)
+        theirs = [each for each in self._everyone if is_for(item, each.character, self._project)]
+        need = self.lacking(gate)
+        if need is None:
+            known = in_brief(dict.fromkeys(part for part in closers([gate]) if part.holds(self._reach.state)))
+            return Cause(
+                Reason.CONFLICT,
+                f"An `unless` closes it from the start: the {self._who} starts with {known}, and starting "
+                f"knowledge never fades.",
+                f"Have the `unless` ask for more than that, or change the {self._who}'s `knows`.",
+                at,
+                certain=not any(each.can_hold(gate) for each in theirs),
+            )
+        never = "does not happen yet" if self._later else "never happens"
+        whose = f" for the {self._who}" if any(each.can_hold(gate) for each in self._everyone) else ""
+        message = f"It needs {gate}, which {never}{whose}."
+        if gate.is_simple:
+            return self._lacks(message, need, (*at, [each for each in item.gates if each.key == gate.key].index(gate)))
+        return self._lacks(f"{message} One way in needs {need}.", need, at)
+
+    def _npcs(self, line: Line) -> list[Npc]:
+        return [self._project.npcs[npc] for npc in self._speakers.of(line).relationships]
+
+    def _unanswered(self, line: Line) -> Cause:
+        npcs = self._npcs(line)
+        names = listing((npc.name for npc in npcs), "or", 3)
+        if any(npc.secrets for npc in npcs) and (lie := self._uncaught_lie(npcs)):
+            return Cause(self._out_of_reach, f"It answers a confrontation. {lie[0]}", f"{lie[1]}.", ("outcome",))
+        grounds = (ground for npc in npcs for ground in possible_grounds(self._project, npc))
+        if need := next(filter(None, map(self._reach.missing, grounds)), None):
+            message = f"It answers a confrontation, and confronting {names} takes {need}, which is out of reach."
+            return self._lacks(message, need, ("outcome",))
+        return Cause(
+            Reason.WAITS_ON_GREETING if self._later else Reason.CONFLICT,
+            f"It answers a confrontation, but {names} has no `secrets`, is in no triangle, and cannot be "
+            f"caught in a lie{' yet' if self._later else ''}.",
+            "Give them a secret, a triangle or a lie that can be exposed, or remove the outcome.",
+            ("outcome",),
+            certain=False,  # a false rumour in their mouth could still expose them
+        )
+
+    def _uncaught_lie(self, npcs: list[Npc]) -> tuple[str, str] | None:
+        """Return why no lie that one of the NPCs tells can be caught, and the cure; None if none tells one."""
+        project, who = self._project, self._who
+        for npc in npcs:
+            for told in (fact for fact in project.contradictions if self._reach.says(npc, fact)):
+                truths = project.contradictions[told]
+                sources = (item for truth in truths for item in project.granted_by.get(truth, ()))
+                proof = next((each for each in sources if isinstance(each, Event) and each.source in PROOF), None)
+                if proof is None:
+                    lack = f"nothing that is observed or found grants {listing(truths, 'or')}"
+                    cure = "Grant that from an event whose `source` is observation or evidence"
+                elif not is_for(proof, who, project):
+                    lack = f"the evidence, {proof.id}, is the {listing(proof.characters)}'s alone"
+                    cure = f"Add {who} to the `characters` of {proof.id}, or give them evidence of their own"
+                else:
+                    lack, cure = f"the evidence, {proof.id}, is out of their reach", f"Mend the event {proof.id}"
+                return f"The {who} cannot catch {npc.name}'s lie, {told}: {lack}, and hearsay blames nobody.", cure
+        return None
+
+    def _closed_on_the_way(self, item: LineOrEvent) -> Cause | None:
+        task, can_hold_after = self._reach.task, self._reach.relaxed.can_hold_after
+        needs = task.condition(tuple(gate for gate in item.gates if not closers([gate])))
+        for gate in item.gates:
+            if closers([gate]) and not can_hold_after(all_of(needs, task.gate(gate)), needs):
+                closing = (part for part in closers([gate]) if not can_hold_after(~task.gate(part), needs))
+                holding = in_brief(dict.fromkeys(closing) or closers([gate]), as_facts=True)
+                message = (
+                    f"By the time the {self._who} has what it needs, an `unless` has closed it for good: "
+                    f"{holding}, on every way there."
+                )
+                return Cause(Reason.CONFLICT, message, _LATER_UNLESS, ("prerequisites", gate.key))
+        return None
+
+    def _rivals(self, line: Line) -> Iterator[Line]:
+        project = self._project
+        if line.when.trigger:
+            pool: Iterable[Line] = project.thoughts_on(line.when.trigger)
+        else:
+            states = {state for each in self._speakers.of(line).relationships.values() for state in each}
+            lines = {each.origin: each for npc in self._npcs(line) for each in project.dialogue_of(npc)}.values()
+            pool = (
+                each
+                for each in lines
+                if not each.when.by_player
+                and any(greeting_rank(each.when, TIERS[state]) == Rank.CLOSER_GREETING for state in states)
+            )
+        return (each for each in pool if can_outrank(each, line) and each.when.is_heard_by(self._who))
+
+    def _outranked(self, line: Line) -> Cause | None:
+        variables, relaxed = self._reach.task.variables, self._reach.relaxed
+        own, needed, known = variables.is_ready(line), {need.fact for need in line.needs}, self._reach.state.fact_level
+
+        def is_sure_of(need: FactGate) -> bool:
+            if need.fact in needed or known(need.fact) >= need.level:
+                return True
+            return need.level == Level.SUSPECTS and not relaxed.can_hold_after(~variables.gate(need), own)
+
+        def beats(rivals: list[Line]) -> bool:
+            return not relaxed.can_hold_after(all_of(own, *(~variables.is_ready(each) for each in rivals)), own)
+
+        rivals = [each for each in self._rivals(line) if all(map(is_sure_of, each.needs))]
+        rivals = [each for each in rivals if not each.once] or rivals
+        if line.is_monologue and (one := next((each for each in rivals if beats([each])), None)):
+            rivals = [one]
+        for rival in rivals[::-1] if line.is_monologue and 1 < len(rivals) <= _MOST_RIVALS else ():
+            if beats(others := [each for each in rivals if each is not rival]):
+                rivals = others
+        if not rivals:
+            return None
+        if line.is_monologue:
+            names = listing((f"{rival.id} (priority {rival.priority})" for rival in rivals), "or", 5)
+            return Cause(
+                Reason.OUTRANKED,
+                f"It never plays: whenever it is eligible at priority {line.priority}, so is {names}.",
+                f"Give it `priority: {max(rival.priority for rival in rivals) + 1}`, or make the other "
+                f"{'line' if len(rivals) == 1 else 'lines'} `once: true` or more tightly gated.",
+                ("priority",),
+            )
+        return Cause(
+            Reason.OUTRANKED,
+            "Once greetings play, it still never will: it is reached only as public, and "
+            f"{listing((rival.id for rival in rivals), 'or', 5)} always pushes it out.",
+            "Give it the tier that it is meant for, such as peer or insider.",
+            ("access",),
+        )
+
+    def from_search(self, item: LineOrEvent | None, core: Collection[Variable]) -> tuple[str, str]:
+        """Return the reason and the cure, from the few variables on which a search has ruled something out."""
+        task = self._reach.task
+
+        def is_in_core(part: Gate) -> bool:
+            return any(atom.variable in core for atom in task.gate(part).atoms())
+
+        sources = [way.item for each in core if not each.setter for way in each.sources() if way.item]
+        items = list({each.origin: each for each in (*filter(None, [item]), *sources)}.values())
+        closing = {each.origin: [part for part in closers(each.gates) if is_in_core(part)] for each in items}
+
+        def closes(one: LineOrEvent, other: LineOrEvent) -> bool:
+            return any(one in sources_of(self._project, part) for part in closing[other.origin])
+
+        for one, other in combinations([each for each in items if closing[each.origin]], 2):
+            if closes(one, other) and closes(other, one):
+                return (
+                    f"It takes both {one.id} and {other.id}, and they close each other.",
+                    "Take the `unless` off one of them, or ask for either with `any_of`.",
+                )
+        for each in items:
+            subject = "it" if each is item else each.id
+            lead = "In" if each is item else f"It waits on {each.id}. In"
+            lines = self._rivals(each) if isinstance(each, Line) else ()
+            if rivals := [x.id for x in lines if all(is_in_core(part) for gate in x.gates for part, _ in gate.parts)]:
+                assert isinstance(each, Line)
+                cure = "a higher priority" if each.is_monologue else "a closer tier than public"
+                return (
+                    f"{lead} every playthrough that meets its gates, {listing(rivals, 'or', 5)} is eligible too, "
+                    "and beats it.",
+                    f"Give {subject} {cure}, or make the other line `once: true` or more tightly gated.",
+                )
+        for each in (each for each in items if closing[each.origin]):
+            whose = "its `unless`" if each is item else f"the `unless` of {each.id}"
+            parts = listing(dict.fromkeys(closing[each.origin]), "and", 5)
+            return (
+                f"No playthrough meets the rest of its conditions without being closed by {whose}, which "
+                f"turns on {parts}.",
+                _LATER_UNLESS,
+            )
+        names = listing(dict.fromkeys(each.id for each in sources), "and", 5)
+        return (
+            f"No playthrough has all that it needs at once{f', in any order of {names}' if names else ''}.",
+            "Give what it needs a source that can play again, or ask for less.",
+        )
+
+    def lacking(self, gate: Gate | None) -> Need | None:
+        """Return the first thing that would help the gate to hold, and is out of reach."""
+        reach, later = self._reach, self._later
+        for part, helps in gate.parts if gate else ():
+            if helps and isinstance(part, Need) and not reach.can_hold(part) and (not later or later.can_hold(part)):
+                return part
+        return None
+
+    def explain(self, need: Need) -> tuple[str, str]:
+        """Return what is wrong, and the cure."""
+        root, why, cure = self._root(need)
+        if isinstance(root, FactGate):
+            cure += ". If game code grants it, mark the fact `external: true`"
+        if root == need:
+            return why, cure
+        source = self._sources(need)[0]
+        between = self._stopping(source)
+        onward = "" if between == root else f", which in the end needs {root}"
+        subject = f"It comes from {label(source)}, which" if isinstance(need, FactGate) else "That in turn"
+        return f"{subject} needs {between}{onward}. {why}", cure
+
+    def _stopping(self, item: LineOrEvent) -> Gate | None:
+        return self._reach.missing(item) or self._reach.blocked(item)
+
+    def _sources(self, need: Need) -> list[LineOrEvent]:
+        """Return what grants it high enough, the nearest to playing first; or what has the id."""
+        reach = self._reach
+        if route := self._later and self._later.source(need):
+            return [route]
+        if isinstance(need, PlayedGate):
+            return reach.project.items_named(need.item)
+        enough = [
+            item
+            for item in reach.project.granted_by.get(need.fact, ())
+            if any(fact == need.fact and level >= need.level for fact, level in item.grants)
+        ]
+        return sorted(
+            enough, key=lambda item: (not self._admits(item), not is_for(item, reach.character, reach.project))
+        )
+
+    def _admits(self, item: LineOrEvent) -> bool:
+        """Return whether nothing but what it waits on keeps it from the character."""
+        reach = self._reach
+        if not is_for(item, self._who, self._project) or self._conflict(item):
+            return False
+        if isinstance(item, Line) and skipped_as_greeting(item.when, reach.profile):
+            return False
+        return bool(self._stopping(item)) or not reach.can_answer(item) or reach.can_play(item)
+
+    def _root(self, need: Need) -> tuple[Need, str, str]:
+        path: dict[Need, LineOrEvent] = {}
+        while need not in self._roots:
+            if need in path:
+                loop = list(path)[list(path).index(need) :]
+                first = loop.index(min(loop, key=str))  # so that it reads the same whichever line led to it
+                loop = loop[first:] + loop[:first]
+                fault = self._loop(loop, path)
+                self._roots.update((each, (each, *fault)) for each in loop)
+                break
+            sources = self._sources(need)
+            onward = self.lacking(self._stopping(sources[0])) if sources and self._admits(sources[0]) else None
+            if onward is None:
+                self._roots[need] = need, *self._dead_end(need, sources)
+                break
+            path[need], need = sources[0], onward
+        for each in path:
+            self._roots.setdefault(each, self._roots[need])
+        return self._roots[next(iter(path), need)]
+
+    def _loop(self, loop: list[Need], path: dict[Need, LineOrEvent]) -> tuple[str, str]:
+        """Return the fault and its cure. A secret that deepens in steps is a loop too, whose way in may be too low."""
+        facts = [need for need in loop if isinstance(need, FactGate)]
+        for need in facts:
+            level = self._reach.level(need.fact)
+            if level and self._reach.source(FactGate(need.fact, level)):
+                return (
+                    f"The highest grant of {need.fact} that can play is {level}, by {self._last(need.fact, level)}.",
+                    f"Raise that grant to {need.level}, or lower the gate",
+                )
+        if len(facts) < len(loop):
+            names = listing((label(path[each]) for each in loop), most=4)
+            why = f"These each wait for the next, in a cycle: {names}."
+            if len(loop) == 1:
+                why = f"It is a cycle: {names} waits for itself."
+            return why, "Break the cycle: take one of those prerequisites out"
+        if len(loop) == 1:
+            why = f"{label(path[loop[0]])} grants {facts[0].fact}, but needs it first: a cycle."
+        else:
+            names = listing((f"{each.fact} (from {label(path[each])})" for each in facts), most=4)
+            why = f"These facts each wait for the next, in a cycle: {names}."
+        return why, "Break the cycle with a source that needs none of them"
+
+    def _last(self, fact: str, level: Level) -> str:
+        """Return the last in the story to grant it at this level, which is the likeliest to be meant higher."""
+        reach = self._reach
+        items = [
+            each for each in self._project.granted_by[fact] if (fact, level) in each.grants and reach.can_play(each)
+        ]
+        return label(max(reversed(items), key=lambda each: reach.relaxed.cost(reach.task.condition(each.gates))))
+
+    def _never_played(self, item: LineOrEvent) -> tuple[str, str]:
+        reach, name = self._reach, label(item)
+        if not is_for(item, reach.character, reach.project):
+            cure = f"Give the {reach.character} a way in too, with `any_of`, or name something that they do get"
+            return f"The {reach.character} never gets {name}.", cure
+        if isinstance(item, Line) and skipped_as_greeting(item.when, reach.profile):
+            return f"The game skips greetings such as {name}, for now.", "Name a line that is not a greeting"
+        if isinstance(item, Line) and self._admits(item) and not reach.can_answer(item):
+            why, cure = self._unconfronted(item)
+            return f"The line {name} is a reply to being confronted. {why}", cure
+        return f"The fault is in {name}, which can never play.", f"Mend {name}"
+
+    def _unconfronted(self, reply: Line) -> tuple[str, str]:
+        reach, npcs = self._reach, self._npcs(reply)
+        names = listing((npc.name for npc in npcs), "or", 3)
+        return self._uncaught_lie(npcs) or (
+            f"The {reach.character} never has grounds to confront {names}.",
+            f"`sr why {reply.id} --character {reach.character}` says what is missing",
+        )
+
+    def _dead_end(self, need: Need, sources: list[LineOrEvent]) -> tuple[str, str]:
+        reach = self._reach
+        if isinstance(need, PlayedGate):
+            return self._never_played(sources[0])
+        if need.fact not in reach.project.granted_by:
+            level = reach.level(need.fact)
+            by = "Hearsay" if need.fact in reach.project.cached(tellers_by_fact) else "Starting knowledge"
+            only = f" {by} takes it only to {level}." if level else ""
+            return f"No line or event grants {need.fact}.{only}", "Grant it from one"
+        if not sources:
+            level, best = max(
+                (
+                    (level, item)
+                    for item in reach.project.granted_by[need.fact]
+                    for fact, level in item.grants
+                    if fact == need.fact
+                ),
+                key=lambda pair: pair[0],
+            )
+            return (
+                f"The highest grant of {need.fact} is {level}, by {label(best)}.",
+                f"Raise that grant to {need.level}, or lower the gate",
+            )
+        source = sources[0]
+        names = listing(map(label, sources), most=3)
+        only = f"At {need.level}, {need.fact} comes only from {names}"
+        if not is_for(source, reach.character, reach.project):
+            return f"{only}, which the {reach.character} never gets.", f"Give the {reach.character} a source too"
+        if isinstance(source, Line) and skipped_as_greeting(source.when, reach.profile):
+            why = (
+                f"At {need.level}, {need.fact} comes from the greeting {source.id}, and the game skips greetings "
+                f"for now."
+            )
+            return why, "Grant it from a line that is not a greeting too"
+        if isinstance(source, Line) and self._admits(source) and not reach.can_answer(source):
+            why, cure = self._unconfronted(source)
+            return f"{only}, a reply to being confronted. {why}", cure
+        return f"{only}, which can never play.", f"Mend {label(source)}"

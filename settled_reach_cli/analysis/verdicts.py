@@ -1,0 +1,263 @@
+"""Can this line ever play? A verdict, and its evidence."""
+
+from collections.abc import Collection, Iterable, Sequence
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.reasons import sources_behind
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.engine.conditions import skipped_as_greeting
+from settled_reach_cli.model.content import Line, LineOrEvent
+from settled_reach_cli.model.gates import Gate, decide_all
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
+from settled_reach_cli.solver.questions import Answer, Doubt
+from settled_reach_cli.solver.translation.story import is_for, is_plain
+from settled_reach_cli.solver.witness import Goal, Witness
+
+MEND_FIRST = "Mend what `sr lint` reports, and ask again."
+_SEE_LINT = "`sr lint` shows where, and what to type."
+_MOST_CHECKED = 12  # last steps of one of many long witnesses, that are tried without. Its route was shortened already
+_MOST_NAMED = 4
+
+
+class Verdict(StrEnum):
+    REACHABLE = "reachable"
+    DORMANT = "dormant"
+    DEAD = "dead"
+    UNDECIDED = "undecided"
+
+
+class Proof(NamedTuple):
+    line_id: str
+    verdict: Verdict
+    reason: str
+    help: str = ""
+    witness: Witness | None = None
+
+    @property
+    def length(self) -> int:
+        """Return how many steps the witness has."""
+        return self.witness.length + 1 if self.witness else 0
+
+    def as_scenario(self) -> dict[str, Any] | None:
+        """Return a scenario that ends with the line playing."""
+        return self.witness.as_scenario(f"why-{self.line_id}", {"line": self.line_id}) if self.witness else None
+
+
+def unreadable(line_id: str) -> Proof:
+    return Proof(line_id, Verdict.DEAD, "It has an error, so it cannot be read.", _SEE_LINT)
+
+
+def in_doubt(answer: Answer) -> tuple[str, str]:
+    """Return what was too large for the solver, and what would make it smaller."""
+    names = dict.fromkeys(str(each.key[1]) for each in answer.variables if each.key[0] in ("played", "fact"))
+    among = f"{plural(len(names), 'line or fact', 'lines and facts')}"
+    among += f", such as {listing(list(names)[:_MOST_NAMED])}" if names else ""
+    smaller = "fewer of those that close each other, or that need a level which fades."
+    if answer.doubt == Doubt.BUDGET:
+        return f"The budget ran out in a search of {among}.", f"A larger `--budget` may settle it. So may {smaller}"
+    if answer.doubt == Doubt.MEMORY:
+        return f"There is not the memory to search {among}.", f"It would take {smaller}"
+    return (
+        "It turns on the exact course of gossip, or on which of many speakers says a line, and the search only "
+        "bounds those.",
+        "Give what it waits on a line or an event of its own.",
+    )
+
+
+class _Found(NamedTuple):
+    verdict: Verdict
+    reach: Reach | None = None  # whose answer it is
+    answer: Answer = Answer()  # for a plain line, its witness may end just before the line
+
+
+class Verdicts:
+    """Under one profile, for one character or for anyone. A verdict alone costs far less than a proof."""
+
+    def __init__(self, survey: Survey, character: str | None = None, budget: int | None = None) -> None:
+        self.survey, self.character, self.project = survey.strict, character, survey.project
+        self._budget = budget
+        self._found: dict[tuple[Origin, str], _Found] = {}
+        self._ready: dict[tuple[Reach, tuple[Gate, ...]], Answer] = {}
+        names = dict(self.project.unread_lines)
+        self.unreadable = [unreadable(name) for name in names if name not in self.project.lines_by_id]
+
+    def verdict(self, item: LineOrEvent) -> Verdict:
+        return self.verdict_for(item, self.character)
+
+    def verdict_for(self, item: LineOrEvent, character: str | None) -> Verdict:
+        return self._best(item, character, True).verdict
+
+    def dead_among(self, lines: Sequence[Line]) -> set[Origin]:
+        """Return where those stand that can never play for anyone."""
+        return {line.origin for line in lines if self.verdict_for(line, None) == Verdict.DEAD}
+
+    def prove(self, line: Line, character: str | None = None) -> Proof:
+        """Return the proof for one line, whose witness has no step that could be left out."""
+        return self._proof(line, character or self.character, False)
+
+    def proof_for(self, line: Line, character: str | None) -> Proof:
+        """Return the proof for one of many lines. In a large story its witness may be longer than it need be."""
+        return self._proof(line, character, True)
+
+    @cached_property
+    def proofs(self) -> dict[Origin, Proof]:
+        return {line.origin: self.proof_for(line, self.character) for line in self.project.lines}
+
+    @cached_property
+    def by_id(self) -> dict[str, Proof]:
+        """Return every proof by its line's id. Of two lines with one id, the first counts."""
+        return {proof.line_id: proof for proof in reversed([*self.proofs.values(), *self.unreadable])}
+
+    def _hearers(self, item: LineOrEvent, character: str | None) -> list[str]:
+        names = [character] if character else self.project.characters
+        return [name for name in names if is_for(item, name, self.project)]
+
+    def _best(self, item: LineOrEvent, character: str | None, is_one_of_many: bool) -> _Found:
+        if isinstance(item, Line) and _misnamed(self.project, item):
+            return _Found(Verdict.DEAD)
+        found = []
+        for name in self._hearers(item, character):
+            if (item.origin, name) not in self._found or not is_one_of_many:
+                self._found[item.origin, name] = self._decide(item, name, is_one_of_many)
+            found.append(self._found[item.origin, name])
+            if found[-1].verdict == Verdict.REACHABLE:
+                return found[-1]
+        worst_last = (Verdict.UNDECIDED, Verdict.DORMANT, Verdict.DEAD)
+        return min(
+            found, key=lambda x: (worst_last.index(x.verdict), not x.answer.variables), default=_Found(Verdict.DEAD)
+        )
+
+    def _decide(self, item: LineOrEvent, character: str, is_one_of_many: bool) -> _Found:
+        survey, found = self.survey, _Found(Verdict.DEAD)
+        for profile in dict.fromkeys([survey.profile, survey.intended]):
+            if isinstance(item, Line) and skipped_as_greeting(item.when, profile):
+                continue
+            reach = survey.reaches(profile, budget=self._budget)[character]
+            answer = self._ask(reach, item, is_one_of_many)
+            if answer.witness:
+                return _Found(Verdict.REACHABLE if profile == survey.profile else Verdict.DORMANT, reach, answer)
+            if answer.doubt:
+                return _Found(Verdict.UNDECIDED, reach, answer)
+            found = _Found(Verdict.DEAD, reach, answer)
+        return found
+
+    def _ask(self, reach: Reach, item: LineOrEvent, is_one_of_many: bool) -> Answer:
+        """Many lines wait for the same facts, or for none, and game code can see to the rest."""
+        if is_one_of_many and isinstance(item, Line) and is_plain(item) and self._can_be_named(item):
+            key = reach, item.gates
+            if key not in self._ready:
+                self._ready[key] = reach.solver.reach(Goal(reach.task.condition(item.gates)), True)
+            if self._ready[key].witness:
+                return self._ready[key]
+        return reach.solver.reach(reach.task.playing(item), is_one_of_many)
+
+    def _can_be_named(self, line: Line) -> bool:
+        is_guessed = "npcs" in self.project.inferred and line.when.location
+        return self.project.lines_by_id[line.id] is line and not is_guessed and not self.survey.speakers.conflict(line)
+
+    def _proof(self, line: Line, character: str | None, is_one_of_many: bool) -> Proof:
+        if misnamed := _misnamed(self.project, line):
+            return Proof(line.id, Verdict.DEAD, *misnamed)
+        verdict, reach, answer = self._best(line, character, is_one_of_many)
+        hearers = self._hearers(line, character)
+        if reach is None:
+            return Proof(line.id, Verdict.DEAD, f"It is only for the {line.when.character}.")
+        goal = reach.task.playing(line)
+        if answer.witness and not any(item.id == line.id for item, _ in answer.witness.played()):
+            done = reach.solver.finish(goal, answer.witness)
+            answer = Answer(done) if done else reach.solver.reach(goal, is_one_of_many)
+        if witness := answer.witness:
+            since = max(0, witness.length - _MOST_CHECKED) if is_one_of_many else 0
+            witness = reach.solver.shortest(goal, witness, since if since > _MOST_CHECKED else 0)
+            if verdict == Verdict.REACHABLE:
+                reason = f"The {reach.character} can reach it in {plural(witness.length, 'step')}."
+                return Proof(line.id, verdict, reason, "", witness)
+            cause = self.survey.cause_among(line, hearers)
+            reason = cause.message if cause else "It can play only once the game plays greetings."
+            return Proof(line.id, verdict, reason, cause.help if cause else "", witness)
+        if answer.doubt:
+            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(self.survey, line, answer))
+        if (cause := self.survey.cause_among(line, hearers)) and not cause.is_dormant:
+            return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
+        reach = next((each for each in self._tried(line, hearers) if each.can_play(line)), reach)
+        goal, answer = reach.task.playing(line), self._found[line.origin, reach.character].answer
+        return Proof(
+            line.id, Verdict.DEAD, *self.survey.reasons(reach).from_search(line, reach.solver.reason(goal, answer))
+        )
+
+    def _tried(self, line: Line, hearers: list[str]) -> list[Reach]:
+        return [reach for name in hearers if (reach := self._found[line.origin, name].reach)]
+
+
+def why_undecided(survey: Survey, item: LineOrEvent, answer: Answer) -> tuple[str, str]:
+    """Return the reason and the cure. A fault in the content comes before a limit of the solver's."""
+    project = survey.project
+    for each in sources_behind(project, item) if answer.doubt == Doubt.UNSURE else ():
+        parts = [part for gate in each.gates for part, helps in gate.parts if helps]
+        for name in (name for part in parts for name in part.items if not project.items_named(name)):
+            fault = "cannot be read" if _may_be_unread(project, name) else "is no line or event"
+            return f"It waits on {name}, which {fault}.", MEND_FIRST
+        for need in (need for part in parts for need in part.needs if need.fact in survey.doubted):
+            return f"It waits on {need}, and something that cannot be read may grant it.", MEND_FIRST
+        if not isinstance(each, Line):
+            continue
+        if project.lines_by_id[each.id] is not each:
+            reason = f"Two lines have the id {each.id}, and a playthrough can name only the first."
+            return reason, "Give one of them another id."
+        if misnamed := _misnamed(project, each):
+            return f"It waits on {each.id}. {misnamed[0]}", misnamed[1]
+        for npc in (npc for npc in project.speakers_of(each) if not npc.declared):
+            what = "It" if each is item else f"It waits on {each.id}, which"
+            cure = "Give them an entry under `npcs:`; `sr init --adopt` starts one."
+            if each.when.outcome:
+                return (
+                    f"{what} answers a confrontation, and nothing says what {npc.name}'s tolerance and secrets are.",
+                    cure,
+                )
+            if each.when.location and not npc.goes_to(each.when.location):
+                return f"{what} plays at {each.when.location}, and nothing says that {npc.name} goes there.", cure
+    if answer.doubt == Doubt.UNSURE and project.unread:
+        return "Something that cannot be read may open it.", MEND_FIRST
+    return in_doubt(answer)
+
+
+def _may_be_unread(project: Project, name: str) -> bool:
+    return project.has_unopened_file or any(name == each.id or name in each.words for each in project.unread)
+
+
+def _misnamed(project: Project, line: Line) -> tuple[str, str] | None:
+    """Return the fault and the cure, if a name that stands for nothing keeps the line from playing."""
+    when = line.when
+    # A slip in an `unless`, or in one block of an `any_of`, need not stop the line.
+    faults = {part: fault for gate in when.gates for part, _ in gate.parts if (fault := _unknown_in(project, part))}
+    if faults and decide_all(when.gates, lambda part: False if part in faults else None) is False:
+        return next(iter(faults.values()))
+    if fault := _unknown("NPC", [when.npc], project.npcs) or _unknown(
+        "character", [when.character], project.characters
+    ):
+        return fault
+    triggers = project.known["trigger"]
+    if when.trigger and when.trigger not in triggers and (meant := near_miss(when.trigger, triggers)):
+        return f"The game never raises `{when.trigger}`.", f"Did you mean `{meant}`?"
+    if not when.trigger and not when.lacks and not when.npc and not project.speakers_of(line):
+        return f"No NPC has the role {when.role}, so nobody says it.", "Correct the role, or give it to an NPC."
+    return None
+
+
+def _unknown_in(project: Project, part: Gate) -> tuple[str, str] | None:
+    for name in part.items:
+        if not project.items_named(name) and not _may_be_unread(project, name):
+            return _unknown("line or event", [name], {*project.lines_by_id, *project.events})
+    return _unknown("fact", part.facts, project.facts) or _unknown("NPC", part.npcs, project.npcs)
+
+
+def _unknown(kind: str, names: Iterable[str | None], known: Collection[str]) -> tuple[str, str] | None:
+    for name in names:
+        if name and name not in known:
+            return f"It names the {kind} {name}, and there is none.", did_you_mean(name, known, _SEE_LINT)
+    return None
