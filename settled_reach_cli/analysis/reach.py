@@ -7,11 +7,12 @@ from settled_reach_cli.engine.confrontation import Ground, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import FactGate, Gate
+from settled_reach_cli.model.gates import Block, FactGate, Gate
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.solver.questions import Solver
 from settled_reach_cli.solver.translation.story import Task
 from settled_reach_cli.solver.translation.variables import Rules
+from settled_reach_cli.solver.witness import Goal
 
 
 class Reach:
@@ -54,6 +55,12 @@ class Reach:
             after(one.condition, one).is_possible(other.condition) for one in operators for other in operators
         )
 
+    def can_meet(self, block: Block) -> bool:
+        return self.relaxed.is_possible(self.task.condition(block))
+
+    def may_reach(self, goal: Goal) -> bool:
+        return self._quick.may_reach(goal)
+
     def can_hold(self, gate: Gate) -> bool:
         return self.relaxed.can(self.task.gate(gate))
 
@@ -93,7 +100,7 @@ class Reach:
         """Return whether a line of the NPC's can grant this fact."""
         lines = (each for each in self.project.granted_by.get(fact, ()) if isinstance(each, Line))
         goals = (self.task.playing(line, npc.id) for line in lines if not line.is_players)
-        return any(map(self._quick.may_reach, goals))
+        return any(map(self.may_reach, goals))
 
     def exposures(self, npc: Npc) -> Iterator[tuple[str, str]]:
         """Yield each fact that the NPC can be blamed for, with one that can prove it false."""

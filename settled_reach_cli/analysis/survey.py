@@ -19,7 +19,7 @@ from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.model.wording import nearest
 from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 from settled_reach_cli.solver.translation.story import Task, game_may_grant, is_for, is_plain
-from settled_reach_cli.solver.translation.variables import FOR_LINES, Rules
+from settled_reach_cli.solver.translation.variables import FOR_LINES, Rules, leaves_a_mark
 
 SKIPPED = Cause(
     Reason.GREETING_SKIPPED,
@@ -61,6 +61,11 @@ def unsourced_facts(project: Project) -> list[str]:
 
 def _greets(project: Project) -> bool:
     return any(GREETING in line.when.situations for line in project.lines)
+
+
+def _greeting_opens(project: Project) -> bool:
+    """Return whether a greeting leaves a mark."""
+    return any(leaves_a_mark(project, line) for line in project.lines if GREETING in line.when.situations)
 
 
 class Survey:
@@ -128,8 +133,8 @@ class Survey:
 
     @property
     def reach_intended(self) -> dict[str, Reach]:
-        """Return each character's reach once greetings play."""
-        return self.reaches(self.intended)
+        """Return each character's reach once greetings play, for what is no greeting."""
+        return self.reaches(self.intended if self.project.cached(_greeting_opens) else self.profile)
 
     @property
     def intended(self) -> Profile:
@@ -155,7 +160,8 @@ class Survey:
         for line in self.lines:
             when = line.when
             is_lacking = lacking and not lacking.isdisjoint(when.needs)
-            if is_lacking or GREETING in when.situations or not is_plain(line) or self.speakers.conflict(line):
+            is_varied = when.trigger or when.outcome or when.gates != when.needs
+            if is_lacking or is_varied or GREETING in when.situations or self.speakers.conflict(line):
                 yield line
 
     def cause(self, item: LineOrEvent) -> Cause | None:
@@ -172,11 +178,11 @@ class Survey:
         in_use = self.reach_in_use
         is_skipped = isinstance(item, Line) and skipped_as_greeting(item.when, self.profile)
         is_open = isinstance(item, Line) and is_plain(item) and not self.speakers.conflict(item)
-        if is_open and any(not in_use[name].missing(item) for name in characters):
+        if is_open and any(in_use[name].can_meet(item.gates) for name in characters):
             return SKIPPED if is_skipped else None
         if not is_skipped and any(in_use[name].can_play(item) for name in characters):
             return None
-        intended = self.reach_intended
+        intended = self.reaches(self.intended) if is_skipped else self.reach_intended
         if waiting := [name for name in characters if intended[name].can_play(item)]:
             if is_skipped:
                 return SKIPPED

@@ -3,6 +3,7 @@
 The search has a process of its own, since its library may abort when it runs out of memory.
 """
 
+import atexit
 import os
 import pickle
 import subprocess
@@ -91,8 +92,10 @@ def _started() -> "subprocess.Popen[bytes]":
     )
 
 
-def _stop() -> int:
-    worker = _workers.pop(os.getpid())
+@atexit.register
+def _stop() -> int | None:
+    if (worker := _workers.pop(os.getpid(), None)) is None:
+        return None
     worker.kill()
     worker.communicate()
     return worker.returncode

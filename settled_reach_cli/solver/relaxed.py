@@ -11,7 +11,7 @@ from math import inf
 
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
-from settled_reach_cli.solver.task import AllOf, AnyOf, Atom, Formula, Operator, Variable, Way, image, values_in
+from settled_reach_cli.solver.task import FALSE, AllOf, AnyOf, Atom, Formula, Operator, Variable, Way, image, values_in
 
 SETTING_COST = 1
 _WIDE = 8  # parts
@@ -54,18 +54,24 @@ class Relaxed:
     def explore(self, goals: Iterable[Formula]) -> None:
         """Work out many costs at once. That is quicker than one by one where some sources turn out to be dead."""
         goals = list(goals)
-        while closed := [need for need in self._spread(goals) if self._costs[need] < inf and not self._fits(need)]:
+        while True:
+            needs = self._spread(goals)
+            closed = [need for need in needs if self._costs[need] < inf and not self._fits(need)]
             self._ruled_out.update(closed)
+            # Only an earliest way has other costs resting on it.
+            if not any(atom in self._best and self._best[atom].need is need for need in closed for atom in needs[need]):
+                self._costs.update(dict.fromkeys(closed, inf))
+                return
             self._start_again()
 
-    def _spread(self, goals: list[Formula]) -> Iterable[Formula]:
-        """Find the costs by Dijkstra's method, over all that the goals turn on. Return the needs of the ways met."""
+    def _spread(self, goals: list[Formula]) -> dict[Formula, list[Atom]]:
+        """Find the costs by Dijkstra's method, over all that the goals turn on. Return what each need met is for."""
         costs, state, ruled_out, order = self._costs, self.state, self._ruled_out, count()
         users: dict[Formula, list[tuple[Formula, Way | None]]] = defaultdict(list)
         missing: dict[Formula, int] = {}
         queue: list[tuple[float, int, Formula, Way | None]] = []
         new: list[Formula] = []
-        needs: dict[Formula, None] = {}
+        needs: dict[Formula, list[Atom]] = defaultdict(list)
 
         def meet(formula: Formula) -> float:
             """Return its cost so far, which is final unless it is infinite."""
@@ -88,7 +94,7 @@ class Relaxed:
         for formula in new:
             if isinstance(formula, Atom):
                 for way in formula.ways:
-                    needs[way.need] = None
+                    needs[way.need].append(formula)
                     if (cost := meet(way.need)) < inf:
                         heappush(queue, (cost + way.operator.cost, next(order), formula, way))
                     else:
@@ -129,15 +135,17 @@ class Relaxed:
 
     def _fits(self, formula: Formula) -> bool:
         if formula not in self._possible:
-            self._possible[formula] = not _may_clash(formula) or self.can_hold_after(formula, formula)
+            self._possible[formula] = self.can_hold_after(formula, formula)
         return self._possible[formula]
 
     def can_hold_after(self, formula: Formula, earlier: Formula) -> bool:
         """Return False if the formula cannot hold once all has happened that lies on every way to `earlier`."""
-        landmarks, costs = self.landmarks, self._costs
+        landmarks, costs, parts = self.landmarks, self._costs, self._at_risk(formula, earlier)
+        if self._fit_together(parts, earlier):
+            return True
         try:
             choice = satisfy(
-                self._at_risk(formula, earlier),
+                AllOf(tuple(parts)),
                 lambda variable: variable.read(self.state),
                 lambda atom: inf if costs.get(atom) == inf else 1,
                 lambda variable: landmarks.values_after(earlier, variable),
@@ -146,28 +154,47 @@ class Relaxed:
             return True
         return choice is not None
 
-    def _at_risk(self, formula: Formula, earlier: Formula) -> Formula:
-        """Return the formula without the clauses of its wide parts that nothing else in it bears on."""
+    def _fit_together(self, parts: list[Formula], earlier: Formula) -> bool:
+        """Return True only if they do with the first branch of each disjunction. That spares most a search."""
+        masks: dict[Variable, int] = {}
+        waiting = list(parts)
+        for part in waiting:
+            if not isinstance(part, Atom):
+                if part is FALSE or len(part.parts) > _WIDE:
+                    return False
+                waiting += part.parts if isinstance(part, AllOf) else part.parts[:1]
+                continue
+            variable = part.variable
+            mask = masks[variable] = masks.get(variable, part.mask) & part.mask
+            if variable.watched and not part.is_rising:
+                mask &= self.landmarks.values_after(earlier, variable)
+            if not mask or self._costs.get(part) == inf:
+                return False
+        return True
+
+    def _at_risk(self, formula: Formula, earlier: Formula) -> list[Formula]:
+        """Return the formula's parts, without the clauses of a wide one that nothing else in it bears on."""
         parts, wide = [], []
-        waiting = list(formula.parts) if isinstance(formula, AllOf) else [formula]
+        waiting = [formula]
         for part in waiting:
             if not isinstance(part, AllOf):
                 parts.append(part)
-            elif len(part.parts) <= _WIDE or isinstance(part.parts[0], AllOf):
+            elif len(part.parts) <= _WIDE or part is formula or isinstance(part.parts[0], AllOf):
                 waiting += part.parts
             else:
                 wide.append(self._clauses.get(part) or self._clauses.setdefault(part, _Clauses(part, self.state)))
         if not wide:
-            return formula
-        variables = [atom.variable for part in parts if len(part.parts) <= _WIDE for atom in part.atoms()]
+            return parts
+        asked = [atom for part in parts if len(part.parts) <= _WIDE for atom in part.atoms()]
         for clauses in wide:
-            variables += self.landmarks.variables_before(earlier, clauses.watched)
-            variables += (atom.variable for part in clauses.unmet for atom in part.atoms() if atom.variable.setter)
+            asked += self.landmarks.among(earlier, clauses.watched)
+            asked += clauses.unmet_settings
             parts += clauses.unmet
-        for variable in dict.fromkeys(variables):
+        for atom in asked:
             for clauses in wide:
-                parts += clauses.resting_on.get(variable, ())
-        return AllOf(tuple(parts))
+                if resting := clauses.resting_on.get(atom.variable):
+                    parts += islice((clause for mask, clause in resting if atom.mask & ~mask), _MOST_CLAUSES)
+        return parts
 
     def needs(self, formula: Formula) -> Iterator[Atom]:
         """Yield the atoms that the story must bring about, on the earliest way to the formula."""
@@ -206,30 +233,20 @@ class Relaxed:
         return Relaxed(self.state, holds)
 
 
-def _may_clash(formula: Formula) -> bool:
-    """Return False if its parts are about different variables, and no landmark could close one."""
-    seen: set[Variable] = set()
-    for part in formula.parts if isinstance(formula, AllOf) else (formula,):
-        for each in part.parts or (part,):
-            if not isinstance(each, Atom) or each.variable in seen or (each.variable.watched and not each.is_rising):
-                return True
-            seen.add(each.variable)
-    return False
-
-
 class _Clauses:
-    """The parts of a wide conjunction, by a variable that must change before each can fail."""
+    """The parts of a wide conjunction, by an atom that must stop holding before each can fail."""
 
     def __init__(self, formula: Formula, state: State) -> None:
-        self.unmet: list[Formula] = []  # from the start
-        self.resting_on: dict[Variable, list[Formula]] = {}
+        self.unmet: list[Formula] = []  # from the start. An atom on its own is checked as the costs are
+        self.resting_on: dict[Variable, list[tuple[int, Formula]]] = {}
         for clause in formula.parts:
             met = [part for part in (clause.parts if isinstance(clause, AnyOf) else [clause]) if part.holds(state)]
             firmest = min(met, key=lambda part: not isinstance(part, Atom) or bool(part.variable.setter), default=None)
-            groups = [self.resting_on.setdefault(each.variable, []) for each in firmest.atoms()] if firmest else []
-            for group in groups or [self.unmet]:
-                if len(group) < _MOST_CLAUSES:
-                    group.append(clause)
+            for atom in firmest.atoms() if firmest else ():
+                self.resting_on.setdefault(atom.variable, []).append((atom.mask, clause))
+            if not firmest and len(self.unmet) < _MOST_CLAUSES and any(each.variable.setter for each in clause.atoms()):
+                self.unmet.append(clause)
+        self.unmet_settings = [atom for clause in self.unmet for atom in clause.atoms() if atom.variable.setter]
         self.watched = tuple(variable for variable in self.resting_on if variable.watched)
 
 
@@ -242,6 +259,7 @@ class Landmarks:
         self._bits: dict[Variable, list[tuple[int, int]]] = {}  # each mask, with its bit's number
         self._marks: dict[Formula, int] = {}
         self._groups: dict[int, int] = {}
+        self._given: dict[Operator, int] = {}
 
     def of(self, formula: Formula) -> list[Formula]:
         """Return the atoms that are sure to have held by the time that the formula does."""
@@ -260,14 +278,14 @@ class Landmarks:
                 values &= variable.later(mask)
         return values
 
-    def variables_before(self, formula: Formula, among: tuple[Variable, ...]) -> list[Variable]:
-        """Return some of these variables that every way to the formula changes."""
-        if not among:
+    def among(self, formula: Formula, variables: tuple[Variable, ...]) -> list[Atom]:
+        """Return some of its landmarks, of those that are on these variables."""
+        if not variables:
             return []
-        if id(among) not in self._groups:
-            self._groups[id(among)] = sum(1 << bit for variable in among for _, bit in self._bits_of(variable))
-        bits = values_in(self.bits(formula) & self._groups[id(among)])
-        return [self._atoms[bit][0] for bit in islice(bits, _MOST_CLAUSES)]
+        if id(variables) not in self._groups:
+            self._groups[id(variables)] = sum(1 << bit for each in variables for _, bit in self._bits_of(each))
+        bits = islice(values_in(self.bits(formula) & self._groups[id(variables)]), _MOST_CLAUSES)
+        return [atom for variable, mask in map(self._atoms.__getitem__, bits) for atom in variable.within(mask).atoms()]
 
     def _bits_of(self, variable: Variable) -> list[tuple[int, int]]:
         if variable not in self._bits:
@@ -291,6 +309,8 @@ class Landmarks:
             return []
         if isinstance(formula, Atom):
             return [(way.need, way.operator) for way in formula.ways if relaxed.can(way.need)]
+        if isinstance(formula, AllOf):
+            return [(part, None) for part in formula.parts if relaxed.cost(part) > SETTING_COST]
         return [(part, None) for part in formula.parts if relaxed.can(part)]
 
     def _work_out(self, goal: Formula) -> None:
@@ -315,6 +335,12 @@ class Landmarks:
                     marks[formula] = new
                     stale.update(dict.fromkeys(users.get(formula, ())))
 
+    def _given_by(self, operator: Operator) -> int:
+        if operator not in self._given:
+            results = operator.results.items()
+            self._given[operator] = sum(self._implied(each, image(table, each.everything)) for each, table in results)
+        return self._given[operator]
+
     def _combined(self, formula: Formula, inputs: list[tuple[Formula, Operator | None]]) -> int:
         if not inputs:
             return 0
@@ -322,8 +348,8 @@ class Landmarks:
         total = 0 if is_all else -1
         for part, operator in inputs:
             bits = self._marks[part]
-            for variable, table in operator.results.items() if operator else ():
-                bits |= self._implied(variable, image(table, variable.everything))
+            if operator:
+                bits |= self._given_by(operator)
             total = total | bits if is_all else total & bits
         return total | self._implied(formula.variable, formula.mask) if isinstance(formula, Atom) else total
 

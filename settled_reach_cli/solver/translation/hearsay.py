@@ -34,8 +34,12 @@ class Hearsay:
     def of(self, fact: str, is_complete: bool) -> list[Operator]:
         """Return the operators in which the character hears the fact."""
         operators = self._retold(fact) if self._has_rumour(fact) else []
-        if fact not in self._project.cached(tellers_by_fact):
+        if not (knowers := self._project.cached(tellers_by_fact).get(fact)):
             return operators
+        if not is_complete:
+            best = max(knowers, key=lambda npc: would_share(npc)[fact])
+            level = would_share(best)[fact]
+            return [*operators, self._told(best.id, fact, level, True), self._from_anyone(fact, level)]
         tellers = list(islice(self._paths(fact, Level.SUSPECTS), _MOST_TELLERS + 1))
         operators += [each for npc in tellers[:_MOST_TELLERS] for each in self.by(npc, fact, is_complete)]
         if len(tellers) > _MOST_TELLERS:
@@ -85,7 +89,8 @@ class Hearsay:
 
     @remembered
     def _told(self, npc: str, fact: str, level: Level, is_sure: bool) -> Operator:
-        variables, path = self._variables, self._paths(fact, level)[npc]
+        variables, person = self._variables, self._project.npcs[npc]
+        path = (person,) if would_share(person).get(fact, 0) >= level else self._paths(fact, level)[npc]
 
         def effects() -> list[Effect | Signal]:
             outcome = Outcome(variables, self._lies)
@@ -109,9 +114,8 @@ class Hearsay:
 
     @remembered
     def _from_anyone(self, fact: str, level: Level) -> Operator:
-        paths = list(self._paths(fact, level).values())
-
         def steps(state: State) -> list[Step]:
+            paths = list(self._paths(fact, level).values())
             path = next((each for each in paths if self._condition(each, fact, level).holds(state)), paths[0])
             return self._steps(state, path, fact)
 

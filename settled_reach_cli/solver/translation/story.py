@@ -76,11 +76,13 @@ def _is_the_games(project: Project, fact: str) -> bool:
 
 
 def is_plain(line: Line) -> bool:
-    """Return whether it plays, for a speaker who can say it at all, whenever the facts that it needs are known."""
+    """Return whether it plays, for a speaker who can say it at all, whenever its prerequisites hold."""
     when = line.when
-    if when.trigger or when.outcome or when.gates != when.needs:
+    if when.trigger or when.outcome or when.by_player:
         return False
-    return GREETING not in when.situations or when.trust == "surface"  # a stranger gets no closer greeting
+    is_anyones = when.gates == when.needs or not any(gate.npcs for gate in when.gates)
+    # A stranger gets no closer greeting, and one that is not public is the closer.
+    return is_anyones and (GREETING not in when.situations or when.trust == "surface" or "public" not in when.access)
 
 
 def _with_effects(project: Project) -> dict[tuple[str, ...], list[LineOrEvent]]:

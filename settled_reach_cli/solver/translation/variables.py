@@ -375,6 +375,7 @@ class Variables:
         slack = self.slack(triangle)
         return Effect(TRUE, {slack: tuple(max(0, value - amount // PRESSURE_UNIT) for value in range(slack.size))})
 
+    @remembered
     def block(self, block: Block) -> Formula:
         return all_of(*map(self.gate, block))
 
