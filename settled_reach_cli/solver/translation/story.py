@@ -214,6 +214,7 @@ class Task:
     def _game_grants(self, fact: str) -> list[Operator]:
         rules, project = self.rules, self.project
         is_granted = game_may_grant(project, fact) if rules.grants_unsourced else _is_the_games(project, fact)
+        is_granted = is_granted and rules.grants_facts
         if not is_granted and fact not in rules.doubted:
             return []
         return [self._granting(fact, level, is_granted) for level in Level if level]

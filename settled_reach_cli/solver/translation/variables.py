@@ -58,6 +58,7 @@ class Rules(NamedTuple):
 
     keeps_to_story: bool = False  # it neither undoes the story nor hurries it, as for promises
     grants_unsourced: bool = True  # in a project with no grants at all, it may grant any fact
+    grants_facts: bool = True  # it grants any at all, even those that are `external`
     doubted: frozenset[str] = frozenset()  # facts that nothing is to be ruled out for want of
 
 
