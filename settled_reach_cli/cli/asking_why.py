@@ -5,11 +5,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.survey import Survey
-from settled_reach_cli.analysis.verdicts import Prover, Verdict, unreadable
-from settled_reach_cli.analysis.why.fact import prove_fact
-from settled_reach_cli.analysis.why.history import plays_of
-from settled_reach_cli.analysis.why.onward import prove_onward, stops_now
-from settled_reach_cli.analysis.why.so_far import SoFar
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
+from settled_reach_cli.analysis.why.playthrough import Playthrough, plays_of, stops_now
+from settled_reach_cli.analysis.why.questions import prove_after, prove_fact
 from settled_reach_cli.cli.fact_names import full_name
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.model.problems import SrError
@@ -30,38 +28,47 @@ class Answer(NamedTuple):
 
 
 def ask_why(
-    survey: Survey, typed: str, who: str | None, so_far: SoFar | None, budget: int | None, shown_path: ShownPath
+    survey: Survey,
+    typed: str,
+    who: str | None,
+    playthrough: Playthrough | None,
+    budget: int | None,
+    shown_path: ShownPath,
 ) -> Answer:
-    """Return the answer from where `so_far` ends; or with none, from the start, for `who` or for anyone."""
+    """Return the answer from where `playthrough` ends; or with none, from the start, for `who` or for anyone."""
     project = survey.project
     unread = dict(project.unread_lines)
     name = full_name(project, typed, project.lines_by_id, unread)
-    if name in project.lines_by_id and so_far:
-        return _line_onward(survey, name, so_far, budget, shown_path)
+    if name in project.lines_by_id and playthrough:
+        return _line_onward(survey, name, playthrough, budget, shown_path)
     if name in project.lines_by_id or name in unread:
         line = project.lines_by_id.get(name)
-        proof = Prover(survey, budget).prove(line, who) if line else unreadable(name)
+        proof = Verdicts(survey, who, budget).prove(line) if line else unreadable(name)
         show = partial(print_proof, project=project, proof=proof, shown_path=shown_path)
         return Answer("line", proof.verdict, proof.as_scenario(), proof_json(proof), show)
     if name not in project.facts:
         raise _unknown(project, name)
     names = [who] if who else project.characters
-    starts = [so_far] if so_far else [SoFar(start(project, each, survey.profile)) for each in names]
+    starts = [playthrough] if playthrough else [Playthrough(start(project, each, survey.profile)) for each in names]
     found = prove_fact(survey, name, starts, budget)
     show = partial(print_fact, project=project, answer=found)
     return Answer("fact", found.learnings[0].verdict, fact_scenario(found), fact_json(found), show)
 
 
-def _line_onward(survey: Survey, name: str, so_far: SoFar, budget: int | None, shown_path: ShownPath) -> Answer:
+def _line_onward(
+    survey: Survey, name: str, playthrough: Playthrough, budget: int | None, shown_path: ShownPath
+) -> Answer:
     line = survey.project.line(name)
-    proof = prove_onward(survey, line, so_far, budget)
-    plays, stops = plays_of(line, so_far), stops_now(line, so_far.state)
+    proof = prove_after(survey, line, playthrough, budget)
+    plays, stops = plays_of(line, playthrough), stops_now(line, playthrough.state)
 
     def show(out: Printer) -> None:
         print_line(out, survey.project, line, shown_path)
         print_onward(out, proof, plays, stops)
 
-    return Answer("line", proof.verdict, onward_scenario(proof, so_far), onward_json(proof, so_far, plays, stops), show)
+    return Answer(
+        "line", proof.verdict, onward_scenario(proof, playthrough), onward_json(proof, playthrough, plays, stops), show
+    )
 
 
 def _unknown(project: Project, name: str) -> SrError:

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from settled_reach_cli.analysis.verdicts import Proof, Verdict
-from settled_reach_cli.analysis.why.game_grants import game_grants
+from settled_reach_cli.analysis.verdicts import Proof, Verdict, Verdicts
+from settled_reach_cli.analysis.why.questions import resting_on_game_code
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.loading.positions import position_of
-from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.content import Grant, Line
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import PLAYER
+from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Level
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.scenarios.to_yaml import step_yaml
@@ -24,6 +25,16 @@ VERDICT_STYLES = {
 # In a long chain each witness repeats the one before, so listing them all would grow with the square.
 LISTED_STEPS = 200
 _DORMANT_NAMED = 6
+
+
+def game_grants(witness: Witness | None) -> list[Grant]:
+    """Return each fact of its `learn` steps, at the highest level that one asks for."""
+    levels: dict[str, Level] = {}
+    for step in witness.steps() if witness else ():
+        if grant := step.get("learn"):
+            fact = grant["fact_id"]
+            levels[fact] = max(LEVELS[grant["confidence"]], levels.get(fact, Level.NONE))
+    return [Grant(*pair) for pair in levels.items()]
 
 
 def game_grants_json(witness: Witness | None) -> list[dict[str, str]]:
@@ -80,9 +91,25 @@ def print_verdict(out: Printer, verdict: Verdict, reason: str, cure: str, witnes
         out.line(("help: ", "cyan"), cure, indent=2)
 
 
-def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
+class Tally(NamedTuple):
+    counts: Counter[Verdict]
+    faults: list[Proof]  # of the lines that are not reachable
+    granted: int  # reachable lines that play only if game code grants a fact
+
+
+def tally(verdicts: Verdicts) -> Tally:
+    """A reachable line needs no proof, which would cost far more than its verdict."""
+    lines, who = verdicts.project.lines, verdicts.character
+    reachable = [line for line in lines if verdicts.verdict(line) == Verdict.REACHABLE]
+    faults = [verdicts.proof_for(line, who) for line in lines if verdicts.verdict(line) != Verdict.REACHABLE]
+    faults += verdicts.unreadable
+    counts = Counter(proof.verdict for proof in faults) + Counter({Verdict.REACHABLE: len(reachable)})
+    return Tally(counts, faults, len(resting_on_game_code(verdicts, reachable)))
+
+
+def print_verdicts(out: Printer, found: Tally) -> None:
     """Print the lines that do not play, the worst first and those with one reason together, and count the rest."""
-    counts = Counter(proof.verdict for proof in proofs)
+    counts, proofs, granted = found
     for verdict in (each for each in (Verdict.DEAD, Verdict.UNDECIDED, Verdict.DORMANT) if counts[each]):
         out.line((verdict.capitalize(), VERDICT_STYLES[verdict]), f" ({counts[verdict]:,})")
         by_reason: dict[str, list[str]] = {}
@@ -92,11 +119,10 @@ def print_verdicts(out: Printer, proofs: Sequence[Proof]) -> None:
             out.line((listing(names, most=_DORMANT_NAMED if verdict == Verdict.DORMANT else None), "cyan"), indent=2)
             out.line(reason, indent=4)
         out.line()
-    # In a large story a witness may branch off a shared route, whose `learn` steps serve other lines.
-    if len(proofs) <= 1_000 and (granted := sum(bool(game_grants(proof.witness)) for proof in proofs)):
+    if granted:
         out.line(f"{plural(granted, 'verdict rests', 'verdicts rest')} on game code granting a fact.")
-    tally = listing(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
-    out.line(f"{plural(len(proofs), 'line')}{': ' + tally if tally else ''}. `sr why ID` shows one line's evidence.")
+    parts = listing(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+    out.line(f"{plural(counts.total(), 'line')}: {parts}. `sr why ID` shows one line's evidence.")
 
 
 def print_witness(out: Printer, witness: Witness | None, line_id: str = "", lead: str = "As") -> None:

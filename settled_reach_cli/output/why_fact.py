@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from settled_reach_cli.analysis.why.fact import FactAnswer, Learning
+from settled_reach_cli.analysis.why.questions import FactAnswer, Learning
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.output.terminal import Printer
@@ -16,7 +16,7 @@ def fact_scenario(answer: FactAnswer) -> dict[str, Any] | None:
     """Return a scenario that ends with the fact known, as well as anyone was found to know it."""
     best = answer.learnings[0]
     expect = {"knows": {answer.fact: str(best.level)}}
-    return best.so_far.scenario(answer.fact, best.witness, expect) if best.witness else None
+    return best.playthrough.scenario(answer.fact, best.witness, expect) if best.witness else None
 
 
 def _level(level: Level) -> str | None:
@@ -25,7 +25,7 @@ def _level(level: Level) -> str | None:
 
 def _learning_json(learning: Learning) -> dict[str, object]:
     return {
-        "character": learning.so_far.state.character,
+        "character": learning.playthrough.state.character,
         "verdict": learning.verdict,
         "level": _level(learning.level),
         "at_most": _level(learning.at_most),

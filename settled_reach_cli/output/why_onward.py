@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from settled_reach_cli.analysis.verdicts import Proof, Verdict
-from settled_reach_cli.analysis.why.history import Numbered, Play
-from settled_reach_cli.analysis.why.so_far import SoFar
+from settled_reach_cli.analysis.why.playthrough import Numbered, Play, Playthrough
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.output.terminal import Printer
 from settled_reach_cli.output.why import print_verdict, print_witness, proof_json
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 
 
-def onward_scenario(proof: Proof, so_far: SoFar) -> dict[str, Any] | None:
+def onward_scenario(proof: Proof, playthrough: Playthrough) -> dict[str, Any] | None:
     """Return a scenario that plays all that came before, and ends with the line playing."""
-    return so_far.scenario(proof.line_id, proof.witness, {"line": proof.line_id}) if proof.witness else None
+    return playthrough.scenario(proof.line_id, proof.witness, {"line": proof.line_id}) if proof.witness else None
 
 
-def onward_json(proof: Proof, so_far: SoFar, plays: Sequence[Play], stops: Sequence[str]) -> dict[str, object]:
-    scenario = onward_scenario(proof, so_far)
+def onward_json(
+    proof: Proof, playthrough: Playthrough, plays: Sequence[Play], stops: Sequence[str]
+) -> dict[str, object]:
+    scenario = onward_scenario(proof, playthrough)
     return proof_json(proof) | {
         "steps": len(scenario["steps"]) if scenario else 0,
         "witness": scenario,

@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
     from settled_reach_cli.analysis.survey import Survey
-    from settled_reach_cli.analysis.why.so_far import SoFar
+    from settled_reach_cli.analysis.why.playthrough import Playthrough
     from settled_reach_cli.cli.asking_why import ask_why
     from settled_reach_cli.cli.scenario_files import run_to_resume
     from settled_reach_cli.editing.atomic_write import write_outputs
@@ -44,17 +44,17 @@ def command(
             "Write `sr why ID`, with --witness FILE or --after SCENARIO if you like; or `sr why --all`.",
         )
     check_replaceable(witness, WITNESS, force)
-    session, profile, so_far = open_session(project), profile_of(engine), None
+    session, profile, playthrough = open_session(project), profile_of(engine), None
     if not name:
         _every_line(session, profile, character, budget, output_format)
         return
     if after:
         run, state = run_to_resume(session, after, character, profile)
-        so_far, profile = SoFar(state, run.played), state.profile
+        playthrough, profile = Playthrough(state, run.played), state.profile
     with working("Looking for playthroughs"):
-        survey = Survey(so_far.state.project if so_far else session.project, profile)
+        survey = Survey(playthrough.state.project if playthrough else session.project, profile)
         who = character and survey.project.character(character).id
-        answer = ask_why(survey, name, who, so_far, budget, session.shown_path)
+        answer = ask_why(survey, name, who, playthrough, budget, session.shown_path)
     session.note_stripping(survey.profile)
     if witness and answer.scenario:
         write_outputs(witness_files({witness: answer.scenario}, force))
@@ -71,17 +71,20 @@ def _every_line(
     session: Session, profile: Profile | None, character: str | None, budget: int | None, output_format: Format
 ) -> None:
     from settled_reach_cli.analysis.survey import Survey
-    from settled_reach_cli.analysis.verdicts import Prover
-    from settled_reach_cli.output.why import print_verdicts, proofs_json, witnesses_left_out
+    from settled_reach_cli.analysis.verdicts import Verdicts
+    from settled_reach_cli.output.why import print_verdicts, proofs_json, tally, witnesses_left_out
 
-    with working("Looking for playthroughs"):
-        prover = Prover(Survey(session.project, profile), budget)
-        proofs = prover.prove_all(character and prover.project.character(character).id)
-    session.note_stripping(prover.survey.profile)
-    if not proofs:
-        raise no_content(session.root, prover.project)
+    survey = Survey(session.project, profile)
+    verdicts = Verdicts(survey, character and survey.project.character(character).id, budget)
+    session.note_stripping(survey.profile)
+    if not verdicts.project.lines and not verdicts.unreadable:
+        raise no_content(session.root, verdicts.project)
     if output_format == Format.JSON:
+        with working("Looking for playthroughs"):
+            proofs = [*verdicts.proofs.values(), *verdicts.unreadable]
         session.note(witnesses_left_out(proofs))
         session.print_json(proofs_json(proofs))
     else:
-        print_verdicts(session.out, proofs)
+        with working("Looking for playthroughs"):
+            found = tally(verdicts)
+        print_verdicts(session.out, found)

@@ -1,7 +1,7 @@
 """sr/makePlay: the state in which a line is about to play, from its witness."""
 
 from settled_reach_cli.analysis.survey import Survey
-from settled_reach_cli.analysis.verdicts import Prover
+from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required
 from settled_reach_cli.lsp.requests.source import Source
 from settled_reach_cli.lsp.requests.state import EXCHANGES
@@ -15,11 +15,11 @@ EMPTY: Json = {"verdict": "undecided", "reason": "", "help": "", "state": None}
 def answer(source: Source, params: Json) -> Json:
     given = optional(params, "state", dict) or {}
     survey = Survey(source.project, profile_in(source.project, given))
-    line, prover = survey.project.line(required(params, "line", str)), Prover(survey)
+    line, verdicts = survey.project.line(required(params, "line", str)), Verdicts(survey)
     character = optional(given, "character", str)
-    proof = prover.prove(line, survey.project.character(character).id if character else None)
+    proof = verdicts.prove(line, survey.project.character(character).id if character else None)
     if character and proof.witness is None:
-        proof = prover.prove(line)  # another character may hear it
+        proof = verdicts.prove(line)  # another character may hear it
     return {
         "verdict": str(proof.verdict),
         "reason": proof.reason,

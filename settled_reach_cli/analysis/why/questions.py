@@ -1,0 +1,219 @@
+"""How well can a fact be learned? Can a line still play, from where a playthrough ends?"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.reasons import sources_of
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import MEND_FIRST, Proof, Verdict, Verdicts, in_doubt, why_undecided
+from settled_reach_cli.analysis.why.playthrough import Playthrough
+from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.engine.selection import is_spent
+from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.content import Line, LineOrEvent
+from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.solver.questions import Answer, Doubt
+from settled_reach_cli.solver.translation.outcome import tellers_by_fact
+from settled_reach_cli.solver.translation.story import game_may_grant, is_for, is_plain
+from settled_reach_cli.solver.translation.variables import FOR_LINES
+from settled_reach_cli.solver.witness import Goal, Witness
+
+_BEST_FIRST = (Verdict.REACHABLE, Verdict.DORMANT, Verdict.UNDECIDED, Verdict.DEAD)
+
+
+class Source(NamedTuple):
+    kind: str  # character, npc, line or event
+    id: str
+    level: Level
+
+
+class Learning(NamedTuple):
+    """The answer for one character."""
+
+    playthrough: Playthrough
+    verdict: Verdict
+    reason: str
+    help: str = ""
+    witness: Witness | None = None
+    level: Level = Level.NONE  # at the witness's end
+    at_most: Level = Level.NONE  # anything higher is ruled out
+
+
+class FactAnswer(NamedTuple):
+    fact: str
+    learnings: list[Learning]  # the best first
+    sources: list[Source]
+    game_may_grant: bool
+
+
+class Highest(NamedTuple):
+    level: Level  # that a playthrough reaches
+    at_most: Level  # anything higher is ruled out
+    answer: Answer  # for `level`; or with none, for a suspicion
+
+
+def highest_level(reach: Reach, fact: str, is_one_of_many: bool = False) -> Highest:
+    at_most, answer = Level.NONE, Answer()
+    for level in map(Level, range(Level.DIRECT, 0, -1)):
+        answer = reach.solver.reach(Goal(reach.task.knows(fact, level)), is_one_of_many)
+        if not answer.is_ruled_out:
+            at_most = max(at_most, level)
+        if answer.witness:
+            return Highest(level, at_most, answer)
+    return Highest(Level.NONE, at_most, answer)
+
+
+def _reach(survey: Survey, playthrough: Playthrough, profile: Profile, budget: int | None) -> Reach | None:
+    """Return the reach from its end, or None if it cannot happen under this profile."""
+    if not playthrough.played:
+        return survey.reaches(profile, budget=budget)[playthrough.state.character]
+    end = playthrough.end_under(profile)
+    return Reach(end, FOR_LINES._replace(doubted=survey.doubted), budget) if end else None
+
+
+def _reaches(survey: Survey, playthrough: Playthrough, budget: int | None) -> Iterator[tuple[Verdict, Reach]]:
+    """Yield the reach under the profile in use and then with greetings, each with what a witness in it proves."""
+    for profile in dict.fromkeys([survey.profile, survey.intended]):
+        if reach := _reach(survey, playthrough, profile, budget):
+            yield Verdict.REACHABLE if profile == survey.profile else Verdict.DORMANT, reach
+
+
+def prove_fact(survey: Survey, fact: str, starts: Sequence[Playthrough], budget: int | None = None) -> FactAnswer:
+    """Return how far each of these playthroughs can come to know the fact."""
+    learnings = [_learning(survey.strict, fact, each, budget) for each in starts]
+    learnings.sort(key=lambda each: (_BEST_FIRST.index(each.verdict), -each.level))
+    sources = sorted(_sources(survey.project, fact), key=lambda each: -each.level)
+    return FactAnswer(fact, learnings, sources, game_may_grant(survey.project, fact))
+
+
+def _granted(item: LineOrEvent, fact: str) -> Level:
+    return max(grant.level for grant in item.grants if grant.fact == fact)
+
+
+def _sources(project: Project, fact: str) -> Iterator[Source]:
+    for character in project.characters.values():
+        if fact in character.knows:
+            yield Source("character", character.id, character.knows[fact])
+    for item in project.granted_by.get(fact, ()):
+        yield Source("line" if isinstance(item, Line) else "event", item.id, _granted(item, fact))
+    for npc in project.cached(tellers_by_fact).get(fact, ()):
+        yield Source("npc", npc.id, would_share(npc)[fact])
+
+
+def _learning(survey: Survey, fact: str, playthrough: Playthrough, budget: int | None) -> Learning:
+    who, is_the_games = playthrough.state.character, game_may_grant(survey.project, fact)
+    for verdict, reach in _reaches(survey, playthrough, budget):
+        level, at_most, answer = highest_level(reach, fact)
+        if answer.witness:
+            own = _way_through_content(reach, fact) if is_the_games else None
+            if is_the_games and not own:
+                reason = f"The {who} can learn it from game code, at any level. No way through the content was found."
+                return Learning(playthrough, verdict, reason, "", answer.witness, level, at_most)
+            witness = own or answer.witness
+            level = witness.state.fact_level(fact)
+            witness = reach.solver.shortest(Goal(reach.task.knows(fact, level)), witness)
+            how = f"knows it at {level} {'already' if playthrough.played else 'from the start'}"
+            if witness.length:
+                how = f"can learn it at {level} in {plural(witness.length, 'step')}"
+            reason, cure = f"The {who} {how}. {_limit(level, at_most, is_the_games)}", ""
+            if verdict == Verdict.DORMANT:
+                reason = f"The {who} {how}, but only once the game plays greetings."
+                cure = "Grant it from a line that waits on no greeting too."
+            return Learning(playthrough, verdict, reason, cure, witness, level, at_most)
+        if answer.doubt:
+            reason, cure = in_doubt(answer)
+            if answer.doubt == Doubt.UNSURE and (survey.doubted or survey.project.unread):
+                reason, cure = "Something that cannot be read may grant it.", MEND_FIRST
+            return Learning(playthrough, Verdict.UNDECIDED, reason, cure, at_most=at_most)
+    if playthrough.played:
+        names = listing((each.id for each in _sources(survey.project, fact)), most=4) or "nothing"
+        why, cure = f"From there, no source is left: it comes from {names}.", "Give it a source that repeats."
+    else:
+        why, cure = why_never_learned(survey, reach, fact, answer)
+    return Learning(playthrough, Verdict.DEAD, f"The {who} can never learn it. {why}", cure)
+
+
+def why_never_learned(survey: Survey, reach: Reach, fact: str, ruled_out: Answer) -> tuple[str, str]:
+    """Return the reason and the cure, for a reach from the start."""
+    reasons = survey.reasons(reach)
+    if reach.can_learn(fact):
+        return reasons.from_search(None, reach.solver.reason(Goal(reach.task.knows(fact)), ruled_out))
+    why, cure = reasons.explain(FactGate(fact, Level.SUSPECTS))
+    return why, f"{cure}."
+
+
+def _way_through_content(reach: Reach, fact: str) -> Witness | None:
+    """Return a witness to the highest level that the story itself gives. The solver would take game code's word."""
+    known = reach.state.fact_level(fact)
+    for item in sorted(reach.project.granted_by.get(fact, ()), key=lambda each: -_granted(each, fact)):
+        if _granted(item, fact) > known and (witness := reach.solver.reach(reach.task.playing(item)).witness):
+            return witness
+    return reach.solver.root if known else None
+
+
+def _limit(level: Level, at_most: Level, is_the_games: bool) -> str:
+    if is_the_games:
+        return "Game code may also grant it, at any level."
+    if at_most > level:
+        return f"No way to {at_most} was found, but it has not been ruled out."
+    return "Nothing takes it higher."
+
+
+def prove_after(survey: Survey, line: Line, playthrough: Playthrough, budget: int | None = None) -> Proof:
+    """Return the verdict from where the playthrough ends. Its witness has only the further steps."""
+    survey, who = survey.strict, playthrough.state.character
+    for verdict, reach in _reaches(survey, playthrough, budget):
+        goal = reach.task.playing(line)
+        answer = reach.solver.reach(goal)
+        if answer.witness:
+            witness = reach.solver.shortest(goal, answer.witness)
+            reason = f"From there, the {who} can reach it in {plural(witness.length, 'step')}."
+            if verdict == Verdict.DORMANT:
+                reason = "From there, it can play only once the game plays greetings."
+            return Proof(line.id, verdict, reason, "", witness)
+        if answer.doubt:
+            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(survey, line, answer))
+    anywhere = Verdicts(survey, who, budget).prove(line)
+    if anywhere.verdict == Verdict.DEAD:
+        return anywhere
+    cure = f"`sr why {line.id}` says whether another playthrough reaches it."
+    return Proof(line.id, Verdict.DEAD, _why_lost(survey, reach, line, answer), cure)
+
+
+def _why_lost(survey: Survey, reach: Reach, line: Line, ruled_out: Answer) -> str:
+    state = reach.state
+    if is_spent(line, state):
+        return "It is `once`, and it has played."
+    if gate := reach.blocked(line):
+        sources = (item for part, helps in gate.parts if helps for item in sources_of(state.project, part))
+        names = dict.fromkeys(item.id for item in sources if isinstance(item, Line) and is_spent(item, state))
+        used_up = f" Of its sources, `once` has used up {listing(names, most=4)}." if names else ""
+        return f"It {gate.explain(state)}. Nothing that can still happen changes that.{used_up}"
+    if not reach.can_answer(line):
+        return "It answers a confrontation, and nothing that can still happen gives grounds for one."
+    reasons = survey.reasons(reach)
+    if reach.can_play(line):
+        why, _ = reasons.from_search(line, reach.solver.reason(reach.task.playing(line), ruled_out))
+    else:
+        why = reasons.cause(line).message
+    return f"From there, it is lost. {why}"
+
+
+def resting_on_game_code(verdicts: Verdicts, reachable: Sequence[Line]) -> list[Line]:
+    """Return those that the relaxed pass rules out once game code grants no fact."""
+    survey, project = verdicts.survey, verdicts.project
+    if not any(game_may_grant(project, fact) for fact in (*project.facts, *project.needed_by)):
+        return []
+    unaided = survey.reaches(rules=FOR_LINES._replace(grants_facts=False))
+    reaches = [reach for name, reach in unaided.items() if verdicts.character in (None, name)]
+
+    def plays(line: Line, reach: Reach) -> bool:
+        if is_plain(line):  # which saves translating it
+            return is_for(line, reach.character, project) and not reach.missing(line)
+        return reach.can_play(line)
+
+    return [line for line in reachable if not any(plays(line, reach) for reach in reaches)]
