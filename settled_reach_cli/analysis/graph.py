@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import product
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.confrontation import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
-from settled_reach_cli.engine.knowledge import PROOF
-from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import FactGate, KnowsThatGate, NpcKnowsGate
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import CONFRONTATION
 from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.witness import Goal
 
 OPENING = ("requires", "may_open")
 ASIDES = ("contradicts", "may_close")  # the kinds of edge along which nothing is unlocked
@@ -90,7 +92,7 @@ def build_graph(
         and (npc is None or concerns(item, npc, project))
     ]
     others = [edge for item in shown for edge in _other_edges(project, item)]
-    others += _grounds(project, shown)
+    others += _grounds(survey, shown)
     ends = {end for edge in others for end in edge[:2]}
     items = [item for item in shown if item.needs or item.grants or item.id in wanted or node_id(item) in ends]
     # What an item waits to have played is drawn, whoever says it.
@@ -138,7 +140,8 @@ def build_graph(
         if not facts.keys().isdisjoint(each.knows)
     ]
     nodes += _fact_nodes(survey, facts, character)
-    nodes += [_item_node(survey, item) for item in (*items, *outsiders)]
+    verdicts = Verdicts(survey, character)
+    nodes += [_item_node(verdicts, item) for item in (*items, *outsiders)]
     nodes += [Node(f"triangle:{name}", "triangle", name) for name in project.triangles if f"triangle:{name}" in ends]
     marked = {node.id: node._replace(marks=(*node.marks, "cycle")) if node.id in looped else node for node in nodes}
     return Graph(marked, list(dict.fromkeys(edges)), cycles)
@@ -151,14 +154,12 @@ def _other_edges(project: Project, item: LineOrEvent) -> Iterator[Edge]:
             kind = "may_open" if helps else "may_close"
             if helps and gate.implies(part):
                 kind = "requires"
-            if isinstance(part, FactGate) and not (helps and part in item.needs):
-                yield Edge(f"fact:{part.fact}", node_id(item), kind, str(part.level))
-            if isinstance(part, NpcKnowsGate | KnowsThatGate):
-                level = str(part.level) if isinstance(part, NpcKnowsGate) else None
+            if not (helps and part in item.needs):
+                yield from (Edge(f"fact:{need.fact}", node_id(item), kind, str(need.level)) for need in part.needs)
+            for fact, npc in product(part.facts, part.npcs):
+                level = part.as_written().get("min_confidence")
                 how = "asks" if kind == "requires" else kind  # `requires` is for what the character must know
-                yield Edge(
-                    f"fact:{part.fact}", node_id(item), how, level, part.key, part.npc, project.name_of(part.npc)
-                )
+                yield Edge(f"fact:{fact}", node_id(item), how, level, part.key, npc, project.name_of(npc))
             for name in part.items:
                 yield from (Edge(node_id(each), node_id(item), kind) for each in project.items_named(name))
 
@@ -170,16 +171,16 @@ def _takes_grounds(item: LineOrEvent) -> bool:
     return bool(item.when.outcome) or set(item.when.situations) == {CONFRONTATION}
 
 
-def _grounds(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:
+def _grounds(survey: Survey, items: list[LineOrEvent]) -> Iterator[Edge]:
     """Yield an edge to each line of a confrontation, from all that can give grounds against its speaker."""
-    lies = _lies(project)
+    project, lies = survey.project, cache(partial(_lies, survey))
     for line in (item for item in items if isinstance(item, Line) and _takes_grounds(item)):
         for npc in project.speakers_of(line):
             for ground in possible_grounds(project, npc):
                 sources: list[tuple[str, str | None, str]] = [
                     (f"fact:{need.fact}", str(need.level), ground.name) for need in ground.needs
                 ]
-                for lie, truth in lies.get(npc.id, ()) if ground.takes_a_lie else ():
+                for lie, truth in lies(npc.id) if ground.takes_a_lie else ():
                     sources += [(f"fact:{lie}", None, "lie"), (f"fact:{truth}", None, "evidence")]
                 if ground.triangle:
                     sources.append((f"triangle:{ground.triangle.id}", None, ground.name))
@@ -187,28 +188,19 @@ def _grounds(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:
                     yield Edge(source, node_id(line), "grounds", level, via, npc.id, npc.name)
 
 
-def _lies(project: Project) -> dict[str, list[tuple[str, str]]]:
-    """Return, by NPC, each fact that they can be caught telling, with a fact that catches them."""
-    told = {npc.id: set(would_share(npc)) for npc in project.npcs.values()}
-    granted, shown = set(), {fact.id for fact in project.facts.values() if fact.external}
-    for item in project.givers:
-        facts = {fact for fact, _ in item.grants if fact in project.contradictions}
-        granted |= facts
-        if isinstance(item, Line) and not item.is_monologue and not item.when.by_player:
-            for npc in project.speakers_of(item) if facts else ():
-                told[npc.id] |= facts
-        elif isinstance(item, Event) and item.source in PROOF:
-            shown |= facts
-    unproved = granted - shown  # what is only heard or worked out blames nobody
-    return {
-        npc: [
-            (fact, truth)
-            for fact in sorted(facts)
-            for truth in project.contradictions.get(fact, ())
-            if truth not in unproved
-        ]
-        for npc, facts in told.items()
+def _lies(survey: Survey, npc: str) -> list[tuple[str, str]]:
+    """Return each fact that the NPC has a way to tell, with one that has a way to prove it false, dead or not."""
+    project = survey.project
+    own = would_share(project.npcs[npc])
+    found = {
+        (fact, truth)
+        for task in (reach.task for reach in survey.reach_intended.values())
+        for fact in task.lies.of(npc)
+        if fact in own or any(each.item for each in task.variables.told(npc, fact).sources())
+        for truth in project.contradictions[fact]
+        if any(task.variables.proved(truth).sources())
     }
+    return sorted(found)
 
 
 def concerns(item: LineOrEvent, npc: Npc, project: Project) -> bool:
@@ -227,12 +219,12 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
     starting = {name for each in project.characters.values() for name in each.knows}
     asked = {*project.needed_by, *project.nested_facts, *project.promises_on, *facts_in_grounds(project)}
     asked.update(fact for item in project.gated for gate in item.gates for fact in gate.facts)
-    reaches = [reach for name, reach in survey.reach_intended.items() if character in (None, name)]
+    reaches = [reach for name, reach in survey.strict.reach_intended.items() if character in (None, name)]
     for name in facts:
         fact = project.facts.get(name)
         marks = {
             "unknown": fact is None,
-            "dead": not any(reach.can_learn(name) for reach in reaches),
+            "dead": all(each.solver.reach(Goal(each.task.knows(name)), True).is_ruled_out for each in reaches),
             "external": fact and fact.external,
             "ungranted": fact and not fact.external and name not in project.granted_by and name not in starting,
             "dead end": name not in asked and not project.triangles_of(name),
@@ -243,14 +235,12 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
         )
 
 
-def _item_node(survey: Survey, item: LineOrEvent) -> Node:
-    cause = survey.cause(item)
-    marks: tuple[str, ...] = ()
-    if cause:
-        marks = ("dormant" if cause.is_dormant else "dead",)
+def _item_node(verdicts: Verdicts, item: LineOrEvent) -> Node:
+    verdict = verdicts.verdict(item)
+    marks = (str(verdict),) if verdict in (Verdict.DEAD, Verdict.DORMANT) else ()
     if not isinstance(item, Line):
         return Node(node_id(item), "event", item.id, item.description, marks)
-    return Node(node_id(item), "line", item.id, item.text, marks, survey.project.speaker_name(item))
+    return Node(node_id(item), "line", item.id, item.text, marks, verdicts.project.speaker_name(item))
 
 
 def _inferred_order(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:

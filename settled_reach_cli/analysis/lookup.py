@@ -1,6 +1,5 @@
 """Looking up facts and lines, and the order in which lines open."""
 
-import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,15 +8,14 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.graph import concerns
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.why.questions import UNAIDED, highest_level, way_through_content, why_never_learned
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
-from settled_reach_cli.engine.confrontation import Ground
 from settled_reach_cli.engine.gossip import would_share
-from settled_reach_cli.engine.knowledge import PROOF
-from settled_reach_cli.model.content import Event, Fact, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import AnyOfGate, FactGate, Gate, PlayedGate
-from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.content import Fact, Line, LineOrEvent, Npc
+from settled_reach_cli.model.project import pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
-from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.task import Atom, Formula
+from settled_reach_cli.solver.translation.story import game_may_grant, is_for
 
 _KEYBOARD = str.maketrans("‘’“”–—_", "''\"\"-- ")
 _CLOSENESS = {relationship: rank for rank, relationship in enumerate(Relationship)}
@@ -61,6 +59,7 @@ class FactEntry(NamedTuple):
     may_open: list[Link]  # through an `any_of`
     may_close: list[Link]  # through an `unless`
     promises: list[str]
+    why_never: str  # if nobody can learn it
 
 
 def _link(item: LineOrEvent, level: Level) -> Link:
@@ -68,7 +67,7 @@ def _link(item: LineOrEvent, level: Level) -> Link:
 
 
 def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None = None) -> list[FactEntry]:
-    project, query = survey.project, Query(words)
+    survey, project, query = survey.strict, survey.project, Query(words)
     names = [name for name in project.characters if character in (None, name)]
     givers, needers, keepers = defaultdict(list), defaultdict(list), defaultdict(list)
     for name in names:
@@ -101,11 +100,12 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
             needers[fact.id],
             project.contradictions.get(fact.id, ()),
             keepers[fact.id],
-            fact.external or fact.id not in project.granted_by,
-            {name: survey.reach_in_use[name].levels.get(fact.id, Level.NONE) for name in names},
+            game_may_grant(project, fact.id),
+            levels := {name: _level(survey, name, fact.id) for name in names},
             nested(fact.id, True),
             nested(fact.id, False),
             [each.id for each in project.promises_on.get(fact.id, ())],
+            _why_never(survey, levels, fact.id),
         )
         for fact in project.facts.values()
         if query.finds(fact.id, fact.description)
@@ -113,78 +113,47 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
     ]
 
 
-class _Depths:
-    """How many discoveries, one after another, it takes a character to open an item. Hearing a line is one."""
+def _level(survey: Survey, character: str, fact: str) -> Level:
+    """Return the most that the content lets the character learn. Where the solver cannot tell, it errs high."""
+    reach = survey.reach_in_use[character]
+    if not game_may_grant(survey.project, fact):
+        return highest_level(reach, fact, is_one_of_many=True).at_most
+    witness = way_through_content(reach, survey.reaches(rules=UNAIDED)[character], fact, is_one_of_many=True)
+    return witness.state.fact_level(fact) if witness else Level.NONE
+
+
+def _why_never(survey: Survey, levels: dict[str, Level], fact: str) -> str:
+    if any(levels.values()) or game_may_grant(survey.project, fact):
+        return ""
+    reaches = (survey.reach_in_use[name] for name in levels)
+    return " ".join(dict.fromkeys(why_never_learned(survey, reach, fact)[0] for reach in reaches))
+
+
+class _Stages:
+    """How many discoveries follow one another on the relaxed pass's earliest way to a line."""
 
     def __init__(self, reach: Reach) -> None:
-        self.reach = reach
-        self._learned: dict[tuple[str, int], float] = {}
-        self._proved: dict[str, float] = {}  # by the character's own eyes, which alone catches a liar
-        self._played: dict[str, float] = {}
-        project = reach.project
-        named = (item for name in sorted(project.named_as_played) for item in project.items_named(name))
-        self._awaited = [item for item in named if is_for(item, reach.character, project)]
-        while self._shorten():  # a reply may come before a shorter way to its grounds
-            pass
+        self._reach, self._relaxed = reach, reach.relaxed
+        self._stages: dict[Atom, int] = {}
 
-    def _shorten(self) -> bool:
-        """Go through the givers once, and return whether anything turned out to come sooner."""
-        before = dict(self._learned), dict(self._proved), dict(self._played)
-        for item in self._awaited:
-            self._played[item.id] = min(self.of(item) + 1, self._played.get(item.id, math.inf))
-        for item in self.reach.played:
-            after = self.of(item) + 1
-            for fact, level in item.grants:
-                for step in range(1, level + 1):
-                    self._learned[fact, step] = min(after, self._learned.get((fact, step), after))
-                if isinstance(item, Event) and item.source in PROOF:
-                    self._proved[fact] = min(after, self._proved.get(fact, after))
-        return before != (self._learned, self._proved, self._played)
+    def of(self, line: Line) -> int | None:
+        """Return None if it never opens. A reply waits for grounds to confront its speaker, too."""
+        reach, task = self._reach, self._reach.task
+        if not is_for(line, reach.character, reach.project):
+            return None
+        ways = [task.condition(line.gates)]
+        if line.when.outcome and all(npc.declared for npc in reach.project.speakers_of(line)):
+            ways = [each.condition for each in task.operators(line)]
+        return min((self._of_formula(each) for each in ways if self._relaxed.can(each)), default=None)
 
-    def _of_fact(self, fact: str, level: Level) -> float:
-        if self.reach.start.get(fact, Level.NONE) >= level:
-            return 0
-        at_once = fact not in self.reach.content_only or isinstance(self.reach.supporter.get((fact, level)), Npc)
-        return 1 if at_once else self._learned.get((fact, level), math.inf)
+    def _of_formula(self, formula: Formula) -> int:
+        for atom in self._relaxed.chain(formula, self._stages.__contains__):
+            if way := self._relaxed.best_way(atom):
+                self._stages[atom] = self._after(way.need) + bool(way.operator.item or atom.variable.is_rising)
+        return self._after(formula)
 
-    def _of_needs(self, item: LineOrEvent | Ground) -> float:
-        return max(map(self._of_gate, item.gates), default=0)
-
-    def _of_gate(self, gate: Gate) -> float:
-        match gate:
-            case FactGate(fact, level):
-                return self._of_fact(fact, level)
-            case PlayedGate(name):
-                return self._played.get(name, math.inf)
-            case AnyOfGate(branches):
-                return min(max(map(self._of_gate, branch)) for branch in branches)
-        return 0
-
-    def _of_catching(self, npc: Npc) -> float:
-        """Return the depth by which the character has both the NPC's lie and the evidence against it."""
-        depths = (
-            max(
-                self._of_fact(told, Level.SUSPECTS),
-                self._proved.get(proof, math.inf) if proof in self.reach.content_only else 1,
-            )
-            for told, proof in self.reach.exposures(npc)
-        )
-        return min(depths, default=math.inf)
-
-    def _of_confronting(self, npc: Npc) -> float:
-        if not npc.declared:  # nothing says what it takes
-            return 0
-        grounds = self.reach.grounds(npc)
-        depths = (max(self._of_needs(each), self._of_catching(npc) if each.takes_a_lie else 0) for each in grounds)
-        return min(depths, default=math.inf)
-
-    def of(self, item: LineOrEvent) -> float:
-        """Return the depth, or infinity if it never opens. A reply waits for grounds to confront its speaker, too."""
-        depth = self._of_needs(item)
-        if isinstance(item, Line) and item.when.outcome:
-            npcs = (self.reach.project.npcs[name] for name in self.reach.speakers.of(item).relationships)
-            return max(depth, min(map(self._of_confronting, npcs), default=0))
-        return depth
+    def _after(self, formula: Formula) -> int:
+        return max((self._stages.get(atom, 0) for atom in self._relaxed.needs(formula)), default=0)
 
 
 class Listed(NamedTuple):
@@ -205,9 +174,9 @@ def find_lines(
     for tag in tags:
         pick("tag", tag, used)
     # A dormant line has its place in the story too.
-    stages = [_Depths(reach) for name, reach in survey.reach_intended.items() if character in (None, name)]
+    stages = [_Stages(reach) for name, reach in survey.strict.reach_intended.items() if character in (None, name)]
     found = [
-        Listed(line, _stage(line, stages, project))
+        Listed(line, min((stage for each in stages if (stage := each.of(line)) is not None), default=None))
         for line in project.lines
         if all(tag in line.tags for tag in tags)
         and (character is None or is_for(line, character, project))
@@ -215,12 +184,6 @@ def find_lines(
         and query.finds(line.id, line.text, line.notes, *line.tags, *line.topics)
     ]
     return sorted(found, key=lambda each: (each.stage is None, each.stage, _tightness(survey, each.line)))
-
-
-def _stage(line: Line, stages: list[_Depths], project: Project) -> int | None:
-    theirs = (each for each in stages if is_for(line, each.reach.character, project) and not each.reach.blocked(line))
-    depth = min((each.of(line) for each in theirs), default=math.inf)
-    return None if depth == math.inf else int(depth)
 
 
 def _tightness(survey: Survey, line: Line) -> tuple[int, ...]:

@@ -44,6 +44,7 @@ def facts_json(project: Project, entries: list[FactEntry]) -> dict[str, object]:
                 "contradicts": each.contradicts,
                 "secret_of": each.secret_of,
                 "reaches": {name: str(level) for name, level in each.reaches.items()},
+                "why_never": each.why_never or None,
             }
             for each in entries
         ]
@@ -61,8 +62,10 @@ def _by_level(project: Project, label: str, links: list[Link], most: int | None)
 
 def _fact_rows(project: Project, entry: FactEntry, most: int | None) -> Iterator[list[Cell]]:
     yield from _by_level(project, "granted by", entry.granted_by, most)
+    if not (entry.granted_by or entry.from_game):
+        yield [("granted by", "dim"), "nothing"]
     if entry.from_game:
-        why = "it is external" if entry.fact.external else "no line or event grants it"
+        why = "it is external" if entry.fact.external else "no line or event has `grants`"
         yield [("" if entry.granted_by else "granted by", "dim"), f"game code, since {why}"]
     yield from _by_level(project, "needed by", entry.needed_by, most)
     if not (entry.needed_by or entry.may_open):
@@ -78,6 +81,8 @@ def _fact_rows(project: Project, entry: FactEntry, most: int | None) -> Iterator
     if not entry.from_game:
         tops = (f"the {name} {f'up to {level}' if level else 'never'}" for name, level in entry.reaches.items())
         yield [("learned by", "dim"), "; ".join(tops)]
+    if entry.why_never:
+        yield [("why never", "dim"), entry.why_never]
 
 
 def print_facts(out: Printer, project: Project, entries: list[FactEntry]) -> None:

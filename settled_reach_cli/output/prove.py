@@ -54,19 +54,25 @@ def _line_number(project: Project, promise: Promise) -> int | None:
 
 
 def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path: ShownPath, in_full: bool) -> None:
-    """Print the worst first. A kept promise gets one row, unless `in_full`."""
+    """Print the worst first. Unless `in_full`, a broken one gets a short block, and those that are kept share a row."""
     for error in check.errors[:SHOWN_ERRORS]:
         _print_error(out, error, shown_path)
     if len(check.errors) > SHOWN_ERRORS:
         out.line(f"And {plural(len(check.errors) - SHOWN_ERRORS, 'more error')}. `sr lint` lists them all.")
         out.line()
     for proof, characters in _folded(check.proofs):
-        if in_full or proof.verdict == PromiseVerdict.BROKEN:
+        if in_full:
             _print_proof(out, project, proof, characters, shown_path)
+            out.line()
+        elif proof.verdict == PromiseVerdict.BROKEN:
+            _print_heading(out, project, proof, characters, shown_path)
+            _print_cause(out, proof)
+            _print_last_step(out, proof)
             out.line()
     if not in_full:
         _print_undecided(out, [proof for proof in check.proofs if proof.verdict == PromiseVerdict.UNDECIDED])
-        _print_kept(out, [proof for proof in check.proofs if proof.verdict == PromiseVerdict.KEPT])
+        _print_kept(out, check.proofs)
+        out.line(("`sr prove ID` shows one in full, with its playthrough and what it rests on.", "dim"))
     out.line(_summary(check))
 
 
@@ -92,7 +98,7 @@ def _print_help(out: Printer, cure: str) -> None:
         out.line(("help: ", "cyan"), cure, indent=2)
 
 
-def _print_proof(
+def _print_heading(
     out: Printer, project: Project, proof: PromiseProof, characters: Sequence[str], shown_path: ShownPath
 ) -> None:
     promise = proof.promise
@@ -103,12 +109,27 @@ def _print_proof(
         f", for the {listing(characters)}",
         (f"  {place}:{number}" if number else f"  {place}", "dim"),
     )
-    if promise.description:
-        out.line((promise.description, "italic"), indent=2)
+
+
+def _print_cause(out: Printer, proof: PromiseProof) -> None:
     out.line(proof.reason, indent=2)
     if proof.note:
         out.line(("note: ", "yellow"), proof.note, indent=2)
     _print_help(out, proof.help)
+
+
+def _print_last_step(out: Printer, proof: PromiseProof) -> None:
+    if proof.witness and proof.witness.step:
+        out.line((f"At step {proof.witness.length:,}: ", "dim"), step_yaml(proof.witness.step), indent=2)
+
+
+def _print_proof(
+    out: Printer, project: Project, proof: PromiseProof, characters: Sequence[str], shown_path: ShownPath
+) -> None:
+    _print_heading(out, project, proof, characters, shown_path)
+    if proof.promise.description:
+        out.line((proof.promise.description, "italic"), indent=2)
+    _print_cause(out, proof)
     if proof.rests_on:
         out.line("This rests on what the game does:", indent=2)
         shown = proof.rests_on[:SHOWN_ACTS] if proof.witness else proof.rests_on
@@ -158,16 +179,18 @@ def _print_undecided(out: Printer, proofs: Sequence[PromiseProof]) -> None:
 
 
 def _print_kept(out: Printer, proofs: Sequence[PromiseProof]) -> None:
-    if not proofs:
+    """A promise that is kept for only some of its characters names them."""
+    names = []
+    for name, own in _rows(proofs).items():
+        kept = [each.character for each in own if each.verdict == PromiseVerdict.KEPT]
+        if kept:
+            names.append(name if len(kept) == len(own) else f"{name} ({', '.join(kept)})")
+    if not names:
         return
-    out.line(("Kept", VERDICT_STYLES[PromiseVerdict.KEPT]))
-    rows = _rows(proofs)
-    out.table([(name, "cyan"), ", ".join(each.character for each in own)] for name, own in rows.items())
-    for name, note in dict.fromkeys((proof.promise.id, proof.note) for proof in proofs if proof.note):
+    out.line(("Kept: ", VERDICT_STYLES[PromiseVerdict.KEPT]), (listing(names), "cyan"))
+    notes = ((each.promise.id, each.note) for each in proofs if each.note and each.verdict == PromiseVerdict.KEPT)
+    for name, note in dict.fromkeys(notes):
         out.line(("note: ", "yellow"), f"{name}: {note}", indent=2)
-    if acts := dict.fromkeys(act for proof in proofs for act in proof.rests_on):
-        out.line((f"These rest on the game: it {listing(acts, most=SHOWN_ACTS)}.", "dim"), indent=2)
-    out.line(("`sr prove ID` shows why one is kept, and what it rests on.", "dim"), indent=2)
     out.line()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.model.content import Line, LineOrEvent
-from settled_reach_cli.model.gates import AttributeGate, FactGate, Gate
+from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import without_markup
 from settled_reach_cli.model.vocabulary import CONFRONTATION
@@ -63,8 +63,8 @@ def _choices_before(project: Project, line: Line, parts: list[Gate]) -> Iterator
     """Yield the options, said to this line's speaker, that bring about something which it waits for."""
     choices = project.cached(_choices_by_result)
     speakers = project.speakers_of(line) if choices else []
-    wanted: list[object] = [part.fact for part in parts if isinstance(part, FactGate)]
-    wanted += [(part.npc, part.attribute, part.value) for part in parts if isinstance(part, AttributeGate)]
+    wanted: list[object] = [need.fact for part in parts for need in part.needs]
+    wanted += [(*part.npcs, part.attribute_key, part.as_written()["value"]) for part in parts if part.attribute_key]
     for result in wanted:
         for choice in choices.get(result, ()):
             is_same_player = choice.when.character is None or line.when.is_heard_by(choice.when.character)

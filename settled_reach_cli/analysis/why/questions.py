@@ -1,6 +1,7 @@
 """How well can a fact be learned? Can a line still play, from where a playthrough ends?"""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach
@@ -12,7 +13,7 @@ from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.selection import is_spent
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, LineOrEvent
-from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.gates import Block, FactGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
@@ -22,6 +23,7 @@ from settled_reach_cli.solver.translation.story import game_may_grant, is_for, i
 from settled_reach_cli.solver.translation.variables import FOR_LINES
 from settled_reach_cli.solver.witness import Goal, Witness
 
+UNAIDED = FOR_LINES._replace(grants_facts=False)
 _BEST_FIRST = (Verdict.REACHABLE, Verdict.DORMANT, Verdict.UNDECIDED, Verdict.DEAD)
 
 
@@ -109,7 +111,7 @@ def _learning(survey: Survey, fact: str, playthrough: Playthrough, budget: int |
     for verdict, reach in _reaches(survey, playthrough, budget):
         level, at_most, answer = highest_level(reach, fact)
         if answer.witness:
-            own = _way_through_content(reach, fact) if is_the_games else None
+            own = way_through_content(reach, _unaided(reach), fact) if is_the_games else None
             if is_the_games and not own:
                 reason = f"The {who} can learn it from game code, at any level. No way through the content was found."
                 return Learning(playthrough, verdict, reason, "", answer.witness, level, at_most)
@@ -133,26 +135,33 @@ def _learning(survey: Survey, fact: str, playthrough: Playthrough, budget: int |
         names = listing((each.id for each in _sources(survey.project, fact)), most=4) or "nothing"
         why, cure = f"From there, no source is left: it comes from {names}.", "Give it a source that repeats."
     else:
-        why, cure = why_never_learned(survey, reach, fact, answer)
+        why, cure = why_never_learned(survey, reach, fact)
     return Learning(playthrough, Verdict.DEAD, f"The {who} can never learn it. {why}", cure)
 
 
-def why_never_learned(survey: Survey, reach: Reach, fact: str, ruled_out: Answer) -> tuple[str, str]:
+def why_never_learned(survey: Survey, reach: Reach, fact: str) -> tuple[str, str]:
     """Return the reason and the cure, for a reach from the start."""
     reasons = survey.reasons(reach)
     if reach.can_learn(fact):
-        return reasons.from_search(None, reach.solver.reason(Goal(reach.task.knows(fact)), ruled_out))
+        goal = Goal(reach.task.knows(fact))
+        return reasons.from_search(None, reach.solver.reason(goal, reach.solver.reach(goal)))
     why, cure = reasons.explain(FactGate(fact, Level.SUSPECTS))
     return why, f"{cure}."
 
 
-def _way_through_content(reach: Reach, fact: str) -> Witness | None:
-    """Return a witness to the highest level that the story itself gives. The solver would take game code's word."""
-    known = reach.state.fact_level(fact)
-    for item in sorted(reach.project.granted_by.get(fact, ()), key=lambda each: -_granted(each, fact)):
-        if _granted(item, fact) > known and (witness := reach.solver.reach(reach.task.playing(item)).witness):
+def _unaided(reach: Reach) -> Reach:
+    return Reach(reach.state, reach.rules._replace(grants_facts=False), reach.solver.budget)
+
+
+def way_through_content(reach: Reach, unaided: Reach, fact: str, is_one_of_many: bool = False) -> Witness | None:
+    """Return a witness to the most that the story gives of a fact which game code may grant too."""
+    level, _, answer = highest_level(unaided, fact, is_one_of_many)
+    # A source may wait for game code to grant another fact.
+    higher = [item for item in reach.project.granted_by.get(fact, ()) if _granted(item, fact) > level]
+    for item in sorted(higher, key=lambda each: -_granted(each, fact)):
+        if witness := reach.solver.reach(reach.task.playing(item), is_one_of_many).witness:
             return witness
-    return reach.solver.root if known else None
+    return answer.witness
 
 
 def _limit(level: Level, at_most: Level, is_the_games: bool) -> str:
@@ -204,16 +213,19 @@ def _why_lost(survey: Survey, reach: Reach, line: Line, ruled_out: Answer) -> st
 
 
 def resting_on_game_code(verdicts: Verdicts, reachable: Sequence[Line]) -> list[Line]:
-    """Return those that the relaxed pass rules out once game code grants no fact."""
+    """Return those that can never play unless game code grants a fact."""
     survey, project = verdicts.survey, verdicts.project
-    if not any(game_may_grant(project, fact) for fact in (*project.facts, *project.needed_by)):
+    if not any(game_may_grant(project, fact) for fact in project.facts):
         return []
-    unaided = survey.reaches(rules=FOR_LINES._replace(grants_facts=False))
-    reaches = [reach for name, reach in unaided.items() if verdicts.character in (None, name)]
+    reaches = [each for name, each in survey.reaches(rules=UNAIDED).items() if verdicts.character in (None, name)]
+
+    @cache
+    def can_meet(reach: Reach, gates: Block) -> bool:
+        return not reach.solver.reach(Goal(reach.task.condition(gates)), True).is_ruled_out
 
     def plays(line: Line, reach: Reach) -> bool:
-        if is_plain(line):  # which saves translating it
-            return is_for(line, reach.character, project) and not reach.missing(line)
-        return reach.can_play(line)
+        if is_plain(line):  # many have the same gates
+            return is_for(line, reach.character, project) and can_meet(reach, line.gates)
+        return not reach.solver.reach(reach.task.playing(line), True).is_ruled_out
 
     return [line for line in reachable if not any(plays(line, reach) for reach in reaches)]
