@@ -118,7 +118,7 @@ class Verdicts:
         return [name for name in names if is_for(item, name, self.project)]
 
     def _best(self, item: LineOrEvent, character: str | None, is_one_of_many: bool) -> _Found:
-        if isinstance(item, Line) and _misnamed(self.project, item):
+        if isinstance(item, Line) and misnaming(self.project, item):
             return _Found(Verdict.DEAD)
         found = []
         for name in self._hearers(item, character):
@@ -161,7 +161,7 @@ class Verdicts:
         return self.project.lines_by_id[line.id] is line and not is_guessed and not self.survey.speakers.conflict(line)
 
     def _proof(self, line: Line, character: str | None, is_one_of_many: bool) -> Proof:
-        if misnamed := _misnamed(self.project, line):
+        if misnamed := misnaming(self.project, line):
             return Proof(line.id, Verdict.DEAD, *misnamed)
         verdict, reach, answer = self._best(line, character, is_one_of_many)
         hearers = self._hearers(line, character)
@@ -209,7 +209,7 @@ def why_undecided(survey: Survey, item: LineOrEvent, answer: Answer) -> tuple[st
         if project.lines_by_id[each.id] is not each:
             reason = f"Two lines have the id {each.id}, and a playthrough can name only the first."
             return reason, "Give one of them another id."
-        if misnamed := _misnamed(project, each):
+        if misnamed := misnaming(project, each):
             return f"It waits on {each.id}. {misnamed[0]}", misnamed[1]
         for npc in (npc for npc in project.speakers_of(each) if not npc.declared):
             what = "It" if each is item else f"It waits on {each.id}, which"
@@ -230,7 +230,7 @@ def _may_be_unread(project: Project, name: str) -> bool:
     return project.has_unopened_file or any(name == each.id or name in each.words for each in project.unread)
 
 
-def _misnamed(project: Project, line: Line) -> tuple[str, str] | None:
+def misnaming(project: Project, line: Line) -> tuple[str, str] | None:
     """Return the fault and the cure, if a name that stands for nothing keeps the line from playing."""
     when = line.when
     # A slip in an `unless`, or in one block of an `any_of`, need not stop the line.
