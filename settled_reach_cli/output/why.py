@@ -1,11 +1,9 @@
 """Verdicts, as text and as JSON."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from settled_reach_cli.analysis.verdicts import Proof, Verdict, Verdicts
-from settled_reach_cli.analysis.why.questions import resting_on_game_code
+from settled_reach_cli.analysis.verdicts import Proof, Verdict
+from settled_reach_cli.analysis.why.questions import Tally
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Grant, Line
@@ -89,22 +87,6 @@ def print_verdict(out: Printer, verdict: Verdict, reason: str, cure: str, witnes
         out.line((f"This playthrough rests on game code granting {facts}.", "yellow"), indent=2)
     if cure:
         out.line(("help: ", "cyan"), cure, indent=2)
-
-
-class Tally(NamedTuple):
-    counts: Counter[Verdict]
-    faults: list[Proof]  # of the lines that are not reachable
-    granted: int  # reachable lines that play only if game code grants a fact
-
-
-def tally(verdicts: Verdicts) -> Tally:
-    """A reachable line needs no proof, which would cost far more than its verdict."""
-    lines, who = verdicts.project.lines, verdicts.character
-    reachable = [line for line in lines if verdicts.verdict(line) == Verdict.REACHABLE]
-    faults = [verdicts.proof_for(line, who) for line in lines if verdicts.verdict(line) != Verdict.REACHABLE]
-    faults += verdicts.unreadable
-    counts = Counter(proof.verdict for proof in faults) + Counter({Verdict.REACHABLE: len(reachable)})
-    return Tally(counts, faults, len(resting_on_game_code(verdicts, reachable)))
 
 
 def print_verdicts(out: Printer, found: Tally) -> None:

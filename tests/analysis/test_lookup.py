@@ -123,3 +123,9 @@ def test_a_confession_comes_after_the_lie_and_the_evidence(desk):
 
     assert stages("hero") == {"alibi": 0, "hearsay": 0, "confess": 2, "after": 3}
     assert stages("rival") == {"alibi": 0, "hearsay": 0, "confess": None, "after": None}
+
+
+def test_a_thought_comes_after_the_line_that_causes_it(desk):
+    idea = thought("idea", trigger="fact_learned", prerequisites=needs(a="suspects"))
+    desk.story(facts=facts("a"), npcs=[npc("ada")], lines=[idea, line("tip", grants=grants(a="suspects"))])
+    assert [(each["id"], each["stage"]) for each in desk.json("lines")["lines"]] == [("tip", 0), ("idea", 1)]

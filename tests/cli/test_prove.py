@@ -80,14 +80,17 @@ def test_an_ending_that_a_minutes_wait_loses_is_found_and_the_cure_keeps_it(desk
     assert not (desk.root / "none").exists()
 
 
-def test_the_worst_comes_first_and_a_kept_promise_takes_one_row(desk):
+def test_the_worst_comes_first_and_the_kept_share_one_row(desk):
     write(desk, KEPT, STALE, LOST)
     assert [verdict for *_, verdict in verdicts(desk)] == ["broken"] * 3 + ["kept"] * 2
     result = desk.sr("prove")
     rows = result.out.splitlines()
     assert (result.code, rows[-1]) == (1, "3 promises: 2 broken and 1 kept.")
     assert rows[0].startswith("Broken: excuse_retires, for the hero  content/promises.yaml:")
-    assert [row.split() for row in rows if "in_order" in row] == [["in_order", "hero,", "rival"]]
+    assert [row.split() for row in rows if "in_order" in row] == [["Kept:", "in_order"]]
+    assert "At step 2: talk: ada, say: excuse" in result.out
+    assert "asleep" not in result.out
+    result = desk.sr("prove", "excuse_retires", "can_end")
     assert "2. talk: ada, say: excuse\n         Ada: I was [red]asleep[/red] & <away>." in result.out
     assert LOST["description"] in result.out
 
@@ -98,7 +101,7 @@ def test_a_promise_asked_for_by_name_is_shown_in_full_with_the_acts_of_the_game(
     assert (result.code, result.out.splitlines()[-1]) == (0, "1 promise: 1 kept.")
     assert "Kept: can_end, for the hero and rival" in result.out
     assert "- it makes Ada friendly" in result.out
-    assert "makes Ada friendly" in desk.sr("prove").out
+    assert "Kept: in_order and can_end\n" in desk.sr("prove").out
 
 
 def test_many_acts_of_the_game_are_counted_where_the_witness_shows_them(desk):
@@ -107,7 +110,7 @@ def test_many_acts_of_the_game_are_counted_where_the_witness_shows_them(desk):
     desk.story(npcs=[npc(name) for name in names], characters=HERO, lines=lines)
     desk.write("content/promises.yaml", {"promises": [{"id": "p", "never": "a", "after": {"played": [*names]}}]})
     assert len(desk.json("prove")["promises"][0]["rests_on"]) == 8
-    text = desk.sr("prove").out
+    text = desk.sr("prove", "p").out
     assert (text.count("- it makes"), "- and 2 more" in text) == (6, True)
 
 

@@ -1,5 +1,6 @@
 """How well can a fact be learned? Can a line still play, from where a playthrough ends?"""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_of
 from settled_reach_cli.analysis.survey import Survey
-from settled_reach_cli.analysis.verdicts import MEND_FIRST, Proof, Verdict, Verdicts, in_doubt, why_undecided
+from settled_reach_cli.analysis.verdicts import MEND_FIRST, Proof, Verdict, Verdicts, in_doubt, misnaming, why_undecided
 from settled_reach_cli.analysis.why.playthrough import Playthrough
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.selection import is_spent
@@ -175,6 +176,8 @@ def _limit(level: Level, at_most: Level, is_the_games: bool) -> str:
 def prove_after(survey: Survey, line: Line, playthrough: Playthrough, budget: int | None = None) -> Proof:
     """Return the verdict from where the playthrough ends. Its witness has only the further steps."""
     survey, who = survey.strict, playthrough.state.character
+    if fault := misnaming(survey.project, line):
+        return Proof(line.id, Verdict.DEAD, *fault)
     for verdict, reach in _reaches(survey, playthrough, budget):
         goal = reach.task.playing(line)
         answer = reach.solver.reach(goal)
@@ -212,7 +215,23 @@ def _why_lost(survey: Survey, reach: Reach, line: Line, ruled_out: Answer) -> st
     return f"From there, it is lost. {why}"
 
 
-def resting_on_game_code(verdicts: Verdicts, reachable: Sequence[Line]) -> list[Line]:
+class Tally(NamedTuple):
+    counts: Counter[Verdict]
+    faults: list[Proof]  # of the lines that are not reachable
+    granted: int  # reachable lines that play only if game code grants a fact
+
+
+def tally(verdicts: Verdicts) -> Tally:
+    """A reachable line needs no proof, which would cost far more than its verdict."""
+    lines, who = verdicts.project.lines, verdicts.character
+    reachable = [line for line in lines if verdicts.verdict(line) == Verdict.REACHABLE]
+    faults = [verdicts.proof_for(line, who) for line in lines if verdicts.verdict(line) != Verdict.REACHABLE]
+    faults += verdicts.unreadable
+    counts = Counter(proof.verdict for proof in faults) + Counter({Verdict.REACHABLE: len(reachable)})
+    return Tally(counts, faults, len(_resting_on_game_code(verdicts, reachable)))
+
+
+def _resting_on_game_code(verdicts: Verdicts, reachable: Sequence[Line]) -> list[Line]:
     """Return those that can never play unless game code grants a fact."""
     survey, project = verdicts.survey, verdicts.project
     if not any(game_may_grant(project, fact) for fact in project.facts):

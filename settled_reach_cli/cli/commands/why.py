@@ -72,7 +72,8 @@ def _every_line(
 ) -> None:
     from settled_reach_cli.analysis.survey import Survey
     from settled_reach_cli.analysis.verdicts import Verdicts
-    from settled_reach_cli.output.why import print_verdicts, proofs_json, tally, witnesses_left_out
+    from settled_reach_cli.analysis.why.questions import tally
+    from settled_reach_cli.output.why import print_verdicts, proofs_json, witnesses_left_out
 
     survey = Survey(session.project, profile)
     verdicts = Verdicts(survey, character and survey.project.character(character).id, budget)

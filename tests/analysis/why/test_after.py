@@ -57,6 +57,7 @@ CASES = {
         "reachable",
         "1 step",
     ),
+    "a misspelt trigger": ([TIP, thought("x", trigger="time_idel")], [HEAR], "dead", "never raises"),
     "a greeting": ([TIP, X | {"situation": "greeting"}], [HEAR], "dormant", "greetings"),
     "only an NPC knows it by now": (
         [CYCLE, line("x", prerequisites=needs(b="knows_of"))],
@@ -79,9 +80,16 @@ def test_whether_it_can_still_play(desk, case):
     assert not answer["witness"] or answer["witness"]["steps"][0].items() >= steps[0].items()
 
 
-def test_a_search_that_runs_out_is_undecided(desk):
-    lines = [TIP, thought("x"), thought("top", priority=9, once=True)]
-    assert ask(desk, lines, [HEAR])["verdict"] == "reachable"
+def test_a_search_proves_a_line_lost_or_runs_out(desk):
+    lines = [
+        TIP,
+        line("left", prerequisites={"unless": {"played": ["right", "tip"]}}),
+        line("right", prerequisites={"unless": {"played": "left"}}),
+        line("x", prerequisites={"played": ["left", "right"]}),
+    ]
+    assert ask(desk, lines, [WAIT])["verdict"] == "reachable"
+    answer = ask(desk, lines, [HEAR])
+    assert (answer["verdict"], "close each other" in answer["reason"]) == ("dead", True)
     assert desk.json("why", "x", "--after", "s.yaml", "--budget", 1)["verdict"] == "undecided"
 
 

@@ -85,7 +85,9 @@ def test_an_external_fact_shows_the_contents_own_way(desk):
 @pytest.mark.parametrize("name", ["x", "world.a"])
 def test_a_verdict_that_rests_on_game_code_says_so(desk, name):
     lines = [line("x", prerequisites=needs(b="knows_of"), grants=grants(a="suspects")), line("chat")]
-    assert ask(desk, name, lines=lines)["game_grants"] == [{"fact_id": "world.b", "confidence": "knows_of"}]
+    assert ask(desk, name, lines=lines)["verdict"] == "dead"
+    answer = ask(desk, name, lines=lines, facts=facts("a") + facts("b", external=True))
+    assert answer["game_grants"] == [{"fact_id": "world.b", "confidence": "knows_of"}]
     assert "rests on game code granting world.b at knows_of" in desk.sr("why", name).out
     assert "game code" not in desk.sr("why", "chat").out
     assert [len(each["game_grants"]) for each in desk.json("why", "--all")["lines"]] == [1, 0]
@@ -100,3 +102,26 @@ def test_all_leads_with_what_is_wrong_and_counts_the_rest(desk):
     assert out.index("never") < out.index("hello") < out.index("3 lines: 1 reachable, 1 dormant and 1 dead")
     assert "\n  hint" not in out
     assert len(desk.json("why", "--all")["lines"]) == 3
+
+
+def test_every_command_knows_of_two_sources_that_close_each_other(desk):
+    def sides(closed):
+        return [
+            line(own, grants=grants(**{fact: "suspects"}), prerequisites={"unless": {"played": other}})
+            for own, other, fact in (("left", "right", "a"), ("right", closed, "b"))
+        ]
+
+    both = line("both", prerequisites=needs(a="suspects", b="suspects"), grants=grants(whole="knows_of"))
+    story = {"facts": facts("a", "b", "whole"), "npcs": [npc("ada")], "characters": HERO}
+
+    def seen():
+        marks = {each["id"]: each["marks"] for each in desk.json("graph")["nodes"]}
+        (entry,) = desk.json("facts", "whole")["facts"]
+        return entry["reaches"]["hero"], "dead" in marks["line:both"], "dead" in marks["fact:world.whole"]
+
+    desk.story(**story, lines=[*sides("left"), both])
+    for asked in (["facts", "whole"], ["why", "world.whole"], ["why", "both"]):
+        assert "both left and right, and they close each other" in " ".join(desk.sr(*asked).out.split())
+    assert seen() == ("none", True, True)
+    desk.story(**story, lines=[*sides("both"), both])
+    assert seen() == ("knows_of", False, False)

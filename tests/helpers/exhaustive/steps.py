@@ -1,4 +1,4 @@
-"""Every step that a playthrough may take, by kind. See "What a playthrough may do" in docs/proofs.md."""
+"""Every step that a playthrough may take, by kind. See "What a playthrough may do" in docs/why.md."""
 
 from itertools import combinations, permutations
 from typing import get_args

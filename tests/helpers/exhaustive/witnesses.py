@@ -1,4 +1,4 @@
-"""Whether a witness replays, and keeps to "What a playthrough may do" in docs/proofs.md."""
+"""Whether a witness replays, and keeps to "What a playthrough may do" in docs/why.md."""
 
 from helpers.exhaustive.steps import free_facts
 
