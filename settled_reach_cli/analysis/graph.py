@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.survey import Survey
@@ -157,7 +157,8 @@ def _other_edges(project: Project, item: LineOrEvent) -> Iterator[Edge]:
             if not (helps and part in item.needs):
                 yield from (Edge(f"fact:{need.fact}", node_id(item), kind, str(need.level)) for need in part.needs)
             for fact, npc in product(part.facts, part.npcs):
-                level = part.as_written().get("min_confidence")
+                written: Any = part.as_written()
+                level = written.get("min_confidence")
                 how = "asks" if kind == "requires" else kind  # `requires` is for what the character must know
                 yield Edge(f"fact:{fact}", node_id(item), how, level, part.key, npc, project.name_of(npc))
             for name in part.items:

@@ -41,7 +41,8 @@ def test_nodes_and_edges(chain):
         ("fact:world.a", "fact:world.alone", "contradicts", None),
     }
     marks = {each["id"]: each["marks"] for each in graph["nodes"]}
-    assert marks["line:after"] == []
+    assert (marks["line:to_b"], marks["line:after"]) == ([], ["dead"])  # only the hero has a way to world.c
+    assert chain.json("why", "after")["verdict"] == "dead"
     assert "dead end" not in marks["fact:world.alone"]  # it can expose a lie
     chain.edit("content/story.yaml", '"contradicts": "world.alone"', '"external": false')
     assert "fact:world.alone" in [each["id"] for each in chain.json("graph")["nodes"] if "dead end" in each["marks"]]

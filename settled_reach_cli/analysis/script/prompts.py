@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.model.content import Line, LineOrEvent
@@ -64,7 +65,9 @@ def _choices_before(project: Project, line: Line, parts: list[Gate]) -> Iterator
     choices = project.cached(_choices_by_result)
     speakers = project.speakers_of(line) if choices else []
     wanted: list[object] = [need.fact for part in parts for need in part.needs]
-    wanted += [(*part.npcs, part.attribute_key, part.as_written()["value"]) for part in parts if part.attribute_key]
+    for part in (part for part in parts if part.attribute_key):
+        written: Any = part.as_written()
+        wanted.append((*part.npcs, part.attribute_key, written["value"]))
     for result in wanted:
         for choice in choices.get(result, ()):
             is_same_player = choice.when.character is None or line.when.is_heard_by(choice.when.character)
