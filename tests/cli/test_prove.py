@@ -251,7 +251,7 @@ def test_an_error_that_cannot_change_the_story_does_not_stop_a_proof(desk):
 
 
 def test_a_witness_never_replaces_other_work_nor_leaves_its_folder(desk):
-    write(desk, *(STALE | {"id": name} for name in ("a/../../b", "a_b", "a_B")))
+    write(desk, *(STALE | {"id": name} for name in ("a/../../b", "a_b", "a.b")))
     for _ in range(2):
         assert desk.sr("prove", "--witness", "found").code == 1
         assert len(list((desk.root / "found").iterdir())) == 2
