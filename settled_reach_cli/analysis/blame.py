@@ -21,12 +21,13 @@ from settled_reach_cli.model.gates import (
     as_prerequisites,
     in_brief,
 )
-from settled_reach_cli.model.vocabulary import RELATIONSHIP_WORDS, Relationship
+from settled_reach_cli.model.vocabulary import Relationship
 from settled_reach_cli.model.wording import listing, states_in_words
 from settled_reach_cli.solver.task import Formula
 from settled_reach_cli.solver.witness import Goal, Witness
 
 _PROMISE = "the promise"
+_MOST_LINKS = 3  # of a chain, that are all named
 _OTHER_SOURCES = {"tell": " Gossip does the rest.", "learn": " Game code grants a fact on the way."}
 Cause = tuple[str, str]  # the reason, and the cure
 
@@ -92,14 +93,14 @@ def never_cause(promise: Promise, reach: Reach, witness: Witness, name: str) -> 
 
 def lost_cause(survey: Survey, reach: Reach, goal: Block, witness: Witness, owner: str = _PROMISE) -> Cause:
     """Return what the witness's last step closes, and why the goal needed that."""
-    since = "After these steps" if witness.before else "From the very start,"
-    lead = f"{since} the story can never come to where {as_moment(goal)}."
+    since = f"After {step_in_words(witness)}" if witness.before else "From the very start"
+    lead = f"{since}, the story can never come to where {as_moment(goal)}."
     for is_exact in (False, True):
         if found := _Blame(survey, reach, witness, is_exact).of_block(goal, owner):
             return f"{lead} {found[0]}", found[1]
     if witness.before:
         return (
-            f"{lead} Its sources are still there, but no order of them works after {step_in_words(witness)}.",
+            f"{lead} Its sources are still there, but no order of them works any more.",
             "Ask `sr why LINE --after` the witness about each line on the way, and loosen the one that is stopped.",
         )
     target = Goal(reach.task.condition(goal))
@@ -136,19 +137,21 @@ class _Blame:
 
     def of_block(self, block: Block, owner: str) -> Cause | None:
         """It goes from source to source in a loop, since a chain may be longer than the stack is deep."""
-        first_owner, task = owner, self._first.task
+        owners, task, forks = [owner], self._first.task, ""
         while True:
             gate = next((each for each in block if self._is_lost(task.gate(each))), None)
             if gate is None:
                 return None
             if isinstance(gate, AnyOfGate):
                 block = next((each for each in gate.branches if self._is_lost(task.condition(each))), ())
+                if self._before and any(not self._can(self._before, Goal(task.condition(x))) for x in gate.branches):
+                    forks = forks or f" Another way for {owners[-1]} was closed already."
                 continue
-            found = self._of_gate(gate, owner)
+            found = self._of_gate(gate, owners[-1])
             if not isinstance(found, Line | Event):
-                needed = f" {_opening(first_owner)} cannot do without {owner}." if owner != first_owner else ""
-                return found[0] + needed, found[1]
-            block, owner = found.gates, found.id
+                return found[0] + _as_chain(owners) + forks, found[1]
+            block = found.gates
+            owners.append(found.id)
 
     def _of_gate(self, gate: Gate, owner: str) -> Cause | LineOrEvent:
         """Return the cause; or the source that the gate has lost, if that has lost a gate in its turn."""
@@ -157,9 +160,9 @@ class _Blame:
             npc, states = next(iter(allowed_relationships([gate]).items()))
             return self._fallen_out(npc, states, owner)
         if isinstance(gate, UnlessGate):
-            closer = step_in_words(self._witness) if self._before else "The start"
+            closer = _opening(step_in_words(self._witness) if self._before else "the start")
             return (
-                f"{closer} closes {owner}: its `unless` holds once {as_moment(gate.block)}.",
+                f"{closer} closes {owner}, whose `unless` holds once {as_moment(gate.block)}.",
                 f"Loosen the `unless` of {owner}, or make what closes it wait until {owner} has done its work.",
             )
         if not self._before and (need := self._survey.reasons(self._first).lacking(gate)):
@@ -205,8 +208,9 @@ class _Blame:
 
     def _fallen_out(self, npc: str, states: frozenset[Relationship], owner: str) -> Cause:
         reach, now, wanted = self._first, self._state.relationship(npc), states_in_words(states)
-        name = reach.project.name_of(npc)
-        lead = f"{_opening(owner)} needs {name} to be {wanted}. The story has left them {RELATIONSHIP_WORDS[now]}"
+        name, before = reach.project.name_of(npc), self._witness.before
+        since = "That step makes them" if before and before.state.relationship(npc) != now else "They are"
+        lead = f"{_opening(owner)} needs {name} to be {wanted}. {since} {now}"
         ways = (way for atom in reach.task.variables.related(npc, states).atoms() for way in atom.ways)
         for item in (way.operator.item for way in ways):
             mends = item and dict(item.effects.relationships).get(npc) in states and reach.can_play(item)
@@ -223,5 +227,14 @@ class _Blame:
         )
 
 
-def _opening(owner: str) -> str:
-    return "The promise" if owner == _PROMISE else owner
+def _as_chain(owners: list[str]) -> str:
+    """Return why the first of them needed the last, each having waited for the next."""
+    first, *rest = owners
+    if len(rest) > _MOST_LINKS:
+        return f" {_opening(first)} needs {rest[0]}, which in the end needs {rest[-1]}."
+    return f" {_opening(first)} needs {', which needs '.join(rest)}." if rest else ""
+
+
+def _opening(words: str) -> str:
+    """Return them fit to start a sentence. An id keeps its case."""
+    return f"T{words[1:]}" if words.startswith("the ") else words

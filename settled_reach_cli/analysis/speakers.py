@@ -13,8 +13,6 @@ from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import Relationship
 from settled_reach_cli.model.wording import listing, states_in_words
 
-_ANY_OF = "any_of"
-
 
 class Reason(Enum):
     CONFLICT = auto()  # its conditions exclude each other
@@ -89,13 +87,13 @@ def gates_conflict(gates: tuple[Gate, ...]) -> Cause | None:
 def _ruled_out(gate: Gate, others: tuple[Gate, ...]) -> Cause | None:
     """Return why a nested gate never holds together with the others, if it never does."""
     at = "prerequisites", gate.key
-    if gate.key == _ANY_OF:
+    if gate.alternatives:
         # Each further `any_of` would multiply the branches to try.
-        rest = tuple(each for each in others if each.key != _ANY_OF)
-        clashes = [gates_conflict((*rest, *branch)) for branch in gate.blocks]
+        rest = tuple(each for each in others if not each.alternatives)
+        clashes = [gates_conflict((*rest, *branch)) for branch in gate.alternatives]
         if not all(clashes):
             return None
-        first = f" With the first block: {clashes[0].message}" if clashes and clashes[0] else ""
+        first = f" With the first block: {clashes[0].message}" if clashes[0] else ""
         message = f"No block of its `any_of` can hold together with the rest of its prerequisites.{first}"
         return Cause(Reason.CONFLICT, message, "Change one of the blocks, or what it clashes with.", at)
     if gate.decide(lambda part: truth_given(part, others)) is not False:

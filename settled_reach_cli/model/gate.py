@@ -145,6 +145,11 @@ class BaseGate:
         """Return the blocks that stand directly inside it."""
         return ()
 
+    @property
+    def alternatives(self) -> "tuple[Block, ...]":
+        """Return the blocks inside it of which any one is enough for it to hold."""
+        return ()
+
     def stripped(self, strip: "Callable[[Block], Block]") -> "Gate | None":
         """Return what is left of it when `strip` takes gates out of the blocks inside it, or None if nothing is."""
         return cast("Gate", self)

@@ -26,3 +26,8 @@ def placed(block: Block, holder: Pointer = (), helps: bool = True) -> Iterator[P
         yield Placed(gate, holder, number, helps)
         for index, inner in enumerate(gate.blocks, number):  # each `unless` has one block, and the one `any_of` all
             yield from placed(inner, (*holder, gate.key, index), helps != isinstance(gate, UnlessGate))
+
+
+def placed_under(block: Block, key: str) -> Iterator[Placed]:
+    """Yield each gate that is written under the key."""
+    return (each for each in placed(block) if each.gate.key == key)

@@ -445,6 +445,10 @@ class AnyOfGate(_NestedGate):
         return self.branches
 
     @property
+    def alternatives(self) -> "tuple[Block, ...]":
+        return self.branches
+
+    @property
     def parts(self) -> "tuple[tuple[Gate, bool], ...]":
         return tuple(each for gate in self._inner for each in gate.parts)
 

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, line_id
 from settled_reach_cli.model.gate_places import placed
-from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Level, Severity
 
@@ -43,12 +42,13 @@ def check(survey: Survey) -> Iterator[Problem]:
     unsure = project.unread_words("facts")
     fleeting = {fact.id for fact in project.facts.values() if Level.DIRECT not in fact.typical} - unsure
     for item in project.gated:
-        for need, holder, index, helps in placed(item.gates):
-            if helps and isinstance(need, FactGate) and need.level == Level.DIRECT and need.fact in fleeting:
+        for gate, holder, index, helps in placed(item.gates):
+            is_fleeting = any(need.level == Level.DIRECT and need.fact in fleeting for need in gate.needs)
+            if helps and gate.is_simple and is_fleeting:
                 yield Problem(
                     "direct-gate",
                     item.origin.at("prerequisites", *holder, "facts", index, "min_confidence"),
-                    f"{'This block' if holder else 'It'} needs {need}, which lasts only a game minute.",
+                    f"{'This block' if holder else 'It'} needs {gate}, which lasts only a game minute.",
                     "Use `knows_details`, or add direct to the fact's `typical_confidence` if that moment is "
                     "the point.",
                     line_id(item),

@@ -4,7 +4,6 @@ from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, line_id
 from settled_reach_cli.model.content import Line, LineOrEvent, Promise
 from settled_reach_cli.model.gate_places import placed
-from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
@@ -76,7 +75,7 @@ def _place(item: LineOrEvent | Promise, fact: str) -> Origin | None:
     """Return where the item first asks whether the character knows the fact."""
     key = item.block_key if isinstance(item, Promise) else "prerequisites"
     for gate, holder, index, _ in placed(item.gates):
-        if isinstance(gate, FactGate) and gate.fact == fact:
+        if gate.is_simple and any(need.fact == fact for need in gate.needs):
             return item.origin.at(key, *holder, "facts", index, "fact_id")
     return None
 

@@ -5,7 +5,7 @@ from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import FEATURES, FRESH_FIRST, Feature, unread_features
-from settled_reach_cli.model.gate_places import placed
+from settled_reach_cli.model.gate_places import placed_under
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
@@ -52,7 +52,7 @@ def _place(line: Line, feature: Feature) -> Origin:
         return line.origin.key(*feature.at)
     outer, key = feature.at
     least = 1 if feature.name == "relationship_list" else 0
-    holders = (each.holder for each in placed(line.gates) if each.gate.key == key and each.number >= least)
+    holders = (each.holder for each in placed_under(line.gates, key) if each.number >= least)
     return line.origin.key(outer, *min(holders, key=len, default=()), key)
 
 

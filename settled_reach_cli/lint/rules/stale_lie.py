@@ -149,7 +149,7 @@ def _outlives(lie: Line, confession: Line, npcs: list[str], reach: Reach) -> tup
 
 def _cure(lie: Line, confessions: list[str]) -> str:
     """Return how to word the `unless`. It keeps what the lie has already, since a key can stand only once."""
-    kept = [as_prerequisites(gate.blocks[0]) for gate in lie.gates if gate.key == UnlessGate.key]
+    kept = as_prerequisites(lie.gates).get(UnlessGate.key, [])
     blocks = [*kept, *({PlayedGate.key: name} for name in confessions)]
     unless = f"`unless: {inline_yaml(blocks if len(blocks) > 1 else blocks[0])}`"
     cure = f"Change its `unless` to {unless}." if kept else f"Under its `prerequisites`, add {unless}."
