@@ -7,7 +7,6 @@ from helpers.exhaustive.judge import judge, loaded
 from helpers.exhaustive.witnesses import fault_in
 from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
-from settled_reach_cli.analysis.proving import prover
 from settled_reach_cli.model.config import SHIPPED
 
 BOTH = line("both", grants=grants(a="suspects", b="knows_of"))
@@ -198,8 +197,7 @@ def test_sources_are_taken_in_an_order_that_closes_none_and_rivals_are_retired(d
     assert fault_in(loaded(written), proof["witness"], "it", SHIPPED) is None
 
 
-def test_the_lines_of_a_large_story_branch_off_before_they_are_closed(desk, monkeypatch):
-    monkeypatch.setattr(prover, "LARGE", 10)
+def test_the_lines_of_a_large_story_branch_off_before_they_are_closed(desk):
     written = hurried_story(8)
     desk.story(**written)
     proofs, project = desk.json("why", "--all", "--budget", 1)["lines"], loaded(written)

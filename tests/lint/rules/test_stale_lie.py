@@ -122,3 +122,22 @@ def test_confessions_that_one_finding_leaves_out_come_in_the_next(rule):
     assert first["help"].count("played") == 12
     seen_to = {"unless": [{"played": each["id"]} for each in many[:12]]}
     rule.fires(**story(lie(prerequisites=seen_to), *many), says=["confessing in c12."])
+
+
+@pytest.mark.parametrize("is_retired", [False, True])
+def test_a_confession_may_be_any_number_of_steps_away(rule, is_retired):
+    chain = [line("s0"), *(line(f"s{index + 1}", prerequisites={"played": f"s{index}"}) for index in range(150))]
+    told = lie(prerequisites={"unless": {"played": "s75" if is_retired else "aside"}})
+    found = rule.findings(**story(told, line("aside"), *chain, OWNS_UP | {"prerequisites": {"played": "s150"}}))
+    assert [each["severity"] for each in found] == ([] if is_retired else ["warning"])
+
+
+def test_any_number_of_npcs_may_share_the_lines(rule):
+    """Confessing makes a friend of all but the last, and a friend does not hear the lie."""
+    names = [f"n{index:02}" for index in range(12)]
+    friends = {"relationship": [{"target": name, "state": "friendly"} for name in names]}
+    rest = {"relationship": friends["relationship"][:-1]}
+    people = [npc(name) for name in names]
+    told = lie(access=["authority"])
+    rule.fires(**story(told, OWNS_UP | {"effects": rest}, npcs=people), says=["N11 can still"])
+    rule.is_quiet(**story(told, OWNS_UP | {"effects": friends}, npcs=people))
