@@ -279,6 +279,7 @@ class Reasons:
         root, why, cure = self._root(need)
         if isinstance(root, FactGate):
             cure += ". If game code grants it, mark the fact `external: true`"
+            cure += " in the catalog that `sr init --adopt` writes" if "facts" in self._project.inferred else ""
         if root == need:
             return why, cure
         source = self._sources(need)[0]

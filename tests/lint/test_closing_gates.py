@@ -146,7 +146,7 @@ def test_a_line_that_every_way_to_it_closes_is_dead_with_what_waits_on_it(desk, 
         gated("after", played="it"),
     ]
     it, after = found(desk, *lines)
-    assert (it["rule"], it["severity"], after["rule"]) == ("impossible-gate", "warning", "unobtainable-fact")
+    assert (it["rule"], it["severity"], after["rule"]) == ("impossible-gate", "error", "unobtainable-fact")
     assert "closed it for good" in it["message"]
     assert found(desk, *lines, line("shortcut", grants=grants(b="suspects"))) == []
 

@@ -202,7 +202,9 @@ def test_adopting_says_what_starts_to_fail_under_settings_that_exist(desk):
     desk.write("sr.yaml", {"rules": {"unsourced-fact": "error"}})
     tip = line("ada_tip", grants=[{"fact_id": "contraband.ring_exists", "confidence": "knows_of"}])
     desk.story(lines=[tip, line("ada_audit", prerequisites=gate("awareness.commission_audit_scheduled"))])
-    assert errors(desk) == []
+    (error,) = errors(desk)
+    assert (error["rule"], error["line_id"]) == ("unobtainable-fact", "ada_audit")
+    assert "`sr init --adopt`" in error["help"]
     assert "unsourced-fact" in desk.json("init", "--adopt")["notes"][0]
 
 

@@ -3,7 +3,7 @@ from helpers.project import facts, grants, line, needs, npc
 from lint.rules.stories import TWO_CHARACTERS, attribute, relationship, reply
 from ruamel.yaml import YAML
 
-FACTS = [*facts("a", contradicts="world.b"), *facts("b", "c", "d")]
+FACTS = [*facts("a", contradicts="world.b"), *facts("b"), *facts("c", "d", external=True)]
 OWNS_UP = line("owns_up", grants=grants(b="knows_of"))
 FOLDS = reply("folds", outcome="confess", access=["public", "hostile"])
 WEAK = [npc("ada", tolerance="low")]
