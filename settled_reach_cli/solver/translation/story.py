@@ -165,7 +165,8 @@ class Task:
                 yield from self._waits
             case ("played", str(name)):
                 yield from playing(project.items_named(name))
-                if not project.items_named(name):  # that is reported where it stands, and should kill no line
+                # Either is reported where it stands, and should kill no line.
+                if not project.items_named(name) or name in project.repeated_ids:
                     yield Operator(TRUE, lambda: [Effect(TRUE, {variable: (1, 1)})], None)
             case ("told", str(npc), str(fact)):
                 yield from self._telling(npc, fact, is_complete)
