@@ -229,7 +229,7 @@ def test_a_file_saved_meanwhile_is_not_overwritten(project, monkeypatch):
         project.edit(PATH, "Hello.", "Newer words.")
         return fix_all(*arguments)
 
-    monkeypatch.setattr(fixing, "fix_all", while_the_writer_saves)
+    monkeypatch.setattr("settled_reach_cli.cli.commands.lint.fix_all", while_the_writer_saves)
     assert project.sr("lint", "--fix").code == 2
     assert "Newer words." in project.read(PATH)
 
