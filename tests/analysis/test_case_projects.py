@@ -31,7 +31,7 @@ def test_every_promise_of_a_story_with_two_endings_is_decided(project):
     assert "After threaten_halloran," in found[8]["reason"]
     assert "needs Iven Halloran to be anything but hostile. That step makes them hostile" in found[8]["reason"]
     assert "flush_tank_four closes climb_into_the_tank" in found[9]["reason"]
-    assert "needs read_the_notebook, which needs climb_into_the_tank" in found[9]["reason"]
+    assert "needs read_the_notebook, which in the end needs climb_into_the_tank" in found[9]["reason"]
 
 
 def test_a_small_budget_says_what_was_too_large_and_changes_no_verdict(project):

@@ -164,7 +164,9 @@ def test_a_dead_line_keeps_its_promise_with_a_note(desk):
 
 
 def test_running_out_of_budget_is_never_kept(desk):
-    lines = [line("tell"), line("ending", prerequisites={"played": "tell"})]
+    sides = [("left", "right"), ("right", "left")]
+    lines = [line(one, prerequisites={"unless": {"played": other}}) for one, other in sides]
+    lines.append(line("ending", prerequisites={"any_of": [{"played": "left"}, {"played": "right"}]}))
     assert verdict(desk, ENDING, lines, "--budget", "1")["verdict"] == "undecided"
     assert verdict(desk, ENDING, lines)["verdict"] == "kept"
 
@@ -178,3 +180,13 @@ def test_a_witness_ends_where_the_goal_is_lost_even_if_that_shows_only_later(des
     found = verdict(desk, ENDING, lines)
     assert (found["verdict"], found["witness"]["steps"]) == ("broken", [{"wait": 0}])
     assert "From the very start" in found["reason"]
+
+
+@pytest.mark.parametrize(("trigger", "plays_first"), [("fact_learned", "kept"), ("time_idle", "broken")])
+def test_a_thought_that_plays_unasked_is_sure_to_come_before_the_next_line(desk, trigger, plays_first):
+    lines = [
+        line("tell", grants=grants(key="suspects")),
+        thought("leap", trigger=trigger),
+        line("ending", prerequisites=needs(key="suspects")),
+    ]
+    assert verdict(desk, {"never": "ending", "before": {"played": "leap"}}, lines)["verdict"] == plays_first

@@ -27,6 +27,7 @@ def test_a_witness_sets_only_what_it_must(why):
     proof = why(
         line("g", grants=grants(a="knows_of")),
         line("x", access="insider", situation="night_shift", prerequisites=needs(a="knows_of", b="suspects")),
+        facts=[*facts("a"), *facts("b", external=True)],
     )
     assert proof["witness"] == {
         "scenario": "why-x",

@@ -12,6 +12,8 @@ def lint_example(desk, name, which):
         desk.write("translations/de.po", rule[which].encode())
     if rule["settings"]:
         desk.write("sr.yaml", rule["settings"])
+    elif name == "loose-form":  # it is for a game that loads the files as they are
+        desk.edit("sr.yaml", ', "loads": "build"', "")
     return desk.json("lint")["findings"]
 
 
