@@ -3,11 +3,11 @@ from helpers.project import facts, grants, line, needs, npc
 from lint.rules.stories import TWO_CHARACTERS, attribute, relationship, reply
 from ruamel.yaml import YAML
 
-FACTS = [*facts("a", contradicts="world.b"), *facts("b"), *facts("c", "d", external=True)]
+FACTS = [*facts("a", contradicts="world.b"), *facts("b", "c", "d"), *facts("secret", external=True)]
 OWNS_UP = line("owns_up", grants=grants(b="knows_of"))
 FOLDS = reply("folds", outcome="confess", access=["public", "hostile"])
 WEAK = [npc("ada", tolerance="low")]
-WEAK_WITH_A_SECRET = [npc("ada", tolerance="low", secrets="world.c")]
+WEAK_WITH_A_SECRET = [npc("ada", tolerance="low", secrets="world.secret")]
 EVIDENCE = [{"id": "look", "grants": grants(b="knows_of")}]
 
 
@@ -26,7 +26,8 @@ def makes(state):
 FIRES = {
     "a contradicting fact": story(lie(), OWNS_UP),
     "a confrontation": story(lie(), FOLDS, npcs=WEAK_WITH_A_SECRET),
-    "their own secret": story(lie(), line("c", grants=grants(c="knows_details")), npcs=WEAK_WITH_A_SECRET),
+    "an enemy who confesses, and is then made a friend": story(lie(access="insider"), FOLDS, npcs=WEAK_WITH_A_SECRET),
+    "their own secret": story(lie(), line("c", grants=grants(secret="knows_details")), npcs=WEAK_WITH_A_SECRET),
     "once, but not sure to come first": story(lie(once=True), OWNS_UP),
     "once, but there are other grounds": story(lie(once=True), FOLDS, npcs=WEAK_WITH_A_SECRET, events=EVIDENCE),
     "once, but someone else gives its fact": story(
@@ -65,11 +66,11 @@ QUIET = {
         lie(prerequisites={"unless": relationship("friendly")}), OWNS_UP | makes("friendly")
     ),
     "a way back that is closed": story(lie(), OWNS_UP | makes("hostile"), line("charm", **makes("known"))),
-    "a friendship that confronting ends": story(lie(access="insider"), FOLDS, npcs=WEAK_WITH_A_SECRET),
+    "a friendship that confronting ends": story(lie(access="insider"), FOLDS | {"access": ["public", "peer"]}, npcs=WEAK_WITH_A_SECRET),
     "somebody else's words": story(lie(npc="ada"), OWNS_UP | {"npc": "bo"}, npcs=[npc("ada"), npc("bo")]),
     "the player's words": story(lie(), OWNS_UP | {"speaker": "player"}),
     "another lie": story(lie(), OWNS_UP | {"lie": True}),
-    "a hint of their secret": story(lie(), line("c", grants=grants(c="knows_of")), npcs=WEAK_WITH_A_SECRET),
+    "a hint of their secret": story(lie(), line("c", grants=grants(secret="knows_of")), npcs=WEAK_WITH_A_SECRET),
     "another character": story(lie(character="hero"), OWNS_UP | {"character": "rival"}, characters=TWO_CHARACTERS),
     "a confession that is dead": story(lie(), FOLDS, npcs=[npc("ada", tolerance="high", secrets="world.c")]),
     "the other side of a fork": story(
