@@ -144,6 +144,9 @@ class Task:
         return self.dialogue.writers(item) if is_complete else self.dialogue.sources(item)
 
     def _find(self, variable: Variable, is_complete: bool) -> list[Operator]:
+        if variable.is_local and not is_complete:  # any step may set it, for all that the relaxed pass knows
+            tables = map(variable.set_to, range(1, variable.size))
+            return [Operator(TRUE, list, None, results={variable: table}) for table in tables]
         if (variable, is_complete) not in self._found:
             setter = variable.setter
             is_free = setter and setter.condition is TRUE  # game code can then do whatever the story does to it
