@@ -31,7 +31,7 @@ class Reach:
 
     @cached_property
     def solver(self) -> Solver:
-        return Solver(self.state, self._budget)
+        return Solver(self.state, self._budget, self.rules.keeps_to_story)
 
     def later(self, state: State) -> "Reach":
         """Return the reach from a state that one of its own playthroughs has come to."""

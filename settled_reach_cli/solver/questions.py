@@ -59,15 +59,15 @@ class _TooLargeError(Exception):
 class Solver:
     """For the playthroughs that go on from one state. Its questions share their work."""
 
-    def __init__(self, state: State, budget: int | None = None) -> None:
-        self.root, self.relaxed, self.budget = Witness(state), Relaxed(state), budget
+    def __init__(self, state: State, budget: int | None = None, keeps_to_story: bool = False) -> None:
+        self.root, self.relaxed, self.budget = Witness(state, keeps_to_story), Relaxed(state), budget
         self._dead: dict[Formula, Answer] = {}  # the atoms that took a search to rule out
         self._settable: dict[Formula, bool] = {}  # whether game code can always make it hold
         self._is_secure: dict[Formula, bool] = {}  # whether it can be brought about from every state
 
     def at(self, witness: Witness) -> "Solver":
         """Return the solver for where the witness ends."""
-        return Solver(witness.state, self.budget) if witness.length else self
+        return Solver(witness.state, self.budget, witness.keeps_to_story) if witness.length else self
 
     @cached_property
     def _planner(self) -> Planner:
@@ -196,7 +196,7 @@ class Solver:
     def reason(self, goal: Goal, ruled_out: Answer) -> list[Variable]:
         """Return few variables that are enough for a search to rule out the goal, or what it waits on."""
         if not ruled_out.variables and (atom := self._dead_need(goal)):
-            return Solver(self.root.state, self.budget).reason(Goal(atom), self._dead[atom])
+            return Solver(self.root.state, self.budget, self.root.keeps_to_story).reason(Goal(atom), self._dead[atom])
         kept = [each for each in ruled_out.variables if not each.is_local]
         budget, width, asked = Budget(self.budget), max(1, len(kept) // 4), 0
         with suppress(OutOfBudgetError, _TooLargeError):

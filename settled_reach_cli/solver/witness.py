@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import act, think
@@ -15,9 +16,10 @@ from settled_reach_cli.solver.task import FALSE, TRUE, Formula, Operator
 class Witness:
     """A state, and the steps that led to it. Witnesses share their beginnings."""
 
-    __slots__ = ("before", "before_thought", "first_state", "happened", "length", "state", "step")
+    __slots__ = ("before", "before_thought", "first_state", "happened", "keeps_to_story", "length", "state", "step")
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, keeps_to_story: bool = False) -> None:
+        self.keeps_to_story = keeps_to_story  # no `set` step may then change a relationship that the story has set
         self.first_state = self.before_thought = self.state = state
         self.happened: Sequence[Occurrence] = ()
         self.before: Witness | None = None
@@ -30,12 +32,16 @@ class Witness:
             return self.before.then(_merged(self.step, step))
         project = self.state.project
         try:
-            turn = act(self.state, action_for(project, step))
+            action = action_for(project, step)
+            related = action.relationships if self.keeps_to_story and isinstance(action, Set) else ()
+            if any(self.state.standing(npc).set_by_story for npc in related):
+                return None
+            turn = act(self.state, action)
             before_thought, wanted = turn.state, step.get("say" if "trigger" in step else "thought")
             think(turn, project.line(wanted) if wanted else None)
         except SrError:
             return None
-        after = Witness(self.first_state)
+        after = Witness(self.first_state, self.keeps_to_story)
         after.state, after.before_thought, after.happened = turn.state, before_thought, turn.happened
         after.before, after.step, after.length = self, step, self.length + 1
         return after

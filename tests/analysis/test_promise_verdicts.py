@@ -190,3 +190,15 @@ def test_a_thought_that_plays_unasked_is_sure_to_come_before_the_next_line(desk,
         line("ending", prerequisites=needs(key="suspects")),
     ]
     assert verdict(desk, {"never": "ending", "before": {"played": "leap"}}, lines)["verdict"] == plays_first
+
+
+def test_a_witness_is_not_shortened_into_one_in_which_the_game_undoes_the_story(desk):
+    """Being confronted sets the relationship, unless they are hostile already."""
+    lines = [
+        line("look", grants=grants(key="knows_details")),
+        line("folds", access=ANY_ACCESS, situation="confrontation", outcome="confess"),
+        line("lie", access="insider"),
+    ]
+    people = [npc("ada", tolerance="low", secrets="world.key")]
+    steps = verdict(desk, {"never": "lie", "after": {"played": "folds"}}, lines, npcs=people)["witness"]["steps"]
+    assert [step["set"]["relationship"]["ada"] for step in steps if "set" in step] == ["hostile", "friendly"]
