@@ -66,7 +66,9 @@ QUIET = {
         lie(prerequisites={"unless": relationship("friendly")}), OWNS_UP | makes("friendly")
     ),
     "a way back that is closed": story(lie(), OWNS_UP | makes("hostile"), line("charm", **makes("known"))),
-    "a friendship that confronting ends": story(lie(access="insider"), FOLDS | {"access": ["public", "peer"]}, npcs=WEAK_WITH_A_SECRET),
+    "a friendship that confronting ends": story(
+        lie(access="insider"), FOLDS | {"access": ["public", "peer"]}, npcs=WEAK_WITH_A_SECRET
+    ),
     "somebody else's words": story(lie(npc="ada"), OWNS_UP | {"npc": "bo"}, npcs=[npc("ada"), npc("bo")]),
     "the player's words": story(lie(), OWNS_UP | {"speaker": "player"}),
     "another lie": story(lie(), OWNS_UP | {"lie": True}),
