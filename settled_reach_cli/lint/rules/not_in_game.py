@@ -52,7 +52,7 @@ def _place(line: Line, feature: Feature) -> Origin:
         return line.origin.key(*feature.at)
     outer, key = feature.at
     least = 1 if feature.name == "relationship_list" else 0
-    holders = (each.holder for each in placed_under(line.gates, key) if each.number >= least)
+    holders = (each.holder for each in placed_under(line.gates, str(key)) if each.number >= least)
     return line.origin.key(outer, *min(holders, key=len, default=()), key)
 
 
