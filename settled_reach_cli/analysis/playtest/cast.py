@@ -3,12 +3,12 @@
 from collections import defaultdict
 from contextlib import suppress
 
-from settled_reach_cli.analysis.reach import content_only_facts
 from settled_reach_cli.model.content import Grant, Line, Npc
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import places_named
+from settled_reach_cli.solver.translation.story import game_may_grant
 
 
 class Cast:
@@ -42,13 +42,12 @@ class Cast:
 
 def _game_grants(project: Project) -> dict[str, list[Grant]]:
     """Return what game code may grant each character: the facts that gates ask for, and the content leaves to it."""
-    content_only = content_only_facts(project)
     blocks = (each.gates for group in (project.gated, project.promises.values()) for each in group)
     gates = dict.fromkeys(gate for block in blocks for gate in block)
     asked = {Grant(part.fact, part.level) for gate in gates for part, _ in gate.parts if isinstance(part, FactGate)}
     found = defaultdict(list)
     for grant in sorted(asked):
-        if grant.fact in project.facts and grant.fact not in content_only:
+        if grant.fact in project.facts and game_may_grant(project, grant.fact):
             for character in project.facts[grant.fact].characters or project.characters:
                 found[character].append(grant)
     return dict(found)
