@@ -19,9 +19,14 @@ _MOST_CLAUSES = 64  # of a wide formula, that are looked at for one reason
 
 
 class Relaxed:
-    def __init__(self, state: State, holds: Callable[[Atom], bool] | None = None) -> None:
-        """Start from the state; or, with `holds`, from every atom of which that is true."""
-        self.state, self._holds = state, holds
+    def __init__(
+        self,
+        state: State,
+        holds: Callable[[Atom], bool] | None = None,
+        ways: Callable[[Atom], Iterable[Way]] = lambda atom: atom.ways,
+    ) -> None:
+        """Start from the state; or, with `holds`, from every atom of which that is true. Only `ways` are taken."""
+        self.state, self._holds, self.ways = state, holds, ways
         self._ruled_out: set[Formula] = set()
         self._clauses: dict[Formula, _Clauses] = {}
         self._start_again()
@@ -93,7 +98,7 @@ class Relaxed:
             meet(goal)
         for formula in new:
             if isinstance(formula, Atom):
-                for way in formula.ways:
+                for way in self.ways(formula):
                     needs[way.need].append(formula)
                     if (cost := meet(way.need)) < inf:
                         heappush(queue, (cost + way.operator.cost, next(order), formula, way))
@@ -230,7 +235,7 @@ class Relaxed:
                 mask = image(results[variable], mask)
             return bool(mask & atom.mask) and self.can(atom)
 
-        return Relaxed(self.state, holds)
+        return Relaxed(self.state, holds, self.ways)
 
 
 class _Clauses:
@@ -308,7 +313,7 @@ class Landmarks:
         if not SETTING_COST < relaxed.cost(formula) < inf:
             return []
         if isinstance(formula, Atom):
-            return [(way.need, way.operator) for way in formula.ways if relaxed.can(way.need)]
+            return [(way.need, way.operator) for way in relaxed.ways(formula) if relaxed.can(way.need)]
         if isinstance(formula, AllOf):
             return [(part, None) for part in formula.parts if relaxed.cost(part) > SETTING_COST]
         return [(part, None) for part in formula.parts if relaxed.can(part)]
