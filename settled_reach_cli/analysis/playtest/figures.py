@@ -5,14 +5,20 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.playtest.cast import Cast
-from settled_reach_cli.analysis.playtest.cores import play_runs, useful_jobs
 from settled_reach_cli.analysis.playtest.margins import Median, Share, median, rate, share
+from settled_reach_cli.analysis.playtest.parallel import play_runs, useful_jobs
 from settled_reach_cli.analysis.playtest.plan import Plan
 from settled_reach_cli.analysis.playtest.run import Record, Talks
-from settled_reach_cli.analysis.playtest.unheard import why_unheard
 from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.engine.conditions import DERIVED
+from settled_reach_cli.engine.step import RAISED
 from settled_reach_cli.model.content import Line, Npc, Promise
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import ARRIVAL, CONFRONTATION
+from settled_reach_cli.model.wording import listing
+
+_PLAYERS_SITUATIONS = {*DERIVED, ARRIVAL, CONFRONTATION}
+_PLAYERS_TRIGGERS = {*RAISED, "enter_location", "time_idle", "post_conversation"}
 
 
 class LineFigures(NamedTuple):
@@ -98,7 +104,7 @@ def _lines(survey: Survey, runs: Mapping[str, list[Record]]) -> Iterator[LineFig
         if not hits:
             why_not = f"is only for the {line.when.character}, whom no run played"
         elif not heard.value:
-            why_not = why_unheard(survey, line)
+            why_not = _why_unheard(survey, line)
         yield LineFigures(line, heard, {name: share(count, len(runs[name])) for name, count in hits.items()}, why_not)
 
 
@@ -133,3 +139,20 @@ def _broken(project: Project, runs: Mapping[str, list[Record]]) -> Iterator[Brok
             if breaking := {each.broken[name].steps: each for each in reversed(records) if name in each.broken}:
                 count = sum(name in each.broken for each in records)
                 yield BrokenFigures(promise, character, share(count, len(records)), breaking[min(breaking)])
+
+
+def _why_unheard(survey: Survey, line: Line) -> str:
+    """Return words that follow "it", or nothing if more runs or another player might hear it."""
+    when = line.when
+    if cause := survey.cause(line):
+        return "is dormant until greetings play" if cause.is_dormant else "is dead; `sr why` gives the cause"
+    if when.trigger:
+        if when.trigger not in survey.cached(_triggers_raised):
+            return f"needs the trigger {when.trigger}, which only the game raises"
+    elif _PLAYERS_SITUATIONS.isdisjoint(when.situations):
+        return f"needs the situation {listing(when.situations, 'or')}, which only the game adds"
+    return ""
+
+
+def _triggers_raised(survey: Survey) -> set[str | None]:
+    return {*_PLAYERS_TRIGGERS, *(event.trigger for event in survey.project.events.values())}

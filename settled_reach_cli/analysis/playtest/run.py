@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.playtest.dice import Dice
 from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
+from settled_reach_cli.analysis.playtest.promises import Watch, Watches
 from settled_reach_cli.analysis.playtest.seeker import Seeker
 from settled_reach_cli.analysis.playtest.wanderer import Wanderer
-from settled_reach_cli.analysis.playtest.watch import Watch
-from settled_reach_cli.analysis.playtest.watches import Watches
 from settled_reach_cli.analysis.playtest.world import World
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, State, start

@@ -21,7 +21,7 @@ def command(
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other runs.")] = 0,
     character: options.CharacterOption = None,
     save: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep the telling runs here, as scenarios for `sr play`.")
+        Path | None, typer.Option(metavar="DIR", help="Keep the notable runs here, as scenarios for `sr play`.")
     ] = None,
     force: options.ForceOption = False,
     everything: Annotated[bool, typer.Option("--all", help="List every line and NPC, not only the worst.")] = False,
@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Let simulated players play: which lines they hear, when NPCs repeat, and who gets to the end."""
     from settled_reach_cli.analysis.playtest.figures import playtest
-    from settled_reach_cli.analysis.playtest.telling import telling_runs
+    from settled_reach_cli.analysis.playtest.saved_runs import runs_to_save
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import check_folder
     from settled_reach_cli.editing.scenario_files import witness_files
@@ -52,8 +52,8 @@ def command(
     with working("Playing") as progress:
         test = playtest(content, plan, jobs, lambda done: progress.update(f"Played {done:,} of {runs:,} runs"))
         if save:
-            progress.update("Saving the telling runs")
-            found = {save / f"{name}.yaml": scenario for name, scenario in telling_runs(test).items()}
+            progress.update("Saving the notable runs")
+            found = {save / f"{name}.yaml": scenario for name, scenario in runs_to_save(test).items()}
             try:
                 write_outputs(witness_files(found, force))
                 saved = [path.as_posix() for path in found]
