@@ -53,6 +53,7 @@ class Variable:
 
     setter: "Operator | None" = None  # game code giving it any value, in a `set` step
     write: Write | None = None
+    put: Callable[[State, int], State] | None = None  # gives it a value directly. Each that a gate reads has one
     reactions: Mapping[Signal, Table] = {}
     is_rising = False  # nothing but time lowers it
     is_fleeting = False  # most steps undo it, so it is to be got last

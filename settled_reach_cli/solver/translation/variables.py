@@ -8,9 +8,11 @@ from operator import methodcaller
 from types import MethodType
 from typing import Any, NamedTuple, TypeVar, assert_never, cast
 
+from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import COUNT_SITUATIONS, DERIVED
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, State
+from settled_reach_cli.engine.step import step
 from settled_reach_cli.engine.triangles import PRESSURE
 from settled_reach_cli.model import gates
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent, Triangle
@@ -18,7 +20,7 @@ from settled_reach_cli.model.gates import Block, Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ARRIVAL, FLAGGED, NOWHERE, PLAYER, Level, Phase, Relationship
 from settled_reach_cli.scenarios.set_steps import short_name
-from settled_reach_cli.scenarios.steps import places_named
+from settled_reach_cli.scenarios.steps import action_for, places_named
 from settled_reach_cli.solver.exact import WAIT
 from settled_reach_cli.solver.task import (
     TRUE,
@@ -161,7 +163,13 @@ class Variables:
         self, key: tuple[Hashable, ...], size: int, read: Callable[[State], int], write: Write, when: Formula = TRUE
     ) -> Variable:
         variable = self._new(key, size, read)
-        variable.write = write
+
+        def put(state: State, value: int) -> State:
+            written: dict[str, Any] = {}
+            write(state, written, value)
+            return step(state, action_for(self.project, {"set": written}))[0]
+
+        variable.write, variable.put = write, put
         variable.setter = Operator(when, lambda: [Effect(TRUE, {variable: None})], lambda state: [], cost=1)
         return variable
 
@@ -182,6 +190,7 @@ class Variables:
         if scale.minutes > 1:
             variable.read = lambda state: scale.value(state, state.mind().facts.get(fact))
         variable.is_rising, variable.reactions = True, _fading(scale, entry.floor if entry else Level.SUSPECTS)
+        variable.put = _by_set(lambda value: Set(npc_knows={PLAYER: {fact: Level(scale.level(value))}}))
         if fact in self._watched:
             variable.watched = tuple(self.known_at(level) for level in Level if level)
         return variable
@@ -208,7 +217,9 @@ class Variables:
 
     @remembered
     def played(self, name: str) -> Variable:
-        return self._mark(("played", name), methodcaller("has_played", name), name in self._watched)
+        variable = self._mark(("played", name), methodcaller("has_played", name), name in self._watched)
+        variable.put = _by_set(lambda value: Set(played={name: bool(value)}))
+        return variable
 
     @remembered
     def told(self, npc: str, fact: str) -> Variable:
@@ -230,7 +241,13 @@ class Variables:
 
     @remembered
     def seen(self, npc: str) -> Variable:
-        return self._mark(("seen", npc), methodcaller("has_seen", npc))
+        def put(state: State, value: int) -> State:
+            is_seen = bool(value) or state.entity_level(npc) == Level.DIRECT
+            return state.with_standing(npc, state.standing(npc)._replace(seen=is_seen))
+
+        variable = self._mark(("seen", npc), methodcaller("has_seen", npc))
+        variable.put = put
+        return variable
 
     @remembered
     def fixed(self, npc: str) -> Variable:
@@ -426,6 +443,10 @@ def told_of(state: State, fact: str) -> list[tuple[str, Entry]]:
         for npc, entry in entries
         if entry and fact not in npc.secrets and any(source.teller for source in entry.sources)
     ]
+
+
+def _by_set(change: Callable[[int], Set]) -> Callable[[State, int], State]:
+    return lambda state, value: step(state, change(value))[0]
 
 
 def _toggle(written: dict[str, Any], key: str, now: Iterable[str], name: str, value: int) -> None:
