@@ -11,7 +11,6 @@ from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL, Cue, Moment, ThoughtMoment
 from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment
-from settled_reach_cli.engine.satisfy import satisfied
 from settled_reach_cli.engine.selection import dialogue_odds, is_eligible, monologue_odds
 from settled_reach_cli.engine.state import DEFAULT_MOOD, State, start
 from settled_reach_cli.engine.step import step
@@ -19,6 +18,7 @@ from settled_reach_cli.model.content import Character, Line, Npc
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
+from settled_reach_cli.solver.arrange import satisfied
 from settled_reach_cli.solver.translation.story import is_for
 
 # The most lines that are weighed on each side, so that a change to everything in a huge pool still ends.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from settled_reach_cli.building.cases.demands import Demands, checks_of, meeting, variations, ways
+from settled_reach_cli.building.cases.gate_values import checks_of, meeting, variations, ways
 from settled_reach_cli.building.cases.packing import Case, Packer
 from settled_reach_cli.building.cases.rows import Row, row
 from settled_reach_cli.building.cases.scenes import (
@@ -21,6 +21,7 @@ from settled_reach_cli.model.content import Line, When
 from settled_reach_cli.model.features import GAMES_TRIGGERS
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, Level, Phase, Relationship
+from settled_reach_cli.solver.arrange import GateValues
 
 
 def cases(project: Project, lines: list[Line]) -> Iterator[Row]:
@@ -36,16 +37,16 @@ def cases(project: Project, lines: list[Line]) -> Iterator[Row]:
     yield from chooser.sweeps
 
 
-def _all_hold(line: Line) -> Demands:
+def _all_hold(line: Line) -> GateValues:
     return dict.fromkeys(checks_of(line), True)
 
 
-def _one_fails(line: Line) -> list[Demands]:
+def _one_fails(line: Line) -> list[GateValues]:
     return [{**_all_hold(line), check: False} for check in checks_of(line)]
 
 
-def _inside_blocks(line: Line) -> Iterator[Demands]:
-    """Yield demands under which each gate in an `unless` or an `any_of` decides whether the line plays."""
+def _inside_blocks(line: Line) -> Iterator[GateValues]:
+    """Yield values under which each gate in an `unless` or an `any_of` decides whether the line plays."""
     for gate in line.gates:
         for holds in () if gate.is_simple else (True, False):
             yield from ({**_all_hold(line), **way, gate: holds} for way in ways(gate, holds))
@@ -69,8 +70,8 @@ class _Chooser:
         self.sweeps: list[Row] = []
         self._swept: set[tuple[object, ...]] = set()
 
-    def _place(self, scenes: Iterable[Scene], demands: Demands) -> Case | None:
-        return next(filter(None, (self.packer.place(scene, demands) for scene in scenes)), None)
+    def _place(self, scenes: Iterable[Scene], values: GateValues) -> Case | None:
+        return next(filter(None, (self.packer.place(scene, values) for scene in scenes)), None)
 
     def add_thought(self, line: Line) -> None:
         when = line.when
@@ -91,8 +92,8 @@ class _Chooser:
             misses.append(scene._replace(asked=Cue(cue.trigger, (someone,) if someone else ())))
         stops = [(miss, _all_hold(line)) for miss in misses] + [(scene, each) for each in _one_fails(line)]
         stops += [(scene, each) for each in _inside_blocks(line)]
-        for each, demands in stops:
-            self._place([each, each._replace(ceiling=None)], demands)
+        for each, values in stops:
+            self._place([each, each._replace(ceiling=None)], values)
         self._sweep_gates(line, scene)
 
     def add_dialogue(self, line: Line) -> None:
@@ -109,8 +110,8 @@ class _Chooser:
         if not case:
             return
         case.topics.update(line.topics)
-        for demands in (*_one_fails(line), *_inside_blocks(line)):
-            self._place(self._scenes(when, speakers), demands)
+        for values in (*_one_fails(line), *_inside_blocks(line)):
+            self._place(self._scenes(when, speakers), values)
         for misses in self._misses(when, speakers):
             self._place(misses, _all_hold(line))
         assert isinstance(case.scene, DialogueScene)
@@ -146,7 +147,7 @@ class _Chooser:
     def _sweep_terms(self, line: Line, scene: DialogueScene) -> None:
         """Try the first line of each kind on all terms, so that any change to the engine's tables shows."""
         when, terms = line.when, scene.terms
-        state = meeting(scene.set_in(self.blank), _all_hold(line), scene.is_kept_in)
+        state = meeting(scene.set_in(self.blank), _all_hold(line), scene.kept)
         if state is None:
             return
         kind = when.by_player, any(scene.npc in gate.npcs for gate in line.gates)

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from rpds import HashTrieMap
 
-from settled_reach_cli.building.cases.demands import known_at
+from settled_reach_cli.building.cases.gate_values import known_at
 from settled_reach_cli.building.cases.rows import Exchange
 from settled_reach_cli.engine.conditions import CONDITIONS, DERIVED, OUTCOMES, Condition, Cue, Moment
 from settled_reach_cli.engine.state import DEFAULT_MOOD, REPEATED_VISIT, Mind, Standing, State, start
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.content import When
+from settled_reach_cli.model.gates import EntityGate, RelationshipGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, PLAYER, Level, Phase, Relationship
+from settled_reach_cli.solver.arrange import GateValues
 
 COUNTS = (1, 0, *range(2, REPEATED_VISIT + 2))  # first, one that brings no situation
 
@@ -50,9 +52,11 @@ class DialogueScene(NamedTuple):
         )
         return known_at(state.with_standing(self.npc, standing), self.npc, terms.level)
 
-    def is_kept_in(self, state: State) -> bool:
-        """Return whether it still stands, since a gate on the speaker can change it."""
-        return (state.relationship(self.npc), state.entity_level(self.npc)) == self.terms[:2]
+    @property
+    def kept(self) -> GateValues:
+        """Return what a gate on the speaker must not change."""
+        levels: GateValues = {EntityGate(self.npc, level): level <= self.terms.level for level in Level if level}
+        return {RelationshipGate(self.npc, self.terms.relationship): True, **levels}
 
 
 class ThoughtScene(NamedTuple):
@@ -64,8 +68,9 @@ class ThoughtScene(NamedTuple):
     def set_in(self, state: State) -> State:
         return state._replace(character=self.character, location=self.location)
 
-    def is_kept_in(self, state: State) -> bool:
-        return True
+    @property
+    def kept(self) -> GateValues:
+        return {}
 
 
 Scene = DialogueScene | ThoughtScene
