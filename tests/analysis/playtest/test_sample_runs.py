@@ -12,6 +12,9 @@ from settled_reach_cli.engine.step import act, think
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.scenarios.steps import action_for
+from settled_reach_cli.solver.translation.story import Task
+from settled_reach_cli.solver.translation.variables import FOR_PROMISES
+from settled_reach_cli.solver.witness import Witness
 
 RASH = """
 promises:
@@ -69,3 +72,20 @@ def test_a_run_takes_only_a_players_steps_and_its_record_is_what_a_replay_shows(
         name: count for name, count in held_after.items() if project.promises[name].can_always
     }
     assert record.reached["rash_start"].steps == 0
+
+
+def test_a_run_breaks_just_the_promises_that_the_solver_says_its_steps_do(sample):
+    sample.write("content/rash.yaml", RASH)
+    project, broken = load_project(read_folder(sample.root)), set()
+    for number in range(4):
+        run = Run(project, Plan((*project.characters,), project.config.engine, PlayerKind.SEEKER, 4, 25, 0), number)
+        first = run.state
+        record, task = run.play(), Task(first, FOR_PROMISES)
+        witness = Witness(first).then_all(run.steps)
+        for promise in project.promises.values():
+            if promise.never and record.character in (promise.characters or project.characters):
+                side = {"after" if promise.before is None else "before": task.condition(promise.gates)}
+                goals = [task.playing(x)._replace(**side) for name in promise.never for x in project.items_named(name)]
+                assert any(goal.first_met(witness) for goal in goals) == (promise.id in record.broken)
+        broken.update(record.broken)
+    assert broken
