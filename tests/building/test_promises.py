@@ -58,8 +58,13 @@ def test_what_is_unfinished_is_built_only_as_a_draft(desk, reveal, key, value):
 
 def test_an_undecided_promise_stops_a_build(mystery):
     mystery.write("sr.yaml", READS_ALL)
+    # Each two of the three shut the last out, and it takes a search to show that.
+    rivals = [line(name, prerequisites={"unless": {"played": sorted(set("xyz") - {name})}}) for name in "xyz"]
+    reveal = line("reveal", prerequisites={"played": list("xyz")})
+    write(mystery, *rivals, line("clue"), reveal, promises=PROMISES[:1])
     found = mystery.json("build", "-o", "out", "--budget", 1)
     assert (found["status"], set(found["promises"].values())) == ("unfinished", {"undecided"})
+    assert mystery.json("build", "-o", "out")["status"] == "built"
 
 
 def test_an_unwritten_line_that_is_left_out_stops_nothing(mystery):
