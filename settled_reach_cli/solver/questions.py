@@ -73,8 +73,8 @@ class Solver:
     def _planner(self) -> Planner:
         return Planner(self.relaxed, self.root, self._search_for_route)
 
-    def landmarks(self, wanted: Callable[[Variable], Iterable[int]]) -> Landmarks:
-        return Landmarks(self.relaxed, wanted)
+    def landmarks(self, wanted: Callable[[Variable], Iterable[int]], only_needs: bool = False) -> Landmarks:
+        return Landmarks(self.relaxed, wanted, only_needs)
 
     def may_reach(self, goal: Goal) -> bool:
         """Return False if the relaxed pass rules it out. That is quick, and needs no search."""

@@ -258,8 +258,9 @@ class _Clauses:
 class Landmarks:
     """What every way to a formula passes through, among the masks that `wanted` gives for each variable."""
 
-    def __init__(self, relaxed: Relaxed, wanted: Callable[[Variable], Iterable[int]]) -> None:
-        self._relaxed, self._wanted = relaxed, wanted
+    def __init__(self, relaxed: Relaxed, wanted: Callable[[Variable], Iterable[int]], only_needs: bool = False) -> None:
+        """`only_needs` leaves out what merely comes along with something else."""
+        self._relaxed, self._wanted, self._only_needs = relaxed, wanted, only_needs
         self._atoms: list[tuple[Variable, int]] = []  # by bit
         self._bits: dict[Variable, list[tuple[int, int]]] = {}  # each mask, with its bit's number
         self._marks: dict[Formula, int] = {}
@@ -291,6 +292,11 @@ class Landmarks:
             self._groups[id(variables)] = sum(1 << bit for each in variables for _, bit in self._bits_of(each))
         bits = islice(values_in(self.bits(formula) & self._groups[id(variables)]), _MOST_CLAUSES)
         return [atom for variable, mask in map(self._atoms.__getitem__, bits) for atom in variable.within(mask).atoms()]
+
+    def number(self, variables: Iterable[Variable]) -> None:
+        """Give these the next bits, in order, so that the landmarks of two tasks can be compared."""
+        for variable in variables:
+            self._bits_of(variable)
 
     def _bits_of(self, variable: Variable) -> list[tuple[int, int]]:
         if variable not in self._bits:
@@ -353,7 +359,7 @@ class Landmarks:
         total = 0 if is_all else -1
         for part, operator in inputs:
             bits = self._marks[part]
-            if operator:
+            if operator and not self._only_needs:
                 bits |= self._given_by(operator)
             total = total | bits if is_all else total & bits
         return total | self._implied(formula.variable, formula.mask) if isinstance(formula, Atom) else total
