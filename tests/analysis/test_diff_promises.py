@@ -84,7 +84,7 @@ def test_a_promise_that_became_undecided_is_said_but_does_not_fail(diff, monkeyp
         for proof in prove_promises(survey, promises):
             yield proof._replace(verdict=PromiseVerdict.UNDECIDED, witness=None) if is_hard else proof
 
-    monkeypatch.setattr("settled_reach_cli.analysis.diff.promises.prove_promises", out_of_budget_once_ungated)
+    monkeypatch.setattr("settled_reach_cli.analysis.diff.compare.prove_promises", out_of_budget_once_ungated)
     result = diff(mystery(), mystery(gated=False))
     assert (result.code, result.json["undecided_promises"]) == (0, ["not_early", "finish"])
     assert "2 promises are newly undecided" in diff(mystery(), mystery(gated=False), "text").out
@@ -92,5 +92,5 @@ def test_a_promise_that_became_undecided_is_said_but_does_not_fail(diff, monkeyp
 
 
 def test_rewording_proves_no_promise(diff, monkeypatch):
-    monkeypatch.delattr("settled_reach_cli.analysis.diff.promises.prove_promises")
+    monkeypatch.delattr("settled_reach_cli.analysis.diff.compare.prove_promises")
     assert diff(mystery(), mystery(chat="Good day.")).json["reworded"] == ["chat"]

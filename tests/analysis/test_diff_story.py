@@ -148,12 +148,20 @@ def test_it_says_when_it_stopped_looking_for_shortcuts(change, monkeypatch):
     assert "there may be more" in result.err
 
 
+def test_it_says_when_it_stopped_looking_for_ways_round(change, mystery, monkeypatch):
+    monkeypatch.setattr("settled_reach_cli.analysis.diff.shortcuts.MOST_SEARCHES", 0)
+    mystery["facts"] += facts("one", "two")
+    result = change(SECOND_WAYS["a later source"])
+    assert (shortcuts(result), result.json["shortcuts_complete"]) == ([], False)
+    assert "there may be more" in result.err
+
+
 def test_a_needed_fact_that_loses_its_last_source_fails_the_change(change):
     def edit(items):
         del items["clue"]["grants"]
 
     result = change(edit)
-    assert (result.code, result.json["lost_sources"], result.json["newly_dead"]) == (1, ["world.clue"], [])
+    assert (result.code, result.json["lost_sources"], result.json["newly_dead"]) == (1, ["world.clue"], ["epilogue", "ending"])
     assert "It came from clue, and now nothing gives it. It is needed by find." in words(change(edit, "--all"))
 
 

@@ -1,24 +1,30 @@
 """What a change does to the player: two versions of a story, compared."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.grid import CELLS, files_with_nameless_lines
 from settled_reach_cli.analysis.coverage.groups import Groups
-from settled_reach_cli.analysis.coverage.pools import Cell, pool_key, pool_keys, pools
-from settled_reach_cli.analysis.diff.affected import UntouchedWitnesses, affected_lines
-from settled_reach_cli.analysis.diff.edits import NOT_FOR_THE_ENGINE, edited_keys, is_same, one_sided_names
+from settled_reach_cli.analysis.coverage.pools import Cell, pools
+from settled_reach_cli.analysis.diff.edits import (
+    NOT_FOR_THE_ENGINE,
+    OtherChange,
+    edited_keys,
+    is_same,
+    one_sided_names,
+    other_changes,
+)
 from settled_reach_cli.analysis.diff.odds import OddsChanges, odds_moved
-from settled_reach_cli.analysis.diff.others import OtherChange, other_changes
-from settled_reach_cli.analysis.diff.promises import PromiseChange, promise_changes
 from settled_reach_cli.analysis.diff.shortcuts import Shortcuts, shortcuts
-from settled_reach_cli.analysis.diff.sources import LostSource, lost_sources
-from settled_reach_cli.analysis.promises import PromiseVerdict
+from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
-from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.content import Fact, Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
+from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 
 
 class VerdictChange(NamedTuple):
@@ -40,6 +46,17 @@ class SilenceChange(NamedTuple):
     npc: str
     label: str
     cells: list[Cell]
+
+
+class PromiseChange(NamedTuple):
+    proof: PromiseProof  # as it is now
+    before: PromiseVerdict | None  # None: it was not made for this character
+
+
+class LostSource(NamedTuple):
+    fact: Fact
+    came_from: list[str]  # ids of lines, events, characters and NPCs
+    needed_by: list[str]  # ids of lines, events and promises
 
 
 class Changes(NamedTuple):
@@ -107,28 +124,10 @@ def _lost_in_reading(before: Verdicts, after: Verdicts, gone: Collection[str]) -
     }
 
 
-def _still_in_doubt(before: Verdicts, after: Verdicts, affected: Collection[str], changed: Collection[str]) -> set[str]:
-    """Return the affected ids, less those of the lines that one witness shows to be reachable on both sides."""
-    lines = [line for line in after.project.lines if line.id in affected]
-    after.settle(lines, after.character)
-    untouched = UntouchedWitnesses(before.survey, after.survey, changed)
-    proofs = (after.proof_for(line, after.character) for line in lines if line.id not in changed)
-    shown = (
-        each for each in proofs if each.verdict == Verdict.REACHABLE and each.witness and each.witness in untouched
-    )
-    return set(affected).difference(each.line_id for each in shown)
-
-
-def _verdict_changes(
-    before: Verdicts, after: Verdicts, affected: Collection[str], lost: dict[str, Origin | Span]
-) -> Iterator[VerdictChange]:
-    for side in (before, after):
-        side.settle([line for line in side.project.lines if line.id in affected], side.character)
+def _verdict_changes(before: Verdicts, after: Verdicts, lost: dict[str, Origin | Span]) -> Iterator[VerdictChange]:
     lines, earlier = after.project.lines_by_id, _ids(before)
     unread = {each.id: each.place for each in after.project.unread}
     for name in _ids(after):
-        if name not in affected:
-            continue
         was, now, line = _verdict(before, name) if name in earlier else None, _verdict(after, name), lines.get(name)
         if was == now:
             continue
@@ -150,8 +149,6 @@ def _narrowed(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]]) 
         return
     characters = [name for name in after.project.characters if name in before.project.characters]
     playing = [(old, new) for old, new in kept if after.verdict(new) == Verdict.REACHABLE]
-    for name in characters:
-        after.settle([new for old, new in playing if old.when.is_heard_by(name)], name)
     for old, new in playing:
         for name in (each for each in characters if old.when.is_heard_by(each)):
             lost = after.verdict_for(new, name) in (Verdict.DEAD, Verdict.DORMANT)
@@ -167,33 +164,19 @@ class _Speech(NamedTuple):
     has_line: dict[Cell, bool]
 
 
-def _speech(side: Verdicts, keys: set[tuple[str, str]]) -> dict[tuple[str, str], _Speech]:
-    """Return the grids that draw on these pools, by NPC. A role has one for each location, told apart by its label."""
+def _speech(side: Verdicts) -> dict[tuple[str, str], _Speech]:
+    """Return the grids, by NPC. A role has one for each location, told apart by its label."""
     found, groups = {}, Groups(side)
     for pool in pools(side.project):
-        if not keys.isdisjoint(pool_keys(pool.npc)):
-            spoken = groups.spoken_cells(pool)
-            speech = _Speech(pool.label, {cell: cell in spoken for cell in CELLS})
-            found[pool.npc.id, pool.label if pool.npc.id == pool.npc.role else ""] = speech
+        spoken = groups.spoken_cells(pool)
+        speech = _Speech(pool.label, {cell: cell in spoken for cell in CELLS})
+        found[pool.npc.id, pool.label if pool.npc.id == pool.npc.role else ""] = speech
     return found
 
 
-def _rules_of_speech(side: Verdicts) -> tuple[object, ...]:
-    """Return what decides the squares in which a line is said, beside the line itself."""
-    npcs = {name: npc._replace(origin=None) for name, npc in side.project.npcs.items()}
-    return side.survey.profile, side.project.inferred, list(side.project.characters), npcs
-
-
-def _silences(
-    before: Verdicts, after: Verdicts, affected: Collection[str]
-) -> tuple[list[SilenceChange], list[SilenceChange]]:
+def _silences(before: Verdicts, after: Verdicts) -> tuple[list[SilenceChange], list[SilenceChange]]:
     """Return where NPCs fell silent, and where they stopped being so."""
-    lines = (line for side in (before, after) for line in side.project.lines)
-    keys = {pool_key(line) for line in lines if line.id in affected and not line.is_monologue}
-    for name, npc in after.project.npcs.items():
-        if name not in before.project.npcs or before.project.npcs[name].role != npc.role:
-            keys.add(("npc", name))
-    was, now = _speech(before, keys), _speech(after, keys)
+    was, now = _speech(before), _speech(after)
     if "npcs" in after.project.inferred:  # with no registry, a pool goes when its last line does
         now = {key: _Speech(old.label, dict.fromkeys(old.has_line, False)) for key, old in was.items()} | now
         if "npcs" not in before.project.inferred:
@@ -206,6 +189,49 @@ def _silences(
                 yield SilenceChange(key[0], now[key].label, cells)
 
     return list(changed_to(False)), list(changed_to(True))
+
+
+def _promise_changes(before: Survey, after: Survey) -> list[PromiseChange]:
+    """Return each promise that is newly broken or undecided for a character. Only those are proved on the old side."""
+    if not after.project.promises:
+        return []
+    unkept = [each for each in prove_promises(after) if each.verdict != PromiseVerdict.KEPT]
+    old, again = before.project, []
+    for proof in unkept:
+        promise = old.promises.get(proof.promise.id)
+        if promise and proof.character in old.characters and proof.character in (promise.characters or old.characters):
+            again.append(promise._replace(characters=(proof.character,)))
+    earlier = prove_promises(before, again) if again else ()
+    was = {(each.promise.id, each.character): each.verdict for each in earlier}
+    changes = (PromiseChange(each, was.get((each.promise.id, each.character))) for each in unkept)
+    return [each for each in changes if each.before != each.proof.verdict]
+
+
+def _sources(project: Project) -> dict[str, list[str]]:
+    found = defaultdict(list, {fact: [item.id for item in items] for fact, items in project.granted_by.items()})
+    for character in project.characters.values():
+        for fact in character.knows:
+            found[fact].append(character.id)
+    for fact, npcs in project.cached(tellers_by_fact).items():
+        found[fact] += [npc.id for npc in npcs]
+    return found
+
+
+def _lost_sources(old: Project, new: Project) -> list[LostSource]:
+    """Return the facts that are still asked for, and whose last source was cut. What dies of it is a verdict."""
+    had, has = _sources(old), _sources(new)
+    lost = [fact for name, fact in new.facts.items() if name in had and name not in has and not fact.external]
+    if not lost:
+        return []
+    users: dict[str, dict[str, None]] = defaultdict(dict)
+    blocks = [(each.id, each.gates) for group in (new.gated, new.promises.values()) for each in group]
+    for name, block in blocks:
+        for need in (need for gate in block for part, helps in gate.parts if helps for need in part.needs):
+            users[need.fact][name] = None
+    for reply in (line for line in new.lines if line.when.outcome):
+        for secret in (secret for npc in new.speakers_of(reply) for secret in npc.secrets):
+            users[secret][reply.id] = None
+    return [LostSource(fact, had[fact.id], list(users[fact.id])) for fact in lost if fact.id in users]
 
 
 def sides_of_edits(before: Verdicts, after: Verdicts) -> tuple[Project, Project]:
@@ -229,8 +255,7 @@ def _edits(before: Verdicts, after: Verdicts, ids: Iterable[str], names: Mapping
     return found
 
 
-def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Changes:
-    """Return what differs. `prove_all` proves even the lines that the change cannot reach, and gives the same."""
+def compare(before: Verdicts, after: Verdicts) -> Changes:
     old_lines, new_lines = before.project.lines_by_id, after.project.lines_by_id
     old_ids, new_ids = _ids(before), _ids(after)
     kept = [(old_lines[name], new_lines[name]) for name in new_ids if name in old_lines and name in new_lines]
@@ -243,16 +268,13 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
     changed |= (old_ids.keys() ^ new_ids.keys()) | (old_lines.keys() ^ new_lines.keys())
     for side in (before, after):  # of lines that share an id, only the first was compared
         changed.update(line.id for line in side.project.lines if side.project.lines_by_id[line.id] is not line)
-    affected = {*old_ids, *new_ids} if prove_all else changed | affected_lines(before.survey, after.survey, changed)
-    in_doubt = affected if prove_all else _still_in_doubt(before, after, affected, changed)
-    verdict_changes = list(_verdict_changes(before, after, in_doubt, lost))
+    verdict_changes = list(_verdict_changes(before, after, lost))
     moved = {each.id for each in verdict_changes}
-    recast = _rules_of_speech(before) != _rules_of_speech(after)
-    reached = [(old, new) for old, new in kept if new.id in affected]
     written = before.project.as_written, after.project.as_written
     others = other_changes(*written, names)
     events = {each.id for each in others if each.kind == "event" and each.keys != ["description"]}
-    plays_alike = not (affected or others) and before.survey.profile == after.survey.profile
+    settings = [(side.survey.profile, side.project.inferred, side.project.unread) for side in (before, after)]
+    plays_alike = not (changed or others) and settings[0] == settings[1]
     return Changes(
         before,
         after,
@@ -261,11 +283,11 @@ def compare(before: Verdicts, after: Verdicts, prove_all: bool = False) -> Chang
         [new.id for old, new in kept if old.text != new.text],
         _edits(before, after, [new.id for _, new in kept], names),
         verdict_changes,
-        list(_narrowed(before, after, reached)),
-        *_silences(before, after, affected if prove_all or recast else changed | moved),
+        list(_narrowed(before, after, kept)),
+        *_silences(before, after),
         odds_moved(before, after, {*removed, *retuned, *moved}),
-        [] if plays_alike else promise_changes(before.survey, after.survey),
-        lost_sources(*written),
-        shortcuts(before, after, reached, changed | events),
+        [] if plays_alike else _promise_changes(before.survey, after.survey),
+        _lost_sources(*written),
+        shortcuts(before, after, [] if plays_alike else kept, changed | events),
         others,
     )

@@ -1,7 +1,10 @@
-"""Which keys of a line or another item were edited."""
+"""What was edited: the keys of a line, and the facts, events, NPCs, settings and all else that is not a line."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
+from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gate import BaseGate
 from settled_reach_cli.model.project import Project
@@ -9,6 +12,26 @@ from settled_reach_cli.model.project import Project
 NOT_FOR_THE_ENGINE = frozenset({"tags", "notes", "lie"})
 _NAMING_NPCS = ("npc", "prerequisites", "effects", "before", "after", "can_always")
 _AFTER_WHEN = Line._fields.index("when") + 1
+Values = Mapping[str, object]  # by the keys that a writer types
+_SECTIONS = {
+    "promise": "promises",
+    "event": "events",
+    "fact": "facts",
+    "npc": "npcs",
+    "character": "characters",
+    "triangle": "triangles",
+    "attribute": "attributes",
+}
+_KEYS = {"gates": "prerequisites", "typical": "typical_confidence"}  # where the field has another name
+_NOT_TYPED = frozenset({"id", "key", "origin", "needs", "declared", "guessed"})
+
+
+class OtherChange(NamedTuple):
+    kind: str
+    id: str
+    keys: list[str]  # those that differ; none if it was added or removed
+    was: Values | None  # None: it is new
+    now: Values | None
 
 
 def is_same(old: Line, new: Line) -> bool:
@@ -24,10 +47,10 @@ def one_sided_names(old: Project, new: Project) -> dict[str, str]:
 
 def edited_keys(old: Line, new: Line, names: Mapping[str, str]) -> list[str]:
     """Return the keys that differ, other than the text. To cut or add an NPC is no edit of the lines that name them."""
-    return differing_keys(old.by_key(), new.by_key(), names)
+    return _differing_keys(old.by_key(), new.by_key(), names)
 
 
-def differing_keys(was: Mapping[str, object], now: Mapping[str, object], names: Mapping[str, str]) -> list[str]:
+def _differing_keys(was: Mapping[str, object], now: Mapping[str, object], names: Mapping[str, str]) -> list[str]:
     """Return the keys whose values differ in more than their order, or in how an NPC's name resolves."""
     keys = [key for key in now if _unordered(was[key]) != _unordered(now[key])]
 
@@ -50,3 +73,69 @@ def _resolved(value: object, names: Mapping[str, str]) -> object:
         parts = tuple(_resolved(each, names) for each in value)
         return (parts,) if hasattr(value, "_fields") else parts  # the fields of a record keep their order
     return names.get(value, value) if isinstance(value, str) else value
+
+
+def other_changes(old: Project, new: Project, names: Mapping[str, str]) -> list[OtherChange]:
+    """Return the changes, by kind. `names` are those that mean an NPC on one side only."""
+    if old is new:
+        return []
+    found = list(_changes("settings", _settings(old), _settings(new), names))
+    for kind, section in _SECTIONS.items():
+        if section != "facts" or section not in old.inferred & new.inferred:  # those only mirror the lines
+            found += _changes(kind, _items(old, section), _items(new, section), names)
+    return [*found, *_repeated_lines(old, new, names)]
+
+
+def _changes(
+    kind: str, old: Mapping[str, Values], new: Mapping[str, Values], names: Mapping[str, str]
+) -> Iterator[OtherChange]:
+    for name in {**new, **old}:
+        was, now = old.get(name), new.get(name)
+        if was is None or now is None:
+            yield OtherChange(kind, name, [], was, now)
+        elif was != now and (keys := _differing_keys(was, now, names) or _new_home(was, now)):
+            yield OtherChange(kind, name, keys, was, now)
+
+
+def _new_home(was: Values, now: Values) -> list[str]:
+    """Order counts in one list alone: an NPC is at the first of their locations."""
+    return ["locations"] if was.get("locations") != now.get("locations") else []
+
+
+def _items(project: Project, section: str) -> dict[str, Values]:
+    items: Mapping[str, Any] = getattr(project, section)
+    return {
+        name: {_KEYS.get(field, field): value for field, value in item._asdict().items() if field not in _NOT_TYPED}
+        for name, item in items.items()
+    }
+
+
+def _settings(project: Project) -> dict[str, Values]:
+    """Return those that the engine reads. The others bear on lint, or show in the lines that they load."""
+    config = project.config
+    values: dict[str, object] = {"engine": config.engine.name, "game.reads": config.game.reads}
+    vocabulary = config.vocabulary._replace(placeholders=None, words=())
+    for group, settings in (("assumed", config.assumed), ("vocabulary", vocabulary)):
+        values |= {f"{group}.{key}": value for key, value in settings._asdict().items()}
+    return {CONFIG_FILE: values}
+
+
+def _repeated_lines(old: Project, new: Project, names: Mapping[str, str]) -> Iterator[OtherChange]:
+    """Yield changes to the lines whose id an earlier line has taken. They play, though they cannot be named."""
+    was, now = _repeats(old), _repeats(new)
+    for name in was | now:
+        keys = ["id"]
+        if len(was[name]) == len(now[name]):
+            pairs = list(zip(was[name], now[name], strict=True))
+            keys = ["text"] if any(first.text != second.text for first, second in pairs) else []
+            keys += dict.fromkeys(key for first, second in pairs for key in edited_keys(first, second, names))
+        if keys:
+            yield OtherChange("repeated_line", name, keys, {}, {})
+
+
+def _repeats(project: Project) -> dict[str, list[Line]]:
+    found = defaultdict(list)
+    for line in project.lines if len(project.lines) != len(project.lines_by_id) else ():
+        if project.lines_by_id[line.id] is not line:
+            found[line.id].append(line)
+    return found

@@ -1,24 +1,22 @@
 """Lines that can now be reached without facts that every route used to need.
 
-The old need is a landmark, and the new way round it is a playthrough that the engine has played.
+The old need is a landmark, and the new way round it is a witness.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.diff.landmarks import Bits, Landmarks
-from settled_reach_cli.analysis.proving.direct_route import Planner
-from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
+from settled_reach_cli.solver.task import any_of, mask_of, values_in
+from settled_reach_cli.solver.translation.story import is_plain
 from settled_reach_cli.solver.witness import Witness
 
-# For one character. Cutting a long chain frees every line after the cut from every fact before it.
+# Both are for one character. Cutting a long chain frees every line after the cut from every fact before it.
 MOST_FACTS = 50_000
-_TRIES = 60_000  # in looking for ways round, where the first witness took the old way
-_GIVERS_A_TRY = 10  # setting up a way round costs about a try for this many lines and events
+MOST_SEARCHES = 200  # for a way round, where no witness at hand shows one
 
 
 class Shortcut(NamedTuple):
@@ -34,13 +32,6 @@ class Shortcuts(NamedTuple):
     complete: bool
 
 
-class _Candidate(NamedTuple):
-    old: Line
-    new: Line
-    was: int  # its landmarks
-    now: int
-
-
 def shortcuts(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]], changed: Collection[str]) -> Shortcuts:
     """Return the shortcuts to these lines, each given as it was and is. `changed` names lines and events."""
     gated = [(old, new) for old, new in kept if old.gates or old.when.outcome]
@@ -48,105 +39,108 @@ def shortcuts(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]], 
     complete = True
     for character in after.project.characters:
         if gated and character in before.project.characters:
-            finder = _Finder(before, after, character)
-            found += finder.find(gated, changed)
+            finder = _Finder(before, after, character, changed)
+            found += finder.find(gated)
             complete &= finder.complete
     return Shortcuts(sorted(found, key=lambda each: each.follows is not None), complete)
 
 
+class _Landmarks:
+    """What comes before a line on one side, as bits: one for each of the facts, and then one for each of the items."""
+
+    def __init__(
+        self, side: Verdicts, character: str, facts: Sequence[str], items: Sequence[str], only_needs: bool = False
+    ) -> None:
+        self._reach = reach = side.survey.reach_in_use[character]
+        variables = [*map(reach.task.variables.fact, facts), *map(reach.task.variables.played, items)]
+        not_zero = {each: [each.everything - 1] for each in variables}  # known at all, or played
+        self._landmarks = reach.solver.landmarks(lambda variable: not_zero.get(variable, ()), only_needs)
+        self._landmarks.number(variables)
+
+    def of(self, line: Line) -> int:
+        """The line must be reachable."""
+        task = self._reach.task
+        ways = [task.condition(line.gates)] if is_plain(line) else [each.condition for each in task.operators(line)]
+        return reduce(and_, map(self._landmarks.bits, filter(self._reach.solver.relaxed.can, ways)))
+
+
 class _Finder:
-    def __init__(self, before: Verdicts, after: Verdicts, character: str) -> None:
+    def __init__(self, before: Verdicts, after: Verdicts, character: str, changed: Collection[str]) -> None:
         self._before, self._after, self._character = before, after, character
-        self._old_reach, self._reach = (side.survey.reach_in_use[character] for side in (before, after))
-        self._bits, self._budget = Bits(), Budget(_TRIES)
-        self._planners: dict[frozenset[str], Planner] = {}
+        self._facts, self._changed = list(before.project.facts), sorted(changed)
+        self._needed = _Landmarks(before, character, self._facts, [], only_needs=True)
+        self._was, self._now = (_Landmarks(side, character, self._facts, self._changed) for side in (before, after))
+        self._reach = after.survey.reach_in_use[character]
+        self._ways_round: dict[frozenset[str], Witness] = {}  # the latest, by the facts that it avoids
+        self._searches = 0
         self.complete = True
 
-    def find(self, kept: list[tuple[Line, Line]], changed: Collection[str]) -> Iterator[Shortcut]:
+    def find(self, kept: list[tuple[Line, Line]]) -> Iterator[Shortcut]:
         """Yield each shortcut after any that it follows from."""
-        candidates, bits, character = self._candidates(kept), self._bits, self._character
-        if not candidates:
-            return
-        self._before.settle([each.old for each in candidates], character)
-        self._after.settle([each.new for each in candidates], character)
         proved = []
-        for each in candidates:
-            if self._before.verdict_for(each.old, character) == Verdict.REACHABLE:
-                routes = self._routes_without(each.new, set(bits.names(each.was & ~each.now & bits.facts)))
-                if routes:
-                    proved.append((each, sorted(routes), min(routes.values(), key=lambda route: route.length)))
-        bearing = self._bearing(changed)
-        touched = sum(bearing)
+        for old, new, facts in self._candidates(kept):
+            if routes := self._routes_without(new, facts):
+                proved.append((old, new, sorted(routes), min(routes.values(), key=lambda route: route.length)))
+        bearing = self._bearing() if proved else {}
+        touched = mask_of(bearing)
         roots: dict[str, None] = {}
-        for (old, new, was, now), facts, route in sorted(proved, key=lambda each: each[2].length):
-            follows = None
-            if old.gates == new.gates:
-                follows = next((name for name in roots if route.state.has_played(name)), None)
+        for old, new, freed, route in sorted(proved, key=lambda each: each[3].length):
+            follows = next(filter(route.state.has_played, roots), None) if old.gates == new.gates else None
             if follows is None:
                 roots[new.id] = None
-            marks = (was | now | bits.of_item(new.id)) & touched
-            causes = sorted({name for bit, names in bearing.items() if bit & marks for name in names})
-            yield Shortcut(new, character, facts, causes, follows)
+            marks = (self._was.of(old) | self._now.of(new)) & touched
+            causes = {new.id}.intersection(self._changed).union(*(bearing[bit] for bit in values_in(marks)))
+            yield Shortcut(new, self._character, freed, sorted(causes), follows)
 
-    def _candidates(self, kept: list[tuple[Line, Line]]) -> list[_Candidate]:
-        """Return the lines that have lost a fact from their landmarks, the nearest to the start first."""
-        playing = [(old, new) for old, new in kept if self._old_reach.can_play(old) and self._reach.can_play(new)]
-        was = Landmarks(self._old_reach, (old for old, _ in playing), self._bits)
-        now = Landmarks(self._reach, (new for _, new in playing), self._bits)
-        every = (_Candidate(old, new, was.of(old), now.of(new)) for old, new in playing)
-        freed = [each for each in every if min(each.was, each.now) >= 0 and each.was & ~each.now & self._bits.facts]
-        freed.sort(key=lambda each: each.now.bit_count())
+    def _candidates(self, kept: list[tuple[Line, Line]]) -> Iterator[tuple[Line, Line, set[str]]]:
+        """Yield each line with the facts that its landmarks have lost, the nearest to the start first."""
+        found = []
+        for old, new in kept:
+            verdicts = {self._before.verdict_for(old, self._character), self._after.verdict_for(new, self._character)}
+            if verdicts == {Verdict.REACHABLE} and (freed := self._needed.of(old) & ~self._now.of(new)):
+                found.append((old, new, freed))
         left = MOST_FACTS
-        for index, each in enumerate(freed):
+        for old, new, freed in sorted(found, key=lambda each: self._now.of(each[1]).bit_count()):
             if left < 0:
                 self.complete = False
-                return freed[:index]
-            left -= (each.was & ~each.now & self._bits.facts).bit_count()
-        return freed
+                return
+            left -= freed.bit_count()
+            yield old, new, {self._facts[bit] for bit in values_in(freed)}
 
-    def _bearing(self, changed: Collection[str]) -> dict[int, set[str]]:
+    def _bearing(self) -> dict[int, set[str]]:
         """Return the changed items that bear on each landmark, by its bit: the item itself, or what now grants it."""
-        found = defaultdict(set)
-        for name in changed:
-            found[self._bits.of_item(name)].add(name)
-            for item in self._after.project.items_named(name):
-                for grant in item.grants:
-                    found[self._bits.of_fact(grant.fact)].add(name)
-        return found
+        changed, givers = set(self._changed), self._after.project.granted_by
+        names = [changed.intersection(item.id for item in givers.get(fact, ())) for fact in self._facts]
+        return {bit: each for bit, each in enumerate([*names, *({name} for name in self._changed)]) if each}
 
     def _routes_without(self, line: Line, facts: set[str]) -> dict[str, Witness]:
         """Return a playthrough for each of the facts that the line can be reached without."""
-        proof = self._after.proof_for(line, self._character)
-        if proof.verdict != Verdict.REACHABLE:
-            return {}
-        found = _unknown(proof.witness, line, facts)
+        found = _unknown(self._after.proof_for(line, self._character).witness, line, facts)
         left = facts - found.keys()
-        try:
-            for avoided in (frozenset(left), *(frozenset([fact]) for fact in sorted(left))):
-                if avoided & left:
-                    found |= _unknown(self._way_round(line, avoided), line, left)
-                    left -= found.keys()
-        except OutOfBudgetError:
-            self.complete = False
+        for avoided in dict.fromkeys([frozenset(left), *(frozenset([fact]) for fact in sorted(left))]):
+            if avoided & left:
+                found |= _unknown(self._way_round(line, avoided), line, left)
+                left -= found.keys()
         return found
 
     def _way_round(self, line: Line, avoided: frozenset[str]) -> Witness | None:
-        """Return a witness by sources that neither need nor grant these facts. Raises OutOfBudgetError."""
-        self._budget.spend()
-        if avoided not in self._planners:
-            whole = self._reach
-            self._budget.spend(len(whole.played) // _GIVERS_A_TRY)
-            givers = [item for item in whole.played if avoided.isdisjoint(each.fact for each in item.grants)]
-            # With no source left, even a fact that the game may grant is out of reach.
-            content_only = whole.content_only | avoided
-            reach = Reach(whole.project, whole.speakers, content_only, whole.character, whole.profile, (), None, givers)
-            self._planners[avoided] = Planner(reach, self._budget)
-        planner = self._planners[avoided]
-        near = planner.approach(line) if planner.reach.can_play(line) else None
-        return near and planner.finish(near, line)
+        task, solver = self._reach.task, self._reach.solver
+        goal = task.playing(line)._replace(before=any_of(*map(task.knows, sorted(avoided))))
+        near = self._ways_round.get(avoided)
+        witness = near and solver.finish(goal, near)
+        if len(_unknown(witness, line, avoided)) < len(avoided):
+            if self._searches >= MOST_SEARCHES:
+                self.complete = False
+                return None
+            self._searches += 1
+            witness, doubt, _ = solver.reach(goal, is_one_of_many=True)
+            self.complete &= not doubt or len(avoided) > 1  # each of several is then asked about alone
+        if witness:
+            self._ways_round[avoided] = witness
+        return witness
 
 
-def _unknown(witness: Witness | None, line: Line, facts: set[str]) -> dict[str, Witness]:
+def _unknown(witness: Witness | None, line: Line, facts: Collection[str]) -> dict[str, Witness]:
     """Return the witness by each fact that is not known as the line is chosen. It never was: none fades away."""
     if witness is None or witness.before is None:
         return {}

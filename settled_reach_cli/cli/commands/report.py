@@ -54,7 +54,6 @@ def command(
         progress.update("Proving every line")
         verdicts, notes = Verdicts(survey), [*session.notes, *report.notes]
         if language:
-            _ = verdicts.proofs  # first, so that no line is proved twice
             english = report.project.as_written
             lines = [english.lines_by_id[line.id] for line in live_lines(verdicts).lines]
             notes.append(in_brief(progress_of(english, translation(english, language), lines)))

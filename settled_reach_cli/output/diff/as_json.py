@@ -1,9 +1,8 @@
 """A comparison as JSON."""
 
-from settled_reach_cli.analysis.diff.compare import Changes, SilenceChange, VerdictChange
+from settled_reach_cli.analysis.diff.compare import Changes, PromiseChange, SilenceChange, VerdictChange
+from settled_reach_cli.analysis.diff.edits import OtherChange
 from settled_reach_cli.analysis.diff.odds import OddsChange
-from settled_reach_cli.analysis.diff.others import OtherChange
-from settled_reach_cli.analysis.diff.promises import PromiseChange
 from settled_reach_cli.analysis.promises import PromiseVerdict
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.loading.positions import position_of

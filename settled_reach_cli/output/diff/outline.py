@@ -6,12 +6,17 @@ from functools import partial
 from typing import NamedTuple, TypeVar, cast
 
 from settled_reach_cli.analysis.coverage.pools import cells_in_words
-from settled_reach_cli.analysis.diff.compare import Changes, SilenceChange, VerdictChange, sides_of_edits
+from settled_reach_cli.analysis.diff.compare import (
+    Changes,
+    LostSource,
+    PromiseChange,
+    SilenceChange,
+    VerdictChange,
+    sides_of_edits,
+)
+from settled_reach_cli.analysis.diff.edits import OtherChange, Values
 from settled_reach_cli.analysis.diff.odds import OddsChange, OddsChanges, Probe
-from settled_reach_cli.analysis.diff.others import OtherChange, Values
-from settled_reach_cli.analysis.diff.promises import PromiseChange
 from settled_reach_cli.analysis.diff.shortcuts import Shortcut
-from settled_reach_cli.analysis.diff.sources import LostSource
 from settled_reach_cli.analysis.promises import PromiseVerdict
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
@@ -308,7 +313,7 @@ def conclusion(changes: Changes, sections: list[Section]) -> str:
 def limits_met(changes: Changes) -> Iterator[str]:
     """Yield a note for each part of the comparison that was cut short."""
     if not changes.shortcuts.complete:
-        yield "The change is too large to check every shortcut, so there may be more."
+        yield "Not every shortcut could be checked, so there may be more."
     if not changes.odds.complete:
         yield "The change is too large to compare the odds in every state, so more may have moved."
 

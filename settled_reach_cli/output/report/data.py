@@ -1,61 +1,70 @@
 """What the report's scripts show, worked out here so that they only have to list and filter it."""
 
+import json
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import takewhile
+from weakref import WeakKeyDictionary
 
 from settled_reach_cli.analysis.coverage.grid import CELLS, Coverage, Grid
 from settled_reach_cli.analysis.coverage.groups import Group
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.graph import build_graph
+from settled_reach_cli.analysis.promises import PromiseProof
 from settled_reach_cli.analysis.verdicts import Proof, Verdicts
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.loading.positions import where
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.output.report import words
 from settled_reach_cli.output.report.findings import Json, finding_cards
-from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 from settled_reach_cli.solver.witness import Witness
 
 
 class _Steps:
-    """Every witness's steps, as a tree. Each points at the one before, so a long chain is stored only once."""
+    """Every witness, as a node of one tree. Those that begin alike share nodes, and a step is worded only once."""
 
     def __init__(self) -> None:
         self.rows: list[Json] = []
-        self._numbers: dict[Witness, int] = {}
+        self.tree: list[tuple[int | None, int]] = []  # each node's parent and row. A root's row says who plays
+        self._rows: dict[str, int] = {}
+        self._nodes: dict[tuple[int | None, str], int] = {}  # by the parent and the step
+        self._met: WeakKeyDictionary[Witness, int] = WeakKeyDictionary()  # weak, since a witness holds states
 
-    def add(self, last: Witness) -> int:
-        fresh = []
-        for witness in last.backwards():
-            if witness in self._numbers:
-                break
-            fresh.append(witness)
-        for witness in reversed(fresh):
-            self._numbers[witness] = len(self.rows)
-            if witness.before and witness.step:
-                before = self._numbers[witness.before]
-                self.rows.append({"before": before, **_step(witness, witness.step)})
-            else:
-                self.rows.append(
-                    {"character": witness.first_state.character, "engine": witness.first_state.profile.name}
-                )
-        return self._numbers[last]
+    def add(self, last: Witness | None) -> int | None:
+        if last is None:
+            return None
+        for witness in reversed(list(takewhile(lambda each: each not in self._met, last.backwards()))):
+            parent = self._met[witness.before] if witness.before else None
+            key = parent, repr(witness.step or (witness.state.character, witness.state.profile))
+            if key not in self._nodes:
+                self._nodes[key] = len(self.tree)
+                self.tree.append((parent, self._number(_row(witness))))
+            self._met[witness] = self._nodes[key]
+        return self._met[last]
+
+    def _number(self, row: Json) -> int:
+        number = self._rows.setdefault(json.dumps(row), len(self.rows))
+        if number == len(self.rows):
+            self.rows.append(row)
+        return number
 
 
-def _step(witness: Witness, step: Step) -> Json:
+def _row(witness: Witness) -> Json:
+    if not (step := witness.step):
+        return {"character": witness.state.character, "engine": witness.state.profile.name}
     then = [{"line": line.id, "by": said[0]} if line else {"note": said} for line, said in words.outcome(witness)]
     row: Json = {"yaml": step_yaml(step), "step": words.step_words(witness.state.project, step), "then": then}
     return row | {"granted": step["learn"]["fact_id"]} if "learn" in step else row
 
 
 def _verdict(proof: Proof, steps: _Steps) -> Json:
-    witness = steps.add(proof.witness) if proof.witness else None
     return {
         "id": proof.line_id,
         "verdict": proof.verdict,
         "reason": proof.reason,
         "help": proof.help,
-        "witness": witness,
+        "witness": steps.add(proof.witness),
     }
 
 
@@ -86,7 +95,7 @@ def _lines(verdicts: Verdicts, steps: _Steps, casts: dict[tuple[str, ...], int])
     project = verdicts.project
     places = {each.id: each.place for each in project.unread}
     return [
-        *(_verdict(verdicts.proofs[line.origin], steps) | _line(verdicts, line, casts) for line in project.lines),
+        *(_verdict(verdicts.proof_for(line, None), steps) | _line(verdicts, line, casts) for line in project.lines),
         *(
             _verdict(proof, steps)
             | {"kind": "unreadable", "speaker": "", "cast": casts.setdefault((), len(casts)), "text": "", "tags": []}
@@ -116,7 +125,7 @@ def _graph(verdicts: Verdicts) -> Json:
     }
 
 
-def report_data(report: Report, verdicts: Verdicts, covered: Coverage) -> Json:
+def report_data(report: Report, verdicts: Verdicts, covered: Coverage, promises: Sequence[PromiseProof]) -> Json:
     project = verdicts.project
     steps = _Steps()
     casts: dict[tuple[str, ...], int] = {}  # many lines have the same voices
@@ -134,7 +143,9 @@ def report_data(report: Report, verdicts: Verdicts, covered: Coverage) -> Json:
             {"character": each.character, "engine": each.engine, "out": each.out_of_reach} for each in covered.shares
         ],
         "casts": [[verdicts.project.name_of(each) for each in cast] for cast in casts],
+        "promises": [steps.add(proof.witness) for proof in promises],
         "steps": steps.rows,
+        "tree": steps.tree,
         "squares": [f"{relationship.replace('_', ' ')}, {phase}" for relationship, phase in CELLS],
         "pools": [_pool(grid, groups) for grid in covered.grids],
         "groups": [list(group.heard) for group in groups],

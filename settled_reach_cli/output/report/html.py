@@ -22,9 +22,9 @@ from settled_reach_cli.output.coverage import CHECKS, MARKS, percent, shortfall
 from settled_reach_cli.output.playtest import with_margin, with_range
 from settled_reach_cli.output.report.data import report_data
 from settled_reach_cli.output.report.playtest import pictures
-from settled_reach_cli.output.report.promises import PromiseVerdicts, witness_steps
+from settled_reach_cli.output.report.promises import PromiseVerdicts
 
-_SCRIPTS = ("common.js", "findings.js", "coverage.js", "graph.js", "lines.js", "main.js")
+_SCRIPTS = ("common.js", "findings.js", "coverage.js", "graph.js", "witness.js", "lines.js", "main.js")
 
 
 def _asset(name: str) -> str:
@@ -55,9 +55,8 @@ def report_page(
     playtest: Playtest | str,
 ) -> str:
     """Return the page. In place of a playtest, it takes the reason that there is none."""
-    _ = verdicts.proofs  # first, so that coverage reads their verdicts and does not prove each line again
     covered = coverage(verdicts)
-    shown = report_data(report, verdicts, covered)
+    shown = report_data(report, verdicts, covered, promises.proofs)
     # With no `<` in it, nothing in the data can end its element.
     data = json.dumps(shown, separators=(",", ":")).replace("<", "\\u003c")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
@@ -70,7 +69,6 @@ def report_page(
         percent=percent,
         with_margin=with_margin,
         with_range=with_range,
-        witness_steps=witness_steps,
         shortfall=shortfall,
         running_out=_running_out,
         in_words=cells_in_words,

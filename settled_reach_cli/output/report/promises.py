@@ -1,18 +1,14 @@
 """The promises, as the report shows them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.promises import PromiseProof
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.output.report.words import Words, outcome, step_words
 from settled_reach_cli.promise_check import check_promises
-from settled_reach_cli.scenarios.to_yaml import step_yaml
-from settled_reach_cli.solver.witness import Witness
 
 _LARGE = 1000  # lines
 _SHORT_BUDGET = 2000
@@ -42,10 +38,3 @@ def promise_verdicts(project: Project, profile: Profile | None, progress: Callab
             note="In a story this large the report cuts each search short. `sr prove` goes further."
         )
     return verdicts
-
-
-def witness_steps(last: Witness) -> Iterator[tuple[str, Words, list[tuple[Line | None, Words]]]]:
-    """Yield each step as written and in words, with what came of it."""
-    for witness in reversed(list(last.backwards())):
-        if witness.step:
-            yield step_yaml(witness.step), step_words(witness.state.project, witness.step), list(outcome(witness))

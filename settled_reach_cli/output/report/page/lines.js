@@ -1,5 +1,4 @@
 views.lines = (section) => {
-  const STEPS_SHOWN = 40;
   const [form, rows, detail, scope] = ["form", ".rows", ".detail", ".scope"].map((name) => section.querySelector(name));
   // A line is found by the id or the description of each fact that it asks about or grants.
   const mentions = (line) => [line.when ?? [], ...(line.grants ?? [])].flat().filter(Array.isArray)
@@ -34,14 +33,6 @@ views.lines = (section) => {
     return link;
   }
 
-  function stepRow({ yaml, step, then }, line) {
-    const happening = (each) => each.note
-      ? el("small", {}, linked(each.note))
-      : el(each.line === line.id ? "p.heard.target" : "p.heard", {},
-          el("b", {}, `${each.by} `), el("span.said", {}, nodeLink(linesById.get(each.line).text, `line:${each.line}`)));
-    return el("li", {}, el("span.step", { title: yaml }, linked(step)), then.map(happening));
-  }
-
   // An error that stopped the line from being read may be known only by its file.
   function findingsLink(line) {
     const isNamed = data.findings.some((each) => each.members.some((member) => member.line === line.number));
@@ -51,25 +42,12 @@ views.lines = (section) => {
   }
 
   function witness(line) {
-    const steps = [];
-    let at = data.steps[line.witness];
-    for (; "before" in at; at = data.steps[at.before]) steps.push(at);
+    const [start, ...steps] = stepsTo(line.witness);
     const granted = [...new Set(steps.map((each) => each.granted).filter(Boolean))];
-    const list = el("ol.witness", {});
-    const earlier = el("button", { type: "button" });
-    // Of a very long playthrough, the end is the part that concerns this line.
-    earlier.onclick = () => {
-      list.prepend(...steps.splice(0, STEPS_SHOWN).reverse().map((each) => stepRow(each, line)));
-      list.start = steps.length + 1;
-      earlier.textContent = `Show earlier steps (${steps.length.toLocaleString("en")} more)`;
-      if (!steps.length) earlier.hidden = true;
-    };
-    earlier.onclick();
     return [
-      el("h3", {}, "A playthrough that reaches it ", el("small", {}, `as the ${at.character}, ${at.engine} engine`)),
+      el("h3", {}, "A playthrough that reaches it ", el("small", {}, `as the ${start.character}, ${start.engine} engine`)),
       granted.length && el("p.note.granted", {}, message(`For this playthrough, game code must grant ${granted.join(", ")}.`)),
-      earlier,
-      list,
+      stepList(steps, line.id, 40),
       el("p.quiet", {}, prose(`To keep it as a test: \`sr why ${line.id} --witness FILE\``)),
     ];
   }
