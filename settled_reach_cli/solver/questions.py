@@ -18,7 +18,19 @@ from settled_reach_cli.solver.planner import Planner, Walk
 from settled_reach_cli.solver.relaxed import Landmarks, Relaxed
 from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
 from settled_reach_cli.solver.slicing import Encoding, Slice
-from settled_reach_cli.solver.task import FALSE, TRUE, AllOf, Atom, Formula, Operator, Variable, all_of, any_of
+from settled_reach_cli.solver.task import (
+    FALSE,
+    TRUE,
+    AllOf,
+    Atom,
+    Formula,
+    Operator,
+    Variable,
+    Way,
+    all_of,
+    any_of,
+    image,
+)
 from settled_reach_cli.solver.witness import Goal, Witness, shortened
 
 _FIRST_SIZE = 24  # variables in the first slice. Each one after has twice as many
@@ -62,6 +74,7 @@ class Solver:
     def __init__(self, state: State, budget: int | None = None, keeps_to_story: bool = False) -> None:
         self.root, self.relaxed, self.budget = Witness(state, keeps_to_story), Relaxed(state), budget
         self._dead: dict[Formula, Answer] = {}  # the atoms that took a search to rule out
+        self._ways_round: dict[frozenset[Atom], Planner] = {}  # by the atoms that they avoid
         self._settable: dict[Formula, bool] = {}  # whether game code can always make it hold
         self._is_secure: dict[Formula, bool] = {}  # whether it can be brought about from every state
 
@@ -72,6 +85,22 @@ class Solver:
     @cached_property
     def _planner(self) -> Planner:
         return Planner(self.relaxed, self.root, self._search_for_route)
+
+    def _planner_round(self, before: Formula) -> Planner:
+        """Return a planner whose routes take no way that is sure to make the formula hold."""
+        parts = (before,) if isinstance(before, AllOf | Atom) else before.parts
+        avoided = frozenset(each for each in parts if isinstance(each, Atom))
+        masks = {each.variable: each.mask for each in avoided}
+
+        def ways(atom: Atom) -> Iterator[Way]:
+            for way in atom.ways:
+                after = [(each, image(table, each.everything)) for each, table in way.operator.results.items()]
+                if all(values & ~masks.get(each, 0) for each, values in [(atom.variable, atom.mask), *after]):
+                    yield way
+
+        if avoided not in self._ways_round:
+            self._ways_round[avoided] = Planner(Relaxed(self.root.state, ways=ways), self.root, lambda atom: None)
+        return self._ways_round[avoided]
 
     def landmarks(self, wanted: Callable[[Variable], Iterable[int]], only_needs: bool = False) -> Landmarks:
         return Landmarks(self.relaxed, wanted, only_needs)
@@ -110,6 +139,8 @@ class Solver:
         """The witness may have steps that it does not need, and among many may be long. See `shortest`."""
         if not self.may_reach(goal):
             return Answer()
+        if goal.before is not FALSE and (witness := self._planner_round(goal.before).reach(goal, is_one_of_many)):
+            return Answer(witness)
         if witness := self._planner.reach(goal, is_one_of_many):
             return Answer(witness)
         return self._search(goal) if self.may_reach(goal) else Answer()
