@@ -106,6 +106,14 @@ def test_a_second_way_in_is_a_shortcut(change, mystery, way):
     assert shortcuts(change(SECOND_WAYS[way])) == [("ending", "world.clue"), ("epilogue", "world.clue")]
 
 
+def test_a_long_way_round_is_a_shortcut(change):
+    detour = [line("step0"), *(line(f"step{n + 1}", prerequisites={"played": f"step{n}"}) for n in range(60))]
+    detour[-1]["grants"] = grants(solution="knows_of")
+    result = change(lambda items: items["lines"].extend(detour))
+    assert shortcuts(result) == [("ending", "world.clue"), ("epilogue", "world.clue")]
+    assert result.json["shortcuts_complete"]
+
+
 NO_SHORTCUTS = {
     "a lower gate": lambda items: items["find"].update(prerequisites=needs(clue="suspects")),
     "a fact that only came along": lambda items: items["clue"].update(grants=grants(clue="knows_of")),
@@ -149,7 +157,7 @@ def test_it_says_when_it_stopped_looking_for_shortcuts(change, monkeypatch):
 
 
 def test_it_says_when_it_stopped_looking_for_ways_round(change, mystery, monkeypatch):
-    monkeypatch.setattr("settled_reach_cli.analysis.diff.shortcuts.MOST_SEARCHES", 0)
+    monkeypatch.setattr("settled_reach_cli.analysis.diff.shortcuts.MOST_STEPS", 0)
     mystery["facts"] += facts("one", "two")
     result = change(SECOND_WAYS["a later source"])
     assert (shortcuts(result), result.json["shortcuts_complete"]) == ([], False)

@@ -16,7 +16,8 @@ from settled_reach_cli.solver.witness import Witness
 
 # Both are for one character. Cutting a long chain frees every line after the cut from every fact before it.
 MOST_FACTS = 50_000
-MOST_SEARCHES = 200  # for a way round, where no witness at hand shows one
+MOST_STEPS = 1_000_000  # of the ways round that are asked for, where a line's own witness takes the old way
+_SEARCH = 20_000  # the budget of one search, and what it counts for in steps if it finds no way
 
 
 class Shortcut(NamedTuple):
@@ -70,9 +71,8 @@ class _Finder:
         self._facts, self._changed = list(before.project.facts), sorted(changed)
         self._needed = _Landmarks(before, character, self._facts, [], only_needs=True)
         self._was, self._now = (_Landmarks(side, character, self._facts, self._changed) for side in (before, after))
-        self._reach = after.survey.reach_in_use[character]
-        self._ways_round: dict[frozenset[str], Witness] = {}  # the latest, by the facts that it avoids
-        self._searches = 0
+        self._reach = after.survey.reaches(budget=_SEARCH)[character]
+        self._steps = 0
         self.complete = True
 
     def find(self, kept: list[tuple[Line, Line]]) -> Iterator[Shortcut]:
@@ -124,19 +124,14 @@ class _Finder:
         return found
 
     def _way_round(self, line: Line, avoided: frozenset[str]) -> Witness | None:
-        task, solver = self._reach.task, self._reach.solver
+        if self._steps >= MOST_STEPS:
+            self.complete = False
+            return None
+        task = self._reach.task
         goal = task.playing(line)._replace(before=any_of(*map(task.knows, sorted(avoided))))
-        near = self._ways_round.get(avoided)
-        witness = near and solver.finish(goal, near)
-        if len(_unknown(witness, line, avoided)) < len(avoided):
-            if self._searches >= MOST_SEARCHES:
-                self.complete = False
-                return None
-            self._searches += 1
-            witness, doubt, _ = solver.reach(goal, is_one_of_many=True)
-            self.complete &= not doubt or len(avoided) > 1  # each of several is then asked about alone
-        if witness:
-            self._ways_round[avoided] = witness
+        witness, doubt, _ = self._reach.solver.reach(goal, is_one_of_many=True)
+        self._steps += witness.length if witness else _SEARCH
+        self.complete &= not doubt or len(avoided) > 1  # each of several is then asked about alone
         return witness
 
 
