@@ -217,7 +217,9 @@ def chain(desk, size):
         line(f"link{n}", grants=grants(**{f"f{n + 1}": "knows_of"}), prerequisites=needs(**{f"f{n}": "knows_of"}))
         for n in range(size)
     ]
-    desk.story(facts=facts(*(f"f{n}" for n in range(size + 1))), npcs=[npc("ada")], lines=links)
+    catalog = facts(*(f"f{n}" for n in range(size + 1)))
+    catalog[0]["external"] = True
+    desk.story(facts=catalog, npcs=[npc("ada")], lines=links)
     return written(desk)
 
 
@@ -307,11 +309,10 @@ def test_a_link_to_what_is_gone_says_so(visit, sample_report):
         expect(page.locator(".rows [aria-current=true]")).to_have_count(0)
 
 
-def test_a_fact_with_no_grant_is_left_to_game_code(visit, desk, story):
+def test_a_story_with_no_grants_leaves_its_facts_to_game_code(visit, desk, story):
     desk.story(**story)
     expect(visit(written(desk)).locator(".granted")).to_have_count(0)
-    del story["lines"][1]["grants"]
-    desk.story(**story)
+    desk.story(**story | {"lines": [line("idea", prerequisites=needs(lead="knows_of"))]})
     page = visit(written(desk))
     expect(page.locator(".granted")).to_contain_text("Game code must grant world.lead.")
     page.get_by_role("link", name="Lines", exact=True).click()
