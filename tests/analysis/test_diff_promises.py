@@ -3,8 +3,7 @@
 import pytest
 from helpers.project import Desk, facts, grants, line, needs, npc
 
-from settled_reach_cli.analysis.promises import PromiseVerdict
-from settled_reach_cli.analysis.promises import prove_promises
+from settled_reach_cli.analysis.promises import PromiseVerdict, prove_promises
 
 NOT_EARLY = {"id": "not_early", "never": "ending", "before": needs(clue="suspects"), "description": "Clue *first*."}
 FINISH = {"id": "finish", "can_always": {"played": "ending"}}

@@ -169,7 +169,11 @@ def test_a_needed_fact_that_loses_its_last_source_fails_the_change(change):
         del items["clue"]["grants"]
 
     result = change(edit)
-    assert (result.code, result.json["lost_sources"], result.json["newly_dead"]) == (1, ["world.clue"], ["epilogue", "ending"])
+    assert (result.code, result.json["lost_sources"], result.json["newly_dead"]) == (
+        1,
+        ["world.clue"],
+        ["epilogue", "ending"],
+    )
     assert "It came from clue, and now nothing gives it. It is needed by find." in words(change(edit, "--all"))
 
 
