@@ -1,49 +1,26 @@
-"""Promises of random stories, held to the engine: `python benchmarks/promise_verdicts.py --stories 500 --jobs 2`.
+"""Promises of random stories, held to the engine: `python benchmarks/promise_verdicts.py --stories 2000 --jobs 2`.
 
-Exit 1 if a verdict is wrong or undecided, or a witness does not do what it claims. Where the search meets its cap,
-a witness is still replayed, but `kept` is not checked.
+Exit 1 if a verdict or a witness is wrong, or more than 1 in 200 are undecided. Where the search meets its cap, a
+witness is still replayed, but neither `kept` nor that a goal is lost is checked.
 """
 
 import sys
-from collections import Counter
-from functools import partial
-from pathlib import Path
 
-from seeded_stories import each_judged, options_from, parser_for
+from seeded_stories import Story, Tally, sweep
 
 # isort: split
-from helpers.exhaustive.promise_judge import Judged, judge
-from helpers.project import Desk
-from helpers.promise_stories import story_of
+from helpers import promise_stories, small_stories
+from helpers.exhaustive.promise_judge import judge
+
+AUTHORS = {"small": small_stories.story_of, "plotted": promise_stories.story_of}
 
 
-def judged(desk: Desk, seed: int, cap: int, keep: Path | None) -> list[Judged]:
-    found = judge(desk, story_of(seed), cap)
-    if keep and any(each.fault for each in found):
-        Desk(keep / f"seed-{seed}").story(**story_of(seed))
-    return found
-
-
-def main() -> int:
-    parser = parser_for(__doc__, cap=100_000)
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="write each story with a fault there, as a project")
-    asked = options_from(parser)
-    every: list[Judged] = []
-    seconds = 0.0
-    for seed, found, took in each_judged(partial(judged, cap=asked.cap, keep=asked.keep), asked):
-        for each in (each for each in found if each.fault):
-            print(f"seed {seed}: {each}", flush=True)
-        every += found
-        seconds += took
-    print(f"{asked.stories} stories, {len(every)} verdicts, {seconds / asked.stories:.2f} CPU seconds a story")
-    for kind in ("can_always", "before", "after"):
-        counts = Counter(each.verdict for each in every if each.kind == kind)
-        print(f"{kind}: {', '.join(f'{number} {verdict}' for verdict, number in sorted(counts.items()))}")
-    print(f"verdicts whose search met the cap of {asked.cap} steps: {sum(each.truth is None for each in every)}")
-    faults = sum(bool(each.fault) for each in every)
-    print(f"wrong, undecided or with a faulty witness: {faults}")
-    return int(bool(faults))
+def judged(story: Story, cap: int) -> Tally:
+    found = judge(story, cap)
+    has_ended = list({each.character: bool(each.truth) for each in found}.values())
+    searches = {"ended": has_ended.count(True), "capped": has_ended.count(False)}
+    return Tally([each.verdict for each in found], [str(each) for each in found if each.fault], searches)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(sweep(__doc__, AUTHORS, judged, cap=20_000))

@@ -175,7 +175,7 @@ def _actions(state):
         if kind == "trigger":
             yield from (actions.Trigger(trigger, say=each) for each in monologue_odds(state, Cue(trigger)).lines)
     for fact in project.facts.values():
-        if fact.external or fact.id not in project.granted_by:
+        if fact.external or not project.granted_by:
             yield from (
                 actions.Learn(fact.id, level) for level in (Level.SUSPECTS, Level.KNOWS_OF, Level.KNOWS_DETAILS)
             )
@@ -211,7 +211,7 @@ def playable(project, story, profile):
             tuple(frozenset(known[fact].sources) if fact in known else None for fact in project.contradictions),
             frozenset(state.spent),
             min(25, state.pressure("t")),
-            '"entities"' in text and (state.has_seen("npc:ada"), state.view and (state.view, state.location)),
+            '"entities"' in text and state.has_seen("npc:ada"),
             '"player"' in text and state.encounter and (state.encounter, state.location),
         )
 

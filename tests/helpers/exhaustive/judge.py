@@ -1,16 +1,18 @@
-"""Holding what `sr why` and `sr lint` say of one story to its witnesses and to a search of the engine."""
+"""Holding the verdicts on one story's lines, and lint's quick look, to its witnesses and to a search of the engine."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 from helpers.exhaustive.search import Search
-from helpers.exhaustive.witnesses import fault_in
-from helpers.project import READS_ALL, as_bytes
+from helpers.exhaustive.witnesses import fault_in, with_a_step_left_out
+from helpers.project import GAME, as_bytes
 
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.verdicts import Verdicts
+from settled_reach_cli.engine.conditions import COUNT_SITUATIONS
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.model.config import SHIPPED
 
-DEAD_RULES = ("shadowed-line", "impossible-gate", "unobtainable-fact")
 PROFILES = {"reachable": SHIPPED, "dormant": SHIPPED.with_greetings}
 
 
@@ -21,18 +23,17 @@ class Judgement:
     searches: Counter = field(default_factory=Counter)  # how many "ended", and how many were "capped"
 
 
-def loaded(story):
-    project = load_project({"sr.yaml": READS_ALL.encode(), "content/story.yaml": as_bytes(story)})
+def loaded(story, **settings):
+    settings = {"game": GAME, "vocabulary": {"situations": list(COUNT_SITUATIONS)}, **settings}
+    project = load_project({"sr.yaml": as_bytes(settings), "content/story.yaml": as_bytes(story)})
     assert not project.problems, project.problems
     return project
 
 
-def judge(desk, story, cap=float("inf"), walk=0, budget=None):
+def judge(story, cap=float("inf"), walk=0, budget=None):
     """Return the judgement. With no cap, a verdict that is neither wrong nor undecided is the true one."""
     project = loaded(story)
-    desk.story(**story)
-    where = ("--project", desk.root)
-    asking = ("why", "--all", *where, *(["--budget", budget] if budget else []))
+    survey = Survey(project)
     found = Judgement({})
     shown = {(who, profile): set() for who in project.characters for profile in PROFILES}  # by sound witnesses
     denied = {key: {} for key in shown}  # the lines that are said never to play, and what says so
@@ -44,12 +45,13 @@ def judge(desk, story, cap=float("inf"), walk=0, budget=None):
                     denied[character, profile].setdefault(name, claim)
 
     for who in (None, *project.characters):
-        proofs = desk.json(*asking, *(["--character", who] if who else []))["lines"]
-        found.verdicts[who] = {each["line_id"]: each["verdict"] for each in proofs}
-        theirs = {each.id for each in project.lines if who is None or each.when.is_heard_by(who)}
-        found.wrong += [f"{name} has no verdict for {who or 'anyone'}" for name in theirs - found.verdicts[who].keys()]
+        asked = Verdicts(survey, who, budget)
+        # One line alone and one of many are proved in different ways.
+        theirs = [each for each in project.lines if not who or each.when.is_heard_by(who)]
+        proofs = [asked.proof_for(each, who) if who else asked.prove(each) for each in theirs]
+        found.verdicts[who] = {each.line_id: each.verdict for each in proofs}
         for proof in proofs:
-            name, verdict, witness = proof["line_id"], proof["verdict"], proof["witness"]
+            name, verdict, witness = proof.line_id, proof.verdict, proof.as_scenario()
             claim = f"{name} is called {verdict} for {who or 'anyone'}"
             deny(who, {"dead": PROFILES, "dormant": ["reachable"]}.get(verdict, ()), name, claim)
             if verdict not in PROFILES:
@@ -58,11 +60,12 @@ def judge(desk, story, cap=float("inf"), walk=0, budget=None):
                 found.wrong.append(f"{claim}, with no witness of theirs")
             elif fault := fault_in(project, witness, name, PROFILES[verdict]):
                 found.wrong.append(f"{claim}, but its witness {fault}")
+            elif any(not fault_in(project, each, name, PROFILES[verdict]) for each in with_a_step_left_out(witness)):
+                found.wrong.append(f"{claim}, but its witness has a step that could be left out")
             else:
                 shown[witness["character"], verdict].add(name)
-    for finding in desk.findings(*where):
-        if finding["rule"] in DEAD_RULES and finding["line_id"]:
-            deny(None, PROFILES, finding["line_id"], f"{finding['line_id']} is accused by {finding['rule']}")
+    for line in filter(survey.rules_out, project.lines):
+        deny(None, PROFILES, line.id, f"{line.id} is ruled out by lint")
 
     greets = any("greeting" in each.when.situations for each in project.lines)
     for (who, profile), claims in denied.items():

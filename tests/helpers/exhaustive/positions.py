@@ -10,9 +10,9 @@ from settled_reach_cli.model.gates import SeenGate
 from settled_reach_cli.model.vocabulary import PLAYER, Phase
 
 CONSTANT = {"project", "profile", "seed", "character"}
-LASTING = {"minds", "standings", "tick", "location", "view", "encounter", "spent", "played", "pressures"}
+LASTING = {"minds", "standings", "tick", "location", "encounter", "spent", "played", "pressures"}
 # These are settable, or read by no gate. Only `fresh_first` reads `said`, and only promises read `set_by_story`.
-DROPPED = {"phase", "situations", "draws", "contradicted", "visited", "arriving", "said"}
+DROPPED = {"phase", "situations", "draws", "contradicted", "visited", "arriving", "said", "view"}
 assert set(State._fields) == CONSTANT | LASTING | DROPPED, "Say whether each new field of State lasts."
 
 
@@ -20,7 +20,7 @@ class Position(NamedTuple):
     levels: tuple  # of the character's facts
     lies: tuple  # those that each NPC was caught in
     rest: tuple
-    gossip: tuple  # what each NPC rightfully knows, and how far it can fade
+    gossip: tuple  # what each NPC rightfully knows, and how far it can fade, and whether they could be blamed for it
 
 
 class Positions:
@@ -28,18 +28,18 @@ class Positions:
         assert project.config.assumed.decay_minutes == 1, "A position keeps no clocks."
         self.project = project
         self.watched = sorted({each.npc for each in settings.of(SeenGate)})
-        self.view_matters = settings.view_matters
         self.encounter_matters = any(each.when.by_player for each in lines)
 
     def of(self, state):
         project, known = self.project, state.mind().facts
-        encounter, view, location = self._scene(state)
+        encounter, location = self._scene(state)
         gossip = []
         for npc in project.npcs:
             theirs = state.mind(npc).facts
             for fact in project.facts:
                 entry = theirs.get(fact)
-                gossip += (state.level_of(entry), entry.floor) if entry else (0, 0)
+                is_echo = entry and fact in project.contradictions and entry.sources[0].is_echo
+                gossip += (state.level_of(entry), entry.floor, not is_echo) if entry else (0, 0, True)
         return Position(
             tuple([state.level_of(known.get(fact)) for fact in project.facts]),
             tuple([state.standing(npc).lies for npc in project.npcs]),
@@ -49,19 +49,18 @@ class Positions:
                 frozenset(filter(state.has_played, project.named_as_played)),
                 tuple([min(each.threshold, state.pressure(each.id)) for each in project.triangles.values()]),
                 tuple([state.has_seen(npc) for npc in self.watched]),
-                (encounter, view, location),
+                (encounter, location),
             ),
             tuple(gossip),
         )
 
     def _scene(self, state):
         encounter = state.encounter if self.encounter_matters else None
-        view = state.view if self.view_matters else frozenset()
-        return encounter, view, state.location if encounter or view else None
+        return encounter, state.location if encounter else None
 
     def at_rest(self, state):
         """Return the state with every setting put back: all are strangers, whom the character has talked to once."""
-        encounter, view, location = self._scene(state)
+        encounter, location = self._scene(state)
         standings = {
             npc: Standing(interactions=1, seen=state.has_seen(npc), lies=state.standing(npc).lies)
             for npc in self.project.npcs
@@ -72,11 +71,12 @@ class Positions:
             situations=frozenset(),
             arriving=False,
             encounter=encounter,
-            view=view,
+            view=frozenset(),
             location=location,
         )
 
 
 def _witnesses(entry):
-    """Return who told the fact, and whether the character has proof of it."""
-    return entry and frozenset([each.teller or each.kind in PROOF for each in entry.sources]) - {False}
+    """Return who could be blamed for the fact, and whether the character has proof of it."""
+    sources = entry.sources if entry else ()
+    return frozenset([each.teller or each.kind in PROOF for each in sources if not each.is_echo]) - {False}

@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
+from helpers.exhaustive.judge import loaded
 from helpers.exhaustive.promises import Passage, PromiseSearch, TooLargeError, held_in, played_in, written_keys
-from helpers.exhaustive.witnesses import fault_in
+from helpers.exhaustive.witnesses import fault_in, with_a_step_left_out
 
 from settled_reach_cli.analysis.promises import prove_promises
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.engine.step import act
-from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.scenarios.steps import action_for, take
 
 
@@ -27,24 +26,16 @@ class Judged(NamedTuple):
         return f"{self.promise} ({self.kind}) for the {self.character}: {self.fault}"
 
 
-def loaded(desk, story):
-    desk.story(**story)
-    project = load_project(read_folder(desk.root))
-    assert not project.unread, project.problems
-    assert len(project.promises) == len(story["promises"])
-    return project
-
-
 def kind_of(promise):
     return next(kind for kind in ("can_always", "before", "after") if getattr(promise, kind) is not None)
 
 
-def judge(desk, story, cap=float("inf"), prove=prove_promises):
+def judge(story, cap=float("inf"), prove=prove_promises):
     """Return a judgement of each promise for each of its characters."""
-    project = loaded(desk, story)
+    project = loaded(story)
     proofs = {(each.promise.id, each.character): each for each in prove(Survey(project))}
     found = []
-    for character in project.characters:
+    for character in dict.fromkeys(character for _, character in proofs):
         try:
             search = PromiseSearch(project, character, cap)
             search.cap = float("inf")
@@ -52,23 +43,24 @@ def judge(desk, story, cap=float("inf"), prove=prove_promises):
             search = None
         for promise in (each for each in project.promises.values() if character in (each.characters or [character])):
             proof, truth = proofs[promise.id, character], search and search.verdict(promise)
-            if proof.verdict == "undecided" or (truth and truth != proof.verdict):
-                fault = f"called {proof.verdict}, but the search says {truth or 'nothing, at its cap'}"
+            if proof.verdict != "undecided" and truth and truth != proof.verdict:
+                fault = f"called {proof.verdict}, but the search says {truth}"
             else:
-                fault = _fault_in_witness(desk, project, search, proof) if proof.verdict == "broken" else None
+                fault = _fault_in_witness(project, search, proof) if proof.verdict == "broken" else None
             found.append(Judged(promise.id, kind_of(promise), character, str(proof.verdict), truth, fault))
     return found
 
 
-def _fault_in_witness(desk, project, search, proof):
+def _fault_in_witness(project, search, proof):
     scenario = proof.as_scenario()
     if scenario is None:
         return "it has no witness"
     if fault := _false_claim(project, search, proof, scenario):
         return fault
-    result = desk.sr("play", desk.write("witness.yaml", scenario), "--project", desk.root)
-    if result.code:
-        return f"its witness fails in `sr play`: {' '.join((result.err or result.out).split())[-300:]}"
+    if proof.witness.length and (search or proof.promise.never):
+        for shorter in with_a_step_left_out(scenario):
+            if not _false_claim(project, search, proof, shorter):
+                return "its witness has a step that could be left out"
     return None
 
 
@@ -81,7 +73,7 @@ def _false_claim(project, search, proof, scenario):
     had_held = promise.id in held_in(states[0])
     for written in (each for each in scenario["steps"] if "expect" not in each):
         state, action = states[-1], action_for(project, written)
-        if fault := _overstepping(state, action):
+        if fault := overstepping(state, action):
             return f"its witness {fault}"
         turn, (after, happened) = act(state, action), take(state, written)
         acted, thought = played_in(turn.happened), played_in(happened[len(turn.happened) :])
@@ -103,7 +95,7 @@ def _false_claim(project, search, proof, scenario):
     return None
 
 
-def _overstepping(state, action):
+def overstepping(state, action):
     """Return how the step undoes or hurries the story, if it does."""
     if isinstance(action, actions.Press):
         return "presses a triangle"

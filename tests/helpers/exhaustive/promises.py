@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from helpers.exhaustive.positions import Positions
 from helpers.exhaustive.steps import Steps, partner, with_each_reply
-from helpers.exhaustive.worlds import Settings, WatchedState, as_set, reads, simple_gates
+from helpers.exhaustive.worlds import Settings, WatchedState, as_set, reads
 from rpds import HashTrieMap
 
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.state import OBSERVATION, Entry, Mind, State, start
+from settled_reach_cli.engine.state import Mind, State, start
 from settled_reach_cli.engine.step import act, think
 from settled_reach_cli.engine.triangles import boiling
 from settled_reach_cli.model import gates
@@ -26,7 +26,6 @@ from settled_reach_cli.model.content import NO_EFFECTS, Event
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
 
 _LOOK = actions.Set()  # a step that does nothing, so that each block is looked at in every world
-_SHOW_A_TELLING = (gates.EntityGate, gates.NpcKnowsGate, gates.KnowsThatGate)
 
 
 class TooLargeError(Exception):
@@ -116,24 +115,18 @@ class PromiseSearch:
     def _sort_facts(self):
         """Find the facts of which it matters what NPCs have heard.
 
-        An NPC who heard a fact from the character forgets it as fast, so can teach them nothing. They can still be
-        blamed for it. Unless a block could notice the telling, it is as if they had always been told.
+        An NPC who heard a fact from the character forgets it as fast, so can teach them nothing, and is not blamed.
         """
         project = self.project
-        asked = simple_gates(tuple(each.gates for each in project.promises.values()))
-        is_noticed = any(isinstance(gate, _SHOW_A_TELLING) for gate in asked)
         self.followed = {fact for npc in project.npcs.values() for fact in npc.knows}
         self.followed.update(*(each.facts for each in project.triangles.values()))
-        self.followed.update(project.contradictions if is_noticed else ())
-        self.always_told = project.contradictions.keys() - self.followed
 
     def _is_a_move(self, action):
         match action:
             case actions.Press() | actions.Set():
                 return False
-            case actions.Tell(_, listener, fact, _, overheard, seen):
-                is_heard = listener == PLAYER or overheard or seen
-                return fact in self.followed or (fact in self.always_told and is_heard)
+            case actions.Tell(fact=fact):
+                return fact in self.followed
         return True
 
     def _repeats_others(self, action):
@@ -142,7 +135,7 @@ class PromiseSearch:
             case actions.Idle() | actions.Converse(shares=()) | actions.Tell(seen=True):
                 return True
             case actions.Observe(npc):
-                return npc.id not in self.positions.watched and not self.positions.view_matters
+                return npc.id not in self.positions.watched
             case actions.Ask(about=None, volunteers=None):  # a talk
                 return not (self.start.profile.greeting or self.project.triangles)
             case actions.Ask(about=about) if about:  # it presses the same triangles as an earlier name
@@ -152,7 +145,7 @@ class PromiseSearch:
 
     def _is_small_talk(self, scene, action):
         """Return whether it is a talk that changes only what the game can set, and plays nothing forbidden."""
-        if self.thorough or not isinstance(action, actions.Talk) or scene.view or self.positions.encounter_matters:
+        if self.thorough or not isinstance(action, actions.Talk) or self.positions.encounter_matters:
             return False
         if boiling(scene, action.npc.id):
             return False
@@ -164,7 +157,7 @@ class PromiseSearch:
     def _lasting_sets(self):
         yield _LOOK
         yield from (actions.Set(confidence={npc: Level.DIRECT}) for npc in self.positions.watched)
-        if self.positions.encounter_matters or self.positions.view_matters:
+        if self.positions.encounter_matters:
             yield from (actions.Set(location=place) for place in ("here", "elsewhere"))
 
     def at_rest(self, state):
@@ -185,7 +178,7 @@ class PromiseSearch:
 
     def _mind_at_rest(self, state, npc):
         """What the game took from an NPC's starting knowledge, it can give back."""
-        known = {fact: Entry(Level.SUSPECTS, 0, (OBSERVATION,)) for fact in self.always_told if state.fact_level(fact)}
+        known = {}
         for fact in self.followed:
             own, entry = self.start.mind(npc).facts.get(fact), state.mind(npc).facts.get(fact)
             if entry and state.level_of(entry) > state.level_of(own):

@@ -166,7 +166,7 @@ class Search:
         """Return whether the step is an exchange that plays nothing new, and ends in the position where it began."""
         if not isinstance(action, actions.Talk | actions.Ask):
             return False
-        if self.settings.meeting_matters or self.positions.encounter_matters or state.view:
+        if self.settings.meeting_matters or self.positions.encounter_matters:
             return False
         if isinstance(action, actions.Ask) and (action.about or action.volunteers):
             return False

@@ -20,7 +20,7 @@ MOMENTS = {
 def free_facts(project):
     """Return the facts that the game may grant by itself."""
     granted = {grant.fact for item in (*project.lines, *project.events.values()) for grant in item.grants}
-    return [fact.id for fact in project.facts.values() if fact.external or fact.id not in granted]
+    return [fact.id for fact in project.facts.values() if fact.external or not granted]
 
 
 class Steps:

@@ -55,3 +55,10 @@ def fault_in(project, witness, line_id, profile):
         state, heard = after, heard_after(heard, happened)
         played.update(each.line.id for each in happened if each.line)
     return None if line_id in played else "does not play the line"
+
+
+def with_a_step_left_out(witness):
+    steps = witness["steps"]
+    for index, step in enumerate(steps):
+        if "expect" not in step:
+            yield {**witness, "steps": steps[:index] + steps[index + 1 :]}

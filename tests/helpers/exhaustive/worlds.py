@@ -92,7 +92,6 @@ class Settings:
         self.marking = {each.when.trigger for each in lines if leaves_a_mark(project, each)}
         self.learning_matters = bool(self.marking & LEARNING)
         self.meeting_matters = self.learning_matters and bool(self.triggers & {"new_entity", "level_upgrade"})
-        self.view_matters = any(each.level == Level.DIRECT for each in self.of(gates.EntityGate))
         self.places = sorted({each.when.location for each in lines} - {None})
         self.planted = defaultdict(set)
         for gate in self.of(gates.NpcKnowsGate):
@@ -127,8 +126,7 @@ class Settings:
     def other_values(self, state, setting):
         if setting[0] == "location":
             here = state.location or NOWHERE
-            spare = ["elsewhere"] if state.view else []  # moving clears the view
-            return [place for place in (NOWHERE, *self.places, *spare) if place != here]
+            return [place for place in (NOWHERE, *self.places) if place != here]
         if setting[0] == "npc_knows":
             if setting[1] not in state.project.npcs:
                 return []

@@ -1,13 +1,13 @@
 """Promises' verdicts, held to a search of every state of the engine. benchmarks/promise_verdicts.py tries more."""
 
 import pytest
-from helpers.exhaustive.promise_judge import judge, kind_of, loaded
+from helpers.exhaustive.judge import loaded
+from helpers.exhaustive.promise_judge import judge, kind_of
 from helpers.exhaustive.promises import PromiseSearch
 from helpers.project import HERO, facts, grants, line, needs, npc, thought
 from helpers.promise_stories import FEATURES, story_of
 
-from settled_reach_cli.analysis.promises import PromiseVerdict
-from settled_reach_cli.analysis.promises import prove_promises
+from settled_reach_cli.analysis.promises import PromiseVerdict, prove_promises
 from settled_reach_cli.model.gates import KINDS
 
 SEEDS = [0, 1, 16, 3, 4, 19, 6, 7, 8, 23, 10, 25, 12, 13]  # for each feature, the first that is quick to search
@@ -66,28 +66,28 @@ KNOWN = {
 
 
 @pytest.mark.parametrize("name", KNOWN)
-def test_the_search_and_the_prover_give_the_known_verdict(desk, name):
+def test_the_search_and_the_prover_give_the_known_verdict(name):
     verdict, story = KNOWN[name]
-    [found] = judge(desk, story)
+    [found] = judge(story)
     assert (found.truth, found.verdict, found.fault) == (verdict, verdict, None)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_each_verdict_is_that_of_the_search_and_each_witness_does_what_it_claims(desk, seed):
-    assert [str(each) for each in judge(desk, story_of(seed)) if each.fault] == []
+def test_each_verdict_is_that_of_the_search_and_each_witness_does_what_it_claims(seed):
+    assert [str(each) for each in judge(story_of(seed)) if each.fault or each.verdict == "undecided"] == []
 
 
 @pytest.mark.parametrize("seed", [0, 1, 3, 7, 10])
-def test_the_steps_that_the_search_passes_over_add_nothing(desk, seed):
-    project = loaded(desk, story_of(seed))
+def test_the_steps_that_the_search_passes_over_add_nothing(seed):
+    project = loaded(story_of(seed))
     quick, thorough = (PromiseSearch(project, "hero", thorough=flag) for flag in (False, True))
     assert quick.taken < thorough.taken
     assert [*map(quick.verdict, project.promises.values())] == [*map(thorough.verdict, project.promises.values())]
 
 
-def test_the_stories_have_every_kind_of_gate_and_promise(desk):
+def test_the_stories_have_every_kind_of_gate_and_promise():
     assert {seed % len(FEATURES) for seed in SEEDS} == set(range(len(FEATURES)))
-    projects = [loaded(desk, story_of(seed)) for seed in SEEDS]
+    projects = [loaded(story_of(seed)) for seed in SEEDS]
     gates = [gate for project in projects for item in project.gated for gate in item.gates]
     assert {type(each) for gate in gates for each in (gate, *(part for part, _ in gate.parts))} == set(KINDS)
     assert {kind_of(each) for each in projects[0].promises.values()} == {"can_always", "before", "after"}
@@ -97,7 +97,11 @@ def test_the_stories_have_every_kind_of_gate_and_promise(desk):
     ("name", "tamper", "fault"),
     [
         ("a source that fades for good", lambda proof: proof._replace(verdict=PromiseVerdict.KEPT), "called kept"),
-        ("a gate", lambda proof: proof._replace(verdict=PromiseVerdict.UNDECIDED), "called undecided"),
+        (
+            "a line's own grant",
+            lambda proof: proof._replace(witness=proof.witness.before.then_all([{"wait": 1}, proof.witness.step])),
+            "left out",
+        ),
         ("a source that fades for good", lambda proof: proof._replace(witness=proof.witness.before), "can still be"),
         (
             "a source that fades for good",
@@ -111,6 +115,6 @@ def test_the_stories_have_every_kind_of_gate_and_promise(desk):
         ),
     ],
 )
-def test_the_judge_notices_a_wrong_verdict_or_witness(desk, name, tamper, fault):
-    [found] = judge(desk, KNOWN[name][1], prove=lambda survey: map(tamper, prove_promises(survey)))
+def test_the_judge_notices_a_wrong_verdict_or_witness(name, tamper, fault):
+    [found] = judge(KNOWN[name][1], prove=lambda survey: map(tamper, prove_promises(survey)))
     assert fault in found.fault

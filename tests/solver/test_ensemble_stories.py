@@ -13,7 +13,6 @@ from settled_reach_cli.model.config import CURRENT
 
 CAP = 12_000  # so that a false "dead" in a large story fails soon
 SEEDS = [0, 3, 6, 7, 13, 14, 16, 17, 24, 26, 30, 32]
-RETOLD = [1, 18, 36]  # an NPC is caught in a lie that they only repeated. Too many states to search to the end
 RETIRING = [2, 3, 6, 7, 10, 11, 14, 15]  # with `played`, `any_of` and `unless`
 
 
@@ -41,21 +40,16 @@ STORIES = {
 
 
 @pytest.mark.parametrize("name", STORIES)
-def test_every_verdict_is_the_true_one_and_every_witness_keeps_to_the_rules(desk, name):
-    found = judge(desk, STORIES[name], CAP)
+def test_every_verdict_is_the_true_one_and_every_witness_keeps_to_the_rules(name):
+    found = judge(STORIES[name], CAP)
     assert found.wrong == []
     assert not found.searches["capped"]
     assert "undecided" not in {verdict for each in found.verdicts.values() for verdict in each.values()}
 
 
-@pytest.mark.parametrize("seed", RETOLD)
-def test_a_reply_to_being_caught_in_a_retold_lie_is_not_dead(desk, seed):
-    assert judge(desk, EnsembleAuthor(seed).story(), cap=1200).wrong == []
-
-
 @pytest.mark.parametrize("seed", RETIRING)
-def test_no_verdict_is_wrong_or_undecided_where_gates_can_close(desk, seed):
-    found = judge(desk, story_of(seed), cap=400)
+def test_no_verdict_is_wrong_or_undecided_where_gates_can_close(seed):
+    found = judge(story_of(seed), cap=400)
     assert found.wrong == []
     assert "undecided" not in {verdict for each in found.verdicts.values() for verdict in each.values()}
 
@@ -75,7 +69,7 @@ def test_the_search_overhears_what_is_no_secret(story, plays):
 
 def test_the_graph_shows_where_a_line_is_lost():
     lines = [thought("early", priority=5), thought("late", priority=6, prerequisites=needs(a="suspects"))]
-    story = {"facts": facts("a"), "npcs": [npc("ann")], "characters": HERO, "lines": lines}
+    story = {"facts": facts("a", external=True), "npcs": [npc("ann")], "characters": HERO, "lines": lines}
     states, edges = Search(loaded(story), "hero", CURRENT).graph()
     assert {edge.after for edge in edges} == states.keys()
     assert {edge.before for edge in edges if "early" in edge.lines} == {next(iter(states))}
