@@ -282,7 +282,6 @@ class Task:
             others = islice((each for each in npcs if each not in members), _MOST_ASKED)
             for npc in (*members, *others):
                 yield self.dialogue.small_talk(npc, Mode.ASK, is_complete, members[0])
-        if is_complete:
-            for npc in members:  # a talk lets it boil over
-                yield from self.dialogue.openers(npc, is_complete)
+        for npc in members:  # a talk lets it boil over
+            yield from self.dialogue.openers(npc, is_complete)
         yield Operator(TRUE, lambda: [variables.pressing(triangle, PRESSURE_UNIT)], None, cost=max(PRESSURE.values()))
