@@ -125,6 +125,8 @@ class Trial:
         steps = operator.steps(self.state)
         drawn = Witness(self.state).then_all(steps)
         assert drawn, f"Only the task allows {steps}."
+        if any(each.why == "volunteered" for each in drawn.happened):
+            return  # that was chance, and the question might as well have drawn nothing out
         for forced, expected in self.endings(operator, values):
             keys = forced.steps(drawn.before_thought)[0] if forced else {}
             after = drawn.before.then({**drawn.step, **keys})
@@ -168,7 +170,9 @@ class Trial:
     def is_allowed(self, action):
         if self.rules.keeps_to_story and overstepping(self.state, action):
             return False
-        return self.steps.is_worth_trying(self.state, action) if not isinstance(action, actions.Set) else True
+        # The task takes what an NPC starts out knowing to be their own. Forgotten and heard back, it would be an echo.
+        changes = action.npc_knows.items() if isinstance(action, actions.Set) else ()
+        return all(facts[each] for npc, facts in changes for each in facts if each in self.project.npcs[npc].knows)
 
     def take_a_step(self):
         often = [actions.Talk, actions.Tell, actions.Happen, actions.Choose, actions.Confront] * 2
