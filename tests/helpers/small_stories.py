@@ -5,11 +5,14 @@ from helpers.project import facts
 
 
 class SmallAuthor(RetiringAuthor):
-    def __init__(self, seed, size=5, features=3):
+    def __init__(self, seed, size=5, features=3, has_company=True):
         super().__init__(seed)
         self.features = {self.one(FEATURES) for _ in range(features)}
         self.size, self.topics, self.names = size, "ab", ("ann", "bob")
         self.npcs = [self.npc(name) for name in self.names]
+        if not has_company:
+            self.names, self.npcs = ("bob",), [{**self.one(self.npcs), "id": "npc:bob", "name": "Bob"}]
+            self.npcs[0].pop("relationships", None)
 
     def dialogue(self, name):
         written = super().dialogue(name)
@@ -50,4 +53,5 @@ class SmallAuthor(RetiringAuthor):
 
 
 def story_of(seed):
-    return SmallAuthor(seed).story()
+    """Gossip multiplies the states, so only one story in four has a second NPC."""
+    return SmallAuthor(seed, has_company=seed % 4 == 2).story()
