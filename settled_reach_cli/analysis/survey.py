@@ -27,6 +27,9 @@ SKIPPED = Cause(
     "It will play once the game supports greetings; `--engine intended` shows how.",
     ("situation",),
 )
+WAITING = Cause(
+    Reason.WAITS_ON_GREETING, "Every way to it passes through a greeting, which the game skips for now.", SKIPPED.help
+)
 T = TypeVar("T")
 
 
@@ -186,7 +189,8 @@ class Survey:
         if waiting := [name for name in characters if intended[name].can_play(item)]:
             if is_skipped:
                 return SKIPPED
-            return self.reasons(self._closest(item, [in_use[name] for name in waiting]), is_dormant=True).cause(item)
+            cause = self.reasons(self._closest(item, [in_use[name] for name in waiting]), is_dormant=True).cause(item)
+            return cause if cause.is_dormant else WAITING
         theirs = [intended[name] for name in characters]
         return self.reasons(self._closest(item, theirs)).cause(item) if theirs else None
 
