@@ -1,7 +1,8 @@
 """Stories on which the solver was once wrong, or needlessly undecided."""
 
+import pytest
 from helpers.exhaustive.judge import judge, loaded
-from helpers.project import HERO, facts, line, npc, thought
+from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.solver.translation.story import Task
@@ -20,3 +21,16 @@ def test_a_thought_whose_rival_a_greeting_retires_is_only_dormant():
     lines = [line("hello", situation=["greeting"]), rival, thought("late", priority=5)]
     found = judge({"facts": facts("a"), "npcs": [npc("ada")], "characters": HERO, "lines": lines}, cap=500)
     assert (found.wrong, found.verdicts[None]["late"]) == ([], "dormant")
+
+
+@pytest.mark.parametrize(("trigger", "verdict"), [("overhear", "reachable"), ("level_upgrade", "dead")])
+def test_a_rumour_escapes_the_thought_that_it_brings_only_if_another_can_take_the_step(trigger, verdict):
+    lines = [
+        thought("leap", trigger="fact_learned", grants=grants(b="knows_of")),
+        thought("wonders", priority=5, prerequisites=needs(a="suspects")),
+        thought("knows", priority=6, prerequisites=needs(b="suspects")),
+        thought("aside", trigger=trigger),
+    ]
+    npcs = [npc("ann", knows={"world.a": "knows_of"}), npc("bob")]
+    found = judge({"facts": facts("a", "b"), "npcs": npcs, "characters": HERO, "lines": lines}, cap=2000)
+    assert (found.wrong, found.verdicts[None]["wonders"]) == ([], verdict)

@@ -50,12 +50,27 @@ class Hearsay:
         """Return those in which this NPC tells it."""
         levels = [level for level in _LEVELS if npc in self._paths(fact, level)]
         operators = [self._told(npc, fact, level, True) for level in levels]
-        # Several facts can come in one step, with no thought between them.
-        if is_complete and any(map(self._thoughts.is_marking, _LEARNING)):
+        if is_complete and any(map(self._thoughts.is_marking, _LEARNING)) and self._may_share_a_step(fact):
             operators += [self._told(npc, fact, level, False) for level in levels]
         if self._has_rumour(fact) and npc in self._lies.tellers(fact) and self._variables.is_midway:
             operators.append(self._told_back(fact, Level.SUSPECTS, npc))
         return operators
+
+    @remembered
+    def _may_share_a_step(self, fact: str) -> bool:
+        """Return whether hearing it may come with something else, which then gets the step's one thought."""
+        project, variables = self._project, self._variables
+        if variables.scale.minutes > 1 or variables.is_midway or project.thoughts_on("overhear"):
+            return True
+        return (
+            any(line.when.npc for line in project.thoughts_on("new_entity"))
+            or len(project.cached(tellers_by_fact)) > 1
+            or any(
+                line.effects.entities or any(each.fact != fact or each.level < HEARSAY for each in line.grants)
+                for line in project.lines
+                if not line.is_players
+            )
+        )
 
     @remembered
     def _paths(self, fact: str, level: Level) -> dict[str, tuple[Npc, ...]]:
@@ -80,11 +95,13 @@ class Hearsay:
             return all_of(known.at_least(level), ~is_wary)
         return all_of(known.at_least(level), any_of(known.equals(level), is_wary))
 
-    def _steps(self, state: State, path: Sequence[Npc], fact: str) -> list[Step]:
+    def _steps(self, state: State, path: Sequence[Npc], fact: str, is_overheard: bool = False) -> list[Step]:
         """Those on the way first forget it, since they may have it from the character, or know it too well."""
         forgotten: dict[str, Any] = {npc.short: {fact: "none"} for npc in path[1:] if state.npc_level(npc.id, fact)}
         names = [*(npc.short for npc in path), PLAYER]
         steps = [_tell(teller, listener, fact) for teller, listener in pairwise(names)]
+        if is_overheard and (other := next((x for x in self._project.npcs.values() if x is not path[-1]), None)):
+            steps[-1] = {"tell": {"from": path[-1].short, "to": other.short, "fact_id": fact, "overheard": True}}
         return [{"set": {"npc_knows": forgotten}}, *steps] if forgotten else steps
 
     @remembered
@@ -106,7 +123,7 @@ class Hearsay:
         return Operator(
             self._condition(path, fact, level),
             effects,
-            lambda state: self._steps(state, path, fact),
+            lambda state: self._steps(state, path, fact, not is_sure and bool(self._project.thoughts_on("overhear"))),
             results={variables.fact(fact): learning(variables.scale, level)},
             cost=_COST * len(path) + (level < HEARSAY),
             is_sure=is_sure and not presses,
