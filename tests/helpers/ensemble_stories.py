@@ -1,5 +1,6 @@
 """Small random projects with several NPCs and two characters, in which gossip and lies decide what can play."""
 
+import json
 import random
 
 from helpers.project import facts, grants, line, needs, npc, thought
@@ -230,6 +231,7 @@ class RetiringAuthor(EnsembleAuthor):
     def __init__(self, seed):
         super().__init__(seed)
         self.topics = "abc"
+        self.npcs = json.loads(json.dumps(self.npcs).replace("world.d", "world.c"))
         self.named = []  # a few, since each doubles the states
 
     def block(self, depth=0):
