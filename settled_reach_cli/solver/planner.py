@@ -243,7 +243,8 @@ class Walk:
         goal, at = self._goal, start
         for step in steps:
             self._budget.spend()
-            if (after := at.then(step)) is None:
+            # A `set` step that brought about the goal's `after` stays whole, since the next may undo it.
+            if (after := at.then(step, merges=goal.after is TRUE or not goal.after.holds(at.state))) is None:
                 return None
             at = after
             if goal.item and not self.arrived and at.state.has_played(goal.item.id):

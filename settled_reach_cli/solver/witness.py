@@ -26,10 +26,10 @@ class Witness:
         self.step: Step | None = None
         self.length = 0
 
-    def then(self, step: Step) -> "Witness | None":
-        """Return the witness one step on, or None if the step cannot happen. Two `set` steps become one."""
-        if "set" in step and self.before and self.step and "set" in self.step:
-            return self.before.then(_merged(self.step, step))
+    def then(self, step: Step, merges: bool = True) -> "Witness | None":
+        """Return the witness one step on, or None if the step cannot happen. It `merges` two `set` steps."""
+        if merges and "set" in step and self.before and self.step and "set" in self.step:
+            return self.before.then(_merged(self.step, step), merges=False)
         project = self.state.project
         try:
             action = action_for(project, step)
@@ -51,7 +51,7 @@ class Witness:
         for step in steps:
             if witness is None:
                 break
-            witness = witness.then(step)
+            witness = witness.then(step, merges=False)
         return witness
 
     def backwards(self) -> Iterator["Witness"]:
@@ -162,6 +162,8 @@ def _lessened(steps: list[Step]) -> Iterator[list[Step]]:
     yield rest
     if "wait" in first and rest and "wait" in rest[0]:
         yield [{"wait": first["wait"] + rest[0]["wait"]}, *rest[1:]]
+    if "set" in first and rest and "set" in rest[0]:
+        yield [_merged(first, rest[0]), *rest[1:]]
     settings = first.get("set", {})
     for key, value in settings.items():
         others = {name: each for name, each in settings.items() if name != key}
