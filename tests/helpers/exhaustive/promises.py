@@ -23,7 +23,7 @@ from settled_reach_cli.engine.step import act, think
 from settled_reach_cli.engine.triangles import boiling
 from settled_reach_cli.model import gates
 from settled_reach_cli.model.content import NO_EFFECTS, Event
-from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
+from settled_reach_cli.model.vocabulary import Level, Relationship
 
 _LOOK = actions.Set()  # a step that does nothing, so that each block is looked at in every world
 
