@@ -243,7 +243,8 @@ NEW_IN_THE_MODEL = {
 
 @pytest.mark.parametrize("command", [["why", "hello"], ["prove"], ["lint"]], ids=lambda each: each[0])
 @pytest.mark.parametrize("name", NEW_IN_THE_MODEL)
-def test_what_the_translation_does_not_know_gets_no_verdict(desk, name, command):
+def test_what_the_translation_does_not_know_gets_no_verdict(desk, monkeypatch, name, command):
+    monkeypatch.delenv("SR_DEBUG")
     promises = [{"id": "greets", "can_always": {"played": "hello"}}]
     desk.story(npcs=[npc("ada")], characters=HERO, lines=[line("hello")], promises=promises)
     program = f"""
@@ -255,5 +256,5 @@ from settled_reach_cli.cli.main import run
 sys.exit(run(sys.argv[1:]))
 """
     result = subprocess.run([sys.executable, "-c", program, *command], cwd=desk.root, capture_output=True, text=True)
-    assert (result.returncode, result.stdout) == (2, "")
+    assert (result.returncode, result.stdout) == (2, ""), result.stderr
     assert f"no translation for {name}" in " ".join(result.stderr.split())
