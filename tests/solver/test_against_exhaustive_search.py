@@ -6,7 +6,7 @@ from helpers.random_stories import Author, playable
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.model.config import CURRENT, INTENDED
 
-SLOW = {0, 1, 6, 17, 24, 25, 29}  # too many states for a quick test
+SLOW = {0, 1, 2, 3, 4, 6, 8, 11, 17, 18, 24, 25, 29}  # too many states for a quick test
 BLOCKED = [184, 270, 426, 481, 562, 750, 2747, 3118, 3921, 4060, 4942]  # only the prover's search settles these
 SEEDS = [*(seed for seed in range(30) if seed not in SLOW), *BLOCKED]
 

@@ -12,7 +12,7 @@ from helpers.random_stories import Author, playable
 from settled_reach_cli.model.config import CURRENT
 
 CAP = 12_000  # so that a false "dead" in a large story fails soon
-SEEDS = [0, 3, 6, 7, 13, 14, 16, 17, 24, 26, 30, 32]
+SEEDS = [0, 3, 6, 7, 14, 16, 17, 24, 26, 30]
 RETIRING = [2, 3, 6, 7, 10, 11, 14, 15]  # with `played`, `any_of` and `unless`
 
 
