@@ -16,7 +16,17 @@ from settled_reach_cli.solver.task import FALSE, TRUE, Formula, Operator
 class Witness:
     """A state, and the steps that led to it. Witnesses share their beginnings."""
 
-    __slots__ = ("__weakref__", "before", "before_thought", "first_state", "happened", "keeps_to_story", "length", "state", "step")
+    __slots__ = (
+        "__weakref__",
+        "before",
+        "before_thought",
+        "first_state",
+        "happened",
+        "keeps_to_story",
+        "length",
+        "state",
+        "step",
+    )
 
     def __init__(self, state: State, keeps_to_story: bool = False) -> None:
         self.keeps_to_story = keeps_to_story  # no `set` step may then change a relationship that the story has set

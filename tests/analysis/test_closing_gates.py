@@ -126,7 +126,7 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_the_verdict_is_the_one_that_the_engine_bears_out(desk, name):
     verdict, lines = CASES[name]
-    found = judge(desk, story(*lines), cap=600)
+    found = judge(story(*lines), cap=600)
     assert found.wrong == []
     assert found.verdicts[None]["it"] == verdict
 
