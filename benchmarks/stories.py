@@ -102,7 +102,7 @@ def generate_campaign(folder: Path, missions: int = 500, longest: int = 150) -> 
     rolls, chains = random.Random(missions), list(_chains(missions, longest))
     for index, chain in enumerate(chains):
         forks = list(chain[3:-3:12])
-        entries, after = [], [chains[0][int(rolls.random() * 20)]] if index else []
+        entries, after = [], [chains[0][5 + int(rolls.random() * 10)]] if index else []
         for number in chain:
             rival = number + 1 if number in forks else number - 1 if number - 1 in forks else None
             is_fragile = index > 0 and rival is None and rolls.random() < 0.06

@@ -29,6 +29,7 @@ class Move(NamedTuple):
     is_forced: bool = False
     is_setting: bool = False  # one part of a `set` step, so that nothing is looked at before or after it
     takes_time: bool = False
+    prepares: tuple[int, ...] = ()  # the variables that it is there to change, just before a move that reads them
 
 
 class Problem(NamedTuple):

@@ -266,14 +266,22 @@ class Solver:
             return Answer(self.root)
         for atom in self.relaxed.chain(goal, self._is_secure.__contains__):
             if atom.is_rising:
-                self._is_secure[atom] = self._is_plainly_secure(atom) or self._keeps(atom)
+                is_worth_trying = not all(self._needs_the_insecure(way.need) for way in atom.ways)
+                self._is_secure[atom] = is_worth_trying and (self._is_plainly_secure(atom) or self._keeps(atom))
         if any(self._is_secure.get(part) for part in ((goal,) if isinstance(goal, AllOf | Atom) else goal.parts)):
             return Answer()
         answer = self._search_for_loss(goal, goal)
+        if answer.is_ruled_out and isinstance(goal, Atom) and goal.is_permanent:
+            self._is_secure[goal] = True
         if not answer.is_ruled_out:
             early = (self._search_for_loss(each, goal, _SIZES_ON_TRUST) for each in self._weak_landmarks(goal))
             answer = next((each for each in early if each.witness), answer)
         return Answer(self.shortest_loss(goal, answer.witness)) if answer.witness else answer
+
+    def _needs_the_insecure(self, formula: Formula) -> bool:
+        if isinstance(formula, Atom):
+            return self._is_secure.get(formula) is False and formula.is_permanent
+        return (any if isinstance(formula, AllOf) else all)(map(self._needs_the_insecure, formula.parts))
 
     def shortest_loss(self, goal: Formula, lost: Witness) -> Witness:
         """Return a witness that ends on the step that loses the goal, and has none that it could do without."""

@@ -336,7 +336,9 @@ class Landmarks:
                     if part not in inputs:
                         inputs[part] = self._inputs(part)
                         found.append(part)
-        stale = dict.fromkeys(sorted(found[::-1], key=lambda each: (self._relaxed.cost(each), not _is_atom(each))))
+        stale = dict.fromkeys(
+            sorted(reversed(found), key=lambda each: (self._relaxed.cost(each), not isinstance(each, Atom)))
+        )  # noqa: C414
         marks.update(dict.fromkeys(found, -1))
         while stale:
             batch, stale = stale, {}
@@ -363,7 +365,3 @@ class Landmarks:
                 bits |= self._given_by(operator)
             total = total | bits if is_all else total & bits
         return total | self._implied(formula.variable, formula.mask) if isinstance(formula, Atom) else total
-
-
-def _is_atom(formula: Formula) -> bool:
-    return isinstance(formula, Atom)

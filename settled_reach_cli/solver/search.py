@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import accumulate, product
@@ -24,7 +25,6 @@ from settled_reach_cli.solver.exact import ALWAYS, ASSUMED, UNKNOWN, Move, Plan,
 
 _NODES = 1 << 23  # about 300 MB when full
 _MOST_NODES = _NODES // 16  # in one set of states
-_NODES_A_TRY = 1_000
 Bounds = tuple[States, States]
 Rings = list[tuple[int, States]]  # ever larger sets, each with the move that leads from it into the one before
 
@@ -86,7 +86,7 @@ class Search:
         return plan + [(number, None) for number, states in finals.items() if (states & here).satisfiable()][:1]
 
     def _leading_to(self, target: States, allowed: States, only_sure: bool = False, stops: bool = True) -> Rings:
-        """Return the states from which the target may be reached, through `allowed` ones wherever they are looked at."""
+        """Return the states from which the target may be reached. Those that are looked at must be `allowed`."""
         is_calm = ~self._forced(self._may, 0)
 
         def before(move: Move, states: States) -> States:
@@ -135,7 +135,8 @@ class Search:
                 tried[number] = len(rings)
                 return False
             rings.append((number, larger))
-            price = 1 + self._checked_size(larger) // _NODES_A_TRY
+            thousands = self._checked_size(larger) / 1000
+            price = 1 + int(thousands + thousands**2 / 4)  # a large set no longer fits the library's cache
             return True
 
         count = 0 if states.satisfiable() else 1
@@ -151,29 +152,33 @@ class Search:
     def _checked_size(self, states: States) -> int:
         if self._manager.approx_num_inner_nodes() > _NODES // 2:
             self._manager.gc()
+            if self._manager.num_inner_nodes() > _NODES // 3:
+                raise MemoryError
         if (size := states.node_count()) > _MOST_NODES:
             raise MemoryError
         return size
 
     def _find_followers(self) -> list[list[int]]:
-        """Return, for each move, those that often come just before it: the settings that it reads, and thoughts."""
+        """Return, for each move, those that often come just before it: those that prepare for it, and thoughts."""
         moves, reads = self._problem.moves, list[frozenset[int]]()
         for kind, *parts in self._problem.nodes:
             reads.append(
                 frozenset(parts[:1]) if kind == "atom" else frozenset().union(*(reads[each] for each in parts))
             )
-        setters = {
-            variable: number
-            for number, move in enumerate(moves)
-            for _, changes in move.effects
-            for variable, table in changes
-            if table is None
-        }
+        preparing = defaultdict(list)
+        for number, move in enumerate(moves):
+            for variable in move.prepares:
+                preparing[variable].append(number)
+        conditions = ([move.condition, *(node for node, _ in move.effects)] for move in moves)
+        read = (sorted(frozenset().union(*(reads[node] for node in nodes))) for nodes in conditions)
+        direct = [[each for variable in variables for each in preparing[variable]] for variables in read]
+        settings = [[each for each in numbers if moves[each].is_setting] for numbers in direct]
         forced = [number for number, move in enumerate(moves) if move.is_forced]
         forced += [len(moves) - 1] if forced else []
-        conditions = ([move.condition, *(node for node, _ in move.effects)] for move in moves)
-        read = (frozenset().union(*(reads[node] for node in nodes)) for nodes in conditions)
-        return [[setters[each] for each in sorted(variables) if each in setters] + forced for variables in read]
+        return [
+            [*own, *(each for x in numbers if not moves[x].is_setting for each in (x, *settings[x])), *forced]
+            for own, numbers in zip(settings, direct, strict=True)
+        ]
 
     def _forced(self, bounds: Sequence[Bounds], side: int) -> States:
         return reduce(

@@ -147,11 +147,19 @@ class Encoding:
 
     def _move(self, operator: Operator) -> exact.Move:
         effects = self._effects(operator.effects)
-        # Whatever else lowers a rising variable would be no step at all.
         takes_time = any(isinstance(each, str) and each.startswith(exact.WAIT) for each in operator.effects)
         is_setting = operator in self._setters
+        changed = (each for effect in operator.effects if isinstance(effect, Effect) for each in effect.changes)
+        prepared = (each for each in changed if each.setter is operator or (each.is_fleeting and not operator.item))
+        prepares = tuple({self._numbers[each] for each in prepared if each in self._numbers})
         return exact.Move(
-            self._node(operator.condition), effects, operator.is_sure, operator.is_forced, is_setting, takes_time
+            self._node(operator.condition),
+            effects,
+            operator.is_sure,
+            operator.is_forced,
+            is_setting,
+            takes_time,
+            prepares,
         )
 
     def _effects(self, effects: Sequence[Effect | Signal]) -> tuple[exact.Change, ...]:

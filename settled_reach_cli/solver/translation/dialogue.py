@@ -333,7 +333,7 @@ class Dialogue:
 
     @remembered
     def small_talk(self, npc: str, mode: Mode, is_exact: bool, about: str | None = None) -> Operator:
-        """Return the exchange in which the NPC says nothing that leaves a mark. If not exact, it asks nothing of them."""
+        """Return the exchange in which the NPC says nothing that leaves a mark; or, if not exact, anything."""
         variables, person = self._variables, self._project.npcs[npc]
         parts = [variables.at(person.locations), self._may_begin(npc, mode)]
         if about:

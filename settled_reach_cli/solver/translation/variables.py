@@ -69,7 +69,7 @@ FOR_PROMISES = Rules(keeps_to_story=True)
 
 
 class Scale(NamedTuple):
-    """How knowledge stands: 0 for none, 1 for a suspicion, and one more for each minute that it takes to fade to that."""
+    """How knowledge stands: 0 for none, 1 for a suspicion, and one more for each minute of fading to that."""
 
     minutes: int  # for one level
 
