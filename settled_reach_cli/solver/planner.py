@@ -16,7 +16,9 @@ from settled_reach_cli.solver.satisfy import Choice, GaveUpError, satisfy
 from settled_reach_cli.solver.task import FALSE, TRUE, Atom, Formula, Operator, Variable, all_of, values_in
 from settled_reach_cli.solver.witness import Goal, Witness, shortened
 
-_TRIES = 150  # for one walk, and as many again for each twenty links of a long chain
+_TRIES = 150  # for one walk
+_TRIES_A_NEED = 8  # more, for each thing on the way
+_MOST_SHORTENED = 24  # steps in one link of a route
 _MOST_ROUNDS = 6  # of getting what one formula still lacks
 _MOST_WAYS = 4  # tried for one atom
 _MOST_NESTED = 20  # needs, each on the way to the last. Beyond that they are taken from the far end
@@ -39,10 +41,12 @@ class Planner:
             need = operator.condition if operator else goal.condition
             if (operator and not operator.steps) or not self.relaxed.is_possible(need):
                 continue
-            for start in self._starts(all_of(need, goal.after) if goal.after is not TRUE else need, is_one_of_many):
+            for start, is_tour in self._starts(
+                all_of(need, goal.after) if goal.after is not TRUE else need, is_one_of_many
+            ):
                 if done := self.finish(start, goal, operator):
-                    if start is self._tour is not self.root and done.length > start.length and done.before:
-                        self._tour = done.before
+                    if is_tour and done.length > start.length:
+                        self._tour = (goal.item and done.before) or done
                     return done
         return None
 
@@ -59,20 +63,20 @@ class Planner:
             return walk.arrived or (at and goal.first_met(at, max(0, start.length - 1)))
         return walk.arrived
 
-    def _starts(self, formula: Formula, is_one_of_many: bool) -> Iterator[Witness]:
-        """Yield where to set out from: the end of the route to one of its latest needs, or else the beginning."""
+    def _starts(self, formula: Formula, is_one_of_many: bool) -> Iterator[tuple[Witness, bool]]:
+        """Yield where to set out from, and whether that is the tour: the route to a late need, or the beginning."""
         needs = self._latest_first(formula)
         for atom in needs[:_MOST_STARTS]:
             route = self.route(atom, is_one_of_many)
             if is_one_of_many and not (route and self._is_near(formula, route)):
                 if self._tour is self.root:
                     self._tour = route or self.root
-                yield self._tour
+                yield self._tour, True
                 is_one_of_many = False
                 route = self.route(atom)
             if route:
-                yield route
-        yield self.root
+                yield route, False
+        yield self.root, False
 
     def _latest_first(self, formula: Formula) -> list[Atom]:
         needs = list(self.relaxed.needs(formula))
@@ -103,7 +107,10 @@ class Planner:
     def _extended(self, start: Witness | None, atom: Atom) -> Witness | None:
         with suppress(OutOfBudgetError):
             if start and (done := Walk(self.relaxed).achieve(start, atom)):
-                return shortened(done, lambda each: each if atom.holds(each.state) else None, start.length)
+                if done.length <= start.length + 1:
+                    return done
+                since = max(start.length, done.length - _MOST_SHORTENED)
+                return shortened(done, lambda each: each if atom.holds(each.state) else None, since)
         return None
 
 
@@ -120,6 +127,8 @@ class Walk:
     def achieve(self, at: Witness, formula: Formula) -> Witness | None:
         """Return the witness gone on to where the formula holds."""
         failed: set[Variable] = set()
+        if not self._getting and not formula.holds(state := at.state):
+            self._budget.left += _TRIES_A_NEED * len(self._relaxed.chain(formula, lambda atom: atom.holds(state)))
         for _ in range(_MOST_ROUNDS):
             if formula.holds(at.state):
                 return at
@@ -212,7 +221,6 @@ class Walk:
         links = self._relaxed.chain(goal, lambda atom: atom.holds(state))
         if len(self._getting) > _MOST_NESTED:  # it has been tried already, further up
             return None
-        self._budget.left += _TRIES * len(links) // _MOST_NESTED
         self._nested = 0
         try:
             for atom in links:

@@ -139,9 +139,9 @@ class Solver:
         """The witness may have steps that it does not need, and among many may be long. See `shortest`."""
         if not self.may_reach(goal):
             return Answer()
-        if goal.before is not FALSE and (witness := self._planner_round(goal.before).reach(goal, is_one_of_many)):
-            return Answer(witness)
         if witness := self._planner.reach(goal, is_one_of_many):
+            return Answer(witness)
+        if goal.before is not FALSE and (witness := self._planner_round(goal.before).reach(goal, is_one_of_many)):
             return Answer(witness)
         return self._search(goal) if self.may_reach(goal) else Answer()
 

@@ -338,7 +338,7 @@ class Landmarks:
                         found.append(part)
         stale = dict.fromkeys(
             sorted(reversed(found), key=lambda each: (self._relaxed.cost(each), not isinstance(each, Atom)))
-        )  # noqa: C414
+        )
         marks.update(dict.fromkeys(found, -1))
         while stale:
             batch, stale = stale, {}

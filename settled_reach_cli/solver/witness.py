@@ -1,6 +1,8 @@
 """Playthroughs that the engine has vouched for, what one may be asked to show, and how to shorten it."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from settled_reach_cli.engine.actions import Set
@@ -150,35 +152,37 @@ def shortened(witness: Witness, judge: Judge, since: int = 0) -> Witness:
     is_stale = True
     while is_stale:
         is_stale, parts = False, witness.since(since)
-        steps = witness.steps(since)
-        for index in reversed(range(len(parts))):
-            base = parts[index].before
-            if base and index < len(steps) and (shorter := _without(base, steps[index:], judge)):
+        rest: deque[Step] = deque()
+        for part in reversed(parts):
+            assert part.before and part.step
+            if shorter := _without(part.before, part.step, rest, judge):
                 witness, is_stale = shorter, True
-                steps = witness.steps(since)
+                rest = deque(shorter.steps(part.before.length))
+            else:
+                rest.appendleft(part.step)
     return witness
 
 
-def _without(base: Witness, steps: list[Step], judge: Judge) -> Witness | None:
+def _without(base: Witness, first: Step, rest: deque[Step], judge: Judge) -> Witness | None:
     """Return the witness that the judge accepts with less of the first step, if there is one."""
-    for changed in _lessened(steps):
-        if (other := base.then_all(changed)) and (accepted := judge(other)):
+    for steps, replaced in _lessened(first, rest[0] if rest else {}):
+        if (other := base.then_all(chain(steps, islice(rest, replaced, None)))) and (accepted := judge(other)):
             return accepted
     return None
 
 
-def _lessened(steps: list[Step]) -> Iterator[list[Step]]:
-    first, *rest = steps
-    yield rest
-    if "wait" in first and rest and "wait" in rest[0]:
-        yield [{"wait": first["wait"] + rest[0]["wait"]}, *rest[1:]]
-    if "set" in first and rest and "set" in rest[0]:
-        yield [_merged(first, rest[0]), *rest[1:]]
+def _lessened(first: Step, second: Step) -> Iterator[tuple[list[Step], int]]:
+    """Yield what may stand for the first step, with 1 if it stands for the second too."""
+    yield [], 0
+    if "wait" in first and "wait" in second:
+        yield [{"wait": first["wait"] + second["wait"]}], 1
+    if "set" in first and "set" in second:
+        yield [_merged(first, second)], 1
     settings = first.get("set", {})
     for key, value in settings.items():
         others = {name: each for name, each in settings.items() if name != key}
         if isinstance(value, dict) and len(value) > 1:
             for left_out in value:
-                yield [{"set": {**settings, key: {name: value[name] for name in value if name != left_out}}}, *rest]
+                yield [{"set": {**settings, key: {name: value[name] for name in value if name != left_out}}}], 0
         elif others:
-            yield [{"set": others}, *rest]
+            yield [{"set": others}], 0

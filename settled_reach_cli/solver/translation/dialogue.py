@@ -282,7 +282,16 @@ class Dialogue:
 
         key = line.when.without_gates
         if key not in self._settings:
-            each = (all_of(self._setting(line.when, *way), self._may_begin(*way)) for way in ways)
+            when = line.when
+            may_lose = GREETING in when.situations and when.trust != "surface"  # any other line can be had unrivalled
+            each = (
+                all_of(
+                    self._setting(when, *way),
+                    self._may_begin(*way),
+                    self._is_unrivalled(when, *way) if may_lose else TRUE,
+                )
+                for way in ways
+            )
             self._settings[key] = any_of(*each)
         condition = all_of(self._settings[key], self._variables.is_ready(line))
         results = results_of(self._variables, line)
