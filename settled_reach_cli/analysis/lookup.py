@@ -115,7 +115,7 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
 
 def _level(survey: Survey, character: str, fact: str) -> Level:
     """Return the most that the content lets the character learn. Where the solver cannot tell, it errs high."""
-    reach = survey.reach_in_use[character]
+    reach = survey.reaches()[character]
     if not game_may_grant(survey.project, fact):
         return highest_level(reach, fact, is_one_of_many=True).at_most
     witness = way_through_content(reach, survey.reaches(rules=UNAIDED)[character], fact, is_one_of_many=True)
@@ -125,7 +125,7 @@ def _level(survey: Survey, character: str, fact: str) -> Level:
 def _why_never(survey: Survey, levels: dict[str, Level], fact: str) -> str:
     if any(levels.values()) or game_may_grant(survey.project, fact):
         return ""
-    reaches = (survey.reach_in_use[name] for name in levels)
+    reaches = (survey.reaches()[name] for name in levels)
     return " ".join(dict.fromkeys(why_never_learned(survey, reach, fact)[0] for reach in reaches))
 
 
@@ -174,7 +174,9 @@ def find_lines(
     for tag in tags:
         pick("tag", tag, used)
     # A dormant line has its place in the story too.
-    stages = [_Stages(reach) for name, reach in survey.strict.reach_intended.items() if character in (None, name)]
+    stages = [
+        _Stages(reach) for name, reach in survey.strict.reaches(survey.intended).items() if character in (None, name)
+    ]
     found = [
         Listed(line, min((stage for each in stages if (stage := each.of(line)) is not None), default=None))
         for line in project.lines

@@ -3,16 +3,33 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from settled_reach_cli.engine.conditions import open_relationships
 from settled_reach_cli.engine.confrontation import Ground, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import Block, FactGate, Gate
-from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.model.gates import Block, FactGate, Gate, closers
+from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.solver.questions import Solver
 from settled_reach_cli.solver.translation.story import Task
 from settled_reach_cli.solver.translation.variables import Rules
 from settled_reach_cli.solver.witness import Goal
+
+
+def may_close_itself(item: LineOrEvent) -> bool:
+    """Return False if its playing changes nothing that could stop it from playing again. That takes no solver."""
+    if isinstance(item, Line) and item.once:
+        return True
+    left_as = {state for _, state in item.effects.relationships}
+    if isinstance(item, Line) and item.when.outcome:
+        left_as |= {Relationship.KNOWN, Relationship.PERSON_OF_INTEREST}
+    if left_as and isinstance(item, Line) and not left_as.issubset(open_relationships(item.when)):
+        return True
+    if item.gates == item.needs:
+        return False
+    own = {item.id, *(grant.fact for grant in item.grants)}
+    is_closer = any(part.npcs or not own.isdisjoint([*part.facts, *part.items]) for part in closers(item.gates))
+    return is_closer or (bool(left_as) and any(gate.relationships for gate in item.gates))
 
 
 class Reach:
@@ -38,18 +55,14 @@ class Reach:
         return Reach(state, self.rules, self._budget, self.task)
 
     def can_play(self, item: LineOrEvent) -> bool:
-        return any(self.relaxed.is_possible(each.condition) for each in self.task.operators(item))
+        return any(map(self.relaxed.is_possible, self.task.conditions(item)))
 
     def closes_itself(self, item: LineOrEvent) -> bool:
         """Return True only if it can play at most once."""
+        if not may_close_itself(item):
+            return False
         if isinstance(item, Line) and item.once:
             return True
-        if (
-            item.gates == item.needs
-            and not item.effects.relationships
-            and not (isinstance(item, Line) and item.when.outcome)
-        ):
-            return False
         operators, after = self.task.operators(item), self.relaxed.after
         return not any(
             after(one.condition, one).is_possible(other.condition) for one in operators for other in operators

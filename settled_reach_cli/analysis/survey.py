@@ -11,15 +11,17 @@ from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.state import start
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.content import Line, LineOrEvent
+from settled_reach_cli.model.content import Line, LineOrEvent, When
+from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.lowering import under
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.model.wording import nearest
+from settled_reach_cli.solver.translation.dialogue import is_plain
 from settled_reach_cli.solver.translation.outcome import tellers_by_fact
-from settled_reach_cli.solver.translation.story import Task, game_may_grant, is_for, is_plain
-from settled_reach_cli.solver.translation.variables import FOR_LINES, Rules, leaves_a_mark
+from settled_reach_cli.solver.translation.story import Task, game_may_grant, is_for
+from settled_reach_cli.solver.translation.variables import FOR_LINES, FOR_LINT, Rules, leaves_a_mark
 
 SKIPPED = Cause(
     Reason.GREETING_SKIPPED,
@@ -89,7 +91,7 @@ class Survey:
         self._reaches: dict[tuple[Profile, Rules, int | None], dict[str, Reach]] = {}
         self._reasons: dict[tuple[Reach, bool], Reasons] = {}
         self._cache: dict[Callable[[Survey], Any], Any] = {}
-        self._causes: dict[Origin, Cause | None] = {}
+        self._causes: dict[Origin | When, Cause | None] = {}
 
     @cached_property
     def strict(self) -> "Survey":
@@ -99,6 +101,7 @@ class Survey:
         other = self.focused_on(None)
         other.doubted, other._cache, other._causes = doubted, {}, {}
         other.__dict__["strict"] = other
+        other.__dict__.pop("reach_in_use", None)
         return other
 
     def cached(self, build: Callable[["Survey"], T]) -> T:
@@ -130,14 +133,15 @@ class Survey:
                 self._reaches[key][name] = Reach(task.start, chosen, budget, task)
         return self._reaches[key]
 
-    @property
+    @cached_property
     def reach_in_use(self) -> dict[str, Reach]:
-        return self.reaches()
+        """Return each character's reach, for its own quick methods. For its solver, see `reaches`."""
+        return self.reaches(rules=FOR_LINT)
 
     @property
     def reach_intended(self) -> dict[str, Reach]:
         """Return each character's reach once greetings play, for what is no greeting."""
-        return self.reaches(self.intended if self.project.cached(_greeting_opens) else self.profile)
+        return self.reaches(self.intended if self.project.cached(_greeting_opens) else self.profile, FOR_LINT)
 
     @property
     def intended(self) -> Profile:
@@ -156,10 +160,13 @@ class Survey:
 
     def _suspects(self) -> Iterator[Line]:
         """Yield the lines that something could stop. This leaves most out, cheaply."""
-        needs = {need for line in self.lines for need in line.when.needs}
-        for reach in self.reach_in_use.values():
+        lacking: set[FactGate] = set()
+        for index, reach in enumerate(self.reach_in_use.values()):
+            # A line for anyone that the first character can get needs no look from the others.
+            theirs = [x for x in self.lines if x.when.character == reach.character or not (index or x.when.character)]
+            needs = dict.fromkeys(need for line in theirs for need in line.when.needs)
             reach.relaxed.explore(map(reach.task.gate, needs))
-        lacking = {need for reach in self.reach_in_use.values() for need in needs if not reach.can_hold(need)}
+            lacking |= {need for need in needs if not reach.can_hold(need)}
         for line in self.lines:
             when = line.when
             is_lacking = lacking and not lacking.isdisjoint(when.needs)
@@ -169,9 +176,11 @@ class Survey:
 
     def cause(self, item: LineOrEvent) -> Cause | None:
         """Return why it does not play under the profile in use, if that is plain without a search."""
-        if item.origin not in self._causes:
-            self._causes[item.origin] = self.cause_among(item, self._hearers(item))
-        return self._causes[item.origin]
+        is_like_others = isinstance(item, Line) and not item.when.gates and not item.when.trigger and not item.once
+        key = item.when if isinstance(item, Line) and is_like_others else item.origin
+        if key not in self._causes:
+            self._causes[key] = self.cause_among(item, self._hearers(item))
+        return self._causes[key]
 
     def _hearers(self, item: LineOrEvent) -> list[str]:
         return [name for name in self.project.characters if is_for(item, name, self.project)]
@@ -185,7 +194,7 @@ class Survey:
             return SKIPPED if is_skipped else None
         if not is_skipped and any(in_use[name].can_play(item) for name in characters):
             return None
-        intended = self.reaches(self.intended) if is_skipped else self.reach_intended
+        intended = self.reaches(self.intended, FOR_LINT) if is_skipped else self.reach_intended
         if waiting := [name for name in characters if intended[name].can_play(item)]:
             if is_skipped:
                 return SKIPPED
@@ -201,7 +210,7 @@ class Survey:
 
     def reasons(self, reach: Reach, is_dormant: bool = False) -> Reasons:
         if (reach, is_dormant) not in self._reasons:
-            everyone = self.reaches(reach.profile).values()
+            everyone = self.reaches(reach.profile, reach.rules).values()
             later = self.reach_intended[reach.character] if is_dormant else None
             self._reasons[reach, is_dormant] = Reasons(reach, self.speakers, everyone, later)
         return self._reasons[reach, is_dormant]

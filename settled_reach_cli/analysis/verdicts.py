@@ -15,7 +15,8 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
 from settled_reach_cli.solver.questions import Answer, Doubt
-from settled_reach_cli.solver.translation.story import is_for, is_plain
+from settled_reach_cli.solver.translation.dialogue import is_plain
+from settled_reach_cli.solver.translation.story import is_for
 from settled_reach_cli.solver.witness import Goal, Witness
 
 MEND_FIRST = "Mend what `sr lint` reports, and ask again."

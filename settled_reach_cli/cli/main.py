@@ -133,7 +133,7 @@ def _print_error(message: str, cure: str) -> None:
 def main() -> None:
     prepare_streams()
     # The model is many small objects and no cycles, so frequent collections would only rescan it.
-    gc.set_threshold(1_000_000, 50, 50)
+    gc.set_threshold(3_000_000, 50, 50)
     # Freeing a large project object by object takes a tenth of the run. Registered first, this runs last, and skips it.
     codes: list[int] = []
     atexit.register(lambda: codes and os._exit(codes[0]))

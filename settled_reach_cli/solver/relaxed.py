@@ -139,6 +139,8 @@ class Relaxed:
         return self.can(formula) and self._fits(formula)
 
     def _fits(self, formula: Formula) -> bool:
+        if type(formula) is Atom:
+            return True
         if formula not in self._possible:
             self._possible[formula] = self.can_hold_after(formula, formula)
         return self._possible[formula]

@@ -52,7 +52,7 @@ class _Landmarks:
     def __init__(
         self, side: Verdicts, character: str, facts: Sequence[str], items: Sequence[str], only_needs: bool = False
     ) -> None:
-        self._reach = reach = side.survey.reach_in_use[character]
+        self._reach = reach = side.survey.reaches()[character]
         variables = [*map(reach.task.variables.fact, facts), *map(reach.task.variables.played, items)]
         not_zero = {each: [each.everything - 1] for each in variables}  # known at all, or played
         self._landmarks = reach.solver.landmarks(lambda variable: not_zero.get(variable, ()), only_needs)

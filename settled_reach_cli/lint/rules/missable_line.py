@@ -1,13 +1,14 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.reach import Reach, may_close_itself
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.state import fading_minutes
 from settled_reach_cli.lint.rule import Rule, line_id
-from settled_reach_cli.model.content import Line, LineOrEvent
+from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing, plural
@@ -46,11 +47,15 @@ class _Loss(NamedTuple):
     waiting: dict[Origin, LineOrEvent]
 
 
-def _may_close(item: LineOrEvent) -> bool:
-    """Return False for most of what can play again, cheaply."""
-    if isinstance(item, Line) and (item.once or item.when.outcome):
-        return True
-    return bool(item.effects.relationships) or item.gates != item.needs
+def _may_be_fleeting(project: Project, need: FactGate, can_play: Callable[[LineOrEvent], bool]) -> bool:
+    """Return False for most of what can be learned again and again, cheaply."""
+    enough = (
+        item
+        for item in project.granted_by[need.fact]
+        if max(x.level for x in item.grants if x.fact == need.fact) >= need.level
+    )
+    sources = [item for item in enough if not any(each.implies(need) for each in item.needs) and can_play(item)]
+    return bool(sources) and all(map(may_close_itself, sources))
 
 
 def _sources(reach: Reach, need: FactGate) -> list[LineOrEvent]:
@@ -89,11 +94,14 @@ def _losses(reach: Reach, needs: list[FactGate], found: dict[Origin, _Loss]) -> 
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
-    facts = {grant.fact for item in project.givers if _may_close(item) for grant in item.grants}
+    facts = {grant.fact for item in project.givers if may_close_itself(item) for grant in item.grants}
     fading = {need for need in project.needs if need.level > Level.SUSPECTS and need.fact in facts} if facts else set()
     found: dict[Origin, _Loss] = {}
-    for reach in survey.reaches(rules=FOR_PROMISES).values() if fading else ():
-        _losses(reach, sorted(fading, key=lambda need: (need.fact, need.level)), found)
+    for character in project.characters:
+        can_play = survey.reach_in_use[character].can_play
+        if needs := [need for need in fading if _may_be_fleeting(project, need, can_play)]:
+            reach = survey.reaches(rules=FOR_PROMISES)[character]
+            _losses(reach, sorted(needs, key=lambda need: (need.fact, need.level)), found)
     minutes = project.config.assumed.decay_minutes
     for source, need, sources, waiting in found.values():
         given = max(level for fact, level in source.grants if fact == need.fact)

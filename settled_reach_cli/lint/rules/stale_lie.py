@@ -102,14 +102,17 @@ def check(survey: Survey) -> Iterator[Problem]:
     lies = [line for line in survey.lines if line.lie]
     if not lies:
         return
-    confessions, reaches = _Confessions(survey), survey.reaches(rules=FOR_PROMISES).values()
+    confessions = _Confessions(survey)
     for lie in lies:
-        hearers = [each for each in reaches if each.can_play(lie)]
+        hearers = [each for each in survey.reach_in_use.values() if each.can_play(lie)]
         outlived: dict[str, tuple[str, Line]] = {}
         doubts = []
         for (line, npcs), reach in product(confessions.to(lie), hearers):
-            if line.id not in outlived and len(outlived) < _MOST_NAMED:
-                npc, answer = _outlives(lie, line, npcs, reach)
+            if line.id in outlived or len(outlived) == _MOST_NAMED:
+                continue
+            # What cannot happen even if game code undoes the story is soonest ruled out.
+            if reach.may_reach(reach.task.playing(lie)._replace(after=reach.task.gate(PlayedGate(line.id)))):
+                npc, answer = _outlives(lie, line, npcs, survey.reaches(rules=FOR_PROMISES)[reach.character])
                 outlived |= {line.id: (npc, line)} if npc else {}
                 doubts += [(line, answer)] if _is_the_solvers(survey, answer.doubt) else []
         if outlived:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from enum import StrEnum
+from functools import partial
 from itertools import islice
 
 from settled_reach_cli.engine import encounters
@@ -55,18 +56,39 @@ def _terms(when: When) -> Hashable:
     return when.location, when.access, when.situations, when.trust, when.outcome, when.by_player
 
 
+def is_plain(line: Line) -> bool:
+    """Return whether it plays, for a speaker who can say it at all, whenever its prerequisites hold."""
+    when = line.when
+    if when.trigger or when.outcome or when.by_player:
+        return False
+    is_anyones = when.gates == when.needs or not any(gate.npcs for gate in when.gates)
+    # A stranger gets no closer greeting, and one that is not public is the closer.
+    return is_anyones and (GREETING not in when.situations or when.trust == "surface" or "public" not in when.access)
+
+
 class Dialogue:
     def __init__(self, variables: Variables, lies: Lies, thoughts: Thoughts) -> None:
         self._variables, self._lies, self._thoughts = variables, lies, thoughts
         self._project, self._profile = variables.project, variables.start.profile
         self._settings: dict[Hashable, Formula] = {}
+        self._suiting: dict[Hashable, bool] = {}
         self._speakers: dict[Hashable, list[tuple[str, Mode]]] = {}
 
     def sources(self, line: Line) -> list[Operator]:
+        if self._variables.rules.is_sketch and is_plain(line) and self._suits_anyone(line.when):
+            ready, results = self._variables.is_ready(line), results_of(self._variables, line)
+            return [Operator(ready, partial(self._bare, line), None, results=results, item=line)]
         ways = self._ways(line)
         if len(ways) > len(Mode) or (ways and ways[0][0] != ways[-1][0]):
             return [self._by_anyone(line), *self._in_doubt(line)]
         return [self._said(line, *way) for way in ways] + self._in_doubt(line)
+
+    def _suits_anyone(self, when: When) -> bool:
+        key = when.location, when.access, when.situations, when.trust
+        if key not in self._suiting:
+            self._suiting[key] = self._work_out(when, Npc("", "", ""), Mode.TALK) is not FALSE
+        npc = self._project.npcs.get(when.npc or "")
+        return self._suiting[key] and (not when.location or (npc is not None and npc.goes_to(when.location)))
 
     def writers(self, line: Line) -> list[Operator]:
         ways = self._ways(line)

@@ -12,7 +12,7 @@ from settled_reach_cli.engine.triangles import PRESSURE
 from settled_reach_cli.model.content import NO_EFFECTS, Effects, Event, Line, LineOrEvent, Npc, Triangle, When
 from settled_reach_cli.model.gates import KINDS, Block, FactGate, Gate
 from settled_reach_cli.model.project import Project, is_reserved
-from settled_reach_cli.model.vocabulary import FLAGGED, GREETING, Level
+from settled_reach_cli.model.vocabulary import FLAGGED, Level
 from settled_reach_cli.scenarios.set_steps import short_name
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, Variable
@@ -75,16 +75,6 @@ def _is_the_games(project: Project, fact: str) -> bool:
     return fact not in project.facts or project.facts[fact].external or is_reserved(fact)
 
 
-def is_plain(line: Line) -> bool:
-    """Return whether it plays, for a speaker who can say it at all, whenever its prerequisites hold."""
-    when = line.when
-    if when.trigger or when.outcome or when.by_player:
-        return False
-    is_anyones = when.gates == when.needs or not any(gate.npcs for gate in when.gates)
-    # A stranger gets no closer greeting, and one that is not public is the closer.
-    return is_anyones and (GREETING not in when.situations or when.trust == "surface" or "public" not in when.access)
-
-
 def _with_effects(project: Project) -> dict[tuple[str, ...], list[LineOrEvent]]:
     """Return the lines and events whose `effects` change each variable, by its key."""
     found = defaultdict(list)
@@ -132,6 +122,12 @@ class Task:
 
     def _is_theirs(self, item: LineOrEvent) -> bool:
         return is_for(item, self.start.character, self.project) and not (isinstance(item, Line) and item.when.lacks)
+
+    def conditions(self, item: LineOrEvent) -> list[Formula]:
+        """Return those of `operators(item)`. For a thought that is sooner done without them."""
+        if isinstance(item, Line) and item.when.trigger:
+            return [self._thoughts.can_be_raised(item)] if self._is_theirs(item) else []
+        return [each.condition for each in self.operators(item)]
 
     def operators(self, item: LineOrEvent, is_complete: bool = False) -> list[Operator]:
         """Return those that play the item: enough to reach it, or if complete, with all their side effects."""

@@ -43,7 +43,7 @@ class Thoughts:
 
     def is_eligible(self, line: Line) -> Formula:
         ready = self._variables.is_ready(line)
-        return all_of(self._variables.at((line.when.location,)), ready) if line.when.location else ready
+        return self._both(self._variables.at((line.when.location,)), ready) if line.when.location else ready
 
     @remembered
     def _ranks(self, trigger: str, npc: str | None) -> list[tuple[int, list[Line]]]:
@@ -72,14 +72,22 @@ class Thoughts:
         subjects = self._subjects(trigger, about).items()
         return all_of(*[any_of(~counts, self._none_above(trigger, npc, priority)) for npc, counts in subjects])
 
+    def can_be_raised(self, line: Line) -> Formula:
+        return self._both(
+            self.is_eligible(line), self._unrivalled(line.when.trigger or "", line.when.npc, line.priority)
+        )
+
+    @remembered
+    def _both(self, one: Formula, other: Formula) -> Formula:
+        return all_of(one, other)
+
     @remembered
     def raised(self, line: Line) -> Operator:
         """Return the operator in which game code raises its trigger, about nobody else, and it plays."""
         trigger, npc = line.when.trigger or "", line.when.npc
         step = {"trigger": trigger, **({"npc": short_name(self._project, npc)} if npc else {}), "say": line.id}
-        condition = all_of(self.is_eligible(line), self._unrivalled(trigger, npc, line.priority))
         return Operator(
-            condition,
+            self.can_be_raised(line),
             lambda: self._effects(line),
             lambda state: [step],
             results=results_of(self._variables, line),

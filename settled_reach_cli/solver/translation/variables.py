@@ -61,10 +61,12 @@ class Rules(NamedTuple):
     keeps_to_story: bool = False  # it neither undoes the story nor hurries it, as for promises
     grants_unsourced: bool = True  # in a project with no grants at all, it may grant any fact
     grants_facts: bool = True  # it grants any at all, even those that are `external`
+    is_sketch: bool = False  # what it can always arrange for a line is left out. That serves only the relaxed pass
     doubted: frozenset[str] = frozenset()  # facts that nothing is to be ruled out for want of
 
 
 FOR_LINES = Rules()
+FOR_LINT = Rules(is_sketch=True)
 FOR_PROMISES = Rules(keeps_to_story=True)
 
 
@@ -393,8 +395,11 @@ class Variables:
         slack = self.slack(triangle)
         return Effect(TRUE, {slack: tuple(max(0, value - amount // PRESSURE_UNIT) for value in range(slack.size))})
 
-    @remembered
     def block(self, block: Block) -> Formula:
+        return self.gate(block[0]) if len(block) == 1 else self._all(block) if block else TRUE
+
+    @remembered
+    def _all(self, block: Block) -> Formula:
         return all_of(*map(self.gate, block))
 
     @remembered
@@ -425,10 +430,12 @@ class Variables:
 
     def is_ready(self, item: LineOrEvent) -> Formula:
         """Return that its prerequisites hold, and that it is not spent."""
-        formulas = [self.gate(gate) for gate in item.gates]
-        if isinstance(item, Line) and item.once:
-            formulas.append(self.played(item.id).equals(0))
-        return all_of(*formulas)
+        holds = self.block(item.gates)
+        return self._unspent(holds, item.id) if isinstance(item, Line) and item.once else holds
+
+    @remembered
+    def _unspent(self, holds: Formula, name: str) -> Formula:
+        return all_of(holds, self.played(name).equals(0))
 
 
 def slack_at(triangle: Triangle, pressure: int) -> int:
