@@ -220,7 +220,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
     starting = {name for each in project.characters.values() for name in each.knows}
     asked = {*project.needed_by, *project.nested_facts, *project.promises_on, *facts_in_grounds(project)}
     asked.update(fact for item in project.gated for gate in item.gates for fact in gate.facts)
-    reaches = [reach for name, reach in survey.strict.reach_intended.items() if character in (None, name)]
+    reaches = [reach for name, reach in survey.strict.reaches(survey.intended).items() if character in (None, name)]
     for name in facts:
         fact = project.facts.get(name)
         marks = {

@@ -153,7 +153,8 @@ class Verdicts:
             key = reach, item.gates
             if key not in self._ready:
                 self._ready[key] = reach.solver.reach(Goal(reach.task.condition(item.gates)), True)
-            if self._ready[key].witness:
+            # A thought in the same step may have closed the gates again.
+            if (near := self._ready[key].witness) and reach.task.condition(item.gates).holds(near.state):
                 return self._ready[key]
         return reach.solver.reach(reach.task.playing(item), is_one_of_many)
 
