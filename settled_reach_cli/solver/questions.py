@@ -264,10 +264,7 @@ class Solver:
             return Answer()
         if not self.relaxed.is_possible(goal):
             return Answer(self.root)
-        for atom in self.relaxed.chain(goal, self._is_secure.__contains__):
-            if atom.is_rising:
-                is_worth_trying = not all(self._needs_the_insecure(way.need) for way in atom.ways)
-                self._is_secure[atom] = is_worth_trying and (self._is_plainly_secure(atom) or self._keeps(atom))
+        self._find_secure(goal)
         if any(self._is_secure.get(part) for part in ((goal,) if isinstance(goal, AllOf | Atom) else goal.parts)):
             return Answer()
         answer = self._search_for_loss(goal, goal)
@@ -277,6 +274,36 @@ class Solver:
             early = (self._search_for_loss(each, goal, _SIZES_ON_TRUST) for each in self._weak_landmarks(goal))
             answer = next((each for each in early if each.witness), answer)
         return Answer(self.shortest_loss(goal, answer.witness)) if answer.witness else answer
+
+    def _find_secure(self, goal: Formula) -> None:
+        """Try each rising atom on the way to the goal, so that a search for it can stop at those that are secure.
+
+        One that is not plainly so waits until the lines and events near it have been tried.
+        """
+        secure, put_off = self._is_secure, set()
+
+        def latest_first(formula: Formula) -> list[Atom]:
+            chain = self.relaxed.chain(formula, lambda atom: atom in secure or atom in put_off)
+            return [atom for atom in reversed(chain) if atom.is_rising]
+
+        waiting = latest_first(goal)
+        while waiting:
+            atom = waiting.pop()
+            if atom in secure:
+                continue
+            if all(self._needs_the_insecure(way.need) for way in atom.ways):
+                secure[atom] = False
+            elif self._is_plainly_secure(atom):
+                secure[atom] = True
+            elif atom in put_off or not atom.is_permanent:
+                secure[atom] = atom.is_permanent and self._keeps(atom)
+            else:
+                put_off.add(atom)
+                waiting.append(atom)
+                near = Slice(self.relaxed, [atom], size=_FIRST_SIZE, is_assumed=self._is_assumed).atoms
+                for each in near:
+                    if each.is_rising and each.variable.is_milestone:
+                        waiting += latest_first(each)
 
     def _needs_the_insecure(self, formula: Formula) -> bool:
         if isinstance(formula, Atom):

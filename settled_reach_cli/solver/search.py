@@ -107,6 +107,7 @@ class Search:
         @cache
         def unspoilt(states: States) -> States:
             """Return where whatever may be forced to happen leads into these states."""
+            self._budget.spend(len(forced) // 4)
             each = (bounds[move.condition][1].imp(self._undone(move, states, bounds, and_)) for move in forced)
             return reduce(and_, each, self._true)
 
@@ -228,10 +229,17 @@ class Search:
     def _states_within(self, variable: int, mask: int) -> States:
         """A code beyond the variable's last value counts as that value, so that no state is invalid."""
         bits, last = self._bits[variable], self._problem.sizes[variable] - 1
-        layer = [self._true if mask >> min(code, last) & 1 else self._false for code in range(1 << len(bits))]
-        for bit in map(self._manager.var, reversed(bits)):
-            layer = [bit.ite(high, low) for low, high in zip(layer[::2], layer[1::2], strict=True)]
-        return layer[0]
+        if mask >> last & 1:
+            mask |= -1 << last
+
+        def below(depth: int, mask: int) -> States:
+            codes = 1 << len(bits) - depth
+            mask &= (1 << codes) - 1
+            if mask.bit_count() in (0, codes):
+                return self._true if mask else self._false
+            return self._manager.var(bits[depth]).ite(below(depth + 1, mask >> codes // 2), below(depth + 1, mask))
+
+        return below(0, mask)
 
     def _only(self, values: Sequence[int]) -> States:
         each = (self._within(variable, 1 << values[variable]) for variable in reversed(range(len(values))))

@@ -21,7 +21,7 @@ from settled_reach_cli.solver.task import (
 
 _WIDE = 12  # parts of a conjunction. One with more is looked into later
 _BRANCHES = 3  # of a disjunction, that are looked into at once
-_PUT_OFF = 3  # steps of distance
+_PUT_OFF, _FAR = 3, 24  # steps of distance
 _SETTING_SIZE = 0.25  # of a variable that the game sets. It hardly adds to a search
 
 
@@ -44,7 +44,7 @@ class Slice:
         self._relaxed, self._is_assumed, self._only = relaxed, is_assumed, only
         self.variables: dict[Variable, None] = {}
         self.operators: dict[Operator, None] = {}
-        self._seen: set[Formula] = set()
+        self._seen: dict[Formula, None] = {}
         self._queue: list[tuple[float, int, Variable | Sequence[Formula]]] = []
         self._order = count()
         self._conditions: dict[Variable, list[Formula]] = defaultdict(list)  # of effects on hidden variables
@@ -53,7 +53,8 @@ class Slice:
             heappush(self._queue, (0, next(self._order), variable))
         for formula in (*seeds, *(each.condition for each in self.finals)):
             self._look_into(formula, 0)
-        while self._queue and (size > 0 or not self._queue[0][0]):
+        farthest = size / 2  # so that a slice with room to spare is not filled with what hardly bears on it
+        while self._queue and self._queue[0][0] <= (farthest if size > 0 else 0):
             distance, _, nearest = heappop(self._queue)
             if not isinstance(nearest, Variable):
                 for part in nearest:
@@ -61,14 +62,20 @@ class Slice:
             elif nearest not in self.variables:
                 size -= _SETTING_SIZE if nearest.setter else 1
                 self._take_in(nearest, distance)
+        # It may still have stopped at what is assumed.
         self.is_whole = not any(each not in self.variables for _, _, each in self._queue if isinstance(each, Variable))
         self.is_whole &= all(isinstance(each, Variable) for _, _, each in self._queue)
+
+    @property
+    def atoms(self) -> list[Atom]:
+        """Return those that its conditions ask of its variables, with those of one condition together."""
+        return [each for each in self._seen if isinstance(each, Atom) and each.variable in self.variables]
 
     def _look_into(self, formula: Formula, distance: float) -> None:
         relaxed = self._relaxed
         if formula in self._seen or not relaxed.can(formula):
             return
-        self._seen.add(formula)
+        self._seen[formula] = None
         if isinstance(formula, Atom):
             variable = formula.variable
             if variable in self.variables or not relaxed.can(~formula) or self._is_assumed(formula):
@@ -83,10 +90,12 @@ class Slice:
             soon = len(parts) if len(parts) <= _WIDE else 0
         else:
             parts, soon = sorted(parts, key=relaxed.cost), _BRANCHES
+            if any(isinstance(part, Atom) and self._is_assumed(part) for part in parts):  # the rest then add little
+                return
         for part in parts[:soon]:
             self._look_into(part, distance)
         if parts[soon:]:
-            heappush(self._queue, (distance + _PUT_OFF, next(self._order), parts[soon:]))
+            heappush(self._queue, (distance + _PUT_OFF + len(parts) / 2, next(self._order), parts[soon:]))
 
     def _take_in(self, variable: Variable, distance: float) -> None:
         self.variables[variable] = None
@@ -96,8 +105,10 @@ class Slice:
             if operator in self.operators or not self._relaxed.is_possible(operator.condition):
                 continue
             self.operators[operator] = None
-            # What opens an encounter is seldom the point, and there is much of it.
-            self._look_into(operator.condition, distance + (variable.is_fleeting and bool(operator.item)))
+            # What opens an encounter, or only ties with a thought, is seldom the point, and there is much of it.
+            is_tie = operator.is_forced and not operator.changes(variable)
+            aside = _FAR if is_tie else _PUT_OFF if operator.item and variable.is_fleeting else 0
+            self._look_into(operator.condition, distance + aside)
             for effect in operator.effects:
                 if isinstance(effect, Effect) and effect.condition is not TRUE:
                     if any(each in self.variables for each in effect.changes):
@@ -125,8 +136,9 @@ class Encoding:
         operators = sorted(part.operators, key=lambda each: -relaxed.cost(each.condition))
         self._setters = {variable.setter for variable in self.variables}
         moves = {operator: self._move(operator) for operator in operators}
-        self.operators = [each for each in operators if moves[each].condition != exact.NEVER]
-        self._moves = [moves[each] for each in self.operators]
+        # Of those that look alike here, the earliest will do.
+        unlike = {move: operator for operator, move in moves.items() if move.condition != exact.NEVER}
+        self._moves, self.operators = list(unlike), list(unlike.values())
         self.finals = part.finals
 
     def problem(self, before: Formula, after: Formula, goal: Formula, may_wait: bool = True) -> exact.Problem:
@@ -218,10 +230,11 @@ def _in_order(part: Slice, relaxed: Relaxed) -> list[Variable]:
             weights[parent] += weights[variable]
     for variable in part.variables:
         children[None if variable.is_local else placed.get(variable)].append(variable)
+    met = {variable: index for index, variable in enumerate(dict.fromkeys(atom.variable for atom in part.atoms))}
     order: list[Variable] = []
     waiting: list[Variable | None] = [None]
     while waiting:
         if each := waiting.pop():
             order.append(each)
-        waiting += sorted(children[each], key=lambda child: (not child.is_local, weights[child]))[::-1]
+        waiting += sorted(children[each], key=lambda x: (not x.is_local, weights[x], met.get(x, 0)))[::-1]
     return order

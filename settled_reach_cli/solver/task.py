@@ -56,6 +56,7 @@ class Variable:
     put: Callable[[State, int], State] | None = None  # gives it a value directly. Each that a gate reads has one
     reactions: Mapping[Signal, Table] = {}
     is_rising = False  # nothing but time lowers it
+    is_milestone = False  # much may wait on it, so it is worth proving that it cannot be lost
     is_fleeting = False  # most steps undo it, so it is to be got last
     is_local = False  # it is 0 again as the next operator starts, and between the engine's steps
     watched: tuple[int, ...] = ()  # the masks of which it is worth knowing that every way passes through them

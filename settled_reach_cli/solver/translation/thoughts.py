@@ -16,6 +16,8 @@ from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator
 from settled_reach_cli.solver.translation.outcome import About, Lies, Outcome, results_of
 from settled_reach_cli.solver.translation.variables import Variables, leaves_a_mark, remembered
 
+_CONTRADICTION = "knowledge_contradiction"
+
 
 class Thoughts:
     """A thought that follows a step could have been had by raising its trigger next. So being forced to think one
@@ -103,7 +105,7 @@ class Thoughts:
     def _abouts(self, trigger: str) -> dict[About, int]:
         """Return the value that stands for each cue of the trigger that its thoughts can tell from the others."""
         named: list[About] = [npc for npc in self._pools(trigger) if npc]
-        if named and trigger == "knowledge_contradiction":
+        if named and trigger == _CONTRADICTION:
             named = [
                 (one, other) for one, each in self._project.contradictions.items() for other in each if one < other
             ]
@@ -129,11 +131,14 @@ class Thoughts:
 
     def forced(self, line: Line) -> list[Operator]:
         """Return the operators in which it ends another step, and those in which a thought that it ties with does."""
-        return self._forced(line.when.trigger or "", line.priority) if leaves_a_mark(self._project, line) else []
+        when = line.when
+        return self._forced(when.trigger or "", when.npc, line.priority) if leaves_a_mark(self._project, line) else []
 
     @remembered
-    def _forced(self, trigger: str, priority: int) -> list[Operator]:
+    def _forced(self, trigger: str, npc: str | None, priority: int) -> list[Operator]:
         tied = [line for line in self._lines(trigger) if line.priority == priority]
+        if npc and trigger != _CONTRADICTION:  # any other cue is about one NPC at most
+            tied = [line for line in tied if line.when.npc in (None, npc)]
         marking = [line for line in tied if leaves_a_mark(self._project, line)]
         operators = [self._as_forced(line) for line in marking]
         if idle := [line for line in tied if line not in marking]:
@@ -146,6 +151,7 @@ class Thoughts:
             operators.append(Operator(any_of(*map(self._wins, idle)), list, steps, is_forced=True))
         return operators
 
+    @remembered
     def _as_forced(self, line: Line) -> Operator:
         effects = lambda: self._effects(line)  # noqa: E731
         return Operator(self._wins(line), effects, lambda state: [{"thought": line.id}], item=line, is_forced=True)

@@ -220,6 +220,7 @@ class Variables:
     @remembered
     def played(self, name: str) -> Variable:
         variable = self._mark(("played", name), methodcaller("has_played", name), name in self._watched)
+        variable.is_milestone = True
         variable.put = _by_set(lambda value: Set(played={name: bool(value)}))
         return variable
 
