@@ -213,6 +213,9 @@ def why_undecided(survey: Survey, item: LineOrEvent, answer: Answer) -> tuple[st
             return reason, "Give one of them another id."
         if misnamed := misnaming(project, each):
             return f"It waits on {each.id}. {misnamed[0]}", misnamed[1]
+        for npc in project.speakers_of(each) if each.when.outcome else ():
+            for secret in (secret for secret in npc.secrets if secret not in project.facts):
+                return f"It waits on {npc.name}'s secret {secret}, which is not in the catalog.", MEND_FIRST
         for npc in (npc for npc in project.speakers_of(each) if not npc.declared):
             what = "It" if each is item else f"It waits on {each.id}, which"
             cure = "Give them an entry under `npcs:`; `sr init --adopt` starts one."
