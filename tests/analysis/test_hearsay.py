@@ -12,7 +12,7 @@ RIVALS = [
 ]
 JUMPS = thought("jumps", trigger="fact_learned", grants=grants(z="suspects"))
 TALKER = npc("ada", knows={"world.a": "knows_of", "world.b": "knows_of"})
-only_bounded = pytest.mark.xfail(strict=True, reason="undecided: the solver only bounds overhearing and volunteering")
+only_bounded = pytest.mark.xfail(strict=True, reason="undecided: a hearing that may share a step is only bounded")
 
 
 def verdict(desk, **story):
@@ -39,14 +39,14 @@ def test_someone_can_be_caught_repeating_a_falsehood(desk, ada, bo, lines, expec
     assert verdict(desk, facts=ALIBI, events=[TRUTH, never], lines=[CONFESSION, *lines], **people) == expected
 
 
-@only_bounded
-@pytest.mark.parametrize(("others", "expected"), [([npc("bo")], "reachable"), ([], "dead")])
+@pytest.mark.parametrize(
+    ("others", "expected"), [([npc("bo")], "reachable"), pytest.param([], "dead", marks=only_bounded)]
+)
 def test_overhearing_can_take_the_place_of_a_thought_that_would_teach_too_much(desk, others, expected):
     lines = [line("g", grants=grants(a="knows_of")), *RIVALS, JUMPS, thought("listens", trigger="overhear")]
     assert verdict(desk, facts=facts("a", "b", "z"), npcs=[TALKER, *others], lines=lines) == expected
 
 
-@only_bounded
 @pytest.mark.parametrize(("others", "step"), [([npc("bo")], "shares"), ([], "volunteers")])
 def test_two_facts_can_be_learned_with_one_thought_between_them(desk, others, step):
     both = thought("sees_both", trigger="fact_learned", priority=6, prerequisites=needs(a="suspects", b="suspects"))
@@ -82,3 +82,13 @@ def test_a_missing_reply_names_the_lie_and_is_not_owed_for_repeating_one(desk):
     desk.story(facts=ALIBI, npcs=[npc("ada"), npc("bo")], characters=HERO, events=[TRUTH], lines=lines)
     (finding,) = desk.findings(rule="missing-outcome")
     assert finding["message"].startswith("Bo can be confronted over a lie (world.alibi),")
+
+
+@pytest.mark.parametrize(("catalog", "expected"), [(["a", "motive"], "undecided"), (["a", "motive", "b"], "reachable")])
+def test_a_secret_that_the_catalog_lacks_is_named_as_the_cause(desk, catalog, expected):
+    lines = [line("g", grants=grants(a="knows_of")), CONFESSION]
+    people = [npc("ada"), npc("bo", tolerance="low", secrets=["world.b"])]
+    desk.story(facts=facts(*catalog, external=True), npcs=people, characters=HERO, lines=lines)
+    proof = desk.json("why", "x")
+    assert proof["verdict"] == expected
+    assert ("world.b" in proof["reason"] and "sr lint" in proof["help"]) == (expected == "undecided")

@@ -1,23 +1,26 @@
 """Facts that reach the character from NPCs' own knowledge, and not through a line.
 
-Whatever is volunteered or overheard could as well be told, so each operator here is a `tell`.
+Whatever is volunteered or overheard could as well be told, so each sure operator here is a `tell`. Those two ways
+matter only where they spare the character a thought, and an unsure operator stands for that.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any
 
 from settled_reach_cli.engine.gossip import HEARSAY, WARY, would_pass_on, would_share
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.model.content import Npc
+from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, all_of, any_of
 from settled_reach_cli.solver.translation.outcome import Lies, Outcome, tellers_by_fact
 from settled_reach_cli.solver.translation.thoughts import Thoughts
-from settled_reach_cli.solver.translation.variables import ON, Variables, learning, remembered, told_of
+from settled_reach_cli.solver.translation.variables import ON, Variables, learning, leaves_a_mark, remembered, told_of
+from settled_reach_cli.solver.witness import Witness
 
 _MOST_TELLERS = 4  # of one fact, who are told apart. One operator stands for the rest
+_MOST_TRIED = 12  # steps that one hearing might share with something else
 _LEVELS = (HEARSAY, Level.SUSPECTS)
 _LEARNING = ("fact_learned", "level_upgrade", "new_entity", "knowledge_contradiction")
 _COST = 15
@@ -95,14 +98,36 @@ class Hearsay:
             return all_of(known.at_least(level), ~is_wary)
         return all_of(known.at_least(level), any_of(known.equals(level), is_wary))
 
-    def _steps(self, state: State, path: Sequence[Npc], fact: str, is_overheard: bool = False) -> list[Step]:
+    def _steps(self, state: State, path: Sequence[Npc], fact: str) -> list[Step]:
         """Those on the way first forget it, since they may have it from the character, or know it too well."""
         forgotten: dict[str, Any] = {npc.short: {fact: "none"} for npc in path[1:] if state.npc_level(npc.id, fact)}
         names = [*(npc.short for npc in path), PLAYER]
         steps = [_tell(teller, listener, fact) for teller, listener in pairwise(names)]
-        if is_overheard and (other := next((x for x in self._project.npcs.values() if x is not path[-1]), None)):
-            steps[-1] = {"tell": {"from": path[-1].short, "to": other.short, "fact_id": fact, "overheard": True}}
         return [{"set": {"npc_knows": forgotten}}, *steps] if forgotten else steps
+
+    def _steps_with_no_mark(self, state: State, path: Sequence[Npc], fact: str) -> list[Step]:
+        """Return steps that teach the fact with no thought that leaves a mark, if the engine shows any."""
+        *first, told = self._steps(state, path, fact)
+        ready = Witness(state).then_all(first)
+        for step in islice(self._shared_steps(state, path[-1], fact), _MOST_TRIED):
+            after = ready and ready.then(step)
+            thoughts = (
+                (item for item, _ in after.played() if isinstance(item, Line) and item.when.trigger) if after else ()
+            )
+            if after and not any(leaves_a_mark(self._project, each) for each in thoughts):
+                return [*first, step]
+        return [*first, told]
+
+    def _shared_steps(self, state: State, npc: Npc, fact: str) -> Iterator[Step]:
+        """Yield steps in which it is overheard, alone or with another fact, or is volunteered after a reply."""
+        if other := next((each for each in self._project.npcs.values() if each is not npc), None):
+            yield {"tell": {"from": npc.short, "to": other.short, "fact_id": fact, "overheard": True}}
+            for each in {**would_share(npc), **would_share(other)}:
+                if each != fact and not state.fact_level(each):
+                    yield {"converse": [npc.short, other.short], "overheard": True, "shares": [fact, each]}
+        for line in self._project.lines:
+            if line.grants and not line.is_players and npc in self._project.speakers_of(line):
+                yield {"ask": npc.short, "say": line.id, "volunteers": fact}
 
     @remembered
     def _told(self, npc: str, fact: str, level: Level, is_sure: bool) -> Operator:
@@ -123,7 +148,7 @@ class Hearsay:
         return Operator(
             self._condition(path, fact, level),
             effects,
-            lambda state: self._steps(state, path, fact, not is_sure and bool(self._project.thoughts_on("overhear"))),
+            lambda state: (self._steps if is_sure else self._steps_with_no_mark)(state, path, fact),
             results={variables.fact(fact): learning(variables.scale, level)},
             cost=_COST * len(path) + (level < HEARSAY),
             is_sure=is_sure and not presses,
