@@ -56,6 +56,7 @@ class FactEntry(NamedTuple):
     secret_of: list[str]
     from_game: bool  # game code may grant it, at any level
     reaches: dict[str, Level]  # the most that the content lets each character learn
+    undecided: list[str]  # the characters for whom that level is neither reached nor ruled out
     may_open: list[Link]  # through an `any_of`
     may_close: list[Link]  # through an `unless`
     promises: list[str]
@@ -93,33 +94,41 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
             if does_help == helps and (character is None or is_for(item, character, project))
         ]
 
-    return [
-        FactEntry(
+    def entry(fact: Fact) -> FactEntry:
+        bounds = {name: _bounds(survey, name, fact.id) for name in names}
+        levels = {name: at_most for name, (_, at_most) in bounds.items()}
+        return FactEntry(
             fact,
             givers[fact.id],
             needers[fact.id],
             project.contradictions.get(fact.id, ()),
             keepers[fact.id],
             game_may_grant(project, fact.id),
-            levels := {name: _level(survey, name, fact.id) for name in names},
+            levels,
+            [name for name, (reached, at_most) in bounds.items() if reached < at_most],
             nested(fact.id, True),
             nested(fact.id, False),
             [each.id for each in project.promises_on.get(fact.id, ())],
             _why_never(survey, levels, fact.id),
         )
+
+    return [
+        entry(fact)
         for fact in project.facts.values()
         if query.finds(fact.id, fact.description)
         and (character is None or not fact.characters or character in fact.characters)
     ]
 
 
-def _level(survey: Survey, character: str, fact: str) -> Level:
-    """Return the most that the content lets the character learn. Where the solver cannot tell, it errs high."""
+def _bounds(survey: Survey, character: str, fact: str) -> tuple[Level, Level]:
+    """Return the most that the content is shown to let the character learn, and the most that is not ruled out."""
     reach = survey.reaches()[character]
     if not game_may_grant(survey.project, fact):
-        return highest_level(reach, fact, is_one_of_many=True).at_most
+        highest = highest_level(reach, fact, is_one_of_many=True)
+        return highest.level, highest.at_most
     witness = way_through_content(reach, survey.reaches(rules=UNAIDED)[character], fact, is_one_of_many=True)
-    return witness.state.fact_level(fact) if witness else Level.NONE
+    level = witness.state.fact_level(fact) if witness else Level.NONE
+    return level, level
 
 
 def _why_never(survey: Survey, levels: dict[str, Level], fact: str) -> str:

@@ -44,6 +44,7 @@ def facts_json(project: Project, entries: list[FactEntry]) -> dict[str, object]:
                 "contradicts": each.contradicts,
                 "secret_of": each.secret_of,
                 "reaches": {name: str(level) for name, level in each.reaches.items()},
+                "undecided": each.undecided,
                 "why_never": each.why_never or None,
             }
             for each in entries
@@ -58,6 +59,13 @@ def _by_level(project: Project, label: str, links: list[Link], most: int | None)
         names[level].append(words.format(project.name_of(name) if kind == "npc" else name))
     for index, level in enumerate(sorted(names)):
         yield [("" if index else label, "dim"), [(f"at {level}: ", "cyan"), listing(names[level], most=most)]]
+
+
+def _how_far(entry: FactEntry, character: str) -> str:
+    level = entry.reaches[character]
+    if character in entry.undecided:
+        return f"the {character} perhaps up to {level} (undecided)"
+    return f"the {character} up to {level}" if level else f"the {character} never"
 
 
 def _fact_rows(project: Project, entry: FactEntry, most: int | None) -> Iterator[list[Cell]]:
@@ -79,8 +87,7 @@ def _fact_rows(project: Project, entry: FactEntry, most: int | None) -> Iterator
     if entry.secret_of:
         yield [("secret of", "dim"), listing(map(project.name_of, entry.secret_of), most=most)]
     if not entry.from_game:
-        tops = (f"the {name} {f'up to {level}' if level else 'never'}" for name, level in entry.reaches.items())
-        yield [("learned by", "dim"), "; ".join(tops)]
+        yield [("learned by", "dim"), "; ".join(_how_far(entry, name) for name in entry.reaches)]
     if entry.why_never:
         yield [("why never", "dim"), entry.why_never]
 

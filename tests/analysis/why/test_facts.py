@@ -125,3 +125,10 @@ def test_every_command_knows_of_two_sources_that_close_each_other(desk):
     assert seen() == ("none", True, True)
     desk.story(**story, lines=[*sides("both"), both])
     assert seen() == ("knows_of", False, False)
+
+
+@pytest.mark.parametrize(("way", "marked"), [("a source that cannot be read", ["hero"]), ("the start", [])])
+def test_facts_marks_a_level_that_is_only_not_ruled_out(desk, way, marked):
+    desk.story(**{"facts": facts("a"), "npcs": [npc("ada")], "characters": HERO, **WAYS[way][0]})
+    assert desk.json("facts")["facts"][0]["undecided"] == marked
+    assert ("(undecided)" in desk.sr("facts").out) == bool(marked)
