@@ -9,7 +9,7 @@ from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.content import Fact, Line
 from settled_reach_cli.model.gate import Data
 from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
-from settled_reach_cli.model.gates import KINDS_BY_KEY, Block, Gate, UnlessGate, as_prerequisites, read_block
+from settled_reach_cli.model.gates import KINDS_BY_KEY, Block, Gate, as_prerequisites, read_block
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
 
@@ -79,7 +79,7 @@ def _with_keys(block: Block, found: dict[Gate | Block, Data]) -> dict[str, Any]:
             entry: Any = gate.as_written()
             return {**found[gate], **entry} if gate in found else entry
         inner = [{**_with_keys(each, found), **found.get(each, {})} for each in gate.blocks]
-        return inner[0] if isinstance(gate, UnlessGate) else inner
+        return inner if gate.alternatives else inner[0]
 
     return as_prerequisites(block, entry_of)
 

@@ -72,7 +72,7 @@ def test_a_goal_may_not_rest_on_a_fact_that_nothing_grants(desk, others):
     lines = [line("step", prerequisites=needs(clue="suspects")), line("ending", prerequisites={"played": ["step"]})]
     write(desk, *lines, *others)
     result = desk.sr("prove", "--allow-undecided", "--witness", "witnesses")
-    assert (result.code, "It rests on world.clue, which no line or event grants" in result.out) == (1, True)
+    assert (result.code, "No line or event grants world.clue." in result.out) == (1, True)
     assert desk.sr("play", "witnesses").code == 0
 
     write(desk, *lines, *others, facts=facts("clue", "other", external=True))

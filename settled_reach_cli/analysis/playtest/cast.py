@@ -4,7 +4,6 @@ from collections import defaultdict
 from contextlib import suppress
 
 from settled_reach_cli.model.content import Grant, Line, Npc
-from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import places_named
@@ -44,7 +43,7 @@ def _game_grants(project: Project) -> dict[str, list[Grant]]:
     """Return what game code may grant each character: the facts that gates ask for, and the content leaves to it."""
     blocks = (each.gates for group in (project.gated, project.promises.values()) for each in group)
     gates = dict.fromkeys(gate for block in blocks for gate in block)
-    asked = {Grant(part.fact, part.level) for gate in gates for part, _ in gate.parts if isinstance(part, FactGate)}
+    asked = {Grant(need.fact, need.level) for gate in gates for part, _ in gate.parts for need in part.needs}
     found = defaultdict(list)
     for grant in sorted(asked):
         if grant.fact in project.facts and game_may_grant(project, grant.fact):
