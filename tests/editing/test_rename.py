@@ -160,7 +160,8 @@ def test_a_malformed_id_can_be_mended(desk):
         "events:\n  - id: e\n    prerequisits: {facts: {fact_id: world.gate}}\n",
         "held: &p {facts: {fact_id: world.gate}}\nevents:\n  - id: e\n    prerequisits: *p\n",
         "facts:\n  - {id: world.door, description: [\n",
-        b"\xff\xfe\x00\xd8!",
+        "events: [{id: e, grants: {fact_id: world.gate}}]\n".encode("utf-16") + b"\x00\xd8!",
+        "events: [{id: e, grants: {fact_id: world.gate}}]\n".encode("utf-32"),
         b"# caf\xe9\nevents: [{id: e, grants: {fact_id: world.gate}}]\n",
     ],
 )
