@@ -32,7 +32,8 @@ def test_the_first_ten_minutes_and_the_readmes_example(desk):
 
     desk.write("content/promises.yaml", promise)
     broken = desk.sr("prove")
-    assert (broken.code, "Asleep by ten" in broken.out, cure.splitlines()[1].strip() in broken.out) == (1, True, True)
+    assert (broken.code, cure.splitlines()[1].strip() in broken.out) == (1, True)
+    assert "Asleep by ten" in desk.sr("prove", "tomas_stops_lying").out
     desk.edit("content/alibi.yaml", "    lie: true\n", "    lie: true\n" + cure)
     assert desk.sr("prove").code == 1
     desk.edit("sr.yaml", "], loads", ", played, unless], loads")

@@ -187,4 +187,4 @@ def test_vocabulary():
 def test_a_bad_setting_keeps_its_default(settings):
     linted = Linted(CLEAN, {"sr.yaml": settings})
     assert (linted.only.rule, linted.only.path) == ("schema", "sr.yaml")
-    assert linted.project.config == Linted(CLEAN).project.config
+    assert linted.project.config == Linted(CLEAN, {"sr.yaml": ""}).project.config

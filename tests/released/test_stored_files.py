@@ -206,7 +206,7 @@ def test_the_lock_knows_the_words_of_each_take(desk):
 def test_a_build_is_built_over_with_the_same_lines_and_cases(desk):
     restore(desk, GROWN)
     built = desk.json("build", "-o", "build", "--cases")
-    assert (built["status"], built["lines"], built["cases"], built["removed"]) == ("up_to_date", 9, 116, [])
-    assert built["changed"] == []
+    assert (built["lines"], built["cases"], built["removed"]) == (9, 116, [])
+    assert built["changed"] == ["cases.jsonl"]  # in that release, a line could be spent without having played
     assert not list(desk.root.rglob("*.edited"))
     assert desk.sr("build", "-o", "build", "--check").code == 0

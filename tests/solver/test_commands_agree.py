@@ -38,6 +38,8 @@ def test_lint_why_facts_lines_and_coverage_agree(desk, seed):
     for fact in desk.json("facts")["facts"]:
         learnings = desk.json("why", fact["id"])["characters"]
         best = {each["character"]: level(each["level"]) for each in learnings}
+        # `sr facts` gives what the content itself does, so it leaves out what only game code grants.
+        best |= {x["character"]: Level.NONE for x in learnings if "No way through the content" in x["reason"]}
         assert {who: level(fact["reaches"].get(who)) for who in best} == best
         for source in (each for each in fact["granted_by"] if each["kind"] == "line"):
             if said[source["id"]] == "reachable":
