@@ -19,8 +19,8 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.solver.questions import Answer, Doubt
-from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 from settled_reach_cli.solver.translation.dialogue import is_plain
+from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 from settled_reach_cli.solver.translation.story import game_may_grant, is_for
 from settled_reach_cli.solver.translation.variables import FOR_LINES
 from settled_reach_cli.solver.witness import Goal, Witness
