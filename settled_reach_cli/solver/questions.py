@@ -359,28 +359,24 @@ class Solver:
             size += size if len(blamed) == count else size // 4
         return Answer(doubt=Doubt.UNSURE, variables=list(part.variables))
 
-    def _keeps(self, atom: Formula, only_by_setting: bool = False) -> bool:
-        """Return True only if a small slice shows that the atom can always be brought about.
-
-        One that does not last must come with no waiting, so that any number of such atoms can be had together.
-        """
-        may_wait = isinstance(atom, Atom) and atom.is_permanent
-        for size, waits in ((_FIRST_SIZE, False), (2 * _FIRST_SIZE, may_wait)):
-            is_assumed = partial(self._is_assumed, may_wait=waits)
+    def _keeps(self, atom: Atom) -> bool:
+        """Return True only if a small slice shows that the lasting atom can always be brought about."""
+        for size, may_wait in ((_FIRST_SIZE, False), (2 * _FIRST_SIZE, True)):
+            is_assumed = partial(self._is_assumed, may_wait=may_wait)
             part = Slice(self.relaxed, [atom], size=size, is_assumed=is_assumed)
-            problem = Encoding(part, self.relaxed, is_assumed).problem(FALSE, TRUE, atom, waits)
-            if only_by_setting:
-                moves = [move._replace(is_sure=move.is_setting) for move in problem.moves]
-                problem = problem._replace(moves=moves, assumed=[])
+            problem = Encoding(part, self.relaxed, is_assumed).problem(FALSE, TRUE, atom, may_wait)
             with suppress(OutOfBudgetError, _TooLargeError):
                 if _ask("keep", problem, Budget(min(_LEMMA_TRIES, Budget(self.budget).left))).is_ruled_out:
                     return True
-            if part.is_whole and not (may_wait and any(each.reactions for each in part.variables if each.is_rising)):
+            if part.is_whole and not any(each.reactions and not each.is_fleeting for each in part.variables):
                 break
         return False
 
     def _is_plainly_secure(self, goal: Atom) -> bool:
-        """Return True only if some way to it needs nothing but secure atoms, and what the game can always set."""
+        """Return True only if some way to it needs nothing but secure atoms, and what the game can always set.
+
+        No time passes on such a way, so any number of secure atoms can be had together, even those that fade.
+        """
         relaxed, operators = self.relaxed, {way.operator for way in goal.ways}
 
         def is_given(atom: Atom) -> bool:
@@ -406,12 +402,14 @@ class Solver:
         return False
 
     def _can_always_set(self, variable: Variable, mask: int) -> bool:
-        assert variable.setter
-        if not self.relaxed.can(~variable.setter.condition):
-            return True
-        key = variable.within(mask)
+        """Return True only if game code can give it such a value until the story sets it, and the story sets no other."""
+        setter, key = variable.setter, variable.within(mask)
         if key not in self._settable:
-            self._settable[key] = self._keeps(key, only_by_setting=True)
+            assert setter
+            others = [each for each in variable.sources() if each is not setter and self.relaxed.can(each.condition)]
+            tables = (table for each in others for _, table in each.changes(variable) if table)
+            is_open = setter.condition.holds(self.root.state) or key.holds(self.root.state)
+            self._settable[key] = is_open and not any(image(table, variable.everything) & ~mask for table in tables)
         return self._settable[key]
 
 

@@ -338,9 +338,8 @@ class Landmarks:
                     if part not in inputs:
                         inputs[part] = self._inputs(part)
                         found.append(part)
-        stale = dict.fromkeys(
-            sorted(reversed(found), key=lambda each: (self._relaxed.cost(each), not isinstance(each, Atom)))
-        )
+        found.reverse()  # parts before their wholes, where costs tie
+        stale = dict.fromkeys(sorted(found, key=lambda each: (self._relaxed.cost(each), not isinstance(each, Atom))))
         marks.update(dict.fromkeys(found, -1))
         while stale:
             batch, stale = stale, {}

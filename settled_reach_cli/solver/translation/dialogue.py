@@ -33,7 +33,10 @@ from settled_reach_cli.solver.translation.variables import NEW_SCENE, Variables,
 _MOST_SPEAKERS = 6  # of a shared line, who are told apart. One operator stands for the rest
 _OPENING = (values.OPENING, values.BOILED_OPENING)
 _CONFRONTING = (values.BOILED, values.BOILED_OPENING, values.CONFRONTED)
-_COOLED = tuple(values.RELATIONSHIPS.index(after_confrontation(each) or each) for each in Relationship)
+# What a confrontation makes of each relationship. An enemy is left alone, so theirs is never used.
+_COOLED = tuple(
+    values.RELATIONSHIPS.index(after_confrontation(each) or Relationship.PERSON_OF_INTEREST) for each in Relationship
+)
 
 
 class Mode(StrEnum):
