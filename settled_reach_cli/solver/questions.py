@@ -402,7 +402,7 @@ class Solver:
         return False
 
     def _can_always_set(self, variable: Variable, mask: int) -> bool:
-        """Return True only if game code can give it such a value until the story sets it, and the story sets no other."""
+        """Return True only if game code can give it such a value until the story sets it, and it sets no other."""
         setter, key = variable.setter, variable.within(mask)
         if key not in self._settable:
             assert setter
