@@ -9,6 +9,7 @@ from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.config import CURRENT, INTENDED, Profile
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.lowering import under
 from settled_reach_cli.solver.translation.story import is_for
 
 
@@ -35,7 +36,8 @@ def shares_of(verdicts: Verdicts, lines: Sequence[Line]) -> Iterator[Share]:
 
     @cache
     def side(profile: Profile) -> Verdicts:
-        return verdicts if profile == in_use else Verdicts(Survey(project, profile), verdicts.character)
+        is_same = profile._replace(shipped=in_use.shipped) == in_use and under(project, profile) is project
+        return verdicts if is_same else Verdicts(Survey(project, profile), verdicts.character)
 
     for profile in dict.fromkeys([CURRENT, INTENDED, in_use]):
         for name in [verdicts.character] if verdicts.character else [None, *project.characters]:
