@@ -17,7 +17,7 @@ from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, pl
 from settled_reach_cli.solver.questions import Answer, Doubt
 from settled_reach_cli.solver.translation.dialogue import is_plain
 from settled_reach_cli.solver.translation.story import is_for
-from settled_reach_cli.solver.witness import Witness
+from settled_reach_cli.solver.witness import Goal, Witness
 
 MEND_FIRST = "Mend what `sr lint` reports, and ask again."
 _SEE_LINT = "`sr lint` shows where, and what to type."
@@ -152,7 +152,7 @@ class Verdicts:
         if is_one_of_many and isinstance(item, Line) and is_plain(item) and self._can_be_named(item):
             key = reach, item.gates
             if key not in self._ready:
-                self._ready[key] = reach.solver.meet(reach.task.condition(item.gates))
+                self._ready[key] = reach.solver.reach(Goal(reach.task.condition(item.gates)), True)
             # A thought in the same step may have closed the gates again.
             if (near := self._ready[key].witness) and reach.task.condition(item.gates).holds(near.state):
                 return self._ready[key]
@@ -170,8 +170,9 @@ class Verdicts:
         if reach is None:
             return Proof(line.id, Verdict.DEAD, f"It is only for the {line.when.character}.")
         goal = reach.task.playing(line)
-        if answer is self._ready.get((reach, line.gates)):  # whose witness is long, and ends before the line
-            answer = reach.solver.reach(goal, is_one_of_many)
+        if answer.witness and not any(item.id == line.id for item, _ in answer.witness.played()):
+            done = reach.solver.finish(goal, answer.witness)
+            answer = Answer(done) if done else reach.solver.reach(goal, is_one_of_many)
         if witness := answer.witness:
             since = max(0, witness.length - _MOST_CHECKED) if is_one_of_many else 0
             witness = reach.solver.shortest(goal, witness, since if since > _MOST_CHECKED else 0)

@@ -50,14 +50,6 @@ class Planner:
                     return done
         return None
 
-    def on_tour(self, condition: Formula) -> Witness | None:
-        """Return the tour gone on to where the condition holds. That is the cheapest witness, and the longest."""
-        with suppress(OutOfBudgetError):
-            if self.relaxed.is_possible(condition) and (done := Walk(self.relaxed).achieve(self._tour, condition)):
-                self._tour = done
-                return done
-        return None
-
     def finish(self, start: Witness, goal: Goal, operator: Operator | None) -> Witness | None:
         walk, need = Walk(self.relaxed, goal), operator.condition if operator else goal.condition
         if goal.before is not FALSE and start.has_held(goal.before):

@@ -145,10 +145,9 @@ class Solver:
             return Answer(witness)
         return self._search(goal) if self.may_reach(goal) else Answer()
 
-    def meet(self, condition: Formula) -> Answer:
-        """Answer as `reach` does, for one who will not read the witness: it may be as long as the story."""
-        witness = self._planner.on_tour(condition)
-        return Answer(witness) if witness else self.reach(Goal(condition), is_one_of_many=True)
+    def finish(self, goal: Goal, near: Witness) -> Witness | None:
+        """Return the witness gone on to the goal, if a short walk gets there."""
+        return next(filter(None, (self._planner.finish(near, goal, each) for each in goal.sources)), None)
 
     @staticmethod
     def shortest(goal: Goal, witness: Witness, since: int = 0) -> Witness:
