@@ -167,7 +167,7 @@ class Relaxed:
         waiting = list(parts)
         for part in waiting:
             if not isinstance(part, Atom):
-                if part is FALSE or len(part.parts) > _WIDE:
+                if part is FALSE or (isinstance(part, AllOf) and len(part.parts) > _WIDE):
                     return False
                 waiting += part.parts if isinstance(part, AllOf) else part.parts[:1]
                 continue

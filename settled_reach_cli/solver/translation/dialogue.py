@@ -309,6 +309,7 @@ class Dialogue:
         if key not in self._settings:
             when = line.when
             may_lose = GREETING in when.situations and when.trust != "surface"  # any other line can be had unrivalled
+            may_lose &= not self._variables.rules.is_sketch or len(ways) <= _MOST_SPEAKERS * len(Mode)
             each = (
                 all_of(
                     self._setting(when, *way),
