@@ -8,7 +8,8 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import bundled_sample
 from settled_reach_cli.scenarios.steps import Step, take
 

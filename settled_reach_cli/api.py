@@ -10,7 +10,7 @@ from settled_reach_cli.analysis.promises import PromiseProof
 from settled_reach_cli.analysis.simulate.moment import simulate
 from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
 from settled_reach_cli.engine.actions import StepError
-from settled_reach_cli.engine.state import start
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.lint.runner import Finding, lint
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import has_content, load_project, with_npcs

@@ -9,7 +9,7 @@ from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import Reasons
 from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex
 from settled_reach_cli.engine.conditions import skipped_as_greeting
-from settled_reach_cli.engine.state import start
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, LineOrEvent, When
 from settled_reach_cli.model.gates import FactGate

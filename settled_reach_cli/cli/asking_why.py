@@ -9,7 +9,7 @@ from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
 from settled_reach_cli.analysis.why.playthrough import Playthrough, plays_of, stops_now
 from settled_reach_cli.analysis.why.questions import prove_after, prove_fact
 from settled_reach_cli.cli.fact_names import full_name
-from settled_reach_cli.engine.state import start
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import did_you_mean, shown

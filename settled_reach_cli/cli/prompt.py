@@ -12,7 +12,8 @@ from settled_reach_cli.cli.fact_names import with_full_names
 from settled_reach_cli.cli.scenario_files import run_to_resume
 from settled_reach_cli.cli.session import Session
 from settled_reach_cli.editing.scenario_files import Recording, recording_over
-from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError

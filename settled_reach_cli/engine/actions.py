@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.model.content import Event, Line, Npc
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.variables import Value
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
 
 
@@ -28,6 +29,7 @@ class Ask(NamedTuple):
 
 class Choose(NamedTuple):
     line: Line
+    say: Line | None = None  # the NPC's reply
 
 
 class Happen(NamedTuple):
@@ -110,7 +112,8 @@ class Set(NamedTuple):
     npc_knows: Mapping[str, Mapping[str, Level]] = {}
     knows_that: Mapping[str, frozenset[str]] = {}
     seen: tuple[str, ...] = ()  # NPCs to count as seen. No written step can do this
-    played: Mapping[str, bool] = {}  # whether to count each line or event as played
+    played: Mapping[str, bool] = {}  # whether to count each line or event as played, this minute
+    variables: Mapping[str, Value] = {}
 
 
 Action = (

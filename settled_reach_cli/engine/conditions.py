@@ -57,13 +57,21 @@ def can_be_active(situation: str, relationship: Relationship) -> bool:
 
 def can_be_reply(when: When) -> bool:
     """Return whether the line may play in answer to a confrontation."""
-    return when.by_player or CONFRONTATION in when.situations
+    return when.by_player or bool(when.replies_to) or CONFRONTATION in when.situations
 
 
 @lru_cache(maxsize=64)
 def open_trusts(relationship: Relationship, known_at: Level) -> tuple[str, ...]:
     close = {"surface": True, "real": "peer" in TIERS[relationship], "secret": relationship == Relationship.FRIENDLY}
     return tuple(trust for trust, level in TRUST_LEVEL.items() if close[trust] and known_at >= level)
+
+
+def suits_any_access(when: When) -> bool:
+    return bool(when.replies_to) and not when.access
+
+
+def suits_any_situation(when: When) -> bool:
+    return bool(when.replies_to) and not when.situations
 
 
 def skipped_as_greeting(when: When, profile: Profile) -> bool:
@@ -82,6 +90,8 @@ class Moment(NamedTuple):
     mood: str
     topics: tuple[str, ...]
     outcome: str | None  # set only for the reply to being confronted
+    last: str | None = None  # the line that was just said, where an option or a reply is to follow it
+    is_reply: bool = False  # the NPC is answering that option
 
 
 class Cue(NamedTuple):
@@ -109,6 +119,7 @@ def moment(
     topics: tuple[str, ...] = (),
     confronting: bool = False,
     outcome: str | None = None,
+    last: str | None = None,
 ) -> Moment:
     standing = state.standing(npc.id)
     relationship = standing.relationship
@@ -121,7 +132,7 @@ def moment(
         *([GREETING] if opening and state.profile.greeting else []),
     )
     trust = open_trusts(relationship, state.entity_level(npc.id))
-    return Moment(state, npc, relationship, situations, TIERS[relationship], trust, standing.mood, topics, outcome)
+    return Moment(state, npc, relationship, situations, TIERS[relationship], trust, standing.mood, topics, outcome, last)
 
 
 class Condition(Generic[Now]):
@@ -188,11 +199,37 @@ class Reply(Condition[Moment]):
         return f"has outcome {when.outcome}, and a {now.npc.tolerance} tolerance gives {now.outcome}"
 
 
+class Presence(Condition[Moment]):
+    def holds(self, when: When, now: Moment) -> bool:
+        return now.is_reply or now.state.is_present(now.npc)
+
+    def explain(self, when: When, now: Moment) -> str:
+        return f"needs {now.npc.name}, who is away: being there {why_away(now.state, now.npc)}"
+
+
+def why_away(state: State, npc: Npc) -> str:
+    """Return words that follow "being there"."""
+    return ", and ".join(gate.explain(state) for gate in npc.gates if not gate.holds(state))
+
+
+class Exchange(Condition[Moment]):
+    def holds(self, when: When, now: Moment) -> bool:
+        return now.last in when.replies_to if when.replies_to else not now.is_reply
+
+    def explain(self, when: When, now: Moment) -> str:
+        if not when.replies_to:
+            return f"is no reply to {now.last}"
+        return f"{'is offered only just after' if when.by_player else 'replies only to'} {listing(when.replies_to, 'or')}"
+
+    def describe(self, when: When) -> str:
+        return f"replies_to: [{', '.join(when.replies_to)}]"
+
+
 class Situation(Condition[Moment]):
     def holds(self, when: When, now: Moment) -> bool:
         if skipped_as_greeting(when, now.state.profile):
             return False
-        return any(each in now.situations for each in when.situations)
+        return any(each in now.situations for each in when.situations) or suits_any_situation(when)
 
     def explain(self, when: When, now: Moment) -> str:
         if skipped_as_greeting(when, now.state.profile):
@@ -209,13 +246,13 @@ class Situation(Condition[Moment]):
 
 class Access(Condition[Moment]):
     def holds(self, when: When, now: Moment) -> bool:
-        return any(tier in now.access for tier in when.access)
+        return any(tier in now.access for tier in when.access) or suits_any_access(when)
 
     def explain(self, when: When, now: Moment) -> str:
         return f"needs {listing(when.access, 'or')} access; {now.relationship} opens {listing(now.access)}"
 
     def admits(self, when: When, relationship: Relationship) -> bool:
-        return any(tier in TIERS[relationship] for tier in when.access)
+        return any(tier in TIERS[relationship] for tier in when.access) or suits_any_access(when)
 
     def describe(self, when: When) -> str:
         return f"access: [{', '.join(when.access)}]"
@@ -240,7 +277,7 @@ class Trust(Condition[Moment]):
 
 
 SITUATION, ACCESS, TRUST = Situation(), Access(), Trust()
-CONDITIONS: tuple[Condition[Moment], ...] = (Place(), Audience(), Reply(), SITUATION, ACCESS, TRUST, Implemented())
+CONDITIONS: tuple[Condition[Moment], ...] = (Place(), Audience(), Reply(), SITUATION, ACCESS, TRUST, Exchange(), Presence(), Implemented())
 THOUGHT_CONDITIONS: tuple[Condition[ThoughtMoment], ...] = (Audience(), Place(), Subject(), Implemented())
 
 

@@ -50,10 +50,17 @@ def options_moment(state: State) -> Moment | None:
     if (now := state.encounter) is None:
         return None
     npc = state.project.npcs[now.npc]
-    return moment(state, npc, opening=now.opening, confronting=now.confronting, outcome=now.outcome)
+    return moment(state, npc, opening=now.opening, confronting=now.confronting, outcome=now.outcome, last=now.last)
+
+
+def reply_moment(state: State, option: Line) -> Moment | None:
+    """Return the moment in which the NPC answers the option, which has just been said."""
+    now = options_moment(state)
+    return now and now._replace(last=option.id, is_reply=True)
 
 
 def _approach(turn: Turn, npc: Npc) -> None:
+    turn.expect_present(npc.id)
     before, turn.state = turn.state, approached(turn.state, npc)
     if turn.state is not before:
         turn.report(Kind.MOVED, value=turn.state.location, before=before.location)
@@ -66,15 +73,15 @@ def _reply(turn: Turn, now: Moment, say: Line | None) -> Line | None:
     turn.next_draw(dialogue_subject(now))
     if line:
         turn.note_said(dialogue_subject(now), line)
-    turn.report(Kind.SAID if line else Kind.SILENCE, now.npc.id, line=line)
+    if line and turn.state.encounter:
+        turn.state = turn.state._replace(encounter=turn.state.encounter._replace(last=line.id))
+    turn.report(Kind.SAID if line else Kind.SILENCE, now.npc.id, subject=now.last, line=line)
     return line
 
 
 def play(turn: Turn, line: Line | None, source: Source) -> None:
     if line:
-        state = turn.state
-        spent = state.spent.insert(line.id) if line.once else state.spent
-        turn.state = state._replace(spent=spent, played=state.played.insert(line.id))
+        turn.state = turn.state.with_played(line)
         apply(turn, line.grants, line.effects, source)
 
 
@@ -125,19 +132,29 @@ def ask(turn: Turn, action: Ask) -> None:
 
 
 def choose(turn: Turn, action: Choose) -> None:
-    line, encounter = action.line, turn.state.encounter
+    say_option(turn, action.line)
+    now = reply_moment(turn.state, action.line)
+    if now and (action.say or turn.project.replies_of(now.npc, action.line.id)):
+        turn.look()
+        play(turn, _reply(turn, now, action.say), Source("told", now.npc.id))
+
+
+def say_option(turn: Turn, line: Line) -> None:
+    """The first half of `choose`: all before the reply."""
+    encounter = turn.state.encounter
     now = options_moment(turn.state)
     if now is None or encounter is None:
         raise StepError(f"`{line.id}` is not on offer, since no encounter is open.", "Put a `talk` step before it.")
     if reasons := why_not_offered(line, now):
         raise stopped(line, reasons)
-    turn.state = turn.state._replace(encounter=encounter._replace(opening=False))
+    turn.state = turn.state._replace(encounter=encounter._replace(opening=False, last=None))
     turn.report(Kind.CHOSE, PLAYER, now.npc.id, line=line)
     play(turn, line, INFERENCE)
 
 
 def confront(turn: Turn, action: Confront) -> None:
     npc = action.npc
+    turn.expect_present(npc.id)
     why = grounds(turn.state, npc)
     if why is None:
         raise StepError(f"There are no grounds to confront {npc.name}.", no_grounds(turn.state, npc))

@@ -100,6 +100,7 @@ def tell(turn: Turn, action: Tell) -> None:
     teller, listener = action.teller, action.listener
     if teller == listener:
         raise StepError("Nobody can tell themselves something.", "Give `from` and `to` different people.")
+    turn.expect_present(teller, listener)
     if not action.lie and not turn.state.npc_level(teller, action.fact):
         name = "The character" if teller == PLAYER else turn.project.name_of(teller)
         raise StepError(
@@ -117,6 +118,7 @@ def converse(turn: Turn, action: Converse) -> None:
     first, second = action.first, action.second
     if first.id == second.id:
         raise StepError(f"{first.name} cannot converse with themselves.", "Name two different NPCs.")
+    turn.expect_present(first.id, second.id)
     subject = f"converse {min(first.id, second.id)} {max(first.id, second.id)}"
     nth = turn.next_draw(subject)
     before, pairs = turn.state, ((first, second), (second, first))

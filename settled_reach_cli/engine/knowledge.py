@@ -114,3 +114,6 @@ def apply(turn: Turn, grants: tuple[Grant, ...], effects: Effects, source: Sourc
         turn.note(npc, key, value)
     for triangle, cause in effects.pressure:
         press(turn, triangle, cause)
+    for change in effects.variables:
+        if (before := turn.state.variable(change.variable)) is not None:
+            turn.set_variable(change.variable, change.applied(turn.project.variables[change.variable], before))

@@ -10,11 +10,11 @@ class Kind(StrEnum):
     """Each value is public: it is the `kind` in JSON and in the API."""
 
     MOVED = auto()  # `value` is the new place, and `before` the old one
-    SAID = auto()  # the NPC `who` says `line`
+    SAID = auto()  # the NPC `who` says `line`; `subject` is the option that it answers, if any
     SILENCE = auto()  # the NPC `who` has no line
     CHOSE = auto()  # the player says `line` `to` an NPC
     THOUGHT = auto()  # the player thinks `line`; `why` is the trigger
-    EVENT = auto()  # `subject` is its id
+    EVENT = auto()  # `subject` is its id; `why` is "automatic" or None
     OBSERVED = auto()  # the player watches the NPC `to`
     CONFRONTED = auto()  # the player confronts `to`; `value` is the outcome, and `why` the grounds
     WALKED_AWAY = auto()  # the player leaves `to`
@@ -31,7 +31,9 @@ class Kind(StrEnum):
     KNOWS_THAT = auto()  # the player knows, at the level `value`, that `to` knows `subject`
     PRESSURE = auto()  # the triangle `subject` goes from `before` to `value`; `why` is the cause
     BOILED_OVER = auto()  # the triangle `subject` boils over in a talk with `who`
-    WAITED = auto()  # `value` is the minutes
+    WAITED = auto()  # `value` is the minutes. An automatic event cuts a wait in two
+    VARIABLE = auto()  # the variable `subject` goes from `before` to `value`
+    GONE = auto()  # the encounter with `who` ends, since they are away now
 
 
 class Occurrence(NamedTuple):

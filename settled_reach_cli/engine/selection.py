@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
+from itertools import takewhile
 from typing import NamedTuple
 
 from settled_reach_cli.engine.chance import draw
 from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS, Cue, Moment, ThoughtMoment
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.model.content import Line, When
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, LineOrEvent, Npc, When
+from settled_reach_cli.model.gates import cooldown_gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING
+from settled_reach_cli.model.wording import plural
 
 MOOD_BONUS = 3
 TOPIC_BONUS = 2
@@ -43,12 +46,20 @@ def is_spent(line: Line, state: State) -> bool:
     return line.once and line.id in state.spent
 
 
+def cooling(item: LineOrEvent, state: State) -> list[str]:
+    """Return the reason, if its `cooldown` stops it."""
+    if not item.cooldown or cooldown_gate(item.id, item.cooldown).holds(state):
+        return []
+    ago = plural(state.minutes_since(item.id) or 0, "minute")
+    return [f"has a cooldown of {plural(item.cooldown, 'minute')}, and played {ago} ago"]
+
+
 def _is_ready(line: Line, state: State) -> bool:
-    """Return whether its prerequisites hold, and it is not spent."""
+    """Return whether its prerequisites hold, and it is neither spent nor too soon."""
     for gate in line.when.gates:
         if not gate.holds(state):
             return False
-    return not is_spent(line, state)
+    return not is_spent(line, state) and not (line.cooldown and cooling(line, state))
 
 
 def is_eligible(line: Line, now: Moment) -> bool:
@@ -76,7 +87,7 @@ def greeting_rank(when: When, tiers: Iterable[str]) -> Rank:
 
 
 def _rank(line: Line, now: Moment) -> Rank:
-    situations = line.when.situations
+    situations = () if now.is_reply else line.when.situations
     if CONFRONTATION in situations and CONFRONTATION in now.situations:
         return Rank.CONFRONTATION
     if GREETING in situations and GREETING in now.situations and now.state.profile.greeting_first:
@@ -106,7 +117,8 @@ def can_be_outranked(line: Line) -> bool:
 
 def weight(line: Line, now: Moment) -> int:
     topics = len(set(line.topics).intersection(now.topics))
-    return now.state.project.config.assumed.base_weight + MOOD_BONUS * (now.mood in line.moods) + TOPIC_BONUS * topics
+    base = line.weight or now.state.project.config.assumed.base_weight
+    return base + MOOD_BONUS * (now.mood in line.moods) + TOPIC_BONUS * topics
 
 
 def _spoken(now: Moment) -> Iterator[Line]:
@@ -131,6 +143,9 @@ class _RankedLines(dict[tuple[str, str], list[Line]]):
 def _open_lines(now: Moment) -> Iterator[Line]:
     """Yield the eligible lines that the NPC says. Those whose conditions are alike share one check of them."""
     state, project = now.state, now.state.project
+    if now.is_reply:
+        yield from (line for line in project.replies_of(now.npc, now.last or "") if is_eligible(line, now))
+        return
     for pool in project.pools_of(now.npc):
         alike, lines = project.cached(_ConditionGroups).of(pool)
         are_open = [not when.by_player and all(each.holds(when, now) for each in CONDITIONS) for when in alike]
@@ -154,12 +169,12 @@ class _ConditionGroups(dict[tuple[str, str], tuple[list[When], list[tuple[int, L
 
 
 def dialogue_subject(now: Moment) -> str:
-    return f"say {now.npc.id}"
+    return f"reply {now.npc.id} {now.last}" if now.is_reply else f"say {now.npc.id}"
 
 
 def _competing(now: Moment) -> list[Line]:
-    eligible = [(line, _rank(line, now)) for line in _open_lines(now)]
-    top = max((rank for _, rank in eligible), default=Rank.ORDINARY)
+    eligible = [(line, (_rank(line, now), line.priority)) for line in _open_lines(now)]
+    top = max((rank for _, rank in eligible), default=None)
     return [line for line, rank in eligible if rank == top]
 
 
@@ -193,7 +208,10 @@ def why_not_said(line: Line, now: Moment) -> list[str]:
     if line.when.by_player:
         return ["is a player's option, which the NPC never says"]
     return (
-        _closed_gates(line, now) or _outranked(line, now) or _passed_over(line, now.state, lambda: dialogue_odds(now))
+        _closed_gates(line, now)
+        or _outranked(line, now)
+        or _lower_in_priority(line, now)
+        or _passed_over(line, now.state, lambda: dialogue_odds(now))
     )
 
 
@@ -207,7 +225,28 @@ def _closed_gates(line: Line, now: Moment) -> list[str]:
         return [f"is {state.project.name_of(when.npc) if when.npc else f'a {when.role}'}'s line, not {now.npc.name}'s"]
     reasons = [each.explain(when, now) for each in CONDITIONS if not each.holds(when, now)]
     reasons += [gate.explain(state) for gate in when.gates if not gate.holds(state)]
-    return [*reasons, SPENT] if is_spent(line, state) else reasons
+    return [*reasons, SPENT] if is_spent(line, state) else reasons + cooling(line, state)
+
+
+def by_priority(project: Project) -> dict[tuple[str, str], list[Line]]:
+    """Return the NPCs' lines in each pool, the highest priority first. It is empty if all have the default."""
+    if all(line.priority == DEFAULT_PRIORITY or line.is_players for line in project.lines):
+        return {}
+    spoken = {pool: [line for line in lines if not line.is_players] for pool, lines in project.pools.items()}
+    return {pool: sorted(lines, key=lambda line: -line.priority) for pool, lines in spoken.items()}
+
+
+def higher_lines(project: Project, npc: Npc, priority: int) -> list[Line]:
+    """Return the NPC's lines of a higher priority, replies among them."""
+    pools = (project.cached(by_priority).get(pool, ()) for pool in project.pools_of(npc))
+    return [line for pool in pools for line in takewhile(lambda each: each.priority > priority, pool)]
+
+
+def _lower_in_priority(line: Line, now: Moment) -> list[str]:
+    for rival in higher_lines(now.state.project, now.npc, line.priority):
+        if _rank(rival, now) == _rank(line, now) and is_eligible(rival, now):
+            return [f"has priority {line.priority}, and {rival.id} has {rival.priority}"]
+    return []
 
 
 def _outranked(line: Line, now: Moment) -> list[str]:
@@ -274,7 +313,7 @@ def monologue_odds(state: State, cue: Cue) -> Odds:
         if is_eligible_thought(line, now):
             best.append(line)
     subject = thought_subject(cue)
-    return Odds(subject, tuple((line, 1) for line in _fresh(best, state, subject)))
+    return Odds(subject, tuple((line, line.weight or 1) for line in _fresh(best, state, subject)))
 
 
 def why_not_thought(line: Line, state: State, cue: Cue) -> list[str]:
@@ -292,4 +331,4 @@ def why_not_thought(line: Line, state: State, cue: Cue) -> list[str]:
     reasons = [each.explain(when, now) for each in THOUGHT_CONDITIONS if not each.holds(when, now)]
     if is_spent(line, state):
         reasons.append(SPENT)
-    return reasons + [gate.explain(state) for gate in when.gates if not gate.holds(state)]
+    return reasons + cooling(line, state) + [gate.explain(state) for gate in when.gates if not gate.holds(state)]

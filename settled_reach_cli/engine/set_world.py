@@ -27,9 +27,8 @@ def _with_played(state: State, item: str, has_played: bool) -> State:
     """Return the state in which it has played, and so is spent if it is `once`; or in which it has not."""
     if not has_played:
         return state._replace(played=state.played.discard(item), spent=state.spent.discard(item))
-    line = state.project.lines_by_id.get(item)
-    spent = state.spent.insert(item) if line and line.once else state.spent
-    return state._replace(played=state.played.insert(item), spent=spent)
+    items = state.project.items_named(item)
+    return state.with_played(items[0]) if items else state._replace(played=state.played.insert(item, state.tick))
 
 
 def set_world(turn: Turn, action: Set) -> None:
@@ -66,6 +65,10 @@ def set_world(turn: Turn, action: Set) -> None:
         turn.change(npc, attributes={**state.standing(npc).attributes, **attributes})
     for item, has_played in action.played.items():
         turn.state = _with_played(turn.state, item, has_played)
+    for name, value in action.variables.items():
+        if fault := turn.project.variable(name).fault_in(value):
+            raise StepError(*fault)
+        turn.set_variable(name, value)
     for npc in action.seen:
         turn.change(npc, seen=True)
     for npc, count in action.counts.items():

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from rpds import HashTrieMap, HashTrieSet
 
 from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.lowering import switches_in_force, under
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.variables import Value
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Phase, Relationship
 
 TICKS_A_MINUTE = 600
@@ -70,6 +72,7 @@ class Encounter(NamedTuple):
     opening: bool
     confronting: bool = False
     outcome: str | None = None
+    last: str | None = None  # the NPC's line, if that is the last thing said
 
 
 _STRANGER = Standing()
@@ -90,7 +93,8 @@ class State(NamedTuple):
     view: frozenset[str] = frozenset()
     encounter: Encounter | None = None
     spent: "HashTrieSet[str]" = HashTrieSet()
-    played: "HashTrieSet[str]" = HashTrieSet()  # every line and event that has
+    played: "HashTrieMap[str, int]" = HashTrieMap()  # every line and event that has, with the tick when it last did
+    variables: "HashTrieMap[str, Value]" = HashTrieMap()  # those that have been changed
     said: "HashTrieMap[str, Said]" = HashTrieMap()  # under `fresh_first`, by what is drawn
     contradicted: "HashTrieSet[str]" = HashTrieSet()
     pressures: "HashTrieMap[str, int]" = HashTrieMap()
@@ -144,6 +148,18 @@ class State(NamedTuple):
     def has_played(self, item: str) -> bool:
         return item in self.played
 
+    def minutes_since(self, item: str) -> int | None:
+        tick = self.played.get(item)
+        return None if tick is None else (self.tick - tick) // TICKS_A_MINUTE
+
+    def variable(self, name: str) -> Value | None:
+        """Return its value, or None if no such variable is declared."""
+        value = self.variables.get(name)
+        return self.project.variables[name].start if value is None and name in self.project.variables else value
+
+    def is_present(self, npc: Npc) -> bool:
+        return not npc.gates or all(gate.holds(self) for gate in npc.gates)
+
     def pressure(self, triangle: str) -> int:
         return self.pressures.get(triangle) or 0
 
@@ -165,6 +181,10 @@ class State(NamedTuple):
     def with_mind(self, who: str, mind: Mind) -> "State":
         return self._replace(minds=self.minds.insert(who, mind))
 
+    def with_played(self, item: LineOrEvent) -> "State":
+        spent = self.spent.insert(item.id) if isinstance(item, Line) and item.once else self.spent
+        return self._replace(spent=spent, played=self.played.insert(item.id, self.tick))
+
     def moved_to(self, location: str | None) -> "State":
         if location == self.location:
             return self
@@ -185,8 +205,8 @@ def _background(facts: Mapping[str, Level], relationships: Mapping[str, Relation
     )
 
 
-def start(project: Project, character: str | None = None, profile: Profile | None = None, seed: int = 0) -> State:
-    """Return the state at the start: afternoon, nowhere in particular, in the project as the profile reads it."""
+def before_start(project: Project, character: str | None = None, profile: Profile | None = None, seed: int = 0) -> State:
+    """Return the state before anything happens: afternoon, nowhere, in the project as the profile reads it."""
     profile = switches_in_force(project, project.config.engine if profile is None else profile)
     project = under(project, profile)
     who = project.character(character)

@@ -1,12 +1,19 @@
 """A step in progress."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from settled_reach_cli.engine.conditions import Cue
+from settled_reach_cli.engine.actions import StepError
+from settled_reach_cli.engine.conditions import Cue, why_away
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import Said, State
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.variables import Value
 from settled_reach_cli.model.vocabulary import PLAYER, Relationship
+
+
+class Look(NamedTuple):
+    state: State
+    so_far: int  # how many of the step's occurrences have happened
 
 
 class Turn:
@@ -16,6 +23,9 @@ class Turn:
         self.state = state
         self.project = state.project
         self.happened: list[Occurrence] = []
+        self.looks: list[Look] = []  # each point in the step at which a promise's block is tested
+        self.wanted: list[Line] = []  # the thoughts that the step names, and that have not played yet
+        self.unthought: list[str] = []  # why the first of those has not
         self.contradiction_cues: list[Cue] = []
         self.action_cues: list[Cue] = []
         self.knowledge_cues: list[Cue] = []
@@ -26,8 +36,27 @@ class Turn:
         raised = self.contradiction_cues + self.action_cues + self.knowledge_cues
         return list(dict.fromkeys(raised)) if raised else raised
 
+    def take_cues(self) -> list[Cue]:
+        """Return the triggers, and forget them: the next automatic event raises its own."""
+        if cues := self.cues:
+            self.contradiction_cues, self.action_cues, self.knowledge_cues = [], [], []
+        return cues
+
+    def look(self) -> None:
+        """Note the state, after a line, an event or a minute."""
+        self.looks.append(Look(self.state, len(self.happened)))
+
     def report(self, kind: Kind, who: str | None = None, to: str | None = None, **more: Any) -> None:
         self.happened.append(Occurrence(kind, who, to, **more))
+
+    def expect_present(self, *names: str) -> None:
+        """Raise StepError if one of them is an NPC who is away."""
+        for npc in filter(None, map(self.project.npcs.get, names)):
+            if not self.state.is_present(npc):
+                raise StepError(
+                    f"{npc.name} is away: being there {why_away(self.state, npc)}.",
+                    "Move this step to where the `prerequisites` in their registry entry hold.",
+                )
 
     def change(self, npc: str, **fields: Any) -> None:
         self.state = self.state.with_standing(npc, self.state.standing(npc)._replace(**fields))
@@ -59,6 +88,12 @@ class Turn:
         if mood != before:
             self.change(npc, mood=mood)
             self.report(Kind.MOOD, npc, value=mood, before=before)
+
+    def set_variable(self, name: str, value: Value) -> None:
+        before = self.state.variable(name)
+        if value != before:
+            self.state = self.state._replace(variables=self.state.variables.insert(name, value))
+            self.report(Kind.VARIABLE, subject=name, value=str(value), before=str(before))
 
     def note(self, npc: str, key: str, value: str) -> None:
         values = self.state.attribute(npc, key)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.gates import Block, FactGate, Gate
 from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.variables import Change
 from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX, Level, Relationship
 
 
@@ -20,9 +21,11 @@ class Effects(NamedTuple):
     attributes: tuple[tuple[str, str, str], ...] = ()  # NPC, key, value
     entities: tuple[tuple[str, Level], ...] = ()
     pressure: tuple[tuple[str, str], ...] = ()  # triangle, cause
+    variables: tuple[Change, ...] = ()
 
 
 NO_EFFECTS = Effects()
+DEFAULT_PRIORITY = 5
 
 
 class _Conditions(NamedTuple):
@@ -36,6 +39,7 @@ class _Conditions(NamedTuple):
     trust: str
     outcome: str | None
     by_player: bool
+    replies_to: tuple[str, ...]
     # What `without_gates` leaves out starts here.
     gates: tuple[Gate, ...]
     needs: tuple[FactGate, ...]  # what the character must know for them to hold
@@ -65,6 +69,11 @@ class When(_Conditions):
         """Return its other values, which compare by value."""
         return (*self[:_FIRST_GATE_FIELD], self.lacks)
 
+    @property
+    def is_reply(self) -> bool:
+        """Return whether an NPC says it only in answer to an option."""
+        return bool(self.replies_to) and not self.by_player
+
     def is_heard_by(self, character: str) -> bool:
         return self.character is None or self.character == character
 
@@ -83,12 +92,14 @@ class Line(NamedTuple):
     moods: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
-    priority: int = 5
+    priority: int = DEFAULT_PRIORITY
     grants: tuple[Grant, ...] = ()
     effects: Effects = NO_EFFECTS
     once: bool = False
     lie: bool = False
     notes: str | None = None
+    weight: int | None = None
+    cooldown: int = 0  # minutes
 
     @property
     def is_monologue(self) -> bool:
@@ -135,6 +146,9 @@ LINE_FIELDS = {
     "once": "once",
     "lie": "lie",
     "notes": "notes",
+    "replies_to": "replies_to",
+    "weight": "weight",
+    "cooldown": "cooldown",
 }
 
 
@@ -162,6 +176,7 @@ class Npc(NamedTuple):
     knows: Mapping[str, Level] = {}
     relationships: Mapping[str, Relationship] = {}
     declared: bool = False  # their registry entry was read whole, so checks may rely on it
+    gates: Block = ()  # while they do not hold, the NPC is away
 
     @property
     def short(self) -> str:
@@ -196,6 +211,9 @@ class Event(NamedTuple):
     needs: tuple[FactGate, ...] = ()
     grants: tuple[Grant, ...] = ()
     effects: Effects = NO_EFFECTS
+    location: str | None = None
+    automatic: bool = False
+    cooldown: int = 0  # minutes
 
     def is_met_by(self, character: str) -> bool:
         return not self.characters or character in self.characters

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, Npc
 from settled_reach_cli.model.gates import (
     GAMES_PREREQUISITES,
     KINDS_BY_KEY,
@@ -23,7 +23,7 @@ from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import ANY_ROLE
 from settled_reach_cli.model.wording import listing
 
-FRESH_FIRST = "fresh_first"
+FRESH_FIRST, AUTOMATIC, PRESENCE = "fresh_first", "automatic", "presence"
 GAMES_TRIGGERS = ("enter_location", "time_idle", "observe_npc", "observe_anomaly", "post_conversation")
 
 
@@ -112,6 +112,17 @@ def _passed_over(gates: Collection[Gate]) -> str:
 def _speaker_effect(project: Project, line: Line) -> str:
     names = listing((npc.name for npc in project.speakers_of(line)), "or", 3) or "The NPC"
     return f"{names} would say the player's words."
+
+
+def _strip_replies(project: Project, line: Line) -> Line:
+    when = line.when
+    return with_conditions(line, replies_to=(), lacks=when.lacks if when.access and when.situations else "replies")
+
+
+def _replies_effect(project: Project, line: Line) -> str:
+    if line.when.access and line.when.situations:
+        return f"It would play at any time, not only after {listing(line.when.replies_to, 'or', 3)}."
+    return "It would never play, since it has no `access` and `situation` to be picked by."
 
 
 Strip = Callable[[Block], Block]  # takes some gates out of one block, without looking inside the others
@@ -259,6 +270,66 @@ _TABLE = (
         lambda project, line: with_conditions(line, lacks="added_triggers"),
         lambda project, line: f"The player would never think this, since nothing raises `{line.when.trigger}`.",
         f"use {listing(GAMES_TRIGGERS, 'or')}",
+    ),
+    Feature(
+        "replies",
+        "`replies_to`",
+        "puts the line in the ordinary pool, or, with no `access` or `situation`, never plays it",
+        ("replies_to",),
+        lambda project, lines: [line for line in lines if line.when.replies_to],
+        _strip_replies,
+        _replies_effect,
+        "give it an `access` and a `situation`, and word it so that it stands alone",
+    ),
+    Feature(
+        "cooldown",
+        "`cooldown` on a line",
+        "repeats the line at once",
+        ("cooldown",),
+        lambda project, lines: [line for line in lines if line.cooldown],
+        lambda project, line: line._replace(cooldown=0),
+        lambda project, line: "The player could get this twice running.",
+        "word it so that it bears repeating",
+    ),
+    Feature(
+        AUTOMATIC,
+        "`automatic` on an event",
+        "leaves the player to meet the event, or not",
+        (AUTOMATIC,),
+        lambda project, lines: [],
+        lambda project, line: line,
+        lambda project, line: "",
+        "have game code raise the event",
+    ),
+    Feature(
+        PRESENCE,
+        "`prerequisites` on an NPC",
+        "keeps the NPC there",
+        ("prerequisites",),
+        lambda project, lines: [],
+        lambda project, line: line,
+        lambda project, line: "",
+        "gate each of their lines",
+    ),
+    Feature(
+        "dialogue_priority",
+        "`priority` on dialogue",
+        "lets the line compete as any other",
+        ("priority",),
+        lambda project, lines: [line for line in lines if line.priority != DEFAULT_PRIORITY and not line.is_players],
+        lambda project, line: line._replace(priority=DEFAULT_PRIORITY),
+        lambda project, line: "It would compete with the other lines on equal terms.",
+        "keep the lines apart with `access`, `trust` or `situation`",
+    ),
+    Feature(
+        "weight",
+        "`weight`",
+        "lets the line compete as any other",
+        ("weight",),
+        lambda project, lines: [line for line in lines if line.weight],
+        lambda project, line: line._replace(weight=None),
+        lambda project, line: "It would be as likely as any other line.",
+        "take it out",
     ),
     Feature(
         FRESH_FIRST,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
 from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import Value
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class GateState(Protocol):
     def npc_level(self, npc: str, fact: str) -> Level: ...
     def knows_that(self, npc: str, fact: str) -> bool: ...
     def has_played(self, item: str) -> bool: ...
+    def minutes_since(self, item: str) -> int | None: ...
+    def variable(self, name: str) -> Value | None: ...
 
 
 class Names(Protocol):
@@ -100,6 +103,26 @@ class BaseGate:
     def items(self) -> tuple[str, ...]:
         """Return every line and event that it mentions."""
         return ()
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """Return every variable that it mentions."""
+        return ()
+
+    @property
+    def compared_with(self) -> tuple[Value, ...]:
+        """Return the values that a simple gate on a variable names."""
+        return ()
+
+    @property
+    def timers(self) -> tuple[tuple[str, int], ...]:
+        """Return each item from which a simple gate counts minutes, with a count at which it opens or closes."""
+        return ()
+
+    @property
+    def fades(self) -> bool:
+        """Return whether a simple gate may stop holding as knowledge fades."""
+        return False
 
     @property
     def attribute_key(self) -> str | None:

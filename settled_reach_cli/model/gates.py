@@ -3,15 +3,17 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from math import inf
 from typing import Any, get_args
 
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateState, Names, NpcId
 from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import Value, as_value
 from settled_reach_cli.model.vocabulary import FLAGGED, LEVELS, RELATIONSHIP_WORDS, Level, Relationship
-from settled_reach_cli.model.wording import listing, quoted, spaced
+from settled_reach_cli.model.wording import listing, plural, quoted, spaced
 
 DEFAULT_MIN_CONFIDENCE = "suspects"
-_COMMON_OPENINGS = ("The ", "Noted ", "Already ", "Not ", "Either ")  # any other sentence opens with a name
+_COMMON_OPENINGS = ("The ", "Noted ", "Already ", "Last ", "Not ", "Either ")  # any other sentence opens with a name
 _AS_FACTS = {" to have ": " has ", " to be ": " is ", " to know ": " knows "}
 _KNOWS = {Level.SUSPECTS: "suspects", Level.KNOWS_DETAILS: "knows in detail", Level.DIRECT: "has just seen"}
 _ACQUAINTED = {Level.SUSPECTS: "has heard of {}", Level.KNOWS_DETAILS: "knows {} well", Level.DIRECT: "can see {}"}
@@ -58,6 +60,10 @@ class FactGate(BaseGate):
     @property
     def npcs(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def fades(self) -> bool:
+        return self.level > Level.SUSPECTS
 
     @property
     def needs(self) -> "tuple[FactGate, ...]":
@@ -184,6 +190,10 @@ class EntityGate(_NpcGate):
         return (self.npc,)
 
     @property
+    def fades(self) -> bool:
+        return self.level > Level.SUSPECTS
+
+    @property
     def needs_sight(self) -> bool:
         return self.level == Level.DIRECT
 
@@ -256,6 +266,10 @@ class NpcKnowsGate(_NpcGate):
     @property
     def facts(self) -> tuple[str, ...]:
         return (self.fact,)
+
+    @property
+    def fades(self) -> bool:
+        return self.level > Level.SUSPECTS
 
     def implies(self, other: "Gate") -> bool:
         return (
@@ -332,6 +346,136 @@ class PlayedGate(BaseGate):
         return (self.item,)
 
 
+@dataclass(frozen=True, slots=True)
+class VariableGate(BaseGate):
+    variable: str
+    at_least: int | None = None
+    at_most: int | None = None
+    among: tuple[Value, ...] = ()  # none: any
+    key = "variables"
+    is_settable = False
+    facts = npcs = ()
+
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "VariableGate":
+        least, most = (int(entry[key]) if key in entry else None for key in ("at_least", "at_most"))
+        return cls(entry["variable"], least, most, tuple(map(as_value, as_tuple(entry.get("is")))))
+
+    def as_written(self) -> Data:
+        tests = {"at_least": self.at_least, "at_most": self.at_most, "is": list(self.among) or None}
+        return {"variable": self.variable} | {key: each for key, each in tests.items() if each is not None}
+
+    def admits(self, value: Value | None) -> bool:
+        if value is None or (self.among and value not in self.among):
+            return False
+        if isinstance(value, str):
+            return self.at_least is None and self.at_most is None
+        return (self.at_least is None or value >= self.at_least) and (self.at_most is None or value <= self.at_most)
+
+    def holds(self, state: GateState) -> bool:
+        return self.admits(state.variable(self.variable))
+
+    @property
+    def _wanted(self) -> str:
+        ends = (
+            f"at {end} {each}" for end, each in (("least", self.at_least), ("most", self.at_most)) if each is not None
+        )
+        return " and ".join(filter(None, [listing(self.among, "or"), *ends])) or "anything"
+
+    def __str__(self) -> str:
+        return f"{self.variable} to be {self._wanted}"
+
+    def explain(self, state: GateState) -> str:
+        value = state.variable(self.variable)
+        return f"needs {self}; {'there is no such variable' if value is None else f'it is {value}'}"
+
+    def in_words(self, names: Names) -> str:
+        return f"The value of {spaced(self.variable)} is {self._wanted}"
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return (self.variable,)
+
+    @property
+    def compared_with(self) -> tuple[Value, ...]:
+        return (*(each for each in (self.at_least, self.at_most) if each is not None), *self.among)
+
+    def _cases(self, other: "VariableGate") -> list[Value]:
+        """Return those that it admits, of enough values to meet every way in which the two can differ."""
+        named = (*self.compared_with, *other.compared_with)
+        beside = (each + step for each in named if isinstance(each, int) for step in (-1, 1))
+        return list(filter(self.admits, (*named, *beside, 0)))
+
+    def implies(self, other: "Gate") -> bool:
+        if not isinstance(other, VariableGate) or other.variable != self.variable:
+            return False
+        return all(map(other.admits, self._cases(other)))
+
+    def excludes(self, other: "Gate") -> bool:
+        if not isinstance(other, VariableGate) or other.variable != self.variable:
+            return False
+        return not any(map(other.admits, self._cases(other)))
+
+
+@dataclass(frozen=True, slots=True)
+class SinceGate(BaseGate):
+    item: str  # a line or an event
+    at_least: int = 0  # minutes
+    under: int | None = None
+    key = "since"
+    is_settable = False
+    facts = npcs = ()
+
+    @classmethod
+    def read(cls, entry: Data, npc_id: NpcId) -> "SinceGate":
+        return cls(entry["played"], int(entry.get("at_least", 0)), int(entry["under"]) if "under" in entry else None)
+
+    def as_written(self) -> Data:
+        return {"played": self.item, "at_least": self.at_least} | ({"under": self.under} if self.under else {})
+
+    def holds(self, state: GateState) -> bool:
+        minutes = state.minutes_since(self.item)
+        return minutes is not None and self.at_least <= minutes < (self.under or inf)
+
+    @property
+    def _ago(self) -> str:
+        ends = [(words, each) for words, each in (("at least", self.at_least), ("under", self.under)) if each]
+        if not ends:
+            return "at any time"
+        *first, (words, last) = ends
+        return "".join(f"{words} {each} and " for words, each in first) + f"{words} {plural(last, 'minute')} ago"
+
+    def __str__(self) -> str:
+        return f"{self.item} to have last played {self._ago}"
+
+    def explain(self, state: GateState) -> str:
+        minutes = state.minutes_since(self.item)
+        if minutes is None:
+            return f"needs {self}; it has not played"
+        return f"needs {self}; it did {plural(minutes, 'minute')} ago"
+
+    def in_words(self, names: Names) -> str:
+        return f"Last played {self._ago}: {quoted(names.words_of(self.item))}"
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return (self.item,)
+
+    @property
+    def timers(self) -> tuple[tuple[str, int], ...]:
+        return tuple((self.item, each) for each in (self.at_least, self.under) if each)
+
+    def implies(self, other: "Gate") -> bool:
+        if isinstance(other, SinceGate) and other.item == self.item:
+            return other.at_least <= self.at_least and (self.under or inf) <= (other.under or inf)
+        return other == PlayedGate(self.item)
+
+    def excludes(self, other: "Gate") -> bool:
+        if not isinstance(other, SinceGate) or other.item != self.item:
+            return False
+        return max(self.at_least, other.at_least) >= min(self.under or inf, other.under or inf)
+
+
 class _NestedGate(BaseGate):
     """A gate that is made of blocks of others."""
 
@@ -354,6 +498,10 @@ class _NestedGate(BaseGate):
     @property
     def items(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(item for gate in self._inner for item in gate.items))
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for gate in self._inner for name in gate.variables))
 
     @property
     def watched(self) -> tuple[str, ...]:
@@ -496,6 +644,8 @@ Gate = (
     | NpcKnowsGate
     | KnowsThatGate
     | PlayedGate
+    | VariableGate
+    | SinceGate
     | AnyOfGate
     | UnlessGate
 )
@@ -514,6 +664,11 @@ def read_block(data: Data, npc_id: NpcId) -> Block:
         for kind in kinds
         if (gate := kind.read(entry, npc_id))
     )
+
+
+def cooldown_gate(item: str, minutes: int) -> Gate:
+    """Return the gate that a `cooldown` stands for."""
+    return UnlessGate((SinceGate(item, under=minutes),))
 
 
 def closers(gates: Iterable[Gate]) -> list[Gate]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, When
-from settled_reach_cli.model.features import FRESH_FIRST, role_of, unread_features, with_conditions
+from settled_reach_cli.model.features import AUTOMATIC, FRESH_FIRST, PRESENCE, role_of, unread_features, with_conditions
 from settled_reach_cli.model.project import Project
 
 
@@ -13,7 +13,7 @@ def under(project: Project, profile: Profile) -> Project:
     """Return the project as this profile plays it: under `shipped`, without the features that the game does not read.
 
     Every line keeps its place and origin. One that could then never play says what it lacks, in `when.lacks`.
-    Events are left whole, since they describe game code. If no line changes, it is the project as written.
+    Events keep their gates, since they describe game code. If nothing changes, it is the project as written.
     """
     return project.as_written.cached(_stripped) if profile.shipped else project.as_written
 
@@ -35,7 +35,14 @@ def _stripped(project: Project) -> Project:
         for line in feature.users(project, lines.values() if lines else project.lines):
             lines = lines or {each.origin: each for each in project.lines}
             lines[line.origin] = feature.strip(project, line)
-    return _with_lines(project, lines.values()) if lines else project
+    stripped, reads = _with_lines(project, lines.values()) if lines else project, project.config.game.reads
+    if AUTOMATIC not in reads and project.automatic_events:
+        events = {name: each._replace(automatic=False) for name, each in project.events.items()}
+        stripped = replace(stripped, events=events, lowered_from=project)
+    if PRESENCE not in reads and any(each.gates for each in project.npcs.values()):
+        npcs = {name: each._replace(gates=()) for name, each in project.npcs.items()}
+        stripped = replace(stripped, npcs=npcs, lowered_from=project)
+    return stripped
 
 
 def _filed_by_role(project: Project) -> Project:
@@ -47,11 +54,12 @@ def _filed_by_role(project: Project) -> Project:
         # If `npc` is unread, this line's NPC has the role to themselves.
         return with_conditions(line, npc=line.when.npc if reads_npc else None, role=role_of(project, line))
 
-    return _with_lines(project, map(filed, project.cached(_stripped).lines))
+    stripped = project.cached(_stripped)
+    return _with_lines(stripped, map(filed, stripped.lines))
 
 
 def _with_lines(project: Project, lines: Iterable[Line]) -> Project:
     # Lines that have come to the same conditions share them again, and so share a proof.
     shared: dict[tuple[object, ...], When] = {}
     kept = tuple(line._replace(when=shared.setdefault(tuple(line.when), line.when)) for line in lines)
-    return replace(project, lines=kept, lowered_from=project)
+    return replace(project, lines=kept, lowered_from=project.as_written)

@@ -19,9 +19,10 @@ from settled_reach_cli.model.content import (
     Scenario,
     Triangle,
 )
-from settled_reach_cli.model.gates import FactGate
+from settled_reach_cli.model.gates import FactGate, Gate
 from settled_reach_cli.model.problems import Problem, SrError, Unread
 from settled_reach_cli.model.source import Origin, SourceFile, Span
+from settled_reach_cli.model.variables import StoryVariable
 from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX, PLAYER, RESERVED_CATEGORY
 from settled_reach_cli.model.wording import did_you_mean, listing, shortened, shown
 
@@ -73,6 +74,7 @@ class Project:
     foreign: frozenset[str] = frozenset()  # the files that are wholly other people's
     borrowed_facts: tuple[str, ...] = ()  # with no catalog: those of the sample's own facts that it uses
     promises: Mapping[str, Promise] = field(default_factory=dict)
+    variables: Mapping[str, StoryVariable] = field(default_factory=dict)
     lowered_from: "Project | None" = None  # set where this is the project as the game reads it
     production: Mapping[str, SourceFile] = field(default_factory=dict)  # .po files and voice.lock, not yet parsed
 
@@ -164,6 +166,24 @@ class Project:
         if key not in self._dialogue:
             self._dialogue[key] = [line for pool in self.pools_of(npc) for line in self.pools.get(pool, ())]
         return self._dialogue[key]
+
+    @cached_property
+    def replies(self) -> dict[str, list[Line]]:
+        """By a line's id: the NPCs' lines and the options that reply to it."""
+        found = defaultdict(list)
+        for line in [each for each in self.lines if each.when.replies_to]:
+            for name in line.when.replies_to:
+                found[name].append(line)
+        return dict(found)
+
+    def replies_of(self, npc: Npc, option: str) -> list[Line]:
+        """The lines with which the NPC may answer the option."""
+        return [line for line in self.replies.get(option, ()) if line.when.is_reply and line.when.is_for(npc)]
+
+    @cached_property
+    def automatic_events(self) -> list[Event]:
+        """In the order in which they are looked for."""
+        return [self.events[name] for name in sorted(self.events) if self.events[name].automatic]
 
     def thoughts_on(self, trigger: str) -> list[Line]:
         """The highest priority first."""
@@ -273,11 +293,15 @@ class Project:
         return shortened(" ".join(next(texts, "").split()), 80) or item
 
     @cached_property
+    def varied_gates(self) -> list[Gate]:
+        """Every gate of a line, an event, an NPC or a promise. Blocks that ask only for facts may be left out."""
+        varied = (item for item in self.gated if item.gates != item.needs)
+        return [gate for group in (varied, self.npcs.values(), self.promises.values()) for x in group for gate in x.gates]
+
+    @cached_property
     def named_as_played(self) -> frozenset[str]:
-        """Return the ids that the gates of some line, event or promise ask about."""
-        varied = (item.gates for item in self.gated if item.gates != item.needs)
-        blocks = (*varied, *(each.gates for each in self.promises.values()))
-        return frozenset(name for gates in blocks for gate in gates for name in gate.items)
+        """Return the ids that some gate asks about, or that some line replies to."""
+        return frozenset(name for gate in self.varied_gates for name in gate.items).union(self.replies)
 
     def speaker_name(self, line: Line) -> str:
         """Who says or thinks the line, as a script would put it."""
@@ -364,6 +388,9 @@ class Project:
             raise SrError(f"{shown(name)} cannot be read.", "Run `sr lint` to see why.")
         known: dict[str, LineOrEvent] = {**self.lines_by_id, **self.events}
         return pick("line or event", name, known)
+
+    def variable(self, name: str) -> StoryVariable:
+        return pick("variable", name, self.variables)
 
     def fact(self, name: str) -> Fact:
         return pick("fact", name, self.facts)

@@ -6,7 +6,8 @@ from typing import Any
 
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
-from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import with_npcs
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER

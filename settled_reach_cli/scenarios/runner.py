@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
-from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError

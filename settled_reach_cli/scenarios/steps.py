@@ -8,9 +8,11 @@ from settled_reach_cli.engine.actions import Action
 from settled_reach_cli.engine.occurrences import Occurrence
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import step
+from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import as_value
 from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Phase, Relationship
 
 Step = Mapping[str, Any]
@@ -20,9 +22,11 @@ OPEN_KINDS = ("mood", "trigger", "attribute_key")  # a story may use values of t
 
 def take(state: State, written: Step) -> tuple[State, list[Occurrence]]:
     """Return the new state and what happened. Raises SrError for an unknown name, or a step that cannot happen."""
-    project = state.project
-    thought = project.line(written["thought"]) if "thought" in written else None
-    return step(state, action_for(project, written), thought)
+    return step(state, action_for(state.project, written), *thoughts_in(state.project, written))
+
+
+def thoughts_in(project: Project, written: Step) -> list[Line]:
+    return [project.line(name) for name in as_tuple(written["thought"])] if "thought" in written else []
 
 
 def action_for(project: Project, data: Step) -> Action:
@@ -39,7 +43,7 @@ def action_for(project: Project, data: Step) -> Action:
         case {"set": values}:
             return _set(project, values)
         case {"choose": name}:
-            return actions.Choose(project.line(name))
+            return actions.Choose(project.line(name), say)
         case {"event": name}:
             return actions.Happen(pick("event", name, project.events))
         case {"observe": name}:
@@ -74,8 +78,9 @@ def action_for(project: Project, data: Step) -> Action:
 
 
 def places_named(project: Project) -> dict[str, str]:
-    """Return each place where a line is set or an NPC goes, by its name."""
+    """Return each place where a line or an event is set or an NPC goes, by its name."""
     named = {line.when.location for line in project.lines}.union(*(npc.locations for npc in project.npcs.values()))
+    named |= {event.location for event in project.events.values()}
     return {place: place for place in sorted(filter(None, named))}
 
 
@@ -131,4 +136,5 @@ def _set(project: Project, data: Step) -> actions.Set:
         ),
         knows_that=by_npc("knows_that", lambda facts: frozenset(project.fact(fact).id for fact in as_tuple(facts))),
         played={project.item(name).id: has_played for name, has_played in data.get("played", {}).items()},
+        variables={name: as_value(value) for name, value in data.get("variables", {}).items()},
     )

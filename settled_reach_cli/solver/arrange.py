@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from settled_reach_cli.engine.state import Mind, State, start
+from settled_reach_cli.engine.state import Mind, State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER

@@ -14,7 +14,8 @@ from rpds import HashTrieMap, HashTrieSet
 
 from settled_reach_cli.engine import selection
 from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS, TIERS, Cue, ThoughtMoment, moment
-from settled_reach_cli.engine.state import Entry, Mind, Standing, start
+from settled_reach_cli.engine.state import Entry, Mind, Standing
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.config import SHIPPED

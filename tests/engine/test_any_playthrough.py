@@ -18,7 +18,7 @@ from settled_reach_cli.analysis.simulate.moment import simulate
 from settled_reach_cli.analysis.simulate.question import question_from
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.gossip import trace
-from settled_reach_cli.engine.state import start
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import bundled_sample
 from settled_reach_cli.model.config import PROFILES
 from settled_reach_cli.model.vocabulary import PLAYER, Level

@@ -6,7 +6,7 @@ import pytest
 
 from settled_reach_cli import api
 from settled_reach_cli.engine.actions import Set
-from settled_reach_cli.engine.state import start
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import bundled_sample
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.config import PROFILES, Config

@@ -4,7 +4,7 @@ import pytest
 from helpers.exhaustive.judge import judge, loaded
 from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
-from settled_reach_cli.engine.state import start
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.solver.translation.story import Task
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 

@@ -3,7 +3,7 @@
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.selection import why_not_thought
-from settled_reach_cli.engine.state import start
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.content import Line
 
 OPENING_TRIGGERS = ("enter_location", "time_idle")

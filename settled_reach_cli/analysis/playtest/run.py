@@ -11,7 +11,8 @@ from settled_reach_cli.analysis.playtest.seeker import Seeker
 from settled_reach_cli.analysis.playtest.wanderer import Wanderer
 from settled_reach_cli.analysis.playtest.world import World
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
-from settled_reach_cli.engine.state import TICKS_A_MINUTE, State, start
+from settled_reach_cli.engine.state import TICKS_A_MINUTE, State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.engine.step import act, think
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import Step, action_for

@@ -15,7 +15,8 @@ from settled_reach_cli.engine.encounters import (
 )
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
-from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.scenarios.runner import PlayedStep

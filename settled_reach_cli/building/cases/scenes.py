@@ -9,7 +9,8 @@ from rpds import HashTrieMap
 from settled_reach_cli.building.cases.gate_values import known_at
 from settled_reach_cli.building.cases.rows import Exchange
 from settled_reach_cli.engine.conditions import CONDITIONS, DERIVED, OUTCOMES, Condition, Cue, Moment
-from settled_reach_cli.engine.state import DEFAULT_MOOD, REPEATED_VISIT, Mind, Standing, State, start
+from settled_reach_cli.engine.state import DEFAULT_MOOD, REPEATED_VISIT, Mind, Standing, State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.content import When
 from settled_reach_cli.model.gates import EntityGate, RelationshipGate

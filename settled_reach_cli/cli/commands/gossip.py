@@ -29,7 +29,7 @@ def command(
     from settled_reach_cli.analysis.simulate.gossip import spread
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.scenario_files import run_to_resume
-    from settled_reach_cli.engine.state import start
+    from settled_reach_cli.engine.step import start
     from settled_reach_cli.output.gossip import print_spread, secrecy_note, spread_json
 
     session = open_session(project, npcs=[source])

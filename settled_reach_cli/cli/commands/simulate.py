@@ -84,7 +84,7 @@ def command(
     from settled_reach_cli.analysis.simulate.warnings import warnings_for
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.scenario_files import run_to_resume
-    from settled_reach_cli.engine.state import start
+    from settled_reach_cli.engine.step import start
     from settled_reach_cli.output.simulate import print_simulation, simulation_json
 
     if not (npc or role or trigger):

@@ -1,7 +1,7 @@
 """Checked data to the model."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from settled_reach_cli.loading.build.lines import build_lines, effects_from, gates_from, grants_from
 from settled_reach_cli.loading.read.file import ReadFile
@@ -25,9 +25,11 @@ from settled_reach_cli.model.gates import read_block
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import StoryVariable, Value, as_value
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
 
 _MOMENTS = ("before", "after")
+T = TypeVar("T")
 
 
 class Built(NamedTuple):
@@ -40,6 +42,7 @@ class Built(NamedTuple):
     triangles: list[Triangle]
     attributes: list[Attribute]
     promises: list[Promise]
+    variables: list[StoryVariable]
     scenarios: list[Scenario]
     problems: list[Problem]
     unread: list[Unread]
@@ -49,7 +52,7 @@ class Builder:
     def __init__(self, reading: ReadFile, validator: Validator, npc_ids: Mapping[str, str]) -> None:
         self.reading, self.validator, self.npc_ids = reading, validator, npc_ids
         self.path = reading.file.path
-        self.built = Built([], [], [], [], [], [], [], [], [], [])
+        self.built = Built(*([] for _ in Built._fields))
         self._broken_documents = {pointer[0] for pointer in reading.broken}
         self._lost_keys = {each.section for each in reading.unread if not isinstance(each.place, Origin)}
 
@@ -78,7 +81,10 @@ class Builder:
         )
         for data, origin in self._entries("promises"):
             if origin.pointer not in self.reading.broken:  # a part of one would promise something else
-                self._promise(data, origin)
+                self._keep(build_promise(data, origin, self._npc), built.promises, "promises", data, origin)
+        for data, origin in self._entries("variables"):
+            if origin.pointer not in self.reading.broken:
+                self._keep(build_variable(data, origin), built.variables, "variables", data, origin)
         return built
 
     def npcs(self) -> Iterator[Npc]:
@@ -97,6 +103,7 @@ class Builder:
                 knows={fact: LEVELS[level] for fact, level in data.get("knows", {}).items()},
                 relationships=self._relationships(data),
                 declared=origin.pointer not in self.reading.broken,
+                gates=read_block(data.get("prerequisites", {}), self._npc),
             )
 
     def _npc(self, name: str) -> str:
@@ -150,19 +157,21 @@ class Builder:
             needs=needs,
             grants=grants_from(data.get("grants")),
             effects=effects_from(data.get("effects", {}), self._npc),
+            location=data.get("location"),
+            automatic=data.get("automatic", False),
+            cooldown=int(data.get("cooldown", 0)),
         )
 
     def _triangle(self, data: Data, origin: Origin) -> Triangle:
         members = tuple(self._npc(name) for name in as_tuple(data.get("members")))
         return Triangle(data["id"], origin, members, as_tuple(data.get("facts")), int(data.get("threshold", 75)))
 
-    def _promise(self, data: Data, origin: Origin) -> None:
-        promise = build_promise(data, origin, self._npc)
-        if isinstance(promise, Promise):
-            self.built.promises.append(promise)
+    def _keep(self, item: T | Problem, items: list[T], section: str, data: Data, origin: Origin) -> None:
+        if isinstance(item, Problem):
+            self.built.problems.append(item)
+            self.built.unread.extend(unread_item(origin, section, data, "", False))
         else:
-            self.built.problems.append(promise)
-            self.built.unread.extend(unread_item(origin, "promises", data, "", False))
+            items.append(item)
 
     def _scenario(self, number: int, data: Data) -> None:
         origin = Origin(self.path, (number,))
@@ -194,6 +203,24 @@ class Builder:
         self.built.lines.extend(part.lines)
         self.built.problems.extend(part.problems)
         self.built.unread.extend(part.unread)
+
+
+def build_variable(data: Data, origin: Origin) -> StoryVariable | Problem:
+    """Return the variable, or what is wrong with its keys."""
+    if "range" in data and "states" in data:
+        message = "This variable has both `range` and `states`."
+        return Problem("schema", origin.key("states"), message, "Keep `range` to count, or `states` for named values.")
+    if "range" not in data and "states" not in data:
+        message = "This variable has no `range` or `states`, so it has no values."
+        return Problem("schema", origin.at("id"), message, "Add `range: [0, 3]`, or `states: [shut, open]`.")
+    values: Sequence[Value] = tuple(dict.fromkeys(map(as_value, data.get("states", ()))))
+    if "range" in data:
+        low, high = map(int, data["range"])
+        if not (values := range(low, high + 1)):
+            return Problem("schema", origin.at("range"), "This range runs backwards.", f"Write `[{high}, {low}]`.")
+    start = as_value(data["start"]) if "start" in data else values[0]
+    variable = StoryVariable(data["id"], origin, values, start, data.get("external", False), data.get("description", ""))
+    return Problem("schema", origin.at("start"), *fault) if (fault := variable.fault_in(start)) else variable
 
 
 def build_promise(data: Data, origin: Origin, npc: NpcId) -> Promise | Problem:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.model.content import (
+    DEFAULT_PRIORITY,
     NO_EFFECTS,
     Effects,
     Grant,
@@ -20,6 +21,7 @@ from settled_reach_cli.model.gates import (
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import Change, as_value
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
 
 # With `access` and `situation`, the keys that `_when` reads. Ungated lines that agree on them share one `When`.
@@ -50,7 +52,7 @@ def build_lines(
             continue
         get = data.get
         access, situations = as_tuple(get("access")), as_tuple(get("situation"))
-        if "prerequisites" in data:
+        if "prerequisites" in data or "replies_to" in data:
             when = _when(data, defaults, access, situations, npc)
         else:
             key = (access, situations, *map(get, CONDITION_KEYS))
@@ -67,12 +69,14 @@ def build_lines(
                 as_tuple(data["mood"]) if "mood" in data else (),
                 as_tuple(data["topic"]) if "topic" in data else (),
                 as_tuple(data["tags"]) if "tags" in data else (),
-                int(data["priority"]) if "priority" in data else 5,
+                int(data["priority"]) if "priority" in data else DEFAULT_PRIORITY,
                 grants_from(data["grants"]) if "grants" in data else (),
                 effects_from(data["effects"], npc) if "effects" in data else NO_EFFECTS,
                 get("once", False),
                 get("lie", False),
                 get("notes"),
+                int(data["weight"]) if "weight" in data else None,
+                int(data["cooldown"]) if "cooldown" in data else 0,
             )
         )
     return built
@@ -105,6 +109,7 @@ def _when(
         get("trust", "surface"),
         get("outcome"),
         get("speaker") == "player",
+        tuple(dict.fromkeys(as_tuple(data["replies_to"]))) if "replies_to" in data else (),
         gates,
         needs,
     )
@@ -151,4 +156,8 @@ def effects_from(data: Data, npc: NpcId) -> Effects:
             (npc(each["entity"]), LEVELS[each.get("confidence", "knows_of")]) for each in as_tuple(data.get("entities"))
         ),
         tuple((each["triangle"], each["cause"]) for each in as_tuple(data.get("pressure"))),
+        tuple(
+            Change(each["variable"], int(each.get("add", 0)), as_value(each["set"]) if "set" in each else None)
+            for each in as_tuple(data.get("variables"))
+        ),
     )

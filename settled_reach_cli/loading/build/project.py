@@ -13,10 +13,11 @@ from settled_reach_cli.model.content import Attribute, Character, Event, Fact, N
 from settled_reach_cli.model.problems import Unread
 from settled_reach_cli.model.project import Project, is_reserved, npc_names
 from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.variables import StoryVariable
 from settled_reach_cli.model.vocabulary import CATEGORIES, Relationship
 from settled_reach_cli.model.wording import near_miss
 
-Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise)
+Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise, StoryVariable)
 _NO_WORDS: frozenset[str] = frozenset()
 
 
@@ -82,6 +83,7 @@ def assemble(
         triangles=_by_id("triangles", (each for part in built for each in part.triangles), repeats),
         attributes=attributes,
         promises=promises,
+        variables=_by_id("variables", (each for part in built for each in part.variables), repeats),
         scenarios=tuple(each for part in built for each in part.scenarios),
         known=_known_values(config, attributes),
         problems=tuple(each for group in (everything, built) for part in group for each in part.problems),

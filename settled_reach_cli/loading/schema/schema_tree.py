@@ -6,7 +6,7 @@ from typing import Any
 
 # Schema definitions whose values name something that lint checks, rename changes and an editor completes.
 NAME_KINDS = frozenset(
-    {"fact", "npc", "teller", "role", "character", "line", "event", "item", "triangle"}
+    {"fact", "npc", "teller", "role", "character", "line", "event", "item", "triangle", "variable"}
     | {"mood", "trigger", "topic", "attribute_key", "attribute", "attribute_map", "rule"}
 )
 

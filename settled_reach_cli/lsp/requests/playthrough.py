@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.lsp.requests.params import Json, error_words, optional, profile_in
 from settled_reach_cli.lsp.requests.source import Source
 from settled_reach_cli.model.problems import SrError

@@ -7,7 +7,8 @@ from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
 from settled_reach_cli.analysis.playtest.promises import Watch
 from settled_reach_cli.analysis.playtest.run import Run
 from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.state import TICKS_A_MINUTE, start
+from settled_reach_cli.engine.state import TICKS_A_MINUTE
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.engine.step import act, think
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder

@@ -14,7 +14,8 @@ from helpers.exhaustive.worlds import Settings, WatchedState, as_set, leaves_a_m
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.actions import Action, StepError
 from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.state import State, start
+from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.engine.step import act, step
 from settled_reach_cli.engine.triangles import boiling
 from settled_reach_cli.model.vocabulary import PLAYER

@@ -6,7 +6,7 @@ from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.gossip import heard_at
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.set_world import with_fact
-from settled_reach_cli.engine.state import start
+from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.expectations import Heard, unmet
