@@ -16,9 +16,13 @@ from settled_reach_cli.solver.translation.variables import Rules
 from settled_reach_cli.solver.witness import Goal
 
 
+def _plays_once(item: LineOrEvent) -> bool:
+    return item.once if isinstance(item, Line) else item.automatic
+
+
 def may_close_itself(item: LineOrEvent) -> bool:
     """Return False if its playing changes nothing that could stop it from playing again. That takes no solver."""
-    if isinstance(item, Line) and item.once:
+    if _plays_once(item):
         return True
     left_as = {state for _, state in item.effects.relationships}
     if isinstance(item, Line) and item.when.outcome:
@@ -61,7 +65,7 @@ class Reach:
         """Return True only if it can play at most once."""
         if not may_close_itself(item):
             return False
-        if isinstance(item, Line) and item.once:
+        if _plays_once(item):
             return True
         operators, after = self.task.operators(item), self.relaxed.after
         return not any(

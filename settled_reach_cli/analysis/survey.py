@@ -9,7 +9,7 @@ from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import Reasons
 from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex
 from settled_reach_cli.engine.conditions import skipped_as_greeting
-from settled_reach_cli.engine.step import start
+from settled_reach_cli.engine.state import before_start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, LineOrEvent, When
 from settled_reach_cli.model.gates import FactGate
@@ -18,7 +18,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.model.wording import nearest
-from settled_reach_cli.solver.translation.dialogue import is_plain
+from settled_reach_cli.solver.translation.dialogue import is_contested, is_plain
 from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 from settled_reach_cli.solver.translation.story import Task, game_may_grant, is_for
 from settled_reach_cli.solver.translation.variables import FOR_LINES, FOR_LINT, Rules, leaves_a_mark
@@ -91,7 +91,7 @@ class Survey:
         self._reaches: dict[tuple[Profile, Rules, int | None], dict[str, Reach]] = {}
         self._reasons: dict[tuple[Reach, bool], Reasons] = {}
         self._cache: dict[Callable[[Survey], Any], Any] = {}
-        self._causes: dict[Origin | When, Cause | None] = {}
+        self._causes: dict[Origin | tuple[When, int], Cause | None] = {}
 
     @cached_property
     def strict(self) -> "Survey":
@@ -128,7 +128,7 @@ class Survey:
             self._reaches[key] = {}
             for name in self.project.characters:
                 if (name, profile, chosen) not in self._tasks:
-                    self._tasks[name, profile, chosen] = Task(start(self.project, name, profile), chosen)
+                    self._tasks[name, profile, chosen] = Task(before_start(self.project, name, profile), chosen)
                 task = self._tasks[name, profile, chosen]
                 self._reaches[key][name] = Reach(task.start, chosen, budget, task)
         return self._reaches[key]
@@ -170,14 +170,15 @@ class Survey:
         for line in self.lines:
             when = line.when
             is_lacking = lacking and not lacking.isdisjoint(when.needs)
-            is_varied = when.trigger or when.outcome or when.gates != when.needs
+            is_varied = when.trigger or when.outcome or when.replies_to or when.gates != when.needs
+            is_varied = is_varied or is_contested(line, self.project)
             if is_lacking or is_varied or GREETING in when.situations or self.speakers.conflict(line):
                 yield line
 
     def cause(self, item: LineOrEvent) -> Cause | None:
         """Return why it does not play under the profile in use, if that is plain without a search."""
         is_like_others = isinstance(item, Line) and not item.when.gates and not item.when.trigger and not item.once
-        key = item.when if isinstance(item, Line) and is_like_others else item.origin
+        key = (item.when, item.priority) if isinstance(item, Line) and is_like_others else item.origin
         if key not in self._causes:
             self._causes[key] = self.cause_among(item, self._hearers(item))
         return self._causes[key]
@@ -189,7 +190,7 @@ class Survey:
         """Return why it plays for none of these characters, if that is plain without a search."""
         in_use = self.reach_in_use
         is_skipped = isinstance(item, Line) and skipped_as_greeting(item.when, self.profile)
-        is_open = isinstance(item, Line) and is_plain(item) and not self.speakers.conflict(item)
+        is_open = isinstance(item, Line) and is_plain(item, self.project) and not self.speakers.conflict(item)
         if is_open and any(in_use[name].can_meet(item.gates) for name in characters):
             return SKIPPED if is_skipped else None
         if not is_skipped and any(in_use[name].can_play(item) for name in characters):

@@ -149,7 +149,7 @@ class Verdicts:
 
     def _ask(self, reach: Reach, item: LineOrEvent, is_one_of_many: bool) -> Answer:
         """Many lines wait for the same facts, or for none, and game code can see to the rest."""
-        if is_one_of_many and isinstance(item, Line) and is_plain(item) and self._can_be_named(item):
+        if is_one_of_many and isinstance(item, Line) and is_plain(item, self.project) and self._can_be_named(item):
             key = reach, item.gates
             if key not in self._ready:
                 self._ready[key] = reach.solver.reach(Goal(reach.task.condition(item.gates)), True)

@@ -35,5 +35,5 @@ def minutes_to_change(state: State, most: int) -> int:
     for gate in fading:
         if gate.holds(state) and not gate.holds(later(state, most)):
             minutes = range(1, min(most, fading_minutes(state.project)) + 1)
-            most = min(most, 1 + bisect_left(minutes, True, key=lambda each: not gate.holds(later(state, each))))  # noqa: B023
+            most = min(most, 1 + bisect_left(minutes, True, key=lambda each: not gate.holds(later(state, each))))
     return most

@@ -132,7 +132,9 @@ def moment(
         *([GREETING] if opening and state.profile.greeting else []),
     )
     trust = open_trusts(relationship, state.entity_level(npc.id))
-    return Moment(state, npc, relationship, situations, TIERS[relationship], trust, standing.mood, topics, outcome, last)
+    return Moment(
+        state, npc, relationship, situations, TIERS[relationship], trust, standing.mood, topics, outcome, last
+    )
 
 
 class Condition(Generic[Now]):
@@ -219,7 +221,9 @@ class Exchange(Condition[Moment]):
     def explain(self, when: When, now: Moment) -> str:
         if not when.replies_to:
             return f"is no reply to {now.last}"
-        return f"{'is offered only just after' if when.by_player else 'replies only to'} {listing(when.replies_to, 'or')}"
+        return (
+            f"{'is offered only just after' if when.by_player else 'replies only to'} {listing(when.replies_to, 'or')}"
+        )
 
     def describe(self, when: When) -> str:
         return f"replies_to: [{', '.join(when.replies_to)}]"
@@ -277,7 +281,17 @@ class Trust(Condition[Moment]):
 
 
 SITUATION, ACCESS, TRUST = Situation(), Access(), Trust()
-CONDITIONS: tuple[Condition[Moment], ...] = (Place(), Audience(), Reply(), SITUATION, ACCESS, TRUST, Exchange(), Presence(), Implemented())
+CONDITIONS: tuple[Condition[Moment], ...] = (
+    Place(),
+    Audience(),
+    Reply(),
+    SITUATION,
+    ACCESS,
+    TRUST,
+    Exchange(),
+    Presence(),
+    Implemented(),
+)
 THOUGHT_CONDITIONS: tuple[Condition[ThoughtMoment], ...] = (Audience(), Place(), Subject(), Implemented())
 
 

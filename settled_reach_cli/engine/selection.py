@@ -236,7 +236,7 @@ def by_priority(project: Project) -> dict[tuple[str, str], list[Line]]:
     return {pool: sorted(lines, key=lambda line: -line.priority) for pool, lines in spoken.items()}
 
 
-def higher_lines(project: Project, npc: Npc, priority: int) -> list[Line]:
+def higher_lines(project: Project, npc: Npc, priority: float) -> list[Line]:
     """Return the NPC's lines of a higher priority, replies among them."""
     pools = (project.cached(by_priority).get(pool, ()) for pool in project.pools_of(npc))
     return [line for pool in pools for line in takewhile(lambda each: each.priority > priority, pool)]

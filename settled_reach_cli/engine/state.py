@@ -205,7 +205,9 @@ def _background(facts: Mapping[str, Level], relationships: Mapping[str, Relation
     )
 
 
-def before_start(project: Project, character: str | None = None, profile: Profile | None = None, seed: int = 0) -> State:
+def before_start(
+    project: Project, character: str | None = None, profile: Profile | None = None, seed: int = 0
+) -> State:
     """Return the state before anything happens: afternoon, nowhere, in the project as the profile reads it."""
     profile = switches_in_force(project, project.config.engine if profile is None else profile)
     project = under(project, profile)

@@ -1,12 +1,13 @@
 """A step in progress."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.conditions import Cue, why_away
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import Said, State
-from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.variables import Value
 from settled_reach_cli.model.vocabulary import PLAYER, Relationship
 
@@ -14,6 +15,13 @@ from settled_reach_cli.model.vocabulary import PLAYER, Relationship
 class Look(NamedTuple):
     state: State
     so_far: int  # how many of the step's occurrences have happened
+
+
+def played_in(state: State, happened: Iterable[Occurrence]) -> Iterator[tuple[LineOrEvent, Occurrence]]:
+    """Yield the lines and events among these."""
+    for each in happened:
+        if item := state.project.events[each.subject or ""] if each.kind == Kind.EVENT else each.line:
+            yield item, each
 
 
 class Turn:

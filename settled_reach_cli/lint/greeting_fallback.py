@@ -8,8 +8,7 @@ from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import moment
 from settled_reach_cli.engine.selection import dialogue_odds
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import step
+from settled_reach_cli.engine.step import start, step
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.model.wording import plural, shortened

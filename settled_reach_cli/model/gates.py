@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateState, Names, NpcId
 from settled_reach_cli.model.values import as_tuple
@@ -354,7 +354,8 @@ class VariableGate(BaseGate):
     among: tuple[Value, ...] = ()  # none: any
     key = "variables"
     is_settable = False
-    facts = npcs = ()
+    facts: ClassVar[tuple[str, ...]] = ()
+    npcs: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "VariableGate":
@@ -424,7 +425,8 @@ class SinceGate(BaseGate):
     under: int | None = None
     key = "since"
     is_settable = False
-    facts = npcs = ()
+    facts: ClassVar[tuple[str, ...]] = ()
+    npcs: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "SinceGate":

@@ -296,7 +296,9 @@ class Project:
     def varied_gates(self) -> list[Gate]:
         """Every gate of a line, an event, an NPC or a promise. Blocks that ask only for facts may be left out."""
         varied = (item for item in self.gated if item.gates != item.needs)
-        return [gate for group in (varied, self.npcs.values(), self.promises.values()) for x in group for gate in x.gates]
+        return [
+            gate for group in (varied, self.npcs.values(), self.promises.values()) for x in group for gate in x.gates
+        ]
 
     @cached_property
     def named_as_played(self) -> frozenset[str]:

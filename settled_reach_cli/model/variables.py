@@ -40,7 +40,10 @@ class StoryVariable(NamedTuple):
             return None
         if self.numbers:
             ends = f"from {self.numbers[0]} to {self.numbers[-1]}"
-            return f"{self.id} runs {ends}, so it is never {value}.", f"Use a whole number {ends}, or widen its `range`."
+            return (
+                f"{self.id} runs {ends}, so it is never {value}.",
+                f"Use a whole number {ends}, or widen its `range`.",
+            )
         states = list(map(str, self.values))
         choices = f"Choose from {listing(states, 'or', 12)}."
         return f"{self.id} has no state {shown(str(value))}.", did_you_mean(str(value), states, choices)

@@ -3,7 +3,7 @@
 It finds most of what can be reached. That it finds nothing shows nothing.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
 from typing import Any
@@ -14,7 +14,7 @@ from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
 from settled_reach_cli.solver.relaxed import SETTING_COST, Relaxed
 from settled_reach_cli.solver.satisfy import Choice, GaveUpError, satisfy
 from settled_reach_cli.solver.task import FALSE, TRUE, Atom, Formula, Operator, Variable, all_of, values_in
-from settled_reach_cli.solver.witness import Goal, Witness, shortened
+from settled_reach_cli.solver.witness import Goal, Witness, merged, shortened
 
 _TRIES = 150  # for one walk
 _TRIES_A_NEED = 8  # more, for each thing on the way
@@ -229,23 +229,24 @@ class Walk:
             self._nested = nested
         return at if goal.holds(at.state) else None
 
-    def set(self, at: Witness, values: dict[Variable, int]) -> Witness | None:
-        """Return the witness after game code has given the variables these values."""
+    def set(self, at: Witness, values: dict[Variable, int], joins: bool = False) -> Witness | None:
+        """Return the witness after game code has given the variables these values, in its last step if it `joins`."""
         written: dict[str, Any] = {}
         for variable, value in values.items():
             if variable.write:
                 variable.write(at.state, written, value)
+        if joins and at.before and at.step and "set" in at.step:
+            return self._then(at.before, [merged(at.step, {"set": written})], is_looked_at=False)
         return self._then(at, [{"set": written}], is_looked_at=False)
 
-    def take(self, at: Witness, operator: Operator) -> Witness | None:
-        """Return the witness after the operator. A forced one is a choice in the step before."""
+    def take(self, at: Witness, operator: Operator, forced: Sequence[Operator] = ()) -> Witness | None:
+        """Return the witness after the operator. The `forced` ones are choices in its last step."""
         if not operator.steps:
             return None
-        if not operator.is_forced:
-            return self._then(at, operator.steps(at.state))
-        if not at.before or not at.step:
-            return None
-        return self._then(at.before, [{**at.step, **keys} for keys in operator.steps(at.before_thought)])
+        steps = list(operator.steps(at.state))
+        if forced and steps and (trial := at.then_all(steps)):
+            steps[-1] = choosing(trial, forced).step or steps[-1]
+        return self._then(at, steps)
 
     def _then(self, start: Witness, steps: Iterable[Step], is_looked_at: bool = True) -> Witness | None:
         goal, at = self._goal, start
@@ -260,9 +261,16 @@ class Walk:
                     self.arrived = goal.first_met(at, at.length - 1)
                 if self.arrived:
                     raise OutOfBudgetError  # there is nothing left to do
-            if is_looked_at and (goal.before.holds(at.before_thought) or goal.before.holds(at.state)):
+            if is_looked_at and any(goal.before.holds(look.state) for look in at.looks):
                 return None
         return at if all(each.holds(at.state) for each in self._kept) else None
+
+
+def choosing(witness: Witness, forced: Iterable[Operator]) -> Witness:
+    """Return the witness with as many of these choices made in its last step as can be."""
+    for each in forced:
+        witness = witness.choosing(each) or witness
+    return witness
 
 
 def _is_settable(atom: Atom, state: State) -> bool:

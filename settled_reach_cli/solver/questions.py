@@ -14,7 +14,7 @@ from typing import NamedTuple
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.solver import exact
 from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
-from settled_reach_cli.solver.planner import Planner, Walk
+from settled_reach_cli.solver.planner import Planner, Walk, choosing
 from settled_reach_cli.solver.relaxed import Landmarks, Relaxed
 from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
 from settled_reach_cli.solver.slicing import Encoding, Slice
@@ -61,7 +61,8 @@ class Answer(NamedTuple):
         return not self.witness and not self.doubt
 
 
-Plan = list[tuple[Operator, Variable | None, int]]  # with the variable that it sets, and the value
+Move = tuple[Operator, Variable | None, int]  # with the variable that it sets, and the value
+Plan = list[Move]
 
 
 class _TooLargeError(Exception):
@@ -111,7 +112,7 @@ class Solver:
         needs = [each.condition for each in goal.sources] if goal.item else [goal.condition]
         needs = [need for need in needs if relaxed.is_possible(need)]
         if goal.before is not FALSE:
-            is_held = goal.before.holds(self.root.state)
+            is_held = goal.before.holds(relaxed.state)
             needs = [need for need in needs if not is_held and not self._comes_first(goal.before, need)]
         if goal.after is not TRUE and needs:
             return any(later.is_possible(need) for later in self._passes_after(goal.after) for need in needs)
@@ -126,7 +127,7 @@ class Solver:
     def _passes_after(self, formula: Formula) -> Iterator[Relaxed]:
         """Yield relaxed passes that between them start from every state in which the formula first holds."""
         relaxed = self.relaxed
-        if formula.holds(self.root.state):
+        if formula.holds(relaxed.state):
             yield relaxed
         elif isinstance(formula, Atom) and not formula.variable.setter:
             yield from (relaxed.after(need, operator) for operator, need in formula.ways if relaxed.can(need))
@@ -204,11 +205,15 @@ class Solver:
         for at in filter(None, [far, self.root]):
             walk = Walk(self.relaxed, goal, tries=150 + 20 * len(plan))
             with suppress(OutOfBudgetError):
-                for operator, variable, value in plan:
-                    if not (after := self._follow(walk, at, operator, variable, value)):
-                        blamed.update(dict.fromkeys(_unmet(operator.condition, at.state)))
+                joins = False
+                for move, forced in _in_steps(plan):
+                    if not (after := self._follow(walk, at, move, forced, joins)):
+                        blamed.update(dict.fromkeys(_unmet(move[0].condition, at.state)))
                         break
-                    at = after
+                    at, joins = after, bool(move[1]) and not forced and (joins or after is not at)
+                    # What was to happen by itself, and did not, was kept from it by something that the search hid.
+                    for each in (x for x in forced if x.item and not at.state.has_played(x.item.id)):
+                        blamed.update(dict.fromkeys(_unmet(each.condition, at.state)))
                 else:
                     blamed.update(dict.fromkeys(_unmet(goal.condition, at.state)))
                     yield walk.achieve(at, goal.condition) or at
@@ -216,18 +221,22 @@ class Solver:
                 yield walk.arrived
 
     @staticmethod
-    def _follow(walk: Walk, at: Witness, operator: Operator, variable: Variable | None, value: int) -> Witness | None:
-        if operator.is_forced:
-            return walk.take(at, operator) or at
+    def _follow(walk: Walk, at: Witness, move: Move, forced: list[Operator], joins: bool) -> Witness | None:
+        operator, variable, value = move
+        if operator.is_forced:  # at the start
+            return at
         ready = walk.achieve(at, operator.condition)
         if ready and variable and variable.read(ready.state) != value:
-            return walk.set(ready, {variable: value})
-        return ready and walk.take(ready, operator)
+            done = walk.set(ready, {variable: value}, joins)
+            return done and choosing(done, forced)
+        return ready and walk.take(ready, operator, forced)
 
     def reason(self, goal: Goal, ruled_out: Answer) -> list[Variable]:
         """Return few variables that are enough for a search to rule out the goal, or what it waits on."""
         if not ruled_out.variables and (atom := self._dead_need(goal)):
-            return Solver(self.root.state, self.budget, self.root.keeps_to_story).reason(Goal(atom), self._dead[atom])
+            return Solver(self.relaxed.state, self.budget, self.root.keeps_to_story).reason(
+                Goal(atom), self._dead[atom]
+            )
         kept = [each for each in ruled_out.variables if not each.is_local]
         budget, width, asked = Budget(self.budget), max(1, len(kept) // 4), 0
         with suppress(OutOfBudgetError, _TooLargeError):
@@ -260,7 +269,7 @@ class Solver:
 
     def lose(self, goal: Formula) -> Answer:
         """The witness ends on the step that loses the goal, has none that it could do without, and is an early one."""
-        if goal.holds(self.root.state):
+        if self.root.has_held(goal):
             return Answer()
         if not self.relaxed.is_possible(goal):
             return Answer(self.root)
@@ -385,7 +394,7 @@ class Solver:
             # Such as that a `once` line has not played: it holds for as long as the goal does not.
             ways = (way for opposite in (~atom).atoms() for way in opposite.ways)
             is_undone_with_it = all(each in operators and goal.variable in each.results for each, _ in ways)
-            return goal.is_permanent and atom.holds(self.root.state) and is_undone_with_it
+            return goal.is_permanent and atom.holds(relaxed.state) and is_undone_with_it
 
         def rest(formula: Formula) -> Formula:
             if isinstance(formula, Atom):
@@ -436,6 +445,17 @@ def _decoded(result: exact.Result, encoding: Encoding) -> Plan | None:
         for number, value in result.plan
         if (operator := operators[number])
     ]
+
+
+def _in_steps(plan: Plan) -> list[tuple[Move, list[Operator]]]:
+    """Return the moves that are not forced, each with the forced ones that follow it."""
+    steps: list[tuple[Move, list[Operator]]] = []
+    for move in plan:
+        if move[0].is_forced and steps:
+            steps[-1][1].append(move[0])
+        else:
+            steps.append((move, []))
+    return steps
 
 
 def _unmet(formula: Formula, state: State) -> Iterator[Variable]:

@@ -17,6 +17,7 @@ from settled_reach_cli.solver.task import (
     Signal,
     Table,
     Variable,
+    all_of,
 )
 
 _WIDE = 12  # parts of a conjunction. One with more is looked into later
@@ -49,7 +50,7 @@ class Slice:
         self._order = count()
         self._conditions: dict[Variable, list[Formula]] = defaultdict(list)  # of effects on hidden variables
         self.finals = [each for each in finals if relaxed.is_possible(each.condition)]
-        for variable in first:
+        for variable in (each for each in first if not each.is_hidden):
             heappush(self._queue, (0, next(self._order), variable))
         for formula in (*seeds, *(each.condition for each in self.finals)):
             self._look_into(formula, 0)
@@ -78,7 +79,9 @@ class Slice:
         self._seen[formula] = None
         if isinstance(formula, Atom):
             variable = formula.variable
-            if variable in self.variables or not relaxed.can(~formula) or self._is_assumed(formula):
+            if variable in self.variables or variable.is_hidden or not relaxed.can(~formula):
+                return
+            if self._is_assumed(formula):
                 return
             if variable.is_local:
                 self._take_in(variable, distance)
@@ -134,6 +137,8 @@ class Encoding:
         self._cleared: dict[Variable, Table | None] = {each: each.set_to(0) for each in self.variables if each.is_local}
         # A search goes backwards, so it gets furthest in one round if the latest come first.
         operators = sorted(part.operators, key=lambda each: -relaxed.cost(each.condition))
+        self._forced = [each for each in operators if each.is_forced]
+        self._not_mid_set = all_of(*(each.equals(0) for each in self.variables if each.is_mid_set))
         self._setters = {variable.setter for variable in self.variables}
         moves = {operator: self._move(operator) for operator in operators}
         # Of those that look alike here, the earliest will do.
@@ -158,14 +163,15 @@ class Encoding:
         )
 
     def _move(self, operator: Operator) -> exact.Move:
-        effects = self._effects(operator.effects)
+        effects = self._effects(operator.effects, operator.continues)
         takes_time = any(isinstance(each, str) and each.startswith(exact.WAIT) for each in operator.effects)
         is_setting = operator in self._setters
         changed = (each for effect in operator.effects if isinstance(effect, Effect) for each in effect.changes)
         prepared = (each for each in changed if each.setter is operator or (each.is_fleeting and not operator.item))
         prepares = tuple({self._numbers[each] for each in prepared if each in self._numbers})
+        sooner = [~each.condition for each in self._forced if each.rank < operator.rank] if operator.rank else []
         return exact.Move(
-            self._node(operator.condition),
+            self._node(all_of(operator.condition, TRUE if is_setting else self._not_mid_set, *sooner)),
             effects,
             operator.is_sure,
             operator.is_forced,
@@ -174,9 +180,9 @@ class Encoding:
             prepares,
         )
 
-    def _effects(self, effects: Sequence[Effect | Signal]) -> tuple[exact.Change, ...]:
+    def _effects(self, effects: Sequence[Effect | Signal], continues: bool = False) -> tuple[exact.Change, ...]:
         found = []
-        for effect in (Effect(TRUE, self._cleared), *effects):
+        for effect in effects if continues else (Effect(TRUE, self._cleared), *effects):
             condition, changes = effect if isinstance(effect, Effect) else (TRUE, self._reactions.get(effect, {}))
             visible = tuple([(self._numbers[each], table) for each, table in changes.items() if each in self._numbers])
             if visible and (node := self._node(condition)) != exact.NEVER:

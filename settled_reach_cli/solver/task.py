@@ -59,6 +59,8 @@ class Variable:
     is_milestone = False  # much may wait on it, so it is worth proving that it cannot be lost
     is_fleeting = False  # most steps undo it, so it is to be got last
     is_local = False  # it is 0 again as the next operator starts, and between the engine's steps
+    is_hidden = False  # no search follows it, so there it may have any value at any time
+    is_mid_set = False  # a local that is 1 within a `set` step, when only more of that step can happen
     watched: tuple[int, ...] = ()  # the masks of which it is worth knowing that every way passes through them
     _tables: frozenset[Table] | None = None
 
@@ -269,10 +271,23 @@ class Effect(NamedTuple):
     changes: Mapping[Variable, Table | None]  # None: to any value
 
 
+def regressed(formula: Formula, effects: Sequence[Effect | Signal]) -> Formula:
+    """Return what must hold before the effects, for the formula to hold after them."""
+    if not isinstance(formula, Atom):
+        return (all_of if isinstance(formula, AllOf) else any_of)(*[regressed(x, effects) for x in formula.parts])
+    variable = formula.variable
+    for index, effect in reversed(list(enumerate(effects))):
+        condition = effect.condition if isinstance(effect, Effect) else TRUE
+        if table := effect.changes.get(variable) if isinstance(effect, Effect) else variable.reactions.get(effect):
+            changed = all_of(condition, variable.within(_preimage(table, formula.mask)))
+            return regressed(any_of(changed, all_of(~condition, formula)), effects[:index])
+    return formula
+
+
 class Operator:
     """Something that can happen: a step of the engine, a few of them, or the thought that ends one."""
 
-    __slots__ = ("_effects", "condition", "cost", "is_forced", "is_sure", "item", "results", "steps")
+    __slots__ = "_effects condition continues cost is_forced is_sure item places rank results steps".split()
 
     def __init__(
         self,
@@ -285,6 +300,9 @@ class Operator:
         cost: int = 10,
         is_sure: bool = True,
         is_forced: bool = False,
+        rank: float = 0,
+        continues: bool = False,
+        places: tuple[str, ...] = (),
     ) -> None:
         self.condition = condition
         self._effects: Callable[[], Sequence[Effect | Signal]] | Sequence[Effect | Signal] = effects
@@ -296,6 +314,9 @@ class Operator:
         # False where it stands for more than the engine may do. It then serves to rule things out, and to try.
         self.is_sure = is_sure and steps is not None
         self.is_forced = is_forced  # while any such can happen, nothing else can
+        self.rank = rank  # a forced one waits for those of a lower rank
+        self.continues = continues  # it keeps the locals of the operator before it
+        self.places = places  # it happens at one of these. From anywhere else its step goes to the first
 
     def __repr__(self) -> str:
         return f"<{self.item.id if self.item else self.effects}>"

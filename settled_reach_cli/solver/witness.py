@@ -6,12 +6,14 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from settled_reach_cli.engine.actions import Set
-from settled_reach_cli.engine.occurrences import Kind, Occurrence
+from settled_reach_cli.engine.occurrences import Occurrence
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import act, think
+from settled_reach_cli.engine.step import act, begin, finish
+from settled_reach_cli.engine.turn import Look, Turn, played_in
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.scenarios.steps import Step, action_for
+from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.scenarios.steps import Step, action_for, thoughts_in
 from settled_reach_cli.solver.task import FALSE, TRUE, Formula, Operator
 
 
@@ -21,42 +23,70 @@ class Witness:
     __slots__ = (
         "__weakref__",
         "before",
-        "before_thought",
         "first_state",
         "happened",
         "keeps_to_story",
         "length",
+        "looks",
         "state",
         "step",
     )
 
     def __init__(self, state: State, keeps_to_story: bool = False) -> None:
         self.keeps_to_story = keeps_to_story  # no `set` step may then change a relationship that the story has set
-        self.first_state = self.before_thought = self.state = state
-        self.happened: Sequence[Occurrence] = ()
+        self.first_state = state
         self.before: Witness | None = None
         self.step: Step | None = None
         self.length = 0
+        self._end(begin(state))
+
+    def _end(self, turn: Turn) -> None:
+        self.state: State = turn.state
+        self.happened: Sequence[Occurrence] = turn.happened
+        self.looks: Sequence[Look] = turn.looks  # those of its last step
 
     def then(self, step: Step, merges: bool = True) -> "Witness | None":
         """Return the witness one step on, or None if the step cannot happen. It `merges` two `set` steps."""
-        if merges and "set" in step and self.before and self.step and "set" in self.step:
-            return self.before.then(_merged(self.step, step), merges=False)
+        if merges and "set" in step and self.before and self.step and "set" in self.step and len(self.looks) == 1:
+            return self.before.then(merged(self.step, step), merges=False)
         project = self.state.project
         try:
             action = action_for(project, step)
             related = action.relationships if self.keeps_to_story and isinstance(action, Set) else ()
             if any(self.state.standing(npc).set_by_story for npc in related):
                 return None
-            turn = act(self.state, action)
-            before_thought, wanted = turn.state, step.get("say" if "trigger" in step else "thought")
-            think(turn, project.line(wanted) if wanted else None)
+            turn = finish(act(self.state, action, *thoughts_in(project, step)))
         except SrError:
             return None
-        after = Witness(self.first_state, self.keeps_to_story)
-        after.state, after.before_thought, after.happened = turn.state, before_thought, turn.happened
+        after = Witness.__new__(Witness)
+        after.keeps_to_story, after.first_state = self.keeps_to_story, self.first_state
         after.before, after.step, after.length = self, step, self.length + 1
+        after._end(turn)
         return after
+
+    def choosing(self, forced: Operator) -> "Witness | None":
+        """Return the witness with its last step taken again, so that the forced operator happens in it."""
+        if not self.before or not self.step or not forced.steps:
+            return None
+        earlier = as_tuple(self.step.get("thought"))
+        for keys in (keys for look in self.looks for keys in forced.steps(look.state)):
+            more = {"thought": [*earlier, keys["thought"]]} if earlier and "thought" in keys else keys
+            if after := self.before.then({**self.step, **more}, merges=False):
+                return after
+        return None
+
+    def state_before(self, item: LineOrEvent) -> State:
+        """Return the state in which the item was chosen, in the last step."""
+        states = [(self.before or self).state, *(look.state for look in self.looks)]
+        found = (index for index, (_, played) in enumerate(self.moments()) if any(x.id == item.id for x, _ in played))
+        return states[next(found, 0)]
+
+    def moments(self) -> Iterator[tuple[State, list[tuple[LineOrEvent, str | None]]]]:
+        """Yield each state of its last step at which a goal is looked at, with what has just played and who said it."""
+        since = 0
+        for state, so_far in self.looks:
+            yield state, [(item, each.who) for item, each in played_in(state, self.happened[since:so_far])]
+            since = so_far
 
     def then_all(self, steps: Iterable[Step]) -> "Witness | None":
         witness: Witness | None = self
@@ -81,9 +111,7 @@ class Witness:
 
     def played(self) -> Iterator[tuple[LineOrEvent, Occurrence]]:
         """Yield the lines and events of its last step."""
-        for each in self.happened:
-            if item := self.state.project.events[each.subject or ""] if each.kind == Kind.EVENT else each.line:
-                yield item, each
+        return played_in(self.state, self.happened)
 
     def as_scenario(self, name: str, expect: Step | None = None) -> dict[str, Any]:
         state, steps = self.first_state, self.steps() + ([{"expect": expect}] if expect else [])
@@ -96,16 +124,16 @@ class Witness:
         }
 
     def has_held(self, formula: Formula) -> bool:
-        return any(formula.holds(each.state) or formula.holds(each.before_thought) for each in self.backwards())
+        return any(formula.holds(look.state) for each in self.backwards() for look in each.looks)
 
 
-def _merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
-    both = {key: _merged(first[key], each) for key, each in second.items() if key in first and isinstance(each, dict)}
+def merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    both = {key: merged(first[key], each) for key, each in second.items() if key in first and isinstance(each, dict)}
     return {**first, **second, **both}
 
 
 class Goal(NamedTuple):
-    """That an item plays, or else that a condition holds. It is looked at after each action and each thought."""
+    """That an item plays, or else that a condition holds. It is looked at after each line, event and minute."""
 
     condition: Formula = TRUE
     item: LineOrEvent | None = None
@@ -136,12 +164,11 @@ def _moments(witness: Witness, since: int) -> Iterator[tuple[State, list[tuple[L
     """Yield each state at which a goal is looked at, what has just played and who said it, and the witness so far."""
     parts = witness.since(since)
     first = parts[0].before if parts and parts[0].before else witness
-    yield first.state, [], first
-    for part in parts:
-        played = list(part.played())
-        yield part.before_thought, [(item, each.who) for item, each in played if each.kind != Kind.THOUGHT], part
-        if thought := [(item, each.who) for item, each in played if each.kind == Kind.THOUGHT]:
-            yield part.state, thought, part
+    if first.before:
+        yield first.state, [], first
+    for part in parts if first.before else (first, *parts):
+        for state, played in part.moments():
+            yield state, played, part
 
 
 Judge = Callable[[Witness], Witness | None]  # returns the part of a witness that shows what it must, if any does
@@ -177,7 +204,7 @@ def _lessened(first: Step, second: Step) -> Iterator[tuple[list[Step], int]]:
     if "wait" in first and "wait" in second:
         yield [{"wait": first["wait"] + second["wait"]}], 1
     if "set" in first and "set" in second:
-        yield [_merged(first, second)], 1
+        yield [merged(first, second)], 1
     settings = first.get("set", {})
     for key, value in settings.items():
         others = {name: each for name, each in settings.items() if name != key}

@@ -13,8 +13,7 @@ from settled_reach_cli.engine import actions, encounters
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.selection import Cue, dialogue_odds, monologue_odds, options
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import step
+from settled_reach_cli.engine.step import start, step
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
 
 FEATURES = (

@@ -16,8 +16,7 @@ from helpers.small_stories import SmallAuthor
 from settled_reach_cli.engine import actions, encounters
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import step
+from settled_reach_cli.engine.step import start, step
 from settled_reach_cli.model.config import CURRENT, INTENDED
 from settled_reach_cli.model.content import NO_EFFECTS, Effects
 from settled_reach_cli.model.gates import KINDS

@@ -13,8 +13,7 @@ from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL, Cue, Momen
 from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment
 from settled_reach_cli.engine.selection import dialogue_odds, is_eligible, monologue_odds
 from settled_reach_cli.engine.state import DEFAULT_MOOD, State
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import step
+from settled_reach_cli.engine.step import start, step
 from settled_reach_cli.model.content import Character, Line, Npc
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project

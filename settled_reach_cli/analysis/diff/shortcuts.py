@@ -61,7 +61,11 @@ class _Landmarks:
     def of(self, line: Line) -> int:
         """The line must be reachable."""
         task = self._reach.task
-        ways = [task.condition(line.gates)] if is_plain(line) else [each.condition for each in task.operators(line)]
+        ways = (
+            [task.condition(line.gates)]
+            if is_plain(line, task.project)
+            else [each.condition for each in task.operators(line)]
+        )
         return reduce(and_, map(self._landmarks.bits, filter(self._reach.solver.relaxed.can, ways)))
 
 
@@ -139,5 +143,5 @@ def _unknown(witness: Witness | None, line: Line, facts: Collection[str]) -> dic
     """Return the witness by each fact that is not known as the line is chosen. It never was: none fades away."""
     if witness is None or witness.before is None:
         return {}
-    state = witness.before_thought if line.is_monologue else witness.before.state
+    state = witness.state_before(line)
     return {fact: witness for fact in sorted(facts) if not state.fact_level(fact)}

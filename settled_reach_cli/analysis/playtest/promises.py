@@ -1,10 +1,11 @@
 """Following one playthrough: has a promise's block held yet, and has a forbidden line played?"""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from settled_reach_cli.engine.occurrences import Kind, Occurrence
+from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.turn import Turn, played_in
 from settled_reach_cli.model.content import LineOrEvent, Promise
 from settled_reach_cli.model.gates import follows
 
@@ -19,7 +20,7 @@ def holds_whenever_played(promise: Promise, item: LineOrEvent) -> bool:
 
 
 class Watch(NamedTuple):
-    """The block is looked at in the first state, after each action, and after each thought."""
+    """The block is looked at in the first state, and after each line, event and minute."""
 
     promise: Promise
     has_held: bool
@@ -29,17 +30,18 @@ class Watch(NamedTuple):
     def start(cls, promise: Promise, state: State) -> "Watch":
         return cls(promise, holds(promise, state))
 
-    def after(self, happened: Iterable[Occurrence], before_thought: State, state: State) -> "Watch":
+    def after(self, turn: Turn) -> "Watch":
         """Return the watch one step on."""
-        promise, broken_by = self.promise, self.broken_by
-        by_the_thought = self.has_held or holds(promise, before_thought)
-        for each in happened if promise.never and not broken_by else ():
-            item = state.project.events[each.subject or ""] if each.kind == Kind.EVENT else each.line
-            if item and item.id in promise.never:
-                had_held = by_the_thought if each.kind == Kind.THOUGHT else self.has_held
-                if (had_held or holds_whenever_played(promise, item)) == (promise.before is None):
+        promise, has_held, broken_by = self
+        since = 0
+        for state, so_far in turn.looks:
+            for item, _ in played_in(state, turn.happened[since:so_far]) if promise.never else ():
+                if item.id in promise.never and (has_held or holds_whenever_played(promise, item)) == (
+                    promise.before is None
+                ):
                     broken_by = broken_by or item.id
-        return Watch(promise, by_the_thought or holds(promise, state), broken_by)
+            has_held, since = has_held or holds(promise, state), so_far
+        return Watch(promise, has_held, broken_by)
 
 
 def _is_settled(watch: Watch) -> bool:
@@ -59,18 +61,18 @@ class Watches:
             parts = [each for gate in promise.gates for each in gate.parts]
             for name in (*promise.never, *(name for part, _ in parts for name in (*part.items, *part.facts))):
                 self._naming.setdefault(name, []).append(promise.id)
-            if not all(part.items or (part.needs and helps) for part, helps in parts):
+            if not all((part.items and not part.timers) or (part.needs and helps) for part, helps in parts):
                 self._at_every_step.append(promise.id)
         self.settled_at_start = [self._open.pop(name) for name, each in list(self._open.items()) if _is_settled(each)]
 
-    def after(self, happened: Sequence[Occurrence], before_thought: State, state: State) -> Iterator[Watch]:
+    def after(self, turn: Turn) -> Iterator[Watch]:
         """Yield the watches that this step settles: the promise is broken, or its block has held for good."""
         names = [*self._at_every_step]
-        for each in happened:
+        for each in turn.happened:
             if each.line or each.kind in (Kind.EVENT, Kind.LEARNED):
                 names += self._naming.get(each.line.id if each.line else each.subject or "", ())
         for name in dict.fromkeys(names):
             if name in self._open:
-                self._open[name] = watch = self._open[name].after(happened, before_thought, state)
+                self._open[name] = watch = self._open[name].after(turn)
                 if _is_settled(watch):
                     yield self._open.pop(name)

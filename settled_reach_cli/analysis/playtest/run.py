@@ -12,8 +12,7 @@ from settled_reach_cli.analysis.playtest.wanderer import Wanderer
 from settled_reach_cli.analysis.playtest.world import World
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, State
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import act, think
+from settled_reach_cli.engine.step import act, finish, start
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import Step, action_for
 
@@ -110,9 +109,7 @@ class Run:
         return self.state.tick // TICKS_A_MINUTE
 
     def _take(self, step: Step) -> None:
-        turn = act(self.state, action_for(self.state.project, step))
-        before_thought = turn.state
-        think(turn, None)
+        turn = finish(act(self.state, action_for(self.state.project, step)))
         self.state, happened = turn.state, turn.happened
         self.steps.append(step)
         for each in happened:
@@ -121,7 +118,7 @@ class Run:
             if each.kind is Kind.SAID or each.kind is Kind.SILENCE:
                 self._count(each)
         self._player.notice(happened)
-        self._note(self._watches.after(happened, before_thought, self.state))
+        self._note(self._watches.after(turn))
 
     def _mark(self, item: str | None = None) -> Mark:
         return Mark(len(self.steps), self._minute, item)

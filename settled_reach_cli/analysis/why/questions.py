@@ -244,7 +244,7 @@ def _resting_on_game_code(verdicts: Verdicts, reachable: Sequence[Line]) -> list
         return not reach.solver.reach(Goal(reach.task.condition(gates)), True).is_ruled_out
 
     def plays(line: Line, reach: Reach) -> bool:
-        if is_plain(line):  # many have the same gates
+        if is_plain(line, project):  # many have the same gates
             return is_for(line, reach.character, project) and can_meet(reach, line.gates)
         return not reach.solver.reach(reach.task.playing(line), True).is_ruled_out
 

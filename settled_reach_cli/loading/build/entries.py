@@ -219,7 +219,9 @@ def build_variable(data: Data, origin: Origin) -> StoryVariable | Problem:
         if not (values := range(low, high + 1)):
             return Problem("schema", origin.at("range"), "This range runs backwards.", f"Write `[{high}, {low}]`.")
     start = as_value(data["start"]) if "start" in data else values[0]
-    variable = StoryVariable(data["id"], origin, values, start, data.get("external", False), data.get("description", ""))
+    variable = StoryVariable(
+        data["id"], origin, values, start, data.get("external", False), data.get("description", "")
+    )
     return Problem("schema", origin.at("start"), *fault) if (fault := variable.fault_in(start)) else variable
 
 

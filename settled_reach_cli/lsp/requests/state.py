@@ -5,8 +5,7 @@ from dataclasses import replace
 from settled_reach_cli.analysis.simulate.moment import Simulation, simulate
 from settled_reach_cli.analysis.simulate.question import question_from
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import act
+from settled_reach_cli.engine.step import act, start
 from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required, texts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError

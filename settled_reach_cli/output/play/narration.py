@@ -215,6 +215,10 @@ class _Narrator:
                 return _margin(
                     what, f"pressure on {subject}: {what.before} -> {value}{limit} ({_CAUSES[what.why or '']})"
                 )
+            case Kind.VARIABLE:
+                return _margin(what, f"{subject}: {what.before} -> {value}")
+            case Kind.GONE:
+                return _margin(what, f"{who} is gone")
             case _:
                 assert_never(what.kind)
 

@@ -4,9 +4,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from enum import StrEnum
 from functools import partial
 from itertools import islice
+from math import inf
 
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.conditions import (
+    ACCESS,
     COUNT_SITUATIONS,
     OUTCOMES,
     PHASE_SITUATIONS,
@@ -16,9 +18,10 @@ from settled_reach_cli.engine.conditions import (
     can_be_reply,
     open_trusts,
     skipped_as_greeting,
+    suits_any_situation,
 )
 from settled_reach_cli.engine.confrontation import Ground, after_confrontation, possible_grounds
-from settled_reach_cli.engine.selection import Rank, dialogue_odds, greeting_rank
+from settled_reach_cli.engine.selection import Rank, by_priority, dialogue_odds, greeting_rank, higher_lines
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.project import Project
@@ -28,7 +31,7 @@ from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator
 from settled_reach_cli.solver.translation import variables as values
 from settled_reach_cli.solver.translation.outcome import Lies, Outcome, results_of
 from settled_reach_cli.solver.translation.thoughts import Thoughts
-from settled_reach_cli.solver.translation.variables import NEW_SCENE, Variables, leaves_a_mark, remembered
+from settled_reach_cli.solver.translation.variables import NEW_SCENE, Variables, leaves_a_mark, readiness, remembered
 
 _MOST_SPEAKERS = 6  # of a shared line, who are told apart. One operator stands for the rest
 _OPENING = (values.OPENING, values.BOILED_OPENING)
@@ -56,15 +59,38 @@ _MOMENTS = {
 
 
 def _terms(when: When) -> Hashable:
-    return when.location, when.access, when.situations, when.trust, when.outcome, when.by_player
+    return when.location, when.access, when.situations, when.trust, when.outcome, when.by_player, when.replies_to
 
 
-def is_plain(line: Line) -> bool:
+class _Contests(dict[tuple[str | None, str | None], float]):
+    """By a line's NPC and role: the priority from which none of its speakers has a higher, or may be away."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.are_none = not project.cached(by_priority) and not any(npc.gates for npc in project.npcs.values())
+
+    def of(self, line: Line) -> float:
+        project, key = self._project, (line.when.npc, line.when.role)
+        if key not in self:
+            npcs = project.speakers_of(line)
+            rivals = (each for npc in npcs for each in higher_lines(project, npc, -inf) if not each.when.replies_to)
+            self[key] = inf if any(npc.gates for npc in npcs) else max((x.priority for x in rivals), default=-inf)
+        return self[key]
+
+
+def is_contested(line: Line, project: Project) -> bool:
+    """Return whether a line of dialogue may lose to a higher priority, or find its speaker away."""
+    contests = project.cached(_Contests)
+    return not contests.are_none and line.priority < contests.of(line)
+
+
+def is_plain(line: Line, project: Project) -> bool:
     """Return whether it plays, for a speaker who can say it at all, whenever its prerequisites hold."""
     when = line.when
-    if when.trigger or when.outcome or when.by_player:
+    if when.trigger or when.outcome or when.by_player or when.replies_to or is_contested(line, project):
         return False
-    is_anyones = when.gates == when.needs or not any(gate.npcs for gate in when.gates)
+    # Setting the scene for it may set off an automatic event, which takes away no fact but may close another gate.
+    is_anyones = when.gates == when.needs or not (project.automatic_events or any(gate.npcs for gate in when.gates))
     # A stranger gets no closer greeting, and one that is not public is the closer.
     return is_anyones and (GREETING not in when.situations or when.trust == "surface" or "public" not in when.access)
 
@@ -74,17 +100,17 @@ class Dialogue:
         self._variables, self._lies, self._thoughts = variables, lies, thoughts
         self._project, self._profile = variables.project, variables.start.profile
         self._settings: dict[Hashable, Formula] = {}
+        self._ranking: dict[Hashable, tuple[Formula, ...]] = {}
         self._suiting: dict[Hashable, bool] = {}
         self._speakers: dict[Hashable, list[tuple[str, Mode]]] = {}
 
     def sources(self, line: Line) -> list[Operator]:
-        if self._variables.rules.is_sketch and is_plain(line) and self._suits_anyone(line.when):
-            ready, results = self._variables.is_ready(line), results_of(self._variables, line)
-            return [Operator(ready, partial(self._bare, line), None, results=results, item=line)]
+        if self._variables.rules.is_sketch and is_plain(line, self._project) and self._suits_anyone(line.when):
+            return [self.unvouched(line)]
         ways = self._ways(line)
         if len(ways) > len(Mode) or (ways and ways[0][0] != ways[-1][0]):
-            return [self._by_anyone(line), *self._in_doubt(line)]
-        return [self._said(line, *way) for way in ways] + self._in_doubt(line)
+            return [self._by_anyone(line), *self.in_doubt(line)]
+        return [self._said(line, *way) for way in ways] + self.in_doubt(line)
 
     def _suits_anyone(self, when: When) -> bool:
         key = when.location, when.access, when.situations, when.trust
@@ -96,9 +122,9 @@ class Dialogue:
     def writers(self, line: Line) -> list[Operator]:
         ways = self._ways(line)
         names = dict.fromkeys(npc for npc, _ in ways)
-        apart = set(islice(names, _MOST_SPEAKERS))
+        apart = set(islice(names, None if line.id in self._project.replies else _MOST_SPEAKERS))
         operators = [self._said(line, npc, mode) for npc, mode in ways if npc in apart]
-        return operators + ([self._by_anyone(line)] if len(names) > len(apart) else []) + self._in_doubt(line)
+        return operators + ([self._by_anyone(line)] if len(names) > len(apart) else []) + self.in_doubt(line)
 
     def by(self, line: Line, npc: str) -> list[Operator]:
         """Return the operators in which this NPC says the line, or is told it."""
@@ -115,7 +141,7 @@ class Dialogue:
         return self._speakers[key]
 
     def _modes(self, when: When, npc: str) -> list[Mode]:
-        modes = [Mode.CHOOSE] if when.by_player else self._exchanges(npc)
+        modes = [Mode.CHOOSE] if when.by_player or when.replies_to else self._exchanges(npc)
         return [mode for mode in modes if self._setting(when, npc, mode) is not FALSE]
 
     def _exchanges(self, npc: str) -> list[Mode]:
@@ -137,20 +163,26 @@ class Dialogue:
             skipped_as_greeting(when, self._profile)
             or (when.outcome and not is_answered)
             or (mode == Mode.CONFRONT and not can_be_reply(when))
+            or (when.replies_to and mode != Mode.CHOOSE)
         ):
             return FALSE
         states = [
             state
-            for state, tiers in TIERS.items()
-            if any(tier in tiers for tier in when.access) and when.trust in open_trusts(state, Level.DIRECT)
+            for state in Relationship
+            if ACCESS.admits(when, state) and when.trust in open_trusts(state, Level.DIRECT)
         ]
         parts = [
             variables.related(npc.id, states),
             variables.at(npc.locations),
             variables.at((when.location,)) if when.location else TRUE,
             variables.confidence(npc.id).at_least(TRUST_LEVEL[when.trust]) if TRUST_LEVEL[when.trust] else TRUE,
-            any_of(*[self._is_active(each, npc.id, mode) for each in when.situations]),
+            any_of(*[self._is_active(each, npc.id, mode) for each in when.situations])
+            if not suits_any_situation(when)
+            else TRUE,
+            TRUE if when.is_reply else variables.is_present(npc.id),
         ]
+        if when.by_player and when.replies_to:
+            parts.append(any_of(*[variables.last(npc.id, each).equals(1) for each in when.replies_to]))
         if mode == Mode.CHOOSE:
             parts.append(variables.encounter(npc.id).at_least(values.CONFRONTED if when.outcome else values.PLAIN))
         return all_of(*parts)
@@ -193,19 +225,23 @@ class Dialogue:
             return TRUE
         return any_of(*(self.ground(each, npc) for each in possible_grounds(self._project, self._project.npcs[npc])))
 
-    def _is_eligible(self, line: Line, npc: str, mode: Mode) -> Formula:
+    def is_eligible(self, line: Line, npc: str, mode: Mode) -> Formula:
         setting = self._setting(line.when, npc, mode)
         return setting if setting is FALSE else all_of(setting, self._variables.is_ready(line))
 
     @remembered
     def pool(self, npc: str) -> list[Line]:
         """Return the NPC's lines that the character may hear, and the character's options with them."""
-        character, lines = self._variables.start.character, self._project.dialogue_of(self._project.npcs[npc])
-        return [line for line in lines if line.when.is_heard_by(character) and not line.when.lacks]
+        return self._heard(self._project.dialogue_of(self._project.npcs[npc]))
+
+    def _heard(self, lines: Iterable[Line]) -> list[Line]:
+        """Return those that the character may hear or say, but for the replies to their options."""
+        character = self._variables.start.character
+        return [x for x in lines if x.when.is_heard_by(character) and not x.when.lacks and not x.when.is_reply]
 
     def _spoken(self, lines: Iterable[Line]) -> list[Line]:
         """Return the NPC's own, with one for all that are eligible at just the same times."""
-        return list({(x.when, x.once and x.id): x for x in lines if not x.when.by_player}.values())
+        return list({(x.when, readiness(x), x.priority): x for x in lines if not x.when.by_player}.values())
 
     @remembered
     def _none_ranked(self, npc: str, mode: Mode, rank: Rank) -> Formula:
@@ -213,24 +249,25 @@ class Dialogue:
         situation = CONFRONTATION if rank == Rank.CONFRONTATION else GREETING
         lines = self._spoken(line for line in self._ranked(npc) if situation in line.when.situations)
         is_close = self._is_close if rank == Rank.CLOSER_GREETING else lambda when, npc: TRUE
-        return all_of(*[~all_of(self._is_eligible(line, npc, mode), is_close(line.when, npc)) for line in lines])
+        return all_of(*[~all_of(self.is_eligible(line, npc, mode), is_close(line.when, npc)) for line in lines])
 
     @remembered
     def _ranked(self, npc: str) -> list[Line]:
-        project, character = self._project, self._variables.start.character
+        project = self._project
         ranked = project.cached(_ranked_by_pool)
-        lines = (line for pool in project.pools_of(project.npcs[npc]) for line in ranked.get(pool, ()))
-        return [line for line in lines if line.when.is_heard_by(character) and not line.when.lacks]
+        return self._heard(line for pool in project.pools_of(project.npcs[npc]) for line in ranked.get(pool, ()))
 
     def _is_close(self, when: When, npc: str) -> Formula:
         states = (state for state, tiers in TIERS.items() if greeting_rank(when, tiers) == Rank.CLOSER_GREETING)
         return self._variables.related(npc, states)
 
+    def _greets_first(self, mode: Mode) -> bool:
+        return mode == Mode.TALK and self._profile.greeting and self._profile.greeting_first
+
     def _is_unrivalled(self, when: When, npc: str, mode: Mode) -> Formula:
         if mode in (Mode.CONFRONT, Mode.CHOOSE):
             return TRUE
-        greets = mode == Mode.TALK and self._profile.greeting and self._profile.greeting_first
-        if not greets:
+        if not self._greets_first(mode):
             by_greetings = TRUE
         elif GREETING not in when.situations:
             by_greetings = self._none_ranked(npc, mode, Rank.GREETING)
@@ -248,20 +285,50 @@ class Dialogue:
         return TRUE if is_clear is TRUE else any_of(~self._is_active(CONFRONTATION, npc, mode), is_clear)
 
     def _can_be_said(self, line: Line, npc: str, mode: Mode) -> Formula:
-        is_eligible = self._is_eligible(line, npc, mode)
-        return is_eligible if is_eligible is FALSE else all_of(is_eligible, self._is_unrivalled(line.when, npc, mode))
+        is_eligible = self.is_eligible(line, npc, mode)
+        if is_eligible is FALSE or mode == Mode.CHOOSE:
+            return is_eligible
+        is_highest = self._is_highest(self._ranks(line.when, npc, mode), line.priority, npc, mode)
+        return all_of(is_eligible, self._is_unrivalled(line.when, npc, mode), is_highest)
+
+    def _ranks(self, when: When, npc: str, mode: Mode) -> tuple[Formula, ...]:
+        """Return when it has at least each rank above the ordinary. With no priorities, nothing turns on that."""
+        key = "ranks", when.situations, when.access, npc, mode
+        if self._project.cached(by_priority) and key not in self._ranking:
+            confronts = self._is_active(CONFRONTATION, npc, mode) if CONFRONTATION in when.situations else FALSE
+            greets = self._greets_first(mode) and GREETING in when.situations
+            is_close = any_of(confronts, self._is_close(when, npc)) if greets else confronts
+            self._ranking[key] = TRUE if greets else confronts, is_close, confronts
+        return self._ranking.get(key, ())
+
+    @remembered
+    def _is_highest(self, ranks: tuple[Formula, ...], priority: int, npc: str, mode: Mode) -> Formula:
+        """Return that no line of a higher priority is eligible, and has the ranks that this one has."""
+
+        def wins(rival: Line) -> Formula:
+            both = zip(ranks, self._ranks(rival.when, npc, mode), strict=True)
+            return all_of(self.is_eligible(rival, npc, mode), *[any_of(~mine, theirs) for mine, theirs in both])
+
+        rivals = self._heard(higher_lines(self._project, self._project.npcs[npc], priority))
+        return all_of(*[~wins(each) for each in self._spoken(rivals)])
 
     @remembered
     def _said(self, line: Line, npc: str, mode: Mode) -> Operator:
+        # That is always so between steps. It brings the replies into any search that has the option.
+        is_answered = self._variables.asked(line.id, npc).equals(0) if self._has_replies(line, npc) else TRUE
         return Operator(
-            all_of(self._can_be_said(line, npc, mode), self._may_begin(npc, mode)),
+            all_of(self._can_be_said(line, npc, mode), self._may_begin(npc, mode), is_answered),
             lambda: self._effects(line, npc, mode),
             lambda state: [self._step(line, npc, mode)],
             results=results_of(self._variables, line),
             item=line,
             # Left to game code to make active, a confrontation would be an odd thing for a witness to show.
             cost=100 if line.when.situations == (CONFRONTATION,) and mode in (Mode.TALK, Mode.ASK) else 10,
+            places=() if mode == Mode.CHOOSE else self._project.npcs[npc].locations,
         )
+
+    def _has_replies(self, line: Line, npc: str) -> bool:
+        return line.when.by_player and bool(self._project.replies_of(self._project.npcs[npc], line.id))
 
     def _step(self, line: Line | None, npc: str, mode: Mode) -> Step:
         if line and mode == Mode.CHOOSE:
@@ -269,6 +336,12 @@ class Dialogue:
         return {mode.value: self._project.npcs[npc].short, **({"say": line.id} if line else {})}
 
     def _effects(self, line: Line | None, npc: str, mode: Mode, about: str | None = None) -> list[Effect | Signal]:
+        outcome = self.outcome(line, npc, mode, about)
+        if line and self._has_replies(line, npc):  # the thought comes after the reply
+            return [*outcome.effects, Effect(TRUE, {self._variables.asked(line.id, npc): values.ON})]
+        return self._thoughts.ending(outcome)
+
+    def outcome(self, line: Line | None, npc: str, mode: Mode, about: str | None = None) -> Outcome:
         """A talk also adds to the count, which game code is free to set before anything reads it."""
         variables = self._variables
         outcome = Outcome(variables, self._lies, values.SPOKEN if mode == Mode.CHOOSE else NEW_SCENE)
@@ -287,11 +360,13 @@ class Dialogue:
                 Effect(~variables.related(npc, [Relationship.HOSTILE]), variables.relating(npc, _COOLED))
             )
             outcome.raise_trigger("post_confrontation", npc)
-        if line:
-            outcome.play(line, None if mode == Mode.CHOOSE else npc)
+        if line and mode == Mode.CHOOSE:
+            outcome.play(line)
+        elif line:
+            outcome.say(line, npc)
         for triangle in self._project.triangles_of(about) if about else ():
             outcome.press(triangle.id, "asked")
-        return self._thoughts.ending(outcome)
+        return outcome
 
     @remembered
     def _by_anyone(self, line: Line) -> Operator:
@@ -328,7 +403,7 @@ class Dialogue:
         outcome.play(line)
         return outcome.effects
 
-    def _in_doubt(self, line: Line) -> list[Operator]:
+    def in_doubt(self, line: Line) -> list[Operator]:
         """Return an operator with no steps, if only what was guessed of its speakers may keep it from playing."""
         when = line.when
         if self._ways(line) and not when.outcome:
@@ -342,10 +417,15 @@ class Dialogue:
         tolerance = next((key for key, outcome in OUTCOMES.items() if outcome == when.outcome), "medium")
         anyone = Npc(npc, "", "", tolerance=tolerance)
         setting = self._work_out(when._replace(by_player=False), anyone, Mode.CONFRONT if when.outcome else Mode.TALK)
-        if when.by_player and when.outcome:
+        if (when.by_player and when.outcome) or when.replies_to:
             setting = TRUE
         condition = all_of(setting, self._variables.is_ready(line))
         return Operator(condition, lambda: self._bare(line), None, results=results_of(self._variables, line), item=line)
+
+    def unvouched(self, line: Line) -> Operator:
+        """Return an operator with no steps, in which it plays whenever its prerequisites hold."""
+        ready, results = self._variables.is_ready(line), results_of(self._variables, line)
+        return Operator(ready, partial(self._bare, line), None, results=results, item=line)
 
     def openers(self, npc: str, is_complete: bool) -> list[Operator]:
         """Return the operators that open an encounter with the NPC."""
@@ -370,7 +450,7 @@ class Dialogue:
     def small_talk(self, npc: str, mode: Mode, is_exact: bool, about: str | None = None) -> Operator:
         """Return the exchange in which the NPC says nothing that leaves a mark; or, if not exact, anything."""
         variables, person = self._variables, self._project.npcs[npc]
-        parts = [variables.at(person.locations), self._may_begin(npc, mode)]
+        parts = [variables.at(person.locations), variables.is_present(npc), self._may_begin(npc, mode)]
         if about:
             parts.append(variables.confidence(about).at_least(Level.SUSPECTS))
         if is_exact:
@@ -382,7 +462,22 @@ class Dialogue:
             more = {"about": self._project.npcs[about].short} if about else {}
             return [{**self._step(idle or next(iter(lines), None), npc, mode), **more}]
 
-        return Operator(all_of(*parts), lambda: self._effects(None, npc, mode, about), steps, is_sure=is_exact)
+        return Operator(
+            all_of(*parts),
+            lambda: self._effects(None, npc, mode, about),
+            steps,
+            is_sure=is_exact,
+            places=person.locations,
+        )
+
+    @remembered
+    def gone(self, npc: str) -> Operator:
+        """Return the operator in which the encounter ends, last of all in a step, since the NPC is away."""
+        variables = self._variables
+        is_due = all_of(variables.encounter(npc).at_least(values.PLAIN), ~variables.is_present(npc))
+        return Operator(
+            variables.at_end_of_step(is_due), lambda: [NEW_SCENE], lambda state: [], is_forced=True, rank=inf
+        )
 
     @remembered
     def _says_nothing_marking(self, npc: str, mode: Mode) -> Formula:

@@ -11,6 +11,7 @@ from typing import Any
 from settled_reach_cli.engine.gossip import HEARSAY, WARY, would_pass_on, would_share
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.gates import needs_of
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, all_of, any_of
@@ -53,7 +54,9 @@ class Hearsay:
         """Return those in which this NPC tells it."""
         levels = [level for level in _LEVELS if npc in self._paths(fact, level)]
         operators = [self._told(npc, fact, level, True) for level in levels]
-        if is_complete and any(map(self._thoughts.is_marking, _LEARNING)) and self._may_share_a_step(fact):
+        may_spare = any(map(self._thoughts.is_marking, _LEARNING)) and self._may_share_a_step(fact)
+        may_have_gone = any(each.gates for level in levels for each in self._path(npc, fact, level)[:-1])
+        if is_complete and (may_spare or may_have_gone):
             operators += [self._told(npc, fact, level, False) for level in levels]
         if self._has_rumour(fact) and npc in self._lies.tellers(fact) and self._variables.is_midway:
             operators.append(self._told_back(fact, Level.SUSPECTS, npc))
@@ -90,6 +93,13 @@ class Hearsay:
             if not (left := [npc for npc in left if npc.id not in paths]):
                 break
         return paths
+
+    def _path(self, npc: str, fact: str, level: Level) -> tuple[Npc, ...]:
+        person = self._project.npcs[npc]
+        return (person,) if would_share(person).get(fact, 0) >= level else self._paths(fact, level)[npc]
+
+    def _are_present(self, npcs: Sequence[Npc]) -> Formula:
+        return all_of(*[self._variables.is_present(each.id) for each in npcs])
 
     def _condition(self, path: Sequence[Npc], fact: str, level: Level) -> Formula:
         variables = self._variables
@@ -131,8 +141,8 @@ class Hearsay:
 
     @remembered
     def _told(self, npc: str, fact: str, level: Level, is_sure: bool) -> Operator:
-        variables, person = self._variables, self._project.npcs[npc]
-        path = (person,) if would_share(person).get(fact, 0) >= level else self._paths(fact, level)[npc]
+        """If it is not sure, the fact may have been passed along at any earlier time."""
+        variables, path = self._variables, self._path(npc, fact, level)
 
         def effects() -> list[Effect | Signal]:
             outcome = Outcome(variables, self._lies)
@@ -146,7 +156,7 @@ class Hearsay:
 
         presses = len(path) > 1 and bool(self._project.triangles_of(fact))  # by how much turns on who knew it before
         return Operator(
-            self._condition(path, fact, level),
+            all_of(self._condition(path, fact, level), self._are_present(path if is_sure else path[-1:])),
             effects,
             lambda state: (self._steps if is_sure else self._steps_with_no_mark)(state, path, fact),
             results={variables.fact(fact): learning(variables.scale, level)},
@@ -157,11 +167,17 @@ class Hearsay:
     @remembered
     def _from_anyone(self, fact: str, level: Level) -> Operator:
         def steps(state: State) -> list[Step]:
-            paths = list(self._paths(fact, level).values())
+            paths = sorted(self._paths(fact, level).values(), key=lambda each: not all(map(state.is_present, each)))
             path = next((each for each in paths if self._condition(each, fact, level).holds(state)), paths[0])
             return self._steps(state, path, fact)
 
-        return self._unsure(TRUE, fact, level, None, steps)
+        knowers = self._project.cached(tellers_by_fact)[fact]
+        was_there = TRUE if not all(each.gates for each in knowers) else any_of(*map(self._was_present, knowers))
+        return self._unsure(was_there, fact, level, None, steps)
+
+    def _was_present(self, npc: Npc) -> Formula:
+        """Return what still holds once the NPC has been there, whether or not they are now."""
+        return all_of(*[self._variables.knows(need.fact) for need in needs_of(npc.gates)])
 
     def _unsure(self, condition: Formula, fact: str, level: Level, teller: str | None, steps: Any) -> Operator:
         def effects() -> list[Effect | Signal]:

@@ -17,6 +17,7 @@ from settled_reach_cli.solver.translation.variables import (
     RELATIONSHIPS,
     Variables,
     learning,
+    playing,
     remembered,
     told_of,
 )
@@ -97,6 +98,7 @@ def results_of(variables: Variables, item: LineOrEvent) -> dict[Variable, Table]
         for npc, state in item.effects.relationships:
             results |= variables.relating(npc, variables.relationship(npc).set_to(RELATIONSHIPS.index(state)))
         results |= {variables.attribute(*each): ON for each in item.effects.attributes}
+        results |= {each: table for each, table in variables.counting(item).items() if not each.is_hidden}
     return results
 
 
@@ -166,6 +168,7 @@ class Outcome:
         """A mood only weighs the odds, so that effect is left out."""
         variables, effects = self._variables, item.effects
         self.change(variables.played(item.id), ON)
+        self.effects.append(playing(item.id))
         for fact, level in item.grants:
             self.learn(fact, level, teller, is_proof)
         for npc, level in effects.entities:
@@ -177,3 +180,10 @@ class Outcome:
             self.change(variables.attribute(*attribute), ON)
         for triangle, cause in effects.pressure:
             self.press(triangle, cause)
+        if effects.variables:
+            self.effects.append(Effect(TRUE, variables.counting(item)))
+
+    def say(self, line: Line, npc: str) -> None:
+        if line.id in self._project.replies:
+            self.change(self._variables.last(npc, line.id), ON)
+        self.play(line, npc)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS
@@ -16,9 +16,12 @@ from settled_reach_cli.model.vocabulary import FLAGGED, Level
 from settled_reach_cli.scenarios.set_steps import short_name
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, Variable
+from settled_reach_cli.solver.translation.counters import clock_values, timers
 from settled_reach_cli.solver.translation.dialogue import Dialogue, Mode
+from settled_reach_cli.solver.translation.events import Events
 from settled_reach_cli.solver.translation.hearsay import Hearsay
-from settled_reach_cli.solver.translation.outcome import Lies, Outcome, results_of
+from settled_reach_cli.solver.translation.outcome import Lies, Outcome
+from settled_reach_cli.solver.translation.replies import Replies
 from settled_reach_cli.solver.translation.thoughts import Thoughts
 from settled_reach_cli.solver.translation.variables import (
     NEW_SCENE,
@@ -36,27 +39,31 @@ _KNOWN: dict[str, tuple[Iterable[str], str]] = {
     "the prerequisite": (
         [kind.__name__ for kind in KINDS],
         "RelationshipGate FactGate AttributeGate EntityGate SeenGate NpcKnowsGate KnowsThatGate PlayedGate AnyOfGate "
-        "UnlessGate",
+        "UnlessGate VariableGate SinceGate",
     ),
     "the condition": (
         [type(each).__name__ for each in (*CONDITIONS, *THOUGHT_CONDITIONS)],
-        "Place Audience Reply Situation Access Trust Implemented Subject",
+        "Place Audience Reply Situation Access Trust Implemented Subject Exchange Presence",
     ),
-    "the effect": (Effects._fields, "relationships moods attributes entities pressure"),
+    "the effect": (Effects._fields, "relationships moods attributes entities pressure variables"),
     "a line's": (
         [*Line._fields, *When._fields],
         "id text origin when moods topics tags priority grants effects once lie notes npc role character location "
-        "trigger access situations trust outcome by_player gates needs lacks",
+        "trigger access situations trust outcome by_player gates needs lacks replies_to weight cooldown",
     ),
-    "an event's": (Event._fields, "id origin description source characters trigger gates needs grants effects"),
+    "an event's": (
+        Event._fields,
+        "id origin description source characters trigger gates needs grants effects location automatic cooldown",
+    ),
     "an NPC's": (
         Npc._fields,
-        "id name role origin aliases locations tier tolerance gossip secrets knows relationships declared",
+        "id name role origin aliases locations tier tolerance gossip secrets knows relationships declared gates",
     ),
 }
 _UNKNOWN = [f"{kind} `{name}`" for kind, (names, known) in _KNOWN.items() for name in set(names) - set(known.split())]
 _MOST_ASKED = 2  # NPCs outside a triangle, whom the player may ask about it
 _GRANT_COST = 40
+_SET_BY_EFFECTS = ("relationship", "attribute", "confidence", "variable")
 
 
 def is_for(item: LineOrEvent, character: str, project: Project) -> bool:
@@ -85,6 +92,8 @@ def _with_effects(project: Project) -> dict[tuple[str, ...], list[LineOrEvent]]:
             keys += [("fixed", npc) for npc, _ in effects.relationships]
             keys += [("seen", npc) for npc, level in effects.entities if level == Level.DIRECT]
             keys += [("slack", triangle) for triangle, _ in effects.pressure]
+            keys += [("confidence", npc) for npc, _ in effects.entities]
+            keys += [("variable", change.variable) for change in effects.variables]
             for key in dict.fromkeys(keys):
                 found[key].append(item)
     return dict(found)
@@ -102,6 +111,8 @@ class Task:
         self._thoughts = Thoughts(self.variables, self.lies)
         self.dialogue = Dialogue(self.variables, self.lies, self._thoughts)
         self._hearsay = Hearsay(self.variables, self.lies, self._thoughts)
+        self._replies = Replies(self.variables, self._thoughts, self.dialogue)
+        self._events = Events(self.variables, self.lies, self._thoughts)
         self._found: dict[tuple[Variable, bool], list[Operator]] = {}
 
     def condition(self, gates: Block) -> Formula:
@@ -116,9 +127,16 @@ class Task:
     def playing(self, item: LineOrEvent, by: str | None = None) -> Goal:
         """Return the goal that the item plays; or that this NPC says it."""
         if by and isinstance(item, Line):
-            operators = self.dialogue.by(item, by) if self._is_theirs(item) else []
-            return Goal(item=item, sources=operators, writers=lambda: operators, by=by)
-        return Goal(item=item, sources=self.operators(item), writers=lambda: self.operators(item, True))
+            operators = partial(self._by, item, by)
+        else:
+            operators, by = partial(self.operators, item), None
+        writers = lambda: list(self._events.with_arrivals(operators(True)))  # noqa: E731
+        return Goal(item=item, sources=operators(False), writers=writers, by=by)
+
+    def _by(self, line: Line, npc: str, is_complete: bool) -> list[Operator]:
+        if not self._is_theirs(line):
+            return []
+        return self._replies.by(line, npc, is_complete) if line.when.is_reply else self.dialogue.by(line, npc)
 
     def _is_theirs(self, item: LineOrEvent) -> bool:
         return is_for(item, self.start.character, self.project) and not (isinstance(item, Line) and item.when.lacks)
@@ -134,10 +152,19 @@ class Task:
         if not self._is_theirs(item):
             return []
         if isinstance(item, Event):
-            return [self._event(item)]
+            return [self._events.operator(item, is_complete)]
         if item.when.trigger:
             return [self._thoughts.raised(item), *(self._thoughts.forced(item) if is_complete else ())]
+        if item.when.is_reply:
+            said = [x for npc in self.project.speakers_of(item) for x in self._replies.by(item, npc.id, is_complete)]
+            return said + self.dialogue.in_doubt(item) + self._after_the_unknown(item)
         return self.dialogue.writers(item) if is_complete else self.dialogue.sources(item)
+
+    @remembered
+    def _after_the_unknown(self, line: Line) -> list[Operator]:
+        """A reply to no line, or to one of the wrong kind, is reported where it stands, and should kill no other."""
+        asked = map(self.project.lines_by_id.get, line.when.replies_to)
+        return [] if all(each and each.when.by_player for each in asked) else [self.dialogue.unvouched(line)]
 
     def _find(self, variable: Variable, is_complete: bool) -> list[Operator]:
         if variable.is_local and not is_complete:  # any step may set it, for all that the relaxed pass knows
@@ -145,10 +172,21 @@ class Task:
             return [Operator(TRUE, list, None, results={variable: table}) for table in tables]
         if (variable, is_complete) not in self._found:
             setter = variable.setter
-            is_free = setter and setter.condition is TRUE  # game code can then do whatever the story does to it
-            others = () if is_free or variable.is_local else self._changing(variable, is_complete)
+            others: Iterable[Operator] = ()
+            if not setter or setter.condition is not TRUE:
+                others = self._changing(variable, is_complete)
+            elif is_complete and variable.key[0] in _SET_BY_EFFECTS and self._has_long_steps:
+                # Game code can do whatever the story does to it, but not in the middle of a step.
+                others = (each for each in self._changing(variable, True) if each.is_forced)
+            others = self._events.with_arrivals(others) if is_complete else others
             self._found[variable, is_complete] = list(dict.fromkeys([*([setter] if setter else []), *others]))
         return self._found[variable, is_complete]
+
+    @property
+    def _has_long_steps(self) -> bool:
+        """Return whether anything may come between a step's action and its end, other than one thought."""
+        project = self.project
+        return bool(project.automatic_events or project.replies or any(npc.gates for npc in project.npcs.values()))
 
     def _changing(self, variable: Variable, is_complete: bool) -> Iterator[Operator]:
         project = self.project
@@ -161,7 +199,7 @@ class Task:
                 yield from playing(project.granted_by.get(fact, ()))
                 yield from self._hearsay.of(fact, is_complete)
                 yield from self._game_grants(fact)
-                yield from self._waits
+                yield from self._waits(is_complete)
             case ("played", str(name)):
                 yield from playing(project.items_named(name))
                 # Either is reported where it stands, and should kill no line.
@@ -170,9 +208,9 @@ class Task:
             case ("told", str(npc), str(fact)):
                 yield from self._telling(npc, fact, is_complete)
             case ("proved", str(fact)):
-                yield from self._proving(fact)
+                yield from self._proving(fact, is_complete)
             case ("rumour", str(fact)):
-                yield from (*self._hearsay.spreading(fact), *self._waits)
+                yield from (*self._hearsay.spreading(fact), *self._waits(is_complete))
             case ("relationship" | "fixed", str(npc)):
                 yield from playing(project.cached(_with_effects).get(("fixed", npc), ()))
                 yield from self.dialogue.confrontations(npc)
@@ -188,27 +226,53 @@ class Task:
             case ("encounter", str(npc)):
                 yield from self.dialogue.openers(npc, is_complete)
                 yield self._leaving
+                yield from [self.dialogue.gone(npc)] if is_complete else ()
+            case ("last", str(npc), str(name)):
+                line = project.lines_by_id.get(name)
+                if line and not line.is_players:
+                    yield from self._by(line, npc, is_complete) if npc in project.npcs else ()
+                else:
+                    yield from self._anything(variable)
+                yield self._leaving  # whatever else ends it leaves the player no worse off
+            case ("local", ("asked", str(option), str(npc))):
+                yield from self._replies.exchange(project.lines_by_id[option], npc)
+            case ("local", _):
+                pass
+            case ("variable" | "confidence" as kind, str(name)):
+                yield from playing(project.cached(_with_effects).get((kind, name), ()))
+                yield from self._anything(variable) if variable.is_hidden else ()
+            case ("clock", str(name), frozenset() as lengths):
+                yield from playing(project.items_named(name))
+                yield from self._waits(True) if is_complete else self._waits_until(variable, name, lengths)
+                yield from () if project.items_named(name) else self._anything(variable)
+            case ("doubt", _):
+                yield from self._anything(variable)
             case ("slack", Triangle() as triangle):
                 yield from playing(project.cached(_with_effects).get(("slack", triangle.id), ()))
                 yield from self._pressing(triangle, is_complete)
             case key:
                 raise NotImplementedError(f"The solver does not know what changes {key}")
 
+    @staticmethod
+    def _anything(variable: Variable) -> list[Operator]:
+        """Return an operator for each value, which no witness can take."""
+        changes = [{variable: variable.set_to(value)} for value in range(variable.size)]
+        return [Operator(TRUE, partial(list, [Effect(TRUE, x)]), None, results=x, cost=_GRANT_COST) for x in changes]
+
+    @staticmethod
+    def _waits_until(clock: Variable, name: str, lengths: frozenset[int]) -> Iterator[Operator]:
+        def steps(minutes: int, state: State) -> list[Step]:
+            passed = state.minutes_since(name)
+            return [] if passed is None else [{"wait": max(0, minutes - passed)}]
+
+        for minutes in sorted(lengths):
+            least = clock_values(lengths).index(minutes)
+            results = {clock: tuple(max(value, least) for value in range(clock.size))}
+            yield Operator(TRUE, list, partial(steps, minutes), results=results, is_sure=False)
+
     def _step(self, step: Step, outcome: Outcome, condition: Formula = TRUE, **more: int) -> Operator:
         effects = self._thoughts.ending(outcome)
         return Operator(condition, lambda: effects, lambda state: [step], cost=more.get("cost", 10))
-
-    @remembered
-    def _event(self, event: Event) -> Operator:
-        def effects() -> Sequence[Effect | Signal]:
-            outcome = Outcome(self.variables, self.lies)
-            outcome.play(event, is_proof=event.source in PROOF)
-            if event.trigger:
-                outcome.raise_trigger(event.trigger)
-            return self._thoughts.ending(outcome)
-
-        condition, results = self.variables.is_ready(event), results_of(self.variables, event)
-        return Operator(condition, effects, lambda state: [{"event": event.id}], results=results, item=event)
 
     @remembered
     def _game_grants(self, fact: str) -> list[Operator]:
@@ -230,12 +294,14 @@ class Task:
         steps = (lambda state: [step]) if is_granted else None
         return Operator(TRUE, effects, steps, results=results, cost=_GRANT_COST + level)
 
-    @cached_property
-    def _waits(self) -> list[Operator]:
-        lengths = sorted({1, self.variables.scale.minutes}, reverse=True)
-        return [
-            self._step({"wait": each}, Outcome(self.variables, self.lies, NEW_SCENE, waiting(each))) for each in lengths
-        ]
+    def _waits(self, is_complete: bool) -> list[Operator]:
+        """A search goes minute by minute, if something may happen in the middle of a longer wait."""
+        is_timed = is_complete and (self.project.automatic_events or self.project.cached(timers))
+        return [self._wait(each) for each in sorted({1, 1 if is_timed else self.variables.scale.minutes}, reverse=True)]
+
+    @remembered
+    def _wait(self, minutes: int) -> Operator:
+        return self._step({"wait": minutes}, Outcome(self.variables, self.lies, NEW_SCENE, waiting(minutes)))
 
     @cached_property
     def _leaving(self) -> Operator:
@@ -246,25 +312,25 @@ class Task:
         outcome = Outcome(self.variables, self.lies)
         outcome.meet(npc, Level.DIRECT)
         outcome.raise_trigger("observe_npc", npc)
-        return self._step({"observe": short_name(self.project, npc)}, outcome, cost=1)
+        return self._step({"observe": short_name(self.project, npc)}, outcome, self.variables.is_present(npc), cost=1)
 
     def _telling(self, npc: str, fact: str, is_complete: bool) -> Iterator[Operator]:
         for item in self.project.granted_by.get(fact, ()) if npc in self.project.npcs else ():
-            if isinstance(item, Line) and not item.is_players and self._is_theirs(item):
-                yield from self.dialogue.by(item, npc)
+            if isinstance(item, Line) and not item.is_players:
+                yield from self._by(item, npc, is_complete)
         yield from self._hearsay.by(npc, fact, is_complete)
 
-    def _proving(self, fact: str) -> Iterator[Operator]:
+    def _proving(self, fact: str, is_complete: bool) -> Iterator[Operator]:
         for item in self.project.granted_by.get(fact, ()):
             if isinstance(item, Event) and item.source in PROOF:
-                yield from self.operators(item)
+                yield from self.operators(item, is_complete)
         yield from self._game_grants(fact)
 
     def _catching(self, npc: str, lies: Iterable[str], is_complete: bool) -> Iterator[Operator]:
         for fact in lies:
             yield from self._telling(npc, fact, is_complete)
             for truth in self.project.contradictions[fact]:
-                yield from self._proving(truth)
+                yield from self._proving(truth, is_complete)
 
     def _pressing(self, triangle: Triangle, is_complete: bool) -> Iterator[Operator]:
         """Gossip, and questions that get a telling answer, press on it too. The last operator stands for those."""

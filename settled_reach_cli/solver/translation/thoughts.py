@@ -14,7 +14,7 @@ from settled_reach_cli.scenarios.set_steps import short_name
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator, Signal, Variable, all_of, any_of
 from settled_reach_cli.solver.translation.outcome import About, Lies, Outcome, results_of
-from settled_reach_cli.solver.translation.variables import Variables, leaves_a_mark, remembered
+from settled_reach_cli.solver.translation.variables import Variables, leaves_a_mark, readiness, remembered
 
 _CONTRADICTION = "knowledge_contradiction"
 
@@ -54,7 +54,7 @@ class Thoughts:
     @remembered
     def _none_at(self, trigger: str, npc: str | None, rank: int) -> Formula:
         lines = self._ranks(trigger, npc)[rank][1]
-        alike = {(line.when.location, line.gates, line.once and line.id): line for line in lines}
+        alike = {(line.when.location, readiness(line)): line for line in lines}
         return all_of(*[~self.is_eligible(line) for line in alike.values()])
 
     @remembered

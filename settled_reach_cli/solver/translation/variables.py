@@ -1,7 +1,8 @@
 """The engine's state as variables, and each gate as a formula over them."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from math import gcd
 from operator import methodcaller
@@ -12,7 +13,7 @@ from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import COUNT_SITUATIONS, DERIVED
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, State
-from settled_reach_cli.engine.step import step
+from settled_reach_cli.engine.step import act
 from settled_reach_cli.engine.triangles import PRESSURE
 from settled_reach_cli.model import gates
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent, Triangle
@@ -20,7 +21,7 @@ from settled_reach_cli.model.gates import Block, Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ARRIVAL, FLAGGED, NOWHERE, PLAYER, Level, Phase, Relationship
 from settled_reach_cli.scenarios.set_steps import short_name
-from settled_reach_cli.scenarios.steps import action_for, places_named
+from settled_reach_cli.scenarios.steps import Step, action_for, places_named
 from settled_reach_cli.solver.exact import WAIT
 from settled_reach_cli.solver.task import (
     TRUE,
@@ -34,6 +35,7 @@ from settled_reach_cli.solver.task import (
     all_of,
     any_of,
 )
+from settled_reach_cli.solver.translation.counters import MOST_VALUES, Numbering, clock_values, numbering, timers
 
 F = TypeVar("F", bound=Callable[..., Any])
 NEW_SCENE: Signal = "new scene"  # any open encounter ends
@@ -49,6 +51,10 @@ CLOSED, PLAIN, OPENING, BOILED, BOILED_OPENING, CONFRONTED = range(6)
 def remembered(method: F) -> F:
     """Work the method out once for each object and arguments."""
     return cast(F, cached_property(lambda self: cache(MethodType(method, self))))
+
+
+def playing(item: str) -> Signal:
+    return f"played {item}"
 
 
 def waiting(minutes: int) -> Signal:
@@ -111,7 +117,13 @@ def _fading(scale: Scale, floor: int) -> dict[Signal, Table]:
 
 def leaves_a_mark(project: Project, line: Line) -> bool:
     """Return whether anything later can turn on its having played."""
-    return bool(line.once or line.grants or line.effects != NO_EFFECTS or line.id in project.named_as_played)
+    has_effects = line.grants or line.effects != NO_EFFECTS
+    return bool(line.once or line.cooldown or has_effects or line.id in project.named_as_played)
+
+
+def readiness(line: Line) -> Hashable:
+    """Return what is equal for two lines just if `Variables.is_ready` is."""
+    return line.gates, (line.once or line.cooldown) and line.id
 
 
 def _written_keys(project: Project) -> set[str]:
@@ -124,6 +136,7 @@ def _written_keys(project: Project) -> set[str]:
 def _watched(project: Project) -> set[str]:
     """Return the facts and ids whose having come about may close something for good, or keep a promise."""
     parts = [part for promise in project.promises.values() for gate in promise.gates for part, _ in gate.parts]
+    parts += [part for npc in project.npcs.values() for gate in npc.gates for part in gates.closers([gate])]
     for item in project.gated:
         if item.gates != item.needs:
             parts += [part for gate in item.gates for part, helps in gate.parts if not helps]
@@ -169,11 +182,25 @@ class Variables:
         def put(state: State, value: int) -> State:
             written: dict[str, Any] = {}
             write(state, written, value)
-            return step(state, action_for(self.project, {"set": written}))[0]
+            return act(state, action_for(self.project, {"set": written})).state
 
         variable.write, variable.put = write, put
-        variable.setter = Operator(when, lambda: [Effect(TRUE, {variable: None})], lambda state: [], cost=1)
+        variable.setter = self._setter([Effect(TRUE, {variable: None})], when)
         return variable
+
+    def _setter(self, effects: list[Effect | Signal], when: Formula = TRUE, steps: Sequence[Step] = ()) -> Operator:
+        return Operator(when, lambda: [*effects, Effect(TRUE, {self._mid_set: ON})], lambda state: steps, cost=1)
+
+    @cached_property
+    def _mid_set(self) -> Variable:
+        variable = self.local("mid set")
+        variable.is_mid_set = True
+        return variable
+
+    def at_end_of_step(self, formula: Formula) -> Formula:
+        """One `set` step may change several things, and nothing happens between them."""
+        is_settable = any(atom.variable.setter for atom in formula.atoms())
+        return all_of(formula, self._mid_set.equals(0)) if is_settable else formula
 
     def _of_npc(self, key: str, npc: str, shown: Callable[[int], object]) -> Write:
         name = short_name(self.project, npc)
@@ -278,8 +305,8 @@ class Variables:
     def confidence(self, npc: str) -> Variable:
         write = self._of_npc("confidence", npc, lambda value: str(Level(value)))
         variable = self._setting(("confidence", npc), len(Level), methodcaller("entity_level", npc), write)
-        effects = [Effect(TRUE, {variable: None}), Effect(variable.equals(Level.DIRECT), {self.seen(npc): ON})]
-        variable.setter = Operator(TRUE, lambda: effects, lambda state: [], cost=1)
+        seeing = Effect(variable.equals(Level.DIRECT), {self.seen(npc): ON})
+        variable.setter = self._setter([Effect(TRUE, {variable: None}), seeing])
         if self.scale == LEVELS_ONLY:
             entry = self.start.mind().entities.get(npc)
             variable.reactions = _fading(LEVELS_ONLY, entry.floor if entry else Level.SUSPECTS)
@@ -359,9 +386,11 @@ class Variables:
             lambda state: numbers.get(state.location, 0),
             lambda state, written, value: written.update(location=names[value]),
         )
-        effects: list[Effect | Signal] = [NEW_SCENE, Effect(TRUE, {variable: None})]
-        variable.setter = Operator(TRUE, lambda: effects, lambda state: [{"wait": 0}], cost=1)
+        variable.setter = self._setter([NEW_SCENE, Effect(TRUE, {variable: None})], steps=[{"wait": 0}])
         return variable
+
+    def moving_to(self, place: str) -> dict[Variable, Table]:
+        return {self.location: self.location.set_to(self._places[place])}
 
     @remembered
     def at(self, places: tuple[str, ...]) -> Formula:
@@ -385,6 +414,100 @@ class Variables:
             SPOKEN: (CLOSED, PLAIN, PLAIN, BOILED, BOILED, CONFRONTED),
         }
         return variable
+
+    def is_present(self, npc: str) -> Formula:
+        return self.block(self.project.npcs[npc].gates) if npc in self.project.npcs else TRUE
+
+    @remembered
+    def last(self, npc: str, line: str) -> Variable:
+        """Return whether the line is the last thing said, in an open encounter with the NPC."""
+
+        def read(state: State) -> bool:
+            return state.encounter is not None and (state.encounter.npc, state.encounter.last) == (npc, line)
+
+        variable = self._new(("last", npc, line), 2, read)
+        variable.is_fleeting = True
+        variable.reactions = dict.fromkeys((NEW_SCENE, SPOKEN), variable.set_to(0))
+        return variable
+
+    def asked(self, option: str, npc: str) -> Variable:
+        """Return whether the option has just been said, and the NPC has yet to reply."""
+        return self.local(("asked", option, npc))
+
+    @remembered
+    def numbering(self, name: str) -> Numbering:
+        return numbering(self.project, name)
+
+    @remembered
+    def counter(self, name: str) -> Variable:
+        """Return the story's own variable of that name."""
+        numbers = self.numbering(name)
+        key, size = ("variable", name), len(numbers.values)
+
+        def read(state: State) -> int:
+            return numbers.number(state.variable(name))
+
+        def write(state: State, written: dict[str, Any], value: int) -> None:
+            written.setdefault("variables", {})[name] = numbers.values[value]
+
+        if numbers.declared.external:
+            return self._setting(key, size, read, write)
+        variable = self._new(key, size, read)
+        variable.put = _by_set(lambda value: Set(variables={name: numbers.values[value]}))
+        variable.is_hidden = not numbers.is_followed
+        return variable
+
+    def counting(self, item: LineOrEvent) -> dict[Variable, Table]:
+        """Return what its effects do to the story's variables."""
+        changes = item.effects.variables
+        names = dict.fromkeys(each.variable for each in changes if each.variable in self.project.variables)
+        return {self.counter(x): self.numbering(x).table([c for c in changes if c.variable == x]) for x in names}
+
+    def _counts(self, gate: gates.VariableGate) -> Formula:
+        declared = self.project.variables.get(gate.variable)
+        if declared is None or not all(map(declared.can_be, gate.compared_with)):
+            return self._in_doubt(gate)
+        if not declared.numbers and gate.compared_with != gate.among:
+            return self._in_doubt(gate)
+        values = self.numbering(gate.variable).values
+        return self.counter(gate.variable).among(index for index, each in enumerate(values) if gate.admits(each))
+
+    def _in_doubt(self, gate: Gate) -> Formula:
+        """A gate with a mistake in it is reported where it stands, and should kill no line."""
+        variable = self._new(("doubt", gate), 2, gate.holds)
+        variable.is_hidden, variable.put = True, lambda state, value: state
+        return variable.equals(1)
+
+    @remembered
+    def clock(self, item: str, lengths: frozenset[int]) -> Variable:
+        """Return the minutes since the item last played, by their place in `clock_values`."""
+        values = clock_values(lengths)
+
+        def read(state: State) -> int:
+            minutes = state.minutes_since(item)
+            return len(values) - 1 if minutes is None else bisect_right(values, minutes) - 1
+
+        def put(state: State, value: int) -> State:
+            if read(state) == value:
+                return state
+            played = act(state, Set(played={item: True})).state
+            return played._replace(played=played.played.insert(item, state.tick - values[value] * TICKS_A_MINUTE))
+
+        variable = self._new(("clock", item, lengths), len(values), read)
+        variable.put, variable.is_hidden = put, not isinstance(values, range)
+        a_minute = {} if variable.is_hidden else {waiting(1): (*values[1:], values[-1])}
+        variable.reactions = {playing(item): variable.set_to(0), **a_minute}
+        return variable
+
+    def _has_passed(self, item: str, minutes: int) -> Formula:
+        """Return that the item has not played in the last so many minutes. Long times have a clock of their own."""
+        every = self.project.cached(timers).get(item, frozenset()) | {minutes}
+        lengths = frozenset(each for each in every if (each > MOST_VALUES) == (minutes > MOST_VALUES))
+        return self.clock(item, lengths).at_least(clock_values(lengths).index(minutes))
+
+    def _since(self, gate: gates.SinceGate) -> Formula:
+        is_recent = ~self._has_passed(gate.item, gate.under) if gate.under else self.played(gate.item).equals(1)
+        return all_of(is_recent, self._has_passed(gate.item, gate.at_least) if gate.at_least else TRUE)
 
     @remembered
     def slack(self, triangle: Triangle) -> Variable:
@@ -410,6 +533,10 @@ class Variables:
                 return self.knows(fact, level)
             case gates.PlayedGate(name):
                 return self.played(name).equals(1)
+            case gates.VariableGate():
+                return self._counts(gate)
+            case gates.SinceGate():
+                return self._since(gate)
             case gates.RelationshipGate(npc, state):
                 return self.related(npc, [state])
             case gates.AttributeGate(npc, key, value):
@@ -430,8 +557,8 @@ class Variables:
                 assert_never(gate)
 
     def is_ready(self, item: LineOrEvent) -> Formula:
-        """Return that its prerequisites hold, and that it is not spent."""
-        holds = self.block(item.gates)
+        """Return that its prerequisites hold, and that it is neither spent nor too soon."""
+        holds = self.block((*item.gates, gates.cooldown_gate(item.id, item.cooldown)) if item.cooldown else item.gates)
         return self._unspent(holds, item.id) if isinstance(item, Line) and item.once else holds
 
     @remembered
@@ -454,7 +581,7 @@ def told_of(state: State, fact: str) -> list[tuple[str, Entry]]:
 
 
 def _by_set(change: Callable[[int], Set]) -> Callable[[State, int], State]:
-    return lambda state, value: step(state, change(value))[0]
+    return lambda state, value: act(state, change(value)).state
 
 
 def _toggle(written: dict[str, Any], key: str, now: Iterable[str], name: str, value: int) -> None:

@@ -8,8 +8,7 @@ from settled_reach_cli.analysis.playtest.promises import Watch
 from settled_reach_cli.analysis.playtest.run import Run
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import TICKS_A_MINUTE
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import act, think
+from settled_reach_cli.engine.step import act, start, think
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.scenarios.steps import action_for

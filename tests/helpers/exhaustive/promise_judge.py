@@ -9,8 +9,7 @@ from helpers.exhaustive.witnesses import fault_in, with_a_step_left_out
 from settled_reach_cli.analysis.promises import prove_promises
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine import actions
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import act
+from settled_reach_cli.engine.step import act, start
 from settled_reach_cli.scenarios.steps import action_for, take
 
 

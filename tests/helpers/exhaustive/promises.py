@@ -19,8 +19,7 @@ from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import Mind, State
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import act, think
+from settled_reach_cli.engine.step import act, start, think
 from settled_reach_cli.engine.triangles import boiling
 from settled_reach_cli.model import gates
 from settled_reach_cli.model.content import NO_EFFECTS, Event

@@ -15,8 +15,7 @@ from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.actions import Action, StepError
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.step import act, step
+from settled_reach_cli.engine.step import act, start, step
 from settled_reach_cli.engine.triangles import boiling
 from settled_reach_cli.model.vocabulary import PLAYER
 
