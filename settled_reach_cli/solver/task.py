@@ -110,7 +110,8 @@ class Variable:
         if self.setter:
             return self.everything
         if self._tables is None:
-            self._tables = frozenset(table for each in self.sources() for _, table in each.changes(self) if table)
+            tables = (table for each in self.sources() for _, table in each.changes(self) if table)
+            self._tables = frozenset([*tables, *self.reactions.values()])
         return _closure(self._tables, mask)
 
 

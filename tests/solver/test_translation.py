@@ -12,6 +12,7 @@ from helpers.exhaustive.steps import Steps, with_each_reply
 from helpers.exhaustive.worlds import Settings, as_set
 from helpers.project import HERO, line, npc
 from helpers.small_stories import SmallAuthor
+from helpers.timed_stories import TimedAuthor
 
 from settled_reach_cli.engine import actions, encounters
 from settled_reach_cli.engine.actions import StepError
@@ -20,13 +21,14 @@ from settled_reach_cli.engine.step import start, step
 from settled_reach_cli.model.config import CURRENT, INTENDED
 from settled_reach_cli.model.content import NO_EFFECTS, Effects
 from settled_reach_cli.model.gates import KINDS
+from settled_reach_cli.solver.planner import choosing
 from settled_reach_cli.solver.task import TRUE, AllOf, Atom, Effect
 from settled_reach_cli.solver.translation import dialogue, outcome, thoughts
 from settled_reach_cli.solver.translation.story import Task
-from settled_reach_cli.solver.translation.variables import FOR_LINES, FOR_PROMISES
+from settled_reach_cli.solver.translation.variables import FOR_LINES, FOR_PROMISES, Variables
 from settled_reach_cli.solver.witness import Witness
 
-SEEDS = range(64)
+SEEDS = range(96)
 LENGTH = 40
 # The engine also changes these as time passes or people talk. Game code can put them back before anything reads them.
 LOOSE = ("count", "npc_knows", "added")
@@ -39,7 +41,7 @@ def holds(formula, values, is_given=lambda variable: False):
 
 
 def applied(operator, values):
-    values = {variable: value for variable, value in values.items() if not variable.is_local}
+    values = {variable: value for variable, value in values.items() if operator.continues or not variable.is_local}
     for effect in operator.effects:
         if not isinstance(effect, Effect):
             effect = Effect(TRUE, {each: each.reactions[effect] for each in values if effect in each.reactions})
@@ -54,7 +56,7 @@ class Trial:
     def __init__(self, seed):
         self.rolls, self.rules = random.Random(seed), (FOR_LINES, FOR_PROMISES)[seed % 2]
         self.minutes = 1 + seed // 4 % 2
-        project = loaded(story_of(seed), assumed={"decay_minutes": self.minutes})
+        project = project_of(seed, assumed={"decay_minutes": self.minutes})
         self.state = start(project, "hero", (CURRENT, INTENDED)[seed // 2 % 2])
         self.project = project = self.state.project
         self.settings = Settings(project, project.lines)
@@ -70,7 +72,7 @@ class Trial:
 
         def read(formula):
             for variable in (atom.variable for atom in formula.atoms()):
-                if variable not in variables and not variable.is_local:
+                if variable not in variables:
                     variables[variable] = None
                     add(variable.writers())
 
@@ -83,9 +85,10 @@ class Trial:
                         read(effect.condition)
 
         for item in (*project.lines, *project.events.values()):
-            add(task.operators(item, is_complete=True))
+            add(task.playing(item).writers())
         for fact in project.facts:
             read(task.variables.fact(fact).equals(0))
+        variables = [each for each in variables if not each.is_local]
         setters = {each.setter for each in variables}
         self.variables = list(variables)
         self.forced = [each for each in operators if each.is_forced]
@@ -101,10 +104,11 @@ class Trial:
         return {each: each.read(state) for each in self.variables}
 
     def endings(self, operator, values):
-        """Return each thought that may be forced after the operator, or None, with the values then."""
+        """Return each run of operators that may be forced after this one, with the values then."""
         values = applied(operator, values)
         due = [each for each in self.forced if holds(each.condition, values)]
-        return [(each, applied(each, values)) for each in due] or [(None, values)]
+        first = [each for each in due if each.rank == min(other.rank for other in due)]
+        return [([x, *rest], last) for x in first for rest, last in self.endings(x, values)] or [([], values)]
 
     def check_operators(self):
         state, values, meant = self.state, self.values(self.state), defaultdict(list)
@@ -127,9 +131,9 @@ class Trial:
         if any(each.why == "volunteered" for each in drawn.happened):
             return  # that was chance, and the question might as well have drawn nothing out
         for forced, expected in self.endings(operator, values):
-            keys = forced.steps(drawn.before_thought)[0] if forced else {}
-            after = drawn.before.then({**drawn.step, **keys})
-            assert after, f"Only the task lets {steps} end with {keys}."
+            after = choosing(drawn, forced)
+            played, keys = [item.id for item, _ in after.played()], [each.item.id for each in forced if each.item]
+            assert set(keys) <= set(played), f"Only the task lets {steps} end with {keys}."
             found = self.values(after.state)
             wrong = {each: (expected[each], found[each]) for each in self.exact if expected[each] != found[each]}
             assert not wrong, f"After {steps} {keys}, the task and the engine have {wrong}."
@@ -200,8 +204,9 @@ class Trial:
             self.take_a_step()
 
 
-def story_of(seed):
-    return SmallAuthor(seed, size=10, features=7).story()
+def project_of(seed, **settings):
+    story = TimedAuthor(seed).story() if seed >= 64 else SmallAuthor(seed, size=10, features=7).story()
+    return loaded(story, **settings)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -210,7 +215,7 @@ def test_the_operators_and_the_engine_allow_the_same_moves_with_the_same_results
 
 
 def test_the_stories_use_every_gate_and_effect():
-    projects = [loaded(story_of(seed)) for seed in SEEDS[:24]]
+    projects = [project_of(seed) for seed in (*SEEDS[:24], *SEEDS[-8:])]
     items = [item for project in projects for item in (*project.lines, *project.events.values())]
     gates = [each for item in items for gate in item.gates for each in (gate, *(part for part, _ in gate.parts))]
     assert set(map(type, gates)) == set(KINDS)
@@ -223,14 +228,16 @@ def test_the_stories_use_every_gate_and_effect():
     [
         (thoughts.Thoughts, "_none_above", lambda *_: TRUE, "Only the task"),
         (dialogue.Dialogue, "_is_unrivalled", lambda self, when, npc, mode: self._is_boiling(npc), "Only the engine"),
+        (dialogue.Dialogue, "_is_highest", lambda *_: TRUE, "Only the task"),
+        (Variables, "is_present", lambda *_: TRUE, "Only the task|the task and the engine have"),
         (outcome.Lies, "catching", lambda *_: [], "the task and the engine have"),
-        (Task, "_waits", [], "No source|No operators"),
+        (Task, "_waits", lambda *_: [], "No source|No operators"),
     ],
 )
 def test_a_fault_in_the_translation_is_noticed(monkeypatch, owner, name, broken, fault):
     monkeypatch.setattr(owner, name, broken)
     with pytest.raises(AssertionError, match=fault):
-        for seed in SEEDS:
+        for seed in sorted(SEEDS, key=lambda each: each % 32):
             Trial(seed).run()
 
 

@@ -12,7 +12,7 @@ from settled_reach_cli.model.vocabulary import PLAYER, Phase
 CONSTANT = {"project", "profile", "seed", "character"}
 LASTING = {"minds", "standings", "tick", "location", "encounter", "spent", "played", "pressures"}
 # These are settable, or read by no gate. Only `fresh_first` reads `said`, and only promises read `set_by_story`.
-DROPPED = {"phase", "situations", "draws", "contradicted", "visited", "arriving", "said", "view"}
+DROPPED = {"variables", "phase", "situations", "draws", "contradicted", "visited", "arriving", "said", "view"}
 assert set(State._fields) == CONSTANT | LASTING | DROPPED, "Say whether each new field of State lasts."
 
 

@@ -19,7 +19,7 @@ from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import Mind, State
-from settled_reach_cli.engine.step import act, start, think
+from settled_reach_cli.engine.step import act, finish, start
 from settled_reach_cli.engine.triangles import boiling
 from settled_reach_cli.model import gates
 from settled_reach_cli.model.content import NO_EFFECTS, Event
@@ -333,8 +333,8 @@ def _with_each_thought(turn):
             [*turn.knowledge_cues],
             [*turn.contradiction_cues],
         )
-        think(other, wanted)
-        return other
+        other.wanted, other.looks = [wanted] if wanted else [], []
+        return finish(other)
 
     yield (first := ended(None))
     for drawn in (each.line for each in first.happened if each.kind == Kind.THOUGHT):

@@ -179,7 +179,7 @@ class Search:
         for thought in thoughts:
             self.taken += 1
             try:
-                found.append(step(scene, action, thought))
+                found.append(step(scene, action, *filter(None, [thought])))
             except StepError:
                 continue
             for drawn in () if thought else [each.line for each in found[0][1] if each.kind == Kind.THOUGHT]:

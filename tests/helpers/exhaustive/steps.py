@@ -7,6 +7,7 @@ from settled_reach_cli.engine import actions, encounters
 from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.selection import dialogue_odds, options
 from settled_reach_cli.engine.triangles import PRESSURE
+from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 
 LEVELS = (Level.SUSPECTS, Level.KNOWS_OF, Level.KNOWS_DETAILS)
@@ -162,7 +163,13 @@ def with_each_reply(scene, action):
     """Return the action once for each line that could answer it in this world."""
     if isinstance(action, actions.Choose):
         now = encounters.options_moment(scene)
-        return [action] if now and any(each is action.line for each in options(now)) else []
+        if not now or not any(each is action.line for each in options(now)):
+            return []
+        if not scene.project.replies_of(now.npc, action.line.id):
+            return [action]
+        encounters.say_option(turn := Turn(scene), action.line)
+        replies = dialogue_odds(encounters.reply_moment(turn.state, action.line)).lines
+        return [action._replace(say=each) for each in replies] or [action]
     if moment := MOMENTS.get(type(action)):
         replies = dialogue_odds(moment(encounters.approached(scene, action.npc), action.npc)).lines
         return [action._replace(say=each) for each in replies] or [action]

@@ -6,7 +6,8 @@ from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.gossip import heard_at
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.set_world import with_fact
-from settled_reach_cli.engine.step import start
+from settled_reach_cli.engine.state import before_start
+from settled_reach_cli.engine.step import begin
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.expectations import Heard, unmet
@@ -18,8 +19,9 @@ def fault_in(project, witness, line_id, profile):
     """Return what is wrong with the witness as evidence that the line plays under the profile, or None."""
     if witness["engine"] != profile.as_setting():
         return f"is for the engine {witness['engine']}"
-    state = start(project, witness["character"], profile, witness.get("seed", 0))
-    rightful, heard, played = state, Heard(), set()  # `rightful` holds what NPCs know, less what `set` planted
+    first = begin(before_start(project, witness["character"], profile, witness.get("seed", 0)))
+    rightful = state = first.state  # `rightful` holds what NPCs know, less what `set` planted
+    heard, played = heard_after(Heard(), first.happened), {each.line.id for each in first.happened if each.line}
     for written in witness["steps"]:
         if "expect" in written:
             if failures := list(unmet(written["expect"], state, heard)):

@@ -18,6 +18,7 @@ from settled_reach_cli.model.vocabulary import NOWHERE, Level, Phase, Relationsh
 KNOWN_GATES = (
     *(gates.FactGate, gates.SeenGate, gates.RelationshipGate, gates.AttributeGate),
     *(gates.EntityGate, gates.NpcKnowsGate, gates.KnowsThatGate, gates.PlayedGate),
+    *(gates.VariableGate, gates.SinceGate),  # only `whole_states` follows these
 )
 LEARNING = {"fact_learned", "level_upgrade", "new_entity", "knowledge_contradiction"}
 reads = {}  # the settings that the step in hand has read, in order
