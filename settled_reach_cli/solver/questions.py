@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property, partial
+from itertools import chain, takewhile
 from math import inf
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ _SIZES_ON_TRUST = 3  # slices that stop at what can always be brought about
 _LEMMA_TRIES = 4_000
 _MOST_EARLY = 3  # landmarks that are tried for an earlier loss
 _MOST_BLAMED = 8  # branches of one disjunction
+_MOST_SEEDS = 32
 _MOST_QUESTIONS = 60  # to find a smallest reason
 
 
@@ -81,7 +83,8 @@ class Solver:
 
     def at(self, witness: Witness) -> "Solver":
         """Return the solver for where the witness ends."""
-        return Solver(witness.state, self.budget, witness.keeps_to_story) if witness.length else self
+        is_here = witness.state is self.relaxed.state
+        return self if is_here else Solver(witness.state, self.budget, witness.keeps_to_story)
 
     @cached_property
     def _planner(self) -> Planner:
@@ -202,7 +205,7 @@ class Solver:
         far = self._planner.reach(Goal(all_of(*hidden), before=goal.before)) if hidden else None
         if hidden and not far:
             blamed.update(dict.fromkeys(each.variable for each in hidden))
-        for at in filter(None, [far, self.root]):
+        for at in filter(None, [far, self._root_for(plan)]):
             walk = Walk(self.relaxed, goal, tries=150 + 20 * len(plan))
             with suppress(OutOfBudgetError):
                 joins = False
@@ -219,6 +222,13 @@ class Solver:
                     yield walk.achieve(at, goal.condition) or at
             if walk.arrived:
                 yield walk.arrived
+
+    def _root_for(self, plan: Plan) -> Witness:
+        """Return the start, with a seed that draws what the plan has happen before its first step."""
+        wanted = [each.item.id for each, _, _ in takewhile(lambda move: move[0].is_forced, plan) if each.item]
+        first, keeps_to_story = self.root.first_state, self.root.keeps_to_story
+        roots = chain([self.root], (Witness(first._replace(seed=x), keeps_to_story) for x in range(_MOST_SEEDS)))
+        return next((each for each in roots if all(map(each.state.has_played, wanted))), self.root)
 
     @staticmethod
     def _follow(walk: Walk, at: Witness, move: Move, forced: list[Operator], joins: bool) -> Witness | None:
@@ -292,8 +302,8 @@ class Solver:
         secure, put_off = self._is_secure, set()
 
         def latest_first(formula: Formula) -> list[Atom]:
-            chain = self.relaxed.chain(formula, lambda atom: atom in secure or atom in put_off)
-            return [atom for atom in reversed(chain) if atom.is_rising]
+            links = self.relaxed.chain(formula, lambda atom: atom in secure or atom in put_off)
+            return [atom for atom in reversed(links) if atom.is_rising]
 
         waiting = latest_first(goal)
         while waiting:

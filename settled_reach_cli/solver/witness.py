@@ -120,6 +120,7 @@ class Witness:
             "scenario": name,
             "character": state.character,
             "engine": state.profile.as_setting(),
+            **({"seed": state.seed} if state.seed else {}),
             "steps": steps or [{"wait": 0}],
         }
 

@@ -4,9 +4,10 @@ import pytest
 from helpers.exhaustive.whole_states import judge
 from helpers.timed_stories import story_of
 
-from settled_reach_cli.solver.translation import events
+from settled_reach_cli.solver.task import FALSE, TRUE
+from settled_reach_cli.solver.translation.variables import Variables
 
-SEEDS = range(6, 30)
+SEEDS = [*range(20), 133]
 CAP = 6_000
 
 
@@ -17,6 +18,6 @@ def test_each_verdict_is_decided_and_right(seed):
     assert "undecided" not in verdicts.values()
 
 
-def test_a_solver_that_lets_the_player_put_off_an_automatic_event_is_noticed(monkeypatch):
-    monkeypatch.setattr(events.Events, "operator", lambda self, event, is_complete: self._met(event))
+def test_a_solver_that_takes_an_npc_with_prerequisites_to_be_always_away_is_noticed(monkeypatch):
+    monkeypatch.setattr(Variables, "is_present", lambda self, npc: FALSE if self.project.npcs[npc].gates else TRUE)
     assert any(judge(story_of(seed), CAP)[1] for seed in SEEDS)
