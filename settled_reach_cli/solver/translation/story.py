@@ -236,6 +236,8 @@ class Task:
                 yield self._leaving  # whatever else ends it leaves the player no worse off
             case ("local", ("asked", str(option), str(npc))):
                 yield from self._replies.exchange(project.lines_by_id[option], npc)
+            case ("local", ("pending", _)):  # the player may do without any other step that raises the trigger
+                yield from (each for each in playing(project.automatic_events) if each.changes(variable))
             case ("local", _):
                 pass
             case ("variable" | "confidence" as kind, str(name)):

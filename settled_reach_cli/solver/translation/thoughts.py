@@ -112,7 +112,7 @@ class Thoughts:
         return {about: value for value, about in enumerate([None, *named], 1)}
 
     def _pending(self, trigger: str) -> Variable:
-        return self._variables.local(trigger, len(self._abouts(trigger)) + 1)
+        return self._variables.local(("pending", trigger), len(self._abouts(trigger)) + 1)
 
     def ending(self, outcome: Outcome) -> list[Effect | Signal]:
         """Return the step's effects, and then those that leave the first of its cues that has a thought pending."""
