@@ -3,12 +3,14 @@
 import json
 from typing import Any
 
-from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.reasons import sources_of
+from settled_reach_cli.analysis.priorities import covering_rivals, winning_rivals
+from settled_reach_cli.analysis.reach import Reach, plays_once
+from settled_reach_cli.analysis.reasons import beaten_by, sources_of
 from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.variables import changed_by
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import is_spent
-from settled_reach_cli.model.content import Event, Line, LineOrEvent, Promise
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc, Promise
 from settled_reach_cli.model.gates import (
     AnyOfGate,
     Block,
@@ -21,9 +23,11 @@ from settled_reach_cli.model.gates import (
     as_prerequisites,
     in_brief,
 )
+from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import Relationship
-from settled_reach_cli.model.wording import listing, states_in_words
+from settled_reach_cli.model.wording import listing, plural, states_in_words
 from settled_reach_cli.solver.task import Formula
+from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 from settled_reach_cli.solver.witness import Goal, Witness
 
 _PROMISE = "the promise"
@@ -61,10 +65,11 @@ def _played_along(witness: Witness) -> list[str]:
     """Return the lines and events that its steps ask for, and the thoughts that teach something."""
     names = []
     for step in reversed(list(witness.backwards())):
+        named = [name for value in (step.step or {}).values() for name in as_tuple(value)]
         for each in step.happened:
             if each.kind == Kind.EVENT and each.subject:
                 names.append(each.subject)
-            elif each.line and (each.line.grants or (step.step and each.line.id in step.step.values())):
+            elif each.line and (each.line.grants or each.line.id in named):
                 names.append(each.line.id)
     return list(dict.fromkeys(names))
 
@@ -109,10 +114,14 @@ def lost_cause(survey: Survey, reach: Reach, goal: Block, witness: Witness, owne
 
 
 def step_in_words(witness: Witness) -> str:
-    """Return the lines and events of its last step, or else what kind of step that is."""
+    """Return the lines and events of its last step, or else what kind of step that is; and what it sets off."""
     step = witness.step or {}
-    played = [item.id for item, each in witness.played() if each.kind != Kind.THOUGHT or "trigger" in step]
-    return listing(played) or ("the wait" if "wait" in step else f"the `{next(iter(step), 'first')}` step")
+    played = [item for item, each in witness.played() if each.kind != Kind.THOUGHT or "trigger" in step]
+    automatic = [each for each in played if isinstance(each, Event) and each.automatic]
+    words = listing(each.id for each in played if each not in automatic)
+    words = words or ("the wait" if "wait" in step else f"the `{next(iter(step), 'first')}` step")
+    set_off = listing(f"{each.id}, waiting at {each.location}" if each.location else each.id for each in automatic)
+    return f"{words} (which sets off {set_off})" if set_off else words
 
 
 class _Blame:
@@ -168,14 +177,20 @@ class _Blame:
         if not self._before and (need := self._survey.reasons(self._first).lacking(gate)):
             why, cure = self._survey.reasons(self._first).explain(need)
             return f"{_opening(owner)} needs {need}. {why}", f"{cure}."
+        if cause := self._moved_on(gate, owner):
+            return cause
         ways = [way.operator.item for atom in task.gate(gate).atoms() for way in atom.ways]
         sources = list({each.origin: each for each in ways if each and self._first.can_play(each)}.values())
         for item in sorted(sources, key=lambda each: not self._is_gone(task.playing(each))):
             if cause := self._of_source(item, gate, owner, len(sources)):
                 return cause
-            if item.origin not in self._seen and any(self._is_lost(task.gate(each)) for each in item.gates):
-                self._seen.add(item.origin)
+            if self._has_lost_a_gate(item):
                 return item
+            if found := self._of_exchange(item):
+                return found
+        tellers = [npc for need in gate.needs for npc in project.cached(tellers_by_fact).get(need.fact, ())]
+        if cause := self._gone(tellers, f"{owner} needs {gate}, and that"):
+            return cause
         names = listing((each.id for each in sources or sources_of(project, gate)), "or", 4)
         return (
             f"{_opening(owner)} needs {gate}, and {f'{names} can no longer bring' if names else 'nothing brings'} "
@@ -183,10 +198,77 @@ class _Blame:
             "Add a line or an event that does, and that can always play.",
         )
 
+    def _has_lost_a_gate(self, item: LineOrEvent) -> bool:
+        """Return True only the first time, so that a cycle is followed once."""
+        if item.origin in self._seen or not any(self._is_lost(self._first.task.gate(each)) for each in item.gates):
+            return False
+        self._seen.add(item.origin)
+        return True
+
+    def _moved_on(self, gate: Gate, owner: str) -> Cause | None:
+        """Return the cause, if the last step took a variable away from what the gate asks, or closed its window."""
+        state, before, lead = self._state, self._witness.before, f"{_opening(owner)} needs {gate}"
+        for name in gate.variables:
+            if before and before.state.variable(name) != state.variable(name):
+                return (
+                    f"{lead}. That step makes it {state.variable(name)}, and nothing that can still play mends that. "
+                    f"{changed_by(state.project, name)}",
+                    f"Add a line or an event that can always change {name} back, or hold that step back until "
+                    f"{owner} has done its work.",
+                )
+        for name, _ in gate.timers:
+            if (minutes := state.minutes_since(name)) is not None:
+                return (
+                    f"{lead}. That window has closed: it played {plural(minutes, 'minute')} ago, and cannot again.",
+                    f"Let {name} play again, or give {owner} a way in that has no `under`, with `any_of`.",
+                )
+        return None
+
+    def _of_exchange(self, item: LineOrEvent) -> Cause | LineOrEvent | None:
+        """Return what stops the item or, back along the exchange, the lines that it replies to."""
+        task, waiting = self._first.task, [item]
+        for each in waiting:
+            if isinstance(each, Line) and (rivals := self._rivals(each)):
+                names, cure = beaten_by(each, rivals)
+                cure = cure.replace("Give it", f"Give {each.id}", 1)
+                return f"From then on {each.id} always loses to a higher priority, such as {names}.", cure
+            prompts = self._first.prompts(each)
+            if any(self._can(self._after, task.playing(prompt)) for prompt in prompts):
+                continue
+            for prompt in (x for x in prompts if x not in waiting and self._first.can_play(x)):
+                if is_spent(prompt, self._state):
+                    reason = f"{each.id} comes only just after {prompt.id}, which plays once, and has."
+                    return reason, f"Let {prompt.id} play again, or give {each.id} another line to reply to."
+                if self._has_lost_a_gate(prompt):
+                    return prompt
+                if cause := self._out_of_touch(prompt):
+                    return f"{each.id} comes only just after {prompt.id}. {cause[0]}", cause[1]
+                waiting.append(prompt)
+        return None
+
+    def _rivals(self, line: Line) -> list[Line]:
+        return (winning_rivals if self._is_exact else covering_rivals)(self._after, line)
+
+    def _gone(self, npcs: list[Npc], owner: str) -> Cause | None:
+        """Return the cause, if none of them can be there again."""
+        condition = self._first.task.condition
+        if not npcs or any(not npc.gates or self._can(self._after, Goal(condition(npc.gates))) for npc in npcs):
+            return None
+        npc = next((each for each in npcs if self._first.can_meet(each.gates)), npcs[0])
+        failing = tuple(gate for gate in npc.gates if not gate.holds(self._state))
+        why = listing(
+            f"they are away once {as_moment(gate.block)}" if isinstance(gate, UnlessGate) else f"they need {gate}"
+            for gate in failing or npc.gates
+        )
+        return (
+            f"{_opening(owner)} needs {npc.name}, who has gone for good: {why}.",
+            f"Have {npc.name} leave only once that is done, or add a way to it that does not need them.",
+        )
+
     def _of_source(self, item: LineOrEvent, gate: Gate, owner: str, count: int) -> Cause | None:
         after = self._after
         is_closed = any(isinstance(each, UnlessGate) and not after.can_hold(each) for each in item.gates)
-        is_used_up = isinstance(item, Line) and is_spent(item, self._state)
+        is_used_up = plays_once(item)
         if isinstance(gate, FactGate) and self._state.has_played(item.id) and (is_used_up or is_closed):
             source = f"{item.id}, its only source," if count == 1 else f"its source {item.id}, like the rest,"
             return (
@@ -194,6 +276,19 @@ class _Blame:
                 f"and {source} cannot play again.",
                 f"Have {owner} ask for `played: {item.id}` in place of that level, or let {item.id} play again.",
             )
+        if gate.variables and is_used_up and self._state.has_played(item.id):
+            return (
+                f"{_opening(owner)} {gate.explain(self._state)}, and {item.id} plays once, and has. "
+                f"{changed_by(after.project, gate.variables[0])}",
+                f"Let {item.id} play again, or ask for another value.",
+            )
+        return self._out_of_touch(item)
+
+    def _out_of_touch(self, item: LineOrEvent) -> Cause | None:
+        """Return the cause, if its speakers have gone, have fallen out with the player or cannot be confronted."""
+        after = self._after
+        if isinstance(item, Line) and (cause := self._gone(after.project.speakers_of(item), item.id)):
+            return cause
         speakers = self._survey.speakers.of(item).relationships if isinstance(item, Line) else {}
         related = after.task.variables.related
         if speakers and not any(self._can(after, Goal(related(*each))) for each in speakers.items()):

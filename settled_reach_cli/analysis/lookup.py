@@ -12,9 +12,10 @@ from settled_reach_cli.analysis.why.questions import UNAIDED, highest_level, way
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Fact, Line, LineOrEvent, Npc
+from settled_reach_cli.model.gates import FactGate, needs_of
 from settled_reach_cli.model.project import pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
-from settled_reach_cli.solver.task import Atom, Formula
+from settled_reach_cli.solver.task import Atom, Formula, all_of, any_of
 from settled_reach_cli.solver.translation.story import game_may_grant, is_for
 
 _KEYBOARD = str.maketrans("‘’“”–—_", "''\"\"-- ")
@@ -43,7 +44,7 @@ class Query:
 class Link(NamedTuple):
     """Something that gives or needs a fact."""
 
-    kind: str  # line, event, character or npc
+    kind: str  # line, event, character, npc (their gossip) or presence (an NPC's prerequisites)
     id: str
     level: Level
 
@@ -81,7 +82,13 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
                 givers[fact].append(_link(item, level))
             for need in item.needs:
                 needers[need.fact].append(_link(item, need.level))
+    of_npcs = defaultdict(list)  # by fact, and whether it helps them to be there
     for npc in project.npcs.values():
+        needs = needs_of(npc.gates)
+        for part, helps in dict.fromkeys(each for gate in npc.gates for each in gate.parts):
+            if isinstance(part, FactGate):
+                links = needers[part.fact] if helps and part in needs else of_npcs[part.fact, helps]
+                links.append(Link("presence", npc.id, part.level))
         for fact, level in would_share(npc).items():
             givers[fact].append(Link("npc", npc.id, level))
         for fact in npc.secrets:
@@ -92,7 +99,7 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
             _link(item, gate.level)
             for item, gate, does_help in project.nested_facts.get(fact, ())
             if does_help == helps and (character is None or is_for(item, character, project))
-        ]
+        ] + of_npcs.get((fact, helps), [])
 
     def entry(fact: Fact) -> FactEntry:
         bounds = {name: _bounds(survey, name, fact.id) for name in names}
@@ -146,12 +153,15 @@ class _Stages:
         self._stages: dict[Atom, int] = {}
 
     def of(self, line: Line) -> int | None:
-        """Return None if it never opens. A reply waits for grounds to confront its speaker, too."""
+        """Return None if it never opens. It waits for its speaker too, and for grounds or a line to reply to."""
         reach, task = self._reach, self._reach.task
         if not is_for(line, reach.character, reach.project):
             return None
+        npcs = reach.project.speakers_of(line)
         ways = [task.condition(line.gates)]
-        if line.when.outcome and all(npc.declared for npc in reach.project.speakers_of(line)):
+        if npcs and all(npc.gates for npc in npcs):
+            ways = [all_of(*ways, any_of(*(task.condition(npc.gates) for npc in npcs)))]
+        if line.when.replies_to or (line.when.outcome and all(npc.declared for npc in npcs)):
             ways = [each.condition for each in task.operators(line)]
         return min((self._of_formula(each) for each in ways if self._relaxed.can(each)), default=None)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import chain
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.blame import as_moment, lost_cause, never_cause
 from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.reasons import sources_of
 from settled_reach_cli.analysis.survey import Survey
-from settled_reach_cli.analysis.verdicts import in_doubt
+from settled_reach_cli.analysis.verdicts import conditions_behind, in_doubt
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.step import RAISED
 from settled_reach_cli.model.content import Promise
@@ -88,11 +90,16 @@ def _unknown_names(project: Project, promise: Promise, character: str) -> list[s
         *(name for name in items if not project.items_named(name)),
         *(fact for gate in gates for fact in gate.facts if fact not in project.facts),
         *(npc for gate in gates for npc in gate.npcs if npc not in project.npcs),
+        *(name for gate in gates for name in gate.variables if name not in project.variables),
     ]
 
 
 def _undecided(promise: Promise, reach: Reach, answer: Answer) -> PromiseProof:
-    return PromiseProof(promise, reach.character, PromiseVerdict.UNDECIDED, *in_doubt(answer))
+    project = reach.project
+    items = [item for name in promise.never for item in project.items_named(name)]
+    items += [item for gate in promise.gates for part, _ in gate.parts for item in sources_of(project, part)]
+    asked = chain([reach.task.condition(promise.gates)], conditions_behind(reach, items))
+    return PromiseProof(promise, reach.character, PromiseVerdict.UNDECIDED, *in_doubt(answer, asked))
 
 
 def _prove_never(promise: Promise, reach: Reach) -> PromiseProof:
@@ -158,6 +165,7 @@ def _acts(action: actions.Action, project: Project) -> Iterator[str]:
     elif isinstance(action, actions.Set):
         yield from (f"makes {name(npc)} {state}" for npc, state in action.relationships.items())
         yield from (f"has {name(npc)} known at {level}" for npc, level in action.confidence.items())
+        yield from (f"sets {variable} to {value}" for variable, value in action.variables.items())
         yield from (f"adds the situation {each}" for each in sorted(action.situations or ()))
         for npc, keys in action.attributes.items():
             yield from (f"sets {name(npc)}'s {key} to {listing(sorted(keys[key])) or 'nothing'}" for key in keys)

@@ -16,13 +16,18 @@ from settled_reach_cli.solver.translation.variables import Rules
 from settled_reach_cli.solver.witness import Goal
 
 
-def _plays_once(item: LineOrEvent) -> bool:
+def plays_once(item: LineOrEvent) -> bool:
     return item.once if isinstance(item, Line) else item.automatic
+
+
+def can_follow(line: Line, prompt: Line) -> bool:
+    """An NPC's line replies only to an option, and an option only to an NPC's line."""
+    return not prompt.is_players if line.when.by_player else prompt.when.by_player
 
 
 def may_close_itself(item: LineOrEvent) -> bool:
     """Return False if its playing changes nothing that could stop it from playing again. That takes no solver."""
-    if _plays_once(item):
+    if plays_once(item):
         return True
     left_as = {state for _, state in item.effects.relationships}
     if isinstance(item, Line) and item.when.outcome:
@@ -31,6 +36,8 @@ def may_close_itself(item: LineOrEvent) -> bool:
         return True
     if item.gates == item.needs:
         return False
+    if any(change.variable in gate.variables for change in item.effects.variables for gate in item.gates):
+        return True
     own = {item.id, *(grant.fact for grant in item.grants)}
     is_closer = any(part.npcs or not own.isdisjoint([*part.facts, *part.items]) for part in closers(item.gates))
     return is_closer or (bool(left_as) and any(gate.relationships for gate in item.gates))
@@ -65,7 +72,7 @@ class Reach:
         """Return True only if it can play at most once."""
         if not may_close_itself(item):
             return False
-        if _plays_once(item):
+        if plays_once(item):
             return True
         operators, after = self.task.operators(item), self.relaxed.after
         return not any(
@@ -95,6 +102,23 @@ class Reach:
     def blocked(self, item: LineOrEvent) -> Gate | None:
         """Return the first of the item's gates that can never hold."""
         return next((gate for gate in item.gates if not self.can_hold(gate)), None)
+
+    def prompts(self, item: LineOrEvent) -> list[Line]:
+        """Return the lines that it replies to, without any of the wrong kind."""
+        if not isinstance(item, Line):
+            return []
+        named = filter(None, map(self.project.lines_by_id.get, item.when.replies_to))
+        return [each for each in named if can_follow(item, each)]
+
+    def dead_prompts(self, item: LineOrEvent) -> list[Line]:
+        """Return the lines that it replies to, if none can play and none has just been said."""
+        prompts, last = self.prompts(item), self.state.encounter and self.state.encounter.last
+        return [] if any(each.id == last or self.can_play(each) for each in prompts) else prompts
+
+    def absent(self, item: LineOrEvent) -> list[Npc]:
+        """Return the NPCs in whose pool it stands, if none of them can be there."""
+        npcs = self.project.speakers_of(item) if isinstance(item, Line) else []
+        return [] if any(self.can_meet(npc.gates) for npc in npcs) else npcs
 
     def source(self, gate: Gate) -> LineOrEvent | None:
         """Return the line or event that is the earliest way to a simple gate, if the earliest way is one."""

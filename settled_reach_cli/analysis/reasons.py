@@ -1,26 +1,39 @@
 """Why the solver has ruled something out, in a writer's words, and what to change. Nothing here decides that."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import combinations
 
+from settled_reach_cli.analysis.priorities import covering_rivals, winning_rivals
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex, gates_conflict, waits_on_itself
+from settled_reach_cli.analysis.variables import changed_by, changes_to, moving_towards, out_of_range
 from settled_reach_cli.engine.conditions import TIERS, skipped_as_greeting
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.selection import Rank, can_outrank, greeting_rank
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, closers, in_brief
+from settled_reach_cli.model.gates import (
+    FactGate,
+    Gate,
+    PlayedGate,
+    SinceGate,
+    VariableGate,
+    closers,
+    cooldown_gate,
+    in_brief,
+)
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import Level
-from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.solver.task import Variable, all_of
 from settled_reach_cli.solver.translation.outcome import tellers_by_fact
 from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.witness import Goal
 
-Need = FactGate | PlayedGate
+Need = FactGate | PlayedGate | VariableGate
 _MOST_RIVALS = 40  # that are weighed against each other, to name few
+_MOST_EVENTS = 3
 _LATER_UNLESS = "Have the `unless` name something that comes later, or give what it needs an earlier source."
 
 
@@ -29,9 +42,42 @@ def label(item: LineOrEvent) -> str:
 
 
 def sources_of(project: Project, part: Gate) -> list[LineOrEvent]:
-    """Return the lines and events that have the id which a simple gate names, or grant its fact at any level."""
+    """Return the lines and events that have the id which a simple gate names, change its variable or grant its fact."""
     named = [item for name in part.items for item in project.items_named(name)]
+    named += [item for name in part.variables for item, _ in changes_to(project, name)]
     return named + [item for need in part.needs for item in project.granted_by.get(need.fact, ())]
+
+
+def waits_for(project: Project, item: LineOrEvent) -> list[Gate]:
+    """Return its gates, those of its speakers, and one for each line that it replies to."""
+    if isinstance(item, Event):
+        return list(item.gates)
+    of_speakers = (gate for npc in project.speakers_of(item) for gate in npc.gates)
+    return [*item.gates, *of_speakers, *map(PlayedGate, item.when.replies_to)]
+
+
+def by_itself(project: Project, parts: Iterable[Gate]) -> str:
+    """Return a sentence for each automatic event that these gates turn on."""
+    events = {x.id: x for part in parts for x in sources_of(project, part) if isinstance(x, Event) and x.automatic}
+    return "".join(
+        f" The event {each.id} happens by itself{f', once the player is at {each.location}' if each.location else ''}."
+        for each in list(events.values())[:_MOST_EVENTS]
+    )
+
+
+def beaten_by(line: Line, rivals: list[Line]) -> tuple[str, str]:
+    """Return the rivals in words, and the cure."""
+    return (
+        listing((f"{rival.id} (priority {rival.priority})" for rival in rivals), "or", 5),
+        f"Give it `priority: {max(rival.priority for rival in rivals) + line.is_monologue}`, or make the other "
+        f"{'line' if len(rivals) == 1 else 'lines'} `once: true` or more tightly gated.",
+    )
+
+
+def _shadowed(line: Line, rivals: list[Line]) -> Cause:
+    names, cure = beaten_by(line, rivals)
+    message = f"It never plays: whenever it is eligible at priority {line.priority}, so is {names}."
+    return Cause(Reason.OUTRANKED, message, cure, ("priority",))
 
 
 def sources_behind(project: Project, item: LineOrEvent) -> list[LineOrEvent]:
@@ -39,12 +85,17 @@ def sources_behind(project: Project, item: LineOrEvent) -> list[LineOrEvent]:
     found, followed = {item.origin: item}, set()
     waiting = [item]
     for each in waiting:
-        for part in (part for gate in each.gates for part, helps in gate.parts if helps and part not in followed):
+        gates = waits_for(project, each)
+        for part in (part for gate in gates for part, helps in gate.parts if helps and part not in followed):
             followed.add(part)
             new = {source.origin: source for source in sources_of(project, part) if source.origin not in found}
             found |= new
             waiting += new.values()
     return waiting
+
+
+def _subject(each: LineOrEvent, asked_about: LineOrEvent | None) -> str:
+    return "It" if each is asked_about else f"It waits on {each.id}, which"
 
 
 class Reasons:
@@ -66,10 +117,16 @@ class Reasons:
             return self._unknown(item, need)
         if gate := reach.blocked(item):
             return self._blocked(item, gate)
+        if npcs := reach.absent(item):
+            return self._never_there(npcs)
         if isinstance(item, Line) and not reach.can_answer(item):
             return self._unanswered(item)
-        if cause := self._closed_on_the_way(item) or (isinstance(item, Line) and self._outranked(item)):
+        if cause := self._closed_on_the_way(item):
             return cause
+        if isinstance(item, Line) and (cause := self._unprompted(item) or self._outranked(item)):
+            return cause
+        if reach.prompts(item):
+            return Cause(Reason.CONFLICT, *self._never_next(item), ("replies_to",))
         message = f"For the {self._who}, its conditions never hold together."
         return Cause(Reason.CONFLICT, message, "Loosen one of its prerequisites, or what it waits on.")
 
@@ -97,7 +154,14 @@ class Reasons:
         theirs = [each for each in self._everyone if is_for(item, each.character, self._project)]
         need = self.lacking(gate)
         if need is None:
-            known = in_brief(dict.fromkeys(part for part in closers([gate]) if part.holds(self._reach.state)))
+            holding = list(dict.fromkeys(part for part in closers([gate]) if part.holds(self._reach.state)))
+            if not holding:
+                return Cause(Reason.CONFLICT, f"It needs {gate}, which is never so.", "Loosen that gate.", at)
+            for name in (name for part in holding for name in part.variables if name in self._project.variables):
+                why, cure = out_of_range(name, self._reach.state, self._reach.can_hold)
+                message = f"An `unless` closes it from the start: {in_brief(holding, as_facts=True)}. {why}"
+                return Cause(self._out_of_reach, message, f"{cure}.", at)
+            known = in_brief(holding)
             return Cause(
                 Reason.CONFLICT,
                 f"An `unless` closes it from the start: the {self._who} starts with {known}, and starting "
@@ -112,6 +176,42 @@ class Reasons:
         if gate.is_simple:
             return self._lacks(message, need, (*at, [each for each in item.gates if each.key == gate.key].index(gate)))
         return self._lacks(f"{message} One way in needs {need}.", need, at)
+
+    def _never_there(self, npcs: list[Npc]) -> Cause:
+        npc, never = npcs[0], "not there yet" if self._later else "never there"
+        others = f" Nor is {listing((each.name for each in npcs[1:]), 'or', 3)}." if npcs[1:] else ""
+        message = f"{npc.name} is {never} for the {self._who}: being there needs {in_brief(npc.gates)}.{others}"
+        if need := next(filter(None, map(self.lacking, npc.gates)), None):
+            return self._lacks(message, need, ("id",))
+        cure = f"Loosen the `prerequisites` in {npc.short}'s registry entry."
+        return Cause(self._out_of_reach, f"{message} That is never so.", cure)
+
+    def _unprompted(self, line: Line) -> Cause | None:
+        """Return why nothing that it replies to is ever said in an encounter with one of its speakers."""
+        reach, prompts = self._reach, self._reach.prompts(line)
+        names, verb = listing((each.id for each in prompts), "or", 4), "said" if line.when.by_player else "chosen"
+        lead = f"It {'is offered only just after' if line.when.by_player else 'replies only to'} {names}"
+        if reach.dead_prompts(line):
+            never = f"cannot be {verb} yet" if self._later else f"can never be {verb}"
+            message = f"{lead}, which {never} for the {self._who}."
+            return self._lacks(message, PlayedGate(prompts[0].id), ("replies_to",))
+        npcs = self._project.speakers_of(line)
+        if prompts and not any(each.when.is_for(npc) for each in prompts for npc in npcs):
+            return Cause(
+                Reason.CONFLICT,
+                f"{lead}, which is never {verb} in an encounter with {listing((x.name for x in npcs), 'or', 3)}.",
+                "Give both lines the same `npc` or `role`.",
+                ("replies_to",),
+                certain=all(npc.declared for npc in npcs),
+            )
+        return None
+
+    def _never_next(self, item: LineOrEvent) -> tuple[str, str]:
+        names = listing((each.id for each in self._reach.prompts(item)), "or", 4)
+        return (
+            f"Its conditions never hold just after {names}, whose own grants and effects come first.",
+            f"Loosen its `access`, `situation` or prerequisites, or change what {names} needs or does.",
+        )
 
     def _npcs(self, line: Line) -> list[Npc]:
         return [self._project.npcs[npc] for npc in self._speakers.of(line).relationships]
@@ -162,7 +262,7 @@ class Reasons:
                 holding = in_brief(dict.fromkeys(closing) or closers([gate]), as_facts=True)
                 message = (
                     f"By the time the {self._who} has what it needs, an `unless` has closed it for good: "
-                    f"{holding}, on every way there."
+                    f"{holding}, on every way there.{by_itself(self._project, closers([gate]))}"
                 )
                 return Cause(Reason.CONFLICT, message, _LATER_UNLESS, ("prerequisites", gate.key))
         return None
@@ -177,12 +277,14 @@ class Reasons:
             pool = (
                 each
                 for each in lines
-                if not each.when.by_player
+                if not (each.when.by_player or each.when.replies_to or line.when.replies_to)
                 and any(greeting_rank(each.when, TIERS[state]) == Rank.CLOSER_GREETING for state in states)
             )
         return (each for each in pool if can_outrank(each, line) and each.when.is_heard_by(self._who))
 
     def _outranked(self, line: Line) -> Cause | None:
+        if higher := covering_rivals(self._reach, line):
+            return _shadowed(line, higher)
         variables, relaxed = self._reach.task.variables, self._reach.relaxed
         own, needed, known = variables.is_ready(line), {need.fact for need in line.needs}, self._reach.state.fact_level
 
@@ -204,14 +306,7 @@ class Reasons:
         if not rivals:
             return None
         if line.is_monologue:
-            names = listing((f"{rival.id} (priority {rival.priority})" for rival in rivals), "or", 5)
-            return Cause(
-                Reason.OUTRANKED,
-                f"It never plays: whenever it is eligible at priority {line.priority}, so is {names}.",
-                f"Give it `priority: {max(rival.priority for rival in rivals) + 1}`, or make the other "
-                f"{'line' if len(rivals) == 1 else 'lines'} `once: true` or more tightly gated.",
-                ("priority",),
-            )
+            return _shadowed(line, rivals)
         return Cause(
             Reason.OUTRANKED,
             "Once greetings play, it still never will: it is reached only as public, and "
@@ -243,6 +338,13 @@ class Reasons:
         for each in items:
             subject = "it" if each is item else each.id
             lead = "In" if each is item else f"It waits on {each.id}. In"
+            if isinstance(each, Line) and (winners := winning_rivals(self._reach, each)):
+                names, cure = beaten_by(each, winners)
+                return (
+                    f"{lead} every playthrough that meets its gates, a line of a higher priority is eligible too, "
+                    f"such as {names}.",
+                    cure.replace("Give it", f"Give {subject}", 1),
+                )
             lines = self._rivals(each) if isinstance(each, Line) else ()
             if rivals := [x.id for x in lines if all(is_in_core(part) for gate in x.gates for part, _ in gate.parts)]:
                 assert isinstance(each, Line)
@@ -252,26 +354,84 @@ class Reasons:
                     "and beats it.",
                     f"Give {subject} {cure}, or make the other line `once: true` or more tightly gated.",
                 )
+        asked = [
+            (each, part)
+            for each in items
+            for gate in each.gates
+            for part, helps in gate.parts
+            if helps and is_in_core(part)
+        ]
+        for each, part in asked:
+            if part.variables and not self._may_come(part):
+                why, cure = out_of_range(part.variables[0], self._reach.state, self._may_come)
+                return f"{_subject(each, item)} needs {part}, which never happens. {why}", f"{cure}."
         for each in (each for each in items if closing[each.origin]):
             whose = "its `unless`" if each is item else f"the `unless` of {each.id}"
             parts = listing(dict.fromkeys(closing[each.origin]), "and", 5)
             return (
                 f"No playthrough meets the rest of its conditions without being closed by {whose}, which "
-                f"turns on {parts}.",
+                f"turns on {parts}.{by_itself(self._project, closing[each.origin])}",
                 _LATER_UNLESS,
             )
+        if found := self._never_at_once(item, items, asked, is_in_core):
+            return found
         names = listing(dict.fromkeys(each.id for each in sources), "and", 5)
         return (
             f"No playthrough has all that it needs at once{f', in any order of {names}' if names else ''}.",
             "Give what it needs a source that can play again, or ask for less.",
         )
 
+    def _may_come(self, gate: Gate) -> bool:
+        return not self._reach.solver.reach(Goal(self._reach.task.gate(gate))).is_ruled_out
+
+    def _never_at_once(
+        self,
+        item: LineOrEvent | None,
+        items: list[LineOrEvent],
+        asked: list[tuple[LineOrEvent, Gate]],
+        is_in_core: Callable[[Gate], bool],
+    ) -> tuple[str, str] | None:
+        """Return which speaker, window, value or cooldown is never there together with the rest."""
+        project = self._project
+        for each in items:
+            for npc in project.speakers_of(each) if isinstance(each, Line) else ():
+                if parts := [part for part in closers(npc.gates) if is_in_core(part)]:
+                    return (
+                        f"{_subject(each, item)} needs {npc.name}, who is away whenever the rest holds: being there "
+                        f"needs {in_brief(npc.gates)}.{by_itself(project, parts)}",
+                        f"Have {npc.name} leave later, or give {each.id} to someone who stays.",
+                    )
+        for each in (each for each in items if each.cooldown and each is not item):
+            if is_in_core(cooldown_gate(each.id, each.cooldown)):
+                return (
+                    f"It needs {each.id} to play again within its cooldown of {plural(each.cooldown, 'minute')}.",
+                    f"Shorten the `cooldown` of {each.id}, or allow more time.",
+                )
+        for each, part in asked:
+            # Waiting opens a window that has no end, so only one that closes can be missed.
+            if part.timers and not part.implies(SinceGate(part.items[0], at_least=part.timers[-1][1])):
+                place = f" It happens only at {each.location}." if isinstance(each, Event) and each.location else ""
+                return (
+                    f"{_subject(each, item)} needs {part}, and that window is always missed: the rest never holds "
+                    f"in time.{place}",
+                    f"Raise the `under` of {each.id}, or let {part.items[0]} play again, or later.",
+                )
+        for each, part in asked:
+            if part.variables:
+                return (
+                    f"{_subject(each, item)} needs {part}, which is never so when the rest holds. "
+                    f"{changed_by(project, part.variables[0])}{by_itself(project, [part])}",
+                    f"Ask for another value, or have {part.variables[0]} change at another time.",
+                )
+        return self._never_next(item) if item and self._reach.prompts(item) else None
+
     def lacking(self, gate: Gate | None) -> Need | None:
         """Return the first thing that would help the gate to hold, and is out of reach."""
         reach, later = self._reach, self._later
         for part, helps in gate.parts if gate else ():
-            if helps and isinstance(part, Need) and not reach.can_hold(part) and (not later or later.can_hold(part)):
-                return part
+            need = PlayedGate(part.items[0]) if part.items else part  # time passes for anything that has played
+            if helps and isinstance(need, Need) and not reach.can_hold(need) and (not later or later.can_hold(need)):
+                return need
         return None
 
     def explain(self, need: Need) -> tuple[str, str]:
@@ -285,11 +445,17 @@ class Reasons:
         source = self._sources(need)[0]
         between = self._stopping(source)
         onward = "" if between == root else f", which in the end needs {root}"
-        subject = f"It comes from {label(source)}, which" if isinstance(need, FactGate) else "That in turn"
-        return f"{subject} needs {between}{onward}. {why}", cure
+        subject = f"It comes from {label(source)}, which" if not isinstance(need, PlayedGate) else "That in turn"
+        npcs = [] if between in source.gates else self._reach.absent(source)
+        there = f"{npcs[0].name} to be there, and so " if npcs else ""
+        return f"{subject} needs {there}{between}{onward}. {why}", cure
 
     def _stopping(self, item: LineOrEvent) -> Gate | None:
-        return self._reach.missing(item) or self._reach.blocked(item)
+        reach = self._reach
+        if gate := reach.missing(item) or reach.blocked(item):
+            return gate
+        away = (gate for npc in reach.absent(item) for gate in npc.gates if not reach.can_hold(gate))
+        return next(away, None) or next((PlayedGate(each.id) for each in reach.dead_prompts(item)), None)
 
     def _sources(self, need: Need) -> list[LineOrEvent]:
         """Return what grants it high enough, the nearest to playing first; or what has the id."""
@@ -298,6 +464,8 @@ class Reasons:
             return [route]
         if isinstance(need, PlayedGate):
             return reach.project.items_named(need.item)
+        if isinstance(need, VariableGate):
+            return [item for item in moving_towards(need, reach.state) if not reach.can_play(item)]
         enough = [
             item
             for item in reach.project.granted_by.get(need.fact, ())
@@ -377,6 +545,11 @@ class Reasons:
         if isinstance(item, Line) and self._admits(item) and not reach.can_answer(item):
             why, cure = self._unconfronted(item)
             return f"The line {name} is a reply to being confronted. {why}", cure
+        if npcs := reach.absent(item):
+            cure = f"Loosen the `prerequisites` in {npcs[0].short}'s registry entry"
+            return f"{name} needs {npcs[0].name}, who is never there.", cure
+        if isinstance(item, Line) and (rivals := covering_rivals(reach, item)):
+            return f"{name} always loses to {beaten_by(item, rivals)[0]}.", f"Raise the `priority` of {name}"
         return f"The fault is in {name}, which can never play.", f"Mend {name}"
 
     def _unconfronted(self, reply: Line) -> tuple[str, str]:
@@ -391,10 +564,19 @@ class Reasons:
         reach = self._reach
         if isinstance(need, PlayedGate):
             return self._never_played(sources[0])
+        if isinstance(need, VariableGate):
+            why, cure = out_of_range(need.variable, reach.state, reach.can_hold)
+            if sources:
+                fault, cure = self._never_played(sources[0])
+                why = f"{why} {fault}"
+            return why, cure
         if need.fact not in reach.project.granted_by:
             level = reach.level(need.fact)
             by = "Hearsay" if need.fact in reach.project.cached(tellers_by_fact) else "Starting knowledge"
             only = f" {by} takes it only to {level}." if level else ""
+            tellers = reach.project.cached(tellers_by_fact).get(need.fact, ())
+            if away := [npc.name for npc in tellers if not reach.can_meet(npc.gates)]:
+                only += f" {listing(away, 'or', 3)} would share it, but is never there."
             return f"No line or event grants {need.fact}.{only}", "Grant it from one"
         if not sources:
             level, best = max(
@@ -424,4 +606,7 @@ class Reasons:
         if isinstance(source, Line) and self._admits(source) and not reach.can_answer(source):
             why, cure = self._unconfronted(source)
             return f"{only}, a reply to being confronted. {why}", cure
+        if reach.absent(source) or (isinstance(source, Line) and covering_rivals(reach, source)):
+            why, cure = self._never_played(source)
+            return f"{only}. {why}", cure
         return f"{only}, which can never play.", f"Mend {label(source)}"

@@ -16,7 +16,7 @@ from settled_reach_cli.model.wording import listing, states_in_words
 
 class Reason(Enum):
     CONFLICT = auto()  # its conditions exclude each other
-    OUT_OF_REACH = auto()  # it needs a fact that cannot be learned
+    OUT_OF_REACH = auto()  # it needs a fact, a value, a line or a speaker that never comes
     OUTRANKED = auto()  # another line always beats it
     NOT_IN_GAME = auto()  # it needs a feature that the game does not read
     GREETING_SKIPPED = auto()  # the profile skips greetings
@@ -73,6 +73,9 @@ def gates_conflict(gates: tuple[Gate, ...]) -> Cause | None:
         if not gates[index].is_simple and (cause := _ruled_out(gates[index], gates[:index] + gates[index + 1 :])):
             return cause
     for index, later in enumerate(gates):
+        if later.is_simple and later.excludes(later):
+            message = f"It needs {later}, which is never so."
+            return Cause(Reason.CONFLICT, message, "Leave some room between the two.", ("prerequisites", later.key))
         for earlier in gates[:index]:
             if earlier.excludes(later):
                 return Cause(
@@ -114,7 +117,7 @@ def waits_on_itself(item: LineOrEvent) -> Cause | None:
     """Return the cause, if one of the item's gates cannot hold until the item has played."""
     itself = PlayedGate(item.id)
     for gate in item.gates:
-        if gate.decide(lambda part: False if part == itself else None) is False:
+        if gate.decide(lambda part: False if part.implies(itself) else None) is False:
             return Cause(
                 Reason.CONFLICT,
                 "It needs itself to have played, so it can never play a first time.",
@@ -212,7 +215,7 @@ class SpeakerIndex:
         return found
 
     def _open_to(self, when: When) -> tuple[Relationship, ...]:
-        key = when.access, when.situations, when.trust
+        key = when.access, when.situations, when.trust, bool(when.replies_to)
         if key not in self._open:
             self._open[key] = open_relationships(when)
         return self._open[key]

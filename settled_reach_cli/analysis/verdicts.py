@@ -1,13 +1,15 @@
 """Can this line ever play? A verdict, and its evidence."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.reasons import sources_behind
+from settled_reach_cli.analysis.reach import Reach, can_follow
+from settled_reach_cli.analysis.reasons import sources_behind, waits_for
 from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.variables import admits_none, fault_in
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate, decide_all
@@ -15,6 +17,8 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
 from settled_reach_cli.solver.questions import Answer, Doubt
+from settled_reach_cli.solver.task import Formula
+from settled_reach_cli.solver.translation.counters import MOST_VALUES
 from settled_reach_cli.solver.translation.dialogue import is_plain
 from settled_reach_cli.solver.translation.story import is_for
 from settled_reach_cli.solver.witness import Goal, Witness
@@ -53,8 +57,33 @@ def unreadable(line_id: str) -> Proof:
     return Proof(line_id, Verdict.DEAD, "It has an error, so it cannot be read.", _SEE_LINT)
 
 
-def in_doubt(answer: Answer) -> tuple[str, str]:
+def _past_a_limit(answer: Answer, asked: Iterable[Formula]) -> tuple[str, str] | None:
+    """Return the limit, if the question or what the search followed waits on something too long to follow."""
+    followed = (operator.condition for each in answer.variables for operator in each.sources())
+    atoms = (atom for formula in chain(asked, followed) for atom in formula.atoms())
+    for kind, name, *_ in (atom.variable.key for atom in atoms if atom.variable.is_hidden):
+        if kind == "clock":
+            return (
+                f"It turns on the time since {name}, and a search follows a clock for only {MOST_VALUES:,} minutes.",
+                f"Keep each `since` and `cooldown` on {name} to {MOST_VALUES:,} minutes or fewer.",
+            )
+        if kind == "variable":
+            return (
+                f"It turns on {name}, and a search follows a counter of only {MOST_VALUES:,} values.",
+                f"Narrow the `range` of {name}. If game code sets it, mark it `external: true`.",
+            )
+    return None
+
+
+def conditions_behind(reach: Reach, items: Iterable[LineOrEvent]) -> Iterator[Formula]:
+    """Yield what it takes for each to play, and for all that it waits on to."""
+    return (x for item in items for each in sources_behind(reach.project, item) for x in reach.task.conditions(each))
+
+
+def in_doubt(answer: Answer, asked: Iterable[Formula] = ()) -> tuple[str, str]:
     """Return what was too large for the solver, and what would make it smaller."""
+    if answer.doubt == Doubt.UNSURE and (limit := _past_a_limit(answer, asked)):
+        return limit
     names = dict.fromkeys(str(each.key[1]) for each in answer.variables if each.key[0] in ("played", "fact"))
     among = f"{plural(len(names), 'line or fact', 'lines and facts')}"
     among += f", such as {listing(list(names)[:_MOST_NAMED])}" if names else ""
@@ -183,7 +212,7 @@ class Verdicts:
             reason = cause.message if cause else "It can play only once the game plays greetings."
             return Proof(line.id, verdict, reason, cause.help if cause else "", witness)
         if answer.doubt:
-            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(self.survey, line, answer))
+            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(self.survey, reach, line, answer))
         if (cause := self.survey.cause_among(line, hearers)) and not cause.is_dormant:
             return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
         reach = next((each for each in self._tried(line, hearers) if each.can_play(line)), reach)
@@ -196,11 +225,18 @@ class Verdicts:
         return [reach for name in hearers if (reach := self._found[line.origin, name].reach)]
 
 
-def why_undecided(survey: Survey, item: LineOrEvent, answer: Answer) -> tuple[str, str]:
+def why_undecided(survey: Survey, reach: Reach, item: LineOrEvent, answer: Answer) -> tuple[str, str]:
     """Return the reason and the cure. A fault in the content comes before a limit of the solver's."""
     project = survey.project
     for each in sources_behind(project, item) if answer.doubt == Doubt.UNSURE else ():
-        parts = [part for gate in each.gates for part, helps in gate.parts if helps]
+        every = [pair for gate in waits_for(project, each) for pair in gate.parts]
+        parts = [part for part, helps in every if helps]
+        for part, _ in every:
+            for name in part.variables:
+                if name not in project.variables and _may_be_unread(project, name):
+                    return f"It waits on {name}, which cannot be read.", MEND_FIRST
+            if mistake := fault_in(project, part):
+                return f"{'' if each is item else f'It waits on {each.id}. '}{mistake[0]}", mistake[1]
         for name in (name for part in parts for name in part.items if not project.items_named(name)):
             fault = "cannot be read" if _may_be_unread(project, name) else "is no line or event"
             return f"It waits on {name}, which {fault}.", MEND_FIRST
@@ -228,7 +264,7 @@ def why_undecided(survey: Survey, item: LineOrEvent, answer: Answer) -> tuple[st
                 return f"{what} plays at {each.when.location}, and nothing says that {npc.name} goes there.", cure
     if answer.doubt == Doubt.UNSURE and project.unread:
         return "Something that cannot be read may open it.", MEND_FIRST
-    return in_doubt(answer)
+    return in_doubt(answer, conditions_behind(reach, [item]))
 
 
 def _may_be_unread(project: Project, name: str) -> bool:
@@ -242,6 +278,9 @@ def misnaming(project: Project, line: Line) -> tuple[str, str] | None:
     faults = {part: fault for gate in when.gates for part, _ in gate.parts if (fault := _unknown_in(project, part))}
     if faults and decide_all(when.gates, lambda part: False if part in faults else None) is False:
         return next(iter(faults.values()))
+    misplaced = [_misplaced_reply(project, line, name) for name in when.replies_to]
+    if misplaced and all(misplaced):
+        return misplaced[0]
     if fault := _unknown("NPC", [when.npc], project.npcs) or _unknown(
         "character", [when.character], project.characters
     ):
@@ -254,7 +293,25 @@ def misnaming(project: Project, line: Line) -> tuple[str, str] | None:
     return None
 
 
+def _misplaced_reply(project: Project, line: Line, name: str) -> tuple[str, str] | None:
+    prompt = project.lines_by_id.get(name)
+    if project.is_in_doubt(name) or (prompt and can_follow(line, prompt)):
+        return None
+    if prompt is None:
+        return _unknown("line", [name], project.lines_by_id)
+    if line.when.by_player:
+        return f"It replies to {name}, but an option replies only to an NPC's line.", "Name the line that it answers."
+    return (
+        f"It replies to {name}, but an NPC's line replies only to an option.",
+        f"Name a line that has `speaker: player`. To come some time after it, ask for `played: {name}`.",
+    )
+
+
 def _unknown_in(project: Project, part: Gate) -> tuple[str, str] | None:
+    for name in part.variables:
+        declared = project.variables.get(name)
+        if admits_none(declared, part) and (declared or not _may_be_unread(project, name)):
+            return fault_in(project, part)
     for name in part.items:
         if not project.items_named(name) and not _may_be_unread(project, name):
             return _unknown("line or event", [name], {*project.lines_by_id, *project.events})

@@ -21,7 +21,7 @@ MARKS = {
     "runs_out": ("x", "yellow", "every line plays once, then silence"),
     "lone": ("*", "yellow", "only one line repeats"),
     "gated": ("?", "cyan", "every line has prerequisites"),
-    "not_owed": ("-", "dim", "silence, which is fine below tier 1"),
+    "not_owed": ("-", "dim", "silence, which is fine below tier 1, or while they are away"),
 }
 CHECKS = {
     "plays": ("[x]", "green", "plays"),

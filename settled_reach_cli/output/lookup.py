@@ -16,6 +16,7 @@ from settled_reach_cli.output.why import VERDICT_STYLES
 
 _NAMED = 6  # givers or needers at one level, unless only a few facts were found
 _FEW = 3
+_LINK_WORDS = {"event": "event {}", "character": "the {}'s start", "npc": "gossip from {}", "presence": "{}'s presence"}
 
 
 def place_json(project: Project, origin: Origin) -> dict[str, object]:
@@ -55,8 +56,8 @@ def facts_json(project: Project, entries: list[FactEntry]) -> dict[str, object]:
 def _by_level(project: Project, label: str, links: list[Link], most: int | None) -> Iterator[list[Cell]]:
     names = defaultdict(list)
     for kind, name, level in links:
-        words = {"event": "event {}", "character": "the {}'s start", "npc": "gossip from {}"}.get(kind, "{}")
-        names[level].append(words.format(project.name_of(name) if kind == "npc" else name))
+        shown = project.name_of(name) if kind in ("npc", "presence") else name
+        names[level].append(_LINK_WORDS.get(kind, "{}").format(shown))
     for index, level in enumerate(sorted(names)):
         yield [("" if index else label, "dim"), [(f"at {level}: ", "cyan"), listing(names[level], most=most)]]
 

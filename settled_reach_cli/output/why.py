@@ -131,5 +131,11 @@ def highlights(witness: Witness) -> Iterator[tuple[Line | None, str]]:
             yield each.line, state.project.name_of(each.who or "") if each.kind == Kind.SAID else own
         elif each.kind == Kind.LEARNED and each.who == PLAYER:
             yield None, f"learns {each.subject} at {each.value}"
+        elif each.kind == Kind.EVENT and each.why == "automatic":
+            yield None, f"{each.subject} happens by itself"
+        elif each.kind == Kind.VARIABLE and "set" not in (witness.step or {}):
+            yield None, f"{each.subject} becomes {each.value}"
+        elif each.kind == Kind.GONE:
+            yield None, f"{state.project.name_of(each.who or '')} has gone"
         elif each.kind == Kind.CAUGHT:
             yield None, f"catches {state.project.name_of(each.to or '')} in a lie"

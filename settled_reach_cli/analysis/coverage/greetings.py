@@ -17,7 +17,9 @@ class Greeting(NamedTuple):
 
     def met_by(self, line: Line) -> bool:
         when = line.when
-        if GREETING not in when.situations or when.by_player or set(self.access).isdisjoint(when.access):
+        if GREETING not in when.situations or when.by_player or when.replies_to:
+            return False
+        if set(self.access).isdisjoint(when.access):
             return False
         return not self.accepts or any(mood in self.accepts for mood in line.moods or (None,))
 

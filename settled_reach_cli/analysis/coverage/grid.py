@@ -22,7 +22,7 @@ class Mark(StrEnum):
     """The worst that can be said of a square."""
 
     SILENT = auto()
-    NOT_OWED = auto()  # silent, which this NPC may be
+    NOT_OWED = auto()  # silent, which this NPC may be; or away
     RUNS_OUT = auto()  # every line plays once
     LONE = auto()  # only one line repeats
     GATED = auto()  # every line has prerequisites
@@ -62,6 +62,12 @@ class Square(NamedTuple):
         return list(chain.from_iterable(group.heard.values() for group in self.groups))
 
 
+def _unbeaten(groups: list[Group], cell: Cell) -> list[Group]:
+    lowest = min((group.priority for group in groups), default=0)
+    rivals = [group for group in groups if group.priority > lowest]
+    return [group for group in groups if not any(rival.shuts_out(group, cell) for rival in rivals)]
+
+
 def _square(groups: list[Group], owed: bool) -> Square:
     repeating = sum(group.repeating for group in groups)
     mark = None
@@ -99,12 +105,13 @@ def pools_of(project: Project, npc: Npc | None = None) -> list[Pool]:
 
 
 def grid_of(groups: Groups, pool: Pool) -> Grid:
-    theirs, owed = list(groups.of(pool)), owed_relationships(pool.npc)
+    theirs = list(groups.of(pool))
+    owed = owed_relationships(groups.verdicts.survey, pool.npc, groups.verdicts.character)
     by_cell = defaultdict(list)
     for group in theirs:
         for cell in groups.cells(group, pool) if group.heard else ():
             by_cell[cell].append(group)
-    squares = {cell: _square(by_cell[cell], cell[0] in owed) for cell in CELLS}
+    squares = {cell: _square(_unbeaten(by_cell[cell], cell), cell[0] in owed) for cell in CELLS}
     greeters = [group for group in theirs if group.greetings]
     checklist = [_check(greeting, greeters, pool.npc) for greeting in GREETINGS]
     return Grid(pool, squares, checklist, [line for group in theirs for line in group.unheard])

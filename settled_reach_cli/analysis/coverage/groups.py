@@ -8,6 +8,8 @@ from settled_reach_cli.analysis.coverage.greetings import GREETINGS, Greeting
 from settled_reach_cli.analysis.coverage.pools import Cell, Pool, cells_of, pool_keys
 from settled_reach_cli.analysis.speakers import Speakers
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
+from settled_reach_cli.engine.conditions import derived_situations
+from settled_reach_cli.engine.state import REPEATED_VISIT
 from settled_reach_cli.model.content import Line, When
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.solver.translation.story import is_for
@@ -19,10 +21,10 @@ Numbered = dict[int, Line]  # by their place among the project's lines
 
 
 class Group:
-    """Lines that the same NPCs can say in the same states. Verdicts are asked for only when they are needed."""
+    """Lines that the same NPCs can say in the same states, at one priority. Verdicts are asked for only when needed."""
 
-    def __init__(self, verdicts: Verdicts, speaking: Speakers) -> None:
-        self._verdicts, self.speaking = verdicts, speaking
+    def __init__(self, verdicts: Verdicts, speaking: Speakers, priority: int) -> None:
+        self._verdicts, self.speaking, self.priority = verdicts, speaking, priority
         self.lines: Numbered = {}
 
     @cached_property
@@ -45,6 +47,24 @@ class Group:
     @cached_property
     def all_gated(self) -> bool:
         return all(line.gates for line in self.heard.values())
+
+    @cached_property
+    def _is_always_ready(self) -> bool:
+        return any(not (line.gates or line.once or line.cooldown) for line in self.heard.values())
+
+    def shuts_out(self, other: "Group", cell: Cell) -> bool:
+        """Return whether one of its lines beats all of the other's, whenever those are eligible in this cell."""
+        mine, theirs = self.speaking.when, other.speaking.when
+        if self.priority <= other.priority or GREETING in theirs.situations or not self._is_always_ready:
+            return False
+        relationship, phase = cell
+        moments = (set(derived_situations(phase, relationship, count)) for count in range(REPEATED_VISIT + 1))
+        return (
+            mine.trust in ("surface", theirs.trust)
+            and mine.location in (None, theirs.location)
+            and mine.character in (None, theirs.character, self._verdicts.character)
+            and all(active.isdisjoint(theirs.situations) or active.intersection(mine.situations) for active in moments)
+        )
 
     @cached_property
     def greetings(self) -> dict[tuple[Greeting, Verdict], Numbered]:
@@ -96,11 +116,12 @@ class Groups:
 
     def _grouped(self, lines: Iterable[Line]) -> list[Group]:
         verdicts = self.verdicts
-        groups: dict[When, Group] = {}
+        groups: dict[tuple[When, int], Group] = {}
         for line in lines:
             if verdicts.character is None or is_for(line, verdicts.character, verdicts.project):
                 speaking = verdicts.survey.speakers.of(line)
-                if speaking.when not in groups:
-                    groups[speaking.when] = Group(verdicts, speaking)
-                groups[speaking.when].lines[self._numbers[id(line)]] = line
+                key = speaking.when, line.priority
+                if key not in groups:
+                    groups[key] = Group(verdicts, speaking, line.priority)
+                groups[key].lines[self._numbers[id(line)]] = line
         return list(groups.values())

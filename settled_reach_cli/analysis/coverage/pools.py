@@ -11,6 +11,7 @@ from settled_reach_cli.engine.conditions import derived_situations, skipped_as_g
 from settled_reach_cli.engine.state import REPEATED_VISIT
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.gates import allowed_relationships
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, Phase, Relationship
@@ -97,18 +98,28 @@ def _cells(situations: tuple[str, ...], relationships: tuple[Relationship, ...])
 def cells_of(speaking: Speakers, npc: Npc, profile: Profile) -> frozenset[Cell]:
     """Return the relationships and phases in which the NPC can say it, with no situation added by the world."""
     when = speaking.when
-    if when.by_player or when.outcome or skipped_as_greeting(when, profile):
+    if when.by_player or when.replies_to or when.outcome or skipped_as_greeting(when, profile):
         return frozenset()
-    return _cells(when.situations, speaking.relationships.get(npc.id, ()))
+    return _cells(when.situations, _while_there(npc, speaking.relationships.get(npc.id, ())))
 
 
-def owed_relationships(npc: Npc) -> list[Relationship]:
-    return [each for each in Relationship if each != Relationship.HOSTILE or npc.tier == 1]
+def _while_there(npc: Npc, relationships: tuple[Relationship, ...]) -> tuple[Relationship, ...]:
+    allowed = allowed_relationships(npc.gates).get(npc.id) if npc.gates else None
+    return relationships if allowed is None else tuple(each for each in relationships if each in allowed)
+
+
+def owed_relationships(survey: Survey, npc: Npc, character: str | None = None) -> list[Relationship]:
+    """An NPC owes no line while they are away."""
+    if npc.gates:
+        reaches = (each for name, each in survey.reach_in_use.items() if character in (None, name))
+        if not any(each.can_meet(npc.gates) for each in reaches):
+            return []
+    return [each for each in _while_there(npc, tuple(Relationship)) if each != Relationship.HOSTILE or npc.tier == 1]
 
 
 def silent_cells(survey: Survey, pool: Pool) -> list[Cell]:
     """Return where the NPC has no line, whatever is known and wherever they are."""
-    silent = {(relationship, phase) for relationship in owed_relationships(pool.npc) for phase in Phase}
+    silent = {(relationship, phase) for relationship in owed_relationships(survey, pool.npc) for phase in Phase}
     for line in pool.lines:
         silent -= cells_of(survey.speakers.of(line), pool.npc, survey.profile)
         if not silent:

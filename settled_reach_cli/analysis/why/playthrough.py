@@ -12,13 +12,17 @@ from settled_reach_cli.engine.encounters import (
     follow_up_moment,
     opening_moment,
     options_moment,
+    reply_moment,
+    say_option,
 )
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import start
+from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.runner import PlayedStep
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.witness import Witness
@@ -60,9 +64,15 @@ class Playthrough(NamedTuple):
 
 def _naming_lines(taken: PlayedStep) -> Step:
     step = dict(taken.step)
+    thoughts: list[str] = []
+    is_raised = "trigger" in step  # its own thought comes before any automatic event, and is named by `say`
     for each in taken.happened:
-        if each.line and each.kind != Kind.CHOSE:
-            step["say" if each.kind == Kind.SAID or "trigger" in step else "thought"] = each.line.id
+        is_raised = is_raised and each.kind != Kind.EVENT
+        if each.line and (each.kind == Kind.SAID or is_raised):
+            step["say"] = each.line.id
+        elif each.line and each.kind != Kind.CHOSE:
+            thoughts.append(each.line.id)
+            step["thought"] = thoughts if len(thoughts) > 1 else each.line.id
         elif each.kind == Kind.TOLD and each.why == "volunteered":
             step["volunteers"] = each.subject
     return step
@@ -105,8 +115,13 @@ def _gates(line: Line, played: Occurrence, state: State) -> Iterator[tuple[str, 
         yield f"location: {when.location}", lambda each: each.location == when.location
     if not line.is_monologue:
         npc = state.project.npcs[(played.who if played.kind == Kind.SAID else played.to) or ""]
-        for condition in (SITUATION, ACCESS) if when.trust == "surface" else (SITUATION, ACCESS, TRUST):
+        written = {SITUATION: when.situations, ACCESS: when.access, TRUST: when.trust != "surface"}
+        for condition in filter(written.get, written):
             yield condition.describe(when), partial(_is_open, condition, line, npc)
+        if npc.gates:
+            yield f"{npc.name} to be there", lambda each: each.is_present(npc)
+    if prompts := when.replies_to:
+        yield f"replies_to: [{', '.join(prompts)}]", lambda x: bool(x.encounter and x.encounter.last in prompts)
     for gate in line.gates:
         yield str(gate), gate.holds
 
@@ -125,8 +140,22 @@ def stops_now(line: Line, state: State) -> list[str]:
     if when.by_player:
         now = options_moment(state)
         return why_not_offered(line, now) if now else ["is an option, and no encounter is open"]
+    if when.is_reply:
+        options = filter(None, map(state.project.lines_by_id.get, when.replies_to))
+        unknown = [f"replies only to {listing(when.replies_to, 'or')}"]
+        return min((_stops_after(line, option, state) for option in options), key=len, default=unknown)
     each = (_stops_for(line, npc, approached(state, npc)) for npc in state.project.speakers_of(line))
     return min(each, key=len, default=["has nobody to say it"])
+
+
+def _stops_after(line: Line, option: Line, state: State) -> list[str]:
+    now = options_moment(state)
+    if stops := why_not_offered(option, now) if now else ["needs an open encounter"]:
+        return [f"replies to {option.id}, which {stop}" for stop in stops]
+    turn = Turn(state)
+    say_option(turn, option)
+    now = reply_moment(turn.state, option)
+    return why_not_said(line, now) if now else []
 
 
 def _stops_for(line: Line, npc: Npc, state: State) -> list[str]:

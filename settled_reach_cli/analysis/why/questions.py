@@ -8,8 +8,18 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_of
 from settled_reach_cli.analysis.survey import Survey
-from settled_reach_cli.analysis.verdicts import MEND_FIRST, Proof, Verdict, Verdicts, in_doubt, misnaming, why_undecided
+from settled_reach_cli.analysis.verdicts import (
+    MEND_FIRST,
+    Proof,
+    Verdict,
+    Verdicts,
+    conditions_behind,
+    in_doubt,
+    misnaming,
+    why_undecided,
+)
 from settled_reach_cli.analysis.why.playthrough import Playthrough
+from settled_reach_cli.engine.conditions import why_away
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.selection import is_spent
 from settled_reach_cli.model.config import Profile
@@ -129,7 +139,7 @@ def _learning(survey: Survey, fact: str, playthrough: Playthrough, budget: int |
                 cure = "Grant it from a line that waits on no greeting too."
             return Learning(playthrough, verdict, reason, cure, witness, level, at_most)
         if answer.doubt:
-            reason, cure = in_doubt(answer)
+            reason, cure = in_doubt(answer, conditions_behind(reach, survey.project.granted_by.get(fact, ())))
             if answer.doubt == Doubt.UNSURE and (survey.doubted or survey.project.unread):
                 reason, cure = "Something that cannot be read may grant it.", MEND_FIRST
             return Learning(playthrough, Verdict.UNDECIDED, reason, cure, at_most=at_most)
@@ -189,7 +199,7 @@ def prove_after(survey: Survey, line: Line, playthrough: Playthrough, budget: in
                 reason = "From there, it can play only once the game plays greetings."
             return Proof(line.id, verdict, reason, "", witness)
         if answer.doubt:
-            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(survey, line, answer))
+            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(survey, reach, line, answer))
     anywhere = Verdicts(survey, who, budget).prove(line)
     if anywhere.verdict == Verdict.DEAD:
         return anywhere
@@ -205,7 +215,14 @@ def _why_lost(survey: Survey, reach: Reach, line: Line, ruled_out: Answer) -> st
         sources = (item for part, helps in gate.parts if helps for item in sources_of(state.project, part))
         names = dict.fromkeys(item.id for item in sources if isinstance(item, Line) and is_spent(item, state))
         used_up = f" Of its sources, `once` has used up {listing(names, most=4)}." if names else ""
-        return f"It {gate.explain(state)}. Nothing that can still happen changes that.{used_up}"
+        is_late = any(state.has_played(name) for name, _ in gate.timers)
+        end = "That window has closed for good." if is_late else "Nothing that can still happen changes that."
+        return f"It {gate.explain(state)}. {end}{used_up}"
+    for npc in reach.absent(line):
+        return f"{npc.name} has gone for good: being there {why_away(state, npc)}."
+    for prompt in reach.dead_prompts(line):
+        lost = "is `once`, and has played" if is_spent(prompt, state) else "can no longer play"
+        return f"It comes only just after {prompt.id}, which {lost}."
     if not reach.can_answer(line):
         return "It answers a confrontation, and nothing that can still happen gives grounds for one."
     reasons = survey.reasons(reach)
