@@ -94,6 +94,15 @@ def sources_behind(project: Project, item: LineOrEvent) -> list[LineOrEvent]:
     return waiting
 
 
+def _is_window(part: Gate) -> bool:
+    """Return whether time closes the simple gate, where for others it only opens it."""
+    return any(not part.implies(SinceGate(name, at_least=minutes)) for name, minutes in part.timers)
+
+
+def _can_stop(part: Gate, helps: bool) -> bool:
+    return not helps or bool(part.variables) or _is_window(part)
+
+
 def _subject(each: LineOrEvent, asked_about: LineOrEvent | None) -> str:
     return "It" if each is asked_about else f"It waits on {each.id}, which"
 
@@ -265,7 +274,18 @@ class Reasons:
                     f"{holding}, on every way there.{by_itself(self._project, closers([gate]))}"
                 )
                 return Cause(Reason.CONFLICT, message, _LATER_UNLESS, ("prerequisites", gate.key))
+        npcs = self._project.speakers_of(item) if isinstance(item, Line) and not item.when.is_reply else []
+        can_meet = self._reach.can_meet
+        if npcs and can_meet(item.gates) and not any(can_meet((*item.gates, *npc.gates)) for npc in npcs):
+            return Cause(Reason.CONFLICT, *self._away("It", item, npcs[0]), ("prerequisites",))
         return None
+
+    def _away(self, subject: str, item: LineOrEvent, npc: Npc) -> tuple[str, str]:
+        return (
+            f"{subject} needs {npc.name}, who is away whenever the rest holds: being there needs "
+            f"{in_brief(npc.gates)}.{by_itself(self._project, closers(npc.gates))}",
+            f"Loosen the `prerequisites` in {npc.short}'s registry entry, or give {item.id} to someone who is there.",
+        )
 
     def _rivals(self, line: Line) -> Iterator[Line]:
         project = self._project
@@ -395,21 +415,17 @@ class Reasons:
         project = self._project
         for each in items:
             for npc in project.speakers_of(each) if isinstance(each, Line) else ():
-                if parts := [part for part in closers(npc.gates) if is_in_core(part)]:
-                    return (
-                        f"{_subject(each, item)} needs {npc.name}, who is away whenever the rest holds: being there "
-                        f"needs {in_brief(npc.gates)}.{by_itself(project, parts)}",
-                        f"Have {npc.name} leave later, or give {each.id} to someone who stays.",
-                    )
-        for each in (each for each in items if each.cooldown and each is not item):
+                if any(is_in_core(part) for gate in npc.gates for part, helps in gate.parts if _can_stop(part, helps)):
+                    return self._away(_subject(each, item), each, npc)
+        timed = {name for _, part in asked for name, _ in part.timers}  # their clocks matter anyway
+        for each in (each for each in items if each.cooldown and each is not item and each.id not in timed):
             if is_in_core(cooldown_gate(each.id, each.cooldown)):
                 return (
                     f"It needs {each.id} to play again within its cooldown of {plural(each.cooldown, 'minute')}.",
                     f"Shorten the `cooldown` of {each.id}, or allow more time.",
                 )
         for each, part in asked:
-            # Waiting opens a window that has no end, so only one that closes can be missed.
-            if part.timers and not part.implies(SinceGate(part.items[0], at_least=part.timers[-1][1])):
+            if _is_window(part):
                 place = f" It happens only at {each.location}." if isinstance(each, Event) and each.location else ""
                 return (
                     f"{_subject(each, item)} needs {part}, and that window is always missed: the rest never holds "
@@ -418,8 +434,10 @@ class Reasons:
                 )
         for each, part in asked:
             if part.variables:
+                names = listing((prompt.id for prompt in self._reach.prompts(each)), "or", 4)
+                when = f"just after {names}, whose effects come first" if names else "when the rest holds"
                 return (
-                    f"{_subject(each, item)} needs {part}, which is never so when the rest holds. "
+                    f"{_subject(each, item)} needs {part}, which is never so {when}. "
                     f"{changed_by(project, part.variables[0])}{by_itself(project, [part])}",
                     f"Ask for another value, or have {part.variables[0]} change at another time.",
                 )
