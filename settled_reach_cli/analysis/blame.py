@@ -191,6 +191,11 @@ class _Blame:
         tellers = [npc for need in gate.needs for npc in project.cached(tellers_by_fact).get(need.fact, ())]
         if cause := self._gone(tellers, f"{owner} needs {gate}, and that"):
             return cause
+        for item in sources if gate.items and not self._before else ():
+            reach, goal = self._first, task.playing(item)
+            if (answer := reach.solver.reach(goal)).is_ruled_out:
+                why, cure = self._survey.reasons(reach).from_search(item, reach.solver.reason(goal, answer))
+                return f"{_opening(owner)} needs {item.id}, which can never play. {why}", cure
         names = listing((each.id for each in sources or sources_of(project, gate)), "or", 4)
         return (
             f"{_opening(owner)} needs {gate}, and {f'{names} can no longer bring' if names else 'nothing brings'} "

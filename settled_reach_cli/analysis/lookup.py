@@ -82,7 +82,7 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
                 givers[fact].append(_link(item, level))
             for need in item.needs:
                 needers[need.fact].append(_link(item, need.level))
-    of_npcs = defaultdict(list)  # by fact, and whether it helps them to be there
+    of_npcs: dict[tuple[str, bool], list[Link]] = defaultdict(list)  # by fact, and whether it helps them be there
     for npc in project.npcs.values():
         needs = needs_of(npc.gates)
         for part, helps in dict.fromkeys(each for gate in npc.gates for each in gate.parts):

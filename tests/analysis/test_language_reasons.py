@@ -183,6 +183,11 @@ LOST = {
         {},
         ["just after said, which plays once"],
     ),
+    "from the start": (
+        [option("ask", effects=OPEN), line("it", replies_to="ask", prerequisites=IS_SHUT)],
+        {},
+        ["needs it, which can never play", "just after ask"],
+    ),
     "a rival from then on": (
         [line("go"), line("top", priority=7, prerequisites={"played": "go"}), line("it")],
         {},
