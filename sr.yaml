@@ -4,7 +4,7 @@
 # Take out any that your game lacks, and `sr lint` shows what its players would get.
 game:
   reads: [npc, any_role, dialogue_character, dialogue_prerequisites, once, outcome, speaker, npc_knows, knows_that,
-          played, any_of, unless, added_triggers]
+          played, any_of, unless, added_triggers, replies, variables, since, automatic, dialogue_priority]
   loads: build
 
 vocabulary:

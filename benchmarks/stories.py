@@ -28,7 +28,7 @@ def _renaming(sample: Project, copy: int) -> Callable[[str], str]:
     people = {name.removeprefix("npc:") for name in sample.npc_ids}
     topics = {fact.partition(".")[2] for fact in sample.facts}
     names = {*sample.lines_by_id, *sample.events, *sample.promises, *sample.triangles, *sample.roles, *people, *topics}
-    names |= places_named(sample).keys()
+    names |= {*places_named(sample), *sample.variables}
 
     def row(text: str) -> str:
         if prose := re.match(r"""(\s*(?:text|name|description|notes): .*?)("?)$""", text):

@@ -261,6 +261,25 @@ events:
       - {fact_id: contraband.ring_lattice_components, confidence: knows_details}
       - {fact_id: contraband.ring_medical_components, confidence: knows_details}
 
+  # A timed window. Drin's slip opens it, and twenty minutes later it shuts, whatever the player does.
+  - id: follow_the_trolley
+    description: "A trolley with a bad wheel squeaks out of Bay 4, along a groove that it has worn to B-7."
+    source: observation
+    characters: [detective]
+    location: dock
+    trigger: observe_anomaly
+    prerequisites:
+      since: {played: drin_cracks, under: 20}
+    grants:
+      - {fact_id: investigation.corridor_regular_use, confidence: suspects}
+
+  - id: the_trolley_leaves
+    description: "Somewhere behind the racks, a squeak dies away."
+    characters: [detective]
+    automatic: true
+    prerequisites:
+      since: {played: drin_cracks, at_least: 20}
+
   - id: draw_the_route
     description: "Everything so far goes onto one sheet of paper."
     source: inference

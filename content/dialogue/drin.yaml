@@ -1,5 +1,8 @@
 # yaml-language-server: $schema=../../schemas/content.schema.json
 # Drin inspects cargo. He apologises in advance, and thinks in odds.
+variables:
+  - {id: asked_about_bay_four, range: [0, 3]}
+
 npc: drin
 lines:
   - id: drin_looks_fine
@@ -37,6 +40,55 @@ lines:
     topic: [cargo]
     grants:
       - {fact_id: location.bay4_sealed, confidence: suspects}
+
+  # A question that counts how often it is put. Of the replies that he can give, the highest
+  # `priority` wins, so the third asking always cracks him.
+  - id: drin_option_bay_four
+    text: "Remind me what's wrong with Bay 4."
+    speaker: player
+    character: detective
+    access: [public]
+    situation: [routine]
+    prerequisites:
+      played: [drin_bay_four]
+      variables: {variable: asked_about_bay_four, at_most: 2}
+    effects:
+      variables: {variable: asked_about_bay_four, add: 1}
+
+  - id: drin_stalls
+    text: "Moths. Did I say damp? It's the damp that brings them."
+    character: detective
+    replies_to: drin_option_bay_four
+
+  - id: drin_cracks
+    text: "That's three times. Nobody asks three times. Look, give it twenty minutes and the trolley will have gone, and then I can show you the moths."
+    character: detective
+    replies_to: drin_option_bay_four
+    priority: 6
+    prerequisites:
+      variables: {variable: asked_about_bay_four, at_least: 3}
+    notes: "Believes that he is being discreet."
+
+  # An option can answer a line, too. It is on offer only until something else is said.
+  - id: drin_option_what_trolley
+    text: "What trolley?"
+    speaker: player
+    character: detective
+    replies_to: drin_cracks
+
+  - id: drin_no_trolley
+    text: "No trolley. Sorry. It's an expression. It's the one with the bad wheel."
+    character: detective
+    replies_to: drin_option_what_trolley
+
+  - id: drin_all_clear
+    text: "You can ask about Bay 4 now, if you like. I'd be much better at it."
+    character: detective
+    access: [public]
+    situation: [routine]
+    prerequisites:
+      played: [the_trolley_leaves]
+    once: true
 
   - id: drin_dreads_the_audit
     text: "Say they open one crate in fifty. That's not bad, is it? You'd take that. I'd take that. Oh, no."

@@ -209,12 +209,7 @@ lines:
   - id: sera_hands_over
     text: "They're at the tea stall, taped under the counter. I've visited them every day. Read the countersignatures before you decide who to ruin."
     character: detective
-    access: [insider]
-    situation: [routine]
-    trust: secret
-    topic: [cargo]
-    prerequisites:
-      played: [sera_option_forgive]
+    replies_to: sera_option_forgive
     grants:
       - {fact_id: investigation.kael_ring_membership, confidence: knows_details}
     once: true

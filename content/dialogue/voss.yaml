@@ -133,18 +133,12 @@ lines:
         - {fact_id: investigation.voss_ring_involvement, min_confidence: suspects}
     effects:
       mood: {target: voss, mood: suspicious}
-      entity_attributes: {entity: voss, key: behavior_flags, value: rattled}
 
-  # He takes the bait, and names a man whom nobody had mentioned.
+  # `replies_to` makes a line the answer to an option. He names a man whom nobody had mentioned.
   - id: voss_takes_the_bait
     text: "Drin is a tired man, and tired men misremember. I should not build on anything he has signed."
     character: detective
-    access: [public]
-    situation: [routine]
-    mood: [suspicious]
-    topic: [cargo]
-    prerequisites:
-      entity_attributes: {entity: voss, key: behavior_flags, value: rattled}
+    replies_to: voss_option_bluff
     grants:
       - {fact_id: investigation.drin_inspection_pattern, confidence: suspects}
     once: true

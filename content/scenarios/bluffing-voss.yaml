@@ -16,13 +16,11 @@ steps:
   - expect:
       knows: {investigation.voss_ring_involvement: suspects}
       can_confront: {voss: false}
-      can_say: {voss: {voss_takes_the_bait: false}}
 
   - talk: voss
   - choose: voss_option_bluff
-  - ask: voss
-    say: voss_takes_the_bait
   - expect:
+      line: voss_takes_the_bait
       knows: {investigation.drin_inspection_pattern: suspects}
       relationship: {voss: known}
       can_confront: {voss: false}

@@ -42,8 +42,7 @@ steps:
       relationship: {sera: person_of_interest}
 
   - choose: sera_option_forgive
-  - ask: sera
-    say: sera_hands_over
   - expect:
+      line: sera_hands_over
       relationship: {sera: friendly}
       knows: {investigation.kael_ring_membership: knows_details}
