@@ -1,0 +1,24 @@
+promises:
+  - {id: p01_some_ending, can_always: {any_of: [{played: [ending_charged]}, {played: [ending_buried]}]}}
+  - {id: p02_endings_exclusive_a, never: ending_charged, after: {played: [ending_buried]}}
+  - {id: p03_endings_exclusive_b, never: ending_buried, after: {played: [ending_charged]}}
+  - {id: p04_no_early_underdeck, never: [quill_underdeck, t_idle_choice], before: {played: [odile_confesses]}}
+  - {id: p05_odile_lie_retires, never: [odile_lie, odile_lie_again, odile_third_time], after: {played: [odile_confesses]}}
+  - {id: p06_halloran_lie_retires, never: halloran_lie, after: {played: [halloran_confesses]}}
+  - {id: p07_mercy_stays_open, can_always: {any_of: [{played: [ending_buried]}, {played: [choose_charge]}]}}
+  - {id: p08_report_can_be_amended, can_always: {played: [halloran_amends]}}
+  - {id: p09_notebook_findable, can_always: {played: [read_the_notebook]}}
+  - {id: p10_no_warning_after_climb, never: bram_flush_warning, after: {played: [climb_into_the_tank]}}
+  - {id: p11_pension_line_retires, never: junia_pension, after: {played: [junia_thanks]}}
+  - {id: p12_confess_once, never: odile_confesses, after: {played: [odile_confesses]}}
+  - {id: p13_deflect_retires, never: halloran_deflects, after: {played: [halloran_confesses]}}
+  - {id: p14_confession_needs_drum, never: odile_confesses, before: {played: [read_the_drum]}}
+  - {id: p15_bram_can_confess, can_always: {played: [bram_tag]}}
+  - {id: p16_odile_gone_after_arrest, never: [odile_bark_rail, odile_bark_pumps, odile_friend], after: {played: [ending_charged]}}
+  - {id: p17_blood_thought_needs_drawer, never: t_halloran_lied, before: {played: [open_the_cold_drawer]}}
+  - {id: p18_flush_is_not_early, never: flush_tank_four, before: {since: {played: bram_flush_warning, at_least: 20}}}
+  - {id: p19_flush_is_not_late, never: climb_into_the_tank, after: {since: {played: bram_flush_warning, at_least: 20}}}
+  - {id: p20_tank_shuts_a_minute_early, never: climb_into_the_tank, after: {since: {played: bram_flush_warning, at_least: 19}}}
+  - {id: p21_third_time_is_the_third, never: odile_third_time, before: {variables: {variable: sluice_asked, at_least: 3}}}
+  - {id: p22_third_time_is_noticed, never: [odile_lie, odile_lie_again], after: {variables: {variable: sluice_asked, at_least: 3}}}
+  - {id: p23_odile_leaves_without_a_word, never: ending_charged, after: {played: [choose_charge]}}

@@ -1,0 +1,32 @@
+character: detective
+lines:
+  - {id: t_enter_hall, trigger: enter_location, location: pump_hall, text: "You feel the pumps in your fillings before you hear them."}
+  - {id: t_enter_tank, trigger: enter_location, location: tank_four, text: "Nine metres deep, and a ladder that stops at six."}
+  - {id: t_enter_tank_hurry, trigger: enter_location, location: tank_four, priority: 6, text: "Whatever's down there has minutes left.", prerequisites: {since: {played: bram_flush_warning, under: 20}}}
+  - {id: t_enter_tank_late, trigger: enter_location, location: tank_four, priority: 7, text: "Scrubbed. Whatever he left me, it's in somebody's kettle.", prerequisites: {played: [flush_tank_four], unless: {played: [climb_into_the_tank]}}}
+  - {id: t_enter_clinic, trigger: enter_location, location: clinic, text: "Carbolic, and under it, more carbolic."}
+  - {id: t_enter_tea, trigger: enter_location, location: teahouse, text: "The talk doesn't stop when I come in. It changes key."}
+  - {id: t_enter_flat, trigger: enter_location, location: brask_flat, text: "Two hooks by the door. One coat."}
+  - {id: t_idle_drip, trigger: time_idle, text: "Something is always dripping. Somebody is being billed for it."}
+  - {id: t_idle_thirst, trigger: time_idle, text: "I've never been so thirsty in so damp a place."}
+  - {id: t_idle_meter, trigger: time_idle, text: "Who reads a meter at two in the morning?"}
+  - {id: t_idle_knock, trigger: time_idle, priority: 6, once: true, text: "Three knocks. That's a valve opening, or a man.", prerequisites: {facts: [{fact_id: investigation.pipes_knocked}]}}
+  - {id: t_idle_debt, trigger: time_idle, priority: 6, once: true, text: "Nobody drowns a man over ninety teas. Probably.", prerequisites: {facts: [{fact_id: social.anton_owed_money}]}}
+  - {id: t_idle_choice, trigger: time_idle, priority: 8, text: "One dead man, two hundred thirsty ones. The form has one box.", prerequisites: {facts: [{fact_id: contraband.underdeck_supplied}], unless: [{played: [choose_charge]}, {played: [choose_bury]}]}}
+  - {id: t_idle_charged, trigger: time_idle, priority: 9, text: "The dripping's stopped. I hadn't expected to miss it.", prerequisites: {played: [ending_charged]}}
+  - {id: t_idle_buried, trigger: time_idle, priority: 9, text: "So that's three of us who've lied on a form for her.", prerequisites: {played: [ending_buried]}}
+  - {id: t_see_odile, trigger: observe_npc, npc: odile, text: "She walks the long way round that wheel."}
+  - {id: t_see_bram, trigger: observe_npc, npc: bram, text: "Big man, trying to take up no room."}
+  - {id: t_see_wick, trigger: observe_npc, npc: wick, text: "He talks to the pipes. Worse, he leaves gaps."}
+  - {id: t_see_halloran, trigger: observe_npc, npc: halloran, text: "Washing his hands again. On this ration."}
+  - {id: t_see_quill, trigger: observe_npc, npc: quill, text: "She pours with her eyes on the next table."}
+  - {id: t_see_junia, trigger: observe_npc, npc: junia, text: "She's set out two cups and hasn't noticed."}
+  - {id: t_odile_lied, trigger: knowledge_contradiction, once: true, priority: 7, text: "Shut all night, she said. The drum says ten past two.", prerequisites: {facts: [{fact_id: investigation.sluice_stayed_shut}, {fact_id: investigation.sluice_opened_0210}]}}
+  - {id: t_halloran_lied, trigger: knowledge_contradiction, once: true, priority: 7, text: "Not a drop in him. The doctor can read a label as well as I can.", prerequisites: {facts: [{fact_id: investigation.anton_was_drunk}, {fact_id: investigation.blood_was_clean}]}}
+  - {id: t_tally, trigger: fact_learned, once: true, text: "Two columns in chalk. What came in, and what he told them came in.", prerequisites: {facts: [{fact_id: investigation.chalk_tally}]}}
+  - {id: t_cooked, trigger: fact_learned, once: true, priority: 6, text: "He wasn't catching the thief. He was doing her books.", prerequisites: {facts: [{fact_id: investigation.anton_cooked_meters}]}}
+  - {id: t_tag, trigger: fact_learned, once: true, priority: 6, text: "Killed by a man being neat.", prerequisites: {facts: [{fact_id: investigation.bram_took_tag}]}}
+  - {id: t_after_odile, trigger: post_confrontation, npc: odile, once: true, text: "I've had confessions I enjoyed more.", prerequisites: {facts: [{fact_id: investigation.odile_did_not_know}]}}
+  - {id: t_after_halloran, trigger: post_confrontation, npc: halloran, once: true, text: "He isn't frightened for himself. Who, then?"}
+  - {id: t_overhear, trigger: overhear, text: "Pipes carry more than water here."}
+  - {id: t_after_talk, trigger: post_conversation, text: "Everyone's very sorry. Nobody's surprised."}
