@@ -4,7 +4,7 @@ import re
 
 import pytest
 from helpers.production import built, fill_sheet
-from helpers.project import REPOSITORY
+from helpers.project import HERO, REPOSITORY, npc
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -14,7 +14,7 @@ def blocks(page, language):
 
 
 def test_the_first_ten_minutes_and_the_readmes_example(desk):
-    tomas, game, alibi, promise, cure = blocks("docs/start.md", "yaml")
+    tomas, game, alibi, promise, cure, question = blocks("docs/start.md", "yaml")
     desk.bare().sr("init")
     assert desk.json("lint")["findings"] == []
     desk.sr("new", "fact", "investigation.second_cargo", "--description", "The ferry carried more than its log.")
@@ -38,6 +38,13 @@ def test_the_first_ten_minutes_and_the_readmes_example(desk):
     assert desk.sr("prove").code == 1
     desk.edit("sr.yaml", "], loads", ", played, unless], loads")
     assert (desk.sr("prove").code, desk.findings()) == (0, [])
+
+    desk.write("content/question.yaml", question)
+    desk.edit("sr.yaml", "], loads", ", speaker, replies, dialogue_priority], loads")
+    assert desk.findings() == []
+    assert "Two hundred a crate" in desk.sr("why", "tomas_names_the_sum").out
+    assert "I like the air" in desk.sr(*blocks("docs/start.md", "sh")[-1].split()[1:]).out
+    (desk.root / "content/question.yaml").unlink()
 
     desk.edit("content/tomas.yaml", "cargo, confidence: knows_of", "cargo, confidence: suspects")
     assert " ".join(blocks("README.md", "text")[0].split()) in " ".join(desk.sr("lint").out.split())
@@ -83,14 +90,24 @@ def test_the_promises_pages_examples_are_kept_by_the_sample(sample):
 
 
 def test_the_format_pages_examples_have_no_error(desk):
-    lines, _, _, settings = blocks("docs/format.md", "yaml")
+    lines, *_, settings = blocks("docs/format.md", "yaml")
     desk.write("content/bar.yaml", lines)
     desk.write("sr.yaml", settings)
     assert desk.sr("lint").code == 0
 
 
+def test_the_format_pages_bar_owner_gives_way_at_the_third_asking(desk):
+    desk.write("content/bar.yaml", blocks("docs/format.md", "yaml")[1])
+    desk.story(npcs=[npc("lera", role="bar_owner")], characters=HERO)
+    steps = [{"talk": "lera"}]
+    for answer in ("no_credit", "no_credit", "worn_down"):
+        steps += [{"choose": "ask_for_credit"}, {"expect": {"line": answer}}]
+    scene = desk.write("scene.yaml", {"scenario": "credit", "steps": [*steps, {"choose": "thank_her"}]})
+    assert (desk.sr("lint").code, desk.sr("play", scene).code) == (0, 0)
+
+
 def test_the_format_pages_block_and_promises_fit_the_sample(sample):
-    _, block, promises, _ = blocks("docs/format.md", "yaml")
+    *_, block, promises, _ = blocks("docs/format.md", "yaml")
     sample.write("content/example.yaml", "events:\n- id: example\n  " + block.replace("\n", "\n  ") + "\n" + promises)
     assert [each for each in sample.findings() if each["path"] == "content/example.yaml"] == []
 
