@@ -1,7 +1,7 @@
 """Lines and promises of random stories with replies, variables and time, held to a plain search of the engine.
 
-Run: python benchmarks/timed_verdicts.py --stories 1000 --jobs 2. Exit 1 if a verdict is wrong, or more than 1 in 200 are
-undecided. Where the search meets its cap, only the witnesses of lines are checked.
+Run: python benchmarks/timed_verdicts.py --stories 1000 --jobs 2. Exit 1 if a verdict is wrong, or more than 1 in 200
+are undecided. Where the search meets its cap, only the witnesses of lines are checked.
 """
 
 import sys

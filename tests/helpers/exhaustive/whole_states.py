@@ -67,7 +67,7 @@ class WholeSearch:
                 raise TooLargeError
 
     def _as_an_enemy(self, state, action):
-        """Yield the step as an enemy takes it, whom the game then forgives. Only `access` can tell, so no state need."""
+        """Yield the step as an enemy takes it, whom the game then forgives. Nothing but `access` can tell."""
         npc = partner(state, action) if state.encounter or not isinstance(action, actions.Choose) else None
         if npc and not (npc == "npc:ada" and self.is_related):
             scene = state.with_standing(npc, state.standing(npc)._replace(relationship=Relationship.HOSTILE))
