@@ -64,10 +64,14 @@ def sr(*arguments: str) -> None:
 def main() -> int:
     fresh = start(bundled_sample(), "smuggler")
     played = play(fresh, 1000)
+    timed = (item for event in fresh.project.automatic_events for gate in event.gates for item, _ in gate.timers)
+    ticking, _ = take(play(start(bundled_sample(), "detective"), 1000), {"set": {"played": {next(timed): True}}})
     gossip = partial(sr, "gossip", "--runs", "1000", "--minutes", "30")
     cases = [
         ("10,000 steps / 1,000 steps", 12, partial(play, fresh, 10_000), partial(play, fresh, 1000)),
         ("wait a year / wait a minute", 1.25, partial(wait, played, YEAR), partial(wait, played, 1)),
+        # The year has an automatic event in it, and the minute has none.
+        ("the same, with a clock running", 2, partial(wait, ticking, YEAR), partial(wait, ticking, 1)),
         ("sr gossip / sr lint", 10, partial(gossip, RUMOUR, "--from", "lera"), partial(sr, "lint")),
         # A rumour that starts with a poor gossip takes more conversations to get round.
         (

@@ -21,6 +21,7 @@ from settled_reach_cli.model.gates import (
     UnlessGate,
     allowed_relationships,
     as_prerequisites,
+    follows,
     in_brief,
 )
 from settled_reach_cli.model.values import as_tuple
@@ -88,6 +89,12 @@ def never_cause(promise: Promise, reach: Reach, witness: Witness, name: str) -> 
     reason = f"{name} can still play once {as_moment(block)}."
     if block == (PlayedGate(name),) and name in reach.project.lines_by_id:
         return f"{name} can play a second time.", f"Give {name} `once: true`."
+    asked = reach.project.lines_by_id[name].when.replies_to if name in reach.project.lines_by_id else ()
+    if asked and all(follows(gate, [PlayedGate(each)]) for gate in block for each in asked):
+        return (
+            f"{name} replies to {listing(asked, 'or')}, so it plays only once {as_moment(block)}.",
+            "Name something in `after` that comes later than the reply.",
+        )
     if all(atom.is_permanent for atom in reach.task.condition(block).atoms()):
         return f"{reason} Nothing retires it for good.", f"Add `unless: {typed}` to the prerequisites of {name}."
     return (
