@@ -180,6 +180,14 @@ class Project:
         """The lines with which the NPC may answer the option."""
         return [line for line in self.replies.get(option, ()) if line.when.is_reply and line.when.is_for(npc)]
 
+    def can_reply(self, line: Line, name: str) -> bool:
+        """Return whether the name is that of a line of the other kind, in a talk with the same NPC."""
+        other = self.lines_by_id.get(name)
+        if not other or other.is_monologue or other.when.by_player == line.when.by_player:
+            return False
+        ours = self.speakers_of(line)
+        return not (ours and self.speakers_of(other)) or any(map(other.when.is_for, ours))
+
     @cached_property
     def automatic_events(self) -> list[Event]:
         """In the order in which they are looked for."""

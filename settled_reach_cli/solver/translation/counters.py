@@ -8,6 +8,7 @@ from typing import NamedTuple
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import Change, StoryVariable, Value
+from settled_reach_cli.model.wording import nearest
 from settled_reach_cli.solver.task import Table
 
 MOST_VALUES = 1_500  # of a counter or a clock that a search follows. A day has 1,440 minutes
@@ -51,6 +52,18 @@ def numbering(project: Project, name: str) -> Numbering:
         if len(cuts) * len(added) <= MOST_VALUES:
             cuts |= {cut - each for cut in cuts for each in added}
     return Numbering(declared, sorted({numbers[0], *(each for each in cuts if each in numbers)}))
+
+
+def doubted_variables(project: Project) -> set[str]:
+    """Return the variables that a change with a mistake in it, or one that cannot be read, may be meant for."""
+    found = {name for each in project.unread for name in each.gives}
+    found.update(name for section, name, _, _ in project.repeats if section == "variables")
+    items: list[LineOrEvent] = [*project.lines, *project.events.values()]
+    for change in {change for item in items for change in item.effects.variables}:
+        declared = project.variables.get(change.variable)
+        if not declared or not (declared.numbers if change.to is None else declared.can_be(change.to)):
+            found.update([change.variable] if declared else nearest(change.variable, project.variables))
+    return found
 
 
 def timers(project: Project) -> dict[str, frozenset[int]]:

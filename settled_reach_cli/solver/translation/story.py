@@ -158,13 +158,14 @@ class Task:
         if item.when.is_reply:
             said = [x for npc in self.project.speakers_of(item) for x in self._replies.by(item, npc.id, is_complete)]
             return said + self.dialogue.in_doubt(item) + self._after_the_unknown(item)
-        return self.dialogue.writers(item) if is_complete else self.dialogue.sources(item)
+        ways = self.dialogue.writers(item) if is_complete else self.dialogue.sources(item)
+        return ways + self._after_the_unknown(item) if item.when.replies_to else ways
 
     @remembered
     def _after_the_unknown(self, line: Line) -> list[Operator]:
         """A reply to no line, or to one of the wrong kind, is reported where it stands, and should kill no other."""
-        asked = map(self.project.lines_by_id.get, line.when.replies_to)
-        return [] if all(each and each.when.by_player for each in asked) else [self.dialogue.unvouched(line)]
+        is_sound = all(self.project.can_reply(line, name) for name in line.when.replies_to)
+        return [] if is_sound else [self.dialogue.unvouched(line)]
 
     def _find(self, variable: Variable, is_complete: bool) -> list[Operator]:
         if variable.is_local and not is_complete:  # any step may set it, for all that the relaxed pass knows
@@ -229,7 +230,7 @@ class Task:
                 yield from [self.dialogue.gone(npc)] if is_complete else ()
             case ("last", str(npc), str(name)):
                 line = project.lines_by_id.get(name)
-                if line and not line.is_players:
+                if line and not line.is_players and not self._after_the_unknown(line):
                     yield from self._by(line, npc, is_complete) if npc in project.npcs else ()
                 else:
                     yield from self._anything(variable)

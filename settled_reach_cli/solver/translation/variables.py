@@ -35,7 +35,14 @@ from settled_reach_cli.solver.task import (
     all_of,
     any_of,
 )
-from settled_reach_cli.solver.translation.counters import MOST_VALUES, Numbering, clock_values, numbering, timers
+from settled_reach_cli.solver.translation.counters import (
+    MOST_VALUES,
+    Numbering,
+    clock_values,
+    doubted_variables,
+    numbering,
+    timers,
+)
 
 F = TypeVar("F", bound=Callable[..., Any])
 NEW_SCENE: Signal = "new scene"  # any open encounter ends
@@ -467,6 +474,8 @@ class Variables:
         declared = self.project.variables.get(gate.variable)
         if declared is None or not all(map(declared.can_be, gate.compared_with)):
             return self._in_doubt(gate)
+        if gate.excludes(gate) or gate.variable in self.project.cached(doubted_variables):
+            return self._in_doubt(gate)
         if not declared.numbers and gate.compared_with != gate.among:
             return self._in_doubt(gate)
         values = self.numbering(gate.variable).values
@@ -536,7 +545,7 @@ class Variables:
             case gates.VariableGate():
                 return self._counts(gate)
             case gates.SinceGate():
-                return self._since(gate)
+                return self._in_doubt(gate) if gate.excludes(gate) else self._since(gate)
             case gates.RelationshipGate(npc, state):
                 return self.related(npc, [state])
             case gates.AttributeGate(npc, key, value):
