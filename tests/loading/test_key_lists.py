@@ -63,12 +63,13 @@ def test_building_a_line_reads_every_key():
 def test_lines_share_their_conditions_only_if_they_agree_on_every_key_of_them():
     line = Watched(role="pilot")
     lines._when(line, {}, (), (), str)
-    assert line.asked == {*lines.CONDITION_KEYS, "prerequisites"}
+    assert line.asked == {*lines.CONDITION_KEYS, "prerequisites", "replies_to"}
 
 
 @pytest.mark.parametrize("section", sorted(set(keys.SECTIONS) - {"lines", "steps"}))
 def test_building_an_entry_reads_every_key(section):
-    entry = Watched(id="a", key="a", **({"can_always": {"played": "a"}} if section == "promises" else {}))
+    needed = {"promises": {"can_always": {"played": "a"}}, "variables": {"states": ["a"]}}
+    entry = Watched(id="a", key="a", **needed.get(section, {}))
     empty = read_file("content/a.yaml", b"lines: []", Config())
     builder = Builder(empty._replace(documents=[{section: [entry]}]), VALIDATOR, {})
     builder.build({})

@@ -50,7 +50,7 @@ def test_access(typed, mended, safe):
     [
         ("prerequisits: {facts: []}", ("unknown-key", 7, 5), "Did you mean `prerequisites`?"),
         ("voice_id: 12", ("unknown-key", 7, 5), "`extra_keys`"),
-        ("priority: 2", ("unknown-key", 7, 5), "Only a monologue"),
+        ("goto: other", ("unknown-key", 7, 5), "`replies_to: ID`"),
         ("prerequisites:\nfacts: []", ("unknown-key", 8, 5), "belongs under `prerequisites:`"),
         ("prerequisites:\n  once: true", ("unknown-key", 8, 7), "belongs to the line itself"),
         ("grants: {fact_id:world.key}", ("unknown-key", 7, 14), "`fact_id: world.key`"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 
 from settled_reach_cli.loading.checks.legacy_syntax import in_full
-from settled_reach_cli.loading.schema.keys import ALL_KEYS
+from settled_reach_cli.loading.schema.keys import ALL_KEYS, VARIABLES
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml.nodes import Node, Pair, respelling
 from settled_reach_cli.model.config import CONFIG_FILE
@@ -25,6 +25,32 @@ _AND = frozenset("and all allof".split())
 _PLAYED = frozenset("after heard said played line lines event events visited happened".split())
 # On a line or an event, a key such as `max_plays` or `any_time` is more likely the game's own.
 _ON_AN_ITEM = frozenset("not not_facts not_played until or either one_of none_of".split())
+_COUNTING = frozenset("counter counters count var vars flag flags increment decrement set add".split())
+_DECLARING = "Declare it at the top of a file: `variables: [{id: NAME, range: [0, 3]}]`, or with `states`."
+_ANSWERING = frozenset("reply_to in_reply_to responds_to response_to answers answer_to follows parent".split())
+# Keys that writers bring from other tools, and how the same is said here.
+_GUESSES = {
+    frozenset("next goto go_to jump divert then leads_to reply replies response responses".split()): (
+        "A line does not name what follows it. Give what follows `replies_to: ID`, with this line's id. An NPC's "
+        "line replies to an option, and an option to an NPC's line."
+    ),
+    frozenset("choices choice options option branches".split()): (
+        "Write each choice as a line of its own, with `speaker: player` and `replies_to: ID`, with this line's id."
+    ),
+    _ANSWERING: "Write `replies_to: ID`, with the id of the line that this answers.",
+    _COUNTING: (
+        f"Use a variable. {_DECLARING} Under `effects`, write `variables: [{{variable: NAME, add: 1}}]`, and under "
+        "`prerequisites`, `variables: [{variable: NAME, at_least: 2}]`."
+    ),
+    frozenset("timer timeout delay wait minutes elapsed".split()): (
+        "Under `prerequisites`, write `since: {played: ID, at_least: 20}`, in minutes. An event with "
+        "`automatic: true` then happens by itself. To space out repeats, write `cooldown: 5` beside `id`."
+    ),
+    frozenset("if when condition conditions requires".split()): (
+        "Conditions stand directly under `prerequisites`, as in `prerequisites: {played: ID}` or "
+        "`prerequisites: {variables: [{variable: NAME, is: VALUE}]}`."
+    ),
+}
 
 
 def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Container[str], where: str) -> Problem:
@@ -56,6 +82,10 @@ def stands_for(problem: Problem, schema_node: SchemaNode) -> str:
     """Return the key whose absence or emptiness an unknown key explains."""
     if problem.fix:
         return problem.fix.edits[0].text
+    if problem.subject in _ANSWERING:
+        return "replies_to"
+    if "variable" in schema_node.properties and problem.subject not in ALL_KEYS:
+        return "variable"
     return _group_of(problem.subject, schema_node) or re.sub(r"^\W+|\W.*", "", problem.subject)
 
 
@@ -67,9 +97,9 @@ def _group_of(key: str, schema_node: SchemaNode) -> str:
 
 def where_it_belongs(key: str, schema_node: SchemaNode, line: SchemaNode | None) -> str:
     if key in schema_node.properties:
-        if key == "priority":
-            return "Only a monologue, which has a `trigger`, takes it. Dialogue is weighted by mood and topic."
         return "Only dialogue takes it, and a line with a `trigger` is a monologue. Remove one of the two."
+    if key == VARIABLES and "effects" in schema_node.properties:
+        return "It belongs under `prerequisites:` to test a variable, or under `effects:` to change one."
     if group := _group_of(key, schema_node):
         return f"It belongs under `{group}:`. Indent it there."
     if line and "id" not in schema_node.properties and key in line.properties:
@@ -87,6 +117,24 @@ def missing_key(key: str, schema_node: SchemaNode, holder: str) -> tuple[str, st
     return f"This {holder} has no `{key}`.", cure
 
 
+def guessed_section(name: str) -> str:
+    """Return how to write what an unknown key at the top of a file seems to mean, if anything."""
+    return f"Use a variable. {_DECLARING} {_EXTRA_KEYS_CURE}" if name in _COUNTING else ""
+
+
+def guessed_form(name: str, holder: SchemaNode, present: Container[str]) -> str | None:
+    """Return how to write what a key from another tool means, or None if it is no such key."""
+    keys = holder.properties
+    if near_miss(name, [each for each in keys if each not in present]):
+        return None
+    if "variable" in keys and "variable" not in present and name not in ("id", "name", "var", "key"):
+        return f"Write it like `{{variable: {name}, {'set' if 'set' in keys else 'is'}: ...}}`."
+    if "prerequisites" not in keys and not (VARIABLES in keys and keys[VARIABLES].properties):
+        return None  # it is not an item, a block or effects
+    cure = next((cure for names, cure in _GUESSES.items() if name in names), None)
+    return cure and (cure if name in ALL_KEYS else f"{cure} {_EXTRA_KEYS_CURE}")
+
+
 def right_form(pair: Pair, holder: SchemaNode, block: SchemaNode, is_in_block: bool) -> str | None:
     """Return how to write what an unknown key seems to mean, or None if it is no such word.
 
@@ -96,6 +144,8 @@ def right_form(pair: Pair, holder: SchemaNode, block: SchemaNode, is_in_block: b
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
     if "never" in holder.properties:
         return "Write `before:`, with the block that must have held first." if name in ("until", "unless") else None
+    if "at_least" in holder.properties:  # here `max` and `before` are bounds
+        return "To say `not`, put the whole test under `unless`." if "not" in words else None
     is_block = holder.properties.keys() == block.properties.keys()
     if is_block and "".join(words) in {key.replace("_", "") for key in block.properties} and "!" not in name:
         return None  # only its spelling is wrong

@@ -30,10 +30,10 @@ def legacy_in(path: str, text: str, item: Node, is_line: bool, own_keys: tuple[s
     pairs = {key: pair for key, pair in (item.pairs or {}).items() if key not in own_keys}
     found = []
     if "response_branches" in pairs:
-        message = "`response_branches` is workshop syntax. The game has no branches: tolerance picks the reply."
+        message = "`response_branches` is workshop syntax. In a confrontation, tolerance picks the reply."
         cure = (
             "Write each reply as its own line, with `situation: [confrontation]` and `outcome: confess`, "
-            "`deflect` or `deny`."
+            "`deflect` or `deny`. A reply to one of the player's options has `replies_to` instead."
         )
         found.append(_problem(path, pairs["response_branches"][0], message, cure))
     name = "prerequisite" if "prerequisite" in pairs else "prerequisites"

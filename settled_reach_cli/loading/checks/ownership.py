@@ -7,7 +7,16 @@ import re
 from collections.abc import Collection, Container, Iterator
 from functools import lru_cache
 
-from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROMISE_SIGNS, PROMISES, SECTIONS, keys_of
+from settled_reach_cli.loading.schema.keys import (
+    DEFAULT_KEYS,
+    PROMISE_SIGNS,
+    PROMISES,
+    SECTIONS,
+    SIGNS_NEEDED,
+    VARIABLE_SIGNS,
+    VARIABLES,
+    keys_of,
+)
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
@@ -26,8 +35,15 @@ _SIGNATURES = {
     "events": [{"id", "grants"}, {"id", "fact_id"}],
     "triangles": [{"id", "members"}],
     "attributes": [{"key", "values"}],
+    VARIABLES: [{"id", sign} for sign in VARIABLE_SIGNS],
 }
-_PLAIN_SECTIONS = tuple(each for each in SECTIONS if each != PROMISES)  # whose name alone is some sign
+# Other people's entries have these as often as ours do. Beside a key that is not ours, they count as theirs.
+_COMMON_KEYS = {
+    "lines": {"weight", "cooldown", "replies_to"},
+    "events": {"location", "cooldown", "automatic"},
+    "npcs": {"prerequisites"},
+}
+_PLAIN_SECTIONS = tuple(each for each in SECTIONS if each not in SIGNS_NEEDED)  # whose name alone is some sign
 _PROMISE_KEYS, _BLOCK_KEYS = keys_of("promise_entry"), keys_of("prerequisites")
 _MOMENTS = frozenset({"before", "after"})
 _FACT_ID = re.compile(rf"(?:{'|'.join((*CATEGORIES, RESERVED_CATEGORY))})\.\S+")
@@ -62,10 +78,11 @@ def is_ours(document: Node, root: SchemaNode) -> bool:
         return True
     if document.pairs is None:
         return _is_unheaded_registry(document, root)
-    promised = [value for name, (_, value) in document.pairs.items() if _spelt(name, root.properties) == PROMISES]
-    if any(map(_has_promise, promised)):
-        return True
-    known = root.properties.keys() - {PROMISES}
+    for name, (_, value) in document.pairs.items():
+        heading = _spelt(name, root.properties)
+        if (heading == PROMISES and _has_promise(value)) or (heading == VARIABLES and _has_variable(value)):
+            return True
+    known = root.properties.keys() - SIGNS_NEEDED.keys()
     values = {name: value for name, (_, value) in document.pairs.items() if not holds_only_anchors(value, name)}
     meant = {name: _spelt(name, known) for name in values}
     sections = [(meant[name], value) for name, value in values.items() if meant[name] in _PLAIN_SECTIONS]
@@ -86,7 +103,7 @@ def is_ours(document: Node, root: SchemaNode) -> bool:
 def may_be_ours(text: str, root: SchemaNode) -> bool:
     """Return whether text that does not parse may be ours. It is another's only if its keys say so."""
     keys = set(_ANY_KEY.findall(text))
-    known = root.properties.keys() - {PROMISES}
+    known = root.properties.keys() - SIGNS_NEEDED.keys()
     top = {_spelt(name, known) for name in set(_TOP_KEY.findall(text))}
     is_promised = PROMISES in (top or keys) or (keys & {*_MOMENTS, "can_always"} and keys & _BLOCK_KEYS)
     if is_promised and any(map(_is_promise_sign, keys)):
@@ -104,6 +121,13 @@ def _has_promise(value: Node) -> bool:
         any(map(_is_promise_sign, _keys(each))) or (_has_block(each) and _others(each, _PROMISE_KEYS) <= 1)
         for each in (value, *_children(value))
     )
+
+
+def _has_variable(value: Node) -> bool:
+    """Return whether a variable is meant, given that the heading says so."""
+    known = keys_of("variable_entry")
+    entries = (_meant_keys(each, known) for each in value.items or ())
+    return any(_has_signature(VARIABLES, keys) and len(keys & known) > len(keys - known) for keys in entries)
 
 
 def _is_promise(entry: Node) -> bool:
@@ -127,7 +151,7 @@ def _has_block(entry: Node) -> bool:
 def _is_event(entry: Node) -> bool:
     """Return whether it is plainly an event, under whatever heading. An item that grants a fact has other keys too."""
     grants = entry.get("grants")
-    if not grants or not entry.get("id") or _others(entry, keys_of("event_entry")):
+    if not grants or not entry.get("id") or _others(entry, keys_of("event_entry") - _COMMON_KEYS["events"]):
         return False
     return any(each.get("fact_id") for each in _below(grants))
 
@@ -156,7 +180,7 @@ def profile_in(document: Node) -> Npc | None:
 
 def holds_only_anchors(value: Node, key: str = "") -> bool:
     """Return whether the value is there only for aliases to refer to."""
-    if key in (*_PLAIN_SECTIONS, *DEFAULT_KEYS):
+    if key in (*_PLAIN_SECTIONS, *DEFAULT_KEYS) or (key == VARIABLES and _has_variable(value)):
         return False
     children = _children(value)
     return bool(value.anchor or (children and all(child.anchor for child in children) and not section_of(value)))
@@ -187,7 +211,8 @@ def meant_section(name: str, value: Node) -> str:
     """Return the section that a key which is not one stands for, if any."""
     if not (value.items and value.items[0].pairs):
         return ""
-    return near_miss(name, SECTIONS if _has_promise(value) else _PLAIN_SECTIONS) or section_of(value)
+    section = near_miss(name, SECTIONS if _has_promise(value) else _PLAIN_SECTIONS) or section_of(value)
+    return section or (VARIABLES if _has_variable(value) else "")
 
 
 def _text(node: Node, key: str) -> str:
@@ -267,7 +292,8 @@ def _entries(section: str, value: Node, root: SchemaNode) -> Iterator[tuple[Node
     known = root.properties[section].properties
     for entry in value.items or [value, *_children(value)]:
         keys = _meant_keys(entry, known)
-        yield entry, keys & known.keys(), len(keys - known.keys())
+        own = keys if keys <= known.keys() else (keys & known.keys()).difference(_COMMON_KEYS.get(section, ()))
+        yield entry, own, len(keys - own)
 
 
 def _has_signature(section: str, keys: set[str]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from settled_reach_cli.loading.checks.key_messages import (
+    guessed_form,
     missing_key,
     right_form,
     stands_for,
@@ -11,7 +12,7 @@ from settled_reach_cli.loading.checks.key_messages import (
     where_it_belongs,
 )
 from settled_reach_cli.loading.checks.value_messages import Advice, Value, advise, is_empty
-from settled_reach_cli.loading.schema.keys import SECTIONS
+from settled_reach_cli.loading.schema.keys import SECTIONS, VARIABLES
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.schema.validator import Validator
 from settled_reach_cli.loading.yaml.nodes import Node, Pair, Tree, find
@@ -83,9 +84,10 @@ class Explainer:
             yield from self._missing_keys(error, pointer, node, schema_node, holder)
         elif error.validator == "anyOf":
             if pointer not in self._meant:
-                schema: Any = error.schema
-                cure = f"Start it with {listing(schema['dependencies'], 'or')}."
-                yield self._problem(node, Advice("This step does not say what happens.", cure))
+                yield self._problem(node, _says_nothing(name, error.validator_value))
+        elif error.validator == "not" and name == VARIABLES and isinstance(error.instance, dict):
+            cure = "Keep one. To do both, write two changes: they apply in order."
+            yield self._problem(node, Advice("This change has both `add` and `set`.", cure))
         elif "propertyNames" in error.schema_path:
             key = (node.pairs or {})[str(error.instance)][0]
             if error.validator == "enum":
@@ -108,7 +110,7 @@ class Explainer:
         for name in (name for name in unknown if name not in allowed):
             where = where_it_belongs(name, schema_node, line)
             problem = unknown_key(self.path, self.text, pairs[name][0], allowed, pairs, where)
-            if cure := self._right_form(error, pairs[name], schema_node):
+            if cure := self._right_form(error, pairs[name], schema_node) or guessed_form(name, schema_node, pairs):
                 problem = problem._replace(help=cure, fix=None)
             self._meant.setdefault(pointer, set()).add(stands_for(problem, schema_node))
             yield problem
@@ -124,6 +126,8 @@ class Explainer:
         meant = self._meant.get(pointer, set())
         if "trigger" in meant:
             return
+        if "replies_to" in meant:
+            meant = meant | {"access", "situation"}
         required: Any = error.validator_value
         for key in required:
             if not node.get(key) and key not in meant:
@@ -149,6 +153,17 @@ class Explainer:
         marked = node.get("id") or node
         place = Span(self.path, marked.start, marked.end)
         return Problem("schema", place, advice.message, advice.cure, fix=advice.fix, subject=advice.subject)
+
+
+def _says_nothing(name: str, choices: Any) -> Advice:
+    """`choices` is the schema's list of the keys of which a mapping under `name` needs one."""
+    keys = [each["required"][0] for each in choices]
+    if name == "steps":
+        return Advice("This step does not say what happens.", f"Start it with {listing(keys, 'or')}.")
+    cure = f"Add {listing(map(shown, keys), 'or')}."
+    if name == "since":
+        return Advice("This `since` does not say how long ago.", f"{cure} For any time at all, use `played` instead.")
+    return Advice("This names a variable, and says nothing about it.", cure)
 
 
 def _causes_first(error: "ValidationError") -> tuple[int, bool, bool]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml_rs
 
-from settled_reach_cli.loading.checks.key_messages import unknown_key
+from settled_reach_cli.loading.checks.key_messages import guessed_section, unknown_key
 from settled_reach_cli.loading.checks.legacy_syntax import legacy_in, workshop_knowledge
 from settled_reach_cli.loading.checks.misread_text import misread
 from settled_reach_cli.loading.checks.ownership import (
@@ -23,7 +23,7 @@ from settled_reach_cli.loading.checks.schema_errors import Explainer
 from settled_reach_cli.loading.recovery.duplicate_keys import duplicate_keys
 from settled_reach_cli.loading.recovery.parse import parse
 from settled_reach_cli.loading.recovery.placeholders import unread_item, unread_text
-from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROSE_KEYS, SECTIONS
+from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROSE_KEYS, SECTIONS, VARIABLES
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.schema.validator import Validator
 from settled_reach_cli.loading.yaml import patterns
@@ -145,6 +145,8 @@ class CarefulReader:
         data: dict[str, Any] = {}
         allowed = self.validator.root.properties
         for name, (key, value) in (node.pairs or {}).items():
+            if name == VARIABLES and holds_only_anchors(value, name):
+                continue
             if name in SECTIONS and name in allowed and value.items is not None:
                 data[name] = self._items(name, (number, name), value)
             elif name in allowed and not (name in DEFAULT_KEYS and meant_section(name, value)):
@@ -174,6 +176,8 @@ class CarefulReader:
             )
         elif "lines" in allowed and key.text in allowed["lines"].properties:
             where = "It belongs to a line. Indent it under one."
+        elif "lines" in allowed:
+            where = guessed_section(key.text or "")
         return unknown_key(self.path, self.text, key, list(allowed), present, where)
 
     def _mark_unread(self, number: int, pair: Pair, key: str) -> None:
@@ -286,7 +290,11 @@ def plain_data(node: Node, schema_node: SchemaNode | None) -> Any:
     is_words = schema_node.types == {"string"} and not schema_node.kind
     if word in NULLS and not (word and is_words):
         return None
-    return word if schema_node.is_text or not patterns.NUMBER_OR_BOOLEAN.fullmatch(word) else _resolved(word)
+    if schema_node.is_text or not patterns.NUMBER_OR_BOOLEAN.fullmatch(word):
+        return word
+    value = _resolved(word)
+    is_whole = type(value) is int or (type(value) is float and value.is_integer())
+    return word if schema_node.types == {"integer", "string"} and not is_whole else value  # a state may be `true`
 
 
 def undamaged(data: Any) -> Any:

@@ -7,7 +7,7 @@ from settled_reach_cli.loading.read.fast import quick_read
 from settled_reach_cli.loading.read.parts import Parts, keep_parts
 from settled_reach_cli.loading.recovery.parse import LARGE, forget_parse, limit_passed, over_limit
 from settled_reach_cli.loading.recovery.placeholders import unopened
-from settled_reach_cli.loading.schema.keys import PROMISE_SIGNS, PROMISES, SECTIONS
+from settled_reach_cli.loading.schema.keys import SECTIONS, SIGNS_NEEDED
 from settled_reach_cli.loading.schema.mentions import names_in
 from settled_reach_cli.loading.schema.validator import Validator, config_validator, content_validator
 from settled_reach_cli.loading.yaml.cached_file import decode, with_results
@@ -89,6 +89,8 @@ def _well_formed(document: Any, validator: Validator, path: str) -> bool:
         keys = document.keys()
         if not keys <= validator.root.properties.keys() or keys.isdisjoint(SECTIONS):
             return False
-        if PROMISES in document:
-            return validator.fits(document) and any(each.keys() & PROMISE_SIGNS for each in document[PROMISES] or ())
+        if shared := keys & SIGNS_NEEDED.keys():
+            return validator.fits(document) and all(
+                any(each.keys() & SIGNS_NEEDED[name] for each in document[name] or ()) for name in shared
+            )
     return document is not None and validator.fits(document)

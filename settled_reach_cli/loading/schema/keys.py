@@ -10,7 +10,8 @@ _TOP = _DEFINITIONS["file"]["properties"]
 _ITEMS = [_DEFINITIONS[name] for name in ("dialogue", "monologue", "fact_entry", "event_entry")]
 # Inside broken prose, these are taken for the writer's words. Adding one changes which fixes count as safe.
 _NOT_SIGNS_OF_A_KEY = frozenset(
-    "cause entities entity key knows_that npc_knows played pressure seen triangle unless value".split()
+    "add cause entities entity is key knows_that npc_knows played pressure seen set since triangle under unless value "
+    "variable".split()
 )
 
 
@@ -44,6 +45,8 @@ PROSE_KEYS = tuple(
         key for item in _ITEMS for key, part in item["properties"].items() if part.get("$ref", "").endswith("/words")
     )
 )
-# A whole promise has one of these.
 PROMISES, PROMISE_SIGNS = "promises", frozenset({"never", "can_always"})
+VARIABLES, VARIABLE_SIGNS = "variables", frozenset({"range", "states"})
+# The sections whose heading other tools use too, each with the keys of which a whole entry has one.
+SIGNS_NEEDED = {PROMISES: PROMISE_SIGNS, VARIABLES: VARIABLE_SIGNS}
 ITEM_KEYS = frozenset(_keys_below(_ITEMS, set())) - _NOT_SIGNS_OF_A_KEY

@@ -49,7 +49,8 @@ def scan_at(file: SourceFile, offset: int, bare_list_key: str) -> InData | InCom
         if token["colon"] and token.end() == at:
             return None
         nesting.read(token)
-    siblings = nesting.siblings if nesting.brackets else _neighbours(file, line, _lead(row[:at])[1])
+    is_in_braces = nesting.brackets and (nesting.siblings or not nesting.is_value)
+    siblings = nesting.siblings if is_in_braces else _neighbours(file, line, _lead(row[:at])[1])
     return InData(
         tuple(nesting.keys), word, row_offset + start, row_offset + end, has_colon, nesting.is_value, siblings
     )
@@ -73,7 +74,7 @@ class _Nesting:
             self.siblings[self.keys[-1]] = token[group]
         elif sign in ("[", "{"):
             self.brackets.append(len(self.keys))
-            self.is_value, self.siblings = sign == "[", {}
+            self.is_value, self.siblings = sign == "[", self.siblings if sign == "[" else {}
         elif sign and self.brackets:
             depth = self.brackets[-1] if sign == "," else self.brackets.pop()
             del self.keys[depth:]
