@@ -17,7 +17,7 @@ from settled_reach_cli.model.wording import plural, shortened
 def heard_instead(survey: Survey, line: Line) -> str:
     """Return a sentence on what plays on an ordinary afternoon, in the first relationship that the greeting is for."""
     project, speakers = survey.project, survey.speakers.of(line).relationships
-    if not speakers:
+    if not speakers or line.when.replies_to:
         return ""
     owner = project.owners.get(line.id, "")
     npc = owner if owner in speakers else next(iter(speakers))
@@ -40,6 +40,8 @@ def _heard(state: State, name: str, relationship: Relationship, location: str | 
     npc = state.project.npcs[name]
     known = Level.NONE if relationship == Relationship.UNKNOWN else Level.KNOWS_OF
     state, _ = step(state, Set(location=location, relationships={name: relationship}, confidence={name: known}))
+    if not state.is_present(name):
+        return ""
     odds = dialogue_odds(moment(state, npc)).weighted
     setting = f"With {npc.name} {relationship}, in the afternoon, the player hears"
     if not odds:

@@ -37,21 +37,24 @@ lines:
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
     nested = (gate for uses in project.nested_facts.values() for _, gate, _ in uses)
-    if Level.DIRECT not in {gate.level for gate in (*project.needs, *nested)}:
+    npcs = [(npc.origin, npc.gates, None) for npc in project.npcs.values() if npc.origin and npc.gates]
+    if not npcs and Level.DIRECT not in {gate.level for gate in (*project.needs, *nested)}:
         return
     unsure = project.unread_words("facts")
     fleeting = {fact.id for fact in project.facts.values() if Level.DIRECT not in fact.typical} - unsure
-    for item in project.gated:
-        for gate, holder, index, helps in placed(item.gates):
+    at_once = {event.origin for event in project.automatic_events}  # these do not wait for the player
+    items = [(item.origin, item.gates, line_id(item)) for item in project.gated if item.origin not in at_once]
+    for origin, gates, name in (*items, *npcs):
+        for gate, holder, index, helps in placed(gates):
             is_fleeting = any(need.level == Level.DIRECT and need.fact in fleeting for need in gate.needs)
             if helps and gate.is_simple and is_fleeting:
                 yield Problem(
                     "direct-gate",
-                    item.origin.at("prerequisites", *holder, "facts", index, "min_confidence"),
+                    origin.at("prerequisites", *holder, "facts", index, "min_confidence"),
                     f"{'This block' if holder else 'It'} needs {gate}, which lasts only a game minute.",
                     "Use `knows_details`, or add direct to the fact's `typical_confidence` if that moment is "
                     "the point.",
-                    line_id(item),
+                    name,
                 )
 
 
@@ -61,7 +64,7 @@ RULE = Rule(
     summary="A line is gated on a fact at `direct`.",
     explanation=(
         "That level fades a game minute after it is set, so the line will hardly ever play. It is fine "
-        "for a fact whose `typical_confidence` is `direct`."
+        "for a fact whose `typical_confidence` is `direct`, and on an automatic event."
     ),
     bad=BAD,
     good=GOOD,

@@ -94,9 +94,9 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="An id stands twice.",
     explanation=(
-        "Ids are unique across the project, for lines, facts, NPCs, characters, events, triangles and promises "
-        "alike, and no two NPCs share an alias. The ids of two lines, two events or two promises must differ in more "
-        "than case, since they name files. Both places are reported."
+        "Ids are unique across the project, for lines, facts, NPCs, characters, events, triangles, variables and "
+        "promises alike, and no two NPCs share an alias. The ids of two lines, two events or two promises must differ "
+        "in more than case, since they name files. Both places are reported."
     ),
     bad=BAD,
     good=GOOD,

@@ -54,7 +54,9 @@ def check(survey: Survey) -> Iterator[Problem]:
             else [npc.id for npc in project.speakers_of(line)] or [when.npc or when.role or ""]
         )
         groups = [
-            earlier[text, frozenset(when.gates), when.trigger, when.outcome, when.by_player, each] for each in speakers
+            earlier[text, frozenset(when.gates), when.trigger, when.outcome, when.by_player, each, asked]
+            for each in speakers
+            for asked in when.replies_to or [None]
         ]
         twin = next(
             (other for group in groups for other in group.values() if other.id != line.id and _meet(line, other)), None
@@ -101,7 +103,7 @@ RULE = Rule(
     summary="The same words stand twice in one pool.",
     explanation=(
         "They come up twice as often, and get recorded twice. Lines with different prerequisites are left"
-        " alone, since that is how either-or is written."
+        " alone, since that is how either-or is written. So are replies to different lines."
     ),
     bad=BAD,
     good=GOOD,

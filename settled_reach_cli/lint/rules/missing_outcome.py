@@ -59,11 +59,8 @@ def check(survey: Survey) -> Iterator[Problem]:
             for name, reach in survey.reach_in_use.items()
             if npc.declared and (found := _grounds(reach, npc))
         }
-        replies = (
-            [line for line in pool.lines if CONFRONTATION in line.when.situations and not line.when.by_player]
-            if ways
-            else []
-        )
+        unasked = (line for line in pool.lines if not line.when.by_player and not line.when.is_reply)
+        replies = [line for line in unasked if CONFRONTATION in line.when.situations] if ways else []
         unanswered = [
             name for name in ways if not any(_answers(survey, line, npc, name, ways[name]) for line in replies)
         ]

@@ -27,6 +27,9 @@ _TRIGGERS = ("fact_learned", "level_upgrade")
 
 def _can_retire(line: Line) -> bool:
     closing = closers(line.gates)
+    helping = (part for gate in line.gates for part, helps in gate.parts if helps)
+    if any(part.variables or (part.timers and "under" in part.as_written()) for part in helping):
+        return True  # the story may move the variable on, and time runs out
     return line.once or (bool(closing) and decide_all(line.gates, lambda part: part in closing or None) is False)
 
 
@@ -56,7 +59,8 @@ RULE = Rule(
     summary="A thought about one discovery answers every later one.",
     explanation=(
         "`fact_learned` and `level_upgrade` do not say which fact. A thought on either that is gated on a fact plays "
-        "when that fact is learned, and again for each one after it, until `once` or an `unless` retires it."
+        "when that fact is learned, and again for each one after it, until `once`, an `unless`, a variable or "
+        "a time limit retires it."
     ),
     bad=BAD,
     good=GOOD,

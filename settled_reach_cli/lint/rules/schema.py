@@ -1,6 +1,7 @@
 from collections.abc import Collection, Iterator
 
 from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.lint.mismatches import mismatches
 from settled_reach_cli.lint.rule import Rule, all_rules, from_loading, mentions_of, respelling
 from settled_reach_cli.model.file_names import items_that_name_files, unfit_names
 from settled_reach_cli.model.problems import Problem
@@ -29,6 +30,7 @@ lines:
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
     yield from from_loading("schema")(survey)
+    yield from mismatches(project)
     for kind, items in items_that_name_files(project).items():
         for name, message, cure in unfit_names(items):
             yield Problem("schema", items[name].origin.at("id"), message, cure, name if kind == "line" else None)
@@ -86,7 +88,9 @@ RULE = Rule(
         "Access, trust, levels, relationships and situations are closed lists, and the game reads only "
         "their exact spelling. Moods, triggers and declared topics are open, but a near miss of a known "
         "one is taken for a typo. The id of a line, an event or a promise must be able to name a file on every "
-        "system. A file that is plainly sr's must have a name that sr reads: `sr.yaml`, not `sr.yml`."
+        "system. A file that is plainly sr's must have a name that sr reads: `sr.yaml`, not `sr.yml`. A "
+        "variable takes only the values of its `range` or `states`, an NPC's line replies only to an option and an "
+        "option only to an NPC's line, an option has no `priority` or `weight`, and no step names an automatic event."
     ),
     bad=BAD,
     good=GOOD,

@@ -41,9 +41,11 @@ RULE = Rule(
     severity=Severity.WARNING,
     summary="Whenever this line is eligible, another beats it.",
     explanation=(
-        "A thought loses to any eligible thought of higher priority, and a public greeting to a closer "
-        "one. Several lines may cover it between them. Starting knowledge counts, as does any fact that "
-        "must be learned on the way, since it stays suspected for good. A `once` line shadows nothing."
+        "A thought loses to any eligible thought of higher `priority`, as does an NPC's line to another of theirs, "
+        "and a reply to another reply to the same option. A public greeting loses to a closer one. "
+        "Several lines may cover it between them. Starting knowledge counts, as does any fact that "
+        "must be learned on the way, since it stays suspected for good. A line with `once` or a `cooldown` "
+        "shadows nothing."
     ),
     bad=BAD,
     good=GOOD,

@@ -49,10 +49,10 @@ def tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Lin
     for pool in (lines for (kind, _), lines in project.pools.items() if kind == "trigger"):
         # By the first fact that each needs, so that a thought is compared with few.
         peers: dict[tuple[object, ...], dict[object, Line]] = defaultdict(dict)
-        for line in (each for each in pool if not each.once):
+        for line in (each for each in pool if not each.once and not each.weight):
             when, fact = line.when, line.needs[0].fact if line.needs else None
             peers[when.character, line.priority, fact, when.location, when.npc].setdefault(when.gates, line)
-        for line in (each for each in pool if each.gates and path in (None, each.origin.path)):
+        for line in (each for each in pool if each.gates and not each.weight and path in (None, each.origin.path)):
             when, facts = line.when, [None, *(need.fact for need in line.needs)]
             keys = dict.fromkeys(
                 product([when.character], [line.priority], facts, (None, when.location), (None, when.npc))
@@ -80,7 +80,10 @@ RULE = Rule(
     name="tied-reveal",
     severity=Severity.INFO,
     summary="A later reveal ties in priority with an earlier thought.",
-    explanation=("Both are eligible once the player knows more, so the reveal plays only by chance."),
+    explanation=(
+        "Both are eligible once the player knows more, so the reveal plays only by chance. A `weight` on either says "
+        "that the chance is meant."
+    ),
     bad=BAD,
     good=GOOD,
     check=check,

@@ -4,7 +4,7 @@ from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, mentions_of
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.wording import did_you_mean, shown
+from settled_reach_cli.model.wording import did_you_mean, near_miss, shown
 
 BAD = """\
 role: pilot
@@ -41,6 +41,7 @@ def check(survey: Survey) -> Iterator[Problem]:
         ("event", ("event",), [project.events]),
         ("item", ("line", "event"), [project.lines_by_id, project.events]),
         ("triangle", ("triangle",), [project.triangles]),
+        ("variable", ("variable",), [project.variables]),
     ):
         unknown = project.used_names(kind).difference(*registries)
         if not unknown:
@@ -50,9 +51,16 @@ def check(survey: Survey) -> Iterator[Problem]:
         known, what = [name for registry in registries for name in registry], " or ".join(nouns)
         for mention in mentions_of(project, kind, unknown):
             if not mention.declares:
-                cure = did_you_mean(mention.name, known, f"Correct the name, or add the {what}.")
+                otherwise = f"Correct the name, or add the {what}."
+                if kind == "variable":
+                    declaring = f"`variables: [{{id: {mention.name}, range: [0, 3]}}]`, or with `states`"
+                    otherwise = f"Declare it at the top of a file: {declaring}."
+                close = near_miss(mention.name, known)
+                cure = f"Did you mean `{close}`?" if close else did_you_mean(mention.name, known, otherwise)
                 if kind == "item" and mention.name in project.facts:
                     cure = f"That is a fact. A block asks for one with `facts: [{{fact_id: {mention.name}}}]`."
+                elif "replies_to" in mention.origin.pointer and mention.name in project.events:
+                    cure = f"That is an event. To wait for it, write `prerequisites: {{played: {mention.name}}}`."
                 yield Problem(
                     "unknown-id", mention.origin, f"There is no {what} {shown(mention.name)}.", cure, mention.line_id
                 )
@@ -61,10 +69,11 @@ def check(survey: Survey) -> Iterator[Problem]:
 RULE = Rule(
     name="unknown-id",
     severity=Severity.ERROR,
-    summary="A line, event or triangle is named that does not exist.",
+    summary="A line, event, triangle or variable is named that does not exist.",
     explanation=(
-        "Scenarios name lines, events and triangles; `played` and a promise's `never` name lines and events; and "
-        "effects name triangles. This finds a stale name without playing anything."
+        "Scenarios name all four; `played`, `since` and a promise's `never` name lines and events; `replies_to` names "
+        "lines; gates and effects name variables; and effects name triangles. This finds a stale name without "
+        "playing anything."
     ),
     bad=BAD,
     good=GOOD,

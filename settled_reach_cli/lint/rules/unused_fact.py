@@ -46,7 +46,7 @@ def check(survey: Survey) -> Iterator[Problem]:
         unused -= {
             grant.fact for item in project.givers if isinstance(item, Line) and item.lie for grant in item.grants
         }
-        gates = (gate for item in project.gated for gate in item.gates)
+        gates = (gate for group in (project.gated, project.npcs.values()) for x in group for gate in x.gates)
         unused -= {fact for gate in gates for fact in gate.facts}
     for fact in project.facts.values():
         if fact.id in unused and not is_reserved(fact.id):
