@@ -10,7 +10,15 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, FACT_TOPIC, NPC_PREFIX, PLAYER, RESERVED_CATEGORY
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
 
-KINDS = {"fact": "a fact", "npc": "an NPC", "line": "a line", "event": "an event", "character": "a character"}
+KINDS = {
+    "fact": "a fact",
+    "npc": "an NPC",
+    "line": "a line",
+    "event": "an event",
+    "character": "a character",
+    "variable": "a variable",
+}
+_APART = ("character", "variable")  # a name of these kinds need differ only from others of its kind
 _FIRST_CHOICES = ("fact", "npc", "line")  # for a name that two things share
 ADOPT = "Run `sr init --adopt` first, which writes what sr has been assuming into your project. Then rename."
 _NAME = re.compile(r"\w+(?:[.-]+\w+)*")
@@ -94,7 +102,8 @@ def find_target(project: Project, old: str, new: str, kind: str | None) -> Targe
 def _kind_of(project: Project, old: str, kind: str | None) -> str:
     if kind and kind not in KINDS:
         raise SrError(
-            f"A {kind.replace('_', ' ')} cannot be renamed.", "Facts, NPCs, lines, events and characters can."
+            f"A {kind.replace('_', ' ')} cannot be renamed.",
+            "Facts, NPCs, lines, events, characters and variables can.",
         )
     known = {each: names_of(project, each) for each in ([kind] if kind else KINDS)}
     found = [each for each, names in known.items() if old in names]
@@ -113,7 +122,7 @@ def _kind_of(project: Project, old: str, kind: str | None) -> str:
         )
     if old in project.unread_words():
         raise SrError(f"{shown(old)} stands only in something that cannot be read.", "Mend what `sr lint` reports.")
-    what = KINDS[kind].split()[1] if kind else "fact, NPC, line, event or character"
+    what = KINDS[kind].split()[1] if kind else "fact, NPC, line, event, character or variable"
     hint = did_you_mean(old, set().union(*known.values()), "`sr facts` and `sr lines` list what there is.")
     raise SrError(f"There is no {what} {shown(old)}.", hint)
 
@@ -145,7 +154,7 @@ def _npc(project: Project, old: str, new: str) -> Target:
 
 def _check_free(project: Project, target: Target) -> None:
     wanted = set(target.spellings.values())
-    rivals = ["character"] if target.kind == "character" else [kind for kind in KINDS if kind != "character"]
+    rivals = [target.kind] if target.kind in _APART else [kind for kind in KINDS if kind not in _APART]
     taken = {KINDS[kind]: names_of(project, kind) for kind in rivals}
     if target.kind in ("line", "event"):
         taken["what a `played` or a `never` asks for"] = project.used_names("item")

@@ -1,4 +1,4 @@
-"""Renaming a fact, an NPC, a line, an event or a character, wherever a file refers to it."""
+"""Renaming a fact, an NPC, a line, an event, a character or a variable, wherever a file refers to it."""
 
 import json
 import re

@@ -37,7 +37,7 @@ def completions(project: Project, cursor: Cursor, ranges: Ranges, can_reopen: bo
             about = " ".join(offers[name].split())
             if name in place.schema_node.properties:
                 about = about.replace("`", "")  # the schema's own words, shown as plain text
-            written = name if quoted or not place.kind else inline_yaml(name)
+            written = name if quoted or not (place.kind or _variable_at(place)) else inline_yaml(name)
             offer = types.CompletionItem(
                 name,
                 kind=types.CompletionItemKind.Property if place.on_key else types.CompletionItemKind.Value,
@@ -58,7 +58,7 @@ def _has_values(cursor: Cursor, key: str) -> bool:
     node = cursor.schema_node.child(key)
     if node is None or node.is_mapping or key in _NEW_NAMES:
         return False
-    return bool(node.kind or node.choices) or "boolean" in node.types or key in (*_PLACES, "tags")
+    return bool(node.kind or node.choices) or "boolean" in node.types or key in (*_PLACES, "tags", "is", "set")
 
 
 def _plain(names: Iterable[str]) -> dict[str, str]:
@@ -78,9 +78,16 @@ def _values(project: Project, cursor: Cursor) -> dict[str, str]:
         return {}
     if key in _PLACES:
         places = {place for npc in project.npcs.values() for place in npc.locations}
+        places.update(event.location for event in project.events.values() if event.location)
         return _plain(sorted(places.union(line.when.location for line in project.lines if line.when.location)))
     if key == "tags":
         return _plain(sorted({tag for line in project.lines for tag in line.tags}))
+    if key == "replies_to":
+        return {line.id: line.text for line in project.lines if not line.is_monologue}
+    if cursor.keys[-2:] == ("steps", "event"):
+        return {event.id: event.description for event in project.events.values() if not event.automatic}
+    if variable := project.variables.get(_variable_at(cursor)):
+        return _plain(() if variable.numbers else map(str, variable.values))
     if key == "value" and "entity_attributes" in cursor.keys:
         return _plain(_attribute_values(project, cursor.siblings.get("key", "").strip("\"'")))
     offers = (
@@ -89,6 +96,18 @@ def _values(project: Project, cursor: Cursor) -> dict[str, str]:
         | _plain([PLAYER] if schema_node.kind == "teller" else [])
     )
     return offers | _plain(["true", "false"] if "boolean" in schema_node.types else [])
+
+
+def _variable_at(cursor: Cursor) -> str:
+    """Return the variable one of whose values stands at the cursor, if any."""
+    match cursor.keys:
+        case ("steps", _, "variables", name):
+            return name
+        case ("variables", "start"):
+            return cursor.siblings.get("id", "").strip("\"'")
+        case (*_, "variables", "is" | "set"):
+            return cursor.siblings.get("variable", "").strip("\"'")
+    return ""
 
 
 def _attribute_values(project: Project, key: str) -> list[str]:
@@ -114,6 +133,8 @@ def _names(project: Project, kind: str | None) -> dict[str, str]:
             return _names(project, "event") | _names(project, "line")
         case "character":
             return _plain(project.characters)
+        case "variable":
+            return {each.id: each.description for each in project.variables.values()}
         case "triangle":
             return _plain(project.triangles)
         case "rule":

@@ -12,6 +12,7 @@ from settled_reach_cli.lsp.navigation import kind_meant
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.features import unread_features
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.variables import StoryVariable
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import visible
 
@@ -56,6 +57,8 @@ def _about(survey: Survey, cursor: Cursor) -> Iterable[str]:
             return _npc(project, project.npc(word))
         case "event" if word in project.events:
             return _event(survey, project.events[word])
+        case "variable" if word in project.variables:
+            return _variable(project, project.variables[word])
         case "role" if word in project.roles:
             return [_row(word, "is the role of " + listing((npc.name for npc in project.roles[word]), most=8) + ".")]
         case "rule" if word in all_rules():
@@ -83,6 +86,12 @@ def _line(survey: Survey, line: Line) -> Iterator[str]:
 
 def _event(survey: Survey, event: Event) -> Iterator[str]:
     yield _row(event.id, event.description)
+    if event.automatic:
+        yield "It happens by itself, once."
+    if event.location:
+        yield _row("Only at", event.location + ".")
+    if event.cooldown:
+        yield _row("Cooldown", plural(event.cooldown, "minute") + ".")
     if event.gates:
         yield _row("Needs", listing(event.gates) + ".")
     yield from _outcome(survey, event)
@@ -91,6 +100,10 @@ def _event(survey: Survey, event: Event) -> Iterator[str]:
 def _outcome(survey: Survey, item: Line | Event) -> Iterator[str]:
     if item.grants:
         yield _row("Teaches", listing(f"{grant.fact} at {grant.level}" for grant in item.grants) + ".")
+    if item.effects.variables:
+        yield _row("Changes", listing(item.effects.variables) + ".")
+    if replies := survey.project.replies.get(item.id):
+        yield _row("Answered by", listing((each.id for each in replies), most=6) + ".")
     if cause := survey.cause(item):
         yield _advice(verdict(survey.project, cause), f"{cause.message} {cause.help}")
 
@@ -99,17 +112,35 @@ def _fact(project: Project, fact: Fact) -> Iterator[str]:
     yield _row(fact.id, fact.description)
     holders: list[Character | Npc] = [*project.characters.values(), *project.npcs.values()]
     nested = project.nested_facts.get(fact.id, ())
+    present = (npc for npc in project.npcs.values() if any(fact.id in gate.facts for gate in npc.gates))
     for label, names in (
         ("Known from the start by", [project.name_of(each.id) for each in holders if fact.id in each.knows]),
         ("Granted by", [*(each.id for each in project.granted_by.get(fact.id, ())), *["the game"] * fact.external]),
         ("Needed by", [each.id for each in project.needed_by.get(fact.id, ())]),
         ("May open", list(dict.fromkeys(item.id for item, _, helps in nested if helps))),
         ("May close", list(dict.fromkeys(item.id for item, _, helps in nested if not helps))),
+        ("Decides the presence of", [npc.name for npc in present]),
         ("In the promises", [each.id for each in project.promises_on.get(fact.id, ())]),
         ("Contradicts", list(project.contradictions.get(fact.id, ()))),
     ):
         if names:
             yield _row(label, listing(names, most=6) + ".")
+
+
+def _variable(project: Project, variable: StoryVariable) -> Iterator[str]:
+    name, numbers = variable.id, variable.numbers
+    yield _row(name, variable.description)
+    values = (
+        f"A number from {numbers[0]} to {numbers[-1]}" if numbers else f"One of {listing(variable.values, 'or', 12)}"
+    )
+    yield _escaped(f"{values}. It starts as {variable.start}.")
+    items: list[Line | Event] = [*project.lines, *project.events.values()]
+    changers = [each.id for each in items if any(change.variable == name for change in each.effects.variables)]
+    if changers := changers + ["the game"] * variable.external:
+        yield _row("Changed by", listing(changers, most=6) + ".")
+    gated = (each for group in (project.gated, project.npcs.values(), project.promises.values()) for each in group)
+    if readers := [each.id for each in gated if any(name in gate.variables for gate in each.gates)]:
+        yield _row("Tested by", listing(readers, most=6) + ".")
 
 
 def _npc(project: Project, npc: Npc) -> Iterator[str]:
@@ -119,5 +150,7 @@ def _npc(project: Project, npc: Npc) -> Iterator[str]:
         yield _escaped(f"Role {npc.role}{places}, with {plural(len(project.dialogue_of(npc)), 'line')} to draw on.")
     if npc.origin:
         yield _escaped(f"Tier {npc.tier}, {npc.tolerance} tolerance, {npc.gossip} gossip.")
+    if npc.gates:
+        yield _row("To be there, needs", listing(npc.gates) + ".")
     if npc.secrets:
         yield _row("Secrets", listing(npc.secrets, most=6) + ".")

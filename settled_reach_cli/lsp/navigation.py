@@ -7,8 +7,9 @@ from settled_reach_cli.loading.schema.mentions import kinds_naming
 from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Line, Npc, Triangle
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
+from settled_reach_cli.model.variables import StoryVariable
 
-RENAMEABLE = ("fact", "npc", "line", "event", "character", "item")
+RENAMEABLE = ("fact", "npc", "line", "event", "character", "variable", "item")
 
 
 def kind_meant(project: Project, kind: str | None, name: str) -> str | None:
@@ -29,13 +30,16 @@ def definitions(project: Project, kind: str, name: str) -> list[Span]:
     """Return where the name is given: nowhere, if it is bundled or inferred."""
     if kind == "role":
         return [span_of(project, npc.origin.at("role")) for npc in project.roles.get(name, ()) if npc.origin]
-    registries: dict[str, Mapping[str, Fact | Npc | Line | Event | Character | Triangle | Attribute]] = {
+    registries: dict[
+        str, Mapping[str, Fact | Npc | Line | Event | Character | Triangle | Attribute | StoryVariable]
+    ] = {
         "fact": {} if "facts" in project.inferred else project.facts,
         "npc": project.npcs,
         "line": project.lines_by_id,
         "event": project.events,
         "character": project.characters,
         "triangle": project.triangles,
+        "variable": project.variables,
         "attribute_key": project.attributes,
     }
     registry = registries.get(kind_meant(project, kind, name) or kind, {})

@@ -1,4 +1,4 @@
-"""A file's outline, and the search for a line, fact, NPC, event or promise by its id."""
+"""A file's outline, and the search for a line, fact, NPC, event, variable or promise by its id."""
 
 from collections.abc import Iterator
 from heapq import nsmallest
@@ -20,6 +20,7 @@ _KINDS = {
     "npcs": types.SymbolKind.Class,
     "events": types.SymbolKind.Event,
     "promises": types.SymbolKind.Interface,
+    "variables": types.SymbolKind.Variable,
 }
 
 
@@ -38,6 +39,7 @@ def _symbols(project: Project) -> Iterator[Symbol]:
     yield from (Symbol(each.id, "npcs", each.name, each.origin) for each in project.npcs.values() if each.origin)
     yield from (Symbol(each.id, "events", each.description, each.origin) for each in project.events.values())
     yield from (Symbol(each.id, "promises", each.description, each.origin) for each in project.promises.values())
+    yield from (Symbol(each.id, "variables", each.description, each.origin) for each in project.variables.values())
     for each in project.unread:
         if each.id and each.section in _KINDS and isinstance(each.place, Origin):
             yield Symbol(each.id, each.section, "", each.place)

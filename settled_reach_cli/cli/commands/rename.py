@@ -8,7 +8,9 @@ from settled_reach_cli.cli.options import Format, completing
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.output.terminal import working
 
-_NAMES = completing(lambda project: [*project.facts, *project.npc_ids, *project.lines_by_id, *project.events])
+_NAMES = completing(
+    lambda project: [*project.facts, *project.npc_ids, *project.lines_by_id, *project.events, *project.variables]
+)
 
 
 class Kind(StrEnum):
@@ -17,6 +19,7 @@ class Kind(StrEnum):
     LINE = "line"
     EVENT = "event"
     CHARACTER = "character"
+    VARIABLE = "variable"
 
 
 def command(
@@ -27,7 +30,7 @@ def command(
     output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
 ) -> None:
-    """Rename a fact, NPC, line, event or character everywhere, but never in prose."""
+    """Rename a fact, NPC, line, event, character or variable everywhere, but never in prose."""
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.commit import commit, preview
     from settled_reach_cli.editing.rename_target import names_of
