@@ -40,7 +40,7 @@ def _heard(state: State, name: str, relationship: Relationship, location: str | 
     npc = state.project.npcs[name]
     known = Level.NONE if relationship == Relationship.UNKNOWN else Level.KNOWS_OF
     state, _ = step(state, Set(location=location, relationships={name: relationship}, confidence={name: known}))
-    if not state.is_present(name):
+    if not state.is_present(npc):
         return ""
     odds = dialogue_odds(moment(state, npc)).weighted
     setting = f"With {npc.name} {relationship}, in the afternoon, the player hears"

@@ -217,3 +217,14 @@ def test_a_variable_cannot_take_another_variables_name(desk):
     desk.write(PATH, STORY)
     assert desk.sr("rename", "sluice", "times_asked").code == 2
     assert desk.read(PATH) == STORY
+
+
+def test_nothing_is_said_to_be_heard_from_someone_who_is_away(desk):
+    desk.write("sr.yaml", "engine: current\n")
+    text = STORY.replace(
+        "Hello., access: [public], situation: [routine]", "Hello., access: [public], situation: [greeting]"
+    )
+    for gate, is_there in (("at_most: 1", True), ("at_least: 1", False)):
+        desk.write(PATH, text.replace("at_most: 1", gate).replace("[0, 2]", "[0, 2], external: true"))
+        (found,) = desk.findings(rule="dormant-greeting")
+        assert ("the player hears" in found["message"]) == is_there
