@@ -47,7 +47,8 @@ def _in_block(project: Project, block: Block, origin: Origin) -> Found:
     for gate, holder, index, _ in placed(block):
         if not gate.is_simple or not (gate.variables or gate.timers):
             continue
-        entry, place = gate.as_written(), origin.at(*holder, gate.key, index)
+        entry: Any = gate.as_written()
+        place = origin.at(*holder, gate.key, index)
         found = list(_in_entry(project, entry, place)) if gate.variables else []
         yield from found
         if not found and gate.excludes(gate):
