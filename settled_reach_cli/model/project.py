@@ -176,6 +176,15 @@ class Project:
                 found[name].append(line)
         return dict(found)
 
+    def questions_of(self, line: Line) -> list[Line]:
+        """The lines that it replies to."""
+        return [self.lines_by_id[name] for name in line.when.replies_to if name in self.lines_by_id]
+
+    def can_be_asked(self, npc: Npc, line: Line) -> bool:
+        """Return False for a reply to options of which none is said to this NPC."""
+        options = self.questions_of(line) if line.when.is_reply else []
+        return not options or any(each.when.is_for(npc) for each in options)
+
     def replies_of(self, npc: Npc, option: str) -> list[Line]:
         """The lines with which the NPC may answer the option."""
         return [line for line in self.replies.get(option, ()) if line.when.is_reply and line.when.is_for(npc)]
