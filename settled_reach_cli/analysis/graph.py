@@ -1,7 +1,7 @@
 """What must be learned before what."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -12,8 +12,11 @@ from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.confrontation import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
+from settled_reach_cli.model.gates import Block, in_brief
 from settled_reach_cli.model.project import Project, pick
-from settled_reach_cli.model.vocabulary import CONFRONTATION
+from settled_reach_cli.model.variables import Value
+from settled_reach_cli.model.vocabulary import CONFRONTATION, NPC_PREFIX
+from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.translation.story import is_for
 from settled_reach_cli.solver.witness import Goal
 
@@ -31,26 +34,26 @@ _CONDITIONS = {
 
 class Node(NamedTuple):
     id: str  # "kind:name"
-    kind: str  # fact, line, event, character or triangle
+    kind: str  # fact, line, event, variable, npc, character or triangle
     name: str
     text: str = ""
-    marks: tuple[str, ...] = ()  # dead, dormant, cycle, dead end, external, ungranted, unknown
+    marks: tuple[str, ...] = ()  # dead, dormant, cycle, dead end, external, ungranted, unknown, automatic, settable
     by: str = ""  # who says a line, or who would pass a fact on
 
 
 class Edge(NamedTuple):
     source: str
     target: str
-    kind: str  # requires, may_open, may_close, asks, grounds, grants, contradicts or precedes
+    kind: str  # requires, may_open, may_close, asks, grounds, grants, changes, replies, presence, contradicts, precedes
     level: str | None = None
-    via: str = ""  # how it concerns an NPC: npc_knows, knows_that, secret, lie, evidence or triangle
+    via: str = ""  # variables or since; or how it concerns an NPC, as a key of _CONDITIONS
     npc: str = ""
-    npc_name: str = ""
+    condition: str = ""  # in words, what an edge with a `via` asks of its source, or the change that it makes
 
-    @property
-    def condition(self) -> str:
-        """Return in words what an edge that concerns an NPC asks of its source; for any other, nothing."""
-        return _CONDITIONS[self.via].format(npc=self.npc_name, level=self.level) if self.npc else ""
+
+def _concerning(project: Project, npc: str, via: str, edge: Edge) -> Edge:
+    words = _CONDITIONS[via].format(npc=project.name_of(npc), level=edge.level)
+    return edge._replace(via=via, npc=npc, condition=words)
 
 
 class Graph(NamedTuple):
@@ -61,7 +64,7 @@ class Graph(NamedTuple):
     def node(self, name: str) -> Node:
         """Return the node of this id, with or without the kind."""
         return self.nodes.get(name) or pick(
-            "fact, line or event", name, {each.name: each for each in reversed(self.nodes.values())}
+            "fact, line, event or variable", name, {each.name: each for each in reversed(self.nodes.values())}
         )
 
     def keeping(self, ids: set[str]) -> "Graph":
@@ -70,7 +73,9 @@ class Graph(NamedTuple):
         return Graph({key: node for key, node in self.nodes.items() if key in ids}, edges, cycles)
 
 
-def node_id(item: LineOrEvent) -> str:
+def node_id(item: LineOrEvent | Npc) -> str:
+    if isinstance(item, Npc):
+        return f"npc:{item.id.removeprefix(NPC_PREFIX)}"
     return f"{'line' if isinstance(item, Line) else 'event'}:{item.id}"
 
 
@@ -84,18 +89,20 @@ def build_graph(
     project = survey.project
     wanted = {name.removeprefix("line:").removeprefix("event:") for name in also}
     everything: list[LineOrEvent] = [*project.lines, *project.events.values()]
+    leavers = {each.id: each for each in project.npcs.values() if each.gates and (npc is None or each.id == npc.id)}
     shown = [
         item
         for item in everything
-        if (item.gates or item.grants or item.id in wanted or _takes_grounds(item))
+        if (item.id in wanted or leavers or _may_have_edges(item))
         and (character is None or is_for(item, character, project))
         and (npc is None or concerns(item, npc, project))
     ]
-    others = [edge for item in shown for edge in _other_edges(project, item)]
+    others = [edge for item in shown for edge in _other_edges(project, item, leavers)]
+    others += [edge for each in leavers.values() for edge in _gate_edges(project, node_id(each), each.gates, ())]
     others += _grounds(survey, shown)
     ends = {end for edge in others for end in edge[:2]}
     items = [item for item in shown if item.needs or item.grants or item.id in wanted or node_id(item) in ends]
-    # What an item waits to have played is drawn, whoever says it.
+    # What an item replies to, or waits to have played, is drawn, whoever says it.
     awaited = ends.difference(map(node_id, items))
     outsiders = [item for item in everything if node_id(item) in awaited] if awaited else []
     characters = [each for each in project.characters.values() if character in (None, each.id)]
@@ -143,26 +150,54 @@ def build_graph(
     verdicts = Verdicts(survey, character)
     nodes += [_item_node(verdicts, item) for item in (*items, *outsiders)]
     nodes += [Node(f"triangle:{name}", "triangle", name) for name in project.triangles if f"triangle:{name}" in ends]
+    nodes += [Node(node_id(each), "npc", each.short, each.name) for each in leavers.values()]
+    nodes += (each for each in _variable_nodes(project) if npc is None or each.id in ends)
     marked = {node.id: node._replace(marks=(*node.marks, "cycle")) if node.id in looped else node for node in nodes}
     return Graph(marked, list(dict.fromkeys(edges)), cycles)
 
 
-def _other_edges(project: Project, item: LineOrEvent) -> Iterator[Edge]:
-    """Yield an edge from each line or event that the item asks about, and each fact that it asks about but can lack."""
-    for gate in item.gates if item.gates != item.needs else ():
+def _may_have_edges(item: LineOrEvent) -> bool:
+    is_reply = isinstance(item, Line) and item.when.replies_to
+    return bool(item.gates or item.grants or item.effects.variables or is_reply or _takes_grounds(item))
+
+
+def _other_edges(project: Project, item: LineOrEvent, leavers: Collection[str]) -> Iterator[Edge]:
+    """Yield the item's edges, but for what it needs and grants, and its grounds. `leavers` are the NPCs to draw."""
+    here = node_id(item)
+    yield from _gate_edges(project, here, item.gates, item.needs)
+    for change in (each for each in item.effects.variables if each.variable in project.variables):
+        yield Edge(here, f"variable:{change.variable}", "changes", condition=str(change))
+    if not isinstance(item, Line):
+        return
+    questions = project.questions_of(item)
+    yield from (Edge(node_id(each), here, "replies") for each in questions)
+    speakers = project.speakers_of(item) if leavers else []
+    is_implied = questions and all(project.speakers_of(each) == speakers for each in questions)
+    if not is_implied and all(npc.gates for npc in speakers):
+        yield from (Edge(node_id(npc), here, "presence") for npc in speakers if npc.id in leavers)
+
+
+def _gate_edges(project: Project, target: str, gates: Block, needs: Block) -> Iterator[Edge]:
+    """Yield an edge from all that the gates ask about, but for the `needs`."""
+    for gate in gates if gates != needs else ():
         for part, helps in gate.parts:
             kind = "may_open" if helps else "may_close"
             if helps and gate.implies(part):
                 kind = "requires"
-            if not (helps and part in item.needs):
-                yield from (Edge(f"fact:{need.fact}", node_id(item), kind, str(need.level)) for need in part.needs)
+            if not (helps and part in needs):
+                yield from (Edge(f"fact:{need.fact}", target, kind, str(need.level)) for need in part.needs)
+            how = "asks" if kind == "requires" else kind  # `requires` is for what is simply known, or has played
             for fact, npc in product(part.facts, part.npcs):
                 written: Any = part.as_written()
-                level = written.get("min_confidence")
-                how = "asks" if kind == "requires" else kind  # `requires` is for what the character must know
-                yield Edge(f"fact:{fact}", node_id(item), how, level, part.key, npc, project.name_of(npc))
-            for name in part.items:
-                yield from (Edge(node_id(each), node_id(item), kind) for each in project.items_named(name))
+                edge = Edge(f"fact:{fact}", target, how, written.get("min_confidence"))
+                yield _concerning(project, npc, part.key, edge)
+            sources = [node_id(each) for name in part.items for each in project.items_named(name)]
+            sources += [f"variable:{name}" for name in part.variables if name in project.variables]
+            for source in sources:
+                if part.timers or part.variables:
+                    yield Edge(source, target, how, via=part.key, condition=in_brief([part], as_facts=True))
+                else:
+                    yield Edge(source, target, kind)
 
 
 def _takes_grounds(item: LineOrEvent) -> bool:
@@ -186,7 +221,7 @@ def _grounds(survey: Survey, items: list[LineOrEvent]) -> Iterator[Edge]:
                 if ground.triangle:
                     sources.append((f"triangle:{ground.triangle.id}", None, ground.name))
                 for source, level, via in sources:
-                    yield Edge(source, node_id(line), "grounds", level, via, npc.id, npc.name)
+                    yield _concerning(project, npc.id, via, Edge(source, node_id(line), "grounds", level))
 
 
 def _lies(survey: Survey, npc: str) -> list[tuple[str, str]]:
@@ -219,7 +254,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
             tellers[name].append(npc.name)
     starting = {name for each in project.characters.values() for name in each.knows}
     asked = {*project.needed_by, *project.nested_facts, *project.promises_on, *facts_in_grounds(project)}
-    asked.update(fact for item in project.gated for gate in item.gates for fact in gate.facts)
+    asked.update(fact for gate in project.varied_gates for fact in gate.facts)
     reaches = [reach for name, reach in survey.strict.reaches(survey.intended).items() if character in (None, name)]
     for name in facts:
         fact = project.facts.get(name)
@@ -236,11 +271,25 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
         )
 
 
+def _variable_nodes(project: Project) -> Iterator[Node]:
+    read = {name for gate in project.varied_gates for name in gate.variables}
+    for name, variable in project.variables.items():
+        marks = {"settable": variable.external, "dead end": name not in read}
+        text = f"{variable.description} ({values_in_words(variable.values)}; starts at {variable.start})".strip()
+        yield Node(f"variable:{name}", "variable", name, text, tuple(mark for mark in marks if marks[mark]))
+
+
+def values_in_words(values: Sequence[Value]) -> str:
+    return f"{values[0]} to {values[-1]}" if isinstance(values, range) and values else listing(values, "or")
+
+
 def _item_node(verdicts: Verdicts, item: LineOrEvent) -> Node:
     verdict = verdicts.verdict(item)
     marks = (str(verdict),) if verdict in (Verdict.DEAD, Verdict.DORMANT) else ()
     if not isinstance(item, Line):
-        return Node(node_id(item), "event", item.id, item.description, marks)
+        return Node(
+            node_id(item), "event", item.id, item.description, (*marks, "automatic") if item.automatic else marks
+        )
     return Node(node_id(item), "line", item.id, item.text, marks, verdicts.project.speaker_name(item))
 
 

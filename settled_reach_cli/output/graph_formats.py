@@ -9,13 +9,31 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.output.json_document import json_document
 from settled_reach_cli.output.terminal import visible
 
-_FILL = {"fact": "#dbeafe", "line": "#ffffff", "event": "#f3e8ff", "character": "#dcfce7", "triangle": "#fef3c7"}
-_SHAPE = {"fact": "box", "line": "note", "event": "hexagon", "character": "ellipse", "triangle": "trapezium"}
+_FILL = {
+    "fact": "#dbeafe",
+    "line": "#ffffff",
+    "event": "#f3e8ff",
+    "character": "#dcfce7",
+    "triangle": "#fef3c7",
+    "variable": "#ffedd5",
+    "npc": "#fce7f3",
+}
+_SHAPE = {
+    "fact": "box",
+    "line": "note",
+    "event": "hexagon",
+    "character": "ellipse",
+    "triangle": "trapezium",
+    "variable": "cylinder",
+    "npc": "house",
+}
 _BRACKETS = {
     "fact": ("(", ")"),
     "line": ("[", "]"),
     "event": ("{{", "}}"),
     "character": ("([", "])"),
+    "variable": ("[(", ")]"),
+    "npc": ("[[", "]]"),
     "triangle": ("[/", "\\]"),
 }
 _RED = "#b91c1c"
@@ -38,7 +56,8 @@ def graph_json(graph: Graph) -> dict[str, object]:
         ],
         "edges": [
             {"from": edge.source, "to": edge.target, "kind": edge.kind, "level": edge.level}
-            | ({"via": edge.via, "npc": edge.npc} if edge.via else {})
+            | ({"via": edge.via} if edge.via else {})
+            | ({"npc": edge.npc} if edge.npc else {"condition": edge.condition} if edge.condition else {})
             for edge in graph.edges
         ],
         "cycles": graph.cycles,
@@ -52,11 +71,12 @@ def _rows(node: Node) -> list[str]:
 
 def _edge_label(edge: Edge) -> str:
     if edge.condition:
-        opening = {"may_close": "unless", "may_open": "any of", "grounds": "grounds", "asks": "if"}[edge.kind]
-        return visible(f"{opening}: {edge.condition}")
+        opening = {"may_close": "unless", "may_open": "any of", "grounds": "grounds", "asks": "if"}.get(edge.kind)
+        return visible(f"{opening}: {edge.condition}" if opening else edge.condition)
     if edge.kind in ("may_open", "may_close"):
         return f"{'unless' if edge.kind == 'may_close' else 'any of'}: {edge.level or 'played'}"
-    return edge.level or {"precedes": "before (inferred)", "requires": "played"}.get(edge.kind, edge.kind)
+    words = {"precedes": "before (inferred)", "requires": "played", "replies": "reply", "presence": "is there"}
+    return edge.level or words.get(edge.kind, edge.kind)
 
 
 def _dot_string(*rows: str) -> str:
@@ -81,6 +101,8 @@ def graph_dot(graph: Graph) -> str:
         )
     looks = {
         "grants": ', color="#15803d"',
+        "changes": ', color="#15803d"',
+        "replies": ", penwidth=2",
         "precedes": ", style=dashed",
         "may_open": ", arrowhead=empty",
         "grounds": ", arrowhead=empty",
@@ -110,7 +132,7 @@ def graph_mermaid(graph: Graph) -> str:
         opening, closing = _BRACKETS[node.kind]
         look = "fault" if _FAULTS.intersection(node.marks) else f"is_{node.kind}"
         rows.append(f'  {names[node.id]}{opening}"{label}"{closing}:::{look}')
-    arrows = {"precedes": "-.->", "contradicts": "x-.-x", "may_close": "--x"}
+    arrows = {"precedes": "-.->", "contradicts": "x-.-x", "may_close": "--x", "replies": "==>"}
     rows += [
         f'  {names[edge.source]} {arrows.get(edge.kind, "-->")}|"{_mermaid_label(edge)}"| {names[edge.target]}'
         for edge in graph.edges

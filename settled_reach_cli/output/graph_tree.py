@@ -11,7 +11,15 @@ from settled_reach_cli.output.terminal import Part, Printer
 
 _DEPTH = 14  # deeper branches start again at the margin
 _TEXT = 48
-_STYLES = {"fact": "bold", "line": "cyan", "event": "magenta", "character": "green", "triangle": "yellow"}
+_STYLES = {
+    "fact": "bold",
+    "line": "cyan",
+    "event": "magenta",
+    "character": "green",
+    "triangle": "yellow",
+    "variable": "blue",
+    "npc": "green",
+}
 _MARKS = {
     "dead": ("never reached", "bold red"),
     "unknown": ("not in the catalog", "bold red"),
@@ -19,6 +27,8 @@ _MARKS = {
     "dormant": ("dormant", "yellow"),
     "dead end": ("dead end: nothing needs it", "dim"),
     "external": ("game code can grant it", "dim"),
+    "settable": ("game code can set it", "dim"),
+    "automatic": ("automatic", "dim"),
     "ungranted": ("nothing grants it", "dim"),
 }
 # Each edge in words: read forward, and read backward.
@@ -27,6 +37,8 @@ _WORDS = {
     "may_open": ("at {} may open", "may be opened at {} by"),
     "may_close": ("at {} may close", "may be closed at {} by"),
     "grants": ("grants at {}", "at {} from"),
+    "replies": ("is answered by", "replies to"),
+    "presence": ("being there opens", "plays in the presence of"),
     "precedes": ("comes before (inferred)", "comes after (inferred)"),
     "contradicts": ("contradicts", "contradicts"),
 }
@@ -36,9 +48,10 @@ _PLAYED = {
     "may_open": ("once played may open", "may be opened by the playing of"),
     "may_close": ("once played may close", "may be closed by the playing of"),
 }
-# An edge that concerns an NPC has a condition in place of a level.
+# An edge that concerns an NPC, a variable or a time has a condition in place of a level.
 _CONDITIONAL = {
     "asks": ("if {}, opens", "needs that {}:"),
+    "changes": ("changes ({})", "is changed ({}) by"),
     "grounds": ("is grounds ({}) for", "has as grounds ({})"),
     "may_open": ("if {}, may open", "may be opened if {}:"),
     "may_close": ("if {}, may close", "may be closed if {}:"),
@@ -119,11 +132,13 @@ def _falls_short(one: Edge, other: Edge) -> bool:
 
 
 def _label(node: Node, brief: bool = False) -> list[Part]:
-    kind = {"event": "event ", "character": "the start of the ", "triangle": "triangle "}.get(node.kind, "")
+    kind = {"fact": "", "line": "", "character": "the start of the ", "npc": "NPC "}.get(node.kind, f"{node.kind} ")
     parts: list[Part] = [kind, (node.name, _STYLES[node.kind])]
     if node.kind == "line" and not brief:
         text = " ".join(node.text.split())
         parts.append((f'  {node.by}: "{shortened(text, _TEXT)}"', "dim"))
+    elif node.kind == "variable" and not brief:
+        parts.append((f"  {' '.join(node.text.split())}", "dim"))
     elif node.by and not brief:
         parts.append((f"  [can be heard from {node.by}]", "dim"))
     return parts + [(f"  [{_MARKS[mark][0]}]", _MARKS[mark][1]) for mark in node.marks]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from settled_reach_cli.analysis.coverage.word_counts import word_count
 from settled_reach_cli.analysis.script.plain_words import when_it_plays
+from settled_reach_cli.analysis.script.prompts import with_answers
 from settled_reach_cli.editing.atomic_write import write_all
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.model.content import Line, Npc
@@ -36,10 +37,15 @@ def words_in(script: Sequence[Line]) -> int:
 
 
 def _lines_of(project: Project, npc: Npc | None, character: str | None) -> list[Line]:
-    """Return what one actor records, in the order of the files. With both, what the NPC can say to that character."""
-    lines = [line for line in project.lines if not character or line.when.character in (None, character)]
+    """Return what one actor records, in the order of a script. With both, what the NPC can say to that character."""
+    lines = [
+        line
+        for line in with_answers(project, project.lines)
+        if not character or line.when.character in (None, character)
+    ]
     if npc:
         spoken = [line for line in lines if not line.is_players and line.when.is_for(npc)]
+        spoken = [line for line in spoken if "npcs" in project.inferred or project.can_be_asked(npc, line)]
         # With no registry, a role's lines that are named after someone else are that actor's.
         return [line for line in spoken if npc.id in (npc.role, project.owners.get(line.id, npc.id))]
     return [line for line in lines if not character or line.is_players]

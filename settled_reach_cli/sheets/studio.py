@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.lookup import find_lines
 from settled_reach_cli.analysis.script.live_lines import live_lines
-from settled_reach_cli.analysis.script.prompts import what_prompts
+from settled_reach_cli.analysis.script.prompts import what_prompts, with_answers
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.loading.production.po_file import PoFile
@@ -53,8 +53,8 @@ def production_script(
         for part in parts_of(verdicts, lines):
             if _is_asked_for(project, part, asked) and (due is None or part.key in due):
                 parts[part.line.id].append(part)
-        in_order = (each.line.id for each in find_lines(verdicts.survey, character=asked.character))
-        lines = [project.lines_by_id[name] for name in in_order if name in parts]
+        in_order = [each.line for each in find_lines(verdicts.survey, character=asked.character)]
+        lines = [project.lines_by_id[each.id] for each in with_answers(verdicts.project, in_order) if each.id in parts]
         more.append(_recording_cells(project, line, parts[line.id], due) for line in lines)
     if po:
         more.append(_translation_cells(project, lines, po))

@@ -53,6 +53,7 @@ def voices_of(verdicts: "Verdicts", line: Line) -> list[str]:
     if "npcs" in project.inferred:
         return [when.npc or project.owners.get(line.id) or when.role or ANY_ROLE]
     able = list(verdicts.survey.speakers.of(line).relationships)
+    able = [name for name in able if project.can_be_asked(project.npcs[name], line)] if when.is_reply else able
     return able or [npc.id for npc in project.speakers_of(line)] or [when.npc or when.role or ANY_ROLE]
 
 

@@ -56,7 +56,7 @@ class PromiseChange(NamedTuple):
 class LostSource(NamedTuple):
     fact: Fact
     came_from: list[str]  # ids of lines, events, characters and NPCs
-    needed_by: list[str]  # ids of lines, events and promises
+    needed_by: list[str]  # ids of lines, events, NPCs and promises
 
 
 class Changes(NamedTuple):
@@ -224,7 +224,9 @@ def _lost_sources(old: Project, new: Project) -> list[LostSource]:
     if not lost:
         return []
     users: dict[str, dict[str, None]] = defaultdict(dict)
-    blocks = [(each.id, each.gates) for group in (new.gated, new.promises.values()) for each in group]
+    blocks = [
+        (each.id, each.gates) for group in (new.gated, new.npcs.values(), new.promises.values()) for each in group
+    ]
     for name, block in blocks:
         for need in (need for gate in block for part, helps in gate.parts if helps for need in part.needs):
             users[need.fact][name] = None

@@ -8,6 +8,7 @@ from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gate import BaseGate
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.variables import StoryVariable
 
 NOT_FOR_THE_ENGINE = frozenset({"tags", "notes", "lie"})
 _NAMING_NPCS = ("npc", "prerequisites", "effects", "before", "after", "can_always")
@@ -21,6 +22,7 @@ _SECTIONS = {
     "character": "characters",
     "triangle": "triangles",
     "attribute": "attributes",
+    "variable": "variables",
 }
 _KEYS = {"gates": "prerequisites", "typical": "typical_confidence"}  # where the field has another name
 _NOT_TYPED = frozenset({"id", "key", "origin", "needs", "declared", "guessed"})
@@ -103,11 +105,15 @@ def _new_home(was: Values, now: Values) -> list[str]:
 
 
 def _items(project: Project, section: str) -> dict[str, Values]:
-    items: Mapping[str, Any] = getattr(project, section)
-    return {
-        name: {_KEYS.get(field, field): value for field, value in item._asdict().items() if field not in _NOT_TYPED}
-        for name, item in items.items()
-    }
+    return {name: _by_key(item) for name, item in getattr(project, section).items()}
+
+
+def _by_key(item: Any) -> Values:
+    values = {_KEYS.get(field, field): value for field, value in item._asdict().items() if field not in _NOT_TYPED}
+    if isinstance(item, StoryVariable):
+        del values["values"]
+        return {"range": item.numbers, "states": () if item.numbers else item.values, **values}
+    return values
 
 
 def _settings(project: Project) -> dict[str, Values]:

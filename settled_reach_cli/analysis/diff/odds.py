@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import reduce
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.grid import CELLS
@@ -9,12 +10,20 @@ from settled_reach_cli.analysis.coverage.pools import cells_of, pool_key, pool_k
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.actions import Set
-from settled_reach_cli.engine.conditions import DERIVED, TRUST_LEVEL, Cue, Moment, ThoughtMoment
-from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment
+from settled_reach_cli.engine.conditions import (
+    DERIVED,
+    PHASE_SITUATIONS,
+    TRUST_LEVEL,
+    Cue,
+    Moment,
+    ThoughtMoment,
+    open_relationships,
+)
+from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment, play
 from settled_reach_cli.engine.selection import dialogue_odds, is_eligible, monologue_odds
-from settled_reach_cli.engine.state import DEFAULT_MOOD, State
-from settled_reach_cli.engine.step import start, step
-from settled_reach_cli.model.content import Character, Line, Npc
+from settled_reach_cli.engine.state import DEFAULT_MOOD, INFERENCE, State
+from settled_reach_cli.engine.step import act, start
+from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
@@ -44,6 +53,7 @@ class Probe(NamedTuple):
     confronted: bool = False
     known_at: Level = Level.NONE
     given: tuple[Gate, ...] = ()
+    replying_to: str | None = None  # the option that has just been chosen
 
 
 class OddsChange(NamedTuple):
@@ -72,15 +82,19 @@ def _moment(state: State, probe: Probe) -> Moment | ThoughtMoment:
             confidence={probe.npc: known_at},
             counts={} if met else {probe.npc: 0},
         )
-    state, _ = step(state, change)
-    for gate in probe.given:
-        state = satisfied(state, gate)
+    turn = act(state, change)  # only half a step, since an automatic event might undo the change
+    state = reduce(satisfied, probe.given, turn.state)
+    if probe.replying_to:
+        option, turn.state = state.project.lines_by_id[probe.replying_to], state
+        play(turn, option, INFERENCE)
+        state = reduce(satisfied, (gate for gate in probe.given if gate not in option.gates), turn.state)
     if probe.trigger:
         return ThoughtMoment(state, Cue(probe.trigger, (probe.npc,) if probe.npc else ()))
-    moment = follow_up_moment if probe.topic else opening_moment
+    moment = follow_up_moment if probe.topic or probe.replying_to else opening_moment
     if probe.confronted:
         moment = confronted_moment
-    return moment(state, state.project.npcs[probe.npc or ""], (probe.topic,) if probe.topic else ())
+    now = moment(state, state.project.npcs[probe.npc or ""], (probe.topic,) if probe.topic else ())
+    return now._replace(last=probe.replying_to, is_reply=True) if probe.replying_to else now
 
 
 def _chances(now: Moment | ThoughtMoment) -> dict[str, float]:
@@ -106,9 +120,34 @@ def _aimed_at(survey: Survey, line: Line, npcs: Collection[str]) -> Iterator[Pro
         relationship, phase = cell or (speaking.relationships[name][0], Phase.AFTERNOON)
         probe = Probe(character, name, None, when.location or npc.home, relationship, phase, situation=added)
         probe = probe._replace(confronted=bool(when.outcome), known_at=_beyond_meeting(when.trust), given=when.gates)
-        yield probe
-        yield from (probe._replace(mood=mood) for mood in line.moods)
-        yield from (probe._replace(topic=topic) for topic in line.topics)
+        probes = _after_options(project, line, probe, speaking.relationships[name]) if when.is_reply else [probe]
+        for each in probes:
+            yield each
+            yield from (each._replace(mood=mood) for mood in line.moods)
+            yield from (each._replace(topic=topic) for topic in line.topics if not when.is_reply)
+
+
+def _after_options(project: Project, reply: Line, probe: Probe, suiting: Iterable[Relationship]) -> Iterator[Probe]:
+    """Yield the reply's state once for each option that it answers, changed to suit that option too."""
+    for option in project.questions_of(reply):
+        both = reply.when, option.when
+        fitting = [each for each in suiting if each in open_relationships(option.when)]
+        if not fitting or not option.when.is_for(project.npcs[probe.npc or ""]):
+            continue
+        phases = sorted(Phase, key=lambda phase: (-sum(_suits(phase, when) for when in both), phase != Phase.AFTERNOON))
+        yield probe._replace(
+            character=option.when.character or probe.character,
+            location=reply.when.location or option.when.location or probe.location,
+            relationship=fitting[0],
+            phase=phases[0],
+            known_at=max(_beyond_meeting(when.trust) for when in both),
+            given=tuple(dict.fromkeys((*option.gates, *reply.gates))),
+            replying_to=option.id,
+        )
+
+
+def _suits(phase: Phase, when: When) -> bool:
+    return not {"routine", *PHASE_SITUATIONS[phase]}.isdisjoint(when.situations)
 
 
 def _beyond_meeting(trust: str) -> Level:
@@ -155,6 +194,8 @@ def _touched_by_pool(project: Project, touched: Collection[str]) -> dict[tuple[s
 def _may_differ(moments: list[Moment | ThoughtMoment], touched: list[dict[tuple[str, str], list[Line]]]) -> bool:
     """Return False if both sides have the same lines to choose from, which is far cheaper than weighing them."""
     was, now = moments
+    if isinstance(now, Moment) and now.is_reply:  # the option's effects may differ
+        return True
     if not isinstance(was, Moment) or not isinstance(now, Moment) or was[2:] != now[2:] or was.npc.role != now.npc.role:
         return True
     return any(
@@ -165,8 +206,34 @@ def _may_differ(moments: list[Moment | ThoughtMoment], touched: list[dict[tuple[
     )
 
 
-def _starts(project: Project) -> dict[str, Character]:
-    return {name: each._replace(origin=None) for name, each in project.characters.items()}
+def _starts(project: Project) -> tuple[object, ...]:
+    """Return all that makes the states at the start."""
+    return (
+        {name: each._replace(origin=None) for name, each in project.characters.items()},
+        {name: each.start for name, each in project.variables.items()},
+        [
+            (each.id, each.characters, each.location, each.gates, each.grants, each.effects)
+            for each in project.automatic_events
+        ],
+    )
+
+
+def _with_replies(project: Project, touched: Collection[str], everything: bool) -> set[str]:
+    """Return the lines, with each reply whose option or rival is among them; or with `everything`, every reply."""
+    found = set(touched)
+    for option, answers in project.replies.items():
+        replies = [line.id for line in answers if line.when.is_reply]
+        if everything or option in touched or any(name in touched for name in replies):
+            found.update(replies)
+    return found
+
+
+def _with_presence(probe: Probe, starts: list[State]) -> Probe:
+    """Return the probe, given also what brings its NPC on, where they are away at the start."""
+    if probe.trigger:
+        return probe
+    unmet = [gate for state in starts for gate in state.project.npcs[probe.npc or ""].gates if not gate.holds(state)]
+    return probe._replace(given=tuple(dict.fromkeys((*unmet, *probe.given)))) if unmet else probe
 
 
 def _probes(before: Verdicts, after: Verdicts, touched: Collection[str], speakers: list[Npc]) -> Iterator[Probe]:
@@ -177,13 +244,20 @@ def _probes(before: Verdicts, after: Verdicts, touched: Collection[str], speaker
         triggers = [name for kind, name in new.pools if kind == "trigger"]
         yield from (Probe(character, None, trigger) for trigger in triggers for character in new.characters)
     names, cast = {npc.id for npc in speakers}, old.npcs.keys() & new.npcs.keys()
+    on_both_sides = {
+        None,
+        *(name for name in old.replies | new.replies if name in old.lines_by_id and name in new.lines_by_id),
+    }
     for side in (after, before):
+        aims = _with_replies(side.project, touched, _rules(before.survey) != _rules(after.survey))
         for line in side.project.lines:
-            if line.id in touched and side.verdict(line) != Verdict.DEAD:
+            if line.id in aims and side.verdict(line) != Verdict.DEAD:
                 # A state that is about an NPC whom one side lacks cannot be compared.
                 about = [line.when.npc, *(npc for gate in line.gates for npc in gate.npcs)]
                 if cast.issuperset(filter(None, about)):
-                    yield from _aimed_at(side.survey, line, names)
+                    yield from (
+                        each for each in _aimed_at(side.survey, line, names) if each.replying_to in on_both_sides
+                    )
 
 
 def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> OddsChanges:
@@ -203,6 +277,7 @@ def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> O
         if probe in asked or probe.character not in starts:
             continue
         asked.add(probe)
+        probe = _with_presence(probe, starts[probe.character])
         moments = [_moment(state, probe) for state in starts[probe.character]]
         if same_rules and not _may_differ(moments, by_pool):
             if (left := left - _SETTING_UP) < 0:

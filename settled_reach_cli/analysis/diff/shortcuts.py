@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.solver.task import any_of, mask_of, values_in
 from settled_reach_cli.solver.translation.dialogue import is_plain
 from settled_reach_cli.solver.witness import Witness
@@ -35,7 +36,7 @@ class Shortcuts(NamedTuple):
 
 def shortcuts(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]], changed: Collection[str]) -> Shortcuts:
     """Return the shortcuts to these lines, each given as it was and is. `changed` names lines and events."""
-    gated = [(old, new) for old, new in kept if old.gates or old.when.outcome]
+    gated = [(old, new) for old, new in kept if old.gates or _waits_otherwise(old, before.project)]
     found: list[Shortcut] = []
     complete = True
     for character in after.project.characters:
@@ -44,6 +45,14 @@ def shortcuts(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]], 
             found += finder.find(gated)
             complete &= finder.complete
     return Shortcuts(sorted(found, key=lambda each: each.follows is not None), complete)
+
+
+def _waits_otherwise(line: Line, project: Project) -> bool:
+    """Return whether it waits for more than its own gates: grounds, a question, or an NPC to be there."""
+    if line.when.outcome or line.when.replies_to:
+        return True
+    speakers = project.speakers_of(line)
+    return bool(speakers) and all(npc.gates for npc in speakers)
 
 
 class _Landmarks:
@@ -63,7 +72,7 @@ class _Landmarks:
         task = self._reach.task
         ways = (
             [task.condition(line.gates)]
-            if is_plain(line, task.project)
+            if is_plain(line, task.project) and not _waits_otherwise(line, task.project)
             else [each.condition for each in task.operators(line)]
         )
         return reduce(and_, map(self._landmarks.bits, filter(self._reach.solver.relaxed.can, ways)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.script.prompts import with_answers
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.wording import left_out_as_repeated, listing, plural
@@ -27,7 +28,7 @@ def live_lines(verdicts: Verdicts, among: Sequence[Line] | None = None) -> LiveL
     """Return the lines as they are written, even where the verdicts are on what the game reads of them."""
     project = verdicts.project
     ids = {line.id for line in (project.lines if among is None else among)}
-    lines = [line for line in project.lines if line.id in ids]
+    lines = [line for line in with_answers(project, project.lines) if line.id in ids]
     repeated = ids & project.repeated_ids
     dead = verdicts.dead_among(lines)
     found = LiveLines([], [], sorted(repeated))

@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.engine.conditions import open_relationships
-from settled_reach_cli.model.content import Line, When
-from settled_reach_cli.model.gates import (
-    Gate,
-    allowed_relationships,
-)
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, Npc, When
+from settled_reach_cli.model.gates import Block, Gate, allowed_relationships
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, CONFRONTATION, RELATIONSHIP_WORDS, Relationship
-from settled_reach_cli.model.wording import listing, quoted, spaced
+from settled_reach_cli.model.wording import listing, plural, quoted, spaced
 
 _SITUATIONS = {
     "routine": "at any time",
@@ -65,9 +62,12 @@ def _sentences(project: Project, line: Line) -> Iterator[str]:
     elif when.by_player:
         anyone = "anyone" if when.role == ANY_ROLE else f"any {when.role}"
         to = project.name_of(when.npc) if when.npc else anyone
-        yield f"The player may choose to say this to {spaced(to)}, {_occasion(when)}"
+        yield f"The player may choose to say this to {spaced(to)}, {_occasion(project, when)}"
     else:
-        yield f"Said {_occasion(when)}, {_listener(when, own)}"
+        listener = _listener(when, own)
+        yield f"Said {_occasion(project, when)}" + (
+            "" if when.is_reply and listener == "to anyone" else f", {listener}"
+        )
     if when.location:
         yield f"Place: {spaced(when.location)}"
     if when.character and not when.trigger:
@@ -79,14 +79,42 @@ def _sentences(project: Project, line: Line) -> Iterator[str]:
     if line.topics:
         yield f"Topic: {listing(map(spaced, line.topics), 'or')}"
     yield from (gate.in_words(project) for gate in when.gates if gate not in own)
+    if npc := _leaver(project, line):
+        yield f"Only while {npc.name} is there"
+        yield from (gate.in_words(project) for gate in npc.gates if gate not in when.gates)
+    if line.priority != DEFAULT_PRIORITY and not line.is_players:
+        order = "goes before" if line.priority > DEFAULT_PRIORITY else "gives way to"
+        yield f"It {order} ordinary {'replies' if when.is_reply else 'lines'} (priority {line.priority})"
     if line.lie:
         yield "It is a lie"
     if line.once:
         yield "Heard only once"
+    elif line.cooldown:
+        yield f"Not heard again within {plural(line.cooldown, 'minute')}"
 
 
-def _occasion(when: When) -> str:
-    if when.outcome and CONFRONTATION in when.situations:
+def _leaver(project: Project, line: Line) -> Npc | None:
+    """Return the line's one NPC, if they may be away. An NPC still answers the option that sends them away."""
+    speakers = [] if line.when.is_reply else project.speakers_of(line)
+    return speakers[0] if len(speakers) == 1 and speakers[0].gates else None
+
+
+def worded_gates(project: Project, line: Line) -> Block:
+    """Return the gates that `when_it_plays` tells of, in order: the line's, and then those of its NPC's presence."""
+    npc = _leaver(project, line)
+    return tuple(dict.fromkeys((*line.gates, *(npc.gates if npc else ()))))
+
+
+def _occasion(project: Project, when: When) -> str:
+    if not when.replies_to:
+        return _situation(when)
+    reply = f"in reply to {listing((quoted(project.words_of(name)) for name in when.replies_to), 'or')}"
+    is_any_time = not when.outcome and (not when.situations or "routine" in when.situations)
+    return reply if is_any_time else f"{reply}, {_situation(when)}"
+
+
+def _situation(when: When) -> str:
+    if when.outcome and (when.replies_to or CONFRONTATION in when.situations):
         return f"when confronted, {_OUTCOMES[when.outcome]}"
     situations = [each for each in when.situations if each in ("routine", "greeting")]
     if "routine" not in situations:

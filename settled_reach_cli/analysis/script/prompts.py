@@ -1,7 +1,7 @@
-"""What a line answers, for an actor who has only their own part."""
+"""What a line answers: in words, for an actor who has only their own part, and as the order of a script."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from settled_reach_cli.engine.confrontation import possible_grounds
@@ -15,13 +15,31 @@ from settled_reach_cli.model.wording import listing, quoted, spaced
 _MOST = 3  # of each kind of prompt
 
 
+def with_answers(project: Project, lines: Sequence[Line]) -> list[Line]:
+    """Return the lines in their order, but each reply under the first line that it answers."""
+    if not project.replies:
+        return list(lines)
+    places = {line.origin: place for place, line in enumerate(lines)}
+    ordered: dict[int, None] = {}
+    # Replies whose question is not among the lines are left for last.
+    waiting = sorted(range(len(lines)), key=lambda place: bool(lines[place].when.replies_to))[::-1]
+    while waiting:
+        if (place := waiting.pop()) not in ordered:
+            ordered[place] = None
+            answers = project.replies.get(lines[place].id, ())
+            waiting += sorted((places[each.origin] for each in answers if each.origin in places), reverse=True)
+    return [lines[place] for place in ordered]
+
+
 def what_prompts(project: Project, line: Line) -> str:
     """Return a row for each thing that the line is a reply to, or nothing if it stands alone."""
     parts = [part for gate in line.gates for part, helps in gate.parts if helps]
     played = [item for part in parts for name in part.items for item in project.items_named(name)]
     before = {item.id: item for item in (*played, *_choices_before(project, line, parts)) if item.id != line.id}
-    rows = [_said(project, item) for item in list(before.values())[:_MOST]]
-    if not line.is_players:
+    earlier = [item for name, item in before.items() if name not in line.when.replies_to]
+    rows = [_said(project, item) for item in earlier[:_MOST]]
+    rows += [_said(project, question, "just ") for question in project.questions_of(line)]
+    if not line.is_players and not line.when.is_reply:
         if CONFRONTATION in line.when.situations:
             rows.append(_confronted(project, line))
         elif line.topics:
@@ -30,12 +48,12 @@ def what_prompts(project: Project, line: Line) -> str:
     return "\n".join(rows)
 
 
-def _said(project: Project, item: LineOrEvent) -> str:
+def _said(project: Project, item: LineOrEvent, when: str = "") -> str:
     if not isinstance(item, Line):
         return f"Earlier: {' '.join(item.description.split()) or spaced(item.id)}"
     who = "The player" if item.is_players else project.speaker_name(item)
     words = quoted(" ".join(without_markup(item.text).split()))
-    return f"{who} has {'thought' if item.is_monologue else 'said'}: {words}"
+    return f"{who} has {when}{'thought' if item.is_monologue else 'said'}: {words}"
 
 
 def _confronted(project: Project, line: Line) -> str:

@@ -35,7 +35,10 @@ def command(
     to: Annotated[
         str | None,
         typer.Option(
-            "--to", metavar="ID", help="All that leads to this fact, line or event.", autocompletion=options.IDS
+            "--to",
+            metavar="ID",
+            help="All that leads to this fact, line, event or variable.",
+            autocompletion=options.IDS,
         ),
     ] = None,
     start: Annotated[
@@ -66,7 +69,10 @@ def command(
     chosen = _format_for(output, output_format)
     session = open_session(project, npcs=[npc])
     content = session.project
-    start, to = (name and full_name(content, name, content.lines_by_id, content.events) for name in (start, to))
+    start, to = (
+        name and full_name(content, name, content.lines_by_id, content.events, content.variables)
+        for name in (start, to)
+    )
     if not content.givers:
         session.note("No line or event has `grants`, so the order of facts is inferred from the gates.")
     profile = for_proofs(content, profile_of(engine))

@@ -17,11 +17,12 @@ from settled_reach_cli.analysis.diff.compare import (
 from settled_reach_cli.analysis.diff.edits import OtherChange, Values
 from settled_reach_cli.analysis.diff.odds import OddsChange, OddsChanges, Probe
 from settled_reach_cli.analysis.diff.shortcuts import Shortcut
+from settled_reach_cli.analysis.graph import values_in_words
 from settled_reach_cli.analysis.promises import PromiseVerdict
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of
-from settled_reach_cli.model.content import Grant
+from settled_reach_cli.model.content import Effects, Grant
 from settled_reach_cli.model.gates import Block, in_brief
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
@@ -132,11 +133,15 @@ def _details(changes: Changes, keys: list[str], was: Values, now: Values) -> Ite
 
 
 def _in_words(project: Project, key: str, value: object) -> str | None:
-    """Return the value in words, if it is a block, grants, a single value or a list of names."""
+    """Return the value in words, if it is a block, grants, effects, a single value or a list."""
     if key in _BLOCKS:
         return "; ".join(gate.in_words(project) for gate in cast(Block, value or ())) or "nothing"
     if key == "grants":
         return listing(f"{fact} at {level}" for fact, level in cast(tuple[Grant, ...], value)) or "nothing"
+    if isinstance(value, Effects):
+        return listing(_effects(value)) or "nothing"
+    if isinstance(value, range):
+        return values_in_words(value)
     if key == "speaker":
         return "player" if value else "npc"
     if isinstance(value, bool):
@@ -148,6 +153,15 @@ def _in_words(project: Project, key: str, value: object) -> str | None:
     return None
 
 
+def _effects(effects: Effects) -> Iterator[str]:
+    yield from (f"{npc} becomes {state}" for npc, state in effects.relationships)
+    yield from (f"{npc}'s mood becomes {mood}" for npc, mood in effects.moods)
+    yield from (f"{npc} gets {key} = {value}" for npc, key, value in effects.attributes)
+    yield from (f"{npc} known at {level}" for npc, level in effects.entities)
+    yield from (f"pressure on {triangle} ({cause})" for triangle, cause in effects.pressure)
+    yield from map(str, effects.variables)
+
+
 def _state_in_words(project: Project, probe: Probe) -> str:
     parts = [
         f"as the {probe.character}",
@@ -157,6 +171,7 @@ def _state_in_words(project: Project, probe: Probe) -> str:
         probe.location and f"at {probe.location}",
         probe.mood != DEFAULT_MOOD and f"mood {probe.mood}",
         probe.topic and f"asked about {probe.topic}",
+        probe.replying_to and f"in reply to {probe.replying_to}",
         probe.situation and f"situation {probe.situation}",
         probe.confronted and "confronted",
         probe.known_at and f"known at {probe.known_at}",

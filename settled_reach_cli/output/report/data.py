@@ -51,9 +51,9 @@ class _Steps:
 
 
 def _row(witness: Witness) -> Json:
-    if not (step := witness.step):
-        return {"character": witness.state.character, "engine": witness.state.profile.name}
     then = [{"line": line.id, "by": said[0]} if line else {"note": said} for line, said in words.outcome(witness)]
+    if not (step := witness.step):
+        return {"character": witness.state.character, "engine": witness.state.profile.name, "then": then}
     row: Json = {"yaml": step_yaml(step), "step": words.step_words(witness.state.project, step), "then": then}
     return row | {"granted": step["learn"]["fact_id"]} if "learn" in step else row
 
@@ -86,6 +86,7 @@ def _line(verdicts: Verdicts, line: Line, casts: dict[tuple[str, ...], int]) -> 
         "when": words.conditions(project, line),
         "leanings": words.leanings(line),
         "grants": words.grants(project, line),
+        "answers": words.answers(project, line),
         "location": line.when.location,
         "place": where(project, line.origin),
     }

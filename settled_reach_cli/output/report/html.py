@@ -13,6 +13,7 @@ from settled_reach_cli import __version__
 from settled_reach_cli.analysis.coverage.grid import Grid, Mark, coverage
 from settled_reach_cli.analysis.coverage.pools import Cell, cells_in_words
 from settled_reach_cli.analysis.coverage.word_counts import word_counts
+from settled_reach_cli.analysis.graph import node_id
 from settled_reach_cli.analysis.playtest.figures import Playtest
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.lint.runner import Report
@@ -64,6 +65,7 @@ def report_page(
         loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     pages.filters.update(
+        node_id=node_id,
         plural=plural,
         listing=listing,
         percent=percent,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.graph import node_id
-from settled_reach_cli.analysis.script.plain_words import when_it_plays
+from settled_reach_cli.analysis.script.plain_words import when_it_plays, worded_gates
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.model.content import Line, LineOrEvent
@@ -33,16 +33,22 @@ def _item(project: Project, item: LineOrEvent) -> Link:
     return Link(quoted(project.words_of(item.id)), node_id(item))
 
 
-def _linked(project: Project, text: str, gates: Iterable[Gate]) -> Words:
-    """Return the text, which words these gates in order, with a link for each thing that it quotes."""
-    words: list[str | Link] = []
+def _variable(name: str) -> Link:
+    return Link(f"value of {spaced(name)}", f"variable:{name}")
+
+
+def _linked(project: Project, text: str, gates: Iterable[Gate], questions: Iterable[Line] = ()) -> Words:
+    """Return the text, which words these questions and gates in order, with a link for each thing that it quotes."""
+    links = [_item(project, line) for line in questions]
     for part in (part for gate in gates for part, _ in gate.parts):
-        links = [_fact(project, name) for name in part.facts]
+        links += [_fact(project, name) for name in part.facts]
         links += [_item(project, item) for name in part.items for item in project.items_named(name)[:1]]
-        for link in links:
-            if link.text in text:
-                before, _, text = text.partition(link.text)
-                words += [before, link]
+        links += map(_variable, part.variables)
+    words: list[str | Link] = []
+    for link in links:
+        if link.text in text:
+            before, _, text = text.partition(link.text)
+            words += [before, link]
     return [*words, text]
 
 
@@ -52,26 +58,47 @@ def _gate(project: Project, gate: Gate) -> Words:
 
 def conditions(project: Project, line: Line) -> Words:
     """Return when the line can play. A mood or a topic only makes it likelier, so they are left to `leanings`."""
-    return _linked(project, when_it_plays(project, line._replace(moods=(), topics=())), line.gates)
+    text = when_it_plays(project, line._replace(moods=(), topics=()))
+    return _linked(project, text, worded_gates(project, line), project.questions_of(line))
 
 
 def leanings(line: Line) -> str:
     moods, topics = (listing(map(spaced, each), "or") for each in (line.moods, line.topics))
     sentences = [f"It is likelier when the mood is {moods}, but any mood will do."] if moods else []
-    sentences += [f"Raising the topic of {topics} brings it up."] if topics else []
+    sentences += [f"Raising the topic of {topics} brings it up."] if topics and not line.when.replies_to else []
+    sentences += [f"Its weight among its rivals is {line.weight}."] if line.weight else []
     return " ".join(sentences)
 
 
 def grants(project: Project, line: Line) -> list[Words]:
-    return [_gate(project, FactGate(fact, level)) for fact, level in line.grants]
+    """Return what it grants, and what it does to variables."""
+    found = [_gate(project, FactGate(fact, level)) for fact, level in line.grants]
+    for name, add, to in line.effects.variables:
+        how = f" goes {'down' if add < 0 else 'up'} by {abs(add)}" if to is None else f" becomes {to}"
+        found.append(["The ", _variable(name), how])
+    return found
+
+
+def answers(project: Project, line: Line) -> list[Words]:
+    """Return the lines that reply to it, the highest priority first."""
+    replies = sorted(project.replies.get(line.id, ()), key=lambda each: -each.priority)
+    return [[f"{project.speaker_name(each)}: ", _item(project, each)] for each in replies]
 
 
 def outcome(witness: Witness) -> Iterator[tuple[Line | None, Words]]:
-    """Yield each line of the last step with its speaker, and then what was found out."""
+    """Yield what came of the last step, in order. A line comes with its speaker."""
     project = witness.state.project
-    yield from ((line, [speaker]) for line, speaker in highlights(witness) if line)
+    speakers = (speaker for line, speaker in highlights(witness) if line)
     for each in witness.happened:
-        if each.kind == Kind.LEARNED and each.who == PLAYER:
+        if each.line:
+            yield each.line, [next(speakers)]
+        elif each.kind == Kind.EVENT and (event := project.events[each.subject or ""]).automatic:
+            yield None, ["This happens by itself: ", _item(project, event)]
+        elif each.kind == Kind.VARIABLE:
+            yield None, ["The ", _variable(each.subject or ""), f" is now {each.value}"]
+        elif each.kind == Kind.GONE:
+            yield None, [f"{project.name_of(each.who or '')} is no longer there"]
+        elif each.kind == Kind.LEARNED and each.who == PLAYER:
             yield None, _gate(project, FactGate(each.subject or "", LEVELS[str(each.value)]))
         elif each.kind == Kind.CAUGHT:
             yield None, [f"The player catches {project.name_of(each.to or '')} in a lie"]
@@ -95,7 +122,7 @@ def step_words(project: Project, step: Step) -> Words:
         case actions.Choose(line):
             return ["Choose to say ", _item(project, line)]
         case actions.Happen(event):
-            return ["This happens: ", _item(project, event)]
+            return [f"This happens{f' at {spaced(event.location)}' if event.location else ''}: ", _item(project, event)]
         case actions.Observe(npc):
             return [f"Watch {npc.name}"]
         case actions.Trigger(trigger, about):
@@ -150,5 +177,6 @@ def _changes(project: Project, scene: actions.Set) -> Iterator[Words]:
             yield _gate(project, NpcKnowsGate(npc, fact, level)) if level else unknown
     for npc, facts in scene.knows_that.items():
         yield from (_gate(project, KnowsThatGate(npc, fact)) for fact in sorted(facts))
+    yield from (["The ", _variable(variable), f" is {value}"] for variable, value in scene.variables.items())
     for item, has_played in scene.played.items():
         yield ["Already played: " if has_played else "Not yet played: ", _item(project, project.item(item))]

@@ -22,6 +22,8 @@ views.graph = (section) => {
     cycle: ["in a cycle", "dead"],
     dormant: ["dormant", "dormant"],
     external: ["game code can grant it", "plain"],
+    settable: ["game code can set it", "plain"],
+    automatic: ["happens by itself", "plain"],
     ungranted: ["nothing grants it", "plain"],
     "dead end": ["nothing needs it", "plain"],
   };
@@ -33,7 +35,7 @@ views.graph = (section) => {
     const verdict = node.kind === "line" ? linesById.get(node.name).verdict : "reachable";
     // The graph's own marks come from a quick look. A line's verdict is the last word.
     const marks = node.marks.filter((mark) => node.kind !== "line" || mark === "cycle");
-    const kind = { line: node.by || "line", character: "starting knowledge" }[node.kind] ?? node.kind;
+    const kind = { line: node.by || "line", character: "starting knowledge", npc: "who is there" }[node.kind] ?? node.kind;
     return [
       el("span.meta", {}, el("b.kind", {}, kind), el("code", {}, breakable(node.name)),
         verdict !== "reachable" && badge(verdict), marks.map((mark) => badge(...MARKS[mark]))),
@@ -47,6 +49,9 @@ views.graph = (section) => {
     may_open: "may open",
     grounds: "grounds to confront",
     grants: "grants",
+    changes: "changes",
+    replies: "reply",
+    presence: "being there",
     precedes: "inferred order",
   };
 
@@ -66,7 +71,7 @@ views.graph = (section) => {
 
   function absent(id = "") {
     if (!id) return "There are no facts yet.";
-    const [, kind = "fact", name] = id.match(/^(?:(fact|line|event|character|triangle):)?(.*)/s);
+    const [, kind = "fact", name] = id.match(/^(?:(fact|line|event|variable|npc|character|triangle):)?(.*)/s);
     const line = kind === "line" && linesById.get(name);
     return line ? [lineLink(line), " needs and grants nothing."] : `No such ${kind} in this report: ${name}`;
   }
@@ -87,15 +92,19 @@ views.graph = (section) => {
   }
 
   function draw(node) {
-    const isFact = node.kind === "fact";
     const ungranted = `No line or event grants it.${node.by ? "" : " Game code must grant it."}`;
+    const [noneBefore, noneAfter] = {
+      fact: [ungranted, "Nothing needs it."],
+      variable: ["No line or event changes it.", "Nothing needs it."],
+      npc: ["Nothing has to come first.", "No line needs them."],
+    }[node.kind] ?? ["It needs no fact.", "It grants no fact."];
     stage.replaceChildren(
       el("h3", {}, "What leads here ", el("small", {}, String(node.before.length))),
       el("span", {}),
       el("h3", {}, "What this opens ", el("small", {}, String(node.after.length))),
-      side(node, "before", "What leads here", isFact ? ungranted : "It needs no fact."),
+      side(node, "before", "What leads here", noneBefore),
       centre(node),
-      side(node, "after", "What this opens", isFact ? "Nothing needs it." : "It grants no fact."));
+      side(node, "after", "What this opens", noneAfter));
     stage.className = `stage${node.before.length ? " has-before" : ""}${node.after.length ? " has-after" : ""}`;
   }
 

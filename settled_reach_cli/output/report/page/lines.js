@@ -1,8 +1,8 @@
 views.lines = (section) => {
   const [form, rows, detail, scope] = ["form", ".rows", ".detail", ".scope"].map((name) => section.querySelector(name));
-  // A line is found by the id or the description of each fact that it asks about or grants.
+  // A line is found by the id or the description of each fact that it asks about or grants, and by its variables.
   const mentions = (line) => [line.when ?? [], ...(line.grants ?? [])].flat().filter(Array.isArray)
-    .filter(([, node]) => node.startsWith("fact:")).flatMap(([text, node]) => [text, node.slice("fact:".length)]);
+    .filter(([, node]) => /^(fact|variable):/.test(node)).flatMap(([text, node]) => [text, node.replace(/^\w+:/, "")]);
   const search = searcher(data.lines, (line) =>
     [line.id, line.text, line.speaker, line.notes, line.place, line.location, ...line.tags, ...mentions(line)]);
   const choices = {
@@ -47,7 +47,7 @@ views.lines = (section) => {
     return [
       el("h3", {}, "A playthrough that reaches it ", el("small", {}, `as the ${start.character}, ${start.engine} engine`)),
       granted.length && el("p.note.granted", {}, message(`For this playthrough, game code must grant ${granted.join(", ")}.`)),
-      stepList(steps, line.id, 40),
+      stepList([start, ...steps], line.id, 40),
       el("p.quiet", {}, prose(`To keep it as a test: \`sr why ${line.id} --witness FILE\``)),
     ];
   }
@@ -67,6 +67,7 @@ views.lines = (section) => {
       line.when && [el("h3", {}, "When it plays"), el("p.when", {}, linked(line.when))],
       line.leanings && el("p.quiet", {}, line.leanings),
       line.grants?.length && [el("h3", {}, "After it plays"), line.grants.map((each) => el("p", {}, linked(each)))],
+      line.answers?.length && [el("h3", {}, "Its answers"), line.answers.map((each) => el("p.answer", {}, linked(each)))],
       el("p.meta", {}, line.tags.map((tag) => badge(tag, "plain"))),
       line.witness !== null && witness(line)));
     detail.scrollTop = 0;

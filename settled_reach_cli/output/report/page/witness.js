@@ -5,7 +5,7 @@ function stepsTo(node) {
   return rows.reverse();
 }
 
-function stepRow({ yaml, step, then }, target) {
+function stepRow({ yaml = "", step = ["The story begins"], then }, target) {
   const happening = (each) => each.note
     ? el("small", {}, linked(each.note))
     : el(each.line === target ? "p.heard.target" : "p.heard", {},
@@ -14,7 +14,9 @@ function stepRow({ yaml, step, then }, target) {
 }
 
 // Draws `size` steps at a time, from the end, which is the part that concerns the target line.
-function stepList(steps, target, size) {
+// The start is shown only if something happens by itself there.
+function stepList([start, ...later], target, size) {
+  const steps = start.then.length ? [start, ...later] : later;
   const list = el("ol.witness", {});
   const earlier = el("button", { type: "button" });
   let left = steps.length;
@@ -31,6 +33,6 @@ function stepList(steps, target, size) {
 }
 
 for (const details of document.querySelectorAll("[data-proof]")) {
-  const draw = () => details.append(...stepList(stepsTo(data.promises[details.dataset.proof]).slice(1), null, Infinity));
+  const draw = () => details.append(...stepList(stepsTo(data.promises[details.dataset.proof]), null, Infinity));
   details.addEventListener("toggle", draw, { once: true });
 }
