@@ -12,14 +12,15 @@ from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.confrontation import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import Block, in_brief
+from settled_reach_cli.model.gates import Block, Gate, VariableGate, in_brief
 from settled_reach_cli.model.project import Project, pick
-from settled_reach_cli.model.variables import Value
+from settled_reach_cli.model.variables import Change, Value
 from settled_reach_cli.model.vocabulary import CONFRONTATION, NPC_PREFIX
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.translation.story import is_for
 from settled_reach_cli.solver.witness import Goal
 
+_Stop = tuple[str, Change | None]  # a node, and the change by which a variable is reached
 OPENING = ("requires", "may_open")
 ASIDES = ("contradicts", "may_close")  # the kinds of edge along which nothing is unlocked
 _CONDITIONS = {
@@ -49,6 +50,20 @@ class Edge(NamedTuple):
     via: str = ""  # variables or since; or how it concerns an NPC, as a key of _CONDITIONS
     npc: str = ""
     condition: str = ""  # in words, what an edge with a `via` asks of its source, or the change that it makes
+    change: Change | None = None  # on an edge to a variable
+    gate: Gate | None = None  # on an edge from one
+
+
+def leads_to(change: Change, gate: Gate) -> bool:
+    """Return whether the change can help a gate on its variable to hold."""
+
+    def holds_at(value: Value) -> bool:
+        return VariableGate(change.variable, among=(value,)).implies(gate)
+
+    if change.to is not None:
+        return holds_at(change.to)
+    ends = (each for each in gate.compared_with if isinstance(each, int))
+    return any(holds_at(end) and not holds_at(end - change.add) for end in ends)
 
 
 def _concerning(project: Project, npc: str, via: str, edge: Edge) -> Edge:
@@ -166,7 +181,7 @@ def _other_edges(project: Project, item: LineOrEvent, leavers: Collection[str]) 
     here = node_id(item)
     yield from _gate_edges(project, here, item.gates, item.needs)
     for change in (each for each in item.effects.variables if each.variable in project.variables):
-        yield Edge(here, f"variable:{change.variable}", "changes", condition=str(change))
+        yield Edge(here, f"variable:{change.variable}", "changes", condition=str(change), change=change)
     if not isinstance(item, Line):
         return
     questions = project.questions_of(item)
@@ -195,7 +210,10 @@ def _gate_edges(project: Project, target: str, gates: Block, needs: Block) -> It
             sources += [f"variable:{name}" for name in part.variables if name in project.variables]
             for source in sources:
                 if part.timers or part.variables:
-                    yield Edge(source, target, how, via=part.key, condition=in_brief([part], as_facts=True))
+                    words = in_brief([part], as_facts=True)
+                    yield Edge(
+                        source, target, how, via=part.key, condition=words, gate=part if part.variables else None
+                    )
                 else:
                     yield Edge(source, target, kind)
 
@@ -331,18 +349,31 @@ def _deadlocks(survey: Survey, items: list[LineOrEvent]) -> list[list[str]]:
     return sorted(sorted({name for name, _ in loop}) for loop in loops)
 
 
+def _flow(graph: Graph, end: Node | None) -> Iterator[tuple[_Stop, _Stop]]:
+    """Yield the ways on. Each change to a variable is a stop of its own, and leads only to the gates that it helps."""
+    edges = [edge for edge in graph.edges if edge.kind not in ASIDES]
+    changes: dict[str, set[Change]] = defaultdict(set)
+    for edge in edges:
+        yield (edge.source, None), (edge.target, None if end and edge.target == end.id else edge.change)
+        if edge.change:
+            changes[edge.target].add(edge.change)
+    for edge in edges:
+        helping = (each for each in changes.get(edge.source, ()) if edge.gate and leads_to(each, edge.gate))
+        yield from (((edge.source, change), (edge.target, None)) for change in helping)
+
+
 def between(graph: Graph, start: Node | None, end: Node | None) -> Graph:
     """Return all that `start` unlocks, and that leads to `end`."""
     import networkx as nx
 
-    flow: nx.DiGraph[str] = nx.DiGraph()
-    flow.add_nodes_from(graph.nodes)
-    flow.add_edges_from(edge[:2] for edge in graph.edges if edge.kind not in ASIDES)
+    flow: nx.DiGraph[_Stop] = nx.DiGraph()
+    flow.add_nodes_from(((name, None), {}) for name in graph.nodes)
+    flow.add_edges_from(_flow(graph, end))
     ids = set(graph.nodes)
     if start:
-        ids &= nx.descendants(flow, start.id) | {start.id}
+        ids &= {name for name, _ in nx.descendants(flow, (start.id, None))} | {start.id}
     if end:
-        ids &= nx.ancestors(flow, end.id) | {end.id}
+        ids &= {name for name, _ in nx.ancestors(flow, (end.id, None))} | {end.id}
         if "ungranted" in end.marks and not start:
             # No line leads to it, so the lines that each of its levels opens are the story there is to show.
             ids |= {edge.target for edge in graph.edges if edge.source == end.id and edge.kind in OPENING}

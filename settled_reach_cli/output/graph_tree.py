@@ -4,7 +4,7 @@ import io
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.graph import ASIDES, OPENING, Edge, Graph, Node
+from settled_reach_cli.analysis.graph import ASIDES, OPENING, Edge, Graph, Node, leads_to
 from settled_reach_cli.model.vocabulary import LEVELS
 from settled_reach_cli.model.wording import listing, shortened
 from settled_reach_cli.output.terminal import Part, Printer
@@ -113,6 +113,8 @@ class _Tree:
                 label.append(
                     ("  [too low by itself]" if edge.kind == "grants" else "  [needs a higher grant]", "yellow")
                 )
+            if above and _is_no_help(above, edge):
+                label.append(("  [not by that change]", "yellow"))
             self.out.line(
                 (lead + (self.elbow if last else self.tee) + words + " ", "dim"), *label, (note, "dim"), wrap=False
             )
@@ -129,6 +131,14 @@ def _falls_short(one: Edge, other: Edge) -> bool:
     grant, need = (one, other) if one.kind == "grants" else (other, one)
     meet = grant.kind == "grants" and need.kind in OPENING and not need.via and grant.target == need.source
     return meet and LEVELS[grant.level or ""] < LEVELS[need.level or ""]
+
+
+def _is_no_help(one: Edge, other: Edge) -> bool:
+    """Return whether, of a change and a gate that meet at one variable, the change cannot make the gate hold."""
+    setter, reader = (one, other) if one.change else (other, one)
+    if not (setter.change and reader.gate and setter.target == reader.source):
+        return False
+    return not leads_to(setter.change, reader.gate)
 
 
 def _label(node: Node, brief: bool = False) -> list[Part]:

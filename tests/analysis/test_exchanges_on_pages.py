@@ -99,6 +99,22 @@ def test_a_fact_that_brings_someone_on_opens_their_lines(ward):
     assert nodes["fact:world.tank"] == []
 
 
+@pytest.mark.parametrize(
+    ("changer", "test", "helps"),
+    [
+        ("event:flush", "variable: sluice, is: open", True),
+        ("event:flush", "variable: sluice, is: shut", False),
+        ("line:ask", "variable: asked, is: 2", True),
+        ("line:ask", "variable: asked, at_most: 1", False),
+    ],
+)
+def test_a_change_leads_only_to_the_gates_that_it_helps(ward, changer, test, helps):
+    ward.edit(FILE, "location: tank", f"prerequisites: {{variables: {{{test}}}}}")
+    assert ("event:dive" in {each["id"] for each in ward.json("graph", "--from", changer)["nodes"]}) == helps
+    assert (changer in {each["id"] for each in ward.json("graph", "--to", "dive")["nodes"]}) == helps
+    assert ("not by that change" in ward.sr("graph").out) != helps
+
+
 @pytest.mark.parametrize("form", ["text", "dot", "mermaid"])
 def test_every_format_draws_what_leads_to_a_variable(ward, form):
     assert "20 minutes ago" in ward.sr("graph", "--to", "sluice", "--format", form).out

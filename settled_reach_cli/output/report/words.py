@@ -177,6 +177,5 @@ def _changes(project: Project, scene: actions.Set) -> Iterator[Words]:
             yield _gate(project, NpcKnowsGate(npc, fact, level)) if level else unknown
     for npc, facts in scene.knows_that.items():
         yield from (_gate(project, KnowsThatGate(npc, fact)) for fact in sorted(facts))
-    yield from (["The ", _variable(variable), f" is {value}"] for variable, value in scene.variables.items())
     for item, has_played in scene.played.items():
         yield ["Already played: " if has_played else "Not yet played: ", _item(project, project.item(item))]
