@@ -10,7 +10,6 @@ from settled_reach_cli.analysis.promises import PromiseProof
 from settled_reach_cli.analysis.simulate.moment import simulate
 from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
 from settled_reach_cli.engine.actions import StepError
-from settled_reach_cli.engine.step import start
 from settled_reach_cli.lint.runner import Finding, lint
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import has_content, load_project, with_npcs
@@ -116,8 +115,9 @@ class Play:
 
     @property
     def happened(self) -> list[Happening]:
-        """Return what the latest step did."""
-        rows = rows_of(self._now.latest) if self._now.latest else ()
+        """Return what the latest step did; before the first, the automatic events of the start."""
+        taken = self._now.latest or self._now.opening
+        rows = rows_of(taken) if taken else ()
         return [_happening(row) for row in rows]
 
     @property
@@ -129,6 +129,11 @@ class Play:
         """Return the level at which the character knows the fact, or "none"."""
         return str(self._state.fact_level(self._state.project.fact(fact).id))
 
+    def variable(self, name: str) -> int | str:
+        value = self._state.variable(self._state.project.variable(name).id)
+        assert value is not None
+        return value
+
     def relationship(self, npc: str) -> str:
         state = self._now.on(with_npcs(self._state.project, [npc])).state
         return str(state.relationship(state.project.npc(npc).id))
@@ -139,11 +144,13 @@ class Play:
         *,
         role: str | None = None,
         trigger: str | None = None,
+        choose: str | None = None,
         count: int | None = None,
         relationship: Names = (),
         confidence: str | None = None,
         knows: Names = (),
         played: Names = (),
+        variable: Names = (),
         attribute: Names = (),
         phase: str | None = None,
         mood: str | None = None,
@@ -164,11 +171,13 @@ class Play:
             npc=npc,
             role=role,
             trigger=trigger,
+            choose=choose,
             count=count,
             relationship=relationship,
             confidence=confidence,
             knows=_names(knows),
             played=_names(played),
+            variable=_names(variable),
             attribute=attribute,
             phase=phase,
             mood=mood,
@@ -212,7 +221,7 @@ class Story:
         return [_promise_result(proof) for proof in check.proofs]
 
     def start(self, character: str | None = None, *, engine: Engine | None = None, seed: int = 0) -> Play:
-        return Play(Playthrough(start(self._project, character, _profile(engine), seed)))
+        return Play(Playthrough.start(self._project, character, _profile(engine), seed))
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Story:

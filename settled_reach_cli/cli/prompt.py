@@ -13,7 +13,6 @@ from settled_reach_cli.cli.scenario_files import run_to_resume
 from settled_reach_cli.cli.session import Session
 from settled_reach_cli.editing.scenario_files import Recording, recording_over
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
@@ -28,7 +27,7 @@ from settled_reach_cli.scenarios.prompt_syntax import VERBS, Verb, is_step, type
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 
 COMMANDS = {
-    "look": Verb("", "Where you are, who is about, and what is on offer."),
+    "look": Verb("", "Where you are, who is about, the variables, and what is on offer."),
     "journal": Verb("[WORD]", "What the character knows, and how."),
     "mind": Verb("NPC", "What an NPC really knows, and who told them."),
     "why": Verb("LINE", "What opened a line, what stops it, and whether it can still play. Takes a fact too."),
@@ -38,7 +37,7 @@ COMMANDS = {
     "help": Verb("", "This list."),
     "quit": Verb("", "Leave. So does Ctrl-D."),
 }
-_ALIASES = {"exit": "quit", "q": "quit", "?": "help", "options": "look", "topics": "look"}
+_ALIASES = {"exit": "quit", "q": "quit", "?": "help", "options": "look", "topics": "look", "state": "look"}
 _SAVE_INTERVAL = 200  # past this many rows from a pipe, the file is written only once in this many
 
 
@@ -153,7 +152,7 @@ class Prompt:
         if list(before) == ["why"]:
             return next_words(self.now.state, ["expect", "line"]) | next_words(self.now.state, ["learn"])
         if list(before) in (["mind"], ["journal"], ["odds"]):
-            return next_words(self.now.state, ["talk"])
+            return next_words(self.now.state, ["set", "mood"])  # every NPC, here or away
         return next_words(self.now.state, before) if before[0] in VERBS else {}
 
 
@@ -190,10 +189,12 @@ def play_at_prompt(
     """Return the exit code. A mistake at a terminal is only reported; from a pipe it fails the run."""
     piped = not (sys.stdin and sys.stdin.isatty())
     run, state = run_to_resume(session, after, character, profile, seed) if after else (None, None)
-    now = resuming(run, state) if run and state else Playthrough(start(session.project, character, profile, seed or 0))
+    now = resuming(run, state) if run and state else Playthrough.start(session.project, character, profile, seed or 0)
     session.note_stripping(now.state.profile if after else profile)
     recording = _recording(session, record, force, run.scenario if run else None) if record else None
     prompt = Prompt(now, recording, Printer(sys.stderr) if as_json else session.out, session.shown_path)
+    if now.opening and not after:
+        print_step(prompt.out, now.opening)
     if not piped:
         journal.print_scene(prompt.out, now.state)
         prompt.out.line(("Try `talk` and Tab. `help` lists the commands, and Ctrl-D leaves.", "dim"))

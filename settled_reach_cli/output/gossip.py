@@ -11,11 +11,13 @@ _MEETINGS = "Each minute, NPCs who share a location pair off at random and conve
 
 
 def secrecy_note(result: Spread) -> str | None:
-    """Return a note if the fact is held back by being somebody's own secret."""
+    """Return a note if the fact is held back by being somebody's own secret, or by their being away."""
     knowing = [each.npc for each in result.hearers if each.knew]
     if all(result.fact in npc.secrets for npc in knowing):
         names = listing(npc.name for npc in knowing)
         return f"It cannot spread: {names} will not share a secret of their own. Start it with another --from."
+    if not any(map(result.state.is_present, knowing)):
+        return f"Everyone who knows it is away at the start: {listing(npc.name for npc in knowing)}."
     if result.source and result.fact in result.source.secrets:
         return f"It is one of {result.source.name}'s own secrets, so it spreads only from the others who know it."
     return None
@@ -34,6 +36,7 @@ def spread_json(result: Spread) -> dict[str, object]:
                 "id": each.npc.id,
                 "name": each.npc.name,
                 "knew": each.knew,
+                "away": not result.state.is_present(each.npc),
                 "secret": result.fact in each.npc.secrets,
                 "chance": each.chance,
                 "median_minute": each.minute,
@@ -59,11 +62,12 @@ def _percent(chance: float) -> str:
 def _hearer_row(result: Spread, hearer: Hearer) -> list[Cell]:
     project, npc = result.state.project, hearer.npc
     secret = ", and keeps it secret" if result.fact in npc.secrets else ""
+    name: Cell = [(npc.name, "bold"), ("" if result.state.is_present(npc) else " (away at the start)", "dim")]
     if hearer.knew:
-        return [(npc.name, "bold"), "", "", (f"knows it at the start{secret}", "dim")]
+        return [name, "", "", (f"knows it at the start{secret}", "dim")]
     chain = " -> ".join(called(project, each) for each in hearer.chain)
     route: Cell = [chain, (f" ({_percent(hearer.chain_chance)}){secret}", "dim")] if chain else ""
-    return [(npc.name, "bold"), _percent(hearer.chance), str(hearer.minute or "-"), route]
+    return [name, _percent(hearer.chance), str(hearer.minute or "-"), route]
 
 
 def print_spread(out: Printer, result: Spread) -> None:

@@ -6,7 +6,7 @@ from settled_reach_cli.analysis.simulate.moment import Simulation
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.selection import Odds
 from settled_reach_cli.model.config import INTENDED
-from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
 
@@ -23,7 +23,7 @@ def _other_owner(result: Simulation, line: Line) -> str | None:
 def _candidates(result: Simulation, odds: Odds) -> list[dict[str, object]]:
     total = odds.total
     return [
-        {"id": line.id, "text": line.text, "weight": weight, "probability": weight / total}
+        {"id": line.id, "text": line.text, "priority": line.priority, "weight": weight, "probability": weight / total}
         | ({"seems_to_be": owner} if (owner := _other_owner(result, line)) else {})
         for line, weight in odds.likeliest_first
     ]
@@ -55,7 +55,11 @@ def simulation_json(result: Simulation, tally: Counter[str], samples: int) -> di
             "trust": now.trust if now else [],
             "topics": result.question.topics,
             "outcome": now and now.outcome,
+            "choose": result.question.option and result.question.option.id,
+            "variables": {name: state.variable(name) for name in state.project.variables},
+            "automatic_events": result.automatic,
         },
+        "away": result.away,
         "selected": result.selected and result.selected.id,
         "candidates": [each | {"drawn": tally[str(each["id"])]} for each in _candidates(result, result.odds)],
         "rejected": [{"id": line.id, "reasons": reasons} for line, reasons in result.rejected],
@@ -83,14 +87,25 @@ def _unread_features(result: Simulation) -> str:
     return f"Rests on features that the game does not read: {listing(unread)}. `--engine shipped` plays without them."
 
 
+def _replies_note(result: Simulation) -> str:
+    if result.moment is None or result.question.option or result.away:
+        return ""
+    pool = result.state.project.dialogue_of(result.moment.npc)
+    options = dict.fromkeys(name for line in pool if line.when.is_reply for name in line.when.replies_to)
+    return f"Replies are not in this pool. For their odds, add --choose {listing(options, 'or', 4)}." if options else ""
+
+
 def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samples: int, everything: bool) -> None:
     _print_state(out, result)
     out.line()
     _print_drawn(out, result)
     if result.odds.weighted:
-        out.heading("Could play" + (f", with the tally of {samples:,} draws" if samples > 1 else ""))
+        priority = result.odds.lines[0].priority
+        level = f", at priority {priority}" if result.moment and priority != DEFAULT_PRIORITY else ""
+        out.heading(f"Could play{level}" + (f", with the tally of {samples:,} draws" if samples > 1 else ""))
         _print_odds(out, result, result.odds, tally if samples > 1 else None, everything)
-    _print_rejected(out, result, everything)
+    if everything or not result.away:
+        _print_rejected(out, result, everything)
     if result.options:
         out.heading("The player could say")
         out.table([(line.id, "cyan"), line.text] for line in result.options)
@@ -105,6 +120,7 @@ def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samp
     footnotes = [
         result.other_locations
         and f"This trigger also has lines at {listing(result.other_locations, most=12)} (--location).",
+        _replies_note(result),
         _unread_features(result),
         result.assumptions and f"Assumes that {listing(result.assumptions, 'and that')}.",
     ]
@@ -160,15 +176,30 @@ def _print_state(out: Printer, result: Simulation) -> None:
         knows = "their starting facts" if changed else "only their starting facts"
     rows.append(("knows", knows + changed))
     if asked.played:
-        rows.append(("played", ", ".join(asked.played)))
+        rows.append(("played", ", ".join(map(_played, asked.played.items()))))
+    if result.automatic:
+        rows.append(("set off", ", ".join(result.automatic)))
+    if values := [f"{name} = {state.variable(name)}" for name in state.project.variables]:
+        rows.append(("variables", ", ".join(values)))
     rows.append(("engine", state.profile.name))
     out.table([(label, "dim"), cell] for label, cell in rows)
 
 
+def _played(item: tuple[str, int]) -> str:
+    name, minutes = item
+    return f"{name} {plural(minutes, 'minute')} ago" if minutes else name
+
+
 def _print_drawn(out: Printer, result: Simulation) -> None:
-    line = result.selected
+    line, option = result.selected, result.question.option
+    if result.moment and result.away:
+        out.line((f"{result.moment.npc.name} is away.", "bold yellow"), f" Being there {result.away}.", indent=2)
+        return
+    if option:
+        out.line((f"{result.state.character}: ", "bold"), f'"{option.text}"', (f"  ({option.id})", "dim"), indent=2)
     if line is None:
-        out.line(("Silence.", "bold yellow"), " No line can play here.", indent=2)
+        why = " No line replies to it." if option and not result.rejected else " No line can play here."
+        out.line(("Silence.", "bold yellow"), why, indent=2)
         return
     if result.moment:
         speaker, words = f"{result.moment.npc.name}: ", (f'"{line.text}"', "bold")

@@ -7,9 +7,18 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.vocabulary import PLAYER
-from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, places, topics_for
+from settled_reach_cli.scenarios.offers import (
+    confrontable,
+    events_on_offer,
+    options_on_offer,
+    places,
+    present,
+    topics_for,
+)
 from settled_reach_cli.scenarios.prompt_syntax import VERBS, schema_of
 from settled_reach_cli.scenarios.steps import OPEN_KINDS, values_in_use
+
+_NEED_PRESENCE = ("talk", "ask", "observe", "tell", "converse")
 
 
 def next_words(state: State, before: Sequence[str]) -> dict[str, str]:
@@ -31,6 +40,12 @@ def next_words(state: State, before: Sequence[str]) -> dict[str, str]:
 
 
 def _next_nested(state: State, schema_node: SchemaNode, words: list[str]) -> dict[str, str]:
+    variables = state.project.variables
+    match words:
+        case ["variables"]:
+            return {each.id: each.description for each in variables.values()}
+        case ["variables", name] if name in variables and not variables[name].numbers:
+            return _without_hints(map(str, variables[name].values))
     for word in words:
         if not schema_node.takes_list:
             if (inner := schema_node.child(word)) is None:
@@ -53,7 +68,9 @@ def _without_hints(names: Iterable[str]) -> dict[str, str]:
 def _names(state: State, kind: str, before: Sequence[str]) -> dict[str, str]:
     project = state.project
     verb, first = [*before, "", ""][:2]
-    people = confrontable(state) if verb == "confront" and kind == "npc" else project.npcs.values()
+    people = present(state) if verb in _NEED_PRESENCE and kind != "about" else list(project.npcs.values())
+    if verb == "confront" and kind == "npc":
+        people = confrontable(state)
     npcs = {npc.short: npc.name for npc in people if kind != "about" or state.has_heard_of(npc.id)}
     match kind:
         case "npc" | "about":
@@ -73,8 +90,13 @@ def _names(state: State, kind: str, before: Sequence[str]) -> dict[str, str]:
             return {event.id: event.description for event in events_on_offer(state)}
         case "say" if verb == "trigger":
             return {line.id: line.text for line in project.thoughts_on(first)}
+        case "say" if verb == "choose" and state.encounter:
+            numbered = {str(number): line.id for number, line in enumerate(options_on_offer(state), 1)}
+            replies = project.replies_of(project.npcs[state.encounter.npc], numbered.get(first, first))
+            return {line.id: line.text for line in replies}
         case "say" if first in project.npc_ids:
-            return {line.id: line.text for line in project.dialogue_of(project.npc(first)) if not line.when.by_player}
+            pool = project.dialogue_of(project.npc(first))
+            return {line.id: line.text for line in pool if not (line.when.by_player or line.when.is_reply)}
         case "line":
             return {line.id: line.text for line in project.lines}
         case "item":

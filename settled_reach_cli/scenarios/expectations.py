@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from settled_reach_cli.engine import encounters
-from settled_reach_cli.engine.conditions import Cue
+from settled_reach_cli.engine.conditions import Cue, Moment, why_away
 from settled_reach_cli.engine.confrontation import grounds, no_grounds
 from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import pick
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import as_value
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.steps import Step
 
@@ -21,7 +23,7 @@ class Heard(NamedTuple):
     """What an `expect` can ask about earlier steps."""
 
     lines: tuple[str, ...] = ()  # of the latest step that played any
-    reply: str | None = None  # to the latest talk, ask or confront: a line's id, or "" for silence
+    reply: str | None = None  # to the latest step that called for one: a line's id, or "" for silence
 
 
 def unmet(expect: Step, state: State, heard: Heard) -> Iterator[tuple[Pointer, str]]:
@@ -31,7 +33,7 @@ def unmet(expect: Step, state: State, heard: Heard) -> Iterator[tuple[Pointer, s
         try:
             if key in ("line", "silence"):
                 message = _of_playing(key, wanted, state, heard)
-            elif key in ("contradicted", "knows", "pressure", "can_think"):
+            elif key in ("contradicted", "knows", "pressure", "variables", "can_think"):
                 message = _of_world(key, names, wanted, state)
             else:
                 message = _of_npc(key, state.project.npc(names[0]), names[-1], wanted, state)
@@ -73,6 +75,10 @@ def _of_world(key: str, names: list[str], wanted: Any, state: State) -> str | No
     if key == "pressure":
         found = state.pressure(pick("triangle", name, project.triangles).id)
         return _differs(f"the pressure of {name} to be", int(wanted), found)
+    if key == "variables":
+        if fault := project.variable(name).fault_in(as_value(wanted)):
+            raise SrError(*fault)
+        return _differs(f"{name} to be", as_value(wanted), state.variable(name))
     line = project.line(name)
     if not line.when.trigger:
         raise SrError(f"`{name}` is dialogue, not a thought.", "Put it under `can_say`.")
@@ -96,6 +102,9 @@ def _of_npc(key: str, npc: Npc, name: str, wanted: Any, state: State) -> str | N
     if key == "can_say":
         line = project.line(name)
         return _playable(line, wanted, _why_unsayable(line, npc, state))
+    if key == "can_confront" and not state.is_present(npc):
+        away = f"Expected to be able to confront {npc.name}, who is away: being there {why_away(state, npc)}."
+        return away if wanted else None
     if key == "can_confront":
         why = grounds(state, npc)
         if bool(why) == wanted:
@@ -113,20 +122,34 @@ def _of_npc(key: str, npc: Npc, name: str, wanted: Any, state: State) -> str | N
 
 
 def _why_unsayable(line: Line, npc: Npc, state: State) -> list[str]:
-    """Return what stops the line in a talk, ask or confrontation taken now, or as an option; empty if nothing."""
+    """Return what stops the line in any one step taken now; empty if nothing."""
     # Under the wrong NPC, `false` would hold whatever the state: a check that cannot fail.
     if line.is_monologue:
         raise SrError(f"`{line.id}` is a thought, not dialogue.", "Put it under `can_think`.")
     if not line.when.is_for(npc):
         raise SrError(f"`{line.id}` is not among {npc.name}'s lines.", "Put it under the NPC who says it.")
-    if line.when.by_player:
+    if not state.is_present(npc):
+        return [f"needs {npc.name}, who is away: being there {why_away(state, npc)}"]
+    if line.when.by_player or line.when.is_reply:
         now = encounters.options_moment(state)
-        return why_not_offered(line, now) if now and now.npc.id == npc.id else [f"needs an encounter with {npc.name}"]
+        if now is None or now.npc.id != npc.id:
+            return [f"needs an encounter with {npc.name}"]
+        if line.when.by_player:
+            return why_not_offered(line, now)
+        return min((_why_no_reply(line, state.project.line(name), now) for name in line.when.replies_to), key=len)
     there = encounters.approached(state, npc)
     moments = [encounters.opening_moment(there, npc), encounters.follow_up_moment(there, npc)]
     if grounds(there, npc):
         moments.append(encounters.confronted_moment(there, npc))
     return min((why_not_said(line, now) for now in moments), key=len)
+
+
+def _why_no_reply(line: Line, option: Line, now: Moment) -> list[str]:
+    if reasons := why_not_offered(option, now):
+        return [f"replies to {option.id}, which {reason}" for reason in reasons]
+    turn = Turn(now.state)
+    encounters.say_option(turn, option)
+    return why_not_said(line, encounters.reply_moment(turn.state, option) or now)
 
 
 def _playable(line: Line, wanted: bool, reasons: list[str]) -> str | None:

@@ -12,8 +12,9 @@ from settled_reach_cli.scenarios.steps import places_named
 
 
 def options_on_offer(state: State) -> list[Line]:
+    """Return the options, with those that follow up the last line first."""
     now = options_moment(state)
-    return options(now) if now else []
+    return sorted(options(now), key=lambda line: not line.when.replies_to) if now else []
 
 
 def topics_for(state: State, name: str) -> list[str]:
@@ -24,11 +25,22 @@ def topics_for(state: State, name: str) -> list[str]:
 
 
 def events_on_offer(state: State) -> list[Event]:
-    return [event for event in state.project.events.values() if not why_not_happen(event, state)]
+    return [event for event in state.project.events.values() if can_meet(state, event)]
+
+
+def can_meet(state: State, event: Event) -> bool:
+    """Return whether an `event` step could name it now. That step goes to its place."""
+    if event.automatic:
+        return False
+    return not why_not_happen(event, state.moved_to(event.location) if event.location else state)
+
+
+def present(state: State) -> list[Npc]:
+    return [npc for npc in state.project.npcs.values() if state.is_present(npc)]
 
 
 def confrontable(state: State) -> list[Npc]:
-    return [npc for npc in state.project.npcs.values() if grounds(state, npc)]
+    return [npc for npc in present(state) if grounds(state, npc)]
 
 
 def places(project: Project) -> list[str]:

@@ -7,12 +7,13 @@ from typing import Any
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import with_npcs
+from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.expectations import Heard, unmet
-from settled_reach_cli.scenarios.runner import PlayedStep, Run, heard_after
+from settled_reach_cli.scenarios.offers import confrontable
+from settled_reach_cli.scenarios.runner import PlayedStep, Run, heard_after, opening_of
 from settled_reach_cli.scenarios.steps import Step, take
 from settled_reach_cli.scenarios.validate_step import npcs_named
 
@@ -28,6 +29,12 @@ class Playthrough:
     latest: PlayedStep | None = None
     earlier: "Playthrough | None" = None
     resumed: bool = False  # its step came from a scenario, and is written back as it was
+    opening: PlayedStep | None = None
+
+    @classmethod
+    def start(cls, project: Project, character: str | None, profile: Profile | None, seed: int = 0) -> "Playthrough":
+        opening = opening_of(project, character, profile, seed)
+        return cls(opening.state, heard_after(Heard(), opening.happened), opening=opening)
 
     def then(self, step: Step) -> "Playthrough":
         """Return the playthrough after a step that fits the schema. Raises SrError if the step or `expect` fails."""
@@ -39,15 +46,14 @@ class Playthrough:
 
     def _after(self, step: Step, resumed: bool) -> "Playthrough":
         state, happened = (self.state, []) if "expect" in step else take(self.state, step)
-        return Playthrough(
-            state, heard_after(self.heard, happened), PlayedStep(step, happened, [], state), self, resumed
-        )
+        taken = PlayedStep(step, happened, [], state)
+        return Playthrough(state, heard_after(self.heard, happened), taken, self, resumed, self.opening)
 
     def on(self, project: Project) -> "Playthrough":
         """Return the same steps on this project. An NPC inferred late may change where the character started."""
         if project is self.state.project:
             return self
-        now = Playthrough(start(project, self.state.character, self.state.profile, self.state.seed))
+        now = Playthrough.start(project, self.state.character, self.state.profile, self.state.seed)
         for taken, resumed in self._history():
             now = now._after(taken.step, resumed)
         return now
@@ -81,7 +87,7 @@ class Playthrough:
 
 
 def resuming(run: Run, end: State) -> Playthrough:
-    now = Playthrough(start(end.project, end.character, end.profile, end.seed))
+    now = Playthrough.start(end.project, end.character, end.profile, end.seed)
     for taken in run.played:
         now = now._after(taken.step, resumed=True)
     return now
@@ -90,23 +96,37 @@ def resuming(run: Run, end: State) -> Playthrough:
 def _recorded_steps(taken: PlayedStep) -> Iterator[Step]:
     step, project = dict(taken.step), taken.state.project
     expect: dict[str, Any] = {}
+    thoughts: list[str] = []
+    # Naming the reply to an open question would close it.
+    is_open = "ask" in step and not step.keys() & {"topic", "about", "say"}
+    is_setting = "set" in step  # until an automatic event, all that happens is what the step says
     for each in taken.happened:
+        is_setting = is_setting and each.kind != Kind.EVENT
         if each.line and each.kind != Kind.CHOSE:
-            # Naming the reply to an open question would close it, and an id used twice names the wrong line.
-            is_open = each.kind == Kind.SAID and "ask" in step and not step.keys() & {"topic", "about", "say"}
-            if is_open or project.lines_by_id[each.line.id] is not each.line:
+            # An id used twice names the wrong line.
+            if (is_open and each.kind == Kind.SAID) or project.lines_by_id[each.line.id] is not each.line:
                 expect.setdefault("line", []).append(each.line.id)
+            elif each.kind == Kind.SAID:
+                step["say"] = each.line.id
             else:
-                step["say" if each.kind == Kind.SAID or "trigger" in step else "thought"] = each.line.id
-        elif "set" not in step:
+                thoughts.append(each.line.id)
+        elif not is_setting:
             _expect(expect, each, taken.state)
+    if thoughts and "trigger" in step and project.line(thoughts[0]).when.trigger == step["trigger"]:
+        step["say"] = thoughts.pop(0)
+    step.pop("thought", None)
+    if thoughts:
+        step["thought"] = thoughts if len(thoughts) > 1 else thoughts[0]
     yield step
     if expect:
         yield {"expect": expect}
 
 
 def _expect(expect: dict[str, Any], what: Occurrence, state: State) -> None:
-    """Names that the project lacks are lint's to report, and would only make the recording fail."""
+    """Expect what holds at the end of the step: in a long wait, what was learned may fade again.
+
+    Names that the project lacks are lint's to report, and would only make the recording fail.
+    """
     project, subject = state.project, what.subject or ""
     npc = (what.to if what.who == PLAYER else what.who) or ""
     name = typed_name(project, npc)
@@ -114,19 +134,21 @@ def _expect(expect: dict[str, Any], what: Occurrence, state: State) -> None:
         case Kind.SILENCE:
             expect["silence"] = True
         case Kind.LEARNED if subject in project.facts and what.who == PLAYER:
-            expect.setdefault("knows", {})[subject] = what.value
+            expect.setdefault("knows", {})[subject] = str(state.fact_level(subject))
         case Kind.LEARNED if subject in project.facts and name:
-            expect.setdefault("npc_knows", {}).setdefault(name, {})[subject] = what.value
+            expect.setdefault("npc_knows", {}).setdefault(name, {})[subject] = str(state.npc_level(npc, subject))
         case Kind.CONTRADICTION if subject in project.facts:
             expect["contradicted"] = list(dict.fromkeys([*expect.get("contradicted", ()), subject]))
         case Kind.RELATIONSHIP | Kind.MOOD if name:
             expect.setdefault(what.kind.value, {})[name] = what.value
         case Kind.CAUGHT if name:
-            expect.setdefault("can_confront", {})[name] = True
+            expect.setdefault("can_confront", {})[name] = any(each.id == npc for each in confrontable(state))
         case Kind.KNOWS_THAT if subject in project.facts and name:
             expect.setdefault("knows_that", {}).setdefault(name, []).append(subject)
         case Kind.PRESSURE | Kind.BOILED_OVER if subject in project.triangles:
             expect.setdefault("pressure", {})[subject] = state.pressure(subject)
+        case Kind.VARIABLE:
+            expect.setdefault("variables", {})[subject] = state.variable(subject)
 
 
 def typed_name(project: Project, npc: str) -> str | None:

@@ -34,7 +34,7 @@ VERBS = {
         1,
         ("about", "topic", "say", "volunteers"),
     ),
-    "choose": Verb("OPTION", "Say an option. Its number alone will do.", ("option",)),
+    "choose": Verb("OPTION [say LINE]", "Say an option. Its number alone will do.", ("option",), 0, ("say",)),
     "confront": Verb("NPC [about NPC]", "Needs grounds: a secret, a lie or a triangle.", ("npc",), 0, ("about", "say")),
     "walk_away": Verb("[NPC]", "Leave in the middle of an encounter.", ("npc",), 1),
     "leave": Verb("[NPC]", "End an encounter politely.", ("npc",), 1),
@@ -58,7 +58,7 @@ VERBS = {
     "learn": Verb("FACT [LEVEL]", "Observe any fact, as game code would grant it.", ("fact", "level"), 1),
     "wait": Verb("[MINUTES]", "Let time pass. Knowledge fades.", ("minutes",), 1),
     "idle": Verb("[MINUTES]", "Wait, and see what comes to mind.", ("minutes",), 1),
-    "set": Verb("KEY ... VALUE", "Change the world: set phase night, set mood NPC warm."),
+    "set": Verb("KEY ... VALUE", "Change the world: set phase night, set variables NAME 2."),
     "expect": Verb("KEY ... VALUE", "Check, and record the check: expect mood NPC warm."),
 }
 _YAML = re.compile(r"(?:- +)?(\{.*|\w+:(?:\s.*)?)")
@@ -122,7 +122,7 @@ def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> di
             offered = {str(index): line.id for index, line in enumerate(options_on_offer(state), 1)}
             if number not in offered:
                 raise SrError(f"There is no option {number} on offer.", "`look` shows what is.")
-            return {verb: offered[number]}
+            return {verb: offered[number], **more}
         case "walk_away" | "leave", []:
             if state.encounter is None:
                 raise SrError(

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
-from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import start
+from settled_reach_cli.engine.state import State, before_start
+from settled_reach_cli.engine.step import begin
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
@@ -35,6 +35,13 @@ class Run(NamedTuple):
     played: list[PlayedStep]
     failures: list[Failure]
     state: State | None  # None if it could not start
+    opening: PlayedStep | None = None
+
+
+def opening_of(project: Project, character: str | None, profile: Profile | None, seed: int) -> PlayedStep:
+    """Return the automatic events of the start, as a step that nobody wrote."""
+    turn = begin(before_start(project, character, profile, seed))
+    return PlayedStep({}, turn.happened, [], turn.state)
 
 
 def heard_after(heard: Heard, happened: Iterable[Occurrence]) -> Heard:
@@ -50,11 +57,11 @@ def heard_after(heard: Heard, happened: Iterable[Occurrence]) -> Heard:
 def run_scenario(project: Project, scenario: Scenario, profile: Profile | None = None) -> Run:
     """Return the run. A failed step ends it; a failed `expect` does not. `profile` overrides the scenario's own."""
     try:
-        state = start(project, scenario.character, profile or scenario.engine, scenario.seed)
+        opening = opening_of(project, scenario.character, profile or scenario.engine, scenario.seed)
     except SrError as error:
         return Run(scenario, [], [Failure(scenario.origin.at("character"), error.message, error.help)], None)
     played: list[PlayedStep] = []
-    heard = Heard()
+    state, heard = opening.state, heard_after(Heard(), opening.happened)
     for index, written in enumerate(scenario.steps):
         origin = scenario.origin.at("steps", index)
         if "expect" in written:
@@ -70,4 +77,4 @@ def run_scenario(project: Project, scenario: Scenario, profile: Profile | None =
             break
         heard = heard_after(heard, happened)
         played.append(PlayedStep(written, happened, [], state))
-    return Run(scenario, played, [failure for taken in played for failure in taken.failures], state)
+    return Run(scenario, played, [failure for taken in played for failure in taken.failures], state, opening)

@@ -30,7 +30,7 @@ def write_set(written: dict[str, Any], project: Project, change: Set) -> None:
         if not isinstance(value, Mapping):
             written[field] = _plain(value)
             continue
-        if field == "played":
+        if field in ("played", "variables"):
             written.setdefault(field, {}).update(value)
             continue
         by_npc = written.setdefault(_KEYS[field], {})

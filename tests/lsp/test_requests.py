@@ -6,6 +6,7 @@ from typing import Any
 
 import pytest
 import pytest_lsp
+from helpers import tank_story
 from helpers.project import READS_ALL, REPOSITORY, SR, facts, grants, line, needs, npc, thought
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
@@ -317,3 +318,23 @@ async def test_a_bad_step_fails_alone(editor, step):
 @pytest.mark.parametrize("params", [None, []])
 async def test_a_request_with_no_parameters_is_answered(client, params):
     assert "`uri` is missing" in (await client.protocol.send_request_async("sr/tests", params))["error"]
+
+
+async def test_a_reply_has_its_odds_after_its_option_and_variables_can_be_set(client, desk):
+    desk.write(PATH, tank_story.TEXT)
+    editor = Editor(client, desk)
+    editor.type(tank_story.TEXT)
+    assert await editor.odds("tells") == {"shrugs": 0.75, "sighs": 0.25}
+    assert await editor.odds("tells", variables={"asked": "2"}) == {"tells": 1}
+    assert (await editor.odds("charge"))["charge"] == 1
+    answer = await editor.ask("whatPlays", line="tells", state={"variables": {"asked": 9}})
+    assert "from 0 to 3" in answer["error"]
+    assert answer["choices"]["variables"][0] == {"id": "asked", "description": "", "range": [0, 3]}
+    for name in ("tells", "charge", "goodbye", "dawn_thought", "flush_thought", "soaked"):
+        state = (await editor.ask("makePlay", line=name))["state"]
+        answer = await editor.ask("whatPlays", line=name, state=state)
+        assert name in shares(answer)
+        assert await editor.odds(name, **answer["state"]) == shares(answer)
+    played = await editor.ask("playthrough", steps=[{"set": {"played": {"charge": True}}}])
+    assert "Dawn breaks." in played["opening"][0]
+    assert [move for move in played["moves"] if "odile" in str(move["step"]) or move["group"] == "event"] == []

@@ -1,5 +1,6 @@
 """Each list of steps or keys in the code, against the schema. A key that one of them forgets fails here."""
 
+from dataclasses import replace
 from typing import get_args
 
 import pytest
@@ -10,6 +11,8 @@ from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import bundled_sample
 from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.config import PROFILES, Config
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.variables import StoryVariable
 from settled_reach_cli.output.play.narration import rows_of
 from settled_reach_cli.scenarios.expectations import Heard, unmet
 from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
@@ -29,7 +32,8 @@ def keys_of(kind):
 
 @pytest.fixture(scope="module")
 def state():
-    return start(bundled_sample(), "detective")
+    sample, tally = bundled_sample(), StoryVariable("tally", Origin("", ()), range(3), 0)
+    return start(replace(sample, variables={**sample.variables, "tally": tally}), "detective")
 
 
 def test_the_prompt_has_a_verb_for_each_kind_of_step():
@@ -80,6 +84,7 @@ def test_each_key_of_set_reaches_the_engine_and_the_transcript(state, key):
         "npc_knows": {"sera": {FACT: "knows_of"}},
         "knows_that": {"sera": FACT},
         "played": {"sera_alibi": True},
+        "variables": {"tally": 2},
     }[key]
     step = checked_step(state.project, {"set": {key: value}})
     action = action_for(state.project, step)
@@ -108,6 +113,7 @@ def test_each_key_of_expect_can_fail(state, key):
         "pressure": {next(iter(project.triangles)): 7},
         "mood": {"sera": "warm"},
         "history": {"sera": VALIDATOR.root.at(["steps", "expect", "history", "sera"]).choices[-1]},
+        "variables": {"tally": 2},
     }[key]
     [(pointer, message)] = unmet(checked_step(project, {"expect": {key: value}})["expect"], state, Heard())
     assert (pointer[0], message.split()[0]) == (key, "Expected")

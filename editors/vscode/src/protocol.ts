@@ -13,18 +13,20 @@ export interface Place {
 /** One step of a scenario. Only the server looks inside it. */
 export type Step = unknown;
 
-export const SETTINGS = ["character", "relationship", "phase", "location", "mood", "profile", "npc", "exchange"] as const;
+export const SETTINGS = ["character", "relationship", "phase", "location", "mood", "profile", "npc", "exchange", "option"] as const;
 export type Setting = (typeof SETTINGS)[number];
 
 export interface State extends Partial<Record<Setting, string | null>> {
   topics?: string[];
   facts?: Record<string, string>;
+  variables?: Record<string, string | number>;
   steps?: Step[];
   prompt?: Step;
 }
 
 export interface Choices extends Partial<Record<Setting | "topics" | "levels", string[]>> {
   facts?: { id: string; description: string | null }[];
+  variables?: { id: string; description: string; range?: [number, number]; states?: string[] }[];
 }
 
 export interface Answer {
@@ -56,6 +58,7 @@ export interface Move {
 }
 
 export interface Playthrough extends Answer, Player {
+  opening: string[];
   steps: { step: Step; label: string; happened: string[]; error: string | null }[];
   moves: Move[];
   journal: string[];

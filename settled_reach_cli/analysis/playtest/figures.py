@@ -149,7 +149,7 @@ def _why_unheard(survey: Survey, line: Line) -> str:
     if when.trigger:
         if when.trigger not in survey.cached(_triggers_raised):
             return f"needs the trigger {when.trigger}, which only the game raises"
-    elif _PLAYERS_SITUATIONS.isdisjoint(when.situations):
+    elif when.situations and _PLAYERS_SITUATIONS.isdisjoint(when.situations):
         return f"needs the situation {listing(when.situations, 'or')}, which only the game adds"
     return ""
 

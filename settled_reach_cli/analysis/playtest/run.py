@@ -11,8 +11,9 @@ from settled_reach_cli.analysis.playtest.seeker import Seeker
 from settled_reach_cli.analysis.playtest.wanderer import Wanderer
 from settled_reach_cli.analysis.playtest.world import World
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
-from settled_reach_cli.engine.state import TICKS_A_MINUTE, State
-from settled_reach_cli.engine.step import act, finish, start
+from settled_reach_cli.engine.state import TICKS_A_MINUTE, State, before_start
+from settled_reach_cli.engine.step import act, begin, finish
+from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import Step, action_for
 
@@ -56,10 +57,11 @@ class Run:
     def __init__(self, project: Project, plan: Plan, number: int) -> None:
         character = plan.character_of(number)
         self.plan, self.number = plan, number
-        self.state: State = start(project, character, plan.profile, Dice(plan.seed, number, "engine").below(2**31))
+        first = before_start(project, character, plan.profile, Dice(plan.seed, number, "engine").below(2**31))
+        self.state: State = first
         self.steps: list[Step] = []
         self._player = _PLAYERS[plan.player](self.state, Dice(plan.seed, number, "player"))
-        self._world = World(self.state, Dice(plan.seed, number, "world"))
+        self._world = World(lambda: self.state, Dice(plan.seed, number, "world"))
         self._heard: set[str] = set()
         self._talks: dict[str, Talks] = {}
         self._said: set[tuple[str, str]] = set()
@@ -68,6 +70,7 @@ class Run:
         self._broken: dict[str, Mark] = {}
         self._watches = Watches(self.state)
         self._note(self._watches.settled_at_start)
+        self._follow(begin(first))
 
     def play(self) -> Record:
         for step in self._script():
@@ -82,7 +85,7 @@ class Run:
             step = self._player.next_step(self.state)
             yield step
             if step.get("idle"):
-                yield from self._world.at_minute(self.state, self._minute)
+                yield from self._world.at_minute(self._minute)
                 continue
             seconds = assumed.step_seconds
             for exchange in self._rest_of_encounter():
@@ -90,7 +93,7 @@ class Run:
                 yield exchange
             for _ in range(min(self._world.minutes_in(seconds), self.plan.minutes - self._minute)):
                 yield _WAIT
-                yield from self._world.at_minute(self.state, self._minute)
+                yield from self._world.at_minute(self._minute)
 
     def _rest_of_encounter(self) -> Iterator[Step]:
         if self.state.encounter is None:
@@ -101,17 +104,25 @@ class Run:
             if "leave" in step:
                 break
             yield step
+            if not self._is_in_encounter:  # the NPC has gone
+                return
         yield self._player.leave(self.state, npc)
-        yield from self._world.after_encounter(self.state, npc.id)
+        yield from self._world.after_encounter(npc.id)
+
+    @property
+    def _is_in_encounter(self) -> bool:
+        return self.state.encounter is not None
 
     @property
     def _minute(self) -> int:
         return self.state.tick // TICKS_A_MINUTE
 
     def _take(self, step: Step) -> None:
-        turn = finish(act(self.state, action_for(self.state.project, step)))
-        self.state, happened = turn.state, turn.happened
         self.steps.append(step)
+        self._follow(finish(act(self.state, action_for(self.state.project, step))))
+
+    def _follow(self, turn: Turn) -> None:
+        self.state, happened = turn.state, turn.happened
         for each in happened:
             if each.line:
                 self._heard.add(each.line.id)

@@ -43,7 +43,7 @@ def _scenario(test: Playtest, name: str, kept: _Kept) -> dict[str, Any]:
         "character": run.state.character,
         "engine": test.plan.profile.as_setting(),
         "seed": run.state.seed,
-        "steps": [*steps, {"expect": expect}] if expect else steps,
+        "steps": [*steps, {"expect": expect}] if expect else steps or [{"wait": 0}],
     }
 
 

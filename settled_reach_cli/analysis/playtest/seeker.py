@@ -9,11 +9,11 @@ from settled_reach_cli.engine.encounters import follow_up_moment
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.selection import is_eligible, topics_on_offer
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import why_not_happen
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.content import Line, LineOrEvent, Npc
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER
+from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.relaxed import Relaxed
 from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
@@ -35,11 +35,12 @@ def _everything(project: Project) -> list[LineOrEvent]:
 
 
 def _opened_by(project: Project) -> dict[str, list[LineOrEvent]]:
-    """Return the items whose gates ask for each fact, NPC, line or event."""
+    """Return the items whose gates ask for each fact, NPC, line, event or variable."""
     found = defaultdict(list)
     for item in project.gated:
         parts = (part for gate in item.gates for part, helps in gate.parts if helps)
-        for name in dict.fromkeys(name for part in parts for name in (*part.facts, *part.npcs, *part.items)):
+        names = (name for part in parts for name in (*part.facts, *part.npcs, *part.items, *part.variables))
+        for name in dict.fromkeys(names):
             found[name].append(item)
     return dict(found)
 
@@ -86,6 +87,8 @@ class Seeker(Wanderer):
             self._aims += self.dice.shuffled(self._opened_by.get(name, ()), _NEWS)
 
     def next_step(self, state: State) -> Step:
+        if unsaid := [line for line in self._answers(state) if not state.has_played(line.id)]:
+            return {"choose": self.dice.pick(unsaid).id}
         relaxed = _as_player(state)
         step = self._for_an_aim(relaxed)
         for _ in range(_LOOKS):
@@ -151,10 +154,17 @@ class Seeker(Wanderer):
         if unmet:
             first = min(unmet, key=lambda each: _AT_WILL.index(str(each.key[0])))
             return self._setting(first, choice[first], state)
-        step, line = operator.steps(state)[0], operator.item
-        if not isinstance(line, Line) or "choose" in step:
-            return step if not isinstance(line, Line) or self.cast.can_be_named(line) else None
-        return self._thinking(line, state) if line.is_monologue else self._hearing(line, step, state)
+        item = operator.item
+        if isinstance(item, Event):
+            return self._attend(item, state)
+        if item is None or item.is_monologue:
+            return item and self._thinking(item, state)
+        step = operator.steps(state)[0]
+        if "choose" not in step:
+            return self._hearing(item, step, state)
+        # A player cannot say which reply is to come.
+        offered = (line.id for line in options_on_offer(state) if self.cast.can_be_named(line))
+        return {"choose": step["choose"]} if step["choose"] in offered else None
 
     def _setting(self, variable: Variable, mask: int, state: State) -> Step | None:
         match variable.key:
@@ -168,6 +178,8 @@ class Seeker(Wanderer):
         return None
 
     def _visit(self, kind: str, npc: Npc, state: State) -> Step | None:
+        if not state.is_present(npc):
+            return None
         if not npc.goes_to(state.location):
             return {"enter": self.dice.pick(npc.locations)}
         return {kind: self.cast.names[npc.id]} if kind == "observe" or npc.id in self.cast.speakers else None
@@ -191,11 +203,11 @@ class Seeker(Wanderer):
         if when.trigger == "time_idle":
             return _PAUSE
         if when.trigger in ("observe_npc", "post_conversation"):
-            anyone = self.dice.shuffled(self.cast.at(state.location))
+            anyone = self.dice.shuffled(self.cast.at(state.location, state))
             npc = self._project.npcs.get(when.npc) if when.npc else next(anyone, None)
             return self._visit("observe" if when.trigger == "observe_npc" else "talk", npc, state) if npc else None
         raising = (each for each in self.cast.events[state.character] if each.trigger == when.trigger)
-        return next(({"event": each.id} for each in raising if not why_not_happen(each, state)), None)
+        return next((step for each in raising if (step := self._attend(each, state))), None)
 
 
 def _is_with(state: State, npc: Npc) -> bool:
@@ -203,8 +215,8 @@ def _is_with(state: State, npc: Npc) -> bool:
 
 
 def _changed(occurrence: Occurrence) -> str | None:
-    """Return the fact, event or NPC that something new may turn on."""
-    if occurrence.kind == Kind.EVENT or (occurrence.kind == Kind.LEARNED and occurrence.who == PLAYER):
+    """Return the fact, event, variable or NPC that something new may turn on."""
+    if occurrence.kind in (Kind.EVENT, Kind.VARIABLE) or (occurrence.kind == Kind.LEARNED and occurrence.who == PLAYER):
         return occurrence.subject
     if occurrence.kind in (Kind.RELATIONSHIP, Kind.MET, Kind.ATTRIBUTE, Kind.CAUGHT):
         return occurrence.to

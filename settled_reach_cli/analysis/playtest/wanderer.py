@@ -9,13 +9,16 @@ from settled_reach_cli.engine.encounters import follow_up_moment
 from settled_reach_cli.engine.occurrences import Occurrence
 from settled_reach_cli.engine.selection import topics_on_offer
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.model.content import Npc
-from settled_reach_cli.scenarios.offers import options_on_offer
+from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.scenarios.offers import can_meet, options_on_offer
 from settled_reach_cli.scenarios.steps import Step
 
 
 class Wanderer:
-    """Each kind of step that can be taken is as likely as any other, and so is each step of that kind."""
+    """Each kind of step that can be taken is as likely as any other, and so is each step of that kind.
+
+    But it always answers a line that has options of its own.
+    """
 
     def __init__(self, state: State, dice: Dice) -> None:
         self.cast, self.dice = state.project.cached(Cast), dice
@@ -30,6 +33,8 @@ class Wanderer:
         self._questions = [self._ask_openly, self._ask_topic, self._ask_about]
 
     def next_step(self, state: State) -> Step:
+        if answers := self._answers(state):
+            return {"choose": self.dice.pick(answers).id}
         if state.encounter:
             npc = state.project.npcs[state.encounter.npc]
             return next(step for kind in self.dice.shuffled(self._inside) if (step := kind(state, npc)))
@@ -41,23 +46,33 @@ class Wanderer:
     def leave(self, state: State, npc: Npc) -> Step:
         return {"leave": self.cast.names[npc.id]}
 
+    def _answers(self, state: State) -> list[Line]:
+        """Return the options that follow up the line just said."""
+        if not (state.encounter and state.encounter.last in state.project.replies):
+            return []
+        return [line for line in options_on_offer(state) if line.when.replies_to and self.cast.can_be_named(line)]
+
     def _go(self, state: State) -> Step | None:
         places = self.dice.shuffled(self.cast.places)
         return next(({"enter": place} for place in places if place != state.location), None)
 
     def _talk(self, state: State) -> Step | None:
-        here = self.dice.shuffled(self.cast.at(state.location))
+        here = self.dice.shuffled(self.cast.at(state.location, state))
         return next(({"talk": self.cast.names[npc.id]} for npc in here if npc.id in self.cast.speakers), None)
 
     def _observe(self, state: State) -> Step | None:
-        here = self.cast.at(state.location)
+        here = self.cast.at(state.location, state)
         return {"observe": self.cast.names[self.dice.pick(here).id]} if here else None
 
     def _meet_event(self, state: State) -> Step | None:
-        for event in self.dice.shuffled(self.cast.events[state.character]):
-            if all(gate.holds(state) for gate in event.gates):
-                return {"event": event.id}
-        return None
+        events = self.dice.shuffled(self.cast.events[state.character])
+        return next((step for event in events if (step := self._attend(event, state))), None)
+
+    def _attend(self, event: Event, state: State) -> Step | None:
+        """Return the step that meets the event, or first goes to its place."""
+        if not (all(gate.holds(state) for gate in event.gates) and can_meet(state, event)):
+            return None
+        return {"event": event.id} if event.location in (None, state.location) else {"enter": event.location}
 
     def _ask(self, state: State, npc: Npc) -> Step:
         return next(step for kind in self.dice.shuffled(self._questions) if (step := kind(state, npc)))

@@ -3,7 +3,7 @@
 It keeps within what the proofs allow a playthrough, so a run can never break a promise that they call kept.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from settled_reach_cli.analysis.playtest.cast import Cast
 from settled_reach_cli.analysis.playtest.dice import Dice
@@ -16,7 +16,9 @@ _PHASES = list(Phase)
 
 
 class World:
-    def __init__(self, state: State, dice: Dice) -> None:
+    def __init__(self, now: Callable[[], State], dice: Dice) -> None:
+        """`now` gives the run's state, which each step that is yielded may change."""
+        self._now, state = now, now()
         self._cast, self._assumed = state.project.cached(Cast), state.project.config.assumed
         self._dice, self._first_phase = dice, _PHASES.index(state.phase)
 
@@ -29,9 +31,9 @@ class World:
         minutes, rest = divmod(seconds, 60)
         return minutes + self._dice.happens(rest / 60)
 
-    def after_encounter(self, state: State, npc: str) -> Iterator[Step]:
+    def after_encounter(self, npc: str) -> Iterator[Step]:
         """Yield the step by which a relationship grows, if enough talks have been had and the story has not set it."""
-        standing = state.standing(npc)
+        standing = self._now().standing(npc)
         if standing.set_by_story:
             return
         for before, after, talks in (
@@ -41,7 +43,7 @@ class World:
             if standing.relationship == before and 0 < talks <= standing.interactions:
                 yield {"set": {"relationship": {self._cast.names[npc]: str(after)}}}
 
-    def at_minute(self, state: State, minute: int) -> Iterator[Step]:
+    def at_minute(self, minute: int) -> Iterator[Step]:
         """Yield what happens as this minute begins."""
         assumed = self._assumed
         if assumed.phase_minutes and minute % assumed.phase_minutes == 0:
@@ -49,8 +51,11 @@ class World:
             yield {"set": {"phase": str(phase)}}
         for npc in self._cast.npcs:
             if self._once_in(assumed.converse_minutes):
-                yield from self._conversation(state, npc)
+                yield from self._conversation(self._now(), npc)
+        if self._cast.game_values and self._once_in(assumed.game_grant_minutes):
+            yield {"set": {"variables": dict([self._dice.pick(self._cast.game_values)])}}
         if self._once_in(assumed.game_grant_minutes):
+            state = self._now()
             for fact, level in self._dice.shuffled(self._cast.game_grants.get(state.character, ())):
                 if state.fact_level(fact) < level:
                     yield {"learn": {"fact_id": fact, "confidence": str(level)}}
@@ -62,8 +67,8 @@ class World:
     def _conversation(self, state: State, npc: Npc) -> Iterator[Step]:
         cast, dice = self._cast, self._dice
         place = dice.pick(npc.locations or cast.places or [None])
-        other = next((each for each in dice.shuffled(cast.at(place)) if each is not npc), None)
-        if other is None:
+        other = next((each for each in dice.shuffled(cast.at(place, state)) if each is not npc), None)
+        if other is None or not state.is_present(npc):
             return
         step: dict[str, object] = {"converse": [cast.names[npc.id], cast.names[other.id]]}
         if place == state.location:

@@ -54,9 +54,9 @@ def _can_meet(one: Npc, other: Npc) -> bool:
     return not one.locations or any(other.goes_to(place) for place in one.locations)
 
 
-def _pairs(can_meet: Sequence[set[int]], random: Callable[[], float]) -> Iterator[tuple[int, int]]:
+def _pairs(can_meet: Sequence[set[int]], away: set[int], random: Callable[[], float]) -> Iterator[tuple[int, int]]:
     """Yield who talks with whom. In a random order, each takes the next who is free and shares a place with them."""
-    free = sorted(range(len(can_meet)), key=lambda _: random())
+    free = sorted((each for each in range(len(can_meet)) if each not in away), key=lambda _: random())
     while len(free) > 1:
         one = free.pop()
         for other in free:
@@ -83,32 +83,41 @@ class _Gossipers:
         }
         self.knowing = {each: who for each, who in knowing.items() if who - self.secret_keepers[each]}
         self.number = {npc.id: n for n, npc in enumerate(people)}
+        self.may_leave = [npc for npc in people if npc.gates]
 
     def run(self, state: State, minutes: int) -> Iterator[tuple[int, State, str, str]]:
         """Yield each first hearing: the minute, the state then, who heard, and which fact.
+
+        Where time alone may change something, each minute's state is yielded too, with nobody and no fact.
 
         A conversation in which neither could tell the other anything new changes no result, so it is skipped.
         """
         random = Random(state.seed).random
         knowing = {fact: set(who) for fact, who in self.knowing.items()}
         news, clock = self._news(knowing), 0
+        has_events = bool(state.project.automatic_events)
         for minute in range(1, minutes + 1):
-            if not news:
+            if not (news or (has_events and state.project.triangles)):
                 return
-            for one, other in _pairs(self.can_meet, random):
+            if minute > 1 and (has_events or self.may_leave):
+                state, clock = step(state, Wait(1))[0], minute - 1
+                yield minute, state, "", ""
+            away = {self.number[npc.id] for npc in self.may_leave if not state.is_present(npc)}
+            for one, other in _pairs(self.can_meet, away, random):
                 facts = tuple(
                     fact
                     for fact, tellers in news.items()
                     if (one in tellers and other not in knowing[fact])
                     or (other in tellers and one not in knowing[fact])
                 )
-                if not facts:
+                # An earlier conversation of this minute may have sent one of them away.
+                if not (facts and state.is_present(self.people[one]) and state.is_present(self.people[other])):
                     continue
                 if clock < minute - 1:
                     state, clock = step(state, Wait(minute - 1 - clock))[0], minute - 1
                 state, happened = step(state, Converse(self.people[one], self.people[other], only=facts))
                 for each in happened:
-                    if each.kind == Kind.LEARNED and each.who and each.subject:
+                    if each.kind == Kind.LEARNED and each.who in self.number and each.subject in knowing:
                         knowing[each.subject].add(self.number[each.who])
                         news = self._news(knowing)
                         yield minute, state, each.who, each.subject

@@ -7,22 +7,26 @@ from typing import NamedTuple
 
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.actions import Set
-from settled_reach_cli.engine.conditions import Cue, Moment
+from settled_reach_cli.engine.conditions import OUTCOMES, Cue, Moment, moment, why_away
 from settled_reach_cli.engine.selection import (
     Odds,
     dialogue_odds,
     monologue_odds,
     options,
     topics_on_offer,
+    why_not_offered,
     why_not_said,
     why_not_thought,
 )
 from settled_reach_cli.engine.set_world import with_fact
-from settled_reach_cli.engine.state import REPEATED_VISIT, State
-from settled_reach_cli.engine.step import step
+from settled_reach_cli.engine.state import INFERENCE, REPEATED_VISIT, TICKS_A_MINUTE, Encounter, Source, State
+from settled_reach_cli.engine.step import act, begin
+from settled_reach_cli.engine.triangles import boiling
+from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.features import FEATURES, Feature
 from settled_reach_cli.model.project import Project, pick
+from settled_reach_cli.model.variables import Value
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, NOWHERE, PLAYER, Level, Phase, Relationship
 
 
@@ -32,11 +36,13 @@ class Question:
 
     npc: Npc | None = None
     trigger: str | None = None
+    option: Line | None = None  # the player says it, and the odds are those of the replies
     count: int | None = None
     relationships: Mapping[str, Relationship] = field(default_factory=dict)
     confidence: Level | None = None
     knows: Mapping[str, Level] = field(default_factory=dict)
-    played: tuple[str, ...] = ()  # lines and events
+    played: Mapping[str, int] = field(default_factory=dict)  # lines and events, with how many minutes ago
+    variables: Mapping[str, Value] = field(default_factory=dict)
     attributes: tuple[tuple[str, str, str], ...] = ()  # NPC, key, value
     phase: Phase | None = None
     mood: str | None = None
@@ -50,7 +56,7 @@ class Question:
 
 class Simulation(NamedTuple):
     question: Question
-    state: State
+    state: State  # before the option, if one is chosen
     moment: Moment | None  # None for a thought
     odds: Odds
     rejected: list[tuple[Line, list[str]]]
@@ -61,6 +67,13 @@ class Simulation(NamedTuple):
     other_locations: list[str]
     features: list[Feature]  # those on which the answer rests
     assumptions: list[str]
+    automatic: list[str]  # the events that the question set off
+    not_offered: list[str]  # why the chosen option is not on offer
+
+    @property
+    def away(self) -> str | None:
+        """Return why the NPC who is spoken to is away, in words that follow "being there"."""
+        return (why_away(self.state, self.moment.npc) or None) if self.moment else None
 
     @property
     def selected(self) -> Line | None:
@@ -103,7 +116,19 @@ def _trigger_places(state: State, trigger: str) -> list[str]:
     return [place for place, _ in places.most_common() if place]
 
 
-def _arranged(state: State, asked: Question) -> State:
+def _arranged(start: State, asked: Question) -> State:
+    """Return the state asked for, after the automatic events that it sets off. They undo nothing that was asked."""
+    state = _as_asked(start, asked)
+    if not start.project.automatic_events or begin(start).happened:  # in the middle of a step, they are still to come
+        return state
+    # An event that waits at the new place happens only after the step that goes there.
+    turn = begin(state._replace(location=start.location))
+    if not turn.happened:
+        return state
+    return _as_asked(turn.state, replace(asked, resumed=True, location=state.location or NOWHERE))
+
+
+def _as_asked(state: State, asked: Question) -> State:
     npc, location = asked.npc, asked.location
     relationships = dict(asked.relationships)
     confidence = {}
@@ -139,11 +164,53 @@ def _arranged(state: State, asked: Question) -> State:
         attributes=attributes,
         counts={npc.id: asked.count} if npc and asked.count is not None else {},
         played=dict.fromkeys(asked.played, True),
+        variables=asked.variables,
     )
-    return step(state, changes)[0]
+    state = act(state, changes).state
+    ticks = {item: state.tick - minutes * TICKS_A_MINUTE for item, minutes in asked.played.items()}
+    return state._replace(played=state.played.update(ticks))
+
+
+def _encounter(state: State, asked: Question, npc: Npc) -> Encounter:
+    """Return the encounter that is open with the NPC, or else one in which the option could be chosen."""
+    if state.encounter and state.encounter.npc == npc.id and not asked.confront:
+        return state.encounter
+    last = next(iter(asked.option.when.replies_to), None) if asked.option else None
+    if asked.confront:
+        return Encounter(npc.id, False, True, OUTCOMES[npc.tolerance], last)
+    return Encounter(npc.id, not asked.follow_up, not asked.follow_up and bool(boiling(state, npc.id)), None, last)
+
+
+def _within(encounter: Encounter, state: State, npc: Npc) -> Moment:
+    _, opening, confronting, outcome, last = encounter
+    return moment(state, npc, opening=opening, confronting=confronting, outcome=outcome, last=last)
+
+
+def _after(line: Line, state: State, source: Source) -> State:
+    turn = Turn(state)
+    encounters.play(turn, line, source)
+    return turn.state
+
+
+def _options(state: State, asked: Question, now: Moment, drawn: Line | None) -> list[Line]:
+    """Return what the player could say, with those that follow up the drawn line first."""
+    npc = now.npc
+    source = Source("told", npc.id) if npc.id in state.project.npcs else INFERENCE
+    encounter = _encounter(state, asked, npc)._replace(last=drawn.id if drawn else None)
+    if asked.option:
+        encounter = encounter._replace(opening=False)
+    elif not (drawn and drawn.id in state.project.replies):
+        return options(now)
+    offered = options(_within(encounter, _after(drawn, now.state, source) if drawn else now.state, npc))
+    return sorted(offered, key=lambda line: not line.when.replies_to)
 
 
 def _moment(state: State, asked: Question, npc: Npc) -> Moment:
+    if asked.option:
+        encounter = _encounter(state, asked, npc)._replace(opening=False, last=asked.option.id)
+        if not state.is_present(npc):
+            return _within(encounter, state, npc)
+        return _within(encounter, _after(asked.option, state, INFERENCE), npc)._replace(is_reply=True)
     if asked.confront:
         return encounters.confronted_moment(state, npc, asked.topics)
     return (encounters.follow_up_moment if asked.follow_up else encounters.opening_moment)(state, npc, asked.topics)
@@ -165,11 +232,17 @@ def simulate(start: State, asked: Question) -> Simulation:
     odds = _odds(state, asked)
     playing = {line.origin for line in odds.lines}
     now = _moment(state, asked, npc) if npc and not asked.trigger else None
-    pool = project.dialogue_of(now.npc) if now else project.thoughts_on(asked.trigger or "")
+    option = asked.option
+    if now is None:
+        pool = project.thoughts_on(asked.trigger or "")
+    elif option:
+        pool = project.replies_of(now.npc, option.id)
+    else:
+        pool = [line for line in project.dialogue_of(now.npc) if not line.when.is_reply]
     rejected = [(line, _stops(line, state, asked, now)) for line in pool if line.origin not in playing]
     dormant = (
         now
-        and not (state.profile.greeting or asked.follow_up or asked.confront)
+        and not (state.profile.greeting or asked.follow_up or asked.confront or option)
         and any(GREETING in line.when.situations for line in pool)
     )
     others = {}
@@ -184,8 +257,8 @@ def simulate(start: State, asked: Question) -> Simulation:
         moment=now,
         odds=odds,
         rejected=rejected,
-        options=options(now) if now else [],
-        topics=topics_on_offer(encounters.follow_up_moment(state, now.npc)) if now else [],
+        options=_options(state, asked, now, odds.draw(state)) if now else [],
+        topics=topics_on_offer(encounters.follow_up_moment(now.state, now.npc)) if now else [],
         intended=_odds(state._replace(profile=state.profile.with_greetings), asked) if dormant else None,
         other_relationships=others,
         other_locations=[place for place in _trigger_places(state, asked.trigger or "") if place != state.location],
@@ -196,6 +269,14 @@ def simulate(start: State, asked: Question) -> Simulation:
             lambda line: _stops(line, state, asked, now),
         ),
         assumptions=list(_assumptions(odds, near, now)),
+        automatic=[
+            each.id
+            for each in project.automatic_events
+            if state.has_played(each.id) and not start.has_played(each.id) and each.id not in asked.played
+        ],
+        not_offered=why_not_offered(option, _within(_encounter(state, asked, npc), state, npc))
+        if option and npc
+        else [],
     )
 
 
@@ -227,11 +308,12 @@ def _features(
 
 def _assumptions(odds: Odds, near: list[Line], now: Moment | None) -> Iterator[str]:
     if now is None:
-        if len(odds.weighted) > 1:
+        if len(odds.weighted) > 1 and not any(line.weight for line in odds.lines):
             yield "thoughts that tie are equally likely"
         return
-    if len({weight for _, weight in odds.weighted}) > 1:
-        yield f"every line starts at weight {now.state.project.config.assumed.base_weight}"
+    if len({weight for _, weight in odds.weighted}) > 1 and not all(line.weight for line in odds.lines):
+        which = "a line with no `weight`" if any(line.weight for line in odds.lines) else "every line"
+        yield f"{which} starts at weight {now.state.project.config.assumed.base_weight}"
     if any(line.when.trust == "real" for line in odds.lines) or (
         "real" not in now.trust and any(line.when.trust == "real" for line in near)
     ):

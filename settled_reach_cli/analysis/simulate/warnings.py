@@ -14,6 +14,8 @@ def warnings_for(result: Simulation) -> Iterator[str]:
         yield (f"{now.npc.name} is taken to be a {now.npc.role}. As in the game, the pool is that whole role's.")
     if now and asked.confront and not grounds(state, now.npc):
         yield (f"In this state there are no grounds to confront {now.npc.name}. {no_grounds(state, now.npc)}")
+    if asked.option and result.not_offered and not result.away:
+        yield f"In this state {asked.option.id} is not on offer: it {', and it '.join(result.not_offered)}."
     if asked.location and now and now.npc.declared and not now.npc.goes_to(state.location):
         yield (f"{now.npc.name} never goes to {asked.location}, only to {listing(now.npc.locations)}.")
     elif (

@@ -32,6 +32,14 @@ def command(
         str | None,
         typer.Option(metavar="NAME", help="A thought, rather than dialogue.", autocompletion=_known("trigger")),
     ] = None,
+    choose: Annotated[
+        str | None,
+        typer.Option(
+            metavar="OPTION",
+            help="The replies to this option of the player's.",
+            autocompletion=completing(lambda project: (line.id for line in project.lines if line.when.by_player)),
+        ),
+    ] = None,
     follow_up: Annotated[bool, typer.Option("--follow-up", help="Not the opening exchange, so no greeting.")] = False,
     confront: Annotated[bool, typer.Option("--confront", help="The reply to being confronted.")] = False,
     count: Annotated[int | None, _state("N", "Earlier talks with this NPC; not the number of draws.", min=0)] = None,
@@ -48,9 +56,17 @@ def command(
     played: Annotated[
         list[str] | None,
         _state(
-            "ID",
-            "A line or event that has played; it grants nothing here. Repeatable.",
+            "ID[=MINUTES]",
+            "A line or event that has played, just now or that long ago; it grants nothing here. Repeatable.",
             autocompletion=completing(lambda project: [*project.lines_by_id, *project.events]),
+        ),
+    ] = None,
+    variable: Annotated[
+        list[str] | None,
+        _state(
+            "NAME=VALUE",
+            "A variable's value. Repeatable.",
+            autocompletion=completing(lambda project: (f"{name}=" for name in project.variables)),
         ),
     ] = None,
     attribute: Annotated[
@@ -87,7 +103,7 @@ def command(
     from settled_reach_cli.engine.step import start
     from settled_reach_cli.output.simulate import print_simulation, simulation_json
 
-    if not (npc or role or trigger):
+    if not (npc or role or trigger or choose):
         raise SrError(
             "Say who is spoken to, or what prompts a thought.", "Give --npc NAME, --role NAME or --trigger NAME."
         )
@@ -104,10 +120,12 @@ def command(
         npc=npc,
         role=role,
         trigger=trigger,
+        choose=choose,
         count=count,
         relationship=relationship or (),
         confidence=confidence,
         played=played or (),
+        variable=variable or (),
         knows=[full_name(state.project, fact) + sign + level for fact, sign, level in facts],
         attribute=attribute or (),
         phase=phase,

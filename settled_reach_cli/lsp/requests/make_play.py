@@ -30,15 +30,15 @@ def answer(source: Source, params: Json) -> Json:
 
 def _just_before(line: Line, witness: Witness) -> Json:
     """Return the State in which the witness's last step is about to draw the line."""
-    first, (*steps, last) = witness.first_state, witness.steps()
+    first, (*steps, last) = witness.first_state, witness.steps() or [{}]  # a thought may come at the start
     state: Json = {"character": first.character, "profile": first.profile.name, "steps": steps}
     if line.is_monologue:
-        return state | {"prompt": last}
+        return state | {"prompt": last or None}
     for verb, exchange in EXCHANGES.items():
         if verb in last:
             npc = first.project.npc(last[verb]).id
             state |= {"npc": npc, "exchange": exchange, "topics": list(as_tuple(last.get("topic")))}
             # With no steps, a simulation would guess the relationship from the count of talks.
             return state if steps else state | {"relationship": str(first.relationship(npc))}
-    encounter = witness.state.encounter  # the line is an option
-    return state | {"npc": encounter.npc if encounter else None}
+    encounter = (witness.before or witness).state.encounter  # the line is an option, or the reply to one
+    return state | {"npc": encounter.npc if encounter else None, "option": last.get("choose")}

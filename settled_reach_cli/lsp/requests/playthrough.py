@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import start
 from settled_reach_cli.lsp.requests.params import Json, error_words, optional, profile_in
 from settled_reach_cli.lsp.requests.source import Source
 from settled_reach_cli.model.problems import SrError
@@ -16,13 +15,22 @@ from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.play.journal import print_journal
 from settled_reach_cli.output.play.narration import Row, rows_of
 from settled_reach_cli.output.terminal import Printer
-from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, topics_for
+from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, present, topics_for
 from settled_reach_cli.scenarios.playthrough import Playthrough, typed_name
 from settled_reach_cli.scenarios.steps import Step, places_named
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml, step_yaml
 from settled_reach_cli.scenarios.validate_step import checked_step
 
-EMPTY: Json = {"steps": [], "moves": [], "journal": [], "scenario": "", "folder": "", "character": "", "profile": ""}
+EMPTY: Json = {
+    "opening": [],
+    "steps": [],
+    "moves": [],
+    "journal": [],
+    "scenario": "",
+    "folder": "",
+    "character": "",
+    "profile": "",
+}
 _DONE_TO_AN_NPC = {
     "talk": "Talk to",
     "ask": "Ask",
@@ -35,7 +43,7 @@ _DONE_TO_AN_NPC = {
 
 def answer(source: Source, params: Json) -> Json:
     project, name = source.project, optional(params, "name", str) or "playthrough"
-    now = Playthrough(start(project, optional(params, "character", str), profile_in(project, params)))
+    now = Playthrough.start(project, optional(params, "character", str), profile_in(project, params))
     steps = []
     for written in optional(params, "steps", list) or []:
         entry: Json = {"step": written, "label": "Not a step", "happened": [], "error": None}
@@ -51,6 +59,7 @@ def answer(source: Source, params: Json) -> Json:
     state, journal = now.state, io.StringIO()
     print_journal(Printer(journal), state)
     return {
+        "opening": [_words(row) for row in rows_of(now.opening)] if now.opening else [],
         "steps": steps,
         "moves": [
             {"group": next(iter(step)), "label": _label(state.project, step), "step": step} for step in _moves(state)
@@ -83,11 +92,11 @@ def _moves(state: State) -> Iterator[Step]:
         name = names[state.encounter.npc]
         yield from ({"ask": name, "topic": topic} for topic in topics_for(state, name))
         yield from ({verb: name} for verb in ("ask", "leave", "walk_away"))
-    speakers = dict.fromkeys(npc.id for npc in project.npcs.values() if _can_speak(project, npc.id))
+    speakers = dict.fromkeys(npc.id for npc in present(state) if _can_speak(project, npc.id))
     yield from ({"talk": names[npc]} for npc in speakers)
     yield from ({"confront": names[npc.id]} for npc in confrontable(state) if npc.id in speakers)
     yield from ({"event": event.id} for event in events_on_offer(state))
-    yield from ({"observe": names[npc.id]} for npc in project.npcs.values() if npc.goes_to(state.location))
+    yield from ({"observe": names[npc.id]} for npc in present(state) if npc.goes_to(state.location))
     yield from ({"enter": place} for place in project.cached(places_named) if place != state.location)
     yield from ({"wait": 1}, {"idle": 1})
 

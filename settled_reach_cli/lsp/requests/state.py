@@ -1,18 +1,20 @@
 """The panel's State: from its JSON to a simulation, and back."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from settled_reach_cli.analysis.simulate.moment import Simulation, simulate
 from settled_reach_cli.analysis.simulate.question import question_from
-from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import act, start
+from settled_reach_cli.engine.state import State, before_start
+from settled_reach_cli.engine.step import act, begin, finish
+from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required, texts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import ANY_ROLE, NOWHERE
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.steps import action_for
+from settled_reach_cli.scenarios.steps import action_for, thoughts_in
 from settled_reach_cli.scenarios.validate_step import checked_step
 
 # Each kind of exchange, by the step that makes one.
@@ -22,17 +24,49 @@ EXCHANGES = {"talk": "opening", "ask": "follow_up", "confront": "confront"}
 def starting_state(project: Project, line: Line, given: Json) -> State:
     """Return the state after `steps`, and after the action of `prompt`, whose thought is still to come."""
     own = line.when.character if line.when.character in project.characters else None
-    now = Playthrough(start(project, optional(given, "character", str) or own, profile_in(project, given)))
+    now = Playthrough.start(project, optional(given, "character", str) or own, profile_in(project, given))
     steps, prompt = optional(given, "steps", list) or [], optional(given, "prompt", dict)
     try:
         for step in steps:
             now = now.then(checked_step(project, step))
         if prompt:
-            return act(now.state, action_for(now.state.project, checked_step(project, prompt))).state
+            step, played_as = checked_step(project, prompt), now.state.project
+            action = action_for(played_as, step)
+            with suppress(SrError):  # after an edit, the thoughts that it names may no longer play
+                if found := _before_thought(line, finish(act(now.state, action, *thoughts_in(played_as, step)))):
+                    return found
+            return act(now.state, action).state
     except SrError as error:
         number = len(now.played) + 1
         raise SrError(f"Step {number} of the way to this state fails. {error.message}", error.help) from None
-    return now.state
+    if steps or not line.is_monologue:
+        return now.state
+    return _before_thought(line, begin(before_start(project, now.state.character, now.state.profile))) or now.state
+
+
+def _before_thought(line: Line, turn: Turn) -> State | None:
+    """Return the state in which the thought was drawn, if it was. It may follow an automatic event."""
+    for index, each in enumerate(turn.happened):
+        if line.is_monologue and each.line and each.line.id == line.id:
+            return [look.state for look in turn.looks if look.so_far <= index][-1]
+    return None
+
+
+def options_before(project: Project, line: Line) -> list[str]:
+    """Return the options that the line replies to."""
+    named = (project.lines_by_id.get(name) for name in line.when.replies_to if line.when.is_reply)
+    return [each.id for each in named if each and each.when.by_player]
+
+
+def _option_for(project: Project, line: Line, npc: str | None, named: str | None) -> str | None:
+    """Return the option after which a reply is heard. A name is passed over if the line does not reply to it."""
+    if not line.when.is_reply:
+        return None
+    options = options_before(project, line)
+    theirs = [name for name in options if npc not in project.npcs or project.line(name).when.is_for(project.npcs[npc])]
+    if not theirs:
+        raise SrError(f"`{line.id}` replies to no option that its speaker is asked.", "Mend its `replies_to`.")
+    return named if named in theirs else theirs[0]
 
 
 def _npc_for(project: Project, line: Line, named: str | None) -> str | None:
@@ -40,7 +74,9 @@ def _npc_for(project: Project, line: Line, named: str | None) -> str | None:
     wanted = project.npc(named).id if named else None
     if line.when.npc or line.is_monologue:
         return line.when.npc or wanted
-    speakers = [npc.id for npc in project.speakers_of(line)]
+    options = [project.line(name) for name in options_before(project, line)]
+    asked = [npc for npc in project.speakers_of(line) if not options or any(x.when.is_for(npc) for x in options)]
+    speakers = [npc.id for npc in asked]
     return next((each for each in (wanted, project.owners.get(line.id), *speakers) if each in speakers), None)
 
 
@@ -52,17 +88,21 @@ def simulated(state: State, line: Line, given: Json) -> Simulation:
     pick("exchange", exchange, dict.fromkeys(EXCHANGES.values()))
     relationship, mood = optional(given, "relationship", str), optional(given, "mood", str)
     facts = optional(given, "facts", dict) or {}
+    variables = optional(given, "variables", dict) or {}
+    option = _option_for(state.project, line, npc, optional(given, "option", str))
     asked = question_from(
         state.project,
         npc=npc,
         role=role,
         trigger=line.when.trigger,
+        choose=option,
+        variable=[f"{name}={value}" for name, value in variables.items()],
         relationship=[relationship] if relationship and (npc or role) else [],
         mood=mood if npc or role else None,
         knows=[f"{fact}={required(facts, fact, str)}" for fact in facts],
         phase=optional(given, "phase", str),
         location=optional(given, "location", str) or None,
-        topic=texts(given, "topics"),
+        topic=[] if option else texts(given, "topics"),
         follow_up=exchange == "follow_up" and not line.is_monologue,
         confront=exchange == "confront" and not line.is_monologue,
     )
@@ -84,6 +124,8 @@ def resolved(result: Simulation, given: Json) -> Json:
         "location": state.location or NOWHERE,
         "topics": list(result.question.topics),
         "facts": forgotten | {fact: str(state.fact_level(fact)) for fact in known},
+        "variables": {name: state.variable(name) for name in state.project.variables},
+        "option": result.question.option and result.question.option.id,
         "exchange": given.get("exchange") or "opening",
         "steps": given.get("steps") or [],
         "prompt": given.get("prompt"),

@@ -7,7 +7,7 @@ from settled_reach_cli.engine.selection import why_not_offered
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.lsp.requests.params import Json, error_words, optional, position_in, profiles
 from settled_reach_cli.lsp.requests.source import Source
-from settled_reach_cli.lsp.requests.state import EXCHANGES, resolved, simulated, starting_state
+from settled_reach_cli.lsp.requests.state import EXCHANGES, options_before, resolved, simulated, starting_state
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
@@ -21,7 +21,7 @@ EMPTY: Json = {
     "line": None,
     "title": "",
     "state": {},
-    "choices": {control: [] for control in (*_CONTROLS, "npc", "exchange")},
+    "choices": {control: [] for control in (*_CONTROLS, "npc", "exchange", "option", "variables")},
     "plays": [],
     "stopped": [],
     "more": 0,
@@ -55,7 +55,7 @@ def answer(source: Source, params: Json) -> Json:
         if values[control] and values[control] not in choices[control]:
             choices[control].append(values[control])
     pool = [*result.odds.lines, *(each for each, _ in result.rejected)]
-    shares, stops = _options(result) if played_as.when.by_player else _odds(result)
+    shares, stops = _options(result, played_as) if played_as.when.by_player else _odds(result)
     stops.sort(key=lambda pair: (pair[0].when.by_player, len(pair[1])))
 
     def is_shown(index: int, each: Line) -> bool:
@@ -71,8 +71,12 @@ def answer(source: Source, params: Json) -> Json:
         "plays": plays,
         "stopped": stopped,
         "more": len(shares) + len(stops) - len(plays) - len(stopped),
-        "warnings": list(warnings_for(result)),
+        "warnings": [*_absence(result), *warnings_for(result)],
     }
+
+
+def _absence(result: Simulation) -> list[str]:
+    return [f"{result.moment.npc.name} is away: being there {result.away}."] if result.moment and result.away else []
 
 
 def _odds(result: Simulation) -> tuple[Shares, Stops]:
@@ -80,13 +84,15 @@ def _odds(result: Simulation) -> tuple[Shares, Stops]:
     return [(line, weight / total) for line, weight in result.odds.likeliest_first], list(result.rejected)
 
 
-def _options(result: Simulation) -> tuple[Shares, Stops]:
+def _options(result: Simulation, shown: Line) -> tuple[Shares, Stops]:
     """Return the player's options. They are not drawn, so each one on offer has a share of 1."""
     now, encounter = result.moment, result.state.encounter
     if now is None:
         return _odds(result)
     if encounter and encounter.npc == now.npc.id:
         now = options_moment(result.state) or now
+    elif shown.when.replies_to:
+        now = now._replace(last=shown.when.replies_to[0])
     checked = [(line, why_not_offered(line, now)) for line, _ in result.rejected if line.when.by_player]
     return [(line, 1.0) for line, reasons in checked if not reasons], [pair for pair in checked if pair[1]]
 
@@ -94,7 +100,9 @@ def _options(result: Simulation) -> tuple[Shares, Stops]:
 def _title(result: Simulation, line: Line) -> str:
     if result.moment is None:
         return f"Thoughts on {line.when.trigger}"
-    name = result.moment.npc.name
+    name, option = result.moment.npc.name, result.question.option
+    if option:
+        return f"{name}, in reply to {option.id}"
     return f"Options with {name}" if line.when.by_player else name
 
 
@@ -111,4 +119,10 @@ def _choices(project: Project, line: Line) -> Json:
         "facts": [{"id": fact.id, "description": fact.description} for fact in project.facts.values()],
         "npc": [npc.id for npc in project.speakers_of(line)],
         "exchange": list(EXCHANGES.values()),
+        "option": options_before(project, line),
+        "variables": [
+            {"id": each.id, "description": each.description}
+            | ({"range": [each.values[0], each.values[-1]]} if each.numbers else {"states": list(each.values)})
+            for each in project.variables.values()
+        ],
     }

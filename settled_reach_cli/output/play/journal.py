@@ -1,5 +1,6 @@
 """Where a playthrough stands: what is known and how, and what could be done next."""
 
+from settled_reach_cli.engine.conditions import why_away
 from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.encounters import approached, follow_up_moment, opening_moment
 from settled_reach_cli.engine.gossip import trace
@@ -10,7 +11,7 @@ from settled_reach_cli.model.vocabulary import PLAYER, Level
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.play.narration import called, source_words
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
-from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, topics_for
+from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, present, topics_for
 
 _LISTED = 12
 
@@ -54,7 +55,9 @@ def _print_person(out: Printer, state: State, npc: Npc) -> None:
     ]
     if standing.incomplete_interaction:
         notes.append("was walked away from, which broke their routine")
-    if why := grounds(state, npc):
+    if not state.is_present(npc):
+        notes.append(f"is away: being there {why_away(state, npc)}")
+    elif why := grounds(state, npc):
         notes.append(f"can be confronted: {why}")
     for note in notes:
         out.line((note, "dim"), indent=4)
@@ -122,13 +125,15 @@ def print_scene(out: Printer, state: State) -> None:
             parts += [", ", (npc.short, RELATIONSHIP_STYLES[state.relationship(npc.id)])]
         return [*parts[1:], *([f" and {len(npcs) - _LISTED} more"] if len(npcs) > _LISTED else [])]
 
-    everyone = list(project.npcs.values())
+    everyone = present(state)
     rows: dict[str, Cell] = {
         "here": people([npc for npc in everyone if npc.goes_to(state.location)]),
         "elsewhere": people([npc for npc in everyone if not npc.goes_to(state.location)]),
+        "away": people([npc for npc in project.npcs.values() if not state.is_present(npc)]),
         "in view": people([npc for npc in everyone if state.in_view(npc.id)]),
         "can confront": people(confrontable(state)),
         "situations": ", ".join(sorted(state.situations)),
+        "variables": ", ".join(f"{name} = {state.variable(name)}" for name in project.variables),
         "events": listing((event.id for event in events_on_offer(state)), most=_LISTED),
         "pressure": ", ".join(
             f"{each.id} {state.pressure(each.id)} of {each.threshold}"
@@ -142,6 +147,9 @@ def print_scene(out: Printer, state: State) -> None:
 
 def print_odds(out: Printer, state: State, npc: Npc) -> None:
     """Print what the NPC could say next: to an open question during an encounter with them, or else to a `talk`."""
+    if not state.is_present(npc):
+        out.line(f"{npc.name} is away: being there {why_away(state, npc)}.", indent=2)
+        return
     is_talking = state.encounter is not None and state.encounter.npc == npc.id
     odds = dialogue_odds((follow_up_moment if is_talking else opening_moment)(approached(state, npc), npc))
     out.line((f"{npc.name}, on `{'ask' if is_talking else 'talk'} {npc.short}`", "bold"), indent=2)

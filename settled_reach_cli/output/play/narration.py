@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum, StrEnum, auto
+from itertools import takewhile
 from typing import NamedTuple, assert_never
 
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
@@ -15,7 +16,7 @@ from settled_reach_cli.scenarios.expectations import leaves
 from settled_reach_cli.scenarios.runner import PlayedStep
 from settled_reach_cli.scenarios.steps import Step
 
-REPORTED_SET_KEYS = ("location", "relationship", "mood")  # the engine reports these changes itself
+REPORTED_SET_KEYS = ("location", "relationship", "mood", "variables")  # the engine reports these changes itself
 _COLOURS = {"known": "cyan", "friendly": "green", "person_of_interest": "amber", "hostile": "red", "unknown": "plain"}
 _OUTCOMES = {"confess": "confesses", "deflect": "deflects", "deny": "denies it"}
 _EARSHOT = {"overheard": ", in earshot", "seen": ", in sight but out of earshot", None: ", unseen"}
@@ -99,7 +100,7 @@ def rows_of(taken: PlayedStep) -> Iterator[Row]:
         return
     moves = [each for each in taken.happened if each.kind == Kind.MOVED]
     yield from map(narrator.row, moves)
-    yield from narrator.remarks(taken.step, taken.happened)
+    yield from narrator.remarks(taken.step, list(takewhile(lambda each: each.kind != Kind.EVENT, taken.happened)))
     yield from (narrator.row(each) for each in taken.happened if each.kind != Kind.MOVED)
 
 
@@ -119,6 +120,7 @@ class _Narrator:
     def __init__(self, after: State, happened: list[Occurrence]) -> None:
         self.state, self.project = after, after.project
         self.player = f"the {after.character}"
+        self.has_waited = False  # an automatic event cuts a wait in two
         changes = (each for each in reversed(happened) if each.kind == Kind.RELATIONSHIP)
         self.standing = {each.to: Relationship(each.before or "") for each in changes}
 
@@ -128,7 +130,7 @@ class _Narrator:
         return self.project.name_of(who), RELATIONSHIP_STYLES[self.standing.get(who) or self.state.relationship(who)]
 
     def remarks(self, step: Step, happened: list[Occurrence]) -> Iterator[Row]:
-        """Yield the rows that the engine does not report, since they are the step itself."""
+        """Yield the rows that the engine does not report, since they are the step itself. `happened` is its own."""
         for kind, verb in ((RemarkKind.TALK, "talks to"), (RemarkKind.ASK, "asks")):
             if kind in step:
                 npc = self.project.npc(step[kind]).id
@@ -167,9 +169,10 @@ class _Narrator:
             case Kind.MOVED:
                 return direction((f"[{value}]", "bold"))
             case Kind.SILENCE:
-                return direction(actor, " says nothing.")
+                return direction(actor, " does not answer." if subject else " says nothing.")
             case Kind.EVENT:
-                return direction(self.project.events[subject].description.strip() or f"Event: {subject}.")
+                words = self.project.events[subject].description.strip() or f"Event: {subject}."
+                return direction(words, ("  (automatic)", "dim")) if what.why else direction(words)
             case Kind.OBSERVED:
                 return direction(actor, " watches ", target, ".")
             case Kind.CONFRONTED:
@@ -187,7 +190,8 @@ class _Narrator:
             case Kind.BOILED_OVER:
                 return direction(actor, " boils over.", (f"  ({subject})", "dim"))
             case Kind.WAITED:
-                return direction(f"{plural(int(value), 'minute')} {'passes' if value == '1' else 'pass'}.")
+                unit, self.has_waited = "more minute" if self.has_waited else "minute", True
+                return direction(f"{plural(int(value), unit)} {'passes' if value == '1' else 'pass'}.")
             case Kind.RELATIONSHIP:
                 self.standing[what.to] = Relationship(value)
                 name, colour = self.name(what.to)
@@ -218,7 +222,7 @@ class _Narrator:
             case Kind.VARIABLE:
                 return _margin(what, f"{subject}: {what.before} -> {value}")
             case Kind.GONE:
-                return _margin(what, f"{who} is gone")
+                return direction(actor, " is gone, and the encounter ends.")
             case _:
                 assert_never(what.kind)
 

@@ -37,12 +37,17 @@ def _print_run(out: Printer, project: Project, run: Run, shown_path: ShownPath =
     if run.scenario.description:
         out.line((" ".join(run.scenario.description.split()), "italic"))
     out.line()
-    for taken in run.played:
+    for _, taken in _numbered(run):
         print_step(out, taken)
         _print_failures(out, project, taken.failures, shown_path)
     _print_failures(out, project, [] if run.played else run.failures, shown_path)
     if unplayed := len(run.scenario.steps) - len(run.played):
         out.line((f"{plural(unplayed, 'step')} not played.", "dim"), indent=2)
+
+
+def _numbered(run: Run) -> list[tuple[int, PlayedStep]]:
+    """Return the steps from 1, after the start as step 0."""
+    return [(number, taken) for number, taken in enumerate([run.opening, *run.played]) if taken]
 
 
 def print_step(out: Printer, taken: PlayedStep) -> None:
@@ -64,7 +69,12 @@ def _print_speech(out: Printer, row: Row) -> None:
     out.table(
         (["" if number else row.speaker, (text, style)] for number, text in enumerate(row.text.split("\n"))), indent=4
     )
-    _print_margin(out, line.id + (f", on {row.what.why}" if row.what.why else "") + (", a lie" if line.lie else ""))
+    notes = (
+        row.what.why and f"on {row.what.why}",
+        row.what.subject and f"in reply to {row.what.subject}",
+        "a lie" if line.lie else None,
+    )
+    _print_margin(out, ", ".join([line.id, *filter(None, notes)]))
 
 
 def _print_margin(out: Printer, text: str) -> None:
@@ -118,7 +128,7 @@ def run_json(project: Project, run: Run) -> dict[str, object]:
         "seed": state and state.seed,
         "passed": not run.failures,
         "failures": [failure_json(each) for each in run.failures],
-        "transcript": [_row_json(number, row) for number, taken in enumerate(run.played, 1) for row in rows_of(taken)],
+        "transcript": [_row_json(number, row) for number, taken in _numbered(run) for row in rows_of(taken)],
     }
 
 
@@ -129,7 +139,7 @@ def playthrough_json(now: Playthrough, name: str, errors: Sequence[tuple[int, Sr
     failures = [
         {"path": None, "line": row, "column": 1, "message": error.message, "help": error.help} for row, error in errors
     ]
-    return run_json(state.project, Run(scenario, now.played, [], state)) | {
+    return run_json(state.project, Run(scenario, now.played, [], state, now.opening)) | {
         "passed": not failures,
         "failures": failures,
     }

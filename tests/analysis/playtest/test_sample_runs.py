@@ -7,8 +7,8 @@ from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
 from settled_reach_cli.analysis.playtest.promises import Watch
 from settled_reach_cli.analysis.playtest.run import Run
 from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.state import TICKS_A_MINUTE
-from settled_reach_cli.engine.step import act, start, think
+from settled_reach_cli.engine.state import TICKS_A_MINUTE, before_start
+from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.scenarios.steps import action_for
@@ -47,22 +47,23 @@ def test_a_run_takes_only_a_players_steps_and_its_record_is_what_a_replay_shows(
     project = load_project(read_folder(sample.root))
     run = Run(project, Plan((*project.characters,), project.config.engine, player, 2, 25, 0), number)
     record = run.play()
-    state = start(project, record.character, seed=run.state.seed)
+    first = before_start(project, record.character, seed=run.state.seed)
+    opening = begin(first)
+    state = opening.state
     theirs = [each for each in project.promises.values() if record.character in (each.characters or project.characters)]
-    watches, heard = [Watch.start(each, state) for each in theirs], set()
+    watches, heard = [Watch.start(each, first).after(opening) for each in theirs], set()
+    heard |= {each.line.id for each in opening.happened if each.line}
     held_after = {each.promise.id: 0 for each in watches if each.has_held}
     for count, step in enumerate(run.steps, 1):
         assert {"say", "thought", "shares", "volunteers", "tell", "trigger", "pressure"}.isdisjoint(step)
-        assert set(step.get("set", ())) <= {"phase", "relationship"}
+        assert set(step.get("set", ())) <= {"phase", "relationship", "variables"}
         if "observe" in step:
             assert project.npc(step["observe"]).goes_to(state.location)
-        turn = act(state, action_for(project, step))
-        before_thought = turn.state
-        think(turn, None)
+        turn = finish(act(state, action_for(project, step)))
         state = turn.state
         assert "enter" in step or all(each.kind != Kind.MOVED for each in turn.happened)
         heard |= {each.line.id for each in turn.happened if each.line}
-        watches = [each.after(turn.happened, before_thought, state) for each in watches]
+        watches = [each.after(turn) for each in watches]
         held_after = {each.promise.id: count for each in watches if each.has_held} | held_after
     assert (state.tick, heard) == (25 * TICKS_A_MINUTE, record.heard)
     assert {name: mark.item for name, mark in record.broken.items()} == {
@@ -79,7 +80,7 @@ def test_a_run_breaks_just_the_promises_that_the_solver_says_its_steps_do(sample
     project, broken = load_project(read_folder(sample.root)), set()
     for number in range(4):
         run = Run(project, Plan((*project.characters,), project.config.engine, PlayerKind.SEEKER, 4, 25, 0), number)
-        first = run.state
+        first = before_start(project, run.state.character, seed=run.state.seed)
         record, task = run.play(), Task(first, FOR_PROMISES)
         witness = Witness(first).then_all(run.steps)
         for promise in project.promises.values():

@@ -27,9 +27,10 @@ export class Odds {
     const { chosen } = this.view;
     // One character's steps and knowledge are not another's.
     if ("character" in change) {
-      this.choose({ ...chosen, steps: undefined, prompt: undefined, facts: undefined, ...change });
+      this.choose({ ...chosen, steps: undefined, prompt: undefined, facts: undefined, variables: undefined, ...change });
     } else {
-      this.choose({ ...chosen, ...change, facts: { ...chosen.facts, ...change.facts } });
+      const variables = { ...chosen.variables, ...change.variables };
+      this.choose({ ...chosen, ...change, facts: { ...chosen.facts, ...change.facts }, variables });
     }
   }
 

@@ -36,6 +36,7 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
         <label>Profile <select id="profile"></select></label>
         <label>Speaker <select id="npc"></select></label>
         <label>Exchange <select id="exchange"></select></label>
+        <label>In reply to <select id="option"></select></label>
       </div>
       <details>
         <summary id="topics-summary">Topics</summary>
@@ -48,6 +49,10 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
           <label>Another fact <select id="new-fact"></select></label>
           <button id="add-fact" class="secondary">Add</button>
         </div>
+      </details>
+      <details hidden>
+        <summary>Variables</summary>
+        <div id="variables"></div>
       </details>
     </div>
     <div class="actions">
@@ -70,6 +75,7 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
       <label>Character <select id="play-character"></select></label>
       <label>Profile <select id="play-profile"></select></label>
     </div>
+    <div id="opening" class="answer"></div>
     <ol id="transcript" class="answer" tabindex="0" aria-label="Transcript" data-empty="Choose a move to begin."></ol>
     <p id="latest" class="unseen" role="status"></p>
     <p id="unplayed" class="quiet"></p>

@@ -39,6 +39,26 @@ export function drawControls(state: State, choices: Choices): void {
   }
   drawTopics(state.topics ?? [], choices.topics ?? []);
   drawFacts(state.facts ?? {}, choices);
+  drawVariables(state.variables ?? {}, choices.variables ?? []);
+}
+
+function drawVariables(values: NonNullable<State["variables"]>, variables: NonNullable<Choices["variables"]>): void {
+  byId("variables").parentElement?.toggleAttribute("hidden", variables.length === 0);
+  redraw("variables", [values, variables], () =>
+    variables.map(({ id, description, range, states }) => {
+      const control = range ? element("input", "") : element("select", "");
+      if (control instanceof HTMLInputElement) {
+        Object.assign(control, { type: "number", min: range?.[0], max: range?.[1], value: values[id] });
+      } else {
+        fillSelect(control, (states ?? []).map(String), String(values[id]));
+      }
+      control.dataset.key = id;
+      control.addEventListener("change", () => set({ variables: { [id]: control.value } }));
+      const row = element("label", "", element("span", "id", id), control);
+      row.title = description;
+      return row;
+    }),
+  );
 }
 
 function drawTopics(chosen: string[], topics: string[]): void {

@@ -29,7 +29,8 @@ export function drawOdds({ answer, chosen, note, stale }: OddsView): void {
   setText("title", answer.title);
   // An old answer must not undo what the writer has set since.
   const facts = { ...answer.state.facts, ...chosen.facts };
-  drawControls(stale ? { ...answer.state, ...chosen, facts } : answer.state, answer.choices);
+  const variables = { ...answer.state.variables, ...chosen.variables };
+  drawControls(stale ? { ...answer.state, ...chosen, facts, variables } : answer.state, answer.choices);
   redraw("warnings", answer.warnings, () => answer.warnings.map((warning) => element("li", "reason", warning)));
   redraw("plays", [answer.plays, current.id], () => answer.plays.map((line) => row(line, current, bar(line.share))));
   redraw("stopped", [answer.stopped, current.id], () => {

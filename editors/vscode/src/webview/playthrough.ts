@@ -25,10 +25,11 @@ export function listenToPlaythrough(): void {
 }
 
 export function drawPlaythrough({ answer, note, player, stale, stepCount }: PlaythroughView, choices: Choices): void {
-  const { steps = [], moves = [], journal = [] } = answer ?? {};
+  const { opening = [], steps = [], moves = [], journal = [] } = answer ?? {};
   for (const key of PLAYER) {
     fillSelect(typedById(`play-${key}`, HTMLSelectElement), choices[key] ?? [], player[key] ?? answer?.[key]);
   }
+  redraw("opening", opening, () => opening.map((text) => element("div", "text", text)));
   drawTranscript(steps);
   const unplayed = stale ? 0 : stepCount - steps.length;
   setText("unplayed", unplayed > 0 ? `Steps kept until that one plays again: ${unplayed}. A new move drops them.` : "");
