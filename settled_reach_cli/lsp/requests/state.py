@@ -63,7 +63,7 @@ def _option_for(project: Project, line: Line, npc: str | None, named: str | None
     if not line.when.is_reply:
         return None
     options = options_before(project, line)
-    theirs = [name for name in options if npc not in project.npcs or project.line(name).when.is_for(project.npcs[npc])]
+    theirs = [name for name in options if not npc or project.line(name).when.is_for(project.npc(npc))]
     if not theirs:
         raise SrError(f"`{line.id}` replies to no option that its speaker is asked.", "Mend its `replies_to`.")
     return named if named in theirs else theirs[0]
