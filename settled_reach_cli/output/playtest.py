@@ -118,7 +118,8 @@ def _assumptions(assumed: Assumed) -> Iterator[str]:
     else:
         yield "NPCs never converse"
     if assumed.game_grant_minutes:
-        yield f"game code grants a fact once in {plural(assumed.game_grant_minutes, 'minute')}"
+        sets = any(each.external for each in test.project.variables.values())
+        yield f"game code grants a fact{' and sets an external variable' if sets else ''} once in {plural(assumed.game_grant_minutes, 'minute')}"
     else:
         yield "game code grants no facts"
 
