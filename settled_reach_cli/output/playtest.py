@@ -118,8 +118,8 @@ def _assumptions(assumed: Assumed) -> Iterator[str]:
     else:
         yield "NPCs never converse"
     if assumed.game_grant_minutes:
-        sets = any(each.external for each in test.project.variables.values())
-        yield f"game code grants a fact{' and sets an external variable' if sets else ''} once in {plural(assumed.game_grant_minutes, 'minute')}"
+        often = f"once in {plural(assumed.game_grant_minutes, 'minute')}"
+        yield f"game code grants a fact {often}, and sets any external variable as often"
     else:
         yield "game code grants no facts"
 

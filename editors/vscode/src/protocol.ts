@@ -17,6 +17,7 @@ export const SETTINGS = ["character", "relationship", "phase", "location", "mood
 export type Setting = (typeof SETTINGS)[number];
 
 export interface State extends Partial<Record<Setting, string | null>> {
+  seed?: number;
   topics?: string[];
   facts?: Record<string, string>;
   variables?: Record<string, string | number>;

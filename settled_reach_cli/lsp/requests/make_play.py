@@ -31,7 +31,7 @@ def answer(source: Source, params: Json) -> Json:
 def _just_before(line: Line, witness: Witness) -> Json:
     """Return the State in which the witness's last step is about to draw the line."""
     first, (*steps, last) = witness.first_state, witness.steps() or [{}]  # a thought may come at the start
-    state: Json = {"character": first.character, "profile": first.profile.name, "steps": steps}
+    state: Json = {"character": first.character, "profile": first.profile.name, "seed": first.seed, "steps": steps}
     if line.is_monologue:
         return state | {"prompt": last or None}
     for verb, exchange in EXCHANGES.items():

@@ -24,7 +24,8 @@ EXCHANGES = {"talk": "opening", "ask": "follow_up", "confront": "confront"}
 def starting_state(project: Project, line: Line, given: Json) -> State:
     """Return the state after `steps`, and after the action of `prompt`, whose thought is still to come."""
     own = line.when.character if line.when.character in project.characters else None
-    now = Playthrough.start(project, optional(given, "character", str) or own, profile_in(project, given))
+    player = optional(given, "character", str) or own, profile_in(project, given), optional(given, "seed", int) or 0
+    now = Playthrough.start(project, *player)
     steps, prompt = optional(given, "steps", list) or [], optional(given, "prompt", dict)
     try:
         for step in steps:
@@ -41,7 +42,7 @@ def starting_state(project: Project, line: Line, given: Json) -> State:
         raise SrError(f"Step {number} of the way to this state fails. {error.message}", error.help) from None
     if steps or not line.is_monologue:
         return now.state
-    return _before_thought(line, begin(before_start(project, now.state.character, now.state.profile))) or now.state
+    return _before_thought(line, begin(before_start(project, *player))) or now.state
 
 
 def _before_thought(line: Line, turn: Turn) -> State | None:
@@ -117,6 +118,7 @@ def resolved(result: Simulation, given: Json) -> Json:
     return {
         "character": state.character,
         "profile": state.profile.name,
+        "seed": state.seed,
         "npc": npc.id if npc and npc.id in state.project.npcs else None,
         "relationship": str(state.relationship(npc.id)) if npc else None,
         "mood": state.standing(npc.id).mood if npc else None,
