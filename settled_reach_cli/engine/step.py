@@ -120,7 +120,7 @@ def _wait(turn: Turn, minutes: int) -> None:
     while True:
         passing = minutes_to_change(turn.state, minutes) if minutes > 1 else minutes
         turn.state, minutes, unreported = later(turn.state, passing), minutes - passing, unreported + passing
-        is_due = passing and _next_automatic(turn.state)
+        is_due = passing and next_automatic(turn.state)
         if is_due or not minutes:
             turn.report(Kind.WAITED, value=str(unreported))
             unreported = 0
@@ -175,7 +175,7 @@ def _happen(turn: Turn, event: Event) -> None:
         turn.action_cues.append(Cue(event.trigger))
 
 
-def _next_automatic(state: State) -> Event | None:
+def next_automatic(state: State) -> Event | None:
     for event in state.project.automatic_events:
         if event.id not in state.played and event.location in (None, state.location):
             for gate in event.gates:
@@ -188,7 +188,7 @@ def _next_automatic(state: State) -> Event | None:
 
 
 def _automatic_events(turn: Turn) -> None:
-    while event := _next_automatic(turn.state):
+    while event := next_automatic(turn.state):
         _happen(turn, event)
         turn.look()
         _think(turn)
