@@ -7,7 +7,7 @@ from typing import Any
 from settled_reach_cli.building.extra_keys import ExtraKeys
 from settled_reach_cli.building.yaml_text import quoted, yaml_file
 from settled_reach_cli.model.config import Config
-from settled_reach_cli.model.content import Fact, Line
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, Fact, Line
 from settled_reach_cli.model.gates import as_prerequisites
 from settled_reach_cli.model.project import Project
 
@@ -54,7 +54,15 @@ def _line(line: Line, extra: ExtraKeys) -> dict[str, Any]:
     if when.trigger:
         values.update(trigger=when.trigger, priority=line.priority)
     else:
-        values.update(access=when.access, trust=when.trust, situation=when.situations)
+        terms = {
+            "replies_to": when.replies_to,
+            "access": when.access,
+            "trust": when.trust,
+            "situation": when.situations,
+        }
+        values.update({key: value for key, value in terms.items() if value})
+        if line.priority != DEFAULT_PRIORITY and not when.by_player:
+            values["priority"] = line.priority
         if line.moods:
             values["mood"] = line.moods
         if line.topics:
@@ -67,6 +75,10 @@ def _line(line: Line, extra: ExtraKeys) -> dict[str, Any]:
         values["prerequisites"] = as_prerequisites(when.gates)
     if line.once:
         values["once"] = True
+    if line.cooldown:
+        values["cooldown"] = line.cooldown
+    if line.weight:
+        values["weight"] = line.weight
     if line.tags:
         values["tags"] = line.tags
     extra.add_to_line(values, line)

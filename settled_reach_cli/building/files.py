@@ -1,6 +1,7 @@
 """A whole build, as a mapping of paths to bytes."""
 
 import json
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from settled_reach_cli.building.content import catalog_files, content_files
@@ -8,6 +9,7 @@ from settled_reach_cli.building.extra_keys import ExtraKeys
 from settled_reach_cli.building.plan import Plan
 from settled_reach_cli.building.strings import strings, strings_files
 from settled_reach_cli.building.world import world
+from settled_reach_cli.model.features import User
 from settled_reach_cli.model.wording import listing
 
 WORLD = "world.json"
@@ -25,7 +27,7 @@ class Build(NamedTuple):
 
 def build(plan: Plan, with_cases: bool, is_draft: bool = False) -> Build:
     project = plan.project
-    sources = {line.origin.path for line in (*plan.lines, *(use.line for use in plan.uses))}
+    sources = {line.origin.path for line in plan.lines} | {use.origin.path for use in plan.uses if use.left_out}
     extra = ExtraKeys(project)
     files = content_files(project, plan.lines, sorted(sources), extra) | catalog_files(project, extra)
     files[WORLD] = _a_row_an_entry(world(project, plan.lines, is_draft)).encode()
@@ -42,16 +44,19 @@ def build(plan: Plan, with_cases: bool, is_draft: bool = False) -> Build:
     return Build(files, len(plan.lines), len(project.facts), count, notes, translated)
 
 
-def _left_waiting(plan: Plan) -> list[str]:
-    """Return a note if a line that is built asks whether one that is left out has played."""
-    gone = {use.line.id for use in plan.uses if use.left_out}.difference(plan.project.events)
-    lines = plan.lines if gone else ()
-    named = {line.id: gone.intersection(name for gate in line.gates for name in gate.items) for line in lines}
-    asking = {line_id: names for line_id, names in named.items() if names}
-    if not asking:
-        return []
-    missing = listing(sorted(set().union(*asking.values())), most=5)
-    return [f"The build leaves out {missing}, so a `played` will never hold in {listing(asking, most=5)}."]
+def _left_waiting(plan: Plan) -> Iterator[str]:
+    """Yield a note if something that is built waits for a line that is left out, or replies to one."""
+    project = plan.project
+    gone = {use.user.id for use in plan.uses if use.left_out}.difference(project.events)
+    if not gone:
+        return
+    gated: list[User] = [*plan.lines, *project.events.values(), *project.npcs.values()]
+    asked = [(each.id, name) for each in gated for gate in each.gates for name in gate.items]
+    answered = [(line.id, name) for line in plan.lines for name in line.when.replies_to]
+    for named, loss in ((asked, "a `played` will never hold"), (answered, "a `replies_to` will never be met")):
+        if lost := [(item, name) for item, name in named if name in gone]:
+            missing = listing(sorted({name for _, name in lost}), most=5)
+            yield f"The build leaves out {missing}, so {loss} in {listing(dict(lost), most=5)}."
 
 
 def _a_row_an_entry(document: dict[str, Any]) -> str:

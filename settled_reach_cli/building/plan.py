@@ -9,7 +9,7 @@ from settled_reach_cli.lint.reading_errors import reading_errors
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import Report, lint
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.features import unread_features
+from settled_reach_cli.model.features import User, unread_features
 from settled_reach_cli.model.lowering import lowered
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
@@ -25,9 +25,10 @@ class OnUnread(StrEnum):
 
 
 class UnreadUse(NamedTuple):
-    line: Line  # as written
+    user: User  # as written
+    origin: Origin
     features: list[str]
-    left_out: bool
+    left_out: bool  # never of an event or an NPC, which the rest of the story needs
 
 
 class Plan(NamedTuple):
@@ -61,17 +62,19 @@ def plan(project: Project, on_unread: OnUnread | None) -> Plan:
     """Return what would be built. With no `on_unread`, nothing may be if there are `uses`."""
     features: dict[Origin, list[str]] = defaultdict(list)
     for feature in unread_features(project):
-        for line in feature.users(project, project.lines):
-            features[line.origin].append(feature.name)
+        for user in feature.all_users(project):
+            assert user.origin  # an NPC who is only inferred uses none
+            features[user.origin].append(feature.name)
     kept = project
     if on_unread == OnUnread.OMIT:
         kept = replace(project, lines=tuple(line for line in project.lines if line.origin not in features))
     built = lowered(kept)
     lines = [line for line in built.lines if not line.when.lacks]
     written = {line.origin for line in lines} if features else set()
+    users: list[User] = [*project.lines, *project.events.values(), *project.npcs.values()] if features else []
     uses = [
-        UnreadUse(line, features[line.origin], line.origin not in written)
-        for line in project.lines
-        if line.origin in features
+        UnreadUse(user, user.origin, features[user.origin], isinstance(user, Line) and user.origin not in written)
+        for user in users
+        if user.origin and user.origin in features
     ]
     return Plan(built, lines, uses, project)

@@ -28,7 +28,7 @@ def unfinished_in(plan: Plan, budget: int | None) -> Unfinished:
 def _not_kept(plan: Plan, budget: int | None) -> list[PromiseProof]:
     project, engine = plan.source, plan.source.config.engine
     # A line that is left out stays, unable to play, so that what names it still means something.
-    if gone := {use.line.origin: use.features[0] for use in plan.uses if use.left_out}:
+    if gone := {use.origin: use.features[0] for use in plan.uses if use.left_out}:
         lines = (
             with_conditions(each, lacks=gone[each.origin]) if each.origin in gone else each for each in project.lines
         )

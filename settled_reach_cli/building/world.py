@@ -7,6 +7,7 @@ from settled_reach_cli.model.content import NO_EFFECTS, Character, Event, Line, 
 from settled_reach_cli.model.features import FEATURES, FRESH_FIRST
 from settled_reach_cli.model.gates import as_prerequisites
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.variables import StoryVariable
 
 FORMAT = 1
 
@@ -23,6 +24,7 @@ def world(project: Project, lines: Iterable[Line], is_draft: bool) -> dict[str, 
             each.id: {"members": each.members, "facts": each.facts, "threshold": each.threshold}
             for each in project.triangles.values()
         },
+        **_where_set(variables={each.id: _variable(each) for each in project.variables.values()}),
         "events": {event.id: _event(event) for event in project.events.values()},
         "lines": {line.id: _results(line) for line in lines if line.grants or line.effects != NO_EFFECTS},
     }
@@ -31,6 +33,21 @@ def world(project: Project, lines: Iterable[Line], is_draft: bool) -> dict[str, 
 def in_words(values: Mapping[str, object]) -> dict[str, str]:
     """Return the levels or relationships by name, sorted by key."""
     return {key: str(values[key]) for key in sorted(values)}
+
+
+def _where_set(**values: object) -> dict[str, object]:
+    """A story that does without a key gives a game that has never heard of it nothing to refuse."""
+    return {key: value for key, value in values.items() if value}
+
+
+def _variable(variable: StoryVariable) -> dict[str, Any]:
+    numbers = variable.numbers
+    return {
+        "description": variable.description,
+        **({"range": [numbers[0], numbers[-1]]} if numbers else {"states": variable.values}),
+        "start": variable.start,
+        "external": variable.external,
+    }
 
 
 def _npc(npc: Npc) -> dict[str, Any]:
@@ -44,6 +61,7 @@ def _npc(npc: Npc) -> dict[str, Any]:
         "secrets": npc.secrets,
         "knows": in_words(npc.knows),
         "relationships": in_words(npc.relationships),
+        **_where_set(prerequisites=as_prerequisites(npc.gates)),
     }
 
 
@@ -62,6 +80,7 @@ def _event(event: Event) -> dict[str, Any]:
         "characters": event.characters,
         "trigger": event.trigger,
         "prerequisites": as_prerequisites(event.gates),
+        **_where_set(location=event.location, automatic=event.automatic, cooldown=event.cooldown),
         **_results(event),
     }
 
@@ -74,8 +93,9 @@ def _results(item: Line | Event) -> dict[str, Any]:
         "entity_attributes": [{"entity": npc, "key": key, "value": value} for npc, key, value in effects.attributes],
         "entities": [{"entity": npc, "confidence": str(level)} for npc, level in effects.entities],
         "pressure": [{"triangle": triangle, "cause": cause} for triangle, cause in effects.pressure],
+        "variables": [change.as_written() for change in effects.variables],
     }
     return {
         "grants": [{"fact_id": fact, "confidence": str(level)} for fact, level in item.grants],
-        "effects": {kind: entries for kind, entries in kinds.items() if entries},
+        "effects": _where_set(**kinds),
     }

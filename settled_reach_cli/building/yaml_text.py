@@ -29,7 +29,7 @@ def _string(text: str, in_brackets: bool = False) -> str:
 
 
 def yaml_file(document: Mapping[str, Any] | list[Any]) -> bytes:
-    """Return the file. A list of mappings takes a row for each key. A tuple or a list of names takes one row."""
+    """Return the file. A list of mappings takes a row for each key. A tuple or a list of scalars takes one row."""
     rows: list[str] = []
     if not document:
         rows.append("[]\n")
@@ -49,8 +49,9 @@ def _add_mapping(rows: list[str], mapping: Mapping[str, Any], lead: str, indent:
             rows.append(f"{start} {value}\n")
         elif isinstance(value, str):
             rows.append(f"{start} {_string(value)}\n")
-        elif isinstance(value, tuple) or (isinstance(value, list) and value and isinstance(value[0], str)):
-            rows.append(f"{start} [{', '.join([_string(each, True) for each in value])}]\n")
+        elif isinstance(value, tuple) or (isinstance(value, list) and value and isinstance(value[0], str | int)):
+            items = [_string(each, True) if isinstance(each, str) else str(each) for each in value]
+            rows.append(f"{start} [{', '.join(items)}]\n")
         elif isinstance(value, int):
             rows.append(f"{start} {str(value).lower()}\n")
         elif not value:

@@ -44,7 +44,7 @@ class Session:
         if not profile.shipped:
             return
         lines = project.lines if among is None else [project.lines_by_origin[line.origin] for line in among]
-        unread = [each.name for each in unread_features(project) if each.users(project, lines)]
+        unread = [each.name for each in unread_features(project) if each.all_users(project, lines)]
         unread += [FRESH_FIRST] if switches_in_force(project, profile) != profile else []
         if unread:
             self.note(

@@ -3,11 +3,12 @@
 The `shipped` profile, `sr build`, the rule `not-in-game`, `sr simulate` and the manual all read this one table.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, Npc
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, Event, Line, Npc
 from settled_reach_cli.model.gates import (
     GAMES_PREREQUISITES,
     KINDS_BY_KEY,
@@ -21,10 +22,14 @@ from settled_reach_cli.model.gates import (
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import ANY_ROLE
-from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.wording import listing, plural
 
-FRESH_FIRST, AUTOMATIC, PRESENCE = "fresh_first", "automatic", "presence"
+FRESH_FIRST = "fresh_first"
 GAMES_TRIGGERS = ("enter_location", "time_idle", "observe_npc", "observe_anomaly", "post_conversation")
+
+
+User = Line | Event | Npc
+_NOUNS = {Line: "line", Event: "event", Npc: "NPC"}
 
 
 class Feature(NamedTuple):
@@ -32,10 +37,26 @@ class Feature(NamedTuple):
     meaning: str
     without: str  # what a game that does not read it does
     at: Pointer  # the key that uses it
-    users: Callable[[Project, Iterable[Line]], list[Line]]  # of many lines at once, since lint asks it of them all
-    strip: Callable[[Project, Line], Line]  # a user, as a game that does not read it takes the line
-    effect: Callable[[Project, Line], str]  # what the player would then get, as a sentence
+    # These three take items of its `kind`.
+    among: Callable[[Project, Iterable[Any]], list[Any]]  # the users, of many at once, since lint asks it of them all
+    strip: Callable[[Project, Any], Any]  # a user, as a game that does not read it takes it
+    effect: Callable[[Project, Any], str]  # what the player would then get, as a sentence
     instead: str  # how to do without it
+    kind: type[User] = Line
+
+    @property
+    def noun(self) -> str:
+        return _NOUNS[self.kind]
+
+    def users(self, project: Project, lines: Iterable[Line]) -> list[Line]:
+        """Return those of the lines that use it."""
+        return self.among(project, lines) if self.kind is Line else []
+
+    def all_users(self, project: Project, lines: Iterable[Line] | None = None) -> list[User]:
+        """Return the events or NPCs that use it; or the lines that do, of these or of all."""
+        if self.kind is Line:
+            return self.among(project, project.lines if lines is None else lines)
+        return self.among(project, (project.events if self.kind is Event else project.npcs).values())
 
     @property
     def cure(self) -> str:
@@ -292,24 +313,26 @@ _TABLE = (
         "word it so that it bears repeating",
     ),
     Feature(
-        AUTOMATIC,
+        "automatic",
         "`automatic` on an event",
         "leaves the player to meet the event, or not",
-        (AUTOMATIC,),
-        lambda project, lines: [],
-        lambda project, line: line,
-        lambda project, line: "",
-        "have game code raise the event",
+        ("automatic",),
+        lambda project, events: [event for event in events if event.automatic],
+        lambda project, event: event._replace(automatic=False),
+        lambda project, event: f"{event.id} would not happen by itself, so the player might never meet it.",
+        "take the key out, and write the story so that the player may miss the event",
+        Event,
     ),
     Feature(
-        PRESENCE,
+        "presence",
         "`prerequisites` on an NPC",
         "keeps the NPC there",
         ("prerequisites",),
-        lambda project, lines: [],
-        lambda project, line: line,
-        lambda project, line: "",
+        lambda project, npcs: [npc for npc in npcs if npc.gates],
+        lambda project, npc: npc._replace(gates=()),
+        lambda project, npc: f"{npc.name} would be there from start to end, and go on talking.",
         "gate each of their lines",
+        Npc,
     ),
     Feature(
         "dialogue_priority",
@@ -349,6 +372,12 @@ def unread_features(project: Project) -> list[Feature]:
     return [feature for feature in _TABLE if feature.name not in project.config.game.reads]
 
 
-def features_used(project: Project) -> dict[str, list[Line]]:
-    """Return the lines that use each feature, leaving out the features that none does."""
-    return {feature.name: users for feature in _TABLE if (users := feature.users(project, project.lines))}
+def features_used(project: Project) -> dict[str, list[User]]:
+    """Return what uses each feature, leaving out the features that nothing does."""
+    return {feature.name: users for feature in _TABLE if (users := feature.all_users(project))}
+
+
+def counted(users: Iterable[User]) -> str:
+    """Return how many there are of each kind, as in "2 lines and 1 event"."""
+    counts = Counter(map(type, users))
+    return listing(plural(counts[kind], noun) for kind, noun in _NOUNS.items() if counts[kind])

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.content import Line, When
-from settled_reach_cli.model.features import AUTOMATIC, FRESH_FIRST, PRESENCE, role_of, unread_features, with_conditions
+from settled_reach_cli.model.content import Event, Line, Npc, When
+from settled_reach_cli.model.features import FRESH_FIRST, role_of, unread_features, with_conditions
 from settled_reach_cli.model.project import Project
 
 
@@ -13,7 +13,7 @@ def under(project: Project, profile: Profile) -> Project:
     """Return the project as this profile plays it: under `shipped`, without the features that the game does not read.
 
     Every line keeps its place and origin. One that could then never play says what it lacks, in `when.lacks`.
-    Events keep their gates, since they describe game code. If nothing changes, it is the project as written.
+    Events and NPCs may use any gate, since they describe game code. If nothing changes, it is the project as written.
     """
     return project.as_written.cached(_stripped) if profile.shipped else project.as_written
 
@@ -31,18 +31,20 @@ def lowered(project: Project) -> Project:
 
 def _stripped(project: Project) -> Project:
     lines: dict[object, Line] = {}
+    events, npcs = dict(project.events), dict(project.npcs)
     for feature in unread_features(project):
-        for line in feature.users(project, lines.values() if lines else project.lines):
-            lines = lines or {each.origin: each for each in project.lines}
-            lines[line.origin] = feature.strip(project, line)
-    stripped, reads = _with_lines(project, lines.values()) if lines else project, project.config.game.reads
-    if AUTOMATIC not in reads and project.automatic_events:
-        events = {name: each._replace(automatic=False) for name, each in project.events.items()}
-        stripped = replace(stripped, events=events, lowered_from=project)
-    if PRESENCE not in reads and any(each.gates for each in project.npcs.values()):
-        npcs = {name: each._replace(gates=()) for name, each in project.npcs.items()}
-        stripped = replace(stripped, npcs=npcs, lowered_from=project)
-    return stripped
+        for user in feature.all_users(project, lines.values() if lines else None):
+            if isinstance(user, Event):
+                events[user.id] = feature.strip(project, events[user.id])
+            elif isinstance(user, Npc):
+                npcs[user.id] = feature.strip(project, npcs[user.id])
+            else:
+                lines = lines or {each.origin: each for each in project.lines}
+                lines[user.origin] = feature.strip(project, user)
+    stripped = _with_lines(project, lines.values()) if lines else project
+    if (events, npcs) == (project.events, project.npcs):
+        return stripped
+    return replace(stripped, events=events, npcs=npcs, lowered_from=project)
 
 
 def _filed_by_role(project: Project) -> Project:

@@ -10,7 +10,7 @@ from settled_reach_cli.building.plan import UnreadUse
 from settled_reach_cli.building.unfinished import Unfinished
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.loading.positions import position_of
-from settled_reach_cli.model.features import FEATURES
+from settled_reach_cli.model.features import FEATURES, counted
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.lint.findings import finding_json, print_findings
@@ -66,8 +66,8 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
         "removed": changes.remove if changes else [],
         "unread": [
             {
-                "id": use.line.id,
-                "path": use.line.origin.path,
+                "id": use.user.id,
+                "path": use.origin.path,
                 "features": use.features,
                 "action": outcome.action_on(use),
             }
@@ -133,22 +133,22 @@ def _print_refusal(out: Printer, uses: list[UnreadUse]) -> None:
     ids = defaultdict(list)
     for use in uses:
         for name in use.features:
-            ids[name].append(use.line.id)
+            ids[name].append(use.user.id)
     for name in filter(ids.__contains__, FEATURES):
-        out.line((name, "bold"), f", in {plural(len(ids[name]), 'line')}: {listing(ids[name], most=3)}")
+        out.line((name, "bold"), f", in {plural(len(ids[name]), FEATURES[name].noun)}: {listing(ids[name], most=3)}")
         out.line((f"A game without it {FEATURES[name].without}.", "dim"), indent=2)
-    users = plural(len(uses), "line uses", "lines use")
+    users = f"{counted(use.user for use in uses)} {'uses' if len(uses) == 1 else 'use'}"
     out.line(("Nothing was written: ", "bold red"), f"{users} features that the game does not read.")
     out.help(
-        "`--unread omit` leaves those lines out, and `--unread strip` drops the keys. If the game has a feature, add "
-        "it to `game: reads` in sr.yaml. `sr lint --select not-in-game` shows each use."
+        "`--unread strip` drops the keys, and `--unread omit` also leaves out the lines that had them. If the game has "
+        "a feature, add it to `game: reads` in sr.yaml. `sr lint --select not-in-game` shows each use."
     )
 
 
 def _print_uses(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None:
     by_file = defaultdict(list)
     for use in outcome.uses:
-        by_file[use.line.origin.path].append((outcome.action_on(use) or "", use.line.id, ", ".join(use.features)))
+        by_file[use.origin.path].append((outcome.action_on(use) or "", use.user.id, ", ".join(use.features)))
     for path, rows in by_file.items():
         out.line((shown_path(path), "bold"))
         out.table(rows)

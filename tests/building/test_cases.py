@@ -14,8 +14,7 @@ from rpds import HashTrieMap, HashTrieSet
 
 from settled_reach_cli.engine import selection
 from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS, TIERS, Cue, ThoughtMoment, moment
-from settled_reach_cli.engine.state import Entry, Mind, Standing
-from settled_reach_cli.engine.step import start
+from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, Mind, Standing, before_start
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.config import SHIPPED
@@ -29,7 +28,8 @@ def cases_of(desk, *flags):
     assert result.code == 0, result
     rows = [json.loads(row) for row in desk.read("out/cases.jsonl").splitlines()]
     assert all(map(SCHEMA.is_valid, rows))
-    return start(load_project(read_folder(desk.root)), profile=SHIPPED), rows
+    of_lines = [row for row in rows if row["kind"] != "automatic"]  # test_rust_features.py has the others
+    return before_start(load_project(read_folder(desk.root)), profile=SHIPPED), of_lines
 
 
 def entries(levels):
@@ -60,11 +60,14 @@ def moment_of(first, row):
         situations=frozenset(row.get("situations", ())),
         view={who for who, each in people.items() if each.get("in_view")},
         spent=HashTrieSet(row.get("spent", ())),
-        played=HashTrieSet(row.get("played", ())),
+        played=dict.fromkeys(row.get("played", ()), 0)
+        | {name: -minutes * TICKS_A_MINUTE for name, minutes in row.get("minutes", {}).items()},
+        variables=row.get("variables", {}),
     )
     if row["kind"] == "monologue":
         return ThoughtMoment(state, Cue(row["trigger"], tuple(row.get("about", ()))))
-    return moment(state, state.project.npcs[row["npc"]], topics=row["topics"], outcome=row.get("outcome"))
+    now = moment(state, state.project.npcs[row["npc"]], topics=row["topics"], outcome=row.get("outcome"))
+    return now._replace(last=row.get("last"), is_reply=row.get("is_reply", False))
 
 
 def weights(now):
@@ -106,7 +109,11 @@ def test_each_line_of_the_sample_plays_and_is_stopped_by_each_gate_alone(sample,
         # Access and trust may be all that a gate on the speaker allows, and then neither can fail alone.
         speakers = {one.id for one in first.project.speakers_of(each)}
         stops = [gate for gate in gates if speakers.isdisjoint(gate.relationships)]
-        is_free = each.gates == each.needs and not each.is_monologue and "investigation" not in when.situations
+        is_free = (
+            each.gates == each.needs
+            and not (each.is_monologue or when.replies_to)
+            and "investigation" not in when.situations
+        )
         has = {
             "Place": when.location,
             "Audience": when.character,

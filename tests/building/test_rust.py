@@ -112,6 +112,19 @@ def test_it_agrees_on_the_sample_stripped_and_reads_the_same_lines(sample, rust)
     assert_reads_the_same(sample, rust)
 
 
+def test_it_agrees_on_the_sample_with_every_feature(sample, rust):
+    sample.reads("all")
+    cases = build(sample, "--draft")
+    assert rust.run("out").stdout == f"{len(cases)} of {len(cases)} cases agree.\n"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_agrees_on_a_random_project_with_every_feature(desk, rust, seed):
+    random_project(desk, seed)
+    desk.edit("sr.yaml", "reads: []", "reads: all")
+    assert_agrees(desk, rust)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_it_agrees_on_a_random_project_and_reads_the_same_lines(desk, rust, seed):
     random_project(desk, seed)
@@ -128,8 +141,8 @@ def test_it_reads_every_awkward_text(desk, rust):
 
 
 CHANGES = {
-    "mood": ("MOOD_WEIGHT: u32 = 3", "MOOD_WEIGHT: u32 = 4"),
-    "topic": ("TOPIC_WEIGHT: u32 = 2", "TOPIC_WEIGHT: u32 = 1"),
+    "mood": ("MOOD_WEIGHT: u64 = 3", "MOOD_WEIGHT: u64 = 4"),
+    "topic": ("TOPIC_WEIGHT: u64 = 2", "TOPIC_WEIGHT: u64 = 1"),
     "tier_opened": ("Known => &[Public, Peer]", "Known => &[Public, Peer, Insider]"),
     "tier_closed": ("&[Public, Peer, Authority]", "&[Public, Peer]"),
 }
@@ -145,18 +158,21 @@ def test_it_disagrees_when_a_weight_or_tier_is_changed(desk, rust, name):
     assert '"expect"' in result.stdout
 
 
-def test_it_refuses_a_build_with_a_feature_that_it_lacks(desk, rust):
-    desk.write("sr.yaml", "game: {reads: [once], loads: build}")
-    desk.story(npcs=[npc("ada")], characters=HERO, lines=[line("x", once=True)])
+def test_it_refuses_a_build_with_a_key_that_it_lacks(desk, rust):
+    desk.write("sr.yaml", NO_FEATURES + "extra_keys: [camera]")
+    desk.story(npcs=[npc("ada")], characters=HERO, lines=[line("x", camera="close")])
     build(desk)
     result = rust.run("out")
     assert result.returncode == 2
-    assert "unknown field `once`" in result.stderr
+    assert "unknown field `camera`" in result.stderr
 
 
 def test_no_cases_is_no_pass(desk, rust):
+    desk.story(lines=[thought("x")], characters=HERO)
+    build(desk)
     desk.write("out/cases.jsonl", "")
-    assert rust.run("out").returncode == 2
+    result = rust.run("out")
+    assert (result.returncode, "has no cases" in result.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -10,6 +10,7 @@ class Use(NamedTuple):
     effect: str  # words of what the player would get without it
     flags: str  # of `sr simulate`
     plays_as_written: bool
+    beside: dict = {}  # noqa: RUF012 - sections that the story has in place of the usual
 
 
 IDLE = "--trigger time_idle"
@@ -45,13 +46,36 @@ USES = {
     "added_triggers": Use(
         thought("x", trigger="fact_learned"), "nothing raises `fact_learned`", "--trigger fact_learned", True
     ),
+    "variables": Use(
+        thought("x", prerequisites={"variables": [{"variable": "asked", "at_least": 1}]}),
+        "without waiting for asked",
+        IDLE,
+        False,
+        {"variables": [{"id": "asked", "range": [0, 3]}]},
+    ),
+    "since": Use(
+        thought("x", prerequisites={"since": {"played": "chat", "under": 5}}), "under 5 minutes ago", IDLE, False
+    ),
+    "replies": Use(
+        line("x", replies_to="chat"),
+        "not only after chat",
+        "--npc ada",
+        False,
+        {"lines": [line("chat", speaker="player")]},
+    ),
+    "cooldown": Use(line("x", cooldown=5), "twice running", "--npc ada --after heard.yaml", False),
+    "dialogue_priority": Use(line("x", priority=4), "on equal terms", "--npc ada", False),
+    "weight": Use(line("x", weight=3), "as likely as any other", "--npc ada", True),
 }
 
 
 def story_using(feature):
-    return {
+    use = USES[feature]
+    story = {
         "facts": facts("tip"),
         "npcs": [npc("ada"), npc("bo")],
         "characters": [*HERO, {"id": "rival"}],
-        "lines": [line("chat"), USES[feature].line],
+        "lines": [line("chat")],
+        **use.beside,
     }
+    return story | {"lines": [*story["lines"], use.line]}

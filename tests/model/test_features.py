@@ -8,7 +8,7 @@ from helpers.features import USES, story_using
 from helpers.project import HERO, REPOSITORY, facts, grants, line, needs, npc, thought
 
 import settled_reach_cli
-from settled_reach_cli.model.features import FEATURES, FRESH_FIRST
+from settled_reach_cli.model.features import FEATURES
 
 SHIPPED, CURRENT = ("--engine", "shipped"), ("--engine", "current")
 
@@ -21,7 +21,7 @@ def test_the_schema_and_the_manual_have_the_tables_features():
         assert f"| `{feature.name}` | {feature.meaning} | {feature.without} |" in page
 
 
-@pytest.mark.parametrize("name", [name for name in FEATURES if name != FRESH_FIRST])
+@pytest.mark.parametrize("name", [name for name in USES if name != "weight"])
 def test_a_feature_changes_what_plays_only_while_it_is_unread(desk, name):
     use = USES[name]
     desk.story(**story_using(name))

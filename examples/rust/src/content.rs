@@ -1,5 +1,6 @@
 //! Lines and facts as the game's format has them, and loading them with serde_yaml.
 
+use crate::features::{Added, Gates, World};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -7,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Keys that a struct has no field for. A plain loader drops these in silence, so they are kept to be refused.
-type Unknown = BTreeMap<String, IgnoredAny>;
+pub type Unknown = BTreeMap<String, IgnoredAny>;
 
 /// In rising order, so that `>=` compares levels.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Deserialize, Serialize)]
@@ -51,9 +52,15 @@ pub enum Trust {
     Secret,
 }
 
+/// A line of a build, which may use any feature.
+pub type Line = LineWith<Gates, Added>;
+
+/// A line as a game with no feature reads it.
+type PlainLine = LineWith<Prerequisites, Unknown>;
+
 /// A thought if it has a `trigger`, and otherwise dialogue.
 #[derive(Deserialize, Serialize)]
-pub struct Line {
+pub struct LineWith<G, A> {
     pub id: String,
     pub text: String,
     pub location: Option<String>,
@@ -77,12 +84,12 @@ pub struct Line {
     pub character: Option<String>,
     pub trigger: Option<String>,
     #[serde(default)]
-    pub prerequisites: Prerequisites,
+    pub prerequisites: G,
     #[serde(default = "default_priority")]
     pub priority: i64,
 
     #[serde(flatten, skip_serializing)]
-    unknown: Unknown,
+    pub added: A,
 }
 
 /// Assumed: the design gives no default.
@@ -91,14 +98,12 @@ fn default_priority() -> i64 {
 }
 
 #[derive(Default, Deserialize, Serialize)]
-pub struct Prerequisites {
-    pub relationship: Option<RelationshipGate>,
+struct Prerequisites {
+    relationship: Option<RelationshipGate>,
     #[serde(default)]
-    pub facts: Vec<FactGate>,
+    facts: Vec<FactGate>,
     #[serde(default)]
-    pub entity_attributes: Vec<AttributeGate>,
-    #[serde(flatten, skip_serializing)]
-    unknown: Unknown,
+    entity_attributes: Vec<AttributeGate>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -139,7 +144,7 @@ pub struct Fact {
 #[derive(Default, Deserialize, Serialize)]
 pub struct File {
     #[serde(default)]
-    lines: Vec<Line>,
+    lines: Vec<PlainLine>,
     #[serde(default)]
     facts: Vec<Fact>,
     #[serde(skip_serializing)]
@@ -152,17 +157,9 @@ pub struct File {
     unknown: Unknown,
 }
 
-impl File {
-    fn unknown_key(&self) -> Option<&String> {
-        let in_lines = self.lines.iter().flat_map(|line| [&line.unknown, &line.prerequisites.unknown]);
-        let in_facts = self.facts.iter().map(|fact| &fact.unknown);
-        in_lines.chain(in_facts).chain([&self.unknown]).flat_map(|keys| keys.keys()).next()
-    }
-}
-
 /// Read a file as a plain loader does, passing over unknown keys.
 pub fn read_file(path: &Path) -> Result<File, String> {
-    parse(path).map_err(|error| format!("{}: {error}", path.display()))
+    parse(path).map_err(|error| at(path, error))
 }
 
 fn parse(path: &Path) -> Result<File, Box<dyn std::error::Error>> {
@@ -183,23 +180,42 @@ fn parse(path: &Path) -> Result<File, Box<dyn std::error::Error>> {
 }
 
 /// Return a build's lines. An unknown key is an error: it may be a gate that this engine would pass over.
-pub fn load_build(build: &Path) -> Result<Vec<Line>, String> {
-    let mut lines = Vec::new();
-    for path in [files_under(&build.join("content"))?, files_under(&build.join("fact-catalog"))?].concat() {
+pub fn load_lines(build: &Path) -> Result<Vec<Line>, String> {
+    for path in files_under(&build.join("fact-catalog"))? {
         let file = read_file(&path)?;
-        if let Some(key) = file.unknown_key() {
-            return Err(format!("{}: unknown field `{key}`", path.display()));
-        }
-        lines.extend(file.lines);
+        refuse_unknown(&path, file.facts.iter().map(|fact| &fact.unknown).chain([&file.unknown]))?;
+    }
+    let mut lines = Vec::new();
+    for path in files_under(&build.join("content"))? {
+        let own: Vec<Line> = serde_yaml::from_str(&text_of(&path)?).map_err(|error| at(&path, error))?;
+        refuse_unknown(&path, own.iter().map(|line| &line.added.unknown))?;
+        lines.extend(own);
     }
     Ok(lines)
+}
+
+pub fn load_world(build: &Path) -> Result<World, String> {
+    let path = build.join("world.json");
+    serde_json::from_str(&text_of(&path)?).map_err(|error| at(&path, error))
+}
+
+fn refuse_unknown<'a>(path: &Path, keys: impl Iterator<Item = &'a Unknown>) -> Result<(), String> {
+    keys.flat_map(Unknown::keys).next().map_or(Ok(()), |key| Err(at(path, format!("unknown field `{key}`"))))
+}
+
+fn text_of(path: &Path) -> Result<String, String> {
+    fs::read_to_string(path).map_err(|error| at(path, error))
+}
+
+fn at(path: &Path, error: impl std::fmt::Display) -> String {
+    format!("{}: {error}", path.display())
 }
 
 /// Return the YAML files at any depth in a folder, or none if there is no such folder.
 fn files_under(folder: &Path) -> Result<Vec<PathBuf>, String> {
     let mut found = Vec::new();
     if folder.is_dir() {
-        let failed = |error| format!("{}: {error}", folder.display());
+        let failed = |error| at(folder, error);
         for entry in fs::read_dir(folder).map_err(failed)? {
             let path = entry.map_err(failed)?.path();
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();

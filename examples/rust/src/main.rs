@@ -2,8 +2,10 @@
 
 mod content;
 mod engine;
+mod features;
 
 use serde::Deserialize;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -15,8 +17,22 @@ struct Case {
     #[serde(flatten)]
     moment: Moment,
     #[serde(flatten)]
-    knowledge: engine::Knowledge,
+    state: engine::State,
+    #[serde(flatten)]
+    answer: Answer,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct Answer {
     expect: engine::Weights,
+    #[serde(default)]
+    options: BTreeSet<String>,
+    #[serde(default = "always")]
+    present: bool,
+}
+
+fn always() -> bool {
+    true
 }
 
 #[derive(Deserialize)]
@@ -24,11 +40,12 @@ struct Case {
 enum Moment {
     Dialogue(engine::Talk),
     Monologue(engine::Prompt),
+    Automatic {},
 }
 
 /// Print each row on which this engine differs, and return whether there was none.
 fn answer_cases(build: &Path) -> Result<bool, String> {
-    let lines = content::load_build(build)?;
+    let (lines, world) = (content::load_lines(build)?, content::load_world(build)?);
     let path = build.join("cases.jsonl");
     let rows = std::fs::read_to_string(&path)
         .map_err(|error| format!("{}: {error}. `sr build --cases` writes it.", path.display()))?;
@@ -36,14 +53,21 @@ fn answer_cases(build: &Path) -> Result<bool, String> {
     for row in rows.lines() {
         total += 1;
         let case: Case = serde_json::from_str(row).map_err(|error| format!("{}:{total}: {error}", path.display()))?;
+        let state = &case.state;
+        let only = |expect| Answer { expect, options: BTreeSet::new(), present: true };
         let got = match &case.moment {
-            Moment::Dialogue(talk) => engine::dialogue(&lines, talk, &case.knowledge),
-            Moment::Monologue(prompt) => engine::monologue(&lines, prompt, &case.knowledge),
+            Moment::Dialogue(talk) => Answer {
+                expect: engine::dialogue(&lines, &world, talk, state),
+                options: engine::options(&lines, &world, talk, state),
+                present: engine::is_present(&world, talk, state),
+            },
+            Moment::Monologue(prompt) => only(engine::monologue(&lines, &world, prompt, state)),
+            Moment::Automatic {} => only(engine::automatic(&world, state)),
         };
-        if got == case.expect {
+        if got == case.answer {
             agreed += 1;
         } else {
-            println!("{}:{total}: expected {:?}, got {got:?}\n  {row}", path.display(), case.expect);
+            println!("{}:{total}: expected {:?}, got {got:?}\n  {row}", path.display(), case.answer);
         }
     }
     if total == 0 {

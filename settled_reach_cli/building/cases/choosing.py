@@ -1,27 +1,36 @@
-"""Which cases there are: for each line, one in which it plays, and one for each thing that can stop it alone."""
+"""Which cases there are: one in which each line plays, and one for each thing that can stop it alone.
+
+An automatic event's happening and an NPC's being there are tried in the same way.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import product
+from typing import TypeVar
 
-from settled_reach_cli.building.cases.gate_values import checks_of, meeting, variations, ways
+from settled_reach_cli.building.cases.gate_values import checks_of, gates_of, meeting, variations, ways
 from settled_reach_cli.building.cases.packing import Case, Packer
 from settled_reach_cli.building.cases.rows import Row, row
 from settled_reach_cli.building.cases.scenes import (
     COUNTS,
     DialogueScene,
+    EventScene,
     Scene,
     Terms,
     TermsFinder,
     ThoughtScene,
     blank_state,
+    suits,
 )
 from settled_reach_cli.engine.conditions import OUTCOMES, Cue
-from settled_reach_cli.engine.state import DEFAULT_MOOD
-from settled_reach_cli.model.content import Line, When
-from settled_reach_cli.model.features import GAMES_TRIGGERS
+from settled_reach_cli.engine.selection import by_priority
+from settled_reach_cli.engine.state import DEFAULT_MOOD, State
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc, When
+from settled_reach_cli.model.features import GAMES_TRIGGERS, User
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, Level, Phase, Relationship
 from settled_reach_cli.solver.arrange import GateValues
+
+Ranked = TypeVar("Ranked", ThoughtScene, EventScene)
 
 
 def cases(project: Project, lines: list[Line]) -> Iterator[Row]:
@@ -32,24 +41,26 @@ def cases(project: Project, lines: list[Line]) -> Iterator[Row]:
             chooser.add_thought(line)
         else:
             chooser.add_dialogue(line)
+    for event in project.automatic_events:
+        chooser.add_event(event)
+    for npc in project.npcs.values():
+        if npc.gates:
+            chooser.add_presence(npc)
     for case in chooser.packer:
         yield row(case.state, case.scene.asked, tuple(sorted(case.topics)))
     yield from chooser.sweeps
 
 
-def _all_hold(line: Line) -> GateValues:
-    return dict.fromkeys(checks_of(line), True)
+def _all_hold(item: User) -> GateValues:
+    return dict.fromkeys(checks_of(item), True)
 
 
-def _one_fails(line: Line) -> list[GateValues]:
-    return [{**_all_hold(line), check: False} for check in checks_of(line)]
-
-
-def _inside_blocks(line: Line) -> Iterator[GateValues]:
-    """Yield values under which each gate in an `unless` or an `any_of` decides whether the line plays."""
-    for gate in line.gates:
+def _one_decides(item: User) -> Iterator[GateValues]:
+    """Yield values under which each check alone fails, and each gate in an `unless` or an `any_of` decides."""
+    yield from ({**_all_hold(item), check: False} for check in checks_of(item))
+    for gate in item.gates:
         for holds in () if gate.is_simple else (True, False):
-            yield from ({**_all_hold(line), **way, gate: holds} for way in ways(gate, holds))
+            yield from ({**_all_hold(item), **way, gate: holds} for way in ways(gate, holds))
 
 
 def _other(name: str | None, names: Iterable[str]) -> str | None:
@@ -70,8 +81,42 @@ class _Chooser:
         self.sweeps: list[Row] = []
         self._swept: set[tuple[object, ...]] = set()
 
+    def _with_speaker(self, scene: Scene, values: GateValues) -> GateValues:
+        """Return the values, with what it takes for the NPC to be there."""
+        if not isinstance(scene, DialogueScene) or scene.is_reply:
+            return values
+        return {**_all_hold(self.project.npcs[scene.npc]), **values}
+
     def _place(self, scenes: Iterable[Scene], values: GateValues) -> Case | None:
-        return next(filter(None, (self.packer.place(scene, values) for scene in scenes)), None)
+        placed = (self.packer.place(scene, self._with_speaker(scene, values)) for scene in scenes)
+        return next(filter(None, placed), None)
+
+    def add_event(self, event: Event) -> None:
+        character = next(filter(event.is_met_by, self.project.characters), self.blank.character)
+        scene = EventScene(character, event.location, event.id)
+        # With no ceiling, several events are due together.
+        self.packer.place(scene._replace(ceiling=None), _all_hold(event))
+        misses = [scene._replace(character=each) for each in self.project.characters if not event.is_met_by(each)][:1]
+        if event.location:
+            misses.append(scene._replace(location=_other(event.location, self.places)))
+        self._add_stops(event, scene, misses)
+
+    def add_presence(self, npc: Npc) -> None:
+        terms = (Terms(*each) for each in product(Relationship, Level))
+        scenes = [DialogueScene(self.blank.character, None, npc.id, each) for each in terms]
+        for values in _one_decides(npc):
+            self._place(scenes, values)
+        if case := self._place(scenes, {}):
+            self._sweep_gates(npc, case.scene)
+
+    def _add_stops(self, item: LineOrEvent, scene: Ranked, misses: list[Ranked]) -> None:
+        """Add a case in which a thought or an event plays. If there is one, add those in which it is stopped."""
+        if not self.packer.place(scene, _all_hold(item)):
+            return
+        stops = [(miss, _all_hold(item)) for miss in misses] + [(scene, each) for each in _one_decides(item)]
+        for each, values in stops:
+            self._place([each, each._replace(ceiling=None)], values)
+        self._sweep_gates(item, scene)
 
     def add_thought(self, line: Line) -> None:
         when = line.when
@@ -80,8 +125,6 @@ class _Chooser:
         scene = ThoughtScene(when.character, when.location, cue, line.priority)
         # With no ceiling, thoughts of several priorities are eligible together.
         self.packer.place(scene._replace(ceiling=None), _all_hold(line))
-        if not self.packer.place(scene, _all_hold(line)):
-            return
         misses = [scene._replace(asked=cue._replace(trigger=_other(cue.trigger, GAMES_TRIGGERS) or ""))]
         if character := _other(when.character, self.project.characters):
             misses.append(scene._replace(character=character))
@@ -90,11 +133,7 @@ class _Chooser:
         if when.npc:
             someone = _other(when.npc, self.project.npcs)
             misses.append(scene._replace(asked=Cue(cue.trigger, (someone,) if someone else ())))
-        stops = [(miss, _all_hold(line)) for miss in misses] + [(scene, each) for each in _one_fails(line)]
-        stops += [(scene, each) for each in _inside_blocks(line)]
-        for each, values in stops:
-            self._place([each, each._replace(ceiling=None)], values)
-        self._sweep_gates(line, scene)
+        self._add_stops(line, scene, misses)
 
     def add_dialogue(self, line: Line) -> None:
         when = line.when
@@ -106,30 +145,66 @@ class _Chooser:
             self._place(self._scenes(when._replace(situations=others or ("routine",)), speakers), _all_hold(line))
             return
         mood = line.moods[0] if line.moods else DEFAULT_MOOD
-        case = self._place((scene._replace(mood=mood) for scene in self._scenes(when, speakers)), _all_hold(line))
-        if not case:
+        ceiling = line.priority if self.project.cached(by_priority) and not when.by_player else None
+
+        def place(scenes: Iterable[DialogueScene], values: GateValues) -> Case | None:
+            return self._place((scene._replace(ceiling=ceiling) for scene in scenes), values)
+
+        case = place((scene._replace(mood=mood) for scene in self._scenes(when, speakers)), _all_hold(line))
+        if not case:  # if a higher line always beats it, this shows that
+            self._place(self._scenes(when, speakers), _all_hold(line))
             return
         case.topics.update(line.topics)
-        for values in (*_one_fails(line), *_inside_blocks(line)):
-            self._place(self._scenes(when, speakers), values)
+        for values in _one_decides(line):
+            place(self._scenes(when, speakers), values)
         for misses in self._misses(when, speakers):
-            self._place(misses, _all_hold(line))
-        assert isinstance(case.scene, DialogueScene)
-        self._sweep_terms(line, case.scene)
-        self._sweep_gates(line, case.scene)
+            place(misses, _all_hold(line))
+        scene = case.scene
+        assert isinstance(scene, DialogueScene)
+        for last in when.replies_to[1:]:
+            place(self._scenes(when._replace(replies_to=(last,)), speakers), _all_hold(line))
+        gates = self.project.npcs[scene.npc].gates
+        if gates and self._is_first("away", scene.npc, when.by_player, when.is_reply):
+            self._place([scene], {**_all_hold(line), gates[0]: False})
+        if ceiling is not None:
+            self._add_lower_line(line, scene._replace(ceiling=None))
+        self._sweep_terms(line, scene, case.state if ceiling is not None else scene.set_in(self.blank))
+        self._sweep_gates(line, scene)
+
+    def _add_lower_line(self, line: Line, scene: DialogueScene) -> None:
+        """Add a case in which it beats a line of a lower priority, unless the NPC has one for this priority."""
+        kind = "priority", scene.npc, line.priority, scene.is_reply
+        if kind in self._swept:
+            return
+        now = scene.asked.moment(scene.set_in(self.blank))
+        pool = self.project.replies_of(now.npc, now.last or "") if now.is_reply else self.project.dialogue_of(now.npc)
+        for lower in pool:
+            when = lower.when
+            is_lower = lower.priority < line.priority and not when.by_player and when.is_reply == now.is_reply
+            if is_lower and suits(when, now) and self._place([scene], {**_all_hold(lower), **_all_hold(line)}):
+                self._swept.add(kind)
+                return
 
     def _scenes(self, when: When, npcs: list[str], terms: list[Terms] | None = None) -> Iterator[DialogueScene]:
         terms = terms or self.terms.of(when).get(None, [])
-        for npc in npcs:
-            yield from (
-                DialogueScene(when.character or self.blank.character, when.location, npc, each) for each in terms
-            )
+        characters = [when.character or self.blank.character]
+        if not when.character and self.project.cached(by_priority):  # a higher line may be one character's
+            characters = list(self.project.characters)
+        last = next(iter(when.replies_to), None)
+        for character, npc in product(characters, npcs):
+            for each in terms:
+                yield DialogueScene(character, when.location, npc, each, last=last, is_reply=when.is_reply)
 
     def _misses(self, when: When, speakers: list[str]) -> Iterator[Iterable[DialogueScene]]:
         """Yield, for each condition, the scenes in which it alone fails."""
         for failure, terms in self.terms.of(when).items():
             if failure:
                 yield self._scenes(when, speakers, terms)
+        if when.replies_to:
+            yield (scene._replace(last=None, is_reply=False) for scene in self._scenes(when, speakers))
+            alike = (name for name, lines in self.project.replies.items() if lines[0].when.by_player == when.by_player)
+            if other := next((name for name in alike if name not in when.replies_to), None):
+                yield self._scenes(when._replace(replies_to=(other,)), speakers)
         if when.location:
             yield self._scenes(when._replace(location=_other(when.location, self.places)), speakers)
         if when.character and (character := _other(when.character, self.project.characters)):
@@ -144,13 +219,13 @@ class _Chooser:
         self._swept.add(kind)
         return is_first
 
-    def _sweep_terms(self, line: Line, scene: DialogueScene) -> None:
+    def _sweep_terms(self, line: Line, scene: DialogueScene, near: State) -> None:
         """Try the first line of each kind on all terms, so that any change to the engine's tables shows."""
         when, terms = line.when, scene.terms
-        state = meeting(scene.set_in(self.blank), _all_hold(line), scene.kept)
+        state = meeting(near, self._with_speaker(scene, _all_hold(line)), scene.kept)
         if state is None:
             return
-        kind = when.by_player, any(scene.npc in gate.npcs for gate in line.gates)
+        kind = when.by_player, scene.last is None, any(scene.npc in gate.npcs for gate in line.gates)
         varied: list[Terms] = []
         if self._is_first("access", when.access, when.trust, "investigation" in when.situations, *kind):
             varied += [terms._replace(relationship=one, level=two) for one, two in product(Relationship, Level)]
@@ -162,16 +237,17 @@ class _Chooser:
         for each in varied:
             moved = scene._replace(terms=each)
             self.sweeps.append(row(moved.set_in(state), moved.asked))
-        if self._is_first("weight", len(line.moods), len(line.topics), when.by_player):
+        if self._is_first("weight", len(line.moods), len(line.topics), when.by_player, line.weight is None):
             for mood, count in product((*line.moods, _other_mood(self.project, line)), range(len(line.topics) + 1)):
                 self.sweeps.append(row(scene._replace(mood=mood).set_in(state), scene.asked, line.topics[:count]))
 
-    def _sweep_gates(self, line: Line, scene: Scene) -> None:
+    def _sweep_gates(self, item: User, scene: Scene) -> None:
         """Try the first gate of each kind at every level, so that "at least" is told from "exactly"."""
-        for outer, gate in ((each.key, part) for each in line.gates for part, _ in each.parts):
+        for outer, gate in ((each, part) for each in gates_of(item) for part, _ in each.parts):
             written = gate.as_written()
             entry = written if isinstance(written, dict) else {}
-            kind = outer, gate.key, *entry, entry.get("min_confidence"), entry.get("state")
-            if self._is_first(line.is_monologue, *kind):
-                case = self.packer.place(scene, _all_hold(line))
+            kind = outer.key, gate.key, *entry, entry.get("min_confidence"), entry.get("state")
+            named = outer in item.gates, len(gate.timers), *map(type, gate.compared_with[:2])
+            if self._is_first(type(item), type(scene), *kind, *named):
+                case = self._place([scene], _all_hold(item))
                 self.sweeps += [row(each, scene.asked) for each in variations(case.state, gate)] if case else []

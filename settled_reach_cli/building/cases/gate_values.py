@@ -3,23 +3,32 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.engine.set_world import with_fact
-from settled_reach_cli.engine.state import OBSERVATION, Entry, State
-from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gates import Block, Gate, PlayedGate, UnlessGate
+from settled_reach_cli.engine.state import OBSERVATION, TICKS_A_MINUTE, Entry, State
+from settled_reach_cli.model.content import Event, Line
+from settled_reach_cli.model.features import User
+from settled_reach_cli.model.gates import Block, Gate, PlayedGate, UnlessGate, cooldown_gate
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
 from settled_reach_cli.solver.arrange import GateValues, arranged
 
 _HIGHEST_FIRST = sorted(Level, reverse=True)
 
 
-def checks_of(line: Line) -> Block:
-    """Return its gates, with `once` as one more."""
-    return (*line.gates, UnlessGate((PlayedGate(line.id),))) if line.once else line.gates
+def gates_of(item: User) -> Block:
+    """Return its gates, with a line's `cooldown` as one more."""
+    if isinstance(item, Line) and item.cooldown:
+        return (*item.gates, cooldown_gate(item.id, item.cooldown))
+    return item.gates
+
+
+def checks_of(item: User) -> Block:
+    """Return those, and one more if it plays only once."""
+    is_once = item.once if isinstance(item, Line) else isinstance(item, Event) and item.automatic
+    return (*gates_of(item), UnlessGate((PlayedGate(item.id),))) if is_once else gates_of(item)
 
 
 def names_in(gate: Gate) -> tuple[str, ...]:
     """Return what it mentions. Changing one gate can change another only if they share a name."""
-    return (*gate.facts, *gate.npcs, *gate.items)
+    return (*gate.facts, *gate.npcs, *gate.items, *gate.variables)
 
 
 def meeting(state: State, values: GateValues, kept: GateValues) -> State | None:
@@ -64,6 +73,14 @@ def _one_differs(members: list[tuple[list[GateValues], list[GateValues]]]) -> li
 def variations(state: State, check: Gate) -> Iterator[State]:
     """Yield the states that differ from this one in one thing that a simple gate mentions."""
     yield from filter(None, [arranged(state, {check: False})])
+    for item, minutes in check.timers:
+        yield state._replace(played=state.played.discard(item), spent=state.spent.discard(item))
+        for ago in (0, minutes - 1, minutes, minutes + 1):
+            yield state._replace(played=state.played.insert(item, state.tick - ago * TICKS_A_MINUTE))
+    for variable in filter(None, map(state.project.variables.get, check.variables)):
+        beside = (each + step for each in check.compared_with if isinstance(each, int) for step in (-1, 0, 1))
+        for value in filter(variable.can_be, beside) if variable.numbers else variable.values:
+            yield state._replace(variables=state.variables.insert(variable.id, value))
     for who in (*check.npcs, PLAYER):
         for fact in check.facts:
             yield from (with_fact(state, who, fact, level) for level in _HIGHEST_FIRST)

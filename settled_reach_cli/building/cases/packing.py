@@ -7,15 +7,14 @@ from itertools import chain
 
 from settled_reach_cli.building.cases.gate_values import checks_of, meeting, names_in
 from settled_reach_cli.building.cases.scenes import Scene, ThoughtScene
-from settled_reach_cli.engine.conditions import ThoughtMoment
-from settled_reach_cli.engine.selection import is_eligible_thought
+from settled_reach_cli.engine.selection import by_priority
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.solver.arrange import GateValues
 
 _CASES_TRIED = 12  # of a scene's latest, before another is begun
-_RETRIES = 200  # in the search for a way to stop every rival of a thought
+_RETRIES = 200  # in the search for a way to stop every rival of a line or an event
 
 
 @dataclass
@@ -43,11 +42,12 @@ class Packer:
         self._blank = blank
         self._cases: dict[Scene, list[Case]] = defaultdict(list)
         self._rivals_at_first: dict[Scene, list[Line]] = {}
-        self._thoughts: dict[tuple[str | None, str], list[Line]] = defaultdict(list)  # by trigger and name
+        self._naming_lines: dict[tuple[str | None, str], list[Line]] = defaultdict(list)  # by trigger, if any, and name
+        has_priorities = bool(blank.project.cached(by_priority))
         for line in blank.project.lines:
-            if line.is_monologue:
+            if line.is_monologue or (has_priorities and not line.when.by_player):
                 for name in _names(checks_of(line)):
-                    self._thoughts[line.when.trigger, name].append(line)
+                    self._naming_lines[line.when.trigger, name].append(line)
 
     def __iter__(self) -> Iterator[Case]:
         return chain.from_iterable(self._cases.values())
@@ -60,10 +60,11 @@ class Packer:
                 return case
         case = Case(scene, scene.set_in(self._blank))
         if scene not in self._rivals_at_first:
-            pool = case.state.project.thoughts_on(scene.asked.trigger) if isinstance(scene, ThoughtScene) else []
+            rivals = (
+                each for each in scene.rivals(case.state, scene.pool(case.state.project)) if isinstance(each, Line)
+            )
             # One that nothing can stop comes first, and ends the search at once.
-            rivals = sorted(_rivals(scene, case.state, pool), key=lambda line: len(checks_of(line)))
-            self._rivals_at_first[scene] = rivals
+            self._rivals_at_first[scene] = sorted(rivals, key=lambda line: len(checks_of(line)))
         if not self._add(case, values, self._rivals_at_first[scene]):
             return None
         cases.append(case)
@@ -82,7 +83,8 @@ class Packer:
             if state is None:
                 retries -= 1
                 continue
-            rival = next(_rivals(case.scene, state, chain(known_rivals, self._naming(case.scene, wanted))), None)
+            lines = chain(known_rivals, self._naming(case.scene, wanted))
+            rival: LineOrEvent | None = next(case.scene.rivals(state, lines), None)
             if rival is None:
                 case.take(state, wanted)
                 return True
@@ -92,16 +94,10 @@ class Packer:
         return False
 
     def _naming(self, scene: Scene, values: GateValues) -> Iterator[Line]:
-        if isinstance(scene, ThoughtScene):
-            for name in _names(values):
-                yield from self._thoughts.get((scene.asked.trigger, name), ())
+        trigger = scene.asked.trigger if isinstance(scene, ThoughtScene) else None
+        for name in _names(values):
+            yield from self._naming_lines.get((trigger, name), ())
 
 
 def _names(checks: Iterable[Gate]) -> list[str]:
     return list(dict.fromkeys(name for check in checks for name in names_in(check)))
-
-
-def _rivals(scene: Scene, state: State, lines: Iterable[Line]) -> Iterator[Line]:
-    if isinstance(scene, ThoughtScene) and scene.ceiling is not None:
-        now = ThoughtMoment(state, scene.asked)
-        yield from (line for line in lines if line.priority > scene.ceiling and is_eligible_thought(line, now))

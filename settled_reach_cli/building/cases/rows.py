@@ -6,6 +6,9 @@ from settled_reach_cli.building.world import in_words
 from settled_reach_cli.engine.conditions import Cue, Moment, moment
 from settled_reach_cli.engine.selection import dialogue_odds, monologue_odds, options
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.step import next_automatic
+from settled_reach_cli.model.gate_places import placed
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER
 
 Row = dict[str, Any]
@@ -14,22 +17,37 @@ Row = dict[str, Any]
 class Exchange(NamedTuple):
     npc: str
     outcome: str | None = None
+    last: str | None = None  # the line that was just said
+    is_reply: bool = False  # that was an option, which the NPC is to answer
 
     def moment(self, state: State, topics: tuple[str, ...] = ()) -> Moment:
-        return moment(state, state.project.npcs[self.npc], topics=topics, outcome=self.outcome)
+        now = moment(state, state.project.npcs[self.npc], topics=topics, outcome=self.outcome, last=self.last)
+        return now._replace(is_reply=self.is_reply)
 
 
-def row(state: State, asked: Exchange | Cue, topics: tuple[str, ...] = ()) -> Row:
-    reads = state.project.config.game.reads
-    if isinstance(asked, Cue):
-        odds = monologue_odds(state, asked)
-        own: Row = {"kind": "monologue", "character": state.character, "trigger": asked.trigger}
-        own["location"] = state.location
+def _needed(project: Project) -> frozenset[str]:
+    """Return the features whose part of the state a row gives. NPCs and events may use any gate, read or not."""
+    blocks = (each.gates for group in (project.npcs.values(), project.automatic_events) for each in group)
+    keys = {each.gate.key for block in blocks for each in placed(block)}
+    return project.config.game.reads | keys | ({"played"} if project.automatic_events else set())
+
+
+def row(state: State, asked: Exchange | Cue | None, topics: tuple[str, ...] = ()) -> Row:
+    """Return the row. With nothing `asked`, it says which automatic event happens next."""
+    reads = state.project.cached(_needed)
+    own: Row
+    if asked is None:
+        event = next_automatic(state)
+        own = {"kind": "automatic", "character": state.character, "location": state.location}
+        weights = {event.id: 1} if event else {}
+    elif isinstance(asked, Cue):
+        own = {"kind": "monologue", "character": state.character, "trigger": asked.trigger, "location": state.location}
         if "npc" in reads:
             own["about"] = asked.about
+        weights = {line.id: weight for line, weight in monologue_odds(state, asked).weighted}
     else:
         now = asked.moment(state, topics)
-        odds, own = dialogue_odds(now), _dialogue(now)
+        own, weights = _dialogue(now), {line.id: weight for line, weight in dialogue_odds(now).weighted}
     own["facts"] = _knowledge(state, PLAYER)
     known = {*state.standings, *state.minds, *state.mind().entities, *state.view} - {PLAYER}
     own["entities"] = {npc: _entity(state, npc) for npc in sorted(known)}
@@ -37,7 +55,11 @@ def row(state: State, asked: Exchange | Cue, topics: tuple[str, ...] = ()) -> Ro
         own["spent"] = sorted(state.spent)
     if "played" in reads:
         own["played"] = sorted(state.played)
-    own["expect"] = dict(sorted((line.id, weight) for line, weight in odds.weighted))
+    if "since" in reads or "cooldown" in reads:
+        own["minutes"] = {item: state.minutes_since(item) for item in sorted(state.played)}
+    if "variables" in reads:
+        own["variables"] = dict(sorted(state.variables.items()))
+    own["expect"] = dict(sorted(weights.items()))
     return own
 
 
@@ -57,6 +79,10 @@ def _dialogue(now: Moment) -> Row:
     }
     if "outcome" in reads:
         own["outcome"] = now.outcome
+    if "replies" in reads:
+        own.update(last=now.last, is_reply=now.is_reply)
+    if "presence" in reads:
+        own["present"] = state.is_present(now.npc)
     if "speaker" in reads:
         own["options"] = sorted(line.id for line in options(now))
     return own
@@ -67,7 +93,7 @@ def _knowledge(state: State, who: str) -> dict[str, str]:
 
 
 def _entity(state: State, npc: str) -> Row:
-    standing, reads = state.standing(npc), state.project.config.game.reads
+    standing, reads = state.standing(npc), state.project.cached(_needed)
     own: Row = {
         "relationship": standing.relationship,
         "confidence": str(state.entity_level(npc)),

@@ -12,6 +12,7 @@ from settled_reach_cli.loading.yaml.loose_syntax import loose_syntax, may_be_loo
 from settled_reach_cli.loading.yaml.nodes import Node, find, respelling
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import FEATURES, role_of
+from settled_reach_cli.model.gates import KINDS_BY_KEY
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Loose, Origin, SourceFile, Span
@@ -107,7 +108,7 @@ FORMS = {
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _REQUIRED = {"id", "text", "description", "fact_id", "min_confidence", "target", "state", "entity", "key", "value"}
 _NEEDED_TO_PLAY = {"lines", "role", "access", "situation", "trigger", "character"}
-_GATES = {"prerequisites", "facts", "relationship", "entity_attributes", "trust", "location"}
+_GATES = {"prerequisites", *KINDS_BY_KEY, "trust", "location", "replies_to"}
 
 
 def check(survey: Survey) -> Iterator[Problem]:

@@ -39,8 +39,12 @@ def check(survey: Survey) -> Iterator[Problem]:
     gated = [line for line in lines if line.when.gates]
     for feature in unread_features(project):
         message, cure = f"The game does not read the feature `{feature.name}`.", feature.cure
-        for line in feature.users(project, gated if feature.at[0] == "prerequisites" else lines):
-            yield Problem(NAME, _place(line, feature), message, cure, line.id, subject=feature.name)
+        for user in feature.all_users(project, gated if feature.at[0] == "prerequisites" else lines):
+            if isinstance(user, Line):
+                yield Problem(NAME, _place(user, feature), message, cure, user.id, subject=feature.name)
+            elif user.origin and survey.focus in (None, user.origin.path):
+                whole = f"{message} {feature.effect(project, user)}"
+                yield Problem(NAME, user.origin.key(*feature.at), whole, cure, subject=feature.name)
         if feature.name == FRESH_FIRST and project.config.engine.fresh_first:
             place = Origin(CONFIG_FILE, (0,)).key(*feature.at)
             yield Problem(NAME, place, f"{message} It {feature.without}.", cure, subject=feature.name)
@@ -67,10 +71,11 @@ def elaborate(survey: Survey, problem: Problem) -> Problem:
 
 
 def fold_subject(survey: Survey, problems: list[Problem]) -> str:
-    first = problems[0]
+    first, feature = problems[0], FEATURES[problems[0].subject]
     effect = elaborate(survey, first).message.removeprefix(first.message)
-    users = plural(len(problems), "line")
-    return f"The game does not read the feature `{first.subject}`, which {users} use. Take {first.line_id}:{effect}"
+    example = f"Take {first.line_id}:{effect}" if first.line_id else f"It {feature.without}."
+    users = plural(len(problems), feature.noun)
+    return f"The game does not read the feature `{feature.name}`, which {users} use. {example}"
 
 
 def reads_needed(survey: Survey) -> list[str]:
@@ -82,7 +87,7 @@ def reads_needed(survey: Survey) -> list[str]:
 RULE = Rule(
     name=NAME,
     severity=Severity.ERROR,
-    summary="A line uses a feature that the game does not read.",
+    summary="A line, an event or an NPC uses a feature that the game does not read.",
     explanation=(
         "`sr` plays keys that the game may pass over, so a gate that holds here can be a spoiler there. `game: reads` "
         "in sr.yaml lists the features that the game has. With no `game:`, it has none. Lint's other rules "

@@ -73,7 +73,7 @@ def _in_gates(
         if key == "relationship":
             if type(value) is list and len(value) < 2:  # a longer list is a feature
                 yield Loose("relationship in a list", (*at, key), line_id, features=features)
-        elif type(value) is not list:
+        elif type(value) is not list and key != "since":  # which the feature takes alone or in a list
             yield Loose("one item", (*at, key), line_id, features=features)
         for index, gate in enumerate(as_tuple(value) if key != "played" else ()):
             if key in _GATES_WITH_A_LEVEL and "min_confidence" not in gate and "seen" not in gate:

@@ -17,12 +17,17 @@ from settled_reach_cli.model.text import indent_of, row_start
 _CHECKERS_KEYS = ("grants", "effects", "lie", "notes", "contradicts", "external")  # the game never reads these
 _OPTIONAL_NAMES = ("location", "role", "character", "trigger")
 _FLAGS = {"": "once", "entities": "seen"}  # by the key that each stands under
+_NUMBERS = {
+    "": ("priority", "weight", "cooldown"),
+    "variables": ("at_least", "at_most"),
+    "since": ("at_least", "under"),
+}
 _INTEGER = r"[-+]?(?:0|[1-9][0-9]*|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+)"
 _NULLS = ("null", "~", "Null", "NULL")  # the last two only to 0.9
 _LINE_BREAKS = "\x85\u2028\u2029"  # to 0.9
 # A pattern apiece, since a search is fastest for one that starts with fixed text.
 _SIGNS = (
-    re.compile(rf"""priority["']? *:(?! *{_INTEGER}(?![\w.]))"""),
+    *(re.compile(rf"""{key}["']? *:(?! *{_INTEGER}(?![\w.]))""") for key in set().union(*_NUMBERS.values())),
     *(re.compile(rf"""{key}["']? *:(?! *(?:true|false))""") for key in ("once", "seen")),
     re.compile(rf":(?: +(?:{'|'.join(_NULLS)}) *(?:[\r\n,}}#]|$)|(?<=[\s\[{{,]:)\S)"),
     re.compile(r"\?(?<=[\s\[{,:]\?)"),
@@ -117,16 +122,16 @@ def _nulls(holder: Node) -> Iterator[Syntax]:
 
 def _in_item(text: str, item: Node, merges: Mapping[int, _Merge], skipped: set[str]) -> Iterator[Syntax]:
     yield from _nulls(item)
-    if node := item.get("priority"):
-        digits = "[-+]?[0-9]+" if node.tag else _INTEGER
-        if (node.tag or "").endswith(":float") or not re.fullmatch(digits, node.text or ""):
-            yield Syntax("number", node.start, node.end, loose_edits.as_integer(node))
     waiting = [("", item)]  # each with the key that it stands under
     while waiting:
         under, node = waiting.pop()
         if node.pairs and node.start in merges:
             yield from _merge(text, node, merges[node.start])
         inner = {key: value for key, (_, value) in (node.pairs or {}).items() if key not in skipped}
+        for number in filter(None, map(inner.get, _NUMBERS.get(under, ()))):
+            digits = "[-+]?[0-9]+" if number.tag else _INTEGER
+            if (number.tag or "").endswith(":float") or not re.fullmatch(digits, number.text or ""):
+                yield Syntax("number", number.start, number.end, loose_edits.as_integer(number))
         flag = inner.get(_FLAGS.get(under, ""))
         if flag and flag.text and not flag.text.islower():
             edits = () if flag.anchor else (Edit(flag.start, flag.end, flag.text.lower()),)

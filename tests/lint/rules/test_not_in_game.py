@@ -32,7 +32,7 @@ def test_each_feature_is_an_error_that_says_what_the_player_would_get_until_it_i
 
 
 def test_fresh_first_is_an_error_in_the_settings_until_it_is_read(desk):
-    assert FEATURES.keys() - USES.keys() == {"fresh_first"}
+    assert FEATURES.keys() - USES.keys() == {"fresh_first", "automatic", "presence"}
     desk.story(lines=[line("x")])
     desk.write("sr.yaml", f"{NONE_READ}\nengine: {{fresh_first: true}}")
     (found,) = desk.findings(rule="not-in-game")
