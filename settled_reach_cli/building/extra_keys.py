@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from ruamel.yaml import YAML
+
 from settled_reach_cli.building.yaml_text import Verbatim, quoted
 from settled_reach_cli.loading.positions import node_at, tree_of
 from settled_reach_cli.loading.yaml.nodes import Node
@@ -15,6 +17,7 @@ from settled_reach_cli.model.wording import listing
 
 # Whatever some reader may take for a number, a date, a boolean or null. It stays unquoted, so it means what it did.
 _BARE_WORD = re.compile(r"(?!-\Z)[\w.+~-]+(?::[\w.+-]+)*")
+_BOUNDS = ("at_least", "at_most", "under")
 
 
 class ExtraKeys:
@@ -86,7 +89,9 @@ def _with_keys(block: Block, found: dict[Gate | Block, Data]) -> dict[str, Any]:
 
 def _texts(node: Node) -> Any:
     if node.pairs is not None:
-        return {key: _texts(value) for key, (_, value) in node.pairs.items()}
+        texts = {key: _texts(value) for key, (_, value) in node.pairs.items()}
+        # A whole number may be typed as 5.0 or 0x10.
+        return texts | {key: YAML(typ="safe").load(texts[key]) for key in _BOUNDS if isinstance(texts.get(key), str)}
     return node.text if node.items is None else [_texts(each) for each in node.items]
 
 
