@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 import yaml_rs
-from helpers.features import USES, story_using
+from helpers.features import USES, game_without, story_using
 from helpers.project import HERO, READS_ALL, facts, line, npc
 from helpers.rust import rust  # noqa: F401
 
@@ -54,7 +54,8 @@ def test_serde_yaml_reads_every_text_back(small, rust):  # noqa: F811
 
 @pytest.mark.parametrize("feature", USES)
 def test_an_unread_feature_is_refused_omitted_or_stripped(desk, feature):
-    desk.bare().story(**story_using(feature))
+    desk.story(**story_using(feature))
+    desk.write("sr.yaml", game_without(feature))
     refused = desk.sr("build", "-o", "out")
     assert (refused.code, feature in refused.out, (desk.root / "out").exists()) == (1, True, False)
     (use,) = desk.json("build", "-o", "out", "--unread", "omit", "--cases")["unread"]

@@ -51,7 +51,7 @@ USES = {
         "without waiting for asked",
         IDLE,
         False,
-        {"variables": [{"id": "asked", "range": [0, 3]}]},
+        {"variables": [{"id": "asked", "range": [0, 3], "external": True}]},
     ),
     "since": Use(
         thought("x", prerequisites={"since": {"played": "chat", "under": 5}}), "under 5 minutes ago", IDLE, False
@@ -67,6 +67,11 @@ USES = {
     "dialogue_priority": Use(line("x", priority=4), "on equal terms", "--npc ada", False),
     "weight": Use(line("x", weight=3), "as likely as any other", "--npc ada", True),
 }
+
+
+def game_without(feature):
+    """The game that reads only what the rest of that story needs."""
+    return {"game": {"loads": "build", "reads": ["speaker"] if feature == "replies" else []}}
 
 
 def story_using(feature):

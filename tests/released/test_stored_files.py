@@ -207,6 +207,7 @@ def test_a_build_is_built_over_with_the_same_lines_and_cases(desk):
     restore(desk, GROWN)
     built = desk.json("build", "-o", "build", "--cases")
     assert (built["lines"], built["cases"], built["removed"]) == (9, 116, [])
-    assert built["changed"] == ["cases.jsonl"]  # in that release, a line could be spent without having played
+    # In that release, a line could be spent without having played, and `reads: all` stood for fewer features.
+    assert built["changed"] == ["cases.jsonl", "world.json"]
     assert not list(desk.root.rglob("*.edited"))
     assert desk.sr("build", "-o", "build", "--check").code == 0

@@ -1,5 +1,5 @@
 import pytest
-from helpers.features import USES, story_using
+from helpers.features import USES, game_without, story_using
 from helpers.project import facts, grants, line, needs, npc, thought
 
 from settled_reach_cli.model.features import FEATURES
@@ -59,7 +59,7 @@ def test_text_gives_the_whole_reads_to_paste(desk):
     desk.write("sr.yaml", "game:\n  loads: build\n  reads: [speaker, once]\n")
     out = desk.sr("lint").out
     (row,) = [each for each in out.splitlines() if each.startswith("  reads:")]
-    assert row == f"  reads: [{', '.join(USES)}]"
+    assert row == f"  reads: [{', '.join(each for each in FEATURES if each in USES)}]"
     assert out.rindex("[not-in-game]") < out.index("the game's engineer agrees") < out.index(row)
     desk.edit("sr.yaml", "  reads: [speaker, once]", row)
     assert desk.findings(rule="not-in-game") == []
@@ -76,7 +76,7 @@ def test_an_unread_feature_causes_no_other_finding(desk, name):
     ]
     desk.story(**story | {"facts": facts("tip", "end")})
     when_read = desk.json("lint")["findings"]
-    desk.write("sr.yaml", NONE_READ)
+    desk.write("sr.yaml", game_without(name))
     found = desk.json("lint")["findings"]
     assert [each for each in found if each["rule"] != "not-in-game"] == when_read
     assert [each["line_id"] for each in found if each["rule"] == "not-in-game"] == ["x"]
