@@ -6,9 +6,12 @@ import jsonschema_rs
 import pytest
 from helpers.project import REPOSITORY
 from helpers.rust import rust  # noqa: F401
+from helpers.timed_stories import TimedAuthor
 from ruamel.yaml import YAML
 
 import settled_reach_cli
+from settled_reach_cli.building import files
+from settled_reach_cli.building.plan import plan
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.features import FEATURES, features_used
@@ -200,3 +203,13 @@ def test_the_games_own_key_passes_through_a_gate_with_a_number(desk):
     build(desk)
     gate = {"variable": "asked", "at_least": 3, "at_most": 5, "hint": True}
     assert built_lines(desk)["tell"]["prerequisites"] == {"variables": [gate]}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_rust_agrees_on_a_random_story(desk, rust, seed):
+    desk.story(**TimedAuthor(seed).story())
+    # Built with no lint and no proofs, which a random story would not pass.
+    made = files.build(plan(load_project(read_folder(desk.root)), None), with_cases=True)
+    for name, content in made.files.items():
+        desk.write(f"out/{name}", content)
+    assert rust.run("out").stdout == f"{made.cases} of {made.cases} cases agree.\n"
