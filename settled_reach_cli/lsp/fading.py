@@ -23,7 +23,7 @@ def as_written(project: Project) -> str:
 
 
 def _uses_unread(project: Project) -> bool:
-    return any(feature.users(project, project.lines) for feature in unread_features(project))
+    return any(feature.all_users(project) for feature in unread_features(project))
 
 
 def verdict(project: Project, cause: Cause) -> str:

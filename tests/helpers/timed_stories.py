@@ -89,7 +89,9 @@ class TimedAuthor:
             greets = self.setting == "greeting"
             situation = self.one([["routine"], ["greeting"], ["confrontation", "routine"]]) if greets else ["routine"]
             keys |= {"access": access, "situation": situation}
-        whose = {"npc": f"npc:{self.one(self.npcs)}"} if self.may(0.4) else {"role": "clerk"}
+        npcs = self.npcs if name in self.said else self.npcs[:1]  # a reply from another talk is an error
+        is_shared = not self.may(0.4) or (name == "press" and len(self.npcs) > 1)
+        whose = {"role": "clerk"} if is_shared else {"npc": f"npc:{self.one(npcs)}"}
         return self.line(name, **whose, **keys)
 
     def npc(self, name):

@@ -101,11 +101,11 @@ def _print_written(out: Printer, root: Path, paths: Sequence[str], is_sample: bo
 
 
 def _print_features(out: Printer, features: Mapping[str, int]) -> None:
-    """`features` has the number of lines that use each."""
+    """`features` has the number of lines, events or NPCs that use each."""
     if not features:
         out.line("The content uses no feature that the game would have to add.")
         return
     out.line("The content uses these features, which work only if the game implements them:")
     for name, count in features.items():
-        out.line(f"{name} ({plural(count, 'line')}): {FEATURES[name].meaning}", indent=2)
+        out.line(f"{name} ({plural(count, FEATURES[name].noun)}): {FEATURES[name].meaning}", indent=2)
     out.line("Lint fails on each until the game's engineer has listed it under `game: reads` in sr.yaml.")

@@ -48,7 +48,8 @@ RULE = Rule(
         "Once any line or event grants a fact, that fact comes only from grants, starting knowledge, and "
         "NPCs who would share it. The finding names the broken link: a grant too low, a cycle, or a "
         "source that is dead or another character's. Mark a fact `external: true` if game code grants it "
-        "too. It also fires for a `played` or an `any_of` that is out of reach."
+        "too. It also fires for a `played`, an `any_of` or a variable's value that is out of reach, for a reply to a "
+        "line that never plays, and for a speaker who is never there."
     ),
     bad=BAD,
     good=GOOD,
