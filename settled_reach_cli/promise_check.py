@@ -59,7 +59,7 @@ def check_promises(
     progress: Callable[[str], None] = lambda label: None,
 ) -> PromiseCheck:
     """Return the verdicts. Raises SrError for an unknown name, or if there is nothing to prove."""
-    rules = [name for name, rule in all_rules().items() if rule.severity == Severity.ERROR]
+    rules = [name for name, rule in all_rules().items() if rule.severity == Severity.ERROR and not rule.search]
     report = lint(project, profile, select=rules, ignore=_HARMLESS_TO_PROOFS)
     content = report.project
     written = {**dict(_unread_promises(content)), **content.promises}

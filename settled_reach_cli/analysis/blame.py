@@ -104,20 +104,24 @@ def never_cause(promise: Promise, reach: Reach, witness: Witness, name: str) -> 
 
 
 def lost_cause(survey: Survey, reach: Reach, goal: Block, witness: Witness, owner: str = _PROMISE) -> Cause:
-    """Return what the witness's last step closes, and why the goal needed that."""
+    """Return that the witness's last step loses the goal, and how."""
     since = f"After {step_in_words(witness)}" if witness.before else "From the very start"
-    lead = f"{since}, the story can never come to where {as_moment(goal)}."
+    reason, cure = closing_cause(survey, reach, goal, witness, owner)
+    return f"{since}, the story can never come to where {as_moment(goal)}. {reason}", cure
+
+
+def closing_cause(survey: Survey, reach: Reach, goal: Block, witness: Witness, owner: str) -> Cause:
+    """Return what the witness's last step closes, and why the goal needed that."""
     for is_exact in (False, True):
         if found := _Blame(survey, reach, witness, is_exact).of_block(goal, owner):
-            return f"{lead} {found[0]}", found[1]
+            return found
     if witness.before:
         return (
-            f"{lead} Its sources are still there, but no order of them works any more.",
+            "Its sources are still there, but no order of them works any more.",
             "Ask `sr why LINE --after` the witness about each line on the way, and loosen the one that is stopped.",
         )
     target = Goal(reach.task.condition(goal))
-    reason, cure = survey.reasons(reach).from_search(None, reach.solver.reason(target, reach.solver.reach(target)))
-    return f"{lead} {reason}", cure
+    return survey.reasons(reach).from_search(None, reach.solver.reason(target, reach.solver.reach(target)))
 
 
 def step_in_words(witness: Witness) -> str:

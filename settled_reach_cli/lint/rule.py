@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.checks.found import StoryCheck
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint import rules
@@ -30,7 +31,8 @@ class Rule(NamedTuple):
     explanation: str
     bad: str  # a content file on which it fires
     good: str  # the same file, mended
-    check: Check
+    check: Check = lambda survey: ()
+    search: StoryCheck | None = None  # in place of `check`, for a rule that is too slow for lint. See `story_checks`
     settings: str = ""  # the sr.yaml that the examples need, if any
     needs_registry: bool = False
     fold: Callable[[Survey, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all

@@ -104,9 +104,11 @@ def lint(
     """
     known = all_rules()
     for name in (*select, *ignore):
-        pick("rule", name, known)
+        if pick("rule", name, known).search and name in select:
+            raise SrError(f"{name} takes a search, so lint does not run it.", "`sr prove` does.")
     levels = project.config.rules
     off = {*ignore, *(name for name, rule in known.items() if rule.level_under(levels) == "off" and name not in select)}
+    off |= {name for name, rule in known.items() if rule.search}
     chosen = [rule for name, rule in known.items() if name not in off and (name in select or not select)]
     if not chosen:
         raise SrError("No rule is left to run.", "Leave at least one rule out of --ignore.")

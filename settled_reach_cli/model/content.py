@@ -100,6 +100,7 @@ class Line(NamedTuple):
     notes: str | None = None
     weight: int | None = None
     cooldown: int = 0  # minutes
+    ending: bool = False
 
     @property
     def is_monologue(self) -> bool:
@@ -149,6 +150,7 @@ LINE_FIELDS = {
     "replies_to": "replies_to",
     "weight": "weight",
     "cooldown": "cooldown",
+    "ending": "ending",
 }
 
 
@@ -214,6 +216,7 @@ class Event(NamedTuple):
     location: str | None = None
     automatic: bool = False
     cooldown: int = 0  # minutes
+    ending: bool = False
 
     def is_met_by(self, character: str) -> bool:
         return not self.characters or character in self.characters

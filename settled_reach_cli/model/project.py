@@ -319,8 +319,13 @@ class Project:
 
     @cached_property
     def named_as_played(self) -> frozenset[str]:
-        """Return the ids that some gate asks about, or that some line replies to."""
-        return frozenset(name for gate in self.varied_gates for name in gate.items).union(self.replies)
+        """Return the ids that some gate asks about, that some line replies to, or that end the story."""
+        named = frozenset(name for gate in self.varied_gates for name in gate.items)
+        return named.union(self.replies, (each.id for each in self.endings))
+
+    @cached_property
+    def endings(self) -> list[LineOrEvent]:
+        return [*[each for each in self.lines if each.ending], *[each for each in self.events.values() if each.ending]]
 
     def speaker_name(self, line: Line) -> str:
         """Who says or thinks the line, as a script would put it."""

@@ -265,6 +265,13 @@ def _joined(
     return kind(joined) if len(joined) > 1 else joined[0] if joined else neutral
 
 
+def for_good(formula: Formula) -> Formula:
+    """Return that the formula holds, by atoms that can never stop holding."""
+    if isinstance(formula, Atom):
+        return formula if formula.is_permanent else FALSE
+    return (all_of if isinstance(formula, AllOf) else any_of)(*map(for_good, formula.parts))
+
+
 class Effect(NamedTuple):
     """Its condition is read after the operator's earlier effects."""
 

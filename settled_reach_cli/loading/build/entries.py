@@ -160,6 +160,7 @@ class Builder:
             location=data.get("location"),
             automatic=data.get("automatic", False),
             cooldown=int(data.get("cooldown", 0)),
+            ending=data.get("ending", False),
         )
 
     def _triangle(self, data: Data, origin: Origin) -> Triangle:

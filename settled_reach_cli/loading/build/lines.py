@@ -77,6 +77,7 @@ def build_lines(
                 get("notes"),
                 int(data["weight"]) if "weight" in data else None,
                 int(data["cooldown"]) if "cooldown" in data else 0,
+                get("ending", False),
             )
         )
     return built

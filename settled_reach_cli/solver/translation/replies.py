@@ -2,7 +2,7 @@
 
 from settled_reach_cli.engine.selection import higher_lines
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator, Signal, all_of, regressed
+from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator, Signal, all_of, any_of, regressed
 from settled_reach_cli.solver.translation.dialogue import Dialogue, Mode
 from settled_reach_cli.solver.translation.outcome import results_of
 from settled_reach_cli.solver.translation.thoughts import Thoughts
@@ -36,6 +36,11 @@ class Replies:
         """Return the operators in which the option is chosen, and all those that may follow it."""
         answers = [self._forced(option, line, npc) for line in (*self._replies(option, npc), None)]
         return [*self._dialogue.by(option, npc), *answers]
+
+    def unanswered(self, option: Line, npc: str) -> Formula:
+        is_silent = self._wins(option, None, npc)
+        chosen = self._dialogue.by(option, npc) if self._is_theirs(option) else []
+        return any_of(*[all_of(each.condition, regressed(is_silent, each.effects)) for each in chosen])
 
     def _replies(self, option: Line, npc: str) -> list[Line]:
         return list(filter(self._is_theirs, self._project.replies_of(self._project.npcs[npc], option.id)))

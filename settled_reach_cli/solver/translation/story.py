@@ -49,11 +49,11 @@ _KNOWN: dict[str, tuple[Iterable[str], str]] = {
     "a line's": (
         [*Line._fields, *When._fields],
         "id text origin when moods topics tags priority grants effects once lie notes npc role character location "
-        "trigger access situations trust outcome by_player gates needs lacks replies_to weight cooldown",
+        "trigger access situations trust outcome by_player gates needs lacks replies_to weight cooldown ending",
     ),
     "an event's": (
         Event._fields,
-        "id origin description source characters trigger gates needs grants effects location automatic cooldown",
+        "id origin description source characters trigger gates needs grants effects location automatic cooldown ending",
     ),
     "an NPC's": (
         Npc._fields,
@@ -132,6 +132,10 @@ class Task:
             operators, by = partial(self.operators, item), None
         writers = lambda: list(self._events.with_arrivals(operators(True)))  # noqa: E731
         return Goal(item=item, sources=operators(False), writers=writers, by=by)
+
+    def unanswered(self, option: Line, npc: str) -> Formula:
+        """Return that the option is on offer, and that the NPC would have no reply to it."""
+        return self._replies.unanswered(option, npc)
 
     def _by(self, line: Line, npc: str, is_complete: bool) -> list[Operator]:
         if not self._is_theirs(line):

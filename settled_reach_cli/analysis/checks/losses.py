@@ -1,0 +1,163 @@
+"""The steps after which something that other items wait on can no longer come."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, reduce
+from operator import and_
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.checks.found import has_ended, last_played, short_way
+from settled_reach_cli.analysis.reach import Reach, may_close_itself
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.model.content import Line, LineOrEvent
+from settled_reach_cli.model.gates import Gate, PlayedGate
+from settled_reach_cli.solver.questions import Answer
+from settled_reach_cli.solver.relaxed import Landmarks
+from settled_reach_cli.solver.task import Atom, Formula, Way, any_of
+from settled_reach_cli.solver.translation.counters import timers
+from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.witness import Goal, Witness
+
+
+class Loss(NamedTuple):
+    gate: Gate  # which can no longer hold
+    sources: list[LineOrEvent]
+    witness: Witness  # ends on the step that loses it
+    closer: LineOrEvent | None  # the item in that step, or the last before it
+
+
+def is_in_exchange(item: LineOrEvent) -> bool:
+    return isinstance(item, Line) and bool(item.when.replies_to)
+
+
+def awaited_by(item: LineOrEvent) -> Iterator[Gate]:
+    """Yield a simple gate for each thing that it waits on."""
+    for part in (part for gate in item.gates for part, helps in gate.parts if helps):
+        yield from map(PlayedGate, part.items)
+        yield from [part] if part.needs or part.variables else ()
+    yield from map(PlayedGate, item.when.replies_to) if isinstance(item, Line) else ()
+
+
+class Losses:
+    """For one character. Each thing that may close a source is tried, so that every cause gets a witness of its own."""
+
+    def __init__(self, reach: Reach) -> None:
+        self._reach, self._task, self._project = reach, reach.task, reach.project
+        self._ended = has_ended(reach)
+        items: list[LineOrEvent] = [*self._project.lines, *self._project.events.values()]
+        self.waiting: dict[Gate, list[LineOrEvent]] = defaultdict(list)
+        for item in (x for x in items if (x.gates or is_in_exchange(x)) and is_for(x, reach.character, self._project)):
+            for gate in dict.fromkeys(awaited_by(item)):
+                self.waiting[gate].append(item)
+        self.found: list[Loss] = []
+        self.doubts: list[tuple[Gate, Answer]] = []
+        self._search()
+
+    def _search(self) -> None:
+        relaxed, puzzling = self._reach.solver.relaxed, []
+        atoms = {gate: atom for gate in self.waiting if isinstance(atom := self._task.gate(gate), Atom)}
+        relaxed.explore(atoms.values())
+        for gate, atom in sorted(atoms.items(), key=lambda each: relaxed.cost(each[1])):
+            if atom.holds(relaxed.state) or atom.variable.setter or not relaxed.can(atom):
+                continue
+            ways = [x for x in atom.ways if relaxed.can(x.need) and (x.operator.steps or not x.operator.item)]
+            closers = [list(self._closers(way, way.need, set())) for way in ways]
+            if ways and all(closers):
+                named = {x.origin: x for each in closers for x in each if x}
+                sources = list({x.operator.item.origin: x.operator.item for x in ways if x.operator.item}.values())
+                found = [loss for each in named.values() if (loss := self._by(each, gate, sources))]
+                self.found += found
+                puzzling += [] if found else [(gate, sources)]
+        # It may take several steps to close every source, or one that plays nothing.
+        lost = 0
+        for loss in self.found if puzzling else ():
+            lost |= self.bit_of(loss.gate)
+        for gate, sources in puzzling:
+            if not self._landmarks.bits(atoms[gate]) & lost:
+                answer = self._reach.solver.lose(atoms[gate])
+                self.doubts += [(gate, answer)] if answer.doubt else []
+                if answer.witness and answer.witness.length:
+                    self.found.append(Loss(gate, sources, answer.witness, last_played(answer.witness)))
+                    lost |= self.bit_of(gate)
+
+    def _closers(self, way: Way, need: Formula, seen: set[Formula]) -> Iterator[LineOrEvent | None]:
+        """Yield the items whose playing may undo a part of the need; and None for any other step that may."""
+        relaxed = self._reach.solver.relaxed
+        for atom in need.atoms():
+            variable = atom.variable
+            if atom in seen or atom.is_rising or variable.is_local or not relaxed.can(atom):
+                continue
+            seen.add(atom)
+            if variable.is_fleeting:  # the line that it follows may be said no more
+                for inner in (each for each in atom.ways if each.operator.item):
+                    yield from self._closers(way, inner.need, seen)
+                continue
+            undoing = [each for other in (~atom).atoms() for each in other.ways]
+            for each in undoing + (atom.ways if variable.reactions else []):  # what starts a clock sets it running out
+                item = each.operator.item
+                if each.operator is not variable.setter and relaxed.can(each.need):
+                    yield from () if item and item is way.operator.item else [item]
+
+    def _by(self, closer: LineOrEvent, gate: Gate, sources: list[LineOrEvent]) -> Loss | None:
+        """Return the loss, if the closer can play before the gate has held, and it then never can."""
+        reach, goal = self._reach, Goal(self._task.gate(gate))
+        if closer in self._project.endings:
+            return None
+        before = any_of(goal.condition, self._ended)
+        witness = short_way(reach, self._task.playing(closer)._replace(before=before)).witness
+        longest = max(self._project.cached(timers).get(closer.id, [0]))
+        for minutes in dict.fromkeys([None, 0, longest]) if witness else ():
+            is_idle = minutes == 0 and not (witness and witness.state.encounter)
+            after = witness if minutes is None else None if is_idle or not witness else witness.then({"wait": minutes})
+            if after and not after.has_held(before) and reach.solver.at(after).reach(goal).is_ruled_out:
+                last = after
+                while after.before and not reach.solver.at(after.before).may_reach(goal):
+                    after = after.before
+                return Loss(gate, sources, after, closer if after is last else last_played(after))
+        return None
+
+    @cached_property
+    def _numbers(self) -> dict[Formula, int]:
+        """Return a bit's number for each awaited item's having played, and each awaited fact's being known at all."""
+        task = self._task
+        atoms = (task.knows(gate.facts[0]) if gate.needs else task.gate(gate) for gate in self.waiting)
+        lasting = (each for each in atoms if isinstance(each, Atom) and each.variable.is_rising)
+        return {atom: number for number, atom in enumerate(dict.fromkeys(lasting))}
+
+    @cached_property
+    def _landmarks(self) -> Landmarks:
+        masks = {atom.variable: [atom.mask] for each in self._numbers for atom in each.atoms()}
+        landmarks = self._reach.solver.landmarks(lambda variable: masks.get(variable, ()), only_needs=True)
+        landmarks.number(masks)
+        return landmarks
+
+    def bit_of(self, gate: Gate) -> int:
+        number = self._numbers.get(self._task.gate(gate))
+        return 0 if number is None else 1 << number
+
+    @cached_property
+    def needs(self) -> list[tuple[LineOrEvent, int]]:
+        """Return each item that waits and can play, with the bits of all that every way to it waits on."""
+        found, relaxed = [], self._reach.solver.relaxed
+        for item in {each.origin: each for items in self.waiting.values() for each in items}.values():
+            if ways := [each for each in self._task.conditions(item) if relaxed.is_possible(each)]:
+                found.append((item, reduce(and_, map(self._landmarks.bits, ways))))
+        return found
+
+    def is_by_fading(self, loss: Loss) -> bool:
+        """Return whether it is a level that has faded, and whose sources play once: `missable-line` reports those."""
+        is_known = any(loss.witness.state.fact_level(need.fact) for need in loss.gate.needs)
+        played = [each for each in loss.sources if loss.witness.state.has_played(each.id)]
+        return is_known and bool(played) and all(map(may_close_itself, played))
+
+
+class _ByCharacter(dict[Reach, Losses]):
+    def __init__(self, survey: Survey) -> None:
+        super().__init__()
+
+    def __missing__(self, reach: Reach) -> Losses:
+        return self.setdefault(reach, Losses(reach))
+
+
+def losses_of(survey: Survey, reach: Reach) -> Losses:
+    return survey.cached(_ByCharacter)[reach]

@@ -1,0 +1,65 @@
+"""Running the rules that take a search. Levels and `# sr: ignore` comments apply to them as to any other."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from settled_reach_cli.analysis.checks.dead_ends import can_end
+from settled_reach_cli.analysis.checks.found import Found
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.lint.rule import Rule, all_rules, line_id
+from settled_reach_cli.lint.suppressions import Silencer, suppressions_of
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.solver.translation.variables import FOR_PROMISES
+
+
+class CheckFinding(NamedTuple):
+    problem: Problem  # with its rule, place and settled severity
+    found: Found
+
+    def as_scenario(self) -> dict[str, Any] | None:
+        return self.found.as_scenario(self.problem.rule)
+
+
+class StoryChecks(NamedTuple):
+    findings: list[CheckFinding]  # the worst first, one for each character. An undecided one has no witness
+    suppressed: list[CheckFinding]
+    rules: list[str]  # those that ran
+    cannot_end: list[str]  # the characters for whom `dead-end` had no ending to look for
+
+    def fails(self, level: Severity = Severity.ERROR, allow_undecided: bool = False) -> bool:
+        counted = (each.problem for each in self.findings if each.found.witness or not allow_undecided)
+        return any(each.severity and each.severity.at_least(level) for each in counted)
+
+
+def check_story(
+    survey: Survey,
+    character: str | None = None,
+    budget: int | None = None,
+    progress: Callable[[str], None] = lambda label: None,
+    least: Severity = Severity.INFO,
+) -> StoryChecks:
+    """Run each check that sr.yaml leaves on, at `least` that level, under the survey's profile."""
+    survey, project = survey.strict, survey.project
+    levels = {rule: rule.level_under(project.config.rules) for rule in all_rules().values() if rule.search}
+    chosen = {rule: Severity(x) for rule, x in levels.items() if x != "off" and Severity(x).at_least(least)}
+    reaches = [x for name, x in survey.reaches(None, FOR_PROMISES, budget).items() if character in (None, name)]
+    findings = []
+    for rule, level in chosen.items():
+        for reach in reaches:
+            progress(f"Looking for {rule.name}, as the {reach.character}")
+            findings += [_placed(rule, level, each) for each in rule.search(survey, reach)] if rule.search else []
+    findings.sort(key=lambda each: (not each.found.witness, each.problem.severity != Severity.ERROR))
+    silencer = Silencer(project.as_written, suppressions_of(project.as_written) if findings else ())
+    kept = set(map(id, silencer.sift([each.problem for each in findings])))
+    return StoryChecks(
+        [each for each in findings if id(each.problem) in kept],
+        [each for each in findings if id(each.problem) not in kept],
+        [rule.name for rule in chosen],
+        [reach.character for reach in reaches if not can_end(reach)],
+    )
+
+
+def _placed(rule: Rule, level: Severity, found: Found) -> CheckFinding:
+    place = found.item.origin.at("id")
+    return CheckFinding(Problem(rule.name, place, found.message, found.help, line_id(found.item), level), found)
