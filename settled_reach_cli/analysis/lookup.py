@@ -12,7 +12,7 @@ from settled_reach_cli.analysis.why.questions import UNAIDED, highest_level, way
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.content import Fact, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import FactGate, needs_of
+from settled_reach_cli.model.gates import needs_of
 from settled_reach_cli.model.project import pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.solver.task import Atom, Formula, all_of, any_of
@@ -86,9 +86,9 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
     for npc in project.npcs.values():
         needs = needs_of(npc.gates)
         for part, helps in dict.fromkeys(each for gate in npc.gates for each in gate.parts):
-            if isinstance(part, FactGate):
-                links = needers[part.fact] if helps and part in needs else of_npcs[part.fact, helps]
-                links.append(Link("presence", npc.id, part.level))
+            for need in part.needs:
+                links = needers[need.fact] if helps and need in needs else of_npcs[need.fact, helps]
+                links.append(Link("presence", npc.id, need.level))
         for fact, level in would_share(npc).items():
             givers[fact].append(Link("npc", npc.id, level))
         for fact in npc.secrets:

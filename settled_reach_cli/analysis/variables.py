@@ -9,8 +9,8 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.gates import Gate, VariableGate
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.variables import Change, Fault, StoryVariable
-from settled_reach_cli.model.wording import did_you_mean, listing
+from settled_reach_cli.model.variables import Change, Fault
+from settled_reach_cli.model.wording import listing
 
 
 def _changes(project: Project) -> dict[str, list[tuple[LineOrEvent, Change]]]:
@@ -60,27 +60,3 @@ def out_of_range(name: str, state: State, can_hold: Callable[[Gate], bool]) -> F
         f"Change {name} in the `effects` of something that can play, or ask for another value. If game code sets it, "
         "mark it `external: true`",
     )
-
-
-def fault_in(project: Project, part: Gate) -> Fault | None:
-    """Return the mistake in a simple gate on a variable, if it has one."""
-    if not isinstance(part, VariableGate):
-        return None
-    declared = project.variables.get(part.variable)
-    if declared is None:
-        cure = did_you_mean(part.variable, project.variables, "Declare it under `variables:`.")
-        return f"It names the variable {part.variable}, and there is none.", cure
-    if not declared.numbers and part.compared_with != part.among:
-        return f"It needs {part}, but {declared.id} has states, which have no order.", "Name the states with `is`."
-    for message, cure in filter(None, map(declared.fault_in, part.compared_with)):
-        return f"It needs {part}, but {message}", cure
-    return None
-
-
-def admits_none(declared: StoryVariable | None, part: Gate) -> bool:
-    """Return whether the gate holds for no value of the variable. One with a mistake in it may still hold."""
-    if declared is None or not isinstance(part, VariableGate):
-        return declared is None
-    values = declared.values
-    telling = (values[0], values[-1], *filter(declared.can_be, part.compared_with))
-    return not any(map(part.admits, telling))

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from settled_reach_cli.analysis.reach import Reach, can_follow
 from settled_reach_cli.analysis.reasons import sources_behind, waits_for
 from settled_reach_cli.analysis.survey import Survey
-from settled_reach_cli.analysis.variables import admits_none, fault_in
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate, decide_all
@@ -235,7 +234,7 @@ def why_undecided(survey: Survey, reach: Reach, item: LineOrEvent, answer: Answe
             for name in part.variables:
                 if name not in project.variables and _may_be_unread(project, name):
                     return f"It waits on {name}, which cannot be read.", MEND_FIRST
-            if mistake := fault_in(project, part):
+            if mistake := part.fault(project.variables):
                 return f"{'' if each is item else f'It waits on {each.id}. '}{mistake[0]}", mistake[1]
         for name in (name for part in parts for name in part.items if not project.items_named(name)):
             fault = "cannot be read" if _may_be_unread(project, name) else "is no line or event"
@@ -295,10 +294,13 @@ def misnaming(project: Project, line: Line) -> tuple[str, str] | None:
 
 def _misplaced_reply(project: Project, line: Line, name: str) -> tuple[str, str] | None:
     prompt = project.lines_by_id.get(name)
-    if project.is_in_doubt(name) or (prompt and can_follow(line, prompt)):
+    if project.is_in_doubt(name) or project.can_reply(line, name):
         return None
     if prompt is None:
         return _unknown("line", [name], project.lines_by_id)
+    if can_follow(line, prompt):
+        others = listing((npc.name for npc in project.speakers_of(line)), "or", 3)
+        return f"It replies to {name}, which is never said in an encounter with {others}.", "Give both the same NPC."
     if line.when.by_player:
         return f"It replies to {name}, but an option replies only to an NPC's line.", "Name the line that it answers."
     return (
@@ -308,10 +310,9 @@ def _misplaced_reply(project: Project, line: Line, name: str) -> tuple[str, str]
 
 
 def _unknown_in(project: Project, part: Gate) -> tuple[str, str] | None:
-    for name in part.variables:
-        declared = project.variables.get(name)
-        if admits_none(declared, part) and (declared or not _may_be_unread(project, name)):
-            return fault_in(project, part)
+    is_unread = any(name not in project.variables and _may_be_unread(project, name) for name in part.variables)
+    if not is_unread and (fault := part.fault(project.variables)) and part.never_holds(project.variables):
+        return fault
     for name in part.items:
         if not project.items_named(name) and not _may_be_unread(project, name):
             return _unknown("line or event", [name], {*project.lines_by_id, *project.events})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
 from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.variables import Value
+from settled_reach_cli.model.variables import Fault, StoryVariable, Value
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
 if TYPE_CHECKING:
@@ -176,6 +176,14 @@ class BaseGate:
     def stripped(self, strip: "Callable[[Block], Block]") -> "Gate | None":
         """Return what is left of it when `strip` takes gates out of the blocks inside it, or None if nothing is."""
         return cast("Gate", self)
+
+    def fault(self, declared: Mapping[str, StoryVariable]) -> Fault | None:
+        """Return the mistake in a simple gate's own values, if it has one."""
+        return None
+
+    def never_holds(self, declared: Mapping[str, StoryVariable]) -> bool:
+        """Return whether a simple gate holds in no state at all. One with a mistake in it may still hold."""
+        return self.excludes(cast("Gate", self))
 
     def implies(self, other: "Gate") -> bool:
         """Return whether `other` is sure to hold whenever this does."""

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, get_args
 
 from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateState, Names, NpcId
 from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.variables import Value, as_value
+from settled_reach_cli.model.variables import Fault, StoryVariable, Value, as_value
 from settled_reach_cli.model.vocabulary import FLAGGED, LEVELS, RELATIONSHIP_WORDS, Level, Relationship
-from settled_reach_cli.model.wording import listing, plural, quoted, spaced
+from settled_reach_cli.model.wording import did_you_mean, listing, plural, quoted, spaced
 
 DEFAULT_MIN_CONFIDENCE = "suspects"
 _COMMON_OPENINGS = ("The ", "Noted ", "Already ", "Last ", "Not ", "Either ")  # any other sentence opens with a name
@@ -21,6 +21,10 @@ _ACQUAINTED = {Level.SUSPECTS: "has heard of {}", Level.KNOWS_DETAILS: "knows {}
 
 def _min_confidence(entry: Data) -> Level:
     return LEVELS[entry.get("min_confidence", DEFAULT_MIN_CONFIDENCE)]
+
+
+def _never_so(gate: BaseGate) -> Fault:
+    return f"It needs {gate}, which is never so.", "Put the lower bound below the upper."
 
 
 def _how_well_known(level: Level) -> str:
@@ -401,6 +405,22 @@ class VariableGate(BaseGate):
     def compared_with(self) -> tuple[Value, ...]:
         return (*(each for each in (self.at_least, self.at_most) if each is not None), *self.among)
 
+    def fault(self, declared: Mapping[str, StoryVariable]) -> Fault | None:
+        if (variable := declared.get(self.variable)) is None:
+            cure = did_you_mean(self.variable, declared, "Declare it under `variables:`.")
+            return f"It names the variable {self.variable}, and there is none.", cure
+        if not variable.numbers and self.compared_with != self.among:
+            return f"It needs {self}, but {variable.id} has states, which have no order.", "Name the states with `is`."
+        for message, cure in filter(None, map(variable.fault_in, self.compared_with)):
+            return f"It needs {self}, but {message}", cure
+        return _never_so(self) if self.excludes(self) else None
+
+    def never_holds(self, declared: Mapping[str, StoryVariable]) -> bool:
+        if (variable := declared.get(self.variable)) is None:
+            return True
+        ends = variable.values[0], variable.values[-1]
+        return not any(map(self.admits, (*ends, *filter(variable.can_be, self.compared_with))))
+
     def _cases(self, other: "VariableGate") -> list[Value]:
         """Return those that it admits, of enough values to meet every way in which the two can differ."""
         named = (*self.compared_with, *other.compared_with)
@@ -466,6 +486,9 @@ class SinceGate(BaseGate):
     @property
     def timers(self) -> tuple[tuple[str, int], ...]:
         return tuple((self.item, each) for each in (self.at_least, self.under) if each)
+
+    def fault(self, declared: Mapping[str, StoryVariable]) -> Fault | None:
+        return _never_so(self) if self.excludes(self) else None
 
     def implies(self, other: "Gate") -> bool:
         if isinstance(other, SinceGate) and other.item == self.item:

@@ -19,6 +19,8 @@ PREREQUISITES = {
     "npc_knows": {"npc": "bo", "fact_id": "world.tip"},
     "knows_that": {"npc": "bo", "fact_id": "world.tip"},
     "played": "tip",
+    "variables": {"variable": "count", "at_least": 1},
+    "since": {"played": "tip", "at_least": 2},
     "any_of": [needs(tip="suspects"), {"relationship": {"target": "bo", "state": "friendly"}}],
     "unless": {"relationship": {"target": "bo", "state": "unknown"}},
 }
@@ -43,6 +45,9 @@ LINE_KEYS = {
     "effects": {"mood": {"target": "bo", "mood": "warm"}},
     "once": True,
     "lie": True,
+    "cooldown": 3,
+    "weight": 2,
+    "replies_to": "ask",
     "notes": "Softly.",
 }
 KEYS_BY_KIND = [
@@ -58,7 +63,13 @@ def story_with(*lines):
         "facts": facts("tip"),
         "npcs": [npc("ada"), npc("bo", role="cook")],
         "characters": [*HERO, {"id": "rival"}],
-        "lines": [line("chat"), line("tip", grants=grants(tip="knows_of")), *lines],
+        "variables": [{"id": "count", "range": [0, 1]}],
+        "lines": [
+            line("chat", effects={"variables": {"variable": "count", "add": 1}}),
+            line("tip", grants=grants(tip="knows_of")),
+            line("ask", speaker="player"),
+            *lines,
+        ],
     }
 
 

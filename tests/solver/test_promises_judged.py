@@ -8,7 +8,7 @@ from helpers.project import HERO, facts, grants, line, needs, npc, thought
 from helpers.promise_stories import FEATURES, story_of
 
 from settled_reach_cli.analysis.promises import PromiseVerdict, prove_promises
-from settled_reach_cli.model.gates import KINDS
+from settled_reach_cli.model.gates import KINDS, SinceGate, VariableGate
 
 SEEDS = [0, 1, 16, 3, 4, 19, 6, 7, 8, 23, 10, 25, 12, 13]  # for each feature, the first that is quick to search
 HOSTILE = {"relationship": {"target": "ada", "state": "hostile"}}
@@ -89,7 +89,8 @@ def test_the_stories_have_every_kind_of_gate_and_promise():
     assert {seed % len(FEATURES) for seed in SEEDS} == set(range(len(FEATURES)))
     projects = [loaded(story_of(seed)) for seed in SEEDS]
     gates = [gate for project in projects for item in project.gated for gate in item.gates]
-    assert {type(each) for gate in gates for each in (gate, *(part for part, _ in gate.parts))} == set(KINDS)
+    kinds = {type(each) for gate in gates for each in (gate, *(part for part, _ in gate.parts))}
+    assert kinds == set(KINDS) - {SinceGate, VariableGate}  # test_timed_stories.py has those
     assert {kind_of(each) for each in projects[0].promises.values()} == {"can_always", "before", "after"}
 
 

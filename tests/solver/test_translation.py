@@ -237,7 +237,7 @@ def test_the_stories_use_every_gate_and_effect():
 def test_a_fault_in_the_translation_is_noticed(monkeypatch, owner, name, broken, fault):
     monkeypatch.setattr(owner, name, broken)
     with pytest.raises(AssertionError, match=fault):
-        for seed in sorted(SEEDS, key=lambda each: each % 32):
+        for seed in SEEDS[64:] if name in ("_is_highest", "is_present") else SEEDS:
             Trial(seed).run()
 
 

@@ -265,7 +265,7 @@ def simulate(start: State, asked: Question) -> Simulation:
         features=_features(
             state,
             odds.lines,
-            [*(line for line, _ in rejected), *_colleagues_lines(now)],
+            [*(line for line, _ in rejected), *_kept_out(now)],
             lambda line: _stops(line, state, asked, now),
         ),
         assumptions=list(_assumptions(odds, near, now)),
@@ -284,13 +284,14 @@ def _stops(line: Line, state: State, asked: Question, now: Moment | None) -> lis
     return why_not_said(line, now) if now else why_not_thought(line, state, _cue(asked))
 
 
-def _colleagues_lines(now: Moment | None) -> list[Line]:
-    """Return the lines that only their `npc` keeps from this NPC."""
+def _kept_out(now: Moment | None) -> list[Line]:
+    """Return the lines that are not in the NPC's pool only for their `npc`, or their `replies_to`."""
     if now is None:
         return []
     project = now.state.project
     colleagues = (each for each in project.roles.get(now.npc.role, ()) if each.id != now.npc.id)
-    return [line for each in colleagues for line in project.pools.get(("npc", each.id), ())]
+    replies = [line for line in project.dialogue_of(now.npc) if line.when.is_reply]
+    return replies + [line for each in colleagues for line in project.pools.get(("npc", each.id), ())]
 
 
 def _features(

@@ -471,12 +471,7 @@ class Variables:
         return {self.counter(x): self.numbering(x).table([c for c in changes if c.variable == x]) for x in names}
 
     def _counts(self, gate: gates.VariableGate) -> Formula:
-        declared = self.project.variables.get(gate.variable)
-        if declared is None or not all(map(declared.can_be, gate.compared_with)):
-            return self._in_doubt(gate)
-        if gate.excludes(gate) or gate.variable in self.project.cached(doubted_variables):
-            return self._in_doubt(gate)
-        if not declared.numbers and gate.compared_with != gate.among:
+        if gate.fault(self.project.variables) or gate.variable in self.project.cached(doubted_variables):
             return self._in_doubt(gate)
         values = self.numbering(gate.variable).values
         return self.counter(gate.variable).among(index for index, each in enumerate(values) if gate.admits(each))
@@ -545,7 +540,7 @@ class Variables:
             case gates.VariableGate():
                 return self._counts(gate)
             case gates.SinceGate():
-                return self._in_doubt(gate) if gate.excludes(gate) else self._since(gate)
+                return self._in_doubt(gate) if gate.fault(self.project.variables) else self._since(gate)
             case gates.RelationshipGate(npc, state):
                 return self.related(npc, [state])
             case gates.AttributeGate(npc, key, value):
