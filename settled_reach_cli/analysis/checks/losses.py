@@ -58,7 +58,7 @@ class Losses:
         atoms = {gate: atom for gate in self.waiting if isinstance(atom := self._task.gate(gate), Atom)}
         relaxed.explore(atoms.values())
         for gate, atom in sorted(atoms.items(), key=lambda each: relaxed.cost(each[1])):
-            if atom.holds(relaxed.state) or atom.variable.setter or not relaxed.can(atom):
+            if atom.holds(relaxed.state) or atom.variable.setter or not relaxed.can(atom) or not self._matters(gate):
                 continue
             ways = [x for x in atom.ways if relaxed.can(x.need) and (x.operator.steps or not x.operator.item)]
             closers = [list(self._closers(way, way.need, set())) for way in ways]
@@ -79,6 +79,15 @@ class Losses:
                 if answer.witness and answer.witness.length:
                     self.found.append(Loss(gate, sources, answer.witness, last_played(answer.witness)))
                     lost |= self.bit_of(gate)
+
+    def _matters(self, gate: Gate) -> bool:
+        """Return False if all that waits on it is an exchange which changes nothing, and on which nothing waits."""
+        exchange = list(self.waiting[gate])
+        for item in exchange:
+            if not is_in_exchange(item) or item.grants or item.effects.variables or item.ending:
+                return True
+            exchange += [each for each in self.waiting.get(PlayedGate(item.id), ()) if each not in exchange]
+        return False
 
     def _closers(self, way: Way, need: Formula, seen: set[Formula]) -> Iterator[LineOrEvent | None]:
         """Yield the items whose playing may undo a part of the need; and None for any other step that may."""
