@@ -75,18 +75,44 @@ def _played_along(witness: Witness) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def as_when(promise: Promise) -> str:
+    """Return its `before` or `after` as the end of a sentence, with the space that leads it."""
+    return f" {'before' if promise.before else 'once'} {as_moment(promise.moment)}" if promise.moment else ""
+
+
+def _way_along(witness: Witness, earlier: list[str]) -> str:
+    way = f"It takes only {listing(earlier, 'and', 6)}." if earlier else "No other line or event has to play first."
+    return way + "".join(words for key, words in _OTHER_SOURCES.items() if any(key in x for x in witness.steps()))
+
+
+def held_cause(promise: Promise, witness: Witness) -> Cause:
+    """Return how the block of a `never` comes to hold."""
+    what = f"{as_moment(promise.never_holds or ())}{as_when(promise)}"
+    if not witness.before:
+        return f"From the very start, {what}.", "Change how the story starts, or what the promise forbids."
+    played, last = _played_along(witness), step_in_words(witness)
+    reason = f"The story can come to where {what}." + (f" {_way_along(witness, played)}" if played else "")
+    if not any(witness.played()):
+        return f"{reason} It does so with {last}.", "Close the way to that step, or narrow the promise."
+    if promise.before:
+        return reason, f"Add `{_typed(as_prerequisites(promise.before))[1:-1]}` to the prerequisites of {last}."
+    return reason, f"Close {last} with an `unless` on what came before it, or change what it brings about."
+
+
 def never_cause(promise: Promise, reach: Reach, witness: Witness, name: str) -> Cause:
-    block, typed = promise.gates, _typed(as_prerequisites(promise.gates))
+    block, typed = promise.moment, _typed(as_prerequisites(promise.moment))
+    who = reach.project.name_of(promise.by) if promise.by else None
+    subject, verb = (who, f"say {name}") if who else (name, "play")
+    if not block:
+        return f"{who} can {verb}.", f"Give {name} an `npc`, or move it to a role that {who} does not have."
     if promise.before is not None:
         earlier = [each for each in _played_along(witness) if each != name]
-        way = f"It takes only {listing(earlier, 'and', 6)}." if earlier else "No other line or event has to play first."
-        way += "".join(words for key, words in _OTHER_SOURCES.items() if any(key in each for each in witness.steps()))
         where = f"{name}, or of a line or event on the way to it" if earlier else name
         return (
-            f"{name} can play before {as_moment(block)}. {way}",
+            f"{subject} can {verb}{as_when(promise)}. {_way_along(witness, earlier)}",
             f"Add `{typed[1:-1]}` to the prerequisites of {where}.",
         )
-    reason = f"{name} can still play once {as_moment(block)}."
+    reason = f"{subject} can still {verb}{as_when(promise)}."
     if block == (PlayedGate(name),) and name in reach.project.lines_by_id:
         return f"{name} can play a second time.", f"Give {name} `once: true`."
     asked = reach.project.lines_by_id[name].when.replies_to if name in reach.project.lines_by_id else ()

@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import chain
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.blame import as_moment, lost_cause, never_cause
+from settled_reach_cli.analysis.blame import as_moment, as_when, held_cause, lost_cause, never_cause
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_of
 from settled_reach_cli.analysis.survey import Survey
@@ -17,6 +17,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.steps import action_for
 from settled_reach_cli.solver.questions import Answer
+from settled_reach_cli.solver.task import FALSE
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 from settled_reach_cli.solver.witness import Goal, Witness
 
@@ -50,7 +51,7 @@ class PromiseProof(NamedTuple):
         )
 
     def as_scenario(self) -> dict[str, Any] | None:
-        """Return a scenario that ends on the forbidden line, or on the step after which the goal is lost."""
+        """Return a scenario that ends on what is forbidden, or on the step after which the goal is lost."""
         if self.witness is None:
             return None
         is_line = self.forbidden in self.witness.first_state.project.lines_by_id
@@ -70,8 +71,12 @@ def prove_promises(
                 cure = "`sr lint` shows what to type."
                 yield PromiseProof(promise, character, PromiseVerdict.UNDECIDED, reason, cure)
                 continue
+            if unspoken := project.unspoken(promise):
+                reason, cure = f"No NPC says {listing(unspoken, 'or')}.", "Delete its `by`."
+                yield PromiseProof(promise, character, PromiseVerdict.UNDECIDED, reason, cure)
+                continue
             reach = survey.reaches(None, FOR_PROMISES, budget)[character]
-            if promise.never:
+            if promise.can_always is None:
                 yield _prove_never(promise, reach)
                 continue
             proof = _prove_goal(survey, promise, reach)
@@ -89,6 +94,7 @@ def _unknown_names(project: Project, promise: Promise, character: str) -> list[s
         *([] if character in project.characters else [character]),
         *(name for name in items if not project.items_named(name)),
         *(fact for gate in gates for fact in gate.facts if fact not in project.facts),
+        *([promise.by] if promise.by and promise.by not in project.npcs else []),
         *(npc for gate in gates for npc in gate.npcs if npc not in project.npcs),
         *(name for gate in gates for name in gate.variables if name not in project.variables),
     ]
@@ -98,36 +104,42 @@ def _undecided(promise: Promise, reach: Reach, answer: Answer) -> PromiseProof:
     project = reach.project
     items = [item for name in promise.never for item in project.items_named(name)]
     items += [item for gate in promise.gates for part, _ in gate.parts for item in sources_of(project, part)]
-    asked = chain([reach.task.condition(promise.gates)], conditions_behind(reach, items))
+    asked = chain(map(reach.task.condition, promise.blocks.values()), conditions_behind(reach, items))
     return PromiseProof(promise, reach.character, PromiseVerdict.UNDECIDED, *in_doubt(answer, asked))
 
 
 def _prove_never(promise: Promise, reach: Reach) -> PromiseProof:
-    project, character, block = reach.project, reach.character, reach.task.condition(promise.gates)
-    items = [item for name in promise.never for item in project.items_named(name)]
+    project, character, moment = reach.project, reach.character, reach.task.condition(promise.moment)
+    goals = [reach.task.playing(item, promise.by) for name in promise.never for item in project.items_named(name)]
+    goals += [Goal(reach.task.condition(promise.never_holds))] if promise.never_holds is not None else []
     doubts = []
-    for item in items:
-        goal = reach.task.playing(item)
-        goal = goal._replace(before=block) if promise.before is not None else goal._replace(after=block)
+    for each in goals:
+        goal = each._replace(before=moment) if promise.before is not None else each._replace(after=moment)
         answer = reach.solver.reach(goal)
         if answer.witness:
-            witness = reach.solver.shortest(goal, answer.witness)
-            reason, cure = never_cause(promise, reach, witness, item.id)
-            note = _note_on_unread_gates(project, item.id)
-            return PromiseProof(promise, character, PromiseVerdict.BROKEN, reason, cure, witness, item.id, note)
+            witness, name = reach.solver.shortest(goal, answer.witness), goal.item.id if goal.item else None
+            reason, cure = never_cause(promise, reach, witness, name) if name else held_cause(promise, witness)
+            note = _note_on_unread_gates(project, name) if name else ""
+            return PromiseProof(promise, character, PromiseVerdict.BROKEN, reason, cure, witness, name, note)
         doubts += [answer] if answer.doubt else []
     if doubts:
         return _undecided(promise, reach, doubts[0])
     note = ""
-    if dead := [item.id for item in items if not reach.can_play(item)]:
+    if dead := [each.item.id for each in goals if each.item and not reach.can_play(each.item)]:
         note = f"{listing(dead)} can never play for the {character} at all."
-    elif promise.after is not None and not reach.relaxed.is_possible(block):
+    elif promise.moment and not any(map(reach.solver.may_reach, goals)):
+        note = f"That can never happen for the {character} at all."
+    elif promise.after is not None and not reach.relaxed.is_possible(moment):
         note = f"Its `after` can never hold for the {character}."
-    elif promise.before is not None and block.holds(reach.state):
+    elif promise.before is not None and moment.holds(reach.state):
         note = "Its block holds from the start."
-    when = "before" if promise.before is not None else "once"
-    reason = f"No playthrough plays {listing(promise.never, 'or')} {when} {as_moment(promise.gates)}."
-    return PromiseProof(promise, character, PromiseVerdict.KEPT, reason, note=note)
+    what = f"has {project.name_of(promise.by)} say" if promise.by else "plays"
+    what = (
+        f"comes to where {as_moment(block)}"
+        if (block := promise.never_holds)
+        else f"{what} {listing(promise.never, 'or')}"
+    )
+    return PromiseProof(promise, character, PromiseVerdict.KEPT, f"No playthrough {what}{as_when(promise)}.", note=note)
 
 
 def _note_on_unread_gates(project: Project, name: str) -> str:
@@ -142,15 +154,19 @@ def _note_on_unread_gates(project: Project, name: str) -> str:
 
 
 def _prove_goal(survey: Survey, promise: Promise, reach: Reach) -> PromiseProof:
-    goal = reach.task.condition(promise.gates)
-    answer = reach.solver.lose(goal)
+    block = promise.can_always or ()
+    goal, until = reach.task.condition(block), reach.task.condition(promise.until) if promise.until else FALSE
+    answer = reach.solver.lose(goal, until)
     if answer.witness:
-        reason, cure = lost_cause(survey, reach, promise.gates, answer.witness)
+        reason, cure = lost_cause(survey, reach, block, answer.witness)
+        reason += f" The promise stands until {as_moment(promise.until)}." if promise.until else ""
         return PromiseProof(promise, reach.character, PromiseVerdict.BROKEN, reason, cure, answer.witness)
     if answer.doubt:
         return _undecided(promise, reach, answer)
-    reason = f"Whatever the player has done, the story can still come to where {as_moment(promise.gates)}."
+    lapse = f", until {as_moment(promise.until)}" if promise.until else ""
+    reason = f"Whatever the player has done, the story can still come to where {as_moment(block)}{lapse}."
     note = "Its block holds from the start." if goal.holds(reach.state) else ""
+    note = "Its `until` holds from the start." if reach.solver.root.has_held(until) else note
     way = reach.solver.reach(Goal(goal), is_one_of_many=True).witness
     return PromiseProof(promise, reach.character, PromiseVerdict.KEPT, reason, note=note, way=way)
 

@@ -38,7 +38,11 @@ def _elsewhere(project: Project) -> Found:
         if npc.origin:
             yield from _in_block(project, npc.gates, npc.origin.at("prerequisites"))
     for promise in project.promises.values():
-        yield from _in_block(project, promise.gates, promise.origin.at(promise.block_key))
+        for key, block in promise.blocks.items():
+            yield from _in_block(project, block, promise.origin.at(key))
+        if unspoken := project.unspoken(promise):
+            message = f"No NPC says {listing(unspoken, 'or')}, so `by` cannot go with it."
+            yield promise.origin.key("by"), (message, "Delete `by`, or name only NPCs' lines under `never`.")
     for scenario in project.scenarios:
         yield from _in_scenario(project, scenario)
 

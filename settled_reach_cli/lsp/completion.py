@@ -56,7 +56,7 @@ def completions(project: Project, cursor: Cursor, ranges: Ranges, can_reopen: bo
 def _has_values(cursor: Cursor, key: str) -> bool:
     """Return whether the key's value is chosen from a list, rather than written freely or made of more keys."""
     node = cursor.schema_node.child(key)
-    if node is None or node.is_mapping or key in _NEW_NAMES:
+    if node is None or (node.is_mapping and not node.takes_name) or key in _NEW_NAMES:
         return False
     return bool(node.kind or node.choices) or "boolean" in node.types or key in (*_PLACES, "tags", "is", "set")
 

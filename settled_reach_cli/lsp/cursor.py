@@ -34,10 +34,8 @@ class Cursor(NamedTuple):
         """Return the kind of name that stands here, if one does."""
         if self.on_key:
             kind = self.schema_node.key_kind
-        elif self.schema_node.is_mapping:
-            kind = None
         else:
-            kind = self.schema_node.kind
+            kind = self.schema_node.kind if self.schema_node.takes_name else None
         return "npc" if kind == "teller" else kind
 
 
@@ -51,8 +49,11 @@ def cursor_at(file: SourceFile, offset: int, config: Config) -> Cursor | None:
     schema_node = validator_for(file.path, config).root.at(found.keys)
     if schema_node is None:
         return None
+    is_value = found.is_value
+    if schema_node.takes_name and schema_node.is_mapping:  # in a list, it is a name
+        is_value |= file.text[: found.start].rpartition(f"{found.keys[-1]}:")[2].lstrip().startswith(("-", "["))
     return Cursor(
-        found.keys, schema_node, found.word, found.start, found.end, found.has_colon, found.is_value, found.siblings
+        found.keys, schema_node, found.word, found.start, found.end, found.has_colon, is_value, found.siblings
     )
 
 

@@ -226,7 +226,7 @@ LineOrEvent = Line | Event
 
 
 class Promise(NamedTuple):
-    """What every playthrough must keep to. It has `can_always`, or else `never` with one of `before` and `after`."""
+    """What every playthrough must keep to. It has one of `never`, `never_holds` and `can_always`."""
 
     id: str
     origin: Origin
@@ -236,16 +236,25 @@ class Promise(NamedTuple):
     before: Block | None = None
     after: Block | None = None
     can_always: Block | None = None
+    never_holds: Block | None = None  # a `never` that is a block
+    by: str | None = None  # the NPC whose saying of `never` counts
+    until: Block | None = None
+
+    @property
+    def blocks(self) -> dict[str, Block]:
+        """Return its blocks, by the keys under which they stand."""
+        keys = {key: getattr(self, key) for key in ("can_always", "until", "before", "after")}
+        return {key: block for key, block in {"never": self.never_holds, **keys}.items() if block is not None}
 
     @property
     def gates(self) -> Block:
-        """Return its one block."""
-        return self.can_always or self.before or self.after or ()
+        """Return the gates of all its blocks. They need not hold together."""
+        return tuple(gate for block in self.blocks.values() for gate in block)
 
     @property
-    def block_key(self) -> str:
-        """Return the key under which its block stands."""
-        return next(key for key in ("can_always", "before", "after") if getattr(self, key) is not None)
+    def moment(self) -> Block:
+        """Return its `before` or its `after`."""
+        return self.before or self.after or ()
 
 
 class Triangle(NamedTuple):

@@ -261,9 +261,14 @@ class Project:
                     found[part.fact].append((item, part, helps))
         return dict(found)
 
+    def unspoken(self, promise: Promise) -> list[str]:
+        """Return the events, thoughts and options that a promise with `by` forbids."""
+        items = (item for name in promise.never if promise.by for item in self.items_named(name))
+        return [each.id for each in items if not isinstance(each, Line) or each.when.trigger or each.when.by_player]
+
     @cached_property
     def promises_on(self) -> dict[str, list[Promise]]:
-        """The promises whose block mentions each fact."""
+        """The promises whose blocks mention each fact."""
         found = defaultdict(list)
         for promise in self.promises.values():
             for fact in dict.fromkeys(fact for gate in promise.gates for fact in gate.facts):

@@ -145,7 +145,14 @@ def _print_promises(out: Printer, test: Playtest) -> None:
     rows: list[list[Cell]] = []
     for promise, character, share, record in test.broken:
         mark = record.broken[promise.id]
-        rows.append([(promise.id, "bold red"), character, with_margin(share), f"{mark.item}, in minute {mark.minute}"])
+        rows.append(
+            [
+                (promise.id, "bold red"),
+                character,
+                with_margin(share),
+                f"{mark.item or 'its block'}, in minute {mark.minute}",
+            ]
+        )
     _print_table(out, "Broken promises", "||runs|soonest by", rows, (2,))
     if rows:
         out.help("`sr prove` gives each a cause and a cure. --save DIR keeps these runs.")

@@ -273,13 +273,16 @@ class Solver:
             waiting += new
         return None
 
-    def is_lost(self, goal: Formula, witness: Witness) -> bool:
-        """Return True only if the goal has not held in the witness, and never can after it."""
-        return not witness.has_held(goal) and self.at(witness).reach(Goal(goal)).is_ruled_out
+    def is_lost(self, goal: Formula, witness: Witness, until: Formula = FALSE) -> bool:
+        """Return True only if neither formula has held in the witness, and the goal never can after it."""
+        return not witness.has_held(any_of(goal, until)) and self.at(witness).reach(Goal(goal)).is_ruled_out
 
-    def lose(self, goal: Formula) -> Answer:
-        """The witness ends on the step that loses the goal, has none that it could do without, and is an early one."""
-        if self.root.has_held(goal):
+    def lose(self, goal: Formula, until: Formula = FALSE) -> Answer:
+        """The witness ends on the step that loses the goal, has none that it could do without, and is an early one.
+
+        A loss does not count if `until` has held by the end of that step.
+        """
+        if self.root.has_held(any_of(goal, until)):
             return Answer()
         if not self.relaxed.is_possible(goal):
             return Answer(self.root)
@@ -292,7 +295,9 @@ class Solver:
         if not answer.is_ruled_out:
             early = (self._search_for_loss(each, goal, _SIZES_ON_TRUST) for each in self._weak_landmarks(goal))
             answer = next((each for each in early if each.witness), answer)
-        return Answer(self.shortest_loss(goal, answer.witness)) if answer.witness else answer
+            if until is not FALSE and (not answer.witness or answer.witness.has_held(until)):
+                answer = self._search_for_loss(goal, goal, until=until)
+        return Answer(self.shortest_loss(goal, answer.witness, until)) if answer.witness else answer
 
     def _find_secure(self, goal: Formula) -> None:
         """Try each rising atom on the way to the goal, so that a search for it can stop at those that are secure.
@@ -329,11 +334,11 @@ class Solver:
             return self._is_secure.get(formula) is False and formula.is_permanent
         return (any if isinstance(formula, AllOf) else all)(map(self._needs_the_insecure, formula.parts))
 
-    def shortest_loss(self, goal: Formula, lost: Witness) -> Witness:
+    def shortest_loss(self, goal: Formula, lost: Witness, until: Formula = FALSE) -> Witness:
         """Return a witness that ends on the step that loses the goal, and has none that it could do without."""
 
         def up_to_the_loss(witness: Witness) -> Witness | None:
-            if not self.is_lost(goal, witness):
+            if not self.is_lost(goal, witness, until):
                 return None
             while witness.before and self.is_lost(goal, witness.before):
                 witness = witness.before
@@ -351,17 +356,24 @@ class Solver:
     def _is_assumed(self, atom: Atom, may_wait: bool = False) -> bool:
         return bool(self._is_secure.get(atom)) and (not may_wait or atom.is_permanent)
 
-    def _search_for_loss(self, needed: Formula, goal: Formula, most_sizes: float = inf) -> Answer:
+    def _search_for_loss(
+        self, needed: Formula, goal: Formula, most_sizes: float = inf, until: Formula = FALSE
+    ) -> Answer:
         """Search for a way to lose what is needed, such that the goal is then lost."""
+
+        def is_assumed(atom: Atom, may_wait: bool = False) -> bool:
+            # `until` may come to hold on the way to a secure atom, and so hide a loss that came before.
+            return until is FALSE and self._is_assumed(atom, may_wait)
+
         budget, blamed, size, round_ = Budget(self.budget), dict[Variable, None](), _FIRST_SIZE, 0
         while round_ < most_sizes:
-            round_, is_trusting, count = round_ + 1, round_ < _SIZES_ON_TRUST, len(blamed)
-            stops_at = self._is_assumed if is_trusting else lambda atom: False
-            part = Slice(self.relaxed, [needed], size=size + len(blamed), first=blamed, is_assumed=stops_at)
+            round_, is_trusting, count = round_ + 1, round_ < _SIZES_ON_TRUST and until is FALSE, len(blamed)
+            stops_at = is_assumed if is_trusting else lambda atom: False
+            part = Slice(self.relaxed, [needed, until], size=size + len(blamed), first=blamed, is_assumed=stops_at)
             try:
                 for may_wait in (False, True):
-                    encoding = Encoding(part, self.relaxed, partial(self._is_assumed, may_wait=may_wait))
-                    result = _ask("lose", encoding.problem(FALSE, TRUE, needed, may_wait), budget)
+                    encoding = Encoding(part, self.relaxed, partial(is_assumed, may_wait=may_wait))
+                    result = _ask("lose", encoding.problem(until, TRUE, needed, may_wait), budget)
                     if result.is_ruled_out:
                         return Answer()
                     if result.plan is not None:
@@ -369,8 +381,9 @@ class Solver:
             except (OutOfBudgetError, _TooLargeError) as error:
                 return _undecided(error, part)
             plan = _decoded(result, encoding)
-            for witness in self._replays(plan, part, Goal(before=goal), blamed) if plan is not None else ():
-                if self.is_lost(goal, witness):
+            avoiding = Goal(before=any_of(goal, until))
+            for witness in self._replays(plan, part, avoiding, blamed) if plan is not None else ():
+                if self.is_lost(goal, witness, until):
                     return Answer(witness)
             if part.is_whole and not is_trusting:
                 break

@@ -21,7 +21,7 @@ from oxidd.bcdd import BCDDFunction as States
 from oxidd.bcdd import BCDDManager, BCDDSubstitution
 
 from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
-from settled_reach_cli.solver.exact import ALWAYS, ASSUMED, UNKNOWN, Move, Plan, Problem, Result
+from settled_reach_cli.solver.exact import ALWAYS, ASSUMED, NEVER, UNKNOWN, Move, Plan, Problem, Result
 
 _NODES = 1 << 23  # about 300 MB when full
 _MOST_NODES = _NODES // 16  # in one set of states
@@ -55,13 +55,20 @@ class Search:
         return Result(is_ruled_out=not self._has_start(self._leading_to(self._in_doubt(), self._true)[-1][1]))
 
     def lose(self) -> Result:
-        """Return a plan after which the goal has not held and never can; or that there is none; or neither."""
+        """Return a plan after which the goal has not held and never can; or that there is none; or neither.
+
+        `before` must not have held either, up to the end of the plan's last step.
+        """
         surely, possibly = self._may[self._problem.goal]
-        if not self._has_start(self._leading_to(self._in_doubt(), ~surely)[-1][1]):
+        allowed, ends = ~surely, self._true
+        if self._problem.before != NEVER:
+            allowed &= ~self._may[self._problem.before][0]
+            ends = allowed & ~self._forced(self._may, 0)
+        if not self._has_start(self._leading_to(self._in_doubt() & ends, allowed)[-1][1]):
             return Result(is_ruled_out=True)
-        lost = ~self._leading_to(possibly, self._true, stops=False)[-1][1]
+        lost = ends & ~self._leading_to(possibly, self._true, stops=False)[-1][1]
         for only_sure in (True, False):
-            rings = self._leading_to(lost, ~surely, only_sure)
+            rings = self._leading_to(lost, allowed, only_sure)
             if self._has_start(rings[-1][1]):
                 return Result(self._walk(rings, list(self._problem.start)))
         return Result()

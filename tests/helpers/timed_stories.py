@@ -141,6 +141,25 @@ class TimedAuthor:
         return {"game": GAME} | ({"engine": GREETS} if self.setting == "greeting" else {})
 
 
+def story_with_later_forms(seed):
+    """Return the same story, with promises that use a `never` block, `by` and `until` in place of its own."""
+    author = TimedAuthor(seed)
+    story = author.story() | {"settings": author.settings()}
+    goal, *_ = story["promises"]
+
+    def block():
+        return {"played": [author.one(author.names)]} if author.may(0.5) else author.block()
+
+    def said(**when):
+        return {"never": author.one([*author.said, *author.replies]), "by": author.one(author.npcs), **when}
+
+    forms = [{"never": block()}, said()]
+    for key in ("before", "after"):
+        forms += [{"never": block(), key: block()}, said(**{key: block()})]
+    forms += [{"can_always": each, "until": block()} for each in (goal["can_always"], block(), block()) for _ in "ab"]
+    return story | {"promises": [{"id": f"p{index}", **each} for index, each in enumerate(forms)]}
+
+
 def story_of(seed):
     """Return the story, with its sr.yaml under `settings`."""
     author = TimedAuthor(seed)

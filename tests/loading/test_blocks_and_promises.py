@@ -120,7 +120,12 @@ def test_other_words_for_not_and_or_are_met_with_the_right_form(desk, block, wor
         ("{id: p, can_always: ‸{}}", "nothing in it"),
         ("{id: p, never: ‸[], after: {played: bell}}", "nothing in it"),
         ("‸{can_always: {played: bell}}", "no `id`"),
-        ("{id: p, never: hello, ‸until: {played: bell}}", "`until` is not a key"),
+        ("{id: p, never: hello, ‸until: {played: bell}}", "`until` goes with `can_always`"),
+        ("{id: p, never: {played: bell}, ‸by: ada}", "Nobody says a block"),
+        ("{id: p, can_always: {played: bell}, ‸by: ada}", "Nobody says a block"),
+        ("{id: p, never: ‸{}}", "nothing in it"),
+        ("{id: p, never: {‸playd: bell}}", "`playd` is not a key"),
+        ("{id: p, can_always: {played: bell}, until: ‸{}}", "nothing in it"),
     ],
 )
 @pytest.mark.parametrize("is_first", [True, False])

@@ -2,7 +2,7 @@
 
 import pytest
 from helpers.exhaustive.whole_states import judge
-from helpers.timed_stories import story_of
+from helpers.timed_stories import story_of, story_with_later_forms
 
 from settled_reach_cli.solver.task import FALSE, TRUE
 from settled_reach_cli.solver.translation.variables import Variables
@@ -14,6 +14,13 @@ CAP = 6_000
 @pytest.mark.parametrize("seed", SEEDS)
 def test_each_verdict_is_decided_and_right(seed):
     verdicts, wrong, _ = judge(story_of(seed), CAP)
+    assert not wrong
+    assert "undecided" not in verdicts.values()
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_so_is_each_for_a_never_block_by_and_until(seed):
+    verdicts, wrong, _ = judge(story_with_later_forms(seed), CAP)
     assert not wrong
     assert "undecided" not in verdicts.values()
 

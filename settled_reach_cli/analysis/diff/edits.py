@@ -11,7 +11,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import StoryVariable
 
 NOT_FOR_THE_ENGINE = frozenset({"tags", "notes", "lie"})
-_NAMING_NPCS = ("npc", "prerequisites", "effects", "before", "after", "can_always")
+_NAMING_NPCS = ("npc", "prerequisites", "effects", "before", "after", "can_always", "never", "until", "by")
 _AFTER_WHEN = Line._fields.index("when") + 1
 Values = Mapping[str, object]  # by the keys that a writer types
 _SECTIONS = {
@@ -110,6 +110,8 @@ def _items(project: Project, section: str) -> dict[str, Values]:
 
 def _by_key(item: Any) -> Values:
     values = {_KEYS.get(field, field): value for field, value in item._asdict().items() if field not in _NOT_TYPED}
+    if block := values.pop("never_holds", None):
+        values["never"] = block
     if isinstance(item, StoryVariable):
         del values["values"]
         return {"range": item.numbers, "states": () if item.numbers else item.values, **values}

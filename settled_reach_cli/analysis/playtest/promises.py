@@ -1,4 +1,4 @@
-"""Following one playthrough: has a promise's block held yet, and has a forbidden line played?"""
+"""Following one playthrough: has a promise's block held yet, and has what it forbids happened?"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,45 +7,51 @@ from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.turn import Turn, played_in
 from settled_reach_cli.model.content import LineOrEvent, Promise
-from settled_reach_cli.model.gates import follows
+from settled_reach_cli.model.gates import Block, follows
 
 
-def holds(promise: Promise, state: State) -> bool:
-    return all(gate.holds(state) for gate in promise.gates)
+def holds(block: Block, state: State) -> bool:
+    return all(gate.holds(state) for gate in block)
 
 
-def holds_whenever_played(promise: Promise, item: LineOrEvent) -> bool:
+def holds_whenever_played(block: Block, item: LineOrEvent) -> bool:
     """Return whether the item's own gates show that the block holds as it is chosen."""
-    return all(follows(gate, item.gates) for gate in promise.gates)
+    return all(follows(gate, item.gates) for gate in block)
 
 
 class Watch(NamedTuple):
-    """The block is looked at in the first state, and after each line, event and minute."""
+    """The blocks are looked at in the first state, and after each line, event and minute."""
 
     promise: Promise
-    has_held: bool
+    has_held: bool = False  # its `can_always`, `before` or `after`
+    is_broken: bool = False
     broken_by: str | None = None  # the first line or event that played when it must not
 
     @classmethod
     def start(cls, promise: Promise, state: State) -> "Watch":
-        return cls(promise, holds(promise, state))
+        return cls(promise)._looking_at(state)
 
     def after(self, turn: Turn) -> "Watch":
         """Return the watch one step on."""
-        promise, has_held, broken_by = self
-        since = 0
+        watch, promise, since = self, self.promise, 0
         for state, so_far in turn.looks:
-            for item, _ in played_in(state, turn.happened[since:so_far]) if promise.never else ():
-                if item.id in promise.never and (has_held or holds_whenever_played(promise, item)) == (
-                    promise.before is None
-                ):
-                    broken_by = broken_by or item.id
-            has_held, since = has_held or holds(promise, state), so_far
-        return Watch(promise, has_held, broken_by)
+            for item, each in played_in(state, turn.happened[since:so_far]) if promise.never else ():
+                counts = item.id in promise.never and promise.by in (None, each.who) and not watch.is_broken
+                if counts and (watch.has_held or holds_whenever_played(promise.moment, item)) == (not promise.before):
+                    watch = watch._replace(is_broken=True, broken_by=item.id)
+            watch, since = watch._looking_at(state), so_far
+        return watch
+
+    def _looking_at(self, state: State) -> "Watch":
+        promise = self.promise
+        has_held = self.has_held or holds(promise.can_always or promise.moment, state)
+        forbidden = promise.never_holds if has_held == (promise.before is None) else None
+        is_broken = self.is_broken or (forbidden is not None and holds(forbidden, state))
+        return Watch(promise, has_held, is_broken, self.broken_by)
 
 
 def _is_settled(watch: Watch) -> bool:
-    return bool(watch.broken_by) or (watch.has_held and watch.promise.after is None)
+    return watch.is_broken or (watch.has_held and bool(watch.promise.before or watch.promise.can_always))
 
 
 class Watches:

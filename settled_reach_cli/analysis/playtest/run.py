@@ -151,7 +151,7 @@ class Run:
 
     def _note(self, settled: Iterable[Watch]) -> None:
         for watch in settled:
-            if watch.broken_by:
+            if watch.is_broken:
                 self._broken[watch.promise.id] = self._mark(watch.broken_by)
             elif watch.promise.can_always is not None:
                 self._reached[watch.promise.id] = self._mark()

@@ -50,7 +50,7 @@ def _scenario(test: Playtest, name: str, kept: _Kept) -> dict[str, Any]:
 def _of_promises(test: Playtest) -> Iterator[_Kept]:
     for promise, character, _, record in test.broken:
         mark = record.broken[promise.id]
-        words = f"{mark.item} plays, which breaks the promise {promise.id}."
+        words = f"{f'{mark.item} plays' if mark.item else 'Its block holds'}, which breaks the promise {promise.id}."
         yield _Kept(f"broken-{promise.id}-{character}", words, record, mark)
     for promise, character, _, _ in test.goals:
         theirs = [each for each in test.records if each.character == character]

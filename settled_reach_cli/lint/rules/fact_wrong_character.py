@@ -73,8 +73,8 @@ def _asking(project: Project, fact: str) -> list[LineOrEvent | Promise]:
 
 def _place(item: LineOrEvent | Promise, fact: str) -> Origin | None:
     """Return where the item first asks whether the character knows the fact."""
-    key = item.block_key if isinstance(item, Promise) else "prerequisites"
-    for gate, holder, index, _ in placed(item.gates):
+    key, block = ("can_always", item.can_always or ()) if isinstance(item, Promise) else ("prerequisites", item.gates)
+    for gate, holder, index, _ in placed(block):
         if gate.is_simple and any(need.fact == fact for need in gate.needs):
             return item.origin.at(key, *holder, "facts", index, "fact_id")
     return None

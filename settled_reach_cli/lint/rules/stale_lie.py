@@ -1,20 +1,22 @@
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.reasons import sources_of
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.analysis.verdicts import in_doubt
 from settled_reach_cli.engine.confrontation import EVIDENCE_LEVEL
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gates import PlayedGate, UnlessGate, as_prerequisites, closers
+from settled_reach_cli.model.gates import AnyOfGate, PlayedGate, UnlessGate, as_prerequisites, closers
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.to_yaml import inline_yaml
 from settled_reach_cli.solver.questions import Answer, Doubt
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
+from settled_reach_cli.solver.witness import Goal
 
 BAD = """\
 facts:
@@ -42,6 +44,7 @@ GOOD = f"""{BAD}\
       unless: {{played: pilot_owns_up}}
 """
 _MOST_NAMED = 12  # confessions in one finding; once those are seen to, it names the next
+_FOLDING = ""  # stands for a fact, for the lines that have `outcome: confess`
 Tellers = frozenset[str]
 
 
@@ -55,7 +58,7 @@ class _Confessions:
         self._sets_of: dict[str, dict[Tellers, None]] = defaultdict(dict)
         self._overlaps: dict[Tellers, dict[Tellers, list[str]]] = {}
         for line in [line for line in project.lines if line.when.outcome == "confess"]:
-            self._add(line, self._tellers(line), None)
+            self._add(line, self._tellers(line), _FOLDING)
         for npc in project.npcs.values():
             for secret in npc.secrets:
                 for line in self._granting(secret):
@@ -92,38 +95,83 @@ class _Confessions:
         if liars not in self._overlaps:
             sets = dict.fromkeys(each for name in sorted(liars) for each in self._sets_of.get(name, ()))
             self._overlaps[liars] = {each: sorted(each & liars) for each in sets}
+        truthful: set[str] = set()
         for tellers, both in self._overlaps[liars].items():
             for about in (None, *(grant.fact for grant in lie.grants)):
-                yield from ((line, both) for line in self._lines.get((tellers, about), ()))
+                if lines := self._lines.get((tellers, about)):
+                    truthful.update(both)
+                    yield from ((line, both) for line in lines)
+        for tellers, both in self._overlaps[liars].items():
+            if (lines := self._lines.get((tellers, _FOLDING))) and (rest := [x for x in both if x not in truthful]):
+                yield from ((line, rest) for line in lines)
+
+    def for_denials(self, lies: list[Line], denials: list[Line]) -> Iterator[tuple[Line, list[tuple[Line, list[str]]]]]:
+        """Yield each denial with the confessions to any lie of those who can say it."""
+        made: dict[str, dict[str, Line]] = defaultdict(dict)  # by NPC
+        for line, npcs in (each for lie in lies if denials for each in self.to(lie)):
+            for npc in npcs:
+                made[npc][line.id] = line
+        for denial in denials:
+            found: dict[str, tuple[Line, list[str]]] = {}
+            for npc in sorted(self._tellers(denial)):
+                for line in made[npc].values():
+                    found.setdefault(line.id, (line, []))[1].append(npc)
+            if denial.id not in found:
+                yield denial, list(found.values())
 
 
 def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
     lies = [line for line in survey.lines if line.lie]
     if not lies:
         return
     confessions = _Confessions(survey)
     for lie in lies:
-        hearers = [each for each in survey.reach_in_use.values() if each.can_play(lie)]
-        outlived: dict[str, tuple[str, Line]] = {}
-        doubts = []
-        for (line, npcs), reach in product(confessions.to(lie), hearers):
-            if line.id in outlived or len(outlived) == _MOST_NAMED:
-                continue
-            # What cannot happen even if game code undoes the story is soonest ruled out.
-            if reach.may_reach(reach.task.playing(lie)._replace(after=reach.task.gate(PlayedGate(line.id)))):
-                npc, answer = _outlives(lie, line, npcs, survey.reaches(rules=FOR_PROMISES)[reach.character])
-                outlived |= {line.id: (npc, line)} if npc else {}
-                doubts += [(line, answer)] if _is_the_solvers(survey, answer.doubt) else []
-        if outlived:
-            tellers = listing(dict.fromkeys(project.name_of(npc) for npc, _ in outlived.values()), "or", 3)
-            message = f"{tellers} can still tell this lie after confessing in {listing(outlived, 'or', 4)}."
-            paths = frozenset(line.origin.path for _, line in outlived.values())
-            yield Problem("stale-lie", lie.origin.at("lie"), message, _cure(lie, list(outlived)), lie.id, also_in=paths)
-        elif doubts:
-            line, answer = doubts[0]
-            message = f"It could not be decided whether this lie can follow {line.id}. {in_doubt(answer)[0]}"
-            yield Problem("stale-lie", lie.origin.at("lie"), message, _cure(lie, [line.id]), lie.id, Severity.INFO)
+        yield from _stale(survey, lie, confessions.to(lie))
+    denials = [line for line in survey.lines if line.when.outcome in ("deflect", "deny") and not line.lie]
+    for denial, made in confessions.for_denials(lies, denials):
+        if not any(_waits_on(survey, denial, line) for line, _ in made):
+            yield from _stale(survey, denial, made)
+
+
+def _waits_on(survey: Survey, denial: Line, confession: Line) -> bool:
+    """Return whether it asks for the confession, for what that gives, or for what comes only after it."""
+    parts = [part for gate in denial.gates for part, helps in gate.parts if helps]
+    if any(confession in sources_of(survey.project, part) for part in parts):
+        return True
+    asked = tuple((PlayedGate(name),) for name in denial.when.replies_to)
+    block = (*denial.gates, AnyOfGate(asked)) if asked else denial.gates
+    return not any(
+        reach.may_reach(Goal(reach.task.condition(block), before=reach.task.gate(PlayedGate(confession.id))))
+        for reach in survey.reach_in_use.values()
+        if reach.can_play(denial)
+    )
+
+
+def _stale(survey: Survey, lie: Line, confessions: Iterable[tuple[Line, list[str]]]) -> Iterator[Problem]:
+    """Yield the finding for a lie or a denial, if it can follow one of these."""
+    hearers = [each for each in survey.reach_in_use.values() if each.can_play(lie)]
+    outlived: dict[str, tuple[str, Line]] = {}
+    doubts = []
+    for (line, npcs), reach in product(confessions, hearers):
+        if line.id in outlived or len(outlived) == _MOST_NAMED:
+            continue
+        # What cannot happen even if game code undoes the story is soonest ruled out.
+        if reach.may_reach(reach.task.playing(lie)._replace(after=reach.task.gate(PlayedGate(line.id)))):
+            npc, answer = _outlives(lie, line, npcs, survey.reaches(rules=FOR_PROMISES)[reach.character])
+            outlived |= {line.id: (npc, line)} if npc else {}
+            doubts += [(line, answer)] if _is_the_solvers(survey, answer.doubt) else []
+    place = lie.origin.at("lie" if lie.lie else "outcome")
+    if outlived:
+        tellers = listing(dict.fromkeys(survey.project.name_of(npc) for npc, _ in outlived.values()), "or", 3)
+        act = "tell this lie" if lie.lie else f"{lie.when.outcome} with this line"
+        message = f"{tellers} can still {act} after confessing in {listing(outlived, 'or', 4)}."
+        paths = frozenset(line.origin.path for _, line in outlived.values())
+        yield Problem("stale-lie", place, message, _cure(lie, list(outlived)), lie.id, also_in=paths)
+    elif doubts:
+        line, answer = doubts[0]
+        kind = "lie" if lie.lie else "line"
+        message = f"It could not be decided whether this {kind} can follow {line.id}. {in_doubt(answer)[0]}"
+        yield Problem("stale-lie", place, message, _cure(lie, [line.id]), lie.id, Severity.INFO)
 
 
 def _is_the_solvers(survey: Survey, doubt: Doubt | None) -> bool:
@@ -163,11 +211,13 @@ def _cure(lie: Line, confessions: list[str]) -> str:
 RULE = Rule(
     name="stale-lie",
     severity=Severity.WARNING,
-    summary="A lie can still play after its teller has confessed.",
+    summary="A lie, deflection or denial can still play after its teller has confessed.",
     explanation=(
-        "A confession is a line of the teller's that has `outcome: confess`, grants a fact that contradicts the lie, "
-        "or grants one of their own `secrets` at `knows_details`. It fires only if the solver finds a playthrough "
-        "that has the confession and then the lie. As for promises, game code does not undo what the story has set."
+        "A confession is a line of the teller's that grants a fact that contradicts the lie, or one of their own "
+        "`secrets` at `knows_details`. `outcome: confess` counts by itself only where the teller has no such line. "
+        "A `deflect` or `deny` line of an NPC who has a lie is covered too, unless it waits on the confession. "
+        "It fires only if the solver finds a playthrough that has the confession and then the line. "
+        "As for promises, game code does not undo what the story has set."
     ),
     bad=BAD,
     good=GOOD,

@@ -230,11 +230,21 @@ def build_promise(data: Data, origin: Origin, npc: NpcId) -> Promise | Problem:
     """Return the promise, or what is wrong with its keys."""
     if problem := _mismatch(data, origin):
         return problem
-    before, after, can_always = (
-        read_block(data[key], npc) if key in data else None for key in (*_MOMENTS, "can_always")
+    blocks = {key: read_block(value, npc) for key, value in data.items() if isinstance(value, dict)}
+    never_holds = blocks.pop("never", None)
+    return Promise(
+        data["id"],
+        origin,
+        data.get("description", ""),
+        tuple(dict.fromkeys(as_tuple(data.get("characters")))),
+        tuple(dict.fromkeys(as_tuple(data.get("never")))) if never_holds is None else (),
+        blocks.get("before"),
+        blocks.get("after"),
+        blocks.get("can_always"),
+        never_holds,
+        npc(data["by"]) if "by" in data else None,
+        blocks.get("until"),
     )
-    characters, never = (tuple(dict.fromkeys(as_tuple(data.get(key)))) for key in ("characters", "never"))
-    return Promise(data["id"], origin, data.get("description", ""), characters, never, before, after, can_always)
 
 
 def _mismatch(data: Data, origin: Origin) -> Problem | None:
@@ -246,14 +256,22 @@ def _mismatch(data: Data, origin: Origin) -> Problem | None:
     elif "can_always" in data and moments:
         place = origin.key(moments[0])
         message = f"`{moments[0]}` goes with `never`, not with `can_always`."
-        cure = "Delete it. `can_always` is held to from the start."
+        cure = "Delete it. `can_always` is held to from the start, and `until` can end it."
+    elif "by" in data and ("can_always" in data or isinstance(data.get("never"), dict)):
+        place = origin.key("by")
+        message = "`by` goes with a `never` that names lines. Nobody says a block."
+        cure = "Delete it, or write `never:` with the id of the line."
     elif "can_always" in data:
         return None
     elif "never" not in data:
         place = origin.at("id")
         message = "This promise has no `never` or `can_always`, so it promises nothing."
         cure = "Add `never:`, with the id of a line or an event." if moments else "Add `can_always: {played: ...}`."
-    elif not moments:
+    elif "until" in data:
+        place = origin.key("until")
+        message = "`until` goes with `can_always`, not with `never`."
+        cure = "Write `before:`, with the block that must have held first."
+    elif not moments and "by" not in data and not isinstance(data["never"], dict):
         place = origin.key("never")
         message = "This `never` has no `before` or `after` to say when."
         cure = "Add one, with a block: `before: {facts: [{fact_id: ...}]}`, or `after: {played: ...}`."

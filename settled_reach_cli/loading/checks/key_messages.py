@@ -143,7 +143,7 @@ def right_form(pair: Pair, holder: SchemaNode, block: SchemaNode, is_in_block: b
     name = pair[0].text or ""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
     if "never" in holder.properties:
-        return "Write `before:`, with the block that must have held first." if name in ("until", "unless") else None
+        return "Write `before:`, with the block that must have held first." if name == "unless" else None
     if "at_least" in holder.properties:  # here `max` and `before` are bounds
         return "To say `not`, put the whole test under `unless`." if "not" in words else None
     is_block = holder.properties.keys() == block.properties.keys()

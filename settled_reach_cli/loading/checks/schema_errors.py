@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 MOST_EXPLAINED = 1000  # faults in one file: explaining is slow, and nobody reads more at one sitting
-_BLOCK_KEYS = frozenset({"prerequisites", "before", "after", "can_always"})
+_BLOCK_KEYS = frozenset({"prerequisites", "before", "after", "can_always", "never", "until"})
 
 
 class Explainer:

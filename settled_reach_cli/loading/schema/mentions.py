@@ -56,8 +56,9 @@ def names_in(documents: list[Any], schema_node: SchemaNode) -> dict[str, frozens
 
 def _collect(values: list[Any], schema_node: SchemaNode, found: dict[str, set[str]]) -> None:
     values = _spread(values)
-    if not schema_node.is_mapping:
+    if schema_node.takes_name:
         found[schema_node.kind or ""].update([value for value in values if type(value) is str])
+    if not schema_node.is_mapping:
         return
     mappings = [value for value in values if type(value) is dict]
     if schema_node.kind:
@@ -106,7 +107,7 @@ def _walk(value: Any, schema_node: SchemaNode, origin: Origin, item: str | None,
                 yield Mention(schema_node.key_kind, key, origin.key(key), item)
             if (inner := schema_node.child(key)) and (kind in inner.kinds if kind else inner.has_names):
                 yield from _walk(each, inner, origin.at(key), item, kind)
-    elif isinstance(value, str) and schema_node.kind and not schema_node.is_mapping:
+    elif isinstance(value, str) and schema_node.kind and schema_node.takes_name:
         if schema_node.kind != "teller":
             yield Mention(schema_node.kind, value, origin, item)
         elif value != PLAYER:

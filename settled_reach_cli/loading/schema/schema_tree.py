@@ -59,6 +59,11 @@ class SchemaNode:
         return bool(self.properties or self.values)
 
     @property
+    def takes_name(self) -> bool:
+        """Return whether text here is a name. A promise's `never` takes a name or a mapping."""
+        return bool(self.kind) and (not self.is_mapping or "string" in self.types)
+
+    @property
     def is_text(self) -> bool:
         return not self.types & {"integer", "number", "boolean"}
 

@@ -23,6 +23,7 @@ from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Effects, Grant
+from settled_reach_cli.model.gate import BaseGate
 from settled_reach_cli.model.gates import Block, in_brief
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
@@ -36,7 +37,7 @@ WAS, NOW, HELP = ("was: ", "red"), ("now: ", "green"), ("help: ", "cyan")
 
 Entry = list[list[Part]]  # a heading, then its details
 _NAMES_SHOWN = 6
-_BLOCKS = ("prerequisites", "before", "after", "can_always")
+_BLOCKS = ("prerequisites", "before", "after", "can_always", "until")
 _KINDS = {"npc": "NPC", "repeated_line": "a later line with the id"}
 _ODDS_SHOWN = 6  # lines in one state
 T = TypeVar("T")
@@ -134,7 +135,7 @@ def _details(changes: Changes, keys: list[str], was: Values, now: Values) -> Ite
 
 def _in_words(project: Project, key: str, value: object) -> str | None:
     """Return the value in words, if it is a block, grants, effects, a single value or a list."""
-    if key in _BLOCKS:
+    if key in _BLOCKS or (key == "never" and any(isinstance(each, BaseGate) for each in cast(Block, value))):
         return "; ".join(gate.in_words(project) for gate in cast(Block, value or ())) or "nothing"
     if key == "grants":
         return listing(f"{fact} at {level}" for fact, level in cast(tuple[Grant, ...], value)) or "nothing"

@@ -26,7 +26,7 @@ STARTS = 8  # seeds, for the thoughts that may tie before the first step
 
 
 class Edge(NamedTuple):
-    looks: tuple  # for each: the ids just played, and those of the promises whose block then holds
+    looks: tuple  # for each: what has just played and who said it, and the (id, key) of each promise's block that holds
     oversteps: bool  # it sets a relationship that the story has set
     after: int
 
@@ -130,8 +130,9 @@ class WholeSearch:
         looks, since = [], 0
         for state, so_far in turn.looks:
             happened = turn.happened[since:so_far]
-            played = [x.line.id if x.line else x.subject for x in happened if x.line or x.kind == Kind.EVENT]
-            held = [x.id for x in self.project.promises.values() if all(gate.holds(state) for gate in x.gates)]
+            played = [(x.line.id if x.line else x.subject, x.who) for x in happened if x.line or x.kind == Kind.EVENT]
+            blocks = (((x.id, key), block) for x in self.project.promises.values() for key, block in x.blocks.items())
+            held = [name for name, block in blocks if all(gate.holds(state) for gate in block)]
             looks.append((tuple(played), tuple(held)))
             since = so_far
         number = self.numbers.setdefault(self._key(turn.state), len(self.states))
@@ -141,21 +142,25 @@ class WholeSearch:
 
     @property
     def played(self):
-        return {name for edges in (self.starts, *self.edges) for x in edges for names, _ in x.looks for name in names}
+        looks = (look for edges in (self.starts, *self.edges) for edge in edges for look in edge.looks)
+        return {name for played, _ in looks for name, _ in played}
 
     def verdict(self, promise):
-        waiting, seen = [(edge, False) for edge in self.starts], set()
+        moments = {(promise.id, key) for key in promise.blocks if key != "never"}
+        waiting, seen = [(edge, not moments) for edge in self.starts], set()
         for edge, has_held in waiting:
             for played, held in edge.looks:
-                for item in (self.project.item(name) for name in played if name in promise.never):
-                    is_implied = all(follows(gate, item.gates) for gate in promise.gates)
-                    if (has_held or is_implied) == (promise.after is not None):
+                for name in (name for name, who in played if name in promise.never and promise.by in (None, who)):
+                    is_implied = all(follows(gate, self.project.item(name).gates) for gate in promise.gates)
+                    if (has_held or is_implied) == (promise.before is None):
                         return "broken"
-                has_held = has_held or promise.id in held
+                has_held = has_held or not moments.isdisjoint(held)
+                if (promise.id, "never") in held and has_held == (promise.before is None):
+                    return "broken"
             if (edge.after, has_held) not in seen:
                 seen.add((edge.after, has_held))
                 waiting += [(each, has_held) for each in self.edges[edge.after] if not each.oversteps]
-        if promise.never:
+        if promise.can_always is None:
             return "kept"
         return "kept" if {number for number, has_held in seen if not has_held} <= self.hopeful(promise) else "broken"
 
@@ -165,7 +170,7 @@ class WholeSearch:
         for number, edges in enumerate(self.edges):
             for edge in (each for each in edges if not each.oversteps):
                 leading[edge.after].add(number)
-                if any(promise.id in held for _, held in edge.looks):
+                if any((promise.id, "can_always") in held for _, held in edge.looks):
                     found.add(number)
         waiting = list(found)
         for number in waiting:

@@ -96,6 +96,35 @@ def test_quiet(rule, case):
     assert rule.desk.findings(rule="schema") == rule.desk.findings(rule="unknown-key") == []
 
 
+RETIRED = lie(prerequisites={"unless": {"played": "owns_up"}}) | {"id": "retired"}
+
+
+def denying(*lines, outcome="deflect", **more):
+    teller = npc("ada", tolerance={"deflect": "medium", "deny": "high"}[outcome], secrets="world.secret")
+    return story(*lines, reply("x", outcome=outcome, access=["public", "hostile"], **more), npcs=[teller])
+
+
+@pytest.mark.parametrize("outcome", ["deflect", "deny"])
+def test_a_liar_who_has_confessed_must_not_deflect_or_deny(rule, outcome):
+    rule.fires(**denying(RETIRED, OWNS_UP, outcome=outcome), says=[f"Ada can still {outcome}", "played: owns_up"])
+
+
+@pytest.mark.parametrize(
+    "gates", [{"unless": {"played": "owns_up"}}, {"played": "owns_up"}, needs(b="suspects"), {"played": "later"}]
+)
+def test_a_deflection_that_is_retired_or_waits_on_the_confession_is_quiet(rule, gates):
+    later = line("later", prerequisites={"played": "owns_up"})
+    rule.is_quiet(**denying(RETIRED, OWNS_UP, later, prerequisites=gates))
+
+
+def test_one_who_has_no_lie_may_deflect(rule):
+    rule.is_quiet(**denying(OWNS_UP))
+
+
+def test_folding_is_no_confession_where_the_truth_is_another_line(rule):
+    rule.is_quiet(**story(RETIRED, OWNS_UP, FOLDS, npcs=WEAK_WITH_A_SECRET))
+
+
 def test_fires_on_an_unless_that_fades(rule):
     rule.fires(**story(lie(prerequisites={"unless": needs(b="knows_of")}), OWNS_UP), says=["fades"])
 
