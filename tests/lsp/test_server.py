@@ -189,7 +189,8 @@ async def test_names_in_nested_blocks_and_promises(editor):
     assert "**May close** late" in await editor.hover(NESTED.replace("world.gate", "world.‸gate", 1))
     assert {"hello", "bell"} <= (await editor.offers(NESTED.replace("never: hello", "never: ‸"))).keys()
     assert "played" in await editor.offers(NESTED.replace("never: hello", "never: {‸}"))
-    assert "bell" in await editor.offers("promises:\n  - id: p\n    never:\n      - hello\n      - ‸\n")
+    listed = NESTED + "  - id: p\n    after: {played: late}\n    never:\n      - hello\n      - ‸\n"
+    assert "bell" in await editor.offers(listed)
     assert {"played", "unless"} <= (await editor.offers(NESTED.replace("- played: [hello, bell]", "- ‸"))).keys()
     editor.desk.write(PATH, NESTED)
     at = editor.type(NESTED.replace("bell]", "be‸ll]"))

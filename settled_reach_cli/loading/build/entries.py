@@ -230,7 +230,8 @@ def build_promise(data: Data, origin: Origin, npc: NpcId) -> Promise | Problem:
     """Return the promise, or what is wrong with its keys."""
     if problem := _mismatch(data, origin):
         return problem
-    blocks = {key: read_block(value, npc) for key, value in data.items() if isinstance(value, dict)}
+    keys = (*_MOMENTS, "can_always", "until", "never")
+    blocks = {key: read_block(data[key], npc) for key in keys if isinstance(data.get(key), dict)}
     never_holds = blocks.pop("never", None)
     return Promise(
         data["id"],
