@@ -25,7 +25,7 @@ class Found(NamedTuple):
     lost: tuple[str, ...] = ()
 
     def as_scenario(self, rule: str) -> dict[str, Any] | None:
-        return self.witness and self.witness.as_scenario(f"{rule}-{self.item.id}-{self.character}")
+        return self.witness.as_scenario(f"{rule}-{self.item.id}-{self.character}") if self.witness else None
 
 
 StoryCheck = Callable[[Survey, Reach], Iterable[Found]]
