@@ -50,7 +50,7 @@ class Reach:
     """
 
     def __init__(self, state: State, rules: Rules, budget: int | None = None, task: Task | None = None) -> None:
-        self.state, self.rules, self._budget = state, rules, budget
+        self.state, self.rules, self.budget = state, rules, budget
         self.project, self.character, self.profile = state.project, state.character, state.profile
         self.task = task or Task(state, rules)
         # A search teaches its solver what is dead. This one makes none, so its answers do not turn on their order.
@@ -59,11 +59,11 @@ class Reach:
 
     @cached_property
     def solver(self) -> Solver:
-        return Solver(self.state, self._budget, self.rules.keeps_to_story)
+        return Solver(self.state, self.budget, self.rules.keeps_to_story)
 
     def later(self, state: State) -> "Reach":
         """Return the reach from a state that one of its own playthroughs has come to."""
-        return Reach(state, self.rules, self._budget, self.task)
+        return Reach(state, self.rules, self.budget, self.task)
 
     def can_play(self, item: LineOrEvent) -> bool:
         return any(map(self.relaxed.is_possible, self.task.conditions(item)))
