@@ -12,9 +12,10 @@
 
 - id: sr-prove
   name: sr prove
-  description: Proves that every playthrough keeps the story's promises.
+  description: Searches every playthrough for dead ends, lost lines and broken promises.
   entry: sr prove --tracked
   language: python
   # An edit to any file can break a promise that stands in another.
   pass_filenames: false
   always_run: true
+  verbose: true

@@ -1,4 +1,4 @@
-"""The public API: load a project, lint it, prove its promises, ask what would play, and take a step."""
+"""The public API: load a project, lint it, check and prove it, ask what would play, and take a step."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -11,6 +11,7 @@ from settled_reach_cli.analysis.simulate.moment import simulate
 from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.lint.runner import Finding, lint
+from settled_reach_cli.lint.story_checks import story_rules
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import has_content, load_project, with_npcs
 from settled_reach_cli.loading.sources.disk import find_root, read_folder
@@ -18,7 +19,8 @@ from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.output.play.narration import Row, rows_of
-from settled_reach_cli.promise_check import check_promises
+from settled_reach_cli.output.prove import story_finding_json
+from settled_reach_cli.promise_check import PromiseCheck, check_promises
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml
@@ -27,6 +29,7 @@ from settled_reach_cli.scenarios.validate_step import checked_step
 __all__ = [
     "Answer",
     "Candidate",
+    "CheckResult",
     "Finding",
     "Happening",
     "Play",
@@ -77,6 +80,21 @@ class PromiseResult(NamedTuple):
     note: str
     rests_on: tuple[str, ...]  # acts of the game
     witness: dict[str, Any] | None  # a scenario, if the promise is broken
+
+
+class CheckResult(NamedTuple):
+    """A story check's finding for one character."""
+
+    rule: str
+    severity: str
+    id: str  # of the line or event on which it stands
+    character: str
+    lost: tuple[str, ...]
+    message: str
+    help: str
+    path: str
+    line: int
+    witness: dict[str, Any] | None  # a scenario. None: it is undecided
 
 
 def _promise_result(proof: PromiseProof) -> PromiseResult:
@@ -215,10 +233,29 @@ class Story:
         self, ids: Names = (), *, character: str | None = None, engine: Engine | None = None, budget: int | None = None
     ) -> list[PromiseResult]:
         """Return the verdicts of `sr prove`, the worst first. Raises SrError if there is no promise to prove."""
+        return [_promise_result(proof) for proof in self._proved(_names(ids), character, engine, budget).proofs]
+
+    def check(
+        self, *, character: str | None = None, engine: Engine | None = None, budget: int | None = None
+    ) -> list[CheckResult]:
+        """Return the story checks' findings, the worst first. Raises SrError while the content has errors."""
+        check = self._proved(story_rules(), character, engine, budget, with_checks=True)
+        if check.is_in_doubt or not check.checks:
+            raise SrError("The story cannot be checked while the content has errors.", "`lint` lists them.")
+        rows: list[dict[str, Any]] = [story_finding_json(check.survey, each) for each in check.checks.findings]
+        return [CheckResult(**row) for row in rows]
+
+    def _proved(
+        self,
+        ids: list[str],
+        character: str | None,
+        engine: Engine | None,
+        budget: int | None,
+        with_checks: bool = False,
+    ) -> PromiseCheck:
         if budget is not None and budget < 1:
             raise SrError(f"A budget cannot be {budget}.", "Give 1 or more.")
-        check = check_promises(self._project, _names(ids), character, _profile(engine), budget)
-        return [_promise_result(proof) for proof in check.proofs]
+        return check_promises(self._project, ids, character, _profile(engine), budget, with_checks=with_checks)
 
     def start(self, character: str | None = None, *, engine: Engine | None = None, seed: int = 0) -> Play:
         return Play(Playthrough.start(self._project, character, _profile(engine), seed))

@@ -1,4 +1,4 @@
-"""Proving promises on content that may have errors. The command and the API both ask this."""
+"""Promises and story checks, on content that may have errors. The command and the API both ask this."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from settled_reach_cli.analysis.survey import Survey, for_proofs
 from settled_reach_cli.lint.reading_errors import reading_errors
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import Finding, lint
+from settled_reach_cli.lint.story_checks import StoryChecks, check_story, story_rules
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Promise
 from settled_reach_cli.model.problems import Problem, SrError
@@ -29,7 +30,7 @@ _HARMLESS_TO_PROOFS = (
     "unobtainable-fact",
     "unsourced-fact",
 )
-_HOW_TO_WRITE = (
+HOW_TO_WRITE = (
     "Write one in any file under {content}/, with your own line ids: "
     "`promises: [{{id: the_lie_retires, never: the_lie, after: {{played: [the_confession]}}}}]`. "
     "`before` holds a line back in the same way, and `can_always: {{played: [the_ending]}}` keeps a goal in reach."
@@ -39,13 +40,16 @@ _HOW_TO_WRITE = (
 class PromiseCheck(NamedTuple):
     proofs: list[PromiseProof]  # the worst first
     errors: list[Finding]
-    profile: Profile
+    survey: Survey
+    checks: StoryChecks | None = None  # None: they were not asked for. While there are errors, none runs
 
     @property
     def is_in_doubt(self) -> bool:
         return bool(self.errors)
 
-    def passes(self, allow_undecided: bool = False) -> bool:
+    def passes(self, allow_undecided: bool = False, fail_on: Severity = Severity.ERROR) -> bool:
+        if self.checks and self.checks.fails(fail_on, allow_undecided):
+            return False
         allowed = {PromiseVerdict.KEPT, PromiseVerdict.UNDECIDED} if allow_undecided else {PromiseVerdict.KEPT}
         return not self.is_in_doubt and all(proof.verdict in allowed for proof in self.proofs)
 
@@ -57,8 +61,12 @@ def check_promises(
     profile: Profile | None = None,
     budget: int | None = None,
     progress: Callable[[str], None] = lambda label: None,
+    with_checks: bool = False,
 ) -> PromiseCheck:
-    """Return the verdicts. Raises SrError for an unknown name, or if there is nothing to prove."""
+    """Return the verdicts. Raises SrError for an unknown name, or if there is nothing to prove.
+
+    `with_checks` runs the story checks too, unless `ids` are all promises. The others name a check, line or event.
+    """
     rules = [name for name, rule in all_rules().items() if rule.severity == Severity.ERROR and not rule.search]
     report = lint(project, profile, select=rules, ignore=_HARMLESS_TO_PROOFS)
     content = report.project
@@ -69,19 +77,24 @@ def check_promises(
         if problem.severity == Severity.ERROR or any(_is_in(problem, each) for each in content.promises.values())
     ]
     errors += reading_errors(content, beside=errors)
-    if not written and errors:
+    subjects = {*story_rules(), *content.lines_by_id, *content.events}.difference(written) if with_checks else set()
+    named = subjects.intersection(ids)
+    runs_checks = with_checks and bool(named or not ids)
+    if not written and errors and not runs_checks:
         raise SrError(
             "No promise could be read, and the content has errors that may hide some.",
-            f"`sr lint` lists them. {_HOW_TO_WRITE.format(content=content.config.content)}",
+            f"`sr lint` lists them. {HOW_TO_WRITE.format(content=content.config.content)}",
         )
-    if not written:
-        raise SrError("There are no promises to prove.", _HOW_TO_WRITE.format(content=content.config.content))
-    chosen = [pick("promise", name, written) for name in dict.fromkeys(ids)] or list(written.values())
+    if not written and not runs_checks:
+        raise SrError("There are no promises to prove.", HOW_TO_WRITE.format(content=content.config.content))
+    chosen = [pick("promise", name, written) for name in dict.fromkeys(ids) if name not in named]
+    chosen = chosen if ids else list(written.values())
     faulty = {
         each.id for each in chosen if each.id not in content.promises or any(_is_in(error, each) for error in errors)
     }
     if character:
-        chosen = _for_character(chosen, content.character(character).id, faulty)
+        character = content.character(character).id
+        chosen = _for_character(chosen, character, faulty, may_be_none=runs_checks)
 
     sound = [each for each in chosen if each.id not in faulty]
     total = sum(len(each.characters or content.characters) for each in sound)
@@ -93,7 +106,10 @@ def check_promises(
         progress(f"Proving {min(done + 1, total)} of {total}")
         proofs.append(_doubted(proof, content) if errors else proof)
     proofs.sort(key=lambda proof: list(PromiseVerdict).index(proof.verdict))
-    return PromiseCheck(proofs, report.findings(errors), profile)
+    checks = None
+    if runs_checks:  # what could not be read may be the cure of a finding, or the cause of one
+        checks = StoryChecks([], [], [], []) if errors else check_story(survey, character, budget, progress)
+    return PromiseCheck(proofs, report.findings(errors), survey, checks.only(named) if checks and named else checks)
 
 
 def _unread_promises(project: Project) -> Iterator[tuple[str, Promise]]:
@@ -109,10 +125,10 @@ def _is_in(problem: Problem, promise: Promise) -> bool:
     return place.pointer[: len(origin.pointer)] == origin.pointer
 
 
-def _for_character(promises: list[Promise], character: str, faulty: set[str]) -> list[Promise]:
+def _for_character(promises: list[Promise], character: str, faulty: set[str], may_be_none: bool) -> list[Promise]:
     """Return those that are made for the character. A faulty one stays, since its `characters` may be the fault."""
     theirs = [each for each in promises if each.id in faulty or character in (each.characters or (character,))]
-    if not theirs:
+    if not theirs and not may_be_none:
         others = dict.fromkeys(name for each in promises for name in each.characters)
         raise SrError(
             f"None of these promises is made for the {character}, only for the {listing(others)}.",

@@ -1,4 +1,4 @@
-"""What makes a build only a draft: promises that it does not keep, and lines that are not written."""
+"""What makes a build only a draft: promises not kept, errors from the story checks, and unwritten lines."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,25 +7,30 @@ from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, pr
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.building.plan import Plan
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
+from settled_reach_cli.lint.story_checks import StoryChecks, check_story
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import with_conditions
+from settled_reach_cli.model.vocabulary import Severity
 
 
 class Unfinished(NamedTuple):
     promises: list[PromiseProof]  # the worst proof of each that is not kept, the broken ones first
     unwritten: list[Line]
+    checks: StoryChecks = StoryChecks([], [], [], [])  # only those whose level is error
 
     def __bool__(self) -> bool:
-        return bool(self.promises or self.unwritten)
+        return bool(self.promises or self.unwritten or self.checks.findings)
 
 
 def unfinished_in(plan: Plan, budget: int | None) -> Unfinished:
-    promises = _not_kept(plan, budget) if plan.source.promises else []
-    return Unfinished(promises, [line for line in plan.lines if is_unwritten(line.text)])
+    survey = _as_built(plan)
+    promises = _not_kept(survey, budget) if plan.source.promises else []
+    checks = check_story(survey, budget=budget, least=Severity.ERROR)
+    return Unfinished(promises, [line for line in plan.lines if is_unwritten(line.text)], checks)
 
 
-def _not_kept(plan: Plan, budget: int | None) -> list[PromiseProof]:
+def _as_built(plan: Plan) -> Survey:
     project, engine = plan.source, plan.source.config.engine
     # A line that is left out stays, unable to play, so that what names it still means something.
     if gone := {use.origin: use.features[0] for use in plan.uses if use.left_out}:
@@ -33,7 +38,11 @@ def _not_kept(plan: Plan, budget: int | None) -> list[PromiseProof]:
             with_conditions(each, lacks=gone[each.origin]) if each.origin in gone else each for each in project.lines
         )
         project = replace(project, lines=tuple(lines))
-    proofs = list(prove_promises(Survey(project, engine if engine.shipped else SHIPPED), budget=budget))
+    return Survey(project, engine if engine.shipped else SHIPPED)
+
+
+def _not_kept(survey: Survey, budget: int | None) -> list[PromiseProof]:
+    proofs = list(prove_promises(survey, budget=budget))
     worst: dict[str, PromiseProof] = {}
     for verdict in (PromiseVerdict.BROKEN, PromiseVerdict.UNDECIDED):
         for proof in (each for each in proofs if each.verdict == verdict):

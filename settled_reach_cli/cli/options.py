@@ -18,6 +18,13 @@ class Format(StrEnum):
     JSON = "json"
 
 
+class FindingsFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+    SARIF = "sarif"
+
+
 _ENGINES = PROFILES | {f"{name}+fresh_first": each._replace(fresh_first=True) for name, each in PROFILES.items()}
 
 if TYPE_CHECKING:
@@ -72,6 +79,10 @@ ProjectOption = Annotated[
     typer.Option("--project", metavar="DIR", help="The project's folder. By default it is found from where you are."),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="Text for people, or JSON for programs.")]
+FindingsFormatOption = Annotated[
+    FindingsFormat,
+    typer.Option("--format", help="github writes annotations for a workflow; sarif is for code scanning."),
+]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that sr would otherwise leave alone.")]
 EngineOption = Annotated[
     Engine | None,

@@ -80,6 +80,13 @@ class Session:
     def print_json(self, body: Mapping[str, object]) -> None:
         self.out.write(json_document(body, self.notes))
 
+    def workspace_path(self, path: str) -> str:
+        """Return the path from the top of the repository, by which GitHub places an annotation."""
+        workspace = os.environ.get("GITHUB_WORKSPACE")
+        if workspace and self.root.is_relative_to(workspace):
+            return (self.root / path).relative_to(workspace).as_posix()
+        return self.shown_path(path)
+
     def shown_path(self, path: str) -> str:
         """Return the path from the working folder, so that a terminal or an editor can follow it."""
         try:

@@ -22,6 +22,10 @@ from settled_reach_cli.model.vocabulary import Severity
 Check = Callable[[Survey], Iterable[Problem]]
 
 
+def _no_check(survey: Survey) -> Iterable[Problem]:
+    return ()
+
+
 class Rule(NamedTuple):
     """Put one, named RULE, in a module of lint/rules/, and it runs."""
 
@@ -31,8 +35,8 @@ class Rule(NamedTuple):
     explanation: str
     bad: str  # a content file on which it fires
     good: str  # the same file, mended
-    check: Check = lambda survey: ()
-    search: StoryCheck | None = None  # in place of `check`, for a rule that is too slow for lint. See `story_checks`
+    check: Check = _no_check
+    search: StoryCheck | None = None  # what is too slow for lint. See `story_checks`
     settings: str = ""  # the sr.yaml that the examples need, if any
     needs_registry: bool = False
     fold: Callable[[Survey, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all
@@ -41,6 +45,10 @@ class Rule(NamedTuple):
     keeps_levels: bool = False  # a level that its check sets stands, whatever level sr.yaml gives the rest
     translated: str = ""  # if the examples are .po files: the content that they translate
     is_on: bool = True  # False: it runs only if sr.yaml or `--select` names it
+
+    @property
+    def is_in_lint(self) -> bool:
+        return self.check is not _no_check
 
     @property
     def default_level(self) -> str:

@@ -104,11 +104,11 @@ def lint(
     """
     known = all_rules()
     for name in (*select, *ignore):
-        if pick("rule", name, known).search and name in select:
+        if not pick("rule", name, known).is_in_lint and name in select:
             raise SrError(f"{name} takes a search, so lint does not run it.", "`sr prove` does.")
     levels = project.config.rules
     off = {*ignore, *(name for name, rule in known.items() if rule.level_under(levels) == "off" and name not in select)}
-    off |= {name for name, rule in known.items() if rule.search}
+    off |= {name for name, rule in known.items() if not rule.is_in_lint}
     chosen = [rule for name, rule in known.items() if name not in off and (name in select or not select)]
     if not chosen:
         raise SrError("No rule is left to run.", "Leave at least one rule out of --ignore.")
@@ -123,7 +123,8 @@ def lint(
     first = [rule for rule in chosen if rule.name not in unable and rule.name != UNUSED]
     problems = silencer.sift([problem for rule in first for problem in _run(rule, survey)])
     if comments and known[UNUSED] in chosen:  # last, since it asks what the others found
-        excused = silencer.used | {each for each in comments if each.rule in off or each.rule in unable}
+        untried = off | unable | {name for name, rule in known.items() if rule.search}
+        excused = silencer.used | {each for each in comments if each.rule in untried}
         last = known[UNUSED]._replace(check=partial(unused_suppression.check, excused=excused))
         problems += silencer.sift(list(_run(last, survey)))
     skipped = [rule.name for rule in chosen if rule.name in unable]

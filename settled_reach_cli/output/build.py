@@ -14,6 +14,7 @@ from settled_reach_cli.model.features import FEATURES, counted
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.lint.findings import finding_json, print_findings
+from settled_reach_cli.output.prove import print_story_findings, story_finding_json
 from settled_reach_cli.output.terminal import Printer, ShownPath
 
 _SHOWN = 10  # promises, and unwritten lines
@@ -60,6 +61,7 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
         "translated": build.translated if build else {},
         "draft": outcome.is_draft,
         "promises": {proof.promise.id: proof.verdict for proof in outcome.unfinished.promises},
+        "checks": [story_finding_json(outcome.errors.survey, each) for each in outcome.unfinished.checks.findings],
         "unwritten": [line.id for line in outcome.unfinished.unwritten],
         "files": sorted(build.files) if build else [],
         "changed": [name for name in changes.write if name != MANIFEST] if changes else [],
@@ -110,12 +112,15 @@ def print_outcome(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None
 
 def _print_unfinished(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None:
     label = ("warning: ", "bold yellow") if outcome.is_draft else ("error: ", "bold red")
-    promises, unwritten = outcome.unfinished
+    promises, unwritten, checks = outcome.unfinished
 
     def place(origin: Origin) -> tuple[str, str]:
         return f"{shown_path(origin.path)}:{position_of(outcome.errors.project, origin)[0]}: ", "bold"
 
     without = " without the features that the game does not read" if outcome.uses else ""
+    print_story_findings(out, outcome.errors.survey, checks.folded(), shown_path)
+    if checks.findings and without:
+        out.line(f"That is what the story checks find{without}.")
     for proof in promises[:_SHOWN]:
         what = f"The promise {proof.promise.id} is {proof.verdict} for the {proof.character}{without}."
         out.line(place(proof.promise.origin), label, what)

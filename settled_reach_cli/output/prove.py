@@ -1,19 +1,25 @@
-"""Promises' verdicts, as text, as JSON and as JUnit XML."""
+"""Promises' verdicts and the story checks' findings, in each format of `sr prove`."""
 
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from settled_reach_cli import __version__
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict
+from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.runner import Finding
+from settled_reach_cli.lint.story_checks import CheckFinding, StoryChecks
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Promise
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.junit import Case, junit_document
+from settled_reach_cli.output.lint.findings import SEVERITY_STYLES, annotations
+from settled_reach_cli.output.lint.sarif import sarif
 from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.output.why import highlights
-from settled_reach_cli.promise_check import PromiseCheck
+from settled_reach_cli.promise_check import HOW_TO_WRITE, PromiseCheck
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 from settled_reach_cli.solver.witness import Witness
 
@@ -24,14 +30,56 @@ VERDICT_STYLES = {
 }
 SHOWN_ERRORS = 5
 SHOWN_ACTS = 6
+SHOWN_FINDINGS = 4
+_NO_CHECKS = StoryChecks([], [], [], [])
+_DEAD_END = "dead-end"
 
 
 def check_json(project: Project, check: PromiseCheck) -> dict[str, object]:
     error_keys = ("rule", "message", "help", "path", "line", "column")
+    checks = check.checks or _NO_CHECKS
     return {
         "promises": [_proof_json(project, proof) for proof in check.proofs],
         "errors": [{key: getattr(error, key) for key in error_keys} for error in check.errors],
+        "checks": [story_finding_json(check.survey, each) for each in checks.findings],
+        "checks_run": checks.rules,
+        "cannot_end": checks.cannot_end,
     }
+
+
+def story_finding_json(survey: Survey, finding: CheckFinding) -> dict[str, object]:
+    found, place = finding.found, finding.located(survey)
+    return {
+        "rule": place.rule,
+        "severity": place.severity,
+        "id": found.item.id,
+        "character": found.character,
+        "lost": found.lost,
+        "message": place.message,
+        "help": place.help,
+        "path": place.path,
+        "line": place.line,
+        "witness": finding.as_scenario(),
+    }
+
+
+def findings_document(
+    format_name: str, check: PromiseCheck, notes: Sequence[str], shown_path: ShownPath, allow_undecided: bool
+) -> str:
+    """Return all that is wrong as `sarif` or `github`. What is undecided, and allowed to be, is only a notice."""
+    findings, checks, project = list(check.errors), check.checks or _NO_CHECKS, check.survey.project
+    for proof, characters in _folded(each for each in check.proofs if each.verdict != PromiseVerdict.KEPT):
+        promise, is_allowed = proof.promise, allow_undecided and proof.verdict == PromiseVerdict.UNDECIDED
+        message = f"{promise.id} is {proof.verdict} for the {listing(characters)}. {proof.reason}"
+        row, level = _line_number(project, promise) or 1, Severity.INFO if is_allowed else Severity.ERROR
+        findings.append(Finding("promise", level, message, proof.help, promise.origin.path, row, 1, row, 1, None, None))
+    for each, characters in checks.folded():
+        finding = each.located(check.survey)
+        level = Severity.INFO if allow_undecided and not each.found.witness else finding.severity
+        findings.append(finding._replace(severity=level, message=f"For the {listing(characters)}: {finding.message}"))
+    if format_name == "sarif":
+        return sarif(findings, [*notes, *filter(None, [_unchecked(project, checks)])], __version__, shown_path)
+    return "".join(annotations(findings, shown_path))
 
 
 def _proof_json(project: Project, proof: PromiseProof) -> dict[str, object]:
@@ -60,6 +108,10 @@ def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path:
     if len(check.errors) > SHOWN_ERRORS:
         out.line(f"And {plural(len(check.errors) - SHOWN_ERRORS, 'more error')}. `sr lint` lists them all.")
         out.line()
+    checks = check.checks or _NO_CHECKS
+    findings = checks.folded()
+    decided = [each for each in findings if each[0].found.witness]
+    print_story_findings(out, check.survey, [each for each in decided if each[0].fails()], shown_path, in_full)
     for proof, characters in _folded(check.proofs):
         if in_full:
             _print_proof(out, project, proof, characters, shown_path)
@@ -69,11 +121,76 @@ def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path:
             _print_cause(out, proof)
             _print_last_step(out, proof)
             out.line()
+    print_story_findings(out, check.survey, [each for each in decided if not each[0].fails()], shown_path, in_full)
+    print_story_findings(out, check.survey, findings[len(decided) :], shown_path, in_full, most=1)
     if not in_full:
         _print_undecided(out, [proof for proof in check.proofs if proof.verdict == PromiseVerdict.UNDECIDED])
         _print_kept(out, check.proofs)
+    if unchecked := _unchecked(project, checks):
+        out.line(("note: ", "yellow"), unchecked)
+    if not in_full and decided:
+        out.line((f"`sr prove {decided[0][0].found.item.id}` shows that finding's playthrough.", "dim"))
+    if not in_full and check.proofs:
         out.line(("`sr prove ID` shows one in full, with its playthrough and what it rests on.", "dim"))
-    out.line(_summary(check))
+    elif not in_full and not check.is_in_doubt and not findings:
+        out.line((f"There are no promises yet. {HOW_TO_WRITE.format(content=project.config.content)}", "dim"))
+    if check.checks:
+        out.line(_checks_summary(check.checks, check.is_in_doubt))
+    if check.proofs:
+        out.line(_summary(check))
+
+
+def print_story_findings(
+    out: Printer,
+    survey: Survey,
+    findings: Sequence[tuple[CheckFinding, list[str]]],
+    shown_path: ShownPath,
+    in_full: bool = False,
+    most: int = SHOWN_FINDINGS,
+) -> None:
+    """Print each with its playthrough; or else the first few without, and a row for each rule's others."""
+    for finding, characters in findings if in_full else findings[:most]:
+        found, place = finding.found, finding.located(survey)
+        out.line(
+            ("" if found.witness else "Undecided: ", VERDICT_STYLES[PromiseVerdict.UNDECIDED]),
+            (f"{place.severity}[{place.rule}]: ", SEVERITY_STYLES[place.severity]),
+            (found.item.id, "bold cyan"),
+            f", for the {listing(characters)}",
+            (f"  {shown_path(place.path)}:{place.line}", "dim"),
+        )
+        out.line(place.message, indent=2)
+        _print_help(out, place.help)
+        if in_full and found.witness:
+            _print_witness(out, found.witness, found.item.id)
+        out.line()
+    rest: dict[str, list[str]] = {}
+    for finding, _ in () if in_full else findings[most:]:
+        rest.setdefault(finding.problem.rule, []).append(finding.found.item.id)
+    for rule, ids in rest.items():
+        named = listing(dict.fromkeys(ids), most=3)
+        out.line(f"And {len(ids):,} more of {rule}, on {named}. `sr prove {rule}` shows them all.")
+    if rest:
+        out.line()
+
+
+def _unchecked(project: Project, checks: StoryChecks) -> str:
+    """Return for whom no dead end could be looked for, and why; or nothing."""
+    if _DEAD_END not in checks.rules or not checks.cannot_end:
+        return ""
+    if not project.endings:
+        return "Dead ends were not looked for. Put `ending: true` on each line or event at which the story may end."
+    return f"The {listing(checks.cannot_end)} can reach no ending, so dead ends were not looked for as them."
+
+
+def _checks_summary(checks: StoryChecks, is_in_doubt: bool) -> str:
+    if not checks.rules:
+        why = "the content's errors must be mended first" if is_in_doubt else "sr.yaml turns them off"
+        return f"Story checks: not run, as {why}."
+    counts = Counter(each.problem.severity if each.found.witness else None for each, _ in checks.folded())
+    tally = [plural(count, level) if level else f"{count:,} undecided" for level, count in counts.items()]
+    silenced = len({(each.problem.rule, each.found.item.origin) for each in checks.suppressed})
+    aside = f" (not counting {silenced:,} silenced by comments)" if silenced else ""
+    return f"Story checks: {listing(tally) if tally else 'nothing found'}{aside}."
 
 
 def _folded(proofs: Iterable[PromiseProof]) -> list[tuple[PromiseProof, list[str]]]:
@@ -202,8 +319,10 @@ def _summary(check: PromiseCheck) -> str:
     return f"{plural(counts.total(), 'promise')}: {tally}.{doubt}"
 
 
-def junit_xml(project: Project, check: PromiseCheck, shown_path: ShownPath, allow_undecided: bool) -> bytes:
-    """Return a test case for each verdict, and one for each error. What fails here is what fails the command."""
+def junit_xml(
+    project: Project, check: PromiseCheck, shown_path: ShownPath, allow_undecided: bool, fail_on: Severity
+) -> bytes:
+    """Return a test case for each verdict, finding and error. What fails here is what fails the command."""
     excused = allow_undecided and not check.is_in_doubt
     outcomes = {PromiseVerdict.BROKEN: "failure", PromiseVerdict.UNDECIDED: "skipped" if excused else "failure"}
 
@@ -223,5 +342,13 @@ def junit_xml(project: Project, check: PromiseCheck, shown_path: ShownPath, allo
                 proof.help,
                 text.getvalue(),
             )
+        for each in (check.checks or _NO_CHECKS).findings:
+            found, place, text = each.found, each.located(check.survey), io.StringIO()
+            print_story_findings(Printer(text), check.survey, [(each, [found.character])], shown_path, in_full=True)
+            outcome = "failure" if each.fails(fail_on, allow_undecided) else None if found.witness else "skipped"
+            name = f"{place.rule} on {found.item.id} ({found.character})"
+            yield Case(name, shown_path(place.path), place.line, outcome, place.message, place.help, text.getvalue())
+        if check.checks and check.checks.rules and not check.checks.findings:  # CI servers refuse an empty report
+            yield Case("story checks", project.config.content, output=_unchecked(project, check.checks))
 
     return junit_document("sr prove", list(cases()))

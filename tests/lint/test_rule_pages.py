@@ -14,7 +14,8 @@ def lint_example(desk, name, which):
         desk.write("sr.yaml", rule["settings"])
     elif name == "loose-form":  # it is for a game that loads the files as they are
         desk.edit("sr.yaml", ', "loads": "build"', "")
-    return desk.json("lint")["findings"]
+    rule = all_rules()[name]
+    return desk.json("lint")["findings"] + (desk.json("prove")["checks"] if rule.search else [])
 
 
 @pytest.mark.parametrize("name", all_rules())
@@ -26,6 +27,11 @@ def test_the_bad_example_fires_the_rule(desk, name):
 def test_the_good_example_does_not_and_has_no_error(desk, name):
     found = lint_example(desk, name, "good")
     assert [each for each in found if each["rule"] == name or each["severity"] == "error"] == []
+
+
+def test_a_rule_that_takes_a_search_says_where_it_runs(desk):
+    assert "sr prove" in desk.json("rule", "lost-line")["rules"][0]["explanation"]
+    assert "sr prove" not in desk.json("rule", "unknown-key")["rules"][0]["explanation"]
 
 
 def test_the_manuals_page_is_fresh(desk):

@@ -44,6 +44,7 @@ LINE_KEYS = {
     "priority": 7,
     "effects": {"mood": {"target": "bo", "mood": "warm"}},
     "once": True,
+    "ending": True,
     "lie": True,
     "cooldown": 3,
     "weight": 2,

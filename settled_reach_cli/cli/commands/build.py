@@ -22,10 +22,10 @@ def command(
     check: Annotated[bool, typer.Option("--check", help="Write nothing, and exit 1 if DIR is out of date.")] = False,
     draft: Annotated[
         bool,
-        typer.Option("--draft", help="Build in spite of a promise that is not kept, or a line that is not written."),
+        typer.Option("--draft", help="Build in spite of a dead end, a promise not kept, or an unwritten line."),
     ] = False,
     budget: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many tries a promise gets before it is undecided.")
+        int | None, typer.Option(metavar="N", min=1, help="How many tries a search gets before it says undecided.")
     ] = None,
     output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,

@@ -1,15 +1,13 @@
 import os
 import re
 from dataclasses import replace
-from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.options import FindingsFormat, profile_of
 from settled_reach_cli.cli.session import Session, no_content, open_session, print_note, turn_to_edit
 from settled_reach_cli.editing.atomic_write import write_outputs
 from settled_reach_cli.editing.commit import commit
@@ -26,13 +24,6 @@ from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.lint.formats import print_report, report_document
 from settled_reach_cli.output.terminal import working
-
-
-class LintFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    GITHUB = "github"
-    SARIF = "sarif"
 
 
 def command(
@@ -63,16 +54,13 @@ def command(
         bool, typer.Option("--tracked", help="Leave out files that git does not track, as the pre-commit hook does.")
     ] = False,
     engine: options.EngineOption = None,
-    output_format: Annotated[
-        LintFormat,
-        typer.Option("--format", help="github writes annotations for a workflow; sarif is for code scanning."),
-    ] = LintFormat.TEXT,
+    output_format: options.FindingsFormatOption = FindingsFormat.TEXT,
     project: options.ProjectOption = None,
 ) -> None:
     """Find what is broken, and lines that can never play."""
     if unsafe_fixes and not (fix or diff):
         raise SrError("--unsafe-fixes does nothing alone.", "Add --diff to see the guesses, or --fix to make them.")
-    if diff and output_format not in (LintFormat.TEXT, LintFormat.JSON):
+    if diff and output_format not in (FindingsFormat.TEXT, FindingsFormat.JSON):
         raise SrError(f"A diff cannot be shown as {output_format}.", "Leave out --diff, or --format.")
     if write_baseline and (baseline or diff or fix):
         raise SrError("--write-baseline cannot go with --baseline, --fix or --diff.", "Run it on its own.")
@@ -117,12 +105,12 @@ def command(
         _show_diff(session, report, fixed, output_format)
         raise typer.Exit(1 if fixed.changed or report.fails(fail_on) else 0)
     report = fixed.report if fixed else report
-    with session.ending_on_assumed_reads(output_format == LintFormat.TEXT):
-        if output_format == LintFormat.TEXT:
+    with session.ending_on_assumed_reads(output_format == FindingsFormat.TEXT):
+        if output_format == FindingsFormat.TEXT:
             print_report(session.out, report, fixed, session.shown_path, _names(select), covered)
         else:
             with working("Finding positions"):
-                text = report_document(output_format, report, fixed, session.notes, partial(_in_workspace, session))
+                text = report_document(output_format, report, fixed, session.notes, session.workspace_path)
             session.out.write(text)
     raise typer.Exit(1 if report.fails(fail_on) else 0)
 
@@ -150,11 +138,11 @@ def _untracked_note(paths: list[str]) -> str:
     return f"Left out, as git does not track it: {listing(paths, most=10)}. `git add` puts a file in the commit."
 
 
-def _show_diff(session: Session, report: Report, fixed: Fixed, output_format: LintFormat) -> None:
+def _show_diff(session: Session, report: Report, fixed: Fixed, output_format: FindingsFormat) -> None:
     from settled_reach_cli.output.lint import fixes
 
     session.note(fixes.would_mend(fixed))
-    if output_format == LintFormat.JSON:
+    if output_format == FindingsFormat.JSON:
         session.print_json(fixes.diff_json(report, fixed))
     else:
         fixes.print_diff(session.out, fixes.diff_rows(report.project, fixed, session.shown_path))
@@ -176,11 +164,3 @@ def _located(path: Path, project: Path | None) -> Path:
         if os.path.lexists(candidate):
             return candidate
     raise SrError(f"There is nothing at {path}.", "Check the path, or start a project with `sr init`.")
-
-
-def _in_workspace(session: Session, path: str) -> str:
-    """Return the path from the top of the repository, by which GitHub places an annotation."""
-    workspace = os.environ.get("GITHUB_WORKSPACE")
-    if workspace and session.root.is_relative_to(workspace):
-        return (session.root / path).relative_to(workspace).as_posix()
-    return session.shown_path(path)

@@ -1,20 +1,18 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, completing, profile_of
+from settled_reach_cli.cli.options import FindingsFormat, completing, profile_of
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.config import YAML_ENDINGS
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import working
-
-if TYPE_CHECKING:
-    from settled_reach_cli.analysis.promises import PromiseProof
 
 
 def command(
@@ -22,15 +20,16 @@ def command(
         list[str] | None,
         typer.Argument(
             metavar="[ID]...",
-            help="The promises to prove, each shown in full. With none, all of them.",
+            help="Show in full a promise, a story check, or the findings on a line or event. With none, all in brief.",
             autocompletion=completing(lambda project: project.promises),
         ),
     ] = None,
+    fail_on: Annotated[Severity, typer.Option(help="Exit 1 for a finding at this level or worse.")] = Severity.ERROR,
     allow_undecided: Annotated[
-        bool, typer.Option("--allow-undecided", help="Do not fail for a promise that the search cannot settle.")
+        bool, typer.Option("--allow-undecided", help="Do not fail for what the search cannot settle.")
     ] = False,
     witness: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write each broken promise's playthrough there, for `sr play`.")
+        Path | None, typer.Option(metavar="DIR", help="Write each fault's playthrough there, for `sr play`.")
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
     force: options.ForceOption = False,
@@ -40,23 +39,23 @@ def command(
     ] = False,
     character: options.CharacterOption = None,
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
+    output_format: options.FindingsFormatOption = FindingsFormat.TEXT,
     project: options.ProjectOption = None,
 ) -> None:
-    """Prove that every playthrough keeps the story's promises, or show one that breaks them."""
+    """Search every playthrough for dead ends, lost lines and broken promises."""
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import JUNIT, check_folder, check_replaceable
     from settled_reach_cli.editing.scenario_files import witness_files
     from settled_reach_cli.loading.sources.disk import read_folder
     from settled_reach_cli.loading.sources.tracked import TrackedFiles
-    from settled_reach_cli.output.prove import check_json, junit_xml, print_check
+    from settled_reach_cli.output.prove import check_json, findings_document, junit_xml, print_check
     from settled_reach_cli.promise_check import check_promises
 
     check_replaceable(junit, JUNIT, force)
     if witness and (witness.is_file() or (witness.suffix.lower() in YAML_ENDINGS and not witness.is_dir())):
         raise SrError(
             f"--witness takes a folder, and {witness} names a file.",
-            "Each broken promise gets a file of its own: `--witness witnesses`.",
+            "Each playthrough gets a file of its own: `--witness witnesses`.",
         )
     if witness:
         check_folder(witness)
@@ -65,27 +64,34 @@ def command(
     if paths := [session.shown_path(path) for path in in_git.left_out]:
         session.note(f"Not proved, as git does not track it: {listing(paths, most=10)}. `git add` puts it in.")
     with working("Checking the content") as progress:
-        check = check_promises(session.project, ids or (), character, profile_of(engine), budget, progress.update)
-    session.note_stripping(check.profile)
-    found = witness_files(_witnesses(witness, check.proofs), force) if witness else {}
-    report = {junit: junit_xml(session.project, check, session.shown_path, allow_undecided)} if junit else {}
+        check = check_promises(
+            session.project, ids or (), character, profile_of(engine), budget, progress.update, with_checks=True
+        )
+    session.note_stripping(check.survey.profile)
+    faults = [*check.proofs, *(check.checks.findings if check.checks else ())]
+    found = witness_files(_witnesses(witness, (each.as_scenario() for each in faults)), force) if witness else {}
+    report = {junit: junit_xml(session.project, check, session.shown_path, allow_undecided, fail_on)} if junit else {}
     write_outputs(found | report)
     if found:
         session.note(f"Wrote {plural(len(found), 'witness', 'witnesses')} to {witness}, for `sr play {witness}`.")
     elif witness:
-        session.note("No promise is broken, so there is no witness to write.")
-    with session.ending_on_assumed_reads(output_format == Format.TEXT):
-        if output_format == Format.JSON:
+        session.note("No promise is broken and no check found a fault, so there is no witness to write.")
+    with session.ending_on_assumed_reads(output_format == FindingsFormat.TEXT):
+        if output_format == FindingsFormat.JSON:
             session.print_json(check_json(session.project, check))
-        else:
+        elif output_format == FindingsFormat.TEXT:
             print_check(session.out, session.project, check, session.shown_path, in_full=bool(ids))
-    raise typer.Exit(0 if check.passes(allow_undecided) else 1)
+        else:
+            session.out.write(
+                findings_document(output_format, check, session.notes, session.workspace_path, allow_undecided)
+            )
+    raise typer.Exit(0 if check.passes(allow_undecided, fail_on) else 1)
 
 
-def _witnesses(folder: Path, proofs: Iterable["PromiseProof"]) -> dict[Path, dict[str, Any]]:
+def _witnesses(folder: Path, scenarios: Iterable[dict[str, Any] | None]) -> dict[Path, dict[str, Any]]:
     taken: set[str] = set()
     found = {}
-    for scenario in filter(None, (proof.as_scenario() for proof in proofs)):
+    for scenario in filter(None, scenarios):
         name = re.sub(r"[^\w-]", "_", scenario["scenario"])  # an id may hold what a file's name cannot
         while name.casefold() in taken:
             name += "_"

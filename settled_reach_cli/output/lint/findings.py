@@ -1,7 +1,7 @@
 """Lint's findings, as text, JSON and GitHub annotations."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.lint.rule import all_rules
@@ -206,10 +206,8 @@ def _escaped(text: str, also: str = "") -> str:
     return visible(text)
 
 
-def annotations(report: Report, shown_path: ShownPath) -> Iterator[str]:
-    """Yield GitHub's workflow commands. It shows few of each level, so a rule's own summary stands for its findings."""
-    findings, summaries = folded(report)
-    everything: list[Finding | Summary] = [*summaries, *findings]
+def annotations(everything: Iterable[Finding | Summary], shown_path: ShownPath) -> Iterator[str]:
+    """Yield GitHub's workflow commands."""
     for each in everything:
         fields: dict[str, object] = {"title": each.rule}
         place = ""

@@ -6,7 +6,7 @@ from settled_reach_cli import __version__
 from settled_reach_cli.editing.fixing import Fixed, fixable
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.output.json_document import json_document
-from settled_reach_cli.output.lint.findings import annotations, finding_json, findings_json, print_findings
+from settled_reach_cli.output.lint.findings import annotations, finding_json, findings_json, folded, print_findings
 from settled_reach_cli.output.terminal import Printer, ShownPath
 
 
@@ -35,5 +35,6 @@ def report_document(
     if format_name == "sarif":
         from settled_reach_cli.output.lint.sarif import sarif
 
-        return sarif(report, __version__, shown_path)
-    return "".join(annotations(report, shown_path))
+        return sarif(report.findings(), report.notes, __version__, shown_path)
+    findings, summaries = folded(report)  # GitHub shows few of each level
+    return "".join(annotations([*summaries, *findings], shown_path))

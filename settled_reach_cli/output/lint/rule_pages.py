@@ -10,6 +10,9 @@ from settled_reach_cli.output.lint.findings import SEVERITY_STYLES
 from settled_reach_cli.output.terminal import Printer
 
 REGENERATE = "sr rule --format markdown > docs/rules.md"
+_SEARCH = "It takes a search, so it runs in `sr prove`, and not in `sr lint`."
+_ALSO_SEARCH = "`sr lint` reports the plain cases, and `sr prove` also those that take a search."
+_IN_PROVE = " It runs in `sr prove`."
 _REGISTRY = "It is applied only in a project that has an NPC registry."
 
 
@@ -20,7 +23,8 @@ def by_severity() -> list[Rule]:
 
 
 def _explanation(rule: Rule) -> str:
-    return f"{rule.explanation} {_REGISTRY}" if rule.needs_registry else rule.explanation
+    search = _ALSO_SEARCH if rule.is_in_lint else _SEARCH
+    return " ".join([rule.explanation, *[_REGISTRY] * rule.needs_registry, *[search] * bool(rule.search)])
 
 
 def _examples(rule: Rule) -> Iterator[tuple[str, str, str]]:
@@ -53,7 +57,13 @@ def _level(rule: Rule, levels: Mapping[str, str]) -> tuple[str, str]:
 
 
 def print_rules(out: Printer, rules: Iterable[Rule], levels: Mapping[str, str]) -> None:
-    out.table(([(rule.name, "bold"), _level(rule, levels), rule.summary] for rule in rules), indent=0)
+    out.table(
+        (
+            [(rule.name, "bold"), _level(rule, levels), rule.summary + _IN_PROVE * (not rule.is_in_lint)]
+            for rule in rules
+        ),
+        indent=0,
+    )
     out.line()
     out.line("`sr rule NAME` explains one, with examples.")
 

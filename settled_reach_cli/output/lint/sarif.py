@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from settled_reach_cli.lint.rule import Rule, all_rules
-from settled_reach_cli.lint.runner import Finding, Report
+from settled_reach_cli.lint.runner import Finding
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.output.lint.rule_pages import rule_markdown
 from settled_reach_cli.output.terminal import ShownPath
@@ -14,15 +15,15 @@ _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: 
 _LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
 
 
-def sarif(report: Report, version: str, shown_path: ShownPath) -> str:
+def sarif(findings: Iterable[Finding], notes: Iterable[str], version: str, shown_path: ShownPath) -> str:
     """Return the document. It has no fingerprints: GitHub matches on a hash that its upload action adds."""
     indexes = {name: index for index, name in enumerate(all_rules())}
-    notes = [{"level": "note", "message": _message(note)} for note in report.notes]
+    notices = [{"level": "note", "message": _message(note)} for note in notes]
     run = {
         "tool": {"driver": {"name": "sr", "version": version, "rules": [*map(_rule, all_rules().values())]}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(each, indexes[each.rule], shown_path(each.path)) for each in report.findings()],
+        "results": [_result(each, indexes.get(each.rule, -1), shown_path(each.path)) for each in findings],
     }
     document = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     return json.dumps(document) + "\n"

@@ -1,0 +1,73 @@
+from collections.abc import Iterator
+
+from settled_reach_cli.analysis.checks.found import Found, endings_of, undecided
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.lint.rule import Rule, line_id
+from settled_reach_cli.model.content import LineOrEvent
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.solver.questions import Answer
+from settled_reach_cli.solver.task import TRUE
+from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.witness import Goal
+
+NAME = "unplayable-ending"
+_STORY = """\
+role: pilot
+lines:
+  - id: pilot_casts_off
+    text: "Away we go."
+    ending: true
+    access: [public]
+    situation: [{}]
+"""
+
+
+def _words(survey: Survey, item: LineOrEvent) -> tuple[str, str]:
+    message, cause = f"{item.id} is an ending, but it can never play.", survey.cause(item)
+    if cause and not cause.is_dormant:
+        return f"{message} {cause.message}", cause.help
+    cure = f"Open a way to it, or take `ending` off it. `sr why {item.id}` says what stops it."
+    return f"{message} {cause.message}" if cause else message, cure
+
+
+def check(survey: Survey) -> Iterator[Problem]:
+    for item in filter(survey.cause, survey.project.endings):
+        yield Problem(NAME, item.origin.at("ending"), *_words(survey, item), line_id(item))
+
+
+def search(survey: Survey, reach: Reach) -> Iterator[Found]:
+    """Its witness has no steps, since the ending is out of reach from the start."""
+    for item in endings_of(reach):
+        answer = _for_anyone(survey, reach, item)
+        if answer.is_ruled_out:
+            start = reach.solver.reach(Goal(TRUE)).witness
+            yield Found(item, reach.character, *_words(survey.strict, item), start, (item.id,))
+        elif not answer.witness:
+            yield undecided(item, reach, f"the ending {item.id} can play", answer)
+
+
+def _for_anyone(survey: Survey, reach: Reach, item: LineOrEvent) -> Answer:
+    """Ask the reach at hand first, which settles nearly all; and then everyone's, as `sr why` would."""
+    answer = reach.solver.reach(reach.task.playing(item))
+    if answer.witness:
+        return answer
+    hearers = (x for x in survey.reaches(budget=reach.budget).values() if is_for(item, x.character, survey.project))
+    answers = [each.solver.reach(each.task.playing(item)) for each in hearers]
+    return min(answers, key=lambda each: (not each.witness, each.is_ruled_out))
+
+
+RULE = Rule(
+    name=NAME,
+    severity=Severity.ERROR,
+    summary="A line or event is marked `ending: true`, but can never play for anyone.",
+    explanation=(
+        "The story cannot end there, whatever the cause: even one that is otherwise only a warning, or a greeting "
+        "that the game skips for now."
+    ),
+    bad=_STORY.format("greeting"),
+    good=_STORY.format("routine"),
+    check=check,
+    search=search,
+)
