@@ -135,7 +135,7 @@ def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path:
     elif not in_full and not check.is_in_doubt and not findings:
         out.line((f"There are no promises yet. {HOW_TO_WRITE.format(content=project.config.content)}", "dim"))
     if check.checks:
-        out.line(_checks_summary(check.checks, check.is_in_doubt))
+        out.line(f"Story checks{', for what was named' * in_full}: {_checks_summary(check.checks, check.is_in_doubt)}")
     if check.proofs:
         out.line(_summary(check))
 
@@ -185,12 +185,12 @@ def _unchecked(project: Project, checks: StoryChecks) -> str:
 def _checks_summary(checks: StoryChecks, is_in_doubt: bool) -> str:
     if not checks.rules:
         why = "the content's errors must be mended first" if is_in_doubt else "sr.yaml turns them off"
-        return f"Story checks: not run, as {why}."
+        return f"not run, as {why}."
     counts = Counter(each.problem.severity if each.found.witness else None for each, _ in checks.folded())
     tally = [plural(count, level) if level else f"{count:,} undecided" for level, count in counts.items()]
     silenced = len({(each.problem.rule, each.found.item.origin) for each in checks.suppressed})
     aside = f" (not counting {silenced:,} silenced by comments)" if silenced else ""
-    return f"Story checks: {listing(tally) if tally else 'nothing found'}{aside}."
+    return f"{listing(tally) if tally else 'nothing found'}{aside}."
 
 
 def _folded(proofs: Iterable[PromiseProof]) -> list[tuple[PromiseProof, list[str]]]:
@@ -348,7 +348,9 @@ def junit_xml(
             outcome = "failure" if each.fails(fail_on, allow_undecided) else None if found.witness else "skipped"
             name = f"{place.rule} on {found.item.id} ({found.character})"
             yield Case(name, shown_path(place.path), place.line, outcome, place.message, place.help, text.getvalue())
-        if check.checks and check.checks.rules and not check.checks.findings:  # CI servers refuse an empty report
+        if (
+            check.checks and check.checks.rules and not check.checks.findings and not check.proofs
+        ):  # CI servers refuse an empty report
             yield Case("story checks", project.config.content, output=_unchecked(project, check.checks))
 
     return junit_document("sr prove", list(cases()))

@@ -160,8 +160,8 @@ def test_with_no_promises_it_shows_one_that_works(desk):
     assert desk.sr("prove").code == 2  # and not the bundled sample's verdict
     write(desk)
     result = desk.sr("prove", "--allow-undecided")
-    assert result.code == 2
-    example = re.search("`(promises: .*?)`", result.err)[1]
+    assert result.code == 0
+    example = re.search("`(promises: .*?)`", result.out)[1]
     desk.write("content/promises.yaml", example.replace("the_confession", "owns_up").replace("the_lie,", "excuse,"))
     assert {verdict for *_, verdict in verdicts(desk)} == {"broken"}
 

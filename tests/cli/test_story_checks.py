@@ -104,7 +104,7 @@ def test_an_undecided_check_fails_only_where_its_finding_would(desk, monkeypatch
     result = desk.sr("prove")
     assert (result.code, desk.sr("prove", "--allow-undecided").code) == (1, 0)
     assert "Undecided: error[dead-end]" in result.out
-    desk.write("sr.yaml", json.dumps(json.loads(desk.read("sr.yaml")) | {"rules": {"dead-end": "warning"}}))
+    desk.write("sr.yaml", "game: {reads: all}\nrules: {dead-end: warning}")
     assert (desk.sr("prove").code, desk.sr("prove", "--fail-on", "warning").code) == (0, 1)
 
 
