@@ -292,4 +292,5 @@ lines:
       facts:
         - {fact_id: knowledge.kael_exit_plan, min_confidence: knows_details}
     once: true
+    ending: true  # `sr prove` checks that some ending is always within reach
     notes: "This is the goodbye, and both of them know it."

@@ -154,7 +154,7 @@ lines:
     grants:
       - {fact_id: knowledge.bar_ring_awareness, confidence: knows_of}
 
-  - id: lera_deflects
+  - id: lera_deflects  # sr: ignore[lost-line] accusing her is meant to cost her confidences
     text: "I sell drinks to people and they sit near each other. If that's a crime, have one while you look it up."
     access: [public, hostile]
     situation: [confrontation]

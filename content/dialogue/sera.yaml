@@ -205,6 +205,7 @@ lines:
       relationship: {target: sera, state: friendly}
       mood: {target: sera, mood: warm}
       entities: {entity: sera, confidence: knows_details}
+    once: true
 
   - id: sera_hands_over
     text: "They're at the tea stall, taped under the counter. I've visited them every day. Read the countersignatures before you decide who to ruin."
@@ -213,3 +214,4 @@ lines:
     grants:
       - {fact_id: investigation.kael_ring_membership, confidence: knows_details}
     once: true
+    ending: true

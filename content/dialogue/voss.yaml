@@ -133,6 +133,7 @@ lines:
         - {fact_id: investigation.voss_ring_involvement, min_confidence: suspects}
     effects:
       mood: {target: voss, mood: suspicious}
+    once: true
 
   # `replies_to` makes a line the answer to an option. He names a man whom nobody had mentioned.
   - id: voss_takes_the_bait
