@@ -211,7 +211,7 @@ lines:
 
   # Confrontations. His tolerance is medium, so he deflects. Keep one reply ungated and open to
   # everyone.
-  - id: kael_deflects
+  - id: kael_deflects  # sr: ignore[stale-lie] he has other secrets, and this must always be open
     text: "That's a lot of weight to put on one hook. Check your rigging and come back to me."
     access: [public, hostile]
     situation: [confrontation]
@@ -228,6 +228,7 @@ lines:
     prerequisites:
       facts:
         - {fact_id: investigation.kael_unknown_contact, min_confidence: knows_of}
+      unless: {played: [kael_confides]}
     notes: "Hurt, and using it."
 
   # With no `outcome`, a confrontation line also plays when his triangle boils over.
