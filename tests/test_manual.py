@@ -14,9 +14,9 @@ def blocks(page, language):
 
 
 def test_the_first_ten_minutes_and_the_readmes_example(desk):
-    tomas, game, alibi, promise, cure, question = blocks("docs/start.md", "yaml")
+    tomas, game, alibi, amends, promise, cure, question = blocks("docs/start.md", "yaml")
     desk.bare().sr("init")
-    assert desk.json("lint")["findings"] == []
+    assert (desk.json("lint")["findings"], desk.sr("prove", "--fail-on", "warning").code) == ([], 0)
     desk.sr("new", "fact", "investigation.second_cargo", "--description", "The ferry carried more than its log.")
     desk.write("content/tomas.yaml", tomas)
     assert {each["rule"] for each in desk.findings()} == {"not-in-game"}
@@ -30,6 +30,10 @@ def test_the_first_ten_minutes_and_the_readmes_example(desk):
     assert desk.json("lint")["findings"] == []
     assert "catches Tomas Reyl in a lie" in desk.sr("why", "tomas_cornered").out
 
+    assert "tomas_tells_all can never play" in desk.sr("prove").out
+    desk.write("content/amends.yaml", amends)
+    assert (desk.sr("prove", "--fail-on", "warning").code, desk.findings()) == (0, [])
+
     desk.write("content/promises.yaml", promise)
     broken = desk.sr("prove")
     assert (broken.code, cure.splitlines()[1].strip() in broken.out) == (1, True)
@@ -41,13 +45,23 @@ def test_the_first_ten_minutes_and_the_readmes_example(desk):
 
     desk.write("content/question.yaml", question)
     desk.edit("sr.yaml", "], loads", ", speaker, replies, dialogue_priority], loads")
-    assert desk.findings() == []
+    assert (desk.sr("prove", "--fail-on", "warning").code, desk.findings()) == (0, [])
     assert "Two hundred a crate" in desk.sr("why", "tomas_names_the_sum").out
     assert "I like the air" in desk.sr(*blocks("docs/start.md", "sh")[-1].split()[1:]).out
     (desk.root / "content/question.yaml").unlink()
 
     desk.edit("content/tomas.yaml", "cargo, confidence: knows_of", "cargo, confidence: suspects")
-    assert " ".join(blocks("README.md", "text")[0].split()) in " ".join(desk.sr("lint").out.split())
+    assert " ".join(blocks("README.md", "text")[1].split()) in " ".join(desk.sr("lint").out.split())
+
+
+def test_the_readmes_dead_end_passes_lint_and_is_found_by_prove(desk):
+    desk.bare().sr("init")
+    desk.edit("sr.yaml", "reads: []", "reads: [played, unless]")
+    desk.write("content/ring.yaml", blocks("README.md", "yaml")[0])
+    assert desk.findings() == []
+    result = desk.sr("prove")
+    assert result.code == 1
+    assert " ".join(blocks("README.md", "text")[0].split()) in " ".join(result.out.split())
 
 
 def test_one_line_from_its_writing_to_its_pick_up(sample):

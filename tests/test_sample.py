@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import networkx as nx
@@ -6,6 +7,14 @@ import networkx as nx
 def test_it_has_no_error_and_no_warning_but_dormant_greetings(sample):
     assert {each["rule"] for each in sample.findings()} == {"dormant-greeting"}
     assert sample.findings("--engine", "intended") == []
+
+
+def test_the_story_checks_find_nothing_and_little_is_suppressed(sample):
+    result = sample.sr("prove", "--fail-on", "warning", "--format", "json")
+    assert (result.code, result.json["checks"], result.json["cannot_end"]) == (0, [], [])
+    text = "".join(each.read_text(encoding="utf-8") for each in sample.root.glob("content/**/*.yaml"))
+    reasons = re.findall(r"# sr: ignore\S*(.*)", text)
+    assert len(reasons) <= 6 and all(reasons)
 
 
 def test_every_line_is_reachable_or_dormant_with_a_witness_that_replays(sample):
