@@ -2,9 +2,9 @@
 
 import re
 
-from settled_reach_cli.lint.prose.words import WORD, starts_sentence
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.words import WORD, may_be_a_word, starts_sentence
 
 _TITLE = r"\W+(?:[A-Z]\w*\.? ){0,2}$"
 _I_AM = re.compile(rf"\b(?i:i['’]m|i am|name['’]s|name is|calls? me|it['’]s me|i,){_TITLE}")
@@ -13,13 +13,7 @@ _AND_NO_MORE = re.compile(r"\s*(?:[.!—–…]|$|, (?:by the way|remember|over)
 _ON_A_CALL = re.compile(r",? (?:here|speaking)\s*(?:[.,!?—–…]|$)")
 _AS_A_GREETING = re.compile(r"(?:,(?: \w+){1,3})?[.!]")  # "Ada Brill, dock crew."
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|him|her|his|hers)\b", re.I)
-_AS_A_SUBJECT = re.compile(r"['’]s\b|[,?]| (?:has|had|is|was|says|said|told|wants|knows|and|never|always|\w+ed)\b")
 _MONTHS = ("April", "May", "June", "August")
-_ALSO_WORDS = frozenset(
-    "april art ash august bill bishop brook chance chase clay cliff cook dawn day drew dusty faith flint frank frost "
-    "grace grant grey guy hope hunter ivy jack joy june mark marsh max may miles night page pat penny ray reed rich "
-    "rob rose sage sky snow spike stone storm sue summer wade ward will winter wood".split()
-)
 
 
 def end_of_name(text: str, at: int, npc: Npc) -> int:
@@ -43,10 +37,4 @@ def is_third_person(project: Project, text: str, start: int, end: int) -> bool:
     name = text[start:end]
     if name in _MONTHS and before.endswith((" in ", " since ", " last ", " next ", " until ", " by ")):
         return False
-    if is_first and (name.lower() in _ALSO_WORDS or name.lower() in project.cached(_lower_case_words)):
-        return bool(_AS_A_SUBJECT.match(text, end))
-    return True
-
-
-def _lower_case_words(project: Project) -> frozenset[str]:
-    return frozenset(filter(str.islower, {word for line in project.lines for word in WORD.findall(line.text)}))
+    return not may_be_a_word(project, text, start, end)

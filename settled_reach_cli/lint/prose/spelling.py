@@ -7,9 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from settled_reach_cli.lint.prose.words import WORD, cast_names, prose_only, starts_sentence
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.words import WORD, cast_names, prose_only, starts_sentence
 
 _SHORTEST = 3  # letters; shorter words are mostly noises and initials
 _SHORTEST_NAME = 4  # letters; too many words are one slip from a shorter name

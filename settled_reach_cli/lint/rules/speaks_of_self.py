@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.prose.person import end_of_name, is_third_person
-from settled_reach_cli.lint.prose.words import WORD, cast_names, prose_only
 from settled_reach_cli.lint.rule import Rule, at_its_subject
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, Severity
 from settled_reach_cli.model.wording import listing, shown
+from settled_reach_cli.model.words import WORD, cast_names, prose_only
 
 BAD = """\
 npcs:
