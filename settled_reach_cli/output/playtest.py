@@ -46,6 +46,17 @@ def playtest_json(test: Playtest, saved: list[str]) -> dict[str, object]:
             | _median_json("minutes", each.minutes)
             for each in test.goals
         ],
+        "endings": [
+            {"id": each.ending.id, "character": each.character, **_share_json("reached", each.reached)}
+            | _median_json("minutes", each.minutes)
+            for each in test.endings
+        ],
+        "thoughts": [
+            {"trigger": each.trigger, "runs": each.runs, "thoughts": each.thoughts}
+            | _median_json("first_repeat", each.first_repeat)
+            | _share_json("repeat_rate", each.repeat_rate)
+            for each in test.thoughts
+        ],
         "npcs": [
             {"npc": each.npc.id, "runs": each.runs, "exchanges": each.exchanges}
             | _median_json("first_repeat", each.first_repeat)
@@ -56,7 +67,7 @@ def playtest_json(test: Playtest, saved: list[str]) -> dict[str, object]:
         "lines": [
             {"id": each.line.id, **_share_json("heard", each.heard), "runs": each.heard.of}
             | {"by_character": {name: round(share.value, _PLACES) for name, share in each.by_character.items()}}
-            | {"why_not": f"It {each.why_not}." if each.why_not else None}
+            | {"why_not": None if each.heard.value else f"It {each.why_not or each.missed}."}
             for each in test.lines
         ],
         "assumed": {name: getattr(test.project.config.assumed, name) for name in _SETTINGS},
@@ -84,8 +95,9 @@ def with_range(median: Median | None) -> str:
 
 
 def seeker_hint(test: Playtest) -> str:
-    """Return a sentence for when random play misses a goal, which is no fault of the story's."""
-    if test.plan.player == PlayerKind.SEEKER or all(each.reached.value for each in test.goals):
+    """Return a sentence for when random play misses a goal or an ending, which is no fault of the story's."""
+    shares = [each.reached for each in test.goals] + [each.reached for each in test.endings]
+    if test.plan.player == PlayerKind.SEEKER or all(each.value for each in shares):
         return ""
     return "The wanderer acts at random. `--player seeker` shows how a keen player fares."
 
@@ -128,6 +140,10 @@ def print_playtest(out: Printer, test: Playtest, everything: bool) -> None:
     out.line((plan_in_words(test), "bold"))
     _print_promises(out, test)
     _print_npcs(out, test.npcs, everything)
+    rows: list[list[Cell]] = [
+        [x.trigger, with_margin(x.repeat_rate), with_range(x.first_repeat)] for x in test.thoughts
+    ]
+    _print_table(out, "Thoughts", "|same one twice running|first repeat, at thought", rows, (1,))
     _print_lines(out, test, everything)
     out.line()
     margins = f"± is the margin of error in points, and a range that of a median, at {CONFIDENCE:.0%} confidence."
@@ -156,11 +172,12 @@ def _print_promises(out: Printer, test: Playtest) -> None:
     _print_table(out, "Broken promises", "||runs|soonest by", rows, (2,))
     if rows:
         out.help("`sr prove` gives each a cause and a cure. --save DIR keeps these runs.")
-    rows = [
-        [(promise.id, "" if reached.value else "yellow"), character, with_margin(reached), with_range(minutes)]
-        for promise, character, reached, minutes in test.goals
-    ]
-    _print_table(out, "Goals", "||reached|in minute", rows, (2,))
+    for title, figures in (("Goals", test.goals), ("Endings", test.endings)):
+        rows = [
+            [(each.id, "" if reached.value else "yellow"), character, with_margin(reached), with_range(minutes)]
+            for each, character, reached, minutes in figures
+        ]
+        _print_table(out, title, "||reached|in minute", rows, (2,))
     if hint := seeker_hint(test):
         out.line((hint, "dim"), indent=2)
 
@@ -188,17 +205,23 @@ def _print_lines(out: Printer, test: Playtest, everything: bool) -> None:
     title = f"Lines: {heard:,} of {len(theirs):,} were heard, {average:,.0f} in an average run"
     _print_table(out, title, "|heard|", rows, (1,))
     _print_rest(out, len(open_lines) - len(rows))
+    _print_reasons(out, "Why no run heard some", [(each.missed, each.line.id) for each in test.lines], everything)
+    _print_reasons(out, "Lines that no run could hear", [(x.why_not, x.line.id) for x in test.lines], everything)
+
+
+def _print_reasons(out: Printer, title: str, reasons: list[tuple[str, str]], everything: bool) -> None:
     by_reason = defaultdict(list)
-    for each in test.lines:
-        if each.why_not:
-            by_reason[each.why_not].append(each.line.id)
-    rows = [
-        [f"{len(ids):,}", f"It {why}: {listing(ids, most=None if everything else 3)}."]
-        for why, ids in by_reason.items()
+    for why, line in reasons:
+        if why:
+            by_reason[why].append(line)
+    shown = sorted(by_reason.items(), key=lambda each: -len(each[1]))[: None if everything else _SHOWN]
+    rows: list[list[Cell]] = [
+        [f"{len(ids):,}", f"It {why}: {listing(ids, most=None if everything else 3)}."] for why, ids in shown
     ]
     if rows:
-        out.heading("Lines that no run could hear")
+        out.heading(title)
         out.table(rows, right=(0,))
+        _print_rest(out, len(by_reason) - len(rows))
 
 
 def _line_row(test: Playtest, figures: LineFigures) -> list[Cell]:

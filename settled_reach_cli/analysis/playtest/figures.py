@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.playtest.cast import Cast
@@ -9,13 +10,16 @@ from settled_reach_cli.analysis.playtest.margins import Median, Share, median, r
 from settled_reach_cli.analysis.playtest.parallel import play_runs, useful_jobs
 from settled_reach_cli.analysis.playtest.plan import Plan
 from settled_reach_cli.analysis.playtest.run import Record, Talks
+from settled_reach_cli.analysis.playtest.unheard import Unheard
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import DERIVED
+from settled_reach_cli.engine.state import before_start
 from settled_reach_cli.engine.step import RAISED
-from settled_reach_cli.model.content import Line, Npc, Promise
+from settled_reach_cli.model.content import Line, LineOrEvent, Npc, Promise
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ARRIVAL, CONFRONTATION
 from settled_reach_cli.model.wording import listing
+from settled_reach_cli.solver.translation.story import is_for
 
 _PLAYERS_SITUATIONS = {*DERIVED, ARRIVAL, CONFRONTATION}
 _PLAYERS_TRIGGERS = {*RAISED, "enter_location", "time_idle", "post_conversation"}
@@ -26,6 +30,7 @@ class LineFigures(NamedTuple):
     heard: Share  # of the runs whose character it is for
     by_character: Mapping[str, Share]
     why_not: str  # words that follow "it", where no run could have heard it
+    missed: str = ""  # likewise, where one could have, and none did
 
 
 class NpcFigures(NamedTuple):
@@ -39,6 +44,21 @@ class NpcFigures(NamedTuple):
     @property
     def first_repeat(self) -> Median | None:
         return median(self.first_repeats)
+
+
+class ThoughtFigures(NamedTuple):
+    trigger: str
+    thoughts: int
+    runs: int  # in which it brought any
+    first_repeat: Median | None
+    repeat_rate: Share
+
+
+class EndingFigures(NamedTuple):
+    ending: LineOrEvent
+    character: str
+    reached: Share
+    minutes: Median | None
 
 
 class GoalFigures(NamedTuple):
@@ -63,6 +83,8 @@ class Playtest(NamedTuple):
     npcs: list[NpcFigures]
     goals: list[GoalFigures]
     broken: list[BrokenFigures]
+    thoughts: list[ThoughtFigures]
+    endings: list[EndingFigures]
 
 
 def playtest(
@@ -86,14 +108,22 @@ def playtest(
         project,
         plan,
         records,
-        sorted(_lines(survey, by_character), key=lambda each: (not each.heard.of, each.heard.value)),
+        sorted(_lines(survey, plan, by_character), key=lambda each: (not each.heard.of, each.heard.value)),
         sorted(_npcs(survey.project, records), key=lambda each: (-each.silent_rate.value, -each.repeat_rate.value)),
         sorted(_goals(project, by_character), key=lambda each: each.reached.value),
         sorted(_broken(project, by_character), key=lambda each: -each.broken.value),
+        sorted(_thoughts(records), key=lambda each: (-each.repeat_rate.value, each.trigger)),
+        sorted(_endings(survey.project, by_character), key=lambda each: each.reached.value),
     )
 
 
-def _lines(survey: Survey, runs: Mapping[str, list[Record]]) -> Iterator[LineFigures]:
+def _lines(survey: Survey, plan: Plan, runs: Mapping[str, list[Record]]) -> Iterator[LineFigures]:
+    @cache
+    def unheard(*characters: str) -> Unheard:
+        records = [each for name in characters for each in runs[name]]
+        starts = [before_start(survey.project.as_written, name, plan.profile) for name in characters]
+        return Unheard(starts, {x for each in records for x in each.played}, {x for each in records for x in each.done})
+
     counts = {name: Counter(line for record in records for line in record.heard) for name, records in runs.items()}
     for line in survey.project.lines:
         if survey.project.lines_by_id[line.id] is not line:
@@ -105,7 +135,9 @@ def _lines(survey: Survey, runs: Mapping[str, list[Record]]) -> Iterator[LineFig
             why_not = f"is only for the {line.when.character}, whom no run played"
         elif not heard.value:
             why_not = _why_unheard(survey, line)
-        yield LineFigures(line, heard, {name: share(count, len(runs[name])) for name, count in hits.items()}, why_not)
+        missed = "" if heard.value or why_not else unheard(*hits).reason(line)
+        by_character = {name: share(count, len(runs[name])) for name, count in hits.items()}
+        yield LineFigures(line, heard, by_character, why_not, missed)
 
 
 def _npcs(project: Project, records: list[Record]) -> Iterator[NpcFigures]:
@@ -120,9 +152,28 @@ def _npcs(project: Project, records: list[Record]) -> Iterator[NpcFigures]:
             sum(each.exchanges for each in runs),
             len(runs),
             [each.first_repeat for each in runs if each.first_repeat],
-            rate([(each.repeats, max(0, each.exchanges - each.silences - 1)) for each in runs]),
+            _repeat_rate(runs),
             rate([(each.silences, each.exchanges) for each in runs]),
         )
+
+
+def _repeat_rate(runs: list[Talks]) -> Share:
+    return rate([(each.repeats, max(0, each.exchanges - each.silences - 1)) for each in runs])
+
+
+def _thoughts(records: list[Record]) -> Iterator[ThoughtFigures]:
+    for trigger in {name for record in records for name in record.thoughts}:
+        runs = [each.thoughts[trigger] for each in records if trigger in each.thoughts]
+        first = median([each.first_repeat for each in runs if each.first_repeat])
+        yield ThoughtFigures(trigger, sum(each.exchanges for each in runs), len(runs), first, _repeat_rate(runs))
+
+
+def _endings(project: Project, runs: Mapping[str, list[Record]]) -> Iterator[EndingFigures]:
+    for ending in project.endings:
+        for character, records in runs.items():
+            if is_for(ending, character, project):
+                minutes = [each.ended[ending.id] for each in records if ending.id in each.ended]
+                yield EndingFigures(ending, character, share(len(minutes), len(records)), median(minutes))
 
 
 def _goals(project: Project, runs: Mapping[str, list[Record]]) -> Iterator[GoalFigures]:

@@ -8,12 +8,13 @@ from settled_reach_cli.analysis.playtest.dice import Dice
 from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
 from settled_reach_cli.analysis.playtest.promises import Watch, Watches
 from settled_reach_cli.analysis.playtest.seeker import Seeker
+from settled_reach_cli.analysis.playtest.unheard import Deed, deeds_in
 from settled_reach_cli.analysis.playtest.wanderer import Wanderer
 from settled_reach_cli.analysis.playtest.world import World
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, State, before_start
 from settled_reach_cli.engine.step import act, begin, finish
-from settled_reach_cli.engine.turn import Turn
+from settled_reach_cli.engine.turn import Turn, played_in
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import Step, action_for
 
@@ -32,7 +33,7 @@ class Mark(NamedTuple):
 
 @dataclass(slots=True)
 class Talks:
-    """What one NPC said in one run."""
+    """What one NPC said in one run, or what was thought on one trigger."""
 
     exchanges: int = 0
     silences: int = 0
@@ -51,6 +52,10 @@ class Record(NamedTuple):
     talks: dict[str, Talks]
     reached: dict[str, Mark]  # by the id of a `can_always`
     broken: dict[str, Mark]  # by the id of a `never`
+    thoughts: dict[str, Talks]  # by trigger
+    played: frozenset[str]  # lines and events
+    done: set[Deed]
+    ended: dict[str, int]  # the minute in which each ending first played
 
 
 class Run:
@@ -64,6 +69,9 @@ class Run:
         self._world = World(lambda: self.state, Dice(plan.seed, number, "world"))
         self._heard: set[str] = set()
         self._talks: dict[str, Talks] = {}
+        self._thoughts: dict[str, Talks] = {}
+        self._done: set[Deed] = set()
+        self._ended: dict[str, int] = {}
         self._said: set[tuple[str, str]] = set()
         self._said_last: dict[str, str] = {}
         self._reached: dict[str, Mark] = {}
@@ -75,8 +83,18 @@ class Run:
     def play(self) -> Record:
         for step in self._script():
             self._take(step)
-        heard, character = frozenset(self._heard), self.state.character
-        return Record(self.number, character, heard, self._talks, self._reached, self._broken)
+        return Record(
+            self.number,
+            self.state.character,
+            frozenset(self._heard),
+            self._talks,
+            self._reached,
+            self._broken,
+            self._thoughts,
+            frozenset(self.state.played),
+            self._done,
+            self._ended,
+        )
 
     def _script(self) -> Iterator[Step]:
         """Yield the steps, each chosen once the last has been taken."""
@@ -127,27 +145,32 @@ class Run:
             if each.line:
                 self._heard.add(each.line.id)
             if each.kind is Kind.SAID or each.kind is Kind.SILENCE:
-                self._count(each)
+                self._count(self._talks, each.who or "", each)
+            elif each.kind is Kind.THOUGHT:
+                self._count(self._thoughts, each.why or "", each)
+        for item, _ in played_in(self.state, happened):
+            if item.ending:
+                self._ended.setdefault(item.id, self.state.played[item.id] // TICKS_A_MINUTE)
+        self._done.update(deeds_in(turn, self._done))
         self._player.notice(happened)
         self._note(self._watches.after(turn))
 
     def _mark(self, item: str | None = None) -> Mark:
         return Mark(len(self.steps), self._minute, item)
 
-    def _count(self, reply: Occurrence) -> None:
-        npc = reply.who or ""
-        talks = self._talks.setdefault(npc, Talks())
+    def _count(self, counts: dict[str, Talks], voice: str, reply: Occurrence) -> None:
+        talks = counts.setdefault(voice, Talks())
         talks.exchanges += 1
         if reply.line is None:
             talks.silences += 1
             talks.silent_at = talks.silent_at or self._mark()
             return
         line = reply.line.id
-        talks.repeats += self._said_last.get(npc) == line
-        if talks.first_repeat is None and (npc, line) in self._said:
+        talks.repeats += self._said_last.get(voice) == line
+        if talks.first_repeat is None and (voice, line) in self._said:
             talks.first_repeat, talks.repeated_at = talks.exchanges, self._mark(line)
-        self._said.add((npc, line))
-        self._said_last[npc] = line
+        self._said.add((voice, line))
+        self._said_last[voice] = line
 
     def _note(self, settled: Iterable[Watch]) -> None:
         for watch in settled:

@@ -248,3 +248,47 @@ def test_a_bad_setting_is_a_finding(desk):
     one_npc(desk, FOUR, {"assumed": {"step_seconds": 0, "overhear": 2}})
     assert [each["path"] for each in desk.findings(rule="schema")] == ["sr.yaml"] * 2
     assert played(desk, runs=2)["assumed"]["step_seconds"] == 10
+
+
+def test_an_unheard_line_is_traced_to_the_first_thing_that_no_run_did(desk):
+    lines = [
+        line("chat", grants=grants(lead="suspects")),
+        line("confide", access=["insider"], grants=grants(tip="knows_of")),
+        line("follow", prerequisites=needs(tip="knows_of", lead="suspects")),
+        line("finish", prerequisites={"played": ["follow"]}),
+        line("late", situation=["night_shift"], prerequisites=needs(lead="suspects")),
+    ]
+    one_npc(desk, lines, {"assumed": {"talks_to_known": 0, "talks_to_friendly": 0}})
+    why = {each["id"]: each["why_not"] for each in played(desk, runs=4, minutes=5)["lines"]}
+    assert why["chat"] is None
+    assert why["finish"] == why["follow"] == why["confide"]
+    assert why["finish"].startswith("It first needs Ada to be ") and "friendly" in why["finish"]
+    assert "first needs the situation night_shift" in why["late"]
+    assert re.search(r"3 +It first needs Ada", desk.sr("playtest", "--runs", 4, "--minutes", 5).out)
+
+
+def test_a_line_that_only_lost_the_draw_is_said_to_be_passed_over(desk):
+    one_npc(desk, [line(f"chat_{each}") for each in range(200)])
+    assert {each["why_not"] for each in played(desk, runs=2, minutes=5)["lines"]} == {
+        None,
+        "It was passed over, or its conditions never held all at once.",
+    }
+
+
+def test_a_lone_thought_repeats_at_once(desk):
+    one_npc(desk, [line("chat"), thought("muse"), thought("look", trigger="observe_npc", once=True)])
+    idle, look = played(desk, runs=8)["thoughts"]
+    assert (idle["trigger"], idle["first_repeat"], idle["repeat_rate"]) == ("time_idle", 2, 1)
+    assert (look["trigger"], look["first_repeat"], look["thoughts"]) == ("observe_npc", None, look["runs"])
+    assert re.search(r"time_idle +100% ±\S+ +2", desk.sr("playtest", "--runs", 8, "--minutes", 15).out)
+
+
+def test_each_ending_has_its_share_of_runs(desk):
+    def after(name, minutes):
+        since = {"since": [{"played": "dawn", "at_least": minutes}]}
+        return {"id": name, "automatic": True, "ending": True, "prerequisites": since}
+
+    one_npc(desk, FOUR, events=[{"id": "dawn", "automatic": True}, after("sail", 3), after("sink", 99)])
+    endings = played(desk, runs=4, minutes=5)["endings"]
+    assert [(x["id"], x["reached"], x["minutes"]) for x in endings] == [("sink", 0, None), ("sail", 1, 3)]
+    assert re.search(r"sail +hero +100%", desk.sr("playtest", "--runs", 4, "--minutes", 5).out)
