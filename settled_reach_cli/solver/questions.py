@@ -106,6 +106,10 @@ class Solver:
             self._ways_round[avoided] = Planner(Relaxed(self.root.state, ways=ways), self.root, lambda atom: None)
         return self._ways_round[avoided]
 
+    def may_come_before(self, formula: Formula, needs: Iterable[Formula]) -> bool:
+        """Return False if every way to each need makes a part of the formula hold. That needs no search."""
+        return any(map(self._planner_round(formula).relaxed.is_possible, needs))
+
     def landmarks(self, wanted: Callable[[Variable], Iterable[int]], only_needs: bool = False) -> Landmarks:
         return Landmarks(self.relaxed, wanted, only_needs)
 
