@@ -67,6 +67,8 @@ def _heard_of(reach: Reach, npc: str) -> Formula:
     items = [
         x for x in mentions.items[npc] if x not in lines or x in project.replies or leaves_a_mark(project, lines[x])
     ]
+    theirs = (x for x in project.dialogue_of(project.npcs[npc]) if len(project.speakers_of(x)) == 1)
+    items += [each.id for each in theirs if leaves_a_mark(project, each)]
     return any_of(
         variables.confidence(npc).at_least(Level.SUSPECTS),
         ~variables.related(npc, [Relationship.UNKNOWN]),
@@ -76,6 +78,8 @@ def _heard_of(reach: Reach, npc: str) -> Formula:
 
 
 def _too_early(reach: Reach, line: Line, npc: Npc, heard_of: Formula) -> Found | None:
+    if not reach.solver.may_come_before(heard_of, reach.task.conditions(line)):  # this saves most searches
+        return None
     answer = short_way(reach, reach.task.playing(line)._replace(before=heard_of))
     if answer.doubt in (Doubt.BUDGET, Doubt.MEMORY):
         return undecided(line, reach, f"{line.id} can name {npc.name} too early", answer)
