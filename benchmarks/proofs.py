@@ -26,10 +26,12 @@ from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.content import Line
 
+CHECK_LINTS = 30
 LINTS, MEGABYTES, GROWTH, REPORT_MEGABYTES = 20, 1_000, 6, 10
 MOST_SECONDS = 120  # a command is stopped here, and counts as past its bounds
 COMMANDS = {
     "prove": ("prove", "--format", "json"),
+    "checks": ("prove", "dead-end", "--format", "json"),  # naming one runs them all, and proves no promise
     "why --all": ("why", "--all"),
     "coverage": ("coverage",),
     "diff": ("diff", "../before"),
@@ -142,6 +144,9 @@ def change_one_line(folder: Path) -> None:
 def faults_in(name: str, done: Run) -> Iterator[str]:
     if name == "why --all" and "undecided" in (totals := done.output.splitlines()[-1]):
         yield totals
+    if name == "checks":
+        checks = json.loads(done.output)["checks"]
+        print("   ", dict(Counter(each["rule"] if each["witness"] else "undecided" for each in checks)))
     if name == "prove":
         proofs = json.loads(done.output)["promises"]
         print("   ", dict(Counter(each["verdict"] for each in proofs)))
@@ -158,13 +163,14 @@ def measure(story: str, work: Path, names: list[str]) -> tuple[dict[str, float],
     change_one_line(after)
     lint = sorted(run(after, "lint").seconds for _ in range(3))[1]  # every ratio rests on it, and it is quick
     print(f"{story}: lint takes {lint:.2f} s")
-    seconds, faults = {}, []
+    seconds, faults, promises = {}, [], list(load_project(read_folder(after)).promises)
     for name in names:
-        done = run(after, *COMMANDS[name])
+        done = run(after, *COMMANDS[name], *(promises if name == "prove" else ()))
+        bound = CHECK_LINTS if name == "checks" else LINTS
         seconds[name] = done.seconds
         print(f"  {name:<10}{done.seconds / lint:>6.1f} lints {done.megabytes:>6.0f} MB", flush=True)
-        if done.seconds > LINTS * lint or done.megabytes > MEGABYTES:
-            faults.append(f"{name} is past {LINTS} lints or {MEGABYTES} MB")
+        if done.seconds > bound * lint or done.megabytes > MEGABYTES:
+            faults.append(f"{name} is past {bound} lints or {MEGABYTES} MB")
         faults += faults_in(name, done) if done.seconds < math.inf else ()
     if (page := work / "report.html").exists():
         print(f"  the report is {(size := page.stat().st_size / 1e6):.1f} MB")

@@ -15,7 +15,7 @@ from settled_reach_cli.solver.witness import Goal, Witness
 
 def can_end(reach: Reach) -> bool:
     """Return False if no ending can play for the character at all. They are then not checked."""
-    return not reach.solver.reach(Goal(has_ended(reach)), is_one_of_many=True).is_ruled_out
+    return bool(endings_of(reach)) and not reach.solver.reach(Goal(has_ended(reach)), True).is_ruled_out
 
 
 class _Answers(dict[Reach, Answer]):
@@ -52,5 +52,5 @@ def dead_ends(survey: Survey, reach: Reach) -> Iterator[Found]:
 def _cause(survey: Survey, reach: Reach, witness: Witness) -> tuple[str, str]:
     branches = tuple((PlayedGate(each.id),) for each in endings_of(reach))
     block = branches[0] if len(branches) == 1 else (AnyOfGate(branches),)
-    reason, cure = closing_cause(survey, reach, block, witness, "finishing")
+    reason, cure = closing_cause(survey, reach, block, witness, "the story")
     return f"After {step_in_words(witness)}, no ending can play. {reason}", cure
