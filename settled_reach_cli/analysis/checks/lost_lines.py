@@ -63,6 +63,22 @@ class _Judge:
         sides = (each for each in taken if each.id != source.id and self._leads_somewhere(each, source))
         return any(not solver.reach(task.playing(each)._replace(after=played), True).witness for each in sides)
 
+    def _without_other_side(self, lost: list[LineOrEvent], loss: Loss) -> list[LineOrEvent]:
+        """Leave out what would have called the step off, and all that follows it.
+
+        A deadline closes the way to the other side of its fork, rather than that side itself.
+        """
+        task, solver, names, bits = self._reach.task, self._reach.solver, set(), 0
+        for side, _ in loss.witness.played():
+            against = {name for gate in side.gates for part, helps in gate.parts if not helps for name in part.items}
+            for other in (each for each in lost if each.id in against and self._leads_somewhere(side, each)):
+                both = task.condition((PlayedGate(side.id), PlayedGate(other.id)))
+                if solver.reach(Goal(both), is_one_of_many=True).is_ruled_out:
+                    names.add(other.id)
+                    bits |= self.losses.bit_of(PlayedGate(other.id))
+        names.update(item.id for item, needs in (self.losses.needs if bits else ()) if needs & bits)
+        return [each for each in lost if each.id not in names]
+
     @cached_property
     def _awaited(self) -> dict[str, list[LineOrEvent]]:
         """Return what waits on each line, event, fact and variable."""
@@ -99,6 +115,7 @@ class _Judge:
         for item in direct:
             gone |= losses.bit_of(PlayedGate(item.id))
         lost = [*direct, *(item for item, bits in losses.needs if bits & gone)] if gone else direct
+        lost = self._without_other_side(lost, loss)
         return [x for x in lost if not is_in_exchange(x) and not _is_closed_or_played(x, state)]
 
     def waiter(self, loss: Loss, lost: dict[str, None]) -> str:
