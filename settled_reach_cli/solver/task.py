@@ -268,7 +268,7 @@ def _joined(
 def for_good(formula: Formula) -> Formula:
     """Return that the formula holds, by atoms that can never stop holding."""
     if isinstance(formula, Atom):
-        return formula if formula.is_permanent else FALSE
+        return formula if formula.is_permanent and not formula.variable.is_local else FALSE
     return (all_of if isinstance(formula, AllOf) else any_of)(*map(for_good, formula.parts))
 
 
