@@ -1,8 +1,9 @@
 """Plant faults in sound stories, and count how many of the harmful ones lint and the story checks find unasked.
 
 A fault is harmful if a search of the engine shows that it loses an ending, or an item that something waits on, which
-the unchanged story could not lose. Only a new error or warning counts as finding it. The search does not play what game
-code may set, so a story that needs it, or that passes the cap, is left unjudged.
+the unchanged story could not lose. Only a new error or warning counts as finding it. The sample is too large to search.
+There, seeded players each try to hear everything, and what one of them never hears is lost. That proves nothing, so it
+is counted apart, and a fault that they do not notice is unjudged.
 """
 
 import argparse
@@ -12,7 +13,9 @@ import shutil
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from contextlib import chdir
+from contextlib import chdir, suppress
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import yaml
@@ -20,19 +23,24 @@ import yaml
 REPOSITORY = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(REPOSITORY / "tests"))
 
-from helpers.exhaustive.promises import TooLargeError  # noqa: E402
+from helpers.exhaustive.promises import TooLargeError, played_in  # noqa: E402
+from helpers.exhaustive.steps import with_each_reply  # noqa: E402
 from helpers.exhaustive.whole_states import WholeSearch  # noqa: E402
 from helpers.project import Desk  # noqa: E402
 
 from settled_reach_cli.analysis.survey import Survey  # noqa: E402
 from settled_reach_cli.engine import actions  # noqa: E402
+from settled_reach_cli.engine.step import act, finish, start  # noqa: E402
 from settled_reach_cli.lint.story_checks import check_story  # noqa: E402
 from settled_reach_cli.loading.loader import load_project  # noqa: E402
 from settled_reach_cli.loading.sources.disk import read_folder  # noqa: E402
+from settled_reach_cli.model.vocabulary import NOWHERE, Level, Phase, Relationship  # noqa: E402
 
-STORIES = [*(REPOSITORY / "tests/projects" / name for name in ("mystery", "errands", "romance")), REPOSITORY]
+STORIES = ["mystery", "errands", "romance", "sample"]
+PLAYERS = 2  # for each character. The unchanged sample gets four times as many
 MOST_STEPS = 20_000
 TARGET = 0.9
+ADDED = frozenset(["arrival", "shift_end", "shift_transition", "alone", "emergency", "observation"])  # situations
 
 
 class Search(WholeSearch):
@@ -70,17 +78,67 @@ class Search(WholeSearch):
         return not seen <= closure(hopeful, leading.__getitem__)
 
     def losses(self):
-        project = self.project
-        endings = {each.id for each in project.endings}
-        waited = [part for x in (*project.lines, *project.events.values()) for g in x.gates for part in g.parts]
-        names = {name for part, helps in waited if helps for name in part.items} | set(project.replies) | endings
-        needed = {name for part, helps in waited if helps for name in (*part.facts, *part.variables)}
-        for item in (*project.lines, *project.events.values()):
-            if needed & {*(x.fact for x in item.grants), *(x.variable for x in item.effects.variables)}:
-                names.add(item.id)
-        return {name for name in names if self.can_lose({name})} | (
-            {"every ending"} if self.can_lose(endings) else set()
-        )
+        lost = {name for name in awaited(self.project) if self.can_lose({name})}
+        return lost | ({"every ending"} if self.can_lose({each.id for each in self.project.endings}) else set())
+
+
+class Player:
+    """Takes, in a random order, each step that plays something new, while the game sets what the story has not."""
+
+    def __init__(self, project, character, seed):
+        self.state, self.chance, self.heard = start(project, character), random.Random(seed), set()
+        self.project = project = self.state.project
+        triggers = {(x.when.trigger, x.when.npc or "", x.when.location or "") for x in project.lines if x.when.trigger}
+        self.errands = [
+            *(partial(self._visit, npc, x) for npc in project.npcs.values() for x in Relationship),
+            *(partial(self._take, actions.Happen(each)) for each in project.events.values() if not each.automatic),
+            *(partial(self._think, *each) for each in sorted(triggers)),
+        ]
+
+    def play(self):
+        """Return what was heard, once neither trying everything nor waiting brings any more."""
+        for minutes in (0, 1, 1000):
+            self.state, count = finish(act(self.state, actions.Wait(minutes))).state, -1
+            while count < (count := len(self.heard)):
+                for errand in sorted(self.errands, key=lambda _: self.chance.random()):
+                    errand()
+        return self.heard
+
+    def _take(self, action, scene=None):
+        """Keep the step if it plays something new. Return the state after it, if it can be taken."""
+        scene = scene or self.state
+        with suppress(actions.StepError):
+            ways = with_each_reply(scene, action)
+            fresh = [each for each in ways if (said := getattr(each, "say", None)) and said.id not in self.heard]
+            turn = finish(act(scene, pick(self.chance, fresh or ways))) if ways else None
+            if turn and (news := set(played_in(turn.happened)) - self.heard):
+                self.state, self.heard = turn.state, self.heard | news
+            return turn and turn.state
+
+    def _think(self, trigger, npc, place):
+        scene = act(self.state, actions.Set(location=place or NOWHERE)).state
+        self._take(actions.Trigger(trigger, self.project.npcs.get(npc)), scene)
+
+    def _visit(self, npc, relationship):
+        for place, phase in product(npc.locations or [NOWHERE], Phase):
+            related = {} if self.state.standing(npc.id).set_by_story else {npc.id: relationship}
+            world = actions.Set(phase, place, ADDED, related, confidence={npc.id: Level.DIRECT})
+            scene = self._take(actions.Talk(npc), act(self.state, world).state)
+            for option in (each for each in self.project.dialogue_of(npc) if each.when.by_player):
+                scene = scene and (self._take(actions.Choose(option), scene) or scene)
+        self._take(actions.Confront(npc))
+
+
+def awaited(project):
+    """Return the endings, and the lines and events that something waits on."""
+    items = [*project.lines, *project.events.values()]
+    parts = [part for each in items for gate in each.gates for part, helps in gate.parts if helps]
+    needed = {name for part in parts for name in (*part.facts, *part.variables)}
+    names = {name for part in parts for name in part.items} | set(project.replies)
+    for item in items:
+        if item.ending or needed & {*(x.fact for x in item.grants), *(x.variable for x in item.effects.variables)}:
+            names.add(item.id)
+    return names
 
 
 def plays(edge, names):
@@ -166,11 +224,14 @@ def plant(documents, chance, project):
                 return f"{item['id']}: {what}"
 
 
-def losses_in(folder):
-    try:
-        return Search(load_project(read_folder(folder)), MOST_STEPS).losses()
-    except TooLargeError:
-        return None
+def searched(folder):
+    return Search(load_project(read_folder(folder)), MOST_STEPS).losses()
+
+
+def played(folder, players=PLAYERS):
+    project = load_project(read_folder(folder))
+    runs = ((each, Player(project, each, seed).play()) for each in project.characters for seed in range(players))
+    return {f"{name} as the {character}" for character, heard in runs for name in awaited(project) - heard}
 
 
 def findings_in(folder):
@@ -180,35 +241,41 @@ def findings_in(folder):
     return found | {(x.problem.rule, x.found.item.id, x.found.lost) for x in checks if x.found.witness}
 
 
+def trials(name, folder, chance, count):
+    """Yield the verdict on each fault."""
+    is_sample = name == "sample"
+    story = REPOSITORY if is_sample else REPOSITORY / "tests/projects" / name
+    copy_without_promises(story, folder)
+    project, known = load_project(read_folder(folder)), findings_in(folder)
+    lost = played(folder, 4 * PLAYERS) if is_sample else searched(folder)
+    for _ in range(count):
+        what = plant(copy_without_promises(story, folder), chance, project)
+        verdict = "unjudged" if is_sample else "harmless"
+        try:
+            if more := (played(folder) if is_sample else searched(folder)) - lost:
+                rules = sorted({each[0] for each in findings_in(folder) - known})
+                verdict, what = "found" if rules else "missed", f"{what}; loses {sorted(more)} {rules}"
+        except TooLargeError:
+            verdict = "unjudged"
+        print(f"{verdict:9}{name}, {what}", flush=True)
+        yield verdict
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--each", type=int, default=10, help="faults in each story")
+    parser.add_argument("--stories", nargs="+", choices=STORIES)
     options = parser.parse_args()
-    chance, counts = random.Random(options.seed), Counter()
+    chance, total = random.Random(options.seed), Counter()
     with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary) / "story"
-        for story in STORIES:
-            name = "sample" if story == REPOSITORY else story.name
-            copy_without_promises(story, folder)
-            project, lost, known = load_project(read_folder(folder)), losses_in(folder), None
-            if lost is None:
-                counts["unjudged"] += options.each
-                print(f"{name}: too large to search", flush=True)
-                continue
-            known = findings_in(folder)
-            for _ in range(options.each):
-                what = plant(copy_without_promises(story, folder), chance, project)
-                now = losses_in(folder)
-                verdict, detail = "unjudged" if now is None else "harmless", ""
-                if now and now - lost:
-                    rules = sorted({each[0] for each in findings_in(folder) - known})
-                    verdict, detail = "found" if rules else "missed", f"; loses {sorted(now - lost)} {rules}"
-                counts[verdict] += 1
-                print(f"{verdict:9}{name}, {what}{detail}", flush=True)
-    harmful = counts["found"] + counts["missed"]
-    print(f"Found {counts['found']} of {harmful}; {counts['harmless']} harmless, {counts['unjudged']} unjudged.")
-    return 0 if harmful and counts["found"] >= TARGET * harmful else 1
+        for name in options.stories or STORIES:
+            counts = Counter(trials(name, Path(temporary) / "story", chance, options.each))
+            print(f"{name}: {dict(counts)}", flush=True)
+            total += counts
+    harmful = total["found"] + total["missed"]
+    print(f"Found {total['found']} of {harmful}; {total['harmless']} harmless, {total['unjudged']} unjudged.")
+    return 0 if harmful and total["found"] >= TARGET * harmful else 1
 
 
 if __name__ == "__main__":

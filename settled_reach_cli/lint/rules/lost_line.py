@@ -32,7 +32,8 @@ RULE = Rule(
         "An item waits on what it names in `played`, `since` or `replies_to`, and on the sources of the facts and "
         "values that it needs. There is one finding for each cause. It does not name what the writer has plainly "
         "chosen: a line closed by its own conditions, a reply, the other side of a fork whose taken side leads "
-        "somewhere, what follows a lie that its teller has retired, or a loss after an ending."
+        "somewhere, what follows a lie that its teller has retired, or a loss after an ending. A deadline is such a "
+        "fork if its own `unless` names what would have called it off."
     ),
     bad=BAD,
     good=GOOD,
