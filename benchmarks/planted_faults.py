@@ -167,12 +167,14 @@ def drop_a_gate(item, chance, project):
         if not gates:
             del item["prerequisites"]
         return f"drop `{key}`"
+    return None
 
 
 def add_once(item, chance, project):
     if "text" in item and not item.get("once"):
         item["once"] = True
         return "add `once`"
+    return None
 
 
 def add_unless(item, chance, project):
@@ -188,6 +190,7 @@ def raise_a_level(item, chance, project):
         if higher:
             need["min_confidence"] = higher
             return f"raise {need['fact_id']} to {higher}"
+    return None
 
 
 def sour(item, chance, project):
