@@ -11,6 +11,8 @@ from helpers.project import READS_ALL, REPOSITORY, SR, facts, grants, line, need
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
+from settled_reach_cli.lint.rules import dead_end
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 PATH = "content/é a.yaml"
 TEXT = """\
@@ -253,7 +255,7 @@ async def test_a_replay_after_an_edit_stops_at_the_step_that_fails(editor):
 async def test_a_scenario_fails_on_its_step_and_when_it_is_half_typed(editor):
     path = "content/scenarios/meet.yaml"
     editor.desk.write(path, SCENARIO)
-    (test,) = (await editor.ask("tests"))["tests"]
+    test, _checks = (await editor.ask("tests"))["tests"]
     assert (test["kind"], test["name"], test["place"]["uri"]) == ("scenario", "meet", editor.uri(path))
     assert (await editor.run("meet"))["passed"]
     editor.type(SCENARIO.replace("line: hello", "line: warmly"), path)
@@ -338,3 +340,19 @@ async def test_a_reply_has_its_odds_after_its_option_and_variables_can_be_set(cl
     played = await editor.ask("playthrough", steps=[{"set": {"played": {"charge": True}}}])
     assert "Dawn breaks." in played["opening"][0]
     assert [move for move in played["moves"] if "odile" in str(move["step"]) or move["group"] == "event"] == []
+
+
+async def test_the_story_checks_run_on_unsaved_text_and_give_places_and_playthroughs(client, desk):
+    desk.write(PATH, dead_end.GOOD)
+    editor = Editor(client, desk)
+    editor.type(dead_end.GOOD)
+    assert (await editor.run("Story checks"))["passed"]
+    editor.type(dead_end.BAD)
+    result = await editor.run("Story checks")
+    (found,) = result["findings"]
+    assert (result["passed"], found["rule"]) == (False, "dead-end")
+    assert dead_end.BAD.splitlines()[found["place"]["range"]["start"]["line"]] == "  - id: spend_the_fare"
+    desk.write(PATH, dead_end.BAD)
+    assert desk.sr("play", desk.write("witness.yaml", found["scenario"])).code == 0
+    editor.type(dead_end.GOOD + "  - [")
+    assert not (await editor.run("Story checks"))["passed"]

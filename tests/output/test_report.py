@@ -7,6 +7,8 @@ import shutil
 import pytest
 from helpers.project import REPOSITORY, Desk, facts, grants, line, needs, npc
 
+from settled_reach_cli.lint.rules import dead_end
+
 pytest.importorskip("playwright")
 from playwright.sync_api import expect, sync_playwright
 
@@ -419,3 +421,16 @@ def test_on_a_phone_the_grids_headings_fit_their_columns(visit, sample_report):
     headings = page.locator(".grid").first.locator("th")
     assert headings.evaluate_all("all => all.filter(each => each.scrollWidth > each.clientWidth).length") == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_checks_show_a_dead_end_and_where_the_ending_is_lost(desk, visit):
+    story = dead_end.BAD.replace("    ending: true", f"    ending: true\n    description: '{HOSTILE}'")
+    desk.write("content/a.yaml", story)
+    page = visit(written(desk, runs=0), "#checks")
+    expect(page.locator(".check")).to_contain_text("no ending can play")
+    ticket, ferry = page.locator(".way").first.locator("> li").all()
+    expect(ferry).to_contain_text(HOSTILE)
+    expect(ferry.locator(".exit")).to_have_count(0)
+    for each in (page.locator(".check"), ticket.locator(".exit")):
+        each.locator("summary").click()
+        expect(each.locator(".witness")).to_contain_text("spend_the_fare")

@@ -69,9 +69,18 @@ export interface Playthrough extends Answer, Player {
 
 export interface Test {
   id: string;
-  kind: "scenario" | "promise";
+  kind: "scenario" | "promise" | "check";
   name: string;
   place: Place;
+}
+
+export interface CheckFinding {
+  rule: string;
+  severity: string;
+  characters: string[];
+  message: string;
+  place: Place | null;
+  scenario: string | null;
 }
 
 export type Player = Pick<State, "character" | "profile">;
@@ -89,6 +98,6 @@ export interface Requests {
   "sr/tests": { params: { uri: string }; answer: Answer & { tests: Test[] } };
   "sr/runTest": {
     params: { uri: string; id: string };
-    answer: Answer & { passed: boolean; message: string; place: Place | null };
+    answer: Answer & { passed: boolean; message: string; place: Place | null; findings?: CheckFinding[] };
   };
 }

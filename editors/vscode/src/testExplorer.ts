@@ -1,14 +1,14 @@
-// Scenarios and promises, in VS Code's Testing view.
+// Scenarios, promises and the story checks, in VS Code's Testing view.
 
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { toLocation } from "./places";
 import { type Projects, projectUri } from "./projects";
-import type { Test } from "./protocol";
+import type { CheckFinding, Test } from "./protocol";
 import { Refresher } from "./refresher";
 import { messageOf, type Server, whyStale } from "./server";
 
-const GROUPS = { scenario: "Scenarios", promise: "Promises" };
+const GROUPS = { scenario: "Scenarios", promise: "Promises", check: "Checks" };
 const PAUSE_MS = 700;
 
 export class TestExplorer implements vscode.Disposable {
@@ -103,7 +103,7 @@ export class TestExplorer implements vscode.Disposable {
       } else if (answer.passed) {
         run.passed(item, Date.now() - began);
       } else {
-        run.failed(item, message, Date.now() - began);
+        run.failed(item, [...(answer.findings ?? []).map(findingMessage), message], Date.now() - began);
       }
     } catch (error) {
       run.errored(item, new vscode.TestMessage(messageOf(error)));
@@ -113,6 +113,15 @@ export class TestExplorer implements vscode.Disposable {
   dispose(): void {
     vscode.Disposable.from(...this.listeners, this.refresher, this.controller).dispose();
   }
+}
+
+function findingMessage(finding: CheckFinding): vscode.TestMessage {
+  const about = `${finding.rule} (${finding.severity}), for the ${finding.characters.join(", ")}`;
+  const message = new vscode.TestMessage(`${finding.message}\n${about}\n\n${finding.scenario ?? ""}`.trim());
+  if (finding.place) {
+    message.location = toLocation(finding.place);
+  }
+  return message;
 }
 
 function listed(collection: vscode.TestItemCollection): vscode.TestItem[] {

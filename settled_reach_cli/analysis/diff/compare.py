@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.checks.found import Found
 from settled_reach_cli.analysis.coverage.grid import CELLS, files_with_nameless_lines
 from settled_reach_cli.analysis.coverage.groups import Groups
 from settled_reach_cli.analysis.coverage.pools import Cell, pools
@@ -53,6 +54,18 @@ class PromiseChange(NamedTuple):
     before: PromiseVerdict | None  # None: it was not made for this character
 
 
+class NewCheck(NamedTuple):
+    """A finding of the story checks that the change brings."""
+
+    problem: Problem
+    found: Found
+    also_lost: list[str]  # if it was there before: the old lines and events that it did not lose then
+
+    @property
+    def fails(self) -> bool:
+        return self.problem.rule in ("dead-end", "lost-line")
+
+
 class LostSource(NamedTuple):
     fact: Fact
     came_from: list[str]  # ids of lines, events, characters and NPCs
@@ -75,6 +88,8 @@ class Changes(NamedTuple):
     lost_sources: list[LostSource]
     shortcuts: Shortcuts
     others: list[OtherChange]
+    plays_alike: bool  # nothing that bears on play has changed
+    new_checks: Sequence[NewCheck] = ()
     errors: Sequence[Problem] = ()  # what could not be read on the new side, and so was not compared
 
     def promises_newly(self, verdict: PromiseVerdict) -> dict[str, list[PromiseChange]]:
@@ -100,7 +115,7 @@ class Changes(NamedTuple):
     def fails(self) -> bool:
         broken = self.promises_newly(PromiseVerdict.BROKEN)
         lost = self.lost_sources or self.newly(Verdict.DEAD) or self.newly(Verdict.DORMANT)
-        return bool(self.errors or broken or lost)
+        return bool(self.errors or broken or lost) or any(each.fails for each in self.new_checks)
 
 
 def _ids(side: Verdicts) -> dict[str, None]:
@@ -292,4 +307,5 @@ def compare(before: Verdicts, after: Verdicts) -> Changes:
         _lost_sources(*written),
         shortcuts(before, after, [] if plays_alike else kept, changed | events),
         others,
+        plays_alike,
     )

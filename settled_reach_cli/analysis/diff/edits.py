@@ -47,6 +47,19 @@ def one_sided_names(old: Project, new: Project) -> dict[str, str]:
     return {name: ids[name] for name in old.npc_ids.keys() ^ new.npc_ids.keys()}
 
 
+def renames(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, str]:
+    """Return the old id of each item that was there before. One with a new id is known by its words or its place."""
+    found = {name: name for name in new if name in old}
+    for field in ("text", "description", "origin"):
+        taken, gone = set(found.values()), defaultdict(list)
+        for name in (each for each in old if each not in taken):
+            gone[getattr(old[name], field, None)].append(name)
+        for name, item in new.items():
+            if name not in found and (mark := getattr(item, field, None)) and gone[mark]:
+                found[name] = gone[mark].pop(0)
+    return found
+
+
 def edited_keys(old: Line, new: Line, names: Mapping[str, str]) -> list[str]:
     """Return the keys that differ, other than the text. To cut or add an NPC is no edit of the lines that name them."""
     return _differing_keys(old.by_key(), new.by_key(), names)

@@ -44,10 +44,11 @@ def command(
     ] = DiffFormat.TEXT,
     project: options.ProjectOption = None,
 ) -> None:
-    """See what a change does to the player: broken promises, shortcuts, lines that die, and odds that move."""
+    """See what a change does to the player: broken promises, dead ends, shortcuts, lines that die, and odds."""
     from settled_reach_cli.analysis.diff.compare import compare
     from settled_reach_cli.analysis.survey import Survey
     from settled_reach_cli.analysis.verdicts import Verdicts
+    from settled_reach_cli.lint.new_checks import new_checks
     from settled_reach_cli.lint.reading_errors import reading_errors
     from settled_reach_cli.output.diff.as_json import changes_json
     from settled_reach_cli.output.diff.outline import limits_met
@@ -58,9 +59,10 @@ def command(
         base = "HEAD"
     session = open_session(project, or_sample=base is None, gate=True)
     earlier = session.project if base is None else _earlier(session, base)
-    with working("Comparing"):
+    with working("Comparing") as progress:
         changes = compare(Verdicts(Survey(earlier, old_profile)), Verdicts(Survey(session.project, new_profile)))
-    changes = changes._replace(errors=reading_errors(session.project))
+        changes = changes._replace(errors=reading_errors(session.project))
+        changes = changes._replace(new_checks=list(new_checks(changes, progress.update)))
     if old_profile == new_profile:  # with two, what is stripped is the answer itself
         session.note_stripping(changes.after.survey.profile)
     session.note(*limits_met(changes))

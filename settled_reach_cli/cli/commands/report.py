@@ -27,7 +27,7 @@ def command(
     language: options.LanguageOption = None,
     project: options.ProjectOption = None,
 ) -> None:
-    """Write one web page, to open offline: findings, coverage, the graph, every line, promises and a playtest."""
+    """Write one web page, to open offline: findings, coverage, the graph, lines, promises, checks and a playtest."""
     from settled_reach_cli.analysis.script.live_lines import live_lines
     from settled_reach_cli.analysis.survey import Survey
     from settled_reach_cli.analysis.verdicts import Verdicts
@@ -35,6 +35,7 @@ def command(
     from settled_reach_cli.editing.replacing import REPORT, check_replaceable
     from settled_reach_cli.lint.runner import lint
     from settled_reach_cli.loading.production.translations import translation
+    from settled_reach_cli.output.report.endings import checks_and_endings
     from settled_reach_cli.output.report.html import report_page
     from settled_reach_cli.output.report.playtest import short_playtest
     from settled_reach_cli.output.report.promises import promise_verdicts
@@ -47,8 +48,11 @@ def command(
     session.note_stripping(profile_of(engine))
     with working("Checking") as progress:
         report = lint(session.project, profile_of(engine))
-        session.show_in(language)
         survey = Survey(session.project, profile_of(engine))
+        endings = checks_and_endings(survey, report, progress.update)  # on the writers' own words
+        if language:
+            session.show_in(language)
+            survey = Survey(session.project, profile_of(engine))
         promises = promise_verdicts(session.project, profile_of(engine), progress.update)
         test = short_playtest(survey, profile_of(engine), runs, player, progress.update)
         progress.update("Proving every line")
@@ -57,6 +61,6 @@ def command(
             english = report.project.as_written
             lines = [english.lines_by_id[line.id] for line in live_lines(verdicts).lines]
             notes.append(in_brief(progress_of(english, translation(english, language), lines)))
-        page = report_page(heading, report, verdicts, notes, promises, test)
+        page = report_page(heading, report, verdicts, notes, promises, endings, test)
     write_outputs({output: page.encode(errors="backslashreplace")})
     session.note(f"Wrote {output}. Open it in a browser.")

@@ -1,7 +1,9 @@
 """Which function answers each request, and what every answer has in common."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from inspect import iscoroutinefunction
 from typing import Any
 
 from lsprotocol import types
@@ -12,7 +14,7 @@ from settled_reach_cli.lsp.requests.source import Source
 from settled_reach_cli.lsp.workspace import Workspace
 from settled_reach_cli.model.problems import SrError
 
-Answer = Callable[[Source, Json], Json]
+Answer = Callable[[Source, Json], Any]  # gives Json, or is a coroutine that does
 # Each with the fields that its answer has when there is nothing to say.
 REQUESTS: dict[str, tuple[Answer, Json]] = {
     "sr/whatPlays": (what_plays.answer, what_plays.EMPTY),
@@ -45,18 +47,33 @@ def _source(server: Workspace, params: Json) -> Source:
     return Source(server, *place)
 
 
-def _handler(server: Workspace, answer: Answer, empty: Json) -> Callable[[Any], Json]:
-    def handle(params: Any) -> Json:
-        result = {**empty, "outOfDate": False, "error": None}
-        try:
-            given = params if isinstance(params, dict) else {}
-            source = _source(server, given)
-            result["outOfDate"] = source.is_half_typed
-            return result | answer(source, given)
-        except SrError as error:
-            return result | {"error": error_words(error)}
+@contextmanager
+def _answering(empty: Json) -> Iterator[Json]:
+    result = {**empty, "outOfDate": False, "error": None}
+    try:
+        yield result
+    except SrError as error:
+        result["error"] = error_words(error)
 
-    return handle
+
+def _handler(server: Workspace, answer: Answer, empty: Json) -> Callable[[Any], Json | Awaitable[Json]]:
+    def ask(params: Any, result: Json) -> Any:
+        given = params if isinstance(params, dict) else {}
+        source = _source(server, given)
+        result["outOfDate"] = source.is_half_typed
+        return answer(source, given)
+
+    def handle(params: Any) -> Json:
+        with _answering(empty) as result:
+            result.update(ask(params, result))
+        return result
+
+    async def handle_later(params: Any) -> Json:
+        with _answering(empty) as result:
+            result.update(await ask(params, result))
+        return result
+
+    return handle_later if iscoroutinefunction(answer) else handle
 
 
 def register_requests(server: Workspace) -> None:

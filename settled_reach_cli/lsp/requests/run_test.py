@@ -1,23 +1,63 @@
-"""sr/runTest: one scenario as `sr play` plays it, or one promise as `sr prove` proves it."""
+"""sr/runTest: one scenario as `sr play` plays it, or one promise or the story checks as `sr prove` has them."""
 
+import asyncio
 import io
 
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.lint.reading_errors import reading_errors
+from settled_reach_cli.lint.story_checks import CheckFinding, check_story
 from settled_reach_cli.lsp.requests.params import Json, required
 from settled_reach_cli.lsp.requests.source import Source
-from settled_reach_cli.lsp.requests.tests import PROMISE, promise_places, scenarios_by_id
+from settled_reach_cli.lsp.requests.tests import CHECKS, PROMISE, promise_places, scenarios_by_id
 from settled_reach_cli.model.project import pick
-from settled_reach_cli.model.wording import plural
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.prove import print_check
 from settled_reach_cli.output.terminal import Printer
 from settled_reach_cli.promise_check import check_promises
 from settled_reach_cli.scenarios.discovery import played
+from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
-EMPTY: Json = {"passed": False, "message": "", "place": None}
+EMPTY: Json = {"passed": False, "message": "", "place": None, "findings": []}
 
 
-def answer(source: Source, params: Json) -> Json:
+async def answer(source: Source, params: Json) -> Json:
     test = required(params, "id", str)
+    if test == CHECKS:
+        return await _checks(source)
     return _promise(source, test.removeprefix(PROMISE)) if test.startswith(PROMISE) else _scenario(source, test)
+
+
+async def _checks(source: Source) -> Json:
+    project = source.project
+    if reading_errors(project):
+        return {"message": "The content has errors, so the checks were not run. Mend the errors first."}
+    checks = await asyncio.to_thread(lambda: check_story(Survey(project)))  # so that typing goes on
+    alike: dict[object, list[CheckFinding]] = {}
+    for each in checks.findings:
+        alike.setdefault((each.problem.rule, each.found.item.id, each.problem.message), []).append(each)
+    rows = [f"{plural(len(alike), 'finding')} from {listing(checks.rules) or 'no check: all are off'}."]
+    if not project.endings:
+        rows.append("No dead end was looked for. Mark each line or event that ends the story with `ending: true`.")
+    elif checks.cannot_end:
+        rows.append(f"No ending can play for the {listing(checks.cannot_end)}.")
+    if is_stale := source.project is not project:
+        rows.append("The text changed while they ran, so run them again.")
+    passed = not is_stale and not checks.fails(Severity.INFO)
+    return {"passed": passed, "message": "\n".join(rows), "findings": [_finding(source, x) for x in alike.values()]}
+
+
+def _finding(source: Source, alike: list[CheckFinding]) -> Json:
+    (problem, found), scenario = alike[0], alike[0].as_scenario()
+    item = source.project.lines_by_id.get(found.item.id) or source.project.events.get(found.item.id)  # as it is now
+    return {
+        "rule": problem.rule,
+        "severity": problem.severity,
+        "characters": list(dict.fromkeys(each.found.character for each in alike)),
+        "message": f"{problem.message}\n{problem.help}",
+        "place": source.place(item.origin.at("id")) if item else None,
+        "scenario": scenario_yaml(scenario) if scenario else None,
+    }
 
 
 def _scenario(source: Source, test: str) -> Json:

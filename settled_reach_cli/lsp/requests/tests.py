@@ -1,10 +1,11 @@
-"""sr/tests: the project's scenarios and promises."""
+"""sr/tests: the project's scenarios and promises, and the story checks."""
 
 from collections import Counter
 from contextlib import suppress
 
 from settled_reach_cli.lsp.requests.params import Json
 from settled_reach_cli.lsp.requests.source import Source
+from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
@@ -14,6 +15,7 @@ from settled_reach_cli.scenarios.runner import Run
 
 EMPTY: Json = {"tests": []}
 PROMISE = "promise:"
+CHECKS = "checks"
 
 
 def scenarios_by_id(source: Source) -> dict[str, Scenario | Run]:
@@ -54,4 +56,7 @@ def answer(source: Source, params: Json) -> Json:
         tests.append({"id": key, "kind": "scenario", "name": name, "place": source.place(place)})
     for name, place in promise_places(source.project).items():
         tests.append({"id": PROMISE + name, "kind": "promise", "name": name, "place": source.place(place)})
+    if paths := source.project.files:  # they belong to no one file
+        place = Span(CONFIG_FILE if CONFIG_FILE in paths else min(paths), 0, 0)
+        tests.append({"id": CHECKS, "kind": "check", "name": "Story checks", "place": source.place(place)})
     return {"tests": tests}

@@ -1,6 +1,6 @@
 """A comparison as JSON."""
 
-from settled_reach_cli.analysis.diff.compare import Changes, PromiseChange, SilenceChange, VerdictChange
+from settled_reach_cli.analysis.diff.compare import Changes, NewCheck, PromiseChange, SilenceChange, VerdictChange
 from settled_reach_cli.analysis.diff.edits import OtherChange
 from settled_reach_cli.analysis.diff.odds import OddsChange
 from settled_reach_cli.analysis.promises import PromiseVerdict
@@ -26,6 +26,18 @@ def _verdict_change_json(project: Project, change: VerdictChange) -> dict[str, o
 def _error_json(project: Project, error: Problem) -> dict[str, object]:
     place = {"path": error.place.path, "line": position_of(project, error.place)[0]}
     return {"rule": error.rule, "message": error.message, "help": error.help, **place}
+
+
+def _check_json(project: Project, check: NewCheck) -> dict[str, object]:
+    problem, found, also_lost = check
+    return _error_json(project, problem) | {
+        "severity": problem.severity,
+        "id": found.item.id,
+        "character": found.character,
+        "lost": list(found.lost),
+        "also_lost": also_lost,
+        "witness": found.as_scenario(problem.rule),
+    }
 
 
 def _silences_json(silences: list[SilenceChange]) -> list[dict[str, str]]:
@@ -78,6 +90,7 @@ def changes_json(changes: Changes, base: str | None) -> dict[str, object]:
         "broken_promises": list(changes.promises_newly(PromiseVerdict.BROKEN)),
         "undecided_promises": list(changes.promises_newly(PromiseVerdict.UNDECIDED)),
         "promises": [_promise_json(change) for change in changes.promises],
+        "new_checks": [_check_json(project, check) for check in changes.new_checks],
         "lost_sources": [each.fact.id for each in changes.lost_sources],
         "shortcuts": [
             {"id": each.line.id, "character": each.character, "no_longer_needs": each.no_longer_needs}

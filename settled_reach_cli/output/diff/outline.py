@@ -9,6 +9,7 @@ from settled_reach_cli.analysis.coverage.pools import cells_in_words
 from settled_reach_cli.analysis.diff.compare import (
     Changes,
     LostSource,
+    NewCheck,
     PromiseChange,
     SilenceChange,
     VerdictChange,
@@ -64,6 +65,24 @@ def _promise_entry(project: Project, shown_path: ShownPath, changes: list[Promis
         if cure:
             entry.append([HELP, cure])
     return entry
+
+
+def _check_groups(changes: Changes) -> list[list[NewCheck]]:
+    """Return the new findings, with those together that say the same of several characters."""
+    groups = defaultdict(list)
+    for each in changes.new_checks:
+        groups[each.problem.rule, each.found.item.id, each.problem.message, *each.also_lost].append(each)
+    return list(groups.values())
+
+
+def _check_entry(project: Project, shown_path: ShownPath, alike: list[NewCheck]) -> Entry:
+    problem, found, also_lost = alike[0]
+    who = listing(dict.fromkeys(f"the {each.found.character}" for each in alike))
+    about = f"  {_place_of(project, problem.place, shown_path)} ({problem.rule}, for {who})"
+    entry: Entry = [[(found.item.id, NAME), (about, ASIDE)], [problem.message]]
+    if also_lost:
+        entry.append([f"It was there before, and now also loses {listing(also_lost, most=_NAMES_SHOWN)}."])
+    return [*entry, [HELP, problem.help]]
 
 
 def _lost_source_entry(project: Project, shown_path: ShownPath, lost: LostSource) -> Entry:
@@ -283,12 +302,14 @@ def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -
         found = list(changes.promises_newly(verdict).values())
         return section(title, style, found, partial(_promise_entry, new, shown_path), urgent=True)
 
+    check = partial(_check_entry, new, shown_path)
     lost_source = partial(_lost_source_entry, new, shown_path)
     shortcut = partial(_shortcut_entry, new, shown_path, everything)
     odds = partial(_odds_entry, new, changes.odds.touched, everything)
     sections = [
         section("Not understood", "red", list(changes.errors), error_entry, urgent=True),
         promises("Broken promises", "red", PromiseVerdict.BROKEN),
+        section("New findings of the story checks", "red", _check_groups(changes), check, urgent=True),
         section("Facts that lost their last source", "red", changes.lost_sources, lost_source, urgent=True),
         section("Newly dead", "red", changes.newly(Verdict.DEAD), verdict_entry, urgent=True),
         section("Newly dormant", "yellow", changes.newly(Verdict.DORMANT), verdict_entry, urgent=True),
@@ -316,6 +337,7 @@ def conclusion(changes: Changes, sections: list[Section]) -> str:
     counts = [
         (len(changes.errors), "error leaves", "errors leave", "part of the project unread"),
         (len(changes.promises_newly(PromiseVerdict.BROKEN)), "promise is", "promises are", "newly broken"),
+        (len(_check_groups(changes)), "finding of the story checks is", "findings of the story checks are", "new"),
         (len(changes.lost_sources), "needed fact has", "needed facts have", "no source left"),
         (len(changes.newly(Verdict.DEAD)), "line is", "lines are", "newly dead"),
         (len(changes.newly(Verdict.DORMANT)), "line is", "lines are", "newly dormant"),
@@ -328,6 +350,8 @@ def conclusion(changes: Changes, sections: list[Section]) -> str:
 
 def limits_met(changes: Changes) -> Iterator[str]:
     """Yield a note for each part of the comparison that was cut short."""
+    if changes.errors:
+        yield "The story checks were not run, since part of the project could not be read."
     if not changes.shortcuts.complete:
         yield "Not every shortcut could be checked, so there may be more."
     if not changes.odds.complete:

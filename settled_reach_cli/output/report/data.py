@@ -10,7 +10,6 @@ from settled_reach_cli.analysis.coverage.grid import CELLS, Coverage, Grid
 from settled_reach_cli.analysis.coverage.groups import Group
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.graph import build_graph
-from settled_reach_cli.analysis.promises import PromiseProof
 from settled_reach_cli.analysis.verdicts import Proof, Verdicts
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.loading.positions import where
@@ -126,7 +125,7 @@ def _graph(verdicts: Verdicts) -> Json:
     }
 
 
-def report_data(report: Report, verdicts: Verdicts, covered: Coverage, promises: Sequence[PromiseProof]) -> Json:
+def report_data(report: Report, verdicts: Verdicts, covered: Coverage, witnesses: Sequence[Witness | None]) -> Json:
     project = verdicts.project
     steps = _Steps()
     casts: dict[tuple[str, ...], int] = {}  # many lines have the same voices
@@ -144,7 +143,7 @@ def report_data(report: Report, verdicts: Verdicts, covered: Coverage, promises:
             {"character": each.character, "engine": each.engine, "out": each.out_of_reach} for each in covered.shares
         ],
         "casts": [[verdicts.project.name_of(each) for each in cast] for cast in casts],
-        "promises": [steps.add(proof.witness) for proof in promises],
+        "witnesses": [steps.add(each) for each in witnesses],
         "steps": steps.rows,
         "tree": steps.tree,
         "squares": [f"{relationship.replace('_', ' ')}, {phase}" for relationship, phase in CELLS],

@@ -17,11 +17,13 @@ from settled_reach_cli.analysis.graph import node_id
 from settled_reach_cli.analysis.playtest.figures import Playtest
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.lint.runner import Report
+from settled_reach_cli.loading.positions import where
 from settled_reach_cli.model.vocabulary import Phase, Relationship, Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.coverage import CHECKS, MARKS, percent, shortfall
 from settled_reach_cli.output.playtest import with_margin, with_range
 from settled_reach_cli.output.report.data import report_data
+from settled_reach_cli.output.report.endings import Endings
 from settled_reach_cli.output.report.playtest import pictures
 from settled_reach_cli.output.report.promises import PromiseVerdicts
 
@@ -53,11 +55,12 @@ def report_page(
     verdicts: Verdicts,
     notes: Sequence[str],
     promises: PromiseVerdicts,
+    endings: Endings,
     playtest: Playtest | str,
 ) -> str:
     """Return the page. In place of a playtest, it takes the reason that there is none."""
     covered = coverage(verdicts)
-    shown = report_data(report, verdicts, covered, promises.proofs)
+    shown = report_data(report, verdicts, covered, [*(each.witness for each in promises.proofs), *endings.witnesses])
     # With no `<` in it, nothing in the data can end its element.
     data = json.dumps(shown, separators=(",", ":")).replace("<", "\\u003c")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
@@ -66,6 +69,7 @@ def report_page(
     )
     pages.filters.update(
         node_id=node_id,
+        where=lambda place: where(report.project, place),
         plural=plural,
         listing=listing,
         percent=percent,
@@ -86,6 +90,7 @@ def report_page(
         silent=[grid for grid in covered.grids if grid.silent or _running_out(grid)],
         project=verdicts.project,
         promises=promises,
+        endings=endings,
         playtest=playtest if isinstance(playtest, str) else pictures(playtest),
         coverage=covered,
         budget=word_counts(verdicts, report.project),

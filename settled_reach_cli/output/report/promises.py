@@ -12,6 +12,7 @@ from settled_reach_cli.promise_check import check_promises
 
 _LARGE = 1000  # lines
 _SHORT_BUDGET = 2000
+CUT_SHORT = "In a story this large the report cuts each search short. `sr prove` goes further."
 
 
 class PromiseVerdicts(NamedTuple):
@@ -24,17 +25,19 @@ class PromiseVerdicts(NamedTuple):
         return Counter({each.promise.id: each.verdict for each in reversed(self.proofs)}.values())
 
 
+def budget_for(project: Project) -> int | None:
+    return _SHORT_BUDGET if len(project.lines) > _LARGE else None
+
+
 def promise_verdicts(project: Project, profile: Profile | None, progress: Callable[[str], None]) -> PromiseVerdicts:
     """Return what `sr prove` finds. In a large story, each search is cut short."""
     if not project.promises and not any(each.section == "promises" for each in project.unread):
         return PromiseVerdicts([], "There are no promises yet. `sr prove` shows how to write one.")
-    budget = _SHORT_BUDGET if len(project.lines) > _LARGE else None
+    budget = budget_for(project)
     try:
         verdicts = PromiseVerdicts(check_promises(project, profile=profile, budget=budget, progress=progress).proofs)
     except SrError as error:
         return PromiseVerdicts([], f"{error.message} {error.help}")
     if budget and verdicts.counts["undecided"]:
-        return verdicts._replace(
-            note="In a story this large the report cuts each search short. `sr prove` goes further."
-        )
+        return verdicts._replace(note=CUT_SHORT)
     return verdicts

@@ -1,5 +1,5 @@
 // These views are already in the page.
-views.overview = views.promises = views.playtest = (section) => {
+views.overview = views.promises = views.checks = views.playtest = (section) => {
   for (const note of section.querySelectorAll("[data-prose]")) note.replaceChildren(...prose(note.textContent));
   return () => {};
 };

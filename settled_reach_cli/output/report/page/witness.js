@@ -33,6 +33,6 @@ function stepList([start, ...later], target, size) {
 }
 
 for (const details of document.querySelectorAll("[data-proof]")) {
-  const draw = () => details.append(...stepList(stepsTo(data.promises[details.dataset.proof]), null, Infinity));
+  const draw = () => details.append(...stepList(stepsTo(data.witnesses[details.dataset.proof]), null, Infinity));
   details.addEventListener("toggle", draw, { once: true });
 }

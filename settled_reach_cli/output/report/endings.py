@@ -1,0 +1,104 @@
+"""The story checks as the report shows them: their findings, and the way to each ending with where it is lost."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from settled_reach_cli.analysis.blame import step_in_words
+from settled_reach_cli.analysis.checks.found import endings_of, has_ended, short_way
+from settled_reach_cli.analysis.checks.losses import losses_of
+from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.lint.runner import Report
+from settled_reach_cli.lint.story_checks import CheckFinding, check_story
+from settled_reach_cli.model.content import LineOrEvent
+from settled_reach_cli.model.vocabulary import Severity
+from settled_reach_cli.model.wording import listing
+from settled_reach_cli.output.report.promises import CUT_SHORT, budget_for
+from settled_reach_cli.solver.translation.variables import FOR_PROMISES
+from settled_reach_cli.solver.witness import Witness
+
+_MOST_WAYS = 12  # for one character
+
+
+class Exit(NamedTuple):
+    """A step that loses an ending."""
+
+    step: str
+    is_dead_end: bool
+    witness: Witness
+
+
+class Way(NamedTuple):
+    ending: LineOrEvent
+    character: str
+    stops: list[tuple[LineOrEvent, list[Exit]]]  # in order, and the ending last; none if no way was found
+    is_undecided: bool
+
+
+class Endings(NamedTuple):
+    findings: list[list[CheckFinding]]  # those that say the same of several characters go together
+    ways: list[Way]
+    notes: list[str]
+
+    @property
+    def witnesses(self) -> list[Witness | None]:
+        """Return them in the order of the page."""
+        exits = (each.witness for way in self.ways for _, exits in way.stops for each in exits)
+        return [*(alike[0].found.witness for alike in self.findings), *exits]
+
+
+def checks_and_endings(survey: Survey, report: Report, progress: Callable[[str], None]) -> Endings:
+    budget, survey = budget_for(survey.project), survey.strict
+    checks, alike, notes = check_story(survey, None, budget, progress), dict[object, list[CheckFinding]](), []
+    for each in checks.findings:
+        alike.setdefault((each.problem.rule, each.found.item.id, each.problem.message), []).append(each)
+    if report.count(Severity.ERROR) or survey.project.unread:
+        notes.append("The content has errors, so these checks may be wrong or incomplete. Mend the errors first.")
+    elif not alike:
+        notes.append(f"Nothing was found by {listing(checks.rules)}." if checks.rules else "The checks are all off.")
+    if budget and not all(each.found.witness for each in checks.findings):
+        notes.append(CUT_SHORT)
+    if not survey.project.endings:
+        notes.append("No dead end was looked for. Mark each line or event that ends the story with `ending: true`.")
+    elif checks.cannot_end:
+        notes.append(f"No ending can play for the {listing(checks.cannot_end)}, so they have no dead end to look for.")
+    ways = []
+    for name, reach in survey.reaches(None, FOR_PROMISES, budget).items():
+        found = (x for x in (*checks.findings, *checks.suppressed) if x.found.character == name)
+        dead_ends = [x.found.witness for x in found if x.problem.rule == "dead-end" and x.found.witness]
+        endings = endings_of(reach)
+        ways += [_way(survey, reach, each, dead_ends) for each in endings[:_MOST_WAYS]]
+        if len(endings) > _MOST_WAYS:
+            notes.append(f"Of the {name}'s {len(endings):,} endings, the first {_MOST_WAYS} are drawn.")
+    return Endings(list(alike.values()), ways, notes)
+
+
+def _way(survey: Survey, reach: Reach, ending: LineOrEvent, dead_ends: list[Witness]) -> Way:
+    answer = short_way(reach, reach.task.playing(ending))
+    if not answer.witness:
+        return Way(ending, reach.character, [], not answer.is_ruled_out)
+    played = (item for part in reversed(list(answer.witness.backwards())) for item, _ in part.played())
+    awaited = {name for gate in losses_of(survey, reach).waiting for name in gate.items}
+    on_the_way = {x.id: x for x in played if x.id != ending.id and (x.id in awaited or x.grants or x.effects.variables)}
+    stops = [*on_the_way.values(), ending]
+    exits: dict[str, dict[str, Exit]] = {each.id: {} for each in stops}
+    for stop, each in _exits(survey, reach, stops, dead_ends):
+        if not any(each.step in others for others in exits.values()):
+            exits[stop.id][each.step] = each
+    return Way(ending, reach.character, [(each, list(exits[each.id].values())) for each in stops], False)
+
+
+def _exits(
+    survey: Survey, reach: Reach, stops: list[LineOrEvent], dead_ends: list[Witness]
+) -> Iterator[tuple[LineOrEvent, Exit]]:
+    """Yield each step that loses the last stop, with the first stop that it closes."""
+    solver, goal, names = reach.solver, reach.task.playing(stops[-1]), {each.id for each in stops}
+    losses = (x.witness for x in losses_of(survey, reach).found if any(each.id in names for each in x.sources))
+    for witness in (*dead_ends, *losses):
+        if not witness.before or has_ended(reach).holds(witness.state):
+            continue
+        after, is_dead_end = solver.at(witness), witness in dead_ends
+        if (is_dead_end or not after.may_reach(goal)) and solver.at(witness.before).may_reach(goal):
+            ahead = (each for each in stops if not witness.state.has_played(each.id))
+            closed = next((each for each in ahead if not after.may_reach(reach.task.playing(each))), stops[-1])
+            yield closed, Exit(step_in_words(witness), is_dead_end, witness)

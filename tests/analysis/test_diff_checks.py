@@ -1,0 +1,52 @@
+"""What `sr diff` says of the story checks."""
+
+import pytest
+from helpers.project import Desk
+
+from settled_reach_cli.lint.rules import dead_end, lost_line
+
+PATH = "content/a.yaml"
+WAVE = "  - id: wave\n"
+WAVE_ABOARD = WAVE + "    prerequisites: {played: [board_the_ferry]}\n"
+
+
+@pytest.fixture
+def diff(desk):
+    def run(old, new, form="json"):
+        Desk(desk.root / "old").write(PATH, old)
+        desk.write(PATH, new)
+        return desk.sr("diff", "old", "--format", form)
+
+    return run
+
+
+@pytest.mark.parametrize("rule", [dead_end.RULE, lost_line.RULE], ids=lambda rule: rule.name)
+def test_a_new_finding_fails_and_its_witness_plays(desk, diff, rule):
+    result = diff(rule.good, rule.bad)
+    assert result.code == 1
+    assert {(each["rule"], each["id"]) for each in result.json["new_checks"]} == {(rule.name, "spend_the_fare")}
+    assert desk.sr("play", desk.write("witness.yaml", result.json["new_checks"][0]["witness"])).code == 0
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_characters_share_an_entry(diff, form):
+    assert "New findings of the story checks (1)" in diff(dead_end.GOOD, dead_end.BAD, form).out
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        lost_line.GOOD,
+        lost_line.BAD + WAVE_ABOARD,
+        lost_line.BAD.replace("spend_the_fare", "gamble").replace("board_the_ferry", "embark"),
+    ],
+    ids=["mended", "a new event is lost too", "renamed"],
+)
+def test_an_old_finding_is_not_new(diff, new):
+    result = diff(lost_line.BAD, new)
+    assert (result.code, result.json["new_checks"]) == (0, [])
+
+
+def test_a_finding_that_loses_more_of_the_old_story_is_new(diff):
+    result = diff(lost_line.BAD + WAVE, lost_line.BAD + WAVE_ABOARD)
+    assert (result.code, result.json["new_checks"][0]["also_lost"]) == (1, ["wave"])
