@@ -354,5 +354,7 @@ async def test_the_story_checks_run_on_unsaved_text_and_give_places_and_playthro
     assert dead_end.BAD.splitlines()[found["place"]["range"]["start"]["line"]] == "  - id: spend_the_fare"
     desk.write(PATH, dead_end.BAD)
     assert desk.sr("play", desk.write("witness.yaml", found["scenario"])).code == 0
-    editor.type(dead_end.GOOD + "  - [")
-    assert not (await editor.run("Story checks"))["passed"]
+    for fault in ("  - [", "  - {id: wave, prerequisites: {played: [nothing]}}"):
+        editor.type(dead_end.GOOD + fault)
+        result = await editor.run("Story checks")
+        assert not result["passed"] and "has errors" in result["message"]

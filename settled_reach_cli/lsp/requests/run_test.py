@@ -32,6 +32,7 @@ async def _checks(source: Source) -> Json:
     project = source.project
     if reading_errors(project):
         return {"message": "The content has errors, so the checks were not run. Mend the errors first."}
+    has_errors = source.folder.report.count(Severity.ERROR)
     checks = await asyncio.to_thread(lambda: check_story(Survey(project)))  # so that typing goes on
     alike: dict[object, list[CheckFinding]] = {}
     for each in checks.findings:
@@ -41,9 +42,11 @@ async def _checks(source: Source) -> Json:
         rows.append("No dead end was looked for. Mark each line or event that ends the story with `ending: true`.")
     elif checks.cannot_end:
         rows.append(f"No ending can play for the {listing(checks.cannot_end)}.")
+    if has_errors:
+        rows.append("The content has errors, so this may be wrong or incomplete. Mend the errors first.")
     if is_stale := source.project is not project:
         rows.append("The text changed while they ran, so run them again.")
-    passed = not is_stale and not checks.fails(Severity.INFO)
+    passed = not (is_stale or has_errors or checks.findings)
     return {"passed": passed, "message": "\n".join(rows), "findings": [_finding(source, x) for x in alike.values()]}
 
 
