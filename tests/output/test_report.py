@@ -115,7 +115,7 @@ def test_the_keyboard_is_enough(visit, desk, story):
 
     press("Tab", "Tab", "Tab", "Enter")
     expect(page.locator("#view-coverage")).to_be_visible()
-    press(*["Tab"] * 6, "ArrowDown", "ArrowRight", "Enter")
+    press(*["Tab"] * 7, "ArrowDown", "ArrowRight", "Enter")
     expect(page.locator("#view-lines .scope")).to_contain_text("What Ada can say: known, afternoon.")
     press("/")
     page.keyboard.type("arc")
