@@ -34,9 +34,7 @@ async def _checks(source: Source) -> Json:
         return {"message": "The content has errors, so the checks were not run. Mend the errors first."}
     has_errors = source.folder.report.count(Severity.ERROR)
     checks = await asyncio.to_thread(lambda: check_story(Survey(project)))  # so that typing goes on
-    alike: dict[object, list[CheckFinding]] = {}
-    for each in checks.findings:
-        alike.setdefault((each.problem.rule, each.found.item.id, each.problem.message), []).append(each)
+    alike = checks.folded()
     rows = [f"{plural(len(alike), 'finding')} from {listing(checks.rules) or 'no check: all are off'}."]
     if not project.endings:
         rows.append("No dead end was looked for. Mark each line or event that ends the story with `ending: true`.")
@@ -47,16 +45,16 @@ async def _checks(source: Source) -> Json:
     if is_stale := source.project is not project:
         rows.append("The text changed while they ran, so run them again.")
     passed = not (is_stale or has_errors or checks.findings)
-    return {"passed": passed, "message": "\n".join(rows), "findings": [_finding(source, x) for x in alike.values()]}
+    return {"passed": passed, "message": "\n".join(rows), "findings": [_finding(source, *each) for each in alike]}
 
 
-def _finding(source: Source, alike: list[CheckFinding]) -> Json:
-    (problem, found), scenario = alike[0], alike[0].as_scenario()
+def _finding(source: Source, finding: CheckFinding, characters: list[str]) -> Json:
+    (problem, found), scenario = finding, finding.as_scenario()
     item = source.project.lines_by_id.get(found.item.id) or source.project.events.get(found.item.id)  # as it is now
     return {
         "rule": problem.rule,
         "severity": problem.severity,
-        "characters": list(dict.fromkeys(each.found.character for each in alike)),
+        "characters": characters,
         "message": f"{problem.message}\n{problem.help}",
         "place": source.place(item.origin.at("id")) if item else None,
         "scenario": scenario_yaml(scenario) if scenario else None,

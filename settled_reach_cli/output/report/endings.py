@@ -36,7 +36,7 @@ class Way(NamedTuple):
 
 
 class Endings(NamedTuple):
-    findings: list[list[CheckFinding]]  # those that say the same of several characters go together
+    findings: list[tuple[CheckFinding, list[str]]]  # each with its characters
     ways: list[Way]
     notes: list[str]
 
@@ -44,17 +44,15 @@ class Endings(NamedTuple):
     def witnesses(self) -> list[Witness | None]:
         """Return them in the order of the page."""
         exits = (each.witness for way in self.ways for _, exits in way.stops for each in exits)
-        return [*(alike[0].found.witness for alike in self.findings), *exits]
+        return [*(each.found.witness for each, _ in self.findings), *exits]
 
 
 def checks_and_endings(survey: Survey, report: Report, progress: Callable[[str], None]) -> Endings:
     budget, survey = budget_for(survey.project), survey.strict
-    checks, alike, notes = check_story(survey, None, budget, progress), dict[object, list[CheckFinding]](), []
-    for each in checks.findings:
-        alike.setdefault((each.problem.rule, each.found.item.id, each.problem.message), []).append(each)
+    checks, notes = check_story(survey, None, budget, progress), []
     if report.count(Severity.ERROR) or survey.project.unread:
         notes.append("The content has errors, so these checks may be wrong or incomplete. Mend the errors first.")
-    elif not alike:
+    elif not checks.findings:
         notes.append(f"Nothing was found by {listing(checks.rules)}." if checks.rules else "The checks are all off.")
     if budget and not all(each.found.witness for each in checks.findings):
         notes.append(CUT_SHORT)
@@ -70,7 +68,7 @@ def checks_and_endings(survey: Survey, report: Report, progress: Callable[[str],
         ways += [_way(survey, reach, each, dead_ends) for each in endings[:_MOST_WAYS]]
         if len(endings) > _MOST_WAYS:
             notes.append(f"Of the {name}'s {len(endings):,} endings, the first {_MOST_WAYS} are drawn.")
-    return Endings(list(alike.values()), ways, notes)
+    return Endings(checks.folded(), ways, notes)
 
 
 def _way(survey: Survey, reach: Reach, ending: LineOrEvent, dead_ends: list[Witness]) -> Way:
