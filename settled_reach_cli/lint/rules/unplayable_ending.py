@@ -28,7 +28,10 @@ def _words(survey: Survey, item: LineOrEvent) -> tuple[str, str]:
     message, cause = f"{item.id} is an ending, but it can never play.", survey.cause(item)
     if cause and not cause.is_dormant:
         return f"{message} {cause.message}", cause.help
-    cure = f"Open a way to it, or take `ending` off it. `sr why {item.id}` says what stops it."
+    cure = (
+        f"Open a way to it, or take `ending` off it. `sr why {item.id}` says what stops it; or shows a way "
+        "in which game code undoes what the story has set, which does not count."
+    )
     return f"{message} {cause.message}" if cause else message, cure
 
 
@@ -49,11 +52,12 @@ def search(survey: Survey, reach: Reach) -> Iterator[Found]:
 
 
 def _for_anyone(survey: Survey, reach: Reach, item: LineOrEvent) -> Answer:
-    """Ask the reach at hand first, which settles nearly all; and then everyone's, as `sr why` would."""
+    """Ask the reach at hand first, which settles nearly all; and then everyone's."""
     answer = reach.solver.reach(reach.task.playing(item))
     if answer.witness:
         return answer
-    hearers = (x for x in survey.reaches(budget=reach.budget).values() if is_for(item, x.character, survey.project))
+    everyone = survey.reaches(None, reach.rules, reach.budget).values()
+    hearers = (x for x in everyone if is_for(item, x.character, survey.project))
     answers = [each.solver.reach(each.task.playing(item)) for each in hearers]
     return min(answers, key=lambda each: (not each.witness, each.is_ruled_out))
 
