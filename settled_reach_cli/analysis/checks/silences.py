@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.checks.found import Found, has_ended, short_way, undecided
+from settled_reach_cli.analysis.checks.losses import losses_of
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.encounters import reply_moment, say_option
@@ -18,6 +19,7 @@ from settled_reach_cli.solver.translation.story import is_for
 from settled_reach_cli.solver.witness import Goal, Witness
 
 _MOST_NAMED = 3
+_MOST_TRIED = 6  # losses, for one NPC
 
 
 def unanswered_options(survey: Survey, reach: Reach) -> Iterator[Found]:
@@ -51,7 +53,10 @@ def dry_npcs(survey: Survey, reach: Reach) -> Iterator[Found]:
         if not lines or is_dry is FALSE:
             continue
         is_civil = ~variables.related(npc.id, [Relationship.HOSTILE])
-        answer = short_way(reach, Goal(all_of(is_dry, is_civil, variables.is_present(npc.id), ~has_ended(reach))))
+        is_standing = all_of(is_civil, variables.is_present(npc.id), ~has_ended(reach))
+        answer = _after_a_loss(survey, reach, npc, lines, is_standing) or short_way(
+            reach, Goal(all_of(is_dry, is_standing))
+        )
         # One who goes in that same step, or whose last line ends the story, is not left standing there.
         if (witness := answer.witness) and witness.state.is_present(npc) and not has_ended(reach).holds(witness.state):
             last = _last_said(witness, npc) or lines[0]
@@ -61,6 +66,21 @@ def dry_npcs(survey: Survey, reach: Reach) -> Iterator[Found]:
             yield Found(last, reach.character, message, cure, witness)
         elif answer.doubt:
             yield undecided(lines[0], reach, f"{npc.name} always has something to say", answer)
+
+
+def _after_a_loss(survey: Survey, reach: Reach, npc: Npc, lines: list[Line], is_standing: Formula) -> Answer | None:
+    """Return an early loss in a talk with the NPC that takes all their lines with it. That spares a long search."""
+    theirs = (
+        x
+        for x in losses_of(survey, reach).found
+        if x.witness.state.encounter and x.witness.state.encounter.npc == npc.id
+    )
+    for witness in sorted((each.witness for each in theirs), key=lambda each: each.length)[:_MOST_TRIED]:
+        after = reach.solver.at(witness)
+        goals = (reach.task.playing(line, npc.id) for line in lines)
+        if is_standing.holds(witness.state) and _last_said(witness, npc) and not any(map(after.may_reach, goals)):
+            return Answer(witness)
+    return None
 
 
 def _lines_closed(reach: Reach, npc: Npc) -> tuple[list[Line], Formula]:

@@ -12,7 +12,6 @@ from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.model.words import named_in
-from settled_reach_cli.solver.questions import Doubt
 from settled_reach_cli.solver.task import Formula, any_of
 from settled_reach_cli.solver.translation.story import is_for
 from settled_reach_cli.solver.translation.variables import leaves_a_mark
@@ -81,7 +80,7 @@ def _too_early(reach: Reach, line: Line, npc: Npc, heard_of: Formula) -> Found |
     if not reach.solver.may_come_before(heard_of, reach.task.conditions(line)):  # this saves most searches
         return None
     answer = short_way(reach, reach.task.playing(line)._replace(before=heard_of))
-    if answer.doubt in (Doubt.BUDGET, Doubt.MEMORY):
+    if answer.doubt:
         return undecided(line, reach, f"{line.id} can name {npc.name} too early", answer)
     witness = answer.witness
     if not witness or reach.project.cached(_Mentions).has_heard_of(witness.state_before(line), npc.id):
