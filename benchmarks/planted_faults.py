@@ -3,7 +3,7 @@
 A fault is harmful if a search of the engine shows that it loses an ending, or an item that something waits on, which
 the unchanged story could not lose. Only a new error or warning counts as finding it. The sample is too large to search.
 There, seeded players each try to hear everything, and what one of them never hears is lost. That proves nothing, so it
-is counted apart, and a fault that they do not notice is unjudged.
+has a row of its own, and a fault that they do not notice is unjudged.
 """
 
 import argparse
@@ -142,7 +142,7 @@ def awaited(project):
 
 
 def plays(edge, names):
-    return any(name in names for played, _ in edge.looks for name in played)
+    return any(name in names for played, _ in edge.looks for name, _ in played)
 
 
 def closure(found, following):
