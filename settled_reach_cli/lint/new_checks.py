@@ -12,10 +12,10 @@ from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 
 def new_checks(changes: Changes, progress: Callable[[str], None]) -> Iterator[NewCheck]:
     """Yield them, the worst first. The old side is asked only what the new one has found, whatever its levels were."""
-    if changes.plays_alike or changes.errors:
+    if changes.errors or (changes.plays_alike and not changes.reworded):
         return
     before, after = changes.before.survey, changes.after.survey
-    if not (findings := check_story(after, progress=progress).findings):
+    if not (findings := check_story(after, progress=progress, only_of_words=changes.plays_alike).findings):
         return
     old, new = before.project, after.project
     old_names = renames(old.lines_by_id, new.lines_by_id) | renames(old.events, new.events)

@@ -44,6 +44,7 @@ class Rule(NamedTuple):
     elaborate: Callable[[Survey, Problem], Problem] | None = None  # costly detail, for a finding that is shown
     keeps_levels: bool = False  # a level that its check sets stands, whatever level sr.yaml gives the rest
     translated: str = ""  # if the examples are .po files: the content that they translate
+    reads_words: bool = False  # its `search` turns on the text of lines, so a rewording may change what it finds
     is_on: bool = True  # False: it runs only if sr.yaml or `--select` names it
 
     @property

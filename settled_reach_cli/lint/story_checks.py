@@ -66,11 +66,13 @@ def check_story(
     budget: int | None = None,
     progress: Callable[[str], None] = lambda label: None,
     least: Severity = Severity.INFO,
+    only_of_words: bool = False,
 ) -> StoryChecks:
     """Run each check that sr.yaml leaves on, at `least` that level, under the survey's profile."""
     survey, project = survey.strict, survey.project
     levels = {rule: rule.level_under(project.config.rules) for rule in all_rules().values() if rule.search}
     chosen = {rule: Severity(x) for rule, x in levels.items() if x != "off" and Severity(x).at_least(least)}
+    chosen = {rule: level for rule, level in chosen.items() if rule.reads_words or not only_of_words}
     reaches = [x for name, x in survey.reaches(None, FOR_PROMISES, budget).items() if character in (None, name)]
     findings = []
     for rule, level in chosen.items():

@@ -3,7 +3,7 @@
 import pytest
 from helpers.project import Desk
 
-from settled_reach_cli.lint.rules import dead_end, lost_line
+from settled_reach_cli.lint.rules import dead_end, lost_line, names_a_stranger
 
 PATH = "content/a.yaml"
 WAVE = "  - id: wave\n"
@@ -50,3 +50,9 @@ def test_an_old_finding_is_not_new(diff, new):
 def test_a_finding_that_loses_more_of_the_old_story_is_new(diff):
     result = diff(lost_line.BAD + WAVE, lost_line.BAD + WAVE_ABOARD)
     assert (result.code, result.json["new_checks"][0]["also_lost"]) == (1, ["wave"])
+
+
+def test_a_rewording_can_bring_a_strangers_name(diff):
+    named = names_a_stranger.RULE.bad
+    found = diff(named.replace("what Ada is", "what she is"), named).json["new_checks"]
+    assert {each["rule"] for each in found} == {"names-a-stranger"}

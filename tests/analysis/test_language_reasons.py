@@ -258,3 +258,10 @@ def test_facts_and_lines_know_who_waits_for_a_fact(desk):
         ("said", 1),
         ("it", 2),
     ]
+
+
+def test_a_promise_that_a_reply_never_follows_its_option_is_not_cured_by_killing_the_reply(desk):
+    promises = [{"id": "odd", "never": "answer", "after": {"played": "ask"}}]
+    story(desk, option("ask"), line("answer", replies_to="ask"), promises=promises)
+    (proof,) = desk.json("prove", "odd")["promises"]
+    assert "answer replies to ask" in proof["reason"] and "unless" not in proof["help"]

@@ -61,7 +61,7 @@ class _Judge:
         task, solver = self._reach.task, self._reach.solver
         played = task.gate(PlayedGate(source.id))
         sides = (each for each in taken if each.id != source.id and self._leads_somewhere(each, source))
-        return any(not solver.reach(task.playing(each)._replace(after=played), True).witness for each in sides)
+        return any(solver.reach(task.playing(each)._replace(after=played), True).is_ruled_out for each in sides)
 
     def _without_other_side(self, lost: list[LineOrEvent], loss: Loss) -> list[LineOrEvent]:
         """Leave out what would have called the step off, and all that follows it.

@@ -36,4 +36,5 @@ RULE = Rule(
     bad=BAD,
     good=GOOD,
     search=named_strangers,
+    reads_words=True,
 )
