@@ -11,12 +11,17 @@ from settled_reach_cli.analysis.reach import Reach, may_close_itself
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate, PlayedGate
-from settled_reach_cli.solver.questions import Answer
+from settled_reach_cli.solver.budget import Budget
+from settled_reach_cli.solver.questions import Answer, Doubt, Solver
 from settled_reach_cli.solver.relaxed import Landmarks
 from settled_reach_cli.solver.task import Atom, Formula, Way, any_of
 from settled_reach_cli.solver.translation.counters import timers
 from settled_reach_cli.solver.translation.story import is_for
 from settled_reach_cli.solver.witness import Goal, Witness
+
+_MOST_RETRIED = 20  # steps
+_SHARE = 15  # of the budget, for one of the many searches
+_MOST_DOUBTS = 2  # after which the rest are left undecided too
 
 
 class Loss(NamedTuple):
@@ -68,13 +73,18 @@ class Losses:
                 found = [loss for each in named.values() if (loss := self._by(each, gate, sources))]
                 self.found += found
                 puzzling += [] if found else [(gate, sources)]
-        # It may take several steps to close every source, or one that plays nothing.
-        lost = 0
+        self._search_further(puzzling)
+
+    def _search_further(self, puzzling: list[tuple[Gate, list[LineOrEvent]]]) -> None:
+        """It may take several steps to close every source, or one that plays nothing."""
+        reach, lost = self._reach, 0
+        solver = Solver(reach.state, Budget(reach.budget).left // _SHARE, reach.rules.keeps_to_story)
         for loss in self.found if puzzling else ():
             lost |= self.bit_of(loss.gate)
         for gate, sources in puzzling:
-            if not self._landmarks.bits(atoms[gate]) & lost:
-                answer = self._reach.solver.lose(atoms[gate])
+            atom = self._task.gate(gate)
+            if not self._landmarks.bits(atom) & lost and not self._follows_an_ending(Goal(atom)):
+                answer = solver.lose(atom) if len(self.doubts) < _MOST_DOUBTS else Answer(doubt=Doubt.BUDGET)
                 self.doubts += [(gate, answer)] if answer.doubt else []
                 if answer.witness and answer.witness.length:
                     self.found.append(Loss(gate, sources, answer.witness, last_played(answer.witness)))
@@ -107,13 +117,22 @@ class Losses:
                 if each.operator is not variable.setter and relaxed.can(each.need):
                     yield from () if item and item is way.operator.item else [item]
 
+    def _follows_an_ending(self, goal: Goal) -> bool:
+        """Return whether the earliest way to it is long, and passes an ending. To look for another costs too much."""
+        way = self._reach.solver.reach(goal, is_one_of_many=True).witness if self._project.endings else None
+        return bool(way and way.before and way.length > _MOST_RETRIED and self._ended.holds(way.before.state))
+
     def _by(self, closer: LineOrEvent, gate: Gate, sources: list[LineOrEvent]) -> Loss | None:
         """Return the loss, if the closer can play before the gate has held, and it then never can."""
         reach, goal = self._reach, Goal(self._task.gate(gate))
         if closer in self._project.endings:
             return None
         before = any_of(goal.condition, self._ended)
-        witness = short_way(reach, self._task.playing(closer)._replace(before=before)).witness
+        if self._follows_an_ending(playing := self._task.playing(closer)):
+            return None
+        witness = short_way(reach, playing._replace(before=goal.condition)).witness
+        if witness and self._ended.holds(witness.state):
+            witness = short_way(reach, playing._replace(before=before)).witness
         longest = max(self._project.cached(timers).get(closer.id, [0]))
         for minutes in dict.fromkeys([None, 0, longest]) if witness else ():
             is_idle = minutes == 0 and not (witness and witness.state.encounter)

@@ -30,9 +30,10 @@ def lost_lines(survey: Survey, reach: Reach) -> Iterator[Found]:
         reason, cure = closing_cause(survey, reach, (loss.gate,), loss.witness, judge.waiter(loss, names))
         message = f"After {step_in_words(loss.witness)}, {listing(names, most=_MOST_NAMED)} can never play. {reason}"
         yield Found(item, reach.character, message, cure, loss.witness, tuple(names))
-    for gate, answer in judge.losses.doubts:
-        item = judge.losses.waiting[gate][0]
-        yield undecided(item, reach, f"{item.id} can be lost, for want of {gate}", answer)
+    if doubts := judge.losses.doubts:
+        items = [judge.losses.waiting[gate][0] for gate, _ in doubts]
+        unsure = listing(dict.fromkeys(each.id for each in items), "or", _MOST_NAMED)
+        yield undecided(items[0], reach, f"{unsure} can be lost", doubts[0][1])
 
 
 class _Judge:
