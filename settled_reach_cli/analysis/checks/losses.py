@@ -9,17 +9,19 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.checks.found import has_ended, last_played, short_way
 from settled_reach_cli.analysis.reach import Reach, may_close_itself
 from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate, PlayedGate
 from settled_reach_cli.solver.budget import Budget
 from settled_reach_cli.solver.questions import Answer, Doubt, Solver
 from settled_reach_cli.solver.relaxed import Landmarks
-from settled_reach_cli.solver.task import Atom, Formula, Way, any_of
+from settled_reach_cli.solver.task import TRUE, AllOf, Atom, Formula, Way, any_of
 from settled_reach_cli.solver.translation.counters import timers
 from settled_reach_cli.solver.translation.story import is_for
 from settled_reach_cli.solver.witness import Goal, Witness
 
 _MOST_RETRIED = 20  # steps
+_DEEPEST = 3  # lines of an exchange that are followed back
 _SHARE = 15  # of the budget, for one of the many searches
 _MOST_DOUBTS = 2  # after which the rest are left undecided too
 
@@ -70,7 +72,7 @@ class Losses:
             if ways and all(closers):
                 named = {x.origin: x for each in closers for x in each if x}
                 sources = list({x.operator.item.origin: x.operator.item for x in ways if x.operator.item}.values())
-                found = [loss for each in named.values() if (loss := self._by(each, gate, sources))]
+                found = [loss for each in named.values() if (loss := self._by(each, gate, ways, sources))]
                 self.found += found
                 puzzling += [] if found else [(gate, sources)]
         self._search_further(puzzling)
@@ -99,12 +101,40 @@ class Losses:
             exchange += [each for each in self.waiting.get(PlayedGate(item.id), ()) if each not in exchange]
         return False
 
+    def _at_risk(self, need: Formula, way: Way) -> list[Atom]:
+        """Return the atoms that one step could take from it. A choice with a branch that none can take has none."""
+        if isinstance(need, Atom):
+            variable = need.variable
+            is_free = variable.setter is not None and variable.setter.condition is TRUE
+            fades_back = variable.is_rising and not any(each.is_permanent for each in (~need).atoms())
+            return [] if need.is_rising or variable.is_local or is_free or fades_back else [need]
+        if isinstance(need, AllOf):
+            return [atom for part in need.parts for atom in self._at_risk(part, way)]
+        branches = [self._at_risk(each, way) for each in self._branches(need, way)]
+        return [atom for each in branches for atom in each] if all(branches) else []
+
+    def _branches(self, choice: Formula, way: Way) -> list[Formula]:
+        """Return those that can hold. That the way's own item has played is no way to it."""
+        own = self._task.gate(PlayedGate(way.operator.item.id)) if way.operator.item else None
+        return [each for each in choice.parts if each is not own and self._reach.solver.relaxed.can(each)]
+
+    def _is_shut(self, need: Formula, way: Way, state: State, depth: int = _DEEPEST) -> bool:
+        """Return False if nothing that is at risk in it has been taken. It may still be lost by way of another loss."""
+        if not isinstance(need, Atom):
+            parts = need.parts if isinstance(need, AllOf) else self._branches(need, way)
+            return (any if isinstance(need, AllOf) else all)(self._is_shut(x, way, state, depth) for x in parts)
+        setter = need.variable.setter
+        if need.holds(state) or (setter and setter.condition.holds(state)) or not self._at_risk(need, way):
+            return False
+        is_said = need.variable.is_fleeting and depth
+        return not is_said or all(self._is_shut(each.need, way, state, depth - 1) for each in need.ways)
+
     def _closers(self, way: Way, need: Formula, seen: set[Formula]) -> Iterator[LineOrEvent | None]:
         """Yield the items whose playing may undo a part of the need; and None for any other step that may."""
         relaxed = self._reach.solver.relaxed
-        for atom in need.atoms():
+        for atom in self._at_risk(need, way):
             variable = atom.variable
-            if atom in seen or atom.is_rising or variable.is_local or not relaxed.can(atom):
+            if atom in seen or not relaxed.can(atom):
                 continue
             seen.add(atom)
             if variable.is_fleeting:  # the line that it follows may be said no more
@@ -122,7 +152,7 @@ class Losses:
         way = self._reach.solver.reach(goal, is_one_of_many=True).witness if self._project.endings else None
         return bool(way and way.before and way.length > _MOST_RETRIED and self._ended.holds(way.before.state))
 
-    def _by(self, closer: LineOrEvent, gate: Gate, sources: list[LineOrEvent]) -> Loss | None:
+    def _by(self, closer: LineOrEvent, gate: Gate, ways: list[Way], sources: list[LineOrEvent]) -> Loss | None:
         """Return the loss, if the closer can play before the gate has held, and it then never can."""
         reach, goal = self._reach, Goal(self._task.gate(gate))
         if closer in self._project.endings:
@@ -137,7 +167,9 @@ class Losses:
         for minutes in dict.fromkeys([None, 0, longest]) if witness else ():
             is_idle = minutes == 0 and not (witness and witness.state.encounter)
             after = witness if minutes is None else None if is_idle or not witness else witness.then({"wait": minutes})
-            if after and not after.has_held(before) and reach.solver.at(after).reach(goal).is_ruled_out:
+            if not after or not all(self._is_shut(way.need, way, after.state) for way in ways):  # that saves a search
+                continue
+            if not after.has_held(before) and reach.solver.at(after).reach(goal).is_ruled_out:
                 last = after
                 while after.before and not reach.solver.at(after.before).may_reach(goal):
                     after = after.before

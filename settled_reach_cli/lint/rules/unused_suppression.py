@@ -1,7 +1,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.survey import Survey, misspelt_facts
 from settled_reach_cli.lint.rule import Rule, all_rules
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, Suppression, suppressions_of
 from settled_reach_cli.model.config import CURRENT, INTENDED
@@ -49,7 +49,8 @@ def check(survey: Survey, excused: Collection[Suppression] = ()) -> Iterator[Pro
 def _can_tell(project: Project, suppression: Suppression) -> bool:
     if suppression.rule in _OF_ONE_FILE:
         return all(each.place.path != suppression.name.path for each in project.unread)
-    return not project.unread
+    # A misspelt fact may be what hides the finding.
+    return not project.unread and (suppression.rule == "unknown-fact" or not project.cached(misspelt_facts))
 
 
 def _idle(survey: Survey, left: list[Suppression]) -> list[Suppression]:

@@ -2,6 +2,7 @@
 
 import pytest
 from helpers.project import HERO, grants, line, needs, npc, thought
+from helpers.story_checks import CheckUnderTest, gated
 
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.story_checks import check_story
@@ -21,6 +22,12 @@ def found(desk, mine, told="Fish again.", fact="The tide is out.", characters=HE
     findings = [each for each in check_story(Survey(project)).findings if each.problem.rule == "names-a-stranger"]
     assert all(each.found.witness.state.has_played(mine["id"]) for each in findings)
     return [each.problem.message for each in findings]
+
+
+def test_a_thought_must_wait_until_they_have_spoken(desk):
+    rule, muse = CheckUnderTest(desk, "names-a-stranger"), thought("x", text="Ada lied.")
+    rule.fires(lines=[line("chat"), muse], says="x names Ada")
+    rule.is_quiet(lines=[line("chat"), muse | gated("chat")])
 
 
 @pytest.mark.parametrize("text", ["Ada Brill lied.", "Where is Brill?", "Maybe Ada knows.", "It's Captain Brill's."])
