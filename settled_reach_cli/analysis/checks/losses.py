@@ -22,7 +22,7 @@ from settled_reach_cli.solver.witness import Goal, Witness
 
 _MOST_RETRIED = 20  # steps
 _DEEPEST = 3  # lines of an exchange that are followed back
-_SHARE = 15  # of the budget, for one of the many searches
+_SHARE = 6  # of the budget, for one of the many searches
 _MOST_DOUBTS = 2  # after which the rest are left undecided too
 
 
