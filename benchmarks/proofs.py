@@ -22,6 +22,7 @@ from processor_time import cost_of
 from projects import generate_shape
 from stories import generate_campaign, generate_linked
 
+from settled_reach_cli.lint.story_checks import story_rules
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.content import Line
@@ -31,7 +32,7 @@ LINTS, MEGABYTES, GROWTH, REPORT_MEGABYTES = 20, 1_000, 6, 10
 MOST_SECONDS = 120  # a command is stopped here, and counts as past its bounds
 COMMANDS = {
     "prove": ("prove", "--format", "json"),
-    "checks": ("prove", "dead-end", "--format", "json"),  # naming one runs them all, and proves no promise
+    "checks": ("prove", *story_rules(), "--format", "json"),
     "why --all": ("why", "--all"),
     "coverage": ("coverage",),
     "diff": ("diff", "../before"),
