@@ -163,11 +163,8 @@ class Losses:
         witness = short_way(reach, playing._replace(before=goal.condition)).witness
         if witness and self._ended.holds(witness.state):
             witness = short_way(reach, playing._replace(before=before)).witness
-        longest = max(self._project.cached(timers).get(closer.id, [0]))
-        for minutes in dict.fromkeys([None, 0, longest]) if witness else ():
-            is_idle = minutes == 0 and not (witness and witness.state.encounter)
-            after = witness if minutes is None else None if is_idle or not witness else witness.then({"wait": minutes})
-            if not after or not all(self._is_shut(way.need, way, after.state) for way in ways):  # that saves a search
+        for after in self._with_waits(witness, closer) if witness else ():
+            if not all(self._is_shut(way.need, way, after.state) for way in ways):  # that saves a search
                 continue
             if not after.has_held(before) and reach.solver.at(after).reach(goal).is_ruled_out:
                 last = after
@@ -175,6 +172,14 @@ class Losses:
                     after = after.before
                 return Loss(gate, sources, after, closer if after is last else last_played(after))
         return None
+
+    def _with_waits(self, witness: Witness, closer: LineOrEvent) -> Iterator[Witness]:
+        """Yield the witness as it is, then with its encounter left, and then with the closer's clock run out."""
+        yield witness
+        if witness.state.encounter and (left := witness.then({"wait": 0})):
+            yield left
+        if (lengths := self._project.cached(timers).get(closer.id)) and (late := witness.then({"wait": max(lengths)})):
+            yield late
 
     @cached_property
     def _numbers(self) -> dict[Formula, int]:
