@@ -20,11 +20,6 @@ def plays_once(item: LineOrEvent) -> bool:
     return item.once if isinstance(item, Line) else item.automatic
 
 
-def can_follow(line: Line, prompt: Line) -> bool:
-    """An NPC's line replies only to an option, and an option only to an NPC's line."""
-    return not prompt.is_players if line.when.by_player else prompt.when.by_player
-
-
 def may_close_itself(item: LineOrEvent) -> bool:
     """Return False if its playing changes nothing that could stop it from playing again. That takes no solver."""
     if plays_once(item):
@@ -107,8 +102,7 @@ class Reach:
         """Return the lines that it replies to, without any of the wrong kind."""
         if not isinstance(item, Line):
             return []
-        named = filter(None, map(self.project.lines_by_id.get, item.when.replies_to))
-        return [each for each in named if can_follow(item, each)]
+        return list(filter(item.can_follow, self.project.questions_of(item)))
 
     def dead_prompts(self, item: LineOrEvent) -> list[Line]:
         """Return the lines that it replies to, if none can play and none has just been said."""

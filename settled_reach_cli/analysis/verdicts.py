@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.reach import Reach, can_follow
+from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_behind, waits_for
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.engine.conditions import skipped_as_greeting
@@ -298,7 +298,7 @@ def _misplaced_reply(project: Project, line: Line, name: str) -> tuple[str, str]
         return None
     if prompt is None:
         return _unknown("line", [name], project.lines_by_id)
-    if can_follow(line, prompt):
+    if line.can_follow(prompt):
         others = listing((npc.name for npc in project.speakers_of(line)), "or", 3)
         return f"It replies to {name}, which is never said in an encounter with {others}.", "Give both the same NPC."
     if line.when.by_player:

@@ -119,6 +119,10 @@ class Line(NamedTuple):
     def needs(self) -> tuple[FactGate, ...]:
         return self.when.needs
 
+    def can_follow(self, prompt: "Line") -> bool:
+        """An NPC's line replies only to an option, and an option only to an NPC's line."""
+        return not prompt.is_players if self.when.by_player else prompt.when.by_player
+
     def by_key(self) -> dict[str, object]:
         """Return its values under the keys that a writer types, apart from `id` and `text`."""
         values = {**self.when._asdict(), **self._asdict()}

@@ -192,7 +192,7 @@ class Project:
     def can_reply(self, line: Line, name: str) -> bool:
         """Return whether the name is that of a line of the other kind, in a talk with the same NPC."""
         other = self.lines_by_id.get(name)
-        if not other or other.is_monologue or other.when.by_player == line.when.by_player:
+        if not other or not line.can_follow(other):
             return False
         ours = self.speakers_of(line)
         return not (ours and self.speakers_of(other)) or any(map(other.when.is_for, ours))
