@@ -15,6 +15,7 @@ from settled_reach_cli.model.config import (
     VOICE_LOCK,
     YAML_ENDINGS,
     Assumed,
+    Box,
     Config,
     Game,
     Limits,
@@ -51,6 +52,7 @@ def read_config(data: bytes | Unreadable | None) -> tuple[Config, ReadFile | Non
         extra_keys=tuple(key for key in as_tuple(values.get("extra_keys")) if key not in ALL_KEYS),
         limits=Limits(**{key: int(value) for key, value in values.get("limits", {}).items()}),
         vocabulary=Vocabulary(**{key: as_tuple(value) for key, value in values.get("vocabulary", {}).items()}),
+        text_box={kind: Box(int(box["columns"]), int(box["rows"])) for kind, box in values.get("text_box", {}).items()},
         assumed=Assumed(**assumed),
         **_paths(values.get("paths", {}), read),
     )

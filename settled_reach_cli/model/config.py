@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from settled_reach_cli.model.wording import plural
+
 CONFIG_FILE = "sr.yaml"
 VOICE_LOCK = "voice.lock"
 YAML_ENDINGS = (".yaml", ".yml")
@@ -99,6 +101,17 @@ class Vocabulary(NamedTuple):
     words: tuple[str, ...] = ()  # that `misspelling` lets pass
 
 
+class Box(NamedTuple):
+    """The room that the game gives a text."""
+
+    columns: int
+    rows: int
+
+    @property
+    def size(self) -> str:
+        return f"{plural(self.rows, 'row')} of {plural(self.columns, 'column')}"
+
+
 class Game(NamedTuple):
     """What the game's engineer says of the game."""
 
@@ -122,4 +135,5 @@ class Config:
     translations: str = "translations"
     limits: Limits = field(default_factory=Limits)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    text_box: Mapping[str, Box] = field(default_factory=dict)  # by kind of line
     assumed: Assumed = field(default_factory=Assumed)
