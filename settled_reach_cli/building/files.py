@@ -40,7 +40,7 @@ def build(plan: Plan, with_cases: bool, is_draft: bool = False) -> Build:
         rows = dict.fromkeys(json.dumps(row) + "\n" for row in cases(project, plan.lines))
         files[CASES], count = "".join(rows).encode(), len(rows)
     notes = [*extra.notes(sources), *_left_waiting(plan)]
-    translated = {language: len(words) for language, words in by_language.items()}
+    translated = {language: sum(line.id in words for line in plan.lines) for language, words in by_language.items()}
     return Build(files, len(plan.lines), len(project.facts), count, notes, translated)
 
 

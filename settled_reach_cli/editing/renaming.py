@@ -208,15 +208,17 @@ def _flag_uses(project: Project, target: Target) -> Iterator[Use]:
 
 def carried(project: Project, target: Target) -> dict[str, list[Edit]]:
     """Return the edits to translations and voice.lock. Raises SrError if one cannot be read."""
-    found = dict(_in_translations(project, target)) if target.kind == "line" else {}
+    found = dict(_in_translations(project, target)) if target.kind in ("line", "npc") else {}
     if target.kind in _LOCK_KEYS and has_lock(project) and read_lock(project):
         found[VOICE_LOCK] = _in_lock(project.production[VOICE_LOCK].text, _LOCK_KEYS[target.kind], target)
     return {path: edits for path, edits in found.items() if edits}
 
 
 def _in_translations(project: Project, target: Target) -> Iterator[tuple[str, list[Edit]]]:
-    # A line that was removed may have had the new id. Its entries take the old one, so that the two never mix.
-    names = {target.old: target.new, target.new: target.old}
+    # A line or an NPC that was removed may have had the new id. Its entries take the old one, so that the two never mix.
+    ids = project.npcs if target.kind == "npc" else [target.old]
+    moved = {old: new for old, new in target.spellings.items() if old in ids}
+    names = moved | {new: old for old, new in moved.items()}
     for po in map(whole, translations(project)):
         entries = (entry for entry in po.entries if entry.id in names)
         yield po.file.path, [Edit(*po.span_of(each, "id")[1:], _quoted(names[each.id or ""])) for each in entries]

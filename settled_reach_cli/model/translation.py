@@ -1,15 +1,39 @@
-"""A line's translation, and whether it is still that line's."""
+"""What is translated, and whether a translation is still that of its English."""
 
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.content import Line, When
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.prose_faults import fault_in_translation
 
 FUZZY = "fuzzy"
+
+
+class Name(Line):
+    """An NPC's name, under their id. It has a line's shape, so that it is translated as one."""
+
+    __slots__ = ()
+
+
+def names_of(project: Project) -> list[Name]:
+    """Return the names that the registry gives. One that sr guesses from an id is nobody's writing."""
+    return [
+        Name(npc.id, npc.name, npc.origin, When(npc.id, None, None, None, None, (), (), "", None, False, (), (), ()))
+        for npc in project.npcs.values()
+        if npc.origin and npc.name.strip() and npc.name != npc.id and npc.id not in project.lines_by_id
+    ]
+
+
+def translatable(project: Project) -> dict[str, Line]:
+    """Return every name and line, by id."""
+    return project.cached(_translatable)
+
+
+def _translatable(project: Project) -> dict[str, Line]:
+    return {each.id: each for each in names_of(project)} | project.lines_by_id
 
 
 class Entry(NamedTuple):

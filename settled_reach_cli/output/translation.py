@@ -10,12 +10,14 @@ from settled_reach_cli.translation.progress import Progress
 
 def progress_json(progress: Progress) -> dict[str, object]:
     counts = {str(each): {"lines": len(progress.lines[each]), "words": progress.words(each)} for each in Status}
-    return {"language": progress.language, **counts}
+    names = {str(each): len(progress.names[each]) for each in Status}
+    return {"language": progress.language, **counts, "names": names}
 
 
 def _size(progress: Progress, status: Status) -> str:
-    lines = progress.lines[status]
-    return f"{plural(len(lines), 'line')}, {plural(progress.words(status), 'word')}" if lines else "-"
+    lines, names = progress.lines[status], progress.names[status]
+    parts = [plural(len(lines), "line"), plural(progress.words(status), "word")] if lines else []
+    return ", ".join([*parts, plural(len(names), "name")] if names else parts) or "-"
 
 
 def print_languages(out: Printer, languages: Sequence[Progress]) -> None:
@@ -30,9 +32,9 @@ def print_update(out: Printer, progress: Progress, path: str, done: str, obsolet
     if obsolete:
         rows.append(["obsolete", f"{plural(obsolete, 'entry', 'entries')}, kept in case the line comes back"])
     out.table(rows)
-    if stale := progress.lines[Status.STALE]:
+    if stale := progress.stale:
         out.line(f"To revise: {listing((line.id for line in stale), most=10)}.")
-    if stale or progress.lines[Status.MISSING]:
+    if stale or progress.lines[Status.MISSING] or progress.names[Status.MISSING]:
         sheet = f"sr export --language {progress.language} -o {progress.language}.xlsx"
         out.line((f"Send the file to a translator, or make a sheet with `{sheet}`.", "dim"))
 

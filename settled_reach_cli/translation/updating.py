@@ -19,9 +19,10 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.text import LINE_END
-from settled_reach_cli.model.translation import Entry, best_for
+from settled_reach_cli.model.translation import Entry, Name, best_for, translatable
 from settled_reach_cli.model.wording import listing, spaced
 
+ABOUT_A_NAME = "A person's name, as the game shows it. If it stays the same, copy it."
 _REWORDED = re.compile(r"Reworded\ssince\sit\swas\stranslated\s\([0-9a-f]{8}\)\.")
 _UTF8 = {"MIME-Version": "1.0", "Content-Type": "text/plain; charset=UTF-8", "Content-Transfer-Encoding": "8bit"}
 _FOR_THE_TRANSLATOR = ("PO-Revision-Date", "Last-Translator", "Language-Team")  # msgfmt warns if they are absent
@@ -67,6 +68,8 @@ def _speaker(project: Project, line: Line) -> str:
 
 
 def _about(project: Project, line: Line) -> list[str]:
+    if isinstance(line, Name):
+        return [ABOUT_A_NAME]
     rows = [f"{PO_SPEAKER}{_speaker(project, line)}", f"When: {when_it_plays(project, line)}"]
     if line.notes:
         rows.append(f"Notes: {line.notes}")
@@ -98,15 +101,12 @@ class Updater:
     @cached_property
     def _of_lost_ids(self) -> dict[str, Entry]:
         """Return, by their English, the translations whose line has gone since the last update."""
-        gone = (
-            each
-            for each in self.po.entries
-            if each.id and not each.is_obsolete and each.id not in self.project.lines_by_id
-        )
+        known = translatable(self.project)
+        gone = (each for each in self.po.entries if each.id and not each.is_obsolete and each.id not in known)
         return {normalised(each.english): each for each in gone if each.has_words}
 
     def updated(self, live: Sequence[Line]) -> list[Entry]:
-        """Return an entry for each of the lines, in their order, and then the rest as obsolete."""
+        """Return an entry for each of the names and lines, in their order, and then the rest as obsolete."""
         rest = self._others({line.id: line for line in live})
         kept = (each if not each.id or self.project.is_in_doubt(each.id) else _retired(each) for each in rest)
         return [*map(self.entry_for, live), *filter(None, kept)]
@@ -114,7 +114,7 @@ class Updater:
     def with_entries(self, entries: Iterable[Entry]) -> list[Entry]:
         """Return the file's entries, with these in place of their lines' own."""
         new = {each.id: each for each in entries}
-        lines = {name: self.project.lines_by_id[name] for name in new if name}
+        lines = {name: translatable(self.project)[name] for name in new if name}
         rest = [each._replace(is_obsolete=True) if each.id in new else each for each in self._others(lines)]
         order = {name: number for number, name in enumerate(self.po.by_id)}
         return sorted([*new.values(), *rest], key=lambda each: order.get(each.id, len(order)))

@@ -6,7 +6,7 @@ from settled_reach_cli.cli import options
 from settled_reach_cli.cli.options import Format, profile_of
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.translation import Status
+from settled_reach_cli.model.translation import names_of
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.output.terminal import working
 
@@ -40,13 +40,12 @@ def command(
         profile = session.production_profile(profile_of(engine))
         with working(f"Updating {po.file.path}"):
             live = live_lines(Verdicts(Survey(content, profile)))
-            entries = Updater(content, po).updated(live.lines)
+            wanted = [*names_of(content), *live.lines]
+            entries = Updater(content, po).updated(wanted)
             written = save(session.root, session.files, po, entries)
     session.note(*live.notes())
-    found = progress(content, po.language, zip(live.lines, entries, strict=False))
-    if broken := [
-        line.id for line in found.lines[Status.STALE] if (each := po.in_use_for(line)) and each.is_up_to_date(line.text)
-    ]:
+    found = progress(content, po.language, zip(wanted, entries, strict=False))
+    if broken := [line.id for line in found.stale if (each := po.in_use_for(line)) and each.is_up_to_date(line.text)]:
         session.note(
             f"Counted as stale, as its placeholders or tags differ: {listing(broken, most=5)}. `sr lint` says how."
         )
@@ -57,7 +56,7 @@ def command(
                 "file": po.file.path,
                 "written": written,
                 **progress_json(found),
-                "to_revise": [line.id for line in found.lines[Status.STALE]],
+                "to_revise": [line.id for line in found.stale],
                 "obsolete": obsolete,
                 "dead": [line.id for line in live.dead],
             }

@@ -4,6 +4,7 @@ from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.translation import Name, translatable
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 
@@ -30,10 +31,11 @@ msgstr "Kopf einziehen."
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
     for po in () if survey.focus else translations(project):
-        pairs = ((line, po.in_use_for(line)) for line in project.lines_by_id.values())
+        pairs = ((line, po.in_use_for(line)) for line in translatable(project).values())
         found = [(line, entry) for line, entry in pairs if entry and not entry.is_up_to_date(line.text)]
         stale = sorted(
-            ((line, entry) for line, entry in found if not survey.rules_out(line)), key=lambda each: each[0].id
+            ((line, entry) for line, entry in found if isinstance(line, Name) or not survey.rules_out(line)),
+            key=lambda each: each[0].id,
         )
         if not stale:
             continue
@@ -56,7 +58,7 @@ def check(survey: Survey) -> Iterator[Problem]:
 RULE = Rule(
     name="stale-translation",
     severity=Severity.WARNING,
-    summary="A line has been reworded since it was translated.",
+    summary="A line or an NPC's name has been reworded since it was translated.",
     explanation=(
         "A stale translation is kept, but never built. It stays stale until a translator has revised it and taken off "
         "its `fuzzy` flag. There is one finding for each language."

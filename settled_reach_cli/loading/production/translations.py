@@ -10,6 +10,7 @@ from settled_reach_cli.model.config import LANGUAGE
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, Span
+from settled_reach_cli.model.translation import translatable
 from settled_reach_cli.model.wording import folded, listing, shown
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def languages(project: Project) -> dict[str, SourceFile]:
 
 def _is_ours(project: Project, text: str) -> bool:
     """One that is still empty, or too broken to tell, is ours."""
-    return "msgstr" not in text or is_our_translation(text, project.lines_by_id) or not PO_MESSAGE.search(text)
+    return "msgstr" not in text or is_our_translation(text, translatable(project)) or not PO_MESSAGE.search(text)
 
 
 def _read(file: SourceFile, language: str) -> "PoFile":
