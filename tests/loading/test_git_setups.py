@@ -66,14 +66,11 @@ def test_a_revisions_large_files_are_not_read(desk, in_lfs):
         desk.write(path, pointer_to(data)[1] if in_lfs else data)
     commit(desk)
     files = read_revision(desk.root, "HEAD")
-    assert (sorted(files), files[PATH].rule, "file_bytes" in files[PATH].help) == (
-        [PATH, "sr.yaml"],
-        "over-limit",
-        True,
-    )
+    for path, limit in {PATH: "file_bytes", "translations/de.po": "data_bytes", "voice.lock": "data_bytes"}.items():
+        assert (files[path].rule, limit in files[path].help) == ("over-limit", True)
 
 
-def test_a_partial_clone_fetches_only_the_story(desk):
+def test_a_partial_clone_fetches_only_the_story_and_its_translations(desk):
     for version in ("old", "new"):
         desk.story(lines=[line(version)])
         for path in ("art/map.png", "content/music.ogg", "translations/de.po", "docker-compose.yaml"):
@@ -91,7 +88,8 @@ def test_a_partial_clone_fetches_only_the_story(desk):
 
     before = missing()
     assert b"old" in read_revision(clone.root, "HEAD~1")[PATH]
-    assert (len(before), before - missing()) == (6, {desk.git("rev-parse", f"HEAD~1:{PATH}").stdout.strip()})
+    read = desk.git("rev-parse", f"HEAD~1:{PATH}", "HEAD~1:translations/de.po").stdout.split()
+    assert (len(before), before - missing()) == (6, set(read))
 
 
 @pytest.fixture(params=["story", "story/act", "story/act/content"])

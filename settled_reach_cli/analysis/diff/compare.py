@@ -17,6 +17,7 @@ from settled_reach_cli.analysis.diff.edits import (
     other_changes,
 )
 from settled_reach_cli.analysis.diff.odds import OddsChanges, odds_moved
+from settled_reach_cli.analysis.diff.production import ProductionChanges
 from settled_reach_cli.analysis.diff.shortcuts import Shortcuts, shortcuts
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
 from settled_reach_cli.analysis.survey import Survey
@@ -89,6 +90,7 @@ class Changes(NamedTuple):
     shortcuts: Shortcuts
     others: list[OtherChange]
     plays_alike: bool  # nothing that bears on play has changed
+    production: ProductionChanges = ProductionChanges()
     new_checks: Sequence[NewCheck] = ()
     errors: Sequence[Problem] = ()  # what could not be read on the new side, and so was not compared
 

@@ -44,8 +44,9 @@ def command(
     ] = DiffFormat.TEXT,
     project: options.ProjectOption = None,
 ) -> None:
-    """See what a change does to the player: broken promises, dead ends, shortcuts, lines that die, and odds."""
+    """See what a change does: broken promises, dead ends, lines that die, odds, and stale translations and takes."""
     from settled_reach_cli.analysis.diff.compare import compare
+    from settled_reach_cli.analysis.diff.production import compare_production
     from settled_reach_cli.analysis.survey import Survey
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.lint.new_checks import new_checks
@@ -61,7 +62,8 @@ def command(
     earlier = session.project if base is None else _earlier(session, base)
     with working("Comparing") as progress:
         changes = compare(Verdicts(Survey(earlier, old_profile)), Verdicts(Survey(session.project, new_profile)))
-        changes = changes._replace(errors=reading_errors(session.project))
+        production = compare_production(changes.before, changes.after)
+        changes = changes._replace(production=production, errors=reading_errors(session.project))
         changes = changes._replace(new_checks=list(new_checks(changes, progress.update)))
     if old_profile == new_profile:  # with two, what is stripped is the answer itself
         session.note_stripping(changes.after.survey.profile)
@@ -88,12 +90,13 @@ def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:
 
 def _earlier(session: Session, base: str) -> Project:
     from settled_reach_cli.lint.reading_errors import reading_errors
+    from settled_reach_cli.loading.config import is_production_file
     from settled_reach_cli.loading.loader import has_content, load_other_version
 
     with working(f"Reading {base}"):
         earlier = load_other_version(session.root, base)
     if not has_content(earlier):
         session.note(f"The project had no content at {base}, so every line is new.")
-    elif reading_errors(earlier):
+    elif not all(is_production_file(each.place.path, earlier.config) for each in reading_errors(earlier)):
         session.note(f"Something could not be read in {base}. Lines there that had errors count as dead.")
     return earlier

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from settled_reach_cli.loading.config import is_excluded, is_wanted, read_config
+from settled_reach_cli.loading.config import is_excluded, is_production_file, is_wanted, read_config
 from settled_reach_cli.loading.read.file import Unreadable
-from settled_reach_cli.loading.sources.disk import too_large
+from settled_reach_cli.loading.sources.disk import LINKS_OUT, Limit, too_large
 from settled_reach_cli.loading.sources.misnamed import is_near_miss, without_strangers
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import CONFIG_FILE, Config
@@ -110,10 +110,12 @@ def _lfs_store(repository: Path) -> Path:
     return repository / git_dir / (storage or "lfs") / "objects"
 
 
-def _files(entries: Mapping[str, _Entry], revision: str, config: Config) -> dict[str, bytes | Unreadable]:
+def _files(
+    entries: Mapping[str, _Entry], revision: str, config: Config, limit: Limit = "file_bytes"
+) -> dict[str, bytes | Unreadable]:
     """Return each file's bytes. Those that Git LFS keeps come from its local store, so nothing is downloaded."""
     files: dict[str, bytes | Unreadable] = {
-        path: refusal for path, size, _ in _batch(entries, "--batch-check") if (refusal := too_large(size, config))
+        path: refusal for path, size, _ in _batch(entries, "--batch-check") if (refusal := too_large(size, config, limit))
     }
     for path, _, data in _batch({path: entry for path, entry in entries.items() if path not in files}, "--batch"):
         files[path] = data
@@ -122,13 +124,21 @@ def _files(entries: Mapping[str, _Entry], revision: str, config: Config) -> dict
         name, size = pointer.groups()
         stored = _lfs_store(entries[path].repository) / name[:2] / name[2:4] / name
         try:
-            files[path] = too_large(int(size), config) or stored.read_bytes()
+            files[path] = too_large(int(size), config, limit) or stored.read_bytes()
         except OSError as error:
             raise SrError(
                 f"{path} is kept in Git LFS, and its version at {revision} has not been downloaded.",
                 f"Run `git lfs fetch origin {revision}`, {_OR_A_FOLDER}",
             ) from error
     return files
+
+
+def _production_file(path: str, entry: _Entry, revision: str, config: Config) -> bytes | Unreadable:
+    """Return a translation or voice.lock. The story can be compared without one, so this never raises."""
+    try:
+        return LINKS_OUT if entry.mode == _LINK else _files({path: entry}, revision, config, "data_bytes")[path]
+    except SrError as error:
+        return Unreadable("yaml-syntax", error.message, error.help)
 
 
 def _is_on_the_way(path: str, config: Config) -> bool:
@@ -142,22 +152,29 @@ def _wanted(root: Path, entries: dict[str, _Entry], config: Config) -> dict[str,
     """Return the project's files. As on the disk, links are followed, and a file reached twice is read once."""
 
     def is_read(path: str) -> bool:
-        return is_wanted(path, config) or is_near_miss(path, config)
+        return is_wanted(path, config) or is_near_miss(path, config) or is_production_file(path, config)
+
+    def leads_to_files(path: str) -> bool:
+        return _is_on_the_way(path, config) or f"{config.translations}/".startswith(f"{path}/")
 
     for path, entry in list(entries.items()):
-        if entry.mode == _SUBMODULE and _is_on_the_way(path, config):
-            if not (root / path / ".git").exists():
+        if entry.mode == _SUBMODULE and leads_to_files(path):
+            if (root / path / ".git").exists():
+                entries.update(_listed(root / path, entry.name, f"{path}/"))
+            elif _is_on_the_way(path, config):
                 raise SrError(f"The submodule {path} is not checked out.", "Run `git submodule update --init`.")
-            entries.update(_listed(root / path, entry.name, f"{path}/"))
     links = [path for path, entry in entries.items() if entry.mode == _LINK]
-    targets = _link_targets(entries, [path for path in links if _is_on_the_way(path, config) or is_read(path)])
+    targets = _link_targets(entries, [path for path in links if leads_to_files(path) or is_read(path)])
     plain = {path: entry for path, entry in entries.items() if entry.mode not in (_LINK, _SUBMODULE)}
     found = {path: entry for path, entry in plain.items() if is_read(path)}
     seen = set(found)
+    found |= {link: entries[link] for link in links if is_production_file(link, config)}  # unless it leads to a file
     for link, target in targets.items():
         for path in plain if not link.startswith(f"{target}/") else ():
             name = link + path.removeprefix(target)
-            if f"{path}/".startswith(f"{target}/") and path not in seen and is_read(name):
+            if not f"{path}/".startswith(f"{target}/"):
+                continue
+            if is_production_file(name, config) or (path not in seen and is_read(name)):
                 seen.add(path)
                 found[name] = plain[path]
     return found
@@ -179,15 +196,15 @@ def _link_targets(entries: Mapping[str, _Entry], links: Iterable[str]) -> dict[s
 
 
 def read_revision(root: Path, revision: str) -> dict[str, bytes | Unreadable]:
-    """Return the story as `read_folder` would have found it then: nothing, if the project did not exist.
-
-    Translations and voice.lock are left out, whatever their size, since no version of them is compared.
-    """
+    """Return the files as `read_folder` would have found them then: none, if the project did not exist."""
     entries = dict(_listed(root, _commit(root, revision)))
     settings = entries.get(_link_targets(entries, [CONFIG_FILE])[CONFIG_FILE])
     files = _files({CONFIG_FILE: settings} if settings else {}, revision, Config())
     config, _ = read_config(files.get(CONFIG_FILE))
-    return files | without_strangers(_files(_wanted(root, entries, config), revision, config), config)
+    story = _wanted(root, entries, config)
+    for path in [each for each in story if is_production_file(each, config)]:
+        files[path] = _production_file(path, story.pop(path), revision, config)
+    return files | without_strangers(_files(story, revision, config), config)
 
 
 def run_git(

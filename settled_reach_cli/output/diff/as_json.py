@@ -81,7 +81,7 @@ def _other_json(change: OtherChange) -> dict[str, object]:
 
 
 def changes_json(changes: Changes, base: str | None) -> dict[str, object]:
-    project = changes.after.project
+    project, production = changes.after.project, changes.production
     return {
         "base": base,
         "engine": {"before": changes.before.survey.profile.name, "after": changes.after.survey.profile.name},
@@ -114,4 +114,10 @@ def changes_json(changes: Changes, base: str | None) -> dict[str, object]:
         "no_longer_silent": _silences_json(changes.no_longer_silent),
         "odds": [_odds_json(change) for odds_changes in changes.odds.by_subject.values() for change in odds_changes],
         "odds_complete": changes.odds.complete,
+        "not_compared": [each._asdict() for each in production.not_compared],
+        "stale_translations": [
+            {"language": each.language, "id": each.id, "reason": each.reason} for each in production.stale_translations
+        ],
+        "translation_edits": [each._asdict() for each in production.translation_edits],
+        "stale_takes": [each._asdict() for each in production.stale_takes],
     }

@@ -1,8 +1,9 @@
 """A comparison as an outline, which the terminal and Markdown both print."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple, TypeVar, cast
 
 from settled_reach_cli.analysis.coverage.pools import cells_in_words
@@ -17,6 +18,7 @@ from settled_reach_cli.analysis.diff.compare import (
 )
 from settled_reach_cli.analysis.diff.edits import OtherChange, Values
 from settled_reach_cli.analysis.diff.odds import OddsChange, OddsChanges, Probe
+from settled_reach_cli.analysis.diff.production import NotCompared, Stale, TranslationEdit
 from settled_reach_cli.analysis.diff.shortcuts import Shortcut
 from settled_reach_cli.analysis.graph import values_in_words
 from settled_reach_cli.analysis.promises import PromiseVerdict
@@ -284,9 +286,31 @@ def _rewording_entry(changes: Changes, name: str) -> Entry:
     return [[(name, NAME)], [WAS, _said(old)], [NOW, _said(new)]]
 
 
+def _stale_groups(stale: Sequence[Stale]) -> list[list[Stale]]:
+    """Return them by language, actor and reason."""
+    groups = defaultdict(list)
+    for each in stale:
+        groups[each.language or "", each.voice or "", each.reason].append(each)
+    return [groups[key] for key in sorted(groups)]
+
+
+def _stale_entry(project: Project, everything: bool, group: list[Stale]) -> Entry:
+    language, _, reason, voice = group[0]
+    whose = ", ".join(filter(None, (language, voice and project.name_of(voice))))
+    names = listing((each.id for each in group), most=None if everything else _NAMES_SHOWN)
+    return [[(whose, NAME), f"  {plural(len(group), 'take' if voice else 'translation')}: {names}"], [reason]]
+
+
+def _translation_entry(edit: TranslationEdit) -> Entry:
+    heading: list[Part] = [(edit.id, NAME)]
+    if edit.change == "edited":
+        return [heading, [WAS, _said(edit.before or "")], [NOW, _said(edit.after or "")]]
+    return [[*heading, "  ", _said(edit.after or edit.before or "")]]
+
+
 def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -> list[Section]:
     """Return the sections that have something in them, the worst first. With `everything`, nothing is folded."""
-    old, new = changes.before.project, changes.after.project
+    old, new, production = changes.before.project, changes.after.project, changes.production
     verdict_entry = partial(_verdict_entry, new, _unchanged_files(old.as_written, new.as_written), shown_path)
 
     def silence_entry(silence: SilenceChange) -> Entry:
@@ -295,6 +319,10 @@ def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -
     def error_entry(error: Problem) -> Entry:
         return [[(_place_of(new, error.place, shown_path), NAME)], [error.message], [HELP, error.help]]
 
+    def file_entry(file: NotCompared) -> Entry:
+        when = "  as it was" if file.side == "before" else "  as it is now"
+        return [[(shown_path(file.path), NAME), (when, ASIDE)], [file.message], [HELP, file.help]]
+
     def section(title: str, style: str, items: list[T], entry: Callable[[T], Entry], urgent: bool = False) -> Section:
         return Section(title, style, len(items), map(entry, items), urgent)
 
@@ -302,6 +330,12 @@ def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -
         found = list(changes.promises_newly(verdict).values())
         return section(title, style, found, partial(_promise_entry, new, shown_path), urgent=True)
 
+    def translations(change: str, style: str = "") -> Iterator[Section]:
+        edits = (each for each in production.translation_edits if each.change == change)
+        for language, group in groupby(edits, lambda each: each.language):
+            yield section(f"Translations {change} in {language}", style, list(group), _translation_entry)
+
+    stale = partial(_stale_entry, new, everything)
     check = partial(_check_entry, new, shown_path)
     lost_source = partial(_lost_source_entry, new, shown_path)
     shortcut = partial(_shortcut_entry, new, shown_path, everything)
@@ -317,6 +351,10 @@ def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -
         promises("Promises now undecided", "magenta", PromiseVerdict.UNDECIDED),
         section("Gone silent", "yellow", changes.gone_silent, silence_entry, urgent=True),
         section("Lost to one character", "yellow", changes.narrowed, verdict_entry, urgent=True),
+        section("Not compared", "yellow", list(production.not_compared), file_entry, urgent=True),
+        section("Takes made stale", "yellow", _stale_groups(production.stale_takes), stale, urgent=True),
+        section("Translations made stale", "yellow", _stale_groups(production.stale_translations), stale, urgent=True),
+        *translations("removed", "yellow"),
         section("Changed, other than lines", "", changes.others, partial(_other_entry, changes)),
         section("Newly undecided", "magenta", changes.newly(Verdict.UNDECIDED), verdict_entry),
         section("Newly reachable", "green", changes.newly(Verdict.REACHABLE), verdict_entry),
@@ -326,6 +364,9 @@ def outline(changes: Changes, shown_path: ShownPath, everything: bool = False) -
         section("Removed", "", changes.removed, partial(_line_entry, old)),
         section("Reworded", "", changes.reworded, partial(_rewording_entry, changes)),
         section("Otherwise edited", "", list(changes.edited), partial(_edited_entry, changes)),
+        *translations("edited"),
+        *translations("added"),
+        *translations("confirmed", "green"),
         section("Odds that moved", "", _odds_groups(changes.odds, everything), odds),
     ]
     return [each for each in sections if each.size]
@@ -343,6 +384,9 @@ def conclusion(changes: Changes, sections: list[Section]) -> str:
         (len(changes.newly(Verdict.DORMANT)), "line is", "lines are", "newly dormant"),
         (len(changes.promises_newly(PromiseVerdict.UNDECIDED)), "promise is", "promises are", "newly undecided"),
         (len({each.line.id for each in changes.shortcuts.found}), "line has", "lines have", "a new shortcut"),
+        (len({each.path for each in changes.production.not_compared}), "file was", "files were", "not compared"),
+        (len(changes.production.stale_takes), "take is", "takes are", "newly stale"),
+        (len(changes.production.stale_translations), "translation is", "translations are", "newly stale"),
     ]
     worse = [f"{plural(count, one, many)} {what}" for count, one, many, what in counts if count]
     return f"{listing(worse)}." if worse else "No line is newly dead or dormant."

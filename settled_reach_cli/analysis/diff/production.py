@@ -1,0 +1,144 @@
+"""What a change does to the translations and the accepted takes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
+from settled_reach_cli.loading.config import language_of
+from settled_reach_cli.loading.production.translations import translations
+from settled_reach_cli.loading.production.voice_lock import has_lock, read_lock
+from settled_reach_cli.loading.sources.misnamed import PRODUCTION
+from settled_reach_cli.model.config import VOICE_LOCK
+from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.prose import normalised
+from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.translation import Entry, Name, Status, best_for, status_of, translatable
+
+if TYPE_CHECKING:
+    from settled_reach_cli.loading.production.po_file import PoFile
+
+
+class NotCompared(NamedTuple):
+    side: str  # `before` or `after`
+    path: str
+    message: str
+    help: str
+
+
+class Stale(NamedTuple):
+    """A translation or a take that was current, and no longer is."""
+
+    language: str | None  # None: the story's own
+    id: str
+    reason: str
+    voice: str | None = None  # of a take
+
+
+class TranslationEdit(NamedTuple):
+    language: str
+    id: str
+    change: str  # `edited`, `removed`, `added` or `confirmed`
+    before: str | None
+    after: str | None
+
+
+class ProductionChanges(NamedTuple):
+    not_compared: Sequence[NotCompared] = ()
+    stale_translations: Sequence[Stale] = ()
+    translation_edits: Sequence[TranslationEdit] = ()
+    stale_takes: Sequence[Stale] = ()
+
+
+def _unreadable(project: Project, side: str) -> Iterator[NotCompared]:
+    unopened = {each.place.path for each in project.unread if each.section == PRODUCTION}
+    problems = [each for each in project.problems if each.place.path in unopened]
+    yield from (NotCompared(side, each.place.path, each.message, each.help) for each in problems)
+    for po in translations(project):
+        if po.problem and isinstance(place := po.problem.place, Span):
+            message = f"Line {po.file.position(place.start)[0]}: {po.problem.message}"
+            yield NotCompared(side, place.path, message, po.problem.help)
+    try:
+        if has_lock(project):
+            read_lock(project)
+    except SrError as error:
+        yield NotCompared(side, VOICE_LOCK, error.message.removesuffix(" Nothing was written."), error.help)
+
+
+def _earlier_selves(old: Project, new: Project, was: "PoFile", now: "PoFile") -> Iterator[tuple[Line | None, Line]]:
+    """Yield each line and name as it was, and as it is. A renamed one is known by its English and its entry."""
+
+    def marks(po: "PoFile", line: Line) -> list[tuple[str, ...]]:
+        entry = best_for(po.by_id.get(line.id, ()), line.text)
+        english, words = normalised(line.text), entry.words if entry else ""
+        return [(english, words), (english,), *([("", words)] if words else [])]
+
+    earlier, later = translatable(old), translatable(new)
+    gone = {mark: line for line in earlier.values() if line.id not in later for mark in marks(was, line)}
+    for line in later.values():
+        yield earlier.get(line.id) or next(filter(None, map(gone.get, marks(now, line))), None), line
+
+
+def _why_stale(project: Project, line: Line, old_line: Line, entry: Entry) -> str:
+    if normalised(line.text) != normalised(old_line.text) and not entry.is_up_to_date(line.text):
+        return "The English was reworded."
+    if not entry.is_up_to_date(line.text):
+        return "It is marked fuzzy." if entry.is_fuzzy else "Its `msgid` is not the English."
+    return "The game would show it wrongly; `sr lint` says why."
+
+
+def _in_language(old: Project, after: Verdicts, was: "PoFile", now: "PoFile") -> Iterator[Stale | TranslationEdit]:
+    new = after.project.as_written
+    known = {each.words for each in was.entries}
+    for old_line, line in _earlier_selves(old, new, was, now):
+        first, last = was.in_use_for(old_line) if old_line else None, now.in_use_for(line)
+        edit = partial(TranslationEdit, now.language, line.id)
+        if old_line and first and last:
+            if first.words != last.words:
+                yield edit("edited", first.words, last.words)
+            statuses = status_of(old, old_line, first), status_of(new, line, last)
+            if statuses == (Status.TRANSLATED, Status.STALE) and not _is_dead(after, line):
+                yield Stale(now.language, line.id, _why_stale(new, line, old_line, last))
+            elif statuses == (Status.STALE, Status.TRANSLATED) and first.words == last.words:
+                yield edit("confirmed", first.words, last.words)
+        elif first:
+            # `sr translate` sets a dead line's entry aside.
+            if not (_has_words(now, line, first.words) and _is_dead(after, line)):
+                yield edit("removed", first.words, None)
+        # It also brings one back, and offers as fuzzy that of an id which has gone.
+        elif last and not _has_words(was, line, last.words) and not (last.is_fuzzy and last.words in known):
+            yield edit("added", None, last.words)
+
+
+def _has_words(po: "PoFile", line: Line, words: str) -> bool:
+    return any(each.words == words for each in po.by_id.get(line.id, ()))
+
+
+def _is_dead(side: Verdicts, line: Line) -> bool:
+    return not isinstance(line, Name) and side.verdict(side.project.lines_by_id[line.id]) == Verdict.DEAD
+
+
+def _translation_changes(old: Project, after: Verdicts, skipped: set[str]) -> Iterator[Stale | TranslationEdit]:
+    was, now = ({po.language: po for po in translations(side)} for side in (old, after.project.as_written))
+    for language in sorted({*was, *now} - skipped):
+        either = was.get(language) or now[language]
+        empty = replace(either, entries=(), places=())
+        yield from _in_language(old, after, was.get(language, empty), now.get(language, empty))
+
+
+def compare_production(before: Verdicts, after: Verdicts) -> ProductionChanges:
+    """Return the changes, less those that rest on a file which one side cannot read."""
+    old, new = before.project.as_written, after.project.as_written
+    unreadable = [*_unreadable(old, "before"), *_unreadable(new, "after")]
+    configs = {"before": old.config, "after": new.config}
+    skipped = {language for each in unreadable if (language := language_of(each.path, configs[each.side]))}
+    found = list(_translation_changes(old, after, skipped))
+    return ProductionChanges(
+        unreadable,
+        [each for each in found if isinstance(each, Stale)],
+        [each for each in found if isinstance(each, TranslationEdit)],
+        [],
+    )
