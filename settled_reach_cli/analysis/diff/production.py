@@ -6,10 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
-from settled_reach_cli.loading.config import language_of
+from settled_reach_cli.loading.config import is_production_file, language_of
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.loading.production.voice_lock import has_lock, read_lock
-from settled_reach_cli.loading.sources.misnamed import PRODUCTION
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
@@ -54,8 +53,7 @@ class ProductionChanges(NamedTuple):
 
 
 def _unreadable(project: Project, side: str) -> Iterator[NotCompared]:
-    unopened = {each.place.path for each in project.unread if each.section == PRODUCTION}
-    problems = [each for each in project.problems if each.place.path in unopened]
+    problems = (each for each in project.problems if is_production_file(each.place.path, project.config))
     yield from (NotCompared(side, each.place.path, each.message, each.help) for each in problems)
     for po in translations(project):
         if po.problem and isinstance(place := po.problem.place, Span):
@@ -78,7 +76,7 @@ def _earlier_selves(old: Project, new: Project, was: "PoFile", now: "PoFile") ->
 
     earlier, later = translatable(old), translatable(new)
     gone = {mark: line for line in earlier.values() if line.id not in later for mark in marks(was, line)}
-    for line in later.values():
+    for _, line in sorted(later.items()):
         yield earlier.get(line.id) or next(filter(None, map(gone.get, marks(now, line))), None), line
 
 
