@@ -132,15 +132,15 @@ class Silencer:
             return problems
         kept = []
         for problem in problems:
-            if (problem.rule, problem.place.path) in self._by_file and (covering := self._covering(problem)):
+            rule, place = problem.rule, problem.silenced_at or problem.place
+            if (rule, place.path) in self._by_file and (covering := self._covering(rule, place)):
                 self.used.update(covering)
                 self.silenced.append(problem)
             else:
                 kept.append(problem)
         return kept
 
-    def _covering(self, problem: Problem) -> list[Suppression]:
-        rule, place = problem.rule, problem.place
+    def _covering(self, rule: str, place: Origin | Span) -> list[Suppression]:
         if isinstance(place, Origin):
             for depth in (2, 3):
                 if own := self._by_pointer.get((rule, place.path, place.pointer[:depth])):

@@ -44,6 +44,7 @@ class Problem(NamedTuple):
     fix: Fix | None = None
     subject: str = ""  # the name at fault, or the one that a summary lists
     also_in: frozenset[str] = frozenset()  # other files whose writers should see it
+    silenced_at: Origin | None = None  # the item whose comment silences it, if its own place can have none
 
 
 class Unread(NamedTuple):

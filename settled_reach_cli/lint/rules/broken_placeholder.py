@@ -4,7 +4,7 @@ from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import Rule, at_its_subject
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.problems import Problem
-from settled_reach_cli.model.prose import has_brackets
+from settled_reach_cli.model.prose import is_plain
 from settled_reach_cli.model.prose_faults import fault_in_translation, faults_in
 from settled_reach_cli.model.vocabulary import Severity
 
@@ -22,7 +22,7 @@ GOOD = BAD.replace("{player", "{player}")
 
 def check(survey: Survey) -> Iterator[Problem]:
     project = survey.project
-    for line in [each for each in survey.lines if has_brackets(each.text)]:
+    for line in [each for each in survey.lines if not is_plain(each.text)]:
         for typed, message, cure in faults_in(project, line.text):
             yield Problem(NAME, line.origin.at("text"), message, cure, line.id, subject=typed)
     if not survey.focus:
@@ -55,10 +55,11 @@ RULE = Rule(
     severity=Severity.ERROR,
     summary="A placeholder or a markup tag is unpaired, unknown, or differs in a translation.",
     explanation=(
-        "The player would see the raw characters. A text may hold `{placeholders}`, and tags in pairs, as "
-        "`[wave amp=2]…[/wave]` or `<i>…</i>`. A lone `[sighs]` is a stage direction, unless another line closes that "
-        "tag. With `vocabulary: placeholders` in sr.yaml, any other placeholder is reported. In a translation it "
-        "is an error whatever sr.yaml says, and so is a placeholder or tag that only one of the two texts has."
+        "The player would see the raw characters. A text may hold placeholders, as `{name}`, `%s` or `$name`, and tags "
+        "in pairs, as `[wave amp=2]…[/wave]` or `<i>…</i>`. A lone `[sighs]` is a stage direction, unless another line "
+        "closes that tag. With `vocabulary: placeholders` in sr.yaml, any other name is reported. In a translation it "
+        "is an error whatever sr.yaml says. So is a placeholder or tag that only one of the two texts has, and a "
+        "change in the order of those with no name or number."
     ),
     bad=BAD,
     good=GOOD,
