@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from helpers.production import built, fill_sheet
+from helpers.production import built, fill_sheet, sound
 from helpers.project import HERO, REPOSITORY, npc
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -80,7 +80,7 @@ def test_one_line_from_its_writing_to_its_pick_up(sample):
     assert german in step()
     step()
     assert f"{name}.wav" in sample.read("kael.csv")
-    sample.write(f"takes/{name}.wav", b"late")
+    sample.write(f"takes/{name}.wav", sound("late"))
     assert "Accepted 1 take" in step()
 
     sample.edit("content/tide.yaml", "<i>late", "<i>early")
@@ -93,7 +93,7 @@ def test_one_line_from_its_writing_to_its_pick_up(sample):
     step()
     assert "Stale. The take says" in sample.read("pickups.csv")
     fill_sheet(sample, name="de.csv", **{name: german.replace("spät", "früh")})
-    sample.write(f"takes/{name}.wav", b"early")
+    sample.write(f"takes/{name}.wav", sound("early"))
     step()
     assert ("früh" in built(sample)[name], next(steps, None)) == (True, None)
 

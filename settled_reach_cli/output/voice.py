@@ -1,24 +1,78 @@
 """What `sr voice` found, as text and as JSON."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from settled_reach_cli.loading.production.voice_lock import direction_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import Cell, Printer
 from settled_reach_cli.output.word_diff import contrasted
+from settled_reach_cli.voice.review import Review
 from settled_reach_cli.voice.takes import Status, Take
 
-_STYLES = {Status.MISSING: "yellow", Status.STALE: "red", Status.ORPHANED: "yellow", Status.NEW: "cyan"}
+_STYLES = {Status.OK: "", Status.NEW: "cyan", Status.MISSING: "yellow", Status.UNTRANSLATED: "dim"}  # or else red
 _OF_A_VOICE = (Status.OK, Status.NEW, Status.STALE, Status.MISSING)
+_IF_ANY = (Status.BROKEN, Status.DUPLICATE, Status.UNTRANSLATED)
 _MOST = 10  # of each kind, unless all are asked for
+_LETTERS_A_SECOND = 12
+_FAR, _PAUSES = 4, 5  # how many times quicker or slower is odd, and the seconds that a take may have to spare
+_UNSPOKEN = re.compile(r"\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|\W")  # or not as written: placeholders, stage directions
 
 
-def take_notes(takes: Sequence[Take], accepted: Sequence[Take]) -> Iterator[str]:
+def take_notes(review: Review, accepted: Sequence[Take], refused: Sequence[Take], command: str) -> Iterator[str]:
     if stale := [each.part.name for each in accepted if each.part and each.status == Status.STALE]:
         yield f"Accepted although the line has changed and the take has not: {listing(stale, most=10)}."
-    if empty := [_path(each) for each in takes if each.file and each.file.is_empty]:
-        yield f"Empty, so there is nothing to hear: {listing(empty, most=5)}."
+    if refused:
+        names = listing((f"{_path(each)} ({each.status})" for each in refused), most=10)
+        cure = f" If a copy is meant, `{command} --accept ID` accepts it." * any(each.same_as for each in refused)
+        yield f"Not accepted: {names}.{cure}"
+    if review.unread:
+        names = listing((path.as_posix() for path in review.unread), most=10)
+        yield f"Not counted, as only WAV, AIFF, Ogg, FLAC and MP3 are read: {names}."
+    if odd := [f"{_path(each)} ({_length(each)}, {how})" for each in review.takes if (how := _odd_length(each))]:
+        yield f"Far too short or long for the words: {listing(odd, most=10)}."
+    if incomplete := review.incomplete():
+        yield (
+            f"voice.lock lacks the samples or direction of {plural(len(incomplete), 'take')}, so a retag or new notes "
+            f"would be misjudged. Any acceptance fills them in, as does `{command} --accept-new` with nothing new."
+        )
+
+
+def _odd_length(take: Take) -> str | None:
+    seconds, words = take.sound.seconds, take.accepted.words if take.accepted else take.part and take.part.words
+    if seconds is None or not words:
+        return None
+    if seconds * _FAR < _seconds_for(_UNSPOKEN.sub("", words)):
+        return "short"
+    return "long" if seconds > _PAUSES and seconds > _seconds_for(words) * _FAR + _PAUSES else None
+
+
+def _seconds_for(words: str) -> float:
+    """A wide character, as in Chinese, Japanese or Korean, is a syllable or more."""
+    wide = 0 if words.isascii() else sum(unicodedata.east_asian_width(each) == "W" for each in words)
+    return (len(words) + wide) / _LETTERS_A_SECOND
+
+
+def lengths(takes: Sequence[Take]) -> dict[str, float]:
+    """Return each voice's seconds. Of several files for one part, the longest counts."""
+    longest: dict[str, dict[str, float]] = defaultdict(dict)
+    for take in takes:
+        if take.part:
+            own = longest[take.part.voice]
+            own[take.part.line.id] = max(own.get(take.part.line.id, 0), take.sound.seconds or 0)
+    return {voice: round(sum(each.values()), 3) for voice, each in longest.items()}
+
+
+def _clock(seconds: float) -> str:
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def _length(take: Take) -> str:
+    return "" if take.sound.seconds is None else _clock(take.sound.seconds)
 
 
 def take_json(take: Take) -> dict[str, object]:
@@ -33,60 +87,74 @@ def take_json(take: Take) -> dict[str, object]:
         "name": part and part.name,
         "rename_to": take.better_name,
         "recorded": take.accepted and take.accepted.words,
+        "recorded_notes": take.accepted and take.accepted.notes,
         "why": take.why or None,
+        "same_as": take.same_as,
+        "seconds": take.sound.seconds,
+        "odd_length": _odd_length(take),
     }
 
 
 def print_takes(
-    out: Printer, project: Project, takes: Sequence[Take], folder: str, npc: str | None, everything: bool
+    out: Printer, project: Project, takes: Sequence[Take], folder: str, scope: str, everything: bool
 ) -> None:
+    """`scope` is the flags that chose these takes."""
     by_status: dict[Status, list[Take]] = {status: [] for status in Status}
     for take in takes:
         by_status[take.status].append(take)
     most = None if everything else _MOST
-    _print_stale(out, project, by_status[Status.STALE], most)
-    orphans = [(_path(each), each.why) for each in by_status[Status.ORPHANED]]
-    _print_list(out, "Orphaned", orphans, most)
+    for status in (Status.BROKEN, Status.DUPLICATE):
+        _print_list(out, status.title(), [(_path(each), each.why) for each in by_status[status]], most)
+    _print_stale(out, by_status[Status.STALE], most)
+    _print_list(out, "Orphaned", [(_path(each), each.why) for each in by_status[Status.ORPHANED]], most)
     misnamed = [(_path(each), f"Rename it to {name}.") for each in takes if (name := each.better_name)]
     _print_list(out, "Misnamed, so the game will not find it", misnamed, most)
-    missing = (each.part for each in by_status[Status.MISSING] if each.part)
-    _print_list(out, "Missing", [(each.name, project.name_of(each.voice)) for each in missing], most)
+    for status, title in ((Status.MISSING, "Missing"), (Status.UNTRANSLATED, "Waiting for a translation")):
+        parts = (each.part for each in by_status[status] if each.part)
+        _print_list(out, title, [(each.name, project.name_of(each.voice)) for each in parts], most)
+    for status, title in ((Status.NEW, "New"), (Status.OK, "Accepted")):
+        _print_list(out, title, [(_path(each), _length(each)) for each in by_status[status]], most, "bold")
     _print_voices(out, project, takes)
     counts = [f"{len(found):,} {status}" for status, found in by_status.items() if found]
     out.line(("Takes: ", "bold"), listing(counts) or "none", f". Misnamed: {len(misnamed):,}." if misnamed else ".")
     if by_status[Status.NEW]:
-        out.line(
-            ("Once the new ones have been heard: ", "dim"),
-            f"sr voice {folder}{f' --npc {npc}' if npc else ''} --accept-new",
-        )
-    if by_status[Status.MISSING] or by_status[Status.STALE]:
-        out.line(
-            ("For an actor's script: ", "dim"), f"sr export --npc {npc or 'NAME'} --pickups {folder} -o pickups.xlsx"
-        )
+        out.line(("Once the new ones have been heard: ", "dim"), f"sr voice {folder}{scope} --accept-new")
+    if any(by_status[each] for each in (Status.MISSING, Status.STALE, Status.BROKEN, Status.DUPLICATE)):
+        actor = "" if "--npc" in scope else " --npc NAME"
+        out.line(("For an actor's script: ", "dim"), f"sr export{actor}{scope} --pickups {folder} -o pickups.xlsx")
 
 
 def _path(take: Take) -> str:
     return take.file.path.as_posix() if take.file else ""
 
 
-def _print_stale(out: Printer, project: Project, takes: Sequence[Take], most: int | None) -> None:
+def _print_stale(out: Printer, takes: Sequence[Take], most: int | None) -> None:
     if takes:
         out.line(("Stale", "bold red"))
     for take in takes[:most]:
-        assert take.part and take.accepted
-        out.line((_path(take), "bold"), indent=2)
-        if take.accepted.words == take.part.words:
-            names = map(project.name_of, (take.accepted.voice, take.part.voice))
-            out.line("It was recorded for {}, and the line is now for {}.".format(*names), indent=4)
-        else:
-            versions = zip(("recorded", "now"), contrasted(take.accepted.words, take.part.words), strict=True)
-            out.table(([(label, "dim"), words] for label, words in versions), indent=4)
+        part, record = take.part, take.accepted
+        assert part and record
+        out.line((_path(take), "bold"), (f"  {_length(take)}", "dim"), indent=2)
+        rows: list[list[Cell]] = []
+        for label, old, new in (
+            ("recorded", record.words, part.words),
+            ("notes", record.notes, direction_of(part.line)),
+        ):
+            if old is not None and new is not None and old != new:
+                was, now = contrasted(old or "(none)", new or "(none)")
+                rows += [[(label, "dim"), was], [("now", "dim"), now]]
+        if rows:
+            out.table(rows, indent=4)
+        if take.same_as or part.words is None or not rows:
+            out.line(take.why, indent=4)
     _end_list(out, len(takes), most)
 
 
-def _print_list(out: Printer, title: str, rows: Sequence[tuple[str, str]], most: int | None) -> None:
+def _print_list(
+    out: Printer, title: str, rows: Sequence[tuple[str, str]], most: int | None, style: str = "bold yellow"
+) -> None:
     if rows:
-        out.line((title, "bold yellow"))
+        out.line((title, style))
         out.table([name, (words, "dim")] for name, words in rows[:most])
     _end_list(out, len(rows), most)
 
@@ -103,11 +171,13 @@ def _print_voices(out: Printer, project: Project, takes: Sequence[Take]) -> None
     for take in takes:
         if take.part:
             counts[take.part.voice][take.status] += 1
-    rows: list[list[Cell]] = [[("Voice", "bold"), *((str(each), "dim") for each in _OF_A_VOICE)]]
+    columns = [*_OF_A_VOICE, *(each for each in _IF_ANY if any(own[each] for own in counts.values()))]
+    rows: list[list[Cell]] = [[("Voice", "bold"), *((str(each), "dim") for each in (*columns, "length"))]]
+    seconds = lengths(takes)
     for voice in sorted(counts, key=lambda each: (each in project.characters, project.name_of(each))):
         cells = (
-            (f"{n:,}", _STYLES.get(each, "")) if (n := counts[voice][each]) else ("-", "dim") for each in _OF_A_VOICE
+            (f"{n:,}", _STYLES.get(each, "red")) if (n := counts[voice][each]) else ("-", "dim") for each in columns
         )
-        rows.append([project.name_of(voice), *cells])
+        rows.append([project.name_of(voice), *cells, _clock(seconds[voice])])
     out.table(rows, indent=0, right=range(1, len(rows[0])))
     out.line()

@@ -22,8 +22,9 @@ from settled_reach_cli.sheets.cells import translation_fingerprint
 from settled_reach_cli.sheets.exporting import script_of
 from settled_reach_cli.sheets.table import EARLIER, LANGUAGE, PICKUP, PROMPT, STATUS, TAKE, TRANSLATION, Cells
 from settled_reach_cli.translation.updating import Updater
+from settled_reach_cli.voice.audio import ENDINGS
 from settled_reach_cli.voice.review import Review
-from settled_reach_cli.voice.takes import ENDINGS, Part, Take, parts_of
+from settled_reach_cli.voice.takes import Part, Take, parts_of
 
 
 class Request(NamedTuple):

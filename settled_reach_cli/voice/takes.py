@@ -1,27 +1,22 @@
 """What there is to record, which part each sound file is a take of, and whether it still has the right words."""
 
-import hashlib
-import os
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import cached_property
-from pathlib import Path
+from itertools import islice
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.verdicts import Verdicts
-from settled_reach_cli.loading.production.voice_lock import Accepted
-from settled_reach_cli.loading.yaml.patterns import LFS_POINTER
+from settled_reach_cli.loading.production.translations import translation
+from settled_reach_cli.loading.production.voice_lock import Accepted, direction_of, words_to_say
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import normalised, without_markup
 from settled_reach_cli.model.vocabulary import NPC_PREFIX
-from settled_reach_cli.model.wording import listing, near_miss, shown
+from settled_reach_cli.model.wording import listing, near_miss, quoted, shown
+from settled_reach_cli.voice.audio import Sound, SoundFile, composed, sounds_of
 
-ENDINGS = (".wav", ".ogg", ".mp3", ".flac")
+_MOST_NAMED = 3  # of a take's copies: one placeholder may stand for thousands
 _MOST_HINTS = 50  # each is a search of every name
 
 
@@ -32,6 +27,7 @@ class Part(NamedTuple):
     voice: str  # an NPC's id, or a character's
     is_shared: bool
     is_players: bool
+    words: str | None  # what the actor says. None: it has no current translation, so cannot be recorded yet
 
     @property
     def key(self) -> tuple[str, str]:
@@ -46,11 +42,6 @@ class Part(NamedTuple):
         """Return what its take is to be called, less the ending."""
         return self.full_name if self.is_shared else composed(self.line.id)
 
-    @property
-    def words(self) -> str:
-        """Return what the actor says. Markup and the breaks between rows are not heard."""
-        return " ".join(normalised(without_markup(self.line.text)).split())
-
     def is_by(self, project: Project, npc: Npc) -> bool:
         """With no registry, an NPC also says those of their role's lines that are named after nobody."""
         if self.is_players:
@@ -59,69 +50,23 @@ class Part(NamedTuple):
         return self.voice == npc.id or (is_guess and (npc.id == npc.role or self.voice == self.line.when.role))
 
 
-def composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name)  # a Mac's disk may spell an accent in two parts
-
-
-def parts_of(verdicts: Verdicts, lines: Iterable[Line]) -> list[Part]:
-    played = verdicts.project.lines_by_id  # under `shipped`, a whole role may say what is written for one NPC
-    cast = ((line, voices_of(verdicts, played[line.id])) for line in lines)
-    return [Part(line, voice, len(voices) > 1, played[line.id].is_players) for line, voices in cast for voice in voices]
-
-
-class SoundFile:
-    def __init__(self, path: Path) -> None:
-        self.path, self.name = path, composed(path.stem)
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.path.stat().st_size
-
-    @cached_property
-    def sha256(self) -> str:
-        """Return its digest. A Git LFS pointer has that of the file which it stands for."""
-        try:
-            with self.path.open("rb") as stream:
-                if pointer := LFS_POINTER.fullmatch(stream.read(1024).decode("latin-1")):
-                    return pointer[1]
-                stream.seek(0)
-                return hashlib.file_digest(stream, "sha256").hexdigest()
-        except OSError as error:
-            raise _unreadable(error) from error
-
-
-def sound_files(folder: Path) -> list[SoundFile]:
-    """Return those at any depth, but not hidden ones, such as the `._name.wav` that a Mac leaves."""
-    if not folder.is_dir():
-        raise SrError(f"There is no folder {folder}.", "Give the folder that holds the takes. It may be empty.")
-
-    def stop(error: OSError) -> None:
-        raise _unreadable(error) from error
-
-    found, seen = [], set()
-    for top, folders, names in os.walk(folder, onerror=stop, followlinks=True):
-        real = os.path.realpath(top)
-        if real in seen:  # a link led here again
-            folders.clear()
-            continue
-        folders[:] = sorted(each for each in folders if not each.startswith("."))
-        paths = (Path(top, name) for name in sorted(names) if not name.startswith("."))
-        found += [SoundFile(path) for path in paths if path.suffix.lower() in ENDINGS and path.is_file()]
-        seen.add(real)
-    return found
-
-
-def _unreadable(error: OSError) -> SrError:
-    return SrError(
-        f"Cannot read {error.filename}: {error.strerror or error}.",
-        "Check its permissions, and that no other program has it locked.",
-    )
+def parts_of(verdicts: Verdicts, lines: Iterable[Line], language: str | None = None) -> list[Part]:
+    project, parts = verdicts.project.as_written, []
+    po = translation(project, language) if language else None
+    for line in lines:
+        played = verdicts.project.lines_by_id[line.id]  # under `shipped`, a whole role may say one NPC's line
+        voices, words = voices_of(verdicts, played), words_to_say(project, line, po)
+        parts += [Part(line, voice, len(voices) > 1, played.is_players, words) for voice in voices]
+    return parts
 
 
 class Status(StrEnum):
+    BROKEN = "broken"
+    DUPLICATE = "duplicate"
     MISSING = "missing"
     STALE = "stale"
     ORPHANED = "orphaned"
+    UNTRANSLATED = "untranslated"
     NEW = "new"
     OK = "ok"
 
@@ -131,7 +76,13 @@ class Take(NamedTuple):
     part: Part | None  # None: it is orphaned
     file: SoundFile | None = None  # None: it is missing
     accepted: Accepted | None = None
-    why: str = ""  # it is orphaned
+    why: str = ""  # it is broken, a duplicate, stale or orphaned, in sentences
+    sound: Sound = Sound()
+    same_as: tuple[str, ...] = ()  # the takes of other words that have its samples
+
+    @property
+    def identity(self) -> str:
+        return self.sound.samples or (self.file.sha256 if self.file else "")
 
     @property
     def better_name(self) -> str | None:
@@ -142,8 +93,11 @@ class Take(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, project: Project, parts: Sequence[Part], records: Iterable[Accepted]) -> None:
-        self.project, self.parts = project, parts
+    def __init__(
+        self, project: Project, parts: Sequence[Part], records: Sequence[Accepted], language: str | None
+    ) -> None:
+        self.project, self.parts, self._records, self._language = project, parts, records, language
+        self._known = {each.sha256: Sound(each.samples, each.seconds) for each in records if each.samples}
         self._by_name = {part.full_name: part for part in parts} | {part.name: part for part in parts}
         self._by_line: dict[str, dict[str, Part]] = defaultdict(dict)
         for part in parts:
@@ -151,26 +105,30 @@ class Matcher:
         self._named: dict[str, list[Accepted]] = defaultdict(list)
         self._of_line: dict[str, list[Accepted]] = defaultdict(list)
         for record in records:
-            self._named[record.name].append(record)
-            self._of_line[record.id].append(record)
+            if record.language == language:
+                self._named[record.name].append(record)
+                self._of_line[record.id].append(record)
         self._hints = 0
 
-    def takes(self, files: Iterable[SoundFile]) -> list[Take]:
-        """Return a take for each file, and a missing one for each part that has none, in the script's order."""
+    def takes(self, files: Sequence[SoundFile]) -> list[Take]:
+        """Return a take for each file, and one for each part that has none, in the script's order."""
+        wanted = [each for each in files if each.name in self._by_name or each.name in self._named]
+        sounds = sounds_of(wanted, self._known)
         found: dict[tuple[str, str], list[Take]] = defaultdict(list)
         orphans = []
         for file in files:
-            if part := self._part_for(file):
-                found[part.key].append(self._judged(part, file))
+            if (sound := sounds.get(file)) and (part := self._part_for(file, sound)):
+                found[part.key].append(self._judged(part, file, sound))
             elif not any(map(self.project.is_in_doubt, _ids_in(file.name))):
                 orphans.append(Take(Status.ORPHANED, None, file, why=self._why_orphaned(file.name)))
-        return [take for part in self.parts for take in found.get(part.key, [Take(Status.MISSING, part)])] + orphans
+        takes = [take for part in self.parts for take in found.get(part.key) or [_without_file(part)]]
+        return [*self._with_duplicates(takes), *orphans]
 
-    def _part_for(self, file: SoundFile) -> Part | None:
+    def _part_for(self, file: SoundFile, sound: Sound) -> Part | None:
         """A file that was accepted under this name stays with its line, whatever that is called now."""
         known = [(each, part) for each in self._named.get(file.name, ()) if (part := self._part_of(each))]
         by_name = self._by_name.get(file.name)
-        same = [part for each, part in known if each.sha256 == file.sha256]
+        same = [part for each, part in known if is_record_of(each, file, sound)]
         if by_name and (by_name in same or not same):
             return by_name
         return next(iter([*same, *(part for _, part in known)]), None)
@@ -188,14 +146,50 @@ class Matcher:
         ]
         return same[0] if len(same) == 1 else None
 
-    def _judged(self, part: Part, file: SoundFile) -> Take:
-        records = [each for each in self._of_line.get(part.line.id, ()) if each.sha256 == file.sha256]
+    def _judged(self, part: Part, file: SoundFile, sound: Sound) -> Take:
+        if sound.fault:
+            return Take(Status.BROKEN, part, file, why=sound.fault)
+        records = [each for each in self._of_line.get(part.line.id, ()) if is_record_of(each, file, sound)]
         own = [each for each in records if self._part_of(each) == part]
-        if fitting := [each for each in own if each.words == part.words]:
-            return Take(Status.OK, part, file, fitting[0])
+        if fitting := [each for each in own if each.fits(part.line, part.words)]:
+            return Take(Status.OK, part, file, fitting[0], sound=sound)
         # A take of these words is stale too if the line has gone to another actor.
-        earlier = own or [each for each in records if each.name == file.name]
-        return Take(Status.STALE, part, file, earlier[0]) if earlier else Take(Status.NEW, part, file)
+        if earlier := own or [each for each in records if each.name == file.name]:
+            return Take(Status.STALE, part, file, earlier[0], self._why_stale(part, earlier[0]), sound)
+        return Take(Status.UNTRANSLATED if part.words is None else Status.NEW, part, file, sound=sound)
+
+    def _why_stale(self, part: Part, record: Accepted) -> str:
+        if part.words is None:
+            return "Its translation is stale or gone, so it cannot be recorded again yet."
+        reasons = [f"The take says {quoted(record.words)}"] if record.words != part.words else []
+        if record.notes not in (None, direction_of(part.line)):
+            reasons.append(f"The direction was {quoted(record.notes)}" if record.notes else "It had no direction.")
+        names = map(self.project.name_of, (record.voice, part.voice))
+        return " ".join(reasons) or "It was recorded for {}, and the line is now for {}.".format(*names)
+
+    def _with_duplicates(self, takes: list[Take]) -> Iterator[Take]:
+        """A take that was accepted keeps its status, so it is the copy that is the duplicate."""
+        in_doubt = {each.identity for each in takes if each.status in (Status.NEW, Status.STALE)}
+        uses: dict[str, dict[str | None, dict[tuple[str | None, str], str]]] = defaultdict(lambda: defaultdict(dict))
+        for record in (each for each in self._records if each.samples in in_doubt):
+            assert record.samples
+            key = record.language, record.id
+            if record.language != self._language:
+                uses[record.samples][record.words][key] = f"the {record.language or 'original'} take of {record.id}"
+            elif part := self._part_of(record):
+                uses[record.samples][part.words][key] = f"the take accepted for {record.id}"
+        for take in takes:
+            if take.part and take.file and take.identity in in_doubt:
+                uses[take.identity][take.part.words][self._language, take.part.line.id] = take.file.path.as_posix()
+        for take in takes:
+            if take.part and take.status in (Status.NEW, Status.STALE):
+                others = (each for words, each in uses[take.identity].items() if words != take.part.words)
+                if same_as := tuple(islice((name for each in others for name in each.values()), _MOST_NAMED)):
+                    why = f"{take.why} It has the same samples as {listing(same_as)}.".lstrip()
+                    status = Status.DUPLICATE if take.status == Status.NEW else take.status
+                    yield take._replace(status=status, why=why, same_as=same_as)
+                    continue
+            yield take
 
     def _why_orphaned(self, name: str) -> str:
         for line_id in filter(self.project.lines_by_id.__contains__, _ids_in(name)):
@@ -205,6 +199,14 @@ class Matcher:
         self._hints += 1
         close = near_miss(name, self._by_name) if self._hints <= _MOST_HINTS else None
         return f"No line has this id.{f' Did you mean {shown(close)}?' if close else ''}"
+
+
+def is_record_of(record: Accepted, file: SoundFile, sound: Sound) -> bool:
+    return record.sha256 == file.sha256 or (record.samples is not None and record.samples == sound.samples)
+
+
+def _without_file(part: Part) -> Take:
+    return Take(Status.UNTRANSLATED if part.words is None else Status.MISSING, part)
 
 
 def _ids_in(name: str) -> list[str]:

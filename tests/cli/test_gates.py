@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from helpers.production import sound
 from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
 STRIPPED = "`--engine current` answers"
@@ -50,7 +51,7 @@ def test_every_gate_names_the_files_that_it_skips(desk, earlier):
     write(desk, line("ending"))
     desk.write("content/scenarios/one.yaml", {"scenario": "one", "steps": [{"wait": 1}]})
     desk.write("content/music.yaml", "volume: 7")
-    desk.write("takes/ending.wav", b"RIFF")
+    desk.write("takes/ending.wav", sound("ending"))
     gates = [
         ("prove",),
         ("diff", earlier()),
@@ -90,7 +91,7 @@ def test_a_goal_with_another_way_to_it_does_not_rest_on_the_fact(desk):
 
 def test_nothing_can_be_called_fresh_without_a_lock(desk):
     write(desk, line("ending"))
-    desk.write("takes/ending.wav", b"RIFF")
+    desk.write("takes/ending.wav", sound("ending"))
     result = desk.sr("voice", "takes", "--fail-on", "stale")
     assert (result.code, "There is no voice.lock" in result.err) == (2, True)
     assert desk.sr("voice", "takes", "--accept", "--fail-on", "stale").code == 0
@@ -160,6 +161,6 @@ def test_reads_all_is_said_to_be_assumed(desk, command):
 def test_no_translation_or_take_is_dropped_because_the_game_is_behind(desk, command):
     write(desk, line("ending"), line("anyone", role="any"))
     desk.write("sr.yaml", NO_FEATURES)
-    desk.write("takes/ending.wav", b"RIFF")
+    desk.write("takes/ending.wav", sound("ending"))
     assert desk.json(*command)["dead"] == []
     assert desk.json(*command, "--engine", "shipped")["dead"] == ["anyone"]

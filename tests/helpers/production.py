@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zlib
 
 import polib
 from helpers.project import HERO, facts, npc
@@ -13,6 +14,21 @@ NEVER = {"access": ["public"], "situation": ["routine"], "outcome": "confess"}  
 
 def write_story(desk, *lines, cast=("ada",)):
     desk.story(facts=facts("a"), npcs=[npc(each) for each in cast], characters=HERO, lines=list(lines))
+
+
+def sound(seed, form="WAV", seconds=1.0, **tags):
+    """The bytes of a real sound file: a tone and some noise, both of this seed's own."""
+    import numpy as np
+    import soundfile
+
+    number, count = zlib.crc32(seed.encode()), int(16_000 * seconds)
+    wave = np.sin(np.arange(count) * (0.05 + number % 100 / 500)) * 8000
+    stream = io.BytesIO()
+    with soundfile.SoundFile(stream, "w", 16_000, 1, format=form) as audio:
+        for key, value in tags.items():
+            setattr(audio, key, value)
+        audio.write((wave + np.random.default_rng(number).normal(0, 300, count)).astype("int16"))
+    return stream.getvalue()
 
 
 def entries(desk, path=PO):

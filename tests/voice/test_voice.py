@@ -1,7 +1,7 @@
 import hashlib
 
 import pytest
-from helpers.production import NEVER, read_sheet, write_story
+from helpers.production import NEVER, read_sheet, sound, write_story
 from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
 STORY = "content/story.yaml"
@@ -15,7 +15,7 @@ def studio(desk):
     lines = [line("hello", text="Hello.", **own), line("a.b", **own), line("both"), thought("idea")]
     write_story(desk, *lines, line("never", **NEVER, **own), cast=CAST)
     for name in ("hello.wav", "day 2/a.b.OGG", "day 2/x/both.ada.mp3", "both.bram.flac", "idea.wav"):
-        desk.write(f"takes/{name}", name.encode())
+        desk.write(f"takes/{name}", sound(name))
     assert desk.json("voice", "takes", "--accept")["accepted"] == 5
     return desk
 
@@ -48,10 +48,10 @@ def test_a_take_goes_from_ok_to_stale_to_new_to_ok(studio):
     studio.edit(STORY, "Hello.", "Hello there.")
     assert takes(studio) == {"hello.wav": "stale"}
     assert "recorded Hello. now Hello there." in " ".join(studio.sr("voice", "takes").out.split())
-    studio.write("takes/hello.wav", b"again")
+    studio.write("takes/hello.wav", sound("again"))
     assert takes(studio) == {"hello.wav": "new"}
     assert takes(studio, "--accept", "hello") == {}
-    studio.write("takes/hello.wav", b"hello.wav")  # the old take, put back by mistake
+    studio.write("takes/hello.wav", sound("hello.wav"))  # the old take, put back by mistake
     assert takes(studio) == {"hello.wav": "stale"}
 
 
@@ -105,7 +105,7 @@ def test_fail_on_fails_for_what_it_names(studio):
 
 def test_accept_takes_what_is_named_and_accept_new_leaves_the_stale(studio):
     studio.edit(STORY, "Words of both.", "Other words.")
-    studio.write("takes/idea.wav", b"again")
+    studio.write("takes/idea.wav", sound("again"))
     assert takes(studio, "--accept-new") == {"both.ada.mp3": "stale", "both.bram.flac": "stale"}
     assert takes(studio, "--accept", "both.bram") == {"both.ada.mp3": "stale"}
     assert "the line has changed and the take has not: both.ada" in studio.sr("voice", "takes", "--accept").err
@@ -120,7 +120,7 @@ def test_a_wrong_id_or_folder_writes_nothing(studio, words):
 
 
 def test_accepting_another_folder_keeps_this_ones_records(studio):
-    studio.write("game/hello.ogg", b"compressed")
+    studio.write("game/hello.ogg", sound("compressed"))
     studio.sr("voice", "game", "--accept")
     assert takes(studio) == {}
 
@@ -167,11 +167,6 @@ def test_a_new_line_with_a_renamed_lines_id_does_not_inherit_its_take(studio):
     assert takes(studio) == {"hello": "missing"}
 
 
-def test_an_empty_file_is_named(studio):
-    studio.write("takes/hello.wav", b"")
-    assert "nothing to hear: takes" in studio.sr("voice", "takes", "--accept").err
-
-
 def test_a_game_that_gives_a_line_to_the_whole_role_needs_more_takes(studio):
     studio.write("sr.yaml", "game: {reads: [], loads: build}")
     assert "hello.bram" not in takes(studio)
@@ -181,7 +176,7 @@ def test_a_game_that_gives_a_line_to_the_whole_role_needs_more_takes(studio):
 
 
 def test_a_git_lfs_pointer_counts_as_its_take(studio):
-    digest = hashlib.sha256(b"hello.wav").hexdigest()
+    digest = hashlib.sha256(sound("hello.wav")).hexdigest()
     studio.write("takes/hello.wav", f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize 9\n")
     studio.edit(STORY, "Hello.", "Hi.")
     assert takes(studio) == {"hello.wav": "stale"}
@@ -192,7 +187,7 @@ def test_pickups_are_one_actors_missing_and_stale_takes(studio):
     assert "no sheet was written" in studio.sr(*command).out
     studio.edit(STORY, "Words of both.", "Other words.")
     (studio.root / "takes/hello.wav").unlink()
-    studio.write("takes/day 2/a.b.OGG", b"new, and so not due")
+    studio.write("takes/day 2/a.b.OGG", sound("new, and so not due"))
     assert studio.sr(*command).code == 0
     assert [(row["id"], row["take file"], row["pick-up reason"]) for row in read_sheet(studio)] == [
         ("hello", "hello.wav", "Missing"),
@@ -203,7 +198,7 @@ def test_pickups_are_one_actors_missing_and_stale_takes(studio):
 
 
 def test_pickups_with_no_registry(day_one):
-    day_one.write("takes/ada_hello.wav", b"x")
+    day_one.write("takes/ada_hello.wav", sound("x"))
     day_one.sr("export", "--npc", "ada", "--pickups", "takes", "-o", "s.csv")
     assert [row["take file"] for row in read_sheet(day_one)] == ["ada_drink.wav", "ada_gated.wav", "ada_deeper.wav"]
     day_one.sr("voice", "takes", "--accept")

@@ -14,6 +14,9 @@ from settled_reach_cli.output.terminal import working
 
 
 class Fault(StrEnum):
+    BROKEN = "broken"
+    DUPLICATE = "duplicate"
+    UNTRANSLATED = "untranslated"
     MISSING = "missing"
     STALE = "stale"
     NEW = "new"
@@ -23,7 +26,7 @@ class Fault(StrEnum):
 
 def command(
     folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The takes: ID.wav, .ogg, .mp3 or .flac, at any depth.")
+        Path, typer.Argument(metavar="DIR", help="The takes: ID.wav, .aiff, .ogg, .flac or .mp3, at any depth.")
     ],
     ids: Annotated[
         list[str] | None,
@@ -38,23 +41,29 @@ def command(
     ] = False,
     accept_new: Annotated[bool, typer.Option("--accept-new", help="The same, for the new takes only.")] = False,
     npc: Annotated[str | None, options.npc_option("Only this actor's.")] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="LANG", help="The takes are of this translation.", autocompletion=options.LANGUAGES),
+    ] = None,
     fail_on: Annotated[
         list[Fault] | None,
         typer.Option(
-            metavar="STATUS", help="Exit 1 if a take is missing, stale, new, orphaned or misnamed. Repeatable."
+            metavar="STATUS",
+            help="Exit 1 if a take is missing, stale, new, orphaned, misnamed or untranslated. Repeatable. "
+            "Any of them also fails on a broken or duplicate take.",
         ),
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="List every take that needs something done.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="List every take, not ten of each kind.")] = False,
     engine: options.EngineOption = None,
     output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
 ) -> None:
-    """See which recordings are missing, or stale since a rewording."""
+    """See which recordings are missing, broken, or stale since a rewording."""
     from settled_reach_cli.analysis.survey import Survey
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.editing.commit import write_files
     from settled_reach_cli.loading.production.voice_lock import lock_bytes
-    from settled_reach_cli.output.voice import print_takes, take_json, take_notes
+    from settled_reach_cli.output.voice import lengths, print_takes, take_json, take_notes
     from settled_reach_cli.voice.review import Review, check_script_is_whole
     from settled_reach_cli.voice.takes import Status
 
@@ -71,23 +80,28 @@ def command(
         profile = session.production_profile(profile_of(engine))
         actor = content.speaker(npc) if npc else None
         with working(f"Reading {folder}"):
-            review = Review(Verdicts(Survey(content, profile)), folder, actor)
-            chosen = review.accept(ids or (), only_new=not accept) if writes else []
+            review = Review(Verdicts(Survey(content, profile)), folder, actor, language)
+            stored = set(review.records)
+            chosen, refused = review.accept(ids or (), only_new=not accept) if writes else ([], [])
         if Fault.STALE in (fail_on or ()) and not chosen and VOICE_LOCK not in content.production:
             raise SrError(
                 f"There is no {VOICE_LOCK}, so sr cannot tell whether a take is stale.",
                 f"Restore it from version control, or start one with `sr voice {folder} --accept` and commit it.",
             )
-        if chosen:
+        if set(review.records) != stored:
             write_files(session.root, session.files, {VOICE_LOCK: lock_bytes(review.records)})
     takes, accepted = review.takes, sum(each.status != Status.OK for each in chosen)
-    session.note(*review.live.notes(), *take_notes(takes, chosen))
+    scope = "".join(f" --{flag} {value}" for flag, value in (("npc", npc), ("language", review.language)) if value)
+    session.note(*review.live.notes(), *take_notes(review, chosen, refused, f"sr voice {folder}{scope}"))
     if output_format == Format.JSON:
         dead = [line.id for line in review.live.dead]
-        session.print_json({"takes": [take_json(each) for each in takes], "accepted": accepted, "dead": dead})
+        unread = [path.as_posix() for path in review.unread]
+        about = {"language": review.language, "accepted": accepted, "dead": dead, "unread": unread}
+        session.print_json({"takes": [take_json(each) for each in takes], "seconds": lengths(takes), **about})
     else:
-        print_takes(session.out, content, takes, str(folder), npc, everything)
+        print_takes(session.out, content, takes, str(folder), scope, everything)
         if writes:
             session.out.line(f"Accepted {plural(accepted, 'take')} in {session.shown_path(VOICE_LOCK)}.")
     found = {each.status.value for each in takes} | {Fault.MISNAMED for each in takes if each.better_name}
-    raise typer.Exit(1 if found.intersection(fail_on or ()) else 0)
+    fails = fail_on and found.intersection([*fail_on, Fault.BROKEN, Fault.DUPLICATE])
+    raise typer.Exit(1 if fails or refused else 0)
