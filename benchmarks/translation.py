@@ -14,12 +14,13 @@ from pathlib import Path
 import polib
 from processor_time import seconds
 from projects import generate, generate_shape
+from stories import generate_linked
 
 LINES = 10_000
 LANGUAGES = ("de", "fr", "pl")
 TRANSLATE_BOUND = 5
 LANGUAGE_BOUND = 0.5
-SHAPES = ("clean", "findings", "shared_role", "deep", "chain")
+SHAPES = ("clean", "findings", "shared_role", "deep", "chain", "linked_40")
 
 
 def add_prose(folder: Path) -> None:
@@ -51,6 +52,8 @@ def is_within_bounds(work: Path, shape: str, rounds: int) -> bool:
     plain, translated = work / "plain", work / "translated"
     if shape in ("clean", "findings"):
         generate(plain, LINES, findings=shape == "findings")
+    elif shape == "linked_40":
+        generate_linked(plain, copies=40)
     else:
         generate_shape(plain, shape, LINES)
     add_prose(plain)
@@ -61,7 +64,7 @@ def is_within_bounds(work: Path, shape: str, rounds: int) -> bool:
     returned = (translated / "translations/de.po").read_bytes()
 
     def one_round() -> tuple[float, ...]:
-        lints = seconds(plain, "lint", codes=(0, 1)), seconds(translated, "lint", codes=(1,))
+        lints = [seconds(each, "lint", codes=(0, 1)) for each in (plain, translated)]
         first = seconds(plain, "translate", "de")
         (plain / "translations/de.po").write_bytes(returned)
         update = seconds(plain, "translate", "de")
@@ -85,9 +88,10 @@ def is_within_bounds(work: Path, shape: str, rounds: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--story", action="append", choices=SHAPES, help="only this story; repeatable")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
-        met = [is_within_bounds(Path(work, shape), shape, options.rounds) for shape in SHAPES]
+        met = [is_within_bounds(Path(work, shape), shape, options.rounds) for shape in options.story or SHAPES]
     sys.exit(0 if all(met) else 1)
 
 

@@ -1,5 +1,6 @@
 """What is translated, and whether a translation is still that of its English."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -34,6 +35,18 @@ def translatable(project: Project) -> dict[str, Line]:
 
 def _translatable(project: Project) -> dict[str, Line]:
     return {each.id: each for each in names_of(project)} | project.lines_by_id
+
+
+def with_english(project: Project, english: str) -> list[Line]:
+    """Return the names and lines that have these words."""
+    return project.cached(_by_english).get(normalised(english), [])
+
+
+def _by_english(project: Project) -> dict[str, list[Line]]:
+    found = defaultdict(list)
+    for line in translatable(project).values():
+        found[normalised(line.text)].append(line)
+    return found
 
 
 class Entry(NamedTuple):

@@ -11,7 +11,7 @@ import polib
 
 from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.editing.commit import write_files
-from settled_reach_cli.loading.checks.ownership import PO_MARK, PO_SPEAKER
+from settled_reach_cli.loading.checks.ownership import PO_MARK, PO_NAME, PO_SPEAKER
 from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.loading.production.po_file import PoFile
 from settled_reach_cli.model.content import Line
@@ -20,9 +20,9 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.text import LINE_END
 from settled_reach_cli.model.translation import Entry, Name, best_for, translatable
+from settled_reach_cli.model.width import box_for
 from settled_reach_cli.model.wording import listing, spaced
 
-ABOUT_A_NAME = "A person's name, as the game shows it. If it stays the same, copy it."
 _REWORDED = re.compile(r"Reworded\ssince\sit\swas\stranslated\s\([0-9a-f]{8}\)\.")
 _UTF8 = {"MIME-Version": "1.0", "Content-Type": "text/plain; charset=UTF-8", "Content-Transfer-Encoding": "8bit"}
 _FOR_THE_TRANSLATOR = ("PO-Revision-Date", "Last-Translator", "Language-Team")  # msgfmt warns if they are absent
@@ -69,8 +69,10 @@ def _speaker(project: Project, line: Line) -> str:
 
 def _about(project: Project, line: Line) -> list[str]:
     if isinstance(line, Name):
-        return [ABOUT_A_NAME]
+        return [PO_NAME]
     rows = [f"{PO_SPEAKER}{_speaker(project, line)}", f"When: {when_it_plays(project, line)}"]
+    if box := box_for(project.config, line):
+        rows.append(f"Must fit: {box.size}.")
     if line.notes:
         rows.append(f"Notes: {line.notes}")
     # To gettext, a backslash at the end of a comment joins the next row to it.

@@ -239,6 +239,14 @@ async def test_a_translation_follows_a_rename_and_shows_its_findings(editor):
     await editor.shows("broken-placeholder", path="translations/de.po")
 
 
+async def test_a_names_translation_follows_its_npcs_rename(editor):
+    po = 'msgctxt "npc:ada"\nmsgid "Ada"\nmsgstr "Adelheid"\n'
+    editor.desk.write("translations/de.po", po)
+    at = editor.type("npcs:\n  - {id: 'npc:‸ada', name: Ada, role: pilot}\n")
+    edit = await editor.client.text_document_rename_async(types.RenameParams(**at, new_name="npc:eda"))
+    assert applied(po, edit.changes[editor.uri("translations/de.po")]) == po.replace("npc:ada", "npc:eda")
+
+
 @pytest.mark.parametrize(("word", "why"), [("hello", "gated"), ("public", "Only a fact")])
 async def test_a_rename_onto_a_name_in_use_or_of_no_name_is_refused(editor, word, why):
     at = editor.type(TEXT.replace(word, "‸" + word))

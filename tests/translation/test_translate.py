@@ -90,7 +90,11 @@ def test_comments_at_the_top_and_the_end_stay(german):
 def test_dead_lines_are_left_out_and_counted_apart_but_dormant_ones_are_in(desk):
     write_story(desk, line("never", **NEVER), line("greet", situation=["greeting"]), line("chat"))
     result = desk.json("translate", "de")
-    assert (result["dead"], result["missing"]["lines"], set(entries(desk))) == (["never"], 2, {"greet", "chat"})
+    assert (result["dead"], result["missing"]["lines"], set(entries(desk))) == (
+        ["never"],
+        2,
+        {"greet", "chat", "npc:ada"},
+    )
     assert desk.json("stats")["languages"][0]["missing"]["lines"] == 2
 
 
@@ -158,6 +162,42 @@ def test_a_merge_that_left_two_entries_for_a_line_keeps_both(german):
     assert built(german)["bye"] == "Geh."
 
 
+def test_a_name_is_built_shown_and_carried_by_a_rename_but_is_no_line(german):
+    translate(german, **{"npc:ada": "Adelheid"})
+    assert built(german)["npc:ada"] == "Adelheid"
+    assert german.json("build", "-o", "out")["translated"] == {"de": 2}
+    german.write("scene.yaml", {"scenario": "scene", "steps": [{"talk": "ada"}]})
+    german.sr("report", "--language", "de")
+    assert "Adelheid" in german.read("report.html")
+    for command in ("simulate --npc ada", "play scene.yaml"):
+        assert "Adelheid" in german.sr(*command.split(), "--language", "de").out
+    assert german.sr("rename", "npc:ada", "npc:eda").code == 0
+    assert (built(german)["npc:eda"], "npc:ada" in entries(german)) == ("Adelheid", False)
+
+
+def test_a_changed_name_is_stale_until_it_is_revised(german):
+    translate(german, **{"npc:ada": "Adelheid"})
+    german.edit(STORY, '"Ada"', '"Bea"')
+    (finding,) = (each for each in german.findings() if each["path"] == PO)
+    assert (finding["rule"], "npc:ada" in finding["message"]) == ("stale-translation", True)
+    assert "Adelheid" not in german.sr("simulate", "--npc", "ada", "--language", "de").out
+    assert german.json("translate", "de")["to_revise"] == ["npc:ada"]
+    assert (entries(german)["npc:ada"].previous_msgid, "npc:ada" in built(german)) == ("Ada", False)
+
+
+def test_a_name_that_sr_only_guesses_is_not_sent_to_a_translator(desk):
+    desk.story(lines=[line("ada_hello", npc="npc:ada")])
+    assert desk.sr("translate", "de").code == 0
+    assert list(entries(desk)) == ["ada_hello"]
+
+
+def test_a_lines_entry_gives_the_size_of_its_box(german):
+    german.write("sr.yaml", "text_box: {dialogue: {columns: 60, rows: 3}}")
+    german.sr("translate", "de")
+    found = entries(german)
+    assert ["3 rows of 60 columns" in found[each].comment for each in ("bye", "npc:ada")] == [True, False]
+
+
 def test_a_change_of_yaml_style_is_no_rewording(german):
     german.edit(STORY, '"Go."', '"Go.\\n"')
     assert built(german)["bye"] == "Geh."
@@ -166,7 +206,8 @@ def test_a_change_of_yaml_style_is_no_rewording(german):
 def test_stats_counts_lines_and_words_by_language(german):
     german.edit(STORY, "Go.", "Go <i>right</i> now.")
     sizes = {"translated": {"lines": 1, "words": 2}, "stale": {"lines": 1, "words": 3}}
-    assert german.json("stats")["languages"] == [{"language": "de", **sizes, "missing": {"lines": 1, "words": 3}}]
+    sizes |= {"missing": {"lines": 1, "words": 3}, "names": {"translated": 0, "stale": 0, "missing": 1}}
+    assert german.json("stats")["languages"] == [{"language": "de", **sizes}]
     assert "de 1 line, 2 words 1 line, 3 words 1 line, 3 words" in " ".join(german.sr("stats").out.split())
 
 
@@ -227,5 +268,6 @@ def test_the_sample_has_one_npcs_lines_marked_as_a_models(sample):
     assert not sample.json("translate", "de")["written"]
     sample.sr("export", "--npc", "kael", "-o", "s.csv")
     done = {name: each for name, each in entries(sample).items() if each.msgstr}
-    assert done.keys() == built(sample).keys() == {row["id"] for row in read_sheet(sample)}
+    names = {each["id"] for each in sample.json("stats")["npcs"]}
+    assert done.keys() == built(sample).keys() == names | {row["id"] for row in read_sheet(sample)}
     assert {each.tcomment for each in done.values()} == {"Translated by a model."}

@@ -34,7 +34,9 @@ RULE = Rule(
     summary="A translation's .po file cannot be read.",
     explanation=(
         "Until it is mended, no command changes the file, and `sr build` writes nothing. The first fault in each "
-        "file is shown. A .po file that `sr translate` did not start, and whose entries are mostly for no line, "
+        "file is shown. It is also broken if entries have lost their `msgctxt`, or if its `Language:` header is "
+        "not its name's language, as with `pt_PT` in pt_BR.po. A .po file that `sr translate` did not start, and whose "
+        "entries mostly have neither a line's id nor its English, "
         "is taken to be someone else's and is not read. So is one under `exclude` in sr.yaml."
     ),
     bad=BAD,

@@ -4,7 +4,7 @@ A key's name proves little: a district has `npcs`, a quest has `steps`. What sta
 """
 
 import re
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from settled_reach_cli.loading.schema.keys import (
@@ -21,6 +21,8 @@ from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.content import Npc
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.translation import translatable, with_english
 from settled_reach_cli.model.vocabulary import CATEGORIES, NPC_PREFIX, RESERVED_CATEGORY
 from settled_reach_cli.model.wording import near_miss
 
@@ -51,17 +53,28 @@ _ANY_KEY = re.compile(r"""\b(\w+)["']?[ \t]*:""")
 _TOP_KEY = re.compile(r"""(?:^|(?<=\r))["']?(\w[\w.-]*)["']?[ \t]*:""", re.M)
 
 PO_MARK = "X-Sr-Format"  # in the header of each .po file that sr starts
-PO_SPEAKER = "Speaker: "  # and at the start of each entry
+PO_SPEAKER = "Speaker: "  # and at the start of each line's entry
+PO_NAME = "A person's name, as the game shows it. If it stays the same, copy it."  # or of each name's
 _CONTEXT = re.compile(r'msgctxt\s+"(.*)"')
-PO_MESSAGE = re.compile(r'^msgid\s+"(?:.+"|"\s+")', re.M)
+PO_MESSAGE = re.compile(r'^msgid\s+(?:""\s+)?"(.+(?:"\s+".*)*)"', re.M)
+_NO_WORDS = re.compile(r'(?<!\\)"\s+"|\\(?=")')
 
 
-def is_our_translation(text: str, line_ids: Container[str]) -> bool:
-    """Return whether sr started the .po file, or it has messages and at least half of them are lines."""
+def is_our_translation(text: str, project: Project) -> bool:
+    """Return whether sr started the .po file, or at least half of its messages are the story's, by id or by English."""
     if PO_MARK in text or f"#. {PO_SPEAKER}" in text:
         return True
-    lines = sum(match[1] in line_ids for match in _CONTEXT.finditer(text))
-    return lines > 0 and 2 * lines >= len(PO_MESSAGE.findall(text))
+    messages, ids = PO_MESSAGE.findall(text), _CONTEXT.findall(text)
+    half = max(1, len(messages) / 2)
+    if sum(each in translatable(project) for each in ids) >= half:
+        return True
+    shared = [english for each in messages if with_english(project, english := _NO_WORDS.sub("", each))]
+    return len(ids) <= half <= len(shared) and not all(map(may_be_a_menus, shared))
+
+
+def may_be_a_menus(english: str) -> bool:
+    """Return whether it is a single word such as "Yes", which is no sign of being the story's."""
+    return english.isalnum()
 
 
 def holds_settings(text: str, settings: SchemaNode) -> bool:

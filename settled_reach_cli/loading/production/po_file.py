@@ -1,7 +1,7 @@
-"""Reading a .po file, with polib.
+"""Reading a .po file.
 
-polib takes the ends off a string without looking, so a missing quotation mark would cost a letter. Nothing reaches it
-that has not passed `entries_in`.
+Not with polib, which reads no octal escapes, gives no entry's place, and takes the ends off a string without looking,
+so that a missing quotation mark would cost a letter.
 """
 
 import re
@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from settled_reach_cli.loading.loader import gc_paused
 from settled_reach_cli.model.content import Line
@@ -19,27 +18,18 @@ from settled_reach_cli.model.text import DAMAGE
 from settled_reach_cli.model.translation import Entry, best_for
 from settled_reach_cli.model.wording import shown
 
-if TYPE_CHECKING:
-    import polib
-
-_ABOUT = re.compile(r"^[ \t]*+#\.[ \t]*+(.*\S)", re.M)
-_ONLY_ABOUT = re.compile(r"(?:#[.:].*+\s*+)*+")
-_JOIN = re.compile(r'"[ \t]*+\n\s*+"')
-_UNREAD_ROW = re.compile(r"\n[ \t]*+(?:#[.:].*|#~|#,)?[ \t]*+(?=\n)")
-_OBSOLETE_PREVIOUS = re.compile(r"\n[ \t]*+#~\|")  # polib would skip it
-_TIGHT_COMMENT = re.compile(r"\n[ \t]*+#[,|~]?+(?=\S)")  # and refuse this
 RULE = "broken-translation"
-_STRING = r'"[^"\\\n]*+(?:\\[\\"nrtvbf][^"\\\n]*+)*+"'
+_ABOUT = re.compile(r"^[ \t]*+#\.[ \t]*+(.*\S)", re.M)
+_FLAGS = re.compile(r"^[ \t]*+#,(.*)", re.M)
+_REMARK = re.compile(r"^[ \t]*+#(?![.:,~|])#*+ ?(.*\S)?", re.M)
+_ESCAPE = r'\\(?:[\\"abfnrtv]|[0-7]{1,3}|x[0-9a-fA-F]+)'
+_STRING = rf'"[^"\\\n]*+(?:{_ESCAPE}[^"\\\n]*+)*+"'
+_STRINGS, _ESCAPES = re.compile(_STRING), re.compile(_ESCAPE.encode())
+_LETTERS = dict(zip(b'\\"abfnrtv', b'\\"\a\b\f\n\r\t\v', strict=True))
+_SCRIPTS = {"latin": "Latn", "cyrillic": "Cyrl"}  # as gettext spells them, after `@`
 _END = r"[ \t]*+\n[ \t\n]*+"
 _PREVIOUS = r"#~?\|[ \t]*+"
 _OBSOLETE = r"#~[ \t]*+"
-
-
-class _Rows(str):
-    """polib splits with `splitlines`, which would also split a text at U+2028."""
-
-    def splitlines(self, keepends: object = False) -> list[str]:
-        return self.split("\n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +78,14 @@ def read_po(file: SourceFile, language: str) -> PoFile:
                 "Delete it, or move it to the top.",
             )
             return PoFile(language, file, problem=Problem(RULE, Span(file.path, *late.span("english")), message, cure))
-        metadata, entries = _parsed(header, places)
+        try:
+            rows = (row.partition(":") for row in _text_at(header, "words").split("\n")) if header else ()
+            metadata = {key.strip(): value.strip() for key, colon, value in rows if colon}
+            entries = list(map(_entry, places))
+        except _NotText as error:
+            message = "The escapes here, such as `\\344`, do not spell characters in UTF-8."
+            problem = Problem(RULE, Span(file.path, *error.args), message, "Type the characters themselves.")
+            return PoFile(language, file, problem=problem)
     read = PoFile(language, file, header, metadata, entries, places)
     problem = _other_language(read) or _repeat(read)
     return PoFile(language, file, problem=problem) if problem else read
@@ -98,45 +95,46 @@ def _is_header(match: re.Match[str]) -> bool:
     return match["id"] is None and match["english"] == '""' and match["obsolete"] is None
 
 
-def _parsed(header: re.Match[str] | None, places: list[re.Match[str]]) -> tuple[dict[str, str], list[Entry]]:
-    """Return the header's fields, and the entries. Most are three strings and no more, and take a quicker way."""
-    import polib
-
-    def words(typed: str) -> str:
-        joined = _JOIN.sub("", typed)[1:-1] if "\n" in typed else typed[1:-1]
-        return polib.unescape(joined) if "\\" in joined else joined
-
-    is_plain = [
-        bool(each["id"] and each["obsolete"] is None and _ONLY_ABOUT.fullmatch(each["comments"])) for each in places
-    ]
-    # Without a header, polib would take the first entry's comments for one.
-    parts = [header[0] if header else 'msgid ""\nmsgstr ""\n']
-    parts += (each[0] for each, plain in zip(places, is_plain, strict=True) if not plain)
-    parsed = polib.pofile(_Rows(_for_polib("\n".join(["", *parts]))), encoding="utf-8")
-    others = iter(parsed)
-    entries = []
-    for place, plain in zip(places, is_plain, strict=True):
-        about = tuple(_ABOUT.findall(place["comments"]))
-        if plain:
-            entries.append(Entry(words(place["id"]), words(place["english"]), words(place["words"]), about=about))
-        else:
-            entries.append(_entry(next(others), about))
-    return parsed.metadata, entries
+class _NotText(Exception):
+    """Its arguments are where the string starts and ends."""
 
 
-def _for_polib(text: str) -> str:
-    """Return the entries without the rows that it need not read, and with those that it would misread mended."""
-    return _TIGHT_COMMENT.sub(r"\g<0> ", _OBSOLETE_PREVIOUS.sub("\n#|", _UNREAD_ROW.sub("", text)))
+def _byte(escape: re.Match[bytes]) -> bytes:
+    code = escape[0][1:]
+    value = _LETTERS.get(code[0]) or (int(code[1:], 16) if code.startswith(b"x") else int(code, 8))
+    return bytes([value % 256])
 
 
-def _entry(read: "polib.POEntry", about: tuple[str, ...]) -> Entry:
-    flags, is_obsolete = tuple(filter(None, read.flags)), bool(read.obsolete)
-    return Entry(read.msgctxt, read.msgid, read.msgstr, flags, read.previous_msgid, read.tcomment, about, is_obsolete)
+def _text_at(place: re.Match[str], part: str) -> str:
+    """Return a field's text. An escape is a byte, and one character's bytes may stand on two rows."""
+    typed = place[part]
+    rows = [each[1:-1] for each in _STRINGS.findall(typed)] if "\n" in typed else [typed[1:-1]]
+    if "\\" not in typed:
+        return "".join(rows)
+    try:
+        return b"".join(_ESCAPES.sub(_byte, row.encode()) for row in rows).decode()
+    except UnicodeError:
+        raise _NotText(*place.span(part)) from None
+
+
+def _entry(place: re.Match[str]) -> Entry:
+    comments = place["comments"]
+    previous = _PREVIOUS_ENGLISH.search(place.string, *place.span("comments")) if "|" in comments else None
+    return Entry(
+        id=place["id"] and _text_at(place, "id"),
+        english=_text_at(place, "english"),
+        words=_text_at(place, "words"),
+        flags=tuple(filter(None, map(str.strip, ",".join(_FLAGS.findall(comments)).split(",")))),
+        previous=_text_at(previous, "english") if previous else None,
+        comment="\n".join(_REMARK.findall(comments)).strip("\n"),
+        about=tuple(_ABOUT.findall(comments)),
+        is_obsolete=place["obsolete"] is not None,
+    )
 
 
 def _other_language(po: PoFile) -> Problem | None:
     said = po.metadata.get("Language", "")
-    if not (po.header and said) or base_language(said) == base_language(po.language):
+    if not (po.header and said) or said == po.language or _is_same_language(said, po.language):
         return None
     start = max(po.header.start(), po.file.text.find('"Language:', *po.header.span()))
     return Problem(
@@ -144,6 +142,33 @@ def _other_language(po: PoFile) -> Problem | None:
         Span(po.file.path, start, start + len('"Language:')),
         f"The file is named for {shown(po.language)}, but its header says that it is in {shown(said)}.",
         "Give the file its own language's name, or correct the header.",
+    )
+
+
+def _is_same_language(said: str, named: str) -> bool:
+    """Return whether a header's code agrees with a file's name. Either may leave out what the other gives."""
+    from babel.core import get_global, parse_locale  # here, as it is slow to load and seldom needed
+
+    likely, parents = get_global("likely_subtags"), get_global("parent_exceptions")
+
+    def parts(code: str) -> tuple[str, str | None, str | None]:
+        try:
+            language, region, script = parse_locale(code.replace("-", "_"))[:3]
+        except ValueError:  # a project's own, such as de_formal
+            language, region, script = base_language(code), None, None
+        language = base_language(get_global("language_aliases").get(language, language))
+        usual = likely.get(f"{language}_{region}") or likely.get(language)
+        script = script or _SCRIPTS.get(code.partition("@")[2]) or (usual and parse_locale(usual)[2])
+        return language, region, script
+
+    def are_kin(one: str, other: str) -> bool:
+        return one == other or parents.get(one) == other or parents.get(other) == one
+
+    (language, region, script), (own_language, own_region, own_script) = parts(said), parts(named)
+    return (
+        are_kin(language, own_language)
+        and (script == own_script or said.isalpha())
+        and (not (region and own_region) or are_kin(f"{language}_{region}", f"{language}_{own_region}"))
     )
 
 
@@ -173,6 +198,7 @@ _ENTRY = re.compile(
     rf"{_COMMENTS.pattern}(?P<obsolete>(?=#~))?+(?:{_field(_SAME, 'msgctxt', '?P<id>')})?"
     rf"{_field(_SAME, 'msgid', '?P<english>')}{_field(_SAME, 'msgstr', '?P<words>')}"
 )
+_PREVIOUS_ENGLISH = re.compile(rf"^[ \t]*+{_field(_PREVIOUS, 'msgid', '?P<english>')}", re.M)
 _PREFIX = r"[ \t]*+(?:#~?\||#~)?+[ \t]*+"
 _KEYWORD = r"(?:(?:msgctxt|msgid|msgstr)[ \t]++)?+"
 _BAD_ROW = re.compile(rf"^(?![ \t]*+(?:#(?![~|]).*|#~)?[ \t]*$|{_PREFIX}{_KEYWORD}{_STRING}[ \t]*$).+", re.M)

@@ -3,15 +3,21 @@
 import re
 from typing import TYPE_CHECKING
 
-from settled_reach_cli.loading.checks.ownership import PO_MESSAGE, is_our_translation
+from settled_reach_cli.loading.checks.ownership import (
+    PO_MESSAGE,
+    PO_NAME,
+    PO_SPEAKER,
+    is_our_translation,
+    may_be_a_menus,
+)
 from settled_reach_cli.loading.config import language_of, translation_path
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.model.config import LANGUAGE
-from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.problems import Problem, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, Span
-from settled_reach_cli.model.translation import translatable
-from settled_reach_cli.model.wording import folded, listing, shown
+from settled_reach_cli.model.translation import Entry, with_english
+from settled_reach_cli.model.wording import folded, listing, plural, shown
 
 if TYPE_CHECKING:
     from settled_reach_cli.loading.production.po_file import PoFile
@@ -27,18 +33,35 @@ def languages(project: Project) -> dict[str, SourceFile]:
 
 def _is_ours(project: Project, text: str) -> bool:
     """One that is still empty, or too broken to tell, is ours."""
-    return "msgstr" not in text or is_our_translation(text, translatable(project)) or not PO_MESSAGE.search(text)
+    return "msgstr" not in text or is_our_translation(text, project) or not PO_MESSAGE.search(text)
 
 
-def _read(file: SourceFile, language: str) -> "PoFile":
-    from settled_reach_cli.loading.production.po_file import read_po  # here, as most lints have no translation
+def _read(project: Project, file: SourceFile, language: str) -> "PoFile":
+    from settled_reach_cli.loading.production.po_file import RULE, PoFile, read_po  # here, as most lints have none
 
-    return cached(file, read_po, language)
+    po = cached(file, read_po, language)
+    lost = [each for each in po.by_id.get(None, ()) if _has_lost_its_id(project, po, each)]
+    if not lost:
+        return po
+    message = f"{plural(len(lost), 'entry has', 'entries have')} this story's English but no `msgctxt`, the line's id."
+    lines = with_english(project, lost[0].english)
+    rows = listing((f'`msgctxt "{line.id}"`' for line in lines), "or", 3) or "its `msgctxt`"
+    cure = f"Get the file again from a tool that keeps contexts, or put each back: here, {rows} above `msgid`."
+    return PoFile(language, file, problem=Problem(RULE, po.span_of(lost[0], "english"), message, cure))
+
+
+def _has_lost_its_id(project: Project, po: "PoFile", entry: Entry) -> bool:
+    """Return False for one that was added for a menu, or whose line has been translated again."""
+    lines = with_english(project, entry.english)
+    if entry.is_obsolete or (lines and all(map(po.in_use_for, lines))):
+        return False
+    is_from_sr = " ".join(entry.about).startswith((PO_SPEAKER, PO_NAME))
+    return is_from_sr or (bool(lines) and not may_be_a_menus(entry.english))
 
 
 def translations(project: Project) -> "list[PoFile]":
     """Return each language's file as read, whether or not it is broken."""
-    return [_read(file, language) for language, file in languages(project).items()]
+    return [_read(project, file, language) for language, file in languages(project).items()]
 
 
 def translation(project: Project, name: str, may_be_new: bool = False) -> "PoFile":
@@ -48,7 +71,7 @@ def translation(project: Project, name: str, may_be_new: bool = False) -> "PoFil
     known = languages(project)
     language = name if name in known else next((each for each in known if folded(each) == folded(name)), None)
     if language:
-        return whole(_read(known[language], language))
+        return whole(_read(project, known[language], language))
     if not LANGUAGE.fullmatch(name):
         raise SrError(f"{shown(name)} is not a language's code.", "Give one such as de, ja or pt_BR.")
     name = re.sub("^[A-Za-z]+", lambda match: match[0].lower(), name)

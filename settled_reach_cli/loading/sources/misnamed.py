@@ -87,7 +87,7 @@ def with_misnamed_translations(project: Project) -> Project:
     paths = [
         path
         for path, file in project.production.items()
-        if path != VOICE_LOCK and not language_of(path, config) and is_our_translation(file.text, project.lines_by_id)
+        if path != VOICE_LOCK and not language_of(path, config) and is_our_translation(file.text, project)
     ]
     if not paths:
         return project
