@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -133,9 +133,19 @@ def _retired(entry: Entry) -> Entry | None:
     return entry._replace(is_obsolete=True) if entry.has_words or entry.comment else None
 
 
+def _kept_apart(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """gettext refuses two entries with one id and English. A space at its end tells them apart, and is no rewording."""
+    seen = set()
+    for entry in entries:
+        while entry[:2] in seen:
+            entry = entry._replace(english=entry.english + " ")
+        seen.add(entry[:2])
+        yield entry
+
+
 def save(root: Path, files: Files, po: PoFile, entries: Sequence[Entry]) -> bool:
     """Write the file, unless it has these entries already. Return whether it was written."""
-    entries = sorted(entries, key=lambda each: each.is_obsolete)
+    entries = list(_kept_apart(sorted(entries, key=lambda each: each.is_obsolete)))
     if po.header and entries == list(po.entries):
         return False
     if not Path(os.path.realpath(root / po.file.path)).is_relative_to(os.path.realpath(root)):

@@ -240,11 +240,11 @@ async def test_a_translation_follows_a_rename_and_shows_its_findings(editor):
 
 
 async def test_a_names_translation_follows_its_npcs_rename(editor):
-    po = 'msgctxt "npc:ada"\nmsgid "Ada"\nmsgstr "Adelheid"\n'
+    po = 'msgctxt "npc:eve"\nmsgid "Eve"\nmsgstr "Eva"\n'
     editor.desk.write("translations/de.po", po)
-    at = editor.type("npcs:\n  - {id: 'npc:‸ada', name: Ada, role: pilot}\n")
+    at = editor.type("npcs:\n  - {id: 'npc:‸eve', name: Eve, role: pilot}\n")
     edit = await editor.client.text_document_rename_async(types.RenameParams(**at, new_name="npc:eda"))
-    assert applied(po, edit.changes[editor.uri("translations/de.po")]) == po.replace("npc:ada", "npc:eda")
+    assert applied(po, edit.changes[editor.uri("translations/de.po")]) == po.replace("npc:eve", "npc:eda")
 
 
 @pytest.mark.parametrize(("word", "why"), [("hello", "gated"), ("public", "Only a fact")])

@@ -143,15 +143,15 @@ def test_msgfmt_accepts_it_when_a_merge_left_entries_that_differ_by_a_line_break
 
 @pytest.mark.parametrize("flags", [[], ["--previous"], ["--previous", "--escape", "--width=30"]])
 def test_msgmerge_leaves_the_statuses_that_sr_translate_would(german, flags):
-    write_story(german, line("hello", text="Hello, {player}."), line("bye", text="Go on."), line("new", text="Zzz…"))
+    write_story(german, line("hello", text="Hello now, {player}."), line("bye", text="Go."), line("new", text="Zzz…"))
     german.sr("translate", "fr")
     merged = gettext(german, "msgmerge", "--lang=de", *flags, PO, "translations/fr.po").stdout
     german.sr("translate", "de")
     expected = german.json("stats")["languages"], built(german)
     german.write(PO, merged)
     assert (german.json("stats")["languages"], built(german)) == expected
-    assert german.json("translate", "de")["to_revise"] == ["bye"]
-    assert entries(german)["bye"].previous_msgid == ("Go." if flags else None)
+    assert german.json("translate", "de")["to_revise"] == ["hello"]
+    assert entries(german)["hello"].previous_msgid == ("Hello, {player}." if flags else None)
     assert_msgfmt_accepts(german)
 
 
