@@ -5,6 +5,7 @@ from pathlib import Path
 
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.translation import Name
 from settled_reach_cli.model.wording import listing, plural, shown
 from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.output.word_diff import contrasted
@@ -41,7 +42,8 @@ def import_notes(result: ImportResult, prefer: str | None) -> Iterator[str]:
 
 
 def _line_number(project: Project, change: Change) -> int:
-    return position_of(project, change.line.origin.at("text" if change.field == TRANSLATION else change.field))[0]
+    english = "name" if isinstance(change.line, Name) else "text"
+    return position_of(project, change.line.origin.at(english if change.field == TRANSLATION else change.field))[0]
 
 
 def import_json(project: Project, result: ImportResult) -> dict[str, object]:

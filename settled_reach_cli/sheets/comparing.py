@@ -71,6 +71,7 @@ class Comparer:
 
     def __init__(self, project: Project, sheet: Sheet) -> None:
         self.project, self.sheet = project, sheet
+        self.lines: Mapping[str, Line] = project.lines_by_id
         self.found = Comparison()
         self.seen: dict[str, Row] = {}
         self.repeated = project.repeated_ids
@@ -141,7 +142,7 @@ class Comparer:
     def _id(self, row: Row) -> str:
         names = [each.strip() for each in self._readings(row.cells["id"])]
         names += [unicodedata.normalize("NFC", names[0])]
-        name = next((each for each in names if each in self.project.lines_by_id), names[0])
+        name = next((each for each in names if each in self.lines), names[0])
         if not name:
             raise SrError("It has no id.", "Put its id back, or delete the row. New lines are added in the files.")
         first = self.seen.setdefault(name, row)
@@ -152,19 +153,19 @@ class Comparer:
     def _row(self, row: Row) -> None:
         name, stamp = self._id(row), row.cells.get("fingerprint", "").strip()
         digests = read_fingerprint(stamp)
-        if name in self.repeated or (name in self.unread and name not in self.project.lines_by_id):
+        if name in self.repeated or (name in self.unread and name not in self.lines):
             if not self._is_edited(row):
                 return None
             why = "is the id of several lines" if name in self.repeated else "cannot be read in its file"
             raise SrError(f"{shown(name)} {why}.", "Mend what `sr lint` reports first.")
-        if name not in self.project.lines_by_id:
+        if name not in self.lines:
             return self._unknown(row, name, stamp)
         if stamp and not digests:
             raise SrError(
                 f"The fingerprint of {name} is damaged: {shown(stamp, 40)}.",
                 "Check that the row's cells have not slipped sideways, and undo any change to that cell.",
             )
-        return self._cells(row, self.project.lines_by_id[name], digests)
+        return self._cells(row, self.lines[name], digests)
 
     def _unknown(self, row: Row, name: str, stamp: str) -> None:
         raise SrError(f"There is no line {shown(name)}.", self._hint(name, stamp))
@@ -175,7 +176,7 @@ class Comparer:
 
     @cached_property
     def _by_fingerprint(self) -> dict[str, str]:
-        return {fingerprint(line): line.id for line in self.project.lines}
+        return {fingerprint(line): line.id for line in self.lines.values()}
 
     def _line_with(self, stamp: str) -> str | None:
         return self._by_fingerprint.get(re.split(r"-x|\.", stamp)[0])
@@ -184,7 +185,7 @@ class Comparer:
         cure = "Correct the id, or delete the row. New lines are added in the files."
         if twin := self._line_with(stamp):
             return f"Its words are those of `{twin}`. If it is that line, put that id in the row."
-        return did_you_mean(name, self.project.lines_by_id, cure) if len(self.found.refusals) < _MOST_HINTS else cure
+        return did_you_mean(name, self.lines, cure) if len(self.found.refusals) < _MOST_HINTS else cure
 
     def _cell(self, row: Row, line: Line, field: str, old: str | None, exported: CellDigest | None) -> None:
         now, encoding = old or "", self.sheet.encoding

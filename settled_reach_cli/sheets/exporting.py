@@ -1,10 +1,10 @@
 """Choosing the lines of a script, and writing them as a sheet."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count, groupby, repeat
 from pathlib import Path
+from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.word_counts import word_count
 from settled_reach_cli.analysis.script.plain_words import when_it_plays
 from settled_reach_cli.analysis.script.prompts import with_answers
 from settled_reach_cli.editing.atomic_write import write_all
@@ -17,8 +17,14 @@ from settled_reach_cli.model.wording import left_out_as_repeated, listing
 from settled_reach_cli.sheets.cells import fingerprint
 from settled_reach_cli.sheets.csv_file import write_csv
 from settled_reach_cli.sheets.importing import comparer_for, ignored_columns, read_sheet
-from settled_reach_cli.sheets.table import ALL_COLUMNS, Cells, Table
+from settled_reach_cli.sheets.table import FOR_EDITING, FOR_RECORDING, SCENE, TAKE, Table
 from settled_reach_cli.sheets.xlsx_file import write_xlsx
+
+
+class Script(NamedTuple):
+    lines: Sequence[Line]  # a translator's has names too
+    cells: Sequence[Mapping[str, str]] = ()  # for each, by column, where a plain sheet has none or others
+    untranslated: Sequence[str] = ()  # the lines that a dub leaves out
 
 
 def script_of(project: Project, npc: Npc | None, character: str | None, note: Callable[[str], None]) -> list[Line]:
@@ -30,10 +36,6 @@ def script_of(project: Project, npc: Npc | None, character: str | None, note: Ca
     if unwritten := [line.id for line in script if is_unwritten(line.text)]:
         note(f"Not written yet, but in the sheet: {listing(unwritten, most=5)}.")
     return script
-
-
-def words_in(script: Sequence[Line]) -> int:
-    return sum(word_count(line.text) for line in script)
 
 
 def _lines_of(project: Project, npc: Npc | None, character: str | None) -> list[Line]:
@@ -51,8 +53,8 @@ def _lines_of(project: Project, npc: Npc | None, character: str | None) -> list[
     return [line for line in lines if not character or line.is_players]
 
 
-def table_of(project: Project, lines: Sequence[Line], npc: Npc | None, more: Iterable[Cells] = ()) -> Table:
-    """Return a row for each line. Each of `more` has further cells for every row."""
+def table_of(project: Project, script: Script, npc: Npc | None) -> Table:
+    """Return a row for each line and each scene."""
     rows = [
         {
             "id": line.id,
@@ -62,13 +64,16 @@ def table_of(project: Project, lines: Sequence[Line], npc: Npc | None, more: Ite
             "when": when_it_plays(project, line),
             "fingerprint": fingerprint(line),
         }
-        for line in lines
+        | dict(cells)
+        for line, cells in zip(script.lines, script.cells or repeat({}), strict=False)
     ]
-    for added in more:
-        for row, cells in zip(rows, added, strict=True):
-            row.update(cells)
-    columns = tuple(column for column in ALL_COLUMNS if column in rows[0])
-    return Table(columns, [[storable(row[column]) for column in columns] for row in rows])
+    filled = {column for row in rows for column in row}
+    columns = tuple(column for column in (FOR_RECORDING if TAKE in filled else FOR_EDITING) if column in filled)
+    table = Table(columns, [])
+    for scene, group in groupby(rows, lambda row: row.get(SCENE)):
+        for row in (*([{TAKE: scene}] if scene else []), *group):
+            table.rows.append([storable(row.get(column, "")) for column in columns])
+    return table
 
 
 def write_sheet(project: Project, path: Path, table: Table, title: str) -> Path | None:

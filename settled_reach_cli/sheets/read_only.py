@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.sheets.cells import READ_ONLY_CODE, before_misreading, is_narrow, needs_guard
-from settled_reach_cli.sheets.table import EARLIER, PICKUP, PROMPT, TAKE, Converted, Row, Table
+from settled_reach_cli.sheets.table import BOX, EARLIER, PICKUP, PROMPT, TAKE, Converted, Row, Table
 
-_LETTERS = {TAKE: "k", "speaker": "s", PROMPT: "p", EARLIER: "r", "when": "h", PICKUP: "u"}
+_LETTERS = {TAKE: "k", "speaker": "s", PROMPT: "p", EARLIER: "r", "when": "h", PICKUP: "u", BOX: "m"}
 
 
 def _plain(cell: str) -> str:
@@ -32,7 +32,9 @@ def with_codes(table: Table) -> Table:
     rows = []
     for row in table.rows:
         cells = dict(zip(table.columns, row, strict=True))
-        cells["fingerprint"] += "".join(_code(each, cells[each]) for each in _LETTERS if _plain(cells.get(each, "")))
+        if cells["id"]:
+            filled = (each for each in _LETTERS if _plain(cells.get(each, "")))
+            cells["fingerprint"] += "".join(_code(each, cells[each]) for each in filled)
         rows.append(list(cells.values()))
     return table._replace(rows=rows)
 

@@ -1,13 +1,13 @@
 """Scripts that leave out what cannot play: a translator's, and the studio's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.lookup import find_lines
 from settled_reach_cli.analysis.script.live_lines import live_lines
-from settled_reach_cli.analysis.script.prompts import what_prompts, with_answers
+from settled_reach_cli.analysis.script.prompts import in_scenes, what_prompts
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.loading.production.po_file import PoFile
@@ -16,15 +16,16 @@ from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.translation import Status, status_of
-from settled_reach_cli.model.wording import quoted
+from settled_reach_cli.model.translation import Name, Status, names_of, status_of
+from settled_reach_cli.model.width import box_for
+from settled_reach_cli.model.wording import listing, plural, quoted
 from settled_reach_cli.sheets.cells import translation_fingerprint
-from settled_reach_cli.sheets.exporting import script_of
-from settled_reach_cli.sheets.table import EARLIER, LANGUAGE, PICKUP, PROMPT, STATUS, TAKE, TRANSLATION, Cells
-from settled_reach_cli.translation.updating import Updater
-from settled_reach_cli.voice.audio import ENDINGS
+from settled_reach_cli.sheets.exporting import Script, script_of
+from settled_reach_cli.sheets.table import BOX, EARLIER, LANGUAGE, PICKUP, PROMPT, SCENE, STATUS, TAKE, TRANSLATION
+from settled_reach_cli.translation.progress import current_words
+from settled_reach_cli.translation.updating import ABOUT_A_NAME, Updater
 from settled_reach_cli.voice.review import Review
-from settled_reach_cli.voice.takes import Part, Take, parts_of
+from settled_reach_cli.voice.takes import ENDINGS, Part, Take, parts_of
 
 
 class Request(NamedTuple):
@@ -35,10 +36,8 @@ class Request(NamedTuple):
     pickups: Path | None
 
 
-def production_script(
-    project: Project, profile: Profile | None, asked: Request, note: Callable[[str], None]
-) -> tuple[list[Line], list[Cells]]:
-    """Return the lines, and the cells that their rows gain. `note` is told of those that are left out."""
+def production_script(project: Project, profile: Profile | None, asked: Request, note: Callable[[str], None]) -> Script:
+    """`note` is told of the lines that are left out."""
     po = translation(project, asked.language, may_be_new=True) if asked.language else None
     verdicts = Verdicts(Survey(project, profile or project.config.engine.as_written))
     # Under `shipped`, an NPC may say a colleague's lines too.
@@ -47,32 +46,46 @@ def production_script(
         note(each)
     if not (lines := live.lines):
         raise SrError("There are no lines to export that can play.", "`sr lines` lists them, each with its verdict.")
-    more: list[Cells] = []
-    if asked.is_for_studio:
-        due = Review(verdicts, asked.pickups, asked.npc).to_record() if asked.pickups else None
-        parts = defaultdict(list)
-        for part in parts_of(verdicts, lines):
-            if _is_asked_for(project, part, asked) and (due is None or part.key in due):
-                parts[part.line.id].append(part)
-        in_order = [each.line for each in find_lines(verdicts.survey, character=asked.character)]
-        lines = [project.lines_by_id[each.id] for each in with_answers(verdicts.project, in_order) if each.id in parts]
-        more.append(_recording_cells(project, line, parts[line.id], due) for line in lines)
-    if po:
-        more.append(_translation_cells(project, lines, po))
-    return lines, more
+    if po and not asked.is_for_studio:
+        is_whole = not (asked.npc or asked.character)
+        lines = [*lines, *(each for each in names_of(project) if is_whole or (asked.npc and each.id == asked.npc.id))]
+        return Script(lines, list(_translators_cells(project, lines, po)))
+    script = _for_recording(verdicts, lines, asked, po)
+    if left := script.untranslated:
+        note(
+            f"Left out: {plural(len(left), 'line')} with no current translation, which cannot be recorded yet "
+            f"({listing(left, most=5)}). `sr export --language {asked.language}` makes the translator's sheet."
+        )
+    return script
+
+
+def _for_recording(verdicts: Verdicts, lines: Sequence[Line], asked: Request, po: PoFile | None) -> Script:
+    project = verdicts.project.as_written
+    dubbed = current_words(project, po, project.lines) if po else {}
+    wanted = [part for part in parts_of(verdicts, lines) if _is_asked_for(project, part, asked)]
+    untranslated = dict.fromkeys(part.line.id for part in wanted if po and part.line.id not in dubbed)
+    due = Review(verdicts, asked.pickups, asked.npc).to_record() if asked.pickups else None
+    parts = defaultdict(list)
+    for part in wanted:
+        if part.line.id not in untranslated and (due is None or part.key in due):
+            parts[part.line.id].append(part)
+    script, cells = [], []
+    for scene, played in in_scenes(verdicts.project, find_lines(verdicts.survey, character=asked.character)).items():
+        for line in (project.lines_by_id[each.id] for each in played if each.id in parts):
+            row = {
+                SCENE: scene,
+                TAKE: "\n".join(part.name + ENDINGS[0] for part in parts[line.id]),
+                PROMPT: what_prompts(project, line, lambda cue: dubbed.get(cue.id, cue.text)),
+            }
+            if due:
+                row[PICKUP] = "\n".join(dict.fromkeys(_why_due(due[part.key]) for part in parts[line.id]))
+            script.append(line)
+            cells.append(row | _in_language(line, dubbed[line.id], po) if po else row)
+    return Script(script, cells, list(untranslated))
 
 
 def _is_asked_for(project: Project, part: Part, asked: Request) -> bool:
     return part.is_by(project, asked.npc) if asked.npc else asked.character in (None, part.voice)
-
-
-def _recording_cells(
-    project: Project, line: Line, parts: Sequence[Part], due: Mapping[tuple[str, str], Take] | None
-) -> dict[str, str]:
-    cells = {TAKE: "\n".join(part.name + ENDINGS[0] for part in parts), PROMPT: what_prompts(project, line)}
-    if due is not None:
-        cells[PICKUP] = "\n".join(dict.fromkeys(_why_due(due[part.key]) for part in parts))
-    return cells
 
 
 def _why_due(take: Take) -> str:
@@ -83,15 +96,18 @@ def _why_due(take: Take) -> str:
     return f"Stale. The take says {quoted(take.accepted.words)}"
 
 
-def _translation_cells(project: Project, lines: Sequence[Line], po: PoFile) -> Iterator[dict[str, str]]:
+def _in_language(line: Line, words: str, po: PoFile) -> dict[str, str]:
+    return {TRANSLATION: words, LANGUAGE: po.language, "fingerprint": translation_fingerprint(line, words, po.language)}
+
+
+def _translators_cells(project: Project, lines: Sequence[Line], po: PoFile) -> Iterator[dict[str, str]]:
     updater = Updater(project, po)
     for line in lines:
         entry = updater.entry_for(line)
         status = status_of(project, line, entry)
-        yield {
-            TRANSLATION: entry.words,
-            STATUS: "" if status == Status.TRANSLATED else status,
-            EARLIER: entry.previous or "",
-            LANGUAGE: po.language,
-            "fingerprint": translation_fingerprint(line, entry.words, po.language),
-        }
+        cells = {STATUS: "" if status == Status.TRANSLATED else status, EARLIER: entry.previous or ""}
+        if isinstance(line, Name):
+            cells |= {"speaker": "", "when": ABOUT_A_NAME}
+        elif box := box_for(project.config, line):
+            cells[BOX] = box.size
+        yield cells | _in_language(line, entry.words, po)

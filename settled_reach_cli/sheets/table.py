@@ -1,6 +1,6 @@
 """A sheet's rows by column name, whatever stands above or beside them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.model.config import Limits
@@ -9,24 +9,12 @@ from settled_reach_cli.model.wording import folded, listing, shown
 
 COLUMNS = ("id", "speaker", "text", "notes", "when", "fingerprint")
 TRANSLATION, LANGUAGE, STATUS, EARLIER = "translation", "language", "translation status", "earlier text"
-TAKE, PROMPT, PICKUP = "take file", "prompted by", "pick-up reason"
-# Every column that an export may have, in order.
-ALL_COLUMNS = (
-    "id",
-    TAKE,
-    "speaker",
-    PROMPT,
-    "text",
-    TRANSLATION,
-    STATUS,
-    EARLIER,
-    "notes",
-    "when",
-    PICKUP,
-    LANGUAGE,
-    "fingerprint",
-)
-_OURS = {folded(column): column for column in ALL_COLUMNS}
+TAKE, PROMPT, PICKUP, BOX = "take file", "prompted by", "pick-up reason", "must fit"
+SCENE = "scene"  # not a column: it stands above its rows
+# The columns that an export may have, in order. Those after `when` are not printed.
+FOR_EDITING = ("id", "speaker", "text", TRANSLATION, BOX, STATUS, EARLIER, "notes", "when", LANGUAGE, "fingerprint")
+FOR_RECORDING = (TAKE, "speaker", PROMPT, TRANSLATION, "text", "notes", PICKUP, "when", "id", LANGUAGE, "fingerprint")
+_OURS = {folded(column): column for column in (*FOR_EDITING, *FOR_RECORDING)}
 _READ = ("id", "text", "notes", "fingerprint")
 READ_IN_TRANSLATION = (TRANSLATION, STATUS, LANGUAGE)
 ASCII, WINDOWS = "ascii", "cp1252"
@@ -34,7 +22,6 @@ _NEEDED = ("id", "text")
 _MISREAD_MARK = "ï»¿"  # UTF-8's byte-order mark, read as Windows-1252
 SAVE_AGAIN = "In your spreadsheet, save it as .xlsx, or as CSV UTF-8."
 HEADER_WITHIN = 100  # rows
-Cells = Iterable[Mapping[str, str]]  # for each row, by column
 
 
 class Converted(str):
@@ -55,7 +42,7 @@ class Table(NamedTuple):
     """What an export writes."""
 
     columns: tuple[str, ...]
-    rows: list[list[str]]
+    rows: list[list[str]]  # a scene's heading fills only `take file`, so import passes over it
 
 
 class Sheet(NamedTuple):

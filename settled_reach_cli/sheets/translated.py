@@ -10,7 +10,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised
 from settled_reach_cli.model.prose_faults import fault_in_translation
-from settled_reach_cli.model.translation import Entry, Status
+from settled_reach_cli.model.translation import Entry, Status, translatable
 from settled_reach_cli.model.wording import folded, shown
 from settled_reach_cli.sheets.cells import (
     EMPTY_CELL,
@@ -64,6 +64,7 @@ class TranslationComparer(Comparer):
 
     def __init__(self, project: Project, sheet: Sheet, po: PoFile) -> None:
         super().__init__(project, sheet)
+        self.lines = translatable(project)
         self.po, self._updater = po, Updater(project, po)
         self._entries: dict[str, Entry] = {}  # what each changed row's entry would become
 

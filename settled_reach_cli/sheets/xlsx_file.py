@@ -1,13 +1,12 @@
 """Workbooks: a script that can be read from, printed, edited and sent back."""
 
-import importlib.util
 import io
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from settled_reach_cli.model.config import Limits
@@ -16,6 +15,7 @@ from settled_reach_cli.model.width import width
 from settled_reach_cli.model.wording import listing, shown
 from settled_reach_cli.sheets.read_only import with_codes
 from settled_reach_cli.sheets.table import (
+    BOX,
     EARLIER,
     LANGUAGE,
     PICKUP,
@@ -37,115 +37,128 @@ from settled_reach_cli.sheets.table import (
 _LONGEST = 32_767  # characters in a cell
 _PIECE = 1 << 20  # bytes unpacked at a time
 _TALLEST = 409  # points in a row
-# Each column's width, and the size, colour and slant of its type.
+_HEADING_HEIGHT = 22
+
+
+class _Look(NamedTuple):
+    width: int
+    size: int
+    colour: str = "000000"
+    is_italic: bool = False
+
+
+_GREY = "505050"
 _LOOKS = {
-    "id": (25, 9, "595959", False),
-    "speaker": (16, 11, "000000", False),
-    "text": (62, 13, "000000", False),
-    "notes": (28, 10, "000000", True),
-    "when": (50, 9, "595959", False),
-    TAKE: (30, 9, "000000", False),
-    PROMPT: (36, 10, "595959", True),
-    PICKUP: (28, 9, "595959", False),
-    TRANSLATION: (62, 13, "000000", False),
-    STATUS: (13, 9, "000000", False),
-    EARLIER: (30, 9, "595959", False),
-    LANGUAGE: (12, 9, "595959", False),
-    "fingerprint": (20, 8, "8C8C8C", False),
+    "id": _Look(25, 9, _GREY),
+    "speaker": _Look(13, 11),
+    "text": _Look(56, 14),
+    "notes": _Look(25, 11, is_italic=True),
+    "when": _Look(40, 9, _GREY),
+    TAKE: _Look(27, 9),
+    PROMPT: _Look(27, 11, is_italic=True),
+    PICKUP: _Look(27, 10),
+    TRANSLATION: _Look(56, 14),
+    BOX: _Look(15, 9),
+    STATUS: _Look(13, 9),
+    EARLIER: _Look(30, 9, _GREY),
+    LANGUAGE: _Look(12, 9, _GREY),
+    "fingerprint": _Look(20, 8, "8C8C8C"),
 }
+_BESIDE_A_DUB = _Look(27, 10, _GREY)  # the English, which is not to be read out
 # In a workbook `_x0041_` means `A`, and `_x005F_` an underscore.
 _LIKE_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def _need_openpyxl() -> None:
-    if importlib.util.find_spec("openpyxl") is None:
-        raise SrError(
-            "Reading and writing .xlsx needs openpyxl, which comes with the optional extra `sheets`.",
-            "Install sr again with `[sheets]` after its path, or run `pip install openpyxl`. A .csv needs "
-            "nothing more.",
-        )
-
-
 def write_xlsx(table: Table, title: str) -> bytes:
-    _need_openpyxl()
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
     columns, rows = with_codes(table)
     escaped = [[_LIKE_AN_ESCAPE.sub("_x005F_", words) for words in row] for row in rows]
-    if long := next((row for row in escaped if any(len(words) > _LONGEST for words in row)), None):
-        raise SrError(f"{long[0]} is longer than a cell can hold, {_LONGEST:,} characters.", "Split it, or use .csv.")
+    at_id = columns.index("id")
+    if long := next((row[at_id] for row in escaped if any(len(words) > _LONGEST for words in row)), None):
+        raise SrError(f"{long} is longer than a cell can hold, {_LONGEST:,} characters.", "Split it, or use .csv.")
+    looks = {each: _LOOKS[each] for each in columns}
+    if TAKE in columns and TRANSLATION in columns:
+        looks["text"] = _BESIDE_A_DUB
     book = Workbook(write_only=True)
     page = book.create_sheet(re.sub(r"[^\w .-]", "", title)[:31].strip() or "Script")
-    _lay_out(page, columns, len(rows))
-    editable = (TRANSLATION, STATUS) if TRANSLATION in columns else ("text", "notes")
-    heading, body = (
-        [_style(page, each, is_heading, each in editable) for each in columns] for is_heading in (True, False)
+    _lay_out(page, looks, escaped)
+    header, scene, body = (
+        [_style(page, each, looks, kind) for each in columns] for kind in ("header", "scene", "line")
     )
 
-    def cell(words: str, style: Any) -> Any:
-        made: Any = WriteOnlyCell(page, words or None)
-        made._style = copy(style)  # setting each part of a style on each cell takes several times as long
-        if words:
-            made.data_type = "s"  # or `=1+1` would be a formula
-        return made
+    def append(row: Sequence[str], styles: Sequence[Any]) -> None:
+        cells: list[Any] = [WriteOnlyCell(page, words or None) for words in row]
+        for cell, style in zip(cells, styles, strict=True):
+            cell._style = copy(style)  # setting each part of a style on each cell takes several times as long
+            if cell.value:
+                cell.data_type = "s"  # or `=1+1` would be a formula
+        page.append(cells)
 
-    for number, row in enumerate((columns, *escaped), 1):
-        page.row_dimensions[number].height = _height(columns, row)
-        page.append([cell(*each) for each in zip(row, heading if row is columns else body, strict=True)])
+    page.row_dimensions[1].height = 32 if STATUS in columns else _HEADING_HEIGHT
+    append(columns, header)
+    for number, row in enumerate(escaped, 2):
+        page.row_dimensions[number].height = _height(looks, row) if row[at_id] else _HEADING_HEIGHT
+        append(row, body if row[at_id] else scene)
     stream = io.BytesIO()
     book.save(stream)
     return stream.getvalue()
 
 
-def _height(columns: Sequence[str], row: Sequence[str]) -> float:
+def _height(looks: Mapping[str, _Look], row: Sequence[str]) -> float:
     """Return the row's height in points. Not every spreadsheet makes a row tall enough by itself."""
     heights = []
-    for column, words in zip(columns[:-1], row, strict=False):
-        cells, size = _LOOKS[column][:2]
-        across = (cells - 2) * 10 / size  # a column's width counts digits of 11 points, and wrapping wastes some
-        heights.append(1.3 * size * sum(1 + int(width(part) / across) for part in words.split("\n")))
+    for look, words in zip(looks.values(), row[:-1], strict=False):
+        across = (look.width - 2) * 10 / look.size  # a column's width counts digits of 11 points; wrapping wastes some
+        heights.append(1.3 * look.size * sum(1 + int(width(part) / across) for part in words.split("\n")))
     return min(max(heights) + 10, _TALLEST)
 
 
-def _style(page: Any, column: str, is_heading: bool, is_editable: bool) -> Any:
+def _style(page: Any, column: str, looks: Mapping[str, _Look], kind: str) -> Any:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 
-    _, size, colour, italic = _LOOKS[column]
+    look, editable = looks[column], (TRANSLATION, STATUS) if TRANSLATION in looks else ("text", "notes")
     cell: Any = WriteOnlyCell(page)
     cell.number_format = "@"  # what is typed here stays text too
-    cell.alignment = Alignment(horizontal="left", vertical="top", indent=1, wrap_text=column != "fingerprint")
+    # A scene's heading runs on over its empty neighbours. Merged cells would stop a sort.
+    wraps = kind != "scene" and column != "fingerprint"
+    cell.alignment = Alignment(horizontal="left", vertical="top", indent=1, wrap_text=wraps)
     cell.border = Border(bottom=Side("thin", color="BFBFBF"))
-    cell.font = Font(name="Calibri", size=size, color=colour, italic=italic, bold=column == "speaker")
-    if is_heading:
+    cell.font = Font(name="Calibri", size=look.size, color=look.colour, italic=look.is_italic)
+    if kind == "header":
         cell.font = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
         cell.fill = PatternFill("solid", fgColor="2F3E4E")
-    elif not is_editable:  # white is for editing
+    elif kind == "scene":
+        cell.font = Font(name="Calibri", size=14, bold=True)
+        cell.fill = PatternFill("solid", fgColor="CFD8E3")
+    elif column not in editable:  # white is for editing
         cell.fill = PatternFill("solid", fgColor="F3F4F6")
     return cell._style
 
 
-def _lay_out(page: Any, columns: Sequence[str], rows: int) -> None:
+def _lay_out(page: Any, looks: Mapping[str, _Look], rows: Sequence[Sequence[str]]) -> None:
     from openpyxl.worksheet.properties import PageSetupProperties
 
-    letters = ascii_uppercase[: len(columns)]
-    for letter, column in zip(letters, columns, strict=True):
-        page.column_dimensions[letter].width = _LOOKS[column][0]
+    letters = dict(zip(looks, ascii_uppercase, strict=False))
+    for place, (column, look) in enumerate(looks.items()):
+        page.column_dimensions[letters[column]].width = look.width
+        # Each column that is printed makes the type smaller, and the footer names a lone actor.
+        if TAKE in looks and column == "speaker":
+            page.column_dimensions[letters[column]].hidden = len({row[place] for row in rows} - {""}) == 1
     page.freeze_panes = "A2"
-    page.auto_filter.ref = f"A1:{letters[-1]}{rows + 1}"  # so that a sort takes the fingerprints along
-    # Paper is narrow, and a take's name has the id in it.
-    first, last = (letters[columns.index(each)] for each in (TAKE if TAKE in columns else "id", "when"))
-    page.print_area = f"{first}1:{last}{rows + 1}"
+    page.auto_filter.ref = f"A1:{letters['fingerprint']}{len(rows) + 1}"  # so that a sort takes the fingerprints along
+    page.print_area = f"A1:{letters['when']}{len(rows) + 1}"
     page.print_title_rows = "1:1"
     page.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     page.page_setup.orientation, page.page_setup.fitToHeight = "landscape", 0
     page.page_margins.left = page.page_margins.right = page.page_margins.top = 0.4
+    page.page_margins.bottom, page.page_margins.footer = 0.6, 0.3
     page.oddFooter.center.text = "&A, page &P of &N"
 
 
 def read_xlsx(data: bytes, name: str, limits: Limits) -> Sheet:
-    _need_openpyxl()
     grids = _grids(data, name, limits)
     ours = {tab: grid for tab, grid in grids.items() if has_header(grid)} or dict(list(grids.items())[:1]) or {"": []}
     rows = [row for tab, grid in ours.items() for row in rows_of(grid, name, tab if len(ours) > 1 else "")]

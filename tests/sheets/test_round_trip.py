@@ -5,7 +5,6 @@ import datetime
 import errno
 import io
 import json
-import sys
 from pathlib import Path
 
 import openpyxl
@@ -369,11 +368,8 @@ def test_with_no_registry_a_script_leaves_out_lines_named_after_others(desk):
     assert [row[ID] for row in exported(desk, "s.csv", "--npc", "ada")[1:]] == ["ada_one", "ada_two", "greet"]
 
 
-def test_what_cannot_be_exported_is_explained(story, monkeypatch):
+def test_what_cannot_be_exported_is_explained(story):
     assert ".csv or .xlsx" in story.sr("export", "-o", "s.txt").err
     story.story(lines=[line("long", text="a" * 40_000)])
     assert "long is longer than a cell" in story.sr("export", "-o", "s.xlsx").err
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
-    result = story.sr("export", "-o", "s.xlsx")
-    assert (result.code, "extra `sheets`" in result.err) == (2, True)
     assert not Path("s.xlsx").exists()

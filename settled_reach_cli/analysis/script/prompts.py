@@ -1,18 +1,17 @@
-"""What a line answers: in words, for an actor who has only their own part, and as the order of a script."""
+"""The scenes of a script, and the cues of an actor who has only their own part."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
+from settled_reach_cli.analysis.lookup import Listed
 from settled_reach_cli.engine.confrontation import possible_grounds
-from settled_reach_cli.model.content import Line, LineOrEvent
-from settled_reach_cli.model.gates import Gate
+from settled_reach_cli.model.content import NO_EFFECTS, Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import without_markup
 from settled_reach_cli.model.vocabulary import CONFRONTATION
-from settled_reach_cli.model.wording import listing, quoted, spaced
+from settled_reach_cli.model.wording import listing, plural, quoted, spaced
 
-_MOST = 3  # of each kind of prompt
+_MOST = 3  # facts or speakers in one cue
 
 
 def with_answers(project: Project, lines: Sequence[Line]) -> list[Line]:
@@ -31,14 +30,52 @@ def with_answers(project: Project, lines: Sequence[Line]) -> list[Line]:
     return [lines[place] for place in ordered]
 
 
-def what_prompts(project: Project, line: Line) -> str:
-    """Return a row for each thing that the line is a reply to, or nothing if it stands alone."""
-    parts = [part for gate in line.gates for part, helps in gate.parts if helps]
-    played = [item for part in parts for name in part.items for item in project.items_named(name)]
-    before = {item.id: item for item in (*played, *_choices_before(project, line, parts)) if item.id != line.id}
-    earlier = [item for name, item in before.items() if name not in line.when.replies_to]
-    rows = [_said(project, item) for item in earlier[:_MOST]]
-    rows += [_said(project, question, "just ") for question in project.questions_of(line)]
+def in_scenes(project: Project, listed: Sequence[Listed]) -> dict[str, list[Line]]:
+    """Return the lines under their headings: each stage, place by place, and then the barks, pool by pool."""
+    awaited = {name for line in project.lines for gate in line.gates for part, _ in gate.parts for name in part.items}
+    scenes: dict[str, dict[object, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    barks = {line.id for line, _ in listed if line.id not in awaited and _is_bark(project, line)}
+    heading_of = {}
+    for line, stage in sorted(listed, key=lambda each: each.line.id in barks):
+        when, is_bark = line.when, line.id in barks
+        place = f"Place: {spaced(when.location)}" if when.location else "Any place"
+        heading_of[line.id] = f"{'Barks' if is_bark else _stage_name(stage)}. {place}"
+        occasion = (when.trigger, frozenset(when.situations)) if is_bark else None
+        voice = when.character if line.is_monologue else when.npc or when.role
+        scenes[heading_of[line.id]][voice, occasion].append(line)
+    ordered = [line for pools in scenes.values() for pool in pools.values() for line in pool]
+    found: dict[str, list[Line]] = {heading: [] for heading in scenes}
+    placed: dict[str, str] = {}
+    for line in with_answers(project, ordered):
+        # An answer stays with its question, though it may open later.
+        placed[line.id] = next((placed[each] for each in line.when.replies_to if each in placed), heading_of[line.id])
+        found[placed[line.id]].append(line)
+    return found
+
+
+def _stage_name(stage: int | None) -> str:
+    if stage is None:
+        return "Stage not known"
+    return f"Stage {stage}, after {plural(stage, 'discovery', 'discoveries')}" if stage else "Stage 0, from the start"
+
+
+def _is_bark(project: Project, line: Line) -> bool:
+    """Return whether it is one of the lines that fill an occasion, such as a greeting, and leads to nothing."""
+    when = line.when
+    is_in_exchange = when.by_player or when.replies_to or line.id in project.replies
+    if is_in_exchange or line.grants or line.effects != NO_EFFECTS or line.ending:
+        return False
+    if line.is_monologue:
+        return not line.gates
+    return bool(when.situations) and not (line.once or line.topics or {"routine", CONFRONTATION} & {*when.situations})
+
+
+def what_prompts(project: Project, line: Line, words_of: Callable[[Line], str]) -> str:
+    """Return a row for each thing that may come just before the line, or nothing if it stands alone."""
+    rows = []
+    for question in project.questions_of(line):
+        who = "The player" if question.is_players else project.speaker_name(question)
+        rows.append(f"{who} has just said: {quoted(' '.join(without_markup(words_of(question)).split()))}")
     if not line.is_players and not line.when.is_reply:
         if CONFRONTATION in line.when.situations:
             rows.append(_confronted(project, line))
@@ -46,14 +83,6 @@ def what_prompts(project: Project, line: Line) -> str:
             topics = (project.name_of(project.npc_ids.get(each) or spaced(each)) for each in line.topics)
             rows.append(f"The player may have asked about {listing(topics, 'or')}.")
     return "\n".join(rows)
-
-
-def _said(project: Project, item: LineOrEvent, when: str = "") -> str:
-    if not isinstance(item, Line):
-        return f"Earlier: {' '.join(item.description.split()) or spaced(item.id)}"
-    who = "The player" if item.is_players else project.speaker_name(item)
-    words = quoted(" ".join(without_markup(item.text).split()))
-    return f"{who} has {when}{'thought' if item.is_monologue else 'said'}: {words}"
 
 
 def _confronted(project: Project, line: Line) -> str:
@@ -66,28 +95,3 @@ def _confronted(project: Project, line: Line) -> str:
         return f"The player confronts them, perhaps knowing: {' Or: '.join(map(project.description_of, secrets))}"
     grounds = (ground.occasion for npc in speakers[:_MOST] for ground in possible_grounds(project, npc))
     return f"They are confronted {listing(dict.fromkeys(grounds), 'or')}".strip() + "."
-
-
-def _choices_by_result(project: Project) -> dict[object, list[Line]]:
-    """Return the player's options, by each fact that they grant and each attribute that they set."""
-    found: dict[object, list[Line]] = defaultdict(list)
-    for line in project.lines:
-        if line.when.by_player:
-            for result in (*dict(line.grants), *line.effects.attributes):
-                found[result].append(line)
-    return found
-
-
-def _choices_before(project: Project, line: Line, parts: list[Gate]) -> Iterator[Line]:
-    """Yield the options, said to this line's speaker, that bring about something which it waits for."""
-    choices = project.cached(_choices_by_result)
-    speakers = project.speakers_of(line) if choices else []
-    wanted: list[object] = [need.fact for part in parts for need in part.needs]
-    for part in (part for part in parts if part.attribute_key):
-        written: Any = part.as_written()
-        wanted.append((*part.npcs, part.attribute_key, written["value"]))
-    for result in wanted:
-        for choice in choices.get(result, ()):
-            is_same_player = choice.when.character is None or line.when.is_heard_by(choice.when.character)
-            if is_same_player and any(map(choice.when.is_for, speakers)):
-                yield choice

@@ -18,7 +18,7 @@ class Order(StrEnum):
 
 
 def command(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The sheet to write: .csv or .xlsx.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The sheet to write: .xlsx or .csv.")],
     npc: Annotated[str | None, options.npc_option("One actor's script: what this NPC says.")] = None,
     character: Annotated[
         str | None,
@@ -29,15 +29,17 @@ def command(
     language: Annotated[
         str | None,
         typer.Option(
-            metavar="LANG", help="A translator's sheet, with a column to fill in.", autocompletion=options.LANGUAGES
+            metavar="LANG",
+            help="A translator's sheet; with --order story or --pickups, the script of a dub.",
+            autocompletion=options.LANGUAGES,
         ),
     ] = None,
     order: Annotated[
-        Order, typer.Option(help="story: as the lines open up, with each take's file name and what prompts it.")
+        Order, typer.Option(help="story: an actor's script, in scenes, with each take's file name and its cue.")
     ] = Order.FILES,
     pickups: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Only what is missing or stale in this folder of takes, in story order."),
+        typer.Option(metavar="DIR", help="An actor's script of only what this folder of takes still needs."),
     ] = None,
     force: options.ForceOption = False,
     engine: options.EngineOption = None,
@@ -45,9 +47,12 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Write the lines as a spreadsheet, for an editor, a translator or an actor."""
+    from settled_reach_cli.analysis.coverage.word_counts import word_count
     from settled_reach_cli.editing.atomic_write import editing
     from settled_reach_cli.editing.replacing import SHEET, check_replaceable
-    from settled_reach_cli.sheets.exporting import script_of, table_of, words_in, write_sheet
+    from settled_reach_cli.model.translation import Name
+    from settled_reach_cli.sheets.exporting import Script, script_of, table_of, write_sheet
+    from settled_reach_cli.sheets.table import TRANSLATION
 
     if output.suffix.lower() not in (".csv", ".xlsx"):
         raise SrError(f"{output} does not end in .csv or .xlsx.", "The ending picks the format. Try `-o script.xlsx`.")
@@ -63,26 +68,36 @@ def command(
         profile = session.production_profile(profile_of(engine))
         asked = Request(actor, character, language, is_for_studio, pickups)
         with working("Finding what can play"):
-            script, more = production_script(content, profile, asked, session.note)
+            script = production_script(content, profile, asked, session.note)
     else:
-        script, more = script_of(content, actor, character, session.note), []
-    if pickups and not script:
-        _say_nothing_is_due(session, output, pickups, output_format)
+        script = Script(script_of(content, actor, character, session.note))
+    lines = [line for line in script.lines if not isinstance(line, Name)]
+    if pickups and not lines:
+        _say_nothing_is_due(session, output, pickups, output_format, len(script.untranslated))
         return
-    if not script:
-        raise SrError(f"There are no lines to export{f' for {title}' if title else ''}.", "`sr lines` lists them.")
+    if not lines:
+        cure = f"`sr translate {language}` says what is left to translate." if language else "`sr lines` lists them."
+        raise SrError(f"There are no lines to export{f' for {title}' if title else ''}.", cure)
+    title = " ".join(filter(None, (title or "Script", language, pickups and "pick-ups")))
     home = output.parent if session.is_sample else session.root
     with editing(home, f"sr export -o {output}", [output], print_note), working(f"Writing {output}"):
-        kept = write_sheet(content, output, table_of(content, script, actor, more), title or "Script")
+        kept = write_sheet(content, output, table_of(content, script, actor), title)
     if kept:
         session.note(f"{output} held something that was never imported, so the old sheet is kept as {kept}.")
-    words = words_in(script)
+    is_dub = bool(language) and is_for_studio
+    words = sum(
+        map(word_count, [cells[TRANSLATION] for cells in script.cells] if is_dub else [line.text for line in lines])
+    )
     if output_format == Format.JSON:
-        session.print_json({"file": str(output), "lines": len(script), "words": words, "kept": kept and str(kept)})
+        counts = {"lines": len(lines), "words": words, "untranslated": len(script.untranslated)}
+        session.print_json({"file": str(output), **counts, "kept": kept and str(kept)})
         return
-    session.out.line(f"Wrote {plural(len(script), 'line')} ({plural(words, 'word')}) to {output}.")
+    names = f" and {plural(count, 'name')}" if (count := len(script.lines) - len(lines)) else ""
+    session.out.line(f"Wrote {plural(len(lines), 'line')} ({plural(words, 'word')}){names} to {output}.")
     advice = f"Edit `text` and `notes` there, and `sr import {output}` brings them back."
-    if language:
+    if is_dub:
+        advice = f"If the words change in the booth, edit `translation` there, and `sr import {output}` brings it back."
+    elif language:
         advice = (
             f"Fill in `translation` there, and `sr import {output}` brings it back. If a stale one still fits, "
             "type ok as its status."
@@ -90,10 +105,13 @@ def command(
     session.out.line((advice, "dim"))
 
 
-def _say_nothing_is_due(session: Session, output: Path, pickups: Path, output_format: Format) -> None:
+def _say_nothing_is_due(
+    session: Session, output: Path, pickups: Path, output_format: Format, untranslated: int
+) -> None:
     if output.exists():
         session.note(f"{output} is from an earlier export, and was left as it is.")
     if output_format == Format.JSON:
-        session.print_json({"file": None, "lines": 0, "words": 0, "kept": None})
+        session.print_json({"file": None, "lines": 0, "words": 0, "untranslated": untranslated, "kept": None})
     else:
-        session.out.line(f"Every line has a take in {pickups} that is ok or new, so no sheet was written.")
+        line = "translated line" if untranslated else "line"
+        session.out.line(f"Every {line} has a take in {pickups} that is ok or new, so no sheet was written.")

@@ -18,7 +18,7 @@ class Side(StrEnum):
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A sheet that `sr export` made: .csv or .xlsx.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A sheet that `sr export` made: .xlsx or .csv.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
     prefer: Annotated[Side | None, typer.Option(help="Settle every conflict in favour of this side.")] = None,
     language: Annotated[
