@@ -38,6 +38,7 @@ _LONGEST = 32_767  # characters in a cell
 _PIECE = 1 << 20  # bytes unpacked at a time
 _TALLEST = 409  # points in a row
 _HEADING_HEIGHT = 22
+_PAGE_HEIGHT = 3.5  # points that fit down A4 or Letter, for each unit of width that is fitted across it
 
 
 class _Look(NamedTuple):
@@ -51,20 +52,20 @@ _GREY = "505050"
 _LOOKS = {
     "id": _Look(25, 9, _GREY),
     "speaker": _Look(13, 11),
-    "text": _Look(56, 14),
-    "notes": _Look(25, 11, is_italic=True),
-    "when": _Look(40, 9, _GREY),
-    TAKE: _Look(27, 9),
-    PROMPT: _Look(27, 11, is_italic=True),
-    PICKUP: _Look(27, 10),
-    TRANSLATION: _Look(56, 14),
+    "text": _Look(46, 14),
+    "notes": _Look(20, 11, is_italic=True),
+    "when": _Look(36, 10, _GREY),
+    TAKE: _Look(25, 10),
+    PROMPT: _Look(24, 11, is_italic=True),
+    PICKUP: _Look(24, 10),
+    TRANSLATION: _Look(46, 14),
     BOX: _Look(15, 9),
     STATUS: _Look(13, 9),
     EARLIER: _Look(30, 9, _GREY),
     LANGUAGE: _Look(12, 9, _GREY),
     "fingerprint": _Look(20, 8, "8C8C8C"),
 }
-_BESIDE_A_DUB = _Look(27, 10, _GREY)  # the English, which is not to be read out
+_BESIDE_A_DUB = _Look(22, 10, _GREY)  # the English, which is not to be read out
 # In a workbook `_x0041_` means `A`, and `_x005F_` an underscore.
 _LIKE_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -96,10 +97,8 @@ def write_xlsx(table: Table, title: str) -> bytes:
                 cell.data_type = "s"  # or `=1+1` would be a formula
         page.append(cells)
 
-    page.row_dimensions[1].height = 32 if STATUS in columns else _HEADING_HEIGHT
     append(columns, header)
-    for number, row in enumerate(escaped, 2):
-        page.row_dimensions[number].height = _height(looks, row) if row[at_id] else _HEADING_HEIGHT
+    for row in escaped:
         append(row, body if row[at_id] else scene)
     stream = io.BytesIO()
     book.save(stream)
@@ -147,6 +146,7 @@ def _lay_out(page: Any, looks: Mapping[str, _Look], rows: Sequence[Sequence[str]
         # Each column that is printed makes the type smaller, and the footer names a lone actor.
         if TAKE in looks and column == "speaker":
             page.column_dimensions[letters[column]].hidden = len({row[place] for row in rows} - {""}) == 1
+    _break_pages(page, looks, rows)
     page.freeze_panes = "A2"
     page.auto_filter.ref = f"A1:{letters['fingerprint']}{len(rows) + 1}"  # so that a sort takes the fingerprints along
     page.print_area = f"A1:{letters['when']}{len(rows) + 1}"
@@ -156,6 +156,26 @@ def _lay_out(page: Any, looks: Mapping[str, _Look], rows: Sequence[Sequence[str]
     page.page_margins.left = page.page_margins.right = page.page_margins.top = 0.4
     page.page_margins.bottom, page.page_margins.footer = 0.6, 0.3
     page.oddFooter.center.text = "&A, page &P of &N"
+
+
+def _break_pages(page: Any, looks: Mapping[str, _Look], rows: Sequence[Sequence[str]]) -> None:
+    """Give each row its height, and end the pages so that a scene's heading is never the last row of one."""
+    from openpyxl.worksheet.pagebreak import Break
+
+    columns = list(looks)
+    printed = (page.column_dimensions[letter] for letter in ascii_uppercase[: columns.index("when") + 1])
+    page.row_dimensions[1].height = top = 32 if STATUS in looks else _HEADING_HEIGHT
+    room = sum(each.width for each in printed if not each.hidden) * _PAGE_HEIGHT - top
+    used, together = 0.0, []
+    for number, row in enumerate(rows, 2):
+        is_line = row[columns.index("id")]
+        page.row_dimensions[number].height = height = _height(looks, row) if is_line else _HEADING_HEIGHT
+        together.append(height)
+        if is_line:
+            if TAKE in looks and used and used + sum(together) > room:
+                page.row_breaks.append(Break(number - len(together)))
+                used = 0
+            used, together = used + sum(together), []
 
 
 def read_xlsx(data: bytes, name: str, limits: Limits) -> Sheet:

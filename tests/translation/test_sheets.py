@@ -29,13 +29,14 @@ def test_the_sheet_names_its_language_and_says_what_is_left_to_do(german):
         ["Hallo, {player}.", "", "", "de"],
         ["Geh.", "stale", "Go.", "de"],
         ["", "missing", "", "de"],
+        ["", "missing", "", "de"],
     ]
 
 
 def test_dead_lines_are_left_out_of_it_but_not_of_a_plain_sheet(desk):
     write_story(desk, line("never", **NEVER), line("chat"))
     assert "1 line that can never play (never)" in desk.sr("export", "--language", "de", "-o", "s.csv").err
-    assert [row["id"] for row in read_sheet(desk)] == ["chat"]
+    assert [row["id"] for row in read_sheet(desk)] == ["chat", "npc:ada"]
     desk.sr("export", "-o", "plain.csv")
     assert [row["id"] for row in read_sheet(desk, "plain.csv")] == ["never", "chat"]
 
@@ -51,6 +52,26 @@ def test_import_writes_the_po_file_and_never_the_english(sent):
     assert sent.read(STORY) == english
     assert built(sent) == {"hello": "Hallo, {player}.", "bye": "Hau ab.", "later": "Später."}
     assert sent.json("export", "--language", "de", "-o", "s.csv")["kept"] == "s-old.csv"
+
+
+def test_a_name_is_translated_under_its_id_and_goes_stale_with_the_english(sent):
+    assert [(row["text"], row["speaker"]) for row in read_sheet(sent) if row["id"] == "npc:ada"] == [("Ada", "")]
+    fill_sheet(sent, **{"npc:ada": "Adda"})
+    assert [each["id"] for each in sent.json("import", "s.csv")["changes"]] == ["npc:ada"]
+    assert built(sent)["npc:ada"] == "Adda"
+    sent.edit(STORY, "name: Ada", "name: Ida")
+    assert sent.json("export", "--language", "de", "-o", "s.csv")["lines"] == 3
+    assert [read_sheet(sent)[-1][each] for each in ("translation status", "earlier text")] == ["stale", "Ada"]
+
+
+def test_each_line_shows_the_size_of_its_own_box(desk):
+    write_story(desk, line("said"), line("chosen", speaker="player"))
+    desk.sr("export", "--language", "de", "-o", "s.csv")
+    assert "must fit" not in read_sheet(desk)[0]
+    desk.write("sr.yaml", "text_box: {option: {columns: 40, rows: 1}}")
+    desk.sr("export", "--language", "de", "-o", "s.csv")
+    assert [row["must fit"] for row in read_sheet(desk)] == ["", "1 row of 40 columns", ""]
+    assert desk.sr("import", "s.csv").err == ""
 
 
 def test_a_workbook_starts_a_language(desk):

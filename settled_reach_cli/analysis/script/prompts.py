@@ -9,7 +9,7 @@ from settled_reach_cli.model.content import NO_EFFECTS, Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import without_markup
 from settled_reach_cli.model.vocabulary import CONFRONTATION
-from settled_reach_cli.model.wording import listing, plural, quoted, spaced
+from settled_reach_cli.model.wording import listing, quoted, spaced
 
 _MOST = 3  # facts or speakers in one cue
 
@@ -39,7 +39,8 @@ def in_scenes(project: Project, listed: Sequence[Listed]) -> dict[str, list[Line
     for line, stage in sorted(listed, key=lambda each: each.line.id in barks):
         when, is_bark = line.when, line.id in barks
         place = f"Place: {spaced(when.location)}" if when.location else "Any place"
-        heading_of[line.id] = f"{'Barks' if is_bark else _stage_name(stage)}. {place}"
+        part = "Barks" if is_bark else "At some stage" if stage is None else f"Stage {stage}"
+        heading_of[line.id] = f"{part}. {place}"
         occasion = (when.trigger, frozenset(when.situations)) if is_bark else None
         voice = when.character if line.is_monologue else when.npc or when.role
         scenes[heading_of[line.id]][voice, occasion].append(line)
@@ -51,12 +52,6 @@ def in_scenes(project: Project, listed: Sequence[Listed]) -> dict[str, list[Line
         placed[line.id] = next((placed[each] for each in line.when.replies_to if each in placed), heading_of[line.id])
         found[placed[line.id]].append(line)
     return found
-
-
-def _stage_name(stage: int | None) -> str:
-    if stage is None:
-        return "Stage not known"
-    return f"Stage {stage}, after {plural(stage, 'discovery', 'discoveries')}" if stage else "Stage 0, from the start"
 
 
 def _is_bark(project: Project, line: Line) -> bool:
@@ -80,7 +75,7 @@ def what_prompts(project: Project, line: Line, words_of: Callable[[Line], str]) 
         if CONFRONTATION in line.when.situations:
             rows.append(_confronted(project, line))
         elif line.topics:
-            topics = (project.name_of(project.npc_ids.get(each) or spaced(each)) for each in line.topics)
+            topics = (project.name_of(npc) if (npc := project.npc_ids.get(each)) else quoted(spaced(each)) for each in line.topics)
             rows.append(f"The player may have asked about {listing(topics, 'or')}.")
     return "\n".join(rows)
 

@@ -30,7 +30,7 @@ def command(
         str | None,
         typer.Option(
             metavar="LANG",
-            help="A translator's sheet; with --order story or --pickups, the script of a dub.",
+            help="A translator's sheet. With --order story or --pickups, a dub's script.",
             autocompletion=options.LANGUAGES,
         ),
     ] = None,
