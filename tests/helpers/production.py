@@ -51,8 +51,9 @@ def built(desk, language="de"):
     return json.loads(desk.read(f"out/strings/{language}.json"))
 
 
-def read_sheet(desk, name="s.csv"):
-    return list(csv.DictReader(io.StringIO(desk.read(name).removeprefix("\ufeff"), newline="")))
+def read_sheet(desk, name="s.csv", headings=False):
+    rows = csv.DictReader(io.StringIO(desk.read(name).removeprefix("\ufeff"), newline=""))
+    return [row for row in rows if headings or row.get("id") or not row.get("take file")]
 
 
 def save_sheet(desk, rows, name="s.csv", encoding="utf-8-sig"):

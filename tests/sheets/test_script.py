@@ -88,7 +88,11 @@ def test_a_printed_page_never_ends_with_a_heading(desk):
     desk.story(npcs=[npc("ada")], lines=[line(f"a{n}", text="Word. " * n, location=f"p{n}") for n in range(1, 40)])
     export(desk, name="s.xlsx")
     page = openpyxl.load_workbook("s.xlsx").active
-    assert (page.page_setup.orientation, page.page_setup.fitToHeight, page.print_title_rows) == ("landscape", 0, "$1:$1")
+    assert (page.page_setup.orientation, page.page_setup.fitToHeight, page.print_title_rows) == (
+        "landscape",
+        0,
+        "$1:$1",
+    )
     last_rows = [page.cell(each.id, 1).value for each in page.row_breaks.brk]
     assert len(last_rows) > 3
     assert all(each.endswith(".wav") for each in last_rows)

@@ -59,7 +59,7 @@ def test_a_name_is_translated_under_its_id_and_goes_stale_with_the_english(sent)
     fill_sheet(sent, **{"npc:ada": "Adda"})
     assert [each["id"] for each in sent.json("import", "s.csv")["changes"]] == ["npc:ada"]
     assert built(sent)["npc:ada"] == "Adda"
-    sent.edit(STORY, "name: Ada", "name: Ida")
+    sent.edit(STORY, "Ada", "Ida")
     assert sent.json("export", "--language", "de", "-o", "s.csv")["lines"] == 3
     assert [read_sheet(sent)[-1][each] for each in ("translation status", "earlier text")] == ["stale", "Ada"]
 

@@ -75,7 +75,10 @@ def what_prompts(project: Project, line: Line, words_of: Callable[[Line], str]) 
         if CONFRONTATION in line.when.situations:
             rows.append(_confronted(project, line))
         elif line.topics:
-            topics = (project.name_of(npc) if (npc := project.npc_ids.get(each)) else quoted(spaced(each)) for each in line.topics)
+            topics = (
+                project.name_of(npc) if (npc := project.npc_ids.get(each)) else quoted(spaced(each))
+                for each in line.topics
+            )
             rows.append(f"The player may have asked about {listing(topics, 'or')}.")
     return "\n".join(rows)
 
