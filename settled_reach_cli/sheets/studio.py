@@ -18,14 +18,15 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.translation import Name, Status, names_of, status_of
 from settled_reach_cli.model.width import box_for
-from settled_reach_cli.model.wording import listing, plural, quoted
+from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.sheets.cells import translation_fingerprint
 from settled_reach_cli.sheets.exporting import Script, script_of
 from settled_reach_cli.sheets.table import BOX, EARLIER, LANGUAGE, PICKUP, PROMPT, SCENE, STATUS, TAKE, TRANSLATION
 from settled_reach_cli.translation.progress import current_words
 from settled_reach_cli.translation.updating import ABOUT_A_NAME, Updater
+from settled_reach_cli.voice.audio import ENDINGS
 from settled_reach_cli.voice.review import Review
-from settled_reach_cli.voice.takes import ENDINGS, Part, Take, parts_of
+from settled_reach_cli.voice.takes import Part, Take, parts_of
 
 
 class Request(NamedTuple):
@@ -38,7 +39,7 @@ class Request(NamedTuple):
 
 def production_script(project: Project, profile: Profile | None, asked: Request, note: Callable[[str], None]) -> Script:
     """`note` is told of the lines that are left out."""
-    po = translation(project, asked.language, may_be_new=True) if asked.language else None
+    po = translation(project, asked.language, may_be_new=not asked.is_for_studio) if asked.language else None
     verdicts = Verdicts(Survey(project, profile or project.config.engine.as_written))
     # Under `shipped`, an NPC may say a colleague's lines too.
     live = live_lines(verdicts, script_of(verdicts.project, asked.npc, asked.character, note))
@@ -64,7 +65,7 @@ def _for_recording(verdicts: Verdicts, lines: Sequence[Line], asked: Request, po
     dubbed = current_words(project, po, project.lines) if po else {}
     wanted = [part for part in parts_of(verdicts, lines) if _is_asked_for(project, part, asked)]
     untranslated = dict.fromkeys(part.line.id for part in wanted if po and part.line.id not in dubbed)
-    due = Review(verdicts, asked.pickups, asked.npc).to_record() if asked.pickups else None
+    due = Review(verdicts, asked.pickups, asked.npc, asked.language).to_record() if asked.pickups else None
     parts = defaultdict(list)
     for part in wanted:
         if part.line.id not in untranslated and (due is None or part.key in due):
@@ -89,11 +90,7 @@ def _is_asked_for(project: Project, part: Part, asked: Request) -> bool:
 
 
 def _why_due(take: Take) -> str:
-    if not (take.part and take.accepted):
-        return "Missing"
-    if take.accepted.words == take.part.words:
-        return "Stale. It was recorded for someone else."
-    return f"Stale. The take says {quoted(take.accepted.words)}"
+    return f"{take.status.capitalize()}. {take.why}" if take.why else take.status.capitalize()
 
 
 def _in_language(line: Line, words: str, po: PoFile) -> dict[str, str]:

@@ -109,7 +109,7 @@ def _height(looks: Mapping[str, _Look], row: Sequence[str]) -> float:
     """Return the row's height in points. Not every spreadsheet makes a row tall enough by itself."""
     heights = []
     for look, words in zip(looks.values(), row[:-1], strict=False):
-        across = (look.width - 2) * 10 / look.size  # a column's width counts digits of 11 points; wrapping wastes some
+        across = (look.width - 2) * 11.5 / look.size  # a width counts digits of 11 points; letters are narrower
         heights.append(1.3 * look.size * sum(1 + int(width(part) / across) for part in words.split("\n")))
     return min(max(heights) + 10, _TALLEST)
 
