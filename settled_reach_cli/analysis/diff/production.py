@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.loading.config import is_production_file, language_of
 from settled_reach_cli.loading.production.translations import translations
-from settled_reach_cli.loading.production.voice_lock import has_lock, read_lock
+from settled_reach_cli.loading.production.voice_lock import Accepted, current_records, has_lock, read_lock, words_to_say
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
@@ -127,6 +127,36 @@ def _translation_changes(old: Project, after: Verdicts, skipped: set[str]) -> It
         yield from _in_language(old, after, was.get(language, empty), now.get(language, empty))
 
 
+def _not_current(project: Project, current: set[Accepted]) -> list[Accepted]:
+    return [each for each in read_lock(project) if each not in current] if has_lock(project) else []
+
+
+def _why_take_is_stale(project: Project, record: Accepted, line: Line, po: "PoFile | None") -> str:
+    words = words_to_say(project, line, po)
+    if record.language and (po is None or words is None):
+        return "The translation is missing or stale."
+    if words != record.words:
+        return "The translation changed." if po else "The words changed."
+    return "The line is no longer this actor's." if record.fits(line, words) else "The notes changed."
+
+
+def _stale_takes(old: Project, after: Verdicts, skipped: set[str]) -> Iterator[Stale]:
+    """Yield those not stale before, nor recorded again. A take is known by its file, which outlasts a rename."""
+    new = after.project.as_written
+    current = set(current_records(new))
+    stale_before = {(each.language, each.name, each.sha256) for each in _not_current(old, set(current_records(old)))}
+    voices = {(each.language, each.id, each.voice) for each in current}
+    names = {(each.language, each.id, each.name) for each in current}
+    files: dict[str | None, PoFile] = {po.language: po for po in translations(new)}
+    for take in _not_current(new, current):
+        line, language = new.lines_by_id.get(take.id), take.language
+        if not line or language in skipped or (language, take.name, take.sha256) in stale_before:
+            continue
+        is_replaced = (language, line.id, take.voice) in voices or (language, line.id, take.name) in names
+        if not is_replaced and not _is_dead(after, line):
+            yield Stale(language, line.id, _why_take_is_stale(new, take, line, files.get(language)), take.voice)
+
+
 def compare_production(before: Verdicts, after: Verdicts) -> ProductionChanges:
     """Return the changes, less those that rest on a file which one side cannot read."""
     old, new = before.project.as_written, after.project.as_written
@@ -134,9 +164,10 @@ def compare_production(before: Verdicts, after: Verdicts) -> ProductionChanges:
     configs = {"before": old.config, "after": new.config}
     skipped = {language for each in unreadable if (language := language_of(each.path, configs[each.side]))}
     found = list(_translation_changes(old, after, skipped))
+    takes = () if any(each.path == VOICE_LOCK for each in unreadable) else _stale_takes(old, after, skipped)
     return ProductionChanges(
         unreadable,
         [each for each in found if isinstance(each, Stale)],
         [each for each in found if isinstance(each, TranslationEdit)],
-        [],
+        list({(each.language, each.id, each.voice): each for each in takes}.values()),  # one for each part
     )

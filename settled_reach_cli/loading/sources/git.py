@@ -114,8 +114,9 @@ def _files(
     entries: Mapping[str, _Entry], revision: str, config: Config, limit: Limit = "file_bytes"
 ) -> dict[str, bytes | Unreadable]:
     """Return each file's bytes. Those that Git LFS keeps come from its local store, so nothing is downloaded."""
+    sizes = _batch(entries, "--batch-check")
     files: dict[str, bytes | Unreadable] = {
-        path: refusal for path, size, _ in _batch(entries, "--batch-check") if (refusal := too_large(size, config, limit))
+        path: refusal for path, size, _ in sizes if (refusal := too_large(size, config, limit))
     }
     for path, _, data in _batch({path: entry for path, entry in entries.items() if path not in files}, "--batch"):
         files[path] = data
