@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from helpers.production import NEVER, PO, translate, write_story
+from helpers.production import NEVER, PO, sound, translate, write_story
 from helpers.project import line
 
 STORY = "content/story.yaml"
@@ -147,3 +147,62 @@ def test_a_long_list_is_folded(desk):
     desk.write(STORY, desk.read(STORY).replace("Old", "New"))
     folded, whole = (desk.sr("diff", *flags).out.split("Reworded")[0] for flags in ([], ["--all"]))
     assert ("30 translations" in folded, "l29" in folded, "l29" in whole) == (True, False, True)
+
+
+def record(desk, name, seed, language=None):
+    desk.write(f"takes/{language or 'en'}/{name}.wav", sound(seed))
+    flags = ["--language", language] if language else []
+    assert desk.json("voice", f"takes/{language or 'en'}", "--accept", name, *flags)["accepted"] == 1
+
+
+@pytest.fixture
+def recorded(german):
+    for language in (None, "de"):
+        record(german, "hello", f"hello {language}", language)
+    commit(german)
+    return german
+
+
+def stale_takes(desk):
+    return {each[0]: each[1:] for each in changes(desk).get("stale_takes", ())}
+
+
+@pytest.mark.parametrize(
+    ("edit", "english", "german_too"),
+    [
+        ({"text": "Hi {n}."}, "The words changed.", "The translation is missing or stale."),
+        ({"notes": "Softly."}, "The notes changed.", "The notes changed."),
+        ({"npc": "bram"}, "The line is no longer this actor's.", "The line is no longer this actor's."),
+    ],
+)
+def test_a_take_goes_stale_once_as_sr_voice_says(recorded, edit, english, german_too):
+    story(recorded, **edit)
+    assert stale_takes(recorded) == {None: ("hello", english, "npc:ada"), "de": ("hello", german_too, "npc:ada")}
+    assert "stale" in {each["status"] for each in recorded.json("voice", "takes/en")["takes"]}
+    result = recorded.sr("diff")
+    assert (result.code, "de, Ada  1 take: hello" in result.out) == (0, True)
+    record(recorded, "hello", "again")
+    assert list(stale_takes(recorded)) == ["de"]
+    commit(recorded)
+    assert changes(recorded) == {}
+
+
+def test_an_edited_translation_makes_only_its_own_take_stale(recorded):
+    translate(recorded, hello="Moin {n}.")
+    assert stale_takes(recorded) == {"de": ("hello", "The translation changed.", "npc:ada")}
+
+
+def test_a_rename_carries_takes(recorded):
+    for names in (("hello", "greet"), ("npc:ada", "npc:eve")):
+        assert recorded.sr("rename", *names).code == 0
+        assert changes(recorded) == {}
+    recorded.edit(STORY, "Hello", "Hi")
+    assert {each[0] for each in stale_takes(recorded).values()} == {"greet"}
+
+
+def test_no_take_is_stale_for_a_dead_line_or_an_unreadable_translation(recorded):
+    story(recorded, text="Hi {n}.", **NEVER)
+    assert changes(recorded) == {}
+    story(recorded)
+    recorded.edit(PO, '"Tschüss."', '"Tschüss.')
+    assert list(changes(recorded)) == ["not_compared"]
