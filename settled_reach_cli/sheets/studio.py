@@ -10,6 +10,7 @@ from settled_reach_cli.analysis.script.live_lines import live_lines
 from settled_reach_cli.analysis.script.prompts import in_scenes, what_prompts
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.analysis.verdicts import Verdicts
+from settled_reach_cli.loading.checks.ownership import PO_NAME
 from settled_reach_cli.loading.production.po_file import PoFile
 from settled_reach_cli.loading.production.translations import translation
 from settled_reach_cli.model.config import Profile
@@ -23,7 +24,7 @@ from settled_reach_cli.sheets.cells import translation_fingerprint
 from settled_reach_cli.sheets.exporting import Script, script_of
 from settled_reach_cli.sheets.table import BOX, EARLIER, LANGUAGE, PICKUP, PROMPT, SCENE, STATUS, TAKE, TRANSLATION
 from settled_reach_cli.translation.progress import current_words
-from settled_reach_cli.translation.updating import ABOUT_A_NAME, Updater
+from settled_reach_cli.translation.updating import Updater
 from settled_reach_cli.voice.audio import ENDINGS
 from settled_reach_cli.voice.review import Review
 from settled_reach_cli.voice.takes import Part, Take, parts_of
@@ -104,7 +105,7 @@ def _translators_cells(project: Project, lines: Sequence[Line], po: PoFile) -> I
         status = status_of(project, line, entry)
         cells = {STATUS: "" if status == Status.TRANSLATED else status, EARLIER: entry.previous or ""}
         if isinstance(line, Name):
-            cells |= {"speaker": "", "when": ABOUT_A_NAME}
+            cells |= {"speaker": "", "when": PO_NAME}
         elif box := box_for(project.config, line):
             cells[BOX] = box.size
         yield cells | _in_language(line, entry.words, po)
