@@ -3,7 +3,7 @@ import subprocess
 
 import openpyxl
 import pytest
-from helpers.production import entries, fill_sheet, read_sheet, save_sheet, translate
+from helpers.production import entries, fill_sheet, read_sheet, save_sheet, sound, translate
 from helpers.project import HERO, facts, grants, line, needs, npc
 
 STORY = "content/story.yaml"
@@ -59,6 +59,44 @@ def test_only_what_comes_just_before_is_a_cue(play):
         "knowing": "The player has just said: “Where were you?”",
         "tip": "The player may have asked about “cargo”.",
     }
+
+
+def test_a_confrontation_is_a_cue_and_an_earlier_choice_is_not(desk):
+    flag = {"entity": "ada", "key": "behavior_flags", "value": "rattled"}
+    desk.story(
+        facts=facts("tip"),
+        npcs=[npc("ada", secrets=["world.tip"], tolerance="low")],
+        characters=HERO,
+        lines=[
+            line("owns_up", situation=["confrontation"], outcome="confess"),
+            line("rattled", prerequisites={"entity_attributes": [flag]}, grants=grants(tip="knows_details")),
+            line("choice", speaker="player", effects={"entity_attributes": flag}),
+        ],
+    )
+    export(desk, "--npc", "ada")
+    assert [(row["id"], row["prompted by"]) for row in read_sheet(desk)] == [
+        ("rattled", ""),
+        ("owns_up", "The player confronts them, perhaps knowing: About tip."),
+    ]
+
+
+@pytest.mark.parametrize("flags", [(), ("--language", "de")])
+def test_pickups_say_why_each_take_is_due(desk, flags):
+    names = ["fine", "empty", "copy", "directed", "absent"]
+    desk.story(npcs=[npc("ada")], lines=[line(each, notes="Warm." if each == "directed" else "-") for each in names])
+    desk.sr("translate", "de")
+    translate(desk, **{each: f"Worte von {each}." for each in names})
+    for each in names[:-1]:
+        desk.write(f"takes/{each}.wav", sound(each))
+    assert desk.sr("voice", "takes", "--accept", *flags).code == 0
+    desk.write("takes/empty.wav", b"")
+    desk.write("takes/copy.wav", sound("fine"))
+    desk.edit(STORY, "Warm.", "Cold.")
+    export(desk, "--pickups", "takes", *flags)
+    rows = {row["id"]: row for row in read_sheet(desk)}
+    why = {name: row["pick-up reason"].partition(".")[0] for name, row in rows.items()}
+    assert why == {"empty": "Broken", "copy": "Duplicate", "directed": "Stale", "absent": "Missing"}
+    assert ("Warm." in rows["directed"]["pick-up reason"], rows["directed"]["notes"]) == (True, "Cold.")
 
 
 @pytest.mark.parametrize("column", ["id", "take file", "text"])

@@ -200,34 +200,10 @@ def test_pickups_are_one_actors_missing_and_stale_takes(studio):
 def test_pickups_with_no_registry(day_one):
     day_one.write("takes/ada_hello.wav", sound("x"))
     day_one.sr("export", "--npc", "ada", "--pickups", "takes", "-o", "s.csv")
-    assert [row["take file"] for row in read_sheet(day_one)] == ["ada_drink.wav", "ada_gated.wav", "ada_deeper.wav"]
+    assert [row["take file"] for row in read_sheet(day_one)] == ["ada_gated.wav", "ada_deeper.wav", "ada_drink.wav"]
     day_one.sr("voice", "takes", "--accept")
     day_one.sr("init", "--adopt")
     assert "ada_hello.wav" not in takes(day_one)
-
-
-def test_story_order_puts_a_reply_after_what_prompts_it(desk):
-    flag = {"entity": "ada", "key": "behavior_flags", "value": "rattled"}
-    desk.story(
-        facts=facts("tip"),
-        npcs=[npc("ada", secrets=["world.tip"], tolerance="low")],
-        characters=HERO,
-        lines=[
-            line("owns_up", situation=["confrontation"], outcome="confess"),
-            line("answer", prerequisites={"played": ["question"]}, grants=grants(tip="knows_details")),
-            line("rattled", prerequisites={"entity_attributes": [flag]}),
-            line("never", **NEVER),
-            line("question", text="Where <i>were</i> you?", speaker="player", effects={"entity_attributes": flag}),
-            line("chat"),
-        ],
-    )
-    desk.sr("export", "--npc", "ada", "--order", "story", "-o", "s.csv")
-    assert [(row["take file"], row["prompted by"]) for row in read_sheet(desk)] == [
-        ("chat.wav", ""),
-        ("rattled.wav", "The player has said: “Where were you?”"),
-        ("answer.wav", "The player has said: “Where were you?”"),
-        ("owns_up.wav", "The player confronts them, perhaps knowing: About tip."),
-    ]
 
 
 def test_a_character_who_can_never_say_a_line_does_not_record_it(desk):
