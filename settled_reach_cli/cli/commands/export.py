@@ -78,7 +78,7 @@ def command(
     if not lines:
         cure = f"`sr translate {language}` says what is left to translate." if language else "`sr lines` lists them."
         raise SrError(f"There are no lines to export{f' for {title}' if title else ''}.", cure)
-    title = " ".join(filter(None, (title or "Script", language, pickups and "pick-ups")))
+    title = " ".join(filter(None, (title or "Script", language, "pick-ups" if pickups else None)))
     home = output.parent if session.is_sample else session.root
     with editing(home, f"sr export -o {output}", [output], print_note), working(f"Writing {output}"):
         kept = write_sheet(content, output, table_of(content, script, actor), title)
