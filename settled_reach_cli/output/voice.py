@@ -113,7 +113,13 @@ def print_takes(
         parts = (each.part for each in by_status[status] if each.part)
         _print_list(out, title, [(each.name, project.name_of(each.voice)) for each in parts], most)
     for status, title in ((Status.NEW, "New"), (Status.OK, "Accepted")):
-        _print_list(out, title, [(_path(each), _length(each)) for each in by_status[status]], most, "bold")
+        _print_list(
+            out,
+            title,
+            [(_path(each), f"{_length(each)} {each.why}".strip()) for each in by_status[status]],
+            most,
+            "bold",
+        )
     _print_voices(out, project, takes)
     counts = [f"{len(found):,} {status}" for status, found in by_status.items() if found]
     out.line(("Takes: ", "bold"), listing(counts) or "none", f". Misnamed: {len(misnamed):,}." if misnamed else ".")

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from stat import S_ISREG
 from typing import Any, NamedTuple
@@ -114,7 +114,9 @@ def _decoded(path: Path) -> Sound:
             "If it is libsndfile that is missing, install that too, as with `apt install libsndfile1`.",
         ) from None
     try:
-        with _decoders_hushed(), soundfile.SoundFile(os.fsencode(path) if os.name == "posix" else path) as audio:
+        with _stderr_discarded():
+            audio = soundfile.SoundFile(os.fsencode(path) if os.name == "posix" else path)
+        with audio, _stderr_discarded() if audio.subtype.startswith("MPEG") else nullcontext():
             return _measured(audio, path)
     except (soundfile.SoundFileError, ValueError):
         return Sound(fault="It is not audio, or is damaged." if path.stat().st_size else "The file is empty.")
@@ -139,7 +141,7 @@ def _measured(audio: Any, path: Path) -> Sound:
 
 
 @contextmanager
-def _decoders_hushed() -> Iterator[None]:
+def _stderr_discarded() -> Iterator[None]:
     """libmpg123 prints its complaints itself, and libsndfile has no way to stop it."""
     kept = os.dup(2)
     try:

@@ -54,7 +54,11 @@ class Review:
             (refused if is_unfit or (take.same_as and not ids) else chosen).append(take)
         renewed = {each.file: _completed(each) for each in self.takes if each.accepted}
         renewed |= {each.file: self._record_of(each) for each in chosen}
-        earlier = {each.accepted for each in self.takes}
+        earlier = {  # a record of other bytes may be for the same sound in another folder
+            each.accepted
+            for each in self.takes
+            if each.accepted and each.file and each.accepted.sha256 == each.file.sha256
+        }
         self.records = [*(each for each in self.records if each not in earlier), *renewed.values()]
         self.takes = self._compared()
         return chosen, refused

@@ -150,13 +150,19 @@ class Matcher:
         if sound.fault:
             return Take(Status.BROKEN, part, file, why=sound.fault)
         records = [each for each in self._of_line.get(part.line.id, ()) if is_record_of(each, file, sound)]
+        records.sort(key=lambda each: each.sha256 != file.sha256)
         own = [each for each in records if self._part_of(each) == part]
         if fitting := [each for each in own if each.fits(part.line, part.words)]:
             return Take(Status.OK, part, file, fitting[0], sound=sound)
         # A take of these words is stale too if the line has gone to another actor.
         if earlier := own or [each for each in records if each.name == file.name]:
             return Take(Status.STALE, part, file, earlier[0], self._why_stale(part, earlier[0]), sound)
-        return Take(Status.UNTRANSLATED if part.words is None else Status.NEW, part, file, sound=sound)
+        if part.words is None:
+            return Take(Status.UNTRANSLATED, part, file, sound=sound)
+        before = self._named.get(file.name, ())
+        is_unsure = before and all(each.samples is None and not each.fits(part.line, part.words) for each in before)
+        why = "It may be the stale take, retagged: voice.lock lacks that one's samples." if is_unsure else ""
+        return Take(Status.NEW, part, file, why=why, sound=sound)
 
     def _why_stale(self, part: Part, record: Accepted) -> str:
         if part.words is None:
