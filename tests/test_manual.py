@@ -2,8 +2,9 @@
 
 import re
 
+import openpyxl
 import pytest
-from helpers.production import built, fill_sheet, sound
+from helpers.production import built, sound
 from helpers.project import HERO, REPOSITORY, npc
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -64,7 +65,7 @@ def test_the_readmes_dead_end_passes_lint_and_is_found_by_prove(desk):
     assert " ".join(blocks("README.md", "text")[0].split()) in " ".join(result.out.split())
 
 
-def test_one_line_from_its_writing_to_its_pick_up(sample):
+def test_one_line_in_two_languages_from_its_writing_to_its_pick_up(sample):
     page = (REPOSITORY / "docs/production.md").read_text(encoding="utf-8")
     steps = iter(blocks("docs/production.md", "sh"))
     name, german = "kael_late_ship", re.search("They type `(.*?)`", page)[1]
@@ -74,28 +75,49 @@ def test_one_line_from_its_writing_to_its_pick_up(sample):
         assert {each.code for each in results} == {0}, results
         return "".join(each.out for each in results)
 
+    def row_in(sheet, translation=None):
+        """The line's cells, by column. A translation is typed in, and the sheet saved."""
+        book = openpyxl.load_workbook(sample.root / sheet)
+        columns, *rows = book.active.rows
+        (row,) = [row for row in rows if name in (cell.value for cell in row)]
+        cells = {column.value: cell for column, cell in zip(columns, row, strict=True)}
+        if translation:
+            cells["translation"].value = translation
+            book.save(sample.root / sheet)
+        return {column: cell.value for column, cell in cells.items()}
+
+    def statuses():
+        both = sample.json("voice", "takes"), sample.json("voice", "takes_de", "--language", "de")
+        return [take["status"] for each in both for take in each["takes"] if take["id"] == name]
+
     sample.write("content/tide.yaml", blocks("docs/production.md", "yaml")[0])
     step(), step()
-    fill_sheet(sample, name="de.csv", **{name: german})
+    row_in("de.xlsx", german)
     assert german in step()
     step()
-    assert f"{name}.wav" in sample.read("kael.csv")
+    assert row_in("kael.xlsx")["take file"] == f"{name}.wav"
     sample.write(f"takes/{name}.wav", sound("late"))
     assert "Accepted 1 take" in step()
+    step()
+    assert "spät" in row_in("kael_de.xlsx")["translation"]
+    sample.write(f"takes_de/{name}.wav", sound("spät"))
+    step()
+    assert statuses() == ["ok", "ok"]
 
     sample.edit("content/tide.yaml", "<i>late", "<i>early")
     said = step()
-    assert ("warning[stale-translation]" in said, "The ship's late" in said, name in built(sample)) == (
-        True,
-        True,
-        False,
-    )
+    assert ("warning[stale-translation]" in said, "The ship's late" in said) == (True, True)
+    assert (name in built(sample), statuses()) == (False, ["stale", "stale"])
     step()
-    assert "Stale. The take says" in sample.read("pickups.csv")
-    fill_sheet(sample, name="de.csv", **{name: german.replace("spät", "früh")})
+    assert row_in("pickups.xlsx")["pick-up reason"].startswith("Stale. The take says “The ship's late")
+    row_in("de.xlsx", german.replace("spät", "früh"))
     sample.write(f"takes/{name}.wav", sound("early"))
     step()
-    assert ("früh" in built(sample)[name], next(steps, None)) == (True, None)
+    due = row_in("pickups_de.xlsx")
+    assert ("spät" in due["pick-up reason"], "früh" in due["translation"], statuses()) == (True, True, ["ok", "stale"])
+    sample.write(f"takes_de/{name}.wav", sound("früh"))
+    step()
+    assert ("früh" in built(sample)[name], statuses(), next(steps, None)) == (True, ["ok", "ok"], None)
 
 
 def test_the_promises_pages_examples_are_kept_by_the_sample(sample):

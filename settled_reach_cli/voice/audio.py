@@ -132,12 +132,21 @@ def _measured(audio: Any, path: Path) -> Sound:
             return Sound(fault="Some of its samples are not numbers.")
         digest.update(block)
         frames, peak = frames + len(block), max(peak, loudest)
-    is_short = frames < audio.frames and (audio.format != "MP3" or _MP3_LENGTH.search(path.read_bytes()))
-    if is_short or _CUT_SHORT.search(audio.extra_info):
+    if _is_cut_short(audio, frames, path):
         return Sound(fault="It is cut short, or its header has the wrong length.")
     if peak < _SILENCE:
         return Sound(fault="It is silent throughout." if frames else "It has no samples.")
     return Sound(digest.hexdigest(), round(frames / audio.samplerate, 3))
+
+
+def _is_cut_short(audio: Any, frames: int, path: Path) -> bool:
+    if _CUT_SHORT.search(audio.extra_info):
+        return True
+    if "Junk after the last page" in audio.extra_info:  # of an Ogg: either a tag, or part of a page
+        page = path.read_bytes().rpartition(b"OggS")[2]
+        sizes = page[23 : 23 + sum(page[22:23])]  # of its segments, after their count
+        return not sizes or len(page) < 23 + len(sizes) + sum(sizes)
+    return frames < audio.frames and (audio.format != "MP3" or bool(_MP3_LENGTH.search(path.read_bytes())))
 
 
 @contextmanager

@@ -49,6 +49,7 @@ RETAGS = {
     **{form: (form, lambda _, form=form: sound("a", form, title="Take 2", artist="Ada")) for form in FORMATS},
     "ID3v2": ("MP3", lambda plain: ID3 + plain),
     "ID3v1": ("MP3", lambda plain: plain + b"TAGTake".ljust(128, b"\0")),
+    "ID3v1 on an Ogg": ("OGG", lambda plain: plain + b"TAGTake".ljust(128, b"\0")),
     "bext": ("WAV", lambda plain: with_chunk(plain, b"bext" + struct.pack("<I", 602) + bytes(602))),
     "lossless": ("WAV", lambda _: sound("a", "FLAC")),
 }
