@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from helpers.production import sound
 from helpers.project import HERO, READS_ALL, line, npc
 
 WRITERS = {"translations/de.po": ["translate", "de"], "voice.lock": ["voice", "takes", "--accept"]}
@@ -14,7 +15,7 @@ def path(desk, request):
     desk.write("sr.yaml", READS_ALL)
     promises = [{"id": "kept", "can_always": {"played": "a"}}]
     desk.story(npcs=[npc("ada")], characters=HERO, lines=[line("a")], promises=promises)
-    desk.write("takes/a.wav", b"RIFF")
+    desk.write("takes/a.wav", sound("a"))
     assert desk.sr(*WRITERS[request.param]).code == 0
     limit(desk, len(desk.read(request.param).encode()) - 1)
     return request.param
