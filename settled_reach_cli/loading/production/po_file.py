@@ -84,8 +84,8 @@ def read_po(file: SourceFile, language: str) -> PoFile:
             entries = list(map(_entry, places))
         except _NotText as error:
             message = "The escapes here, such as `\\344`, do not spell characters in UTF-8."
-            problem = Problem(RULE, Span(file.path, *error.args), message, "Type the characters themselves.")
-            return PoFile(language, file, problem=problem)
+            cure = "Type the characters themselves."
+            return PoFile(language, file, problem=Problem(RULE, Span(file.path, *error.args), message, cure))
     read = PoFile(language, file, header, metadata, entries, places)
     problem = _other_language(read) or _repeat(read)
     return PoFile(language, file, problem=problem) if problem else read
