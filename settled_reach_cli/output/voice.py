@@ -29,6 +29,8 @@ def take_notes(review: Review, accepted: Sequence[Take], refused: Sequence[Take]
         names = listing((f"{_path(each)} ({each.status})" for each in refused), most=10)
         cure = f" If a copy is meant, `{command} --accept ID` accepts it." * any(each.same_as for each in refused)
         yield f"Not accepted: {names}.{cure}"
+    if copies := [_path(each) for each in (*review.takes, *accepted) if each.same_as and each.status == Status.OK]:
+        yield f"Accepted, but with the same samples as a take of other words: {listing(copies, most=10)}."
     if review.unread:
         names = listing((path.as_posix() for path in review.unread), most=10)
         yield f"Not counted, as only WAV, AIFF, Ogg, FLAC and MP3 are read: {names}."

@@ -41,7 +41,8 @@ class Review:
 
         The records of other files stay, since there may be other folders.
         """
-        chosen, refused = [], []
+        chosen: list[Take] = []
+        refused: list[Take] = []
         for take in self._named(ids):
             assert take.part
             if only_new and take.accepted:
@@ -51,7 +52,7 @@ class Review:
                 why = take.why or "Its line has no current translation."
                 cure = "Replace the file." if take.sound.fault or take.part.words else "Translate the line first."
                 raise SrError(f"The take of {take.part.name} cannot be accepted. {why} Nothing was written.", cure)
-            (refused if is_unfit or (take.same_as and not ids) else chosen).append(take)
+            (refused if is_unfit or (take.same_as and take.status != Status.OK and not ids) else chosen).append(take)
         renewed = {each.file: _completed(each) for each in self.takes if each.accepted}
         renewed |= {each.file: self._record_of(each) for each in chosen}
         earlier = {  # a record of other bytes may be for the same sound in another folder

@@ -81,6 +81,11 @@ class Take(NamedTuple):
     same_as: tuple[str, ...] = ()  # the takes of other words that have its samples
 
     @property
+    def may_be_a_copy(self) -> bool:
+        """Return False once it has been accepted with its samples known, and so compared."""
+        return self.status in (Status.NEW, Status.STALE) or bool(self.accepted and self.accepted.samples is None)
+
+    @property
     def identity(self) -> str:
         return self.sound.samples or (self.file.sha256 if self.file else "")
 
@@ -175,7 +180,7 @@ class Matcher:
 
     def _with_duplicates(self, takes: list[Take]) -> Iterator[Take]:
         """A take that was accepted keeps its status, so it is the copy that is the duplicate."""
-        in_doubt = {each.identity for each in takes if each.status in (Status.NEW, Status.STALE)}
+        in_doubt = {each.identity for each in takes if each.may_be_a_copy}
         uses: dict[str, dict[str | None, dict[tuple[str | None, str], str]]] = defaultdict(lambda: defaultdict(dict))
         for record in (each for each in self._records if each.samples in in_doubt):
             assert record.samples
@@ -188,7 +193,7 @@ class Matcher:
             if take.part and take.file and take.identity in in_doubt:
                 uses[take.identity][take.part.words][self._language, take.part.line.id] = take.file.path.as_posix()
         for take in takes:
-            if take.part and take.status in (Status.NEW, Status.STALE):
+            if take.part and take.may_be_a_copy:
                 others = (each for words, each in uses[take.identity].items() if words != take.part.words)
                 if same_as := tuple(islice((name for each in others for name in each.values()), _MOST_NAMED)):
                     why = f"{take.why} It has the same samples as {listing(same_as)}.".lstrip()

@@ -263,7 +263,9 @@ def released(desk):
 def test_an_earlier_lock_keeps_every_status_and_is_completed_when_next_written(released):
     lock = released.read("voice.lock")
     assert (statuses(released), released.read("voice.lock")) == (AS_RELEASED, lock)
-    assert "lacks the samples or direction of 3 takes" in released.sr("voice", "takes").err
+    result = released.sr("voice", "takes", "--fail-on", "misnamed")
+    assert (result.code, "lacks the samples or direction of 3 takes" in result.err) == (0, True)
+    assert "other words: takes/kept.wav and takes/copied.wav" in result.err
     (released.root / "takes/fresh.wav").unlink()
     assert "lacks" not in released.sr("voice", "takes", "--accept-new").err
     released.write("takes/reworded.wav", sound("reworded", seconds=0.3, title="Retagged"))

@@ -53,7 +53,8 @@ def direction_of(line: Line) -> str:
 def current_records(project: Project) -> list[Accepted]:
     """Return the records, in every language, that still fit a line. Raises SrError if the lock is damaged."""
     records, project = read_lock(project) if has_lock(project) else [], project.as_written
-    files = {None: None, **{po.language: po for po in translations(project)}} if records else {}
+    files: dict[str | None, PoFile | None] = {po.language: po for po in translations(project)} if records else {}
+    files[None] = None
     return [
         each
         for each in records
