@@ -143,7 +143,7 @@ def test_the_format_pages_bar_owner_gives_way_at_the_third_asking(desk):
 
 
 def test_the_format_pages_block_and_promises_fit_the_sample(sample):
-    *_, block, promises, _ = blocks("docs/format.md", "yaml")
+    *_, block, promises, _, _ = blocks("docs/format.md", "yaml")
     sample.write("content/example.yaml", "events:\n- id: example\n  " + block.replace("\n", "\n  ") + "\n" + promises)
     assert [each for each in sample.findings() if each["path"] == "content/example.yaml"] == []
 

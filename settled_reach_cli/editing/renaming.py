@@ -215,7 +215,7 @@ def carried(project: Project, target: Target) -> dict[str, list[Edit]]:
 
 
 def _in_translations(project: Project, target: Target) -> Iterator[tuple[str, list[Edit]]]:
-    # A line or an NPC that was removed may have had the new id. Its entries take the old one, so that the two never mix.
+    # A line or an NPC that was removed may have had the new id. Its entries take the old one, so the two never mix.
     ids = project.npcs if target.kind == "npc" else [target.old]
     moved = {old: new for old, new in target.spellings.items() if old in ids}
     names = moved | {new: old for old, new in moved.items()}

@@ -1,7 +1,6 @@
 """Reading a sheet, and writing what it asks for: all of it or none."""
 
 import io
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -17,8 +16,8 @@ from settled_reach_cli.loading.production.translations import translation
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import without_markup
 from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.words import WORD, prose_only
 from settled_reach_cli.sheets.comparing import Change, Comparer, Comparison, Refusal
 from settled_reach_cli.sheets.csv_file import encoding_named, read_csv
 from settled_reach_cli.sheets.table import READ_IN_TRANSLATION, Row, Sheet, too_large
@@ -141,7 +140,7 @@ def replaced_rows(changes: Iterable[Change], rows: int) -> list[Row]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", re.sub(r"\{\w+\}", " ", without_markup(text)).casefold())
+    return WORD.findall(prose_only(text).casefold())
 
 
 def _is_replaced(old: str, new: str) -> bool:

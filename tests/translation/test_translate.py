@@ -271,3 +271,9 @@ def test_the_sample_has_one_npcs_lines_marked_as_a_models(sample):
     names = {each["id"] for each in sample.json("stats")["npcs"]}
     assert done.keys() == built(sample).keys() == names | {row["id"] for row in read_sheet(sample)}
     assert {each.tcomment for each in done.values()} == {"Translated by a model."}
+
+
+def test_a_name_whose_translation_has_a_broken_placeholder_is_reported(sample):
+    sample.edit("translations/de.po", 'msgstr "Kael Davan"', 'msgstr "Kael {Davan"')
+    [finding] = sample.findings(rule="broken-placeholder")
+    assert finding["path"] == "translations/de.po" and "npc:kael-davan" in finding["message"]

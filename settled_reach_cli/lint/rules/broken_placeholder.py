@@ -6,6 +6,7 @@ from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.prose import is_plain
 from settled_reach_cli.model.prose_faults import fault_in_translation, faults_in
+from settled_reach_cli.model.translation import translatable
 from settled_reach_cli.model.vocabulary import Severity
 
 NAME = "broken-placeholder"
@@ -32,7 +33,7 @@ def check(survey: Survey) -> Iterator[Problem]:
 def _in_translations(survey: Survey) -> Iterator[Problem]:
     project = survey.project
     for po in translations(project):
-        for line in project.lines_by_id.values():
+        for line in translatable(project).values():
             entry = po.in_use_for(line)
             # A stale one is never built, and may well differ from English that it was not written for.
             if not (entry and entry.is_up_to_date(line.text)):

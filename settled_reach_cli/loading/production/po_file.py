@@ -87,8 +87,8 @@ def read_po(file: SourceFile, language: str) -> PoFile:
             cure = "Type the characters themselves."
             return PoFile(language, file, problem=Problem(RULE, Span(file.path, *error.args), message, cure))
     read = PoFile(language, file, header, metadata, entries, places)
-    problem = _other_language(read) or _repeat(read)
-    return PoFile(language, file, problem=problem) if problem else read
+    fault = _other_language(read) or _repeat(read)
+    return PoFile(language, file, problem=fault) if fault else read
 
 
 def _is_header(match: re.Match[str]) -> bool:
