@@ -43,7 +43,7 @@ def package(folder):
     npm = program("npm")
     built = shutil.ignore_patterns("node_modules", "dist", "out", "*.vsix")
     shutil.copytree(REPOSITORY / "editors/vscode", folder, ignore=built)
-    run([npm, "install", "--no-audit", "--no-fund"], cwd=folder)
+    run([npm, "ci", "--no-audit", "--no-fund"], cwd=folder)
     run([npm, "run", "package"], cwd=folder)
     return folder / "sr.vsix"
 
