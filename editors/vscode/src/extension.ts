@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { Panel } from "./panel/panel";
 import { isWorkspaceYaml, Projects } from "./projects";
+import type { Game } from "./protocol";
 import { Server } from "./server";
 import { offerSnippets } from "./snippets";
 import { TestExplorer } from "./testExplorer";
@@ -30,6 +31,10 @@ export function activate(context: vscode.ExtensionContext): void {
       } else {
         panel = new Panel(context.extensionUri, server, projects, () => (panel = undefined));
       }
+    }),
+    vscode.commands.registerCommand("sr.openWitness", async (uri: vscode.Uri | string, witness: Game) => {
+      await vscode.commands.executeCommand("sr.showPanel");
+      panel?.openWitness(vscode.Uri.parse(uri.toString()), witness);
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeWorkspaceFolders(restart),

@@ -21,9 +21,13 @@ export interface OddsView extends View<WhatPlays> {
 export interface PlaythroughView extends View<Playthrough> {
   player: Player;
   stepCount: number;
+  canUndo: boolean;
 }
 
-export type ToWebview = ({ type: "odds" } & OddsView) | ({ type: "playthrough" } & PlaythroughView);
+export type ToWebview =
+  | ({ type: "odds" } & OddsView)
+  | ({ type: "playthrough" } & PlaythroughView)
+  | { type: "open"; tab: Tab };
 
 export type FromWebview =
   | { type: "ready" | "reset" | "makePlay" | "undo" | "startAgain" }

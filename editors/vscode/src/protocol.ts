@@ -83,7 +83,10 @@ export interface CheckFinding {
   scenario: string | null;
 }
 
-export type Player = Pick<State, "character" | "profile">;
+export type Player = Pick<State, "character" | "profile" | "seed">;
+
+/** All that it takes to play a playthrough again. A witness is one. */
+export type Game = Player & { steps: Step[] };
 
 export interface Requests {
   "sr/whatPlays": {
@@ -94,7 +97,7 @@ export interface Requests {
     params: { uri: string; line: string; state: State };
     answer: Answer & { verdict: string; reason: string; help: string; state: State | null };
   };
-  "sr/playthrough": { params: Player & { uri: string; steps: Step[]; name?: string }; answer: Playthrough };
+  "sr/playthrough": { params: Game & { uri: string; name?: string }; answer: Playthrough };
   "sr/tests": { params: { uri: string }; answer: Answer & { tests: Test[] } };
   "sr/runTest": {
     params: { uri: string; id: string };

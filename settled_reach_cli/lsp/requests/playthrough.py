@@ -43,7 +43,8 @@ _DONE_TO_AN_NPC = {
 
 def answer(source: Source, params: Json) -> Json:
     project, name = source.project, optional(params, "name", str) or "playthrough"
-    now = Playthrough.start(project, optional(params, "character", str), profile_in(project, params))
+    seed = optional(params, "seed", int) or 0
+    now = Playthrough.start(project, optional(params, "character", str), profile_in(project, params), seed)
     steps = []
     for written in optional(params, "steps", list) or []:
         entry: Json = {"step": written, "label": "Not a step", "happened": [], "error": None}

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { FromWebview, Tab, ToWebview } from "../messages";
 import { toLocation } from "../places";
 import { type Projects, projectUri, workspaceFolders } from "../projects";
-import type { Place } from "../protocol";
+import type { Game, Place } from "../protocol";
 import type { Server } from "../server";
 import { Odds } from "./odds";
 import { page } from "./page";
@@ -56,6 +56,14 @@ export class Panel {
 
   focus(): void {
     this.window.reveal();
+  }
+
+  openWitness(uri: vscode.Uri, witness: Game): void {
+    this.root = this.projects.rootOf(uri) ?? this.root;
+    this.tabs.playthrough.open(witness);
+    this.tab = "playthrough";
+    this.window.reveal();
+    void this.window.webview.postMessage({ type: "open", tab: this.tab } satisfies ToWebview);
   }
 
   private get tabs(): Tabs {
@@ -112,14 +120,16 @@ export class Panel {
     const { odds, playthrough } = this.tabs;
     switch (message.type) {
       case "ready":
-        this.tab = "odds";
+        if (this.tab !== "odds") {
+          void this.window.webview.postMessage({ type: "open", tab: this.tab } satisfies ToWebview);
+        }
         this.catchUp();
         break;
       case "tab":
         this.tab = message.tab;
-        if (playthrough.view.stepCount === 0 && odds.view.answer?.line) {
+        if (odds.view.answer?.line) {
           const { character, profile } = odds.view.answer.state;
-          playthrough.setPlayer({ character, profile });
+          playthrough.suggest({ character, profile });
         }
         this.refresh();
         break;

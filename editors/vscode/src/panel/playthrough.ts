@@ -4,18 +4,20 @@ import { mkdir, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { PlaythroughView } from "../messages";
-import type { Player, Playthrough as Answer, Step } from "../protocol";
+import type { Game, Player, Playthrough as Answer, Step } from "../protocol";
 import { Refresher } from "../refresher";
 import { messageOf, type Server, whyStale } from "../server";
 
 const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .'-]*$/u;
 
 export class Playthrough {
-  readonly view: PlaythroughView = { answer: null, stale: "", note: "", player: {}, stepCount: 0 };
+  readonly view: PlaythroughView = { answer: null, stale: "", note: "", player: {}, stepCount: 0, canUndo: false };
   readonly refresher = new Refresher((isLatest) => this.refresh(isLatest));
   private steps: Step[] = [];
   /** The steps that `view.answer` is about. */
   private answered = this.steps;
+  /** What Undo goes back to, the latest last. */
+  private readonly earlier: Game[] = [];
 
   constructor(
     private readonly server: Server,
@@ -25,8 +27,24 @@ export class Playthrough {
 
   /** The same steps are replayed for the new player, so that a slip of the hand loses nothing. */
   setPlayer(change: Player): void {
-    this.view.player = { ...this.view.player, ...change };
-    this.play(this.steps);
+    this.change({ ...this.game, ...change });
+  }
+
+  /** Who plays, until the writer has done something here. */
+  suggest(player: Player): void {
+    if (!this.view.canUndo) {
+      this.restore({ ...player, steps: [] });
+    }
+  }
+
+  open(witness: Game): void {
+    const hadSteps = this.steps.length > 0;
+    this.change(witness);
+    this.view.note = hadSteps ? "Undo brings back the playthrough that you had going." : "";
+  }
+
+  get game(): Game {
+    return { ...this.view.player, steps: this.steps };
   }
 
   /** After a step that fails, the moves on offer take its place. */
@@ -39,11 +57,24 @@ export class Playthrough {
   }
 
   undo(): void {
-    this.play(this.steps.slice(0, -1));
+    this.restore(this.earlier.pop() ?? { ...this.game, steps: this.steps.slice(0, -1) });
   }
 
   play(steps: Step[]): void {
+    this.change({ ...this.game, steps });
+  }
+
+  private change(game: Game): void {
+    if (this.steps.length > 0 || game.steps.length === 0) {
+      this.earlier.push(this.game);
+    }
+    this.restore(game);
+  }
+
+  restore({ steps, ...player }: Game): void {
     this.steps = steps;
+    this.view.player = player;
+    this.view.canUndo = steps.length > 0 || this.earlier.length > 0;
     this.view.stepCount = steps.length;
     this.view.note = "";
     this.refresher.request();
@@ -85,7 +116,7 @@ export class Playthrough {
   }
 
   private ask(name?: string): Promise<Answer> {
-    return this.server.ask("sr/playthrough", { uri: this.uri, ...this.view.player, steps: this.steps, name });
+    return this.server.ask("sr/playthrough", { uri: this.uri, ...this.game, name });
   }
 
   private async refresh(isLatest: () => boolean): Promise<void> {

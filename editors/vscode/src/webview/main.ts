@@ -39,6 +39,10 @@ for (const tab of TABS) {
 }
 
 window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
+  if (data.type === "open") {
+    openTab(data.tab);
+    return;
+  }
   notices[data.type] = data.stale && data.answer ? `Out of date. ${data.stale}` : data.stale;
   if (data.type === "odds") {
     choices = data.answer?.line ? data.answer.choices : choices;

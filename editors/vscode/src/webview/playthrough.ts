@@ -24,7 +24,8 @@ export function listenToPlaythrough(): void {
   }
 }
 
-export function drawPlaythrough({ answer, note, player, stale, stepCount }: PlaythroughView, choices: Choices): void {
+export function drawPlaythrough(view: PlaythroughView, choices: Choices): void {
+  const { answer, canUndo, note, player, stale, stepCount } = view;
   const { opening = [], steps = [], moves = [], journal = [] } = answer ?? {};
   for (const key of PLAYER) {
     fillSelect(typedById(`play-${key}`, HTMLSelectElement), choices[key] ?? [], player[key] ?? answer?.[key]);
@@ -37,9 +38,8 @@ export function drawPlaythrough({ answer, note, player, stale, stepCount }: Play
   redraw("journal", journal, () => journal.map((entry) => element("li", "", entry)));
   setText("playthrough-note", note);
   // Not `disabled`, which would drop the keyboard's focus.
-  for (const id of ["undo", "start-again"]) {
-    byId(id).setAttribute("aria-disabled", String(stepCount === 0));
-  }
+  byId("undo").setAttribute("aria-disabled", String(!canUndo));
+  byId("start-again").setAttribute("aria-disabled", String(stepCount === 0));
   for (const button of byId("moves").querySelectorAll("button")) {
     button.setAttribute("aria-disabled", String(Boolean(stale)));
   }
