@@ -32,6 +32,7 @@ export interface Choices extends Partial<Record<Setting | "topics" | "levels", s
 
 export interface Answer {
   outOfDate: boolean;
+  unfinished: { name: string; place: Place }[];
   error: string | null;
 }
 

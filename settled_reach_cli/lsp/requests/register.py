@@ -49,7 +49,7 @@ def _source(server: Workspace, params: Json) -> Source:
 
 @contextmanager
 def _answering(empty: Json) -> Iterator[Json]:
-    result = {**empty, "outOfDate": False, "error": None}
+    result = {**empty, "outOfDate": False, "unfinished": [], "error": None}
     try:
         yield result
     except SrError as error:
@@ -60,7 +60,7 @@ def _handler(server: Workspace, answer: Answer, empty: Json) -> Callable[[Any], 
     def ask(params: Any, result: Json) -> Any:
         given = params if isinstance(params, dict) else {}
         source = _source(server, given)
-        result["outOfDate"] = source.is_half_typed
+        result.update(outOfDate=source.is_half_typed, unfinished=source.unfinished())
         return answer(source, given)
 
     def handle(params: Any) -> Json:

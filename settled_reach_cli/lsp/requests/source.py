@@ -2,16 +2,23 @@
 
 from bisect import bisect_right
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from settled_reach_cli.loading.positions import span_of
 from settled_reach_cli.loading.read.parts import parts_of
 from settled_reach_cli.lsp.folders import Folder
+from settled_reach_cli.lsp.requests.params import Json
+from settled_reach_cli.lsp.requests.renames import Renames
 from settled_reach_cli.lsp.workspace import Workspace
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
+from settled_reach_cli.model.wording import shown
+
+_MOST_UNFINISHED = 5
+_RENAMES: WeakKeyDictionary[Folder, Renames] = WeakKeyDictionary()
 
 
 class Source(NamedTuple):
@@ -24,8 +31,23 @@ class Source(NamedTuple):
         return self.folder.project
 
     @property
+    def renames(self) -> Renames:
+        renames = _RENAMES.setdefault(self.folder, Renames(self.project))
+        renames.catch_up(self.project)
+        return renames
+
+    @property
     def is_half_typed(self) -> bool:
         return bool(self.project.unread) or any(each.rule == "yaml-syntax" for each in self.project.problems)
+
+    def unfinished(self) -> list[Json]:
+        """Return the name and place of the first few items that cannot be read, or else of their files."""
+        parts = [(each.id, each.place) for each in self.project.unread]
+        paths = {place.path for _, place in parts}
+        slips = (each.place for each in self.project.problems if each.rule == "yaml-syntax")
+        parts += [(None, place) for place in slips if place.path not in paths]
+        named = {shown(name) if name else f"Part of {place.path}": place for name, place in parts}
+        return [{"name": name, "place": self.place(place)} for name, place in list(named.items())[:_MOST_UNFINISHED]]
 
     def place(self, where: Origin | Span) -> types.Location:
         path, start, end = self._span(where)
