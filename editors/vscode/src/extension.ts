@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { Panel } from "./panel/panel";
+import { PANEL, Panel } from "./panel/panel";
 import { isWorkspaceYaml, Projects } from "./projects";
 import type { Game } from "./protocol";
 import { Server } from "./server";
@@ -19,18 +19,23 @@ export function activate(context: vscode.ExtensionContext): void {
     }
   };
   let panel: Panel | undefined;
+  const showPanel = (window?: vscode.WebviewPanel) => {
+    if (panel) {
+      window?.dispose();
+      panel.focus();
+    } else {
+      panel = new Panel(context, server, projects, () => (panel = undefined), window);
+    }
+  };
 
   context.subscriptions.push(
     projects,
     new TestExplorer(server, projects),
     offerSnippets(projects),
     vscode.commands.registerCommand("sr.restart", restart),
-    vscode.commands.registerCommand("sr.showPanel", () => {
-      if (panel) {
-        panel.focus();
-      } else {
-        panel = new Panel(context.extensionUri, server, projects, () => (panel = undefined));
-      }
+    vscode.commands.registerCommand("sr.showPanel", () => showPanel()),
+    vscode.window.registerWebviewPanelSerializer(PANEL, {
+      deserializeWebviewPanel: (window) => Promise.resolve(showPanel(window)),
     }),
     vscode.commands.registerCommand("sr.openWitness", async (uri: vscode.Uri | string, witness: Game) => {
       await vscode.commands.executeCommand("sr.showPanel");

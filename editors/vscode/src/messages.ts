@@ -16,6 +16,7 @@ export interface View<T> {
 export interface OddsView extends View<WhatPlays> {
   /** What the writer has set, as against what the server filled in. */
   chosen: State;
+  unfinished: WhatPlays["unfinished"];
 }
 
 export interface PlaythroughView extends View<Playthrough> {

@@ -51,6 +51,8 @@ export interface WhatPlays extends Answer {
   stopped: (Line & { reasons: string[] })[];
   more: number;
   warnings: string[];
+  held: State | null;
+  notes: string[];
 }
 
 export interface Move {
@@ -91,7 +93,7 @@ export type Game = Player & { steps: Step[] };
 
 export interface Requests {
   "sr/whatPlays": {
-    params: { uri: string; position?: Position; line?: string; state: State };
+    params: { uri: string; position?: Position; line?: string; state: State; lenient: true };
     answer: WhatPlays;
   };
   "sr/makePlay": {

@@ -164,8 +164,8 @@ export class Server {
 }
 
 /** Return why an answer cannot be trusted, or "" if it can. */
-export function whyStale({ error, outOfDate }: Answer): string {
-  return outOfDate ? "A file is half-typed. See Problems." : (error ?? "");
+export function whyStale({ error }: Answer): string {
+  return error ?? "";
 }
 
 export function messageOf(error: unknown): string {

@@ -11,7 +11,7 @@ from settled_reach_cli.model.project import Project, pick
 
 T = TypeVar("T")
 Json = dict[str, Any]
-_KINDS: dict[type, str] = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
+_KINDS: dict[type, str] = {str: "text", int: "a whole number", list: "a list", dict: "an object", bool: "true or false"}
 
 
 def _wrong(what: str) -> SrError:

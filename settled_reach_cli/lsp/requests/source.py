@@ -15,7 +15,6 @@ from settled_reach_cli.lsp.workspace import Workspace
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
-from settled_reach_cli.model.wording import shown
 
 _MOST_UNFINISHED = 5
 _RENAMES: WeakKeyDictionary[Folder, Renames] = WeakKeyDictionary()
@@ -46,7 +45,7 @@ class Source(NamedTuple):
         paths = {place.path for _, place in parts}
         slips = (each.place for each in self.project.problems if each.rule == "yaml-syntax")
         parts += [(None, place) for place in slips if place.path not in paths]
-        named = {shown(name) if name else f"Part of {place.path}": place for name, place in parts}
+        named = {name or place.path: place for name, place in parts}
         return [{"name": name, "place": self.place(place)} for name, place in list(named.items())[:_MOST_UNFINISHED]]
 
     def place(self, where: Origin | Span) -> types.Location:

@@ -9,6 +9,7 @@ from settled_reach_cli.engine.state import State, before_start
 from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required, texts
+from settled_reach_cli.lsp.requests.renames import Renames
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
@@ -19,9 +20,61 @@ from settled_reach_cli.scenarios.validate_step import checked_step
 
 # Each kind of exchange, by the step that makes one.
 EXCHANGES = {"talk": "opening", "ask": "follow_up", "confront": "confront"}
+_SPOILT_BY_EDITS = {
+    "the mood is": ("mood",),
+    "the variables are": ("variables",),
+    "the steps are": ("steps", "prompt"),
+    "the profile is": ("profile",),
+}
 
 
-def starting_state(project: Project, line: Line, given: Json) -> State:
+def followed(renames: Renames, given: Json) -> tuple[Json, Json, list[str]]:
+    """Return the state in today's names, the same without what is gone, and a note on each such thing."""
+    held, usable, notes = dict(given), dict(given), []
+
+    def follow(kind: str, name: str) -> str | None:
+        if (new := renames.name(kind, name)) is None:
+            notes.append(renames.note(name))
+        return new
+
+    for key, kind in (("character", "character"), ("npc", "npc"), ("option", "line")):
+        if name := optional(given, key, str):
+            usable[key] = follow(kind, name)
+            held[key] = usable[key] or name
+    for key, kind in (("facts", "fact"), ("variables", "variable")):
+        if values := optional(given, key, dict):
+            names = {name: follow(kind, name) for name in values}
+            held[key] = {new or name: values[name] for name, new in names.items()}
+            usable[key] = {new: values[name] for name, new in names.items() if new}
+    if steps := [renames.step(each) for each in optional(given, "steps", list) or []]:
+        held["steps"] = [each.held for each in steps]
+        usable["steps"] = [each.playable for each in steps if each.playable]
+        notes += [note for each in steps for note in each.notes]
+    if prompt := optional(given, "prompt", dict):
+        held["prompt"], usable["prompt"], more = renames.step(prompt)
+        notes += more
+    return held, usable, list(dict.fromkeys(notes))
+
+
+def simulation(project: Project, line: Line, given: Json) -> Simulation:
+    """Return what `sr simulate` gives for the line's pool, in this state."""
+    state = _starting_state(project, line, given)
+    return _simulated(state, state.project.lines_by_origin[line.origin], given)
+
+
+def nearest_simulation(project: Project, line: Line, given: Json) -> tuple[Simulation, Json, list[str]]:
+    """Return the simulation, the state that it is of, and a note if an edit has made some of `given` impossible."""
+    try:
+        return simulation(project, line, given), given, []
+    except SrError as error:
+        for words, keys in {**_SPOILT_BY_EDITS, "all that you set is": tuple(given)}.items():
+            rest = {key: value for key, value in given.items() if key not in keys}
+            with suppress(SrError):
+                return simulation(project, line, rest), rest, [f"{error.message} So {words} left out."]
+        raise
+
+
+def _starting_state(project: Project, line: Line, given: Json) -> State:
     """Return the state after `steps`, and after the action of `prompt`, whose thought is still to come."""
     own = line.when.character if line.when.character in project.characters else None
     player = optional(given, "character", str) or own, profile_in(project, given), optional(given, "seed", int) or 0
@@ -81,8 +134,7 @@ def _npc_for(project: Project, line: Line, named: str | None) -> str | None:
     return next((each for each in (wanted, project.owners.get(line.id), *speakers) if each in speakers), None)
 
 
-def simulated(state: State, line: Line, given: Json) -> Simulation:
-    """Return what `sr simulate` gives for the line's pool."""
+def _simulated(state: State, line: Line, given: Json) -> Simulation:
     npc = _npc_for(state.project, line, optional(given, "npc", str))
     role = None if npc or line.is_monologue else line.when.role or ANY_ROLE
     exchange = optional(given, "exchange", str) or "opening"

@@ -7,7 +7,14 @@ from settled_reach_cli.engine.selection import why_not_offered
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.lsp.requests.params import Json, error_words, optional, position_in, profiles
 from settled_reach_cli.lsp.requests.source import Source
-from settled_reach_cli.lsp.requests.state import EXCHANGES, options_before, resolved, simulated, starting_state
+from settled_reach_cli.lsp.requests.state import (
+    EXCHANGES,
+    followed,
+    nearest_simulation,
+    options_before,
+    resolved,
+    simulation,
+)
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
@@ -26,30 +33,38 @@ EMPTY: Json = {
     "stopped": [],
     "more": 0,
     "warnings": [],
+    "held": None,
+    "notes": [],
 }
 Shares = list[tuple[Line, float]]
 Stops = list[tuple[Line, list[str]]]
 
 
 def answer(source: Source, params: Json) -> Json:
-    project, given = source.project, optional(params, "state", dict) or {}
+    project, renames, given = source.project, source.renames, optional(params, "state", dict) or {}
+    is_lenient = optional(params, "lenient", bool)
+    held, given, notes = followed(renames, given) if is_lenient else (None, given, [])
     name = optional(params, "line", str)
-    line = project.line(name) if name else None
+    line = project.line(renames.name("line", name) or name) if name else None
     if line is None and params.get("position") is not None:
         line = source.line_at(position_in(params))
     if line is None:
-        return {}
+        return {"held": held}
+    renames.name("line", line.id)  # the editor may ask for it by this name after a rename
 
     def row(each: Line, **more: object) -> Json:
         return {"id": each.id, "text": each.text, **more, "place": source.place(each.origin)}
 
     choices = _choices(project, line)
     try:
-        state = starting_state(project, line, given)
-        played_as = state.project.lines_by_origin[line.origin]  # the shipped game may not read all of it
-        result = simulated(state, played_as, given)
+        if is_lenient:
+            result, given, more = nearest_simulation(project, line, given)
+            notes += more
+        else:
+            result = simulation(project, line, given)
     except SrError as error:  # the controls stay, so that the writer can put the state right
-        return {"line": row(line), "choices": choices, "error": error_words(error)}
+        return {"line": row(line), "choices": choices, "held": held, "error": error_words(error)}
+    played_as = result.state.project.lines_by_origin[line.origin]  # the shipped game may not read all of it
     values = resolved(result, given)
     for control in ("location", "mood", "profile"):
         if values[control] and values[control] not in choices[control]:
@@ -72,6 +87,8 @@ def answer(source: Source, params: Json) -> Json:
         "stopped": stopped,
         "more": len(shares) + len(stops) - len(plays) - len(stopped),
         "warnings": [*_absence(result), *warnings_for(result)],
+        "held": held,
+        "notes": notes,
     }
 
 

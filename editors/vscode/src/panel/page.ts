@@ -20,6 +20,7 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
       <button id="tab-odds" role="tab" aria-controls="odds" aria-selected="true">What plays</button>
       <button id="tab-playthrough" role="tab" aria-controls="playthrough" aria-selected="false">Playthrough</button>
     </div>
+    <p id="unfinished" class="quiet" role="status"></p>
     <p id="stale" role="status" hidden></p>
   </header>
 

@@ -6,7 +6,7 @@ import { toLocation } from "../places";
 import { type Projects, projectUri, workspaceFolders } from "../projects";
 import type { Game, Place } from "../protocol";
 import type { Server } from "../server";
-import { Odds } from "./odds";
+import { Odds, type SavedOdds } from "./odds";
 import { page } from "./page";
 import { Playthrough } from "./playthrough";
 
@@ -15,28 +15,43 @@ interface Tabs {
   playthrough: Playthrough;
 }
 
+/** What outlives a reload, or closing the panel. */
+interface Saved {
+  root?: string;
+  tab: Tab;
+  projects: Record<string, { odds: SavedOdds; game: Game }>;
+}
+
+export const PANEL = "sr.panel";
+
 export class Panel {
-  private readonly window: vscode.WebviewPanel;
   /** Each project has its own state and playthrough. */
   private readonly tabsByRoot = new Map<string, Tabs>();
+  private readonly memory: vscode.Memento;
+  private readonly saved: Saved;
   private root: string | undefined;
-  private tab: Tab = "odds";
+  private tab: Tab;
   private editorColumn = vscode.ViewColumn.One;
   private closed = false;
 
+  /** VS Code passes `window` when it brings the panel back after a reload. */
   constructor(
-    extension: vscode.Uri,
+    context: vscode.ExtensionContext,
     private readonly server: Server,
     private readonly projects: Projects,
     onClose: () => void,
-  ) {
-    const built = vscode.Uri.joinPath(extension, "dist");
-    this.window = vscode.window.createWebviewPanel(
-      "sr.panel",
+    private readonly window = vscode.window.createWebviewPanel(
+      PANEL,
       "What Plays",
       { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [built], retainContextWhenHidden: true },
-    );
+      { retainContextWhenHidden: true },
+    ),
+  ) {
+    this.memory = context.workspaceState;
+    this.saved = this.memory.get<Saved>(PANEL, { tab: "odds", projects: {} });
+    this.tab = this.saved.tab;
+    const built = vscode.Uri.joinPath(context.extensionUri, "dist");
+    this.window.webview.options = { enableScripts: true, localResourceRoots: [built] };
     this.window.webview.html = page(this.window.webview, built);
     const listeners = vscode.Disposable.from(
       this.window.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
@@ -67,12 +82,15 @@ export class Panel {
   }
 
   private get tabs(): Tabs {
-    const root = this.root ?? this.projects.roots[0] ?? workspaceFolders()[0] ?? "";
+    const { roots } = this.projects;
+    const last = roots.length === 0 ? this.saved.root : roots.find((each) => each === this.saved.root);
+    const root = this.root ?? last ?? roots[0] ?? workspaceFolders()[0] ?? "";
     let tabs = this.tabsByRoot.get(root);
     if (!tabs) {
       const post = (message: ToWebview) => {
         if (!this.closed && this.tabs === tabs) {
           void this.window.webview.postMessage(message);
+          this.save(root);
         }
       };
       tabs = {
@@ -80,8 +98,19 @@ export class Panel {
         playthrough: new Playthrough(this.server, projectUri(root), (view) => post({ type: "playthrough", ...view })),
       };
       this.tabsByRoot.set(root, tabs);
+      const saved = this.saved.projects[root];
+      if (saved) {
+        tabs.odds.restore(saved.odds);
+        tabs.playthrough.restore(saved.game);
+      }
     }
     return tabs;
+  }
+
+  private save(root: string): void {
+    const { odds, playthrough } = this.tabs;
+    const projects = { ...this.saved.projects, [root]: { odds: odds.saved, game: playthrough.game } };
+    void this.memory.update(PANEL, Object.assign(this.saved, { root, tab: this.tab, projects }));
   }
 
   private follow(editor: vscode.TextEditor | undefined): void {
@@ -110,9 +139,15 @@ export class Panel {
     this.refresh();
   }
 
+  /** A tab that is out of sight is refreshed too, or it would miss a rename. */
   private refresh(): void {
-    if (!this.closed && this.window.visible) {
-      this.tabs[this.tab].refresher.request();
+    if (this.closed) {
+      return;
+    }
+    const { odds, playthrough } = this.tabs;
+    odds.refresher.request();
+    if (this.tab === "playthrough" || playthrough.game.steps.length > 0) {
+      playthrough.refresher.request();
     }
   }
 

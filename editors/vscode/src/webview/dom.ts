@@ -41,7 +41,7 @@ function hasChanged(target: HTMLElement, data: unknown): boolean {
 }
 
 /** Redraws only if `data` changed. Focus goes back to the control with the same `data-key`, or else the nearest. */
-export function redraw(id: string, data: unknown, draw: () => Node[]): void {
+export function redraw(id: string, data: unknown, draw: () => (Node | string)[]): void {
   const target = byId(id);
   if (!hasChanged(target, data)) {
     return;

@@ -12,11 +12,14 @@ export function listenToOdds(): void {
   byId("reset").addEventListener("click", () => send({ type: "reset" }));
 }
 
-export function drawOdds({ answer, chosen, note, stale }: OddsView): void {
+export function drawOdds({ answer, chosen, note, stale, unfinished }: OddsView): void {
+  redraw("unfinished", unfinished, () =>
+    unfinished.length > 0 ? ["Unfinished, and left out: ", ...unfinished.map(link)] : [],
+  );
   const current = answer?.line;
-  const steps = chosen.steps?.length ?? 0;
+  const steps = answer?.state.steps?.length ?? 0;
   const after = steps > 0 ? `This is the state after ${steps} ${steps === 1 ? "step" : "steps"} of play.` : "";
-  setText("odds-note", `${note} ${after}`.trim());
+  setText("odds-note", [note, after, ...(answer?.notes ?? [])].join(" ").trim());
   for (const id of ["controls", "results", "make-play"]) {
     byId(id).hidden = !current;
   }
@@ -39,6 +42,13 @@ export function drawOdds({ answer, chosen, note, stale }: OddsView): void {
     return lines.map((line) => row(line, current, ...line.reasons.map((reason) => element("span", "reason", reason))));
   });
   setText("more", answer.more > 0 ? `And ${answer.more} more.` : "");
+}
+
+function link({ name, place }: WhatPlays["unfinished"][number]): HTMLElement {
+  const button = element("button", "link", name);
+  button.dataset.key = name;
+  button.addEventListener("click", () => send({ type: "goTo", place }));
+  return button;
 }
 
 /** Return how the cursor's line fares, since its own row may be out of sight. */
