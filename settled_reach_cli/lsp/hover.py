@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from settled_reach_cli.analysis.script.plain_words import when_it_plays
+from settled_reach_cli.analysis.script.plain_words import Naming, results, sentences, when_it_plays
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
@@ -11,9 +11,10 @@ from settled_reach_cli.lsp.fading import as_written, verdict
 from settled_reach_cli.lsp.navigation import kind_meant
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.features import unread_features
+from settled_reach_cli.model.gates import Block
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import StoryVariable
-from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.model.wording import as_text, listing, plural
 from settled_reach_cli.output.terminal import visible
 
 # An underscore inside a word is no emphasis, and some editors would show its backslash.
@@ -93,15 +94,16 @@ def _event(survey: Survey, event: Event) -> Iterator[str]:
     if event.cooldown:
         yield _row("Cooldown", plural(event.cooldown, "minute") + ".")
     if event.gates:
-        yield _row("Needs", listing(event.gates) + ".")
+        yield _row("Needs", _gates(survey.project, event.gates))
+    yield _escaped(as_text(results(survey.project, event)))
     yield from _outcome(survey, event)
 
 
+def _gates(project: Project, gates: Block) -> str:
+    return as_text(sentences(gate.in_words(project.cached(Naming)) for gate in gates))
+
+
 def _outcome(survey: Survey, item: Line | Event) -> Iterator[str]:
-    if item.grants:
-        yield _row("Teaches", listing(f"{grant.fact} at {grant.level}" for grant in item.grants) + ".")
-    if item.effects.variables:
-        yield _row("Changes", listing(item.effects.variables) + ".")
     if replies := survey.project.replies.get(item.id):
         yield _row("Answered by", listing((each.id for each in replies), most=6) + ".")
     if cause := survey.cause(item):
@@ -151,6 +153,6 @@ def _npc(project: Project, npc: Npc) -> Iterator[str]:
     if npc.origin:
         yield _escaped(f"Tier {npc.tier}, {npc.tolerance} tolerance, {npc.gossip} gossip.")
     if npc.gates:
-        yield _row("To be there, needs", listing(npc.gates) + ".")
+        yield _row("To be there, needs", _gates(project, npc.gates))
     if npc.secrets:
         yield _row("Secrets", listing(npc.secrets, most=6) + ".")

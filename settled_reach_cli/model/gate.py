@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.variables import Fault, StoryVariable, Value
 from settled_reach_cli.model.vocabulary import Level, Relationship
+from settled_reach_cli.model.wording import Link, Words
 
 if TYPE_CHECKING:
     from settled_reach_cli.model.gates import Block, FactGate, Gate
@@ -33,11 +34,12 @@ class GateState(Protocol):
 
 
 class Names(Protocol):
-    """What a gate may ask of a project, to put itself in plain words."""
+    """What a gate may ask, to put itself in plain words. No two things get the same words."""
 
-    def name_of(self, who: str) -> str: ...
-    def description_of(self, fact: str) -> str: ...
-    def words_of(self, item: str) -> str: ...
+    def npc(self, name: str) -> str: ...
+    def fact(self, name: str) -> Link: ...
+    def item(self, name: str) -> Link: ...
+    def variable(self, name: str) -> Link: ...
 
 
 class BaseGate:
@@ -86,8 +88,8 @@ class BaseGate:
         """Return why it does not hold, in words that follow "it"."""
 
     @abstractmethod
-    def in_words(self, names: Names) -> str:
-        """Return a sentence for someone who does not know the format, without its full stop."""
+    def in_words(self, names: Names) -> Words:
+        """Return a clause for someone who does not know the format."""
 
     @property
     @abstractmethod

@@ -1,7 +1,7 @@
 """The kinds of prerequisite. Loading, selection, reasons and proofs all ask them through `BaseGate`."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import inf
 from typing import Any, ClassVar, get_args
@@ -10,10 +10,9 @@ from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateS
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.variables import Fault, StoryVariable, Value, as_value
 from settled_reach_cli.model.vocabulary import FLAGGED, LEVELS, RELATIONSHIP_WORDS, Level, Relationship
-from settled_reach_cli.model.wording import did_you_mean, listing, plural, quoted, spaced
+from settled_reach_cli.model.wording import Words, did_you_mean, joined, listing, plural, term
 
 DEFAULT_MIN_CONFIDENCE = "suspects"
-_COMMON_OPENINGS = ("The ", "Noted ", "Already ", "Last ", "Not ", "Either ")  # any other sentence opens with a name
 _AS_FACTS = {" to have ": " has ", " to be ": " is ", " to know ": " knows "}
 _KNOWS = {Level.SUSPECTS: "suspects", Level.KNOWS_DETAILS: "knows in detail", Level.DIRECT: "has just seen"}
 _ACQUAINTED = {Level.SUSPECTS: "has heard of {}", Level.KNOWS_DETAILS: "knows {} well", Level.DIRECT: "can see {}"}
@@ -54,8 +53,8 @@ class FactGate(BaseGate):
     def explain(self, state: GateState) -> str:
         return f"needs {self}; {_how_well_known(state.fact_level(self.fact))}"
 
-    def in_words(self, names: Names) -> str:
-        return f"The player {_KNOWS.get(self.level, 'knows')}: {quoted(names.description_of(self.fact))}"
+    def in_words(self, names: Names) -> Words:
+        return [f"the player {_KNOWS.get(self.level, 'knows')}: ", names.fact(self.fact)]
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -120,8 +119,8 @@ class RelationshipGate(_NpcGate):
     def explain(self, state: GateState) -> str:
         return f"needs {self}, not {state.relationship(self.npc)}"
 
-    def in_words(self, names: Names) -> str:
-        return f"{names.name_of(self.npc)} is {RELATIONSHIP_WORDS[self.state]}"
+    def in_words(self, names: Names) -> Words:
+        return [f"{names.npc(self.npc)} is {RELATIONSHIP_WORDS[self.state]}"]
 
     @property
     def relationships(self) -> Mapping[str, frozenset[Relationship]]:
@@ -155,10 +154,10 @@ class AttributeGate(_NpcGate):
         values = ", ".join(sorted(state.attribute(self.npc, self.attribute)))
         return f"needs {self}; it {'holds ' + values if values else 'is not set'}"
 
-    def in_words(self, names: Names) -> str:
+    def in_words(self, names: Names) -> Words:
         if self.attribute == FLAGGED:
-            return f"{names.name_of(self.npc)}'s story does not add up ({spaced(self.value)})"
-        return f"Noted of {names.name_of(self.npc)}: {spaced(self.value)} ({spaced(self.attribute)})"
+            return [f"{names.npc(self.npc)}'s story does not add up ({term(self.value)})"]
+        return [f"the player has noted of {names.npc(self.npc)}: {term(self.value)} ({term(self.attribute)})"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,8 +185,8 @@ class EntityGate(_NpcGate):
         level = state.entity_level(self.npc)
         return f"needs {self}; they are {f'only known at {level}' if level else 'not met or heard of'}"
 
-    def in_words(self, names: Names) -> str:
-        return f"The player {_ACQUAINTED.get(self.level, 'knows of {}').format(names.name_of(self.npc))}"
+    def in_words(self, names: Names) -> Words:
+        return [f"the player {_ACQUAINTED.get(self.level, 'knows of {}').format(names.npc(self.npc))}"]
 
     @property
     def watched(self) -> tuple[str, ...]:
@@ -230,8 +229,8 @@ class SeenGate(_NpcGate):
     def explain(self, state: GateState) -> str:
         return f"needs {self}; they have not been"
 
-    def in_words(self, names: Names) -> str:
-        return f"The player has seen {names.name_of(self.npc)}"
+    def in_words(self, names: Names) -> Words:
+        return [f"the player has seen {names.npc(self.npc)}"]
 
     @property
     def watched(self) -> tuple[str, ...]:
@@ -264,8 +263,8 @@ class NpcKnowsGate(_NpcGate):
     def explain(self, state: GateState) -> str:
         return f"needs {self}; {_how_well_known(state.npc_level(self.npc, self.fact))} to them"
 
-    def in_words(self, names: Names) -> str:
-        return f"{names.name_of(self.npc)} {_KNOWS.get(self.level, 'knows')}: {quoted(names.description_of(self.fact))}"
+    def in_words(self, names: Names) -> Words:
+        return [f"{names.npc(self.npc)} {_KNOWS.get(self.level, 'knows')}: ", names.fact(self.fact)]
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -304,8 +303,8 @@ class KnowsThatGate(_NpcGate):
     def explain(self, state: GateState) -> str:
         return f"needs {self}; they do not"
 
-    def in_words(self, names: Names) -> str:
-        return f"The player knows that {names.name_of(self.npc)} knows: {quoted(names.description_of(self.fact))}"
+    def in_words(self, names: Names) -> Words:
+        return [f"the player knows that {names.npc(self.npc)} knows: ", names.fact(self.fact)]
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -334,8 +333,8 @@ class PlayedGate(BaseGate):
     def explain(self, state: GateState) -> str:
         return f"needs {self}; it has not"
 
-    def in_words(self, names: Names) -> str:
-        return f"Already played: {quoted(names.words_of(self.item))}"
+    def in_words(self, names: Names) -> Words:
+        return [names.item(self.item), " has played"]
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -394,8 +393,9 @@ class VariableGate(BaseGate):
         value = state.variable(self.variable)
         return f"needs {self}; {'there is no such variable' if value is None else f'it is {value}'}"
 
-    def in_words(self, names: Names) -> str:
-        return f"The value of {spaced(self.variable)} is {self._wanted}"
+    def in_words(self, names: Names) -> Words:
+        among = tuple(term(each) if isinstance(each, str) else each for each in self.among)
+        return ["the ", names.variable(self.variable), f" is {replace(self, among=among)._wanted}"]
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -476,8 +476,8 @@ class SinceGate(BaseGate):
             return f"needs {self}; it has not played"
         return f"needs {self}; it did {plural(minutes, 'minute')} ago"
 
-    def in_words(self, names: Names) -> str:
-        return f"Last played {self._ago}: {quoted(names.words_of(self.item))}"
+    def in_words(self, names: Names) -> Words:
+        return [names.item(self.item), f" last played {self._ago}"]
 
     @property
     def items(self) -> tuple[str, ...]:
@@ -556,8 +556,8 @@ class UnlessGate(_NestedGate):
     def explain(self, state: GateState) -> str:
         return f"is closed by its `unless`: {in_brief(self.block, as_facts=True)}"
 
-    def in_words(self, names: Names) -> str:
-        return f"Not while ({_block_in_words(self.block, names)})"
+    def in_words(self, names: Names) -> Words:
+        return ["not if ", *_block_in_words(self.block, names)]
 
     @property
     def blocks(self) -> "tuple[Block, ...]":
@@ -610,8 +610,10 @@ class AnyOfGate(_NestedGate):
     def explain(self, state: GateState) -> str:
         return f"needs {self}; none holds"
 
-    def in_words(self, names: Names) -> str:
-        return "Either " + " or ".join(f"({_block_in_words(branch, names)})" for branch in self.branches)
+    def in_words(self, names: Names) -> Words:
+        branches = [_block_in_words(each, names) for each in self.branches]
+        closed = (["(", *x, ")"] if len(block) > 1 else x for block, x in zip(self.branches, branches, strict=True))
+        return ["either ", *joined(", or ", closed)] if len(branches) > 1 else joined("", branches)
 
     @property
     def blocks(self) -> "tuple[Block, ...]":
@@ -652,11 +654,15 @@ class AnyOfGate(_NestedGate):
         return other == self or all(follows(other, branch) for branch in self.branches)
 
 
-def _block_in_words(block: "Block", names: Names) -> str:
-    sentences = (gate.in_words(names) for gate in block)
-    return ", and ".join(
-        each[0].lower() + each[1:] if each.startswith(_COMMON_OPENINGS) else each for each in sentences
-    )
+def _block_in_words(block: "Block", names: Names) -> Words:
+    """A gate made of others stands in brackets, to show where it ends."""
+
+    def clause(gate: Gate) -> Words:
+        if isinstance(gate, UnlessGate):
+            return ["(it is not so that ", *_block_in_words(gate.block, names), ")"]
+        return gate.in_words(names) if gate.is_simple else ["(", *gate.in_words(names), ")"]
+
+    return joined(" and ", map(clause, block))
 
 
 # A line's gates are kept, and explained, in this order.

@@ -2,11 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from settled_reach_cli.model.vocabulary import Relationship
 
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\xa0\xad\u200b-\u200f\u2028-\u202f\u2060-\u2069\ufeff\ufffd]")
+_PLAIN_NAME = re.compile(r"[^\W_]+(?:[_-][^\W_]+)*")
+
+
+class Link(NamedTuple):
+    """The words for a fact, a line, an event or a variable."""
+
+    text: str
+    node: str  # its id in the graph
+
+
+Words = Sequence[str | Link]
+
+
+def as_text(words: Words) -> str:
+    return "".join(each if isinstance(each, str) else each.text for each in words)
+
+
+def joined(separator: str, parts: Iterable[Words]) -> Words:
+    return [each for part in parts for each in (separator, *part)][1:]
 
 
 def listing(items: Iterable[object], word: str = "and", most: int | None = None) -> str:
@@ -37,6 +57,11 @@ def left_out_as_repeated(ids: Iterable[str]) -> str:
 
 def spaced(name: str) -> str:
     return name.replace("_", " ")
+
+
+def term(name: str) -> str:
+    """The name with spaces; or quoted as typed, if it could then be taken for another name or for a list."""
+    return spaced(name) if _PLAIN_NAME.fullmatch(name) and "_or_" not in name else quoted(name)
 
 
 def quoted(words: str) -> str:

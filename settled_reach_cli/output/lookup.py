@@ -154,7 +154,5 @@ def print_lines(
             out.line((line.id, "bold"), (mark, VERDICT_STYLES[verdict]), (place, "dim"), indent=2)
             out.line((f"{project.speaker_name(line)}: ", "cyan"), " ".join(line.text.split()), indent=4)
             out.line((when_it_plays(project, line), "dim"), indent=4)
-            if line.grants:
-                out.line((f"Grants {listing(f'{fact} at {level}' for fact, level in line.grants)}.", "dim"), indent=4)
         out.line()
     out.line(f"{len(found):,} of {plural(len(project.lines), 'line')}.")

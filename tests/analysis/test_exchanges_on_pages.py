@@ -137,7 +137,7 @@ def test_diff_names_the_keys_of_variables_events_and_npcs(diff):
         "npc:odile": ["prerequisites"],
     }
     assert {each["id"]: each["keys"] for each in found["edited"]} == {"hello": ["cooldown"], "ask": ["effects"]}
-    assert "now: 0 to 4" in text and "now: asked +2" in text
+    assert "now: 0 to 4" in text and "now: The value of asked goes up by 2" in text
 
 
 def moves(found, option=None):
@@ -201,9 +201,9 @@ def test_a_script_says_when_each_line_plays(ward):
     assert script["shrugs"]["when"] == "Said in reply to “Where?”."
     assert script["shrugs"]["prompted by"] == "The player has just said: “Where?”"
     assert script["tells"]["when"].endswith("asked is at least 3. It goes before ordinary replies (priority 6).")
-    assert script["charge"]["when"].startswith("The player may choose to say this to Odile, in reply to “Down.”")
+    assert script["charge"]["when"].startswith("The player may say this to Odile in reply to “Down.”")
     assert script["hello"]["when"].endswith(
-        "Only while Odile is there. Not while (already played: “Charged.”). Not heard again within 5 minutes."
+        "Only while Odile is there. Not if “Charged.” has played. Not heard again within 5 minutes."
     )
 
 

@@ -10,7 +10,8 @@ def test_an_entry_tells_the_translator_who_says_it_and_when(german):
     hello = entries(german)["hello"]
     assert hello.msgid == "Hello, {player}."
     assert (
-        " ".join(hello.comment.split()) == "Speaker: Ada When: Said at any time, to anyone but an enemy. Notes: Warmly."
+        " ".join(hello.comment.split())
+        == "Speaker: Ada When: Said by Ada at any time, to anyone but an enemy. Notes: Warmly."
     )
 
 

@@ -1,13 +1,23 @@
-"""When a line plays, in words that an actor can use without knowing the format."""
+"""When a line plays and what comes of it, in words that an actor can use without knowing the format."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from settled_reach_cli.engine.conditions import open_relationships
-from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, Npc, When
-from settled_reach_cli.model.gates import Block, Gate, allowed_relationships
+from settled_reach_cli.engine.conditions import TIERS, TRUST_LEVEL, open_relationships
+from settled_reach_cli.engine.selection import Rank, greeting_rank
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, Effects, Grant, Line, LineOrEvent, When
+from settled_reach_cli.model.gates import (
+    AttributeGate,
+    EntityGate,
+    FactGate,
+    Gate,
+    RelationshipGate,
+    allowed_relationships,
+)
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import ANY_ROLE, CONFRONTATION, RELATIONSHIP_WORDS, Relationship
-from settled_reach_cli.model.wording import listing, plural, quoted, spaced
+from settled_reach_cli.model.vocabulary import ANY_ROLE, CONFRONTATION, GREETING, RELATIONSHIP_WORDS, Relationship
+from settled_reach_cli.model.wording import Link, Words, as_text, joined, listing, plural, quoted, term
 
 _SITUATIONS = {
     "routine": "at any time",
@@ -46,87 +56,170 @@ _OUTCOMES = {"confess": "confessing", "deflect": "deflecting", "deny": "denying 
 _TRUST = {"real": "Speaking frankly", "secret": "In confidence"}
 
 
+class Naming:
+    """The words for a project's things. Where two would read alike, each has its id too."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def _npcs(self) -> Counter[str]:
+        return Counter(_as_read(npc.name) for npc in self._project.npcs.values())
+
+    @cached_property
+    def _facts(self) -> Counter[str]:
+        return Counter(map(self._project.description_of, self._project.facts))
+
+    @cached_property
+    def _items(self) -> Counter[str]:
+        return Counter(map(self._project.words_of, {*self._project.lines_by_id, *self._project.events}))
+
+    def npc(self, name: str) -> str:
+        words = self._project.name_of(name)
+        return f"{words} ({name})" if self._npcs[_as_read(words)] > 1 else words
+
+    def fact(self, name: str) -> Link:
+        return _quotation("fact", name, self._project.description_of(name), self._facts)
+
+    def item(self, name: str) -> Link:
+        is_event = name in self._project.events and name not in self._project.lines_by_id
+        return _quotation("event" if is_event else "line", name, self._project.words_of(name), self._items)
+
+    def variable(self, name: str) -> Link:
+        return Link(f"value of {term(name)}", f"variable:{name}")
+
+
+def _as_read(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _quotation(kind: str, name: str, words: str, uses: Counter[str]) -> Link:
+    return Link(quoted(words) + (f" ({name})" if uses[words] > 1 else ""), f"{kind}:{name}")
+
+
 def when_it_plays(project: Project, line: Line) -> str:
-    """Return a few short sentences, on one row. They say what the line asks for, not whether it can play."""
-    return " ".join(each if each.endswith(".”") else each + "." for each in _sentences(project, line))
+    """Return the line's conditions and then its results, on one row. They say what it asks for, not if it can play."""
+    return as_text(joined(" ", filter(None, (conditions(project, line), results(project, line)))))
 
 
-def _sentences(project: Project, line: Line) -> Iterator[str]:
-    when = line.when
-    speakers = [when.npc] if when.npc else [npc.id for npc in project.speakers_of(line)[:2]]
-    speaker = speakers[0] if len(speakers) == 1 and not line.is_players else None
+def conditions(project: Project, line: Line) -> Words:
+    return sentences(_conditions(project, line))
+
+
+def results(project: Project, item: LineOrEvent) -> Words:
+    """Return what comes of a line or an event. It is empty if nothing does."""
+    clauses = [*changes_in_words(project, item.grants, item.effects), *([["the story ends"]] if item.ending else [])]
+    return sentences([["Then ", *joined("; ", clauses)]] if clauses else [])
+
+
+def changes_in_words(project: Project, grants: Iterable[Grant], effects: Effects) -> Iterator[Words]:
+    """Yield a clause for each thing that is so afterwards."""
+    names = project.cached(Naming)
+    gates: list[Gate] = [
+        *(FactGate(*each) for each in grants),
+        *(EntityGate(*each) for each in effects.entities),
+        *(RelationshipGate(*each) for each in effects.relationships),
+        *(AttributeGate(*each) for each in effects.attributes),
+    ]
+    yield from (gate.in_words(names) for gate in gates)
+    yield from ([f"{names.npc(npc)}'s mood is {term(mood)}"] for npc, mood in effects.moods)
+    for name, add, to in effects.variables:
+        value = term(to) if isinstance(to, str) else to
+        how = f" goes {'down' if add < 0 else 'up'} by {abs(add)}" if to is None else f" becomes {value}"
+        yield ["the ", names.variable(name), how]
+    yield from ([f"pressure grows in the triangle {term(name)} ({term(cause)})"] for name, cause in effects.pressure)
+
+
+def capitalised(clause: Words) -> Words:
+    first, *rest = clause or [""]
+    return [first[:1].upper() + first[1:], *rest] if isinstance(first, str) else clause
+
+
+def sentences(clauses: Iterable[Words]) -> Words:
+    return joined(" ", ([*capitalised(x), *([] if as_text(x).endswith(".”") else ["."])] for x in clauses))
+
+
+def _conditions(project: Project, line: Line) -> Iterator[Words]:
+    when, names = line.when, project.cached(Naming)
+    npcs = project.speakers_of(line)
+    speaker = None if when.trigger else when.npc or (npcs[0].id if len(npcs) == 1 else None)
     own = [gate for gate in when.gates if speaker and gate.is_only_relationships and gate.npcs == (speaker,)]
     if when.trigger:
-        about = f" about {project.name_of(when.npc)}" if when.npc else ""
-        yield f"A thought{about}, {_TRIGGERS.get(when.trigger) or 'on ' + quoted(spaced(when.trigger))}"
-    elif when.by_player:
-        anyone = "anyone" if when.role == ANY_ROLE else f"any {when.role}"
-        to = project.name_of(when.npc) if when.npc else anyone
-        yield f"The player may choose to say this to {spaced(to)}, {_occasion(project, when)}"
+        about = f" about {names.npc(when.npc)}" if when.npc else ""
+        occasion = _TRIGGERS.get(when.trigger) or f"on {quoted(term(when.trigger))}"
+        yield [f"The {term(when.character or 'player')}'s thought{about}, {occasion}"]
     else:
-        listener = _listener(when, own)
-        yield f"Said {_occasion(project, when)}" + (
-            "" if when.is_reply and listener == "to anyone" else f", {listener}"
-        )
+        anyone = "anyone" if when.role in (ANY_ROLE, None) else f"any {term(when.role or '')}"
+        who = names.npc(speaker) if speaker and (when.npc or npcs[0].origin) else anyone
+        yield from _exchange(names, when, who, own)
     if when.location:
-        yield f"Place: {spaced(when.location)}"
+        yield [f"Place: {term(when.location)}"]
     if when.character and not when.trigger:
-        yield f"The player is the {spaced(when.character)}"
+        yield [f"The player is the {term(when.character)}"]
     if when.trust in _TRUST:
-        yield _TRUST[when.trust]
+        yield [f"{_TRUST[when.trust]}, once ", *EntityGate("them", TRUST_LEVEL[when.trust]).in_words(names)]
+    yield from (gate.in_words(names) for gate in when.gates if gate not in own)
+    if not when.is_reply and any(npc.gates for npc in npcs):  # an NPC still answers the option that sends them away
+        yield [f"Only while {names.npc(speaker)} is there" if speaker else "Only while they are there"]
+        yield from (gate.in_words(names) for gate in npcs[0].gates if speaker and gate not in when.gates)
+    yield from ([each] for each in _manner(line))
+
+
+def _exchange(names: Naming, when: When, who: str, own: list[Gate]) -> Iterator[Words]:
+    """Yield who says it to whom, and on what occasion."""
+    allowed = allowed_relationships(own).values()
+    fitting = [state for state in open_relationships(when) if all(state in states for states in allowed)]
+    questions = joined(" or ", ([names.item(name)] for name in when.replies_to))
+    parts: list[Words] = [["in reply to ", *questions] if questions else [], *([each] for each in _situation(when))]
+    if not fitting:
+        parts.append(["but its conditions fit nobody"])
+    elif len(fitting) < len(Relationship) or not (when.replies_to or when.by_player):
+        parts.append([f"{'as' if when.by_player else 'to'} {_listeners(fitting)}"])
+    opening = f"The player may say this to {who} " if when.by_player else f"Said by {who} "
+    if when.is_reply and who == "anyone":  # whoever was asked
+        opening = "Said "
+    yield [opening, *joined(", ", filter(None, parts))]
+    if GREETING in when.situations and not (when.by_player or when.replies_to):
+        closer = [state for state in fitting if greeting_rank(when, TIERS[state]) == Rank.CLOSER_GREETING]
+        if closer:
+            yield ["A personal greeting" + ("" if closer == fitting else f" for {_listeners(closer)}")]
+
+
+def _listeners(states: list[Relationship]) -> str:
+    others = [_LISTENERS[state] for state in Relationship if state not in states]
+    if len(others) < len(states):
+        return f"anyone but {listing(others, 'or')}" if others else "anyone"
+    return listing((_LISTENERS[state] for state in states), "or")
+
+
+def _situation(when: When) -> Iterator[str]:
+    situations = list(when.situations)
+    if "routine" in situations:  # it covers the rest, but for those that change which line goes first
+        situations = [each for each in situations if each in ("routine", GREETING, CONFRONTATION)]
+    if "social" in situations:
+        situations = [each for each in situations if each != "bar_evening"]
+    if when.outcome:
+        yield f"when confronted, {_OUTCOMES[when.outcome]}"
+    is_implied = [CONFRONTATION] if when.outcome else ["routine"] if when.replies_to else []
+    if situations and situations != is_implied:
+        yield listing((_SITUATIONS.get(each) or f"during {term(each)}" for each in situations), "or")
+
+
+def _manner(line: Line) -> Iterator[str]:
+    when = line.when
     if line.moods:
-        yield f"Mood: {listing(map(spaced, line.moods), 'or')}"
+        yield f"Best when the mood is {listing(map(term, line.moods), 'or')}"
     if line.topics:
-        yield f"Topic: {listing(map(spaced, line.topics), 'or')}"
-    yield from (gate.in_words(project) for gate in when.gates if gate not in own)
-    if npc := _leaver(project, line):
-        yield f"Only while {npc.name} is there"
-        yield from (gate.in_words(project) for gate in npc.gates if gate not in when.gates)
-    if line.priority != DEFAULT_PRIORITY and not line.is_players:
+        yield f"Topic: {listing(map(term, line.topics), 'or')}"
+    if line.priority != DEFAULT_PRIORITY and not when.by_player:
         order = "goes before" if line.priority > DEFAULT_PRIORITY else "gives way to"
-        yield f"It {order} ordinary {'replies' if when.is_reply else 'lines'} (priority {line.priority})"
+        rivals = "thoughts" if when.trigger else "replies" if when.is_reply else "lines"
+        yield f"It {order} ordinary {rivals} (priority {line.priority})"
     if line.lie:
         yield "It is a lie"
     if line.once:
         yield "Heard only once"
     elif line.cooldown:
         yield f"Not heard again within {plural(line.cooldown, 'minute')}"
-
-
-def _leaver(project: Project, line: Line) -> Npc | None:
-    """Return the line's one NPC, if they may be away. An NPC still answers the option that sends them away."""
-    speakers = [] if line.when.is_reply else project.speakers_of(line)
-    return speakers[0] if len(speakers) == 1 and speakers[0].gates else None
-
-
-def worded_gates(project: Project, line: Line) -> Block:
-    """Return the gates that `when_it_plays` tells of, in order: the line's, and then those of its NPC's presence."""
-    npc = _leaver(project, line)
-    return tuple(dict.fromkeys((*line.gates, *(npc.gates if npc else ()))))
-
-
-def _occasion(project: Project, when: When) -> str:
-    if not when.replies_to:
-        return _situation(when)
-    reply = f"in reply to {listing((quoted(project.words_of(name)) for name in when.replies_to), 'or')}"
-    is_any_time = not when.outcome and (not when.situations or "routine" in when.situations)
-    return reply if is_any_time else f"{reply}, {_situation(when)}"
-
-
-def _situation(when: When) -> str:
-    if when.outcome and (when.replies_to or CONFRONTATION in when.situations):
-        return f"when confronted, {_OUTCOMES[when.outcome]}"
-    situations = [each for each in when.situations if each in ("routine", "greeting")]
-    if "routine" not in situations:
-        situations = [each for each in when.situations if each != "bar_evening" or "social" not in when.situations]
-    return listing((_SITUATIONS.get(each) or f"during {spaced(each)}" for each in situations), "or")
-
-
-def _listener(when: When, own: list[Gate]) -> str:
-    allowed = allowed_relationships(own).values()
-    fitting = [state for state in open_relationships(when) if all(state in states for states in allowed)]
-    if not fitting:
-        return "but its conditions fit nobody"
-    if set(Relationship) - set(fitting) <= {Relationship.HOSTILE}:
-        return "to anyone" if Relationship.HOSTILE in fitting else "to anyone but an enemy"
-    return f"to {listing((_LISTENERS[state] for state in fitting), 'or')}"
+    if when.lacks:
+        yield "The game cannot play it yet"

@@ -1,7 +1,7 @@
 """A comparison as an outline, which the terminal and Markdown both print."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple, TypeVar, cast
@@ -22,6 +22,7 @@ from settled_reach_cli.analysis.diff.production import NotCompared, Stale, Trans
 from settled_reach_cli.analysis.diff.shortcuts import Shortcut
 from settled_reach_cli.analysis.graph import values_in_words
 from settled_reach_cli.analysis.promises import PromiseVerdict
+from settled_reach_cli.analysis.script.plain_words import Naming, capitalised, changes_in_words
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of
@@ -31,7 +32,7 @@ from settled_reach_cli.model.gates import Block, in_brief
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
-from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.model.wording import Words, as_text, joined, listing, plural
 from settled_reach_cli.output.terminal import Part, ShownPath
 
 # Styles, which also tell Markdown what a part is.
@@ -157,11 +158,11 @@ def _details(changes: Changes, keys: list[str], was: Values, now: Values) -> Ite
 def _in_words(project: Project, key: str, value: object) -> str | None:
     """Return the value in words, if it is a block, grants, effects, a single value or a list."""
     if key in _BLOCKS or (key == "never" and any(isinstance(each, BaseGate) for each in cast(Block, value))):
-        return "; ".join(gate.in_words(project) for gate in cast(Block, value or ())) or "nothing"
+        return _clauses(gate.in_words(project.cached(Naming)) for gate in cast(Block, value or ()))
     if key == "grants":
-        return listing(f"{fact} at {level}" for fact, level in cast(tuple[Grant, ...], value)) or "nothing"
+        return _clauses(changes_in_words(project, cast(tuple[Grant, ...], value), Effects()))
     if isinstance(value, Effects):
-        return listing(_effects(value)) or "nothing"
+        return _clauses(changes_in_words(project, (), value))
     if isinstance(value, range):
         return values_in_words(value)
     if key == "speaker":
@@ -175,13 +176,8 @@ def _in_words(project: Project, key: str, value: object) -> str | None:
     return None
 
 
-def _effects(effects: Effects) -> Iterator[str]:
-    yield from (f"{npc} becomes {state}" for npc, state in effects.relationships)
-    yield from (f"{npc}'s mood becomes {mood}" for npc, mood in effects.moods)
-    yield from (f"{npc} gets {key} = {value}" for npc, key, value in effects.attributes)
-    yield from (f"{npc} known at {level}" for npc, level in effects.entities)
-    yield from (f"pressure on {triangle} ({cause})" for triangle, cause in effects.pressure)
-    yield from map(str, effects.variables)
+def _clauses(clauses: Iterable[Words]) -> str:
+    return as_text(capitalised(joined("; ", clauses))) or "nothing"
 
 
 def _state_in_words(project: Project, probe: Probe) -> str:

@@ -1,82 +1,42 @@
 """Steps and conditions in plain words, with a link for each fact, line and event."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from settled_reach_cli.analysis.graph import node_id
-from settled_reach_cli.analysis.script.plain_words import when_it_plays, worded_gates
+from settled_reach_cli.analysis.script.plain_words import Naming, capitalised, results
+from settled_reach_cli.analysis.script.plain_words import conditions as conditions
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, KnowsThatGate, NpcKnowsGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, RELATIONSHIP_WORDS
-from settled_reach_cli.model.wording import listing, plural, quoted, spaced
+from settled_reach_cli.model.wording import Link as Link
+from settled_reach_cli.model.wording import Words as Words
+from settled_reach_cli.model.wording import listing, plural, spaced
 from settled_reach_cli.output.why import highlights
 from settled_reach_cli.scenarios.steps import Step, action_for
 from settled_reach_cli.solver.witness import Witness
 
 
-class Link(NamedTuple):
-    text: str
-    node: str  # its id in the graph
-
-
-Words = Sequence[str | Link]
-
-
 def _fact(project: Project, name: str) -> Link:
-    return Link(quoted(project.description_of(name)), f"fact:{name}")
+    return project.cached(Naming).fact(name)
 
 
 def _item(project: Project, item: LineOrEvent) -> Link:
-    return Link(quoted(project.words_of(item.id)), node_id(item))
-
-
-def _variable(name: str) -> Link:
-    return Link(f"value of {spaced(name)}", f"variable:{name}")
-
-
-def _linked(project: Project, text: str, gates: Iterable[Gate], questions: Iterable[Line] = ()) -> Words:
-    """Return the text, which words these questions and gates in order, with a link for each thing that it quotes."""
-    links = [_item(project, line) for line in questions]
-    for part in (part for gate in gates for part, _ in gate.parts):
-        links += [_fact(project, name) for name in part.facts]
-        links += [_item(project, item) for name in part.items for item in project.items_named(name)[:1]]
-        links += map(_variable, part.variables)
-    words: list[str | Link] = []
-    for link in links:
-        if link.text in text:
-            before, _, text = text.partition(link.text)
-            words += [before, link]
-    return [*words, text]
+    return project.cached(Naming).item(item.id)._replace(node=node_id(item))
 
 
 def _gate(project: Project, gate: Gate) -> Words:
-    return _linked(project, gate.in_words(project), [gate])
-
-
-def conditions(project: Project, line: Line) -> Words:
-    """Return when the line can play. A mood or a topic only makes it likelier, so they are left to `leanings`."""
-    text = when_it_plays(project, line._replace(moods=(), topics=()))
-    return _linked(project, text, worded_gates(project, line), project.questions_of(line))
+    return capitalised(gate.in_words(project.cached(Naming)))
 
 
 def leanings(line: Line) -> str:
-    moods, topics = (listing(map(spaced, each), "or") for each in (line.moods, line.topics))
-    sentences = [f"It is likelier when the mood is {moods}, but any mood will do."] if moods else []
-    sentences += [f"Raising the topic of {topics} brings it up."] if topics and not line.when.replies_to else []
-    sentences += [f"Its weight among its rivals is {line.weight}."] if line.weight else []
-    return " ".join(sentences)
+    return f"Its weight among its rivals is {line.weight}." if line.weight else ""
 
 
 def grants(project: Project, line: Line) -> list[Words]:
-    """Return what it grants, and what it does to variables."""
-    found = [_gate(project, FactGate(fact, level)) for fact, level in line.grants]
-    for name, add, to in line.effects.variables:
-        how = f" goes {'down' if add < 0 else 'up'} by {abs(add)}" if to is None else f" becomes {to}"
-        found.append(["The ", _variable(name), how])
-    return found
+    return [words] if (words := results(project, line)) else []
 
 
 def answers(project: Project, line: Line) -> list[Words]:
@@ -95,7 +55,7 @@ def outcome(witness: Witness) -> Iterator[tuple[Line | None, Words]]:
         elif each.kind == Kind.EVENT and (event := project.events[each.subject or ""]).automatic:
             yield None, ["This happens by itself: ", _item(project, event)]
         elif each.kind == Kind.VARIABLE:
-            yield None, ["The ", _variable(each.subject or ""), f" is now {each.value}"]
+            yield None, ["The ", project.cached(Naming).variable(each.subject or ""), f" is now {each.value}"]
         elif each.kind == Kind.GONE:
             yield None, [f"{project.name_of(each.who or '')} is no longer there"]
         elif each.kind == Kind.LEARNED and each.who == PLAYER:
