@@ -8,8 +8,9 @@ from settled_reach_cli.editing.atomic_write import write_outputs
 from settled_reach_cli.editing.replacing import WITNESS, Kind, check_replaceable, with_checksum
 from settled_reach_cli.loading.yaml.scenario_text import holds_only_keys
 from settled_reach_cli.model.content import Scenario
+from settled_reach_cli.model.file_names import SAME_FILE, clashes, why_unfit
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.wording import unseen_in
+from settled_reach_cli.model.wording import shown, unseen_in
 from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
@@ -31,6 +32,15 @@ def witness_files(scenarios: Mapping[Path, Mapping[str, Any]], force: bool) -> d
     return {path: with_checksum(scenario_yaml(scenario).encode()) for path, scenario in scenarios.items()}
 
 
+def check_new_file(path: Path) -> None:
+    """Raise SrError unless a new file can have this name wherever the project is checked out."""
+    if fault := why_unfit([path.name]):
+        raise SrError(f"{shown(path.name)} cannot be a file's name: {fault}.", "Choose another name.")
+    beside = {each.name for each in path.parent.glob("*")}
+    if other := dict(clashes({path.name, *beside})).get(path.name):
+        raise SrError(f"{shown(path.name)} and {shown(other)} {SAME_FILE}.", "Choose another name.")
+
+
 class Recording:
     def __init__(self, path: Path, force: bool, name: str = "", description: str = "", over: Kind = _RECORDING) -> None:
         """Raises SrError now, rather than after an hour's play, if the file is taken or cannot be written."""
@@ -40,6 +50,8 @@ class Recording:
         try:
             if path.exists() and not path.is_file():
                 raise SrError(f"{path} is not a file to record in.", "Name a file, such as my-story.yaml.")
+            if not path.exists():
+                check_new_file(path)
             self._original = self._last = self._on_disk()
         except OSError as error:
             raise SrError(f"Cannot write {path}: {error.strerror}.", "Check the path and its permissions.") from error

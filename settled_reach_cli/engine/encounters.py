@@ -72,6 +72,7 @@ def _reply(turn: Turn, now: Moment, say: Line | None) -> Line | None:
     line = say or dialogue_odds(now).draw(turn.state)
     turn.next_draw(dialogue_subject(now))
     if line:
+        turn.drawn.append((line, now))
         turn.note_said(dialogue_subject(now), line)
     if line and turn.state.encounter:
         turn.state = turn.state._replace(encounter=turn.state.encounter._replace(last=line.id))

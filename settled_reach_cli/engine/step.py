@@ -5,7 +5,7 @@ from typing import assert_never
 from settled_reach_cli.engine import actions, encounters, gossip
 from settled_reach_cli.engine.actions import Action, StepError
 from settled_reach_cli.engine.clock import later, minutes_to_change
-from settled_reach_cli.engine.conditions import Cue
+from settled_reach_cli.engine.conditions import Cue, ThoughtMoment
 from settled_reach_cli.engine.encounters import play, stopped
 from settled_reach_cli.engine.knowledge import apply, learn, meet
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
@@ -208,6 +208,7 @@ def _think(turn: Turn) -> None:
             if line and wanted and not is_raised:
                 turn.unthought = [f"gives way to {line.id}, on {cue.trigger}"]
         if line:
+            turn.drawn.append((line, ThoughtMoment(turn.state, cue)))
             turn.next_draw(thought_subject(cue))
             turn.note_said(thought_subject(cue), line)
             turn.report(Kind.THOUGHT, PLAYER, line=line, why=cue.trigger)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from settled_reach_cli.engine.actions import StepError
-from settled_reach_cli.engine.conditions import Cue, why_away
+from settled_reach_cli.engine.conditions import Cue, Moment, ThoughtMoment, why_away
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import Said, State
 from settled_reach_cli.model.content import Line, LineOrEvent
@@ -32,6 +32,7 @@ class Turn:
         self.project = state.project
         self.happened: list[Occurrence] = []
         self.looks: list[Look] = []  # each point in the step at which a promise's block is tested
+        self.drawn: list[tuple[Line, Moment | ThoughtMoment]] = []  # each line said or thought, and when it was drawn
         self.wanted: list[Line] = []  # the thoughts that the step names, and that have not played yet
         self.unthought: list[str] = []  # why the first of those has not
         self.contradiction_cues: list[Cue] = []

@@ -23,14 +23,14 @@ def items_that_name_files(project: Project) -> dict[str, Mapping[str, Line | Eve
 
 def unfit_names(names: Collection[str]) -> Iterator[tuple[str, str, str]]:
     """Yield each id that cannot be a file's name, with the message and the cure."""
-    if _fault(names):
+    if why_unfit(names):
         for name in names:
-            if fault := _fault([name]):
+            if fault := why_unfit([name]):
                 message = f"{shown(name)} cannot be the name of a take or a witness file: {fault}."
                 yield name, message, "Choose another id, of letters and digits joined by `_`."
 
 
-def _fault(names: Collection[str]) -> str | None:
+def why_unfit(names: Collection[str]) -> str | None:
     """Return why one of them is unfit, if any is."""
     rows = "\n".join(("", *names, ""))
     if sign := next((each for each in _SIGNS if each in rows), None):
@@ -43,15 +43,18 @@ def _fault(names: Collection[str]) -> str | None:
     return f"it is longer than {_MOST_BYTES} bytes" if max(sizes, default=0) > _MOST_BYTES else None
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
 def clashes(names: Collection[str]) -> Iterator[tuple[str, str]]:
     """Yield each of these different ids that names the same file as another, with that other."""
     rows = "\n".join(names)
-    folded = unicodedata.normalize("NFC", rows).casefold()
-    if folded == rows:
+    if _folded(rows) == rows:
         return
     alike = defaultdict(list)
-    for name, file in zip(names, folded.split("\n"), strict=True):
-        alike[file].append(name)
+    for name in names:
+        alike[_folded(name)].append(name)
     for group in alike.values():
         if len(group) > 1:
             yield from ((name, group[name == group[0]]) for name in group)

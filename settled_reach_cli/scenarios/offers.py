@@ -1,14 +1,59 @@
 """What the player could do now. Asking changes nothing."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from settled_reach_cli.engine.conditions import Moment
 from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.encounters import approached, follow_up_moment, options_moment
-from settled_reach_cli.engine.selection import options, topics_on_offer
+from settled_reach_cli.engine.selection import Odds, dialogue_odds, monologue_odds, options, topics_on_offer
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import why_not_happen
+from settled_reach_cli.engine.step import act, finish, why_not_happen
 from settled_reach_cli.model.content import Event, Line, Npc
+from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import NOWHERE
-from settled_reach_cli.scenarios.steps import places_named
+from settled_reach_cli.scenarios.steps import Step, action_for, places_named, take, thoughts_in
+
+
+class Draw(NamedTuple):
+    """A point in a step at which a line is drawn."""
+
+    line: Line  # the one that played
+    odds: Odds
+    step: Step  # with all before this point settled, and nothing after it
+    thoughts: tuple[str, ...] | None  # those that played before it, if it is a thought
+
+    def picking(self, state: State, line: Line) -> Step:
+        """Return the step with this line in the place of the one that played. `state` is that before the step."""
+        if self.thoughts is not None:
+            return {**self.step, "thought": [*self.thoughts, line.id] if self.thoughts else line.id}
+        step = {**self.step, "say": line.id}
+        if "volunteers" in step:
+            try:
+                take(state, step)
+            except SrError:  # after this line the NPC has no such news
+                del step["volunteers"]
+        return step
+
+
+def without_picks(step: Step) -> Step:
+    return {key: value for key, value in step.items() if key not in ("say", "thought")}
+
+
+def draws_in(state: State, step: Step) -> Iterator[Draw]:
+    """Yield the draws in a step taken from this state. Raises SrError if it cannot be taken."""
+    turn = finish(act(state, action_for(state.project, step), *thoughts_in(state.project, step)))
+    # Naming the reply would close an open question, unless its news is named too.
+    news = {"volunteers": each.subject for each in turn.happened if each.why == "volunteered"}
+    said = {"say": step["say"]} if "say" in step and "trigger" not in step else {}
+    thoughts: tuple[str, ...] = ()
+    for line, now in turn.drawn:
+        if isinstance(now, Moment):
+            yield Draw(line, dialogue_odds(now), {**without_picks(step), **news}, None)
+        else:
+            yield Draw(line, monologue_odds(now.state, now.cue), {**without_picks(step), **said}, thoughts)
+            thoughts += (line.id,)
 
 
 def options_on_offer(state: State) -> list[Line]:
