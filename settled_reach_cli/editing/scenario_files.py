@@ -32,13 +32,13 @@ def witness_files(scenarios: Mapping[Path, Mapping[str, Any]], force: bool) -> d
     return {path: with_checksum(scenario_yaml(scenario).encode()) for path, scenario in scenarios.items()}
 
 
-def check_new_file(path: Path) -> None:
+def check_new_file(folder: Path, name: str) -> None:
     """Raise SrError unless a new file can have this name wherever the project is checked out."""
-    if fault := why_unfit([path.name]):
-        raise SrError(f"{shown(path.name)} cannot be a file's name: {fault}.", "Choose another name.")
-    beside = {each.name for each in path.parent.glob("*")}
-    if other := dict(clashes({path.name, *beside})).get(path.name):
-        raise SrError(f"{shown(path.name)} and {shown(other)} {SAME_FILE}.", "Choose another name.")
+    if fault := why_unfit([name]):
+        raise SrError(f"{shown(name)} cannot be a file's name: {fault}.", "Choose another name.")
+    beside = {each.name for each in folder.glob("*")}
+    if other := dict(clashes({name, *beside})).get(name):
+        raise SrError(f"{shown(name)} and {shown(other)} {SAME_FILE}.", "Choose another name.")
 
 
 class Recording:
@@ -51,7 +51,7 @@ class Recording:
             if path.exists() and not path.is_file():
                 raise SrError(f"{path} is not a file to record in.", "Name a file, such as my-story.yaml.")
             if not path.exists():
-                check_new_file(path)
+                check_new_file(path.parent, path.name)
             self._original = self._last = self._on_disk()
         except OSError as error:
             raise SrError(f"Cannot write {path}: {error.strerror}.", "Check the path and its permissions.") from error

@@ -3,19 +3,21 @@
 import io
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
+from settled_reach_cli.editing.scenario_files import check_new_file
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.lsp.requests.params import Json, error_words, optional, profile_in
+from settled_reach_cli.lsp.requests.params import Json, error_words, optional, profile_in, profiles
 from settled_reach_cli.lsp.requests.source import Source
+from settled_reach_cli.model.file_names import clashes
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.model.wording import listing, plural, shown
 from settled_reach_cli.output.play.journal import print_journal
 from settled_reach_cli.output.play.narration import Row, rows_of
 from settled_reach_cli.output.terminal import Printer
-from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, present, topics_for
+from settled_reach_cli.scenarios.offers import confrontable, draws_in, events_on_offer, options_on_offer, present, topics_for, without_picks
 from settled_reach_cli.scenarios.playthrough import Playthrough, typed_name
 from settled_reach_cli.scenarios.steps import Step, places_named
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml, step_yaml
@@ -23,13 +25,18 @@ from settled_reach_cli.scenarios.validate_step import checked_step
 
 EMPTY: Json = {
     "opening": [],
+    "notes": [],
     "steps": [],
+    "kept": [],
+    "draws": [],
     "moves": [],
     "journal": [],
     "scenario": "",
     "folder": "",
+    "nameError": None,
     "character": "",
     "profile": "",
+    "choices": {"character": [], "profile": []},
 }
 _DONE_TO_AN_NPC = {
     "talk": "Talk to",
@@ -42,35 +49,90 @@ _DONE_TO_AN_NPC = {
 
 
 def answer(source: Source, params: Json) -> Json:
-    project, name = source.project, optional(params, "name", str) or "playthrough"
-    seed = optional(params, "seed", int) or 0
-    now = Playthrough.start(project, optional(params, "character", str), profile_in(project, params), seed)
-    steps = []
-    for written in optional(params, "steps", list) or []:
-        entry: Json = {"step": written, "label": "Not a step", "happened": [], "error": None}
+    project, renames, name = source.project, source.renames, optional(params, "name", str)
+    asked, seed = optional(params, "character", str), optional(params, "seed", int) or 0
+    character = asked and renames.name("character", asked)
+    choices = {"character": list(project.characters), "profile": list(profiles(project))}
+    try:
+        now = Playthrough.start(project, character, profile_in(project, params), seed)
+    except SrError as error:  # the choices stay, so that the writer can put it right
+        return {"choices": choices, "error": error_words(error)}
+    followed = [renames.step(step) for step in optional(params, "steps", list) or []]
+    steps, draws, at = [], [], optional(params, "at", int)
+    for index, (held, playable, notes) in enumerate(followed):
+        label = _label_of_any(project, held)
+        entry: Json = {"step": held, "label": label, "happened": [], "notes": notes, "error": None}
         steps.append(entry)
+        if playable is None and notes:
+            continue
+        before = now.state
         try:
-            step = checked_step(project, written)
-            entry["label"] = _label(project, step)
-            now = now.then(step)
+            now = now.then(checked_step(project, playable))
         except SrError as error:
             entry["error"] = error_words(error)
+        else:
+            entry["happened"] = [_words(row) for row in rows_of(now.latest)] if now.latest else []
+        if index == at or (at is None and (entry["error"] or index == len(followed) - 1)):
+            draws = _draws(before, playable, has_failed=bool(entry["error"]))
+        if entry["error"]:
             break
-        entry["happened"] = [_words(row) for row in rows_of(now.latest)] if now.latest else []
     state, journal = now.state, io.StringIO()
     print_journal(Printer(journal), state)
+    folder = source.folder.root / _scenarios_folder(project)
     return {
         "opening": [_words(row) for row in rows_of(now.opening)] if now.opening else [],
+        "notes": [renames.note(asked)] if asked and not character else [],
         "steps": steps,
+        "kept": [{"step": each.held, "label": _label_of_any(project, each.held)} for each in followed[len(steps) :]],
+        "draws": draws,
         "moves": [
             {"group": next(iter(step)), "label": _label(state.project, step), "step": step} for step in _moves(state)
         ],
         "journal": journal.getvalue().splitlines(),
-        "scenario": scenario_yaml(now.as_scenario(name)) if now.latest else "",
-        "folder": (source.folder.root / _scenarios_folder(project)).as_uri(),
+        "scenario": scenario_yaml(now.as_scenario(name or "playthrough")) if now.latest else "",
+        "folder": folder.as_uri(),
+        "nameError": _name_error(project, folder, name) if name else None,
         "character": state.character,
         "profile": state.profile.name,
+        "choices": choices,
     }
+
+
+def _draws(state: State, written: object, has_failed: bool) -> list[Json]:
+    """Return the lines that could play in the step. If it has failed, they are those that could mend it."""
+    try:
+        step = checked_step(state.project, written)
+        draws = list(draws_in(state, without_picks(step) if has_failed else step))
+    except SrError:  # it draws nothing, and its own row says why
+        return []
+    return [
+        {
+            "label": "Could think" if draw.line.is_monologue else "Could say",
+            "lines": [
+                {
+                    "id": line.id,
+                    "text": line.text,
+                    "share": weight / draw.odds.total,
+                    "played": line is draw.line and not has_failed,
+                    "step": draw.picking(state, line),
+                }
+                for line, weight in draw.odds.likeliest_first
+            ],
+        }
+        for draw in draws
+    ]
+
+
+def _name_error(project: Project, folder: Path, name: str) -> str | None:
+    """Return why a new scenario cannot have this name, as its own and as its file's."""
+    taken = {each.name: each.origin.path for each in project.scenarios}
+    if other := name if name in taken else dict(clashes({name, *taken})).get(name):
+        return f"{taken[other]} already has the scenario {shown(other)}. Choose another name."
+    try:
+        check_new_file(folder, f"{name}.yaml")
+    except SrError as error:
+        return error_words(error)
+    return None
 
 
 def _words(row: Row) -> str:
@@ -108,6 +170,13 @@ def _can_speak(project: Project, npc: str) -> bool:
     except SrError:
         return False
     return True
+
+
+def _label_of_any(project: Project, written: object) -> str:
+    try:
+        return _label(project, checked_step(project, written))
+    except SrError:
+        return "Not a step"
 
 
 def _label(project: Project, step: Step) -> str:
