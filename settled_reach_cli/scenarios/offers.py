@@ -45,7 +45,8 @@ def draws_in(state: State, step: Step) -> Iterator[Draw]:
     """Yield the draws in a step taken from this state. Raises SrError if it cannot be taken."""
     turn = finish(act(state, action_for(state.project, step), *thoughts_in(state.project, step)))
     # Naming the reply would close an open question, unless its news is named too.
-    news = {"volunteers": each.subject for each in turn.happened if each.why == "volunteered"}
+    fact = next((each.subject for each in turn.happened if each.why == "volunteered"), None)
+    news = {"volunteers": fact} if fact else {}
     said = {"say": step["say"]} if "say" in step and "trigger" not in step else {}
     thoughts: tuple[str, ...] = ()
     for line, now in turn.drawn:

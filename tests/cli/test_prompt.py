@@ -79,6 +79,12 @@ def test_a_recording_is_a_test_that_survives_new_lines_and_fails_when_the_story_
     assert "to know investigation.kael_dock_alibi at knows_of, but found suspects" in sample.sr("play", "mine").out
 
 
+@pytest.mark.parametrize("name", ["content/scenarios/Rumour.yaml", "aux.yaml", "what?.yaml"])
+def test_a_recording_is_refused_a_name_that_another_system_cannot_hold(sample, typed, name):
+    result = typed(["wait 1"], "--record", name)
+    assert (result.code, "Windows" in result.err) == (2, True)
+
+
 def test_a_recording_is_a_save(sample, typed):
     flags = [*DETECTIVE, "--seed", 7, "--engine", "intended"]
     rest = ["talk sera", "ask sera", "talk voss"]

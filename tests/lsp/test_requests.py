@@ -241,13 +241,83 @@ async def test_every_move_on_offer_in_the_sample_can_be_taken(sample):
         steps.append(next(move["step"] for move in moves if move["group"] == group))
 
 
+async def test_each_line_has_its_odds_and_a_pick_is_what_the_saved_scenario_plays(client, desk):
+    def pair(name, make=line, **more):
+        return [make(name, weight=99, **more), make(f"rare_{name}", weight=1, **more)]
+
+    desk.write("sr.yaml", READS_ALL)
+    desk.story(
+        characters=[{"id": "hero"}],
+        npcs=[npc("ada")],
+        events=[{"id": "bell", "automatic": True, "trigger": "time_idle", "prerequisites": {"played": ["option"]}}],
+        lines=[
+            *pair("hello"),
+            line("option", speaker="player", grants=grants(gate="knows_of")),
+            *pair("reply", replies_to=["option"]),
+            *pair("learned", thought, trigger="fact_learned"),
+            *pair("idle", thought, trigger="time_idle"),
+        ],
+    )
+    desk.write("fact-catalog/world.yaml", {"facts": facts("gate")})
+    editor, steps = Editor(client, desk), [{"talk": "ada"}, {"choose": "option"}, {"ask": "ada"}]
+    steps.append({"trigger": "time_idle", "say": "idle"})
+    for at, names in enumerate([["hello"], ["reply", "learned", "idle"], ["hello"], ["idle"]]):
+        for nth, name in enumerate(names):
+            usual, rare = (await editor.ask("playthrough", steps=steps, at=at))["draws"][nth]["lines"]
+            assert (usual["id"], usual["share"], rare["share"], rare["played"]) == (name, 0.99, 0.01, False)
+            steps[at] = rare["step"]
+        answer = await editor.ask("playthrough", steps=steps, at=at)
+        assert [draw["lines"][1]["played"] for draw in answer["draws"]] == [True] * len(names)
+    played = desk.sr("play", desk.write("mine.yaml", answer["scenario"]))
+    assert (played.code, played.out.count(" rare_")) == (0, 6)
+
+
+async def test_every_line_listed_in_the_sample_can_be_picked_and_keeps_the_news(sample):
+    steps = [{"talk": "sera"}, {"ask": "sera"}, {"set": {"relationship": {"lera": "friendly"}}}, {"ask": "lera"}]
+    steps += [{"learn": {"fact_id": "investigation.kael_corridor_meeting", "confidence": "knows_details"}}]
+    steps += [{"talk": "kael"}, {"confront": "kael"}]
+    news = []
+    for end in range(1, len(steps) + 1):
+        answer = await sample.ask("playthrough", steps=steps[:end], character="detective")
+        assert answer["steps"][-1]["error"] is None
+        slips = [row for row in answer["steps"][-1]["happened"] if "lets slip" in row]
+        news += slips
+        for each in (each for draw in answer["draws"] for each in draw["lines"]):
+            picked = await sample.ask("playthrough", steps=[*steps[: end - 1], each["step"]], character="detective")
+            assert all(row in "\n".join(picked["steps"][-1]["happened"]) for row in (each["text"].strip(), *slips))
+    assert news and answer["draws"] and "detective" in answer["choices"]["character"]
+
+
+async def test_a_playthrough_follows_a_rename_and_leaves_out_what_is_gone_until_it_is_back(editor):
+    steps = [{"talk": "ada", "say": "hello"}, {"event": "never_was"}, {"wait": 1}]
+    await editor.ask("playthrough", steps=steps)
+    renamed = TEXT.replace("id: hello", "id: hi")
+    for text, notes in ((renamed, 0), (renamed.replace("    access: [public]\n", "", 1), 1), (renamed, 0)):
+        editor.type(text)
+        first, second, last = (await editor.ask("playthrough", steps=steps))["steps"]
+        assert (first["step"]["say"], len(first["notes"]), first["error"]) == ("hi", notes, None)
+        assert ("Mind the" in str(first["happened"])) == (not notes)
+        assert "never_was" in second["notes"][0] and last["happened"]
+        steps[0] = first["step"]
+
+
+async def test_a_scenarios_name_must_not_collide_on_any_system(editor):
+    editor.desk.write("content/scenarios/Arc.yaml", SCENARIO)
+    editor.desk.write("content/scenarios/cafe\u0301.yaml", SCENARIO.replace("meet", "other"))
+    for name in ("arc", "caf\u00e9", "meet", "MEET", "nul", "a/b", "x" * 300):
+        assert (await editor.ask("playthrough", name=name))["nameError"], name
+    assert (await editor.ask("playthrough", name="arcs"))["nameError"] is None
+
+
 async def test_a_replay_after_an_edit_stops_at_the_step_that_fails(editor):
     tell = {"tell": {"from": "player", "to": "bo", "fact_id": "world.gate"}}
     steps = [{"event": "find_gate"}, tell, {"talk": "ada", "say": "hello"}, {"wait": 1}]
     assert [each["error"] for each in (await editor.ask("playthrough", steps=steps))["steps"]] == [None] * 4
     editor.type(TEXT.replace("[public]", "[peer]", 1))
-    *good, bad = (await editor.ask("playthrough", steps=steps))["steps"]
-    assert len(good) == 2
+    answer = await editor.ask("playthrough", steps=steps)
+    *good, bad = answer["steps"]
+    assert (len(good), answer["kept"]) == (2, [{"step": {"wait": 1}, "label": "Wait 1 minute"}])
+    assert answer["draws"][0]["lines"][0]["step"] == {"talk": "ada", "say": "warmly"}
     assert "`hello` cannot play here" in bad["error"]
     assert "Step 3 " in (await editor.ask("whatPlays", line="hello", state={"steps": steps}))["error"]
 
@@ -310,7 +380,7 @@ async def test_a_bad_parameter_is_an_error_in_the_answer(editor, method, params,
     assert words in (await editor.ask(method, **params))["error"]
 
 
-@pytest.mark.parametrize("step", [None, 3, "talk", [], {}, {"tlak": "ada"}, {"talk": 3}, {"talk": "zzz"}, {"wait": -1}])
+@pytest.mark.parametrize("step", [None, 3, "talk", [], {}, {"tlak": "ada"}, {"talk": 3}, {"leave": "bo"}, {"wait": -1}])
 async def test_a_bad_step_fails_alone(editor, step):
     answer = await editor.ask("playthrough", steps=[{"talk": "ada"}, step, {"wait": 1}])
     assert [bool(each["error"]) for each in answer["steps"]] == [False, True]

@@ -1,6 +1,6 @@
 // What the extension and its webview say to each other.
 
-import type { Place, Player, Playthrough, State, Step, WhatPlays } from "./protocol";
+import type { Choices, Place, Player, Playthrough, State, Step, WhatPlays } from "./protocol";
 
 export type Tab = "odds" | "playthrough";
 
@@ -21,8 +21,11 @@ export interface OddsView extends View<WhatPlays> {
 
 export interface PlaythroughView extends View<Playthrough> {
   player: Player;
+  choices: Choices;
   stepCount: number;
   canUndo: boolean;
+  /** The step whose lines are listed. */
+  at: number;
 }
 
 export type ToWebview =
@@ -31,10 +34,11 @@ export type ToWebview =
   | { type: "open"; tab: Tab };
 
 export type FromWebview =
-  | { type: "ready" | "reset" | "makePlay" | "undo" | "startAgain" }
+  | { type: "ready" | "reset" | "makePlay" | "undo" | "startAgain" | "takeOut" }
   | { type: "tab"; tab: Tab }
   | { type: "set"; change: State }
   | { type: "goTo"; place: Place }
   | { type: "player"; change: Player }
-  | { type: "move"; step: Step }
+  | { type: "move" | "pick"; step: Step }
+  | { type: "lookAt"; index: number }
   | { type: "save"; name: string };

@@ -63,11 +63,16 @@ export interface Move {
 
 export interface Playthrough extends Answer, Player {
   opening: string[];
-  steps: { step: Step; label: string; happened: string[]; error: string | null }[];
+  notes: string[];
+  steps: { step: Step; label: string; happened: string[]; notes: string[]; error: string | null }[];
+  kept: { step: Step; label: string }[];
+  draws: { label: string; lines: { id: string; text: string; share: number; played: boolean; step: Step }[] }[];
   moves: Move[];
   journal: string[];
   scenario: string;
   folder: string;
+  nameError: string | null;
+  choices: Choices;
 }
 
 export interface Test {
@@ -100,7 +105,7 @@ export interface Requests {
     params: { uri: string; line: string; state: State };
     answer: Answer & { verdict: string; reason: string; help: string; state: State | null };
   };
-  "sr/playthrough": { params: Game & { uri: string; name?: string }; answer: Playthrough };
+  "sr/playthrough": { params: Game & { uri: string; name?: string; at?: number }; answer: Playthrough };
   "sr/tests": { params: { uri: string }; answer: Answer & { tests: Test[] } };
   "sr/runTest": {
     params: { uri: string; id: string };

@@ -17,7 +17,15 @@ from settled_reach_cli.model.wording import listing, plural, shown
 from settled_reach_cli.output.play.journal import print_journal
 from settled_reach_cli.output.play.narration import Row, rows_of
 from settled_reach_cli.output.terminal import Printer
-from settled_reach_cli.scenarios.offers import confrontable, draws_in, events_on_offer, options_on_offer, present, topics_for, without_picks
+from settled_reach_cli.scenarios.offers import (
+    confrontable,
+    draws_in,
+    events_on_offer,
+    options_on_offer,
+    present,
+    topics_for,
+    without_picks,
+)
 from settled_reach_cli.scenarios.playthrough import Playthrough, typed_name
 from settled_reach_cli.scenarios.steps import Step, places_named
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml, step_yaml

@@ -76,22 +76,27 @@ export function page(webview: vscode.Webview, built: vscode.Uri): string {
       <label>Character <select id="play-character"></select></label>
       <label>Profile <select id="play-profile"></select></label>
     </div>
-    <div id="opening" class="answer"></div>
-    <ol id="transcript" class="answer" tabindex="0" aria-label="Transcript" data-empty="Choose a move to begin."></ol>
+    <div id="story" class="answer" role="group" tabindex="0" aria-label="Transcript">
+      <div id="opening"></div>
+      <ol id="transcript" data-empty="Choose a move to begin."></ol>
+    </div>
     <p id="latest" class="unseen" role="status"></p>
-    <p id="unplayed" class="quiet"></p>
     <div class="actions">
       <button id="undo" class="secondary">Undo</button>
+      <button id="take-out" class="secondary">Take out step</button>
       <button id="start-again" class="secondary">Start again</button>
+    </div>
+    <p id="playthrough-note" role="status"></p>
+    <div id="next">
+      <div id="draws" class="answer"></div>
+      <div id="moves" class="answer"></div>
+      <h2>Journal</h2>
+      <ul id="journal" class="answer" data-empty="Nothing is known yet."></ul>
     </div>
     <div class="actions">
       <label>Scenario's name <input id="scenario-name" placeholder="first-talk" spellcheck="false"></label>
-      <button id="save">Save as a scenario</button>
+      <button id="save" aria-label="Save as a scenario">Save</button>
     </div>
-    <p id="playthrough-note" role="status"></p>
-    <div id="moves" class="answer"></div>
-    <h2>Journal</h2>
-    <ul id="journal" class="answer" data-empty="Nothing is known yet."></ul>
   </section>
   <script src="${address("panel.js")}"></script>
 </body>

@@ -186,6 +186,15 @@ export class Panel {
       case "move":
         playthrough.move(message.step);
         break;
+      case "pick":
+        playthrough.replace(message.step);
+        break;
+      case "takeOut":
+        playthrough.replace();
+        break;
+      case "lookAt":
+        playthrough.lookAt(message.index);
+        break;
       case "undo":
         playthrough.undo();
         break;

@@ -8,14 +8,25 @@ import type { Game, Player, Playthrough as Answer, Step } from "../protocol";
 import { Refresher } from "../refresher";
 import { messageOf, type Server, whyStale } from "../server";
 
-const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .'-]*$/u;
+const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .'-]*$/u;
 
 export class Playthrough {
-  readonly view: PlaythroughView = { answer: null, stale: "", note: "", player: {}, stepCount: 0, canUndo: false };
+  readonly view: PlaythroughView = {
+    answer: null,
+    stale: "",
+    note: "",
+    player: {},
+    choices: {},
+    stepCount: 0,
+    canUndo: false,
+    at: 0,
+  };
   readonly refresher = new Refresher((isLatest) => this.refresh(isLatest));
   private steps: Step[] = [];
   /** The steps that `view.answer` is about. */
   private answered = this.steps;
+  /** The step that the writer clicked. Without one, it is the last that was tried. */
+  private at: number | undefined;
   /** What Undo goes back to, the latest last. */
   private readonly earlier: Game[] = [];
 
@@ -47,13 +58,32 @@ export class Playthrough {
     return { ...this.view.player, steps: this.steps };
   }
 
-  /** After a step that fails, the moves on offer take its place. */
+  /** A move takes the place of a step that fails, and the later steps stay. */
   move(step: Step): void {
-    if (this.view.stale) {
-      return;
+    if (!this.view.stale) {
+      const failed = this.answered === this.steps ? firstFailure(this.view.answer) : undefined;
+      this.splice(failed ?? this.steps.length, [step]);
     }
-    const failed = this.answered === this.steps ? firstFailure(this.view.answer) : undefined;
-    this.play([...this.steps.slice(0, failed), step]);
+  }
+
+  /** Put this, or nothing, in the place of the step whose lines are listed. */
+  replace(...steps: Step[]): void {
+    const { at, stale } = this.view;
+    // A click on a list that is about to be redrawn would change the wrong step.
+    if (!stale && this.answered === this.steps && at >= 0) {
+      const clicked = this.at;
+      this.splice(at, steps);
+      this.at = steps.length > 0 ? clicked : undefined;
+    }
+  }
+
+  lookAt(index: number): void {
+    this.at = index;
+    this.refresher.request();
+  }
+
+  private splice(index: number, steps: Step[]): void {
+    this.play([...this.steps.slice(0, index), ...steps, ...this.steps.slice(index + 1)]);
   }
 
   undo(): void {
@@ -73,6 +103,7 @@ export class Playthrough {
 
   restore({ steps, ...player }: Game): void {
     this.steps = steps;
+    this.at = undefined;
     this.view.player = player;
     this.view.canUndo = steps.length > 0 || this.earlier.length > 0;
     this.view.stepCount = steps.length;
@@ -91,7 +122,7 @@ export class Playthrough {
 
   /** Return the new scenario's path. */
   private async write(name: string): Promise<string> {
-    const stem = name.trim().replace(/\.ya?ml$/i, "");
+    const stem = name.trim().normalize().replace(/\.ya?ml$/i, "");
     if (!FILE_NAME.test(stem)) {
       throw new Error("Give it a name of letters, digits, spaces and dashes, such as first-talk.");
     }
@@ -100,10 +131,13 @@ export class Playthrough {
       throw new Error(whyStale(answer));
     }
     if (firstFailure(answer) !== undefined) {
-      throw new Error("A step fails. Undo it, or make another move in its place.");
+      throw new Error("A step fails. Take it out, or make another move in its place.");
     }
-    if (!answer.scenario) {
-      throw new Error("Make a move first.");
+    if (answer.outOfDate && answer.steps.some(({ notes }) => notes.length > 0)) {
+      throw new Error("A step names something that is unfinished. Finish it, or take the step out.");
+    }
+    if (!answer.scenario || answer.nameError) {
+      throw new Error(answer.nameError ?? "Make a move first.");
     }
     const folder = vscode.Uri.parse(answer.folder).fsPath;
     const file = path.join(folder, `${stem}.yaml`);
@@ -116,7 +150,7 @@ export class Playthrough {
   }
 
   private ask(name?: string): Promise<Answer> {
-    return this.server.ask("sr/playthrough", { uri: this.uri, ...this.game, name });
+    return this.server.ask("sr/playthrough", { uri: this.uri, ...this.game, name, at: this.at });
   }
 
   private async refresh(isLatest: () => boolean): Promise<void> {
@@ -126,9 +160,17 @@ export class Playthrough {
         return;
       }
       this.view.stale = whyStale(answer);
+      if (answer.choices.profile?.length) {
+        this.view.choices = answer.choices;
+      }
       if (!this.view.stale) {
         this.view.answer = answer;
-        this.answered = this.steps;
+        this.view.at = Math.min(this.at ?? Infinity, answer.steps.length - 1);
+        // The answer has them in today's names.
+        this.answered = this.steps = [...answer.steps, ...answer.kept].map(({ step }) => step);
+        if (this.view.player.character && answer.notes.length === 0) {
+          this.view.player.character = answer.character;
+        }
       }
     } catch (error) {
       this.view.stale = messageOf(error);

@@ -1,7 +1,6 @@
 // The webview's entry: two tabs, and the notice that an answer is out of date.
 
 import type { Tab, ToWebview } from "../messages";
-import type { Choices } from "../protocol";
 import { byId, setText } from "./dom";
 import { send } from "./host";
 import { drawOdds, listenToOdds } from "./odds";
@@ -10,7 +9,6 @@ import { drawPlaythrough, listenToPlaythrough } from "./playthrough";
 const TABS: Tab[] = ["odds", "playthrough"];
 const notices = { odds: "", playthrough: "" };
 let open: Tab = "odds";
-let choices: Choices = {};
 
 function drawTabs(): void {
   for (const tab of TABS) {
@@ -45,10 +43,9 @@ window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
   }
   notices[data.type] = data.stale && data.answer ? `Out of date. ${data.stale}` : data.stale;
   if (data.type === "odds") {
-    choices = data.answer?.line ? data.answer.choices : choices;
     drawOdds(data);
   } else {
-    drawPlaythrough(data, choices);
+    drawPlaythrough(data);
   }
   drawTabs();
 });

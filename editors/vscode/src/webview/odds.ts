@@ -65,7 +65,7 @@ function row(line: Line, current: Line, ...details: Node[]): HTMLElement {
   return element("li", "", button);
 }
 
-function bar(share: number): HTMLElement {
+export function bar(share: number): HTMLElement {
   const filled = element("span", "filled");
   filled.style.width = `${share * 100}%`;
   return element("span", "chance", element("span", "bar", filled), element("span", "share", percent(share)));
