@@ -147,7 +147,7 @@ async def test_completion_in_the_settings(editor):
 async def test_hover_on_a_line_says_when_it_plays_and_what_stops_it(editor):
     text = TEXT.replace("id: gated", "id: gat‸ed")
     playing = await editor.hover(text)
-    assert all(words in playing for words in ("Ada Roe", "an acquaintance", "The gate is shut.", "nothing that stops"))
+    assert all(words in playing for words in ("Ada Roe", "but a stranger", "The gate is shut.", "nothing that stops"))
     assert "Dormant" in await editor.hover(text.replace("[routine],", "[greeting],"))
     assert "Dead" in await editor.hover(text.replace("access: [peer]", "access: [authority], trust: secret"))
 

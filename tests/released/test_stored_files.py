@@ -189,12 +189,13 @@ def test_a_translators_sheet_imports_into_the_stored_translation(desk, sheet):
     ]
 
 
-def test_a_translation_gains_only_the_names(desk):
+def test_a_translation_gains_only_the_names_and_new_when_comments(desk):
     restore(desk, GROWN)
     before = desk.read("translations/de.po")
     assert desk.sr("translate", "de").code == 0
     entries = desk.read("translations/de.po").split("\n\n")
-    assert "\n\n".join(each for each in entries if 'msgctxt "npc:' not in each) == before
+    after = "\n\n".join(each for each in entries if 'msgctxt "npc:' not in each)
+    assert re.sub("#. When: .*", "", after) == re.sub("#. When: .*", "", before)
 
 
 def test_the_lock_knows_the_words_of_each_take(desk):
