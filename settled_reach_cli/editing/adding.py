@@ -4,20 +4,26 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.greetings import Greeting, missing_greetings
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines
 from settled_reach_cli.editing.commit import edited
-from settled_reach_cli.editing.mappings import Item, appended, block_items
+from settled_reach_cli.editing.mappings import Item, appended, block_items, set_yaml
 from settled_reach_cli.editing.rename_target import check_fact_id, names_of
 from settled_reach_cli.editing.scaffolding import catalog_copy, free_name, free_path, modeline
 from settled_reach_cli.lint.rules.unwritten import MARK
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.positions import tree_of, where
+from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.source import SourceFile
+from settled_reach_cli.model.text import row_end, row_start
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING
 from settled_reach_cli.model.wording import shown
 
@@ -130,6 +136,40 @@ def new_fact(project: Project, files: Files, name: str, description: str | None 
         return {fact.id: fact.description for fact in after.facts.values()} == meant
 
     return Addition([name], copied | _first_right(project, files, attempts(), is_right))
+
+
+def new_category(project: Project, files: Files, name: str) -> dict[str, bytes]:
+    """Return sr.yaml with one more category of facts. Raises SrError if it would not be read as meant."""
+    file = project.files.get(CONFIG_FILE) or SourceFile(CONFIG_FILE, "", "utf-8")
+    documents = tree_of(project, CONFIG_FILE).documents if file.text else []
+    vocabulary = project.config.vocabulary
+    meant = vocabulary._replace(categories=(*vocabulary.categories, name))
+    edit = _category_edit(file.text, documents[-1] if documents else Node(0, 0), meant.categories)
+    changed = {CONFIG_FILE: edited(file, [edit])}
+    after = Loader().load({**files, **changed})
+    if after.config != replace(project.config, vocabulary=meant) or len(after.problems) > len(project.problems):
+        raise SrError(
+            f"The category {shown(name)} cannot be added to {CONFIG_FILE} as that is written.",
+            "Add it under `vocabulary: categories` by hand.",
+        )
+    return changed
+
+
+def _category_edit(text: str, settings: Node, categories: Sequence[str]) -> Edit:
+    names = [write_scalar(each, flow=True) for each in categories]
+    listed = f"[{', '.join(names)}]"
+    vocabulary = settings.get("vocabulary")
+    old = vocabulary and vocabulary.get("categories")
+    if old and old.items:
+        last = old.items[-1]
+        at = last.end if old.flow else row_end(text, last.end)
+        return Edit(at, at, (", " if old.flow else "\n" + text[row_start(text, last.start) : last.start]) + names[-1])
+    if vocabulary and vocabulary.pairs is not None:
+        return set_yaml(text, vocabulary, "categories", listed)
+    if vocabulary or settings.flow:
+        return set_yaml(text, settings, "vocabulary", f"{{categories: {listed}}}")
+    gap = "\n" if text and not text.endswith(("\n", "\r")) else ""
+    return Edit(len(text), len(text), f"{gap}vocabulary:\n  categories: {listed}\n")
 
 
 def _append(project: Project, path: str, document: int, section: str, items: Sequence[Item]) -> dict[str, bytes]:

@@ -48,6 +48,13 @@ def set_value(text: str, holder: Node, key: str, value: str) -> Edit:
     return rewritten(text, node, value, holder.flow, prose_style(text, node.end, value, node.style))
 
 
+def set_yaml(text: str, holder: Node, key: str, written: str) -> Edit:
+    """Return the edit that sets a key to a value that is already YAML, such as a list."""
+    edit = set_value(text, holder, key, "VALUE")
+    gap = " " if text[: edit.start].endswith(":") else ""
+    return edit._replace(text=gap + re.sub(r"[\"']?VALUE[\"']?", lambda _: written, edit.text))
+
+
 def _added(text: str, holder: Node, key: str, value: str) -> Edit:
     """Return the edit that adds a key, after `text` if it can be, where a reader will look for it."""
     own = [pair for name in ("text", "id", *(holder.pairs or {})) if (pair := _own(holder, name))]

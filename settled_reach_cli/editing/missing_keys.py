@@ -2,7 +2,7 @@
 
 import re
 
-from settled_reach_cli.editing.mappings import set_value
+from settled_reach_cli.editing.mappings import set_yaml
 from settled_reach_cli.lint.rules.unwritten import MARK
 from settled_reach_cli.loading.positions import tree_of
 from settled_reach_cli.loading.schema.keys import PROSE_KEYS
@@ -12,13 +12,12 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Span
 
 _ADVICE = re.compile(r"Add `(\w+): (.+?)`")
-_BLANK = "VALUE"
 
 
 def key_addition(project: Project, problem: Problem) -> Fix | None:
     """Return the fix that does as the finding advises, or None if it is not about a missing key.
 
-    Where the advice has no value, prose is marked as unwritten and anything else is left for the writer to type.
+    Where the advice has no value, prose is marked as unwritten. Anything else has no fix: a blank is an error too.
     """
     advice, place = _ADVICE.match(problem.help), problem.place
     if problem.rule != "schema" or not advice or advice[1] != problem.subject or not isinstance(place, Span):
@@ -28,11 +27,10 @@ def key_addition(project: Project, problem: Problem) -> Fix | None:
     if not holder or holder.get(key):
         return None
     if value == "...":
-        value = f'"{MARK}"' if key in PROSE_KEYS else ""
-    # `set_value` finds the place, but would quote a list.
-    edit = set_value(project.files[place.path].text, holder, key, _BLANK)
-    edit = edit._replace(text=re.sub(rf"[\"']?{_BLANK}[\"']?", lambda _: value, edit.text))
-    return Fix(f"Add {key}: {value}" if value else f"Add {key}", (edit,), safe=False)
+        if key not in PROSE_KEYS:
+            return None
+        value = f'"{MARK}"'
+    return Fix(f"Add {key}: {value}", (set_yaml(project.files[place.path].text, holder, key, value),), safe=False)
 
 
 def _mapping_marked(project: Project, place: Span) -> Node | None:

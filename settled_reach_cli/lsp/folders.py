@@ -10,7 +10,7 @@ from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.sources.disk import paths_beside_story, read_folder
 from settled_reach_cli.loading.sources.misnamed import is_named_like_yaml
 from settled_reach_cli.loading.yaml.cached_file import decode
-from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Config
+from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Span
@@ -34,7 +34,7 @@ class Folder:
 
     def own_name(self, path: str) -> str:
         """Return the path by which the project knows a file, which differs if it was opened through a link."""
-        if path in self._disk or path in self.uris or not path.lower().endswith(YAML_ENDINGS):
+        if path in self._disk or path in self.uris:
             return path
         real = os.path.realpath(self.root / path)
         return next((each for each in self._disk if os.path.realpath(self.root / each) == real), path)
@@ -42,19 +42,25 @@ class Folder:
     def put(self, path: str, uri: str, text: str) -> None:
         self.uris[path] = uri
         self._buffers[path] = text.encode(errors="surrogatepass")
-        self._project = None
+        self._buffer_changed(path)
 
     def close(self, path: str) -> None:
         self.uris.pop(path, None)
         self._buffers.pop(path, None)
+        self._buffer_changed(path)
+
+    def _buffer_changed(self, path: str) -> None:
         self._project = None
+        if path == CONFIG_FILE:  # it says which files there are
+            self.look_at_disk(force=True)
 
     def look_at_disk(self, force: bool = False) -> bool:
         """Return whether a file was changed, added or deleted. Only their sizes and times are read unless one was."""
         stamps = set(self._stamped())
         if stamps == self._stamps and not force:
             return False
-        before, self._disk, self._stamps = self._disk, read_folder(self.root), stamps
+        before, self._stamps = self._disk, stamps
+        self._disk = read_folder(self.root, unsaved=self._buffers.get(CONFIG_FILE))
         if self._disk != before:
             self._project = None
         return self._disk != before
@@ -88,7 +94,7 @@ class Folder:
 
     def _encoding_problems(self, project: Project) -> Iterator[Problem]:
         """Yield the encoding faults of the open files as they are on disk, since an editor's text hides them."""
-        for path in self._buffers.keys() & project.files.keys():
+        for path in self._buffers.keys() & {*project.files, *project.production}:
             if isinstance(data := self._disk.get(path), bytes):
                 yield from (each._replace(place=Span(path, 0, 0)) for each in decode(path, data)[1])
 

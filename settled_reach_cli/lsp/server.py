@@ -3,7 +3,8 @@
 import gc
 import logging
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from pygls.uris import to_fs_path
 
 from settled_reach_cli.editing.renaming import rename_edits
 from settled_reach_cli.loading.sources.disk import is_project
-from settled_reach_cli.lsp import findings, navigation, new_facts, symbols
+from settled_reach_cli.lsp import edits, navigation, symbols
 from settled_reach_cli.lsp.completion import completions
 from settled_reach_cli.lsp.cursor import Cursor, cursor_at
 from settled_reach_cli.lsp.folders import Folder
@@ -50,6 +51,14 @@ def _locations(ls: Workspace, folder: Folder, spans: list[Span]) -> list[types.L
 
 def _refusal(message: str) -> JsonRpcException:
     return JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except SrError as error:
+        raise _refusal(f"{error.message} {error.help}") from None
 
 
 def initialized(ls: Workspace, params: types.InitializedParams) -> None:
@@ -129,32 +138,22 @@ def rename(ls: Workspace, params: types.RenameParams) -> types.WorkspaceEdit:
         raise _refusal("Only a fact, NPC, line, event or character can be renamed. Put the cursor on its id.")
     folder = here.folder
     kind = navigation.kind_meant(folder.project, here.cursor.kind, here.cursor.word)
-    try:
-        edits = rename_edits(folder.project, here.cursor.word, params.new_name, kind)
-    except SrError as error:
-        raise _refusal(f"{error.message} {error.help}") from None
-    return types.WorkspaceEdit({folder.uri(path): ls.ranges(folder, path).edits(each) for path, each in edits.items()})
+    with _refusing():
+        return edits.workspace_edit(ls, folder, rename_edits(folder.project, here.cursor.word, params.new_name, kind))
 
 
 def code_action(ls: Workspace, params: types.CodeActionParams) -> list[types.CodeAction]:
-    if not (found := _file(ls, params.text_document.uri)):
-        return []
-    folder, ranges = found
-    actions = list(findings.actions(folder.report, ranges, params))
-    for offer in new_facts.offers(folder.report, ranges, params):
-        with suppress(JsonRpcException):  # a fix that cannot be made is not offered
-            actions.append(offer if ls.resolves_edits else resolve_action(ls, offer))
-    return actions
+    ls.look_at_disk()  # edits to a closed file must fit it as it is now
+    found = _file(ls, params.text_document.uri)
+    return list(edits.actions(ls, *found, params)) if found else []
 
 
 def resolve_action(ls: Workspace, action: types.CodeAction) -> types.CodeAction:
     """Return the action with its edit. Only one that adds a fact comes without."""
     if not action.edit and action.data and (place := ls.place(action.data["uri"])):
-        ls.look_at_disk()  # edits to a closed file must fit it as it is now
-        try:
-            action.edit = new_facts.addition(place[0], action.data["fact"], ls.workspace.position_codec)
-        except SrError as error:
-            raise _refusal(f"{error.message} {error.help}") from None
+        ls.look_at_disk()
+        with _refusing():
+            action.edit = edits.fact_addition(ls, place[0], action.data["written"], action.data["fact"])
     return action
 
 
@@ -184,7 +183,7 @@ def serve(root: Path | None, version: str) -> bool:
     server.feature(types.TEXT_DOCUMENT_REFERENCES)(references)
     server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)(prepare_rename)
     server.feature(types.TEXT_DOCUMENT_RENAME)(rename)
-    kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, findings.FIX_ALL], resolve_provider=True)
+    kinds = types.CodeActionOptions([types.CodeActionKind.QuickFix, edits.FIX_ALL], resolve_provider=True)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(code_action)
     server.feature(types.CODE_ACTION_RESOLVE)(resolve_action)
     server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(document_symbols)

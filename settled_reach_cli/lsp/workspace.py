@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,7 +32,7 @@ class Workspace(LanguageServer):
 
     def place(self, uri: str) -> tuple[Folder, str] | None:
         """Return the project that a file is in, and its path there."""
-        name = to_fs_path(uri)
+        name = to_fs_path(re.sub(r"^untitled:(//[^/]*)?(?=/)", "file://", uri))  # VS Code's, until a first save
         root = name and (self.root or find_root(Path(name).parent))
         if not name or not root:
             return None

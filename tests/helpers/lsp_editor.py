@@ -59,6 +59,12 @@ def applied(text, edits):
     return text
 
 
+def changes(edit):
+    """Returns the text edits by URI, in whichever form they came."""
+    documents = [each for each in edit.document_changes or () if isinstance(each, types.TextDocumentEdit)]
+    return edit.changes or {each.text_document.uri: each.edits for each in documents}
+
+
 class Editor:
     def __init__(self, client, desk):
         self.client, self.desk, self.versions = client, desk, {}
@@ -110,7 +116,7 @@ class Editor:
         found = await self.client.text_document_code_action_async(
             types.CodeActionParams(at["text_document"], where, context)
         )
-        return {each.title: applied(text.replace("‸", ""), each.edit.changes[self.uri()]) for each in found}
+        return {each.title: applied(text.replace("‸", ""), changes(each.edit)[self.uri()]) for each in found}
 
     def words(self, locations):
         paths = {self.uri(path): path for path in (PATH, "content/story.yaml", "fact-catalog/world.yaml")}

@@ -4,7 +4,7 @@ import asyncio
 import random
 
 import pytest
-from helpers.lsp_editor import CATALOG, PATH, TEXT, Editor, applied, client, covered, editor
+from helpers.lsp_editor import CATALOG, PATH, TEXT, Editor, applied, changes, client, covered, editor
 from helpers.project import HERO, READS_ALL, SR, facts, line, needs, npc
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -200,7 +200,7 @@ async def test_names_in_nested_blocks_and_promises(editor):
     uses = await editor.client.text_document_references_async(types.ReferenceParams(types.ReferenceContext(True), **at))
     assert editor.words(uses) == [(PATH, "hello")] * 3
     edit = await editor.client.text_document_rename_async(types.RenameParams(new_name="hi", **at))
-    assert applied(NESTED, edit.changes[editor.uri()]) == NESTED.replace("hello", "hi")
+    assert applied(NESTED, changes(edit)[editor.uri()]) == NESTED.replace("hello", "hi")
 
 
 async def test_definition_and_references(editor):
@@ -224,8 +224,8 @@ async def test_rename_edits_unsaved_and_closed_files_and_writes_none(editor):
     where = await editor.client.text_document_prepare_rename_async(types.PrepareRenameParams(**at))
     assert covered(text, where) == "world.gate"
     edit = await editor.client.text_document_rename_async(types.RenameParams(**at, new_name="world.door"))
-    assert applied(text, edit.changes[editor.uri()]) == text.replace("world.gate}", "world.door}")
-    catalog = edit.changes[editor.uri("fact-catalog/world.yaml")]
+    assert applied(text, changes(edit)[editor.uri()]) == text.replace("world.gate}", "world.door}")
+    catalog = changes(edit)[editor.uri("fact-catalog/world.yaml")]
     assert applied(CATALOG, catalog) == CATALOG.replace("world.gate", "world.door")
     assert editor.desk.read("fact-catalog/world.yaml") == CATALOG
 
@@ -235,7 +235,7 @@ async def test_a_translation_follows_a_rename_and_shows_its_findings(editor):
     editor.desk.write("translations/de.po", po)
     at = editor.type(TEXT.replace("hello", "‸hello"))
     edit = await editor.client.text_document_rename_async(types.RenameParams(**at, new_name="hi"))
-    assert applied(po, edit.changes[editor.uri("translations/de.po")]) == po.replace("hello", "hi")
+    assert applied(po, changes(edit)[editor.uri("translations/de.po")]) == po.replace("hello", "hi")
     await editor.shows("broken-placeholder", path="translations/de.po")
 
 
@@ -244,7 +244,7 @@ async def test_a_names_translation_follows_its_npcs_rename(editor):
     editor.desk.write("translations/de.po", po)
     at = editor.type("npcs:\n  - {id: 'npc:‸eve', name: Eve, role: pilot}\n")
     edit = await editor.client.text_document_rename_async(types.RenameParams(**at, new_name="npc:eda"))
-    assert applied(po, edit.changes[editor.uri("translations/de.po")]) == po.replace("npc:eve", "npc:eda")
+    assert applied(po, changes(edit)[editor.uri("translations/de.po")]) == po.replace("npc:eve", "npc:eda")
 
 
 @pytest.mark.parametrize(("word", "why"), [("hello", "gated"), ("public", "Only a fact")])

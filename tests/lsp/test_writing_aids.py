@@ -1,14 +1,11 @@
 """Fading, symbols, and the completions and quick fixes that add something. Through a real client."""
 
 import asyncio
-from pathlib import Path
 
 import pytest
-from helpers.lsp_editor import CATALOG, PATH, TEXT, Editor, applied, client, covered, editor
-from helpers.project import SR, line
+from helpers.lsp_editor import CATALOG, PATH, TEXT, client, covered, editor
+from helpers.project import line
 from lsprotocol import types
-from pygls.uris import to_fs_path
-from pytest_lsp import ClientServerConfig, client_capabilities
 
 __all__ = ["client", "editor"]  # fixtures
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -180,55 +177,8 @@ async def test_a_missing_key_is_added(editor, gone, title, added):
     await editor.shows(*["unwritten"] * ("TODO" in title))
 
 
-async def fact_fixes(editor, name):
-    at = editor.type(TEXT.replace("world.gate", "‸" + name))
-    where = types.Range(at["position"], at["position"])
-    found = await editor.client.text_document_code_action_async(
-        types.CodeActionParams(at["text_document"], where, types.CodeActionContext([]))
-    )
-    return [each for each in found if "catalog" in each.title]
-
-
-def save(edit):
-    for change in edit.document_changes:
-        if isinstance(change, types.CreateFile):
-            Path(to_fs_path(change.uri)).touch(exist_ok=False)
-        else:
-            file = Path(to_fs_path(change.text_document.uri))
-            file.write_bytes(applied(file.read_bytes().decode(), change.edits).encode())
-
-
-@pytest.mark.parametrize("name", ["world.bell", "location.bell"])
-async def test_a_new_fact_is_added_to_its_categorys_file_or_a_new_one(editor, name):
-    before = CATALOG.replace("\n", "\r\n").encode()
-    editor.desk.write("fact-catalog/world.yaml", before)
-    (fix,) = await fact_fixes(editor, name)
-    await editor.shows("unknown-fact")
-    edit = (await editor.client.code_action_resolve_async(fix)).edit
-    catalog = editor.desk.root / "fact-catalog/world.yaml"
-    assert catalog.read_bytes() == before
-    save(edit)
-    await editor.shows()
-    assert catalog.read_bytes().startswith(before)
-    assert catalog.read_bytes().count(b"\n") == catalog.read_bytes().count(b"\r\n")
-    assert f"id: {name}" in editor.desk.read(f"fact-catalog/{name.partition('.')[0]}.yaml")
-
-
-@pytest.mark.parametrize("name", ["world.gate", "wrold.bell", "bell"])
-async def test_a_known_or_malformed_fact_is_not_offered_to_the_catalog(editor, name):
-    assert await fact_fixes(editor, name) == []
-
-
-async def test_a_plainer_editor_gets_the_edit_at_once_and_no_command_of_vs_codes(editor):
-    capabilities = client_capabilities("neovim@v0.11.0")
-    capabilities.text_document.code_action.resolve_support = None
-    other = await ClientServerConfig([*SR, "lsp"]).start()
-    try:
-        await other.initialize_session(types.InitializeParams(capabilities))
-        plain = Editor(other, editor.desk)
-        assert (await items(plain, "lines:\n  - id: x\n  ‸"))["mood"].command is None
-        (fix,) = await fact_fixes(plain, "world.bell")
-        assert "id: world.bell" in applied(CATALOG, fix.edit.document_changes[0].edits)
-    finally:
-        await other.shutdown_session()
-        await other.stop()
+async def test_a_key_is_not_added_where_it_would_be_left_blank(editor):
+    text = TEXT.replace("{fact_id: world.gate}", "{‸min_confidence: suspects}")
+    editor.type(text)
+    await editor.shows("schema")
+    assert await editor.actions(text) == {}

@@ -5,7 +5,9 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 
 const SETTINGS_FILE = "sr.yaml";
-const YAML = "**/*.{yaml,yml}";
+const YAML = "**/*.{[yY][aA][mM][lL],[yY][mM][lL]}";
+/** All that sr may read or edit. It goes by name, since a file's language depends on the writer's other extensions. */
+export const PROJECT_FILES = "**/{*.[yY][aA][mM][lL],*.[yY][mM][lL],*.[pP][oO],voice.lock}";
 const NOT_CONTENT = "**/{node_modules,.venv,venv,.git}/**";
 /** The server looks at the disk about once a second. */
 const DISK_DELAY_MS = 1500;
@@ -15,7 +17,7 @@ export class Projects implements vscode.Disposable {
   private readonly edited = new vscode.EventEmitter<void>();
   /** Fires when a project's file is typed in, or changes on disk. */
   readonly onEdit = this.edited.event;
-  private readonly watcher = vscode.workspace.createFileSystemWatcher(YAML);
+  private readonly watcher = vscode.workspace.createFileSystemWatcher(PROJECT_FILES);
   readonly onNewFile = this.watcher.onDidCreate;
   private timer: NodeJS.Timeout | undefined;
   private readonly listeners = [
@@ -23,7 +25,7 @@ export class Projects implements vscode.Disposable {
     this.watcher.onDidChange(() => this.changedOnDisk()),
     this.watcher.onDidDelete(() => this.changedOnDisk()),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length > 0 && this.holds(document)) {
+      if (contentChanges.length > 0 && this.rootOf(document.uri) && matches(document, PROJECT_FILES)) {
         this.edited.fire();
       }
     }),
@@ -45,8 +47,8 @@ export class Projects implements vscode.Disposable {
     return isNew;
   }
 
-  holds({ uri, languageId }: vscode.TextDocument): boolean {
-    return uri.scheme === "file" && languageId === "yaml" && this.rootOf(uri) !== undefined;
+  holds(document: vscode.TextDocument): boolean {
+    return matches(document, YAML) && this.rootOf(document.uri) !== undefined;
   }
 
   /** Return the innermost project around a file. */
@@ -74,8 +76,17 @@ export function workspaceFolders(): string[] {
   return (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
 }
 
-export function isWorkspaceYaml({ uri, languageId }: vscode.TextDocument): boolean {
-  return uri.scheme === "file" && languageId === "yaml" && vscode.workspace.getWorkspaceFolder(uri) !== undefined;
+export function isWorkspaceYaml(document: vscode.TextDocument): boolean {
+  return matches(document, YAML) && vscode.workspace.getWorkspaceFolder(document.uri) !== undefined;
+}
+
+/** Return a selector for files with such names. One that has a path but was never saved is "untitled". */
+export function named(pattern: string): { scheme: string; pattern: string }[] {
+  return ["file", "untitled"].map((scheme) => ({ scheme, pattern }));
+}
+
+function matches(document: vscode.TextDocument, pattern: string): boolean {
+  return vscode.languages.match(named(pattern), document) > 0;
 }
 
 function isInside(file: string, folder: string): boolean {

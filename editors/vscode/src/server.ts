@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, ErrorCodes, LanguageClient, ResponseError, State } from "vscode-languageclient/node";
 import { locate } from "./locate";
-import { type Projects, workspaceFolders } from "./projects";
+import { named, PROJECT_FILES, type Projects, workspaceFolders } from "./projects";
 import type { Answer, Requests } from "./protocol";
 
 const MOST_RESTARTS = 4;
@@ -107,7 +107,7 @@ export class Server {
     this.stderr = "";
     process.stderr.on("data", (data: Buffer) => (this.stderr = (this.stderr + data.toString()).slice(-KEPT_STDERR)));
     const client = new QuietClient("sr", "sr", () => Promise.resolve(process), {
-      documentSelector: [{ scheme: "file", language: "yaml" }],
+      documentSelector: named(PROJECT_FILES),
       outputChannel: this.log,
       initializationFailedHandler: () => false,
       errorHandler: {

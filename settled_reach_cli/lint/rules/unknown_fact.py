@@ -48,6 +48,9 @@ def check(survey: Survey) -> Iterator[Problem]:
     for mention in mentions_of(project, "fact", meant):
         name, best = mention.name, meant[mention.name]
         add = f"add it with `sr new fact {name if '.' in name else 'CATEGORY.' + name}`."
+        category, dot, _ = name.partition(".")
+        if dot and category not in project.known["category"]:
+            add = f"first declare the category {shown(category)} under `vocabulary: categories` in sr.yaml."
         yield Problem(
             "unknown-fact",
             mention.origin,

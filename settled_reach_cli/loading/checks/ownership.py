@@ -66,7 +66,8 @@ def is_our_translation(text: str, project: Project) -> bool:
         return True
     messages, ids = PO_MESSAGE.findall(text), _CONTEXT.findall(text)
     half = max(1, len(messages) / 2)
-    if sum(each in translatable(project) for each in ids) >= half:
+    mistyped = project.used_names("line") | project.unread_words()  # a line with a slip in it is still the story's
+    if sum(each in translatable(project) or each in mistyped for each in ids) >= half:
         return True
     shared = [english for each in messages if with_english(project, english := _NO_WORDS.sub("", each))]
     return len(ids) <= half <= len(shared) and not all(map(may_be_a_menus, shared))

@@ -37,10 +37,13 @@ def _has_misnamed_settings(folder: Path) -> bool:
     return any(misnamed(name, fetch(folder / name, Config()), Config()) for name in names)
 
 
-def read_folder(root: Path, with_settings: bool = True) -> dict[str, bytes | Unreadable]:
-    """Return the project's files, by their path from its folder. Without settings, as if it had no sr.yaml."""
+def read_folder(root: Path, with_settings: bool = True, unsaved: bytes | None = None) -> dict[str, bytes | Unreadable]:
+    """Return the project's files, by their path from its folder. Without settings, as if it had no sr.yaml.
+
+    `unsaved` is an editor's text of sr.yaml, which then says which files those are.
+    """
     settings = fetch(root / CONFIG_FILE, Config()) if with_settings and os.path.lexists(root / CONFIG_FILE) else None
-    config = read_config(settings)[0]
+    config = read_config(settings if unsaved is None else unsaved)[0]
     root = root.resolve()
     files = _Walk(root, config).files()
     for path in paths_beside_story(root, config):
