@@ -334,7 +334,7 @@ class PlayedGate(BaseGate):
         return f"needs {self}; it has not"
 
     def in_words(self, names: Names) -> Words:
-        return [names.item(self.item), " has played"]
+        return ["this has played: ", names.item(self.item)]
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -477,7 +477,7 @@ class SinceGate(BaseGate):
         return f"needs {self}; it did {plural(minutes, 'minute')} ago"
 
     def in_words(self, names: Names) -> Words:
-        return [names.item(self.item), f" last played {self._ago}"]
+        return [f"this last played {self._ago}: ", names.item(self.item)]
 
     @property
     def items(self) -> tuple[str, ...]:

@@ -203,7 +203,7 @@ def test_a_script_says_when_each_line_plays(ward):
     assert script["tells"]["when"].endswith("asked is at least 3. It goes before ordinary replies (priority 6).")
     assert script["charge"]["when"].startswith("The player may say this to Odile in reply to “Down.”")
     assert script["hello"]["when"].endswith(
-        "Only while Odile is there. Not if “Charged.” has played. Not heard again within 5 minutes."
+        "Only while Odile is there. Not if this has played: “Charged.” Not heard again within 5 minutes."
     )
 
 

@@ -108,7 +108,7 @@ def test_a_line_is_listed_after_the_one_that_it_waits_for(desk):
 
 def test_a_sheet_says_when_in_words(desk):
     assert desk.sr("export", "-o", "s.csv").code == 0
-    for words in ("“Words of hello.” has played", "Either the player knows", "Not if the player suspects"):
+    for words in ("This has played: “Words of hello.”", "Either the player knows", "Not if the player suspects"):
         assert words in desk.read("s.csv")
 
 

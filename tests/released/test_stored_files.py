@@ -195,7 +195,8 @@ def test_a_translation_gains_only_the_names_and_new_when_comments(desk):
     assert desk.sr("translate", "de").code == 0
     entries = desk.read("translations/de.po").split("\n\n")
     after = "\n\n".join(each for each in entries if 'msgctxt "npc:' not in each)
-    assert re.sub("#. When: .*", "", after) == re.sub("#. When: .*", "", before)
+    when = re.compile(r"#\. When: .*\n(#\. (?!Notes:|Must fit:|Reworded).*\n)*")  # an editor may have wrapped it
+    assert when.sub("", after) == when.sub("", before)
 
 
 def test_the_lock_knows_the_words_of_each_take(desk):

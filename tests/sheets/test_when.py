@@ -47,7 +47,7 @@ EFFECTS = {"relationship": {"target": "bo", "state": "friendly"}}
                 effects=EFFECTS,
                 ending=True,
             ),
-            "Said by Ada at any time, to anyone but an enemy. Not if “Words of a.” has played. "
+            "Said by Ada at any time, to anyone but an enemy. Not if this has played: “Words of a.” "
             "Then the player knows: “About gate.”; Bo is a friend; the story ends.",
         ),
         (
