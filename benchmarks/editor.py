@@ -1,14 +1,23 @@
-"""How soon an edit's findings arrive from `sr lsp`, against a whole `sr lint`. Run: python benchmarks/editor.py"""
+"""How soon an edit's findings arrive, against a whole lint, and a hover during a proof, against one at rest.
+
+Run: python benchmarks/editor.py
+"""
 
 import asyncio
 import statistics
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 from editor_session import QUIET, ROUNDS, TARGET, measured, send_edit, serving, whole_lint
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
+from stories import generate_linked
+
+COPIES = 40
+HOVER_TARGET = 2
+HOVERS = 40  # in each spell
 
 # Each is made in the middle of a file of dialogue: what is replaced, with what, and the rule that must then fire.
 EDITS = {
@@ -67,6 +76,45 @@ async def measure(root: Path) -> tuple[list[float], dict[str, list[tuple[float, 
     return lints, edits
 
 
+async def hovers(root: Path) -> tuple[list[float], list[float]]:
+    """Return the times of hovers on a line's id, at rest and while the story checks run, taken by turns."""
+    file = max((root / "content").rglob("*.yaml"), key=lambda each: each.read_bytes().count(b"access"))
+    uri, text, client = file.as_uri(), file.read_text(encoding="utf-8"), LanguageClient("benchmark", "1")
+    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: None)
+    before = text[: text.index("- id: ") + len("- id: x")].split("\n")
+    at = types.HoverParams(types.TextDocumentIdentifier(uri), types.Position(len(before) - 1, len(before[-1])))
+
+    async def spell() -> list[float]:
+        times = []
+        for _ in range(HOVERS):
+            await asyncio.sleep(0.05)
+            started = time.perf_counter()
+            assert await client.text_document_hover_async(at), "there is nothing to hover on"
+            times.append(time.perf_counter() - started)
+        return times
+
+    resting, proving = [], []
+    async with serving(client, root, uri, text):
+        await spell()
+        for number in range(3):
+            resting += await spell()
+            proof = client.protocol.send_request("sr/runTest", {"uri": uri, "id": "checks"}, msg_id=f"proof {number}")
+            proving += await spell() + await spell() + await spell()
+            assert not proof.done(), "the proof ended before the hovers did"
+            client.cancel_request(types.CancelParams(f"proof {number}"))
+            await asyncio.gather(asyncio.wrap_future(proof), return_exceptions=True)
+    return resting, proving
+
+
+def hover_ratio() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        generate_linked(Path(folder), COPIES)
+        resting, proving = map(statistics.median, asyncio.run(hovers(Path(folder))))
+    print(f"On {COPIES} linked copies, a hover takes {resting * 1000:.1f} ms, and {proving * 1000:.1f} ms in a proof.")
+    print(f"That is {proving / resting:.2f} times as long. The target is at most {HOVER_TARGET}.")
+    return proving / resting
+
+
 def main() -> int:
     whole, edits = measured(__doc__, measure)
     print(f"{'':<22}{'its finding':>16}{'whole file':>16}")
@@ -76,7 +124,7 @@ def main() -> int:
         print(f"{name:<22}" + "".join(f"{each * 1000:7.0f} ms {each / whole:5.2f}" for each in (own, everything)))
         worst = max(worst, everything / whole)
     print(f"The slowest file's findings take {worst:.2f} of a whole lint. The target is at most {TARGET}.")
-    return int(worst > TARGET)
+    return int(hover_ratio() > HOVER_TARGET or worst > TARGET)
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ def did_close(ls: Workspace, params: types.DidCloseTextDocumentParams) -> None:
 
 
 def did_save(ls: Workspace, params: types.DidSaveTextDocumentParams) -> None:
-    ls.look_at_disk(force=True)
+    ls.saved(params.text_document.uri)
 
 
 def did_change_files(ls: Workspace, params: types.DidChangeWatchedFilesParams) -> None:

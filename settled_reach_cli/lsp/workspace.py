@@ -6,8 +6,11 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
@@ -15,9 +18,12 @@ from settled_reach_cli.loading.sources.disk import find_root
 from settled_reach_cli.lsp.folders import Folder
 from settled_reach_cli.lsp.publishing import Publisher
 from settled_reach_cli.lsp.ranges import Ranges
+from settled_reach_cli.lsp.story_findings import story_findings
+from settled_reach_cli.lsp.workers import Job, Result, Workers
 from settled_reach_cli.model.problems import SrError
 
 _PAUSE = 0.002  # seconds: long enough to take in the keystrokes that queued up during the last check
+_QUICK = 0.5  # a proof that is over by then shows no progress
 _POLL = 1.0  # not every editor reports changes on disk, so the server looks for itself
 
 
@@ -29,6 +35,9 @@ class Workspace(LanguageServer):
         self._publishers: dict[Path, Publisher] = {}
         self._due = asyncio.Event()
         self._last_failure = ""
+        self._workers = Workers()
+        self._showing: set[asyncio.Task[None]] = set()  # asyncio holds a task only weakly
+        self._story_checks: dict[Folder, asyncio.Task[None]] = {}
 
     def place(self, uri: str) -> tuple[Folder, str] | None:
         """Return the project that a file is in, and its path there."""
@@ -49,7 +58,7 @@ class Workspace(LanguageServer):
     def _publisher(self, root: Path) -> Publisher:
         real = Path(os.path.realpath(root))
         if real not in self._publishers:
-            self._publishers[real] = Publisher(Folder(root), self.workspace.position_codec)
+            self._publishers[real] = Publisher(Folder(root), self.workspace.position_codec, self.is_vs_code)
         return self._publishers[real]
 
     @property
@@ -78,6 +87,50 @@ class Workspace(LanguageServer):
             folder.put(path, uri, self.workspace.get_text_document(uri).source)
             self._publisher(folder.root).edited(path)
             self._due.set()
+
+    def saved(self, uri: str) -> None:
+        """Start the story checks, in place of those of an earlier save."""
+        self.look_at_disk(force=True)
+        if (place := self.place(uri)) and place[1] in place[0].project.files:
+            folder, path = place
+            if earlier := self._story_checks.get(folder):
+                earlier.cancel()
+            self._story_checks[folder] = asyncio.create_task(self._check_story(folder, path))
+
+    async def _check_story(self, folder: Folder, path: str) -> None:
+        try:
+            found = await self.prove(folder, "Story checks", story_findings)
+            why = "The content had errors. Mend them, and save."
+        except SrError as error:
+            found, why = None, f"{error.message} {error.help}"
+        note = found.note if found else f"The story checks have not looked at the last save. {why}"
+        self._publisher(folder.root).story_checked(found.findings if found else None, path, note)
+        self._due.set()
+
+    async def prove(self, folder: Folder, title: str, job: Job[Result]) -> Result:
+        """Return the job's result from another process. Raises SrError if that dies, or its progress is cancelled."""
+        work = asyncio.create_task(self._workers.run(folder, job))
+        self._showing.add(progress := asyncio.create_task(self._show_progress(title, work)))
+        progress.add_done_callback(self._showing.discard)
+        try:
+            await asyncio.wait([work])
+        finally:
+            work.cancel()
+        if work.cancelled():
+            raise SrError("The proof was cancelled.", "")
+        return work.result()
+
+    async def _show_progress(self, title: str, work: asyncio.Task[Any]) -> None:
+        window, progress, token = self.client_capabilities.window, self.work_done_progress, str(uuid4())
+        await asyncio.wait([work], timeout=_QUICK)
+        if work.done() or not (window and window.work_done_progress):
+            return
+        with suppress(JsonRpcException):  # the editor may refuse to show it
+            await progress.create_async(token)
+            progress.tokens[token].add_done_callback(lambda _: work.cancel())
+            progress.begin(token, types.WorkDoneProgressBegin(f"sr: {title}", cancellable=True))
+            await asyncio.wait([work])
+            progress.end(token, types.WorkDoneProgressEnd())
 
     def closed(self, uri: str) -> None:
         for folder in self.folders:

@@ -106,9 +106,16 @@ export interface Requests {
     answer: Answer & { verdict: string; reason: string; help: string; state: State | null };
   };
   "sr/playthrough": { params: Game & { uri: string; name?: string; at?: number }; answer: Playthrough };
-  "sr/tests": { params: { uri: string }; answer: Answer & { tests: Test[] } };
+  "sr/tests": { params: { uri: string }; answer: Answer & { tests: Test[]; revision: string } };
   "sr/runTest": {
     params: { uri: string; id: string };
-    answer: Answer & { passed: boolean; message: string; place: Place | null; findings?: CheckFinding[] };
+    answer: Answer & {
+      passed: boolean;
+      waits: boolean;
+      message: string;
+      place: Place | null;
+      findings?: CheckFinding[];
+      revision: string;
+    };
   };
 }

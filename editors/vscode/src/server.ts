@@ -58,14 +58,18 @@ export class Server {
   }
 
   /** Return the server's answer, or throw an error that a writer can read. */
-  async ask<M extends keyof Requests>(method: M, params: Requests[M]["params"]): Promise<Requests[M]["answer"]> {
+  async ask<M extends keyof Requests>(
+    method: M,
+    params: Requests[M]["params"],
+    token = new vscode.CancellationTokenSource().token, // the library would send `undefined` as a parameter
+  ): Promise<Requests[M]["answer"]> {
     await this.settled();
     const client = this.client;
     if (client?.state !== State.Running) {
       throw new Error(this.whyStopped);
     }
     try {
-      return await client.sendRequest(method, params);
+      return await client.sendRequest(method, params, token);
     } catch (error) {
       client.error(`${method} failed.`, error);
       throw new Error(client.isRunning() ? explain(error) : this.whyStopped, { cause: error });

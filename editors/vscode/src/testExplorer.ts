@@ -6,7 +6,7 @@ import { toLocation } from "./places";
 import { type Projects, projectUri } from "./projects";
 import type { CheckFinding, Test } from "./protocol";
 import { Refresher } from "./refresher";
-import { messageOf, type Server, whyStale } from "./server";
+import { messageOf, type Server } from "./server";
 
 const GROUPS = { scenario: "Scenarios", promise: "Promises", check: "Checks" };
 const PAUSE_MS = 700;
@@ -15,6 +15,8 @@ export class TestExplorer implements vscode.Disposable {
   private readonly controller = vscode.tests.createTestController("sr", "sr");
   private readonly refresher = new Refresher(() => this.discover(), PAUSE_MS);
   private readonly requests = new WeakMap<vscode.TestItem, { uri: string; id: string }>();
+  /** The text that each test last ran on. */
+  private readonly revisions = new WeakMap<vscode.TestItem, string>();
   private readonly listeners: vscode.Disposable[];
 
   constructor(
@@ -23,13 +25,7 @@ export class TestExplorer implements vscode.Disposable {
   ) {
     this.controller.refreshHandler = () => this.discover();
     this.controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, (ask, token) => this.run(ask, token), true);
-    this.listeners = [
-      server.onChange(() => this.refresher.request()),
-      projects.onEdit(() => {
-        this.controller.invalidateTestResults();
-        this.refresher.request();
-      }),
-    ];
+    this.listeners = [server.onChange(() => this.refresher.request()), projects.onEdit(() => this.refresher.request())];
   }
 
   private async discover(): Promise<void> {
@@ -40,16 +36,30 @@ export class TestExplorer implements vscode.Disposable {
         const id = `${kind} ${root}`;
         const group = this.controller.items.get(id) ?? this.controller.createTestItem(id, label);
         group.description = this.projects.roots.length > 1 ? path.basename(root) : undefined;
-        // A half-typed file hides its tests, so the last whole list stays.
-        if (answer && !answer.error && (!answer.outOfDate || group.children.size === 0)) {
+        if (answer && !answer.error) {
           const tests = answer.tests.filter((test) => test.kind === kind);
-          const unique = new Map(tests.map((test) => [test.id, test]));
-          group.children.replace([...unique.values()].map((test) => this.item(group, root, test)));
+          // A half-typed file may hide its tests, so none is dropped until it is whole.
+          const kept = new Map(answer.outOfDate ? group.children : []);
+          tests.forEach((test) => kept.set(test.id, this.item(group, root, test)));
+          group.children.replace([...kept.values()]);
+          this.markOutdated([...kept.values()], answer.revision);
         }
         groups.push(group);
       }
     }
     this.controller.items.replace(groups.filter((group) => group.children.size > 0));
+  }
+
+  /** The text is compared, since the editor saves before a run, and the news of that comes after the results. */
+  private markOutdated(items: vscode.TestItem[], revision: string): void {
+    const outdated = items.filter((item) => (this.revisions.get(item) ?? revision) !== revision);
+    if (outdated.length > 0) {
+      this.controller.invalidateTestResults(outdated);
+    }
+    for (const item of outdated) {
+      this.revisions.delete(item);
+      item.description = undefined;
+    }
   }
 
   private item(group: vscode.TestItem, root: string, test: Test): vscode.TestItem {
@@ -75,38 +85,52 @@ export class TestExplorer implements vscode.Disposable {
     const run = this.controller.createTestRun(request);
     items.forEach((item) => run.enqueued(item));
     for (const item of items) {
-      await this.runOne(run, item, token);
+      if (token.isCancellationRequested) {
+        run.skipped(item);
+      } else {
+        await this.runOne(run, item, token);
+      }
     }
     run.end();
+    this.refresher.request(); // the text may have changed meanwhile
   }
 
   private async runOne(run: vscode.TestRun, item: vscode.TestItem, token: vscode.CancellationToken): Promise<void> {
     const params = this.requests.get(item);
-    if (!params || token.isCancellationRequested) {
-      run.skipped(item);
+    if (!params) {
       return;
     }
     run.started(item);
     const began = Date.now();
     try {
-      const answer = await this.server.ask("sr/runTest", params);
-      const text = whyStale(answer) || answer.message;
+      const answer = await this.server.ask("sr/runTest", params, token);
+      const names = answer.unfinished.map(({ name }) => name).join(", ");
+      const unfinished = names && `Unfinished, and left out: ${names}`;
+      const text = `${answer.error ?? answer.message}\n${unfinished}`.trim();
       const message = new vscode.TestMessage(text);
-      if (answer.place && !answer.outOfDate) {
+      item.description = unfinished || (answer.waits ? "Not decided, as the content has errors" : undefined);
+      this.revisions.set(item, answer.revision);
+      if (answer.place) {
         message.location = toLocation(answer.place);
       }
       // The output is a terminal, which needs carriage returns and must not obey a writer's control characters.
       const rows = `${item.label}: ${text}`.split(/\p{Cc}/u);
       run.appendOutput(`${rows.join("\r\n")}\r\n`, undefined, item);
-      if (whyStale(answer)) {
+      if (answer.error) {
         run.errored(item, message);
+      } else if (answer.waits) {
+        run.skipped(item);
       } else if (answer.passed) {
         run.passed(item, Date.now() - began);
       } else {
         run.failed(item, [...(answer.findings ?? []).map(findingMessage), message], Date.now() - began);
       }
     } catch (error) {
-      run.errored(item, new vscode.TestMessage(messageOf(error)));
+      if (token.isCancellationRequested) {
+        run.skipped(item);
+      } else {
+        run.errored(item, new vscode.TestMessage(messageOf(error)));
+      }
     }
   }
 

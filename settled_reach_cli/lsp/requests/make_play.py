@@ -1,20 +1,27 @@
 """sr/makePlay: the state in which a line is about to play, from its witness."""
 
+from functools import partial
+
 from settled_reach_cli.analysis.survey import Survey
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required
 from settled_reach_cli.lsp.requests.source import Source
 from settled_reach_cli.lsp.requests.state import EXCHANGES
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.solver.witness import Witness
 
 EMPTY: Json = {"verdict": "undecided", "reason": "", "help": "", "state": None}
 
 
-def answer(source: Source, params: Json) -> Json:
+async def answer(source: Source, params: Json) -> Json:
+    return await source.server.prove(source.folder, "Looking for a way", partial(_way, params))
+
+
+def _way(params: Json, project: Project) -> Json:
     given = optional(params, "state", dict) or {}
-    survey = Survey(source.project, profile_in(source.project, given))
+    survey = Survey(project, profile_in(project, given))
     line, verdicts = survey.project.line(required(params, "line", str)), Verdicts(survey)
     character = optional(given, "character", str)
     proof = verdicts.prove(line, survey.project.character(character).id if character else None)

@@ -1,63 +1,62 @@
 """sr/runTest: one scenario as `sr play` plays it, or one promise or the story checks as `sr prove` has them."""
 
-import asyncio
 import io
+from functools import partial
 
-from settled_reach_cli.analysis.survey import Survey
-from settled_reach_cli.lint.reading_errors import reading_errors
-from settled_reach_cli.lint.story_checks import CheckFinding, check_story
+from settled_reach_cli.analysis.promises import PromiseVerdict
 from settled_reach_cli.lsp.requests.params import Json, required
 from settled_reach_cli.lsp.requests.source import Source
-from settled_reach_cli.lsp.requests.tests import CHECKS, PROMISE, promise_places, scenarios_by_id
-from settled_reach_cli.model.project import pick
+from settled_reach_cli.lsp.requests.tests import CHECKS, PROMISE, promise_places, revision, scenarios_by_id
+from settled_reach_cli.lsp.story_findings import StoryFinding, story_findings
+from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.prove import print_check
 from settled_reach_cli.output.terminal import Printer
 from settled_reach_cli.promise_check import check_promises
 from settled_reach_cli.scenarios.discovery import played
-from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
-EMPTY: Json = {"passed": False, "message": "", "place": None, "findings": []}
+EMPTY: Json = {"passed": False, "waits": False, "message": "", "place": None, "findings": [], "revision": ""}
 
 
 async def answer(source: Source, params: Json) -> Json:
-    test = required(params, "id", str)
+    test, began = required(params, "id", str), revision(source.project)
     if test == CHECKS:
-        return await _checks(source)
-    return _promise(source, test.removeprefix(PROMISE)) if test.startswith(PROMISE) else _scenario(source, test)
+        result = await _checks(source)
+    elif test.startswith(PROMISE):
+        result = await _promise(source, test.removeprefix(PROMISE))
+    else:
+        result = _scenario(source, test)
+    if revision(source.project) != began:
+        result |= {"passed": False, "message": f"{result['message']}\nThe text changed meanwhile, so run it again."}
+    return result | {"revision": began}
 
 
 async def _checks(source: Source) -> Json:
-    project = source.project
-    if reading_errors(project):
-        return {"message": "The content has errors, so the checks were not run. Mend the errors first."}
     has_errors = source.folder.report.count(Severity.ERROR)
-    checks = await asyncio.to_thread(lambda: check_story(Survey(project)))  # so that typing goes on
-    alike = checks.folded()
-    rows = [f"{plural(len(alike), 'finding')} from {listing(checks.rules) or 'no check: all are off'}."]
-    if not project.endings:
+    checks = await source.server.prove(source.folder, "Story checks", story_findings)
+    if not checks:
+        return {"waits": True, "message": "The content has errors, so the checks were not run. Mend the errors first."}
+    rows = [f"{plural(len(checks.findings), 'finding')} from {listing(checks.rules) or 'no check: all are off'}."]
+    if not source.project.endings:
         rows.append("No dead end was looked for. Mark each line or event that ends the story with `ending: true`.")
-    elif checks.cannot_end:
-        rows.append(f"No ending can play for the {listing(checks.cannot_end)}.")
+    elif checks.note:
+        rows.append(checks.note)
     if has_errors:
         rows.append("The content has errors, so this may be wrong or incomplete. Mend the errors first.")
-    if is_stale := source.project is not project:
-        rows.append("The text changed while they ran, so run them again.")
-    passed = not (is_stale or has_errors or checks.findings)
-    return {"passed": passed, "message": "\n".join(rows), "findings": [_finding(source, *each) for each in alike]}
+    findings = [_finding(source, each) for each in checks.findings]
+    return {"passed": not (has_errors or findings), "message": "\n".join(rows), "findings": findings}
 
 
-def _finding(source: Source, finding: CheckFinding, characters: list[str]) -> Json:
-    (problem, found), scenario = finding, finding.as_scenario()
-    item = source.project.lines_by_id.get(found.item.id) or source.project.events.get(found.item.id)  # as it is now
+def _finding(source: Source, finding: StoryFinding) -> Json:
+    problem, placed = finding.problem, finding.placed(source.project)
     return {
         "rule": problem.rule,
         "severity": problem.severity,
-        "characters": characters,
+        "characters": finding.characters,
         "message": f"{problem.message}\n{problem.help}",
-        "place": source.place(item.origin.at("id")) if item else None,
-        "scenario": scenario_yaml(scenario) if scenario else None,
+        "place": source.place(placed.place) if placed else None,
+        "scenario": finding.scenario,
     }
 
 
@@ -69,8 +68,15 @@ def _scenario(source: Source, test: str) -> Json:
     return {"message": message, "place": source.place(run.failures[0].origin)}
 
 
-def _promise(source: Source, name: str) -> Json:
-    place = pick("promise", name, promise_places(source.project))
-    check, text = check_promises(source.project, [name]), io.StringIO()
-    print_check(Printer(text), source.project, check, str, in_full=True)
-    return {"passed": check.passes(), "message": text.getvalue().strip(), "place": source.place(place)}
+async def _promise(source: Source, name: str) -> Json:
+    pick("promise", name, promise_places(source.project))
+    result = await source.server.prove(source.folder, f"Proving {name}", partial(_proved, name))
+    place = promise_places(source.project).get(name)  # as it is now
+    return result | {"place": source.place(place) if place else None}
+
+
+def _proved(name: str, project: Project) -> Json:
+    check, text = check_promises(project, [name]), io.StringIO()
+    print_check(Printer(text), project, check, str, in_full=True)
+    waits = check.is_in_doubt and all(each.verdict != PromiseVerdict.BROKEN for each in check.proofs)
+    return {"passed": check.passes(), "waits": waits, "message": text.getvalue().strip()}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from hashlib import sha256
 
 from settled_reach_cli.lsp.requests.params import Json
 from settled_reach_cli.lsp.requests.source import Source
@@ -13,7 +14,7 @@ from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.scenarios.discovery import ScenarioFinder
 from settled_reach_cli.scenarios.runner import Run
 
-EMPTY: Json = {"tests": []}
+EMPTY: Json = {"tests": [], "revision": ""}
 PROMISE = "promise:"
 CHECKS = "checks"
 
@@ -44,6 +45,12 @@ def promise_places(project: Project) -> dict[str, Origin | Span]:
     return {**unread, **{name: promise.origin for name, promise in project.promises.items()}}
 
 
+def revision(project: Project) -> str:
+    """Return a name for the project's text, which an edit changes, and saving or opening a file does not."""
+    texts = [(path, file.text.splitlines()) for path, file in sorted(project.files.items())]
+    return sha256(ascii(texts).encode()).hexdigest()
+
+
 def _scenario(found: Scenario | Run) -> Scenario:
     return found.scenario if isinstance(found, Run) else found
 
@@ -59,4 +66,4 @@ def answer(source: Source, params: Json) -> Json:
     if paths := source.project.files:  # they belong to no one file
         place = Span(CONFIG_FILE if CONFIG_FILE in paths else min(paths), 0, 0)
         tests.append({"id": CHECKS, "kind": "check", "name": "Story checks", "place": source.place(place)})
-    return {"tests": tests}
+    return {"tests": tests, "revision": revision(source.project)}
