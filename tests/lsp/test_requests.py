@@ -1,5 +1,6 @@
 """sr's own requests, through a real client. One server takes every test, each in a project of its own."""
 
+import json
 import shutil
 from dataclasses import dataclass
 from typing import Any
@@ -269,23 +270,27 @@ async def test_each_line_has_its_odds_and_a_pick_is_what_the_saved_scenario_play
         answer = await editor.ask("playthrough", steps=steps, at=at)
         assert [draw["lines"][1]["played"] for draw in answer["draws"]] == [True] * len(names)
     played = desk.sr("play", desk.write("mine.yaml", answer["scenario"]))
-    assert (played.code, played.out.count(" rare_")) == (0, 6)
+    assert (played.code, played.out.count(" of rare_")) == (0, 6)
 
 
-async def test_every_line_listed_in_the_sample_can_be_picked_and_keeps_the_news(sample):
-    steps = [{"talk": "sera"}, {"ask": "sera"}, {"set": {"relationship": {"lera": "friendly"}}}, {"ask": "lera"}]
-    steps += [{"learn": {"fact_id": "investigation.kael_corridor_meeting", "confidence": "knows_details"}}]
-    steps += [{"talk": "kael"}, {"confront": "kael"}]
-    news = []
-    for end in range(1, len(steps) + 1):
-        answer = await sample.ask("playthrough", steps=steps[:end], character="detective")
-        assert answer["steps"][-1]["error"] is None
-        slips = [row for row in answer["steps"][-1]["happened"] if "lets slip" in row]
-        news += slips
-        for each in (each for draw in answer["draws"] for each in draw["lines"]):
-            picked = await sample.ask("playthrough", steps=[*steps[: end - 1], each["step"]], character="detective")
-            assert all(row in "\n".join(picked["steps"][-1]["happened"]) for row in (each["text"].strip(), *slips))
-    assert news and answer["draws"] and "detective" in answer["choices"]["character"]
+async def test_picking_the_reply_to_an_open_question_keeps_its_news(editor):
+    editor.type(TEXT + f"  - {json.dumps(line('tells', grants=grants(gate='knows_of')))}\n")
+    knows = {"set": {"npc_knows": {"ada": {"world.gate": "knows_of"}}}}
+    asks = {"ask": "ada", "say": "hello", "volunteers": "world.gate"}
+    picks = {}
+    for each in (await editor.ask("playthrough", steps=[knows, asks]))["draws"][0]["lines"]:
+        last = (await editor.ask("playthrough", steps=[knows, each["step"]]))["steps"][-1]
+        picks[each["id"]] = last["error"] or "lets slip" in str(last["happened"])
+    assert picks == {"hello": True, "warmly": True, "tells": False}
+
+
+async def test_the_detective_can_be_chosen_and_pick_a_line_in_a_confrontation(sample):
+    assert "detective" in (await sample.ask("playthrough"))["choices"]["character"]
+    steps = [{"learn": {"fact_id": "investigation.kael_corridor_meeting", "confidence": "knows_details"}}]
+    answer = await sample.ask("playthrough", steps=[*steps, {"confront": "kael"}], character="detective")
+    line = answer["draws"][0]["lines"][-1]
+    picked = await sample.ask("playthrough", steps=[*steps, line["step"]], character="detective")
+    assert f"say: {line['id']}" in picked["scenario"] and "character: detective" in picked["scenario"]
 
 
 async def test_a_playthrough_follows_a_rename_and_leaves_out_what_is_gone_until_it_is_back(editor):
