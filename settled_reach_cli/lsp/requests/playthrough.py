@@ -67,6 +67,7 @@ def answer(source: Source, params: Json) -> Json:
         return {"choices": choices, "error": error_words(error)}
     followed = [renames.step(step) for step in optional(params, "steps", list) or []]
     steps, draws, at = [], [], optional(params, "at", int)
+    at = len(followed) - 1 if at is None else at
     for index, (held, playable, notes) in enumerate(followed):
         label = _label_of_any(project, held)
         entry: Json = {"step": held, "label": label, "happened": [], "notes": notes, "error": None}
@@ -80,7 +81,7 @@ def answer(source: Source, params: Json) -> Json:
             entry["error"] = error_words(error)
         else:
             entry["happened"] = [_words(row) for row in rows_of(now.latest)] if now.latest else []
-        if index == at or (at is None and (entry["error"] or index == len(followed) - 1)):
+        if index == at or (entry["error"] and index < at):
             draws = _draws(before, playable, has_failed=bool(entry["error"]))
         if entry["error"]:
             break
@@ -200,6 +201,8 @@ def _label(project: Project, step: Step) -> str:
                 return f"{words} {called(step[verb])} about {about}"
             return f"{words} {called(step[verb])}" + (" what is new" if verb == "ask" else "")
     match step:
+        case {"choose": name} if name in project.lines_by_id:
+            return project.lines_by_id[name].text.strip()  # in full, since two answers may start alike
         case {"choose": name} | {"event": name}:
             return project.words_of(name)
         case {"enter": place}:

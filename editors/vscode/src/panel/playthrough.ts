@@ -41,9 +41,9 @@ export class Playthrough {
     this.change({ ...this.game, ...change });
   }
 
-  /** Who plays, until the writer has done something here. */
+  /** Who plays, unless that is settled. */
   suggest(player: Player): void {
-    if (!this.view.canUndo) {
+    if (!this.view.canUndo && !this.view.player.character) {
       this.restore({ ...player, steps: [] });
     }
   }
@@ -95,9 +95,7 @@ export class Playthrough {
   }
 
   private change(game: Game): void {
-    if (this.steps.length > 0 || game.steps.length === 0) {
-      this.earlier.push(this.game);
-    }
+    this.earlier.push(this.game);
     this.restore(game);
   }
 

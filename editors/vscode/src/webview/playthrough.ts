@@ -47,7 +47,9 @@ export function drawPlaythrough({ answer, at, canUndo, choices, note, player, st
   redraw("draws", draws, () => draws.map(drawList));
   redraw("moves", moves, () => [...new Set(moves.map((move) => move.group))].map((group) => moveGroup(group, moves)));
   redraw("journal", journal, () => journal.map((entry) => element("li", "", entry)));
-  setText("playthrough-note", [...notes, note].join(" ").trim());
+  // While an earlier step is in view, the one that fails may not be.
+  const failure = steps.slice(at + 1).flatMap(({ error }) => (error ? [`Step ${steps.length}: ${error}`] : []));
+  setText("playthrough-note", [...notes, ...failure, note].join(" ").trim());
   if (at !== listed && draws.length > 0) {
     byId("next").scrollTop = 0;
   }
