@@ -1,19 +1,39 @@
 """The extension, packaged and installed in a real VS Code."""
 
+import os
 import shutil
+import signal
 import sysconfig
-import tempfile
-from pathlib import Path
 
 import pytest
 from helpers.machine import needs_posix, program
-from helpers.project import Desk
 
 pytest.importorskip("playwright")
 from helpers.vscode import PATIENCE, package, serving, shows, window
 from playwright.sync_api import expect
 
-KAEL = "content/dialogue/kael.yaml"
+PATH = "content/dialogue/odile.yaml"
+START = """\
+npcs:
+  - {id: "npc:odile", name: Odile, role: cook, secrets: [world.soup]}
+facts:
+  - {id: world.soup, description: It is tinned.}
+npc: odile
+lines:
+  - {id: hullo, text: Sit., access: [public], situation: [routine]}
+  - id: query
+    text: "Your own recipe?"
+"""
+REST = """\
+    speaker: player
+    access: [public]
+    situation: [routine]
+  - {id: fib, replies_to: query, text: Of course., weight: 7}
+  - id: truth
+    replies_to: query
+    text: "I own the tin."
+    grants: [{fact_id: world.soup, confidence: knows_of}]
+"""
 
 
 @needs_posix
@@ -23,89 +43,104 @@ def test_a_writer_installs_the_extension_and_works_in_it(sample, tmp_path_factor
         program(name)
     home = tmp_path_factory.mktemp("vscode")
     vsix = package(home / "source")
-    settings = {"sr.path": shutil.which("sr", path=sysconfig.get_path("scripts"))}
-    with serving(home, vsix, settings) as address, window(address, sample.root) as editor:
-        editor.open(KAEL)
-        a_slip_is_a_finding_until_it_is_mended(editor, sample)
-        the_odds_follow_an_unsaved_mood(editor, sample)
-        a_half_typed_file_leaves_the_odds_up_and_out_of_date(editor, sample)
-        a_clicked_playthrough_is_saved_as_a_scenario_that_passes(editor, sample)
-        the_test_explorer_lists_and_runs_a_scenario(editor)
+    sr = home / "sr"  # it leaves its process's id, so that the test can make it crash
+    sr.write_text(f'#!/bin/sh\necho $$ > "{home}/pid"\nexec "{shutil.which("sr", path=sysconfig.get_path("scripts"))}" "$@"\n')
+    sr.chmod(0o755)
+    sample.write(PATH, "")
+    with serving(home, vsix, {"sr.path": str(sr)}) as address, window(address, sample.root) as editor:
+        editor.open(PATH)
+        editor.command("sr: What Plays")
+        an_unfinished_line_is_named_while_the_rest_has_its_odds(editor)
+        a_broken_line_keeps_its_last_odds(editor)
+        the_rare_answer_is_played(editor)
+        both_tabs_follow_renames(editor)
+        os.kill(int((home / "pid").read_text()), signal.SIGKILL)
+        shows(editor.page.get_by_text("was restarted"))
+        the_playthrough_is_saved_as_a_scenario_that_passes(editor, sample)
+        a_reload_brings_everything_back(editor)
 
 
-def simulated(desk, text):
-    """Return each line's share by `sr simulate`, in a copy of the project where Kael's file has this text."""
-    with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(desk.root, folder, dirs_exist_ok=True)
-        Desk(Path(folder)).write(KAEL, text.encode())
-        candidates = desk.json("simulate", "--npc", "kael", "--project", folder)["candidates"]
-    return {each["id"]: f"{each['probability']:.0%}" for each in candidates}
+def says(editor, selector, text):
+    expect(editor.panel.locator(selector)).to_contain_text(text, timeout=PATIENCE)
 
 
-def shows_odds(editor, odds):
-    for id, share in odds.items():
-        expect(editor.panel.locator(f"#plays [data-line={id}] .share")).to_have_text(share, timeout=PATIENCE)
-    expect(editor.panel.locator("#plays [data-line]")).to_have_count(len(odds), timeout=PATIENCE)
-
-
-def a_slip_is_a_finding_until_it_is_mended(editor, desk):
+def an_unfinished_line_is_named_while_the_rest_has_its_odds(editor):
+    says(editor, "#title", "Put the cursor on a line")
+    editor.go_to(1)
+    editor.type(START)
+    says(editor, "#unfinished", "query")
     editor.command("Problems: Focus on Problems View")
-    finding = editor.page.locator(".markers-panel .monaco-list-row").filter(has_text="pubic")
-    text = editor.replace(desk.read(KAEL), "access: [public]", "access: [pubic]")
+    finding = editor.page.locator(".markers-panel .monaco-list-row").filter(has_text="`access`")
     shows(finding)
-    editor.replace(text, "access: [pubic]", "access: [public]")
+    editor.go_to(7)
+    says(editor, "#verdict", "hullo plays")
+    expect(editor.panel.locator("#stale")).to_be_hidden()
+    editor.page.screenshot(path="/tmp/s_panel/1.png")
+    editor.panel.locator("#unfinished button").click()
+    shows(editor.page.locator(".statusbar").get_by_text("Ln 8,"))
+    editor.go_to(10)
+    editor.type(REST)
     expect(finding).to_have_count(0, timeout=PATIENCE)
+    editor.command("View: Toggle Panel Visibility")
 
 
-def the_odds_follow_an_unsaved_mood(editor, desk):
-    saved = desk.read(KAEL)
-    editor.go_to(saved.splitlines().index("  - id: kael_small_talk") + 1)
-    editor.command("sr: What Plays")
-    before = simulated(desk, saved)
-    shows_odds(editor, before)
-    expect(editor.panel.locator("#title")).to_contain_text("Kael Davan")
-
-    text = editor.replace(saved, "content, warm", "focused, warm")  # leaves eighths, whose halves must round alike
-    after = simulated(desk, text)
-    assert after["kael_small_talk"] != before["kael_small_talk"]
-    shows_odds(editor, after)
-    assert desk.read(KAEL) == saved
-
-    editor.replace(text, "focused, warm", "content, warm")
-    shows_odds(editor, before)
-
-
-def a_half_typed_file_leaves_the_odds_up_and_out_of_date(editor, desk):
-    saved, stale = desk.read(KAEL), editor.panel.locator("#stale")
-    expect(stale).to_be_hidden(timeout=PATIENCE)
-    editor.replace(saved, "content, warm]", "content, wa")
-    shows(stale)
-    shows_odds(editor, simulated(desk, saved))
-    editor.page.keyboard.insert_text("rm]")
-    expect(stale).to_be_hidden(timeout=PATIENCE)
+def a_broken_line_keeps_its_last_odds(editor):
+    editor.go_to(13)
+    says(editor, "#verdict", "fib plays: 88%")
+    says(editor, "#plays [data-line=truth]", "12%")  # eighths, whose halves round as `sr simulate` rounds them
+    text = editor.replace(START + REST, "weight: 7", "weight: x")
+    shows(editor.panel.locator("#stale"))
+    says(editor, "#verdict", "fib plays: 88%")
+    editor.replace(text, "weight: x", "weight: 3")
+    says(editor, "#verdict", "fib plays: 75%")
+    editor.panel.locator("#facts-summary").click()
+    editor.panel.locator("#new-fact").select_option("world.soup")
+    editor.panel.locator("#add-fact").click()
+    says(editor, "#facts", "world.soup")
+    editor.panel.locator("#facts-summary").click()
+    editor.panel.get_by_text("Variables").click()
+    editor.page.screenshot(path="/tmp/s_panel/2.png")
 
 
-def a_clicked_playthrough_is_saved_as_a_scenario_that_passes(editor, desk):
-    panel = editor.panel
-    panel.locator("#tab-playthrough").click()
-    for name in ("Kael", "Lera"):
-        panel.locator("#moves button").filter(has_text=name).first.click()
-        expect(panel.locator("#transcript")).to_contain_text(name, timeout=PATIENCE)
-    panel.locator("#scenario-name").fill("clicked")
-    panel.locator("#save").click()
-    shows(panel.get_by_text("Saved as"))
-
-    path = "content/scenarios/clicked.yaml"
-    assert "kael" in desk.read(path) and "lera" in desk.read(path)
-    played = desk.sr("play", path)
-    assert played.code == 0, played.out + played.err
+def the_rare_answer_is_played(editor):
+    editor.panel.locator("#tab-playthrough").click()
+    for words in ("Talk to Odile", "Your own recipe?", "I own the tin."):
+        editor.panel.locator("#playthrough button").filter(has_text=words).first.click()
+        says(editor, "#transcript", words)
 
 
-def the_test_explorer_lists_and_runs_a_scenario(editor):
+def both_tabs_follow_renames(editor):
+    editor.open(PATH)
+    editor.rename(4, 16, "world.broth")
+    says(editor, "#journal", "world.broth")
+    says(editor, "#facts", "world.broth")
+    editor.go_to(14, 14)
+    editor.type("ful")
+    says(editor, "#verdict", "truthful plays")
+    editor.rename(5, 8, "odette")
+    shows(editor.page.locator(".view-line").filter(has_text="npc: odette"))
+    editor.command("File: Save All")
+
+
+def the_playthrough_is_saved_as_a_scenario_that_passes(editor, desk):
+    editor.panel.locator("#scenario-name").fill("tinned")
+    editor.panel.locator("#save").click()
+    shows(editor.panel.get_by_text("Saved as"))
+    editor.page.screenshot(path="/tmp/s_panel/3.png")
+    saved = desk.read("content/scenarios/tinned.yaml")
+    assert "odette" in saved and "truthful" in saved
+
     editor.command("Testing: Focus on Test Explorer View")
     rows = editor.page.locator(".test-explorer .monaco-list-row")
     rows.filter(has_text="Scenarios").locator(".monaco-tl-twistie").click()
-    scenario = rows.filter(has_text="kael-arc")
+    scenario = rows.filter(has_text="tinned")
     scenario.hover()
     scenario.get_by_label("Run Test").click()
     shows(scenario.locator(".codicon-testing-passed-icon"))
+
+
+def a_reload_brings_everything_back(editor):
+    editor.reload()
+    shows(editor.panel.locator("#transcript").get_by_text("I own the tin."))
+    says(editor, "#facts", "world.broth")
+    editor.page.screenshot(path="/tmp/s_panel/4.png")

@@ -30,6 +30,8 @@ SETTINGS = {
     "git.enabled": False,
     "remote.autoForwardPorts": False,
     "editor.quickSuggestions": {"other": False, "strings": False},
+    "editor.acceptSuggestionOnEnter": "off",
+    "[yaml]": {"editor.autoIndent": "none"},  # so that typed text comes out as given
 }
 
 
@@ -130,6 +132,21 @@ class Editor:
     def go_to(self, line, column=1):
         self._pick(f":{line}:{column}", f"line {line}")
         shows(self.page.locator(".statusbar").get_by_text(f"Ln {line}, Col {column}"))
+
+    def type(self, text):
+        """Type key by key, slowly enough that the panel asks about most half-typed texts."""
+        self.page.keyboard.type(text, delay=60)
+
+    def rename(self, line, column, name):
+        self.go_to(line, column)
+        self.page.keyboard.press("F2")
+        box = self.page.locator("input.rename-input")
+        box.fill(name)
+        box.press("Enter")
+
+    def reload(self):
+        with self.page.expect_event("load"):
+            self.command("Developer: Reload Window")
 
     def replace(self, text, old, new):
         """Type over the first `old` in the open file, whose text is given, without saving. Return the new text."""

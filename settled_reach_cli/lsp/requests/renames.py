@@ -12,6 +12,7 @@ from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc, T
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.variables import StoryVariable
+from settled_reach_cli.model.vocabulary import NPC_PREFIX
 from settled_reach_cli.model.wording import shown
 from settled_reach_cli.scenarios.playthrough import typed_name
 
@@ -57,7 +58,8 @@ class Renames:
         item = self._find(kind, name)
         if item is None or self._named(kind, name):
             return item and name
-        new = (kind == "npc" and typed_name(self._project, item.id)) or item.id
+        is_short = kind == "npc" and not name.startswith(NPC_PREFIX)
+        new = (is_short and typed_name(self._project, item.id)) or item.id
         self._find(kind, new)
         return new
 
