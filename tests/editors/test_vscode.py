@@ -47,6 +47,7 @@ def test_a_writer_installs_the_extension_and_works_in_it(sample, tmp_path_factor
     sr.write_text(f'#!/bin/sh\necho $$ > "{home}/pid"\nexec "{shutil.which("sr", path=sysconfig.get_path("scripts"))}" "$@"\n')
     sr.chmod(0o755)
     sample.write(PATH, "")
+    sample.write("sr.yaml", sample.read("sr.yaml").replace("reads: [", "reads: [weight, "))
     with serving(home, vsix, {"sr.path": str(sr)}) as address, window(address, sample.root) as editor:
         editor.open(PATH)
         editor.command("sr: What Plays")
