@@ -111,7 +111,7 @@ def the_rare_answer_is_played(editor):
 
 
 def both_tabs_follow_renames(editor):
-    editor.open(PATH)
+    editor.page.locator(".view-line").first.click()
     editor.rename(4, 16, "world.broth")
     says(editor, "#journal", "world.broth")
     says(editor, "#facts", "world.broth")

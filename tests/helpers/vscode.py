@@ -125,9 +125,9 @@ class Editor:
         self._pick(f">{title}", title)
 
     def open(self, path):
-        name = Path(path).name
-        self._pick(path, name)
-        shows(self.page.locator(f".monaco-editor.focused[data-uri$='{path}']"))
+        for name in Path(path).parts:  # on a busy machine, the palette's search for files takes too long
+            self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).click()
+        self.page.locator(f".monaco-editor[data-uri$='{path}']").click()
 
     def go_to(self, line, column=1):
         self._pick(f":{line}:{column}", f"line {line}")
