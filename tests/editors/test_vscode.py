@@ -1,5 +1,6 @@
 """The extension, packaged and installed in a real VS Code."""
 
+import json
 import os
 import shutil
 import signal
@@ -44,11 +45,13 @@ def test_a_writer_installs_the_extension_and_works_in_it(sample, tmp_path_factor
     home = tmp_path_factory.mktemp("vscode")
     vsix = package(home / "source")
     sr = home / "sr"  # it leaves its process's id, so that the test can make it crash
-    sr.write_text(f'#!/bin/sh\necho $$ > "{home}/pid"\nexec "{shutil.which("sr", path=sysconfig.get_path("scripts"))}" "$@"\n')
+    real = shutil.which("sr", path=sysconfig.get_path("scripts"))
+    sr.write_text(f'#!/bin/sh\necho $$ > "{home}/pid"\nexec "{real}" "$@"\n')
     sr.chmod(0o755)
     sample.write(PATH, "")
     sample.write("sr.yaml", sample.read("sr.yaml").replace("reads: [", "reads: [weight, "))
-    with serving(home, vsix, {"sr.path": str(sr)}) as address, window(address, sample.root) as editor:
+    sample.write(".vscode/settings.json", json.dumps({"sr.path": str(sr)}))  # code-server ignores the user's own
+    with serving(home, vsix) as address, window(address, sample.root) as editor:
         editor.open(PATH)
         editor.command("sr: What Plays")
         an_unfinished_line_is_named_while_the_rest_has_its_odds(editor)

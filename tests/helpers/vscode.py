@@ -6,7 +6,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -51,21 +50,20 @@ def package(folder):
 
 
 @contextmanager
-def serving(home, vsix, settings):
+def serving(home, vsix):
     """Yield the address of a code-server that has this extension, and keeps all its files in `home`."""
     server = Path(program("code-server"))
     command = [server, "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
     environment = os.environ | {
         # Under any Node but its own, it opens and starts no extension.
-        # Then this Python's folder, which has the sr under test whether or not its environment is activated.
-        "PATH": os.pathsep.join([str(server.parent), str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "PATH": os.pathsep.join([str(server.parent), os.environ["PATH"]]),
         "EXTENSIONS_GALLERY": "{}",
         "XDG_CONFIG_HOME": str(home / "config"),
         "XDG_DATA_HOME": str(home / "share"),
     }
     environment.pop("PORT", None)  # it would override the address below
     (home / "data/User").mkdir(parents=True)
-    (home / "data/User/settings.json").write_text(json.dumps(SETTINGS | settings), encoding="utf-8")
+    (home / "data/User/settings.json").write_text(json.dumps(SETTINGS), encoding="utf-8")
     run([*command, "--install-extension", vsix], env=environment)
 
     log = home / "server.log"
