@@ -60,6 +60,7 @@ def test_a_writer_installs_the_extension_and_works_in_it(sample, tmp_path_factor
         both_tabs_follow_renames(editor)
         os.kill(int((home / "pid").read_text()), signal.SIGKILL)
         shows(editor.page.get_by_text("was restarted"))
+        editor.command("Notifications: Clear All Notifications")  # it covers the button that saves
         the_playthrough_is_saved_as_a_scenario_that_passes(editor, sample)
         a_reload_brings_everything_back(editor)
 
@@ -79,7 +80,6 @@ def an_unfinished_line_is_named_while_the_rest_has_its_odds(editor):
     editor.go_to(7)
     says(editor, "#verdict", "hullo plays")
     expect(editor.panel.locator("#stale")).to_be_hidden()
-    editor.page.screenshot(path="/tmp/s_panel/1.png")
     editor.panel.locator("#unfinished button").click()
     shows(editor.page.locator(".statusbar").get_by_text("Ln 8,"))
     editor.go_to(10)
@@ -101,9 +101,6 @@ def a_broken_line_keeps_its_last_odds(editor):
     editor.panel.locator("#new-fact").select_option("world.soup")
     editor.panel.locator("#add-fact").click()
     says(editor, "#facts", "world.soup")
-    editor.panel.locator("#facts-summary").click()
-    editor.panel.get_by_text("Variables").click()
-    editor.page.screenshot(path="/tmp/s_panel/2.png")
 
 
 def the_rare_answer_is_played(editor):
@@ -122,7 +119,7 @@ def both_tabs_follow_renames(editor):
     editor.type("ful")
     says(editor, "#verdict", "truthful plays")
     editor.rename(5, 8, "odette")
-    shows(editor.page.locator(".view-line").filter(has_text="npc: odette"))
+    shows(editor.panel.locator("#moves [data-key*=odette]"))
     editor.command("File: Save All")
 
 
@@ -130,7 +127,6 @@ def the_playthrough_is_saved_as_a_scenario_that_passes(editor, desk):
     editor.panel.locator("#scenario-name").fill("tinned")
     editor.panel.locator("#save").click()
     shows(editor.panel.get_by_text("Saved as"))
-    editor.page.screenshot(path="/tmp/s_panel/3.png")
     saved = desk.read("content/scenarios/tinned.yaml")
     assert "odette" in saved and "truthful" in saved
 
@@ -147,4 +143,3 @@ def a_reload_brings_everything_back(editor):
     editor.reload()
     shows(editor.panel.locator("#transcript").get_by_text("I own the tin."))
     says(editor, "#facts", "world.broth")
-    editor.page.screenshot(path="/tmp/s_panel/4.png")

@@ -30,7 +30,8 @@ SETTINGS = {
     "remote.autoForwardPorts": False,
     "editor.quickSuggestions": {"other": False, "strings": False},
     "editor.acceptSuggestionOnEnter": "off",
-    "[yaml]": {"editor.autoIndent": "none"},  # so that typed text comes out as given
+    # So that typed text comes out as given.
+    "[yaml]": {"editor.autoIndent": "none", "editor.autoClosingQuotes": "never", "editor.autoClosingBrackets": "never"},
 }
 
 

@@ -54,7 +54,7 @@ function drawVariables(values: NonNullable<State["variables"]>, variables: NonNu
       }
       control.dataset.key = id;
       control.addEventListener("change", () => set({ variables: { [id]: control.value } }));
-      const row = element("label", "", element("span", "id", id), control);
+      const row = element("label", "", element("span", "id", range ? `${id} (${range.join(" to ")})` : id), control);
       row.title = description;
       return row;
     }),
