@@ -78,7 +78,7 @@ async def measure(root: Path) -> tuple[list[float], dict[str, list[tuple[float, 
 
 async def hovers(root: Path) -> tuple[list[float], list[float]]:
     """Return the times of hovers on a line's id, at rest and while the story checks run, taken by turns."""
-    file = max((root / "content").rglob("*.yaml"), key=lambda each: each.read_bytes().count(b"access"))
+    file = max((root / "content").rglob("*.yaml"), key=lambda each: each.read_bytes().count(b"  - id: "))
     uri, text, client = file.as_uri(), file.read_text(encoding="utf-8"), LanguageClient("benchmark", "1")
     client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: None)
     before = text[: text.index("- id: ") + len("- id: x")].split("\n")

@@ -45,5 +45,5 @@ def results_are_outdated_by_an_edit_alone(editor, desk):
 def a_saved_fault_opens_its_witness(editor):
     editor.page.keyboard.press("Control+s")
     editor.command("Problems: Focus on Problems View")
-    editor.page.locator(".markers-panel").get_by_role("link", name="dead-end").click()
+    editor.page.locator(".markers-panel a", has_text="dead-end").click()
     expect(editor.panel.locator("#transcript")).to_contain_text("spend_the_fare", timeout=PATIENCE)

@@ -42,7 +42,7 @@ export class TestExplorer implements vscode.Disposable {
           const kept = new Map(answer.outOfDate ? group.children : []);
           tests.forEach((test) => kept.set(test.id, this.item(group, root, test)));
           group.children.replace([...kept.values()]);
-          this.markOutdated([...kept.values()], answer.revision);
+          this.markOutdated(group, answer.revision);
         }
         groups.push(group);
       }
@@ -51,10 +51,12 @@ export class TestExplorer implements vscode.Disposable {
   }
 
   /** The text is compared, since the editor saves before a run, and the news of that comes after the results. */
-  private markOutdated(items: vscode.TestItem[], revision: string): void {
+  private markOutdated(group: vscode.TestItem, revision: string): void {
+    const items = listed(group.children);
     const outdated = items.filter((item) => (this.revisions.get(item) ?? revision) !== revision);
     if (outdated.length > 0) {
-      this.controller.invalidateTestResults(outdated);
+      const isAnyFresh = items.some((item) => this.revisions.get(item) === revision);
+      this.controller.invalidateTestResults(isAnyFresh ? outdated : group);
     }
     for (const item of outdated) {
       this.revisions.delete(item);
