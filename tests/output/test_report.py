@@ -1,29 +1,23 @@
 """The report, in a real browser."""
 
-import os
 import re
-import shutil
 
 import pytest
+from helpers.browsers import chromium
 from helpers.project import REPOSITORY, Desk, facts, grants, line, needs, npc
 
 from settled_reach_cli.lint.rules import dead_end
 
 pytest.importorskip("playwright")
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-# Without these, Chromium itself reaches for the network as it starts.
-FLAGS = "gpu quic background-networking component-update sync".split()
 HOSTILE = '</script><img src=x onerror="document.title=1"><!--<script> {{ 7 * 7 }} &amp;'
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=[f"--disable-{each}" for each in FLAGS])
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -163,7 +157,7 @@ def test_promises_are_shown_as_sr_prove_finds_them(visit, desk, story):
     ]
     desk.story(**story)
     page = visit(written(desk, runs=0))
-    expect(page.locator(".tile.broken")).to_contain_text("1 kept of 2 promises: 1 broken")
+    expect(page.locator(".tile.broken")).to_contain_text("1 broken of 2 promises; 1 kept")
     page.locator(".tile.broken").click()
     proofs = desk.json("prove")["promises"]
     expect(page.locator(".promise .badge")).to_have_text([each["verdict"] for each in proofs])

@@ -130,6 +130,7 @@ class Coverage(NamedTuple):
     share: Share  # of the character and profile in use: the one that a gate reads
     unread: list[str]  # files that may hold lines which no share counts
     openings: dict[str, list[Line]]  # by character, the thoughts that can open the game
+    groups: Groups
 
 
 def coverage(verdicts: Verdicts, npc: Npc | None = None) -> Coverage:
@@ -142,7 +143,7 @@ def coverage(verdicts: Verdicts, npc: Npc | None = None) -> Coverage:
     characters = [name for name in project.characters if npc is None and verdicts.character in (None, name)]
     openings = {name: opening_thoughts(verdicts.survey, name) for name in characters}
     grids = [grid_of(groups, pool) for pool in chosen]
-    return Coverage(grids, shares, own, files_with_nameless_lines(project), openings)
+    return Coverage(grids, shares, own, files_with_nameless_lines(project), openings, groups)
 
 
 def files_with_nameless_lines(project: Project) -> list[str]:

@@ -1,21 +1,26 @@
 """What the report's scripts show, worked out here so that they only have to list and filter it."""
 
 import json
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from textwrap import dedent
 from weakref import WeakKeyDictionary
 
 from settled_reach_cli.analysis.coverage.grid import CELLS, Coverage, Grid
-from settled_reach_cli.analysis.coverage.groups import Group
+from settled_reach_cli.analysis.coverage.groups import Group, Groups
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
-from settled_reach_cli.analysis.graph import build_graph
-from settled_reach_cli.analysis.verdicts import Proof, Verdicts
+from settled_reach_cli.analysis.graph import build_graph, node_id
+from settled_reach_cli.analysis.verdicts import Proof, Verdicts, unreadable
 from settled_reach_cli.lint.runner import Report
-from settled_reach_cli.loading.positions import where
+from settled_reach_cli.loading.positions import span_of, where
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.problems import Unread
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.output.report import words
 from settled_reach_cli.output.report.findings import Json, finding_cards
+from settled_reach_cli.output.terminal import visible
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 from settled_reach_cli.solver.witness import Witness
 
@@ -91,34 +96,74 @@ def _line(verdicts: Verdicts, line: Line, casts: dict[tuple[str, ...], int]) -> 
     }
 
 
-def _lines(verdicts: Verdicts, steps: _Steps, casts: dict[tuple[str, ...], int]) -> list[Json]:
+def _as_typed(project: Project, unread: Unread) -> tuple[int, list[str]]:
+    """Return the number of the item's first row, and its rows."""
+    file, span = project.files[unread.place.path], span_of(project, unread.place)
+    start, text = span.start, file.text[span.start : span.end]
+    if unread.id and (dash := re.match(r"\s*?^( *- )", text, re.M)):  # one run of broken YAML may hold several lines
+        named = re.compile(rf"\bid\W+{re.escape(unread.id)}(?![\w-])")
+        own = next(filter(named.search, re.split(f"(?m)^(?={dash[1]})", text)), text)
+        start, text = start + text.index(own), own
+    row, column = file.position(start)
+    return row, [visible(each) for each in dedent(" " * (column - 1) + text).rstrip().splitlines()]
+
+
+def _unreadable(verdicts: Verdicts, steps: _Steps) -> Iterator[Json]:
+    """Yield whatever may be a line and could not be read. One with no id of its own is in no count of dead lines."""
     project = verdicts.project
-    places = {each.id: each.place for each in project.unread}
+    counted = {each.line_id for each in verdicts.unreadable}
+    named = {each.place for each in project.unread if each.is_line}
+    for each in project.unread:
+        if each.is_line or (each.section in ("lines", "") and each.place not in named):
+            first, rows = _as_typed(project, each)
+            place = f"{each.place.path}:{first}"
+            yield _verdict(unreadable(each.id or place), steps) | {
+                "verdict": "dead" if each.id in counted else "unreadable",
+                "kind": "unreadable",
+                "source": "\n".join(rows),
+                "place": place,
+            }
+            counted.discard(each.id or "")
+
+
+def _lines(verdicts: Verdicts, steps: _Steps, casts: dict[tuple[str, ...], int]) -> list[Json]:
+    lines = verdicts.project.lines
+    unknown: Json = {"speaker": "", "cast": casts.setdefault((), len(casts)), "text": "", "tags": []}
     return [
-        *(_verdict(verdicts.proof_for(line, None), steps) | _line(verdicts, line, casts) for line in project.lines),
-        *(
-            _verdict(proof, steps)
-            | {"kind": "unreadable", "speaker": "", "cast": casts.setdefault((), len(casts)), "text": "", "tags": []}
-            | {"place": where(project, places[proof.line_id])}
-            for proof in verdicts.unreadable
-        ),
+        *(_verdict(verdicts.proof_for(line, None), steps) | _line(verdicts, line, casts) for line in lines),
+        *(each | unknown for each in _unreadable(verdicts, steps)),
     ]
 
 
-def _pool(grid: Grid, groups: dict[Group, int]) -> Json:
-    """Return the grid's groups of lines, by their numbers in `groups`, with a bit for each square that it is in."""
-    bits: dict[int, int] = defaultdict(int)
+def _pool(grid: Grid, groups: Groups, numbers: dict[Group, int]) -> Json:
+    """Return the pool's groups of lines, each as its number, its relationships, and a bit for each square it suits.
+
+    Options and replies fill no square, so they are left out.
+    """
+    rows = []
+    for group in groups.of(grid.pool):
+        when, cells = group.speaking.when, groups.cells(group, grid.pool)
+        if not (when.by_player or when.replies_to or when.outcome):
+            bits = sum(1 << bit for bit, cell in enumerate(CELLS) if cell in cells)
+            relationships = group.speaking.relationships.get(grid.pool.npc.id, ())
+            rows.append([numbers.setdefault(group, len(numbers)), relationships, bits])
+    heard: dict[int, int] = defaultdict(int)
     for bit, cell in enumerate(CELLS):
         for group in grid.squares[cell].groups:
-            bits[groups.setdefault(group, len(groups))] |= 1 << bit
-    return {"name": grid.pool.label, "groups": bits}
+            heard[numbers.setdefault(group, len(numbers))] |= 1 << bit
+    return {"name": grid.pool.label, "groups": rows, "heard": heard}
 
 
 def _graph(verdicts: Verdicts) -> Json:
-    graph = build_graph(verdicts.survey, also=verdicts.project.events)
+    project = verdicts.project
+    graph = build_graph(verdicts.survey, also=project.events)
     numbers = {name: number for number, name in enumerate(graph.nodes)}
+    events = {
+        node_id(each): {"place": where(project, each.origin), "characters": each.characters}
+        for each in project.events.values()
+    }
     return {
-        "nodes": [node._asdict() for node in graph.nodes.values()],
+        "nodes": [node._asdict() | events.get(node.id, {}) for node in graph.nodes.values()],
         "edges": [
             [numbers[edge.source], numbers[edge.target], edge.kind, edge.level, edge.condition] for edge in graph.edges
         ],
@@ -146,9 +191,9 @@ def report_data(report: Report, verdicts: Verdicts, covered: Coverage, witnesses
         "witnesses": [steps.add(each) for each in witnesses],
         "steps": steps.rows,
         "tree": steps.tree,
-        "squares": [f"{relationship.replace('_', ' ')}, {phase}" for relationship, phase in CELLS],
-        "pools": [_pool(grid, groups) for grid in covered.grids],
-        "groups": [list(group.heard) for group in groups],
+        "squares": CELLS,
+        "pools": [_pool(grid, covered.groups, groups) for grid in covered.grids],
+        "groups": [{"lines": list(each.lines), "situations": each.speaking.when.situations} for each in groups],
         "findings": finding_cards(report, [str(line["id"]) for line in lines]),
         "graph": _graph(verdicts),
     }

@@ -25,9 +25,9 @@ from settled_reach_cli.output.playtest import with_margin, with_range
 from settled_reach_cli.output.report.data import report_data
 from settled_reach_cli.output.report.endings import Endings
 from settled_reach_cli.output.report.playtest import pictures
-from settled_reach_cli.output.report.promises import PromiseVerdicts
+from settled_reach_cli.output.report.promises import PromiseVerdicts, named_in
 
-_SCRIPTS = ("common.js", "findings.js", "coverage.js", "graph.js", "witness.js", "lines.js", "main.js")
+_SCRIPTS = ("common.js", "findings.js", "grids.js", "graph.js", "witness.js", "lines.js", "main.js")
 
 
 def _asset(name: str) -> str:
@@ -70,6 +70,7 @@ def report_page(
     pages.filters.update(
         node_id=node_id,
         where=lambda place: where(report.project, place),
+        named_in=named_in,
         plural=plural,
         listing=listing,
         percent=percent,
@@ -87,6 +88,7 @@ def report_page(
         notes=_notes(notes, verdicts),
         unreadable=len(verdicts.unreadable),
         left_to_the_game=shown["left_to_the_game"],
+        findings=shown["findings"],
         silent=[grid for grid in covered.grids if grid.silent or _running_out(grid)],
         project=verdicts.project,
         promises=promises,

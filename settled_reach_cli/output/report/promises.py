@@ -24,6 +24,21 @@ class PromiseVerdicts(NamedTuple):
         """Return a count of the promises, each under its worst verdict."""
         return Counter({each.promise.id: each.verdict for each in reversed(self.proofs)}.values())
 
+    @property
+    def unkept(self) -> list[tuple[int, PromiseProof, list[str]]]:
+        """Return the worst proof of each promise not kept, with its index and the characters of that verdict."""
+        found: dict[str, tuple[int, PromiseProof, list[str]]] = {}
+        for index, proof in enumerate(self.proofs):
+            _, worst, characters = found.setdefault(proof.promise.id, (index, proof, []))
+            if proof.verdict == worst.verdict:
+                characters.append(proof.character)
+        return [each for each in found.values() if each[1].verdict != "kept"]
+
+
+def named_in(proof: PromiseProof) -> list[str]:
+    """Return the lines and events that the promise is about."""
+    return [*proof.promise.never, *(name for gate in proof.promise.gates for name in gate.items)]
+
 
 def budget_for(project: Project) -> int | None:
     return _SHORT_BUDGET if len(project.lines) > _LARGE else None

@@ -26,6 +26,7 @@ const lineAddress = (line) => address("lines", { id: line.id, copy: line.copy })
 const lineLink = (line, text = line.id) => el("a", { href: lineAddress(line) }, text);
 const badge = (word, style = word) => el(`span.badge.${style}`, {}, word);
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const either = (names) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names).replaceAll("_", " ");
 const tally = (shown, all, noun) => (shown === all ? "" : `${shown.toLocaleString("en")} of `) + plural(all, noun);
 
 // The address holds the view and all that is chosen in it, so that Back and bookmarks work.
@@ -56,15 +57,23 @@ function nodeLink(text, id) {
 // Words come as pieces of text, and pairs of a text and what it links to.
 const linked = (words) => words.map((part) => (Array.isArray(part) ? nodeLink(...part) : part));
 
-// A message, in which each fact's id is a link.
-function message(text) {
-  const withFacts = (plain) => plain.split(/(\w+(?:\.\w+)+)/).map((word) => nodeLink(word, `fact:${word}`));
-  return prose(text).map((piece) => (typeof piece === "string" ? withFacts(piece) : piece));
+// A message, in which the id of each fact, line and event is a link. An id that is a plain word must be among `names`.
+function message(text, names = []) {
+  function link(word) {
+    if (!/[_.\d]/.test(word) && !names.includes(word)) return word;
+    const kind = linesById.has(word) ? "line" : nodesById.has(`event:${word}`) ? "event" : "fact";
+    return nodeLink(word, `${kind}:${word}`);
+  }
+  return prose(text).map((piece) => (typeof piece === "string" ? piece.split(/(\w+(?:[.-]\w+)*)/).map(link) : piece));
 }
 
+// Accents and optional vowel points are dropped. In other scripts a mark makes another letter, as in が and й.
+const ACCENTED = /([\p{sc=Latin}\p{sc=Greek}\p{sc=Hebrew}\p{sc=Arabic}])\p{M}+|\p{Variation_Selector}/gu;
+const PLAIN = { "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", ø: "o", ł: "l", đ: "d" };
+
 function searchable(text) {
-  const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-").replace(/[_\s]+/g, " ");
+  const plain = text.normalize("NFKD").replace(ACCENTED, "$1").normalize("NFC").toLowerCase();
+  return plain.replace(/[‘’“”–—øłđ]/g, (sign) => PLAIN[sign]).replace(/[_\s]+/g, " ");
 }
 
 // A search of the items, for those whose texts hold every word and every phrase in quotes.
@@ -74,7 +83,8 @@ function searcher(items, textsOf) {
     const words = (query.match(/["“”][^"“”]*["“”]?|[^\s"“”]+/g) ?? []).map((term) => searchable(term).replaceAll('"', ""));
     if (!words.length) return items;
     texts ??= items.map((item) => textsOf(item).filter(Boolean).map(searchable).join("\n"));
-    return items.filter((_, index) => words.every((word) => texts[index].includes(word)));
+    const patterns = words.map((word) => new RegExp(`${word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?!\\p{M})`, "u"));
+    return items.filter((_, index) => patterns.every((pattern) => pattern.test(texts[index])));
   };
 }
 
@@ -109,6 +119,12 @@ function revealCurrent(list) {
   if (!row) return;
   const top = row.offsetTop - list.scrollTop;
   if (top < 0 || top + row.offsetHeight > list.clientHeight) list.scrollTop = row.offsetTop - list.clientHeight / 4;
+}
+
+// Browsers leave what is partly hidden where it is. Of something taller than the window, this shows the start.
+function revealFocus() {
+  const focus = document.activeElement;
+  if (!focus.matches("body, section")) focus.scrollIntoView({ block: focus.offsetHeight > innerHeight ? "start" : "nearest" });
 }
 
 // Fills a form's menus with the values in use, and returns a function that sets its fields.

@@ -34,9 +34,7 @@ views.findings = (section) => {
       finding.members.length > 1 && folded(finding.members));
   }
 
-  let listed = null; // so that Back finds a folded card still open
   function list(values) {
-    listed = address("findings", values);
     const isOnLine = (each) => each.members.some((member) => data.lines[member.line]?.id === values.line);
     const found = search(values.q).filter((each) => (!values.line || isOnLine(each)) &&
       Object.keys(choices).every((key) => !values[key] || each[key] === values[key]));
@@ -52,6 +50,6 @@ views.findings = (section) => {
 
   return (values) => {
     fill(values);
-    if (listed !== address("findings", values)) list(values);
+    list(values);
   };
 };

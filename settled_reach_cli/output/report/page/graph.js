@@ -87,6 +87,9 @@ views.graph = (section) => {
     return el("div.centre", {},
       el(`div.node.focus.is-${node.kind}`, { tabindex: 0, "data-node": node.id }, face(node),
         node.kind === "fact" && node.by && el("small", {}, `Can be heard from ${node.by}.`),
+        node.kind === "event" && [
+          el("small", {}, node.characters.length ? `Only for the ${either(node.characters)}.` : "For every character."),
+          el("small", {}, node.place)],
         node.kind === "line" && el("a", { href: address("lines", { id: node.name }) }, "Verdict and playthrough"),
         aside("Contradicts", node.against), aside("May be closed by", node.closedBy), aside("May close", node.closes)));
   }

@@ -4,7 +4,8 @@ views.lines = (section) => {
   const mentions = (line) => [line.when ?? [], ...(line.grants ?? [])].flat().filter(Array.isArray)
     .filter(([, node]) => /^(fact|variable):/.test(node)).flatMap(([text, node]) => [text, node.replace(/^\w+:/, "")]);
   const search = searcher(data.lines, (line) =>
-    [line.id, line.text, line.speaker, line.notes, line.place, line.location, ...line.tags, ...mentions(line)]);
+    [line.id, line.text, line.source, line.speaker, line.notes, line.place, line.location, ...line.tags, ...mentions(line)]);
+  const mayPlay = (line) => ["reachable", "undecided"].includes(line.verdict);
   const choices = {
     speaker: [...new Set(data.casts.flat())].sort((a, b) => a.localeCompare(b)),
     kind: data.lines.map((line) => line.kind),
@@ -13,13 +14,15 @@ views.lines = (section) => {
   const fill = filters(form, choices, (name, value) => list(amend({ [name]: value, id: "", copy: "" })));
   arrows(rows, form.elements.q);
 
-  function row(line) {
+  function row(line, stops) {
     const link = el("a", { href: lineAddress(line), tabindex: -1, "data-number": line.number },
       el("span.meta", {}, el("b", {}, line.speaker), el("code", {}, line.id),
         line.verdict !== "reachable" && badge(line.verdict)),
-      el(`span.said.${line.kind}`, {}, line.kind === "unreadable" ? "(This line could not be read.)" : line.text));
+      el(`span.said.${line.kind}`, {}, line.text || line.source?.match(/\btext:(.*)/)?.[1]),
+      line.kind === "unreadable" && el("small.error-text", {}, "This line could not be read."),
+      stops && el("small.stops", {}, stops.join(" ").replaceAll("`", "")));
     const pick = () => {
-      choose(line);
+      if (link.getAttribute("aria-current") !== "true") choose(line);
       amend({ id: line.id, copy: line.copy });
     };
     link.onfocus = pick;
@@ -33,12 +36,20 @@ views.lines = (section) => {
     return link;
   }
 
-  // An error that stopped the line from being read may be known only by its file.
-  function findingsLink(line) {
-    const isNamed = data.findings.some((each) => each.members.some((member) => member.line === line.number));
-    if (!isNamed && line.kind !== "unreadable") return null;
-    const values = isNamed ? { line: line.id } : { q: line.place.replace(/:\d+$/, ""), severity: "error" };
-    return el("a", { href: address("findings", values) }, "See its findings");
+  const isOn = (line, finding) => finding.members.some((member) => member.line === line.number);
+  const findingsLink = (line) => data.findings.some((each) => isOn(line, each)) &&
+    el("a", { href: address("findings", { line: line.id }) }, "See its findings");
+
+  // The errors on an unreadable line's rows. With none, the cause is elsewhere in its file, as in a default.
+  function errorsOf(line) {
+    const split = (place = "") => place.split(/:(?=\d+$)/);
+    const [path, first] = split(line.place);
+    const rowOf = (finding) => split(finding.place)[1] - first;
+    const errors = data.findings.filter((each) => each.severity === "error" && (isOn(line, each) || split(each.place)[0] === path));
+    const own = errors.filter((each) => isOn(line, each) || (rowOf(each) >= 0 && rowOf(each) < line.source.split("\n").length));
+    return (own.length ? own : errors.slice(0, 3)).map((each) => el("div.verdict.error", {},
+      el("p.meta", {}, badge("error"), el("code", {}, each.rule), el("span", {}, each.place)),
+      el("p", {}, message(each.message)), el("p.quiet", {}, prose(each.help))));
   }
 
   function witness(line) {
@@ -56,13 +67,15 @@ views.lines = (section) => {
     markCurrent(rows, (each) => each.dataset.number === String(line?.number));
     if (!line) return detail.replaceChildren(el("p.empty", {}, otherwise));
     const node = `line:${line.id}`;
+    const errors = line.kind === "unreadable" ? errorsOf(line) : [];
     detail.replaceChildren(el("div", {},
       el("p.meta", {}, el("b", {}, line.speaker), el("code.id", {}, line.id), el("span", {}, line.place),
         nodesById.has(node) && el("a", { href: address("graph", { at: node }) }, "See it in the graph"),
         findingsLink(line)),
       line.text && el(`blockquote.said.${line.kind}`, {}, line.text),
       line.notes && el("p.quiet", {}, `Notes: ${line.notes}`),
-      el(`div.verdict.${line.verdict}`, {},
+      line.source && el("pre", {}, line.source),
+      errors.length ? errors : el(`div.verdict.${line.verdict}`, {},
         el("p", {}, badge(line.verdict), " ", message(line.reason)), line.help && el("p.quiet", {}, message(line.help))),
       line.when && [el("h3", {}, "When it plays"), el("p.when", {}, linked(line.when))],
       line.leanings && el("p.quiet", {}, line.leanings),
@@ -71,6 +84,24 @@ views.lines = (section) => {
       el("p.meta", {}, line.tags.map((tag) => badge(tag, "plain"))),
       line.witness !== null && witness(line)));
     detail.scrollTop = 0;
+  }
+
+  // For a square with no line: the pool's lines that come nearest to playing there, each with what stops it.
+  function nearest(pool, [relationship, phase]) {
+    const found = pool.groups.flatMap(([number, relationships, bits]) => {
+      const { lines, situations } = data.groups[number];
+      const phases = new Set(data.squares.filter((_, bit) => bits & (1 << bit)).map((square) => square[1]));
+      const stops = [
+        relationships.length && !relationships.includes(relationship) && `It plays only when they are ${either(relationships)}.`,
+        phases.size && !phases.has(phase) && `It plays only in the ${either([...phases])}.`,
+      ].filter(Boolean);
+      return lines.map((each) => data.lines[each]).map((line) => {
+        const own = !mayPlay(line) ? [line.reason] : bits ? [] : [`It needs a situation that the game adds: ${either(situations)}.`];
+        const all = [...own, ...stops];
+        return { line, stops: all.length ? all : ["They are not there to say it."], distance: all.length + stops.length / 3 };
+      });
+    });
+    return new Map(found.sort((a, b) => a.distance - b.distance).slice(0, 20).map((each) => [each.line, each.stops]));
   }
 
   // The lines that a link from the overview or a grid asks for, if one does, and a heading for them.
@@ -88,9 +119,13 @@ views.lines = (section) => {
     if (!values.pool) return null;
     const [pool, square] = [data.pools[values.pool], data.squares[values.square]];
     if (!pool || !square) return gone;
-    const numbers = new Set(Object.entries(pool.groups)
-      .flatMap(([group, squares]) => (squares & (1 << values.square) ? data.groups[group] : [])));
-    return { title: `What ${pool.name} can say: ${square}.`, holds: (line) => numbers.has(line.number) };
+    const numbers = new Set(Object.entries(pool.heard)
+      .flatMap(([group, squares]) => (squares & (1 << values.square) ? data.groups[group].lines : [])));
+    const when = square.join(", ").replaceAll("_", " ");
+    if (numbers.size) return { title: `What ${pool.name} can say: ${when}.`, holds: (line) => numbers.has(line.number) && mayPlay(line) };
+    const stops = nearest(pool, square);
+    const rest = stops.size ? "These lines come nearest." : "They have no line that opens an exchange.";
+    return { title: `${pool.name} is silent: ${when}. ${rest}`, holds: (line) => stops.has(line), stops };
   }
 
   function list(values) {
@@ -99,10 +134,12 @@ views.lines = (section) => {
       (!group || group.holds(line)) &&
       (!values.speaker || data.casts[line.cast].includes(values.speaker)) &&
       ["kind", "verdict"].every((key) => !values[key] || line[key] === values[key]));
+    const order = [...group?.stops?.keys() ?? []];
+    if (order.length) found.sort((a, b) => order.indexOf(a) - order.indexOf(b));
     const chosen = values.id ? data.lines.find((line) => line.id === values.id && line.copy === (values.copy ?? "")) : found[0];
     scope.hidden = !group;
     if (group) scope.replaceChildren(`${group.title} `, el("a", { href: "#lines" }, "Show all lines"));
-    paged(rows, found, row, 100, chosen);
+    paged(rows, found, (line) => row(line, group?.stops?.get(line)), 100, chosen);
     if (!found.length) rows.append(el("li.empty", {}, "No line matches."));
     rows.scrollTop = 0;
     form.querySelector("output").value = tally(found.length, data.lines.length, "line");
@@ -111,9 +148,9 @@ views.lines = (section) => {
   }
 
   return (values) => {
-    const wasReading = detail.contains(document.activeElement);
+    const isFromLink = !document.activeElement.matches("body, nav a");
     fill(values);
     list(values);
-    if (wasReading) detail.focus();
+    if (values.id && isFromLink) detail.focus({ preventScroll: true });
   };
 };

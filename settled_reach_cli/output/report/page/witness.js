@@ -17,7 +17,7 @@ function stepRow({ yaml = "", step = ["The story begins"], then }, target) {
 // The start is shown only if something happens by itself there.
 function stepList([start, ...later], target, size) {
   const steps = start.then.length ? [start, ...later] : later;
-  const list = el("ol.witness", {});
+  const list = el("ol.witness", { tabindex: -1 });
   const earlier = el("button", { type: "button" });
   let left = steps.length;
   earlier.onclick = () => {
@@ -26,6 +26,7 @@ function stepList([start, ...later], target, size) {
     list.prepend(...steps.slice(left, end).map((each) => stepRow(each, target)));
     list.start = left + 1;
     earlier.textContent = `Show earlier steps (${left.toLocaleString("en")} more)`;
+    if (!left && document.activeElement === earlier) list.focus();
     earlier.hidden = !left;
   };
   earlier.onclick();
