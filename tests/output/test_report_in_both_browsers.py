@@ -25,7 +25,7 @@ lines:
 
 
 def page_of(desk):
-    assert desk.sr("report", "-o", desk.root / "out.html", "--runs", 2).code == 0
+    assert desk.sr("report", "-o", desk.root / "out.html", "--runs", 2, "--project", desk.root).code == 0
     return (desk.root / "out.html").as_uri()
 
 
@@ -34,16 +34,16 @@ def pages(tmp_path_factory):
     story, broken, stuck = (Desk(tmp_path_factory.mktemp("report")) for _ in range(3))
     story.story(
         facts=facts("tip", "never"),
-        npcs=[npc("ada"), npc("bo")],
+        npcs=[npc("ada"), npc("bo", role="cook")],
         characters=[{"id": "hero"}, {"id": "rival"}],
         lines=[
             line("tip", grants=grants(tip="knows_of")),
             *(line(f"chat{n}", prerequisites=needs(tip="knows_of")) for n in range(130)),
             *(line(name, text=text) for name, text in (WORDS | {"cafe": "Café in Łódź"}).items()),
-            line("far", npc="bo", access=["insider"], situation=["night_shift"]),
-            line("friend", npc="bo", access=["insider"]),
-            line("night", npc="bo", situation=["night_shift"]),
-            line("alarm", npc="bo", situation=["emergency"]),
+            line("far", role="cook", access=["insider"], situation=["night_shift"]),
+            line("friend", role="cook", access=["insider"]),
+            line("night", role="cook", situation=["night_shift"]),
+            line("alarm", role="cook", situation=["emergency"]),
         ],
         events=[{"id": "storm", "characters": ["rival"], "grants": grants(never="knows_of")}],
         promises=[{"id": "retires", "never": "chat0", "after": {"played": "tip"}}],
@@ -79,7 +79,7 @@ class Reader:
         """After each key, the focus must be in sight and the page no wider than the window."""
         for key in keys:
             self.browser.press(key)
-            self.until("here().view === showing")
+            self.until("location.hash.startsWith(document.querySelector('nav [aria-current=page]').hash)")
             self.until("""(focus => {
                 const box = focus.getClientRects()[0], y = Math.max(0, box.top) + Math.min(box.height / 2, 10);
                 const seen = document.elementFromPoint(box.left + box.width / 2, y);
@@ -152,9 +152,10 @@ def test_a_line_that_cannot_be_read_is_found_by_its_text_with_its_error(reader):
     assert "error" in reader.texts("h2")[0]
     assert "content/broken.yaml:5" in reader.texts(".news .meta span")
     reader.open("lines", "broken")
-    for word, name, row in (("heron", "misspelt", 5), ("otter", "unclosed", 8), ("vole", "content/broken.yaml:9", 9)):
+    cases = ("heron", "misspelt", [2, 5]), ("otter", "unclosed", [6, 8]), ("vole", "content/broken.yaml:9", [9])
+    for word, name, rows in cases:
         assert reader.search(word) == [name]
-        assert set(reader.texts(".detail .error .meta span:last-child")) == {f"content/broken.yaml:{row}"}
+        assert set(reader.texts(".detail .error .meta span:last-child")) == {f"content/broken.yaml:{n}" for n in rows}
 
 
 def test_an_events_card_has_its_characters_and_place(reader):
@@ -169,8 +170,8 @@ def test_a_silent_square_lists_the_nearest_lines_and_what_stops_each(reader):
     assert list(zip(reader.texts(".rows code"), reader.texts(".stops"), strict=True)) == [
         ("alarm", "It needs a situation that the game adds: emergency."),
         ("friend", "It plays only when they are friendly."),
-        ("night", "It plays only in the night."),
-        ("far", "It plays only when they are friendly. It plays only in the night."),
+        ("night", "It plays only in the night phase."),
+        ("far", "It plays only when they are friendly. It plays only in the night phase."),
     ]
 
 

@@ -93,7 +93,7 @@ views.lines = (section) => {
       const phases = new Set(data.squares.filter((_, bit) => bits & (1 << bit)).map((square) => square[1]));
       const stops = [
         relationships.length && !relationships.includes(relationship) && `It plays only when they are ${either(relationships)}.`,
-        phases.size && !phases.has(phase) && `It plays only in the ${either([...phases])}.`,
+        phases.size && !phases.has(phase) && `It plays only in the ${either([...phases])} phase.`,
       ].filter(Boolean);
       return lines.map((each) => data.lines[each]).map((line) => {
         const own = !mayPlay(line) ? [line.reason] : bits ? [] : [`It needs a situation that the game adds: ${either(situations)}.`];
