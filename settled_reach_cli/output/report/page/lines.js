@@ -30,8 +30,13 @@ views.lines = (section) => {
       if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       pick();
-      if (!event.detail) detail.focus(); // opened by Enter
-      else detail.scrollIntoView({ block: "nearest" });
+      detail.scrollIntoView({ block: "nearest" });
+    };
+    // In Firefox, the click that Enter makes looks like the pointer's.
+    link.onkeydown = (event) => {
+      if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      detail.focus();
     };
     return link;
   }
