@@ -59,7 +59,8 @@ class Publisher:
             report = folder.report_on(sent)
             yield self._show(project, sent, self._marks(report, sent, report.problems, story))
         found = by_file(folder.report, folder.uris)
-        for path in dict.fromkeys([*self._edited, *folder.uris, *found, *story, *self._shown]):
+        noted = project.files.keys() & {self._story_note[0]}  # it may have been closed since
+        for path in dict.fromkeys([*self._edited, *folder.uris, *found, *story, *noted, *self._shown]):
             if path == sent:
                 continue
             problems = found.get(path, [])
