@@ -49,7 +49,7 @@ def _source(server: Workspace, params: Json) -> Source:
 
 @contextmanager
 def _answering(empty: Json) -> Iterator[Json]:
-    result = {**empty, "outOfDate": False, "unfinished": [], "error": None}
+    result: Json = {**empty, "outOfDate": False, "unfinished": [], "error": None}
     try:
         yield result
     except SrError as error:
