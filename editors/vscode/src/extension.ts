@@ -35,7 +35,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("sr.restart", restart),
     vscode.commands.registerCommand("sr.showPanel", () => showPanel()),
     vscode.window.registerWebviewPanelSerializer(PANEL, {
-      deserializeWebviewPanel: (window) => Promise.resolve(showPanel(window)),
+      deserializeWebviewPanel: (window) => {
+        showPanel(window);
+        return Promise.resolve();
+      },
     }),
     vscode.commands.registerCommand("sr.openWitness", async (uri: vscode.Uri | string, witness: Game) => {
       await vscode.commands.executeCommand("sr.showPanel");
