@@ -1,6 +1,5 @@
 """The extension, packaged and installed in a real VS Code."""
 
-import json
 import os
 import shutil
 import signal
@@ -50,8 +49,7 @@ def test_a_writer_installs_the_extension_and_works_in_it(sample, tmp_path_factor
     sr.chmod(0o755)
     sample.write(PATH, "")
     sample.write("sr.yaml", sample.read("sr.yaml").replace("reads: [", "reads: [weight, "))
-    sample.write(".vscode/settings.json", json.dumps({"sr.path": str(sr)}))  # code-server ignores the user's own
-    with serving(home, vsix) as address, window(address, sample.root) as editor:
+    with serving(home, vsix, {"sr.path": str(sr)}) as address, window(address, sample.root) as editor:
         editor.open(PATH)
         editor.command("sr: What Plays")
         an_unfinished_line_is_named_while_the_rest_has_its_odds(editor)

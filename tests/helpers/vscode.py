@@ -51,7 +51,7 @@ def package(folder):
 
 
 @contextmanager
-def serving(home, vsix):
+def serving(home, vsix, settings):
     """Yield the address of a code-server that has this extension, and keeps all its files in `home`."""
     server = Path(program("code-server"))
     command = [server, "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
@@ -63,8 +63,9 @@ def serving(home, vsix):
         "XDG_DATA_HOME": str(home / "share"),
     }
     environment.pop("PORT", None)  # it would override the address below
-    (home / "data/User").mkdir(parents=True)
-    (home / "data/User/settings.json").write_text(json.dumps(SETTINGS), encoding="utf-8")
+    for scope, values in (("User", SETTINGS), ("Machine", settings)):  # a user's own `sr.path` would be ignored
+        (home / "data" / scope).mkdir(parents=True)
+        (home / "data" / scope / "settings.json").write_text(json.dumps(values), encoding="utf-8")
     run([*command, "--install-extension", vsix], env=environment)
 
     log = home / "server.log"
