@@ -28,7 +28,7 @@ from helpers.exhaustive.steps import with_each_reply  # noqa: E402
 from helpers.exhaustive.whole_states import WholeSearch  # noqa: E402
 from helpers.project import Desk  # noqa: E402
 
-from settled_reach_cli.analysis.survey import Survey  # noqa: E402
+from settled_reach_cli.analysis.static import Analysis  # noqa: E402
 from settled_reach_cli.engine import actions  # noqa: E402
 from settled_reach_cli.engine.step import act, finish, start  # noqa: E402
 from settled_reach_cli.lint.story_checks import check_story  # noqa: E402
@@ -240,7 +240,7 @@ def played(folder, players=PLAYERS):
 def findings_in(folder):
     with chdir(folder):
         found = {(each["rule"], each["line_id"], ()) for each in Desk(folder).findings()}
-    checks = check_story(Survey(load_project(read_folder(folder)))).findings
+    checks = check_story(Analysis(load_project(read_folder(folder)))).findings
     return found | {(x.problem.rule, x.found.item.id, x.found.lost) for x in checks if x.found.witness}
 
 

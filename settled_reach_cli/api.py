@@ -242,7 +242,7 @@ class Story:
         check = self._proved(story_rules(), character, engine, budget, with_checks=True)
         if check.is_in_doubt or not check.checks:
             raise SrError("The story cannot be checked while the content has errors.", "`lint` lists them.")
-        rows: list[dict[str, Any]] = [story_finding_json(check.survey, each) for each in check.checks.findings]
+        rows: list[dict[str, Any]] = [story_finding_json(check.analysis, each) for each in check.checks.findings]
         return [CheckResult(**row) for row in rows]
 
     def _proved(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
-from settled_reach_cli.analysis.survey import Survey, for_proofs
+from settled_reach_cli.analysis.static import Analysis, for_proofs
 from settled_reach_cli.lint.reading_errors import reading_errors
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import Finding, lint
@@ -40,7 +40,7 @@ HOW_TO_WRITE = (
 class PromiseCheck(NamedTuple):
     proofs: list[PromiseProof]  # the worst first
     errors: list[Finding]
-    survey: Survey
+    analysis: Analysis
     checks: StoryChecks | None = None  # None: they were not asked for. While there are errors, none runs
 
     @property
@@ -100,16 +100,18 @@ def check_promises(
     total = sum(len(each.characters or content.characters) for each in sound)
     proofs = [proof for each in chosen if each.id in faulty for proof in _not_tried(content, each)]
     profile = for_proofs(project, profile)
-    survey = report.survey if report.survey.profile == profile else Survey(project, profile)  # lint's is as written
+    analysis = (
+        report.analysis if report.analysis.profile == profile else Analysis(project, profile)
+    )  # lint's is as written
     progress(f"Proving 1 of {total}")
-    for done, proof in enumerate(prove_promises(survey, sound, budget) if sound else (), 1):
+    for done, proof in enumerate(prove_promises(analysis, sound, budget) if sound else (), 1):
         progress(f"Proving {min(done + 1, total)} of {total}")
         proofs.append(_doubted(proof, content) if errors else proof)
     proofs.sort(key=lambda proof: list(PromiseVerdict).index(proof.verdict))
     checks = None
     if runs_checks:  # what could not be read may be the cure of a finding, or the cause of one
-        checks = StoryChecks([], [], [], []) if errors else check_story(survey, character, budget, progress)
-    return PromiseCheck(proofs, report.findings(errors), survey, checks.only(named) if checks and named else checks)
+        checks = StoryChecks([], [], [], []) if errors else check_story(analysis, character, budget, progress)
+    return PromiseCheck(proofs, report.findings(errors), analysis, checks.only(named) if checks and named else checks)
 
 
 def _unread_promises(project: Project) -> Iterator[tuple[str, Promise]]:

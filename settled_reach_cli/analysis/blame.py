@@ -6,7 +6,7 @@ from typing import Any
 from settled_reach_cli.analysis.priorities import covering_rivals, winning_rivals
 from settled_reach_cli.analysis.reach import Reach, plays_once
 from settled_reach_cli.analysis.reasons import beaten_by, sources_of
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.variables import changed_by
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import is_spent
@@ -129,17 +129,17 @@ def never_cause(promise: Promise, reach: Reach, witness: Witness, name: str) -> 
     )
 
 
-def lost_cause(survey: Survey, reach: Reach, goal: Block, witness: Witness, owner: str = _PROMISE) -> Cause:
+def lost_cause(analysis: Analysis, reach: Reach, goal: Block, witness: Witness, owner: str = _PROMISE) -> Cause:
     """Return that the witness's last step loses the goal, and how."""
     since = f"After {step_in_words(witness)}" if witness.before else "From the very start"
-    reason, cure = closing_cause(survey, reach, goal, witness, owner)
+    reason, cure = closing_cause(analysis, reach, goal, witness, owner)
     return f"{since}, the story can never come to where {as_moment(goal)}. {reason}", cure
 
 
-def closing_cause(survey: Survey, reach: Reach, goal: Block, witness: Witness, owner: str) -> Cause:
+def closing_cause(analysis: Analysis, reach: Reach, goal: Block, witness: Witness, owner: str) -> Cause:
     """Return what the witness's last step closes, and why the goal needed that."""
     for is_exact in (False, True):
-        if found := _Blame(survey, reach, witness, is_exact).of_block(goal, owner):
+        if found := _Blame(analysis, reach, witness, is_exact).of_block(goal, owner):
             return found
     if witness.before:
         return (
@@ -147,7 +147,7 @@ def closing_cause(survey: Survey, reach: Reach, goal: Block, witness: Witness, o
             "Ask `sr why LINE --after` the witness about each line on the way, and loosen the one that is stopped.",
         )
     target = Goal(reach.task.condition(goal))
-    return survey.reasons(reach).from_search(None, reach.solver.reason(target, reach.solver.reach(target)))
+    return analysis.reasons(reach).from_search(None, reach.solver.reason(target, reach.solver.reach(target)))
 
 
 def step_in_words(witness: Witness) -> str:
@@ -164,8 +164,8 @@ def step_in_words(witness: Witness) -> str:
 class _Blame:
     """Follows what the goal needs back to the thing that was there before the last step, and has gone for good."""
 
-    def __init__(self, survey: Survey, reach: Reach, witness: Witness, is_exact: bool) -> None:
-        self._survey, self._first, self._witness, self._state = survey, reach, witness, witness.state
+    def __init__(self, analysis: Analysis, reach: Reach, witness: Witness, is_exact: bool) -> None:
+        self._analysis, self._first, self._witness, self._state = analysis, reach, witness, witness.state
         self._after = reach.later(witness.state)
         self._before = reach.later(witness.before.state) if witness.before else None
         self._is_exact = is_exact
@@ -211,8 +211,8 @@ class _Blame:
                 f"{closer} closes {owner}, whose `unless` holds once {as_moment(gate.block)}.",
                 f"Loosen the `unless` of {owner}, or make what closes it wait until {owner} has done its work.",
             )
-        if not self._before and (need := self._survey.reasons(self._first).lacking(gate)):
-            why, cure = self._survey.reasons(self._first).explain(need)
+        if not self._before and (need := self._analysis.reasons(self._first).lacking(gate)):
+            why, cure = self._analysis.reasons(self._first).explain(need)
             return f"{_opening(owner)} needs {need}. {why}", f"{cure}."
         if cause := self._moved_on(gate, owner):
             return cause
@@ -231,7 +231,7 @@ class _Blame:
         for item in sources if gate.items and not self._before else ():
             reach, goal = self._first, task.playing(item)
             if (answer := reach.solver.reach(goal)).is_ruled_out:
-                why, cure = self._survey.reasons(reach).from_search(item, reach.solver.reason(goal, answer))
+                why, cure = self._analysis.reasons(reach).from_search(item, reach.solver.reason(goal, answer))
                 return f"{_opening(owner)} needs {item.id}, which can never play. {why}", cure
         names = listing((each.id for each in sources or sources_of(project, gate)), "or", 4)
         return (
@@ -331,7 +331,7 @@ class _Blame:
         after = self._after
         if isinstance(item, Line) and (cause := self._gone(after.project.speakers_of(item), item.id)):
             return cause
-        speakers = self._survey.speakers.of(item).relationships if isinstance(item, Line) else {}
+        speakers = self._analysis.speakers.of(item).relationships if isinstance(item, Line) else {}
         related = after.task.variables.related
         if speakers and not any(self._can(after, Goal(related(*each))) for each in speakers.items()):
             npc, states = next(iter(speakers.items()))

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.speakers import Reason
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.confrontation import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
@@ -95,13 +95,13 @@ def node_id(item: LineOrEvent | Npc) -> str:
 
 
 def build_graph(
-    survey: Survey,
+    analysis: Analysis,
     character: str | None = None,
     npc: Npc | None = None,
     also: Iterable[str] = (),
 ) -> Graph:
     """Return the graph. `also` names lines and events to keep though they have no edge."""
-    project = survey.project
+    project = analysis.project
     wanted = {name.removeprefix("line:").removeprefix("event:") for name in also}
     everything: list[LineOrEvent] = [*project.lines, *project.events.values()]
     leavers = {each.id: each for each in project.npcs.values() if each.gates and (npc is None or each.id == npc.id)}
@@ -114,7 +114,7 @@ def build_graph(
     ]
     others = [edge for item in shown for edge in _other_edges(project, item, leavers)]
     others += [edge for each in leavers.values() for edge in _gate_edges(project, node_id(each), each.gates, ())]
-    others += _grounds(survey, shown)
+    others += _grounds(analysis, shown)
     ends = {end for edge in others for end in edge[:2]}
     items = [item for item in shown if item.needs or item.grants or item.id in wanted or node_id(item) in ends]
     # What an item replies to, or waits to have played, is drawn, whoever says it.
@@ -154,15 +154,15 @@ def build_graph(
         if one < other and one in facts and other in facts
     ]
     edges += _inferred_order(project, items)
-    cycles = _deadlocks(survey, items)
+    cycles = _deadlocks(analysis, items)
     looped = {each for cycle in cycles for each in cycle}
     nodes = [
         Node(f"character:{each.id}", "character", each.id)
         for each in characters
         if not facts.keys().isdisjoint(each.knows)
     ]
-    nodes += _fact_nodes(survey, facts, character)
-    verdicts = Verdicts(survey, character)
+    nodes += _fact_nodes(analysis, facts, character)
+    verdicts = Verdicts(analysis, character)
     nodes += [_item_node(verdicts, item) for item in (*items, *outsiders)]
     nodes += [Node(f"triangle:{name}", "triangle", name) for name in project.triangles if f"triangle:{name}" in ends]
     nodes += [Node(node_id(each), "npc", each.short, each.name) for each in leavers.values()]
@@ -225,9 +225,9 @@ def _takes_grounds(item: LineOrEvent) -> bool:
     return bool(item.when.outcome) or set(item.when.situations) == {CONFRONTATION}
 
 
-def _grounds(survey: Survey, items: list[LineOrEvent]) -> Iterator[Edge]:
+def _grounds(analysis: Analysis, items: list[LineOrEvent]) -> Iterator[Edge]:
     """Yield an edge to each line of a confrontation, from all that can give grounds against its speaker."""
-    project, lies = survey.project, cache(partial(_lies, survey))
+    project, lies = analysis.project, cache(partial(_lies, analysis))
     for line in (item for item in items if isinstance(item, Line) and _takes_grounds(item)):
         for npc in project.speakers_of(line):
             for ground in possible_grounds(project, npc):
@@ -242,13 +242,13 @@ def _grounds(survey: Survey, items: list[LineOrEvent]) -> Iterator[Edge]:
                     yield _concerning(project, npc.id, via, Edge(source, node_id(line), "grounds", level))
 
 
-def _lies(survey: Survey, npc: str) -> list[tuple[str, str]]:
+def _lies(analysis: Analysis, npc: str) -> list[tuple[str, str]]:
     """Return each fact that the NPC has a way to tell, with one that has a way to prove it false, dead or not."""
-    project = survey.project
+    project = analysis.project
     own = would_share(project.npcs[npc])
     found = {
         (fact, truth)
-        for task in (reach.task for reach in survey.reach_intended.values())
+        for task in (reach.task for reach in analysis.reach_intended.values())
         for fact in task.lies.of(npc)
         if fact in own or any(each.item for each in task.variables.told(npc, fact).sources())
         for truth in project.contradictions[fact]
@@ -264,8 +264,8 @@ def concerns(item: LineOrEvent, npc: Npc, project: Project) -> bool:
     return about or any(npc.id in gate.npcs for gate in item.gates)
 
 
-def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> Iterator[Node]:
-    project = survey.project
+def _fact_nodes(analysis: Analysis, facts: Iterable[str], character: str | None) -> Iterator[Node]:
+    project = analysis.project
     tellers = defaultdict(list)
     for npc in project.npcs.values():
         for name in would_share(npc):
@@ -273,7 +273,7 @@ def _fact_nodes(survey: Survey, facts: Iterable[str], character: str | None) -> 
     starting = {name for each in project.characters.values() for name in each.knows}
     asked = {*project.needed_by, *project.nested_facts, *project.promises_on, *facts_in_grounds(project)}
     asked.update(fact for gate in project.varied_gates for fact in gate.facts)
-    reaches = [reach for name, reach in survey.strict.reaches(survey.intended).items() if character in (None, name)]
+    reaches = [reach for name, reach in analysis.strict.reaches(analysis.intended).items() if character in (None, name)]
     for name in facts:
         fact = project.facts.get(name)
         marks = {
@@ -327,10 +327,12 @@ def _inferred_order(project: Project, items: list[LineOrEvent]) -> Iterator[Edge
             )
 
 
-def _deadlocks(survey: Survey, items: list[LineOrEvent]) -> list[list[str]]:
+def _deadlocks(analysis: Analysis, items: list[LineOrEvent]) -> list[list[str]]:
     """Return the loops with no way in. A line that needs a fact and raises it is no fault."""
     stuck = [
-        item for item in items if item.grants and (cause := survey.cause(item)) and cause.reason == Reason.OUT_OF_REACH
+        item
+        for item in items
+        if item.grants and (cause := analysis.cause(item)) and cause.reason == Reason.OUT_OF_REACH
     ]
     if not stuck:
         return []
@@ -339,7 +341,7 @@ def _deadlocks(survey: Survey, items: list[LineOrEvent]) -> list[list[str]]:
     waits: nx.DiGraph[tuple[str, int]] = nx.DiGraph()
     for item in stuck:
         here = node_id(item), 0
-        reaches = [reach for name, reach in survey.reach_intended.items() if is_for(item, name, survey.project)]
+        reaches = [reach for name, reach in analysis.reach_intended.items() if is_for(item, name, analysis.project)]
         unmet = (need for need in item.needs if not any(reach.can_learn(need.fact, need.level) for reach in reaches))
         waits.add_edges_from(((f"fact:{need.fact}", int(need.level)), here) for need in unmet)
         waits.add_edges_from(

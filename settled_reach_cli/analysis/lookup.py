@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.graph import concerns
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.why.questions import UNAIDED, highest_level, way_through_content, why_never_learned
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
 from settled_reach_cli.engine.gossip import would_share
@@ -68,8 +68,8 @@ def _link(item: LineOrEvent, level: Level) -> Link:
     return Link("line" if isinstance(item, Line) else "event", item.id, level)
 
 
-def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None = None) -> list[FactEntry]:
-    survey, project, query = survey.strict, survey.project, Query(words)
+def find_facts(analysis: Analysis, words: Iterable[str] = (), character: str | None = None) -> list[FactEntry]:
+    analysis, project, query = analysis.strict, analysis.project, Query(words)
     names = [name for name in project.characters if character in (None, name)]
     givers, needers, keepers = defaultdict(list), defaultdict(list), defaultdict(list)
     for name in names:
@@ -102,7 +102,7 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
         ] + of_npcs.get((fact, helps), [])
 
     def entry(fact: Fact) -> FactEntry:
-        bounds = {name: _bounds(survey, name, fact.id) for name in names}
+        bounds = {name: _bounds(analysis, name, fact.id) for name in names}
         levels = {name: at_most for name, (_, at_most) in bounds.items()}
         return FactEntry(
             fact,
@@ -116,7 +116,7 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
             nested(fact.id, True),
             nested(fact.id, False),
             [each.id for each in project.promises_on.get(fact.id, ())],
-            _why_never(survey, levels, fact.id),
+            _why_never(analysis, levels, fact.id),
         )
 
     return [
@@ -127,22 +127,22 @@ def find_facts(survey: Survey, words: Iterable[str] = (), character: str | None 
     ]
 
 
-def _bounds(survey: Survey, character: str, fact: str) -> tuple[Level, Level]:
+def _bounds(analysis: Analysis, character: str, fact: str) -> tuple[Level, Level]:
     """Return the most that the content is shown to let the character learn, and the most that is not ruled out."""
-    reach = survey.reaches()[character]
-    if not game_may_grant(survey.project, fact):
+    reach = analysis.reaches()[character]
+    if not game_may_grant(analysis.project, fact):
         highest = highest_level(reach, fact, is_one_of_many=True)
         return highest.level, highest.at_most
-    witness = way_through_content(reach, survey.reaches(rules=UNAIDED)[character], fact, is_one_of_many=True)
+    witness = way_through_content(reach, analysis.reaches(rules=UNAIDED)[character], fact, is_one_of_many=True)
     level = witness.state.fact_level(fact) if witness else Level.NONE
     return level, level
 
 
-def _why_never(survey: Survey, levels: dict[str, Level], fact: str) -> str:
-    if any(levels.values()) or game_may_grant(survey.project, fact):
+def _why_never(analysis: Analysis, levels: dict[str, Level], fact: str) -> str:
+    if any(levels.values()) or game_may_grant(analysis.project, fact):
         return ""
-    reaches = (survey.reaches()[name] for name in levels)
-    return " ".join(dict.fromkeys(why_never_learned(survey, reach, fact)[0] for reach in reaches))
+    reaches = (analysis.reaches()[name] for name in levels)
+    return " ".join(dict.fromkeys(why_never_learned(analysis, reach, fact)[0] for reach in reaches))
 
 
 class _Stages:
@@ -181,20 +181,22 @@ class Listed(NamedTuple):
 
 
 def find_lines(
-    survey: Survey,
+    analysis: Analysis,
     words: Iterable[str] = (),
     tags: Sequence[str] = (),
     npc: Npc | None = None,
     character: str | None = None,
 ) -> list[Listed]:
     """Return the lines that match everything given, in the order that their gates open."""
-    project, query = survey.project, Query(words)
+    project, query = analysis.project, Query(words)
     used = dict.fromkeys(sorted({tag for line in project.lines for tag in line.tags}))
     for tag in tags:
         pick("tag", tag, used)
     # A dormant line has its place in the story too.
     stages = [
-        _Stages(reach) for name, reach in survey.strict.reaches(survey.intended).items() if character in (None, name)
+        _Stages(reach)
+        for name, reach in analysis.strict.reaches(analysis.intended).items()
+        if character in (None, name)
     ]
     found = [
         Listed(line, min((stage for each in stages if (stage := each.of(line)) is not None), default=None))
@@ -204,12 +206,12 @@ def find_lines(
         and (npc is None or concerns(line, npc, project))
         and query.finds(line.id, line.text, line.notes, *line.tags, *line.topics)
     ]
-    return sorted(found, key=lambda each: (each.stage is None, each.stage, _tightness(survey, each.line)))
+    return sorted(found, key=lambda each: (each.stage is None, each.stage, _tightness(analysis, each.line)))
 
 
-def _tightness(survey: Survey, line: Line) -> tuple[int, ...]:
+def _tightness(analysis: Analysis, line: Line) -> tuple[int, ...]:
     """Return a key that puts a line after any whose gates it tightens. With no `grants`, this is all the order."""
-    kinds = set(survey.speakers.of(line).relationships.values())
+    kinds = set(analysis.speakers.of(line).relationships.values())
     open_to = (_CLOSENESS[each] for states in kinds for each in states)
     return (
         sum(need.level for need in line.needs),

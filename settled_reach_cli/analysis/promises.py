@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.analysis.blame import as_moment, as_when, held_cause, lost_cause, never_cause
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_of
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import conditions_behind, in_doubt
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.step import RAISED
@@ -60,10 +60,10 @@ class PromiseProof(NamedTuple):
 
 
 def prove_promises(
-    survey: Survey, promises: Iterable[Promise] | None = None, budget: int | None = None
+    analysis: Analysis, promises: Iterable[Promise] | None = None, budget: int | None = None
 ) -> Iterator[PromiseProof]:
     """Yield a proof for each character of each promise: by default, of all the project's."""
-    survey, project = survey.strict, survey.project
+    analysis, project = analysis.strict, analysis.project
     for promise in project.promises.values() if promises is None else promises:
         for character in promise.characters or project.characters:
             if unknown := _unknown_names(project, promise, character):
@@ -75,15 +75,15 @@ def prove_promises(
                 reason, cure = f"No NPC says {listing(unspoken, 'or')}.", "Delete its `by`."
                 yield PromiseProof(promise, character, PromiseVerdict.UNDECIDED, reason, cure)
                 continue
-            reach = survey.reaches(None, FOR_PROMISES, budget)[character]
+            reach = analysis.reaches(None, FOR_PROMISES, budget)[character]
             if promise.can_always is None:
                 yield _prove_never(promise, reach)
                 continue
-            proof = _prove_goal(survey, promise, reach)
+            proof = _prove_goal(analysis, promise, reach)
             # With no grants at all the game may grant any fact, but a goal must not rest on its doing so.
             if proof.verdict == PromiseVerdict.KEPT and not project.givers:
-                reach = survey.reaches(None, FOR_PROMISES._replace(grants_unsourced=False), budget)[character]
-                proof = _prove_goal(survey, promise, reach)
+                reach = analysis.reaches(None, FOR_PROMISES._replace(grants_unsourced=False), budget)[character]
+                proof = _prove_goal(analysis, promise, reach)
             yield proof
 
 
@@ -153,12 +153,12 @@ def _note_on_unread_gates(project: Project, name: str) -> str:
     )
 
 
-def _prove_goal(survey: Survey, promise: Promise, reach: Reach) -> PromiseProof:
+def _prove_goal(analysis: Analysis, promise: Promise, reach: Reach) -> PromiseProof:
     block = promise.can_always or ()
     goal, until = reach.task.condition(block), reach.task.condition(promise.until) if promise.until else FALSE
     answer = reach.solver.lose(goal, until)
     if answer.witness:
-        reason, cure = lost_cause(survey, reach, block, answer.witness)
+        reason, cure = lost_cause(analysis, reach, block, answer.witness)
         reason += f" The promise stands until {as_moment(promise.until)}." if promise.until else ""
         return PromiseProof(promise, reach.character, PromiseVerdict.BROKEN, reason, cure, answer.witness)
     if answer.doubt:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_behind, waits_for
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate, decide_all
@@ -107,8 +107,8 @@ class _Found(NamedTuple):
 class Verdicts:
     """Under one profile, for one character or for anyone. A verdict alone costs far less than a proof."""
 
-    def __init__(self, survey: Survey, character: str | None = None, budget: int | None = None) -> None:
-        self.survey, self.character, self.project = survey.strict, character, survey.project
+    def __init__(self, analysis: Analysis, character: str | None = None, budget: int | None = None) -> None:
+        self.analysis, self.character, self.project = analysis.strict, character, analysis.project
         self._budget = budget
         self._found: dict[tuple[Origin, str], _Found] = {}
         self._ready: dict[tuple[Reach, tuple[Gate, ...]], Answer] = {}
@@ -162,14 +162,14 @@ class Verdicts:
         )
 
     def _decide(self, item: LineOrEvent, character: str, is_one_of_many: bool) -> _Found:
-        survey, found = self.survey, _Found(Verdict.DEAD)
-        for profile in dict.fromkeys([survey.profile, survey.intended]):
+        analysis, found = self.analysis, _Found(Verdict.DEAD)
+        for profile in dict.fromkeys([analysis.profile, analysis.intended]):
             if isinstance(item, Line) and skipped_as_greeting(item.when, profile):
                 continue
-            reach = survey.reaches(profile, budget=self._budget)[character]
+            reach = analysis.reaches(profile, budget=self._budget)[character]
             answer = self._ask(reach, item, is_one_of_many)
             if answer.witness:
-                return _Found(Verdict.REACHABLE if profile == survey.profile else Verdict.DORMANT, reach, answer)
+                return _Found(Verdict.REACHABLE if profile == analysis.profile else Verdict.DORMANT, reach, answer)
             if answer.doubt:
                 return _Found(Verdict.UNDECIDED, reach, answer)
             found = _Found(Verdict.DEAD, reach, answer)
@@ -188,7 +188,9 @@ class Verdicts:
 
     def _can_be_named(self, line: Line) -> bool:
         is_guessed = "npcs" in self.project.inferred and line.when.location
-        return self.project.lines_by_id[line.id] is line and not is_guessed and not self.survey.speakers.conflict(line)
+        return (
+            self.project.lines_by_id[line.id] is line and not is_guessed and not self.analysis.speakers.conflict(line)
+        )
 
     def _proof(self, line: Line, character: str | None, is_one_of_many: bool) -> Proof:
         if misnamed := misnaming(self.project, line):
@@ -207,26 +209,26 @@ class Verdicts:
             if verdict == Verdict.REACHABLE:
                 reason = f"The {reach.character} can reach it in {plural(witness.length, 'step')}."
                 return Proof(line.id, verdict, reason, "", witness)
-            cause = self.survey.cause_among(line, hearers)
+            cause = self.analysis.cause_among(line, hearers)
             reason = cause.message if cause else "It can play only once the game plays greetings."
             return Proof(line.id, verdict, reason, cause.help if cause else "", witness)
         if answer.doubt:
-            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(self.survey, reach, line, answer))
-        if (cause := self.survey.cause_among(line, hearers)) and not cause.is_dormant:
+            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(self.analysis, reach, line, answer))
+        if (cause := self.analysis.cause_among(line, hearers)) and not cause.is_dormant:
             return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
         reach = next((each for each in self._tried(line, hearers) if each.can_play(line)), reach)
         goal, answer = reach.task.playing(line), self._found[line.origin, reach.character].answer
         return Proof(
-            line.id, Verdict.DEAD, *self.survey.reasons(reach).from_search(line, reach.solver.reason(goal, answer))
+            line.id, Verdict.DEAD, *self.analysis.reasons(reach).from_search(line, reach.solver.reason(goal, answer))
         )
 
     def _tried(self, line: Line, hearers: list[str]) -> list[Reach]:
         return [reach for name in hearers if (reach := self._found[line.origin, name].reach)]
 
 
-def why_undecided(survey: Survey, reach: Reach, item: LineOrEvent, answer: Answer) -> tuple[str, str]:
+def why_undecided(analysis: Analysis, reach: Reach, item: LineOrEvent, answer: Answer) -> tuple[str, str]:
     """Return the reason and the cure. A fault in the content comes before a limit of the solver's."""
-    project = survey.project
+    project = analysis.project
     for each in sources_behind(project, item) if answer.doubt == Doubt.UNSURE else ():
         every = [pair for gate in waits_for(project, each) for pair in gate.parts]
         parts = [part for part, helps in every if helps]
@@ -239,7 +241,7 @@ def why_undecided(survey: Survey, reach: Reach, item: LineOrEvent, answer: Answe
         for name in (name for part in parts for name in part.items if not project.items_named(name)):
             fault = "cannot be read" if _may_be_unread(project, name) else "is no line or event"
             return f"It waits on {name}, which {fault}.", MEND_FIRST
-        for need in (need for part in parts for need in part.needs if need.fact in survey.doubted):
+        for need in (need for part in parts for need in part.needs if need.fact in analysis.doubted):
             return f"It waits on {need}, and something that cannot be read may grant it.", MEND_FIRST
         if not isinstance(each, Line):
             continue

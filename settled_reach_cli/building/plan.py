@@ -52,10 +52,10 @@ def errors_in(project: Project) -> Report:
     forced = reading_errors(project, beside=found)
     has_repeats = project.repeats or len(project.lines_by_id) < len(project.lines)
     if has_repeats and not any(each.rule == _DUPLICATE_ID for each in found):
-        repeats = rules[_DUPLICATE_ID].check(report.survey)
+        repeats = rules[_DUPLICATE_ID].check(report.analysis)
         forced += [each._replace(severity=Severity.ERROR) for each in repeats]
     note = "A build needs every line whole, so some findings count here that sr.yaml or a comment excuses."
-    return Report(report.survey, found + forced, [note] if forced else [])
+    return Report(report.analysis, found + forced, [note] if forced else [])
 
 
 def plan(project: Project, on_unread: OnUnread | None) -> Plan:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.building.plan import Plan
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.lint.story_checks import StoryChecks, check_story
@@ -24,13 +24,13 @@ class Unfinished(NamedTuple):
 
 
 def unfinished_in(plan: Plan, budget: int | None) -> Unfinished:
-    survey = _as_built(plan)
-    promises = _not_kept(survey, budget) if plan.source.promises else []
-    checks = check_story(survey, budget=budget, least=Severity.ERROR)
+    analysis = _as_built(plan)
+    promises = _not_kept(analysis, budget) if plan.source.promises else []
+    checks = check_story(analysis, budget=budget, least=Severity.ERROR)
     return Unfinished(promises, [line for line in plan.lines if is_unwritten(line.text)], checks)
 
 
-def _as_built(plan: Plan) -> Survey:
+def _as_built(plan: Plan) -> Analysis:
     project, engine = plan.source, plan.source.config.engine
     # A line that is left out stays, unable to play, so that what names it still means something.
     if gone := {use.origin: use.features[0] for use in plan.uses if use.left_out}:
@@ -38,11 +38,11 @@ def _as_built(plan: Plan) -> Survey:
             with_conditions(each, lacks=gone[each.origin]) if each.origin in gone else each for each in project.lines
         )
         project = replace(project, lines=tuple(lines))
-    return Survey(project, engine if engine.shipped else SHIPPED)
+    return Analysis(project, engine if engine.shipped else SHIPPED)
 
 
-def _not_kept(survey: Survey, budget: int | None) -> list[PromiseProof]:
-    proofs = list(prove_promises(survey, budget=budget))
+def _not_kept(analysis: Analysis, budget: int | None) -> list[PromiseProof]:
+    proofs = list(prove_promises(analysis, budget=budget))
     worst: dict[str, PromiseProof] = {}
     for verdict in (PromiseVerdict.BROKEN, PromiseVerdict.UNDECIDED):
         for proof in (each for each in proofs if each.verdict == verdict):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
 from settled_reach_cli.analysis.why.playthrough import Playthrough, plays_of, stops_now
 from settled_reach_cli.analysis.why.questions import prove_after, prove_fact
@@ -28,7 +28,7 @@ class Answer(NamedTuple):
 
 
 def ask_why(
-    survey: Survey,
+    analysis: Analysis,
     typed: str,
     who: str | None,
     playthrough: Playthrough | None,
@@ -36,34 +36,34 @@ def ask_why(
     shown_path: ShownPath,
 ) -> Answer:
     """Return the answer from where `playthrough` ends; or with none, from the start, for `who` or for anyone."""
-    project = survey.project
+    project = analysis.project
     unread = dict(project.unread_lines)
     name = full_name(project, typed, project.lines_by_id, unread)
     if name in project.lines_by_id and playthrough:
-        return _line_onward(survey, name, playthrough, budget, shown_path)
+        return _line_onward(analysis, name, playthrough, budget, shown_path)
     if name in project.lines_by_id or name in unread:
         line = project.lines_by_id.get(name)
-        proof = Verdicts(survey, who, budget).prove(line) if line else unreadable(name)
+        proof = Verdicts(analysis, who, budget).prove(line) if line else unreadable(name)
         show = partial(print_proof, project=project, proof=proof, shown_path=shown_path)
         return Answer("line", proof.verdict, proof.as_scenario(), proof_json(proof), show)
     if name not in project.facts:
         raise _unknown(project, name)
     names = [who] if who else project.characters
-    starts = [playthrough] if playthrough else [Playthrough(start(project, each, survey.profile)) for each in names]
-    found = prove_fact(survey, name, starts, budget)
+    starts = [playthrough] if playthrough else [Playthrough(start(project, each, analysis.profile)) for each in names]
+    found = prove_fact(analysis, name, starts, budget)
     show = partial(print_fact, project=project, answer=found)
     return Answer("fact", found.learnings[0].verdict, fact_scenario(found), fact_json(found), show)
 
 
 def _line_onward(
-    survey: Survey, name: str, playthrough: Playthrough, budget: int | None, shown_path: ShownPath
+    analysis: Analysis, name: str, playthrough: Playthrough, budget: int | None, shown_path: ShownPath
 ) -> Answer:
-    line = survey.project.line(name)
-    proof = prove_after(survey, line, playthrough, budget)
+    line = analysis.project.line(name)
+    proof = prove_after(analysis, line, playthrough, budget)
     plays, stops = plays_of(line, playthrough), stops_now(line, playthrough.state)
 
     def show(out: Printer) -> None:
-        print_line(out, survey.project, line, shown_path)
+        print_line(out, analysis.project, line, shown_path)
         print_onward(out, proof, plays, stops)
 
     return Answer(

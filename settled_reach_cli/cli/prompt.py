@@ -116,13 +116,13 @@ class Prompt:
                 journal.print_offers(self.out, taken.state)
 
     def _why(self, name: str) -> None:
-        from settled_reach_cli.analysis.survey import Survey
+        from settled_reach_cli.analysis.static import Analysis
         from settled_reach_cli.analysis.why.playthrough import Playthrough
         from settled_reach_cli.cli.asking_why import ask_why
 
         state = self.now.state
-        survey = Survey(state.project, state.profile)
-        ask_why(survey, name, None, Playthrough(state, self.now.played), None, self.shown_path).show(self.out)
+        analysis = Analysis(state.project, state.profile)
+        ask_why(analysis, name, None, Playthrough(state, self.now.played), None, self.shown_path).show(self.out)
 
     def _undo(self) -> None:
         if not (self.now.latest and self.now.earlier):

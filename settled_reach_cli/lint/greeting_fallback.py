@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import moment
 from settled_reach_cli.engine.selection import dialogue_odds
@@ -14,23 +14,23 @@ from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.model.wording import plural, shortened
 
 
-def heard_instead(survey: Survey, line: Line) -> str:
+def heard_instead(analysis: Analysis, line: Line) -> str:
     """Return a sentence on what plays on an ordinary afternoon, in the first relationship that the greeting is for."""
-    project, speakers = survey.project, survey.speakers.of(line).relationships
+    project, speakers = analysis.project, analysis.speakers.of(line).relationships
     if not speakers or line.when.replies_to:
         return ""
     owner = project.owners.get(line.id, "")
     npc = owner if owner in speakers else next(iter(speakers))
     character = line.when.character if line.when.character in project.characters else None
     location = line.when.location or project.npcs[npc].home
-    return survey.cached(_Fallbacks).heard(character, npc, speakers[npc][0], location)
+    return analysis.cached(_Fallbacks).heard(character, npc, speakers[npc][0], location)
 
 
 class _Fallbacks:
     """Many greetings share one answer."""
 
-    def __init__(self, survey: Survey) -> None:
-        starts = cache(lambda character: start(survey.project, character, survey.profile))
+    def __init__(self, analysis: Analysis) -> None:
+        starts = cache(lambda character: start(analysis.project, character, analysis.profile))
         self.heard: Callable[[str | None, str, Relationship, str | None], str] = cache(
             lambda character, *setting: _heard(starts(character), *setting)
         )

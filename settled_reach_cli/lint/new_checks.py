@@ -14,7 +14,7 @@ def new_checks(changes: Changes, progress: Callable[[str], None]) -> Iterator[Ne
     """Yield them, the worst first. The old side is asked only what the new one has found, whatever its levels were."""
     if changes.errors or (changes.plays_alike and not changes.reworded):
         return
-    before, after = changes.before.survey, changes.after.survey
+    before, after = changes.before.analysis, changes.after.analysis
     if not (findings := check_story(after, progress=progress, only_of_words=changes.plays_alike).findings):
         return
     old, new = before.project, after.project

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.checks.found import StoryCheck
 from settled_reach_cli.analysis.speakers import Reason
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint import rules
 from settled_reach_cli.loading.schema.mentions import Mention
 from settled_reach_cli.model.content import Line, LineOrEvent
@@ -19,10 +19,10 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.vocabulary import Severity
 
-Check = Callable[[Survey], Iterable[Problem]]
+Check = Callable[[Analysis], Iterable[Problem]]
 
 
-def _no_check(survey: Survey) -> Iterable[Problem]:
+def _no_check(analysis: Analysis) -> Iterable[Problem]:
     return ()
 
 
@@ -39,9 +39,9 @@ class Rule(NamedTuple):
     search: StoryCheck | None = None  # what is too slow for lint. See `story_checks`
     settings: str = ""  # the sr.yaml that the examples need, if any
     needs_registry: bool = False
-    fold: Callable[[Survey, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all
-    fold_subject: Callable[[Survey, list[Problem]], str] | None = None  # in text: one message for each subject
-    elaborate: Callable[[Survey, Problem], Problem] | None = None  # costly detail, for a finding that is shown
+    fold: Callable[[Analysis, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all
+    fold_subject: Callable[[Analysis, list[Problem]], str] | None = None  # in text: one message for each subject
+    elaborate: Callable[[Analysis, Problem], Problem] | None = None  # costly detail, for a finding that is shown
     keeps_levels: bool = False  # a level that its check sets stands, whatever level sr.yaml gives the rest
     translated: str = ""  # if the examples are .po files: the content that they translate
     reads_words: bool = False  # its `search` turns on the text of lines, so a rewording may change what it finds
@@ -67,18 +67,18 @@ def all_rules() -> dict[str, Rule]:
 
 def from_loading(rule: str) -> Check:
     """Return a check that reports the rule's faults that were met, and explained, while reading files."""
-    return lambda survey: (problem for problem in survey.project.problems if problem.rule == rule)
+    return lambda analysis: (problem for problem in analysis.project.problems if problem.rule == rule)
 
 
 def line_id(item: LineOrEvent) -> str | None:
     return item.id if isinstance(item, Line) else None
 
 
-def from_survey(rule: str, reason: Reason) -> Check:
-    """Return a check that reports the lines and events which the survey found stopped for this reason."""
+def from_analysis(rule: str, reason: Reason) -> Check:
+    """Return a check that reports the lines and events which the analysis found stopped for this reason."""
 
-    def check(survey: Survey) -> Iterator[Problem]:
-        for item, cause in survey.stopped.get(reason, ()):
+    def check(analysis: Analysis) -> Iterator[Problem]:
+        for item, cause in analysis.stopped.get(reason, ()):
             severity = None if cause.certain else Severity.WARNING
             yield Problem(rule, item.origin.at(*cause.at), cause.message, cause.help, line_id(item), severity)
 
@@ -129,7 +129,7 @@ def word_in_text(project: Project, place: Origin | Span, word: str) -> Span | No
     return Span(span.path, *found.span()) if found else None
 
 
-def at_its_subject(survey: Survey, problem: Problem) -> Problem:
+def at_its_subject(analysis: Analysis, problem: Problem) -> Problem:
     """Return the problem, placed at the word that it is about."""
-    span = word_in_text(survey.project, problem.place, problem.subject) if problem.subject else None
+    span = word_in_text(analysis.project, problem.place, problem.subject) if problem.subject else None
     return problem._replace(place=span) if span else problem

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.survey import Survey, for_proofs
+from settled_reach_cli.analysis.static import Analysis, for_proofs
 from settled_reach_cli.lint.rule import Rule, all_rules
 from settled_reach_cli.lint.rules import unused_suppression
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, suppressions_of
@@ -47,7 +47,7 @@ def without_repeats(findings: Iterable[Finding]) -> list[Finding]:
 
 @dataclass(frozen=True)
 class Report:
-    survey: Survey
+    analysis: Analysis
     problems: list[Problem]  # each with its severity settled
     notes: list[str]
     suppressed: Sequence[Problem] = ()  # by comments
@@ -55,7 +55,7 @@ class Report:
 
     @property
     def project(self) -> Project:
-        return self.survey.project
+        return self.analysis.project
 
     def count(self, severity: Severity) -> int:
         return [problem.severity for problem in self.problems].count(severity)
@@ -70,7 +70,7 @@ class Report:
 
     def locate(self, problem: Problem) -> Finding:
         elaborate = all_rules()[problem.rule].elaborate
-        return _placed(self.project, elaborate(self.survey, problem) if elaborate else problem)
+        return _placed(self.project, elaborate(self.analysis, problem) if elaborate else problem)
 
     def only(self, paths: Collection[str]) -> "Report":
         """What concerns these files. The catalog and sr.yaml concern everyone."""
@@ -86,7 +86,7 @@ class Report:
                 or not each.also_in.isdisjoint(paths)
             ]
 
-        return Report(self.survey, kept(self.problems), self.notes, kept(self.suppressed), kept(self.baselined))
+        return Report(self.analysis, kept(self.problems), self.notes, kept(self.suppressed), kept(self.baselined))
 
 
 def lint(
@@ -114,23 +114,23 @@ def lint(
         raise SrError("No rule is left to run.", "Leave at least one rule out of --ignore.")
     unable = {name for name, rule in known.items() if rule.needs_registry and "npcs" in project.inferred}
     profile = for_proofs(project, profile).as_written  # so that an unread feature is one finding, and causes no others
-    survey = earlier.survey if earlier else None
-    if not survey or survey.project is not project or survey.profile != profile:
-        survey = Survey(project, profile, survey)
-    survey = survey.focused_on(focus)
+    analysis = earlier.analysis if earlier else None
+    if not analysis or analysis.project is not project or analysis.profile != profile:
+        analysis = Analysis(project, profile, analysis)
+    analysis = analysis.focused_on(focus)
     comments = suppressions_of(project)
     silencer = Silencer(project, comments)
     first = [rule for rule in chosen if rule.name not in unable and rule.name != UNUSED]
-    problems = silencer.sift([problem for rule in first for problem in _run(rule, survey)])
+    problems = silencer.sift([problem for rule in first for problem in _run(rule, analysis)])
     if comments and known[UNUSED] in chosen:  # last, since it asks what the others found
         untried = off | unable | {name for name, rule in known.items() if rule.search}
         excused = silencer.used | {each for each in comments if each.rule in untried}
         last = known[UNUSED]._replace(check=partial(unused_suppression.check, excused=excused))
-        problems += silencer.sift(list(_run(last, survey)))
+        problems += silencer.sift(list(_run(last, analysis)))
     skipped = [rule.name for rule in chosen if rule.name in unable]
     notes = [f"With no NPC registry, these rules were not applied: {listing(skipped)}."] if skipped else []
     problems = [each for each in problems if each.place.path == focus] if focus else problems
-    return Report(survey, problems, notes, silencer.silenced)
+    return Report(analysis, problems, notes, silencer.silenced)
 
 
 def reading_faults(project: Project, path: str) -> list[Finding]:
@@ -145,9 +145,9 @@ def reading_faults(project: Project, path: str) -> list[Finding]:
     return [_placed(project, each) for each in Silencer(project, suppressions_of(project) if own else ()).sift(settled)]
 
 
-def _run(rule: Rule, survey: Survey) -> Iterator[Problem]:
+def _run(rule: Rule, analysis: Analysis) -> Iterator[Problem]:
     try:
-        found = list(rule.check(survey))
+        found = list(rule.check(analysis))
     except SrError:
         raise
     except Exception as error:
@@ -155,7 +155,7 @@ def _run(rule: Rule, survey: Survey) -> Iterator[Problem]:
             f"The rule {rule.name} crashed, so the check is incomplete: {type(error).__name__}: {error}",
             f"This is a fault in sr; please report it. `--ignore {rule.name}` runs the other rules.",
         ) from error
-    return _settled(rule, survey.project, found)
+    return _settled(rule, analysis.project, found)
 
 
 def _settled(rule: Rule, project: Project, found: list[Problem]) -> Iterator[Problem]:

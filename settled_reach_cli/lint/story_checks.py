@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.checks.dead_ends import can_end
 from settled_reach_cli.analysis.checks.found import Found
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, all_rules, line_id
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.lint.suppressions import Silencer, suppressions_of
@@ -22,8 +22,8 @@ class CheckFinding(NamedTuple):
         is_counted = bool(self.found.witness) or not allow_undecided
         return is_counted and (self.problem.severity or Severity.ERROR).at_least(level)
 
-    def located(self, survey: Survey) -> Finding:
-        return Report(survey, [], []).locate(self.problem)
+    def located(self, analysis: Analysis) -> Finding:
+        return Report(analysis, [], []).locate(self.problem)
 
     def as_scenario(self) -> dict[str, Any] | None:
         return self.found.as_scenario(self.problem.rule)
@@ -61,24 +61,24 @@ def story_rules() -> list[str]:
 
 
 def check_story(
-    survey: Survey,
+    analysis: Analysis,
     character: str | None = None,
     budget: int | None = None,
     progress: Callable[[str], None] = lambda label: None,
     least: Severity = Severity.INFO,
     only_of_words: bool = False,
 ) -> StoryChecks:
-    """Run each check that sr.yaml leaves on, at `least` that level, under the survey's profile."""
-    survey, project = survey.strict, survey.project
+    """Run each check that sr.yaml leaves on, at `least` that level, under the analysis's profile."""
+    analysis, project = analysis.strict, analysis.project
     levels = {rule: rule.level_under(project.config.rules) for rule in all_rules().values() if rule.search}
     chosen = {rule: Severity(x) for rule, x in levels.items() if x != "off" and Severity(x).at_least(least)}
     chosen = {rule: level for rule, level in chosen.items() if rule.reads_words or not only_of_words}
-    reaches = [x for name, x in survey.reaches(None, FOR_PROMISES, budget).items() if character in (None, name)]
+    reaches = [x for name, x in analysis.reaches(None, FOR_PROMISES, budget).items() if character in (None, name)]
     findings = []
     for rule, level in chosen.items():
         for reach in reaches:
             progress(f"Looking for {rule.name}, as the {reach.character}")
-            findings += [_placed(rule, level, each) for each in rule.search(survey, reach)] if rule.search else []
+            findings += [_placed(rule, level, each) for each in rule.search(analysis, reach)] if rule.search else []
     findings.sort(key=lambda each: (not each.found.witness, [*Severity].index(each.problem.severity or Severity.ERROR)))
     silencer = Silencer(project.as_written, suppressions_of(project.as_written) if findings else ())
     kept = set(map(id, silencer.sift([each.problem for each in findings])))

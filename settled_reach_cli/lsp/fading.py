@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from settled_reach_cli.analysis.speakers import Cause
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.editing.mappings import is_written_out
 from settled_reach_cli.lint.runner import Finding
 from settled_reach_cli.loading.positions import has_aliases, node_at, span_of
@@ -32,15 +32,15 @@ def verdict(project: Project, cause: Cause) -> str:
     return f"{'Dead' if cause.certain else 'Probably dead'}{as_written(project)}."
 
 
-def faded(survey: Survey, ranges: Ranges) -> Iterator[types.Diagnostic]:
-    """Yield a hint for each of the file's lines that the survey is sure does not play. Nothing is searched."""
-    for stopped in survey.stopped.values():
+def faded(analysis: Analysis, ranges: Ranges) -> Iterator[types.Diagnostic]:
+    """Yield a hint for each of the file's lines that the analysis is sure does not play. Nothing is searched."""
+    for stopped in analysis.stopped.values():
         for line, cause in stopped:
             if line.origin.path == ranges.file.path and isinstance(line, Line) and cause.certain:
-                _, start, end = _text_span(survey.project, line)
+                _, start, end = _text_span(analysis.project, line)
                 yield types.Diagnostic(
                     ranges.range(start, end),
-                    f"{verdict(survey.project, cause)} {cause.message}\n{cause.help}".replace(
+                    f"{verdict(analysis.project, cause)} {cause.message}\n{cause.help}".replace(
                         "`", ""
                     ),  # shown as plain text
                     severity=types.DiagnosticSeverity.Hint,

@@ -101,7 +101,7 @@ class Folder:
     @property
     def report(self) -> Report:
         project = self.project
-        if self._report is None or self._report.project is not project or self._report.survey.focus:
+        if self._report is None or self._report.project is not project or self._report.analysis.focus:
             self._report = lint(project, earlier=self._report)
         return self._report
 

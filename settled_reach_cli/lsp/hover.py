@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from settled_reach_cli.analysis.script.plain_words import Naming, results, sentences, when_it_plays
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
 from settled_reach_cli.lsp.fading import as_written, verdict
@@ -41,15 +41,15 @@ def _row(label: str, text: str) -> str:
     return f"**{_escaped(label)}** {_escaped(text)}".rstrip()
 
 
-def hover_text(survey: Survey, cursor: Cursor) -> str:
-    return "\n\n".join(row for row in _about(survey, cursor) if row)
+def hover_text(analysis: Analysis, cursor: Cursor) -> str:
+    return "\n\n".join(row for row in _about(analysis, cursor) if row)
 
 
-def _about(survey: Survey, cursor: Cursor) -> Iterable[str]:
-    project, word = survey.project, cursor.word
+def _about(analysis: Analysis, cursor: Cursor) -> Iterable[str]:
+    project, word = analysis.project, cursor.word
     match kind_meant(project, cursor.kind, word):
         case "line" if word in project.lines_by_id:
-            return _line(survey, project.lines_by_id[word])
+            return _line(analysis, project.lines_by_id[word])
         case "line" if any(each.id == word for each in project.unread):
             return [_row(word, "cannot be read yet. Mend its errors to see when it plays.")]
         case "fact" if word in project.facts:
@@ -57,7 +57,7 @@ def _about(survey: Survey, cursor: Cursor) -> Iterable[str]:
         case "npc" if word in project.npc_ids:
             return _npc(project, project.npc(word))
         case "event" if word in project.events:
-            return _event(survey, project.events[word])
+            return _event(analysis, project.events[word])
         case "variable" if word in project.variables:
             return _variable(project, project.variables[word])
         case "role" if word in project.roles:
@@ -71,21 +71,21 @@ def _about(survey: Survey, cursor: Cursor) -> Iterable[str]:
     return [_advice(cursor.keys[-1], cursor.schema_node.description)] if word in cursor.schema_node.choices else []
 
 
-def _line(survey: Survey, line: Line) -> Iterator[str]:
-    project = survey.project
+def _line(analysis: Analysis, line: Line) -> Iterator[str]:
+    project = analysis.project
     yield _row(f"{project.speaker_name(line) or line.id}:", line.text)
     yield _escaped(when_it_plays(project, line))
-    yield from _outcome(survey, line)
+    yield from _outcome(analysis, line)
     unread = [feature for feature in unread_features(project) if feature.users(project, [line])]
     for feature in unread:
         yield _advice("Not in the game.", f"It does not read `{feature.name}`. {feature.effect(project, line)}")
-    if not unread and not survey.cause(line):
+    if not unread and not analysis.cause(line):
         yield _escaped(
             f"Lint finds nothing that stops it{as_written(project)}. For a playthrough, run: sr why {line.id}"
         )
 
 
-def _event(survey: Survey, event: Event) -> Iterator[str]:
+def _event(analysis: Analysis, event: Event) -> Iterator[str]:
     yield _row(event.id, event.description)
     if event.automatic:
         yield "It happens by itself, once."
@@ -94,20 +94,20 @@ def _event(survey: Survey, event: Event) -> Iterator[str]:
     if event.cooldown:
         yield _row("Cooldown", plural(event.cooldown, "minute") + ".")
     if event.gates:
-        yield _row("Needs", _gates(survey.project, event.gates))
-    yield _escaped(as_text(results(survey.project, event)))
-    yield from _outcome(survey, event)
+        yield _row("Needs", _gates(analysis.project, event.gates))
+    yield _escaped(as_text(results(analysis.project, event)))
+    yield from _outcome(analysis, event)
 
 
 def _gates(project: Project, gates: Block) -> str:
     return as_text(sentences(gate.in_words(project.cached(Naming)) for gate in gates))
 
 
-def _outcome(survey: Survey, item: Line | Event) -> Iterator[str]:
-    if replies := survey.project.replies.get(item.id):
+def _outcome(analysis: Analysis, item: Line | Event) -> Iterator[str]:
+    if replies := analysis.project.replies.get(item.id):
         yield _row("Answered by", listing((each.id for each in replies), most=6) + ".")
-    if cause := survey.cause(item):
-        yield _advice(verdict(survey.project, cause), f"{cause.message} {cause.help}")
+    if cause := analysis.cause(item):
+        yield _advice(verdict(analysis.project, cause), f"{cause.message} {cause.help}")
 
 
 def _fact(project: Project, fact: Fact) -> Iterator[str]:

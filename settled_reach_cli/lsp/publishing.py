@@ -92,7 +92,7 @@ class Publisher:
             top, level = types.Position(0, 0), types.DiagnosticSeverity.Information
             marks.append(types.Diagnostic(types.Range(top, top), note, level, "story-checks", source="sr"))
         if path in self.folder.uris and path in project.files:
-            marks += faded(report.survey, Ranges(project.files[path], self._codec))
+            marks += faded(report.analysis, Ranges(project.files[path], self._codec))
         return marks
 
     def _story_by_file(self, project: Project) -> dict[str, list[StoryFinding]]:

@@ -98,7 +98,7 @@ def completion(ls: Workspace, params: types.CompletionParams) -> types.Completio
 
 def hover(ls: Workspace, params: types.HoverParams) -> types.Hover | None:
     here = _context_at(ls, params.text_document.uri, params.position)
-    if not here or not (text := hover_text(here.folder.report.survey, here.cursor)):
+    if not here or not (text := hover_text(here.folder.report.analysis, here.cursor)):
         return None
     content = types.MarkupContent(types.MarkupKind.Markdown, text)
     return types.Hover(content, here.ranges.range(here.cursor.start, here.cursor.end))

@@ -61,7 +61,7 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
         "translated": build.translated if build else {},
         "draft": outcome.is_draft,
         "promises": {proof.promise.id: proof.verdict for proof in outcome.unfinished.promises},
-        "checks": [story_finding_json(outcome.errors.survey, each) for each in outcome.unfinished.checks.findings],
+        "checks": [story_finding_json(outcome.errors.analysis, each) for each in outcome.unfinished.checks.findings],
         "unwritten": [line.id for line in outcome.unfinished.unwritten],
         "files": sorted(build.files) if build else [],
         "changed": [name for name in changes.write if name != MANIFEST] if changes else [],
@@ -118,7 +118,7 @@ def _print_unfinished(out: Printer, outcome: Outcome, shown_path: ShownPath) -> 
         return f"{shown_path(origin.path)}:{position_of(outcome.errors.project, origin)[0]}: ", "bold"
 
     without = " without the features that the game does not read" if outcome.uses else ""
-    print_story_findings(out, outcome.errors.survey, checks.folded(), shown_path)
+    print_story_findings(out, outcome.errors.analysis, checks.folded(), shown_path)
     if checks.findings and without:
         out.line(f"That is what the story checks find{without}.")
     for proof in promises[:_SHOWN]:

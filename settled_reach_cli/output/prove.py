@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from settled_reach_cli import __version__
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.runner import Finding
 from settled_reach_cli.lint.story_checks import CheckFinding, StoryChecks
 from settled_reach_cli.loading.positions import position_of
@@ -41,14 +41,14 @@ def check_json(project: Project, check: PromiseCheck) -> dict[str, object]:
     return {
         "promises": [_proof_json(project, proof) for proof in check.proofs],
         "errors": [{key: getattr(error, key) for key in error_keys} for error in check.errors],
-        "checks": [story_finding_json(check.survey, each) for each in checks.findings],
+        "checks": [story_finding_json(check.analysis, each) for each in checks.findings],
         "checks_run": checks.rules,
         "cannot_end": checks.cannot_end,
     }
 
 
-def story_finding_json(survey: Survey, finding: CheckFinding) -> dict[str, object]:
-    found, place = finding.found, finding.located(survey)
+def story_finding_json(analysis: Analysis, finding: CheckFinding) -> dict[str, object]:
+    found, place = finding.found, finding.located(analysis)
     return {
         "rule": place.rule,
         "severity": place.severity,
@@ -67,14 +67,14 @@ def findings_document(
     format_name: str, check: PromiseCheck, notes: Sequence[str], shown_path: ShownPath, allow_undecided: bool
 ) -> str:
     """Return all that is wrong as `sarif` or `github`. What is undecided, and allowed to be, is only a notice."""
-    findings, checks, project = list(check.errors), check.checks or _NO_CHECKS, check.survey.project
+    findings, checks, project = list(check.errors), check.checks or _NO_CHECKS, check.analysis.project
     for proof, characters in _folded(each for each in check.proofs if each.verdict != PromiseVerdict.KEPT):
         promise, is_allowed = proof.promise, allow_undecided and proof.verdict == PromiseVerdict.UNDECIDED
         message = f"{promise.id} is {proof.verdict} for the {listing(characters)}. {proof.reason}"
         row, level = _line_number(project, promise) or 1, Severity.INFO if is_allowed else Severity.ERROR
         findings.append(Finding("promise", level, message, proof.help, promise.origin.path, row, 1, row, 1, None, None))
     for each, characters in checks.folded():
-        finding = each.located(check.survey)
+        finding = each.located(check.analysis)
         level = Severity.INFO if allow_undecided and not each.found.witness else finding.severity
         findings.append(finding._replace(severity=level, message=f"For the {listing(characters)}: {finding.message}"))
     if format_name == "sarif":
@@ -111,7 +111,7 @@ def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path:
     checks = check.checks or _NO_CHECKS
     findings = checks.folded()
     decided = [each for each in findings if each[0].found.witness]
-    print_story_findings(out, check.survey, [each for each in decided if each[0].fails()], shown_path, in_full)
+    print_story_findings(out, check.analysis, [each for each in decided if each[0].fails()], shown_path, in_full)
     for proof, characters in _folded(check.proofs):
         if in_full:
             _print_proof(out, project, proof, characters, shown_path)
@@ -121,8 +121,8 @@ def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path:
             _print_cause(out, proof)
             _print_last_step(out, proof)
             out.line()
-    print_story_findings(out, check.survey, [each for each in decided if not each[0].fails()], shown_path, in_full)
-    print_story_findings(out, check.survey, findings[len(decided) :], shown_path, in_full, most=1)
+    print_story_findings(out, check.analysis, [each for each in decided if not each[0].fails()], shown_path, in_full)
+    print_story_findings(out, check.analysis, findings[len(decided) :], shown_path, in_full, most=1)
     if not in_full:
         _print_undecided(out, [proof for proof in check.proofs if proof.verdict == PromiseVerdict.UNDECIDED])
         _print_kept(out, check.proofs)
@@ -142,7 +142,7 @@ def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path:
 
 def print_story_findings(
     out: Printer,
-    survey: Survey,
+    analysis: Analysis,
     findings: Sequence[tuple[CheckFinding, list[str]]],
     shown_path: ShownPath,
     in_full: bool = False,
@@ -150,7 +150,7 @@ def print_story_findings(
 ) -> None:
     """Print each with its playthrough; or else the first few without, and a row for each rule's others."""
     for finding, characters in findings if in_full else findings[:most]:
-        found, place = finding.found, finding.located(survey)
+        found, place = finding.found, finding.located(analysis)
         out.line(
             ("" if found.witness else "Undecided: ", VERDICT_STYLES[PromiseVerdict.UNDECIDED]),
             (f"{place.severity}[{place.rule}]: ", SEVERITY_STYLES[place.severity]),
@@ -343,8 +343,8 @@ def junit_xml(
                 text.getvalue(),
             )
         for each in (check.checks or _NO_CHECKS).findings:
-            found, place, text = each.found, each.located(check.survey), io.StringIO()
-            print_story_findings(Printer(text), check.survey, [(each, [found.character])], shown_path, in_full=True)
+            found, place, text = each.found, each.located(check.analysis), io.StringIO()
+            print_story_findings(Printer(text), check.analysis, [(each, [found.character])], shown_path, in_full=True)
             outcome = "failure" if each.fails(fail_on, allow_undecided) else None if found.witness else "skipped"
             name = f"{place.rule} on {found.item.id} ({found.character})"
             yield Case(name, shown_path(place.path), place.line, outcome, place.message, place.help, text.getvalue())

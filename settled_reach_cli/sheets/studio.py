@@ -8,7 +8,7 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.lookup import find_lines
 from settled_reach_cli.analysis.script.live_lines import live_lines
 from settled_reach_cli.analysis.script.prompts import in_scenes, what_prompts
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.loading.checks.ownership import PO_NAME
 from settled_reach_cli.loading.production.po_file import PoFile
@@ -41,7 +41,7 @@ class Request(NamedTuple):
 def production_script(project: Project, profile: Profile | None, asked: Request, note: Callable[[str], None]) -> Script:
     """`note` is told of the lines that are left out."""
     po = translation(project, asked.language, may_be_new=not asked.is_for_studio) if asked.language else None
-    verdicts = Verdicts(Survey(project, profile or project.config.engine.as_written))
+    verdicts = Verdicts(Analysis(project, profile or project.config.engine.as_written))
     # Under `shipped`, an NPC may say a colleague's lines too.
     live = live_lines(verdicts, script_of(verdicts.project, asked.npc, asked.character, note))
     for each in live.notes():
@@ -72,7 +72,7 @@ def _for_recording(verdicts: Verdicts, lines: Sequence[Line], asked: Request, po
         if part.line.id not in untranslated and (due is None or part.key in due):
             parts[part.line.id].append(part)
     script, cells = [], []
-    for scene, played in in_scenes(verdicts.project, find_lines(verdicts.survey, character=asked.character)).items():
+    for scene, played in in_scenes(verdicts.project, find_lines(verdicts.analysis, character=asked.character)).items():
         for line in (project.lines_by_id[each.id] for each in played if each.id in parts):
             row = {
                 SCENE: scene,

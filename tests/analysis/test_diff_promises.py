@@ -78,9 +78,9 @@ def test_an_edited_promise_is_held_to_its_old_words_on_the_old_side(diff):
 
 
 def test_a_promise_that_became_undecided_is_said_but_does_not_fail(diff, monkeypatch):
-    def out_of_budget_once_ungated(survey, promises=None):
-        is_hard = not survey.project.line("ending").gates
-        for proof in prove_promises(survey, promises):
+    def out_of_budget_once_ungated(analysis, promises=None):
+        is_hard = not analysis.project.line("ending").gates
+        for proof in prove_promises(analysis, promises):
             yield proof._replace(verdict=PromiseVerdict.UNDECIDED, witness=None) if is_hard else proof
 
     monkeypatch.setattr("settled_reach_cli.analysis.diff.compare.prove_promises", out_of_budget_once_ungated)

@@ -49,7 +49,7 @@ def out_of_budget(monkeypatch):
     """A prover that settles nothing, and the budgets that it was given."""
     budgets = []
 
-    def prove(survey, promises, budget):
+    def prove(analysis, promises, budget):
         budgets.append(budget)
         return [PromiseProof(each, "hero", PromiseVerdict.UNDECIDED, "The budget ran out.") for each in promises]
 

@@ -71,10 +71,10 @@ def test_simulate_says_that_a_line_is_put_off(desk):
     assert "lets others go first" in " ".join(desk.sr("simulate", "--npc", "ada", "--after", "s.yaml").out.split())
 
 
-def test_lint_keeps_its_survey_from_one_run_to_the_next(desk, monkeypatch):
+def test_lint_keeps_its_analysis_from_one_run_to_the_next(desk, monkeypatch):
     desk.write("sr.yaml", ON)
     desk.story(npcs=[npc("ada")], characters=HERO, lines=[line("a")])
     project = load_project(read_folder(desk.root))
     first = lint(project)
-    monkeypatch.setattr("settled_reach_cli.lint.runner.Survey", None)  # another cannot be made
-    assert not lint(project, earlier=first).survey.profile.fresh_first
+    monkeypatch.setattr("settled_reach_cli.lint.runner.Analysis", None)  # another cannot be made
+    assert not lint(project, earlier=first).analysis.profile.fresh_first

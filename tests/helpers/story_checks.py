@@ -2,14 +2,14 @@
 
 from helpers.project import HERO, facts, npc
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.story_checks import check_story
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 
 
 def checked(desk):
-    return check_story(Survey(load_project(read_folder(desk.root))))
+    return check_story(Analysis(load_project(read_folder(desk.root))))
 
 
 def event(id, after=None, unless=None, **more):

@@ -108,7 +108,7 @@ def test_nor_is_a_catalog_alone_when_the_content_was_missed(project, settings):
 
 
 def test_a_crashed_rule_is_exit_2(project, monkeypatch):
-    monkeypatch.setitem(all_rules(), "direct-gate", all_rules()["direct-gate"]._replace(check=lambda survey: 1 / 0))
+    monkeypatch.setitem(all_rules(), "direct-gate", all_rules()["direct-gate"]._replace(check=lambda analysis: 1 / 0))
     result = project.sr("lint")
     assert result.code == 2
     assert "direct-gate crashed" in result.err

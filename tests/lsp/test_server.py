@@ -310,7 +310,7 @@ CRASHING = """
 from settled_reach_cli.cli.main import main
 from settled_reach_cli.lint.rule import all_rules
 rules = all_rules()
-rules["duplicate-text"] = rules["duplicate-text"]._replace(check=lambda survey: [] if survey.project.lines else 1 / 0)
+rules["duplicate-text"] = rules["duplicate-text"]._replace(check=lambda found: [] if found.project.lines else 1 / 0)
 main()
 """
 

@@ -3,7 +3,7 @@
 import pytest
 from pygls.workspace import PositionCodec
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.lsp import navigation
 from settled_reach_cli.lsp.completion import completions
@@ -59,7 +59,7 @@ def test_completion(project, typed, offered):
 
 
 def test_hover_says_what_a_variable_holds_and_who_uses_it(project):
-    text = hover_text(Survey(project), cursor_at(project.files[PATH], STORY.rindex("sluice"), project.config))
+    text = hover_text(Analysis(project), cursor_at(project.files[PATH], STORY.rindex("sluice"), project.config))
     assert text.split("\n\n") == [
         "**sluice** The lower gate.",
         "One of shut or open. It starts as shut.",

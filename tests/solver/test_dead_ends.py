@@ -8,7 +8,7 @@ from helpers.exhaustive.promises import TooLargeError
 from helpers.exhaustive.whole_states import WholeSearch
 from helpers.timed_stories import story_of
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.story_checks import check_story
 
 
@@ -27,7 +27,7 @@ def judged(seed):
         return None
     promise = search.project.promises["ends"]
     can_end = search.hopeful(promise) or any(held for edge in search.starts for _, held in edge.looks)
-    checks = check_story(Survey(loaded(story | {"promises": []}, **settings)))
+    checks = check_story(Analysis(loaded(story | {"promises": []}, **settings)))
     found = [each.found for each in checks.findings if each.problem.rule == "dead-end"]
     said = "broken" if any(each.witness for each in found) else "undecided" if found else "kept"
     return search.verdict(promise) if can_end else "no ending", "no ending" if checks.cannot_end else said

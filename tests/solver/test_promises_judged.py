@@ -117,5 +117,5 @@ def test_the_stories_have_every_kind_of_gate_and_promise():
     ],
 )
 def test_the_judge_notices_a_wrong_verdict_or_witness(name, tamper, fault):
-    [found] = judge(KNOWN[name][1], prove=lambda survey: map(tamper, prove_promises(survey)))
+    [found] = judge(KNOWN[name][1], prove=lambda analysis: map(tamper, prove_promises(analysis)))
     assert fault in found.fault

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import in_doubt
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.model.content import LineOrEvent
@@ -28,7 +28,7 @@ class Found(NamedTuple):
         return self.witness.as_scenario(f"{rule}-{self.item.id}-{self.character}") if self.witness else None
 
 
-StoryCheck = Callable[[Survey, Reach], Iterable[Found]]
+StoryCheck = Callable[[Analysis, Reach], Iterable[Found]]
 
 
 def undecided(item: LineOrEvent, reach: Reach, question: str, answer: Answer) -> Found:

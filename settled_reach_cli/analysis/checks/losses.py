@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.checks.found import has_ended, last_played, short_way
 from settled_reach_cli.analysis.reach import Reach, may_close_itself
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate, PlayedGate
@@ -217,12 +217,12 @@ class Losses:
 
 
 class _ByCharacter(dict[Reach, Losses]):
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, analysis: Analysis) -> None:
         super().__init__()
 
     def __missing__(self, reach: Reach) -> Losses:
         return self.setdefault(reach, Losses(reach))
 
 
-def losses_of(survey: Survey, reach: Reach) -> Losses:
-    return survey.cached(_ByCharacter)[reach]
+def losses_of(analysis: Analysis, reach: Reach) -> Losses:
+    return analysis.cached(_ByCharacter)[reach]

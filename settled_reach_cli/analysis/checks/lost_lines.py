@@ -8,7 +8,7 @@ from settled_reach_cli.analysis.checks.dead_ends import is_dead_end
 from settled_reach_cli.analysis.checks.found import Found, has_ended, undecided
 from settled_reach_cli.analysis.checks.losses import Loss, is_in_exchange, losses_of
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import PlayedGate
@@ -19,15 +19,15 @@ from settled_reach_cli.solver.witness import Goal
 _MOST_NAMED = 3
 
 
-def lost_lines(survey: Survey, reach: Reach) -> Iterator[Found]:
+def lost_lines(analysis: Analysis, reach: Reach) -> Iterator[Found]:
     """Yield one finding for each cause."""
-    judge, found = _Judge(survey, reach), dict[Origin, tuple[LineOrEvent, Loss, dict[str, None]]]()
+    judge, found = _Judge(analysis, reach), dict[Origin, tuple[LineOrEvent, Loss, dict[str, None]]]()
     for loss in judge.losses.found:
-        if not judge.is_meant(loss) and (lost := judge.lost_by(loss)) and not is_dead_end(survey, reach, loss):
+        if not judge.is_meant(loss) and (lost := judge.lost_by(loss)) and not is_dead_end(analysis, reach, loss):
             item = loss.closer or lost[0]
             found.setdefault(item.origin, (item, loss, {}))[2].update((each.id, None) for each in lost)
     for item, loss, names in found.values():
-        reason, cure = closing_cause(survey, reach, (loss.gate,), loss.witness, judge.waiter(loss, names))
+        reason, cure = closing_cause(analysis, reach, (loss.gate,), loss.witness, judge.waiter(loss, names))
         message = f"After {step_in_words(loss.witness)}, {listing(names, most=_MOST_NAMED)} can never play. {reason}"
         yield Found(item, reach.character, message, cure, loss.witness, tuple(names))
     if doubts := judge.losses.doubts:
@@ -37,9 +37,9 @@ def lost_lines(survey: Survey, reach: Reach) -> Iterator[Found]:
 
 
 class _Judge:
-    def __init__(self, survey: Survey, reach: Reach) -> None:
-        self._survey, self._reach, self._project = survey, reach, reach.project
-        self.losses, self._ended = losses_of(survey, reach), has_ended(reach)
+    def __init__(self, analysis: Analysis, reach: Reach) -> None:
+        self._analysis, self._reach, self._project = analysis, reach, reach.project
+        self.losses, self._ended = losses_of(analysis, reach), has_ended(reach)
 
     def is_meant(self, loss: Loss) -> bool:
         """Return whether the writer plainly chose it, or another rule reports it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from settled_reach_cli.analysis.checks.found import Found, has_ended, short_way, undecided
 from settled_reach_cli.analysis.checks.losses import losses_of
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.encounters import reply_moment, say_option
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import why_not_said
@@ -22,7 +22,7 @@ _MOST_NAMED = 3
 _MOST_TRIED = 6  # losses, for one NPC
 
 
-def unanswered_options(survey: Survey, reach: Reach) -> Iterator[Found]:
+def unanswered_options(analysis: Analysis, reach: Reach) -> Iterator[Found]:
     project = reach.project
     asked = filter(None, map(project.lines_by_id.get, project.replies))
     for option in (each for each in asked if each.when.by_player and is_for(each, reach.character, project)):
@@ -46,7 +46,7 @@ def _unanswered(reach: Reach, option: Line, npc: Npc) -> Found | None:
     return Found(option, reach.character, message, cure, witness)
 
 
-def dry_npcs(survey: Survey, reach: Reach) -> Iterator[Found]:
+def dry_npcs(analysis: Analysis, reach: Reach) -> Iterator[Found]:
     variables = reach.task.variables
     for npc in reach.project.npcs.values():
         lines, is_dry = _lines_closed(reach, npc)
@@ -54,7 +54,7 @@ def dry_npcs(survey: Survey, reach: Reach) -> Iterator[Found]:
             continue
         is_civil = ~variables.related(npc.id, [Relationship.HOSTILE])
         is_standing = all_of(is_civil, variables.is_present(npc.id), ~has_ended(reach))
-        answer = _after_a_loss(survey, reach, npc, lines, is_standing) or short_way(
+        answer = _after_a_loss(analysis, reach, npc, lines, is_standing) or short_way(
             reach, Goal(all_of(is_dry, is_standing))
         )
         # One who goes in that same step, or whose last line ends the story, is not left standing there.
@@ -68,11 +68,11 @@ def dry_npcs(survey: Survey, reach: Reach) -> Iterator[Found]:
             yield undecided(lines[0], reach, f"{npc.name} always has something to say", answer)
 
 
-def _after_a_loss(survey: Survey, reach: Reach, npc: Npc, lines: list[Line], is_standing: Formula) -> Answer | None:
+def _after_a_loss(analysis: Analysis, reach: Reach, npc: Npc, lines: list[Line], is_standing: Formula) -> Answer | None:
     """Return an early loss in a talk with the NPC that takes all their lines with it. That spares a long search."""
     theirs = (
         x
-        for x in losses_of(survey, reach).found
+        for x in losses_of(analysis, reach).found
         if x.witness.state.encounter and x.witness.state.encounter.npc == npc.id
     )
     for witness in sorted((each.witness for each in theirs), key=lambda each: each.length)[:_MOST_TRIED]:

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from settled_reach_cli.analysis.checks.found import Found, short_way, undecided
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.project import Project
@@ -50,7 +50,7 @@ class _Mentions:
         return is_told or state.has_heard_of(npc) or state.has_seen(npc)
 
 
-def named_strangers(survey: Survey, reach: Reach) -> Iterator[Found]:
+def named_strangers(analysis: Analysis, reach: Reach) -> Iterator[Found]:
     mentions, heard_of = reach.project.cached(_Mentions), cache(partial(_heard_of, reach))
     is_known = cache(partial(mentions.has_heard_of, reach.state))
     for line, npcs in mentions.by_player:

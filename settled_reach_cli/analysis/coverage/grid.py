@@ -106,7 +106,7 @@ def pools_of(project: Project, npc: Npc | None = None) -> list[Pool]:
 
 def grid_of(groups: Groups, pool: Pool) -> Grid:
     theirs = list(groups.of(pool))
-    owed = owed_relationships(groups.verdicts.survey, pool.npc, groups.verdicts.character)
+    owed = owed_relationships(groups.verdicts.analysis, pool.npc, groups.verdicts.character)
     by_cell = defaultdict(list)
     for group in theirs:
         for cell in groups.cells(group, pool) if group.heard else ():
@@ -139,9 +139,9 @@ def coverage(verdicts: Verdicts, npc: Npc | None = None) -> Coverage:
     groups = Groups(verdicts)
     scope = in_file_order(group.lines for pool in chosen for group in groups.of(pool)) if npc else project.lines
     shares = list(shares_of(verdicts, scope))
-    own = next(each for each in shares if each[:2] == (verdicts.character, verdicts.survey.profile.name))
+    own = next(each for each in shares if each[:2] == (verdicts.character, verdicts.analysis.profile.name))
     characters = [name for name in project.characters if npc is None and verdicts.character in (None, name)]
-    openings = {name: opening_thoughts(verdicts.survey, name) for name in characters}
+    openings = {name: opening_thoughts(verdicts.analysis, name) for name in characters}
     grids = [grid_of(groups, pool) for pool in chosen]
     return Coverage(grids, shares, own, files_with_nameless_lines(project), openings, groups)
 

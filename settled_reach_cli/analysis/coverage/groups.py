@@ -103,7 +103,7 @@ class Groups:
                     yield group
 
     def cells(self, group: Group, pool: Pool) -> frozenset[Cell]:
-        return cells_of(group.speaking, pool.npc, self.verdicts.survey.profile)
+        return cells_of(group.speaking, pool.npc, self.verdicts.analysis.profile)
 
     def spoken_cells(self, pool: Pool) -> set[Cell]:
         """Return where the NPC has a line, having asked for as few verdicts as will tell."""
@@ -119,7 +119,7 @@ class Groups:
         groups: dict[tuple[When, int], Group] = {}
         for line in lines:
             if verdicts.character is None or is_for(line, verdicts.character, verdicts.project):
-                speaking = verdicts.survey.speakers.of(line)
+                speaking = verdicts.analysis.speakers.of(line)
                 key = speaking.when, line.priority
                 if key not in groups:
                     groups[key] = Group(verdicts, speaking, line.priority)

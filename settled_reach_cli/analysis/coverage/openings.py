@@ -1,6 +1,6 @@
 """What each character can think as the game opens."""
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import Cue
 from settled_reach_cli.engine.selection import why_not_thought
 from settled_reach_cli.engine.step import start
@@ -9,13 +9,13 @@ from settled_reach_cli.model.content import Line
 OPENING_TRIGGERS = ("enter_location", "time_idle")
 
 
-def opening_thoughts(survey: Survey, character: str) -> list[Line]:
+def opening_thoughts(analysis: Analysis, character: str) -> list[Line]:
     """Return the thoughts that can play on arriving or idling, on the character's starting knowledge alone."""
-    state = start(survey.project, character, survey.profile)
+    state = start(analysis.project, character, analysis.profile)
     return [
         line
         for trigger in OPENING_TRIGGERS
-        for line in survey.project.thoughts_on(trigger)
+        for line in analysis.project.thoughts_on(trigger)
         if line.when.character == character
         and not why_not_thought(line, state.moved_to(line.when.location), Cue(trigger))
     ]

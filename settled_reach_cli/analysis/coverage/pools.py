@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.speakers import Speakers
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import derived_situations, skipped_as_greeting
 from settled_reach_cli.engine.state import REPEATED_VISIT
 from settled_reach_cli.model.config import Profile
@@ -108,20 +108,20 @@ def _while_there(npc: Npc, relationships: tuple[Relationship, ...]) -> tuple[Rel
     return relationships if allowed is None else tuple(each for each in relationships if each in allowed)
 
 
-def owed_relationships(survey: Survey, npc: Npc, character: str | None = None) -> list[Relationship]:
+def owed_relationships(analysis: Analysis, npc: Npc, character: str | None = None) -> list[Relationship]:
     """An NPC owes no line while they are away."""
     if npc.gates:
-        reaches = (each for name, each in survey.reach_in_use.items() if character in (None, name))
+        reaches = (each for name, each in analysis.reach_in_use.items() if character in (None, name))
         if not any(each.can_meet(npc.gates) for each in reaches):
             return []
     return [each for each in _while_there(npc, tuple(Relationship)) if each != Relationship.HOSTILE or npc.tier == 1]
 
 
-def silent_cells(survey: Survey, pool: Pool) -> list[Cell]:
+def silent_cells(analysis: Analysis, pool: Pool) -> list[Cell]:
     """Return where the NPC has no line, whatever is known and wherever they are."""
-    silent = {(relationship, phase) for relationship in owed_relationships(survey, pool.npc) for phase in Phase}
+    silent = {(relationship, phase) for relationship in owed_relationships(analysis, pool.npc) for phase in Phase}
     for line in pool.lines:
-        silent -= cells_of(survey.speakers.of(line), pool.npc, survey.profile)
+        silent -= cells_of(analysis.speakers.of(line), pool.npc, analysis.profile)
         if not silent:
             break
     return [

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.config import CURRENT, INTENDED, Profile
 from settled_reach_cli.model.content import Line
@@ -30,14 +30,14 @@ class Share(NamedTuple):
 
 def shares_of(verdicts: Verdicts, lines: Sequence[Line]) -> Iterator[Share]:
     """Yield each character's share of the lines, under `current`, `intended` and the profile in use."""
-    project, in_use = verdicts.project, verdicts.survey.profile
+    project, in_use = verdicts.project, verdicts.analysis.profile
     # Nothing says whose an unreadable line is, so it counts against everyone.
     unreadable = [proof.line_id for proof in verdicts.unreadable]
 
     @cache
     def side(profile: Profile) -> Verdicts:
         is_same = profile._replace(shipped=in_use.shipped) == in_use and under(project, profile) is project
-        return verdicts if is_same else Verdicts(Survey(project, profile), verdicts.character)
+        return verdicts if is_same else Verdicts(Analysis(project, profile), verdicts.character)
 
     for profile in dict.fromkeys([CURRENT, INTENDED, in_use]):
         for name in [verdicts.character] if verdicts.character else [None, *project.characters]:

@@ -49,10 +49,10 @@ def voices_of(verdicts: "Verdicts", line: Line) -> list[str]:
         if when.character:
             return [when.character]
         everyone = list(project.characters)
-        return [each for each in everyone if not verdicts.survey.cause_for(line, each)] or everyone
+        return [each for each in everyone if not verdicts.analysis.cause_for(line, each)] or everyone
     if "npcs" in project.inferred:
         return [when.npc or project.owners.get(line.id) or when.role or ANY_ROLE]
-    able = list(verdicts.survey.speakers.of(line).relationships)
+    able = list(verdicts.analysis.speakers.of(line).relationships)
     able = [name for name in able if project.can_be_asked(project.npcs[name], line)] if when.is_reply else able
     return able or [npc.id for npc in project.speakers_of(line)] or [when.npc or when.role or ANY_ROLE]
 

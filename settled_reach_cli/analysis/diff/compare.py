@@ -20,7 +20,7 @@ from settled_reach_cli.analysis.diff.odds import OddsChanges, odds_moved
 from settled_reach_cli.analysis.diff.production import ProductionChanges
 from settled_reach_cli.analysis.diff.shortcuts import Shortcuts, shortcuts
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
 from settled_reach_cli.model.content import Fact, Line
 from settled_reach_cli.model.problems import Problem
@@ -208,7 +208,7 @@ def _silences(before: Verdicts, after: Verdicts) -> tuple[list[SilenceChange], l
     return list(changed_to(False)), list(changed_to(True))
 
 
-def _promise_changes(before: Survey, after: Survey) -> list[PromiseChange]:
+def _promise_changes(before: Analysis, after: Analysis) -> list[PromiseChange]:
     """Return each promise that is newly broken or undecided for a character. Only those are proved on the old side."""
     if not after.project.promises:
         return []
@@ -255,7 +255,7 @@ def _lost_sources(old: Project, new: Project) -> list[LostSource]:
 
 def sides_of_edits(before: Verdicts, after: Verdicts) -> tuple[Project, Project]:
     """Return the lines as written, unless one side alone is `shipped`: what that strips is then the question."""
-    if before.survey.profile.shipped == after.survey.profile.shipped:
+    if before.analysis.profile.shipped == after.analysis.profile.shipped:
         return before.project.as_written, after.project.as_written
     return before.project, after.project
 
@@ -292,7 +292,7 @@ def compare(before: Verdicts, after: Verdicts) -> Changes:
     written = before.project.as_written, after.project.as_written
     others = other_changes(*written, names)
     events = {each.id for each in others if each.kind == "event" and each.keys != ["description"]}
-    settings = [(side.survey.profile, side.project.inferred, side.project.unread) for side in (before, after)]
+    settings = [(side.analysis.profile, side.project.inferred, side.project.unread) for side in (before, after)]
     plays_alike = not (changed or others) and settings[0] == settings[1]
     return Changes(
         before,
@@ -305,7 +305,7 @@ def compare(before: Verdicts, after: Verdicts) -> Changes:
         list(_narrowed(before, after, kept)),
         *_silences(before, after),
         odds_moved(before, after, {*removed, *retuned, *moved}),
-        [] if plays_alike else _promise_changes(before.survey, after.survey),
+        [] if plays_alike else _promise_changes(before.analysis, after.analysis),
         _lost_sources(*written),
         shortcuts(before, after, [] if plays_alike else kept, changed | events),
         others,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.grid import CELLS
 from settled_reach_cli.analysis.coverage.pools import cells_of, pool_key, pool_keys, pools
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import (
@@ -103,18 +103,20 @@ def _chances(now: Moment | ThoughtMoment) -> dict[str, float]:
     return {line.id: weight / total for line, weight in odds.weighted}
 
 
-def _aimed_at(survey: Survey, line: Line, npcs: Collection[str]) -> Iterator[Probe]:
+def _aimed_at(analysis: Analysis, line: Line, npcs: Collection[str]) -> Iterator[Probe]:
     """Yield states made for the line: its gates just met, in each mood and topic that favours it."""
-    project, when = survey.project, line.when
-    able = (name for name, reach in survey.reach_in_use.items() if is_for(line, name, project) and reach.can_play(line))
+    project, when = analysis.project, line.when
+    able = (
+        name for name, reach in analysis.reach_in_use.items() if is_for(line, name, project) and reach.can_play(line)
+    )
     if when.by_player or (character := next(able, None)) is None:
         return
     if when.trigger:
         yield Probe(character, when.npc, when.trigger, when.location, given=when.gates)
-    speaking = survey.speakers.of(line)
+    speaking = analysis.speakers.of(line)
     for name in (each for each in speaking.relationships if each in npcs):
         npc = project.npcs[name]
-        everyday = cells_of(speaking, npc, survey.profile)
+        everyday = cells_of(speaking, npc, analysis.profile)
         cell = min(everyday, key=lambda each: (each[1] != Phase.AFTERNOON, CELLS.index(each)), default=None)
         added = None if cell or when.outcome else next((each for each in when.situations if each not in DERIVED), None)
         relationship, phase = cell or (speaking.relationships[name][0], Phase.AFTERNOON)
@@ -160,7 +162,7 @@ def _everyday(characters: Iterable[str], npc: Npc) -> Iterator[Probe]:
     return (Probe(character, npc.id, None, npc.home, *cell) for character in characters for cell in cells)
 
 
-def _speakers_to_ask(before: Survey, after: Survey, touched: Collection[str]) -> tuple[list[Npc], bool]:
+def _speakers_to_ask(before: Analysis, after: Analysis, touched: Collection[str]) -> tuple[list[Npc], bool]:
     """Return the NPCs whose everyday odds may have moved, and whether that is all of them."""
     old, new = before.project, after.project
     everyone = list({pool.npc.id: pool.npc for pool in pools(new) if pool.npc.id in old.npcs}.values())
@@ -182,9 +184,9 @@ def _speakers_to_ask(before: Survey, after: Survey, touched: Collection[str]) ->
     return chosen, complete
 
 
-def _rules(survey: Survey) -> tuple[object, ...]:
+def _rules(analysis: Analysis) -> tuple[object, ...]:
     """Return what the odds rest on, beside the lines and who has them."""
-    return survey.profile, survey.project.config.assumed.base_weight, _starts(survey.project)
+    return analysis.profile, analysis.project.config.assumed.base_weight, _starts(analysis.project)
 
 
 def _touched_by_pool(project: Project, touched: Collection[str]) -> dict[tuple[str, str], list[Line]]:
@@ -249,29 +251,29 @@ def _probes(before: Verdicts, after: Verdicts, touched: Collection[str], speaker
         *(name for name in old.replies | new.replies if name in old.lines_by_id and name in new.lines_by_id),
     }
     for side in (after, before):
-        aims = _with_replies(side.project, touched, _rules(before.survey) != _rules(after.survey))
+        aims = _with_replies(side.project, touched, _rules(before.analysis) != _rules(after.analysis))
         for line in side.project.lines:
             if line.id in aims and side.verdict(line) != Verdict.DEAD:
                 # A state that is about an NPC whom one side lacks cannot be compared.
                 about = [line.when.npc, *(npc for gate in line.gates for npc in gate.npcs)]
                 if cast.issuperset(filter(None, about)):
                     yield from (
-                        each for each in _aimed_at(side.survey, line, names) if each.replying_to in on_both_sides
+                        each for each in _aimed_at(side.analysis, line, names) if each.replying_to in on_both_sides
                     )
 
 
 def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> OddsChanges:
     """Return where the odds differ. `touched` names the lines whose conditions or verdict do, or that are gone."""
     new = after.project
-    speakers, everyone = _speakers_to_ask(before.survey, after.survey, touched)
+    speakers, everyone = _speakers_to_ask(before.analysis, after.analysis, touched)
     starts = {
-        name: [start(side.project, name, side.survey.profile) for side in (before, after)]
+        name: [start(side.project, name, side.analysis.profile) for side in (before, after)]
         for name in new.characters
         if name in before.project.characters
     }
     found: dict[str, list[OddsChange]] = defaultdict(list)
     left, asked = WORK, set()
-    same_rules = _rules(before.survey) == _rules(after.survey)
+    same_rules = _rules(before.analysis) == _rules(after.analysis)
     by_pool = [_touched_by_pool(side.project, touched) for side in (before, after)]
     for probe in _probes(before, after, touched, speakers):
         if probe in asked or probe.character not in starts:

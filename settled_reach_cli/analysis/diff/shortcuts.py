@@ -61,7 +61,7 @@ class _Landmarks:
     def __init__(
         self, side: Verdicts, character: str, facts: Sequence[str], items: Sequence[str], only_needs: bool = False
     ) -> None:
-        self._reach = reach = side.survey.reaches()[character]
+        self._reach = reach = side.analysis.reaches()[character]
         variables = [*map(reach.task.variables.fact, facts), *map(reach.task.variables.played, items)]
         not_zero = {each: [each.everything - 1] for each in variables}  # known at all, or played
         self._landmarks = reach.solver.landmarks(lambda variable: not_zero.get(variable, ()), only_needs)
@@ -84,7 +84,7 @@ class _Finder:
         self._facts, self._changed = list(before.project.facts), sorted(changed)
         self._needed = _Landmarks(before, character, self._facts, [], only_needs=True)
         self._was, self._now = (_Landmarks(side, character, self._facts, self._changed) for side in (before, after))
-        self._reach = after.survey.reaches(budget=_SEARCH)[character]
+        self._reach = after.analysis.reaches(budget=_SEARCH)[character]
         self._steps = 0
         self.complete = True
 

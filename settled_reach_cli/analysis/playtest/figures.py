@@ -11,7 +11,7 @@ from settled_reach_cli.analysis.playtest.parallel import play_runs, useful_jobs
 from settled_reach_cli.analysis.playtest.plan import Plan
 from settled_reach_cli.analysis.playtest.run import Record, Talks
 from settled_reach_cli.analysis.playtest.unheard import Unheard
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import DERIVED
 from settled_reach_cli.engine.state import before_start
 from settled_reach_cli.engine.step import RAISED
@@ -92,9 +92,9 @@ def playtest(
     plan: Plan,
     jobs: int | None = None,
     progress: Callable[[int], None] | None = None,
-    survey: Survey | None = None,
+    analysis: Analysis | None = None,
 ) -> Playtest:
-    """Play the runs, and return their figures. `progress` is told how many are done. `survey` saves making one."""
+    """Play the runs, and return their figures. `progress` is told how many are done. `analysis` saves making one."""
     records = []
     for record in play_runs(project, plan, jobs or useful_jobs(plan)):
         records.append(record)
@@ -103,30 +103,30 @@ def playtest(
     by_character = defaultdict(list)
     for record in records:
         by_character[record.character].append(record)
-    survey = survey or Survey(project, plan.profile)
+    analysis = analysis or Analysis(project, plan.profile)
     return Playtest(
         project,
         plan,
         records,
-        sorted(_lines(survey, plan, by_character), key=lambda each: (not each.heard.of, each.heard.value)),
-        sorted(_npcs(survey.project, records), key=lambda each: (-each.silent_rate.value, -each.repeat_rate.value)),
+        sorted(_lines(analysis, plan, by_character), key=lambda each: (not each.heard.of, each.heard.value)),
+        sorted(_npcs(analysis.project, records), key=lambda each: (-each.silent_rate.value, -each.repeat_rate.value)),
         sorted(_goals(project, by_character), key=lambda each: each.reached.value),
         sorted(_broken(project, by_character), key=lambda each: -each.broken.value),
         sorted(_thoughts(records), key=lambda each: (-each.repeat_rate.value, each.trigger)),
-        sorted(_endings(survey.project, by_character), key=lambda each: each.reached.value),
+        sorted(_endings(analysis.project, by_character), key=lambda each: each.reached.value),
     )
 
 
-def _lines(survey: Survey, plan: Plan, runs: Mapping[str, list[Record]]) -> Iterator[LineFigures]:
+def _lines(analysis: Analysis, plan: Plan, runs: Mapping[str, list[Record]]) -> Iterator[LineFigures]:
     @cache
     def unheard(*characters: str) -> Unheard:
         records = [each for name in characters for each in runs[name]]
-        starts = [before_start(survey.project.as_written, name, plan.profile) for name in characters]
+        starts = [before_start(analysis.project.as_written, name, plan.profile) for name in characters]
         return Unheard(starts, {x for each in records for x in each.played}, {x for each in records for x in each.done})
 
     counts = {name: Counter(line for record in records for line in record.heard) for name, records in runs.items()}
-    for line in survey.project.lines:
-        if survey.project.lines_by_id[line.id] is not line:
+    for line in analysis.project.lines:
+        if analysis.project.lines_by_id[line.id] is not line:
             continue
         hits = {name: counts[name][line.id] for name in runs if line.when.is_heard_by(name)}
         heard = share(sum(hits.values()), sum(len(runs[name]) for name in hits))
@@ -134,7 +134,7 @@ def _lines(survey: Survey, plan: Plan, runs: Mapping[str, list[Record]]) -> Iter
         if not hits:
             why_not = f"is only for the {line.when.character}, whom no run played"
         elif not heard.value:
-            why_not = _why_unheard(survey, line)
+            why_not = _why_unheard(analysis, line)
         missed = "" if heard.value or why_not else unheard(*hits).reason(line)
         by_character = {name: share(count, len(runs[name])) for name, count in hits.items()}
         yield LineFigures(line, heard, by_character, why_not, missed)
@@ -192,18 +192,18 @@ def _broken(project: Project, runs: Mapping[str, list[Record]]) -> Iterator[Brok
                 yield BrokenFigures(promise, character, share(count, len(records)), breaking[min(breaking)])
 
 
-def _why_unheard(survey: Survey, line: Line) -> str:
+def _why_unheard(analysis: Analysis, line: Line) -> str:
     """Return words that follow "it", or nothing if more runs or another player might hear it."""
     when = line.when
-    if cause := survey.cause(line):
+    if cause := analysis.cause(line):
         return "is dormant until greetings play" if cause.is_dormant else "is dead; `sr why` gives the cause"
     if when.trigger:
-        if when.trigger not in survey.cached(_triggers_raised):
+        if when.trigger not in analysis.cached(_triggers_raised):
             return f"needs the trigger {when.trigger}, which only the game raises"
     elif when.situations and _PLAYERS_SITUATIONS.isdisjoint(when.situations):
         return f"needs the situation {listing(when.situations, 'or')}, which only the game adds"
     return ""
 
 
-def _triggers_raised(survey: Survey) -> set[str | None]:
-    return {*_PLAYERS_TRIGGERS, *(event.trigger for event in survey.project.events.values())}
+def _triggers_raised(analysis: Analysis) -> set[str | None]:
+    return {*_PLAYERS_TRIGGERS, *(event.trigger for event in analysis.project.events.values())}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_of
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import (
     MEND_FIRST,
     Proof,
@@ -81,27 +81,27 @@ def highest_level(reach: Reach, fact: str, is_one_of_many: bool = False) -> High
     return Highest(Level.NONE, at_most, answer)
 
 
-def _reach(survey: Survey, playthrough: Playthrough, profile: Profile, budget: int | None) -> Reach | None:
+def _reach(analysis: Analysis, playthrough: Playthrough, profile: Profile, budget: int | None) -> Reach | None:
     """Return the reach from its end, or None if it cannot happen under this profile."""
     if not playthrough.played:
-        return survey.reaches(profile, budget=budget)[playthrough.state.character]
+        return analysis.reaches(profile, budget=budget)[playthrough.state.character]
     end = playthrough.end_under(profile)
-    return Reach(end, FOR_LINES._replace(doubted=survey.doubted), budget) if end else None
+    return Reach(end, FOR_LINES._replace(doubted=analysis.doubted), budget) if end else None
 
 
-def _reaches(survey: Survey, playthrough: Playthrough, budget: int | None) -> Iterator[tuple[Verdict, Reach]]:
+def _reaches(analysis: Analysis, playthrough: Playthrough, budget: int | None) -> Iterator[tuple[Verdict, Reach]]:
     """Yield the reach under the profile in use and then with greetings, each with what a witness in it proves."""
-    for profile in dict.fromkeys([survey.profile, survey.intended]):
-        if reach := _reach(survey, playthrough, profile, budget):
-            yield Verdict.REACHABLE if profile == survey.profile else Verdict.DORMANT, reach
+    for profile in dict.fromkeys([analysis.profile, analysis.intended]):
+        if reach := _reach(analysis, playthrough, profile, budget):
+            yield Verdict.REACHABLE if profile == analysis.profile else Verdict.DORMANT, reach
 
 
-def prove_fact(survey: Survey, fact: str, starts: Sequence[Playthrough], budget: int | None = None) -> FactAnswer:
+def prove_fact(analysis: Analysis, fact: str, starts: Sequence[Playthrough], budget: int | None = None) -> FactAnswer:
     """Return how far each of these playthroughs can come to know the fact."""
-    learnings = [_learning(survey.strict, fact, each, budget) for each in starts]
+    learnings = [_learning(analysis.strict, fact, each, budget) for each in starts]
     learnings.sort(key=lambda each: (_BEST_FIRST.index(each.verdict), -each.level))
-    sources = sorted(_sources(survey.project, fact), key=lambda each: -each.level)
-    return FactAnswer(fact, learnings, sources, game_may_grant(survey.project, fact))
+    sources = sorted(_sources(analysis.project, fact), key=lambda each: -each.level)
+    return FactAnswer(fact, learnings, sources, game_may_grant(analysis.project, fact))
 
 
 def _granted(item: LineOrEvent, fact: str) -> Level:
@@ -118,9 +118,9 @@ def _sources(project: Project, fact: str) -> Iterator[Source]:
         yield Source("npc", npc.id, would_share(npc)[fact])
 
 
-def _learning(survey: Survey, fact: str, playthrough: Playthrough, budget: int | None) -> Learning:
-    who, is_the_games = playthrough.state.character, game_may_grant(survey.project, fact)
-    for verdict, reach in _reaches(survey, playthrough, budget):
+def _learning(analysis: Analysis, fact: str, playthrough: Playthrough, budget: int | None) -> Learning:
+    who, is_the_games = playthrough.state.character, game_may_grant(analysis.project, fact)
+    for verdict, reach in _reaches(analysis, playthrough, budget):
         level, at_most, answer = highest_level(reach, fact)
         if answer.witness:
             own = way_through_content(reach, _unaided(reach), fact) if is_the_games else None
@@ -139,21 +139,21 @@ def _learning(survey: Survey, fact: str, playthrough: Playthrough, budget: int |
                 cure = "Grant it from a line that waits on no greeting too."
             return Learning(playthrough, verdict, reason, cure, witness, level, at_most)
         if answer.doubt:
-            reason, cure = in_doubt(answer, conditions_behind(reach, survey.project.granted_by.get(fact, ())))
-            if answer.doubt == Doubt.UNSURE and (survey.doubted or survey.project.unread):
+            reason, cure = in_doubt(answer, conditions_behind(reach, analysis.project.granted_by.get(fact, ())))
+            if answer.doubt == Doubt.UNSURE and (analysis.doubted or analysis.project.unread):
                 reason, cure = "Something that cannot be read may grant it.", MEND_FIRST
             return Learning(playthrough, Verdict.UNDECIDED, reason, cure, at_most=at_most)
     if playthrough.played:
-        names = listing((each.id for each in _sources(survey.project, fact)), most=4) or "nothing"
+        names = listing((each.id for each in _sources(analysis.project, fact)), most=4) or "nothing"
         why, cure = f"From there, no source is left: it comes from {names}.", "Give it a source that repeats."
     else:
-        why, cure = why_never_learned(survey, reach, fact)
+        why, cure = why_never_learned(analysis, reach, fact)
     return Learning(playthrough, Verdict.DEAD, f"The {who} can never learn it. {why}", cure)
 
 
-def why_never_learned(survey: Survey, reach: Reach, fact: str) -> tuple[str, str]:
+def why_never_learned(analysis: Analysis, reach: Reach, fact: str) -> tuple[str, str]:
     """Return the reason and the cure, for a reach from the start."""
-    reasons = survey.reasons(reach)
+    reasons = analysis.reasons(reach)
     if reach.can_learn(fact):
         goal = Goal(reach.task.knows(fact))
         return reasons.from_search(None, reach.solver.reason(goal, reach.solver.reach(goal)))
@@ -184,12 +184,12 @@ def _limit(level: Level, at_most: Level, is_the_games: bool) -> str:
     return "Nothing takes it higher."
 
 
-def prove_after(survey: Survey, line: Line, playthrough: Playthrough, budget: int | None = None) -> Proof:
+def prove_after(analysis: Analysis, line: Line, playthrough: Playthrough, budget: int | None = None) -> Proof:
     """Return the verdict from where the playthrough ends. Its witness has only the further steps."""
-    survey, who = survey.strict, playthrough.state.character
-    if fault := misnaming(survey.project, line):
+    analysis, who = analysis.strict, playthrough.state.character
+    if fault := misnaming(analysis.project, line):
         return Proof(line.id, Verdict.DEAD, *fault)
-    for verdict, reach in _reaches(survey, playthrough, budget):
+    for verdict, reach in _reaches(analysis, playthrough, budget):
         goal = reach.task.playing(line)
         answer = reach.solver.reach(goal)
         if answer.witness:
@@ -199,15 +199,15 @@ def prove_after(survey: Survey, line: Line, playthrough: Playthrough, budget: in
                 reason = "From there, it can play only once the game plays greetings."
             return Proof(line.id, verdict, reason, "", witness)
         if answer.doubt:
-            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(survey, reach, line, answer))
-    anywhere = Verdicts(survey, who, budget).prove(line)
+            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(analysis, reach, line, answer))
+    anywhere = Verdicts(analysis, who, budget).prove(line)
     if anywhere.verdict == Verdict.DEAD:
         return anywhere
     cure = f"`sr why {line.id}` says whether another playthrough reaches it."
-    return Proof(line.id, Verdict.DEAD, _why_lost(survey, reach, line, answer), cure)
+    return Proof(line.id, Verdict.DEAD, _why_lost(analysis, reach, line, answer), cure)
 
 
-def _why_lost(survey: Survey, reach: Reach, line: Line, ruled_out: Answer) -> str:
+def _why_lost(analysis: Analysis, reach: Reach, line: Line, ruled_out: Answer) -> str:
     state = reach.state
     if is_spent(line, state):
         return "It is `once`, and it has played."
@@ -225,7 +225,7 @@ def _why_lost(survey: Survey, reach: Reach, line: Line, ruled_out: Answer) -> st
         return f"It comes only just after {prompt.id}, which {lost}."
     if not reach.can_answer(line):
         return "It answers a confrontation, and nothing that can still happen gives grounds for one."
-    reasons = survey.reasons(reach)
+    reasons = analysis.reasons(reach)
     if reach.can_play(line):
         why, _ = reasons.from_search(line, reach.solver.reason(reach.task.playing(line), ruled_out))
     else:
@@ -251,10 +251,10 @@ def tally(verdicts: Verdicts) -> Tally:
 
 def _resting_on_game_code(verdicts: Verdicts, reachable: Sequence[Line]) -> list[Line]:
     """Return those that can never play unless game code grants a fact."""
-    survey, project = verdicts.survey, verdicts.project
+    analysis, project = verdicts.analysis, verdicts.project
     if not any(game_may_grant(project, fact) for fact in project.facts):
         return []
-    reaches = [each for name, each in survey.reaches(rules=UNAIDED).items() if verdicts.character in (None, name)]
+    reaches = [each for name, each in analysis.reaches(rules=UNAIDED).items() if verdicts.character in (None, name)]
 
     @cache
     def can_meet(reach: Reach, gates: Block) -> bool:

@@ -24,7 +24,7 @@ def command(
 ) -> None:
     """See where each NPC falls silent or repeats, and how much of the story can be reached."""
     from settled_reach_cli.analysis.coverage.grid import coverage
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.output.coverage import coverage_json, gate_failure, print_coverage
 
@@ -35,14 +35,14 @@ def command(
     speaker = content.speaker(npc) if npc else None
     character = character and content.character(character).id
     with working("Proving every line"):
-        survey = Survey(content, profile_of(engine))
-        result = coverage(Verdicts(survey, character), speaker)
+        analysis = Analysis(content, profile_of(engine))
+        result = coverage(Verdicts(analysis, character), speaker)
     if not result.share.total and (fail_under is not None or not result.grids):
         raise SrError(
             "There are no lines to measure.",
             "Leave out --npc and --character." if content.lines else "Write some, or run `sr lint` if you have.",
         )
-    session.note_stripping(survey.profile)
+    session.note_stripping(analysis.profile)
     if speaker and result.grids and result.grids[0].pool.npc.id != speaker.id:
         session.note(f"{speaker.name} speaks from the whole {speaker.role} pool, so that is what is counted.")
     failure = gate_failure(result, fail_under)

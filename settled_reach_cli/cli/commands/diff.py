@@ -47,7 +47,7 @@ def command(
     """See what a change does: broken promises, dead ends, lines that die, odds, and stale translations and takes."""
     from settled_reach_cli.analysis.diff.compare import compare
     from settled_reach_cli.analysis.diff.production import compare_production
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.lint.new_checks import new_checks
     from settled_reach_cli.lint.reading_errors import reading_errors
@@ -61,12 +61,12 @@ def command(
     session = open_session(project, or_sample=base is None, gate=True)
     earlier = session.project if base is None else _earlier(session, base)
     with working("Comparing") as progress:
-        changes = compare(Verdicts(Survey(earlier, old_profile)), Verdicts(Survey(session.project, new_profile)))
+        changes = compare(Verdicts(Analysis(earlier, old_profile)), Verdicts(Analysis(session.project, new_profile)))
         production = compare_production(changes.before, changes.after)
         changes = changes._replace(production=production, errors=reading_errors(session.project))
         changes = changes._replace(new_checks=list(new_checks(changes, progress.update)))
     if old_profile == new_profile:  # with two, what is stripped is the answer itself
-        session.note_stripping(changes.after.survey.profile)
+        session.note_stripping(changes.after.analysis.profile)
     session.note(*limits_met(changes))
     if output_format == DiffFormat.JSON:
         session.print_json(changes_json(changes, base))

@@ -21,16 +21,16 @@ def command(
 ) -> None:
     """Search the catalog, and see who grants and needs each fact."""
     from settled_reach_cli.analysis.lookup import find_facts
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.output.lookup import facts_json, print_facts
 
     session = open_session(project)
     content = session.project
     with working("Searching"):
-        survey = Survey(content, profile_of(engine))
-        entries = find_facts(survey, words or (), character and content.character(character).id)
+        analysis = Analysis(content, profile_of(engine))
+        entries = find_facts(analysis, words or (), character and content.character(character).id)
         body = facts_json(content, entries) if output_format == Format.JSON else None
-    session.note_stripping(survey.profile)
+    session.note_stripping(analysis.profile)
     if words and not entries:
         session.note(f"No fact matches. {did_you_mean('_'.join(words), content.facts, 'Try fewer words.')}")
     if body:

@@ -58,7 +58,7 @@ def command(
 ) -> None:
     """See what must be learned before what."""
     from settled_reach_cli.analysis.graph import between, build_graph
-    from settled_reach_cli.analysis.survey import Survey, for_proofs
+    from settled_reach_cli.analysis.static import Analysis, for_proofs
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import GRAPH, check_replaceable
@@ -78,10 +78,10 @@ def command(
     profile = for_proofs(content, profile_of(engine))
     session.note_stripping(profile)
     with working("Drawing the graph"):
-        survey = Survey(content, profile)
+        analysis = Analysis(content, profile)
         named = [name for name in (start, to) if name]
         graph = build_graph(
-            survey, character and content.character(character).id, content.npc(npc) if npc else None, named
+            analysis, character and content.character(character).id, content.npc(npc) if npc else None, named
         )
         first, last = (graph.node(name) if name else None for name in (start, to))
         graph = between(graph, first, last) if named else graph

@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """List lines in the order that their gates open."""
     from settled_reach_cli.analysis.lookup import find_lines
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.output.lookup import lines_json, print_lines
 
@@ -35,12 +35,12 @@ def command(
     content = session.project
     character = character and content.character(character).id
     with working("Searching"):
-        survey = Survey(content, profile_of(engine))
-        found = find_lines(survey, words or (), tag or (), content.npc(npc) if npc else None, character)
-        proved = Verdicts(survey, character)
+        analysis = Analysis(content, profile_of(engine))
+        found = find_lines(analysis, words or (), tag or (), content.npc(npc) if npc else None, character)
+        proved = Verdicts(analysis, character)
         verdicts = {line.origin: proved.verdict(line) for line, _ in found}
         body = lines_json(content, found, verdicts) if output_format == Format.JSON else None
-    session.note_stripping(survey.profile)
+    session.note_stripping(analysis.profile)
     if words and not found:
         filtered = tag or npc or character
         hint = "Try fewer words or flags."

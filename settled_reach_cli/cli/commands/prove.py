@@ -67,7 +67,7 @@ def command(
         check = check_promises(
             session.project, ids or (), character, profile_of(engine), budget, progress.update, with_checks=True
         )
-    session.note_stripping(check.survey.profile)
+    session.note_stripping(check.analysis.profile)
     faults = [*check.proofs, *(check.checks.findings if check.checks else ())]
     found = witness_files(_witnesses(witness, (each.as_scenario() for each in faults)), force) if witness else {}
     report = {junit: junit_xml(session.project, check, session.shown_path, allow_undecided, fail_on)} if junit else {}

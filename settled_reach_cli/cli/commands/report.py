@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Write one web page, to open offline: findings, coverage, the graph, lines, promises, checks and a playtest."""
     from settled_reach_cli.analysis.script.live_lines import live_lines
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import REPORT, check_replaceable
@@ -48,15 +48,15 @@ def command(
     session.note_stripping(profile_of(engine))
     with working("Checking") as progress:
         report = lint(session.project, profile_of(engine))
-        survey = Survey(session.project, profile_of(engine))
-        endings = checks_and_endings(survey, report, progress.update)  # on the writers' own words
+        analysis = Analysis(session.project, profile_of(engine))
+        endings = checks_and_endings(analysis, report, progress.update)  # on the writers' own words
         if language:
             session.show_in(language)
-            survey = Survey(session.project, profile_of(engine))
+            analysis = Analysis(session.project, profile_of(engine))
         promises = promise_verdicts(session.project, profile_of(engine), progress.update)
-        test = short_playtest(survey, profile_of(engine), runs, player, progress.update)
+        test = short_playtest(analysis, profile_of(engine), runs, player, progress.update)
         progress.update("Proving every line")
-        verdicts, notes = Verdicts(survey), [*session.notes, *report.notes]
+        verdicts, notes = Verdicts(analysis), [*session.notes, *report.notes]
         if language:
             english = report.project.as_written
             lines = [english.lines_by_id[line.id] for line in live_lines(verdicts).lines]

@@ -12,7 +12,7 @@ def command(
     """Count lines and words by NPC, character and verdict, and what is left to translate."""
     from settled_reach_cli.analysis.coverage.word_counts import word_counts
     from settled_reach_cli.analysis.script.live_lines import live_lines
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.loading.production.translations import translations
     from settled_reach_cli.output.stats import print_stats, stats_json
@@ -20,17 +20,17 @@ def command(
 
     session = open_session(project)
     with working("Proving every line"):
-        survey = Survey(session.project, profile_of(engine))
-        verdicts = Verdicts(survey)
+        analysis = Analysis(session.project, profile_of(engine))
+        verdicts = Verdicts(analysis)
         result = word_counts(verdicts)
         files = translations(session.project)
         lines = live_lines(verdicts).lines if files else []
         languages = [progress_of(session.project, po, lines) for po in files if not po.problem]
-    session.note_stripping(survey.profile)
+    session.note_stripping(analysis.profile)
     for po in files:
         if po.problem:
             session.note(f"{po.file.path} cannot be read, so it is not counted. `sr lint` says why.")
     if output_format == Format.JSON:
-        session.print_json(stats_json(session.project, result, survey.profile.name, languages))
+        session.print_json(stats_json(session.project, result, analysis.profile.name, languages))
     else:
         print_stats(session.out, session.project, result, languages)

@@ -24,7 +24,7 @@ def command(
 ) -> None:
     """Start or update translations/LANG.po, the file that a translator works in."""
     from settled_reach_cli.analysis.script.live_lines import live_lines
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.loading.production.translations import translation
     from settled_reach_cli.output.translation import print_update, progress_json
@@ -39,7 +39,7 @@ def command(
         po = translation(content, language, may_be_new=True)
         profile = session.production_profile(profile_of(engine))
         with working(f"Updating {po.file.path}"):
-            live = live_lines(Verdicts(Survey(content, profile)))
+            live = live_lines(Verdicts(Analysis(content, profile)))
             wanted = [*names_of(content), *live.lines]
             entries = Updater(content, po).updated(wanted)
             written = save(session.root, session.files, po, entries)

@@ -59,7 +59,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """See which recordings are missing, broken, or stale since a rewording."""
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.editing.commit import write_files
     from settled_reach_cli.loading.production.voice_lock import lock_bytes
@@ -80,7 +80,7 @@ def command(
         profile = session.production_profile(profile_of(engine))
         actor = content.speaker(npc) if npc else None
         with working(f"Reading {folder}"):
-            review = Review(Verdicts(Survey(content, profile)), folder, actor, language)
+            review = Review(Verdicts(Analysis(content, profile)), folder, actor, language)
             stored = set(review.records)
             chosen, refused = review.accept(ids or (), only_new=not accept) if writes else ([], [])
         if Fault.STALE in (fail_on or ()) and not chosen and VOICE_LOCK not in content.production:

@@ -30,7 +30,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.why.playthrough import Playthrough
     from settled_reach_cli.cli.asking_why import ask_why
     from settled_reach_cli.cli.scenario_files import run_to_resume
@@ -52,10 +52,10 @@ def command(
         run, state = run_to_resume(session, after, character, profile)
         playthrough, profile = Playthrough(state, run.played), state.profile
     with working("Looking for playthroughs"):
-        survey = Survey(playthrough.state.project if playthrough else session.project, profile)
-        who = character and survey.project.character(character).id
-        answer = ask_why(survey, name, who, playthrough, budget, session.shown_path)
-    session.note_stripping(survey.profile)
+        analysis = Analysis(playthrough.state.project if playthrough else session.project, profile)
+        who = character and analysis.project.character(character).id
+        answer = ask_why(analysis, name, who, playthrough, budget, session.shown_path)
+    session.note_stripping(analysis.profile)
     if witness and answer.scenario:
         write_outputs(witness_files({witness: answer.scenario}, force))
         session.note(f"Wrote {witness}. `sr play {witness}` replays it.")
@@ -70,14 +70,14 @@ def command(
 def _every_line(
     session: Session, profile: Profile | None, character: str | None, budget: int | None, output_format: Format
 ) -> None:
-    from settled_reach_cli.analysis.survey import Survey
+    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.analysis.why.questions import tally
     from settled_reach_cli.output.why import print_verdicts, proofs_json, witnesses_left_out
 
-    survey = Survey(session.project, profile)
-    verdicts = Verdicts(survey, character and survey.project.character(character).id, budget)
-    session.note_stripping(survey.profile)
+    analysis = Analysis(session.project, profile)
+    verdicts = Verdicts(analysis, character and analysis.project.character(character).id, budget)
+    session.note_stripping(analysis.profile)
     if not verdicts.project.lines and not verdicts.unreadable:
         raise no_content(session.root, verdicts.project)
     if output_format == Format.JSON:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, at_its_subject
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.problems import Problem
@@ -21,17 +21,17 @@ lines:
 GOOD = BAD.replace("{player", "{player}")
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
-    for line in [each for each in survey.lines if not is_plain(each.text)]:
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
+    for line in [each for each in analysis.lines if not is_plain(each.text)]:
         for typed, message, cure in faults_in(project, line.text):
             yield Problem(NAME, line.origin.at("text"), message, cure, line.id, subject=typed)
-    if not survey.focus:
-        yield from _in_translations(survey)
+    if not analysis.focus:
+        yield from _in_translations(analysis)
 
 
-def _in_translations(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def _in_translations(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     for po in translations(project):
         for line in translatable(project).values():
             entry = po.in_use_for(line)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.problems import Problem
@@ -22,10 +22,10 @@ msgstr "Vorsicht, Stufe.
 GOOD = BAD.replace("Stufe.", 'Stufe."')
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    for po in () if survey.focus else translations(survey.project):
+def check(analysis: Analysis) -> Iterator[Problem]:
+    for po in () if analysis.focus else translations(analysis.project):
         if po.problem:
-            yield po.problem._replace(also_in=frozenset(survey.project.files))  # it stops everyone's build
+            yield po.problem._replace(also_in=frozenset(analysis.project.files))  # it stops everyone's build
 
 
 RULE = Rule(

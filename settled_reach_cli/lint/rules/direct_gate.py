@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, line_id
 from settled_reach_cli.model.gate_places import placed
 from settled_reach_cli.model.problems import Problem
@@ -34,8 +34,8 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     nested = (gate for uses in project.nested_facts.values() for _, gate, _ in uses)
     npcs = [(npc.origin, npc.gates, None) for npc in project.npcs.values() if npc.origin and npc.gates]
     if not npcs and Level.DIRECT not in {gate.level for gate in (*project.needs, *nested)}:

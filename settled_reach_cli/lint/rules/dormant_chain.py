@@ -1,5 +1,5 @@
 from settled_reach_cli.analysis.speakers import Reason
-from settled_reach_cli.lint.rule import Rule, from_survey
+from settled_reach_cli.lint.rule import Rule, from_analysis
 from settled_reach_cli.model.vocabulary import Severity
 
 BAD = """\
@@ -47,5 +47,5 @@ RULE = Rule(
     explanation=("Greetings do not play in the game yet, so neither does anything that waits for what they teach."),
     bad=BAD,
     good=GOOD,
-    check=from_survey("dormant-chain", Reason.WAITS_ON_GREETING),
+    check=from_analysis("dormant-chain", Reason.WAITS_ON_GREETING),
 )

@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.speakers import Reason
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.greeting_fallback import heard_instead
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
@@ -33,8 +33,8 @@ _MESSAGE = "The game skips lines tagged greeting, so this one does not play yet.
 _HELP = "Nothing needs changing. To hear it as it will play, use `--engine intended`."
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    for line, _ in survey.stopped.get(Reason.GREETING_SKIPPED, ()):
+def check(analysis: Analysis) -> Iterator[Problem]:
+    for line, _ in analysis.stopped.get(Reason.GREETING_SKIPPED, ()):
         assert isinstance(line, Line)
         message, cure = _MESSAGE, _HELP
         if len(line.when.situations) > 1:
@@ -44,20 +44,20 @@ def check(survey: Survey) -> Iterator[Problem]:
         yield Problem("dormant-greeting", line.origin.at("situation"), message, cure, line.id, Severity.WARNING)
 
 
-def elaborate(survey: Survey, problem: Problem) -> Problem:
-    instead = heard_instead(survey, survey.project.lines_by_id[problem.line_id or ""])
+def elaborate(analysis: Analysis, problem: Problem) -> Problem:
+    instead = heard_instead(analysis, analysis.project.lines_by_id[problem.line_id or ""])
     return problem._replace(message=f"{problem.message} {instead}".strip())
 
 
-def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str]:
-    project = survey.project
+def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
+    project = analysis.project
     lines = [project.lines_by_id[problem.line_id or ""] for problem in problems]
     owners = Counter(project.owners.get(line.id) or line.when.npc or line.when.role or "" for line in lines)
     names = listing((f"{_names(project, owner)} ({count})" for owner, count in owners.items()), most=30)
     message = (
         f"{plural(len(lines), 'greeting does', 'greetings do')} not play yet, since the game skips lines "
         f"tagged greeting: {names}. "
-        f"They open with their everyday lines instead. {heard_instead(survey, lines[0])}"
+        f"They open with their everyday lines instead. {heard_instead(analysis, lines[0])}"
     )
     mixed = [line.id for line in lines if len(line.when.situations) > 1]
     if mixed:

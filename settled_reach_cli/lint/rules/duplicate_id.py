@@ -1,7 +1,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.file_names import SAME_FILE, clashes, items_that_name_files
 from settled_reach_cli.model.problems import Problem
@@ -36,8 +36,8 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     places: dict[tuple[str, str], dict[Origin, None]] = defaultdict(dict)
     for section, name, first, later in project.repeats:
         key = "key" if section == "attributes" else "id"

@@ -1,7 +1,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
@@ -36,8 +36,8 @@ lines:
 _MERGEABLE = ("access", "situation", "mood")
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     words = [line.text.strip().casefold() for line in project.lines]
     if len(set(words)) == len(words):
         return

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import FACT_TOPIC, RESERVED_CATEGORY, Severity
@@ -19,8 +19,8 @@ facts:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     categories = project.known["category"]
     broken = {each.id for each in project.unread if each.section == "facts"}
     for fact in project.facts.values():

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, line_id
 from settled_reach_cli.model.content import Line, LineOrEvent, Promise
 from settled_reach_cli.model.gate_places import placed
@@ -38,8 +38,8 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     owned = {
         fact.id: fact.characters
         for fact in project.facts.values()

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.speakers import Reason, conflict_with
-from settled_reach_cli.analysis.survey import Survey
-from settled_reach_cli.lint.rule import Rule, from_survey
+from settled_reach_cli.analysis.static import Analysis
+from settled_reach_cli.lint.rule import Rule, from_analysis
 from settled_reach_cli.loading.build.infer_npcs import is_surely
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
@@ -27,12 +27,12 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    yield from from_survey("impossible-gate", Reason.CONFLICT)(survey)
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    yield from from_analysis("impossible-gate", Reason.CONFLICT)(analysis)
+    project = analysis.project
     # With no registry, someone else of the role might say it; but it is hardly what the writer meant.
     for line in project.lines if project.owners else ():
-        if not line.when.has_only_fact_gates and line.id in project.owners and not survey.speakers.of(line).conflict:
+        if not line.when.has_only_fact_gates and line.id in project.owners and not analysis.speakers.of(line).conflict:
             npc = project.npcs[project.owners[line.id]]
             if is_surely(npc, line) and (cause := conflict_with(line.when, npc)):
                 message = f"This seems to be {npc.name}'s line, and they can never say it. {cause.message}"

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, from_loading
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
@@ -36,9 +36,9 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    for problem in from_loading("legacy-syntax")(survey):
-        facts = _nearest_facts(survey.project, problem.subject)
+def check(analysis: Analysis) -> Iterator[Problem]:
+    for problem in from_loading("legacy-syntax")(analysis):
+        facts = _nearest_facts(analysis.project, problem.subject)
         more = f" No fact has the workshop's name; the nearest are {listing(facts)}." if facts else ""
         yield problem._replace(help=problem.help + more, subject="")
 

@@ -2,7 +2,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.loading.recovery.parse import Parsed, parse
 from settled_reach_cli.loading.yaml import loose_edits
@@ -111,14 +111,14 @@ _NEEDED_TO_PLAY = {"lines", "role", "access", "situation", "trigger", "character
 _GATES = {"prerequisites", *KINDS_BY_KEY, "trust", "location", "replies_to"}
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project.as_written
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project.as_written
     game = project.config.game
     if game.loads == "build" or not game.is_sure:  # a mistake in `game:` is one error, not one for each form
         return
     paths = {line.origin.path for line in project.lines} | {origin.path for origin in _own_facts(project)}
     for path, file in project.files.items():
-        if survey.focus not in (None, path):
+        if analysis.focus not in (None, path):
             continue
         for loose in file.loose:
             if game.reads.issuperset(loose.features):

@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach, may_close_itself
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import fading_minutes
 from settled_reach_cli.lint.rule import Rule, line_id
 from settled_reach_cli.model.content import LineOrEvent
@@ -92,15 +92,15 @@ def _losses(reach: Reach, needs: list[FactGate], found: dict[Origin, _Loss]) -> 
                 found.setdefault(source.origin, _Loss(source, need, sources, {})).waiting.update(lost)
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     facts = {grant.fact for item in project.givers if may_close_itself(item) for grant in item.grants}
     fading = {need for need in project.needs if need.level > Level.SUSPECTS and need.fact in facts} if facts else set()
     found: dict[Origin, _Loss] = {}
     for character in project.characters:
-        can_play = survey.reach_in_use[character].can_play
+        can_play = analysis.reach_in_use[character].can_play
         if needs := [need for need in fading if _may_be_fleeting(project, need, can_play)]:
-            reach = survey.reaches(rules=FOR_PROMISES)[character]
+            reach = analysis.reaches(rules=FOR_PROMISES)[character]
             _losses(reach, sorted(needs, key=lambda need: (need.fact, need.level)), found)
     minutes = project.config.assumed.decay_minutes
     for source, need, sources, waiting in found.values():

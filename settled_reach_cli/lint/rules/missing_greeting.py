@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.greetings import missing_greetings
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, pools
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
@@ -57,8 +57,8 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     for pool in pools(project):
         missing = missing_greetings(pool.lines) if pool.npc.tier == 1 else []
         if missing and pool.npc.declared and not may_have_unread_lines(project, pool.npc):

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, pools
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import OUTCOMES
 from settled_reach_cli.engine.confrontation import Ground
 from settled_reach_cli.lint.rule import Rule
@@ -50,22 +50,22 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     for pool in pools(project):
         npc = pool.npc
         ways = {
             name: found
-            for name, reach in survey.reach_in_use.items()
+            for name, reach in analysis.reach_in_use.items()
             if npc.declared and (found := _grounds(reach, npc))
         }
         unasked = (line for line in pool.lines if not line.when.by_player and not line.when.is_reply)
         replies = [line for line in unasked if CONFRONTATION in line.when.situations] if ways else []
         unanswered = [
-            name for name in ways if not any(_answers(survey, line, npc, name, ways[name]) for line in replies)
+            name for name in ways if not any(_answers(analysis, line, npc, name, ways[name]) for line in replies)
         ]
         if unanswered and not may_have_unread_lines(project, npc):
-            grounds = _in_words(ways[unanswered[0]], survey.reach_in_use[unanswered[0]].own_lies(npc))
+            grounds = _in_words(ways[unanswered[0]], analysis.reach_in_use[unanswered[0]].own_lies(npc))
             by = f" by the {listing(unanswered)}" if len(unanswered) < len(project.characters) else ""
             yield Problem(
                 "missing-outcome",
@@ -89,11 +89,11 @@ def _in_words(grounds: list[Ground], lies: list[str]) -> str:
     return listing((occasions[name] for name in sorted(occasions)), "or")
 
 
-def _answers(survey: Survey, line: Line, npc: Npc, character: str, ways: list[Ground]) -> bool:
-    relationships = survey.speakers.of(line).relationships.get(npc.id, ())
+def _answers(analysis: Analysis, line: Line, npc: Npc, character: str, ways: list[Ground]) -> bool:
+    relationships = analysis.speakers.of(line).relationships.get(npc.id, ())
     caught_first = all(each.takes_a_lie for each in ways)
     heard = Relationship.PERSON_OF_INTEREST in relationships if caught_first else bool(relationships)
-    return heard and survey.reach_in_use[character].can_play(line)
+    return heard and analysis.reach_in_use[character].can_play(line)
 
 
 RULE = Rule(

@@ -2,7 +2,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.prose.spelling import Slip, Speller
 from settled_reach_cli.lint.rule import Rule, at_its_subject, word_in_text
 from settled_reach_cli.loading.positions import node_at
@@ -23,9 +23,9 @@ lines:
 GOOD = BAD.replace("recieve", "receive")
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    speller = Speller(survey.project)
-    for line in survey.lines:
+def check(analysis: Analysis) -> Iterator[Problem]:
+    speller = Speller(analysis.project)
+    for line in analysis.lines:
         for slip, times in Counter(speller.slips_in(line.text)).items():
             what = "is nobody in the cast" if slip.is_name else "looks misspelt"
             yield Problem(
@@ -35,7 +35,7 @@ def check(survey: Survey) -> Iterator[Problem]:
                 f"Did you mean {listing(map(shown, slip.meant), 'or')}? If it is meant, add it to "
                 "`vocabulary: words` in sr.yaml.",
                 line.id,
-                fix=_fix(survey.project, line, slip, times),
+                fix=_fix(analysis.project, line, slip, times),
                 subject=slip.word,
             )
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
@@ -31,18 +31,18 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     if not project.config.game.is_sure:
         return  # the mistake in `game:` is the one error
-    lines = [line for line in project.lines if line.origin.path == survey.focus] if survey.focus else project.lines
+    lines = [line for line in project.lines if line.origin.path == analysis.focus] if analysis.focus else project.lines
     gated = [line for line in lines if line.when.gates]
     for feature in unread_features(project):
         message, cure = f"The game does not read the feature `{feature.name}`.", feature.cure
         for user in feature.all_users(project, gated if feature.at[0] == "prerequisites" else lines):
             if isinstance(user, Line):
                 yield Problem(NAME, _place(user, feature), message, cure, user.id, subject=feature.name)
-            elif user.origin and survey.focus in (None, user.origin.path):
+            elif user.origin and analysis.focus in (None, user.origin.path):
                 whole = f"{message} {feature.effect(project, user)}"
                 yield Problem(NAME, user.origin.key(*feature.at), whole, cure, subject=feature.name)
         if feature.name == FRESH_FIRST and project.config.engine.fresh_first:
@@ -60,27 +60,27 @@ def _place(line: Line, feature: Feature) -> Origin:
     return line.origin.key(outer, *min(holders, key=len, default=()), key)
 
 
-def elaborate(survey: Survey, problem: Problem) -> Problem:
+def elaborate(analysis: Analysis, problem: Problem) -> Problem:
     if problem.line_id is None:
         return problem
-    project, feature = survey.project, FEATURES[problem.subject]
+    project, feature = analysis.project, FEATURES[problem.subject]
     assert isinstance(problem.place, Origin)
     path, pointer, _ = problem.place
     line = project.lines_by_origin[Origin(path, pointer[: pointer.index(feature.at[0])])]
     return problem._replace(message=f"{problem.message} {feature.effect(project, line)}")
 
 
-def fold_subject(survey: Survey, problems: list[Problem]) -> str:
+def fold_subject(analysis: Analysis, problems: list[Problem]) -> str:
     first, feature = problems[0], FEATURES[problems[0].subject]
-    effect = elaborate(survey, first).message.removeprefix(first.message)
+    effect = elaborate(analysis, first).message.removeprefix(first.message)
     example = f"Take {first.line_id}:{effect}" if first.line_id else f"It {feature.without}."
     users = plural(len(problems), feature.noun)
     return f"The game does not read the feature `{feature.name}`, which {users} use. {example}"
 
 
-def reads_needed(survey: Survey) -> list[str]:
+def reads_needed(analysis: Analysis) -> list[str]:
     """Return the features that sr.yaml lists already, and those that the project uses."""
-    names = survey.project.config.game.reads | {problem.subject for problem in check(survey)}
+    names = analysis.project.config.game.reads | {problem.subject for problem in check(analysis)}
     return [name for name in FEATURES if name in names]
 
 

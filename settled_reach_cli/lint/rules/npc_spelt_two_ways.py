@@ -3,7 +3,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import permutations
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, mentions_of
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import NPC_PREFIX, Severity
@@ -27,8 +27,8 @@ _FULL_NAME = re.compile(r"([^\W\d_]{3,})[-_]([^\W\d_]{4,})")
 _NAMESAKES = 50  # more who share a word are a crowd, not a typo
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     written = project.used_names("npc") if "npcs" in project.inferred else set()
     sharing = defaultdict(list)
     for name in sorted({each.removeprefix(NPC_PREFIX) for each in written}):

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import closers, decide_all
@@ -33,15 +33,15 @@ def _can_retire(line: Line) -> bool:
     return line.once or (bool(closing) and decide_all(line.gates, lambda part: part in closing or None) is False)
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     for trigger in _TRIGGERS:
         for line in project.thoughts_on(trigger):
-            if not line.gates or survey.focus not in (None, line.origin.path) or _can_retire(line):
+            if not line.gates or analysis.focus not in (None, line.origin.path) or _can_retire(line):
                 continue
             parts = (part for gate in line.gates for part, helps in gate.parts if helps)
             facts = dict.fromkeys(need.fact for part in parts for need in part.needs)
-            reaches = survey.reaches(rules=FOR_PROMISES).values()
+            reaches = analysis.reaches(rules=FOR_PROMISES).values()
             if facts and any(each.can_play(line) and not each.closes_itself(line) for each in reaches):
                 yield Problem(
                     "replaying-thought",

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, mentions_of
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import is_reserved
@@ -32,8 +32,8 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     for mention in mentions_of(project, "fact", set(filter(is_reserved, project.used_names("fact")))):
         if mention.declares:
             yield Problem(

@@ -1,6 +1,6 @@
 from collections.abc import Collection, Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.mismatches import mismatches
 from settled_reach_cli.lint.rule import Rule, all_rules, from_loading, mentions_of, respelling
 from settled_reach_cli.model.file_names import items_that_name_files, unfit_names
@@ -27,9 +27,9 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
-    yield from from_loading("schema")(survey)
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
+    yield from from_loading("schema")(analysis)
     yield from mismatches(project)
     for kind, items in items_that_name_files(project).items():
         for name, message, cure in unfit_names(items):

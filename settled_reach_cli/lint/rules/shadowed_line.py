@@ -1,5 +1,5 @@
 from settled_reach_cli.analysis.speakers import Reason
-from settled_reach_cli.lint.rule import Rule, from_survey
+from settled_reach_cli.lint.rule import Rule, from_analysis
 from settled_reach_cli.model.vocabulary import Severity
 
 BAD = """\
@@ -49,5 +49,5 @@ RULE = Rule(
     ),
     bad=BAD,
     good=GOOD,
-    check=from_survey("shadowed-line", Reason.OUTRANKED),
+    check=from_analysis("shadowed-line", Reason.OUTRANKED),
 )

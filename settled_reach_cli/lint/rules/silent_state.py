@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.coverage.pools import cells_in_words, may_have_unread_lines, pools, silent_cells
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Relationship, Severity
@@ -32,10 +32,10 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     for pool in pools(project):
-        silent = silent_cells(survey, pool)
+        silent = silent_cells(analysis, pool)
         if not silent or (pool.npc.origin and not pool.npc.declared) or may_have_unread_lines(project, pool.npc):
             continue
         tiers = dict.fromkeys("hostile" if each == Relationship.HOSTILE else "public" for each, _ in silent)

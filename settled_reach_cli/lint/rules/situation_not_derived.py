@@ -1,7 +1,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import DERIVED
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
@@ -30,8 +30,8 @@ _CERTAIN = frozenset({*DERIVED, CONFRONTATION})
 _HELP = "Check that the game raises it, or add a situation that the engine derives, such as routine or social."
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    for line in survey.lines:
+def check(analysis: Analysis) -> Iterator[Problem]:
+    for line in analysis.lines:
         situations = line.when.situations
         if situations and _CERTAIN.isdisjoint(situations):
             names = " or ".join(situations)
@@ -47,7 +47,7 @@ def check(survey: Survey) -> Iterator[Problem]:
             )
 
 
-def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str]:
+def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
     counts = Counter(each.subject for each in problems)
     names = listing((f"{name} ({count})" for name, count in counts.most_common()), most=8)
     message = (

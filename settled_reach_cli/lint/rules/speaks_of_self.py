@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.prose.person import end_of_name, is_third_person
 from settled_reach_cli.lint.rule import Rule, at_its_subject
 from settled_reach_cli.model.content import Line, Npc
@@ -24,14 +24,14 @@ lines:
 GOOD = BAD.replace("    role: pilot\n", "    npc: bram\n")
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
-    shared = [line for line in survey.lines if not (line.when.npc or line.is_players)]
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
+    shared = [line for line in analysis.lines if not (line.when.npc or line.is_players)]
     names = {name: npcs[0] for name, npcs in project.cached(cast_names).items() if len(npcs) == 1}
     for line in shared:
         if names.keys().isdisjoint(WORD.findall(line.text)):
             continue
-        able = survey.speakers.of(line).relationships
+        able = analysis.speakers.of(line).relationships
         for name, npc in _spoken_of(project, line, names):
             if npc.id in able:
                 yield _problem(line, name, npc, [project.npcs[each] for each in able if each != npc.id])

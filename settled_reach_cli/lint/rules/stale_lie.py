@@ -4,7 +4,7 @@ from itertools import product
 
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_of
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import in_doubt
 from settled_reach_cli.engine.confrontation import EVIDENCE_LEVEL
 from settled_reach_cli.lint.rule import Rule
@@ -51,8 +51,8 @@ Tellers = frozenset[str]
 class _Confessions:
     """The lines in which NPCs own up. They are kept by who can say them, since a role's lines share one such set."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._survey, project = survey, survey.project
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis, project = analysis, analysis.project
         self._sets: dict[int, Tellers] = {}
         self._lines: dict[tuple[Tellers, str | None], list[Line]] = defaultdict(list)  # None: about any lie of theirs
         self._sets_of: dict[str, dict[Tellers, None]] = defaultdict(dict)
@@ -72,7 +72,7 @@ class _Confessions:
                 self._sets_of[name][tellers] = None
 
     def _granting(self, fact: str) -> list[Line]:
-        return [item for item in self._survey.project.granted_by.get(fact, ()) if isinstance(item, Line)]
+        return [item for item in self._analysis.project.granted_by.get(fact, ()) if isinstance(item, Line)]
 
     def _add(self, line: Line, tellers: Tellers, about: str | None) -> None:
         if not line.lie:
@@ -82,7 +82,7 @@ class _Confessions:
         """Return the NPCs who can say the line. With no registry, that is whose it seems to be."""
         if line.when.by_player:
             return frozenset()
-        speakers, owner = self._survey.speakers.of(line).relationships, self._survey.project.owners.get(line.id)
+        speakers, owner = self._analysis.speakers.of(line).relationships, self._analysis.project.owners.get(line.id)
         if owner and owner in speakers:
             return frozenset([owner])
         if id(speakers) not in self._sets:
@@ -120,36 +120,36 @@ class _Confessions:
                 yield denial, list(found.values())
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    lies = [line for line in survey.lines if line.lie]
+def check(analysis: Analysis) -> Iterator[Problem]:
+    lies = [line for line in analysis.lines if line.lie]
     if not lies:
         return
-    confessions = _Confessions(survey)
+    confessions = _Confessions(analysis)
     for lie in lies:
-        yield from _stale(survey, lie, confessions.to(lie))
-    denials = [line for line in survey.lines if line.when.outcome in ("deflect", "deny") and not line.lie]
+        yield from _stale(analysis, lie, confessions.to(lie))
+    denials = [line for line in analysis.lines if line.when.outcome in ("deflect", "deny") and not line.lie]
     for denial, made in confessions.for_denials(lies, denials):
-        if not any(_waits_on(survey, denial, line) for line, _ in made):
-            yield from _stale(survey, denial, made)
+        if not any(_waits_on(analysis, denial, line) for line, _ in made):
+            yield from _stale(analysis, denial, made)
 
 
-def _waits_on(survey: Survey, denial: Line, confession: Line) -> bool:
+def _waits_on(analysis: Analysis, denial: Line, confession: Line) -> bool:
     """Return whether it asks for the confession, for what that gives, or for what comes only after it."""
     parts = [part for gate in denial.gates for part, helps in gate.parts if helps]
-    if any(confession in sources_of(survey.project, part) for part in parts):
+    if any(confession in sources_of(analysis.project, part) for part in parts):
         return True
     asked = tuple((PlayedGate(name),) for name in denial.when.replies_to)
     block = (*denial.gates, AnyOfGate(asked)) if asked else denial.gates
     return not any(
         reach.may_reach(Goal(reach.task.condition(block), before=reach.task.gate(PlayedGate(confession.id))))
-        for reach in survey.reach_in_use.values()
+        for reach in analysis.reach_in_use.values()
         if reach.can_play(denial)
     )
 
 
-def _stale(survey: Survey, lie: Line, confessions: Iterable[tuple[Line, list[str]]]) -> Iterator[Problem]:
+def _stale(analysis: Analysis, lie: Line, confessions: Iterable[tuple[Line, list[str]]]) -> Iterator[Problem]:
     """Yield the finding for a lie or a denial, if it can follow one of these."""
-    hearers = [each for each in survey.reach_in_use.values() if each.can_play(lie)]
+    hearers = [each for each in analysis.reach_in_use.values() if each.can_play(lie)]
     outlived: dict[str, tuple[str, Line]] = {}
     doubts = []
     for (line, npcs), reach in product(confessions, hearers):
@@ -157,12 +157,12 @@ def _stale(survey: Survey, lie: Line, confessions: Iterable[tuple[Line, list[str
             continue
         # What cannot happen even if game code undoes the story is soonest ruled out.
         if reach.may_reach(reach.task.playing(lie)._replace(after=reach.task.gate(PlayedGate(line.id)))):
-            npc, answer = _outlives(lie, line, npcs, survey.reaches(rules=FOR_PROMISES)[reach.character])
+            npc, answer = _outlives(lie, line, npcs, analysis.reaches(rules=FOR_PROMISES)[reach.character])
             outlived |= {line.id: (npc, line)} if npc else {}
-            doubts += [(line, answer)] if _is_the_solvers(survey, answer.doubt) else []
+            doubts += [(line, answer)] if _is_the_solvers(analysis, answer.doubt) else []
     place = lie.origin.at("lie" if lie.lie else "outcome")
     if outlived:
-        tellers = listing(dict.fromkeys(survey.project.name_of(npc) for npc, _ in outlived.values()), "or", 3)
+        tellers = listing(dict.fromkeys(analysis.project.name_of(npc) for npc, _ in outlived.values()), "or", 3)
         act = "tell this lie" if lie.lie else f"{lie.when.outcome} with this line"
         message = f"{tellers} can still {act} after confessing in {listing(outlived, 'or', 4)}."
         paths = frozenset(line.origin.path for _, line in outlived.values())
@@ -174,10 +174,10 @@ def _stale(survey: Survey, lie: Line, confessions: Iterable[tuple[Line, list[str
         yield Problem("stale-lie", place, message, _cure(lie, [line.id]), lie.id, Severity.INFO)
 
 
-def _is_the_solvers(survey: Survey, doubt: Doubt | None) -> bool:
+def _is_the_solvers(analysis: Analysis, doubt: Doubt | None) -> bool:
     """Return whether there is a doubt that no other finding, or note, accounts for."""
-    project = survey.project
-    has_faults = survey.doubted or project.unread or project.repeated_ids or "npcs" in project.inferred
+    project = analysis.project
+    has_faults = analysis.doubted or project.unread or project.repeated_ids or "npcs" in project.inferred
     return doubt is not None and not (doubt == Doubt.UNSURE and has_faults)
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.problems import Problem
@@ -28,13 +28,13 @@ msgstr "Kopf einziehen."
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
-    for po in () if survey.focus else translations(project):
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
+    for po in () if analysis.focus else translations(project):
         pairs = ((line, po.in_use_for(line)) for line in translatable(project).values())
         found = [(line, entry) for line, entry in pairs if entry and not entry.is_up_to_date(line.text)]
         stale = sorted(
-            ((line, entry) for line, entry in found if isinstance(line, Name) or not survey.rules_out(line)),
+            ((line, entry) for line, entry in found if isinstance(line, Name) or not analysis.rules_out(line)),
             key=lambda each: each[0].id,
         )
         if not stale:

@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import follows
@@ -64,9 +64,9 @@ def tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Lin
                     break
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    for line, looser in tied_reveals(survey.project, survey.focus):
-        if not survey.cause(line):
+def check(analysis: Analysis) -> Iterator[Problem]:
+    for line, looser in tied_reveals(analysis.project, analysis.focus):
+        if not analysis.cause(line):
             message = (
                 f"It needs more than {looser.id} does, but ties with it at priority {line.priority}, so it plays "
                 f"only by chance."

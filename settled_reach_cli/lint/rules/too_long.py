@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.config import Box
@@ -23,16 +23,16 @@ lines:
 GOOD = BAD.replace(", and whatever that is on the floor", "")
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     if not project.config.text_box:
         return
-    boxed = [(line, box) for line in survey.lines if (box := box_for(project.config, line))]
+    boxed = [(line, box) for line in analysis.lines if (box := box_for(project.config, line))]
     for line, box in boxed:
         if overflow := _overflow(line.text, box):
             yield Problem(NAME, line.origin.at("text"), f"This text {overflow}", CURE, line.id)
     # For one file, translations matter only to show that a comment which silences this rule is in use.
-    if survey.focus and not (boxed and NAME in project.file(survey.focus).text):
+    if analysis.focus and not (boxed and NAME in project.file(analysis.focus).text):
         return
     for po in translations(project):
         for line, box in boxed:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.near_names import nearest_to_each
 from settled_reach_cli.lint.rule import Rule, mentions_of, respelling
 from settled_reach_cli.model.problems import Problem
@@ -36,8 +36,8 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     unknown = project.used_names("fact") - project.facts.keys() - project.unread_words("facts")
     if any(not each.words and each.place.path.startswith(project.config.fact_catalog) for each in project.unread):
         return  # a part of the catalog could not even be opened, so any fact may be in it

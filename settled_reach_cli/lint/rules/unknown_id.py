@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, mentions_of
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
@@ -32,8 +32,8 @@ steps:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     if project.has_unopened_file:
         return
     for kind, nouns, registries in (

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.near_names import nearest_to_each
 from settled_reach_cli.lint.rule import Rule, mentions_of, respelling
 from settled_reach_cli.model.problems import Problem
@@ -34,8 +34,8 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     if project.has_unopened_file:
         return
     unknown = project.used_names("npc") - project.npc_ids.keys() - _maybe_registered(project)

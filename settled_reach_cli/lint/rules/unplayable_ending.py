@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from settled_reach_cli.analysis.checks.found import Found, endings_of, undecided
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, line_id
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.problems import Problem
@@ -24,8 +24,8 @@ lines:
 """
 
 
-def _words(survey: Survey, item: LineOrEvent) -> tuple[str, str]:
-    message, cause = f"{item.id} is an ending, but it can never play.", survey.cause(item)
+def _words(analysis: Analysis, item: LineOrEvent) -> tuple[str, str]:
+    message, cause = f"{item.id} is an ending, but it can never play.", analysis.cause(item)
     if cause and not cause.is_dormant:
         return f"{message} {cause.message}", cause.help
     cure = (
@@ -35,29 +35,29 @@ def _words(survey: Survey, item: LineOrEvent) -> tuple[str, str]:
     return f"{message} {cause.message}" if cause else message, cure
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    for item in filter(survey.cause, survey.project.endings):
-        yield Problem(NAME, item.origin.at("ending"), *_words(survey, item), line_id(item))
+def check(analysis: Analysis) -> Iterator[Problem]:
+    for item in filter(analysis.cause, analysis.project.endings):
+        yield Problem(NAME, item.origin.at("ending"), *_words(analysis, item), line_id(item))
 
 
-def search(survey: Survey, reach: Reach) -> Iterator[Found]:
+def search(analysis: Analysis, reach: Reach) -> Iterator[Found]:
     """Its witness has no steps, since the ending is out of reach from the start."""
     for item in endings_of(reach):
-        answer = _for_anyone(survey, reach, item)
+        answer = _for_anyone(analysis, reach, item)
         if answer.is_ruled_out:
             start = reach.solver.reach(Goal(TRUE)).witness
-            yield Found(item, reach.character, *_words(survey.strict, item), start, (item.id,))
+            yield Found(item, reach.character, *_words(analysis.strict, item), start, (item.id,))
         elif not answer.witness:
             yield undecided(item, reach, f"the ending {item.id} can play", answer)
 
 
-def _for_anyone(survey: Survey, reach: Reach, item: LineOrEvent) -> Answer:
+def _for_anyone(analysis: Analysis, reach: Reach, item: LineOrEvent) -> Answer:
     """Ask the reach at hand first, which settles nearly all; and then everyone's."""
     answer = reach.solver.reach(reach.task.playing(item))
     if answer.witness:
         return answer
-    everyone = survey.reaches(None, reach.rules, reach.budget).values()
-    hearers = (x for x in everyone if is_for(item, x.character, survey.project))
+    everyone = analysis.reaches(None, reach.rules, reach.budget).values()
+    hearers = (x for x in everyone if is_for(item, x.character, analysis.project))
     answers = [each.solver.reach(each.task.playing(item)) for each in hearers]
     return min(answers, key=lambda each: (not each.witness, each.is_ruled_out))
 

@@ -1,4 +1,4 @@
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule, from_loading
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
@@ -18,7 +18,7 @@ lines:
 """
 
 
-def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str]:
+def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
     paths = sorted({each.place.path for each in problems})
     return (
         f"Skipped what is not in sr's format in {plural(len(paths), 'file')}: {listing(paths, most=4)}.",

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
@@ -40,14 +40,14 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     unsure = project.unread_words("facts")
     for line in project.lines:
         if not line.lie:
             continue
         told = [grant.fact for grant in line.grants]
-        hearers = [reach for reach in survey.reach_intended.values() if reach.can_play(line)]
+        hearers = [reach for reach in analysis.reach_intended.values() if reach.can_play(line)]
         truths = sorted({other for fact in told for other in project.contradictions.get(fact, ())})
         if not hearers or any(fact in unsure or fact not in project.facts for fact in told):
             continue

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey, misspelt_facts, unread_facts, unsourced_facts
+from settled_reach_cli.analysis.static import Analysis, misspelt_facts, unread_facts, unsourced_facts
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.lint.rules import unused_fact
 from settled_reach_cli.model.problems import Problem
@@ -41,18 +41,18 @@ lines:
 _HELP = "Grant it from a line or event, or mark it `external: true` if game code does."
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     doubted = unread_facts(project).union(project.unread_words(), misspelt_facts(project))
     found = [project.facts[fact] for fact in project.cached(unsourced_facts) if fact not in doubted]
-    unneeded = {problem.subject for problem in unused_fact.check(survey)} if found else set()
+    unneeded = {problem.subject for problem in unused_fact.check(analysis)} if found else set()
     for fact in sorted(found, key=lambda each: each.id in unneeded):  # a summary takes the level of its first
         severity = Severity.INFO if fact.id in unneeded else None
         message = f"Nothing grants {fact.id}."
         yield Problem("unsourced-fact", fact.origin.at("id"), message, _HELP, severity=severity, subject=fact.id)
 
 
-def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str]:
+def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
     worst = [each.subject for each in problems if each.severity == problems[0].severity]
     rest = len(problems) - len(worst)
     others = f" The same goes for {rest:,} more that nothing needs, which is no error." if rest else ""

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.confrontation import facts_in_grounds
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.content import Line
@@ -35,8 +35,8 @@ lines:
 """
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     if "facts" in project.inferred or project.has_unopened_file:
         return
     unused = project.facts.keys() - {need.fact for need in project.needs}
@@ -59,7 +59,7 @@ def check(survey: Survey) -> Iterator[Problem]:
             )
 
 
-def fold(survey: Survey, problems: list[Problem]) -> tuple[str, str]:
+def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
     names = listing((each.subject for each in problems), most=6)
     return (
         f"Nothing needs {plural(len(problems), 'fact')}: {names}.",

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from settled_reach_cli.analysis.survey import Survey, misspelt_facts
+from settled_reach_cli.analysis.static import Analysis, misspelt_facts
 from settled_reach_cli.lint.rule import Rule, all_rules
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, Suppression, suppressions_of
 from settled_reach_cli.model.config import CURRENT, INTENDED
@@ -32,12 +32,12 @@ lines:
 _OF_ONE_FILE = {"text-misread", "unknown-key", "legacy-syntax", "duplicate-key", "dormant-greeting"}
 
 
-def check(survey: Survey, excused: Collection[Suppression] = ()) -> Iterator[Problem]:
+def check(analysis: Analysis, excused: Collection[Suppression] = ()) -> Iterator[Problem]:
     """`excused` are the comments known to be in use, and those whose rule is switched off."""
-    project, rules = survey.project, all_rules()
+    project, rules = analysis.project, all_rules()
     left = [each for each in suppressions_of(project) if each.rule != UNUSED and each not in excused]
     yield from (_misnamed(each) for each in left if each.rule not in rules)
-    for each in _idle(survey, [each for each in left if each.rule in rules and _can_tell(project, each)]):
+    for each in _idle(analysis, [each for each in left if each.rule in rules and _can_tell(project, each)]):
         message = f"This item has no {each.rule} finding, so the comment silences nothing."
         cure = f"Delete `{each.rule}` from it, or move it to the item that the finding points at."
         if each.item is None:
@@ -53,13 +53,13 @@ def _can_tell(project: Project, suppression: Suppression) -> bool:
     return not project.unread and (suppression.rule == "unknown-fact" or not project.cached(misspelt_facts))
 
 
-def _idle(survey: Survey, left: list[Suppression]) -> list[Suppression]:
+def _idle(analysis: Analysis, left: list[Suppression]) -> list[Suppression]:
     """A comment may be there for a profile other than the one in use."""
-    project = survey.project
-    for profile in dict.fromkeys([survey.profile, CURRENT, INTENDED]):
+    project = analysis.project
+    for profile in dict.fromkeys([analysis.profile, CURRENT, INTENDED]):
         if not any(each.item for each in left):
             break
-        other = survey if profile == survey.profile else Survey(project, profile)
+        other = analysis if profile == analysis.profile else Analysis(project, profile)
         silencer = Silencer(project, left)
         for name in {each.rule for each in left}:
             silencer.sift(list(all_rules()[name].check(other)))

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
@@ -29,8 +29,8 @@ def is_unwritten(words: str) -> bool:
     return words.startswith(MARK) and words.partition(":")[0].rstrip() == MARK
 
 
-def check(survey: Survey) -> Iterator[Problem]:
-    project = survey.project
+def check(analysis: Analysis) -> Iterator[Problem]:
+    project = analysis.project
     # Searching the files is much quicker than looking at each line.
     if not any(MARK in file.text for file in project.files.values()):
         return

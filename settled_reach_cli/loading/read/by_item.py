@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any
 
-from settled_reach_cli.loading.read.careful import CarefulReader
-from settled_reach_cli.loading.read.fast import quick_read
+from settled_reach_cli.loading.read.fast_path import quick_read
 from settled_reach_cli.loading.read.parts import Layout, Parts, items_at, keep_parts, layout_of, section_at
+from settled_reach_cli.loading.read.slow_path import CarefulReader
 from settled_reach_cli.loading.recovery.parse import Parsed
 from settled_reach_cli.loading.schema.keys import PROMISES
 from settled_reach_cli.loading.schema.validator import Validator

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.read.fast import quick_read
+from settled_reach_cli.loading.read.fast_path import quick_read
 from settled_reach_cli.loading.read.parts import Parts, keep_parts
 from settled_reach_cli.loading.recovery.parse import LARGE, forget_parse, limit_passed, over_limit
 from settled_reach_cli.loading.recovery.placeholders import unopened
@@ -72,7 +72,7 @@ def read_text(file: SourceFile, config: Config, careful: bool = False) -> ReadFi
         keep_parts(file, Parts(file.text, documents[0]))
         return ReadFile(file, documents, [], [], set())
     from settled_reach_cli.loading.read.by_item import read_by_item
-    from settled_reach_cli.loading.read.careful import CarefulReader
+    from settled_reach_cli.loading.read.slow_path import CarefulReader
 
     may_split = not careful and file.encoding and file.path != CONFIG_FILE
     if may_split and (by_item := read_by_item(file, documents, config, validator)):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required
 from settled_reach_cli.lsp.requests.source import Source
@@ -21,10 +21,10 @@ async def answer(source: Source, params: Json) -> Json:
 
 def _way(params: Json, project: Project) -> Json:
     given = optional(params, "state", dict) or {}
-    survey = Survey(project, profile_in(project, given))
-    line, verdicts = survey.project.line(required(params, "line", str)), Verdicts(survey)
+    analysis = Analysis(project, profile_in(project, given))
+    line, verdicts = analysis.project.line(required(params, "line", str)), Verdicts(analysis)
     character = optional(given, "character", str)
-    proof = verdicts.prove(line, survey.project.character(character).id if character else None)
+    proof = verdicts.prove(line, analysis.project.character(character).id if character else None)
     if character and proof.witness is None:
         proof = verdicts.prove(line)  # another character may hear it
     return {

@@ -84,7 +84,7 @@ def changes_json(changes: Changes, base: str | None) -> dict[str, object]:
     project, production = changes.after.project, changes.production
     return {
         "base": base,
-        "engine": {"before": changes.before.survey.profile.name, "after": changes.after.survey.profile.name},
+        "engine": {"before": changes.before.analysis.profile.name, "after": changes.after.analysis.profile.name},
         "passed": not changes.fails,
         "errors": [_error_json(project, error) for error in changes.errors],
         "broken_promises": list(changes.promises_newly(PromiseVerdict.BROKEN)),

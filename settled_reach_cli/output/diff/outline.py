@@ -399,6 +399,6 @@ def limits_met(changes: Changes) -> Iterator[str]:
 
 
 def compared(changes: Changes, base: str | None) -> str:
-    before, after = changes.before.survey.profile.name, changes.after.survey.profile.name
+    before, after = changes.before.analysis.profile.name, changes.after.analysis.profile.name
     profiles = f"under the {after} engine" if before == after else f"from the {before} engine to the {after} one"
     return f"Compared with {base}, {profiles}." if base else f"The same files, {profiles}."

@@ -43,7 +43,7 @@ def _summarised(report: Report, unfold: Collection[str]) -> tuple[list[Problem],
     single, summaries = [], []
     for name, problems in groups.items():
         fold = all_rules()[name].fold
-        summary = fold(report.survey, problems) if fold and len(problems) > 1 and name not in unfold else None
+        summary = fold(report.analysis, problems) if fold and len(problems) > 1 and name not in unfold else None
         if summary:
             summaries.append(Summary(name, problems[0].severity or all_rules()[name].severity, *summary))
         else:
@@ -62,7 +62,7 @@ def _by_subject(
     for (name, _), group in groups.items():
         rule, first = all_rules()[name], group[0]
         if rule.fold_subject and len(group) > 1 and name not in unfold:
-            message = rule.fold_subject(report.survey, group)
+            message = rule.fold_subject(report.analysis, group)
             rows.append(Summary(name, first.severity or rule.severity, message, first.help))
         else:
             single += group
@@ -143,7 +143,7 @@ def print_findings(
         out.line(f"`sr lint --select {name}` shows each of those in its place.")
     if any(problem.rule == not_in_game.NAME for problem in report.problems):
         out.line("If the game's engineer agrees that it reads them all, make this the `reads` of `game:` in sr.yaml:")
-        out.line(f"  reads: [{', '.join(not_in_game.reads_needed(report.survey))}]", wrap=False)
+        out.line(f"  reads: [{', '.join(not_in_game.reads_needed(report.analysis))}]", wrap=False)
     _print_fixable(out, fixable)
     _print_totals(out, report)
 

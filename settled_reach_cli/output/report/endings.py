@@ -7,7 +7,7 @@ from settled_reach_cli.analysis.blame import step_in_words
 from settled_reach_cli.analysis.checks.found import endings_of, has_ended, short_way
 from settled_reach_cli.analysis.checks.losses import losses_of
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.lint.story_checks import CheckFinding, check_story
 from settled_reach_cli.model.content import LineOrEvent
@@ -47,51 +47,51 @@ class Endings(NamedTuple):
         return [*(each.found.witness for each, _ in self.findings), *exits]
 
 
-def checks_and_endings(survey: Survey, report: Report, progress: Callable[[str], None]) -> Endings:
-    budget, survey = budget_for(survey.project), survey.strict
-    checks, notes = check_story(survey, None, budget, progress), []
-    if report.count(Severity.ERROR) or survey.project.unread:
+def checks_and_endings(analysis: Analysis, report: Report, progress: Callable[[str], None]) -> Endings:
+    budget, analysis = budget_for(analysis.project), analysis.strict
+    checks, notes = check_story(analysis, None, budget, progress), []
+    if report.count(Severity.ERROR) or analysis.project.unread:
         notes.append("The content has errors, so these checks may be wrong or incomplete. Mend the errors first.")
     elif not checks.findings:
         notes.append(f"Nothing was found by {listing(checks.rules)}." if checks.rules else "The checks are all off.")
     if budget and not all(each.found.witness for each in checks.findings):
         notes.append(CUT_SHORT)
-    if not survey.project.endings:
+    if not analysis.project.endings:
         notes.append("No dead end was looked for. Mark each line or event that ends the story with `ending: true`.")
     elif checks.cannot_end:
         notes.append(f"No ending can play for the {listing(checks.cannot_end)}, so they have no dead end to look for.")
     ways = []
-    for name, reach in survey.reaches(None, FOR_PROMISES, budget).items():
+    for name, reach in analysis.reaches(None, FOR_PROMISES, budget).items():
         found = (x for x in (*checks.findings, *checks.suppressed) if x.found.character == name)
         dead_ends = [x.found.witness for x in found if x.problem.rule == "dead-end" and x.found.witness]
         endings = endings_of(reach)
-        ways += [_way(survey, reach, each, dead_ends) for each in endings[:_MOST_WAYS]]
+        ways += [_way(analysis, reach, each, dead_ends) for each in endings[:_MOST_WAYS]]
         if len(endings) > _MOST_WAYS:
             notes.append(f"Of the {name}'s {len(endings):,} endings, the first {_MOST_WAYS} are drawn.")
     return Endings(checks.folded(), ways, notes)
 
 
-def _way(survey: Survey, reach: Reach, ending: LineOrEvent, dead_ends: list[Witness]) -> Way:
+def _way(analysis: Analysis, reach: Reach, ending: LineOrEvent, dead_ends: list[Witness]) -> Way:
     answer = short_way(reach, reach.task.playing(ending))
     if not answer.witness:
         return Way(ending, reach.character, [], not answer.is_ruled_out)
     played = (item for part in reversed(list(answer.witness.backwards())) for item, _ in part.played())
-    awaited = {name for gate in losses_of(survey, reach).waiting for name in gate.items}
+    awaited = {name for gate in losses_of(analysis, reach).waiting for name in gate.items}
     on_the_way = {x.id: x for x in played if x.id != ending.id and (x.id in awaited or x.grants or x.effects.variables)}
     stops = [*on_the_way.values(), ending]
     exits: dict[str, dict[str, Exit]] = {each.id: {} for each in stops}
-    for stop, each in _exits(survey, reach, stops, dead_ends):
+    for stop, each in _exits(analysis, reach, stops, dead_ends):
         if not any(each.step in others for others in exits.values()):
             exits[stop.id][each.step] = each
     return Way(ending, reach.character, [(each, list(exits[each.id].values())) for each in stops], False)
 
 
 def _exits(
-    survey: Survey, reach: Reach, stops: list[LineOrEvent], dead_ends: list[Witness]
+    analysis: Analysis, reach: Reach, stops: list[LineOrEvent], dead_ends: list[Witness]
 ) -> Iterator[tuple[LineOrEvent, Exit]]:
     """Yield each step that loses the last stop, with the first stop that it closes."""
     solver, goal, names = reach.solver, reach.task.playing(stops[-1]), {each.id for each in stops}
-    losses = (x.witness for x in losses_of(survey, reach).found if any(each.id in names for each in x.sources))
+    losses = (x.witness for x in losses_of(analysis, reach).found if any(each.id in names for each in x.sources))
     for witness in (*dead_ends, *losses):
         if not witness.before or has_ended(reach).holds(witness.state):
             continue

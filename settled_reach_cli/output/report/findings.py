@@ -53,7 +53,7 @@ class _Cards:
     def folded(self, severity: Severity, problems: list[Problem]) -> Json | None:
         """Return one card for all of a rule's problems at one level, if the rule sums them up."""
         rule = all_rules()[problems[0].rule]
-        summary = rule.fold(self.report.survey, problems) if rule.fold and len(problems) > 1 else None
+        summary = rule.fold(self.report.analysis, problems) if rule.fold and len(problems) > 1 else None
         if not summary:
             return None
         return {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.playtest.figures import LineFigures, NpcFigures, Playtest, playtest
 from settled_reach_cli.analysis.playtest.plan import PlayerKind, plan_for
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
@@ -42,10 +42,10 @@ class Pictures(NamedTuple):
 
 
 def short_playtest(
-    survey: Survey, profile: Profile | None, runs: int | None, player: PlayerKind, progress: Callable[[str], None]
+    analysis: Analysis, profile: Profile | None, runs: int | None, player: PlayerKind, progress: Callable[[str], None]
 ) -> Playtest | str:
     """Return a playtest, by default one that adds little to the report's time; or the reason that there is none."""
-    project = survey.project.as_written
+    project = analysis.project.as_written
     if not project.lines or not project.characters:
         return "There is nothing to play yet."
     if runs is None:
@@ -58,7 +58,7 @@ def short_playtest(
     if not runs:
         return "The playtest was left out, by `--runs 0`."
     plan = plan_for(project, runs, player=player, profile=profile)
-    return playtest(project, plan, None, lambda done: progress(f"Played {done:,} of {runs:,} runs"), survey)
+    return playtest(project, plan, None, lambda done: progress(f"Played {done:,} of {runs:,} runs"), analysis)
 
 
 def pictures(test: Playtest) -> Pictures:

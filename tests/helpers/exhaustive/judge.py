@@ -7,7 +7,7 @@ from helpers.exhaustive.search import Search
 from helpers.exhaustive.witnesses import fault_in, with_a_step_left_out
 from helpers.project import GAME, as_bytes
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.engine.conditions import COUNT_SITUATIONS
 from settled_reach_cli.loading.loader import load_project
@@ -33,7 +33,7 @@ def loaded(story, **settings):
 def judge(story, cap=float("inf"), walk=0, budget=None):
     """Return the judgement. With no cap, a verdict that is neither wrong nor undecided is the true one."""
     project = loaded(story)
-    survey = Survey(project)
+    analysis = Analysis(project)
     found = Judgement({})
     shown = {(who, profile): set() for who in project.characters for profile in PROFILES}  # by sound witnesses
     denied = {key: {} for key in shown}  # the lines that are said never to play, and what says so
@@ -45,7 +45,7 @@ def judge(story, cap=float("inf"), walk=0, budget=None):
                     denied[character, profile].setdefault(name, claim)
 
     for who in (None, *project.characters):
-        asked = Verdicts(survey, who, budget)
+        asked = Verdicts(analysis, who, budget)
         # One line alone and one of many are proved in different ways.
         theirs = [each for each in project.lines if not who or each.when.is_heard_by(who)]
         proofs = [asked.proof_for(each, who) if who else asked.prove(each) for each in theirs]
@@ -64,7 +64,7 @@ def judge(story, cap=float("inf"), walk=0, budget=None):
                 found.wrong.append(f"{claim}, but its witness has a step that could be left out")
             else:
                 shown[witness["character"], verdict].add(name)
-    for line in filter(survey.rules_out, project.lines):
+    for line in filter(analysis.rules_out, project.lines):
         deny(None, PROFILES, line.id, f"{line.id} is ruled out by lint")
 
     greets = any("greeting" in each.when.situations for each in project.lines)

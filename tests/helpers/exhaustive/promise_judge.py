@@ -7,7 +7,7 @@ from helpers.exhaustive.promises import Passage, PromiseSearch, TooLargeError, h
 from helpers.exhaustive.witnesses import fault_in, with_a_step_left_out
 
 from settled_reach_cli.analysis.promises import prove_promises
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.step import act, start
 from settled_reach_cli.scenarios.steps import action_for, take
@@ -32,7 +32,7 @@ def kind_of(promise):
 def judge(story, cap=float("inf"), prove=prove_promises):
     """Return a judgement of each promise for each of its characters."""
     project = loaded(story)
-    proofs = {(each.promise.id, each.character): each for each in prove(Survey(project))}
+    proofs = {(each.promise.id, each.character): each for each in prove(Analysis(project))}
     found = []
     for character in dict.fromkeys(character for _, character in proofs):
         try:

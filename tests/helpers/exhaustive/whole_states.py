@@ -13,7 +13,7 @@ from helpers.exhaustive.steps import partner, with_each_reply
 from helpers.exhaustive.witnesses import fault_in
 
 from settled_reach_cli.analysis.promises import prove_promises
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.occurrences import Kind
@@ -196,21 +196,21 @@ def _with_any_thoughts(state, action, named=()):
 def judge(story, cap=float("inf")):
     """Return each verdict by what it is about, what is wrong, and whether the search "ended" or was "capped"."""
     project = loaded({key: each for key, each in story.items() if key != "settings"}, **story["settings"])
-    survey, verdicts, wrong = Survey(project), {}, []
+    analysis, verdicts, wrong = Analysis(project), {}, []
     try:
         search = WholeSearch(project, cap)
     except TooLargeError:
         search = None
-    played, asked = search and search.played, Verdicts(survey)
-    for line in survey.project.lines:
+    played, asked = search and search.played, Verdicts(analysis)
+    for line in analysis.project.lines:
         proof = asked.prove(line)
         verdicts[line.id] = verdict = str(proof.verdict)
-        if verdict == "reachable" and (fault := fault_in(project, proof.as_scenario(), line.id, survey.profile)):
+        if verdict == "reachable" and (fault := fault_in(project, proof.as_scenario(), line.id, analysis.profile)):
             wrong.append(f"{line.id} is called reachable, but its witness {fault}")
-        said = {verdict, str(asked.verdict(line)), *(["dead"] if survey.rules_out(line) else [])} - {"undecided"}
+        said = {verdict, str(asked.verdict(line)), *(["dead"] if analysis.rules_out(line) else [])} - {"undecided"}
         if search and any((each == "reachable") != (line.id in played) for each in said):
             wrong.append(f"{line.id} is called {sorted(said)}, but the search says otherwise")
-    for proof in prove_promises(survey):
+    for proof in prove_promises(analysis):
         verdicts[proof.promise.id] = verdict = str(proof.verdict)
         if search and verdict not in ("undecided", truth := search.verdict(proof.promise)):
             wrong.append(f"{proof.promise.id} is called {verdict}, but the search says {truth}")

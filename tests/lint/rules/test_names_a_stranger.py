@@ -4,7 +4,7 @@ import pytest
 from helpers.project import HERO, grants, line, needs, npc, thought
 from helpers.story_checks import CheckUnderTest, gated
 
-from settled_reach_cli.analysis.survey import Survey
+from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.story_checks import check_story
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
@@ -19,7 +19,7 @@ def found(desk, mine, told="Fish again.", fact="The tide is out.", characters=HE
     desk.story(npcs=npcs, characters=characters, facts=[{"id": "world.tip", "description": fact}], lines=lines)
     project = load_project(read_folder(desk.root))
     assert not [each for each in project.problems if each.severity == "error"]
-    findings = [each for each in check_story(Survey(project)).findings if each.problem.rule == "names-a-stranger"]
+    findings = [each for each in check_story(Analysis(project)).findings if each.problem.rule == "names-a-stranger"]
     assert all(each.found.witness.state.has_played(mine["id"]) for each in findings)
     return [each.problem.message for each in findings]
 

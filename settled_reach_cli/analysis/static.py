@@ -1,4 +1,4 @@
-"""The solver's quick look at every line, which lint, the graph and the proofs all start from."""
+"""Static analysis: what is plain about every line without a search, which lint, the graph and proofs start from."""
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
@@ -73,13 +73,13 @@ def _greeting_opens(project: Project) -> bool:
     return any(leaves_a_mark(project, line) for line in project.lines if GREETING in line.when.situations)
 
 
-class Survey:
+class Analysis:
     """Whatever it calls dead is dead. What it lets pass may still need a search to be sure of.
 
     A fact whose source is misspelt or missing is one finding, and here kills no line. In `strict` it does.
     """
 
-    def __init__(self, project: Project, profile: Profile | None = None, earlier: "Survey | None" = None) -> None:
+    def __init__(self, project: Project, profile: Profile | None = None, earlier: "Analysis | None" = None) -> None:
         """`earlier` is from before an edit, and saves work."""
         self.profile = for_proofs(project, profile)
         self.project = project = under(project, self.profile)
@@ -90,12 +90,12 @@ class Survey:
         self._tasks: dict[tuple[str, Profile, Rules], Task] = {}
         self._reaches: dict[tuple[Profile, Rules, int | None], dict[str, Reach]] = {}
         self._reasons: dict[tuple[Reach, bool], Reasons] = {}
-        self._cache: dict[Callable[[Survey], Any], Any] = {}
+        self._cache: dict[Callable[[Analysis], Any], Any] = {}
         self._causes: dict[Origin | tuple[When, int], Cause | None] = {}
 
     @cached_property
-    def strict(self) -> "Survey":
-        """Return the survey that gives the benefit of the doubt only to what cannot be read. Proofs start from it."""
+    def strict(self) -> "Analysis":
+        """Return the analysis that gives the benefit of the doubt only to what cannot be read. Proofs start from it."""
         if (doubted := unread_facts(self.project)) == self.doubted:
             return self
         other = self.focused_on(None)
@@ -104,15 +104,15 @@ class Survey:
         other.__dict__.pop("reach_in_use", None)
         return other
 
-    def cached(self, build: Callable[["Survey"], T]) -> T:
+    def cached(self, build: Callable[["Analysis"], T]) -> T:
         """Return `build(self)`, worked out once."""
         if build not in self._cache:
             self._cache[build] = build(self)
         result: T = self._cache[build]
         return result
 
-    def focused_on(self, path: str | None) -> "Survey":
-        """Return the same survey, reporting on the lines of one file, or with None on all of them again."""
+    def focused_on(self, path: str | None) -> "Analysis":
+        """Return the same analysis, reporting on the lines of one file, or with None on all of them again."""
         other = copy(self)
         other.__dict__.pop("stopped", None)
         other.focus = path
