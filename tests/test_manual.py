@@ -121,7 +121,7 @@ def test_one_line_in_two_languages_from_its_writing_to_its_pick_up(sample):
 
 
 def test_the_promises_pages_examples_are_kept_by_the_sample(sample):
-    sample.write("content/promises.yaml", blocks("docs/promises.md", "yaml")[0])
+    sample.write("content/promises.yaml", blocks("docs/why.md", "yaml")[0])
     assert sample.sr("prove").out.endswith("3 promises: 3 kept.\n")
 
 
@@ -142,9 +142,9 @@ def test_the_format_pages_bar_owner_gives_way_at_the_third_asking(desk):
     assert (desk.sr("lint").code, desk.sr("play", scene).code) == (0, 0)
 
 
-def test_the_format_pages_block_and_promises_fit_the_sample(sample):
-    *_, block, promises, _, _ = blocks("docs/format.md", "yaml")
-    sample.write("content/example.yaml", "events:\n- id: example\n  " + block.replace("\n", "\n  ") + "\n" + promises)
+def test_the_format_pages_block_fits_the_sample(sample):
+    *_, block, _ = blocks("docs/format.md", "yaml")
+    sample.write("content/example.yaml", "events:\n- id: example\n  " + block.replace("\n", "\n  "))
     assert [each for each in sample.findings() if each["path"] == "content/example.yaml"] == []
 
 
@@ -169,7 +169,7 @@ def test_the_readmes_index_lists_every_page():
 
 def test_the_commands_that_writers_are_shown_run_on_the_sample(sample):
     page = (REPOSITORY / "docs/day-to-day.md").read_text(encoding="utf-8")
-    needs_more = {"play", "rename OLD NEW"}  # someone at the prompt; real names
+    needs_more = {"play", "rename OLD NEW", "COMMAND --help"}  # someone at the prompt; real names
     commands = [each for each in re.findall(r"`sr ([^`]+)`", page) if each not in needs_more]
     assert commands
     assert [each for each in commands if sample.sr(*each.split()).code != 0] == []

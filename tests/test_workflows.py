@@ -8,8 +8,8 @@ from helpers.machine import needs_posix, program
 from helpers.project import HERO, REPOSITORY, SR, line, npc
 from ruamel.yaml import YAML
 
-EXAMPLES = re.findall(r"```yaml\n(.*?)```", (REPOSITORY / "docs/ci.md").read_text(encoding="utf-8"), re.S)
-_, LINT, SCANNING, PULL_REQUEST = EXAMPLES
+EXAMPLES = re.findall(r"```yaml\n(.*?)```", (REPOSITORY / "docs/setup.md").read_text(encoding="utf-8"), re.S)
+_, PULL_REQUEST, SCANNING = EXAMPLES
 OWN = [path.read_text(encoding="utf-8") for path in sorted((REPOSITORY / ".github/workflows").iterdir())]
 
 
@@ -17,9 +17,7 @@ def actionlint(workflow):
     return subprocess.run([program("actionlint"), "-"], input=workflow, capture_output=True, encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    "workflow", [*OWN, LINT, SCANNING, PULL_REQUEST], ids=lambda text: re.findall("name: (.*)", text)[0]
-)
+@pytest.mark.parametrize("workflow", [*OWN, SCANNING, PULL_REQUEST], ids=lambda text: re.findall("name: (.*)", text)[0])
 def test_actionlint_passes_it(workflow):
     done = actionlint(workflow)
     assert done.returncode == 0, done.stdout + done.stderr
