@@ -10,8 +10,8 @@ from settled_reach_cli.analysis.promises import PromiseProof
 from settled_reach_cli.analysis.simulate.moment import simulate
 from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
 from settled_reach_cli.engine.actions import StepError
+from settled_reach_cli.lint.prove import PromiseCheck, check_promises, story_rules
 from settled_reach_cli.lint.runner import Finding, lint
-from settled_reach_cli.lint.story_checks import story_rules
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import has_content, load_project, with_npcs
 from settled_reach_cli.loading.sources.disk import find_root, read_folder
@@ -20,7 +20,6 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.output.play.narration import Row, rows_of
 from settled_reach_cli.output.prove import story_finding_json
-from settled_reach_cli.promise_check import PromiseCheck, check_promises
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml

@@ -5,9 +5,8 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from settled_reach_cli.lint.reading_errors import reading_errors
 from settled_reach_cli.lint.rule import all_rules
-from settled_reach_cli.lint.runner import Report, lint
+from settled_reach_cli.lint.runner import Report, lint, reading_errors
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import User, unread_features
 from settled_reach_cli.model.lowering import lowered

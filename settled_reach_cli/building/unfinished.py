@@ -6,8 +6,8 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.building.plan import Plan
+from settled_reach_cli.lint.prove import StoryChecks, check_story
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
-from settled_reach_cli.lint.story_checks import StoryChecks, check_story
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import with_conditions

@@ -5,8 +5,8 @@ from functools import cache
 
 from settled_reach_cli.analysis.diff.compare import Changes, NewCheck
 from settled_reach_cli.analysis.diff.edits import renames
+from settled_reach_cli.lint.prove import check_story
 from settled_reach_cli.lint.rule import all_rules
-from settled_reach_cli.lint.story_checks import check_story
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 
 

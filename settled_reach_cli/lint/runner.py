@@ -187,3 +187,18 @@ def _placed(project: Project, problem: Problem) -> Finding:
         problem.line_id,
         problem.fix,
     )
+
+
+def reading_errors(project: Project, beside: Iterable[Problem] = ()) -> list[Problem]:
+    """Return the errors that were met in reading, less those that stand among `beside`."""
+    errors = [
+        each._replace(severity=Severity.ERROR)
+        for each in project.problems
+        if (each.severity or all_rules()[each.rule].severity) == Severity.ERROR
+    ]
+    cure = "Mend it, or if the file is not for sr, add it to `exclude` in sr.yaml."
+    errors = errors or [
+        Problem("schema", each.place, "This cannot be read.", cure, severity=Severity.ERROR) for each in project.unread
+    ]
+    listed = {(each.rule, each.place) for each in beside}
+    return [each for each in errors if (each.rule, each.place) not in listed]

@@ -4,11 +4,10 @@ import json
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from settled_reach_cli.lint.story_checks import CheckFinding, story_rules
+from settled_reach_cli.lint.prove import CheckFinding, check_promises, story_rules
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.promise_check import check_promises
 from settled_reach_cli.scenarios.to_yaml import scenario_yaml
 
 

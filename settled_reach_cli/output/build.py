@@ -13,7 +13,7 @@ from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.features import FEATURES, counted
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.lint.findings import finding_json, print_findings
+from settled_reach_cli.output.lint import finding_json, print_findings
 from settled_reach_cli.output.prove import print_story_findings, story_finding_json
 from settled_reach_cli.output.terminal import Printer, ShownPath
 

@@ -7,19 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from settled_reach_cli import __version__
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict
 from settled_reach_cli.analysis.static import Analysis
+from settled_reach_cli.lint.prove import HOW_TO_WRITE, CheckFinding, PromiseCheck, StoryChecks
 from settled_reach_cli.lint.runner import Finding
-from settled_reach_cli.lint.story_checks import CheckFinding, StoryChecks
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Promise
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.junit import Case, junit_document
-from settled_reach_cli.output.lint.findings import SEVERITY_STYLES, annotations
-from settled_reach_cli.output.lint.sarif import sarif
+from settled_reach_cli.output.lint import SEVERITY_STYLES, annotations, sarif
 from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.output.why import highlights
-from settled_reach_cli.promise_check import HOW_TO_WRITE, PromiseCheck
 from settled_reach_cli.scenarios.to_yaml import step_yaml
 from settled_reach_cli.solver.witness import Witness
 

@@ -8,7 +8,6 @@ from helpers.project import HERO, REPOSITORY, facts, grants, line, needs, npc
 from ruamel.yaml import YAML
 
 import settled_reach_cli as sr
-from settled_reach_cli import promise_check
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict
 
 KEPT = {"id": "in_order", "never": "farewell", "before": {"played": ["owns_up"]}}
@@ -53,7 +52,7 @@ def out_of_budget(monkeypatch):
         budgets.append(budget)
         return [PromiseProof(each, "hero", PromiseVerdict.UNDECIDED, "The budget ran out.") for each in promises]
 
-    monkeypatch.setattr(promise_check, "prove_promises", prove)
+    monkeypatch.setattr("settled_reach_cli.lint.prove.prove_promises", prove)
     return budgets
 
 

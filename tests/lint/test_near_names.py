@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from settled_reach_cli.lint.near_names import nearest_to_each
+from settled_reach_cli.lint.rule import nearest_to_each
 from settled_reach_cli.model.wording import nearest
 
 

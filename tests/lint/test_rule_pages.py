@@ -2,7 +2,7 @@ import pytest
 from helpers.project import REPOSITORY
 
 from settled_reach_cli.lint.rule import all_rules
-from settled_reach_cli.output.lint.rule_pages import REGENERATE
+from settled_reach_cli.output.lint import REGENERATE
 
 
 def lint_example(desk, name, which):

@@ -9,7 +9,7 @@ from helpers.exhaustive.whole_states import WholeSearch
 from helpers.timed_stories import story_of
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.story_checks import check_story
+from settled_reach_cli.lint.prove import check_story
 
 
 def judged(seed):

@@ -50,7 +50,7 @@ def command(
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.lint.new_checks import new_checks
-    from settled_reach_cli.lint.reading_errors import reading_errors
+    from settled_reach_cli.lint.runner import reading_errors
     from settled_reach_cli.output.diff.as_json import changes_json
     from settled_reach_cli.output.diff.outline import limits_met
     from settled_reach_cli.output.diff.text import changes_markdown, print_changes
@@ -89,7 +89,7 @@ def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:
 
 
 def _earlier(session: Session, base: str) -> Project:
-    from settled_reach_cli.lint.reading_errors import reading_errors
+    from settled_reach_cli.lint.runner import reading_errors
     from settled_reach_cli.loading.config import is_production_file
     from settled_reach_cli.loading.loader import has_content, load_other_version
 

@@ -22,7 +22,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.lint.formats import print_report, report_document
+from settled_reach_cli.output.lint import print_report, report_document
 from settled_reach_cli.output.terminal import working
 
 
@@ -139,13 +139,13 @@ def _untracked_note(paths: list[str]) -> str:
 
 
 def _show_diff(session: Session, report: Report, fixed: Fixed, output_format: FindingsFormat) -> None:
-    from settled_reach_cli.output.lint import fixes
+    from settled_reach_cli.output.lint import diff_json, diff_rows, print_diff, would_mend
 
-    session.note(fixes.would_mend(fixed))
+    session.note(would_mend(fixed))
     if output_format == FindingsFormat.JSON:
-        session.print_json(fixes.diff_json(report, fixed))
+        session.print_json(diff_json(report, fixed))
     else:
-        fixes.print_diff(session.out, fixes.diff_rows(report.project, fixed, session.shown_path))
+        print_diff(session.out, diff_rows(report.project, fixed, session.shown_path))
 
 
 def _names(values: list[str] | None) -> list[str]:

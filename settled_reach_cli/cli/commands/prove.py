@@ -46,10 +46,10 @@ def command(
     from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import JUNIT, check_folder, check_replaceable
     from settled_reach_cli.editing.scenario_files import witness_files
+    from settled_reach_cli.lint.prove import check_promises
     from settled_reach_cli.loading.sources.disk import read_folder
     from settled_reach_cli.loading.sources.tracked import TrackedFiles
     from settled_reach_cli.output.prove import check_json, findings_document, junit_xml, print_check
-    from settled_reach_cli.promise_check import check_promises
 
     check_replaceable(junit, JUNIT, force)
     if witness and (witness.is_file() or (witness.suffix.lower() in YAML_ENDINGS and not witness.is_dir())):

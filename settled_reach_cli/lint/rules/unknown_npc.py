@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.near_names import nearest_to_each
-from settled_reach_cli.lint.rule import Rule, mentions_of, respelling
+from settled_reach_cli.lint.rule import Rule, mentions_of, nearest_to_each, respelling
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import NPC_PREFIX, Severity

@@ -4,6 +4,7 @@ import io
 from functools import partial
 
 from settled_reach_cli.analysis.promises import PromiseVerdict
+from settled_reach_cli.lint.prove import check_promises
 from settled_reach_cli.lsp.requests.params import Json, required
 from settled_reach_cli.lsp.requests.source import Source
 from settled_reach_cli.lsp.requests.tests import CHECKS, PROMISE, promise_places, revision, scenarios_by_id
@@ -13,7 +14,6 @@ from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.prove import print_check
 from settled_reach_cli.output.terminal import Printer
-from settled_reach_cli.promise_check import check_promises
 from settled_reach_cli.scenarios.discovery import played
 
 EMPTY: Json = {"passed": False, "waits": False, "message": "", "place": None, "findings": [], "revision": ""}

@@ -8,8 +8,8 @@ from settled_reach_cli.analysis.checks.found import endings_of, has_ended, short
 from settled_reach_cli.analysis.checks.losses import losses_of
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.static import Analysis
+from settled_reach_cli.lint.prove import CheckFinding, check_story
 from settled_reach_cli.lint.runner import Report
-from settled_reach_cli.lint.story_checks import CheckFinding, check_story
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing

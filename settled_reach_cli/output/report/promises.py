@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.promises import PromiseProof
+from settled_reach_cli.lint.prove import check_promises
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.promise_check import check_promises
 
 _LARGE = 1000  # lines
 _SHORT_BUDGET = 2000

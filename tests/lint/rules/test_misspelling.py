@@ -3,7 +3,7 @@ import importlib.util
 import pytest
 from helpers.project import line, npc
 
-from settled_reach_cli.lint.prose import spelling
+from settled_reach_cli.lint.rules import misspelling
 
 CAST = [npc("kael"), npc("voss"), npc("drin"), npc("sera"), npc("mc") | {"name": "McBride"}]
 
@@ -82,7 +82,7 @@ def test_the_sample_has_no_false_alarm_and_planted_slips_are_found(sample):
 
 def test_without_its_extra_it_does_not_pass_in_silence(desk, monkeypatch):
     desk.story(lines=[line("x")])
-    spelling._corrections.cache_clear()
+    misspelling._corrections.cache_clear()
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     result = desk.sr("lint")
     assert (result.code, "optional extra `spelling`" in result.err) == (2, True)

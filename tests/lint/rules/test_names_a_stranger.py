@@ -5,7 +5,7 @@ from helpers.project import HERO, grants, line, needs, npc, thought
 from helpers.story_checks import CheckUnderTest, gated
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.story_checks import check_story
+from settled_reach_cli.lint.prove import check_story
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 

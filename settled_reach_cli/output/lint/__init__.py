@@ -1,1 +1,0 @@
-"""Findings, fixes and rule pages."""
