@@ -46,7 +46,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             )
 
 
-def _fix(project: Project, line: Line, slip: Slip, times: int) -> Fix | None:
+def _fix(project: Project, line: Line, slip: "Slip", times: int) -> Fix | None:
     span = word_in_text(project, line.origin.at("text"), slip.word)
     if not span or len(slip.meant) > 1:
         return None
