@@ -1,15 +1,181 @@
 """The lines and the facts, in the form that the game loads."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
-from settled_reach_cli.building.extra_keys import ExtraKeys
-from settled_reach_cli.building.yaml_text import quoted, yaml_file
+from ruamel.yaml import YAML
+
+from settled_reach_cli.loading.positions import node_at, tree_of
+from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.config import Config
-from settled_reach_cli.model.content import DEFAULT_PRIORITY, Fact, Line
-from settled_reach_cli.model.gates import as_prerequisites
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, NO_EFFECTS, Character, Event, Fact, Line, Npc
+from settled_reach_cli.model.features import FEATURES, FRESH_FIRST
+from settled_reach_cli.model.gate import Data
+from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
+from settled_reach_cli.model.gates import KINDS_BY_KEY, Block, Gate, as_prerequisites, read_block
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.variables import StoryVariable
+from settled_reach_cli.model.wording import listing
+
+HEADER = "# Written by `sr build`. Edit the source, not this file.\n"
+# Rust reads the three excepted words as numbers.
+_NAME = re.compile(r"(?!(?i:nan|inf|infinity)\Z)[A-Za-z][A-Za-z0-9_.:-]*")
+
+
+class Verbatim(str):
+    """A value that is YAML already, on one row."""
+
+    __slots__ = ()
+
+
+def quoted(text: str) -> Verbatim:
+    return Verbatim(write_scalar(text, '"'))
+
+
+@lru_cache(maxsize=8192)
+def _string(text: str, in_brackets: bool = False) -> str:
+    is_name = _NAME.fullmatch(text) and not (in_brackets and ":" in text)
+    return write_scalar(text) if is_name else quoted(text)
+
+
+def yaml_file(document: Mapping[str, Any] | list[Any]) -> bytes:
+    """Return the file. A list of mappings takes a row for each key. A tuple or a list of scalars takes one row."""
+    rows: list[str] = []
+    if not document:
+        rows.append("[]\n")
+    elif isinstance(document, list):
+        for item in document:
+            _add_mapping(rows, item, "- ", "  ")
+    else:
+        _add_mapping(rows, document, "", "")
+    return (HEADER + "".join(rows)).encode()
+
+
+def _add_mapping(rows: list[str], mapping: Mapping[str, Any], lead: str, indent: str) -> None:
+    for key, value in mapping.items():
+        start = f"{lead}{_string(key)}:"
+        lead = indent
+        if isinstance(value, Verbatim):
+            rows.append(f"{start} {value}\n")
+        elif isinstance(value, str):
+            rows.append(f"{start} {_string(value)}\n")
+        elif isinstance(value, tuple) or (isinstance(value, list) and value and isinstance(value[0], str | int)):
+            items = [_string(each, True) if isinstance(each, str) else str(each) for each in value]
+            rows.append(f"{start} [{', '.join(items)}]\n")
+        elif isinstance(value, int):
+            rows.append(f"{start} {str(value).lower()}\n")
+        elif not value:
+            rows.append(f"{start} {'[]' if isinstance(value, list) else '{}'}\n")
+        elif isinstance(value, list):
+            rows.append(f"{start}\n")
+            for item in value:
+                _add_mapping(rows, item, f"{indent}  - ", f"{indent}    ")
+        else:
+            rows.append(f"{start}\n")
+            _add_mapping(rows, value, f"{indent}  ", f"{indent}  ")
+
+
+# Whatever some reader may take for a number, a date, a boolean or null. It stays unquoted, so it means what it did.
+_BARE_WORD = re.compile(r"(?!-\Z)[\w.+~-]+(?::[\w.+-]+)*")
+_BOUNDS = ("at_least", "at_most", "under")
+
+
+class ExtraKeys:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._keys = frozenset(project.config.extra_keys)
+        self.paths = {path for path, file in project.files.items() if any(key in file.text for key in self._keys)}
+
+    def add_to_fact(self, values: dict[str, Any], fact: Fact) -> None:
+        if fact.origin.path in self.paths and "facts" not in self._project.inferred:
+            values.update(self._of(node_at(self._project, fact.origin)))
+
+    def add_to_line(self, values: dict[str, Any], line: Line) -> None:
+        if line.origin.path not in self.paths:
+            return
+        node = node_at(self._project, line.origin)
+        if block := node.get("prerequisites"):
+            found: dict[Gate | Block, Data] = {}
+            self._gather(block, found)
+            if written := _with_keys(line.gates, found) | self._of(block):
+                values["prerequisites"] = written
+        values.update(self._of(node))
+
+    def notes(self, paths: set[str]) -> list[str]:
+        """Return a note for each of these files with one of the keys beside `lines:`."""
+        notes = []
+        for path in sorted(paths & self.paths):
+            documents = tree_of(self._project, path).documents
+            if keys := sorted({key for each in documents for key in self._of(each)}):
+                notes.append(
+                    f"{path} has {listing(keys)} beside `lines:`. A built file is a bare list, with no place for that: "
+                    "put it on each line if the game needs it."
+                )
+        return notes
+
+    def _of(self, node: Node) -> dict[str, Verbatim]:
+        pairs = (node.pairs or {}).items()
+        return {key: Verbatim(_flow(value)) for key, (_, value) in pairs if key in self._keys}
+
+    def _gather(self, block: Node, found: dict[Gate | Block, Data]) -> None:
+        """Add the keys that stand in the block's entries and in the blocks inside it, each under what holds them."""
+        for key in KINDS_BY_KEY:
+            held = block.get(key)
+            for entry in (held.items if held.items is not None else [held]) if held else ():
+                if key in KEYS_OF_BLOCKS:
+                    self._gather(entry, found)
+                    if extra := self._of(entry):
+                        found[read_block(_texts(entry), self._npc_id)] = extra
+                elif extra := self._of(entry):
+                    gates = (kind.read(_texts(entry), self._npc_id) for kind in KINDS_BY_KEY[key])
+                    found.update((gate, extra) for gate in gates if gate)
+
+    def _npc_id(self, name: str) -> str:
+        return self._project.npc_ids.get(name, name)
+
+
+def _with_keys(block: Block, found: dict[Gate | Block, Data]) -> dict[str, Any]:
+    """Return the block as it is written, with the game's keys put back."""
+
+    def entry_of(gate: Gate) -> Any:
+        if gate.is_simple:
+            entry: Any = gate.as_written()
+            return {**found[gate], **entry} if gate in found else entry
+        inner = [{**_with_keys(each, found), **found.get(each, {})} for each in gate.blocks]
+        return inner if gate.alternatives else inner[0]
+
+    return as_prerequisites(block, entry_of)
+
+
+def _texts(node: Node) -> Any:
+    if node.pairs is not None:
+        texts = {key: _texts(value) for key, (_, value) in node.pairs.items()}
+        # A whole number may be typed as 5.0 or 0x10.
+        return texts | {key: YAML(typ="safe").load(texts[key]) for key in _BOUNDS if isinstance(texts.get(key), str)}
+    return node.text if node.items is None else [_texts(each) for each in node.items]
+
+
+def _flow(node: Node, in_brackets: bool = False) -> str:
+    """Return the node on one row, with its aliases and merges written out."""
+    text = node.text or ""
+    if node.pairs is not None:
+        pairs = (f"{_flow(key, True)}: {_flow(value, True)}" for key, value in node.pairs.values())
+        text = f"{{{', '.join(pairs)}}}"
+    elif node.items is not None:
+        text = f"[{', '.join(_flow(each, True) for each in node.items)}]"
+    elif not (text or node.style or node.tag):
+        text = "null"
+    elif node.style or not _BARE_WORD.fullmatch(text) or (in_brackets and ":" in text):
+        text = quoted(text)
+    if node.tag and node.tag != "!":
+        tag = node.tag.replace("tag:yaml.org,2002:", "!!")
+        return f"{tag if tag.startswith('!') else f'!<{tag}>'} {text}"
+    return text
+
 
 CONTENT = "content"
 CATALOG = "fact-catalog"
@@ -93,3 +259,95 @@ def _fact(fact: Fact, extra: ExtraKeys) -> dict[str, Any]:
         values["typical_confidence"] = tuple(map(str, fact.typical))
     extra.add_to_fact(values, fact)
     return values
+
+
+FORMAT = 1
+
+
+def world(project: Project, lines: Iterable[Line], is_draft: bool) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        **({"draft": True} if is_draft else {}),
+        "reads": [name for name in FEATURES if name in project.config.game.reads - {FRESH_FIRST}],  # the lines' keys
+        "base_weight": project.config.assumed.base_weight,
+        "npcs": {npc.id: _npc(npc) for npc in project.npcs.values()},
+        "characters": {each.id: _character(each) for each in project.characters.values()},
+        "triangles": {
+            each.id: {"members": each.members, "facts": each.facts, "threshold": each.threshold}
+            for each in project.triangles.values()
+        },
+        **_where_set(variables={each.id: _variable(each) for each in project.variables.values()}),
+        "events": {event.id: _event(event) for event in project.events.values()},
+        "lines": {line.id: _results(line) for line in lines if line.grants or line.effects != NO_EFFECTS},
+    }
+
+
+def in_words(values: Mapping[str, object]) -> dict[str, str]:
+    """Return the levels or relationships by name, sorted by key."""
+    return {key: str(values[key]) for key in sorted(values)}
+
+
+def _where_set(**values: object) -> dict[str, object]:
+    """A story that does without a key gives a game that has never heard of it nothing to refuse."""
+    return {key: value for key, value in values.items() if value}
+
+
+def _variable(variable: StoryVariable) -> dict[str, Any]:
+    numbers = variable.numbers
+    return {
+        "description": variable.description,
+        **({"range": [numbers[0], numbers[-1]]} if numbers else {"states": variable.values}),
+        "start": variable.start,
+        "external": variable.external,
+    }
+
+
+def _npc(npc: Npc) -> dict[str, Any]:
+    return {
+        "name": npc.name,
+        "role": npc.role or None,
+        "locations": npc.locations,
+        "tier": npc.tier,
+        "tolerance": npc.tolerance,
+        "gossip": npc.gossip,
+        "secrets": npc.secrets,
+        "knows": in_words(npc.knows),
+        "relationships": in_words(npc.relationships),
+        **_where_set(prerequisites=as_prerequisites(npc.gates)),
+    }
+
+
+def _character(character: Character) -> dict[str, Any]:
+    return {
+        "knows": in_words(character.knows),
+        "relationships": in_words(character.relationships),
+        "interactions": dict(sorted(character.interactions.items())),
+    }
+
+
+def _event(event: Event) -> dict[str, Any]:
+    return {
+        "description": event.description,
+        "source": event.source,
+        "characters": event.characters,
+        "trigger": event.trigger,
+        "prerequisites": as_prerequisites(event.gates),
+        **_where_set(location=event.location, automatic=event.automatic, cooldown=event.cooldown),
+        **_results(event),
+    }
+
+
+def _results(item: Line | Event) -> dict[str, Any]:
+    effects = item.effects
+    kinds = {
+        "relationship": [{"target": npc, "state": str(state)} for npc, state in effects.relationships],
+        "mood": [{"target": npc, "mood": mood} for npc, mood in effects.moods],
+        "entity_attributes": [{"entity": npc, "key": key, "value": value} for npc, key, value in effects.attributes],
+        "entities": [{"entity": npc, "confidence": str(level)} for npc, level in effects.entities],
+        "pressure": [{"triangle": triangle, "cause": cause} for triangle, cause in effects.pressure],
+        "variables": [change.as_written() for change in effects.variables],
+    }
+    return {
+        "grants": [{"fact_id": fact, "confidence": str(level)} for fact, level in item.grants],
+        "effects": _where_set(**kinds),
+    }

@@ -9,10 +9,9 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from settled_reach_cli.building.build import CASES, STRINGS, WORLD
 from settled_reach_cli.building.content import CATALOG, CONTENT
-from settled_reach_cli.building.files import CASES, WORLD
-from settled_reach_cli.building.strings import STRINGS
-from settled_reach_cli.editing.atomic_write import editing, write_all
+from settled_reach_cli.editing.writing import editing, write_all
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing

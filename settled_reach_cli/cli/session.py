@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from settled_reach_cli.editing.writing.journal import has_journal, interruption
+from settled_reach_cli.editing.journal import has_journal, interruption
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import Files, has_content, load_project, with_npcs
 from settled_reach_cli.loading.sources.disk import LINKS_OUT, find_root, read_folder
@@ -73,7 +73,7 @@ class Session:
         """From here on, give each line its text in this language. Not for a command that edits or checks text."""
         if language:
             from settled_reach_cli.loading.production.translations import translation
-            from settled_reach_cli.translation.progress import in_language
+            from settled_reach_cli.translation import in_language
 
             self.project = in_language(self.project, translation(self.project, language))
 
@@ -131,7 +131,7 @@ def _say_if_interrupted(folder: Path | None, near: Path | None) -> list[str]:
 @contextmanager
 def turn_to_edit(command: str, folder: Path | None, near: Path | None = None, *, writes: bool = True) -> Iterator[None]:
     """Hold the project's lock. Open the session inside, so that it reads what the command before it wrote."""
-    from settled_reach_cli.editing.atomic_write import editing
+    from settled_reach_cli.editing.writing import editing
 
     with ExitStack() as stack:
         if writes and (root := _root(folder, near)):

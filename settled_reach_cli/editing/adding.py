@@ -9,20 +9,21 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.greetings import Greeting, missing_greetings
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines
-from settled_reach_cli.editing.commit import edited
 from settled_reach_cli.editing.mappings import Item, appended, block_items, set_yaml
-from settled_reach_cli.editing.rename_target import check_fact_id, names_of
+from settled_reach_cli.editing.renaming import check_fact_id, names_of
 from settled_reach_cli.editing.scaffolding import catalog_copy, free_name, free_path, modeline
+from settled_reach_cli.editing.writing import edited
 from settled_reach_cli.lint.rules.unwritten import MARK
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.positions import tree_of, where
+from settled_reach_cli.loading.schema.keys import PROSE_KEYS
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.problems import Edit, SrError
+from settled_reach_cli.model.problems import Edit, Fix, Problem, SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.source import SourceFile
+from settled_reach_cli.model.source import SourceFile, Span
 from settled_reach_cli.model.text import row_end, row_start
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING
 from settled_reach_cli.model.wording import shown
@@ -200,3 +201,40 @@ def _first_right(
         f"Nothing was added, because it would not be read as meant, even in a new file, {paths[-1]}.",
         "Check `exclude` and `defaults` in sr.yaml, or add it by hand.",
     )
+
+
+_ADVICE = re.compile(r"Add `(\w+): (.+?)`")
+
+
+def key_addition(project: Project, problem: Problem) -> Fix | None:
+    """Return the fix that does as the finding advises, or None if it is not about a missing key.
+
+    Where the advice has no value, prose is marked as unwritten. Anything else has no fix: a blank is an error too.
+    """
+    advice, place = _ADVICE.match(problem.help), problem.place
+    if problem.rule != "schema" or not advice or advice[1] != problem.subject or not isinstance(place, Span):
+        return None
+    key, value = advice.groups()
+    holder = _mapping_marked(project, place)
+    if not holder or holder.get(key):
+        return None
+    if value == "...":
+        if key not in PROSE_KEYS:
+            return None
+        value = f'"{MARK}"'
+    return Fix(f"Add {key}: {value}", (set_yaml(project.files[place.path].text, holder, key, value),), safe=False)
+
+
+def _mapping_marked(project: Project, place: Span) -> Node | None:
+    """Return the mapping that a finding stands on, or on whose id it stands."""
+    stack, seen = list(tree_of(project, place.path).documents), set()
+    while stack:
+        node = stack.pop()
+        if node in seen or not node.start <= place.start <= node.end:
+            continue
+        seen.add(node)
+        marked = node.get("id") or node
+        if node.pairs is not None and (marked.start, marked.end) == (place.start, place.end):
+            return node
+        stack += node.items or [value for _, value in (node.pairs or {}).values()]
+    return None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from settled_reach_cli.editing.commit import edited
+from settled_reach_cli.editing.writing import edited
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.model.problems import Edit, Problem, SrError

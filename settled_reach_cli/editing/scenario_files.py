@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from settled_reach_cli.editing.atomic_write import write_outputs
 from settled_reach_cli.editing.replacing import WITNESS, Kind, check_replaceable, with_checksum
+from settled_reach_cli.editing.writing import write_outputs
 from settled_reach_cli.loading.yaml.scenario_text import holds_only_keys
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.file_names import SAME_FILE, clashes, why_unfit

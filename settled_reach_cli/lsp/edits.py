@@ -7,10 +7,9 @@ from itertools import pairwise
 
 from lsprotocol import types
 
-from settled_reach_cli.editing.adding import new_category, new_fact
-from settled_reach_cli.editing.commit import edited, preview
+from settled_reach_cli.editing.adding import key_addition, new_category, new_fact
 from settled_reach_cli.editing.fixing import compatible, fixable
-from settled_reach_cli.editing.missing_keys import key_addition
+from settled_reach_cli.editing.writing import edited, preview
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.lint.suppressions import UNUSED, silencing
 from settled_reach_cli.loading.positions import exact_node

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from settled_reach_cli.analysis.script.plain_words import Naming, results, sentences, when_it_plays
+from settled_reach_cli.analysis.plain_words import Naming, results, sentences, when_it_plays
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor

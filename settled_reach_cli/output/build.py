@@ -4,10 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from settled_reach_cli.building.files import Build
+from settled_reach_cli.building.build import Build, Unfinished, UnreadUse
 from settled_reach_cli.building.folder import MANIFEST, Changes
-from settled_reach_cli.building.plan import UnreadUse
-from settled_reach_cli.building.unfinished import Unfinished
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.features import FEATURES, counted

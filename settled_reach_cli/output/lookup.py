@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from settled_reach_cli.analysis.lookup import FactEntry, Link, Listed
-from settled_reach_cli.analysis.script.plain_words import when_it_plays
+from settled_reach_cli.analysis.plain_words import when_it_plays
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.project import Project

@@ -9,7 +9,7 @@ from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.terminal import Cell, Printer
 from settled_reach_cli.output.translation import print_languages, progress_json
 from settled_reach_cli.output.why import VERDICT_STYLES
-from settled_reach_cli.translation.progress import Progress
+from settled_reach_cli.translation import Progress
 
 
 def _tally_json(tally: Tally) -> dict[str, object]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from settled_reach_cli.model.translation import Status
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import Cell, Printer
-from settled_reach_cli.translation.progress import Progress
+from settled_reach_cli.translation import Progress
 
 
 def progress_json(progress: Progress) -> dict[str, object]:

@@ -12,8 +12,7 @@ from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.loading.yaml.nodes import span_in
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import shown
-from settled_reach_cli.sheets.cells import guarded
-from settled_reach_cli.sheets.read_only import with_codes
+from settled_reach_cli.sheets.cells import guarded, with_codes
 from settled_reach_cli.sheets.table import (
     ASCII,
     HEADER_WITHIN,

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
-from settled_reach_cli.editing.commit import commit
 from settled_reach_cli.editing.rewording import CannotReword, reworded
+from settled_reach_cli.editing.writing import commit
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.loading.production.po_file import PoFile
@@ -18,12 +18,18 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.model.words import WORD, prose_only
-from settled_reach_cli.sheets.comparing import Change, Comparer, Comparison, Refusal
+from settled_reach_cli.sheets.comparing import (
+    Change,
+    Comparer,
+    Comparison,
+    Refusal,
+    TranslationComparer,
+    sheet_language,
+)
 from settled_reach_cli.sheets.csv_file import encoding_named, read_csv
 from settled_reach_cli.sheets.table import READ_IN_TRANSLATION, Row, Sheet, too_large
-from settled_reach_cli.sheets.translated import TranslationComparer, sheet_language
 from settled_reach_cli.sheets.xlsx_file import read_xlsx
-from settled_reach_cli.translation.updating import save
+from settled_reach_cli.translation import save
 
 _FEWEST_ROWS = 3  # an editor may well rewrite two lines of three
 _RESPELT = 70  # per cent of letters in common. A line and its translation seldom have so many

@@ -9,7 +9,7 @@ import pytest
 from helpers.project import GAME, as_bytes, line, npc, thought
 from rpds import HashTrieMap, HashTrieSet
 
-from settled_reach_cli.analysis.script.plain_words import conditions
+from settled_reach_cli.analysis.plain_words import conditions
 from settled_reach_cli.engine import selection
 from settled_reach_cli.engine.conditions import Cue, moment
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, Mind, Standing, before_start

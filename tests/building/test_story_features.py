@@ -10,8 +10,8 @@ from helpers.timed_stories import TimedAuthor
 from ruamel.yaml import YAML
 
 import settled_reach_cli
-from settled_reach_cli.building import files
-from settled_reach_cli.building.plan import plan
+from settled_reach_cli.building.build import build as build_files
+from settled_reach_cli.building.build import plan
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.features import FEATURES, features_used
@@ -209,7 +209,7 @@ def test_the_games_own_key_passes_through_a_gate_with_a_number(desk):
 def test_rust_agrees_on_a_random_story(desk, rust, seed):
     desk.story(**TimedAuthor(seed).story())
     # Built with no lint and no proofs, which a random story would not pass.
-    made = files.build(plan(load_project(read_folder(desk.root)), None), with_cases=True)
+    made = build_files(plan(load_project(read_folder(desk.root)), omit=False), with_cases=True)
     for name, content in made.files.items():
         desk.write(f"out/{name}", content)
     assert rust.run("out").stdout == f"{made.cases} of {made.cases} cases agree.\n"

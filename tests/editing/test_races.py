@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers.project import READS_ALL, SR, facts, grants, line, npc
 
-from settled_reach_cli.editing.writing import lock
+from settled_reach_cli.editing import journal
 from settled_reach_cli.sheets import exporting
 
 RENAME = ("rename", "world.tip", "world.hint")
@@ -63,10 +63,10 @@ def test_a_command_started_in_the_middle_of_another_waits_and_both_edits_stay(sm
 
 
 def test_a_lock_that_is_not_freed_ends_in_an_error_and_does_not_stop_a_reader(small, monkeypatch):
-    monkeypatch.setattr(lock, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(journal, "WAIT_SECONDS", 0.01)
     results = []
     other = threading.Thread(target=lambda: results.extend([small.sr(*RENAME), small.sr(*RENAME, "--dry-run")]))
-    with lock.locked(small.root):
+    with journal.locked(small.root):
         other.start()
         other.join()
     assert [each.code for each in results] == [2, 0]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from helpers.project import READS_ALL, facts, grants, line, npc
 
-from settled_reach_cli.editing.writing import swap
+from settled_reach_cli.editing import journal
 
 RENAME = ("rename", "world.tip", "world.hint")
 DISK_CALLS = [(os, name) for name in ("replace", "unlink", "link", "mkdir", "rmdir", "fsync", "open")]
@@ -214,7 +214,7 @@ def test_a_file_held_open_as_on_windows_leaves_nothing_behind(small, monkeypatch
         return wrapper
 
     with monkeypatch.context() as patch:
-        patch.setattr(swap, "ON_WINDOWS", True)
+        patch.setattr(journal, "ON_WINDOWS", True)
         patch.setattr(Path, "replace", refusing(Path.replace))
         patch.setattr(Path, "unlink", refusing(Path.unlink))
         assert "another process" in small.sr(*RENAME).err

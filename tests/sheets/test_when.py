@@ -1,7 +1,7 @@
 import pytest
 from helpers.project import HERO, as_bytes, facts, grants, line, needs, npc, thought
 
-from settled_reach_cli.analysis.script.plain_words import when_it_plays
+from settled_reach_cli.analysis.plain_words import when_it_plays
 from settled_reach_cli.loading.loader import load_project
 
 OTHERS = {

@@ -1,13 +1,18 @@
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from settled_reach_cli.building.plan import OnUnread
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.options import Format
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.output.terminal import working
+
+
+class OnUnread(StrEnum):
+    OMIT = "omit"
+    STRIP = "strip"
 
 
 def command(
@@ -31,16 +36,14 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Write the content in the plain form that the game loads."""
-    from settled_reach_cli.building.files import CASES, build
+    from settled_reach_cli.building.build import CASES, Unfinished, build, errors_in, plan, unfinished_in
     from settled_reach_cli.building.folder import Folder
-    from settled_reach_cli.building.plan import errors_in, plan
-    from settled_reach_cli.building.unfinished import Unfinished, unfinished_in
     from settled_reach_cli.output.build import Outcome, outcome_json, print_outcome
 
     session = open_session(project, or_sample=False, linting=True, gate=True)
     folder = Folder(output, session.root, session.project)
     with working("Building"):
-        errors, planned = errors_in(session.project), plan(session.project, unread)
+        errors, planned = errors_in(session.project), plan(session.project, omit=unread == OnUnread.OMIT)
         built, changes, unfinished = None, None, Unfinished([], [])
         if not errors.problems and (unread or not planned.uses):
             unfinished = unfinished_in(planned, budget)

@@ -48,8 +48,8 @@ def command(
 ) -> None:
     """Write the lines as a spreadsheet, for an editor, a translator or an actor."""
     from settled_reach_cli.analysis.coverage.word_counts import word_count
-    from settled_reach_cli.editing.atomic_write import editing
     from settled_reach_cli.editing.replacing import SHEET, check_replaceable
+    from settled_reach_cli.editing.writing import editing
     from settled_reach_cli.model.translation import Name
     from settled_reach_cli.sheets.exporting import Script, script_of, table_of, write_sheet
     from settled_reach_cli.sheets.table import TRANSLATION
@@ -63,7 +63,7 @@ def command(
     character = character and content.character(character).id
     title, is_for_studio = actor.name if actor else character, bool(pickups) or order == Order.STORY
     if language or is_for_studio:
-        from settled_reach_cli.sheets.studio import Request, production_script
+        from settled_reach_cli.sheets.exporting import Request, production_script
 
         profile = session.production_profile(profile_of(engine))
         asked = Request(actor, character, language, is_for_studio, pickups)

@@ -60,8 +60,8 @@ def command(
     from settled_reach_cli.analysis.graph import between, build_graph
     from settled_reach_cli.analysis.static import Analysis, for_proofs
     from settled_reach_cli.cli.fact_names import full_name
-    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import GRAPH, check_replaceable
+    from settled_reach_cli.editing.writing import write_outputs
     from settled_reach_cli.output.graph_formats import graph_document, is_tangled, mermaid_excess
     from settled_reach_cli.output.graph_tree import print_tree, tree_text
 

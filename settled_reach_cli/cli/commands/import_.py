@@ -40,7 +40,13 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Bring edited text and notes, or a translation, back from a spreadsheet."""
-    from settled_reach_cli.output import import_
+    from settled_reach_cli.output.production import (
+        import_json,
+        import_notes,
+        print_import,
+        print_refusals,
+        refusal_summary,
+    )
     from settled_reach_cli.sheets.importing import ImportOptions, import_sheet
 
     asked = ImportOptions(prefer, dry_run, language, encoding, rewrite)
@@ -48,12 +54,12 @@ def command(
         session = open_session(project, or_sample=False, quiet=True)
         with working(f"Reading {file}"):
             result = import_sheet(session.root, session.files, session.project, file, asked)
-    session.note(*import_.import_notes(result, prefer))
+    session.note(*import_notes(result, prefer))
     if output_format == Format.JSON:
-        session.print_json(import_.import_json(session.project, result))
+        session.print_json(import_json(session.project, result))
     else:
-        import_.print_import(session.out, session.project, result, session.shown_path)
+        print_import(session.out, session.project, result, session.shown_path)
     if refusals := result.found.refusals:
-        import_.print_refusals(Printer(sys.stderr), file, refusals)
-        raise SrError(import_.refusal_summary(refusals))
+        print_refusals(Printer(sys.stderr), file, refusals)
+        raise SrError(refusal_summary(refusals))
     raise typer.Exit(1 if result.found.conflicts else 0)

@@ -28,8 +28,8 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Start a project, or add registries to content that you already have."""
-    from settled_reach_cli.editing.atomic_write import create_all, editing
     from settled_reach_cli.editing.scaffolding import new_project
+    from settled_reach_cli.editing.writing import create_all, editing
 
     if sample and adopt:
         raise SrError("--sample starts a new project, and --adopt works on one that exists.", "Leave one of them out.")
@@ -68,8 +68,7 @@ def _refuse_to_mix(root: Path) -> None:
 
 
 def _adoption(project: Path | None, folder: Path | None) -> tuple[Path, dict[str, bytes], dict[str, int], list[str]]:
-    from settled_reach_cli.editing.adopting import adoption
-    from settled_reach_cli.editing.scaffolding import schema_files
+    from settled_reach_cli.editing.scaffolding import adoption, schema_files
 
     if folder and not folder.is_dir():
         raise SrError(f"There is no folder {folder}.", "Give the folder that holds content/.")

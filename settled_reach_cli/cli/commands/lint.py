@@ -9,10 +9,9 @@ import typer
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.options import FindingsFormat, profile_of
 from settled_reach_cli.cli.session import Session, no_content, open_session, print_note, turn_to_edit
-from settled_reach_cli.editing.atomic_write import write_outputs
-from settled_reach_cli.editing.commit import commit
 from settled_reach_cli.editing.fixing import Fixed, fix_all
 from settled_reach_cli.editing.replacing import BASELINE, check_replaceable
+from settled_reach_cli.editing.writing import commit, write_outputs
 from settled_reach_cli.lint.baseline import baseline_bytes, read_baseline, without_known
 from settled_reach_cli.lint.runner import Report, lint
 from settled_reach_cli.loading.loader import files_under, load_project

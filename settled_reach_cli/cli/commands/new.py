@@ -27,7 +27,7 @@ def greetings(
 ) -> None:
     """Add whichever of an NPC's four greetings are missing."""
     from settled_reach_cli.editing.adding import new_greetings
-    from settled_reach_cli.editing.rename_target import check_file_names, names_of
+    from settled_reach_cli.editing.renaming import check_file_names, names_of
 
     with turn_to_edit(f"sr new greetings --npc {npc}", project):
         session = open_session(project, npcs=[npc], or_sample=False)
@@ -68,7 +68,7 @@ def fact(
 
 
 def _add(session: Session, addition: "Addition", kind: str, summary: str, output_format: Format) -> None:
-    from settled_reach_cli.editing.commit import commit
+    from settled_reach_cli.editing.writing import commit
     from settled_reach_cli.loading.positions import position_of
 
     with working("Writing"):

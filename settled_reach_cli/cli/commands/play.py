@@ -46,8 +46,8 @@ def command(
 ) -> None:
     """Play scenarios as tests, or play the story yourself at a prompt."""
     from settled_reach_cli.cli.scenario_files import find_scenarios
-    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import JUNIT, check_replaceable
+    from settled_reach_cli.editing.writing import write_outputs
     from settled_reach_cli.output.play import transcript
     from settled_reach_cli.scenarios.discovery import played, project_near
 

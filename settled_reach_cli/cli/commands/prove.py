@@ -43,9 +43,9 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Search every playthrough for dead ends, lost lines and broken promises."""
-    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import JUNIT, check_folder, check_replaceable
     from settled_reach_cli.editing.scenario_files import witness_files
+    from settled_reach_cli.editing.writing import write_outputs
     from settled_reach_cli.lint.prove import check_promises
     from settled_reach_cli.loading.sources.disk import read_folder
     from settled_reach_cli.loading.sources.tracked import TrackedFiles

@@ -11,7 +11,7 @@ from settled_reach_cli.output.json_document import json_document
 from settled_reach_cli.output.terminal import Printer
 
 if TYPE_CHECKING:
-    from settled_reach_cli.editing.writing.journal import Recovered
+    from settled_reach_cli.editing.journal import Recovered
 
 
 def command(
@@ -20,7 +20,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Finish or undo a command that was killed while it was writing."""
-    from settled_reach_cli.editing.writing.journal import recover
+    from settled_reach_cli.editing.journal import recover
 
     folder = interrupted_folder(project)
     done = recover(folder, undo) if folder else None
@@ -45,7 +45,7 @@ def _as_json(done: "Recovered | None") -> dict[str, object]:
 
 
 def _as_text(done: "Recovered") -> list[str]:
-    from settled_reach_cli.editing.writing.journal import Stage
+    from settled_reach_cli.editing.journal import Stage
 
     if done.stopped_at == Stage.PREPARING:
         return [f"`{done.command}` had changed nothing. Its hidden files are gone, and you can run it again."]

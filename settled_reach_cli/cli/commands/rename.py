@@ -32,9 +32,8 @@ def command(
 ) -> None:
     """Rename a fact, NPC, line, event, character or variable everywhere, but never in prose."""
     from settled_reach_cli.cli.fact_names import full_name
-    from settled_reach_cli.editing.commit import commit, preview
-    from settled_reach_cli.editing.rename_target import names_of
-    from settled_reach_cli.editing.renaming import Rename
+    from settled_reach_cli.editing.renaming import Rename, names_of
+    from settled_reach_cli.editing.writing import commit, preview
     from settled_reach_cli.output.rename import print_rename, rename_json, rename_notes
 
     with turn_to_edit(f"sr rename {old} {new}", project, writes=not dry_run):

@@ -28,11 +28,11 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Write one web page, to open offline: findings, coverage, the graph, lines, promises, checks and a playtest."""
-    from settled_reach_cli.analysis.script.live_lines import live_lines
+    from settled_reach_cli.analysis.script import live_lines
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
-    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import REPORT, check_replaceable
+    from settled_reach_cli.editing.writing import write_outputs
     from settled_reach_cli.lint.runner import lint
     from settled_reach_cli.loading.production.translations import translation
     from settled_reach_cli.output.report.endings import checks_and_endings
@@ -40,7 +40,7 @@ def command(
     from settled_reach_cli.output.report.playtest import short_playtest
     from settled_reach_cli.output.report.promises import promise_verdicts
     from settled_reach_cli.output.translation import in_brief
-    from settled_reach_cli.translation.progress import progress_of
+    from settled_reach_cli.translation import progress_of
 
     check_replaceable(output, REPORT, force)
     session = open_session(project)

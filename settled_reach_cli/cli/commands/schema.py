@@ -11,9 +11,9 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Write the schemas with this project's vocabulary, so that an editor agrees with lint."""
-    from settled_reach_cli.editing.atomic_write import write_all
     from settled_reach_cli.editing.replacing import SCHEMA, check_replaceable
     from settled_reach_cli.editing.scaffolding import schema_files
+    from settled_reach_cli.editing.writing import write_all
 
     session = open_session(project, or_sample=False, quiet=True)
     if any(each.place.path == CONFIG_FILE for each in session.project.unread):

@@ -11,12 +11,12 @@ def command(
 ) -> None:
     """Count lines and words by NPC, character and verdict, and what is left to translate."""
     from settled_reach_cli.analysis.coverage.word_counts import word_counts
-    from settled_reach_cli.analysis.script.live_lines import live_lines
+    from settled_reach_cli.analysis.script import live_lines
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.loading.production.translations import translations
     from settled_reach_cli.output.stats import print_stats, stats_json
-    from settled_reach_cli.translation.progress import progress_of
+    from settled_reach_cli.translation import progress_of
 
     session = open_session(project)
     with working("Proving every line"):

@@ -23,13 +23,12 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Start or update translations/LANG.po, the file that a translator works in."""
-    from settled_reach_cli.analysis.script.live_lines import live_lines
+    from settled_reach_cli.analysis.script import live_lines
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.loading.production.translations import translation
     from settled_reach_cli.output.translation import print_update, progress_json
-    from settled_reach_cli.translation.progress import progress
-    from settled_reach_cli.translation.updating import Updater, save
+    from settled_reach_cli.translation import Updater, progress, save
 
     with turn_to_edit(f"sr translate {language}", project):
         session = open_session(project, or_sample=False, gate=True)

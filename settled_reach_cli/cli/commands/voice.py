@@ -61,11 +61,10 @@ def command(
     """See which recordings are missing, broken, or stale since a rewording."""
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
-    from settled_reach_cli.editing.commit import write_files
+    from settled_reach_cli.editing.writing import write_files
     from settled_reach_cli.loading.production.voice_lock import lock_bytes
-    from settled_reach_cli.output.voice import lengths, print_takes, take_json, take_notes
-    from settled_reach_cli.voice.review import Review, check_script_is_whole
-    from settled_reach_cli.voice.takes import Status
+    from settled_reach_cli.output.production import lengths, print_takes, take_json, take_notes
+    from settled_reach_cli.voice.takes import Review, Status, check_script_is_whole
 
     writes = accept or accept_new
     if ids and not writes:

@@ -34,9 +34,9 @@ def command(
     from settled_reach_cli.analysis.why.playthrough import Playthrough
     from settled_reach_cli.cli.asking_why import ask_why
     from settled_reach_cli.cli.scenario_files import run_to_resume
-    from settled_reach_cli.editing.atomic_write import write_outputs
     from settled_reach_cli.editing.replacing import WITNESS, check_replaceable
     from settled_reach_cli.editing.scenario_files import witness_files
+    from settled_reach_cli.editing.writing import write_outputs
 
     if bool(name) == everything or (everything and (witness or after)):
         raise SrError(

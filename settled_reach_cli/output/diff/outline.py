@@ -21,8 +21,8 @@ from settled_reach_cli.analysis.diff.odds import OddsChange, OddsChanges, Probe
 from settled_reach_cli.analysis.diff.production import NotCompared, Stale, TranslationEdit
 from settled_reach_cli.analysis.diff.shortcuts import Shortcut
 from settled_reach_cli.analysis.graph import values_in_words
+from settled_reach_cli.analysis.plain_words import Naming, capitalised, changes_in_words
 from settled_reach_cli.analysis.promises import PromiseVerdict
-from settled_reach_cli.analysis.script.plain_words import Naming, capitalised, changes_in_words
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.graph import node_id
-from settled_reach_cli.analysis.script.plain_words import Naming, capitalised, results
-from settled_reach_cli.analysis.script.plain_words import conditions as conditions
+from settled_reach_cli.analysis.plain_words import Naming, capitalised, results
+from settled_reach_cli.analysis.plain_words import conditions as conditions
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.model.content import Line, LineOrEvent

@@ -1,17 +1,19 @@
-"""The scenes of a script, and the cues of an actor who has only their own part."""
+"""The lines that are worth translating and recording."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from settled_reach_cli.analysis.lookup import Listed
+from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.engine.confrontation import possible_grounds
 from settled_reach_cli.model.content import NO_EFFECTS, Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import without_markup
 from settled_reach_cli.model.vocabulary import CONFRONTATION
-from settled_reach_cli.model.wording import listing, quoted, spaced
+from settled_reach_cli.model.wording import left_out_as_repeated, listing, plural, quoted, spaced
 
-_MOST = 3  # facts or speakers in one cue
+_MOST_IN_A_CUE = 3  # facts or speakers in one cue
 
 
 def with_answers(project: Project, lines: Sequence[Line]) -> list[Line]:
@@ -85,11 +87,41 @@ def what_prompts(project: Project, line: Line, words_of: Callable[[Line], str]) 
 
 def _confronted(project: Project, line: Line) -> str:
     if line.needs:
-        known = (project.description_of(need.fact) for need in line.needs[:_MOST])
+        known = (project.description_of(need.fact) for need in line.needs[:_MOST_IN_A_CUE])
         return f"The player confronts them, knowing: {' '.join(known)}"
     speakers = project.speakers_of(line)
-    secrets = speakers[0].secrets[:_MOST] if len(speakers) == 1 else ()
+    secrets = speakers[0].secrets[:_MOST_IN_A_CUE] if len(speakers) == 1 else ()
     if secrets:
         return f"The player confronts them, perhaps knowing: {' Or: '.join(map(project.description_of, secrets))}"
-    grounds = (ground.occasion for npc in speakers[:_MOST] for ground in possible_grounds(project, npc))
+    grounds = (ground.occasion for npc in speakers[:_MOST_IN_A_CUE] for ground in possible_grounds(project, npc))
     return f"They are confronted {listing(dict.fromkeys(grounds), 'or')}".strip() + "."
+
+
+class LiveLines(NamedTuple):
+    """A dormant line is live, and so is an undecided one. Lines that share an id are in neither list."""
+
+    lines: list[Line]
+    dead: list[Line]
+    repeated: list[str]
+
+    def notes(self) -> Iterator[str]:
+        if self.dead:
+            names = listing((line.id for line in self.dead), most=5)
+            yield f"Left out: {plural(len(self.dead), 'line')} that can never play ({names}). `sr why --all` says why."
+        if self.repeated:
+            yield left_out_as_repeated(self.repeated)
+
+
+def live_lines(verdicts: Verdicts, among: Sequence[Line] | None = None) -> LiveLines:
+    """Return the lines as they are written, even where the verdicts are on what the game reads of them."""
+    project = verdicts.project
+    ids = {line.id for line in (project.lines if among is None else among)}
+    lines = [line for line in with_answers(project, project.lines) if line.id in ids]
+    repeated = ids & project.repeated_ids
+    dead = verdicts.dead_among(lines)
+    found = LiveLines([], [], sorted(repeated))
+    for line in lines:
+        if line.id not in repeated:
+            group = found.dead if line.origin in dead else found.lines
+            group.append(project.as_written.lines_by_id[line.id])
+    return found

@@ -1,1 +1,0 @@
-"""What a translator or an actor is told about each line."""

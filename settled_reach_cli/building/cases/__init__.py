@@ -1,1 +1,0 @@
-"""Conformance cases: whole states, each with what the `shipped` profile plays in it."""

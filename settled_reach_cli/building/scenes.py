@@ -1,0 +1,415 @@
+"""The part of a case that a line's conditions read: who, where, when and on what terms."""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+from rpds import HashTrieMap
+
+from settled_reach_cli.building.content import in_words
+from settled_reach_cli.engine import conditions
+from settled_reach_cli.engine.conditions import (
+    CONDITIONS,
+    DERIVED,
+    OUTCOMES,
+    Condition,
+    Cue,
+    Moment,
+    ThoughtMoment,
+    moment,
+)
+from settled_reach_cli.engine.selection import (
+    by_priority,
+    dialogue_odds,
+    higher_lines,
+    is_eligible,
+    is_eligible_thought,
+    monologue_odds,
+    options,
+)
+from settled_reach_cli.engine.set_world import with_fact
+from settled_reach_cli.engine.state import (
+    DEFAULT_MOOD,
+    OBSERVATION,
+    REPEATED_VISIT,
+    TICKS_A_MINUTE,
+    Entry,
+    Mind,
+    Standing,
+    State,
+    before_start,
+)
+from settled_reach_cli.engine.step import next_automatic
+from settled_reach_cli.model.config import SHIPPED
+from settled_reach_cli.model.content import Event, Line, When
+from settled_reach_cli.model.features import User
+from settled_reach_cli.model.gate_places import placed
+from settled_reach_cli.model.gates import (
+    Block,
+    EntityGate,
+    Gate,
+    PlayedGate,
+    RelationshipGate,
+    UnlessGate,
+    cooldown_gate,
+)
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import CONFRONTATION, PLAYER, Level, Phase, Relationship
+from settled_reach_cli.solver.arrange import GateValues, arranged
+
+_HIGHEST_FIRST = sorted(Level, reverse=True)
+
+
+def gates_of(item: User) -> Block:
+    """Return its gates, with a line's `cooldown` as one more."""
+    if isinstance(item, Line) and item.cooldown:
+        return (*item.gates, cooldown_gate(item.id, item.cooldown))
+    return item.gates
+
+
+def checks_of(item: User) -> Block:
+    """Return those, and one more if it plays only once."""
+    is_once = item.once if isinstance(item, Line) else isinstance(item, Event) and item.automatic
+    return (*gates_of(item), UnlessGate((PlayedGate(item.id),))) if is_once else gates_of(item)
+
+
+def names_in(gate: Gate) -> tuple[str, ...]:
+    """Return what it mentions. Changing one gate can change another only if they share a name."""
+    return (*gate.facts, *gate.npcs, *gate.items, *gate.variables)
+
+
+def meeting(state: State, values: GateValues, kept: GateValues) -> State | None:
+    """Return a near state that fits. A gate that must fail is first made to hold, so that it only just fails."""
+    if not all(values.values()):
+        state = arranged(state, dict.fromkeys(values, True), kept) or state
+    return arranged(state, values, kept)
+
+
+def ways(gate: Gate, holds: bool) -> list[GateValues]:
+    """Return values on its simple gates under which it holds, or does not. Each simple gate decides one of them."""
+    if gate.is_simple:
+        return [{gate: holds}]
+    negates = gate.parts != tuple(part for block in gate.blocks for each in block for part in each.parts)
+    if holds != negates:  # some block must hold
+        return _one_differs([(_ways_of_block(each, True), _ways_of_block(each, False)) for each in gate.blocks])
+    return _all_alike([_ways_of_block(each, False) for each in gate.blocks])
+
+
+def _ways_of_block(block: Block, holds: bool) -> list[GateValues]:
+    if holds:
+        return _all_alike([ways(gate, True) for gate in block])
+    return _one_differs([(ways(gate, False), ways(gate, True)) for gate in block])
+
+
+def _all_alike(members: list[list[GateValues]]) -> list[GateValues]:
+    """Return each way of each member, with the first way of every other."""
+    found = _one_differs([(each, each) for each in members])
+    return list({frozenset(each.items()): each for each in found}.values())
+
+
+def _one_differs(members: list[tuple[list[GateValues], list[GateValues]]]) -> list[GateValues]:
+    """Return each of a member's first list of ways, with the first way from every other member's second list."""
+    found: list[GateValues] = []
+    for index, (own, _) in enumerate(members):
+        others = [rest[0] for at, (_, rest) in enumerate(members) if at != index]
+        around = {check: wanted for each in others for check, wanted in each.items()}
+        found += [{**around, **way} for way in own]
+    return found
+
+
+def variations(state: State, check: Gate) -> Iterator[State]:
+    """Yield the states that differ from this one in one thing that a simple gate mentions."""
+    yield from filter(None, [arranged(state, {check: False})])
+    for item, minutes in check.timers:
+        yield state._replace(played=state.played.discard(item), spent=state.spent.discard(item))
+        for ago in (0, minutes - 1, minutes, minutes + 1):
+            yield state._replace(played=state.played.insert(item, state.tick - ago * TICKS_A_MINUTE))
+    for variable in filter(None, map(state.project.variables.get, check.variables)):
+        beside = (each + step for each in check.compared_with if isinstance(each, int) for step in (-1, 0, 1))
+        for value in filter(variable.can_be, beside) if variable.numbers else variable.values:
+            yield state._replace(variables=state.variables.insert(variable.id, value))
+    for who in (*check.npcs, PLAYER):
+        for fact in check.facts:
+            yield from (with_fact(state, who, fact, level) for level in _HIGHEST_FIRST)
+    for npc in check.npcs:
+        for relationship in Relationship:
+            yield state.with_standing(npc, state.standing(npc)._replace(relationship=relationship))
+    for npc in check.watched:
+        away = state._replace(view=state.view - {npc})
+        yield from (known_at(away, npc, level) for level in _HIGHEST_FIRST)
+        if state.entity_level(npc) < Level.DIRECT:
+            yield away.with_standing(npc, state.standing(npc)._replace(seen=False))
+        here = state._replace(view=state.view | {npc}).with_standing(npc, state.standing(npc)._replace(seen=True))
+        yield from (known_at(here, npc, level) for level in _HIGHEST_FIRST if level)
+
+
+def known_at(state: State, npc: str, level: Level) -> State:
+    """Return the state in which the character knows the NPC at exactly this level."""
+    mind = state.mind()
+    entry = Entry(level, state.tick, (OBSERVATION,))
+    entities = mind.entities.insert(npc, entry) if level else mind.entities.discard(npc)
+    if level == Level.DIRECT:
+        state = state.with_standing(npc, state.standing(npc)._replace(seen=True))
+    return state.with_mind(PLAYER, mind._replace(entities=entities))
+
+
+Row = dict[str, Any]
+
+
+class Exchange(NamedTuple):
+    npc: str
+    outcome: str | None = None
+    last: str | None = None  # the line that was just said
+    is_reply: bool = False  # that was an option, which the NPC is to answer
+
+    def moment(self, state: State, topics: tuple[str, ...] = ()) -> Moment:
+        now = moment(state, state.project.npcs[self.npc], topics=topics, outcome=self.outcome, last=self.last)
+        return now._replace(is_reply=self.is_reply)
+
+
+def _needed(project: Project) -> frozenset[str]:
+    """Return the features whose part of the state a row gives. NPCs and events may use any gate, read or not."""
+    blocks = (each.gates for group in (project.npcs.values(), project.automatic_events) for each in group)
+    keys = {each.gate.key for block in blocks for each in placed(block)}
+    return project.config.game.reads | keys | ({"played"} if project.automatic_events else set())
+
+
+def row(state: State, asked: Exchange | Cue | None, topics: tuple[str, ...] = ()) -> Row:
+    """Return the row. With nothing `asked`, it says which automatic event happens next."""
+    reads = state.project.cached(_needed)
+    own: Row
+    if asked is None:
+        event = next_automatic(state)
+        own = {"kind": "automatic", "character": state.character, "location": state.location}
+        weights = {event.id: 1} if event else {}
+    elif isinstance(asked, Cue):
+        own = {"kind": "monologue", "character": state.character, "trigger": asked.trigger, "location": state.location}
+        if "npc" in reads:
+            own["about"] = asked.about
+        weights = {line.id: weight for line, weight in monologue_odds(state, asked).weighted}
+    else:
+        now = asked.moment(state, topics)
+        own, weights = _dialogue(now), {line.id: weight for line, weight in dialogue_odds(now).weighted}
+    own["facts"] = _knowledge(state, PLAYER)
+    known = {*state.standings, *state.minds, *state.mind().entities, *state.view} - {PLAYER}
+    own["entities"] = {npc: _entity(state, npc) for npc in sorted(known)}
+    if "once" in reads:
+        own["spent"] = sorted(state.spent)
+    if "played" in reads:
+        own["played"] = sorted(state.played)
+    if "since" in reads or "cooldown" in reads:
+        own["minutes"] = {item: state.minutes_since(item) for item in sorted(state.played)}
+    if "variables" in reads:
+        own["variables"] = dict(sorted(state.variables.items()))
+    own["expect"] = dict(sorted(weights.items()))
+    return own
+
+
+def _dialogue(now: Moment) -> Row:
+    state, reads = now.state, now.state.project.config.game.reads
+    own: Row = {
+        "kind": "dialogue",
+        "character": state.character,
+        "npc": now.npc.id,
+        "role": now.npc.role,
+        "location": state.location,
+        "phase": state.phase,
+        "count": state.standing(now.npc.id).interactions,
+        "mood": now.mood,
+        "topics": now.topics,
+        "situations": sorted(state.situations),
+    }
+    if "outcome" in reads:
+        own["outcome"] = now.outcome
+    if "replies" in reads:
+        own.update(last=now.last, is_reply=now.is_reply)
+    if "presence" in reads:
+        own["present"] = state.is_present(now.npc)
+    if "speaker" in reads:
+        own["options"] = sorted(line.id for line in options(now))
+    return own
+
+
+def _knowledge(state: State, who: str) -> dict[str, str]:
+    return in_words({fact: state.level_of(entry) for fact, entry in state.mind(who).facts.items()})
+
+
+def _entity(state: State, npc: str) -> Row:
+    standing, reads = state.standing(npc), state.project.cached(_needed)
+    own: Row = {
+        "relationship": standing.relationship,
+        "confidence": str(state.entity_level(npc)),
+        "attributes": {key: sorted(values) for key, values in sorted(standing.attributes.items()) if values},
+    }
+    if "entities" in reads:
+        own.update(seen=standing.seen, in_view=state.in_view(npc))
+    if "npc_knows" in reads:
+        own["knows"] = _knowledge(state, npc)
+    if "knows_that" in reads:
+        own["known_to_know"] = sorted(standing.known_to_know)
+    return own
+
+
+COUNTS = (1, 0, *range(2, REPEATED_VISIT + 2))  # first, one that brings no situation
+_ON_TERMS = [each for each in CONDITIONS if not isinstance(each, conditions.Presence | conditions.Exchange)]
+
+
+class Terms(NamedTuple):
+    """What access, trust, situation and outcome read."""
+
+    relationship: Relationship = Relationship.UNKNOWN
+    level: Level = Level.NONE
+    phase: Phase = Phase.AFTERNOON
+    talks: int = COUNTS[0]
+    added: frozenset[str] = frozenset()
+    outcome: str | None = None
+
+
+class DialogueScene(NamedTuple):
+    character: str
+    location: str | None
+    npc: str
+    terms: Terms
+    mood: str = DEFAULT_MOOD
+    last: str | None = None
+    is_reply: bool = False
+    ceiling: int | None = None  # no line of a higher priority may compete
+
+    @property
+    def asked(self) -> Exchange:
+        return Exchange(self.npc, self.terms.outcome, self.last, self.is_reply)
+
+    def pool(self, project: Project) -> list[Line]:
+        """Return the lines that may break through the ceiling."""
+        return [] if self.ceiling is None else higher_lines(project, project.npcs[self.npc], self.ceiling)
+
+    def rivals(self, state: State, lines: Iterable[Line]) -> Iterator[Line]:
+        """Yield those of them that do."""
+        if self.ceiling is not None:
+            now = self.asked.moment(state)
+            # In a confrontation, the lines written for one go first whatever their priority.
+            is_ranked = CONFRONTATION in now.situations and not self.is_reply
+            for line in lines:
+                competes = line.priority > self.ceiling and line.when.is_for(now.npc)
+                if competes and (CONFRONTATION in line.when.situations or not is_ranked) and is_eligible(line, now):
+                    yield line
+
+    def set_in(self, state: State) -> State:
+        terms = self.terms
+        state = state._replace(
+            character=self.character, location=self.location, phase=terms.phase, situations=terms.added
+        )
+        standing: Standing = state.standing(self.npc)._replace(
+            relationship=terms.relationship, interactions=terms.talks, mood=self.mood
+        )
+        return known_at(state.with_standing(self.npc, standing), self.npc, terms.level)
+
+    @property
+    def kept(self) -> GateValues:
+        """Return what a gate on the speaker must not change."""
+        levels: GateValues = {EntityGate(self.npc, level): level <= self.terms.level for level in Level if level}
+        return {RelationshipGate(self.npc, self.terms.relationship): True, **levels}
+
+
+class ThoughtScene(NamedTuple):
+    character: str
+    location: str | None
+    asked: Cue
+    ceiling: int | None = None  # no thought of a higher priority may be eligible
+
+    def set_in(self, state: State) -> State:
+        return state._replace(character=self.character, location=self.location)
+
+    @property
+    def kept(self) -> GateValues:
+        return {}
+
+    def pool(self, project: Project) -> list[Line]:
+        return project.thoughts_on(self.asked.trigger)
+
+    def rivals(self, state: State, lines: Iterable[Line]) -> Iterator[Line]:
+        if self.ceiling is not None:
+            now = ThoughtMoment(state, self.asked)
+            yield from (line for line in lines if line.priority > self.ceiling and is_eligible_thought(line, now))
+
+
+class EventScene(NamedTuple):
+    character: str
+    location: str | None
+    ceiling: str | None = None  # no automatic event of an earlier id may be due
+    asked: None = None
+
+    def set_in(self, state: State) -> State:
+        return state._replace(character=self.character, location=self.location)
+
+    @property
+    def kept(self) -> GateValues:
+        return {}
+
+    def pool(self, project: Project) -> list[Line]:
+        return []
+
+    def rivals(self, state: State, lines: Iterable[Line]) -> Iterator[Event]:
+        if self.ceiling and (event := next_automatic(state)) and event.id < self.ceiling:
+            yield event
+
+
+Scene = DialogueScene | ThoughtScene | EventScene
+TermsByFailure = dict[Condition[Moment] | None, list[Terms]]
+
+
+def suits(when: When, now: Moment) -> bool:
+    """Return whether its conditions hold, but for the NPC's being there and the line that it follows."""
+    return all(each.holds(when, now) for each in _ON_TERMS)
+
+
+def blank_state(project: Project) -> State:
+    """Return a state in which nobody knows anything or anyone, so that a row holds only what it is about."""
+    state = before_start(project, profile=SHIPPED)
+    return state._replace(project=project, minds=HashTrieMap({PLAYER: Mind()}), standings=HashTrieMap())
+
+
+class TermsFinder:
+    """Asks the engine's conditions of every set of terms, once for all the lines that set the same ones."""
+
+    def __init__(self, blank: State) -> None:
+        self._blank = blank
+        self._found: dict[tuple[object, ...], TermsByFailure] = {}
+        self._moments: dict[Terms, Moment] = {}
+
+    def of(self, when: When) -> TermsByFailure:
+        """Return, under None, the terms on which every condition holds; and under each, those on which it alone fails.
+
+        There is one for each relationship and level that will do, since a prerequisite may rule some out. Where
+        dialogue has priorities there are all, since a higher line may too.
+        """
+        anywhere = when._replace(
+            npc=None, role=None, character=None, location=None, replies_to=("",) * bool(when.replies_to)
+        )
+        key = anywhere.without_gates
+        if key not in self._found:
+            first: dict[Condition[Moment] | None, dict[object, Terms]] = {}
+            for terms in self._all_terms(when):
+                now = self._moment(terms)
+                failed = [each for each in _ON_TERMS if not each.holds(anywhere, now)]
+                if len(failed) <= 1:
+                    kind = terms if self._blank.project.cached(by_priority) else terms[:2]
+                    first.setdefault(failed[0] if failed else None, {}).setdefault(kind, terms)
+            self._found[key] = {failure: list(each.values()) for failure, each in first.items()}
+        return self._found[key]
+
+    def _moment(self, terms: Terms) -> Moment:
+        if terms not in self._moments:
+            scene = DialogueScene(self._blank.character, None, next(iter(self._blank.project.npcs)), terms)
+            self._moments[terms] = scene.asked.moment(scene.set_in(self._blank))
+        return self._moments[terms]
+
+    def _all_terms(self, when: When) -> Iterator[Terms]:
+        worlds: list[tuple[frozenset[str], str | None]] = [(frozenset(), None)]
+        worlds += [(frozenset([each]), None) for each in when.situations if each not in DERIVED]
+        if "outcome" in self._blank.project.config.game.reads and (when.outcome or CONFRONTATION in when.situations):
+            worlds += [(added | {CONFRONTATION}, outcome) for added, _ in worlds for outcome in OUTCOMES.values()]
+        for world, relationship, level, phase, talks in product(
+            dict.fromkeys(worlds), Relationship, Level, Phase, (1, 0, REPEATED_VISIT)
+        ):
+            yield Terms(relationship, level, phase, talks, *world)

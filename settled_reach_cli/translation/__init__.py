@@ -1,1 +1,0 @@
-"""Keeping translations in step with the English, and showing the story in one."""
