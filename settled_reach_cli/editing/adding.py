@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.greetings import Greeting, missing_greetings
-from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines
+from settled_reach_cli.analysis.coverage.pools import Greeting, may_have_unread_lines, missing_greetings
 from settled_reach_cli.editing.mappings import Item, appended, block_items, set_yaml
 from settled_reach_cli.editing.renaming import check_fact_id, names_of
 from settled_reach_cli.editing.scaffolding import catalog_copy, free_name, free_path, modeline

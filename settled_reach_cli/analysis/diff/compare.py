@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.checks.found import Found
-from settled_reach_cli.analysis.coverage.grid import CELLS, files_with_nameless_lines
-from settled_reach_cli.analysis.coverage.groups import Groups
+from settled_reach_cli.analysis.coverage.grid import CELLS, Groups, files_with_nameless_lines
 from settled_reach_cli.analysis.coverage.pools import Cell, pools
 from settled_reach_cli.analysis.diff.edits import (
     NOT_FOR_THE_ENGINE,

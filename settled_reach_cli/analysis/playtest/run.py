@@ -1,22 +1,99 @@
 """One run: a simulated player and the world take turns, and the engine plays each step."""
 
+import gc
+import os
+import signal
+import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.playtest.dice import Dice
 from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
-from settled_reach_cli.analysis.playtest.promises import Watch, Watches
-from settled_reach_cli.analysis.playtest.seeker import Seeker
+from settled_reach_cli.analysis.playtest.players import Dice, Seeker, Wanderer, World
 from settled_reach_cli.analysis.playtest.unheard import Deed, deeds_in
-from settled_reach_cli.analysis.playtest.wanderer import Wanderer
-from settled_reach_cli.analysis.playtest.world import World
 from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, State, before_start
 from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.engine.turn import Turn, played_in
+from settled_reach_cli.model.content import LineOrEvent, Promise
+from settled_reach_cli.model.gates import Block, follows
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import Step, action_for
+
+
+def holds(block: Block, state: State) -> bool:
+    return all(gate.holds(state) for gate in block)
+
+
+def holds_whenever_played(block: Block, item: LineOrEvent) -> bool:
+    """Return whether the item's own gates show that the block holds as it is chosen."""
+    return all(follows(gate, item.gates) for gate in block)
+
+
+class Watch(NamedTuple):
+    """The blocks are looked at in the first state, and after each line, event and minute."""
+
+    promise: Promise
+    has_held: bool = False  # its `can_always`, `before` or `after`
+    is_broken: bool = False
+    broken_by: str | None = None  # the first line or event that played when it must not
+
+    @classmethod
+    def start(cls, promise: Promise, state: State) -> "Watch":
+        return cls(promise)._looking_at(state)
+
+    def after(self, turn: Turn) -> "Watch":
+        """Return the watch one step on."""
+        watch, promise, since = self, self.promise, 0
+        for state, so_far in turn.looks:
+            for item, each in played_in(state, turn.happened[since:so_far]) if promise.never else ():
+                counts = item.id in promise.never and promise.by in (None, each.who) and not watch.is_broken
+                if counts and (watch.has_held or holds_whenever_played(promise.moment, item)) == (not promise.before):
+                    watch = watch._replace(is_broken=True, broken_by=item.id)
+            watch, since = watch._looking_at(state), so_far
+        return watch
+
+    def _looking_at(self, state: State) -> "Watch":
+        promise = self.promise
+        has_held = self.has_held or holds(promise.can_always or promise.moment, state)
+        forbidden = promise.never_holds if has_held == (promise.before is None) else None
+        is_broken = self.is_broken or (forbidden is not None and holds(forbidden, state))
+        return Watch(promise, has_held, is_broken, self.broken_by)
+
+
+def _is_settled(watch: Watch) -> bool:
+    return watch.is_broken or (watch.has_held and bool(watch.promise.before or watch.promise.can_always))
+
+
+class Watches:
+    """Most steps cannot matter to most promises, and are not shown to them."""
+
+    def __init__(self, state: State) -> None:
+        promises = state.project.promises.values()
+        theirs = [each for each in promises if state.character in (each.characters or [state.character])]
+        self._open = {each.id: Watch.start(each, state) for each in theirs}
+        self._naming: dict[str, list[str]] = {}  # by a line, an event or a fact, the promises that name it
+        self._at_every_step: list[str] = []  # those whose block may come to hold with nothing played or learned
+        for promise in theirs:
+            parts = [each for gate in promise.gates for each in gate.parts]
+            for name in (*promise.never, *(name for part, _ in parts for name in (*part.items, *part.facts))):
+                self._naming.setdefault(name, []).append(promise.id)
+            if not all((part.items and not part.timers) or (part.needs and helps) for part, helps in parts):
+                self._at_every_step.append(promise.id)
+        self.settled_at_start = [self._open.pop(name) for name, each in list(self._open.items()) if _is_settled(each)]
+
+    def after(self, turn: Turn) -> Iterator[Watch]:
+        """Yield the watches that this step settles: the promise is broken, or its block has held for good."""
+        names = [*self._at_every_step]
+        for each in turn.happened:
+            if each.line or each.kind in (Kind.EVENT, Kind.LEARNED):
+                names += self._naming.get(each.line.id if each.line else each.subject or "", ())
+        for name in dict.fromkeys(names):
+            if name in self._open:
+                self._open[name] = watch = self._open[name].after(turn)
+                if _is_settled(watch):
+                    yield self._open.pop(name)
+
 
 _PLAYERS = {PlayerKind.WANDERER: Wanderer, PlayerKind.SEEKER: Seeker}
 _LONGEST_ENCOUNTER = 20  # steps. The clock may stand still in one, so something else must end it
@@ -178,3 +255,60 @@ class Run:
                 self._broken[watch.promise.id] = self._mark(watch.broken_by)
             elif watch.promise.can_always is not None:
                 self._reached[watch.promise.id] = self._mark()
+
+
+_WORTH_A_PROCESS = 1000  # game minutes of play. Less is over before another process has started
+_MOST_PROCESSES = 61  # Windows allows no more
+_work: list[tuple[Project, Plan]] = []  # in a worker: what it was started for
+
+
+def useful_jobs(plan: Plan) -> int:
+    """Return how many processes to use: one for each core, if there is the work for them."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(cores, plan.runs * plan.minutes // _WORTH_A_PROCESS))
+
+
+def play_runs(project: Project, plan: Plan, jobs: int) -> Iterator[Record]:
+    """Yield each run's record, in order."""
+    jobs = min(jobs, plan.runs, _MOST_PROCESSES)
+    if jobs == 1:
+        yield from (Run(project, plan, number).play() for number in range(plan.runs))
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # A copy has none of the indexes, and a run reads nothing of what is left out.
+    content = replace(project.as_written, problems=(), scenarios=())
+    # Spawning is the one way that every system has, and it is safe beside the spinner's thread.
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _begin, (content, plan, gc.get_threshold()))
+    try:
+        yield from pool.map(_play, range(plan.runs), chunksize=2)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _begin(project: Project, plan: Plan, threshold: tuple[int, int, int]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # between runs, it would only print a traceback
+    gc.set_threshold(*threshold)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _work.append((project, plan))
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _play(number: int) -> Record:
+    """Return the run's record. Ctrl-C ends it and drops the work, so that the parent has nothing to wait for."""
+    project, plan = _work.pop()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        record = Run(project, plan, number).play()
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _work.append((project, plan))
+    return record

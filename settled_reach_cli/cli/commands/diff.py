@@ -51,9 +51,7 @@ def command(
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.lint.new_checks import new_checks
     from settled_reach_cli.lint.runner import reading_errors
-    from settled_reach_cli.output.diff.as_json import changes_json
-    from settled_reach_cli.output.diff.outline import limits_met
-    from settled_reach_cli.output.diff.text import changes_markdown, print_changes
+    from settled_reach_cli.output.diff import changes_json, changes_markdown, limits_met, print_changes
 
     old_profile, new_profile = _profiles(engine)
     if base is None and old_profile == new_profile:

@@ -33,8 +33,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> None:
     """Let simulated players play: which lines they hear, when NPCs repeat, and who gets to the end."""
-    from settled_reach_cli.analysis.playtest.figures import playtest
-    from settled_reach_cli.analysis.playtest.saved_runs import runs_to_save
+    from settled_reach_cli.analysis.playtest.figures import playtest, runs_to_save
     from settled_reach_cli.editing.replacing import check_folder
     from settled_reach_cli.editing.scenario_files import witness_files
     from settled_reach_cli.editing.writing import write_outputs

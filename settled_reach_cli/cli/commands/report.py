@@ -35,10 +35,8 @@ def command(
     from settled_reach_cli.editing.writing import write_outputs
     from settled_reach_cli.lint.runner import lint
     from settled_reach_cli.loading.production.translations import translation
-    from settled_reach_cli.output.report.endings import checks_and_endings
-    from settled_reach_cli.output.report.html import report_page
-    from settled_reach_cli.output.report.playtest import short_playtest
-    from settled_reach_cli.output.report.promises import promise_verdicts
+    from settled_reach_cli.output.report.checks import checks_and_endings, promise_verdicts
+    from settled_reach_cli.output.report.html import report_page, short_playtest
     from settled_reach_cli.output.translation import in_brief
     from settled_reach_cli.translation import progress_of
 

@@ -15,7 +15,7 @@ def command(
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.loading.production.translations import translations
-    from settled_reach_cli.output.stats import print_stats, stats_json
+    from settled_reach_cli.output.coverage import print_stats, stats_json
     from settled_reach_cli.translation import progress_of
 
     session = open_session(project)

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from settled_reach_cli.analysis.coverage.greetings import missing_greetings
-from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, pools
+from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, missing_greetings, pools
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.problems import Problem

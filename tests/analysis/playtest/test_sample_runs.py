@@ -4,8 +4,7 @@ import pytest
 from helpers.project import REPOSITORY
 
 from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
-from settled_reach_cli.analysis.playtest.promises import Watch
-from settled_reach_cli.analysis.playtest.run import Run
+from settled_reach_cli.analysis.playtest.run import Run, Watch
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, before_start
 from settled_reach_cli.engine.step import act, begin, finish

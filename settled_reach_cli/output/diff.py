@@ -1,5 +1,6 @@
-"""A comparison as an outline, which the terminal and Markdown both print."""
+"""A comparison as JSON."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
@@ -33,7 +34,7 @@ from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.wording import Words, as_text, joined, listing, plural
-from settled_reach_cli.output.terminal import Part, ShownPath
+from settled_reach_cli.output.terminal import Part, Printer, ShownPath, visible
 
 # Styles, which also tell Markdown what a part is.
 NAME, SAID, ASIDE = "bold", "italic", "dim"
@@ -402,3 +403,199 @@ def compared(changes: Changes, base: str | None) -> str:
     before, after = changes.before.analysis.profile.name, changes.after.analysis.profile.name
     profiles = f"under the {after} engine" if before == after else f"from the {before} engine to the {after} one"
     return f"Compared with {base}, {profiles}." if base else f"The same files, {profiles}."
+
+
+_ENTRIES_SHOWN = 40  # in one section
+MOST_BYTES = 60_000  # GitHub refuses a comment of over 65,536 characters
+_FRAME_BYTES = 200  # a section's title, and its last row
+_LONGEST_PART = 600
+# What is markup anywhere; an underscore that is not inside a word; and what would start a list or a rule.
+_PUNCTUATION = re.compile(r"[\\`*\[\]<>&~|$#]|(?<![^\W_])_|_(?![^\W_])|(?<!\S)[-+]|(?<=\d)[.)](?!\S)")
+# GitHub finds mentions, issue numbers, addresses and emoji after escapes are gone, so those need a joiner too.
+_LINKED = re.compile(r"(?<=[@#])(?=\S)|(?<=:)(?=//|[\w+-]+:)|(?<=www)(?=\.)|(?<=GH)(?=-\d)", re.I)
+_JOINER = "\u2060"
+
+
+def print_changes(out: Printer, changes: Changes, base: str | None, shown_path: ShownPath, everything: bool) -> None:
+    sections = outline(changes, shown_path, everything)
+    out.line((compared(changes, base), ASIDE))
+    out.line()
+    for section in sections:
+        out.line((f"{section.title} ({section.size:,})", f"bold underline {section.style}"))
+        shown = section.size if everything else min(section.size, _ENTRIES_SHOWN)
+        for _, (heading, *details) in zip(range(shown), section.entries, strict=False):
+            out.line(*heading, indent=2)
+            for detail in details:
+                out.line(*detail, indent=4)
+        if shown < section.size:
+            out.line((f"and {section.size - shown:,} more (--all)", ASIDE), indent=2)
+        out.line()
+    style = "yellow" if any(each.is_urgent for each in sections) else "green"
+    out.line((conclusion(changes, sections), f"bold {'red' if changes.fails else style}"))
+
+
+def _code(text: str) -> str:
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    pad = " " * (len(fence) > 1)
+    return f"{fence}{pad}{text}{pad}{fence}" if text else ""
+
+
+def _escaped(text: str) -> str:
+    return _PUNCTUATION.sub(r"\\\g<0>", _LINKED.sub(_JOINER, text)).replace(_JOINER, "&#8288;")
+
+
+def _prose(text: str) -> str:
+    """Return one of our messages as Markdown. What it puts between backticks stays code."""
+    pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", visible(text))
+    return "".join(_code(piece) if index % 2 else _escaped(piece) for index, piece in enumerate(pieces))
+
+
+def _part(part: Part) -> str:
+    text, style = (part, "") if isinstance(part, str) else part
+    text = text if len(text) <= _LONGEST_PART else text[:_LONGEST_PART] + "..."
+    if style == SAID:
+        return f'"{_escaped(visible(text))}"'
+    return _code(visible(text)) if style == NAME else _prose(text)
+
+
+def _item(entry: Entry) -> str:
+    rows = ("".join(map(_part, row)).strip() for row in entry)
+    return "- " + "<br>".join(rows) + "\n"
+
+
+def _section(section: Section, room: int) -> Iterator[str]:
+    title = f"{section.title} ({section.size:,})"
+    yield f"\n### {title}\n\n" if section.is_urgent else f"\n<details><summary>{title}</summary>\n\n"
+    for shown, entry in enumerate(section.entries):
+        item = _item(entry)
+        if (room := room - len(item.encode())) < 0:
+            yield f"- and {section.size - shown:,} more, which `sr diff` lists with `--all`\n"
+            break
+        yield item
+    if not section.is_urgent:
+        yield "\n</details>\n"
+
+
+def changes_markdown(changes: Changes, base: str | None, shown_path: ShownPath, notes: Sequence[str]) -> str:
+    sections = outline(changes, shown_path)
+    text = f"## What this does to the story\n\n**{conclusion(changes, sections)}** {_part(compared(changes, base))}\n"
+    text += "".join(f"\n> {_part(note)}\n" for note in notes)
+    for index, section in enumerate(sections):
+        waiting = len(sections) - index
+        left = MOST_BYTES - len(text.encode()) - _FRAME_BYTES * waiting
+        # An urgent section may take half of what is left; the others share it.
+        text += "".join(_section(section, left // min(waiting, 2) if section.is_urgent else left // waiting))
+    return text
+
+
+def _verdict_change_json(project: Project, change: VerdictChange) -> dict[str, object]:
+    return {
+        "id": change.id,
+        **({"character": change.character} if change.character else {}),
+        "before": change.before,
+        "after": change.after,
+        "reason": change.reason,
+        "help": change.help,
+        "path": change.place.path,
+        "line": position_of(project, change.place)[0],
+    }
+
+
+def _error_json(project: Project, error: Problem) -> dict[str, object]:
+    place = {"path": error.place.path, "line": position_of(project, error.place)[0]}
+    return {"rule": error.rule, "message": error.message, "help": error.help, **place}
+
+
+def _check_json(project: Project, check: NewCheck) -> dict[str, object]:
+    problem, found, also_lost = check
+    return _error_json(project, problem) | {
+        "severity": problem.severity,
+        "id": found.item.id,
+        "character": found.character,
+        "lost": list(found.lost),
+        "also_lost": also_lost,
+        "witness": found.as_scenario(problem.rule),
+    }
+
+
+def _silences_json(silences: list[SilenceChange]) -> list[dict[str, str]]:
+    return [
+        {"npc": silence.npc, "name": silence.label, "relationship": relationship, "phase": phase}
+        for silence in silences
+        for relationship, phase in silence.cells
+    ]
+
+
+def _odds_json(change: OddsChange) -> dict[str, object]:
+    probe = change.probe
+    return {
+        "state": {
+            **probe._asdict(),
+            "known_at": str(probe.known_at) if probe.known_at else None,
+            "given": [str(gate) for gate in probe.given],
+        },
+        "lines": [{"id": name, "before": before, "after": after} for name, (before, after) in change.lines.items()],
+    }
+
+
+def _promise_json(change: PromiseChange) -> dict[str, object]:
+    proof = change.proof
+    return {
+        "id": proof.promise.id,
+        "character": proof.character,
+        "before": change.before,
+        "after": proof.verdict,
+        "reason": proof.reason,
+        "help": proof.help,
+        "witness": proof.as_scenario(),
+    }
+
+
+def _other_json(change: OtherChange) -> dict[str, object]:
+    found: dict[str, object] = {"kind": change.kind, "id": change.id, "keys": change.keys}
+    if not change.keys:
+        found["change"] = "added" if change.was is None else "removed"
+    return found
+
+
+def changes_json(changes: Changes, base: str | None) -> dict[str, object]:
+    project, production = changes.after.project, changes.production
+    return {
+        "base": base,
+        "engine": {"before": changes.before.analysis.profile.name, "after": changes.after.analysis.profile.name},
+        "passed": not changes.fails,
+        "errors": [_error_json(project, error) for error in changes.errors],
+        "broken_promises": list(changes.promises_newly(PromiseVerdict.BROKEN)),
+        "undecided_promises": list(changes.promises_newly(PromiseVerdict.UNDECIDED)),
+        "promises": [_promise_json(change) for change in changes.promises],
+        "new_checks": [_check_json(project, check) for check in changes.new_checks],
+        "lost_sources": [each.fact.id for each in changes.lost_sources],
+        "shortcuts": [
+            {"id": each.line.id, "character": each.character, "no_longer_needs": each.no_longer_needs}
+            for each in changes.shortcuts.found
+        ],
+        "shortcuts_complete": changes.shortcuts.complete,
+        "other_changes": [_other_json(change) for change in changes.others],
+        "added": changes.added,
+        "removed": changes.removed,
+        "reworded": changes.reworded,
+        **{f"newly_{verdict}": [change.id for change in changes.newly(verdict)] for verdict in Verdict},
+        "revived": [change.id for change in changes.revived],
+        "edited": [{"id": name, "keys": keys} for name, keys in changes.edited.items()],
+        "verdicts": [
+            _verdict_change_json(project, change)
+            for change in changes.verdict_changes
+            if change.before or change.after == Verdict.DEAD
+        ],
+        "lost_to_character": [_verdict_change_json(project, change) for change in changes.narrowed],
+        "gone_silent": _silences_json(changes.gone_silent),
+        "no_longer_silent": _silences_json(changes.no_longer_silent),
+        "odds": [_odds_json(change) for odds_changes in changes.odds.by_subject.values() for change in odds_changes],
+        "odds_complete": changes.odds.complete,
+        "not_compared": [each._asdict() for each in production.not_compared],
+        "stale_translations": [
+            {"language": each.language, "id": each.id, "reason": each.reason} for each in production.stale_translations
+        ],
+        "translation_edits": [each._asdict() for each in production.translation_edits],
+        "stale_takes": [each._asdict() for each in production.stale_takes],
+    }

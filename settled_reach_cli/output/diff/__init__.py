@@ -1,1 +1,0 @@
-"""A comparison of two versions, as text, Markdown and JSON."""
