@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from settled_reach_cli.cli.fact_names import with_full_names
+from settled_reach_cli.cli.result import Result
 from settled_reach_cli.cli.scenario_files import run_to_resume
 from settled_reach_cli.cli.session import Session
 from settled_reach_cli.editing.scenario_files import Recording, recording_over
@@ -184,15 +185,15 @@ def play_at_prompt(
     character: str | None,
     profile: Profile | None,
     seed: int | None,
-    as_json: bool,
-) -> int:
-    """Return the exit code. A mistake at a terminal is only reported; from a pipe it fails the run."""
+    out: Printer,
+) -> Result:
+    """Play, printing each step to `out`. A mistake at a terminal is only reported; from a pipe it fails the run."""
     piped = not (sys.stdin and sys.stdin.isatty())
     run, state = run_to_resume(session, after, character, profile, seed) if after else (None, None)
     now = resuming(run, state) if run and state else Playthrough.start(session.project, character, profile, seed or 0)
     session.note_stripping(now.state.profile if after else profile)
     recording = _recording(session, record, force, run.scenario if run else None) if record else None
-    prompt = Prompt(now, recording, Printer(sys.stderr) if as_json else session.out, session.shown_path)
+    prompt = Prompt(now, recording, out, session.shown_path)
     if now.opening and not after:
         print_step(prompt.out, now.opening)
     if not piped:
@@ -208,10 +209,14 @@ def play_at_prompt(
             "No scenario was given and no command came on standard input, so nothing was played.",
             "Name a file or folder, as in `sr play content/scenarios`, or run `sr play` in a terminal.",
         )
-    if as_json:
-        name = prompt.recording.name if prompt.recording else "prompt"
-        session.print_json({"scenarios": [playthrough_json(prompt.now, name, prompt.failures if piped else [])]})
-    return 1 if piped and prompt.failures else 0
+    name = prompt.recording.name if prompt.recording else "prompt"
+    failures = prompt.failures if piped else []
+    return Result(
+        session,
+        json=lambda: {"scenarios": [playthrough_json(prompt.now, name, failures)]},
+        text=lambda _: None,  # it was printed as it was played
+        passed=not failures,
+    )
 
 
 def _finish(session: Session, prompt: Prompt) -> None:

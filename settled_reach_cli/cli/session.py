@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,7 +18,6 @@ from settled_reach_cli.model.lowering import switches_in_force
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.json_document import json_document
 from settled_reach_cli.output.terminal import Printer, working
 
 
@@ -29,7 +28,6 @@ class Session:
     project: Project
     is_sample: bool = False
     notes: list[str] = field(default_factory=list)
-    out: Printer = field(default_factory=Printer)
 
     def note(self, *texts: str | None) -> None:
         """Notices: on standard error now, and in the JSON later. An empty one is passed over."""
@@ -58,17 +56,6 @@ class Session:
         self.note_stripping(profile._replace(fresh_first=False))
         return profile
 
-    @contextmanager
-    def ending_on_assumed_reads(self, is_text: bool) -> Iterator[None]:
-        """Show a gate's result inside. Under `reads: all` a last row, or else a note, says what it takes on trust."""
-        text = "With `reads: all` in sr.yaml, it is assumed that the game reads every feature."
-        is_assumed = self.project.config.game.reads_all
-        if is_assumed and not is_text:
-            self.note(text)
-        yield
-        if is_assumed and is_text:
-            self.out.line((text, "yellow"))
-
     def show_in(self, language: str | None) -> None:
         """From here on, give each line its text in this language. Not for a command that edits or checks text."""
         if language:
@@ -76,9 +63,6 @@ class Session:
             from settled_reach_cli.translation import in_language
 
             self.project = in_language(self.project, translation(self.project, language))
-
-    def print_json(self, body: Mapping[str, object]) -> None:
-        self.out.write(json_document(body, self.notes))
 
     def workspace_path(self, path: str) -> str:
         """Return the path from the top of the repository, by which GitHub places an annotation."""

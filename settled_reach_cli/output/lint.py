@@ -5,7 +5,7 @@ import json
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -21,7 +21,6 @@ from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.width import width
 from settled_reach_cli.model.wording import plural
-from settled_reach_cli.output.json_document import json_document
 from settled_reach_cli.output.terminal import Printer, ShownPath, visible
 
 SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold blue"}
@@ -445,13 +444,8 @@ def print_report(
     print_findings(out, report, shown_path, unfold, fixable(report, covered))
 
 
-def report_document(
-    format_name: str, report: Report, fixed: Fixed | None, notes: Sequence[str], shown_path: ShownPath
-) -> str:
-    """Return the report as `json`, `sarif` or `github`."""
-    if format_name == "json":
-        mended = {"fixed": [finding_json(each) for each in fixed.findings]} if fixed else {}
-        return json_document(findings_json(report) | mended, notes)
+def report_document(format_name: str, report: Report, shown_path: ShownPath) -> str:
+    """Return the report as `sarif` or `github`."""
     if format_name == "sarif":
         return sarif(report.findings(), report.notes, __version__, shown_path)
     findings, summaries = folded(report)  # GitHub shows few of each level

@@ -1,5 +1,6 @@
 """Printing for people. Everything printed is text, never markup, and control characters are shown, not sent."""
 
+import io
 import os
 import re
 import sys
@@ -33,6 +34,18 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 def visible(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def place(shown_path: ShownPath, path: str, *position: int | None) -> str:
+    """Return `path:line:column`, as far as it is known: `place(shown_path, finding.path, finding.line)`."""
+    return ":".join([shown_path(path), *(str(each) for each in position if each)])
+
+
+def printed(show: Callable[["Printer"], object]) -> str:
+    """Return as plain text what `show` prints: `printed(lambda out: print_tree(out, graph))`."""
+    text = io.StringIO()
+    show(Printer(text))
+    return text.getvalue()
 
 
 def _pieces(cell: Cell) -> list[tuple[str, str]]:
@@ -85,9 +98,38 @@ class Printer:
         self.line()
         self.line((text, "bold"))
 
+    def dim(self, *texts: str | None, indent: int = 0) -> None:
+        """A dim row for each text that is not empty: `out.dim(hint, "`sr why` says why.")`."""
+        for text in filter(None, texts):
+            self.line((text, "dim"), indent=indent)
+
     def help(self, cure: str) -> None:
+        """`help: ` and the cure, if there is one."""
         if cure:
             self.line(("help: ", "cyan"), cure, indent=2)
+
+    def note(self, text: str, indent: int = 2) -> None:
+        """`note: ` and the text, if there is one."""
+        if text:
+            self.line(("note: ", "yellow"), text, indent=indent)
+
+    def more(self, total: int, most: int | None, ending: str = " (--all)") -> None:
+        """End a list that was cut to `items[:most]`, if it lost any: `out.more(7, 5)` says "and 2 more (--all)"."""
+        if most is not None and total > most:
+            self.dim(f"and {total - most:,} more{ending}", indent=2)
+
+    def section(
+        self, title: str, rows: Iterable[Sequence[Cell]], columns: Sequence[str] = (), right: Sequence[int] = ()
+    ) -> None:
+        """A blank row, the title if any, and a table under dim column names; or nothing, if there are no rows.
+
+        For example, `out.section("Goals", rows, ["", "reached", "in minute"], right=[1])`.
+        """
+        if cells := list(rows):
+            self.line()
+            if title:
+                self.line((title, "bold"))
+            self.table([[(name, "dim") for name in columns], *cells] if columns else cells, right=right)
 
     def table(self, rows: Iterable[Sequence[Cell]], indent: int = 2, right: Sequence[int] = ()) -> None:
         """Columns without rules. On a terminal the last column wraps under itself. `right` columns align right."""

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.output.terminal import working
 
@@ -15,6 +15,7 @@ class OnUnread(StrEnum):
     STRIP = "strip"
 
 
+@shows_result
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to build into.")],
     unread: Annotated[
@@ -29,12 +30,9 @@ def command(
         bool,
         typer.Option("--draft", help="Build in spite of a dead end, a promise not kept, or an unwritten line."),
     ] = False,
-    budget: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many tries a search gets before it says undecided.")
-    ] = None,
-    output_format: options.FormatOption = Format.TEXT,
+    budget: options.BudgetOption = None,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Write the content in the plain form that the game loads."""
     from settled_reach_cli.building.build import CASES, Unfinished, build, errors_in, plan, unfinished_in
     from settled_reach_cli.building.folder import Folder
@@ -55,9 +53,10 @@ def command(
     for name, copy in kept.items():
         session.note(f"{output / name} was edited after it was built, so the edited file is kept as {output / copy}.")
     outcome = Outcome(output, check, draft, errors, planned.uses, unfinished, built, changes)
-    with session.ending_on_assumed_reads(output_format == Format.TEXT):
-        if output_format == Format.JSON:
-            session.print_json(outcome_json(outcome))
-        else:
-            print_outcome(session.out, outcome, session.shown_path)
-    raise typer.Exit(1 if outcome.failed else 0)
+    return Result(
+        session,
+        json=lambda: outcome_json(outcome),
+        text=lambda out: print_outcome(out, outcome, session.shown_path),
+        passed=not outcome.failed,
+        is_gate=True,
+    )

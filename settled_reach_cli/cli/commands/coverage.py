@@ -3,12 +3,14 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.output.terminal import working
 
 
+@shows_result
 def command(
     npc: Annotated[str | None, options.npc_option("Only this NPC's grid and lines.")] = None,
     character: options.CharacterOption = None,
@@ -19,9 +21,8 @@ def command(
         ),
     ] = None,
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """See where each NPC falls silent or repeats, and how much of the story can be reached."""
     from settled_reach_cli.analysis.coverage.grid import coverage
     from settled_reach_cli.analysis.static import Analysis
@@ -46,9 +47,9 @@ def command(
     if speaker and result.grids and result.grids[0].pool.npc.id != speaker.id:
         session.note(f"{speaker.name} speaks from the whole {speaker.role} pool, so that is what is counted.")
     failure = gate_failure(result, fail_under)
-    if output_format == Format.JSON:
-        session.note(failure)
-        session.print_json(coverage_json(result, fail_under, failure))
-    else:
-        print_coverage(session.out, result, fail_under, failure)
-    raise typer.Exit(1 if failure else 0)
+
+    def as_json() -> object:
+        session.note(failure)  # the text has a row for it
+        return coverage_json(result, fail_under, failure)
+
+    return Result(session, as_json, lambda out: print_coverage(out, result, fail_under, failure), passed=not failure)

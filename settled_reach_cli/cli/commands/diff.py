@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import Session, open_session
 from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
@@ -22,6 +23,7 @@ class DiffFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
+@shows_result
 def command(
     base: Annotated[
         str | None,
@@ -43,7 +45,7 @@ def command(
         DiffFormat, typer.Option("--format", help="markdown suits a pull request.")
     ] = DiffFormat.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """See what a change does: broken promises, dead ends, lines that die, odds, and stale translations and takes."""
     from settled_reach_cli.analysis.diff.compare import compare
     from settled_reach_cli.analysis.diff.production import compare_production
@@ -66,13 +68,13 @@ def command(
     if old_profile == new_profile:  # with two, what is stripped is the answer itself
         session.note_stripping(changes.after.analysis.profile)
     session.note(*limits_met(changes))
-    if output_format == DiffFormat.JSON:
-        session.print_json(changes_json(changes, base))
-    elif output_format == DiffFormat.MARKDOWN:
-        session.out.write(changes_markdown(changes, base, session.shown_path, session.notes))
-    else:
-        print_changes(session.out, changes, base, session.shown_path, everything)
-    raise typer.Exit(1 if changes.fails else 0)
+    return Result(
+        session,
+        json=lambda: changes_json(changes, base),
+        text=lambda out: print_changes(out, changes, base, session.shown_path, everything),
+        document=lambda _: changes_markdown(changes, base, session.shown_path, session.notes),
+        passed=not changes.fails,
+    )
 
 
 def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:

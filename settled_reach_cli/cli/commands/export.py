@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import Session, open_session, print_note
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
-from settled_reach_cli.output.terminal import working
+from settled_reach_cli.output.terminal import Printer, working
 
 
 class Order(StrEnum):
@@ -17,6 +18,7 @@ class Order(StrEnum):
     STORY = "story"
 
 
+@shows_result
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The sheet to write: .xlsx or .csv.")],
     npc: Annotated[str | None, options.npc_option("One actor's script: what this NPC says.")] = None,
@@ -43,9 +45,8 @@ def command(
     ] = None,
     force: options.ForceOption = False,
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Write the lines as a spreadsheet, for an editor, a translator or an actor."""
     from settled_reach_cli.analysis.coverage.word_counts import word_count
     from settled_reach_cli.editing.replacing import SHEET, check_replaceable
@@ -73,8 +74,7 @@ def command(
         script = Script(script_of(content, actor, character, session.note))
     lines = [line for line in script.lines if not isinstance(line, Name)]
     if pickups and not lines:
-        _say_nothing_is_due(session, output, pickups, output_format, len(script.untranslated))
-        return
+        return _nothing_is_due(session, output, pickups, len(script.untranslated))
     if not lines:
         cure = f"`sr translate {language}` says what is left to translate." if language else "`sr lines` lists them."
         raise SrError(f"There are no lines to export{f' for {title}' if title else ''}.", cure)
@@ -88,12 +88,8 @@ def command(
     words = sum(
         map(word_count, [cells[TRANSLATION] for cells in script.cells] if is_dub else [line.text for line in lines])
     )
-    if output_format == Format.JSON:
-        counts = {"lines": len(lines), "words": words, "untranslated": len(script.untranslated)}
-        session.print_json({"file": str(output), **counts, "kept": kept and str(kept)})
-        return
+    counts = {"lines": len(lines), "words": words, "untranslated": len(script.untranslated)}
     names = f" and {plural(count, 'name')}" if (count := len(script.lines) - len(lines)) else ""
-    session.out.line(f"Wrote {plural(len(lines), 'line')} ({plural(words, 'word')}){names} to {output}.")
     advice = f"Edit `text` and `notes` there, and `sr import {output}` brings them back."
     if is_dub:
         advice = f"If the words change in the booth, edit `translation` there, and `sr import {output}` brings it back."
@@ -102,16 +98,20 @@ def command(
             f"Fill in `translation` there, and `sr import {output}` brings it back. If a stale one still fits, "
             "type ok as its status."
         )
-    session.out.line((advice, "dim"))
+
+    def show(out: Printer) -> None:
+        out.line(f"Wrote {plural(len(lines), 'line')} ({plural(words, 'word')}){names} to {output}.")
+        out.dim(advice)
+
+    return Result(session, json=lambda: {"file": str(output), **counts, "kept": kept and str(kept)}, text=show)
 
 
-def _say_nothing_is_due(
-    session: Session, output: Path, pickups: Path, output_format: Format, untranslated: int
-) -> None:
+def _nothing_is_due(session: Session, output: Path, pickups: Path, untranslated: int) -> Result:
     if output.exists():
         session.note(f"{output} is from an earlier export, and was left as it is.")
-    if output_format == Format.JSON:
-        session.print_json({"file": None, "lines": 0, "words": 0, "untranslated": untranslated, "kept": None})
-    else:
-        line = "translated line" if untranslated else "line"
-        session.out.line(f"Every {line} has a take in {pickups} that is ok or new, so no sheet was written.")
+    line = "translated line" if untranslated else "line"
+    return Result(
+        session,
+        json=lambda: {"file": None, "lines": 0, "words": 0, "untranslated": untranslated, "kept": None},
+        text=lambda out: out.line(f"Every {line} has a take in {pickups} that is ok or new, so no sheet was written."),
+    )

@@ -4,11 +4,13 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.output.terminal import working
 
 
+@shows_result
 def command(
     fact: Annotated[str, typer.Argument(metavar="FACT", help="The fact that spreads.", autocompletion=options.FACTS)],
     source: Annotated[
@@ -22,9 +24,8 @@ def command(
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other runs.")] = 0,
     after: Annotated[Path | None, typer.Option(metavar="SCENARIO", help="Start where this playthrough ends.")] = None,
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """See who hears a rumour, how soon, and by whom."""
     from settled_reach_cli.analysis.simulate.gossip import spread
     from settled_reach_cli.cli.fact_names import full_name
@@ -43,7 +44,4 @@ def command(
     with working("Gossiping") as progress:
         result = spread(state, known, first, minutes, runs, lambda run: progress.update(f"Run {run:,} of {runs:,}"))
     session.note(secrecy_note(result))
-    if output_format == Format.JSON:
-        session.print_json(spread_json(result))
-    else:
-        print_spread(session.out, result)
+    return Result(session, json=lambda: spread_json(result), text=lambda out: print_spread(out, result))

@@ -8,7 +8,7 @@ from settled_reach_cli.cli import options
 from settled_reach_cli.cli.options import profile_of
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.output.terminal import working
+from settled_reach_cli.output.terminal import Printer, working
 
 
 class GraphFormat(StrEnum):
@@ -94,6 +94,6 @@ def command(
         write_outputs({output: (tree_text(graph, first, last) if chosen == GraphFormat.TEXT else text).encode()})
         session.note(f"Wrote {output}.")
     elif chosen == GraphFormat.TEXT:
-        print_tree(session.out, graph, first, last)
+        print_tree(Printer(), graph, first, last)
     else:
-        session.out.write(text)
+        Printer().write(text)

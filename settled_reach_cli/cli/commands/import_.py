@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.output.terminal import Printer, working
@@ -17,6 +17,7 @@ class Side(StrEnum):
     FILES = "files"
 
 
+@shows_result
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A sheet that `sr export` made: .xlsx or .csv.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
@@ -36,9 +37,8 @@ def command(
     rewrite: Annotated[
         bool, typer.Option("--rewrite", help="Accept a sheet that replaces the words of most of its lines.")
     ] = False,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Bring edited text and notes, or a translation, back from a spreadsheet."""
     from settled_reach_cli.output.production import (
         import_json,
@@ -55,11 +55,16 @@ def command(
         with working(f"Reading {file}"):
             result = import_sheet(session.root, session.files, session.project, file, asked)
     session.note(*import_notes(result, prefer))
-    if output_format == Format.JSON:
-        session.print_json(import_json(session.project, result))
-    else:
-        print_import(session.out, session.project, result, session.shown_path)
-    if refusals := result.found.refusals:
+    refusals = result.found.refusals
+
+    def refuse() -> SrError:
         print_refusals(Printer(sys.stderr), file, refusals)
-        raise SrError(refusal_summary(refusals))
-    raise typer.Exit(1 if result.found.conflicts else 0)
+        return SrError(refusal_summary(refusals))
+
+    return Result(
+        session,
+        json=lambda: import_json(session.project, result),
+        text=lambda out: print_import(out, session.project, result, session.shown_path),
+        passed=not result.found.conflicts,
+        error=refuse if refusals else None,
+    )

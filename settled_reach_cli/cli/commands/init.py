@@ -6,16 +6,16 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, print_note, turn_to_edit
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.features import FEATURES
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.json_document import json_document
 from settled_reach_cli.output.terminal import Printer
 
 
+@shows_result
 def command(
     folder: Annotated[
         Path | None, typer.Argument(metavar="[DIR]", help="Where to put it. The default is here.")
@@ -24,9 +24,8 @@ def command(
     adopt: Annotated[
         bool, typer.Option("--adopt", help="For existing content: write out what sr has inferred, for you to correct.")
     ] = False,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Start a project, or add registries to content that you already have."""
     from settled_reach_cli.editing.scaffolding import new_project
     from settled_reach_cli.editing.writing import create_all, editing
@@ -44,15 +43,16 @@ def command(
         with editing(root, "sr init --sample" if sample else "sr init", say=print_note):
             _refuse_to_mix(root)
             create_all(root, files)
-    out = Printer()
-    if output_format == Format.JSON:
-        out.write(json_document({"written": sorted(files)} | ({"features": features} if adopt else {}), notes))
-    else:
+
+    def show(out: Printer) -> None:
         _print_written(out, root, sorted(files), sample, adopt)
         if adopt:
             _print_features(out, features)
         for note in notes:
             out.line(note)
+
+    adopted = {"features": features, "notes": notes} if adopt else {}
+    return Result(None, json=lambda: {"written": sorted(files), **adopted}, text=show)
 
 
 def _refuse_to_mix(root: Path) -> None:

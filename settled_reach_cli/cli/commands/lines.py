@@ -3,7 +3,8 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, completing, profile_of
+from settled_reach_cli.cli.options import completing, profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.wording import did_you_mean
 from settled_reach_cli.output.terminal import working
@@ -11,6 +12,7 @@ from settled_reach_cli.output.terminal import working
 _TAGS = completing(lambda project: (tag for line in project.lines for tag in line.tags))
 
 
+@shows_result
 def command(
     words: Annotated[
         list[str] | None, typer.Argument(help="Each must stand in the text, id, notes, tags or topics.")
@@ -22,9 +24,8 @@ def command(
     npc: Annotated[str | None, options.npc_option("Only talk with this NPC, and thoughts about them.")] = None,
     character: options.CharacterOption = None,
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """List lines in the order that their gates open."""
     from settled_reach_cli.analysis.lookup import find_lines
     from settled_reach_cli.analysis.static import Analysis
@@ -39,7 +40,6 @@ def command(
         found = find_lines(analysis, words or (), tag or (), content.npc(npc) if npc else None, character)
         proved = Verdicts(analysis, character)
         verdicts = {line.origin: proved.verdict(line) for line, _ in found}
-        body = lines_json(content, found, verdicts) if output_format == Format.JSON else None
     session.note_stripping(analysis.profile)
     if words and not found:
         filtered = tag or npc or character
@@ -47,7 +47,8 @@ def command(
         session.note(
             f"No line matches. {hint if filtered else did_you_mean('_'.join(words), content.lines_by_id, hint)}"
         )
-    if body:
-        session.print_json(body)
-    else:
-        print_lines(session.out, content, found, verdicts, session.shown_path)
+    return Result(
+        session,
+        json=lambda: lines_json(content, found, verdicts),
+        text=lambda out: print_lines(out, content, found, verdicts, session.shown_path),
+    )

@@ -8,6 +8,7 @@ import typer
 
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.options import FindingsFormat, profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import Session, no_content, open_session, print_note, turn_to_edit
 from settled_reach_cli.editing.fixing import Fixed, fix_all
 from settled_reach_cli.editing.replacing import BASELINE, check_replaceable
@@ -21,10 +22,20 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.lint import print_report, report_document
+from settled_reach_cli.output.lint import (
+    diff_json,
+    diff_rows,
+    finding_json,
+    findings_json,
+    print_diff,
+    print_report,
+    report_document,
+    would_mend,
+)
 from settled_reach_cli.output.terminal import working
 
 
+@shows_result
 def command(
     paths: Annotated[
         list[Path] | None, typer.Argument(help="Report only on these. The whole project is read either way.")
@@ -55,7 +66,7 @@ def command(
     engine: options.EngineOption = None,
     output_format: options.FindingsFormatOption = FindingsFormat.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Find what is broken, and lines that can never play."""
     if unsafe_fixes and not (fix or diff):
         raise SrError("--unsafe-fixes does nothing alone.", "Add --diff to see the guesses, or --fix to make them.")
@@ -101,17 +112,17 @@ def command(
     elif known and not (given or select or ignore or engine) and (gone := known.total() - len(report.baselined)):
         session.note(f"Gone since the baseline: {plural(gone, 'finding')}. `--write-baseline` brings it up to date.")
     if fixed and diff:
-        _show_diff(session, report, fixed, output_format)
-        raise typer.Exit(1 if fixed.changed or report.fails(fail_on) else 0)
+        return _diff(session, report, fixed, passed=not (fixed.changed or report.fails(fail_on)))
     report = fixed.report if fixed else report
-    with session.ending_on_assumed_reads(output_format == FindingsFormat.TEXT):
-        if output_format == FindingsFormat.TEXT:
-            print_report(session.out, report, fixed, session.shown_path, _names(select), covered)
-        else:
-            with working("Finding positions"):
-                text = report_document(output_format, report, fixed, session.notes, session.workspace_path)
-            session.out.write(text)
-    raise typer.Exit(1 if report.fails(fail_on) else 0)
+    mended = {"fixed": map(finding_json, fixed.findings)} if fixed else {}
+    return Result(
+        session,
+        json=lambda: findings_json(report) | mended,
+        text=lambda out: print_report(out, report, fixed, session.shown_path, _names(select), covered),
+        document=lambda name: report_document(name, report, session.workspace_path),
+        passed=not report.fails(fail_on),
+        is_gate=True,
+    )
 
 
 def _note_untracked(session: Session, report: Report, in_git: TrackedFiles) -> None:
@@ -137,14 +148,14 @@ def _untracked_note(paths: list[str]) -> str:
     return f"Left out, as git does not track it: {listing(paths, most=10)}. `git add` puts a file in the commit."
 
 
-def _show_diff(session: Session, report: Report, fixed: Fixed, output_format: FindingsFormat) -> None:
-    from settled_reach_cli.output.lint import diff_json, diff_rows, print_diff, would_mend
-
+def _diff(session: Session, report: Report, fixed: Fixed, passed: bool) -> Result:
     session.note(would_mend(fixed))
-    if output_format == FindingsFormat.JSON:
-        session.print_json(diff_json(report, fixed))
-    else:
-        print_diff(session.out, diff_rows(report.project, fixed, session.shown_path))
+    return Result(
+        session,
+        json=lambda: diff_json(report, fixed),
+        text=lambda out: print_diff(out, diff_rows(report.project, fixed, session.shown_path)),
+        passed=passed,
+    )
 
 
 def _names(values: list[str] | None) -> list[str]:

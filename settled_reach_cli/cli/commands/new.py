@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import Session, open_session, turn_to_edit
 from settled_reach_cli.model.wording import plural
-from settled_reach_cli.output.terminal import working
+from settled_reach_cli.output.terminal import Printer, working
 
 if TYPE_CHECKING:
     from settled_reach_cli.editing.adding import Addition
@@ -20,11 +20,11 @@ app = typer.Typer(
 
 
 @app.command()
+@shows_result
 def greetings(
     npc: Annotated[str, options.npc_option("Whose greetings.")],
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Add whichever of an NPC's four greetings are missing."""
     from settled_reach_cli.editing.adding import new_greetings
     from settled_reach_cli.editing.renaming import check_file_names, names_of
@@ -40,16 +40,16 @@ def greetings(
             if addition.ids
             else f"{speaker.name} already has all four greetings."
         )
-        _add(session, addition, "line", summary, output_format)
+        return _add(session, addition, "line", summary)
 
 
 @app.command()
+@shows_result
 def fact(
     name: Annotated[str, typer.Argument(metavar="ID", help="As category.snake_case, such as world.gate_shut.")],
     description: Annotated[str | None, typer.Option(metavar="WORDS", help="Describe it now, not later.")] = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Add a fact to the catalog."""
     from settled_reach_cli.editing.adding import new_fact
 
@@ -64,10 +64,10 @@ def fact(
         )
         if "facts" in session.project.inferred:
             summary = f"Copied the bundled catalog into {session.project.config.fact_catalog}/. {summary}"
-        _add(session, addition, "fact", summary, output_format)
+        return _add(session, addition, "fact", summary)
 
 
-def _add(session: Session, addition: "Addition", kind: str, summary: str, output_format: Format) -> None:
+def _add(session: Session, addition: "Addition", kind: str, summary: str) -> Result:
     from settled_reach_cli.editing.writing import commit
     from settled_reach_cli.loading.positions import position_of
 
@@ -75,9 +75,10 @@ def _add(session: Session, addition: "Addition", kind: str, summary: str, output
         after = commit(session.root, session.files, addition.changed)
     origins = {name: (after.facts[name] if kind == "fact" else after.lines_by_id[name]).origin for name in addition.ids}
     places = [(name, origin.path, position_of(after, origin)[0]) for name, origin in origins.items()]
-    if output_format == Format.JSON:
-        added = [{"kind": kind, "id": name, "path": path, "line": number} for name, path, number in places]
-        session.print_json({"added": added, "files": sorted(addition.changed)})
-    else:
-        session.out.table([f"{session.shown_path(path)}:{number}", (name, "bold")] for name, path, number in places)
-        session.out.line(summary)
+    added = [{"kind": kind, "id": name, "path": path, "line": number} for name, path, number in places]
+
+    def show(out: Printer) -> None:
+        out.table([f"{session.shown_path(path)}:{number}", (name, "bold")] for name, path, number in places)
+        out.line(summary)
+
+    return Result(session, json=lambda: {"added": added, "files": sorted(addition.changed)}, text=show)

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -5,13 +6,15 @@ import typer
 
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.output.terminal import working
+from settled_reach_cli.output.terminal import Printer, working
 
 _AT_PROMPT = "At the prompt"
 
 
+@shows_result
 def command(
     scenarios: Annotated[
         list[Path] | None,
@@ -43,7 +46,7 @@ def command(
     language: options.LanguageOption = None,
     output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Play scenarios as tests, or play the story yourself at a prompt."""
     from settled_reach_cli.cli.scenario_files import find_scenarios
     from settled_reach_cli.editing.replacing import JUNIT, check_replaceable
@@ -65,8 +68,8 @@ def command(
     if not scenarios:
         from settled_reach_cli.cli.prompt import play_at_prompt
 
-        as_json = output_format == Format.JSON
-        raise typer.Exit(play_at_prompt(session, after, record, force, character, profile_of(engine), seed, as_json))
+        out = Printer(sys.stderr if output_format == Format.JSON else sys.stdout)
+        return play_at_prompt(session, after, record, force, character, profile_of(engine), seed, out)
     runs = []
     with working("Playing") as progress:
         found = find_scenarios(session, scenarios)
@@ -77,8 +80,9 @@ def command(
         write_outputs({junit: transcript.junit_xml(session.project, runs, session.shown_path)})
     if stripped := [run.state.profile for run in runs if run.state and run.state.profile.shipped]:
         session.note_stripping(stripped[0])
-    if output_format == Format.JSON:
-        session.print_json({"scenarios": [transcript.run_json(session.project, run) for run in runs]})
-    else:
-        transcript.print_runs(session.out, session.project, runs, session.shown_path, quiet)
-    raise typer.Exit(1 if any(run.failures for run in runs) else 0)
+    return Result(
+        session,
+        json=lambda: {"scenarios": [transcript.run_json(session.project, run) for run in runs]},
+        text=lambda out: transcript.print_runs(out, session.project, runs, session.shown_path, quiet),
+        passed=not any(run.failures for run in runs),
+    )

@@ -5,13 +5,15 @@ import typer
 
 from settled_reach_cli.analysis.playtest.plan import DEFAULT_MINUTES, DEFAULT_RUNS, PlayerKind, plan_for
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.terminal import working
 
 
+@shows_result
 def command(
     runs: Annotated[int, typer.Option(metavar="N", min=1, help="More runs give smaller margins.")] = DEFAULT_RUNS,
     minutes: Annotated[int, typer.Option(metavar="N", min=1, help="Game minutes in each run.")] = DEFAULT_MINUTES,
@@ -29,9 +31,8 @@ def command(
         int | None, typer.Option(metavar="N", min=1, help="How many cores to use. By default, all of them.")
     ] = None,
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Let simulated players play: which lines they hear, when NPCs repeat, and who gets to the end."""
     from settled_reach_cli.analysis.playtest.figures import playtest, runs_to_save
     from settled_reach_cli.editing.replacing import check_folder
@@ -60,10 +61,10 @@ def command(
                 refusal = error
     if saved:
         session.note(f"Saved {plural(len(saved), 'run')} in {save}. `sr play {saved[0]}` replays one.")
-    if output_format == Format.JSON:
-        session.print_json(playtest_json(test, saved))
-    else:
-        print_playtest(session.out, test, everything)
-    if refusal:
-        raise refusal
-    raise typer.Exit(1 if test.broken else 0)
+    return Result(
+        session,
+        json=lambda: playtest_json(test, saved),
+        text=lambda out: print_playtest(out, test, everything),
+        passed=not test.broken,
+        error=(lambda: refusal) if refusal else None,
+    )

@@ -7,6 +7,7 @@ import typer
 
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.options import FindingsFormat, completing, profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.config import YAML_ENDINGS
 from settled_reach_cli.model.problems import SrError
@@ -15,6 +16,7 @@ from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import working
 
 
+@shows_result
 def command(
     ids: Annotated[
         list[str] | None,
@@ -41,7 +43,7 @@ def command(
     engine: options.EngineOption = None,
     output_format: options.FindingsFormatOption = FindingsFormat.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Search every playthrough for dead ends, lost lines and broken promises."""
     from settled_reach_cli.editing.replacing import JUNIT, check_folder, check_replaceable
     from settled_reach_cli.editing.scenario_files import witness_files
@@ -76,16 +78,14 @@ def command(
         session.note(f"Wrote {plural(len(found), 'witness', 'witnesses')} to {witness}, for `sr play {witness}`.")
     elif witness:
         session.note("No promise is broken and no check found a fault, so there is no witness to write.")
-    with session.ending_on_assumed_reads(output_format == FindingsFormat.TEXT):
-        if output_format == FindingsFormat.JSON:
-            session.print_json(check_json(session.project, check))
-        elif output_format == FindingsFormat.TEXT:
-            print_check(session.out, session.project, check, session.shown_path, in_full=bool(ids))
-        else:
-            session.out.write(
-                findings_document(output_format, check, session.notes, session.workspace_path, allow_undecided)
-            )
-    raise typer.Exit(0 if check.passes(allow_undecided, fail_on) else 1)
+    return Result(
+        session,
+        json=lambda: check_json(session.project, check),
+        text=lambda out: print_check(out, session.project, check, session.shown_path, in_full=bool(ids)),
+        document=lambda name: findings_document(name, check, session.notes, session.workspace_path, allow_undecided),
+        passed=check.passes(allow_undecided, fail_on),
+        is_gate=True,
+    )
 
 
 def _witnesses(folder: Path, scenarios: Iterable[dict[str, Any] | None]) -> dict[Path, dict[str, Any]]:

@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, completing
+from settled_reach_cli.cli.options import completing
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.output.terminal import working
 
@@ -22,14 +23,14 @@ class Kind(StrEnum):
     VARIABLE = "variable"
 
 
+@shows_result
 def command(
     old: Annotated[str, typer.Argument(metavar="OLD", help="Its id, or an NPC's alias.", autocompletion=_NAMES)],
     new: Annotated[str, typer.Argument(metavar="NEW", help="Its new name.")],
     kind: Annotated[Kind | None, typer.Option(help="Which is meant, if two things share the name.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Rename a fact, NPC, line, event, character or variable everywhere, but never in prose."""
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.renaming import Rename, names_of
@@ -51,7 +52,8 @@ def command(
             else:
                 commit(session.root, session.files, rename.changed(), rename.check)
     session.note(*rename_notes(session.project, rename))
-    if output_format == Format.JSON:
-        session.print_json(rename_json(session.project, rename, dry_run))
-    else:
-        print_rename(session.out, session.project, rename, dry_run, session.shown_path)
+    return Result(
+        session,
+        json=lambda: rename_json(session.project, rename, dry_run),
+        text=lambda out: print_rename(out, session.project, rename, dry_run, session.shown_path),
+    )

@@ -4,11 +4,10 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import project_root
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.project import pick
-from settled_reach_cli.output.json_document import json_document
-from settled_reach_cli.output.terminal import Printer
 
 
 class RuleFormat(StrEnum):
@@ -17,6 +16,7 @@ class RuleFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
+@shows_result
 def command(
     name: Annotated[
         str | None, typer.Argument(help="Without it, every rule is listed.", autocompletion=options.RULES)
@@ -25,7 +25,7 @@ def command(
         RuleFormat, typer.Option("--format", help="markdown is the manual's page.")
     ] = RuleFormat.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Read what a lint rule means, with a bad and a good example."""
     from settled_reach_cli.lint.rule import all_rules
     from settled_reach_cli.loading.config import read_config
@@ -33,13 +33,13 @@ def command(
     from settled_reach_cli.output import lint as rule_pages
 
     rules = [pick("rule", name, all_rules())] if name else rule_pages.by_severity()
-    root, out = project_root(project), Printer()
+    root = project_root(project)
     levels = read_config(fetch(root / CONFIG_FILE, Config()) if root else None)[0].rules
-    if output_format == RuleFormat.JSON:
-        out.write(json_document({"rules": [rule_pages.rule_json(rule, levels) for rule in rules]}, []))
-    elif output_format == RuleFormat.MARKDOWN:
-        out.write(rule_pages.rule_markdown(rules[0]) if name else rule_pages.rules_markdown())
-    elif name:
-        rule_pages.print_rule(out, rules[0], levels)
-    else:
-        rule_pages.print_rules(out, rules, levels)
+    return Result(
+        None,
+        json=lambda: {"rules": [rule_pages.rule_json(rule, levels) for rule in rules]},
+        text=lambda out: (
+            rule_pages.print_rule(out, rules[0], levels) if name else rule_pages.print_rules(out, rules, levels)
+        ),
+        document=lambda _: rule_pages.rule_markdown(rules[0]) if name else rule_pages.rules_markdown(),
+    )

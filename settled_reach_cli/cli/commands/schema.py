@@ -1,15 +1,16 @@
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.output.terminal import Printer
 
 
+@shows_result
 def command(
     force: options.ForceOption = False,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Write the schemas with this project's vocabulary, so that an editor agrees with lint."""
     from settled_reach_cli.editing.replacing import SCHEMA, check_replaceable
     from settled_reach_cli.editing.scaffolding import schema_files
@@ -22,8 +23,9 @@ def command(
     for path in files:
         check_replaceable(session.root / path, SCHEMA, force)
     write_all({session.root / path: data for path, data in files.items()})
-    if output_format == Format.JSON:
-        session.print_json({"written": sorted(files)})
-    else:
+
+    def show(out: Printer) -> None:
         for path in sorted(files):
-            session.out.line(f"Wrote {session.shown_path(path)}")
+            out.line(f"Wrote {session.shown_path(path)}")
+
+    return Result(session, json=lambda: {"written": sorted(files)}, text=show)

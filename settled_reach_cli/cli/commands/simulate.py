@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, completing, profile_of
+from settled_reach_cli.cli.options import completing, profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import Phase
@@ -20,6 +21,7 @@ def _known(kind: str) -> Any:
     return completing(lambda project: project.known[kind])
 
 
+@shows_result
 def command(
     npc: Annotated[str | None, options.npc_option("Who is spoken to, or whom a --trigger is about.")] = None,
     role: Annotated[
@@ -91,9 +93,8 @@ def command(
     everything: Annotated[bool, typer.Option("--all", help="List every stopped line, not only the closest.")] = False,
     engine: options.EngineOption = None,
     language: options.LanguageOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Hear what would play in one state, with exact odds, and what stopped the rest."""
     from settled_reach_cli.analysis.simulate.moment import simulate
     from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
@@ -146,7 +147,8 @@ def command(
         pool = played_as.dialogue_of(moment.npc) if moment else played_as.thoughts_on(asked.trigger or "")
         session.note_stripping(profile_of(engine), pool)
     session.note(*warnings_for(result))
-    if output_format == Format.JSON:
-        session.print_json(simulation_json(result, tally, samples))
-    else:
-        print_simulation(session.out, result, tally, samples, everything)
+    return Result(
+        session,
+        json=lambda: simulation_json(result, tally, samples),
+        text=lambda out: print_simulation(out, result, tally, samples, everything),
+    )

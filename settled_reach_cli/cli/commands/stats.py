@@ -1,14 +1,15 @@
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.output.terminal import working
 
 
+@shows_result
 def command(
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Count lines and words by NPC, character and verdict, and what is left to translate."""
     from settled_reach_cli.analysis.coverage.word_counts import word_counts
     from settled_reach_cli.analysis.script import live_lines
@@ -30,7 +31,8 @@ def command(
     for po in files:
         if po.problem:
             session.note(f"{po.file.path} cannot be read, so it is not counted. `sr lint` says why.")
-    if output_format == Format.JSON:
-        session.print_json(stats_json(session.project, result, analysis.profile.name, languages))
-    else:
-        print_stats(session.out, session.project, result, languages)
+    return Result(
+        session,
+        json=lambda: stats_json(session.project, result, analysis.profile.name, languages),
+        text=lambda out: print_stats(out, session.project, result, languages),
+    )

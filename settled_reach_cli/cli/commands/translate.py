@@ -3,7 +3,8 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.translation import names_of
@@ -11,6 +12,7 @@ from settled_reach_cli.model.wording import listing
 from settled_reach_cli.output.terminal import working
 
 
+@shows_result
 def command(
     language: Annotated[
         str,
@@ -19,9 +21,8 @@ def command(
         ),
     ],
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Start or update translations/LANG.po, the file that a translator works in."""
     from settled_reach_cli.analysis.script import live_lines
     from settled_reach_cli.analysis.static import Analysis
@@ -49,17 +50,10 @@ def command(
             f"Counted as stale, as its placeholders or tags differ: {listing(broken, most=5)}. `sr lint` says how."
         )
     obsolete = sum(each.is_obsolete for each in entries)
-    if output_format == Format.JSON:
-        session.print_json(
-            {
-                "file": po.file.path,
-                "written": written,
-                **progress_json(found),
-                "to_revise": [line.id for line in found.stale],
-                "obsolete": obsolete,
-                "dead": [line.id for line in live.dead],
-            }
-        )
-    else:
-        done = "Updated" if po.file.path in content.production else "Started"
-        print_update(session.out, found, session.shown_path(po.file.path), done if written else "", obsolete)
+    done = "Updated" if po.file.path in content.production else "Started"
+    ids = {"to_revise": [line.id for line in found.stale], "obsolete": obsolete, "dead": live.dead}
+    return Result(
+        session,
+        json=lambda: {"file": po.file.path, "written": written, **progress_json(found), **ids},
+        text=lambda out: print_update(out, found, session.shown_path(po.file.path), done if written else "", obsolete),
+    )

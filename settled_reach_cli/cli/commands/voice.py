@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, completing, profile_of
+from settled_reach_cli.cli.options import completing, profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
-from settled_reach_cli.output.terminal import working
+from settled_reach_cli.output.terminal import Printer, working
 
 
 class Fault(StrEnum):
@@ -24,6 +25,7 @@ class Fault(StrEnum):
     MISNAMED = "misnamed"
 
 
+@shows_result
 def command(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="The takes: ID.wav, .aiff, .ogg, .flac or .mp3, at any depth.")
@@ -55,9 +57,8 @@ def command(
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every take, not ten of each kind.")] = False,
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """See which recordings are missing, broken, or stale since a rewording."""
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
@@ -92,15 +93,18 @@ def command(
     takes, accepted = review.takes, sum(each.status != Status.OK for each in chosen)
     scope = "".join(f" --{flag} {value}" for flag, value in (("npc", npc), ("language", review.language)) if value)
     session.note(*review.live.notes(), *take_notes(review, chosen, refused, f"sr voice {folder}{scope}"))
-    if output_format == Format.JSON:
-        dead = [line.id for line in review.live.dead]
-        unread = [path.as_posix() for path in review.unread]
-        about = {"language": review.language, "accepted": accepted, "dead": dead, "unread": unread}
-        session.print_json({"takes": [take_json(each) for each in takes], "seconds": lengths(takes), **about})
-    else:
-        print_takes(session.out, content, takes, str(folder), scope, everything)
+    about = {"language": review.language, "accepted": accepted, "dead": review.live.dead, "unread": review.unread}
+
+    def show(out: Printer) -> None:
+        print_takes(out, content, takes, str(folder), scope, everything)
         if writes:
-            session.out.line(f"Accepted {plural(accepted, 'take')} in {session.shown_path(VOICE_LOCK)}.")
+            out.line(f"Accepted {plural(accepted, 'take')} in {session.shown_path(VOICE_LOCK)}.")
+
     found = {each.status.value for each in takes} | {Fault.MISNAMED for each in takes if each.better_name}
     fails = fail_on and found.intersection([*fail_on, Fault.BROKEN, Fault.DUPLICATE])
-    raise typer.Exit(1 if fails or refused else 0)
+    return Result(
+        session,
+        json=lambda: {"takes": map(take_json, takes), "seconds": lengths(takes), **about},
+        text=show,
+        passed=not (fails or refused),
+    )

@@ -4,13 +4,15 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, profile_of
+from settled_reach_cli.cli.options import profile_of
+from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import Session, no_content, open_session
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.output.terminal import working
+from settled_reach_cli.output.terminal import Printer, working
 
 
+@shows_result
 def command(
     name: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="A line or a fact.", autocompletion=options.LINES_AND_FACTS)
@@ -26,9 +28,8 @@ def command(
     character: options.CharacterOption = None,
     budget: options.BudgetOption = None,
     engine: options.EngineOption = None,
-    output_format: options.FormatOption = Format.TEXT,
     project: options.ProjectOption = None,
-) -> None:
+) -> Result:
     """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.why.playthrough import Playthrough
@@ -46,8 +47,7 @@ def command(
     check_replaceable(witness, WITNESS, force)
     session, profile, playthrough = open_session(project), profile_of(engine), None
     if not name:
-        _every_line(session, profile, character, budget, output_format)
-        return
+        return _every_line(session, profile, character, budget)
     if after:
         run, state = run_to_resume(session, after, character, profile)
         playthrough, profile = Playthrough(state, run.played), state.profile
@@ -61,15 +61,10 @@ def command(
         session.note(f"Wrote {witness}. `sr play {witness}` replays it.")
     elif witness:
         session.note(f"The {answer.kind} is {answer.verdict}, so there is no witness to write.")
-    if output_format == Format.JSON:
-        session.print_json(answer.json)
-    else:
-        answer.show(session.out)
+    return Result(session, json=lambda: answer.json, text=answer.show)
 
 
-def _every_line(
-    session: Session, profile: Profile | None, character: str | None, budget: int | None, output_format: Format
-) -> None:
+def _every_line(session: Session, profile: Profile | None, character: str | None, budget: int | None) -> Result:
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.analysis.why.questions import tally
@@ -80,12 +75,15 @@ def _every_line(
     session.note_stripping(analysis.profile)
     if not verdicts.project.lines and not verdicts.unreadable:
         raise no_content(session.root, verdicts.project)
-    if output_format == Format.JSON:
-        with working("Looking for playthroughs"):
-            proofs = [*verdicts.proofs.values(), *verdicts.unreadable]
+
+    def as_json() -> object:
+        proofs = [*verdicts.proofs.values(), *verdicts.unreadable]
         session.note(witnesses_left_out(proofs))
-        session.print_json(proofs_json(proofs))
-    else:
+        return proofs_json(proofs)
+
+    def show(out: Printer) -> None:
         with working("Looking for playthroughs"):
             found = tally(verdicts)
-        print_verdicts(session.out, found)
+        print_verdicts(out, found)
+
+    return Result(session, as_json, show)
