@@ -9,7 +9,7 @@ from helpers.project import REPOSITORY
 from settled_reach_cli.cli.main import app
 from settled_reach_cli.model.config import Assumed, Limits
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Event, Npc, Triangle
-from settled_reach_cli.solver.budget import BUDGET
+from settled_reach_cli.solver.exact import BUDGET
 
 PAGES = {page.name: page.read_text("utf-8") for page in (REPOSITORY / "docs").glob("*.md") if page.name != "rules.md"}
 MANUAL = " ".join(" ".join(PAGES.values()).split())

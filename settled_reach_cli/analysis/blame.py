@@ -28,7 +28,7 @@ from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.vocabulary import Relationship
 from settled_reach_cli.model.wording import listing, plural, states_in_words
 from settled_reach_cli.solver.task import Formula
-from settled_reach_cli.solver.translation.outcome import tellers_by_fact
+from settled_reach_cli.solver.translation.indexes import tellers_by_fact
 from settled_reach_cli.solver.witness import Goal, Witness
 
 _PROMISE = "the promise"

@@ -17,7 +17,7 @@ from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.variables import Change, Value
 from settled_reach_cli.model.vocabulary import CONFRONTATION, NPC_PREFIX
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.translation.indexes import is_for
 from settled_reach_cli.solver.witness import Goal
 
 _Stop = tuple[str, Change | None]  # a node, and the change by which a variable is reached

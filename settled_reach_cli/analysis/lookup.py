@@ -16,7 +16,7 @@ from settled_reach_cli.model.gates import needs_of
 from settled_reach_cli.model.project import pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.solver.task import Atom, Formula, all_of, any_of
-from settled_reach_cli.solver.translation.story import game_may_grant, is_for
+from settled_reach_cli.solver.translation.indexes import game_may_grant, is_for
 
 _KEYBOARD = str.maketrans("‘’“”–—_", "''\"\"-- ")
 _CLOSENESS = {relationship: rank for rank, relationship in enumerate(Relationship)}

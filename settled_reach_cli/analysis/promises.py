@@ -16,10 +16,9 @@ from settled_reach_cli.model.content import Promise
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.steps import action_for
-from settled_reach_cli.solver.questions import Answer
 from settled_reach_cli.solver.task import FALSE
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
-from settled_reach_cli.solver.witness import Goal, Witness
+from settled_reach_cli.solver.witness import Answer, Goal, Witness
 
 
 class PromiseVerdict(StrEnum):

@@ -27,8 +27,7 @@ from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.solver.task import Variable, all_of
-from settled_reach_cli.solver.translation.outcome import tellers_by_fact
-from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.translation.indexes import is_for, tellers_by_fact
 from settled_reach_cli.solver.witness import Goal
 
 Need = FactGate | PlayedGate | VariableGate

@@ -18,10 +18,16 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.model.wording import nearest
-from settled_reach_cli.solver.translation.dialogue import is_contested, is_plain
-from settled_reach_cli.solver.translation.outcome import tellers_by_fact
-from settled_reach_cli.solver.translation.story import Task, game_may_grant, is_for
-from settled_reach_cli.solver.translation.variables import FOR_LINES, FOR_LINT, Rules, leaves_a_mark
+from settled_reach_cli.solver.translation.indexes import (
+    game_may_grant,
+    is_contested,
+    is_for,
+    is_plain,
+    leaves_a_mark,
+    tellers_by_fact,
+)
+from settled_reach_cli.solver.translation.story import Task
+from settled_reach_cli.solver.translation.variables import FOR_LINES, FOR_LINT, Rules
 
 SKIPPED = Cause(
     Reason.GREETING_SKIPPED,

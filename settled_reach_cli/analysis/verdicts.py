@@ -15,12 +15,9 @@ from settled_reach_cli.model.gates import Gate, decide_all
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
-from settled_reach_cli.solver.questions import Answer, Doubt
 from settled_reach_cli.solver.task import Formula
-from settled_reach_cli.solver.translation.counters import MOST_VALUES
-from settled_reach_cli.solver.translation.dialogue import is_plain
-from settled_reach_cli.solver.translation.story import is_for
-from settled_reach_cli.solver.witness import Goal, Witness
+from settled_reach_cli.solver.translation.indexes import MOST_VALUES, is_for, is_plain
+from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness
 
 MEND_FIRST = "Mend what `sr lint` reports, and ask again."
 _SEE_LINT = "`sr lint` shows where, and what to type."

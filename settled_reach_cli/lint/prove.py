@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.checks.dead_ends import can_end
 from settled_reach_cli.analysis.checks.found import Found
+from settled_reach_cli.analysis.checks.losses import can_end
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
 from settled_reach_cli.analysis.static import Analysis, for_proofs
 from settled_reach_cli.lint.rule import Rule, all_rules, line_id

@@ -7,8 +7,7 @@ from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import PLAYER
-from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
-from settled_reach_cli.solver.task import Formula, Variable, all_of, values_in
+from settled_reach_cli.solver.task import Formula, GaveUpError, Variable, all_of, satisfy, values_in
 from settled_reach_cli.solver.translation.variables import FOR_LINES, Variables
 
 GateValues = Mapping[Gate, bool]  # whether each must hold

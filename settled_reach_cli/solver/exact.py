@@ -14,10 +14,26 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.model.problems import SrError
 
+BUDGET = 60_000  # for one question
+
+
+class OutOfBudgetError(Exception):
+    pass
+
+
+class Budget:
+    def __init__(self, tries: int | None = None) -> None:
+        self.left = BUDGET if tries is None else tries
+
+    def spend(self, tries: int = 1) -> None:
+        self.left -= tries
+        if self.left < 0:
+            raise OutOfBudgetError
+
+
 # A formula is the number of a node: one of these, ("atom", variable, mask), ("all", *nodes) or ("any", *nodes).
 CONSTANTS = ("never", "always", "unknown", "assumed")
 NEVER, ALWAYS, UNKNOWN, ASSUMED = range(len(CONSTANTS))
-WAIT = "wait"  # how each signal starts by which time passes
 Node = tuple[Any, ...]
 Change = tuple[int, tuple[tuple[int, tuple[int, ...] | None], ...]]  # a condition, and a table for some variables
 

@@ -10,10 +10,21 @@ from typing import Any
 
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.scenarios.steps import Step
-from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
+from settled_reach_cli.solver.exact import Budget, OutOfBudgetError
 from settled_reach_cli.solver.relaxed import SETTING_COST, Relaxed
-from settled_reach_cli.solver.satisfy import Choice, GaveUpError, satisfy
-from settled_reach_cli.solver.task import FALSE, TRUE, Atom, Formula, Operator, Variable, all_of, values_in
+from settled_reach_cli.solver.task import (
+    FALSE,
+    TRUE,
+    Atom,
+    Choice,
+    Formula,
+    GaveUpError,
+    Operator,
+    Variable,
+    all_of,
+    satisfy,
+    values_in,
+)
 from settled_reach_cli.solver.witness import Goal, Witness, merged, shortened
 
 _TRIES = 150  # for one walk

@@ -4,20 +4,17 @@ Can this come about, and how? `reach`. If not, what is the smallest reason? `rea
 which step? `lose`. What does every way to it pass through? `landmarks`.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from enum import Enum, auto
 from functools import cached_property, partial
 from itertools import chain, takewhile
 from math import inf
-from typing import NamedTuple
 
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.solver import exact
-from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
+from settled_reach_cli.solver.exact import Budget, OutOfBudgetError
 from settled_reach_cli.solver.planner import Planner, Walk, choosing
 from settled_reach_cli.solver.relaxed import Landmarks, Relaxed
-from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
 from settled_reach_cli.solver.slicing import Encoding, Slice
 from settled_reach_cli.solver.task import (
     FALSE,
@@ -25,14 +22,16 @@ from settled_reach_cli.solver.task import (
     AllOf,
     Atom,
     Formula,
+    GaveUpError,
     Operator,
     Variable,
     Way,
     all_of,
     any_of,
     image,
+    satisfy,
 )
-from settled_reach_cli.solver.witness import Goal, Witness, shortened
+from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness, shortened
 
 _FIRST_SIZE = 24  # variables in the first slice. Each one after has twice as many
 _SIZES_ON_TRUST = 3  # slices that stop at what can always be brought about
@@ -41,26 +40,6 @@ _MOST_EARLY = 3  # landmarks that are tried for an earlier loss
 _MOST_BLAMED = 8  # branches of one disjunction
 _MOST_SEEDS = 32
 _MOST_QUESTIONS = 60  # to find a smallest reason
-
-
-class Doubt(Enum):
-    """Why a question has no answer."""
-
-    BUDGET = auto()
-    MEMORY = auto()
-    UNSURE = auto()  # it turns on something that the translation only bounds, or that could not be read
-
-
-class Answer(NamedTuple):
-    """A witness; or a doubt; or, with neither, that there is no such playthrough."""
-
-    witness: Witness | None = None
-    doubt: Doubt | None = None
-    variables: Sequence[Variable] = ()  # those of the last slice, if it came to a search
-
-    @property
-    def is_ruled_out(self) -> bool:
-        return not self.witness and not self.doubt
 
 
 Move = tuple[Operator, Variable | None, int]  # with the variable that it sets, and the value

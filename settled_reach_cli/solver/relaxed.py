@@ -10,8 +10,20 @@ from itertools import count, islice
 from math import inf
 
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
-from settled_reach_cli.solver.task import FALSE, AllOf, AnyOf, Atom, Formula, Operator, Variable, Way, image, values_in
+from settled_reach_cli.solver.task import (
+    FALSE,
+    AllOf,
+    AnyOf,
+    Atom,
+    Formula,
+    GaveUpError,
+    Operator,
+    Variable,
+    Way,
+    image,
+    satisfy,
+    values_in,
+)
 
 SETTING_COST = 1
 _WIDE = 8  # parts

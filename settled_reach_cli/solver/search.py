@@ -20,8 +20,18 @@ from queue import SimpleQueue
 from oxidd.bcdd import BCDDFunction as States
 from oxidd.bcdd import BCDDManager, BCDDSubstitution
 
-from settled_reach_cli.solver.budget import Budget, OutOfBudgetError
-from settled_reach_cli.solver.exact import ALWAYS, ASSUMED, NEVER, UNKNOWN, Move, Plan, Problem, Result
+from settled_reach_cli.solver.exact import (
+    ALWAYS,
+    ASSUMED,
+    NEVER,
+    UNKNOWN,
+    Budget,
+    Move,
+    OutOfBudgetError,
+    Plan,
+    Problem,
+    Result,
+)
 
 _NODES = 1 << 23  # about 300 MB when full
 _MOST_NODES = _NODES // 16  # in one set of states

@@ -9,6 +9,7 @@ from settled_reach_cli.solver import exact
 from settled_reach_cli.solver.relaxed import Relaxed
 from settled_reach_cli.solver.task import (
     TRUE,
+    WAIT,
     AllOf,
     Atom,
     Effect,
@@ -164,7 +165,7 @@ class Encoding:
 
     def _move(self, operator: Operator) -> exact.Move:
         effects = self._effects(operator.effects, operator.continues)
-        takes_time = any(isinstance(each, str) and each.startswith(exact.WAIT) for each in operator.effects)
+        takes_time = any(isinstance(each, str) and each.startswith(WAIT) for each in operator.effects)
         is_setting = operator in self._setters
         changed = (each for effect in operator.effects if isinstance(effect, Effect) for each in effect.changes)
         prepared = (each for each in changed if each.setter is operator or (each.is_fleeting and not operator.item))

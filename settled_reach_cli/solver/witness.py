@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.scenarios.steps import Step, action_for, thoughts_in
-from settled_reach_cli.solver.task import FALSE, TRUE, Formula, Operator
+from settled_reach_cli.solver.task import FALSE, TRUE, Formula, Operator, Variable
 
 
 class Witness:
@@ -214,3 +215,23 @@ def _lessened(first: Step, second: Step) -> Iterator[tuple[list[Step], int]]:
                 yield [{"set": {**settings, key: {name: value[name] for name in value if name != left_out}}}], 0
         elif others:
             yield [{"set": others}], 0
+
+
+class Doubt(Enum):
+    """Why a question has no answer."""
+
+    BUDGET = auto()
+    MEMORY = auto()
+    UNSURE = auto()  # it turns on something that the translation only bounds, or that could not be read
+
+
+class Answer(NamedTuple):
+    """A witness; or a doubt; or, with neither, that there is no such playthrough."""
+
+    witness: Witness | None = None
+    doubt: Doubt | None = None
+    variables: Sequence[Variable] = ()  # those of the last slice, if it came to a search
+
+    @property
+    def is_ruled_out(self) -> bool:
+        return not self.witness and not self.doubt

@@ -97,7 +97,8 @@ def test_with_errors_nothing_is_clear(desk):
 
 
 def test_an_undecided_check_fails_only_where_its_finding_would(desk, monkeypatch):
-    from settled_reach_cli.solver.questions import Answer, Doubt, Solver
+    from settled_reach_cli.solver.questions import Solver
+    from settled_reach_cli.solver.witness import Answer, Doubt
 
     ferry(desk, sound=True)
     monkeypatch.setattr(Solver, "lose", lambda *args, **keys: Answer(doubt=Doubt.UNSURE))

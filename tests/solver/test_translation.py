@@ -23,7 +23,7 @@ from settled_reach_cli.model.content import NO_EFFECTS, Effects
 from settled_reach_cli.model.gates import KINDS
 from settled_reach_cli.solver.planner import choosing
 from settled_reach_cli.solver.task import TRUE, AllOf, Atom, Effect
-from settled_reach_cli.solver.translation import dialogue, outcome, thoughts
+from settled_reach_cli.solver.translation import dialogue, outcome
 from settled_reach_cli.solver.translation.story import Task
 from settled_reach_cli.solver.translation.variables import FOR_LINES, FOR_PROMISES, Variables
 from settled_reach_cli.solver.witness import Witness
@@ -226,7 +226,7 @@ def test_the_stories_use_every_gate_and_effect():
 @pytest.mark.parametrize(
     ("owner", "name", "broken", "fault"),
     [
-        (thoughts.Thoughts, "_none_above", lambda *_: TRUE, "Only the task"),
+        (outcome.Thoughts, "_none_above", lambda *_: TRUE, "Only the task"),
         (dialogue.Dialogue, "_is_unrivalled", lambda self, when, npc, mode: self._is_boiling(npc), "Only the engine"),
         (dialogue.Dialogue, "_is_highest", lambda *_: TRUE, "Only the task"),
         (Variables, "is_present", lambda *_: TRUE, "Only the task|the task and the engine have"),

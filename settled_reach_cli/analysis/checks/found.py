@@ -8,10 +8,9 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import in_doubt
 from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.model.content import LineOrEvent
-from settled_reach_cli.solver.questions import Answer
 from settled_reach_cli.solver.task import Formula, any_of
-from settled_reach_cli.solver.translation.story import is_for
-from settled_reach_cli.solver.witness import Goal, Witness
+from settled_reach_cli.solver.translation.indexes import is_for
+from settled_reach_cli.solver.witness import Answer, Goal, Witness
 
 _MOST_SHORTENED = 40  # steps. A longer witness follows routes that were shortened already
 

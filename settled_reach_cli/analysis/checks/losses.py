@@ -6,19 +6,21 @@ from functools import cached_property, reduce
 from operator import and_
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.checks.found import has_ended, last_played, short_way
+from settled_reach_cli.analysis.blame import closing_cause, step_in_words
+from settled_reach_cli.analysis.checks.found import Found, endings_of, has_ended, last_played, short_way, undecided
 from settled_reach_cli.analysis.reach import Reach, may_close_itself
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, LineOrEvent
-from settled_reach_cli.model.gates import Gate, PlayedGate
-from settled_reach_cli.solver.budget import Budget
-from settled_reach_cli.solver.questions import Answer, Doubt, Solver
+from settled_reach_cli.model.gates import AnyOfGate, Gate, PlayedGate
+from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.wording import listing
+from settled_reach_cli.solver.exact import Budget
+from settled_reach_cli.solver.questions import Solver
 from settled_reach_cli.solver.relaxed import Landmarks
 from settled_reach_cli.solver.task import TRUE, AllOf, Atom, Formula, Way, any_of
-from settled_reach_cli.solver.translation.counters import timers
-from settled_reach_cli.solver.translation.story import is_for
-from settled_reach_cli.solver.witness import Goal, Witness
+from settled_reach_cli.solver.translation.indexes import is_for, timers
+from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness
 
 _MOST_RETRIED = 20  # steps
 _DEEPEST = 3  # lines of an exchange that are followed back
@@ -226,3 +228,164 @@ class _ByCharacter(dict[Reach, Losses]):
 
 def losses_of(analysis: Analysis, reach: Reach) -> Losses:
     return analysis.cached(_ByCharacter)[reach]
+
+
+def can_end(reach: Reach) -> bool:
+    """Return False if no ending can play for the character at all. They are then not checked."""
+    return bool(endings_of(reach)) and not reach.solver.reach(Goal(has_ended(reach)), True).is_ruled_out
+
+
+class _Answers(dict[Reach, Answer]):
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__()
+
+    def __missing__(self, reach: Reach) -> Answer:
+        return self.setdefault(reach, reach.solver.lose(has_ended(reach)) if can_end(reach) else Answer())
+
+
+def is_dead_end(analysis: Analysis, reach: Reach, loss: Loss) -> bool:
+    """Return whether the step of this loss plainly loses the last of the endings."""
+    if analysis.cached(_Answers)[reach].is_ruled_out or not loss.witness.before:
+        return False
+    goal, solver = Goal(has_ended(reach)), reach.solver
+    return not solver.at(loss.witness).may_reach(goal) and solver.at(loss.witness.before).may_reach(goal)
+
+
+def dead_ends(analysis: Analysis, reach: Reach) -> Iterator[Found]:
+    """The search finds one if there is any. Others are named if they lose something that is waited on."""
+    answer, endings = analysis.cached(_Answers)[reach], endings_of(reach)
+    if answer.is_ruled_out:
+        return
+    found: dict[Origin, Found] = {}
+    losses = [(x.witness, x.closer) for x in losses_of(analysis, reach).found if is_dead_end(analysis, reach, x)]
+    for witness, closer in [*([(answer.witness, last_played(answer.witness))] if answer.witness else []), *losses]:
+        item = closer or endings[0]
+        if item.origin not in found:
+            names = tuple(each.id for each in endings)
+            found[item.origin] = Found(item, reach.character, *_cause(analysis, reach, witness), witness, names)
+    yield from found.values() or [undecided(endings[0], reach, "an ending can always be reached", answer)]
+
+
+def _cause(analysis: Analysis, reach: Reach, witness: Witness) -> tuple[str, str]:
+    branches = tuple((PlayedGate(each.id),) for each in endings_of(reach))
+    block = branches[0] if len(branches) == 1 else (AnyOfGate(branches),)
+    reason, cure = closing_cause(analysis, reach, block, witness, "the story")
+    return f"After {step_in_words(witness)}, no ending can play. {reason}", cure
+
+
+_MOST_NAMED = 3
+
+
+def lost_lines(analysis: Analysis, reach: Reach) -> Iterator[Found]:
+    """Yield one finding for each cause."""
+    judge, found = _Judge(analysis, reach), dict[Origin, tuple[LineOrEvent, Loss, dict[str, None]]]()
+    for loss in judge.losses.found:
+        if not judge.is_meant(loss) and (lost := judge.lost_by(loss)) and not is_dead_end(analysis, reach, loss):
+            item = loss.closer or lost[0]
+            found.setdefault(item.origin, (item, loss, {}))[2].update((each.id, None) for each in lost)
+    for item, loss, names in found.values():
+        reason, cure = closing_cause(analysis, reach, (loss.gate,), loss.witness, judge.waiter(loss, names))
+        message = f"After {step_in_words(loss.witness)}, {listing(names, most=_MOST_NAMED)} can never play. {reason}"
+        yield Found(item, reach.character, message, cure, loss.witness, tuple(names))
+    if doubts := judge.losses.doubts:
+        items = [judge.losses.waiting[gate][0] for gate, _ in doubts]
+        unsure = listing(dict.fromkeys(each.id for each in items), "or", _MOST_NAMED)
+        yield undecided(items[0], reach, f"{unsure} can be lost", doubts[0][1])
+
+
+class _Judge:
+    def __init__(self, analysis: Analysis, reach: Reach) -> None:
+        self._analysis, self._reach, self._project = analysis, reach, reach.project
+        self.losses, self._ended = losses_of(analysis, reach), has_ended(reach)
+
+    def is_meant(self, loss: Loss) -> bool:
+        """Return whether the writer plainly chose it, or another rule reports it."""
+        if self._ended.holds(loss.witness.state) or self.losses.is_by_fading(loss):
+            return True
+        before = loss.witness.before
+        if before and any(before.state.variable(x) != loss.witness.state.variable(x) for x in loss.gate.variables):
+            return True  # the line's own variable closes it
+        taken = [item for item, _ in loss.witness.played()]
+        return all(self._is_retired(each, taken) or self._is_other_side(each, taken) for each in loss.sources)
+
+    def _is_retired(self, source: LineOrEvent, taken: list[LineOrEvent]) -> bool:
+        if not isinstance(source, Line) or not source.lie:
+            return False
+        said = (each for each in taken if isinstance(each, Line) and not each.is_players)
+        return any(each.when.is_for(npc) for each in said for npc in self._project.speakers_of(source))
+
+    def _is_other_side(self, source: LineOrEvent, taken: list[LineOrEvent]) -> bool:
+        """Return whether it is one side of a fork, of which a side that leads somewhere has been taken."""
+        task, solver = self._reach.task, self._reach.solver
+        played = task.gate(PlayedGate(source.id))
+        sides = (each for each in taken if each.id != source.id and self._leads_somewhere(each, source))
+        return any(solver.reach(task.playing(each)._replace(after=played), True).is_ruled_out for each in sides)
+
+    def _without_other_side(self, lost: list[LineOrEvent], loss: Loss) -> list[LineOrEvent]:
+        """Leave out what would have called the step off, and all that follows it.
+
+        A deadline closes the way to the other side of its fork, rather than that side itself.
+        """
+        task, solver, names, bits = self._reach.task, self._reach.solver, set(), 0
+        for side, _ in loss.witness.played():
+            against = {name for gate in side.gates for part, helps in gate.parts if not helps for name in part.items}
+            for other in (each for each in lost if each.id in against and self._leads_somewhere(side, each)):
+                both = task.condition((PlayedGate(side.id), PlayedGate(other.id)))
+                if solver.reach(Goal(both), is_one_of_many=True).is_ruled_out:
+                    names.add(other.id)
+                    bits |= self.losses.bit_of(PlayedGate(other.id))
+        names.update(item.id for item, needs in (self.losses.needs if bits else ()) if needs & bits)
+        return [each for each in lost if each.id not in names]
+
+    @cached_property
+    def _awaited(self) -> dict[str, list[LineOrEvent]]:
+        """Return what waits on each line, event, fact and variable."""
+        found: dict[str, list[LineOrEvent]] = {}
+        for gate, items in self.losses.waiting.items():
+            for name in (*gate.items, *gate.facts, *gate.variables):
+                found.setdefault(name, []).extend(items)
+        return found
+
+    def _leads_somewhere(self, side: LineOrEvent, other: LineOrEvent) -> bool:
+        """A mere answer to it is not somewhere, so that a "not now" with a "suit yourself" is no side of a fork."""
+        exchange = [side]
+        for item in exchange:
+            names = (item.id, *(x.fact for x in item.grants), *(x.variable for x in item.effects.variables))
+            waiting = [each for name in names for each in self._awaited.get(name, ()) if each is not other]
+            if item.ending or not all(map(is_in_exchange, waiting)):
+                return True
+            exchange += [each for each in waiting if each not in exchange]
+        return False
+
+    def lost_by(self, loss: Loss) -> list[LineOrEvent]:
+        """Return what is lost with it, the nearest first. Replies go with their exchange, so none is named."""
+        losses, task, state = self.losses, self._reach.task, loss.witness.state
+        after, before = (self._reach.solver.at(each) for each in (loss.witness, loss.witness.before or loss.witness))
+        direct = [
+            item
+            for item in losses.waiting[loss.gate]
+            if not state.has_played(item.id)
+            and (is_in_exchange(item) or after.reach(Goal(task.condition(item.gates))).is_ruled_out)
+            and not after.may_reach(task.playing(item))
+            and before.may_reach(task.playing(item))
+        ]
+        gone = losses.bit_of(loss.gate)
+        for item in direct:
+            gone |= losses.bit_of(PlayedGate(item.id))
+        lost = [*direct, *(item for item, bits in losses.needs if bits & gone)] if gone else direct
+        lost = self._without_other_side(lost, loss)
+        return [x for x in lost if not is_in_exchange(x) and not _is_closed_or_played(x, state)]
+
+    def waiter(self, loss: Loss, lost: dict[str, None]) -> str:
+        names = [each.id for each in self.losses.waiting[loss.gate]]
+        return next((each for each in names if each in lost), names[0])
+
+
+def _is_closed_or_played(item: LineOrEvent, state: State) -> bool:
+    """Return True also if its own `unless`, or its own relationship, has closed it."""
+    for gate in item.gates:
+        is_own = not gate.is_simple and not gate.alternatives
+        is_own = is_own or any(state.standing(npc).set_by_story for npc in gate.relationships)
+        if is_own and not gate.holds(state):
+            return True
+    return state.has_played(item.id)

@@ -29,7 +29,7 @@ from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.lowering import under
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING, Phase, Relationship
-from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.translation.indexes import is_for
 
 # An undecided line may play, so it is never grounds for calling a state silent.
 MAY_PLAY = (Verdict.REACHABLE, Verdict.UNDECIDED)

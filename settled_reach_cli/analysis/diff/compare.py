@@ -25,7 +25,7 @@ from settled_reach_cli.model.content import Fact, Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
-from settled_reach_cli.solver.translation.outcome import tellers_by_fact
+from settled_reach_cli.solver.translation.indexes import tellers_by_fact
 
 
 class VerdictChange(NamedTuple):

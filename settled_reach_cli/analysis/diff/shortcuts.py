@@ -12,7 +12,7 @@ from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.solver.task import any_of, mask_of, values_in
-from settled_reach_cli.solver.translation.dialogue import is_plain
+from settled_reach_cli.solver.translation.indexes import is_plain
 from settled_reach_cli.solver.witness import Witness
 
 # Both are for one character. Cutting a long chain frees every line after the cut from every fact before it.

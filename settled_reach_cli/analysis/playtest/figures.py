@@ -20,7 +20,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ARRIVAL, CONFRONTATION
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.steps import Step
-from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.translation.indexes import is_for
 
 _PLAYERS_SITUATIONS = {*DERIVED, ARRIVAL, CONFRONTATION}
 _PLAYERS_TRIGGERS = {*RAISED, "enter_location", "time_idle", "post_conversation"}

@@ -24,9 +24,9 @@ from settled_reach_cli.model.vocabulary import PLAYER, Phase, Relationship
 from settled_reach_cli.scenarios.offers import can_meet, options_on_offer
 from settled_reach_cli.scenarios.steps import Step, places_named
 from settled_reach_cli.solver.relaxed import Relaxed
-from settled_reach_cli.solver.satisfy import GaveUpError, satisfy
-from settled_reach_cli.solver.task import Atom, Formula, Operator, Variable, Way
-from settled_reach_cli.solver.translation.story import Task, game_may_grant
+from settled_reach_cli.solver.task import Atom, Formula, GaveUpError, Operator, Variable, Way, satisfy
+from settled_reach_cli.solver.translation.indexes import game_may_grant
+from settled_reach_cli.solver.translation.story import Task
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from settled_reach_cli.model.gates import Block, EntityGate, Gate, PlayedGate, R
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, Level
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.solver.translation.story import is_for
+from settled_reach_cli.solver.translation.indexes import is_for
 
 Deed = Gate | tuple[str, str]  # a simple gate that has held; or a kind of thing that happened, and its subject
 _OF_A_SUBJECT = {Kind.LEARNED, Kind.VARIABLE, Kind.KNOWS_THAT}

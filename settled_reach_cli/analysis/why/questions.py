@@ -28,12 +28,9 @@ from settled_reach_cli.model.gates import Block, FactGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.solver.questions import Answer, Doubt
-from settled_reach_cli.solver.translation.dialogue import is_plain
-from settled_reach_cli.solver.translation.outcome import tellers_by_fact
-from settled_reach_cli.solver.translation.story import game_may_grant, is_for
+from settled_reach_cli.solver.translation.indexes import game_may_grant, is_for, is_plain, tellers_by_fact
 from settled_reach_cli.solver.translation.variables import FOR_LINES
-from settled_reach_cli.solver.witness import Goal, Witness
+from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness
 
 UNAIDED = FOR_LINES._replace(grants_facts=False)
 _BEST_FIRST = (Verdict.REACHABLE, Verdict.DORMANT, Verdict.UNDECIDED, Verdict.DEAD)

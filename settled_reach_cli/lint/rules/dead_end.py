@@ -1,4 +1,4 @@
-from settled_reach_cli.analysis.checks.dead_ends import dead_ends
+from settled_reach_cli.analysis.checks.losses import dead_ends
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.vocabulary import Severity
 

@@ -1,4 +1,4 @@
-from settled_reach_cli.analysis.checks.lost_lines import lost_lines
+from settled_reach_cli.analysis.checks.losses import lost_lines
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.vocabulary import Severity
 

@@ -1,4 +1,4 @@
-from settled_reach_cli.analysis.checks.strangers import named_strangers
+from settled_reach_cli.analysis.checks.speech import named_strangers
 from settled_reach_cli.lint.rule import Rule
 from settled_reach_cli.model.vocabulary import Severity
 

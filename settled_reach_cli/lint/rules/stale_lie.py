@@ -14,9 +14,8 @@ from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.to_yaml import inline_yaml
-from settled_reach_cli.solver.questions import Answer, Doubt
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
-from settled_reach_cli.solver.witness import Goal
+from settled_reach_cli.solver.witness import Answer, Doubt, Goal
 
 BAD = """\
 facts:

@@ -7,10 +7,9 @@ from settled_reach_cli.lint.rule import Rule, line_id
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.solver.questions import Answer
 from settled_reach_cli.solver.task import TRUE
-from settled_reach_cli.solver.translation.story import is_for
-from settled_reach_cli.solver.witness import Goal
+from settled_reach_cli.solver.translation.indexes import is_for
+from settled_reach_cli.solver.witness import Answer, Goal
 
 NAME = "unplayable-ending"
 _STORY = """\

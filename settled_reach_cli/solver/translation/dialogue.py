@@ -24,14 +24,17 @@ from settled_reach_cli.engine.confrontation import Ground, after_confrontation, 
 from settled_reach_cli.engine.selection import Rank, by_priority, dialogue_odds, greeting_rank, higher_lines
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc, When
-from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, Level, Relationship
 from settled_reach_cli.scenarios.steps import Step
-from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator, Signal, all_of, any_of
+from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator, Signal, all_of, any_of, regressed
 from settled_reach_cli.solver.translation import variables as values
-from settled_reach_cli.solver.translation.outcome import Lies, Outcome, results_of
-from settled_reach_cli.solver.translation.thoughts import Thoughts
-from settled_reach_cli.solver.translation.variables import NEW_SCENE, Variables, leaves_a_mark, readiness, remembered
+from settled_reach_cli.solver.translation.indexes import (
+    is_plain,
+    leaves_a_mark,
+    ranked_by_pool,
+)
+from settled_reach_cli.solver.translation.outcome import Lies, Outcome, Thoughts, results_of
+from settled_reach_cli.solver.translation.variables import NEW_SCENE, Variables, readiness, remembered
 
 _MOST_SPEAKERS = 6  # of a shared line, who are told apart. One operator stands for the rest
 _OPENING = (values.OPENING, values.BOILED_OPENING)
@@ -60,39 +63,6 @@ _MOMENTS = {
 
 def _terms(when: When) -> Hashable:
     return when.location, when.access, when.situations, when.trust, when.outcome, when.by_player, when.replies_to
-
-
-class _Contests(dict[tuple[str | None, str | None], float]):
-    """By a line's NPC and role: the priority from which none of its speakers has a higher, or may be away."""
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self.are_none = not project.cached(by_priority) and not any(npc.gates for npc in project.npcs.values())
-
-    def of(self, line: Line) -> float:
-        project, key = self._project, (line.when.npc, line.when.role)
-        if key not in self:
-            npcs = project.speakers_of(line)
-            rivals = (each for npc in npcs for each in higher_lines(project, npc, -inf) if not each.when.replies_to)
-            self[key] = inf if any(npc.gates for npc in npcs) else max((x.priority for x in rivals), default=-inf)
-        return self[key]
-
-
-def is_contested(line: Line, project: Project) -> bool:
-    """Return whether a line of dialogue may lose to a higher priority, or find its speaker away."""
-    contests = project.cached(_Contests)
-    return not contests.are_none and line.priority < contests.of(line)
-
-
-def is_plain(line: Line, project: Project) -> bool:
-    """Return whether it plays, for a speaker who can say it at all, whenever its prerequisites hold."""
-    when = line.when
-    if when.trigger or when.outcome or when.by_player or when.replies_to or is_contested(line, project):
-        return False
-    # Setting the scene for it may set off an automatic event, which takes away no fact but may close another gate.
-    is_anyones = when.gates == when.needs or not (project.automatic_events or any(gate.npcs for gate in when.gates))
-    # A stranger gets no closer greeting, and one that is not public is the closer.
-    return is_anyones and (GREETING not in when.situations or when.trust == "surface" or "public" not in when.access)
 
 
 class Dialogue:
@@ -254,7 +224,7 @@ class Dialogue:
     @remembered
     def _ranked(self, npc: str) -> list[Line]:
         project = self._project
-        ranked = project.cached(_ranked_by_pool)
+        ranked = project.cached(ranked_by_pool)
         return self._heard(line for pool in project.pools_of(project.npcs[npc]) for line in ranked.get(pool, ()))
 
     def _is_close(self, when: When, npc: str) -> Formula:
@@ -488,9 +458,93 @@ class Dialogue:
         return none if none is TRUE else any_of(*[self._can_be_said(line, npc, mode) for line in idle], none)
 
 
-def _ranked_by_pool(project: Project) -> dict[tuple[str, str], list[Line]]:
-    """Return the lines of each pool that may take precedence."""
-    return {
-        pool: [line for line in lines if CONFRONTATION in line.when.situations or GREETING in line.when.situations]
-        for pool, lines in project.pools.items()
-    }
+_UNLIKELY = 40  # the cost of a way that a witness cannot take
+
+
+class Replies:
+    def __init__(self, variables: Variables, thoughts: Thoughts, dialogue: Dialogue) -> None:
+        self._variables, self._thoughts, self._dialogue = variables, thoughts, dialogue
+        self._project = variables.project
+
+    def by(self, line: Line, npc: str, is_complete: bool) -> list[Operator]:
+        """Return the operators in which this NPC gives the reply."""
+        named = (self._project.lines_by_id.get(name) for name in line.when.replies_to)
+        options = [each for each in named if each and each.when.by_player and self._can_be_chosen(each, npc)]
+        if not line.when.is_for(self._project.npcs[npc]):
+            return []
+        if is_complete:
+            return [self._forced(option, line, npc) for option in options]
+        return [each for option in options for each in self._sources(option, line, npc)]
+
+    def _can_be_chosen(self, option: Line, npc: str) -> bool:
+        return self._is_theirs(option) and bool(self._dialogue.by(option, npc))
+
+    def _is_theirs(self, line: Line) -> bool:
+        return line.when.is_heard_by(self._variables.start.character) and not line.when.lacks
+
+    def exchange(self, option: Line, npc: str) -> list[Operator]:
+        """Return the operators in which the option is chosen, and all those that may follow it."""
+        answers = [self._forced(option, line, npc) for line in (*self._replies(option, npc), None)]
+        return [*self._dialogue.by(option, npc), *answers]
+
+    def unanswered(self, option: Line, npc: str) -> Formula:
+        is_silent = self._wins(option, None, npc)
+        chosen = self._dialogue.by(option, npc) if self._is_theirs(option) else []
+        return any_of(*[all_of(each.condition, regressed(is_silent, each.effects)) for each in chosen])
+
+    def _replies(self, option: Line, npc: str) -> list[Line]:
+        return list(filter(self._is_theirs, self._project.replies_of(self._project.npcs[npc], option.id)))
+
+    @remembered
+    def _wins(self, option: Line, line: Line | None, npc: str) -> Formula:
+        """Return that it may be the reply, once the option has had its effects. None is silence."""
+        rivals = self._replies(option, npc)
+        if line:
+            rivals = [x for x in higher_lines(self._project, self._project.npcs[npc], line.priority) if x in rivals]
+        own = self._dialogue.is_eligible(line, npc, Mode.CHOOSE) if line else TRUE
+        return all_of(own, *[~self._dialogue.is_eligible(each, npc, Mode.CHOOSE) for each in rivals])
+
+    def _effects(self, option: Line, line: Line | None, npc: str) -> list[Effect | Signal]:
+        outcome = self._dialogue.outcome(option, npc, Mode.CHOOSE)
+        asked = self._variables.asked(option.id, npc)
+        outcome.effects = [Effect(TRUE, {asked: asked.set_to(0)})]  # of the option, only its triggers are left
+        if line:
+            outcome.say(line, npc)
+        return self._thoughts.ending(outcome)
+
+    @remembered
+    def _forced(self, option: Line, line: Line | None, npc: str) -> Operator:
+        return Operator(
+            all_of(self._variables.asked(option.id, npc).equals(1), self._wins(option, line, npc)),
+            lambda: self._effects(option, line, npc),
+            lambda state: [{"say": line.id}] if line else [],
+            item=line,
+            is_forced=True,
+            continues=True,
+        )
+
+    @remembered
+    def _sources(self, option: Line, line: Line, npc: str) -> list[Operator]:
+        """Return the whole step, for a witness to take; and the reply alone, since a promise looks between the two."""
+        variables, wins = self._variables, self._wins(option, line, npc)
+        if wins is FALSE:
+            return []
+        (chosen,) = self._dialogue.by(option, npc)
+        results = results_of(variables, line)
+        whole = Operator(
+            all_of(chosen.condition, regressed(wins, chosen.effects)),
+            lambda: self._effects(option, line, npc),
+            lambda state: [{"choose": option.id, "say": line.id}],
+            # A counter is left to the reply alone: the option may change it too.
+            results={each: table for each, table in results.items() if each not in chosen.results or each.is_rising},
+            item=line,
+        )
+        alone = Operator(
+            all_of(variables.played(option.id).equals(1), wins),
+            lambda: self._effects(option, line, npc),
+            None,
+            results=results,
+            item=line,
+            cost=_UNLIKELY,
+        )
+        return [whole, alone]

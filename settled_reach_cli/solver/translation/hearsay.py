@@ -15,9 +15,9 @@ from settled_reach_cli.model.gates import needs_of
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, all_of, any_of
-from settled_reach_cli.solver.translation.outcome import Lies, Outcome, tellers_by_fact
-from settled_reach_cli.solver.translation.thoughts import Thoughts
-from settled_reach_cli.solver.translation.variables import ON, Variables, learning, leaves_a_mark, remembered, told_of
+from settled_reach_cli.solver.translation.indexes import leaves_a_mark, tellers_by_fact
+from settled_reach_cli.solver.translation.outcome import Lies, Outcome, Thoughts
+from settled_reach_cli.solver.translation.variables import ON, Variables, learning, remembered, told_of
 from settled_reach_cli.solver.witness import Witness
 
 _MOST_TELLERS = 4  # of one fact, who are told apart. One operator stands for the rest

@@ -1,6 +1,5 @@
 """The whole task for one character: which operators play each item, and which change each variable."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
@@ -9,20 +8,23 @@ from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS
 from settled_reach_cli.engine.knowledge import PROOF, flag_for
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.triangles import PRESSURE
-from settled_reach_cli.model.content import NO_EFFECTS, Effects, Event, Line, LineOrEvent, Npc, Triangle, When
+from settled_reach_cli.model.content import Effects, Event, Line, LineOrEvent, Npc, Triangle, When
 from settled_reach_cli.model.gates import KINDS, Block, FactGate, Gate
-from settled_reach_cli.model.project import Project, is_reserved
 from settled_reach_cli.model.vocabulary import FLAGGED, Level
 from settled_reach_cli.scenarios.set_steps import short_name
 from settled_reach_cli.scenarios.steps import Step
-from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, Variable
-from settled_reach_cli.solver.translation.counters import clock_values, timers
-from settled_reach_cli.solver.translation.dialogue import Dialogue, Mode
-from settled_reach_cli.solver.translation.events import Events
+from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, Variable, all_of, any_of, regressed
+from settled_reach_cli.solver.translation.dialogue import Dialogue, Mode, Replies
 from settled_reach_cli.solver.translation.hearsay import Hearsay
-from settled_reach_cli.solver.translation.outcome import Lies, Outcome
-from settled_reach_cli.solver.translation.replies import Replies
-from settled_reach_cli.solver.translation.thoughts import Thoughts
+from settled_reach_cli.solver.translation.indexes import (
+    changed_by_effects,
+    clock_values,
+    game_may_grant,
+    is_for,
+    is_the_games,
+    timers,
+)
+from settled_reach_cli.solver.translation.outcome import Lies, Outcome, Thoughts, results_of
 from settled_reach_cli.solver.translation.variables import (
     NEW_SCENE,
     PRESSURE_UNIT,
@@ -33,6 +35,97 @@ from settled_reach_cli.solver.translation.variables import (
     waiting,
 )
 from settled_reach_cli.solver.witness import Goal
+
+
+class Events:
+    def __init__(self, variables: Variables, lies: Lies, thoughts: Thoughts) -> None:
+        self._variables, self._lies, self._thoughts, self._project = variables, lies, thoughts, variables.project
+
+    def operator(self, event: Event, is_complete: bool) -> Operator:
+        if not event.automatic:
+            return self._met(event)
+        return self._forced(event) if is_complete else self._awaited(event)
+
+    def _can_happen(self, event: Event) -> Formula:
+        return all_of(self._variables.is_ready(event), self._variables.at((event.location,) if event.location else ()))
+
+    def _effects(self, event: Event) -> Sequence[Effect | Signal]:
+        outcome = Outcome(self._variables, self._lies)
+        outcome.play(event, is_proof=event.source in PROOF)
+        if event.trigger:
+            outcome.raise_trigger(event.trigger)
+        return self._thoughts.ending(outcome)
+
+    @remembered
+    def _met(self, event: Event) -> Operator:
+        return Operator(
+            self._can_happen(event),
+            lambda: self._effects(event),
+            lambda state: [{"event": event.id}],
+            results=results_of(self._variables, event),
+            item=event,
+            places=(event.location,) if event.location else (),
+        )
+
+    @remembered
+    def _awaited(self, event: Event) -> Operator:
+        """By the time that a witness has brought its prerequisites about, it has happened."""
+        return Operator(
+            any_of(self._can_happen(event), self._variables.played(event.id).equals(1)),
+            lambda: self._effects(event),
+            lambda state: [],
+            results=results_of(self._variables, event),
+            item=event,
+            is_sure=False,
+        )
+
+    @remembered
+    def _forced(self, event: Event) -> Operator:
+        variables = self._variables
+        return Operator(
+            variables.at_end_of_step(all_of(self._can_happen(event), variables.played(event.id).equals(0))),
+            lambda: self._effects(event),
+            lambda state: [],
+            item=event,
+            is_forced=True,
+            rank=self._ranks[event.id],
+        )
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        return {event.id: rank for rank, event in enumerate(self._project.automatic_events, 1)}
+
+    @cached_property
+    def _places(self) -> list[str]:
+        """Return where an automatic event waits."""
+        return sorted({each.location for each in self._project.automatic_events if each.location})
+
+    def with_arrivals(self, operators: Iterable[Operator]) -> Iterator[Operator]:
+        """Yield them, and each again as the step that goes to its place, if an automatic event waits there.
+
+        Anywhere else, that is no different from going there first.
+        """
+        for operator in operators:
+            yield operator
+            if operator.places and operator.places[0] in self._places:
+                yield self._arriving(operator, operator.places, False)
+            elif isinstance(item := operator.item, Line) and item.when.trigger == "enter_location":
+                is_raised = not operator.is_forced and not item.when.npc
+                yield from (self._arriving(operator, (place,), True) for place in self._places if is_raised)
+
+    @remembered
+    def _arriving(self, operator: Operator, places: tuple[str, ...], is_entering: bool) -> Operator:
+        move: list[Effect | Signal] = [NEW_SCENE, Effect(TRUE, self._variables.moving_to(places[0]))]
+        entering = [{"enter": places[0], "thought": operator.item.id}] if is_entering and operator.item else []
+        return Operator(
+            all_of(~self._variables.at(places), regressed(operator.condition, move)),
+            lambda: [*move, *operator.effects],
+            (lambda state: entering) if entering else operator.steps,
+            results=operator.results,
+            item=operator.item,
+            is_sure=operator.is_sure,
+        )
+
 
 # All that has been translated, or that cannot bear on what may play. Anything else in the model stops every proof.
 _KNOWN: dict[str, tuple[Iterable[str], str]] = {
@@ -64,39 +157,6 @@ _UNKNOWN = [f"{kind} `{name}`" for kind, (names, known) in _KNOWN.items() for na
 _MOST_ASKED = 2  # NPCs outside a triangle, whom the player may ask about it
 _GRANT_COST = 40
 _SET_BY_EFFECTS = ("relationship", "attribute", "confidence", "variable")
-
-
-def is_for(item: LineOrEvent, character: str, project: Project) -> bool:
-    """Return whether it is meant for the character. A misspelt one is reported elsewhere, and shuts nobody out."""
-    if isinstance(item, Line):
-        return item.when.is_heard_by(character) or item.when.character not in project.characters
-    return item.is_met_by(character) or not set(item.characters) <= project.characters.keys()
-
-
-def game_may_grant(project: Project, fact: str) -> bool:
-    """Return whether game code may grant the fact: it is `external`, or the project has no grants at all."""
-    return not project.givers or _is_the_games(project, fact)
-
-
-def _is_the_games(project: Project, fact: str) -> bool:
-    return fact not in project.facts or project.facts[fact].external or is_reserved(fact)
-
-
-def _with_effects(project: Project) -> dict[tuple[str, ...], list[LineOrEvent]]:
-    """Return the lines and events whose `effects` change each variable, by its key."""
-    found = defaultdict(list)
-    for group in (project.lines, project.events.values()):
-        for item in [each for each in group if each.effects != NO_EFFECTS]:
-            effects = item.effects
-            keys: list[tuple[str, ...]] = [("attribute", *each) for each in effects.attributes]
-            keys += [("fixed", npc) for npc, _ in effects.relationships]
-            keys += [("seen", npc) for npc, level in effects.entities if level == Level.DIRECT]
-            keys += [("slack", triangle) for triangle, _ in effects.pressure]
-            keys += [("confidence", npc) for npc, _ in effects.entities]
-            keys += [("variable", change.variable) for change in effects.variables]
-            for key in dict.fromkeys(keys):
-                found[key].append(item)
-    return dict(found)
 
 
 class Task:
@@ -217,15 +277,15 @@ class Task:
             case ("rumour", str(fact)):
                 yield from (*self._hearsay.spreading(fact), *self._waits(is_complete))
             case ("relationship" | "fixed", str(npc)):
-                yield from playing(project.cached(_with_effects).get(("fixed", npc), ()))
+                yield from playing(project.cached(changed_by_effects).get(("fixed", npc), ()))
                 yield from self.dialogue.confrontations(npc)
                 yield from self._catching(npc, self.lies.of(npc), is_complete)
             case ("attribute", str(npc), str(key), str(value)):
-                yield from playing(project.cached(_with_effects).get(("attribute", npc, key, value), ()))
+                yield from playing(project.cached(changed_by_effects).get(("attribute", npc, key, value), ()))
                 lies = [fact for fact in self.lies.of(npc) if flag_for(npc, fact).value == value]
                 yield from self._catching(npc, lies if key == FLAGGED else [], is_complete)
             case ("seen", str(npc)):
-                yield from playing(project.cached(_with_effects).get(("seen", npc), ()))
+                yield from playing(project.cached(changed_by_effects).get(("seen", npc), ()))
                 yield self._observing(npc)
                 yield from self.variables.confidence(npc).sources()
             case ("encounter", str(npc)):
@@ -246,7 +306,7 @@ class Task:
             case ("local", _):
                 pass
             case ("variable" | "confidence" as kind, str(name)):
-                yield from playing(project.cached(_with_effects).get((kind, name), ()))
+                yield from playing(project.cached(changed_by_effects).get((kind, name), ()))
                 yield from self._anything(variable) if variable.is_hidden else ()
             case ("clock", str(name), frozenset() as lengths):
                 yield from playing(project.items_named(name))
@@ -255,7 +315,7 @@ class Task:
             case ("doubt", _):
                 yield from self._anything(variable)
             case ("slack", Triangle() as triangle):
-                yield from playing(project.cached(_with_effects).get(("slack", triangle.id), ()))
+                yield from playing(project.cached(changed_by_effects).get(("slack", triangle.id), ()))
                 yield from self._pressing(triangle, is_complete)
             case key:
                 raise NotImplementedError(f"The solver does not know what changes {key}")
@@ -284,7 +344,7 @@ class Task:
     @remembered
     def _game_grants(self, fact: str) -> list[Operator]:
         rules, project = self.rules, self.project
-        is_granted = game_may_grant(project, fact) if rules.grants_unsourced else _is_the_games(project, fact)
+        is_granted = game_may_grant(project, fact) if rules.grants_unsourced else is_the_games(project, fact)
         is_granted = is_granted and rules.grants_facts
         if not is_granted and fact not in rules.doubted:
             return []

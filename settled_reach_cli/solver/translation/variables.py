@@ -16,15 +16,14 @@ from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, State
 from settled_reach_cli.engine.step import act
 from settled_reach_cli.engine.triangles import PRESSURE
 from settled_reach_cli.model import gates
-from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent, Triangle
+from settled_reach_cli.model.content import Line, LineOrEvent, Triangle
 from settled_reach_cli.model.gates import Block, Gate
-from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import ARRIVAL, FLAGGED, NOWHERE, PLAYER, Level, Phase, Relationship
+from settled_reach_cli.model.vocabulary import ARRIVAL, NOWHERE, PLAYER, Level, Phase, Relationship
 from settled_reach_cli.scenarios.set_steps import short_name
 from settled_reach_cli.scenarios.steps import Step, action_for, places_named
-from settled_reach_cli.solver.exact import WAIT
 from settled_reach_cli.solver.task import (
     TRUE,
+    WAIT,
     Effect,
     Formula,
     Operator,
@@ -35,13 +34,15 @@ from settled_reach_cli.solver.task import (
     all_of,
     any_of,
 )
-from settled_reach_cli.solver.translation.counters import (
+from settled_reach_cli.solver.translation.indexes import (
     MOST_VALUES,
     Numbering,
     clock_values,
     doubted_variables,
     numbering,
     timers,
+    watched_names,
+    written_keys,
 )
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -122,39 +123,9 @@ def _fading(scale: Scale, floor: int) -> dict[Signal, Table]:
     }
 
 
-def leaves_a_mark(project: Project, line: Line) -> bool:
-    """Return whether anything later can turn on its having played."""
-    has_effects = line.grants or line.effects != NO_EFFECTS
-    return bool(line.once or line.cooldown or has_effects or line.id in project.named_as_played)
-
-
 def readiness(line: Line) -> Hashable:
     """Return what is equal for two lines just if `Variables.is_ready` is."""
     return line.gates, (line.once or line.cooldown) and line.id
-
-
-def _written_keys(project: Project) -> set[str]:
-    items: Iterable[LineOrEvent] = (*project.lines, *project.events.values())
-    return {key for item in items for _, key, _ in item.effects.attributes} | (
-        {FLAGGED} if project.contradictions else set()
-    )
-
-
-def _watched(project: Project) -> set[str]:
-    """Return the facts and ids whose having come about may close something for good, or keep a promise."""
-    parts = [part for promise in project.promises.values() for gate in promise.gates for part, _ in gate.parts]
-    parts += [part for npc in project.npcs.values() for gate in npc.gates for part in gates.closers([gate])]
-    for item in project.gated:
-        if item.gates != item.needs:
-            parts += [part for gate in item.gates for part, helps in gate.parts if not helps]
-        if isinstance(item, Line) and (item.when.trigger or "greeting" in item.when.situations):  # it may be a rival
-            parts += [part for gate in item.gates for part, _ in gate.parts if part.items or _is_suspicion(part)]
-    names = {name for part in parts for name in (*part.facts, *part.items)}
-    return names.union(line.id for line in project.givers if isinstance(line, Line) and line.lie and line.once)
-
-
-def _is_suspicion(gate: Gate) -> bool:
-    return isinstance(gate, gates.FactGate) and gate.level == Level.SUSPECTS
 
 
 class Variables:
@@ -163,7 +134,7 @@ class Variables:
     def __init__(self, start: State, rules: Rules, find: Callable[[Variable, bool], Iterable[Operator]]) -> None:
         self.start, self.project, self.rules, self._find = start, start.project, rules, find
         self.scale = Scale(self.project.config.assumed.decay_minutes)
-        self._watched = self.project.cached(_watched)
+        self._watched = self.project.cached(watched_names)
         self._starts_with = start.mind().facts
 
     @cached_property
@@ -348,7 +319,7 @@ class Variables:
             keys = written.setdefault("attributes", {}).setdefault(name, {})
             _toggle(keys, key, state.attribute(npc, key), noted, value)
 
-        if self.rules.keeps_to_story and key in self.project.cached(_written_keys):
+        if self.rules.keeps_to_story and key in self.project.cached(written_keys):
             return self._mark(("attribute", npc, key, noted), read)
         return self._setting(("attribute", npc, key, noted), 2, read, write)
 
