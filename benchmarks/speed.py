@@ -78,7 +78,7 @@ def jobs_in(work: Path) -> dict[str, Job]:
     python_peer, native_peer = fetch_peers(work / "peers")
 
     # Selecting a rule lists each of its findings. Those with a summary of their own fire on sound lines too.
-    unsummarised = ",".join(name for name, rule in all_rules().items() if rule.is_in_lint and not rule.fold)
+    unsummarised = ",".join(name for name, rule in all_rules().items() if rule.check and not rule.fold)
 
     def files(folder: Path) -> list[str]:
         return sorted(str(path.relative_to(folder)) for path in folder.rglob("*.yaml"))

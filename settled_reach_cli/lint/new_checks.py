@@ -5,8 +5,7 @@ from functools import cache
 
 from settled_reach_cli.analysis.diff.compare import Changes, NewCheck
 from settled_reach_cli.analysis.diff.edits import renames
-from settled_reach_cli.lint.prove import check_story
-from settled_reach_cli.lint.rule import all_rules
+from settled_reach_cli.lint.prove import SEARCHES, check_story
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 
 
@@ -24,9 +23,9 @@ def new_checks(changes: Changes, progress: Callable[[str], None]) -> Iterator[Ne
     @cache
     def earlier(rule: str, character: str) -> Mapping[tuple[str, bool], set[str]]:
         """Return what was lost, by the finding's item and whether it was decided."""
-        search, lost = all_rules()[rule].search, dict[tuple[str, bool], set[str]]()
+        lost: dict[tuple[str, bool], set[str]] = {}
         reach = before.strict.reaches(None, FOR_PROMISES).get(old_characters.get(character, ""))
-        for each in search(before.strict, reach) if search and reach else ():
+        for each in SEARCHES[rule](before.strict, reach) if reach else ():
             lost.setdefault((each.item.id, bool(each.witness)), set()).update(each.lost)
         return lost
 

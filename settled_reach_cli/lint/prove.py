@@ -1,23 +1,53 @@
-"""Promises and story checks, on content that may have errors. The command and the API both ask this."""
+"""Running `sr prove`: first lint, for errors; then the promises; then the story checks, which take a search."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.checks.found import Found
-from settled_reach_cli.analysis.checks.losses import can_end
+from settled_reach_cli.analysis.checks.found import Found, StoryCheck
+from settled_reach_cli.analysis.checks.losses import can_end, dead_ends, lost_lines
+from settled_reach_cli.analysis.checks.speech import dry_npcs, named_strangers, unanswered_options
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
 from settled_reach_cli.analysis.static import Analysis, for_proofs
-from settled_reach_cli.lint.rule import Rule, all_rules, line_id
-from settled_reach_cli.lint.runner import Finding, Report, lint, reading_errors
+from settled_reach_cli.lint.rule import all_rules, line_id, severity_of
+from settled_reach_cli.lint.rules import unplayable_ending
+from settled_reach_cli.lint.runner import Finding, Report, lint, locate, reading_errors
 from settled_reach_cli.lint.suppressions import Silencer, suppressions_of
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Promise
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Problem, SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
+
+SEARCHES: dict[str, StoryCheck] = {
+    "dead-end": dead_ends,
+    "lost-line": lost_lines,
+    "names-a-stranger": named_strangers,
+    "runs-dry": dry_npcs,
+    "unanswered-option": unanswered_options,
+    "unplayable-ending": unplayable_ending.search,
+}
+# Any other error means that the story which sr read may not be the one that the writer meant.
+_HARMLESS_TO_PROOFS = (
+    "not-in-game",
+    "loose-form",
+    "fact-id-format",
+    "reserved-fact",
+    "broken-translation",
+    "broken-placeholder",
+    # A line that can never play is one that the proofs know of. A goal that waits for it is broken.
+    "impossible-gate",
+    "unobtainable-fact",
+    "unsourced-fact",
+)
+HOW_TO_WRITE = (
+    "Write one in any file under {content}/, with your own line ids: "
+    "`promises: [{{id: the_lie_retires, never: the_lie, after: {{played: [the_confession]}}}}]`. "
+    "`before` holds a line back in the same way, and `can_always: {{played: [the_ending]}}` keeps a goal in reach."
+)
 
 
 class CheckFinding(NamedTuple):
@@ -26,10 +56,10 @@ class CheckFinding(NamedTuple):
 
     def fails(self, level: Severity = Severity.ERROR, allow_undecided: bool = False) -> bool:
         is_counted = bool(self.found.witness) or not allow_undecided
-        return is_counted and (self.problem.severity or Severity.ERROR).at_least(level)
+        return is_counted and severity_of(self.problem).at_least(level)
 
     def located(self, analysis: Analysis) -> Finding:
-        return Report(analysis, [], []).locate(self.problem)
+        return locate(analysis, self.problem)
 
     def as_scenario(self) -> dict[str, Any] | None:
         return self.found.as_scenario(self.problem.rule)
@@ -56,69 +86,8 @@ class StoryChecks(NamedTuple):
 
     def folded(self) -> list[tuple[CheckFinding, list[str]]]:
         """Return one finding for the characters of whom the same is said, with those characters."""
-        groups: dict[object, list[CheckFinding]] = {}
-        for each in self.findings:
-            groups.setdefault((each.problem.rule, each.found.item.origin, each.problem.message), []).append(each)
+        groups = grouped(self.findings, lambda each: (each.problem.rule, each.found.item.origin, each.problem.message))
         return [(group[0], [each.found.character for each in group]) for group in groups.values()]
-
-
-def story_rules() -> list[str]:
-    return [name for name, rule in all_rules().items() if rule.search]
-
-
-def check_story(
-    analysis: Analysis,
-    character: str | None = None,
-    budget: int | None = None,
-    progress: Callable[[str], None] = lambda label: None,
-    least: Severity = Severity.INFO,
-    only_of_words: bool = False,
-) -> StoryChecks:
-    """Run each check that sr.yaml leaves on, at `least` that level, under the analysis's profile."""
-    analysis, project = analysis.strict, analysis.project
-    levels = {rule: rule.level_under(project.config.rules) for rule in all_rules().values() if rule.search}
-    chosen = {rule: Severity(x) for rule, x in levels.items() if x != "off" and Severity(x).at_least(least)}
-    chosen = {rule: level for rule, level in chosen.items() if rule.reads_words or not only_of_words}
-    reaches = [x for name, x in analysis.reaches(None, FOR_PROMISES, budget).items() if character in (None, name)]
-    findings = []
-    for rule, level in chosen.items():
-        for reach in reaches:
-            progress(f"Looking for {rule.name}, as the {reach.character}")
-            findings += [_placed(rule, level, each) for each in rule.search(analysis, reach)] if rule.search else []
-    findings.sort(key=lambda each: (not each.found.witness, [*Severity].index(each.problem.severity or Severity.ERROR)))
-    silencer = Silencer(project.as_written, suppressions_of(project.as_written) if findings else ())
-    kept = set(map(id, silencer.sift([each.problem for each in findings])))
-    return StoryChecks(
-        [each for each in findings if id(each.problem) in kept],
-        [each for each in findings if id(each.problem) not in kept],
-        [rule.name for rule in chosen],
-        [reach.character for reach in reaches if not can_end(reach)],
-    )
-
-
-def _placed(rule: Rule, level: Severity, found: Found) -> CheckFinding:
-    place = found.item.origin.at("id")
-    return CheckFinding(Problem(rule.name, place, found.message, found.help, line_id(found.item), level), found)
-
-
-# Any other error means that the story which sr read may not be the one that the writer meant.
-_HARMLESS_TO_PROOFS = (
-    "not-in-game",
-    "loose-form",
-    "fact-id-format",
-    "reserved-fact",
-    "broken-translation",
-    "broken-placeholder",
-    # A line that can never play is one that the proofs know of. A goal that waits for it is broken.
-    "impossible-gate",
-    "unobtainable-fact",
-    "unsourced-fact",
-)
-HOW_TO_WRITE = (
-    "Write one in any file under {content}/, with your own line ids: "
-    "`promises: [{{id: the_lie_retires, never: the_lie, after: {{played: [the_confession]}}}}]`. "
-    "`before` holds a line back in the same way, and `can_always: {{played: [the_ending]}}` keeps a goal in reach."
-)
 
 
 class PromiseCheck(NamedTuple):
@@ -138,6 +107,10 @@ class PromiseCheck(NamedTuple):
         return not self.is_in_doubt and all(proof.verdict in allowed for proof in self.proofs)
 
 
+def story_rules() -> list[str]:
+    return list(SEARCHES)
+
+
 def check_promises(
     project: Project,
     ids: Sequence[str] = (),
@@ -151,26 +124,18 @@ def check_promises(
 
     `with_checks` runs the story checks too, unless `ids` are all promises. The others name a check, line or event.
     """
-    rules = [name for name, rule in all_rules().items() if rule.severity == Severity.ERROR and not rule.search]
-    report = lint(project, profile, select=rules, ignore=_HARMLESS_TO_PROOFS)
-    content = report.project
+    report = _errors_that_bear_on_proofs(project, profile)
+    content, errors = report.project, report.problems
     written = {**dict(_unread_promises(content)), **content.promises}
-    errors = [
-        problem
-        for problem in report.problems
-        if problem.severity == Severity.ERROR or any(_is_in(problem, each) for each in content.promises.values())
-    ]
-    errors += reading_errors(content, beside=errors)
-    subjects = {*story_rules(), *content.lines_by_id, *content.events}.difference(written) if with_checks else set()
+    subjects = {*SEARCHES, *content.lines_by_id, *content.events}.difference(written) if with_checks else set()
     named = subjects.intersection(ids)
     runs_checks = with_checks and bool(named or not ids)
-    if not written and errors and not runs_checks:
-        raise SrError(
-            "No promise could be read, and the content has errors that may hide some.",
-            f"`sr lint` lists them. {HOW_TO_WRITE.format(content=content.config.content)}",
-        )
     if not written and not runs_checks:
-        raise SrError("There are no promises to prove.", HOW_TO_WRITE.format(content=content.config.content))
+        cure = HOW_TO_WRITE.format(content=content.config.content)
+        if errors:
+            message = "No promise could be read, and the content has errors that may hide some."
+            raise SrError(message, f"`sr lint` lists them. {cure}")
+        raise SrError("There are no promises to prove.", cure)
     chosen = [pick("promise", name, written) for name in dict.fromkeys(ids) if name not in named]
     chosen = chosen if ids else list(written.values())
     faulty = {
@@ -183,10 +148,8 @@ def check_promises(
     sound = [each for each in chosen if each.id not in faulty]
     total = sum(len(each.characters or content.characters) for each in sound)
     proofs = [proof for each in chosen if each.id in faulty for proof in _not_tried(content, each)]
-    profile = for_proofs(project, profile)
-    analysis = (
-        report.analysis if report.analysis.profile == profile else Analysis(project, profile)
-    )  # lint's is as written
+    profile = for_proofs(project, profile)  # lint judged the content as written, which may not be how it plays
+    analysis = report.analysis if report.analysis.profile == profile else Analysis(project, profile)
     progress(f"Proving 1 of {total}")
     for done, proof in enumerate(prove_promises(analysis, sound, budget) if sound else (), 1):
         progress(f"Proving {min(done + 1, total)} of {total}")
@@ -195,7 +158,20 @@ def check_promises(
     checks = None
     if runs_checks:  # what could not be read may be the cure of a finding, or the cause of one
         checks = StoryChecks([], [], [], []) if errors else check_story(analysis, character, budget, progress)
-    return PromiseCheck(proofs, report.findings(errors), analysis, checks.only(named) if checks and named else checks)
+    return PromiseCheck(proofs, report.findings(), analysis, checks.only(named) if checks and named else checks)
+
+
+def _errors_that_bear_on_proofs(project: Project, profile: Profile | None) -> Report:
+    """Return lint's errors, and any finding inside a promise."""
+    rules = [name for name, rule in all_rules().items() if rule.severity == Severity.ERROR and not rule.takes_search]
+    report = lint(project, profile, select=rules, ignore=_HARMLESS_TO_PROOFS)
+    promises = report.project.promises.values()
+    errors = [
+        problem
+        for problem in report.problems
+        if problem.severity == Severity.ERROR or any(_is_in(problem, each) for each in promises)
+    ]
+    return Report(report.analysis, errors + reading_errors(report.project, beside=errors), [])
 
 
 def _unread_promises(project: Project) -> Iterator[tuple[str, Promise]]:
@@ -239,4 +215,38 @@ def _doubted(proof: PromiseProof, project: Project) -> PromiseProof:
         return proof
     return PromiseProof(
         proof.promise, proof.character, PromiseVerdict.UNDECIDED, reason, "Mend the errors: `sr lint` says how."
+    )
+
+
+def check_story(
+    analysis: Analysis,
+    character: str | None = None,
+    budget: int | None = None,
+    progress: Callable[[str], None] = lambda label: None,
+    least: Severity = Severity.INFO,
+    only_of_words: bool = False,
+) -> StoryChecks:
+    """Run each check that sr.yaml leaves on, at `least` that level, under the analysis's profile."""
+    analysis, project = analysis.strict, analysis.project
+    levels = {rule: rule.level_under(project.config.rules) for rule in all_rules().values() if rule.takes_search}
+    chosen = {rule: Severity(x) for rule, x in levels.items() if x != "off" and Severity(x).at_least(least)}
+    chosen = {rule: level for rule, level in chosen.items() if rule.reads_words or not only_of_words}
+    reaches = [x for name, x in analysis.reaches(None, FOR_PROMISES, budget).items() if character in (None, name)]
+    findings = []
+    for rule, level in chosen.items():
+        for reach in reaches:
+            progress(f"Looking for {rule.name}, as the {reach.character}")
+            for found in SEARCHES[rule.name](analysis, reach):
+                problem = rule.problem(
+                    found.item.origin.at("id"), found.message, found.help, line_id(found.item), level
+                )
+                findings.append(CheckFinding(problem, found))
+    findings.sort(key=lambda each: (not each.found.witness, [*Severity].index(severity_of(each.problem))))
+    silencer = Silencer(project.as_written, suppressions_of(project.as_written) if findings else ())
+    kept = set(map(id, silencer.sift([each.problem for each in findings])))
+    return StoryChecks(
+        [each for each in findings if id(each.problem) in kept],
+        [each for each in findings if id(each.problem) not in kept],
+        [rule.name for rule in chosen],
+        [reach.character for reach in reaches if not can_end(reach)],
     )

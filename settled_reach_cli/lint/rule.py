@@ -3,54 +3,56 @@
 import importlib
 import pkgutil
 import re
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.checks.found import StoryCheck
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint import rules
+from settled_reach_cli.loading.positions import has_aliases, may_stand_at, mentions_named, span_of
 from settled_reach_cli.loading.schema.mentions import Mention
+from settled_reach_cli.loading.yaml.nodes import respelling_in
 from settled_reach_cli.model.content import Line, LineOrEvent
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Fix, Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.wording import nearest
+from settled_reach_cli.model.wording import near_miss, nearest, respelt
 
+Problems = Iterator[Problem]
 Check = Callable[[Analysis], Iterable[Problem]]
-
-
-def _no_check(analysis: Analysis) -> Iterable[Problem]:
-    return ()
+_UNLIKE_LENGTHS = 1.5  # from this ratio on, rapidfuzz's WRatio looks for one name inside the other
 
 
 class Rule(NamedTuple):
-    """Put one, named RULE, in a module of lint/rules/, and it runs."""
+    """Put one in a module of lint/rules/, and it runs."""
 
     name: str
     severity: Severity
-    summary: str
-    explanation: str
+    page: str | None  # a row of summary, and then the explanation. For a rule with its own module, that docstring
     bad: str  # a content file on which it fires
     good: str  # the same file, mended
-    check: Check = _no_check
-    search: StoryCheck | None = None  # what is too slow for lint. See `story_checks`
+    check: Check | None = None
+    takes_search: bool = False  # `sr prove` looks for what is too slow for lint. See `lint/prove.py`
     settings: str = ""  # the sr.yaml that the examples need, if any
     needs_registry: bool = False
-    fold: Callable[[Analysis, list[Problem]], tuple[str, str] | None] | None = None  # one message and cure for all
+    fold: Callable[[Analysis, list[Problem]], tuple[str, str]] | None = None  # one message and cure for all
     fold_subject: Callable[[Analysis, list[Problem]], str] | None = None  # in text: one message for each subject
     elaborate: Callable[[Analysis, Problem], Problem] | None = None  # costly detail, for a finding that is shown
     keeps_levels: bool = False  # a level that its check sets stands, whatever level sr.yaml gives the rest
     translated: str = ""  # if the examples are .po files: the content that they translate
-    reads_words: bool = False  # its `search` turns on the text of lines, so a rewording may change what it finds
+    reads_words: bool = False  # its search turns on the text of lines, so a rewording may change what it finds
     is_on: bool = True  # False: it runs only if sr.yaml or `--select` names it
 
     @property
-    def is_in_lint(self) -> bool:
-        return self.check is not _no_check
+    def summary(self) -> str:
+        return (self.page or "").partition("\n")[0]
+
+    @property
+    def explanation(self) -> str:
+        return " ".join((self.page or "").removeprefix(self.summary).split())
 
     @property
     def default_level(self) -> str:
@@ -59,11 +61,30 @@ class Rule(NamedTuple):
     def level_under(self, levels: Mapping[str, str]) -> str:
         return levels.get(self.name, self.default_level)
 
+    def problem(
+        self,
+        place: Origin | Span,
+        message: str,
+        cure: str,
+        line_id: str | None = None,
+        severity: Severity | None = None,
+        fix: Fix | None = None,
+        subject: str = "",
+        also_in: frozenset[str] = frozenset(),
+    ) -> Problem:
+        return Problem(self.name, place, message, cure, line_id, severity, fix, subject, also_in)
+
 
 @lru_cache(maxsize=1)
 def all_rules() -> dict[str, Rule]:
+    """Return every rule by its name, in alphabetical order."""
     names = (f"{rules.__name__}.{each.name}" for each in pkgutil.iter_modules(rules.__path__))
-    return {module.RULE.name: module.RULE for module in map(importlib.import_module, names)}
+    values = (value for module in map(importlib.import_module, names) for value in vars(module).values())
+    return dict(sorted({each.name: each for each in values if isinstance(each, Rule)}.items()))
+
+
+def severity_of(problem: Problem) -> Severity:
+    return problem.severity or all_rules()[problem.rule].severity
 
 
 def from_loading(rule: str) -> Check:
@@ -78,7 +99,7 @@ def line_id(item: LineOrEvent) -> str | None:
 def from_analysis(rule: str, reason: Reason) -> Check:
     """Return a check that reports the lines and events which the analysis found stopped for this reason."""
 
-    def check(analysis: Analysis) -> Iterator[Problem]:
+    def check(analysis: Analysis) -> Problems:
         for item, cause in analysis.stopped.get(reason, ()):
             severity = None if cause.certain else Severity.WARNING
             yield Problem(rule, item.origin.at(*cause.at), cause.message, cause.help, line_id(item), severity)
@@ -89,8 +110,6 @@ def from_analysis(rule: str, reason: Reason) -> Check:
 def mentions_of(project: Project, kind: str, names: Collection[str]) -> Iterator[Mention]:
     """Yield where these names stand, apart from any that reading has reported. An anchored one counts once."""
     for path in project.paths_naming(kind, names) if names else ():
-        from settled_reach_cli.loading.positions import has_aliases, may_stand_at, mentions_named, span_of
-
         reported = project.cached(_reported_spans).get(path, [])
         taken, may_repeat = set(reported), has_aliases(project, path)
         for mention in mentions_named(project, path, kind, names):
@@ -102,26 +121,19 @@ def mentions_of(project: Project, kind: str, names: Collection[str]) -> Iterator
 
 
 def _reported_spans(project: Project) -> dict[str, list[Span]]:
-    spans = defaultdict(list)
-    for problem in project.problems:
-        if isinstance(problem.place, Span):
-            spans[problem.place.path].append(problem.place)
-    return spans
+    return grouped((each.place for each in project.problems if isinstance(each.place, Span)), lambda span: span.path)
 
 
-def respelling(project: Project, mention: Mention, name: str, safe: bool) -> Fix | None:
-    """Return a fix that puts `name` in place of the mention, inside the same quotes."""
-    from settled_reach_cli.loading.positions import span_of
-    from settled_reach_cli.loading.yaml.nodes import respelling_in
-
-    span = span_of(project, mention.origin)
-    return respelling_in(project.files[span.path].text, span.start, span.end, mention.name, name, safe)
+def respelling(project: Project, mention: Mention, name: str) -> Fix | None:
+    """Return a fix that puts `name`, if any, in the mention's place. It is safe if only case or punctuation differs."""
+    if not name:
+        return None
+    span, is_safe = span_of(project, mention.origin), bool(respelt(mention.name, [name]))
+    return respelling_in(project.files[span.path].text, span.start, span.end, mention.name, name, is_safe)
 
 
 def word_in_text(project: Project, place: Origin | Span, word: str) -> Span | None:
     """Return where the word first stands in a line's text, or None if YAML spells it otherwise, as with an escape."""
-    from settled_reach_cli.loading.positions import span_of
-
     span = span_of(project, place)
     pattern = re.compile(
         rf"(?:(?<![^\W_])|(?<=\\[nt])){re.escape(word)}(?![^\W_])" if word[0].isalpha() else re.escape(word)
@@ -136,11 +148,13 @@ def at_its_subject(analysis: Analysis, problem: Problem) -> Problem:
     return problem._replace(place=span) if span else problem
 
 
-_UNLIKE_LENGTHS = 1.5  # from this ratio on, rapidfuzz's WRatio looks for one name inside the other
+def near_misses(names: Iterable[str], known: Collection[str]) -> dict[str, str]:
+    """Return those of the names that are one slip from a known one, each with that one."""
+    return {name: close for name in names if known and (close := near_miss(name, known))}
 
 
-def nearest_to_each(names: Collection[str], known: Iterable[str], cutoff: int) -> dict[str, list[str]]:
-    """Return what `nearest` does for each name. It is asked about a shortlist, since a catalog holds thousands."""
+def nearest_to_each(names: Collection[str], known: Iterable[str], cutoff: int = 60) -> dict[str, str]:
+    """Return the `nearest` to each name, or "". It is asked about a shortlist, since a catalog holds thousands."""
     if not names:
         return {}
     from rapidfuzz import fuzz, process
@@ -148,9 +162,7 @@ def nearest_to_each(names: Collection[str], known: Iterable[str], cutoff: int) -
     options = list(known)
     folded = [each.casefold() for each in options]
     phrases = [each for each in options if _is_phrase(each)]
-    by_length: dict[int, list[str]] = {}
-    for option, form in zip(options, folded, strict=True):
-        by_length.setdefault(len(form), []).append(option)
+    by_length = grouped(options, lambda each: len(each.casefold()))
 
     def shortlist(name: str) -> Iterable[str]:
         if _is_phrase(name):
@@ -161,7 +173,7 @@ def nearest_to_each(names: Collection[str], known: Iterable[str], cutoff: int) -
         unlike = [size for size in by_length if max(size, len(word)) >= _UNLIKE_LENGTHS * min(size, len(word))]
         return {*(options[index] for _, _, index in alike), *phrases}.union(*(by_length[size] for size in unlike))
 
-    return {name: nearest(name, shortlist(name), cutoff=cutoff) for name in names}
+    return {name: next(iter(nearest(name, shortlist(name), cutoff=cutoff)), "") for name in names}
 
 
 def _is_phrase(name: str) -> bool:

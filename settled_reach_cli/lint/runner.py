@@ -6,10 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.static import Analysis, for_proofs
-from settled_reach_cli.lint.rule import Rule, all_rules
+from settled_reach_cli.lint.rule import Rule, all_rules, severity_of
 from settled_reach_cli.lint.rules import unused_suppression
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, suppressions_of
+from settled_reach_cli.loading.positions import span_of
 from settled_reach_cli.model.config import CONFIG_FILE, Profile
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Fix, Problem, SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import Severity
@@ -34,9 +36,7 @@ class Finding(NamedTuple):
 
 def without_repeats(findings: Iterable[Finding]) -> list[Finding]:
     """Return one finding for those that say the same of the same place, as of a default that many lines share."""
-    groups: dict[Finding, list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault(finding._replace(line_id=None), []).append(finding)
+    groups = grouped(findings, lambda each: each._replace(line_id=None))
     return [
         first._replace(message=f"{first.message} The same goes for {plural(len(rest), 'more line')}.")
         if rest
@@ -69,11 +69,10 @@ class Report:
         return sorted(map(self.locate, by_file), key=lambda each: (each.path, each.line, each.column, each.rule))
 
     def locate(self, problem: Problem) -> Finding:
-        elaborate = all_rules()[problem.rule].elaborate
-        return _placed(self.project, elaborate(self.analysis, problem) if elaborate else problem)
+        return locate(self.analysis, problem)
 
     def only(self, paths: Collection[str]) -> "Report":
-        """What concerns these files. The catalog and sr.yaml concern everyone."""
+        """Return what concerns these files. The catalog and sr.yaml concern everyone."""
         catalog = self.project.config.fact_catalog + "/"
 
         def kept(problems: Iterable[Problem]) -> list[Problem]:
@@ -104,11 +103,11 @@ def lint(
     """
     known = all_rules()
     for name in (*select, *ignore):
-        if not pick("rule", name, known).is_in_lint and name in select:
+        if not pick("rule", name, known).check and name in select:
             raise SrError(f"{name} takes a search, so lint does not run it.", "`sr prove` does.")
     levels = project.config.rules
     off = {*ignore, *(name for name, rule in known.items() if rule.level_under(levels) == "off" and name not in select)}
-    off |= {name for name, rule in known.items() if not rule.is_in_lint}
+    off |= {name for name, rule in known.items() if not rule.check}
     chosen = [rule for name, rule in known.items() if name not in off and (name in select or not select)]
     if not chosen:
         raise SrError("No rule is left to run.", "Leave at least one rule out of --ignore.")
@@ -123,7 +122,7 @@ def lint(
     first = [rule for rule in chosen if rule.name not in unable and rule.name != UNUSED]
     problems = silencer.sift([problem for rule in first for problem in _run(rule, analysis)])
     if comments and known[UNUSED] in chosen:  # last, since it asks what the others found
-        untried = off | unable | {name for name, rule in known.items() if rule.search}
+        untried = off | unable | {name for name, rule in known.items() if rule.takes_search}
         excused = silencer.used | {each for each in comments if each.rule in untried}
         last = known[UNUSED]._replace(check=partial(unused_suppression.check, excused=excused))
         problems += silencer.sift(list(_run(last, analysis)))
@@ -134,7 +133,7 @@ def lint(
 
 
 def reading_faults(project: Project, path: str) -> list[Finding]:
-    """The findings that come from reading one file. They need no analysis, so an editor can show them at once."""
+    """Return the findings that come from reading one file. They need no analysis, so an editor has them at once."""
     own = [each for each in project.problems if each.place.path == path]
     settled = [
         problem
@@ -145,9 +144,22 @@ def reading_faults(project: Project, path: str) -> list[Finding]:
     return [_placed(project, each) for each in Silencer(project, suppressions_of(project) if own else ()).sift(settled)]
 
 
+def reading_errors(project: Project, beside: Iterable[Problem] = ()) -> list[Problem]:
+    """Return what sr could not read, less what stands among `beside`. No setting or comment silences these."""
+    errors = [
+        each._replace(severity=Severity.ERROR) for each in project.problems if severity_of(each) == Severity.ERROR
+    ]
+    cure = "Mend it, or if the file is not for sr, add it to `exclude` in sr.yaml."
+    errors = errors or [
+        Problem("schema", each.place, "This cannot be read.", cure, severity=Severity.ERROR) for each in project.unread
+    ]
+    listed = {(each.rule, each.place) for each in beside}
+    return [each for each in errors if (each.rule, each.place) not in listed]
+
+
 def _run(rule: Rule, analysis: Analysis) -> Iterator[Problem]:
     try:
-        found = list(rule.check(analysis))
+        found = list(rule.check(analysis)) if rule.check else []
     except SrError:
         raise
     except Exception as error:
@@ -171,14 +183,18 @@ def _settled(rule: Rule, project: Project, found: list[Problem]) -> Iterator[Pro
             yield problem if problem.severity == severity else problem._replace(severity=severity)
 
 
-def _placed(project: Project, problem: Problem) -> Finding:
-    from settled_reach_cli.loading.positions import span_of
+def locate(analysis: Analysis, problem: Problem) -> Finding:
+    """Return the problem with its position, and with any detail that its rule adds only to what is shown."""
+    elaborate = all_rules()[problem.rule].elaborate
+    return _placed(analysis.project, elaborate(analysis, problem) if elaborate else problem)
 
+
+def _placed(project: Project, problem: Problem) -> Finding:
     span = span_of(project, problem.place)
     file = project.file(span.path)
     return Finding(
         problem.rule,
-        problem.severity or all_rules()[problem.rule].severity,
+        severity_of(problem),
         problem.message,
         problem.help,
         span.path,
@@ -187,18 +203,3 @@ def _placed(project: Project, problem: Problem) -> Finding:
         problem.line_id,
         problem.fix,
     )
-
-
-def reading_errors(project: Project, beside: Iterable[Problem] = ()) -> list[Problem]:
-    """Return the errors that were met in reading, less those that stand among `beside`."""
-    errors = [
-        each._replace(severity=Severity.ERROR)
-        for each in project.problems
-        if (each.severity or all_rules()[each.rule].severity) == Severity.ERROR
-    ]
-    cure = "Mend it, or if the file is not for sr, add it to `exclude` in sr.yaml."
-    errors = errors or [
-        Problem("schema", each.place, "This cannot be read.", cure, severity=Severity.ERROR) for each in project.unread
-    ]
-    listed = {(each.rule, each.place) for each in beside}
-    return [each for each in errors if (each.rule, each.place) not in listed]

@@ -149,7 +149,7 @@ def print_findings(
         _print_summary(out, count)
     for name in dict.fromkeys(row.rule for row in rows):
         out.line(f"`sr lint --select {name}` shows each of those in its place.")
-    if any(problem.rule == not_in_game.NAME for problem in report.problems):
+    if any(problem.rule == not_in_game.RULE.name for problem in report.problems):
         out.line("If the game's engineer agrees that it reads them all, make this the `reads` of `game:` in sr.yaml:")
         out.line(f"  reads: [{', '.join(not_in_game.reads_needed(report.analysis))}]", wrap=False)
     _print_fixable(out, fixable)
@@ -294,8 +294,8 @@ def by_severity() -> list[Rule]:
 
 
 def _explanation(rule: Rule) -> str:
-    search = _ALSO_SEARCH if rule.is_in_lint else _SEARCH
-    return " ".join([rule.explanation, *[_REGISTRY] * rule.needs_registry, *[search] * bool(rule.search)])
+    search = _ALSO_SEARCH if rule.check else _SEARCH
+    return " ".join([rule.explanation, *[_REGISTRY] * rule.needs_registry, *[search] * rule.takes_search])
 
 
 def _examples(rule: Rule) -> Iterator[tuple[str, str, str]]:
@@ -329,10 +329,7 @@ def _level(rule: Rule, levels: Mapping[str, str]) -> tuple[str, str]:
 
 def print_rules(out: Printer, rules: Iterable[Rule], levels: Mapping[str, str]) -> None:
     out.table(
-        (
-            [(rule.name, "bold"), _level(rule, levels), rule.summary + _IN_PROVE * (not rule.is_in_lint)]
-            for rule in rules
-        ),
+        ([(rule.name, "bold"), _level(rule, levels), rule.summary + _IN_PROVE * (not rule.check)] for rule in rules),
         indent=0,
     )
     out.line()

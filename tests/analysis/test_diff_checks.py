@@ -3,7 +3,7 @@
 import pytest
 from helpers.project import Desk
 
-from settled_reach_cli.lint.rules import dead_end, lost_line, names_a_stranger
+from settled_reach_cli.lint.rules.story_checks import DEAD_END, LOST_LINE, NAMES_A_STRANGER
 
 PATH = "content/a.yaml"
 WAVE = "  - id: wave\n"
@@ -20,7 +20,7 @@ def diff(desk):
     return run
 
 
-@pytest.mark.parametrize("rule", [dead_end.RULE, lost_line.RULE], ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", [DEAD_END, LOST_LINE], ids=lambda rule: rule.name)
 def test_a_new_finding_fails_and_its_witness_plays(desk, diff, rule):
     result = diff(rule.good, rule.bad)
     assert result.code == 1
@@ -30,29 +30,29 @@ def test_a_new_finding_fails_and_its_witness_plays(desk, diff, rule):
 
 @pytest.mark.parametrize("form", ["text", "markdown"])
 def test_characters_share_an_entry(diff, form):
-    assert "New findings of the story checks (1)" in diff(dead_end.GOOD, dead_end.BAD, form).out
+    assert "New findings of the story checks (1)" in diff(DEAD_END.good, DEAD_END.bad, form).out
 
 
 @pytest.mark.parametrize(
     "new",
     [
-        lost_line.GOOD,
-        lost_line.BAD + WAVE_ABOARD,
-        lost_line.BAD.replace("spend_the_fare", "gamble").replace("board_the_ferry", "embark"),
+        LOST_LINE.good,
+        LOST_LINE.bad + WAVE_ABOARD,
+        LOST_LINE.bad.replace("spend_the_fare", "gamble").replace("board_the_ferry", "embark"),
     ],
     ids=["mended", "a new event is lost too", "renamed"],
 )
 def test_an_old_finding_is_not_new(diff, new):
-    result = diff(lost_line.BAD, new)
+    result = diff(LOST_LINE.bad, new)
     assert (result.code, result.json["new_checks"]) == (0, [])
 
 
 def test_a_finding_that_loses_more_of_the_old_story_is_new(diff):
-    result = diff(lost_line.BAD + WAVE, lost_line.BAD + WAVE_ABOARD)
+    result = diff(LOST_LINE.bad + WAVE, LOST_LINE.bad + WAVE_ABOARD)
     assert (result.code, result.json["new_checks"][0]["also_lost"]) == (1, ["wave"])
 
 
 def test_a_rewording_can_bring_a_strangers_name(diff):
-    named = names_a_stranger.RULE.bad
+    named = NAMES_A_STRANGER.bad
     found = diff(named.replace("what Ada is", "what she is"), named).json["new_checks"]
     assert {each["rule"] for each in found} == {"names-a-stranger"}

@@ -6,7 +6,7 @@ import sysconfig
 import pytest
 from helpers.machine import needs_posix, program
 
-from settled_reach_cli.lint.rules import dead_end
+from settled_reach_cli.lint.rules.story_checks import DEAD_END
 
 pytest.importorskip("playwright")
 from helpers.vscode import PATIENCE, package, serving, shows, window
@@ -19,7 +19,7 @@ STORY = "content/ferry.yaml"
 def test_a_save_leads_to_a_witness_and_results_last_until_an_edit(desk, tmp_path_factory):
     for name in ("code-server", "npm", "chromium"):
         program(name)
-    desk.write(STORY, dead_end.BAD)
+    desk.write(STORY, DEAD_END.bad)
     desk.write("content/idle.yaml", "scenario: idle\nsteps: [{wait: 1}]\n")
     home = tmp_path_factory.mktemp("vscode")
     settings = {"sr.path": shutil.which("sr", path=sysconfig.get_path("scripts"))}

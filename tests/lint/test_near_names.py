@@ -18,7 +18,7 @@ def test_a_shortlist_loses_no_suggestion_and_adds_none(cutoff):
     for _ in range(40):
         known, names = {name() for _ in range(8)}, [name() for _ in range(10)]
         best = nearest_to_each(names, known, cutoff)
-        assert best == {each: nearest(each, known, cutoff=cutoff) for each in names}
+        assert best == {each: "".join(nearest(each, known, cutoff=cutoff)) for each in names}
         found += best.values()
     assert any(found)
     assert not all(found)

@@ -15,7 +15,7 @@ def lint_example(desk, name, which):
     elif name == "loose-form":  # it is for a game that loads the files as they are
         desk.edit("sr.yaml", ', "loads": "build"', "")
     rule = all_rules()[name]
-    return desk.json("lint")["findings"] + (desk.json("prove")["checks"] if rule.search else [])
+    return desk.json("lint")["findings"] + (desk.json("prove")["checks"] if rule.takes_search else [])
 
 
 @pytest.mark.parametrize("name", all_rules())

@@ -13,7 +13,7 @@ from helpers.machine import needs_posix
 from helpers.project import REPOSITORY
 from lsprotocol import types
 
-from settled_reach_cli.lint.rules import dead_end
+from settled_reach_cli.lint.rules.story_checks import DEAD_END
 from settled_reach_cli.lsp.folders import Folder
 from settled_reach_cli.lsp.workers import Workers
 from settled_reach_cli.model.problems import SrError
@@ -38,29 +38,29 @@ async def marks(editor, text, code, count=1, saves=False):
 
 
 async def test_a_save_brings_findings_that_follow_their_item(client, desk):  # noqa: F811
-    desk.write(PATH, dead_end.BAD)
+    desk.write(PATH, DEAD_END.bad)
     editor = Editor(client, desk)
-    await marks(editor, dead_end.BAD, "dead-end", 0)
-    (found,) = await marks(editor, dead_end.BAD, "dead-end", saves=True)
+    await marks(editor, DEAD_END.bad, "dead-end", 0)
+    (found,) = await marks(editor, DEAD_END.bad, "dead-end", saves=True)
     uri, witness = json.loads(unquote(found.code_description.href.partition("?")[2]))
     assert (uri, witness["steps"][-1]) == (editor.uri(), {"event": "spend_the_fare"})
 
-    for text in ("# one\n# two\n" + dead_end.BAD, dead_end.BAD.replace(ITEM, ITEM + "\n    grants: [")):
+    for text in ("# one\n# two\n" + DEAD_END.bad, DEAD_END.bad.replace(ITEM, ITEM + "\n    grants: [")):
         (found,) = await marks(editor, text, "dead-end")
         assert found.range.start.line == text[: text.index(ITEM)].count("\n")
-    await marks(editor, dead_end.BAD.replace(ITEM, ITEM + "  # sr: ignore[dead-end]"), "dead-end", 0)
-    await marks(editor, dead_end.BAD.replace(ITEM, "  - id: another"), "dead-end", 0)
+    await marks(editor, DEAD_END.bad.replace(ITEM, ITEM + "  # sr: ignore[dead-end]"), "dead-end", 0)
+    await marks(editor, DEAD_END.bad.replace(ITEM, "  - id: another"), "dead-end", 0)
 
-    (note,) = await marks(editor, dead_end.BAD + "  - [", "story-checks", saves=True)
+    (note,) = await marks(editor, DEAD_END.bad + "  - [", "story-checks", saves=True)
     assert "had errors" in note.message
-    await marks(editor, dead_end.GOOD, "story-checks", 0, saves=True)
-    await marks(editor, dead_end.GOOD, "dead-end", 0)
+    await marks(editor, DEAD_END.good, "story-checks", 0, saves=True)
+    await marks(editor, DEAD_END.good, "dead-end", 0)
 
 
 async def test_an_unfinished_line_is_named_and_no_promise_is_kept(client, desk):  # noqa: F811
     text = "promises: [{id: waits, never: spend_the_fare, before: {played: [buy_a_ticket]}}]\n"
     desk.write("content/promises.yaml", text)
-    desk.write("content/story.yaml", dead_end.GOOD)
+    desk.write("content/story.yaml", DEAD_END.good)
     desk.write("content/buy.yaml", "scenario: buy\nsteps: [{wait: 1}]\n")
     editor = Editor(client, desk)
 
@@ -93,7 +93,7 @@ def hangs(pipe, project):
 @needs_posix
 async def test_a_worker_is_kept_until_it_is_cancelled_or_dies(desk, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, [REPOSITORY / "tests", REPOSITORY / "tests/lsp"])))
-    desk.write(PATH, dead_end.GOOD)
+    desk.write(PATH, DEAD_END.good)
     run = partial(Workers().run, Folder(desk.root))
     assert await run(whereabouts) == await run(whereabouts)
 

@@ -12,7 +12,7 @@ from helpers.project import READS_ALL, REPOSITORY, SR, facts, grants, line, need
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
-from settled_reach_cli.lint.rules import dead_end
+from settled_reach_cli.lint.rules.story_checks import DEAD_END
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 PATH = "content/é a.yaml"
@@ -418,18 +418,18 @@ async def test_a_reply_has_its_odds_after_its_option_and_variables_can_be_set(cl
 
 
 async def test_the_story_checks_run_on_unsaved_text_and_give_places_and_playthroughs(client, desk):
-    desk.write(PATH, dead_end.GOOD)
+    desk.write(PATH, DEAD_END.good)
     editor = Editor(client, desk)
-    editor.type(dead_end.GOOD)
+    editor.type(DEAD_END.good)
     assert (await editor.run("Story checks"))["passed"]
-    editor.type(dead_end.BAD)
+    editor.type(DEAD_END.bad)
     result = await editor.run("Story checks")
     (found,) = result["findings"]
     assert (result["passed"], found["rule"]) == (False, "dead-end")
-    assert dead_end.BAD.splitlines()[found["place"]["range"]["start"]["line"]] == "  - id: spend_the_fare"
-    desk.write(PATH, dead_end.BAD)
+    assert DEAD_END.bad.splitlines()[found["place"]["range"]["start"]["line"]] == "  - id: spend_the_fare"
+    desk.write(PATH, DEAD_END.bad)
     assert desk.sr("play", desk.write("witness.yaml", found["scenario"])).code == 0
     for fault in ("  - [", "  - {id: wave, prerequisites: {played: [nothing]}}"):
-        editor.type(dead_end.GOOD + fault)
+        editor.type(DEAD_END.good + fault)
         result = await editor.run("Story checks")
         assert not result["passed"] and "has errors" in result["message"]

@@ -6,7 +6,7 @@ import pytest
 from helpers.browsers import chromium
 from helpers.project import REPOSITORY, Desk, facts, grants, line, needs, npc
 
-from settled_reach_cli.lint.rules import dead_end
+from settled_reach_cli.lint.rules.story_checks import DEAD_END
 
 pytest.importorskip("playwright")
 from playwright.sync_api import expect
@@ -417,7 +417,7 @@ def test_on_a_phone_the_grids_headings_fit_their_columns(visit, sample_report):
 
 
 def test_the_checks_show_a_dead_end_and_where_the_ending_is_lost(desk, visit):
-    story = dead_end.BAD.replace("    ending: true", f"    ending: true\n    description: '{HOSTILE}'")
+    story = DEAD_END.bad.replace("    ending: true", f"    ending: true\n    description: '{HOSTILE}'")
     desk.write("content/a.yaml", story)
     page = visit(written(desk, runs=0), "#checks")
     expect(page.locator(".check")).to_contain_text("no ending can play")

@@ -7,7 +7,7 @@ import pytest
 from helpers.browsers import Chromium, chromium, firefox
 from helpers.project import Desk, facts, grants, line, needs, npc
 
-from settled_reach_cli.lint.rules import dead_end
+from settled_reach_cli.lint.rules.story_checks import DEAD_END
 
 WORDS = {"ka": "かき", "ga": "がき", "i": "мои", "short_i": "мой", "ha": "하", "han": "한", "kam": "कम", "kami": "कमी"}
 BROKEN = """\
@@ -50,7 +50,7 @@ def pages(tmp_path_factory):
     )
     broken.story(npcs=[npc("ada")], lines=[line("fine")])
     broken.write("content/broken.yaml", BROKEN)
-    stuck.write("content/a.yaml", dead_end.BAD)
+    stuck.write("content/a.yaml", DEAD_END.bad)
     return {"story": page_of(story), "broken": page_of(broken), "stuck": page_of(stuck)}
 
 

@@ -1,36 +1,35 @@
-from collections.abc import Iterator
+"""A placeholder or a markup tag is unpaired, unknown, or differs in a translation.
+
+The player would see the raw characters. A text may hold placeholders, as `{name}`, `%s` or `$name`, and tags in pairs,
+as `[wave amp=2]…[/wave]` or `<i>…</i>`. A lone `[sighs]` is a stage direction, unless another line closes that tag.
+With `vocabulary: placeholders` in sr.yaml, any other name is reported. In a translation it is an error whatever sr.yaml
+says. So is a placeholder or tag that only one of the two texts has, and a change in the order of those with no name or
+number.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, at_its_subject
+from settled_reach_cli.lint.examples import HELLO
+from settled_reach_cli.lint.rule import Problems, Rule, at_its_subject
 from settled_reach_cli.loading.production.translations import translations
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.prose import is_plain
 from settled_reach_cli.model.prose_faults import fault_in_translation, faults_in
 from settled_reach_cli.model.translation import translatable
 from settled_reach_cli.model.vocabulary import Severity
 
-NAME = "broken-placeholder"
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step, {player."
-    access: [public]
-    situation: [routine]
-"""
+BAD = HELLO.replace("step.", "step, {player.")
 GOOD = BAD.replace("{player", "{player}")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     for line in [each for each in analysis.lines if not is_plain(each.text)]:
         for typed, message, cure in faults_in(project, line.text):
-            yield Problem(NAME, line.origin.at("text"), message, cure, line.id, subject=typed)
+            yield RULE.problem(line.origin.at("text"), message, cure, line.id, subject=typed)
     if not analysis.focus:
         yield from _in_translations(analysis)
 
 
-def _in_translations(analysis: Analysis) -> Iterator[Problem]:
+def _in_translations(analysis: Analysis) -> Problems:
     project = analysis.project
     for po in translations(project):
         for line in translatable(project).values():
@@ -39,8 +38,7 @@ def _in_translations(analysis: Analysis) -> Iterator[Problem]:
             if not (entry and entry.is_up_to_date(line.text)):
                 continue
             if fault := fault_in_translation(project, line.text, entry.words):
-                yield Problem(
-                    NAME,
+                yield RULE.problem(
                     po.span_of(entry, "words"),
                     f"In the translation of {line.id} into {po.language}: {fault.message}",
                     fault.help,
@@ -52,19 +50,5 @@ def _in_translations(analysis: Analysis) -> Iterator[Problem]:
 
 
 RULE = Rule(
-    name=NAME,
-    severity=Severity.ERROR,
-    summary="A placeholder or a markup tag is unpaired, unknown, or differs in a translation.",
-    explanation=(
-        "The player would see the raw characters. A text may hold placeholders, as `{name}`, `%s` or `$name`, and tags "
-        "in pairs, as `[wave amp=2]…[/wave]` or `<i>…</i>`. A lone `[sighs]` is a stage direction, unless another line "
-        "closes that tag. With `vocabulary: placeholders` in sr.yaml, any other name is reported. In a translation it "
-        "is an error whatever sr.yaml says. So is a placeholder or tag that only one of the two texts has, and a "
-        "change in the order of those with no name or number."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-    elaborate=at_its_subject,
-    keeps_levels=True,
+    "broken-placeholder", Severity.ERROR, __doc__, BAD, GOOD, check, elaborate=at_its_subject, keeps_levels=True
 )

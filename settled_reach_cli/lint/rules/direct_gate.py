@@ -1,40 +1,20 @@
-from collections.abc import Iterator
+"""A line is gated on a fact at `direct`.
+
+That level fades a game minute after it is set, so the line will hardly ever play. It is fine for a fact whose
+`typical_confidence` is `direct`, and on an automatic event.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, line_id
+from settled_reach_cli.lint.examples import GATE_SHUT, HELLO, needing
+from settled_reach_cli.lint.rule import Problems, Rule, line_id
 from settled_reach_cli.model.gate_places import placed
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Level, Severity
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    prerequisites:
-      facts: [{fact_id: world.gate_shut, min_confidence: direct}]
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    prerequisites:
-      facts: [{fact_id: world.gate_shut, min_confidence: knows_details}]
-"""
+BAD = GATE_SHUT + HELLO + needing("direct")
+GOOD = BAD.replace("direct", "knows_details")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     nested = (gate for uses in project.nested_facts.values() for _, gate, _ in uses)
     npcs = [(npc.origin, npc.gates, None) for npc in project.npcs.values() if npc.origin and npc.gates]
@@ -48,8 +28,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         for gate, holder, index, helps in placed(gates):
             is_fleeting = any(need.level == Level.DIRECT and need.fact in fleeting for need in gate.needs)
             if helps and gate.is_simple and is_fleeting:
-                yield Problem(
-                    "direct-gate",
+                yield RULE.problem(
                     origin.at("prerequisites", *holder, "facts", index, "min_confidence"),
                     f"{'This block' if holder else 'It'} needs {gate}, which lasts only a game minute.",
                     "Use `knows_details`, or add direct to the fact's `typical_confidence` if that moment is "
@@ -58,15 +37,4 @@ def check(analysis: Analysis) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule(
-    name="direct-gate",
-    severity=Severity.WARNING,
-    summary="A line is gated on a fact at `direct`.",
-    explanation=(
-        "That level fades a game minute after it is set, so the line will hardly ever play. It is fine "
-        "for a fact whose `typical_confidence` is `direct`, and on an automatic event."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("direct-gate", Severity.WARNING, __doc__, BAD, GOOD, check)

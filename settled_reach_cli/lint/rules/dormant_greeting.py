@@ -1,7 +1,12 @@
-"""What the player hears in place of a dormant greeting."""
+"""The game skips lines tagged greeting.
+
+The game has no greeting situation yet, and drops such a line whole, even if it lists other situations. The NPC opens
+with an everyday line instead. Keep writing greetings: `--engine intended` shows how they will play, and silences this
+rule.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 
 from settled_reach_cli.analysis.speakers import Reason
@@ -11,36 +16,21 @@ from settled_reach_cli.engine.conditions import moment
 from settled_reach_cli.engine.selection import dialogue_odds
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import start, step
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import HELLO
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING, Level, Relationship, Severity
 from settled_reach_cli.model.wording import listing, plural, shortened
 
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [greeting, routine]
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-"""
-
-
+BAD = HELLO.replace("[routine]", "[greeting, routine]")
+GOOD = HELLO
 _MESSAGE = "The game skips lines tagged greeting, so this one does not play yet."
 _HELP = "Nothing needs changing. To hear it as it will play, use `--engine intended`."
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     for line, _ in analysis.stopped.get(Reason.GREETING_SKIPPED, ()):
         assert isinstance(line, Line)
         message, cure = _MESSAGE, _HELP
@@ -48,11 +38,11 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             others = listing(each for each in line.when.situations if each != GREETING)
             message = f"The game skips a line tagged greeting whole, so this one is skipped as {others} too."
             cure = f"To have it play as {others} now, remove greeting from its situations."
-        yield Problem("dormant-greeting", line.origin.at("situation"), message, cure, line.id, Severity.WARNING)
+        yield RULE.problem(line.origin.at("situation"), message, cure, line.id, Severity.WARNING)
 
 
 def elaborate(analysis: Analysis, problem: Problem) -> Problem:
-    instead = heard_instead(analysis, analysis.project.lines_by_id[problem.line_id or ""])
+    instead = _heard_instead(analysis, analysis.project.lines_by_id[problem.line_id or ""])
     return problem._replace(message=f"{problem.message} {instead}".strip())
 
 
@@ -64,17 +54,13 @@ def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
     message = (
         f"{plural(len(lines), 'greeting does', 'greetings do')} not play yet, since the game skips lines "
         f"tagged greeting: {names}. "
-        f"They open with their everyday lines instead. {heard_instead(analysis, lines[0])}"
+        f"They open with their everyday lines instead. {_heard_instead(analysis, lines[0])}"
     )
     mixed = [line.id for line in lines if len(line.when.situations) > 1]
-    if mixed:
-        message += f" Skipped in their other situations too: {listing(mixed, most=5)}."
-    return (
-        message,
-        "Remove greeting from those, to have them play now. The rest need no change."
-        if mixed
-        else _HELP.replace(" it as it ", " them as they "),
-    )
+    if not mixed:
+        return message, _HELP.replace(" it as it ", " them as they ")
+    message += f" Skipped in their other situations too: {listing(mixed, most=5)}."
+    return message, "Remove greeting from those, to have them play now. The rest need no change."
 
 
 def _names(project: Project, owner: str) -> str:
@@ -83,24 +69,7 @@ def _names(project: Project, owner: str) -> str:
     return "/".join(npc.name for npc in project.roles.get(owner, ())) or f"role {owner}"
 
 
-RULE = Rule(
-    name="dormant-greeting",
-    severity=Severity.WARNING,
-    summary="The game skips lines tagged greeting.",
-    explanation=(
-        "The game has no greeting situation yet, and drops such a line whole, even if it lists "
-        "other situations. The NPC opens with an everyday line instead. Keep writing greetings: `--engine"
-        " intended` shows how they will play, and silences this rule."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-    fold=fold,
-    elaborate=elaborate,
-)
-
-
-def heard_instead(analysis: Analysis, line: Line) -> str:
+def _heard_instead(analysis: Analysis, line: Line) -> str:
     """Return a sentence on what plays on an ordinary afternoon, in the first relationship that the greeting is for."""
     project, speakers = analysis.project, analysis.speakers.of(line).relationships
     if not speakers or line.when.replies_to:
@@ -109,17 +78,13 @@ def heard_instead(analysis: Analysis, line: Line) -> str:
     npc = owner if owner in speakers else next(iter(speakers))
     character = line.when.character if line.when.character in project.characters else None
     location = line.when.location or project.npcs[npc].home
-    return analysis.cached(_Fallbacks).heard(character, npc, speakers[npc][0], location)
+    return analysis.cached(_fallbacks)(character, npc, speakers[npc][0], location)
 
 
-class _Fallbacks:
-    """Many greetings share one answer."""
-
-    def __init__(self, analysis: Analysis) -> None:
-        starts = cache(lambda character: start(analysis.project, character, analysis.profile))
-        self.heard: Callable[[str | None, str, Relationship, str | None], str] = cache(
-            lambda character, *setting: _heard(starts(character), *setting)
-        )
+def _fallbacks(analysis: Analysis) -> Callable[[str | None, str, Relationship, str | None], str]:
+    """Return `_heard`, by character and with a memory, since many greetings share one answer."""
+    starts = cache(lambda character: start(analysis.project, character, analysis.profile))
+    return cache(lambda character, *setting: _heard(starts(character), *setting))
 
 
 def _heard(state: State, name: str, relationship: Relationship, location: str | None) -> str:
@@ -140,3 +105,6 @@ def _heard(state: State, name: str, relationship: Relationship, location: str | 
     elif len(odds) == 2:
         others = " or one other line"
     return f'{setting} {likeliest.id} ("{text}"){others} instead.'
+
+
+RULE = Rule("dormant-greeting", Severity.WARNING, __doc__, BAD, GOOD, check, fold=fold, elaborate=elaborate)

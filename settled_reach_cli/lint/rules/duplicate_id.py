@@ -1,42 +1,27 @@
+"""An id stands twice.
+
+Ids are unique across the project, for lines, facts, NPCs, characters, events, triangles, variables and promises alike,
+and no two NPCs share an alias. The ids of two lines, two events or two promises must differ in more than case, since
+they name files. Both places are reported.
+"""
+
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import HELLO, says
+from settled_reach_cli.lint.rule import Problems, Rule
+from settled_reach_cli.loading.positions import where
 from settled_reach_cli.model.file_names import SAME_FILE, clashes, items_that_name_files
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import shown
 
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-  - id: pilot_hello
-    text: "Off you go."
-    access: [public]
-    situation: [routine]
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-  - id: pilot_bye
-    text: "Off you go."
-    access: [public]
-    situation: [routine]
-"""
+BAD = HELLO + says("pilot_hello", "Off you go.")
+GOOD = HELLO + says("pilot_bye", "Off you go.")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     places: dict[tuple[str, str], dict[Origin, None]] = defaultdict(dict)
     for section, name, first, later in project.repeats:
@@ -59,14 +44,11 @@ def check(analysis: Analysis) -> Iterator[Problem]:
     yield from _alike_but_for_case(project)
 
 
-def _alike_but_for_case(project: Project) -> Iterator[Problem]:
+def _alike_but_for_case(project: Project) -> Problems:
     for kind, items in items_that_name_files(project).items():
         for name, other in clashes(items):
-            from settled_reach_cli.loading.positions import where
-
             place = where(project, items[other].origin.at("id"))
-            yield Problem(
-                "duplicate-id",
+            yield RULE.problem(
                 items[name].origin.at("id"),
                 f"{shown(name)} and {shown(other)}, at {place}, {SAME_FILE}.",
                 "Rename one of them.",
@@ -74,31 +56,13 @@ def _alike_but_for_case(project: Project) -> Iterator[Problem]:
             )
 
 
-def _at_each(project: Project, section: str, name: str, origins: list[Origin]) -> Iterator[Problem]:
-    from settled_reach_cli.loading.positions import where
-
+def _at_each(project: Project, section: str, name: str, origins: list[Origin]) -> Problems:
     for origin in origins:
         other = where(project, origins[origin == origins[0]])
         message = f"{shown(name)} also stands at {other}."
-        yield Problem(
-            "duplicate-id",
-            origin,
-            message,
-            "Rename one of them, or delete the copy.",
-            name if section == "lines" else None,
+        yield RULE.problem(
+            origin, message, "Rename one of them, or delete the copy.", name if section == "lines" else None
         )
 
 
-RULE = Rule(
-    name="duplicate-id",
-    severity=Severity.ERROR,
-    summary="An id stands twice.",
-    explanation=(
-        "Ids are unique across the project, for lines, facts, NPCs, characters, events, triangles, variables and "
-        "promises alike, and no two NPCs share an alias. The ids of two lines, two events or two promises must differ "
-        "in more than case, since they name files. Both places are reported."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("duplicate-id", Severity.ERROR, __doc__, BAD, GOOD, check)

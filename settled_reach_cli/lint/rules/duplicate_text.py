@@ -1,42 +1,26 @@
+"""The same words stand twice in one pool.
+
+They come up twice as often, and get recorded twice. Lines with different prerequisites are left alone, since that is
+how either-or is written. So are replies to different lines.
+"""
+
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import HELLO, says
+from settled_reach_cli.lint.rule import Problems, Rule
+from settled_reach_cli.loading.positions import exact_node
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, shown
 
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-  - id: pilot_again
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-  - id: pilot_again
-    text: "Still mind the step."
-    access: [public]
-    situation: [routine]
-"""
+BAD = HELLO + says("pilot_again", "Mind the step.")
+GOOD = HELLO + says("pilot_again", "Still mind the step.")
 _MERGEABLE = ("access", "situation", "mood")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     words = [line.text.strip().casefold() for line in project.lines]
     if len(set(words)) == len(words):
@@ -65,12 +49,8 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             cure = "Reword one, or merge them into one line that lists the access, situations and moods of both."
             if keys := _lost_by_merging(project, line, twin):
                 cure = f"Reword one. They cannot be one line, since they differ in {listing(map(shown, keys))}."
-            yield Problem(
-                "duplicate-text",
-                line.origin.at("text"),
-                f"{twin.id} has the same words, in the same pool.",
-                cure,
-                line.id,
+            yield RULE.problem(
+                line.origin.at("text"), f"{twin.id} has the same words, in the same pool.", cure, line.id
             )
         for group in groups:
             group.setdefault((when.location, when.character), line)
@@ -81,8 +61,6 @@ def _lost_by_merging(project: Project, one: Line, other: Line) -> list[str]:
     ours, theirs = one.by_key(), other.by_key()
     keys = [key for key in ours if key not in _MERGEABLE and _unordered(ours[key]) != _unordered(theirs[key])]
     for key in project.config.extra_keys:
-        from settled_reach_cli.loading.positions import exact_node
-
         if key not in ours and any(exact_node(project, line.origin.at(key)) for line in (one, other)):
             keys.append(key)
     return keys
@@ -97,15 +75,4 @@ def _meet(one: Line, other: Line) -> bool:
     return all(first is None or second is None or first == second for first, second in pairs)
 
 
-RULE = Rule(
-    name="duplicate-text",
-    severity=Severity.WARNING,
-    summary="The same words stand twice in one pool.",
-    explanation=(
-        "They come up twice as often, and get recorded twice. Lines with different prerequisites are left"
-        " alone, since that is how either-or is written. So are replies to different lines."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("duplicate-text", Severity.WARNING, __doc__, BAD, GOOD, check)

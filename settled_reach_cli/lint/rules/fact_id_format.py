@@ -1,25 +1,22 @@
+"""A fact's id is not category.snake_case in a known category.
+
+The categories are investigation, awareness, behavioral, knowledge, contraband, location, relationship, social and
+world. Add more under `vocabulary: categories` in sr.yaml.
+"""
+
 import re
-from collections.abc import Iterator
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
-from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.lint.examples import GATE_SHUT
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.vocabulary import FACT_TOPIC, RESERVED_CATEGORY, Severity
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
 
-BAD = """\
-facts:
-  - id: world.Gate-Shut
-    description: The gate is shut.
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-"""
+BAD = GATE_SHUT.replace("gate_shut", "Gate-Shut")
+GOOD = GATE_SHUT
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     categories = project.known["category"]
     broken = {each.id for each in project.unread if each.section == "facts"}
@@ -39,18 +36,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", topic if dot else category).lower())
             message = f"{shown(fact.id)} is not written as category.snake_case."
             cure = f"Rename it to `{category if dot else 'CATEGORY'}.{'_'.join(words) or 'topic'}`."
-        yield Problem("fact-id-format", fact.origin.at("id"), message, cure, subject=category)
+        yield RULE.problem(fact.origin.at("id"), message, cure, subject=category)
 
 
-RULE = Rule(
-    name="fact-id-format",
-    severity=Severity.ERROR,
-    summary="A fact's id is not category.snake_case in a known category.",
-    explanation=(
-        "The categories are investigation, awareness, behavioral, knowledge, contraband, location, "
-        "relationship, social and world. Add more under `vocabulary: categories` in sr.yaml."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("fact-id-format", Severity.ERROR, __doc__, BAD, GOOD, check)

@@ -1,44 +1,24 @@
-from collections.abc import Iterator
+"""A line for one character needs a fact catalogued for another.
+
+Either the line or the catalog has the wrong character, or a similar fact was meant.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, line_id
+from settled_reach_cli.lint.examples import DETECTIVE, GATE_SHUT, needing, thinks
+from settled_reach_cli.lint.rule import Problems, Rule, line_id
 from settled_reach_cli.model.content import Line, LineOrEvent, Promise
 from settled_reach_cli.model.gate_places import placed
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-    characters: [smuggler]
-character: detective
-lines:
-  - id: idle_gate
-    text: "Shut. Naturally."
-    trigger: time_idle
-    prerequisites:
-      facts: [{fact_id: world.gate_shut, min_confidence: suspects}]
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-    characters: [smuggler, detective]
-character: detective
-lines:
-  - id: idle_gate
-    text: "Shut. Naturally."
-    trigger: time_idle
-    prerequisites:
-      facts: [{fact_id: world.gate_shut, min_confidence: suspects}]
-"""
+_THOUGHT = DETECTIVE + thinks("idle_gate", "Shut. Naturally.") + needing("suspects")
+BAD = GATE_SHUT + "    characters: [smuggler]\n" + _THOUGHT
+GOOD = BAD.replace("[smuggler]", "[smuggler, detective]")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     owned = {
         fact.id: fact.characters
@@ -54,8 +34,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
                 if each in project.characters and each not in owners and name not in project.character(each).knows
             ]
             if audience and len(strangers) == len(audience) and (place := _place(item, name)):
-                yield Problem(
-                    "fact-wrong-character",
+                yield RULE.problem(
                     place,
                     f"This is for the {listing(strangers)}, but {name} is catalogued for the {listing(owners)}.",
                     f"Use another fact, or add {listing(strangers)} to the fact's `characters`.",
@@ -80,12 +59,4 @@ def _place(item: LineOrEvent | Promise, fact: str) -> Origin | None:
     return None
 
 
-RULE = Rule(
-    name="fact-wrong-character",
-    severity=Severity.WARNING,
-    summary="A line for one character needs a fact catalogued for another.",
-    explanation=("Either the line or the catalog has the wrong character, or a similar fact was meant."),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("fact-wrong-character", Severity.WARNING, __doc__, BAD, GOOD, check)

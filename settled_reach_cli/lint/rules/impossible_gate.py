@@ -1,33 +1,22 @@
-from collections.abc import Iterator
+"""A line's conditions exclude each other, or its NPC's.
+
+No relationship satisfies all of its access, trust, situation and prerequisites; or its NPC never goes to its location,
+or never gives its outcome; or its `unless` holds whenever the rest does; or it needs itself to have played. It is only
+a warning where the proof rests on something assumed, or on a guess at who speaks.
+"""
 
 from settled_reach_cli.analysis.speakers import Reason, conflict_with
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, from_analysis
+from settled_reach_cli.lint.examples import HELLO
+from settled_reach_cli.lint.rule import Problems, Rule, from_analysis
 from settled_reach_cli.loading.build.infer_npcs import is_surely
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [authority]
-    situation: [routine]
-    trust: secret
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [insider]
-    situation: [routine]
-    trust: secret
-"""
+BAD = HELLO.replace("[public]", "[authority]") + "    trust: secret\n"
+GOOD = BAD.replace("[authority]", "[insider]")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     yield from from_analysis("impossible-gate", Reason.CONFLICT)(analysis)
     project = analysis.project
     # With no registry, someone else of the role might say it; but it is hardly what the writer meant.
@@ -36,22 +25,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             npc = project.npcs[project.owners[line.id]]
             if is_surely(npc, line) and (cause := conflict_with(line.when, npc)):
                 message = f"This seems to be {npc.name}'s line, and they can never say it. {cause.message}"
-                yield Problem(
-                    "impossible-gate", line.origin.at(*cause.at), message, cause.help, line.id, Severity.WARNING
-                )
+                yield RULE.problem(line.origin.at(*cause.at), message, cause.help, line.id, Severity.WARNING)
 
 
-RULE = Rule(
-    name="impossible-gate",
-    severity=Severity.ERROR,
-    summary="A line's conditions exclude each other, or its NPC's.",
-    explanation=(
-        "No relationship satisfies all of its access, trust, situation and prerequisites; or its NPC "
-        "never goes to its location, or never gives its outcome; or its `unless` holds whenever the rest "
-        "does; or it needs itself to have played. It is only a warning where the proof "
-        "rests on something assumed, or on a guess at who speaks."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("impossible-gate", Severity.ERROR, __doc__, BAD, GOOD, check)

@@ -1,9 +1,21 @@
+"""A line or fact is written in a form that the game's YAML loader refuses or misreads.
+
+`sr` forgives more than the game, which loads with Rust's serde_yaml. This rule reports what version 0.8 or 0.9 would
+get wrong. The game drops `<<` in silence, and any gate with it. It knows NPCs only by their full ids, and takes no
+role, location or character from sr.yaml or an NPC's entry. It refuses a file for one item in place of a list, a list in
+place of one `relationship`, a missing `min_confidence`, `5.0` or `05` for 5, `True` for `true`, a second document, a
+byte-order mark, UTF-16, and a few rarer forms. Anchors and `*aliases` for whole values are read, and so are `role`,
+`location` and `character` beside `lines:`. `sr lint --fix` mends most findings. With `game: {loads: build}` in sr.yaml
+there are none, since `sr build` writes everything out in full.
+"""
+
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import PILOT, says
+from settled_reach_cli.lint.rule import Problems, Rule
+from settled_reach_cli.loading.positions import exact_node, has_syntax_faults, recently_used
 from settled_reach_cli.loading.recovery.parse import Parsed, parse
 from settled_reach_cli.loading.yaml import loose_edits
 from settled_reach_cli.loading.yaml.cached_file import cached
@@ -19,17 +31,8 @@ from settled_reach_cli.model.source import Loose, Origin, SourceFile, Span
 from settled_reach_cli.model.vocabulary import ANY_ROLE, Severity
 from settled_reach_cli.model.wording import listing
 
-NAME = "loose-form"
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the ropes."
-    access: public
-    situation: [routine]
-"""
+BAD = PILOT + says("pilot_hello", "Mind the ropes.").replace("[public]", "public")
 GOOD = BAD.replace("public", "[public]")
-
 _REFUSED = "so it would refuse this file, and the player would get nothing from it."
 # Each form: what the game would make of it, and the cure.
 FORMS = {
@@ -111,7 +114,7 @@ _NEEDED_TO_PLAY = {"lines", "role", "access", "situation", "trigger", "character
 _GATES = {"prerequisites", *KINDS_BY_KEY, "trust", "location", "replies_to"}
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project.as_written
     game = project.config.game
     if game.loads == "build" or not game.is_sure:  # a mistake in `game:` is one error, not one for each form
@@ -136,24 +139,20 @@ def _problem(
 ) -> Problem:
     message, cure = FORMS[form]
     fix = Fix("Write it as the game reads it", edits, safe) if edits else None
-    return Problem(NAME, place, message.format_map(words), cure.format_map(words), line_id, fix=fix, subject=form)
+    return RULE.problem(place, message.format_map(words), cure.format_map(words), line_id, fix=fix, subject=form)
 
 
 def _parsed(project: Project, path: str) -> Parsed | None:
     """Return the file as parsed, or None if its syntax is at fault, which is another rule's to report."""
-    from settled_reach_cli.loading.positions import recently_used
-
     parsed = parse(recently_used(project, path), project.config.limits)
     return None if parsed.skipped or parsed.problems else parsed
 
 
 def _node(project: Project, origin: Origin) -> Node | None:
-    from settled_reach_cli.loading.positions import exact_node, has_syntax_faults
-
     return None if has_syntax_faults(project, origin.path) else exact_node(project, origin)
 
 
-def _in_file(project: Project, file: SourceFile) -> Iterator[Problem]:
+def _in_file(project: Project, file: SourceFile) -> Problems:
     path, text = file.path, file.text
     resave = Fix("Save it as UTF-8 without a byte-order mark", (Edit(0, 0, ""),), safe=True, as_utf8=True)
     if file.encoding not in (None, "utf-8"):
@@ -203,7 +202,7 @@ def _without(keys: set[str]) -> str:
     return "The player would get this as if that were not written."
 
 
-def _in_value(project: Project, file: SourceFile, loose: Loose) -> Iterator[Problem]:
+def _in_value(project: Project, file: SourceFile, loose: Loose) -> Problems:
     origin, form = Origin(file.path, loose.pointer), loose.form
     node = _node(project, origin)
     edits: Edits = ()
@@ -228,7 +227,7 @@ def _in_value(project: Project, file: SourceFile, loose: Loose) -> Iterator[Prob
         yield _problem(form, origin._replace(on_key=form == "no list"), loose.line_id, edits, key=loose.pointer[-1])
 
 
-def _unstated(project: Project, file: SourceFile, loose: Loose) -> Iterator[Problem]:
+def _unstated(project: Project, file: SourceFile, loose: Loose) -> Problems:
     """Yield one problem for the lines whose role, location, character or NPC the game would not find."""
     key, first = loose.form, loose.lines[0]
     value = role_of(project, first) if key == "role" else getattr(first.when, key)
@@ -237,8 +236,8 @@ def _unstated(project: Project, file: SourceFile, loose: Loose) -> Iterator[Prob
     if key == "role" and first.when.npc:
         if value in (None, ANY_ROLE, loose.typed) or "npc" in project.config.game.reads:
             return  # the feature `npc` is then all that these lines need
-        says = f"the role `{loose.typed}`" if loose.typed else "nobody"
-        effect = f"The game does not look up {project.name_of(first.when.npc)}'s role, so {says} would say {lines}."
+        who = f"the role `{loose.typed}`" if loose.typed else "nobody"
+        effect = f"The game does not look up {project.name_of(first.when.npc)}'s role, so {who} would say {lines}."
     edits = () if loose.typed else _stating(project, file, loose, first, str(value))
     is_known = key != "role" or not first.when.npc or "npcs" not in project.inferred
     yield _problem(key, first.origin.at("id"), first.id, edits, is_known, value=value, lines=lines, effect=effect)
@@ -263,21 +262,4 @@ def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, valu
     return tuple(edits)
 
 
-RULE = Rule(
-    name=NAME,
-    severity=Severity.ERROR,
-    summary="A line or fact is written in a form that the game's YAML loader refuses or misreads.",
-    explanation=(
-        "`sr` forgives more than the game, which loads with Rust's serde_yaml. This rule reports what version 0.8 or "
-        "0.9 would get wrong. The game drops `<<` in silence, and any gate with it. It knows "
-        "NPCs only by their full ids, and takes no role, location or character from sr.yaml or an NPC's entry. It "
-        "refuses a file for one item in place of a list, a list in place of one `relationship`, a missing "
-        "`min_confidence`, `5.0` or `05` for 5, `True` for `true`, a second document, a byte-order mark, UTF-16, and a "
-        "few rarer forms. Anchors and `*aliases` for whole values are read, and so are `role`, `location` and "
-        "`character` beside `lines:`. `sr lint --fix` mends most findings. With `game: {loads: build}` in sr.yaml "
-        "there are none, since `sr build` writes everything out in full."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("loose-form", Severity.ERROR, __doc__, BAD, GOOD, check)

@@ -1,13 +1,20 @@
-from collections.abc import Callable, Iterator
+"""A short wait loses a line for good.
+
+Knowledge fades to `suspects`. A line or event that needs more is lost once that happens, if every source at that level
+is `once` or closes itself. A fact is safe if it is `external`, known so well from the start, or shared so high by an
+NPC. The finding stands on each source, and names what waits for it.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach, may_close_itself
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import fading_minutes
-from settled_reach_cli.lint.rule import Rule, line_id
+from settled_reach_cli.lint.examples import GATE_SHUT, ONCE, PILOT, granting, needing, prerequisite, says
+from settled_reach_cli.lint.rule import Problems, Rule, line_id
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.gates import FactGate
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Level, Severity
@@ -16,26 +23,9 @@ from settled_reach_cli.scenarios.to_yaml import inline_yaml
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 from settled_reach_cli.solver.witness import Goal, Witness
 
-_STORY = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-role: pilot
-lines:
-  - id: pilot_warning
-    text: "Gate's shut. I won't say it twice."
-    access: [public]
-    situation: [routine]
-    once: true
-    grants: [{fact_id: world.gate_shut, confidence: knows_of}]
-  - id: pilot_other_way
-    text: "There's always the culvert."
-    access: [public]
-    situation: [routine]
-    prerequisites:
-"""
-BAD = _STORY + "      facts: [{fact_id: world.gate_shut, min_confidence: knows_of}]\n"
-GOOD = _STORY + "      played: [pilot_warning]\n"
+_STORY = GATE_SHUT + PILOT + says("pilot_warning", "Gate's shut. I won't say it twice.") + ONCE + granting("knows_of")
+BAD = _STORY + says("pilot_other_way", "There's always the culvert.") + needing("knows_of")
+GOOD = BAD.replace(needing("knows_of"), prerequisite("played: [pilot_warning]"))
 
 
 class _Loss(NamedTuple):
@@ -92,7 +82,7 @@ def _losses(reach: Reach, needs: list[FactGate], found: dict[Origin, _Loss]) -> 
                 found.setdefault(source.origin, _Loss(source, need, sources, {})).waiting.update(lost)
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     facts = {grant.fact for item in project.givers if may_close_itself(item) for grant in item.grants}
     fading = {need for need in project.needs if need.level > Level.SUSPECTS and need.fact in facts} if facts else set()
@@ -111,8 +101,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             f"{source.id} plays only once, and nothing that repeats grants {need}. Knowledge fades, so a wait of "
             f"{wait} can lose {names} for good."
         )
-        yield Problem(
-            "missable-line",
+        yield RULE.problem(
             source.origin.at("grants", [grant.fact for grant in source.grants].index(need.fact), "fact_id"),
             message,
             f"In {names}, ask for {_played(sources)} in place of the fact, or for the fact only at suspects. Or give "
@@ -128,16 +117,4 @@ def _played(sources: list[LineOrEvent]) -> str:
     return f"`any_of: {inline_yaml([{'played': each.id} for each in sources])}`"
 
 
-RULE = Rule(
-    name="missable-line",
-    severity=Severity.WARNING,
-    summary="A short wait loses a line for good.",
-    explanation=(
-        "Knowledge fades to `suspects`. A line or event that needs more is lost once that happens, if every source "
-        "at that level is `once` or closes itself. A fact is safe if it is `external`, known so well from the start, "
-        "or shared so high by an NPC. The finding stands on each source, and names what waits for it."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("missable-line", Severity.WARNING, __doc__, BAD, GOOD, check)

@@ -1,56 +1,26 @@
-from collections.abc import Iterator
+"""An NPC can be confronted, and has no reply.
+
+A reply has `confrontation` among its situations, and either no outcome or the one that the NPC's tolerance gives. An
+NPC who can only be caught in a lie is a person of interest by then, so their reply must be open to that.
+"""
 
 from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, pools
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import OUTCOMES
 from settled_reach_cli.engine.confrontation import Ground
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import ADA, GATE_SHUT, HELLO, says
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import CONFRONTATION, Relationship, Severity
 from settled_reach_cli.model.wording import listing
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-npcs:
-  - id: npc:ada
-    name: Ada
-    role: pilot
-    secrets: [world.gate_shut]
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-npcs:
-  - id: npc:ada
-    name: Ada
-    role: pilot
-    secrets: [world.gate_shut]
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-  - id: ada_cornered
-    text: "Ask the harbour master."
-    access: [public, hostile]
-    situation: [confrontation]
-    outcome: deflect
-"""
+_REPLY = says("ada_cornered", "Ask the harbour master.", "public, hostile", "confrontation") + "    outcome: deflect\n"
+BAD = GATE_SHUT + ADA + "    secrets: [world.gate_shut]\n" + HELLO
+GOOD = BAD + _REPLY
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     for pool in pools(project):
         npc = pool.npc
@@ -67,8 +37,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         if unanswered and not may_have_unread_lines(project, npc):
             grounds = _in_words(ways[unanswered[0]], analysis.reach_in_use[unanswered[0]].own_lies(npc))
             by = f" by the {listing(unanswered)}" if len(unanswered) < len(project.characters) else ""
-            yield Problem(
-                "missing-outcome",
+            yield RULE.problem(
                 pool.origin,
                 f"{npc.name} can be confronted{by} {grounds}, and has no reply that could then play.",
                 f"Add a line with `situation: [confrontation]`, `outcome: {OUTCOMES[npc.tolerance]}` and "
@@ -96,17 +65,4 @@ def _answers(analysis: Analysis, line: Line, npc: Npc, character: str, ways: lis
     return heard and analysis.reach_in_use[character].can_play(line)
 
 
-RULE = Rule(
-    name="missing-outcome",
-    severity=Severity.WARNING,
-    summary="An NPC can be confronted, and has no reply.",
-    explanation=(
-        "A reply has `confrontation` among its situations, and either no outcome or the one that the "
-        "NPC's tolerance gives. An NPC who can only be caught in a lie is a person of interest by then, "
-        "so their reply must be open to that."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-    needs_registry=True,
-)
+RULE = Rule("missing-outcome", Severity.WARNING, __doc__, BAD, GOOD, check, needs_registry=True)

@@ -1,7 +1,13 @@
-from collections.abc import Iterator
+"""A line, an event or an NPC uses a feature that the game does not read.
+
+`sr` plays keys that the game may pass over, so a gate that holds here can be a spoiler there. `game: reads` in sr.yaml
+lists the features that the game has. With no `game:`, it has none. Lint's other rules judge the content as it is
+written.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import ONCE, PILOT, says
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import FEATURES, FRESH_FIRST, Feature, unread_features
@@ -11,27 +17,11 @@ from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import plural
 
-NAME = "not-in-game"
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "I have never told anyone this."
-    access: [public]
-    situation: [routine]
-    once: true
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "I keep telling people this."
-    access: [public]
-    situation: [routine]
-"""
+BAD = PILOT + says("pilot_hello", "I have never told anyone this.") + ONCE
+GOOD = PILOT + says("pilot_hello", "I keep telling people this.")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     if not project.config.game.is_sure:
         return  # the mistake in `game:` is the one error
@@ -41,13 +31,13 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         message, cure = f"The game does not read the feature `{feature.name}`.", feature.cure
         for user in feature.all_users(project, gated if feature.at[0] == "prerequisites" else lines):
             if isinstance(user, Line):
-                yield Problem(NAME, _place(user, feature), message, cure, user.id, subject=feature.name)
+                yield RULE.problem(_place(user, feature), message, cure, user.id, subject=feature.name)
             elif user.origin and analysis.focus in (None, user.origin.path):
                 whole = f"{message} {feature.effect(project, user)}"
-                yield Problem(NAME, user.origin.key(*feature.at), whole, cure, subject=feature.name)
+                yield RULE.problem(user.origin.key(*feature.at), whole, cure, subject=feature.name)
         if feature.name == FRESH_FIRST and project.config.engine.fresh_first:
             place = Origin(CONFIG_FILE, (0,)).key(*feature.at)
-            yield Problem(NAME, place, f"{message} It {feature.without}.", cure, subject=feature.name)
+            yield RULE.problem(place, f"{message} It {feature.without}.", cure, subject=feature.name)
 
 
 def _place(line: Line, feature: Feature) -> Origin:
@@ -85,17 +75,12 @@ def reads_needed(analysis: Analysis) -> list[str]:
 
 
 RULE = Rule(
-    name=NAME,
-    severity=Severity.ERROR,
-    summary="A line, an event or an NPC uses a feature that the game does not read.",
-    explanation=(
-        "`sr` plays keys that the game may pass over, so a gate that holds here can be a spoiler there. `game: reads` "
-        "in sr.yaml lists the features that the game has. With no `game:`, it has none. Lint's other rules "
-        "judge the content as it is written."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
+    "not-in-game",
+    Severity.ERROR,
+    __doc__,
+    BAD,
+    GOOD,
+    check,
     settings="game: {reads: [npc], loads: build}\n",
     fold_subject=fold_subject,
     elaborate=elaborate,

@@ -1,11 +1,15 @@
+"""With no registry, two NPCs' full names are a letter apart.
+
+Nothing says who exists, so a misspelt id makes a new person, and a gate on them never opens. The rarer spelling is
+reported. With a registry, `unknown-npc` does this job.
+"""
+
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import permutations
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, mentions_of
-from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.lint.rule import Problems, Rule, mentions_of
 from settled_reach_cli.model.vocabulary import NPC_PREFIX, Severity
 from settled_reach_cli.model.wording import near_miss, shown
 
@@ -27,7 +31,7 @@ _FULL_NAME = re.compile(r"([^\W\d_]{3,})[-_]([^\W\d_]{4,})")
 _NAMESAKES = 50  # more who share a word are a crowd, not a typo
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     written = project.used_names("npc") if "npcs" in project.inferred else set()
     sharing = defaultdict(list)
@@ -40,18 +44,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         for mention in mine if (len(mine), len(name), name) < (len(theirs), len(other), other) else ():
             message = f"{shown(name)} is one slip away from {shown(other)}, and counts as another person."
             cure = "If they are one person, spell them alike. If not, list both under `npcs:`."
-            yield Problem("npc-spelt-two-ways", mention.origin, message, cure, mention.line_id)
+            yield RULE.problem(mention.origin, message, cure, mention.line_id)
 
 
-RULE = Rule(
-    name="npc-spelt-two-ways",
-    severity=Severity.WARNING,
-    summary="With no registry, two NPCs' full names are a letter apart.",
-    explanation=(
-        "Nothing says who exists, so a misspelt id makes a new person, and a gate on them never opens. "
-        "The rarer spelling is reported. With a registry, `unknown-npc` does this job."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("npc-spelt-two-ways", Severity.WARNING, __doc__, BAD, GOOD, check)

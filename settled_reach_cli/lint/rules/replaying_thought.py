@@ -1,27 +1,21 @@
-from collections.abc import Iterator
+"""A thought about one discovery answers every later one.
+
+`fact_learned` and `level_upgrade` do not say which fact. A thought on either that is gated on a fact plays when that
+fact is learned, and again for each one after it, until `once`, an `unless`, a variable or a time limit retires it.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import DETECTIVE, GATE_SHUT, ONCE, prerequisite, thinks
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import closers, decide_all
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-character: detective
-lines:
-  - id: gate_news
-    text: "Shut? It has never been shut."
-    trigger: fact_learned
-    prerequisites:
-      facts: [{fact_id: world.gate_shut}]
-"""
-GOOD = BAD + "    once: true\n"
+_THOUGHT = thinks("gate_news", "Shut? It has never been shut.", "fact_learned")
+BAD = GATE_SHUT + DETECTIVE + _THOUGHT + prerequisite("facts: [{fact_id: world.gate_shut}]")
+GOOD = BAD + ONCE
 _TRIGGERS = ("fact_learned", "level_upgrade")
 
 
@@ -33,7 +27,7 @@ def _can_retire(line: Line) -> bool:
     return line.once or (bool(closing) and decide_all(line.gates, lambda part: part in closing or None) is False)
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     for trigger in _TRIGGERS:
         for line in project.thoughts_on(trigger):
@@ -43,8 +37,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             facts = dict.fromkeys(need.fact for part in parts for need in part.needs)
             reaches = analysis.reaches(rules=FOR_PROMISES).values()
             if facts and any(each.can_play(line) and not each.closes_itself(line) for each in reaches):
-                yield Problem(
-                    "replaying-thought",
+                yield RULE.problem(
                     line.origin.at("trigger"),
                     f"It waits for {listing(facts, most=3)}, but `{trigger}` is raised for any fact, and nothing "
                     "retires it. So it answers later discoveries too.",
@@ -53,16 +46,4 @@ def check(analysis: Analysis) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule(
-    name="replaying-thought",
-    severity=Severity.WARNING,
-    summary="A thought about one discovery answers every later one.",
-    explanation=(
-        "`fact_learned` and `level_upgrade` do not say which fact. A thought on either that is gated on a fact plays "
-        "when that fact is learned, and again for each one after it, until `once`, an `unless`, a variable or "
-        "a time limit retires it."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("replaying-thought", Severity.WARNING, __doc__, BAD, GOOD, check)

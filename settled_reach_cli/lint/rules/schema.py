@@ -1,130 +1,90 @@
-"""Values that fit the schema, but not the variable, line or event that they are about."""
+"""A key is missing, or a value or a file's name has the wrong type or spelling.
 
-from collections.abc import Collection, Iterator
+Access, trust, levels, relationships and situations are closed lists, and the game reads only their exact spelling.
+Moods, triggers and declared topics are open, but a near miss of a known one is taken for a typo. The id of a line, an
+event or a promise must be able to name a file on every system. A file that is plainly sr's must have a name that sr
+reads: `sr.yaml`, not `sr.yml`. A variable takes only the values of its `range` or `states`, an NPC's line replies only
+to an option and an option only to an NPC's line, an option has no `priority` or `weight`, and no step names an
+automatic event.
+"""
+
+from collections.abc import Iterator
 from typing import Any
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, all_rules, from_loading, line_id, mentions_of, respelling
+from settled_reach_cli.lint.examples import HELLO
+from settled_reach_cli.lint.rule import (
+    Problems,
+    Rule,
+    all_rules,
+    from_loading,
+    line_id,
+    mentions_of,
+    near_misses,
+    nearest_to_each,
+    respelling,
+)
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, LineOrEvent, Scenario
 from settled_reach_cli.model.file_names import items_that_name_files, unfit_names
 from settled_reach_cli.model.gate import Data
 from settled_reach_cli.model.gate_places import placed
 from settled_reach_cli.model.gates import Block
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.values import as_tuple
 from settled_reach_cli.model.variables import Fault, StoryVariable, as_value
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.wording import listing, near_miss, nearest, respelt, shown
+from settled_reach_cli.model.wording import listing, respelt, shown
 
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [Public]
-    situation: [routine]
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-"""
+BAD = HELLO.replace("[public]", "[Public]")
+GOOD = HELLO
+_FOR_STATES = {"at_least": "is", "at_most": "is", "add": "set"}  # each key for numbers, with what states take
+Faults = Iterator[tuple[Origin, Fault]]
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     yield from from_loading("schema")(analysis)
-    yield from mismatches(project)
+    yield from _mismatches(project)
     for kind, items in items_that_name_files(project).items():
         for name, message, cure in unfit_names(items):
-            yield Problem("schema", items[name].origin.at("id"), message, cure, name if kind == "line" else None)
+            yield RULE.problem(items[name].origin.at("id"), message, cure, name if kind == "line" else None)
     for kind in ("mood", "trigger", "topic"):
         known = project.known[kind]
-        meant = {
-            name: close
-            for name in project.used_names(kind).difference(known)
-            if known and (close := near_miss(name, known))
-        }
-        yield from _misspelt(
-            project, kind, meant, f"If it really is another {kind}, declare it under `vocabulary` in sr.yaml."
-        )
+        otherwise = f"If it really is another {kind}, declare it under `vocabulary` in sr.yaml."
+        yield from _misspelt(project, kind, near_misses(project.used_names(kind).difference(known), known), otherwise)
     unknown = project.used_names("character") - project.characters.keys() - project.unread_words("characters")
-    yield from _misspelt(
-        project,
-        "character",
-        _closest(unknown, project.characters),
-        f"The characters are {listing(project.characters)}.",
-    )
-    yield from _misspelt(
-        project,
-        "rule",
-        _closest(project.used_names("rule") - all_rules().keys(), all_rules()),
-        "`sr rule` lists them.",
-    )
+    otherwise = f"The characters are {listing(project.characters)}."
+    yield from _misspelt(project, "character", nearest_to_each(unknown, project.characters), otherwise)
+    unknown = project.used_names("rule") - all_rules().keys()
+    yield from _misspelt(project, "rule", nearest_to_each(unknown, all_rules()), "`sr rule` lists them.")
 
 
-def _closest(names: set[str], known: Collection[str]) -> dict[str, str]:
-    return {name: next(iter(nearest(name, known)), "") for name in names}
-
-
-def _misspelt(project: Project, kind: str, meant: dict[str, str], otherwise: str) -> Iterator[Problem]:
+def _misspelt(project: Project, kind: str, meant: dict[str, str], otherwise: str) -> Problems:
     for mention in mentions_of(project, kind, meant):
-        best = meant[mention.name]
-        same = bool(best and respelt(mention.name, [best]))
-        yield Problem(
-            "schema",
-            mention.origin,
-            f"The game reads `{best}`, not {shown(mention.name)}."
-            if same
-            else f"{shown(mention.name)} is not a known {kind}.",
-            f"Write `{best}`." if same else f"Did you mean `{best}`? {otherwise}" if best else otherwise,
-            mention.line_id,
-            fix=respelling(project, mention, best, safe=same) if best else None,
-            subject=mention.name,
-        )
+        name, best = mention.name, meant[mention.name]
+        message = f"{shown(name)} is not a known {kind}."
+        cure = f"Did you mean `{best}`? {otherwise}" if best else otherwise
+        if best and respelt(name, [best]):
+            message, cure = f"The game reads `{best}`, not {shown(name)}.", f"Write `{best}`."
+        fix = respelling(project, mention, best)
+        yield RULE.problem(mention.origin, message, cure, mention.line_id, fix=fix, subject=name)
 
 
-RULE = Rule(
-    name="schema",
-    severity=Severity.ERROR,
-    summary="A key is missing, or a value or a file's name has the wrong type or spelling.",
-    explanation=(
-        "Access, trust, levels, relationships and situations are closed lists, and the game reads only "
-        "their exact spelling. Moods, triggers and declared topics are open, but a near miss of a known "
-        "one is taken for a typo. The id of a line, an event or a promise must be able to name a file on every "
-        "system. A file that is plainly sr's must have a name that sr reads: `sr.yaml`, not `sr.yml`. A "
-        "variable takes only the values of its `range` or `states`, an NPC's line replies only to an option and an "
-        "option only to an NPC's line, an option has no `priority` or `weight`, and no step names an automatic event."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
-
-
-_RULE = "schema"
-_FOR_STATES = {"at_least": "is", "at_most": "is", "add": "set"}  # each key for numbers, with what states take
-Found = Iterator[tuple[Origin, Fault]]
-
-
-def mismatches(project: Project) -> Iterator[Problem]:
+def _mismatches(project: Project) -> Problems:
+    """Yield the values that fit the schema, but not the variable, line or event that they are about."""
     items: list[LineOrEvent] = [*project.lines, *project.events.values()]
     for item in [each for each in items if each.effects.variables or each.gates != each.needs]:
         found = list(_in_block(project, item.gates, item.origin.at("prerequisites")))
         for index, change in enumerate(item.effects.variables):
             found += _in_entry(project, change.as_written(), item.origin.at("effects", "variables", index))
-        yield from (Problem(_RULE, place, *fault, line_id(item)) for place, fault in found)
-    yield from (Problem(_RULE, place, *fault) for place, fault in _elsewhere(project))
+        yield from (RULE.problem(place, *fault, line_id(item)) for place, fault in found)
+    yield from (RULE.problem(place, *fault) for place, fault in _elsewhere(project))
     for line in [each for each in project.lines if each.when.by_player or each.when.replies_to]:
         yield from _in_exchange(project, line)
 
 
-def _elsewhere(project: Project) -> Found:
+def _elsewhere(project: Project) -> Faults:
     for npc in project.npcs.values():
         if npc.origin:
             yield from _in_block(project, npc.gates, npc.origin.at("prerequisites"))
@@ -138,7 +98,7 @@ def _elsewhere(project: Project) -> Found:
         yield from _in_scenario(project, scenario)
 
 
-def _in_block(project: Project, block: Block, origin: Origin) -> Found:
+def _in_block(project: Project, block: Block, origin: Origin) -> Faults:
     for gate, holder, index, _ in placed(block):
         if not gate.is_simple or not (gate.variables or gate.timers):
             continue
@@ -163,7 +123,7 @@ def _never_holds(entry: Data) -> Fault:
     )
 
 
-def _in_entry(project: Project, entry: Data, origin: Origin) -> Found:
+def _in_entry(project: Project, entry: Data, origin: Origin) -> Faults:
     """Yield what is wrong in one test or change of a variable."""
     if not (variable := _declared(project, entry["variable"])):
         return
@@ -183,7 +143,7 @@ def _declared(project: Project, name: str) -> StoryVariable | None:
     return None if is_repeated else project.variables.get(name)
 
 
-def _in_scenario(project: Project, scenario: Scenario) -> Found:
+def _in_scenario(project: Project, scenario: Scenario) -> Faults:
     for index, step in enumerate(scenario.steps):
         origin = scenario.origin.at("steps", index)
         if (event := project.events.get(step.get("event", ""))) and event.automatic:
@@ -196,22 +156,22 @@ def _in_scenario(project: Project, scenario: Scenario) -> Found:
                     yield origin.at(verb, "variables", name), fault
 
 
-def _in_exchange(project: Project, line: Line) -> Iterator[Problem]:
+def _in_exchange(project: Project, line: Line) -> Problems:
     ranks = {"priority": line.priority != DEFAULT_PRIORITY, "weight": line.weight is not None}
     for key in [key for key, is_given in ranks.items() if is_given and line.when.by_player]:
         message = f"`{key}` does nothing on an option: the player is offered every one that can be said."
-        yield Problem(_RULE, line.origin.key(key), message, "Delete it, or move it to the NPC's reply.", line.id)
+        yield RULE.problem(line.origin.key(key), message, "Delete it, or move it to the NPC's reply.", line.id)
     for index, name in enumerate(line.when.replies_to):
         if name not in project.lines_by_id or project.is_in_doubt(name) or project.can_reply(line, name):
             continue
         other, place = project.lines_by_id[name], line.origin.at("replies_to", index)
         if other.is_monologue or other.when.by_player == line.when.by_player:
-            yield Problem(_RULE, place, *_wrong_kind(line, other), line.id)
+            yield RULE.problem(place, *_wrong_kind(line, other), line.id)
         elif not project.unread_words("npcs"):
             ours, theirs = (listing((npc.name for npc in project.speakers_of(x)), "or", 3) for x in (line, other))
             message = f"This belongs to a talk with {ours}, and {name} to one with {theirs}."
             severity = Severity.WARNING if "npcs" in project.inferred else None
-            yield Problem(_RULE, place, message, "Give both the same `npc` or `role`.", line.id, severity)
+            yield RULE.problem(place, message, "Give both the same `npc` or `role`.", line.id, severity)
 
 
 def _wrong_kind(line: Line, other: Line) -> Fault:
@@ -224,3 +184,6 @@ def _wrong_kind(line: Line, other: Line) -> Fault:
         f"An NPC's line replies only to an option, and {other.id} is an NPC's line.",
         f"If the player says one of the two, give it `speaker: player`. {later}",
     )
+
+
+RULE = Rule("schema", Severity.ERROR, __doc__, BAD, GOOD, check)

@@ -1,38 +1,20 @@
-from collections.abc import Iterator
+"""An NPC has nothing to say in some relationship and time of day.
+
+The player talks to them and gets silence, whatever is known and wherever they are. Hostile counts only for tier 1 NPCs.
+With no registry, each role is checked at each of its locations.
+"""
 
 from settled_reach_cli.analysis.coverage.pools import cells_in_words, may_have_unread_lines, pools, silent_cells
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
-from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.lint.examples import ADA, HELLO
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.vocabulary import Relationship, Severity
 
-BAD = """\
-npcs:
-  - id: npc:ada
-    name: Ada
-    role: pilot
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [peer]
-    situation: [routine]
-"""
-GOOD = """\
-npcs:
-  - id: npc:ada
-    name: Ada
-    role: pilot
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-"""
+BAD = ADA + HELLO.replace("[public]", "[peer]")
+GOOD = ADA + HELLO
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     for pool in pools(project):
         silent = silent_cells(analysis, pool)
@@ -40,8 +22,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             continue
         tiers = dict.fromkeys("hostile" if each == Relationship.HOSTILE else "public" for each, _ in silent)
         cure = " and one with ".join(f"`access: [{tier}]`" for tier in tiers)
-        yield Problem(
-            "silent-state",
+        yield RULE.problem(
             pool.origin,
             f"{pool.label} has nothing to say {cells_in_words(silent)}.",
             f"Add a line with {cure}, in `situation: [routine]`.",
@@ -50,15 +31,4 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         )
 
 
-RULE = Rule(
-    name="silent-state",
-    severity=Severity.WARNING,
-    summary="An NPC has nothing to say in some relationship and time of day.",
-    explanation=(
-        "The player talks to them and gets silence, whatever is known and wherever they are. Hostile "
-        "counts only for tier 1 NPCs. With no registry, each role is checked at each of its locations."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("silent-state", Severity.WARNING, __doc__, BAD, GOOD, check)

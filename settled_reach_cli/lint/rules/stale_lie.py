@@ -1,3 +1,11 @@
+"""A lie, deflection or denial can still play after its teller has confessed.
+
+A confession is a line of the teller's that grants a fact that contradicts the lie, or one of their own `secrets` at
+`knows_details`. `outcome: confess` counts by itself only where the teller has no such line. A `deflect` or `deny` line
+of an NPC who has a lie is covered too, unless it waits on the confession. It fires only if the solver finds a
+playthrough that has the confession and then the line. As for promises, game code does not undo what the story has set.
+"""
+
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -5,43 +13,21 @@ from itertools import product
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_of
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.analysis.verdicts import in_doubt
 from settled_reach_cli.engine.confrontation import EVIDENCE_LEVEL
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import CONTRADICTS, GATE_OPEN, GATE_SHUT, PILOT, granting, prerequisite, says
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import AnyOfGate, PlayedGate, UnlessGate, as_prerequisites, closers
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.to_yaml import inline_yaml
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 from settled_reach_cli.solver.witness import Answer, Doubt, Goal
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-  - id: world.gate_open
-    description: The gate is open.
-    contradicts: [world.gate_shut]
-role: pilot
-lines:
-  - id: pilot_owns_up
-    text: "It was open all night. I wanted the quay to myself."
-    access: [peer]
-    situation: [routine]
-    grants: [{fact_id: world.gate_open, confidence: knows_of}]
-  - id: pilot_excuse
-    text: "Gate's shut. Go home."
-    access: [public]
-    situation: [routine]
-    lie: true
-    grants: [{fact_id: world.gate_shut, confidence: knows_of}]
-"""
-GOOD = f"""{BAD}\
-    prerequisites:
-      unless: {{played: pilot_owns_up}}
-"""
+_TRUTH = says("pilot_owns_up", "It was open all night. I wanted the quay to myself.", "peer")
+_LIE = says("pilot_excuse", "Gate's shut. Go home.") + "    lie: true\n" + granting("knows_of")
+BAD = GATE_SHUT + GATE_OPEN + CONTRADICTS + PILOT + _TRUTH + granting("knows_of", "world.gate_open") + _LIE
+GOOD = BAD + prerequisite("unless: {played: pilot_owns_up}")
 _MOST_NAMED = 12  # confessions in one finding; once those are seen to, it names the next
 _FOLDING = ""  # stands for a fact, for the lines that have `outcome: confess`
 Tellers = frozenset[str]
@@ -119,7 +105,7 @@ class _Confessions:
                 yield denial, list(found.values())
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     lies = [line for line in analysis.lines if line.lie]
     if not lies:
         return
@@ -146,7 +132,7 @@ def _waits_on(analysis: Analysis, denial: Line, confession: Line) -> bool:
     )
 
 
-def _stale(analysis: Analysis, lie: Line, confessions: Iterable[tuple[Line, list[str]]]) -> Iterator[Problem]:
+def _stale(analysis: Analysis, lie: Line, confessions: Iterable[tuple[Line, list[str]]]) -> Problems:
     """Yield the finding for a lie or a denial, if it can follow one of these."""
     hearers = [each for each in analysis.reach_in_use.values() if each.can_play(lie)]
     outlived: dict[str, tuple[str, Line]] = {}
@@ -165,12 +151,14 @@ def _stale(analysis: Analysis, lie: Line, confessions: Iterable[tuple[Line, list
         act = "tell this lie" if lie.lie else f"{lie.when.outcome} with this line"
         message = f"{tellers} can still {act} after confessing in {listing(outlived, 'or', 4)}."
         paths = frozenset(line.origin.path for _, line in outlived.values())
-        yield Problem("stale-lie", place, message, _cure(lie, list(outlived)), lie.id, also_in=paths)
+        yield RULE.problem(place, message, _cure(lie, list(outlived)), lie.id, also_in=paths)
     elif doubts:
+        from settled_reach_cli.analysis.verdicts import in_doubt
+
         line, answer = doubts[0]
         kind = "lie" if lie.lie else "line"
         message = f"It could not be decided whether this {kind} can follow {line.id}. {in_doubt(answer)[0]}"
-        yield Problem("stale-lie", place, message, _cure(lie, [line.id]), lie.id, Severity.INFO)
+        yield RULE.problem(place, message, _cure(lie, [line.id]), lie.id, Severity.INFO)
 
 
 def _is_the_solvers(analysis: Analysis, doubt: Doubt | None) -> bool:
@@ -207,18 +195,4 @@ def _cure(lie: Line, confessions: list[str]) -> str:
     return f"{cure} Closing it on {fading[0]} does not last, since knowledge fades." if fading else cure
 
 
-RULE = Rule(
-    name="stale-lie",
-    severity=Severity.WARNING,
-    summary="A lie, deflection or denial can still play after its teller has confessed.",
-    explanation=(
-        "A confession is a line of the teller's that grants a fact that contradicts the lie, or one of their own "
-        "`secrets` at `knows_details`. `outcome: confess` counts by itself only where the teller has no such line. "
-        "A `deflect` or `deny` line of an NPC who has a lie is covered too, unless it waits on the confession. "
-        "It fires only if the solver finds a playthrough that has the confession and then the line. "
-        "As for promises, game code does not undo what the story has set."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("stale-lie", Severity.WARNING, __doc__, BAD, GOOD, check)

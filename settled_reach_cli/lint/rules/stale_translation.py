@@ -1,34 +1,23 @@
-from collections.abc import Iterator
+"""A line or an NPC's name has been reworded since it was translated.
+
+A stale translation is kept, but never built. It stays stale until a translator has revised it and taken off its `fuzzy`
+flag. There is one finding for each language.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import HELLO_IN_GERMAN, PILOT, says
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.loading.production.translations import translations
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.translation import Name, translatable
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 
-CONTENT = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind your head."
-    access: [public]
-    situation: [routine]
-"""
-BAD = """\
-msgctxt "pilot_hello"
-msgid "Mind the step."
-msgstr "Vorsicht, Stufe."
-"""
-GOOD = """\
-msgctxt "pilot_hello"
-msgid "Mind your head."
-msgstr "Kopf einziehen."
-"""
+CONTENT = PILOT + says("pilot_hello", "Mind your head.")
+BAD = HELLO_IN_GERMAN
+GOOD = BAD.replace("the step", "your head").replace("Vorsicht, Stufe", "Kopf einziehen")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     for po in () if analysis.focus else translations(project):
         pairs = ((line, po.in_use_for(line)) for line in translatable(project).values())
@@ -46,8 +35,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         )
         if not all(entry.is_for(line.text) for line, entry in stale):
             cure = f"Run `sr translate {po.language}`, which marks each one fuzzy for a translator to revise."
-        yield Problem(
-            "stale-translation",
+        yield RULE.problem(
             po.span_of(stale[0][1], "id"),
             f"{count} stale in {po.language}, and will not be built: {names}.",
             cure,
@@ -55,16 +43,4 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         )
 
 
-RULE = Rule(
-    name="stale-translation",
-    severity=Severity.WARNING,
-    summary="A line or an NPC's name has been reworded since it was translated.",
-    explanation=(
-        "A stale translation is kept, but never built. It stays stale until a translator has revised it and taken off "
-        "its `fuzzy` flag. There is one finding for each language."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-    translated=CONTENT,
-)
+RULE = Rule("stale-translation", Severity.WARNING, __doc__, BAD, GOOD, check, translated=CONTENT)

@@ -1,47 +1,23 @@
+"""A later reveal ties in priority with an earlier thought.
+
+Both are eligible once the player knows more, so the reveal plays only by chance. A `weight` on either says that the
+chance is meant.
+"""
+
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import DETECTIVE, GATE_SHUT, QUIET_GATE, QUIET_NIGHT, needing
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import follows
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-character: detective
-lines:
-  - id: idle
-    text: "Quiet night."
-    trigger: time_idle
-  - id: idle_gate
-    text: "Quiet, with the gate shut."
-    trigger: time_idle
-    priority: 5
-    prerequisites:
-      facts: [{fact_id: world.gate_shut, min_confidence: knows_of}]
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-character: detective
-lines:
-  - id: idle
-    text: "Quiet night."
-    trigger: time_idle
-  - id: idle_gate
-    text: "Quiet, with the gate shut."
-    trigger: time_idle
-    priority: 6
-    prerequisites:
-      facts: [{fact_id: world.gate_shut, min_confidence: knows_of}]
-"""
+BAD = GATE_SHUT + DETECTIVE + QUIET_NIGHT + QUIET_GATE + "    priority: 5\n" + needing("knows_of")
+GOOD = BAD.replace("priority: 5", "priority: 6")
 
 
 def tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Line]]:
@@ -64,27 +40,16 @@ def tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Lin
                     break
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     for line, looser in tied_reveals(analysis.project, analysis.focus):
         if not analysis.cause(line):
             message = (
                 f"It needs more than {looser.id} does, but ties with it at priority {line.priority}, so it plays "
                 f"only by chance."
             )
-            yield Problem(
-                "tied-reveal", line.origin.at("priority"), message, f"Give it `priority: {line.priority + 1}`.", line.id
+            yield RULE.problem(
+                line.origin.at("priority"), message, f"Give it `priority: {line.priority + 1}`.", line.id
             )
 
 
-RULE = Rule(
-    name="tied-reveal",
-    severity=Severity.INFO,
-    summary="A later reveal ties in priority with an earlier thought.",
-    explanation=(
-        "Both are eligible once the player knows more, so the reveal plays only by chance. A `weight` on either says "
-        "that the chance is meant."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("tied-reveal", Severity.INFO, __doc__, BAD, GOOD, check)

@@ -1,33 +1,23 @@
+"""A mood, trigger, topic or attribute key has not been declared.
+
+sr knows only some of the game's values. The lines still play, and each value is reported once. Topics are reported only
+when some are declared, and characters only while there is no `characters` registry.
+"""
+
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, mentions_of
-from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.lint.examples import HELLO
+from settled_reach_cli.lint.rule import Problems, Rule, mentions_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import near_miss, shown
 
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    mood: [wistful]
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    mood: [warm]
-"""
+BAD = HELLO + "    mood: [wistful]\n"
+GOOD = BAD.replace("wistful", "warm")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     if project.has_unopened_file:
         return
@@ -43,14 +33,8 @@ def check(analysis: Analysis) -> Iterator[Problem]:
             cure = f"declare it in sr.yaml: `vocabulary: {{{kind}s: [{name}]}}`."
         files = frozenset(project.paths_naming(kind, [name]))
         message = f"The {kind.replace('_', ' ')} {shown(name)} is not declared. Its lines still play."
-        yield Problem(
-            "undeclared-value",
-            first.origin,
-            message,
-            f"If the game has it, {cure}",
-            first.line_id,
-            subject=name,
-            also_in=files,
+        yield RULE.problem(
+            first.origin, message, f"If the game has it, {cure}", first.line_id, subject=name, also_in=files
         )
 
 
@@ -63,16 +47,4 @@ def _undeclared(project: Project) -> Iterator[tuple[str, str]]:
         yield from (("character", name) for name, each in project.characters.items() if each.guessed)
 
 
-RULE = Rule(
-    name="undeclared-value",
-    severity=Severity.WARNING,
-    summary="A mood, trigger, topic or attribute key has not been declared.",
-    explanation=(
-        "sr knows only some of the game's values. The lines still play, and each value is reported once. "
-        "Topics are reported only when some are declared, and characters only while there is no "
-        "`characters` registry."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("undeclared-value", Severity.WARNING, __doc__, BAD, GOOD, check)

@@ -1,41 +1,20 @@
-from collections.abc import Iterator
+"""A fact is used that is not in the catalog.
+
+Nothing will ever teach a misspelt or deleted fact, so a line that needs it never plays.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, mentions_of, nearest_to_each, respelling
-from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.lint.examples import GATE_SHUT, HELLO, needing
+from settled_reach_cli.lint.rule import Problems, Rule, mentions_of, nearest_to_each, respelling
 from settled_reach_cli.model.project import is_reserved
 from settled_reach_cli.model.vocabulary import FACT_TOPIC, Severity
 from settled_reach_cli.model.wording import respelt, shown
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    prerequisites:
-      facts: [{fact_id: world.gate_shot, min_confidence: suspects}]
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    prerequisites:
-      facts: [{fact_id: world.gate_shut, min_confidence: suspects}]
-"""
+BAD = GATE_SHUT + HELLO + needing("suspects", "world.gate_shot")
+GOOD = BAD.replace("gate_shot", "gate_shut")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     unknown = project.used_names("fact") - project.facts.keys() - project.unread_words("facts")
     if any(not each.words and each.place.path.startswith(project.config.fact_catalog) for each in project.unread):
@@ -50,22 +29,9 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         category, dot, _ = name.partition(".")
         if dot and category not in project.known["category"]:
             add = f"first declare the category {shown(category)} under `vocabulary: categories` in sr.yaml."
-        yield Problem(
-            "unknown-fact",
-            mention.origin,
-            f"{shown(name)} is not in the {'bundled ' if 'facts' in project.inferred else ''}fact catalog.",
-            f"Did you mean `{best[0]}`? If it is new, {add}" if best else f"Correct it, or {add}",
-            mention.line_id,
-            fix=respelling(project, mention, best[0], safe=bool(respelt(name, best))) if best else None,
-        )
+        message = f"{shown(name)} is not in the {'bundled ' if 'facts' in project.inferred else ''}fact catalog."
+        cure = f"Did you mean `{best}`? If it is new, {add}" if best else f"Correct it, or {add}"
+        yield RULE.problem(mention.origin, message, cure, mention.line_id, fix=respelling(project, mention, best))
 
 
-RULE = Rule(
-    name="unknown-fact",
-    severity=Severity.ERROR,
-    summary="A fact is used that is not in the catalog.",
-    explanation=("Nothing will ever teach a misspelt or deleted fact, so a line that needs it never plays."),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("unknown-fact", Severity.ERROR, __doc__, BAD, GOOD, check)

@@ -1,38 +1,20 @@
-from collections.abc import Iterator
+"""A line, event, triangle or variable is named that does not exist.
+
+Scenarios name all four; `played`, `since` and a promise's `never` name lines and events; `replies_to` names lines;
+gates and effects name variables; and effects name triangles. This finds a stale name without playing anything.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, mentions_of
-from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.lint.examples import HELLO
+from settled_reach_cli.lint.rule import Problems, Rule, mentions_of
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import did_you_mean, near_miss, shown
 
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-scenario: hello
-steps:
-  - talk: pilot
-    say: pilot_helo
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-scenario: hello
-steps:
-  - talk: pilot
-    say: pilot_hello
-"""
+BAD = HELLO + "scenario: hello\nsteps:\n  - talk: pilot\n    say: pilot_helo\n"
+GOOD = BAD.replace("pilot_helo", "pilot_hello")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     if project.has_unopened_file:
         return
@@ -61,21 +43,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
                     cure = f"That is a fact. A block asks for one with `facts: [{{fact_id: {mention.name}}}]`."
                 elif "replies_to" in mention.origin.pointer and mention.name in project.events:
                     cure = f"That is an event. To wait for it, write `prerequisites: {{played: {mention.name}}}`."
-                yield Problem(
-                    "unknown-id", mention.origin, f"There is no {what} {shown(mention.name)}.", cure, mention.line_id
-                )
+                yield RULE.problem(mention.origin, f"There is no {what} {shown(mention.name)}.", cure, mention.line_id)
 
 
-RULE = Rule(
-    name="unknown-id",
-    severity=Severity.ERROR,
-    summary="A line, event, triangle or variable is named that does not exist.",
-    explanation=(
-        "Scenarios name all four; `played`, `since` and a promise's `never` name lines and events; `replies_to` names "
-        "lines; gates and effects name variables; and effects name triangles. This finds a stale name without "
-        "playing anything."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("unknown-id", Severity.ERROR, __doc__, BAD, GOOD, check)

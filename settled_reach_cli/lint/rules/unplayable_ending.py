@@ -1,26 +1,34 @@
-from collections.abc import Iterator
+"""A line or event is marked `ending: true`, but can never play for anyone.
 
-from settled_reach_cli.analysis.checks.found import Found, endings_of, undecided
+The story cannot end there, whatever the cause: even one that is otherwise only a warning, or a greeting that the game
+skips for now.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule, line_id
+from settled_reach_cli.lint.rule import Problems, Rule, line_id
 from settled_reach_cli.model.content import LineOrEvent
-from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.solver.task import TRUE
 from settled_reach_cli.solver.translation.indexes import is_for
 from settled_reach_cli.solver.witness import Answer, Goal
 
-NAME = "unplayable-ending"
-_STORY = """\
+if TYPE_CHECKING:
+    from settled_reach_cli.analysis.checks.found import Found
+
+BAD = """\
 role: pilot
 lines:
   - id: pilot_casts_off
     text: "Away we go."
     ending: true
     access: [public]
-    situation: [{}]
+    situation: [greeting]
 """
+GOOD = BAD.replace("greeting", "routine")
 
 
 def _words(analysis: Analysis, item: LineOrEvent) -> tuple[str, str]:
@@ -34,13 +42,15 @@ def _words(analysis: Analysis, item: LineOrEvent) -> tuple[str, str]:
     return f"{message} {cause.message}" if cause else message, cure
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     for item in filter(analysis.cause, analysis.project.endings):
-        yield Problem(NAME, item.origin.at("ending"), *_words(analysis, item), line_id(item))
+        yield RULE.problem(item.origin.at("ending"), *_words(analysis, item), line_id(item))
 
 
-def search(analysis: Analysis, reach: Reach) -> Iterator[Found]:
-    """Its witness has no steps, since the ending is out of reach from the start."""
+def search(analysis: Analysis, reach: Reach) -> Iterator["Found"]:
+    """Yield what `sr prove` finds. A witness has no steps, since the ending is out of reach from the start."""
+    from settled_reach_cli.analysis.checks.found import Found, endings_of, undecided
+
     for item in endings_of(reach):
         answer = _for_anyone(analysis, reach, item)
         if answer.is_ruled_out:
@@ -61,16 +71,4 @@ def _for_anyone(analysis: Analysis, reach: Reach, item: LineOrEvent) -> Answer:
     return min(answers, key=lambda each: (not each.witness, each.is_ruled_out))
 
 
-RULE = Rule(
-    name=NAME,
-    severity=Severity.ERROR,
-    summary="A line or event is marked `ending: true`, but can never play for anyone.",
-    explanation=(
-        "The story cannot end there, whatever the cause: even one that is otherwise only a warning, or a greeting "
-        "that the game skips for now."
-    ),
-    bad=_STORY.format("greeting"),
-    good=_STORY.format("routine"),
-    check=check,
-    search=search,
-)
+RULE = Rule("unplayable-ending", Severity.ERROR, __doc__, BAD, GOOD, check, takes_search=True)

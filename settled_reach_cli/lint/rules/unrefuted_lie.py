@@ -1,46 +1,21 @@
-from collections.abc import Iterator
+"""A lie can never be found out.
+
+A line marked `lie` should grant a fact that something obtainable contradicts. Otherwise the player believes it for
+good.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.rule import Rule
-from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.lint.examples import CONTRADICTS, GATE_OPEN, GATE_SHUT, PILOT, granting, says
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-  - id: world.gate_open
-    description: The gate is open.
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Gate's shut. Go home."
-    access: [public]
-    situation: [routine]
-    lie: true
-    grants: [{fact_id: world.gate_shut, confidence: knows_of}]
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-  - id: world.gate_open
-    description: The gate is open.
-    contradicts: [world.gate_shut]
-    external: true
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Gate's shut. Go home."
-    access: [public]
-    situation: [routine]
-    lie: true
-    grants: [{fact_id: world.gate_shut, confidence: knows_of}]
-"""
+_LIE = says("pilot_hello", "Gate's shut. Go home.") + "    lie: true\n" + granting("knows_of")
+BAD = GATE_SHUT + GATE_OPEN + PILOT + _LIE
+GOOD = GATE_SHUT + GATE_OPEN + CONTRADICTS + "    external: true\n" + PILOT + _LIE
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     unsure = project.unread_words("facts")
     for line in project.lines:
@@ -64,18 +39,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         else:
             message = f"Nothing contradicts {listing(told, 'or')}, so this lie is never found out."
             cure = f"In the catalog, give the true fact `contradicts: [{told[0]}]`."
-        yield Problem("unrefuted-lie", line.origin.at("lie"), message, cure, line.id)
+        yield RULE.problem(line.origin.at("lie"), message, cure, line.id)
 
 
-RULE = Rule(
-    name="unrefuted-lie",
-    severity=Severity.WARNING,
-    summary="A lie can never be found out.",
-    explanation=(
-        "A line marked `lie` should grant a fact that something obtainable contradicts. Otherwise the "
-        "player believes it for good."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule("unrefuted-lie", Severity.WARNING, __doc__, BAD, GOOD, check)

@@ -1,47 +1,24 @@
-from collections.abc import Iterator
+"""In a project that uses grants, nothing grants a fact.
+
+No playthrough can then learn it, so nothing that needs it can play. If game code grants it, mark it `external: true`.
+Starting knowledge, and an NPC who would share it, count as sources. A fact that nothing needs is only an info.
+"""
 
 from settled_reach_cli.analysis.static import Analysis, misspelt_facts, unread_facts, unsourced_facts
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import GATE_SHUT, HELLO, granting
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.lint.rules import unused_fact
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-  - id: world.fog_due
-    description: Fog is due.
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    grants: [{fact_id: world.gate_shut, confidence: knows_of}]
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-  - id: world.fog_due
-    description: Fog is due.
-    external: true
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    grants: [{fact_id: world.gate_shut, confidence: knows_of}]
-"""
-
-
+_FOG = "  - id: world.fog_due\n    description: Fog is due.\n"
+BAD = GATE_SHUT + _FOG + HELLO + granting("knows_of")
+GOOD = BAD.replace(_FOG, _FOG + "    external: true\n")
 _HELP = "Grant it from a line or event, or mark it `external: true` if game code does."
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     doubted = unread_facts(project).union(project.unread_words(), misspelt_facts(project))
     found = [project.facts[fact] for fact in project.cached(unsourced_facts) if fact not in doubted]
@@ -49,7 +26,7 @@ def check(analysis: Analysis) -> Iterator[Problem]:
     for fact in sorted(found, key=lambda each: each.id in unneeded):  # a summary takes the level of its first
         severity = Severity.INFO if fact.id in unneeded else None
         message = f"Nothing grants {fact.id}."
-        yield Problem("unsourced-fact", fact.origin.at("id"), message, _HELP, severity=severity, subject=fact.id)
+        yield RULE.problem(fact.origin.at("id"), message, _HELP, severity=severity, subject=fact.id)
 
 
 def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
@@ -62,18 +39,4 @@ def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
     )
 
 
-RULE = Rule(
-    name="unsourced-fact",
-    severity=Severity.ERROR,
-    summary="In a project that uses grants, nothing grants a fact.",
-    explanation=(
-        "No playthrough can then learn it, so nothing that needs it can play. If game code grants it, mark "
-        "it `external: true`. Starting knowledge, and an NPC who would share it, count as "
-        "sources. A fact that nothing needs is only an info."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-    fold=fold,
-    keeps_levels=True,
-)
+RULE = Rule("unsourced-fact", Severity.ERROR, __doc__, BAD, GOOD, check, fold=fold, keeps_levels=True)

@@ -1,41 +1,23 @@
-from collections.abc import Iterator
+"""Nothing needs a catalogued fact.
+
+No gate, promise, secret, triangle, lie or contradiction names it, so learning it changes nothing.
+"""
 
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.confrontation import facts_in_grounds
-from settled_reach_cli.lint.rule import Rule
+from settled_reach_cli.lint.examples import GATE_SHUT, HELLO, needing
+from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import is_reserved
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 
-BAD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-"""
-GOOD = """\
-facts:
-  - id: world.gate_shut
-    description: The gate is shut.
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-    prerequisites:
-      facts: [{fact_id: world.gate_shut, min_confidence: suspects}]
-"""
+BAD = GATE_SHUT + HELLO
+GOOD = BAD + needing("suspects")
 
 
-def check(analysis: Analysis) -> Iterator[Problem]:
+def check(analysis: Analysis) -> Problems:
     project = analysis.project
     if "facts" in project.inferred or project.has_unopened_file:
         return
@@ -50,12 +32,8 @@ def check(analysis: Analysis) -> Iterator[Problem]:
         unused -= {fact for gate in gates for fact in gate.facts}
     for fact in project.facts.values():
         if fact.id in unused and not is_reserved(fact.id):
-            yield Problem(
-                "unused-fact",
-                fact.origin.at("id"),
-                f"Nothing needs {fact.id}.",
-                "Gate a line on it, or delete it.",
-                subject=fact.id,
+            yield RULE.problem(
+                fact.origin.at("id"), f"Nothing needs {fact.id}.", "Gate a line on it, or delete it.", subject=fact.id
             )
 
 
@@ -67,13 +45,4 @@ def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
     )
 
 
-RULE = Rule(
-    name="unused-fact",
-    severity=Severity.INFO,
-    summary="Nothing needs a catalogued fact.",
-    explanation=("No gate, promise, secret, triangle, lie or contradiction names it, so learning it changes nothing."),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-    fold=fold,
-)
+RULE = Rule("unused-fact", Severity.INFO, __doc__, BAD, GOOD, check, fold=fold)

@@ -1,8 +1,16 @@
+"""A `# sr: ignore[rule]` comment silences nothing.
+
+The finding has been mended, the comment is on the wrong item, or the rule's name is misspelt. Left there, it would hide
+the next real finding. A comment is let be if it is needed under either engine profile, if its rule is switched off, or
+while a part of the project that might bear on it cannot be read.
+"""
+
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from settled_reach_cli.analysis.static import Analysis, misspelt_facts
-from settled_reach_cli.lint.rule import Rule, all_rules
+from settled_reach_cli.lint.examples import HELLO
+from settled_reach_cli.lint.rule import Problems, Rule, all_rules
 from settled_reach_cli.lint.suppressions import UNUSED, Silencer, Suppression, suppressions_of
 from settled_reach_cli.model.config import CURRENT, INTENDED
 from settled_reach_cli.model.problems import Edit, Fix, Problem
@@ -11,28 +19,13 @@ from settled_reach_cli.model.source import SourceFile, Span
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import nearest, shown
 
-BAD = """\
-role: pilot
-lines:
-  - id: pilot_hello  # sr: ignore[dormant-greeting]
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-"""
-GOOD = """\
-role: pilot
-lines:
-  - id: pilot_hello
-    text: "Mind the step."
-    access: [public]
-    situation: [routine]
-"""
-
-# Other rules hold their tongue about whatever a broken part of the project might explain.
+BAD = HELLO.replace("pilot_hello", "pilot_hello  # sr: ignore[dormant-greeting]")
+GOOD = HELLO
+# Other rules say nothing of whatever a broken part of the project might explain.
 _OF_ONE_FILE = {"text-misread", "unknown-key", "legacy-syntax", "duplicate-key", "dormant-greeting"}
 
 
-def check(analysis: Analysis, excused: Collection[Suppression] = ()) -> Iterator[Problem]:
+def check(analysis: Analysis, excused: Collection[Suppression] = ()) -> Problems:
     """`excused` are the comments known to be in use, and those whose rule is switched off."""
     project, rules = analysis.project, all_rules()
     left = [each for each in suppressions_of(project) if each.rule != UNUSED and each not in excused]
@@ -43,7 +36,7 @@ def check(analysis: Analysis, excused: Collection[Suppression] = ()) -> Iterator
         if each.item is None:
             message = "This comment is not on an item, or directly above one, so it silences nothing."
             cure = "Move it to a line of the item, or delete it."
-        yield Problem(UNUSED, each.name, message, cure, fix=_removal(project.files[each.name.path], each))
+        yield RULE.problem(each.name, message, cure, fix=_removal(project.files[each.name.path], each))
 
 
 def _can_tell(project: Project, suppression: Suppression) -> bool:
@@ -62,7 +55,8 @@ def _idle(analysis: Analysis, left: list[Suppression]) -> list[Suppression]:
         other = analysis if profile == analysis.profile else Analysis(project, profile)
         silencer = Silencer(project, left)
         for name in {each.rule for each in left}:
-            silencer.sift(list(all_rules()[name].check(other)))
+            if finds := all_rules()[name].check:
+                silencer.sift(list(finds(other)))
         left = [each for each in left if each not in silencer.used]
     return left
 
@@ -71,12 +65,12 @@ def _misnamed(suppression: Suppression) -> Problem:
     name = suppression.name
     if not suppression.rule:
         cure = "Name the rule in brackets, as in `# sr: ignore[dormant-greeting]`."
-        return Problem(UNUSED, name, "This comment names no rule, so it silences nothing.", cure)
+        return RULE.problem(name, "This comment names no rule, so it silences nothing.", cure)
     message = f"There is no rule {shown(suppression.rule)}, so this silences nothing."
     for best in nearest(suppression.rule, all_rules()):
         fix = Fix(f"Write `{best}`", (Edit(name.start, name.end, best),), False)
-        return Problem(UNUSED, name, message, f"Did you mean `{best}`?", fix=fix)
-    return Problem(UNUSED, name, message, "`sr rule` lists the rules.")
+        return RULE.problem(name, message, f"Did you mean `{best}`?", fix=fix)
+    return RULE.problem(name, message, "`sr rule` lists the rules.")
 
 
 def _removal(file: SourceFile, suppression: Suppression) -> Fix | None:
@@ -98,16 +92,4 @@ def _removal(file: SourceFile, suppression: Suppression) -> Fix | None:
     return Fix(f"Stop ignoring {suppression.rule}", (Edit(span.start, span.end, ""),), False)
 
 
-RULE = Rule(
-    name=UNUSED,
-    severity=Severity.WARNING,
-    summary="A `# sr: ignore[rule]` comment silences nothing.",
-    explanation=(
-        "The finding has been mended, the comment is on the wrong item, or the rule's name is misspelt. Left there, "
-        "it would hide the next real finding. A comment is let be if it is needed under either engine profile, if "
-        "its rule is switched off, or while a part of the project that might bear on it cannot be read."
-    ),
-    bad=BAD,
-    good=GOOD,
-    check=check,
-)
+RULE = Rule(UNUSED, Severity.WARNING, __doc__, BAD, GOOD, check)
