@@ -22,8 +22,7 @@ from settled_reach_cli.output.play.narration import Row, rows_of
 from settled_reach_cli.output.prove import story_finding_json
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.to_yaml import scenario_yaml
-from settled_reach_cli.scenarios.validate_step import checked_step
+from settled_reach_cli.scenarios.steps import checked_step, scenario_yaml
 
 __all__ = [
     "Answer",

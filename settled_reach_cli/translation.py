@@ -20,10 +20,9 @@ from settled_reach_cli.loading.production.po_file import PoFile
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import normalised
-from settled_reach_cli.model.text import LINE_END
+from settled_reach_cli.model.prose import box_for, normalised
+from settled_reach_cli.model.source import LINE_END
 from settled_reach_cli.model.translation import Entry, Name, Status, best_for, names_of, status_of, translatable
-from settled_reach_cli.model.width import box_for
 from settled_reach_cli.model.wording import listing, spaced
 
 

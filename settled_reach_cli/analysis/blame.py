@@ -8,23 +8,19 @@ from settled_reach_cli.analysis.reach import Reach, plays_once
 from settled_reach_cli.analysis.reasons import beaten_by, sources_of
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.variables import changed_by
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.selection import is_spent
-from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc, Promise
-from settled_reach_cli.model.gates import (
+from settled_reach_cli.model.blocks import (
     AnyOfGate,
-    Block,
-    FactGate,
-    Gate,
-    PlayedGate,
-    SeenGate,
     UnlessGate,
     allowed_relationships,
     as_prerequisites,
     follows,
     in_brief,
 )
-from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc, Promise
+from settled_reach_cli.model.gates import Block, FactGate, Gate, PlayedGate, SeenGate
+from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.model.vocabulary import Relationship
 from settled_reach_cli.model.wording import listing, plural, states_in_words
 from settled_reach_cli.solver.task import Formula

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
-from settled_reach_cli.engine.confrontation import facts_in_grounds, possible_grounds
+from settled_reach_cli.engine.encounters import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.model.blocks import in_brief
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import Block, Gate, VariableGate, in_brief
+from settled_reach_cli.model.gates import Block, Gate, VariableGate
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.variables import Change, Value
 from settled_reach_cli.model.vocabulary import CONFRONTATION, NPC_PREFIX

@@ -11,8 +11,8 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.why.questions import UNAIDED, highest_level, way_through_content, why_never_learned
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
 from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.model.blocks import needs_of
 from settled_reach_cli.model.content import Fact, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import needs_of
 from settled_reach_cli.model.project import pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.solver.task import Atom, Formula, all_of, any_of

@@ -6,15 +6,9 @@ from functools import cached_property
 
 from settled_reach_cli.engine.conditions import TIERS, TRUST_LEVEL, open_relationships
 from settled_reach_cli.engine.selection import Rank, greeting_rank
+from settled_reach_cli.model.blocks import allowed_relationships
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Effects, Grant, Line, LineOrEvent, When
-from settled_reach_cli.model.gates import (
-    AttributeGate,
-    EntityGate,
-    FactGate,
-    Gate,
-    RelationshipGate,
-    allowed_relationships,
-)
+from settled_reach_cli.model.gates import AttributeGate, EntityGate, FactGate, Gate, RelationshipGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, CONFRONTATION, GREETING, RELATIONSHIP_WORDS, Relationship
 from settled_reach_cli.model.wording import Link, Words, as_text, joined, listing, plural, quoted, term

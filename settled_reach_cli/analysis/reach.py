@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from settled_reach_cli.engine.conditions import open_relationships
-from settled_reach_cli.engine.confrontation import Ground, possible_grounds
+from settled_reach_cli.engine.encounters import Ground, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.model.blocks import closers
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import Block, FactGate, Gate, closers
+from settled_reach_cli.model.gates import Block, FactGate, Gate
 from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.solver.questions import Solver
 from settled_reach_cli.solver.translation.story import Task

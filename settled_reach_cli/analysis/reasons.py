@@ -8,20 +8,12 @@ from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex, gates_conflict, waits_on_itself
 from settled_reach_cli.analysis.variables import changed_by, changes_to, moving_towards, out_of_range
 from settled_reach_cli.engine.conditions import TIERS, skipped_as_greeting
-from settled_reach_cli.engine.confrontation import possible_grounds
-from settled_reach_cli.engine.knowledge import PROOF
+from settled_reach_cli.engine.encounters import possible_grounds
 from settled_reach_cli.engine.selection import Rank, can_outrank, greeting_rank
+from settled_reach_cli.engine.turn import PROOF
+from settled_reach_cli.model.blocks import closers, cooldown_gate, in_brief
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import (
-    FactGate,
-    Gate,
-    PlayedGate,
-    SinceGate,
-    VariableGate,
-    closers,
-    cooldown_gate,
-    in_brief,
-)
+from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, SinceGate, VariableGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import Level

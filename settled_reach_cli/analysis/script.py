@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.lookup import Listed
 from settled_reach_cli.analysis.verdicts import Verdicts
-from settled_reach_cli.engine.confrontation import possible_grounds
+from settled_reach_cli.engine.encounters import possible_grounds
 from settled_reach_cli.model.content import NO_EFFECTS, Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import without_markup

@@ -5,9 +5,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from settled_reach_cli.engine.conditions import ACCESS, OUTCOMES, SITUATION, TRUST, can_be_reply, open_relationships
+from settled_reach_cli.model.blocks import allowed_relationships, in_brief, truth_given
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc, When
 from settled_reach_cli.model.features import FEATURES
-from settled_reach_cli.model.gates import Gate, PlayedGate, allowed_relationships, in_brief, truth_given
+from settled_reach_cli.model.gates import Gate, PlayedGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import Relationship

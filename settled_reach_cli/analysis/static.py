@@ -12,8 +12,8 @@ from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.state import before_start
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, LineOrEvent, When
+from settled_reach_cli.model.features import under
 from settled_reach_cli.model.gates import FactGate
-from settled_reach_cli.model.lowering import under
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import GREETING

@@ -10,8 +10,9 @@ from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_behind, waits_for
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import skipped_as_greeting
+from settled_reach_cli.model.blocks import decide_all
 from settled_reach_cli.model.content import Line, LineOrEvent
-from settled_reach_cli.model.gates import Gate, decide_all
+from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural

@@ -16,8 +16,7 @@ from settled_reach_cli.lint.runner import Report, lint, reading_errors
 from settled_reach_cli.loading.production.translations import translations, whole
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.features import User, unread_features, with_conditions
-from settled_reach_cli.model.lowering import lowered
+from settled_reach_cli.model.features import User, lowered, unread_features, with_conditions
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.translation import names_of

@@ -11,12 +11,11 @@ from ruamel.yaml import YAML
 from settled_reach_cli.loading.positions import node_at, tree_of
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.model.blocks import KEYS_OF_BLOCKS, KINDS_BY_KEY, as_prerequisites, read_block
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, NO_EFFECTS, Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.features import FEATURES, FRESH_FIRST
-from settled_reach_cli.model.gate import Data
-from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
-from settled_reach_cli.model.gates import KINDS_BY_KEY, Block, Gate, as_prerequisites, read_block
+from settled_reach_cli.model.gates import Block, Data, Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import StoryVariable
 from settled_reach_cli.model.wording import listing

@@ -27,7 +27,6 @@ from settled_reach_cli.engine.selection import (
     monologue_odds,
     options,
 )
-from settled_reach_cli.engine.set_world import with_fact
 from settled_reach_cli.engine.state import (
     DEFAULT_MOOD,
     OBSERVATION,
@@ -39,20 +38,12 @@ from settled_reach_cli.engine.state import (
     State,
     before_start,
 )
-from settled_reach_cli.engine.step import next_automatic
+from settled_reach_cli.engine.step import next_automatic, with_fact
+from settled_reach_cli.model.blocks import UnlessGate, cooldown_gate, placed
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.content import Event, Line, When
 from settled_reach_cli.model.features import User
-from settled_reach_cli.model.gate_places import placed
-from settled_reach_cli.model.gates import (
-    Block,
-    EntityGate,
-    Gate,
-    PlayedGate,
-    RelationshipGate,
-    UnlessGate,
-    cooldown_gate,
-)
+from settled_reach_cli.model.gates import Block, EntityGate, Gate, PlayedGate, RelationshipGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, PLAYER, Level, Phase, Relationship
 from settled_reach_cli.solver.arrange import GateValues, arranged

@@ -21,11 +21,10 @@ from settled_reach_cli.model.wording import did_you_mean, plural, shown
 from settled_reach_cli.output.play import journal
 from settled_reach_cli.output.play.transcript import playthrough_json, print_step
 from settled_reach_cli.output.terminal import Printer, ShownPath, visible
-from settled_reach_cli.scenarios.completion import next_words
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough, resuming
-from settled_reach_cli.scenarios.prompt_syntax import VERBS, Verb, is_step, typed_step, words_of
-from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.scenarios.prompt import VERBS, Verb, is_step, next_words, typed_step, words_of
+from settled_reach_cli.scenarios.steps import step_yaml
 
 COMMANDS = {
     "look": Verb("", "Where you are, who is about, the variables, and what is on offer."),

@@ -11,7 +11,7 @@ from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import plural
 from settled_reach_cli.scenarios.discovery import ScenarioFinder, played
-from settled_reach_cli.scenarios.runner import Failure, Run
+from settled_reach_cli.scenarios.playthrough import Failure, Run
 
 
 def find_scenarios(session: Session, given: Sequence[Path]) -> list[Scenario | Run]:

@@ -13,8 +13,7 @@ from settled_reach_cli.loading.loader import Files, has_content, load_project, w
 from settled_reach_cli.loading.sources.disk import LINKS_OUT, find_root, read_folder
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.features import FRESH_FIRST, unread_features
-from settled_reach_cli.model.lowering import switches_in_force
+from settled_reach_cli.model.features import FRESH_FIRST, switches_in_force, unread_features
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural

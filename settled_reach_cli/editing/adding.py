@@ -22,8 +22,7 @@ from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import Edit, Fix, Problem, SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.source import SourceFile, Span
-from settled_reach_cli.model.text import row_end, row_start
+from settled_reach_cli.model.source import SourceFile, Span, row_end, row_start
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING
 from settled_reach_cli.model.wording import shown
 

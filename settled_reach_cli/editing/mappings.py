@@ -9,7 +9,7 @@ from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.text import LINE_END, indent_of, row_end, row_start
+from settled_reach_cli.model.source import LINE_END, indent_of, row_end, row_start
 
 Item = Mapping[str, str | Sequence[str]]
 _NARROWEST_FOLD = 60

@@ -24,7 +24,7 @@ from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.features import features_used
 from settled_reach_cli.model.project import Project, npc_names
 from settled_reach_cli.model.vocabulary import NPC_PREFIX, Severity
-from settled_reach_cli.scenarios.to_yaml import inline_yaml
+from settled_reach_cli.scenarios.steps import inline_yaml
 
 STARTER = Path(__file__).resolve().parent.parent / "starter"
 _MODELINE = re.compile(rb"(?<=^# yaml-language-server: \$schema=)\S*(?=schemas/)")

@@ -6,13 +6,13 @@ from typing import Any
 
 from settled_reach_cli.editing.replacing import WITNESS, Kind, check_replaceable, with_checksum
 from settled_reach_cli.editing.writing import write_outputs
+from settled_reach_cli.lint.file_names import SAME_FILE, clashes, why_unfit
 from settled_reach_cli.loading.yaml.scenario_text import holds_only_keys
 from settled_reach_cli.model.content import Scenario
-from settled_reach_cli.model.file_names import SAME_FILE, clashes, why_unfit
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import shown, unseen_in
 from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
-from settled_reach_cli.scenarios.to_yaml import scenario_yaml
+from settled_reach_cli.scenarios.steps import scenario_yaml
 
 _HEADER = "# Recorded by sr play. `sr play FILE` checks it, and `sr play --after FILE` goes on from it.\n"
 # A recording cannot be made again by a command, so it is replaced only by one that goes on from it.

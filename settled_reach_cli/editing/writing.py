@@ -24,10 +24,9 @@ from settled_reach_cli.editing.journal import (
 )
 from settled_reach_cli.loading.loader import Files, load_project
 from settled_reach_cli.loading.sources.disk import read_folder
-from settled_reach_cli.model.problems import Edit, SrError
+from settled_reach_cli.model.problems import Edit, SrError, apply_edits
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.source import SourceFile
-from settled_reach_cli.model.text import apply_edits, line_end
+from settled_reach_cli.model.source import SourceFile, line_end
 from settled_reach_cli.model.wording import listing
 
 Check = Callable[[Project], None]

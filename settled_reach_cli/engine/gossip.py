@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable
 
-from settled_reach_cli.engine.actions import Converse, StepError, Tell
-from settled_reach_cli.engine.chance import roll
+from settled_reach_cli.engine.actions import Converse, Kind, StepError, Tell
 from settled_reach_cli.engine.conditions import Cue
-from settled_reach_cli.engine.knowledge import learn, learn_that, meet
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.selection import roll
 from settled_reach_cli.engine.state import BACKGROUND, TICKS_A_MINUTE, Source, State
-from settled_reach_cli.engine.triangles import strain
-from settled_reach_cli.engine.turn import Turn
+from settled_reach_cli.engine.turn import Turn, learn, learn_that, meet, strain
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
 

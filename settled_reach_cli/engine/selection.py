@@ -2,17 +2,31 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
+from hashlib import blake2b
 from itertools import takewhile
+from math import log
 from typing import NamedTuple
 
-from settled_reach_cli.engine.chance import draw
 from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS, Cue, Moment, ThoughtMoment
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.model.blocks import cooldown_gate
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, LineOrEvent, Npc, When
-from settled_reach_cli.model.gates import cooldown_gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING
 from settled_reach_cli.model.wording import plural
+
+
+def roll(seed: int, subject: str, nth: int, option: str) -> float:
+    """A number between 0 and 1, exclusive; the same on every Python."""
+    key = f"{seed}\0{subject}\0{nth}\0{option}".encode("utf-8", "surrogatepass")
+    return ((int.from_bytes(blake2b(key, digest_size=8).digest()) >> 12) + 0.5) / 2**52
+
+
+def draw(seed: int, subject: str, nth: int, weighted: Iterable[tuple[Line, int]]) -> Line | None:
+    """Each line runs a race at its own weight, so a new line changes a draw only by winning it."""
+    best = min(weighted, key=lambda pair: -log(roll(seed, subject, nth, pair[0].id)) / pair[1], default=None)
+    return best[0] if best else None
+
 
 MOOD_BONUS = 3
 TOPIC_BONUS = 2

@@ -7,7 +7,7 @@ from rpds import HashTrieMap, HashTrieSet
 
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
-from settled_reach_cli.model.lowering import switches_in_force, under
+from settled_reach_cli.model.features import switches_in_force, under
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import Value
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Phase, Relationship

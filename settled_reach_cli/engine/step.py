@@ -1,23 +1,31 @@
 """One step of play: `step(state, action) -> (state, what happened)`."""
 
+from bisect import bisect_left
 from typing import assert_never
 
+from rpds import HashTrieMap
+
 from settled_reach_cli.engine import actions, encounters, gossip
-from settled_reach_cli.engine.actions import Action, StepError
-from settled_reach_cli.engine.clock import later, minutes_to_change
-from settled_reach_cli.engine.conditions import Cue, ThoughtMoment
+from settled_reach_cli.engine.actions import Action, Kind, Occurrence, Set, StepError
+from settled_reach_cli.engine.conditions import DERIVED, Cue, ThoughtMoment
 from settled_reach_cli.engine.encounters import play, stopped
-from settled_reach_cli.engine.knowledge import apply, learn, meet
-from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.selection import cooling, monologue_odds, thought_subject, why_not_thought
-from settled_reach_cli.engine.set_world import set_world
-from settled_reach_cli.engine.state import INFERENCE, OBSERVATION, Source, State, before_start
-from settled_reach_cli.engine.triangles import press
-from settled_reach_cli.engine.turn import Turn
+from settled_reach_cli.engine.state import (
+    INFERENCE,
+    OBSERVATION,
+    TICKS_A_MINUTE,
+    Entry,
+    Source,
+    State,
+    before_start,
+    fading_minutes,
+)
+from settled_reach_cli.engine.turn import Turn, apply, learn, meet, press
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Event, Line
+from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import PLAYER, Level
+from settled_reach_cli.model.vocabulary import NOWHERE, PLAYER, Level
 from settled_reach_cli.model.wording import listing
 
 # What the engine raises by itself, beside each event's own trigger.
@@ -215,3 +223,102 @@ def _think(turn: Turn) -> None:
             play(turn, line, INFERENCE)
             turn.look()
             return
+
+
+def later(state: State, minutes: int) -> State:
+    """Return the state after that long, in which nothing has happened."""
+    tick, arriving = state.tick + minutes * TICKS_A_MINUTE, state.arriving and not minutes
+    return state._replace(tick=tick, view=frozenset(), encounter=None, arriving=arriving)
+
+
+def _timed(project: Project) -> tuple[dict[str, set[int]], list[Gate]]:
+    """Return what time alone may do for an automatic event or a promise's block.
+
+    That is the minutes that they count from each item, and the gates whose fading helps them to hold.
+    """
+    blocks = (each.gates for group in (project.automatic_events, project.promises.values()) for each in group)
+    parts = dict.fromkeys(each for block in blocks for gate in block for each in gate.parts)
+    timers: dict[str, set[int]] = {}
+    for item, minutes in (timer for part, _ in parts for timer in part.timers):
+        timers.setdefault(item, set()).add(minutes)
+    return timers, [part for part, helps in parts if part.fades and not helps]
+
+
+def minutes_to_change(state: State, most: int) -> int:
+    """Return how long it is until such a gate next opens or closes; or `most`, if that is sooner."""
+    timers, fading = state.project.cached(_timed)
+    for item, lengths in timers.items():
+        if (passed := state.minutes_since(item)) is not None:
+            most = min([most, *(each - passed for each in lengths if each > passed)])
+    for gate in fading:
+        if gate.holds(state) and not gate.holds(later(state, most)):
+            minutes = range(1, min(most, fading_minutes(state.project)) + 1)
+            most = min(most, 1 + bisect_left(minutes, True, key=lambda each: not gate.holds(later(state, each))))
+    return most
+
+
+def _put(state: State, entries: "HashTrieMap[str, Entry]", name: str, level: Level) -> "HashTrieMap[str, Entry]":
+    if not level:
+        return entries.discard(name)
+    old = entries.get(name) or Entry(level, state.tick, (OBSERVATION,))
+    return entries.insert(name, Entry(level, state.tick, old.sources, min(old.floor, level)))
+
+
+def with_fact(state: State, who: str, fact: str, level: Level) -> State:
+    """Return the state in which they know the fact at exactly this level."""
+    mind = state.mind(who)
+    return state.with_mind(who, mind._replace(facts=_put(state, mind.facts, fact, level)))
+
+
+def _with_played(state: State, item: str, has_played: bool) -> State:
+    """Return the state in which it has played, and so is spent if it is `once`; or in which it has not."""
+    if not has_played:
+        return state._replace(played=state.played.discard(item), spent=state.spent.discard(item))
+    items = state.project.items_named(item)
+    return state.with_played(items[0]) if items else state._replace(played=state.played.insert(item, state.tick))
+
+
+def set_world(turn: Turn, action: Set) -> None:
+    for situation in sorted((action.situations or frozenset()) & DERIVED.keys()):
+        raise StepError(
+            f"The world cannot add `{situation}`: the engine makes it active {DERIVED[situation]}.",
+            "Set the phase, relationship or count instead.",
+        )
+    state = turn.state
+    if action.phase:
+        state = state._replace(phase=action.phase)
+    if action.situations is not None:
+        state = state._replace(situations=action.situations)
+    if action.location:
+        state = state.moved_to(None if action.location == NOWHERE else action.location)
+        if state.location != turn.state.location:
+            turn.report(Kind.MOVED, value=state.location or NOWHERE, before=turn.state.location)
+    for npc, facts in action.npc_knows.items():
+        for fact, level in facts.items():
+            state = with_fact(state, npc, fact, level)
+    for npc, level in action.confidence.items():
+        mind = state.mind()
+        state = state.with_mind(PLAYER, mind._replace(entities=_put(state, mind.entities, npc, level)))
+        if level == Level.DIRECT:
+            state = state.with_standing(npc, state.standing(npc)._replace(seen=True))
+        else:
+            state = state._replace(view=state.view - {npc})
+    turn.state = state
+    for npc, relationship in action.relationships.items():
+        turn.relate(npc, relationship)
+    for npc, mood in action.moods.items():
+        turn.set_mood(npc, mood)
+    for npc, attributes in action.attributes.items():
+        turn.change(npc, attributes={**state.standing(npc).attributes, **attributes})
+    for item, has_played in action.played.items():
+        turn.state = _with_played(turn.state, item, has_played)
+    for name, value in action.variables.items():
+        if fault := turn.project.variable(name).fault_in(value):
+            raise StepError(*fault)
+        turn.set_variable(name, value)
+    for npc in action.seen:
+        turn.change(npc, seen=True)
+    for npc, count in action.counts.items():
+        turn.change(npc, interactions=count)
+    for npc, known in action.knows_that.items():
+        turn.change(npc, known_to_know=dict.fromkeys(sorted(known), Level.KNOWS_OF))

@@ -25,7 +25,7 @@ from settled_reach_cli.model.config import (
 from settled_reach_cli.model.features import FEATURES
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin, Span
-from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import as_tuple
 
 _PO_NAME = re.compile(r"(?!\.|~\$).+\.po(?:\.txt)?", re.I)
 _GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}

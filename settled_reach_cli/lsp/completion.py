@@ -10,7 +10,7 @@ from settled_reach_cli.lsp.ranges import Ranges
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, PLAYER
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.scenarios.to_yaml import inline_yaml
+from settled_reach_cli.scenarios.steps import inline_yaml
 
 _MOST = 1000  # beyond that, the editor asks again as the word grows
 _NEW_NAMES = ("id", "aliases")

@@ -6,8 +6,7 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.source import SourceFile
-from settled_reach_cli.model.text import line_end
+from settled_reach_cli.model.source import SourceFile, line_end
 
 
 class Ranges:

@@ -8,7 +8,7 @@ from settled_reach_cli.lint.prove import CheckFinding, check_promises, story_rul
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.scenarios.to_yaml import scenario_yaml
+from settled_reach_cli.scenarios.steps import scenario_yaml
 
 
 class StoryFinding(NamedTuple):

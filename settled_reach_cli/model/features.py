@@ -5,20 +5,13 @@ The `shipped` profile, `sr build`, the rule `not-in-game`, `sr simulate` and the
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from settled_reach_cli.model.content import DEFAULT_PRIORITY, Event, Line, Npc
-from settled_reach_cli.model.gates import (
-    GAMES_PREREQUISITES,
-    KINDS_BY_KEY,
-    Block,
-    Gate,
-    RelationshipGate,
-    UnlessGate,
-    in_brief,
-    needs_of,
-)
+from settled_reach_cli.model.blocks import GAMES_PREREQUISITES, KINDS_BY_KEY, UnlessGate, in_brief, needs_of, stripped
+from settled_reach_cli.model.config import Profile
+from settled_reach_cli.model.content import DEFAULT_PRIORITY, Event, Line, Npc, When
+from settled_reach_cli.model.gates import Block, Gate, RelationshipGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import ANY_ROLE
@@ -146,22 +139,17 @@ def _replies_effect(project: Project, line: Line) -> str:
     return "It would never play, since it has no `access` and `situation` to be picked by."
 
 
-Strip = Callable[[Block], Block]  # takes some gates out of one block, without looking inside the others
-
-
-def _at_any_depth(strip: Strip, block: Block) -> Block:
-    return tuple(filter(None, (gate.stripped(partial(_at_any_depth, strip)) for gate in strip(block))))
-
-
-def _of_gates(name: str, meaning: str, without: str, key: str, strip: Strip, instead: str) -> Feature:
+def _of_gates(
+    name: str, meaning: str, without: str, key: str, strip: Callable[[Block], Block], instead: str
+) -> Feature:
     """Return a feature that consists in the gates which `strip` takes out."""
 
     def users(project: Project, lines: Iterable[Line]) -> list[Line]:
         varied = project.cached(_with_varied_gates) if lines is project.lines else lines
-        return [line for line in varied if _at_any_depth(strip, line.gates) != line.gates]
+        return [line for line in varied if stripped(line.gates, strip) != line.gates]
 
     def effect(project: Project, line: Line) -> str:
-        kept = _at_any_depth(strip, line.gates)
+        kept = stripped(line.gates, strip)
         return _passed_over([gate for gate in line.gates if gate not in kept] or line.gates[-1:])
 
     return Feature(
@@ -170,7 +158,7 @@ def _of_gates(name: str, meaning: str, without: str, key: str, strip: Strip, ins
         without,
         ("prerequisites", key),
         users,
-        lambda project, line: _with_gates(line, _at_any_depth(strip, line.gates)),
+        lambda project, line: _with_gates(line, stripped(line.gates, strip)),
         effect,
         instead,
     )
@@ -381,3 +369,61 @@ def counted(users: Iterable[User]) -> str:
     """Return how many there are of each kind, as in "2 lines and 1 event"."""
     counts = Counter(map(type, users))
     return listing(plural(counts[kind], noun) for kind, noun in _NOUNS.items() if counts[kind])
+
+
+def under(project: Project, profile: Profile) -> Project:
+    """Return the project as this profile plays it: under `shipped`, without the features that the game does not read.
+
+    Every line keeps its place and origin. One that could then never play says what it lacks, in `when.lacks`.
+    Events and NPCs may use any gate, since they describe game code. If nothing changes, it is the project as written.
+    """
+    return project.as_written.cached(_without_unread) if profile.shipped else project.as_written
+
+
+def switches_in_force(project: Project, profile: Profile) -> Profile:
+    """Return the profile without the switch that the game does not read."""
+    is_unread = profile.shipped and FRESH_FIRST not in project.config.game.reads
+    return profile._replace(fresh_first=False) if is_unread else profile
+
+
+def lowered(project: Project) -> Project:
+    """Return what `shipped` plays, with each NPC's dialogue filed under their role, as the game keeps it."""
+    return project.as_written.cached(_filed_by_role)
+
+
+def _without_unread(project: Project) -> Project:
+    lines: dict[object, Line] = {}
+    events, npcs = dict(project.events), dict(project.npcs)
+    for feature in unread_features(project):
+        for user in feature.all_users(project, lines.values() if lines else None):
+            if isinstance(user, Event):
+                events[user.id] = feature.strip(project, events[user.id])
+            elif isinstance(user, Npc):
+                npcs[user.id] = feature.strip(project, npcs[user.id])
+            else:
+                lines = lines or {each.origin: each for each in project.lines}
+                lines[user.origin] = feature.strip(project, user)
+    shipped = _with_lines(project, lines.values()) if lines else project
+    if (events, npcs) == (project.events, project.npcs):
+        return shipped
+    return replace(shipped, events=events, npcs=npcs, lowered_from=project)
+
+
+def _filed_by_role(project: Project) -> Project:
+    reads_npc = "npc" in project.config.game.reads
+
+    def filed(line: Line) -> Line:
+        if not line.when.npc or line.when.lacks:
+            return line
+        # If `npc` is unread, this line's NPC has the role to themselves.
+        return with_conditions(line, npc=line.when.npc if reads_npc else None, role=role_of(project, line))
+
+    shipped = project.cached(_without_unread)
+    return _with_lines(shipped, map(filed, shipped.lines))
+
+
+def _with_lines(project: Project, lines: Iterable[Line]) -> Project:
+    # Lines that have come to the same conditions share them again, and so share a proof.
+    shared: dict[tuple[object, ...], When] = {}
+    kept = tuple(line._replace(when=shared.setdefault(tuple(line.when), line.when)) for line in lines)
+    return replace(project, lines=kept, lowered_from=project.as_written)

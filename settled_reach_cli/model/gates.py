@@ -1,29 +1,189 @@
-"""The kinds of prerequisite. Loading, selection, reasons and proofs all ask them through `BaseGate`."""
+"""The simple kinds of prerequisite. blocks.py has those that are made of others."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import inf
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, Protocol, Self
 
-from settled_reach_cli.model.gate import ANY_RELATIONSHIP, BaseGate, Data, GateState, Names, NpcId
-from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.variables import Fault, StoryVariable, Value, as_value
+from settled_reach_cli.model.variables import Fault, StoryVariable, Value, as_tuple, as_value
 from settled_reach_cli.model.vocabulary import FLAGGED, LEVELS, RELATIONSHIP_WORDS, Level, Relationship
-from settled_reach_cli.model.wording import Words, did_you_mean, joined, listing, plural, term
+from settled_reach_cli.model.wording import Link, Words, did_you_mean, listing, plural, term
 
+Data = Mapping[str, Any]
+NpcId = Callable[[str], str]  # from a name as typed, to the NPC's full id
+ANY_RELATIONSHIP = frozenset(Relationship)
 DEFAULT_MIN_CONFIDENCE = "suspects"
-_AS_FACTS = {" to have ": " has ", " to be ": " is ", " to know ": " knows "}
 _KNOWS = {Level.SUSPECTS: "suspects", Level.KNOWS_DETAILS: "knows in detail", Level.DIRECT: "has just seen"}
 _ACQUAINTED = {Level.SUSPECTS: "has heard of {}", Level.KNOWS_DETAILS: "knows {} well", Level.DIRECT: "can see {}"}
 
 
-def _min_confidence(entry: Data) -> Level:
-    return LEVELS[entry.get("min_confidence", DEFAULT_MIN_CONFIDENCE)]
+class GateState(Protocol):
+    """What a gate may ask of a state."""
+
+    def fact_level(self, fact: str) -> Level: ...
+    def entity_level(self, npc: str) -> Level: ...
+    def in_view(self, npc: str) -> bool: ...
+    def has_seen(self, npc: str) -> bool: ...
+    def relationship(self, npc: str) -> Relationship: ...
+    def attribute(self, npc: str, key: str) -> frozenset[str]: ...
+    def npc_level(self, npc: str, fact: str) -> Level: ...
+    def knows_that(self, npc: str, fact: str) -> bool: ...
+    def has_played(self, item: str) -> bool: ...
+    def minutes_since(self, item: str) -> int | None: ...
+    def variable(self, name: str) -> Value | None: ...
 
 
-def _never_so(gate: BaseGate) -> Fault:
-    return f"It needs {gate}, which is never so.", "Put the lower bound below the upper."
+class Names(Protocol):
+    """What a gate may ask, to put itself in plain words. No two things get the same words."""
+
+    def npc(self, name: str) -> str: ...
+    def fact(self, name: str) -> Link: ...
+    def item(self, name: str) -> Link: ...
+    def variable(self, name: str) -> Link: ...
+
+
+class Gate:
+    """What every kind of prerequisite answers, so that nothing else has to ask what kind it is.
+
+    Each answer is about the gate as a whole, so a gate made of other gates can work its own out from theirs.
+    That is why what it mentions (`facts`) is apart from what it requires (`needs`), and why it gives a set of
+    relationships rather than one. The defaults claim nothing, so they never make a line look dead.
+
+    A kind is a dataclass. What its fields `fact`, `npc`, `item` and `variable` hold is what it mentions.
+    """
+
+    __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]]  # its fields
+    key: ClassVar[str]  # under `prerequisites`
+    entry_keys: ClassVar[tuple[str, ...]]  # what a writer types for each field
+    is_simple: ClassVar[bool] = True  # it is its own only part
+    is_only_relationships: ClassVar[bool] = False  # `relationships` is all that it asks
+
+    @classmethod
+    def read(cls, entry: Any, npc_id: NpcId) -> Self | None:
+        """Return the gate that one entry under its key asks for, if it asks for one of this kind."""
+        return cls(*[_value_of(entry, key, npc_id) for key in cls.entry_keys])
+
+    def as_written(self) -> Any:
+        """Return the entry that `read` takes for this gate, with nothing left to a default."""
+        return {key: str(getattr(self, name)) for key, name in zip(self.entry_keys, self.__match_args__, strict=True)}
+
+    @abstractmethod
+    def holds(self, state: GateState) -> bool: ...
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """Return what it needs, in words that follow "needs"."""
+
+    @abstractmethod
+    def explain(self, state: GateState) -> str:
+        """Return why it does not hold, in words that follow "it"."""
+
+    @abstractmethod
+    def in_words(self, names: Names) -> Words:
+        """Return a clause for someone who does not know the format."""
+
+    def mentions(self, field: str) -> tuple[str, ...]:
+        """Return each name that stands in this field, of the gate or of any inside it."""
+        return (getattr(self, field),) if field in self.__match_args__ else ()
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return self.mentions("fact")
+
+    @property
+    def npcs(self) -> tuple[str, ...]:
+        return self.mentions("npc")
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        """Return every line and event that it mentions."""
+        return self.mentions("item")
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.mentions("variable")
+
+    @property
+    def watched(self) -> tuple[str, ...]:
+        """Return the NPCs of whom observing may make a simple gate hold."""
+        return self.npcs if self.key == EntityGate.key else ()
+
+    @property
+    def fades(self) -> bool:
+        """Return whether a simple gate may stop holding as knowledge fades."""
+        return getattr(self, "level", Level.NONE) > Level.SUSPECTS
+
+    @property
+    def compared_with(self) -> tuple[Value, ...]:
+        """Return the values that a simple gate on a variable names."""
+        return ()
+
+    @property
+    def timers(self) -> tuple[tuple[str, int], ...]:
+        """Return each item from which a simple gate counts minutes, with a count at which it opens or closes."""
+        return ()
+
+    @property
+    def needs(self) -> "tuple[FactGate, ...]":
+        """Return what the character is sure to know whenever it holds."""
+        return ()
+
+    @property
+    def relationships(self) -> Mapping[str, frozenset[Relationship]]:
+        """Return the relationships in which it can hold, for each NPC with whom it rules some out."""
+        return {}
+
+    @property
+    def parts(self) -> "tuple[tuple[Gate, bool], ...]":
+        """Return the simple gates that it is made of, each with whether its holding helps this one to hold."""
+        return ((self, True),)
+
+    @property
+    def blocks(self) -> "tuple[Block, ...]":
+        """Return the blocks that stand directly inside it."""
+        return ()
+
+    @property
+    def alternatives(self) -> "tuple[Block, ...]":
+        """Return the blocks inside it of which any one is enough for it to hold."""
+        return ()
+
+    def decide(self, truth: "Callable[[Gate], bool | None]") -> bool | None:
+        """Return whether it holds, given whether each of its parts does. None stands for not known."""
+        return truth(self)
+
+    def fault(self, declared: Mapping[str, StoryVariable]) -> Fault | None:
+        """Return the mistake in a simple gate's own values, if it has one."""
+        if self.excludes(self):
+            return f"It needs {self}, which is never so.", "Put the lower bound below the upper."
+        return None
+
+    def never_holds(self, declared: Mapping[str, StoryVariable]) -> bool:
+        """Return whether a simple gate holds in no state at all. One with a mistake in it may still hold."""
+        return self.excludes(self)
+
+    def implies(self, other: "Gate") -> bool:
+        """Return whether `other` is sure to hold whenever this does."""
+        return other == self
+
+    def excludes(self, other: "Gate") -> bool:
+        """Return whether the two can never hold at once."""
+        theirs = other.relationships
+        return any(mine.isdisjoint(theirs.get(npc, ANY_RELATIONSHIP)) for npc, mine in self.relationships.items())
+
+
+Block = tuple[Gate, ...]  # what `prerequisites` holds: gates that must all hold
+
+
+def _value_of(entry: Data, key: str, npc_id: NpcId) -> object:
+    if key == "min_confidence":
+        return LEVELS[entry.get(key, DEFAULT_MIN_CONFIDENCE)]
+    if key == "state":
+        return Relationship(entry[key])
+    return npc_id(entry[key]) if key in ("npc", "entity", "target") else entry[key]
 
 
 def _how_well_known(level: Level) -> str:
@@ -31,18 +191,15 @@ def _how_well_known(level: Level) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class FactGate(BaseGate):
+class FactGate(Gate):
     fact: str
     level: Level
     key = "facts"
-    is_settable = False
+    entry_keys = ("fact_id", "min_confidence")
 
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "FactGate":
         return _shared_fact_gate(entry["fact_id"], entry.get("min_confidence", DEFAULT_MIN_CONFIDENCE))
-
-    def as_written(self) -> Data:
-        return {"fact_id": self.fact, "min_confidence": str(self.level)}
 
     def holds(self, state: GateState) -> bool:
         return state.fact_level(self.fact) >= self.level
@@ -55,18 +212,6 @@ class FactGate(BaseGate):
 
     def in_words(self, names: Names) -> Words:
         return [f"the player {_KNOWS.get(self.level, 'knows')}: ", names.fact(self.fact)]
-
-    @property
-    def facts(self) -> tuple[str, ...]:
-        return (self.fact,)
-
-    @property
-    def npcs(self) -> tuple[str, ...]:
-        return ()
-
-    @property
-    def fades(self) -> bool:
-        return self.level > Level.SUSPECTS
 
     @property
     def needs(self) -> "tuple[FactGate, ...]":
@@ -83,32 +228,12 @@ def _shared_fact_gate(fact: str, level: str) -> FactGate:
 
 
 @dataclass(frozen=True, slots=True)
-class _NpcGate(BaseGate):
-    """A gate that is about one NPC."""
-
+class RelationshipGate(Gate):
     npc: str
-
-    @property
-    def facts(self) -> tuple[str, ...]:
-        return ()
-
-    @property
-    def npcs(self) -> tuple[str, ...]:
-        return (self.npc,)
-
-
-@dataclass(frozen=True, slots=True)
-class RelationshipGate(_NpcGate):
     state: Relationship
     key = "relationship"
+    entry_keys = ("target", "state")
     is_only_relationships = True
-
-    @classmethod
-    def read(cls, entry: Data, npc_id: NpcId) -> "RelationshipGate":
-        return cls(npc_id(entry["target"]), Relationship(entry["state"]))
-
-    def as_written(self) -> Data:
-        return {"target": self.npc, "state": str(self.state)}
 
     def holds(self, state: GateState) -> bool:
         return state.relationship(self.npc) == self.state
@@ -128,21 +253,12 @@ class RelationshipGate(_NpcGate):
 
 
 @dataclass(frozen=True, slots=True)
-class AttributeGate(_NpcGate):
+class AttributeGate(Gate):
+    npc: str
     attribute: str
     value: str
     key = "entity_attributes"
-
-    @property
-    def attribute_key(self) -> str:
-        return self.attribute
-
-    @classmethod
-    def read(cls, entry: Data, npc_id: NpcId) -> "AttributeGate":
-        return cls(npc_id(entry["entity"]), entry["key"], entry["value"])
-
-    def as_written(self) -> Data:
-        return {"entity": self.npc, "key": self.attribute, "value": self.value}
+    entry_keys = ("entity", "key", "value")
 
     def holds(self, state: GateState) -> bool:
         return self.value in state.attribute(self.npc, self.attribute)
@@ -161,18 +277,16 @@ class AttributeGate(_NpcGate):
 
 
 @dataclass(frozen=True, slots=True)
-class EntityGate(_NpcGate):
+class EntityGate(Gate):
+    npc: str
     level: Level
     key = "entities"
+    entry_keys = ("entity", "min_confidence")
 
     @classmethod
-    def read(cls, entry: Data, npc_id: NpcId) -> "EntityGate | None":
-        if "seen" in entry and "min_confidence" not in entry:
-            return None
-        return cls(npc_id(entry["entity"]), _min_confidence(entry))
-
-    def as_written(self) -> Data:
-        return {"entity": self.npc, "min_confidence": str(self.level)}
+    def read(cls, entry: Data, npc_id: NpcId) -> Self | None:
+        is_only_seen = "seen" in entry and "min_confidence" not in entry
+        return None if is_only_seen else super(EntityGate, cls).read(entry, npc_id)
 
     def holds(self, state: GateState) -> bool:
         in_view = self.level == Level.DIRECT and state.in_view(self.npc)
@@ -188,18 +302,6 @@ class EntityGate(_NpcGate):
     def in_words(self, names: Names) -> Words:
         return [f"the player {_ACQUAINTED.get(self.level, 'knows of {}').format(names.npc(self.npc))}"]
 
-    @property
-    def watched(self) -> tuple[str, ...]:
-        return (self.npc,)
-
-    @property
-    def fades(self) -> bool:
-        return self.level > Level.SUSPECTS
-
-    @property
-    def needs_sight(self) -> bool:
-        return self.level == Level.DIRECT
-
     def implies(self, other: "Gate") -> bool:
         if isinstance(other, SeenGate):
             return other.npc == self.npc and self.level == Level.DIRECT
@@ -209,9 +311,9 @@ class EntityGate(_NpcGate):
 
 
 @dataclass(frozen=True, slots=True)
-class SeenGate(_NpcGate):
+class SeenGate(Gate):
+    npc: str
     key = "entities"
-    is_settable = False
 
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "SeenGate | None":
@@ -232,27 +334,14 @@ class SeenGate(_NpcGate):
     def in_words(self, names: Names) -> Words:
         return [f"the player has seen {names.npc(self.npc)}"]
 
-    @property
-    def watched(self) -> tuple[str, ...]:
-        return (self.npc,)
-
-    @property
-    def needs_sight(self) -> bool:
-        return True
-
 
 @dataclass(frozen=True, slots=True)
-class NpcKnowsGate(_NpcGate):
+class NpcKnowsGate(Gate):
+    npc: str
     fact: str
     level: Level
     key = "npc_knows"
-
-    @classmethod
-    def read(cls, entry: Data, npc_id: NpcId) -> "NpcKnowsGate":
-        return cls(npc_id(entry["npc"]), entry["fact_id"], _min_confidence(entry))
-
-    def as_written(self) -> Data:
-        return {"npc": self.npc, "fact_id": self.fact, "min_confidence": str(self.level)}
+    entry_keys = ("npc", "fact_id", "min_confidence")
 
     def holds(self, state: GateState) -> bool:
         return state.npc_level(self.npc, self.fact) >= self.level
@@ -266,14 +355,6 @@ class NpcKnowsGate(_NpcGate):
     def in_words(self, names: Names) -> Words:
         return [f"{names.npc(self.npc)} {_KNOWS.get(self.level, 'knows')}: ", names.fact(self.fact)]
 
-    @property
-    def facts(self) -> tuple[str, ...]:
-        return (self.fact,)
-
-    @property
-    def fades(self) -> bool:
-        return self.level > Level.SUSPECTS
-
     def implies(self, other: "Gate") -> bool:
         return (
             isinstance(other, NpcKnowsGate)
@@ -283,16 +364,11 @@ class NpcKnowsGate(_NpcGate):
 
 
 @dataclass(frozen=True, slots=True)
-class KnowsThatGate(_NpcGate):
+class KnowsThatGate(Gate):
+    npc: str
     fact: str
     key = "knows_that"
-
-    @classmethod
-    def read(cls, entry: Data, npc_id: NpcId) -> "KnowsThatGate":
-        return cls(npc_id(entry["npc"]), entry["fact_id"])
-
-    def as_written(self) -> Data:
-        return {"npc": self.npc, "fact_id": self.fact}
+    entry_keys = ("npc", "fact_id")
 
     def holds(self, state: GateState) -> bool:
         return state.knows_that(self.npc, self.fact)
@@ -306,16 +382,11 @@ class KnowsThatGate(_NpcGate):
     def in_words(self, names: Names) -> Words:
         return [f"the player knows that {names.npc(self.npc)} knows: ", names.fact(self.fact)]
 
-    @property
-    def facts(self) -> tuple[str, ...]:
-        return (self.fact,)
-
 
 @dataclass(frozen=True, slots=True)
-class PlayedGate(BaseGate):
+class PlayedGate(Gate):
     item: str  # a line or an event
     key = "played"
-    is_settable = False
 
     @classmethod
     def read(cls, entry: str, npc_id: NpcId) -> "PlayedGate":
@@ -336,29 +407,14 @@ class PlayedGate(BaseGate):
     def in_words(self, names: Names) -> Words:
         return ["this has played: ", names.item(self.item)]
 
-    @property
-    def facts(self) -> tuple[str, ...]:
-        return ()
-
-    @property
-    def npcs(self) -> tuple[str, ...]:
-        return ()
-
-    @property
-    def items(self) -> tuple[str, ...]:
-        return (self.item,)
-
 
 @dataclass(frozen=True, slots=True)
-class VariableGate(BaseGate):
+class VariableGate(Gate):
     variable: str
     at_least: int | None = None
     at_most: int | None = None
     among: tuple[Value, ...] = ()  # none: any
     key = "variables"
-    is_settable = False
-    facts: ClassVar[tuple[str, ...]] = ()
-    npcs: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "VariableGate":
@@ -398,10 +454,6 @@ class VariableGate(BaseGate):
         return ["the ", names.variable(self.variable), f" is {replace(self, among=among)._wanted}"]
 
     @property
-    def variables(self) -> tuple[str, ...]:
-        return (self.variable,)
-
-    @property
     def compared_with(self) -> tuple[Value, ...]:
         return (*(each for each in (self.at_least, self.at_most) if each is not None), *self.among)
 
@@ -413,7 +465,7 @@ class VariableGate(BaseGate):
             return f"It needs {self}, but {variable.id} has states, which have no order.", "Name the states with `is`."
         for message, cure in filter(None, map(variable.fault_in, self.compared_with)):
             return f"It needs {self}, but {message}", cure
-        return _never_so(self) if self.excludes(self) else None
+        return Gate.fault(self, declared)
 
     def never_holds(self, declared: Mapping[str, StoryVariable]) -> bool:
         if (variable := declared.get(self.variable)) is None:
@@ -439,14 +491,11 @@ class VariableGate(BaseGate):
 
 
 @dataclass(frozen=True, slots=True)
-class SinceGate(BaseGate):
+class SinceGate(Gate):
     item: str  # a line or an event
     at_least: int = 0  # minutes
     under: int | None = None
     key = "since"
-    is_settable = False
-    facts: ClassVar[tuple[str, ...]] = ()
-    npcs: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def read(cls, entry: Data, npc_id: NpcId) -> "SinceGate":
@@ -480,15 +529,8 @@ class SinceGate(BaseGate):
         return [f"this last played {self._ago}: ", names.item(self.item)]
 
     @property
-    def items(self) -> tuple[str, ...]:
-        return (self.item,)
-
-    @property
     def timers(self) -> tuple[tuple[str, int], ...]:
         return tuple((self.item, each) for each in (self.at_least, self.under) if each)
-
-    def fault(self, declared: Mapping[str, StoryVariable]) -> Fault | None:
-        return _never_so(self) if self.excludes(self) else None
 
     def implies(self, other: "Gate") -> bool:
         if isinstance(other, SinceGate) and other.item == self.item:
@@ -499,274 +541,3 @@ class SinceGate(BaseGate):
         if not isinstance(other, SinceGate) or other.item != self.item:
             return False
         return max(self.at_least, other.at_least) >= min(self.under or inf, other.under or inf)
-
-
-class _NestedGate(BaseGate):
-    """A gate that is made of blocks of others."""
-
-    __slots__ = ()
-    is_settable = False
-    is_simple = False
-
-    @property
-    def _inner(self) -> "list[Gate]":
-        return [gate for block in self.blocks for gate in block]
-
-    @property
-    def facts(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(fact for gate in self._inner for fact in gate.facts))
-
-    @property
-    def npcs(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(npc for gate in self._inner for npc in gate.npcs))
-
-    @property
-    def items(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(item for gate in self._inner for item in gate.items))
-
-    @property
-    def variables(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for gate in self._inner for name in gate.variables))
-
-    @property
-    def watched(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(npc for gate in self._inner for npc in gate.watched))
-
-
-@dataclass(frozen=True, slots=True)
-class UnlessGate(_NestedGate):
-    """It is closed while its whole block holds."""
-
-    block: "Block"
-    key = "unless"
-
-    @classmethod
-    def read(cls, entry: Data, npc_id: NpcId) -> "UnlessGate":
-        return cls(read_block(entry, npc_id))
-
-    def as_written(self) -> Data:
-        return as_prerequisites(self.block)
-
-    def holds(self, state: GateState) -> bool:
-        return not all(gate.holds(state) for gate in self.block)
-
-    def __str__(self) -> str:
-        return f"not ({in_brief(self.block)})"
-
-    def explain(self, state: GateState) -> str:
-        return f"is closed by its `unless`: {in_brief(self.block, as_facts=True)}"
-
-    def in_words(self, names: Names) -> Words:
-        return ["not if ", *_block_in_words(self.block, names)]
-
-    @property
-    def blocks(self) -> "tuple[Block, ...]":
-        return (self.block,)
-
-    @property
-    def parts(self) -> "tuple[tuple[Gate, bool], ...]":
-        return tuple((part, not helps) for gate in self.block for part, helps in gate.parts)
-
-    def decide(self, truth: "Callable[[Gate], bool | None]") -> bool | None:
-        is_closed = decide_all(self.block, truth)
-        return None if is_closed is None else not is_closed
-
-    @property
-    def relationships(self) -> Mapping[str, frozenset[Relationship]]:
-        if len(self.block) != 1 or not self.block[0].is_only_relationships:
-            return {}
-        return {npc: ANY_RELATIONSHIP - states for npc, states in self.block[0].relationships.items()}
-
-    def stripped(self, strip: "Callable[[Block], Block]") -> "UnlessGate | None":
-        """With a gate less it would close too soon, so it goes whole."""
-        return self if strip(self.block) == self.block else None
-
-    def implies(self, other: "Gate") -> bool:
-        return isinstance(other, UnlessGate) and all(follows(gate, other.block) for gate in self.block)
-
-
-@dataclass(frozen=True, slots=True)
-class AnyOfGate(_NestedGate):
-    branches: "tuple[Block, ...]"
-    key = "any_of"
-
-    @classmethod
-    def entries(cls, value: Any) -> tuple[Any, ...]:
-        return (as_tuple(value),)
-
-    @classmethod
-    def read(cls, entry: Iterable[Data], npc_id: NpcId) -> "AnyOfGate":
-        return cls(tuple(read_block(each, npc_id) for each in entry))
-
-    def as_written(self) -> list[Data]:
-        return [as_prerequisites(each) for each in self.branches]
-
-    def holds(self, state: GateState) -> bool:
-        return any(all(gate.holds(state) for gate in branch) for branch in self.branches)
-
-    def __str__(self) -> str:
-        return f"one of ({'; '.join(map(in_brief, self.branches))})"
-
-    def explain(self, state: GateState) -> str:
-        return f"needs {self}; none holds"
-
-    def in_words(self, names: Names) -> Words:
-        branches = [_block_in_words(each, names) for each in self.branches]
-        closed = (["(", *x, ")"] if len(block) > 1 else x for block, x in zip(self.branches, branches, strict=True))
-        return ["either ", *joined(", or ", closed)] if len(branches) > 1 else joined("", branches)
-
-    @property
-    def blocks(self) -> "tuple[Block, ...]":
-        return self.branches
-
-    @property
-    def alternatives(self) -> "tuple[Block, ...]":
-        return self.branches
-
-    @property
-    def parts(self) -> "tuple[tuple[Gate, bool], ...]":
-        return tuple(each for gate in self._inner for each in gate.parts)
-
-    def decide(self, truth: "Callable[[Gate], bool | None]") -> bool | None:
-        results = {decide_all(branch, truth) for branch in self.branches}
-        if True in results:
-            return True
-        return None if None in results else False
-
-    @property
-    def needs(self) -> "tuple[FactGate, ...]":
-        each = [needs_of(branch) for branch in self.branches]
-        candidates = dict.fromkeys(need for needs in each for need in needs)
-        return tuple(need for need in candidates if all(follows(need, needs) for needs in each))
-
-    @property
-    def relationships(self) -> Mapping[str, frozenset[Relationship]]:
-        each = [allowed_relationships(branch) for branch in self.branches]
-        shared = (npc for npc in self.npcs if all(npc in allowed for allowed in each))
-        return {npc: frozenset().union(*(allowed[npc] for allowed in each)) for npc in shared}
-
-    def stripped(self, strip: "Callable[[Block], Block]") -> "AnyOfGate | None":
-        """A branch with nothing left always holds, and then so does the whole."""
-        branches = tuple(map(strip, self.branches))
-        return AnyOfGate(branches) if all(branches) else None
-
-    def implies(self, other: "Gate") -> bool:
-        return other == self or all(follows(other, branch) for branch in self.branches)
-
-
-def _block_in_words(block: "Block", names: Names) -> Words:
-    """A gate made of others stands in brackets, to show where it ends."""
-
-    def clause(gate: Gate) -> Words:
-        if isinstance(gate, UnlessGate):
-            return ["(it is not so that ", *_block_in_words(gate.block, names), ")"]
-        return gate.in_words(names) if gate.is_simple else ["(", *gate.in_words(names), ")"]
-
-    return joined(" and ", map(clause, block))
-
-
-# A line's gates are kept, and explained, in this order.
-Gate = (
-    RelationshipGate
-    | FactGate
-    | AttributeGate
-    | EntityGate
-    | SeenGate
-    | NpcKnowsGate
-    | KnowsThatGate
-    | PlayedGate
-    | VariableGate
-    | SinceGate
-    | AnyOfGate
-    | UnlessGate
-)
-Block = tuple[Gate, ...]  # what `prerequisites` holds: gates that must all hold
-KINDS: tuple[type[Gate], ...] = get_args(Gate)
-KINDS_BY_KEY = {kind.key: [each for each in KINDS if each.key == kind.key] for kind in KINDS}
-GAMES_PREREQUISITES = (RelationshipGate.key, FactGate.key, AttributeGate.key)  # the rest are additions
-
-
-def read_block(data: Data, npc_id: NpcId) -> Block:
-    return tuple(
-        gate
-        for key, kinds in KINDS_BY_KEY.items()
-        if key in data
-        for entry in kinds[0].entries(data[key])
-        for kind in kinds
-        if (gate := kind.read(entry, npc_id))
-    )
-
-
-def cooldown_gate(item: str, minutes: int) -> Gate:
-    """Return the gate that a `cooldown` stands for."""
-    return UnlessGate((SinceGate(item, under=minutes),))
-
-
-def closers(gates: Iterable[Gate]) -> list[Gate]:
-    """Return the simple gates whose holding helps to close these."""
-    return [part for gate in gates if not gate.is_simple for part, helps in gate.parts if not helps]
-
-
-def in_brief(block: Iterable[Gate], as_facts: bool = False) -> str:
-    """Return what the block needs; or with `as_facts`, that it holds."""
-    words = listing(block)
-    if as_facts:
-        for wanted, holds in _AS_FACTS.items():
-            words = words.replace(wanted, holds)
-    return words
-
-
-def follows(gate: Gate, given: Collection[Gate]) -> bool:
-    """Return whether the gate is sure to hold whenever all the given ones do."""
-    if any(each.implies(gate) for each in given):
-        return True
-    return not gate.is_simple and gate.decide(lambda part: truth_given(part, given)) is True
-
-
-def truth_given(part: Gate, given: Collection[Gate]) -> bool | None:
-    """Return whether a simple gate holds whenever all the given ones do: surely, surely not, or None for either."""
-    if any(each.implies(part) for each in given):
-        return True
-    return False if any(each.excludes(part) or _closes(part, each) for each in given) else None
-
-
-def _closes(part: Gate, gate: Gate) -> bool:
-    return not gate.is_simple and gate.decide(lambda inner: part.implies(inner) or None) is False
-
-
-def as_prerequisites(gates: Iterable[Gate], entry_of: Callable[[Gate], Any] | None = None) -> dict[str, Any]:
-    """Return the gates as a `prerequisites` block in the game's form: lists, but one `relationship` as a mapping."""
-    block: dict[str, Any] = {}
-    for gate in gates:
-        block.setdefault(gate.key, []).append(entry_of(gate) if entry_of else gate.as_written())
-    if len(block.get(RelationshipGate.key, ())) == 1:
-        block[RelationshipGate.key] = block[RelationshipGate.key][0]
-    if AnyOfGate.key in block:  # its one entry is the list of its branches
-        (block[AnyOfGate.key],) = block[AnyOfGate.key]
-    return block
-
-
-def decide_all(gates: Iterable[Gate], truth: Callable[[Gate], bool | None]) -> bool | None:
-    """Return whether all the gates hold, or None if that rests on a part whose truth is not known."""
-    result: bool | None = True
-    for gate in gates:
-        holds = gate.decide(truth)
-        if holds is False:
-            return False
-        if holds is None:
-            result = None
-    return result
-
-
-def needs_of(gates: Iterable[Gate]) -> tuple[FactGate, ...]:
-    """Return what the character is sure to know whenever all the gates hold."""
-    return tuple([need for gate in gates for need in gate.needs])
-
-
-def allowed_relationships(gates: Iterable[Gate]) -> dict[str, frozenset[Relationship]]:
-    """Return the relationships in which all the gates can hold, for each NPC with whom they rule some out."""
-    allowed: dict[str, frozenset[Relationship]] = {}
-    for gate in gates:
-        for npc, states in gate.relationships.items():
-            allowed[npc] = allowed.get(npc, ANY_RELATIONSHIP) & states
-    return allowed

@@ -1,5 +1,6 @@
 """What can be wrong: with the content, or with the request."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from settled_reach_cli.model.source import Origin, Span
@@ -21,6 +22,15 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Return the text with the edits made. They must be in order, and must not overlap."""
+    pieces, done = [], 0
+    for start, end, new in edits:
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
 class Fix(NamedTuple):

@@ -1,16 +1,17 @@
-"""Files as they were read, and places in them."""
+"""Files as they were read, places in them, and their rows. A row ends at LF, CRLF or a lone CR, as in YAML."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from settled_reach_cli.model.content import Line
+from typing import NamedTuple
 
 Pointer = tuple[str | int, ...]
+DAMAGE = "\ufffd"  # stands for a byte or a character that could not be read
+LINE_END = re.compile(r"\r\n|\r|\n")
+_FIRST_WINDOW = 256
 
 
 class Origin(NamedTuple):
@@ -45,7 +46,7 @@ class Loose(NamedTuple):
     pointer: Pointer
     line_id: str | None = None
     typed: str | None = None  # the name that the game would see
-    lines: "tuple[Line, ...]" = ()  # all that it stands for, if they share it
+    lines: tuple[Origin, ...] = ()  # all the lines that it stands for, if they share it
     features: tuple[str, ...] = ()  # it matters only to a game that reads these
 
 
@@ -72,3 +73,33 @@ class SourceFile:
         starts = self.line_starts
         end = starts[line] if line < len(starts) else len(self.text)
         return self.text[starts[line - 1] : end].rstrip("\r\n")
+
+
+def row_start(text: str, offset: int) -> int:
+    """Return the offset just after the last CR or LF before `offset`, or 0."""
+    # Most files lack one of the two characters, and an unbounded search for it would scan the whole file each time.
+    end, window = offset, _FIRST_WINDOW
+    while end > 0:
+        start = max(0, end - window)
+        found = max(text.rfind("\n", start, end), text.rfind("\r", start, end))
+        if found >= 0:
+            return found + 1
+        end, window = start, window * 4
+    return 0
+
+
+def row_end(text: str, offset: int) -> int:
+    """Return the offset of the first CR or LF at or after `offset`, or the text's length."""
+    found = LINE_END.search(text, offset)
+    return found.start() if found else len(text)
+
+
+def line_end(text: str, offset: int = 0) -> str:
+    """Return the characters that end the row at `offset`; failing that, those that end the first row, or LF."""
+    found = LINE_END.search(text, offset) or LINE_END.search(text)
+    return found.group() if found else "\n"
+
+
+def indent_of(row: str) -> int:
+    """Return how many spaces the row starts with."""
+    return len(row) - len(row.lstrip(" "))

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.model.content import Line, When
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import normalised
-from settled_reach_cli.model.prose_faults import fault_in_translation
+from settled_reach_cli.model.prose import fault_in_translation, normalised
 
 FUZZY = "fuzzy"
 

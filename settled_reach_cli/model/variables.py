@@ -2,10 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
+
+
+def as_tuple(value: Any) -> tuple[Any, ...]:
+    """Return a list's items, one item as a tuple of one, or an empty tuple for None."""
+    if type(value) is list:
+        return tuple(value)
+    return () if value is None else (value,)
+
 
 Value = int | str
 Fault = tuple[str, str]  # what is wrong, and the cure

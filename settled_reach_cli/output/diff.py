@@ -27,9 +27,9 @@ from settled_reach_cli.analysis.promises import PromiseVerdict
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of
+from settled_reach_cli.model.blocks import in_brief
 from settled_reach_cli.model.content import Effects, Grant
-from settled_reach_cli.model.gate import BaseGate
-from settled_reach_cli.model.gates import Block, in_brief
+from settled_reach_cli.model.gates import Block, Gate
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
@@ -158,7 +158,7 @@ def _details(changes: Changes, keys: list[str], was: Values, now: Values) -> Ite
 
 def _in_words(project: Project, key: str, value: object) -> str | None:
     """Return the value in words, if it is a block, grants, effects, a single value or a list."""
-    if key in _BLOCKS or (key == "never" and any(isinstance(each, BaseGate) for each in cast(Block, value))):
+    if key in _BLOCKS or (key == "never" and any(isinstance(each, Gate) for each in cast(Block, value))):
         return _clauses(gate.in_words(project.cached(Naming)) for gate in cast(Block, value or ()))
     if key == "grants":
         return _clauses(changes_in_words(project, cast(tuple[Grant, ...], value), Effects()))

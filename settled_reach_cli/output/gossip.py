@@ -1,7 +1,7 @@
 """A fact's spread, as text and as JSON."""
 
 from settled_reach_cli.analysis.simulate.gossip import Hearer, Spread
-from settled_reach_cli.engine.triangles import PRESSURE
+from settled_reach_cli.engine.turn import PRESSURE
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.play.narration import called
 from settled_reach_cli.output.terminal import Cell, Printer

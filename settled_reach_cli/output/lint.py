@@ -17,9 +17,9 @@ from settled_reach_cli.lint.runner import Finding, Report, without_repeats
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.prose import width
 from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.width import width
 from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.terminal import Printer, ShownPath, visible
 

@@ -18,7 +18,7 @@ from settled_reach_cli.output.junit import Case, junit_document
 from settled_reach_cli.output.lint import SEVERITY_STYLES, annotations, sarif
 from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.output.why import highlights
-from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.scenarios.steps import step_yaml
 from settled_reach_cli.solver.witness import Witness
 
 VERDICT_STYLES = {

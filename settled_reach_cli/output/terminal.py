@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, TextIO
 
+from settled_reach_cli.model.prose import width
 from settled_reach_cli.model.vocabulary import Relationship
-from settled_reach_cli.model.width import width
 
 if TYPE_CHECKING:
     from rich.console import Console

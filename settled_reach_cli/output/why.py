@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from settled_reach_cli.analysis.verdicts import Proof, Verdict
 from settled_reach_cli.analysis.why.questions import Tally
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Grant, Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Level
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import Printer, ShownPath
-from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.scenarios.steps import step_yaml
 from settled_reach_cli.solver.witness import Witness
 
 VERDICT_STYLES = {

@@ -8,7 +8,7 @@ from settled_reach_cli.analysis.why.playthrough import Numbered, Play, Playthrou
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.output.terminal import Printer
 from settled_reach_cli.output.why import print_verdict, print_witness, proof_json
-from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.scenarios.steps import step_yaml
 
 
 def onward_scenario(proof: Proof, playthrough: Playthrough) -> dict[str, Any] | None:

@@ -15,7 +15,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
-from settled_reach_cli.scenarios.runner import Failure, Run, run_scenario
+from settled_reach_cli.scenarios.playthrough import Failure, Run, run_scenario
 
 _NO_SCENARIO = "A scenario is a .yaml file with `scenario: a-name` and `steps:`. `sr play --record FILE` makes one."
 

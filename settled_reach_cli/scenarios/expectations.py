@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.conditions import Cue, Moment, why_away
-from settled_reach_cli.engine.confrontation import grounds, no_grounds
+from settled_reach_cli.engine.encounters import grounds, no_grounds
 from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.turn import Turn
@@ -13,8 +13,7 @@ from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import pick
 from settled_reach_cli.model.source import Pointer
-from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.variables import as_value
+from settled_reach_cli.model.variables import as_tuple, as_value
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.scenarios.steps import Step
 

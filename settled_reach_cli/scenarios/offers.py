@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.engine.conditions import Moment
-from settled_reach_cli.engine.confrontation import grounds
-from settled_reach_cli.engine.encounters import approached, follow_up_moment, options_moment
+from settled_reach_cli.engine.encounters import approached, follow_up_moment, grounds, options_moment
 from settled_reach_cli.engine.selection import Odds, dialogue_odds, monologue_odds, options, topics_on_offer
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import act, finish, why_not_happen

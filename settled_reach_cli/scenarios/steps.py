@@ -1,18 +1,21 @@
 """A scenario's step, as written, to the engine's action."""
 
+import json
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from settled_reach_cli.engine import actions
-from settled_reach_cli.engine.actions import Action
-from settled_reach_cli.engine.occurrences import Occurrence
+from settled_reach_cli.engine.actions import Action, Occurrence, Set
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import step
+from settled_reach_cli.loading.read.file import read_file
+from settled_reach_cli.loading.schema.mentions import names_in
+from settled_reach_cli.loading.schema.validator import content_validator
+from settled_reach_cli.loading.yaml.scalars import write_name
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
-from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.variables import as_value
+from settled_reach_cli.model.variables import as_tuple, as_value
 from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Phase, Relationship
 
 Step = Mapping[str, Any]
@@ -138,3 +141,91 @@ def _set(project: Project, data: Step) -> actions.Set:
         played={project.item(name).id: has_played for name, has_played in data.get("played", {}).items()},
         variables={name: as_value(value) for name, value in data.get("variables", {}).items()},
     )
+
+
+def checked_step(project: Project, step: object) -> Step:
+    """Return a copy of the step, as a file would give it. Raises SrError if it does not fit the schema."""
+    try:
+        text = json.dumps(step, ensure_ascii=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise SrError(f"This is not a step: {error}.", "A step holds only dicts, lists, text and numbers.") from error
+    copy: Step = json.loads(text)
+    return copy if content_validator(project.config).fits({"steps": [copy]}) else step_from_yaml(project, text)
+
+
+def step_from_yaml(project: Project, text: str) -> Step:
+    """Return the step in one row of YAML, read as it would be under `steps:`, with the same errors."""
+    reading = read_file("step.yaml", f"steps:\n  - {text}\n".encode(errors="replace"), project.config)
+    for problem in reading.problems:
+        raise SrError(problem.message, problem.help)
+    step: Step = reading.documents[0]["steps"][0]
+    return step
+
+
+def npcs_named(project: Project, step: Step) -> list[str]:
+    return sorted(names_in([{"steps": [step]}], content_validator(project.config).root).get("npc", ()))
+
+
+# The fields that go by NPC, with their keys in a `set` step.
+_KEYS = {
+    "relationships": "relationship",
+    "moods": "mood",
+    "confidence": "confidence",
+    "attributes": "attributes",
+    "counts": "count",
+    "npc_knows": "npc_knows",
+    "knows_that": "knows_that",
+}
+
+
+def short_name(project: Project, npc: str) -> str:
+    return project.npcs[npc].short if npc in project.npcs else npc
+
+
+def write_set(written: dict[str, Any], project: Project, change: Set) -> None:
+    """Add the change to `written`, which holds the value of a `set` step."""
+    for field, value in zip(change._fields, change, strict=True):
+        if not value:
+            continue
+        if not isinstance(value, Mapping):
+            written[field] = _plain(value)
+            continue
+        if field in ("played", "variables"):
+            written.setdefault(field, {}).update(value)
+            continue
+        by_npc = written.setdefault(_KEYS[field], {})
+        for npc, each in value.items():
+            name = short_name(project, npc)
+            by_npc[name] = {**by_npc.get(name, {}), **_plain(each)} if isinstance(each, Mapping) else _plain(each)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, frozenset):
+        return sorted(value)
+    return value if type(value) is int else str(value)
+
+
+def inline_yaml(value: Any) -> str:
+    """Return a value on one row, quoted only where it has to be."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{inline_yaml(key)}: {inline_yaml(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(inline_yaml, value)) + "]"
+    return write_name(value) if isinstance(value, str) else json.dumps(value)
+
+
+def step_yaml(step: Mapping[str, Any]) -> str:
+    """Return one step on one row, for showing."""
+    return inline_yaml(step)[1:-1]
+
+
+def scenario_yaml(data: Mapping[str, Any]) -> str:
+    rows = [f"{key}: {inline_yaml(value)}" for key, value in data.items() if key != "steps"]
+    rows.append("steps:")
+    for step in data["steps"]:
+        rows += [
+            f"  {' ' if index else '-'} {key}: {inline_yaml(value)}" for index, (key, value) in enumerate(step.items())
+        ]
+    return "\n".join(rows) + "\n"

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeGuard
 from settled_reach_cli.model.config import LANGUAGE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.prose import normalised, storable
-from settled_reach_cli.model.text import DAMAGE
+from settled_reach_cli.model.source import DAMAGE
 from settled_reach_cli.sheets.table import ASCII, BOX, EARLIER, PICKUP, PROMPT, TAKE, WINDOWS, Converted, Row, Table
 
 _WINDOWS = re.escape(bytes(range(256)).decode("cp1252", "ignore"))

@@ -12,8 +12,7 @@ from settled_reach_cli.loading.production.po_file import PoFile, base_language
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import normalised, storable
-from settled_reach_cli.model.prose_faults import differences, fault_in_translation, faults_in
+from settled_reach_cli.model.prose import differences, fault_in_translation, faults_in, normalised, storable
 from settled_reach_cli.model.translation import Entry, Status, translatable
 from settled_reach_cli.model.wording import did_you_mean, folded, listing, shown
 from settled_reach_cli.sheets.cells import (

@@ -20,9 +20,8 @@ from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import storable
+from settled_reach_cli.model.prose import box_for, storable
 from settled_reach_cli.model.translation import Name, Status, names_of, status_of
-from settled_reach_cli.model.width import box_for
 from settled_reach_cli.model.wording import left_out_as_repeated, listing, plural
 from settled_reach_cli.sheets.cells import fingerprint, translation_fingerprint
 from settled_reach_cli.sheets.csv_file import write_csv

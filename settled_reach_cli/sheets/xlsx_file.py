@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.width import width
+from settled_reach_cli.model.prose import width
 from settled_reach_cli.model.wording import listing, shown
 from settled_reach_cli.sheets.cells import with_codes
 from settled_reach_cli.sheets.table import (

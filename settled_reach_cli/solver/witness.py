@@ -6,14 +6,13 @@ from enum import Enum, auto
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from settled_reach_cli.engine.actions import Set
-from settled_reach_cli.engine.occurrences import Occurrence
+from settled_reach_cli.engine.actions import Occurrence, Set
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.engine.turn import Look, Turn, played_in
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.scenarios.steps import Step, action_for, thoughts_in
 from settled_reach_cli.solver.task import FALSE, TRUE, Formula, Operator, Variable
 

@@ -14,8 +14,8 @@ from settled_reach_cli.engine import selection
 from settled_reach_cli.engine.conditions import Cue, moment
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, Mind, Standing, before_start
 from settled_reach_cli.loading.loader import load_project
+from settled_reach_cli.model.blocks import KINDS
 from settled_reach_cli.model.content import LINE_FIELDS
-from settled_reach_cli.model.gates import KINDS
 from settled_reach_cli.model.vocabulary import FLAGGED, Level, Phase, Relationship
 from settled_reach_cli.model.wording import as_text
 

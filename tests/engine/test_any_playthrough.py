@@ -24,7 +24,7 @@ from settled_reach_cli.model.config import PROFILES
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, topics_for
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.to_yaml import scenario_yaml
+from settled_reach_cli.scenarios.steps import scenario_yaml
 
 SAMPLE = bundled_sample()
 EVERYONE = [PLAYER, *SAMPLE.npcs]
@@ -51,7 +51,7 @@ import json, sys
 from pathlib import Path
 from settled_reach_cli.cli.scenario_files import find_scenarios
 from settled_reach_cli.cli.session import open_session
-from settled_reach_cli.scenarios.runner import run_scenario
+from settled_reach_cli.scenarios.playthrough import run_scenario
 
 session = open_session(Path(sys.argv[1]))
 runs = [run_scenario(session.project, each) for each in find_scenarios(session, [Path(sys.argv[2])])]

@@ -11,7 +11,7 @@ from helpers.project import HERO, facts, grants, line, needs, npc, thought
 
 from settled_reach_cli.engine import actions, encounters
 from settled_reach_cli.engine.actions import StepError
-from settled_reach_cli.engine.confrontation import grounds
+from settled_reach_cli.engine.encounters import grounds
 from settled_reach_cli.engine.selection import Cue, dialogue_odds, monologue_odds, options
 from settled_reach_cli.engine.step import start, step
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship

@@ -1,8 +1,7 @@
 import pytest
 
-from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.source import SourceFile
-from settled_reach_cli.model.text import apply_edits, line_end, row_end, row_start
+from settled_reach_cli.model.problems import Edit, apply_edits
+from settled_reach_cli.model.source import SourceFile, line_end, row_end, row_start
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])

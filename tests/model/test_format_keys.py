@@ -5,8 +5,8 @@ import json
 import pytest
 from helpers.project import HERO, REPOSITORY, facts, grants, line, needs, npc, thought
 
+from settled_reach_cli.model.blocks import KINDS_BY_KEY
 from settled_reach_cli.model.content import LINE_FIELDS, Line, When
-from settled_reach_cli.model.gates import KINDS_BY_KEY
 
 DEFINITIONS = json.loads((REPOSITORY / "schemas/content.schema.json").read_bytes())["definitions"]
 

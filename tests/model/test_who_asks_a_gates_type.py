@@ -5,7 +5,7 @@ import ast
 import pytest
 from helpers.project import REPOSITORY
 
-from settled_reach_cli.model.gates import KINDS, KINDS_BY_KEY
+from settled_reach_cli.model.blocks import KINDS, KINDS_BY_KEY
 
 PACKAGE = REPOSITORY / "settled_reach_cli"
 OWNERS = ("model/", "engine/", "solver/translation/")

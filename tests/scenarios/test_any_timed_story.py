@@ -15,7 +15,7 @@ from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.lsp.requests.playthrough import _moves
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.validate_step import checked_step
+from settled_reach_cli.scenarios.steps import checked_step
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -2,7 +2,7 @@ import pytest
 
 from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import bundled_sample
-from settled_reach_cli.scenarios.completion import next_words
+from settled_reach_cli.scenarios.prompt import next_words
 from settled_reach_cli.scenarios.steps import take
 
 

@@ -16,9 +16,8 @@ from settled_reach_cli.model.variables import StoryVariable
 from settled_reach_cli.output.play.narration import rows_of
 from settled_reach_cli.scenarios.expectations import Heard, unmet
 from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
-from settled_reach_cli.scenarios.prompt_syntax import VERBS
-from settled_reach_cli.scenarios.steps import action_for
-from settled_reach_cli.scenarios.validate_step import checked_step
+from settled_reach_cli.scenarios.prompt import VERBS
+from settled_reach_cli.scenarios.steps import action_for, checked_step
 
 VALIDATOR = content_validator(Config())
 STEP = VALIDATOR.definitions["step"]

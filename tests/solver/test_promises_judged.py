@@ -8,7 +8,8 @@ from helpers.project import HERO, facts, grants, line, needs, npc, thought
 from helpers.promise_stories import FEATURES, story_of
 
 from settled_reach_cli.analysis.promises import PromiseVerdict, prove_promises
-from settled_reach_cli.model.gates import KINDS, SinceGate, VariableGate
+from settled_reach_cli.model.blocks import KINDS
+from settled_reach_cli.model.gates import SinceGate, VariableGate
 
 SEEDS = [0, 1, 16, 3, 4, 19, 6, 7, 8, 23, 10, 25, 12, 13]  # for each feature, the first that is quick to search
 HOSTILE = {"relationship": {"target": "ada", "state": "hostile"}}

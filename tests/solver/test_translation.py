@@ -15,12 +15,11 @@ from helpers.small_stories import SmallAuthor
 from helpers.timed_stories import TimedAuthor
 
 from settled_reach_cli.engine import actions, encounters
-from settled_reach_cli.engine.actions import StepError
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Kind, StepError
 from settled_reach_cli.engine.step import start, step
+from settled_reach_cli.model.blocks import KINDS
 from settled_reach_cli.model.config import CURRENT, INTENDED
 from settled_reach_cli.model.content import NO_EFFECTS, Effects
-from settled_reach_cli.model.gates import KINDS
 from settled_reach_cli.solver.planner import choosing
 from settled_reach_cli.solver.task import TRUE, AllOf, Atom, Effect
 from settled_reach_cli.solver.translation import dialogue, outcome
@@ -242,7 +241,7 @@ def test_a_fault_in_the_translation_is_noticed(monkeypatch, owner, name, broken,
 
 
 NEW_IN_THE_MODEL = {
-    "the prerequisite `CounterGate`": "gates.KINDS = (*gates.KINDS, type('CounterGate', (gates.PlayedGate,), {}))",
+    "the prerequisite `CounterGate`": "blocks.KINDS = (*blocks.KINDS, type('CounterGate', (gates.PlayedGate,), {}))",
     "the effect `counters`": "content.Effects._fields += ('counters',)",
 }
 
@@ -256,7 +255,7 @@ def test_what_the_translation_does_not_know_gets_no_verdict(desk, monkeypatch, n
     program = f"""
 import sys
 from settled_reach_cli.loading import loader
-from settled_reach_cli.model import content, gates
+from settled_reach_cli.model import blocks, content, gates
 {NEW_IN_THE_MODEL[name]}
 from settled_reach_cli.cli.main import run
 sys.exit(run(sys.argv[1:]))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import in_doubt
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.solver.task import Formula, any_of
 from settled_reach_cli.solver.translation.indexes import is_for

@@ -8,8 +8,8 @@ from settled_reach_cli.analysis.checks.found import Found, has_ended, short_way,
 from settled_reach_cli.analysis.checks.losses import losses_of
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.static import Analysis
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.encounters import reply_moment, say_option
-from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.selection import why_not_said
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.turn import Turn

@@ -26,7 +26,7 @@ from settled_reach_cli.engine.state import REPEATED_VISIT
 from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import CURRENT, INTENDED, Profile
 from settled_reach_cli.model.content import Line, Npc, When
-from settled_reach_cli.model.lowering import under
+from settled_reach_cli.model.features import under
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING, Phase, Relationship
 from settled_reach_cli.solver.translation.indexes import is_for

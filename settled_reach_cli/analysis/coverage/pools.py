@@ -9,9 +9,9 @@ from settled_reach_cli.analysis.speakers import Speakers
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import derived_situations, skipped_as_greeting
 from settled_reach_cli.engine.state import REPEATED_VISIT
+from settled_reach_cli.model.blocks import allowed_relationships
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.gates import allowed_relationships
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, Phase, Relationship

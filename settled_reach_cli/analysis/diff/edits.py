@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gate import BaseGate
+from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import StoryVariable
 
@@ -80,7 +80,7 @@ def _unordered(value: object) -> object:
 
 
 def _resolved(value: object, names: Mapping[str, str]) -> object:
-    if isinstance(value, BaseGate):
+    if isinstance(value, Gate):
         return value.key, _resolved(value.as_written(), names)
     if isinstance(value, Mapping):
         return frozenset((key, _resolved(each, names)) for key, each in value.items())

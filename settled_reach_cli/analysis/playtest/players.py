@@ -10,9 +10,8 @@ from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from settled_reach_cli.engine.confrontation import grounds
-from settled_reach_cli.engine.encounters import follow_up_moment
-from settled_reach_cli.engine.occurrences import Kind, Occurrence
+from settled_reach_cli.engine.actions import Kind, Occurrence
+from settled_reach_cli.engine.encounters import follow_up_moment, grounds
 from settled_reach_cli.engine.selection import is_eligible, topics_on_offer
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.config import Profile

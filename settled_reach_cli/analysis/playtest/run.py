@@ -11,12 +11,13 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
 from settled_reach_cli.analysis.playtest.players import Dice, Seeker, Wanderer, World
 from settled_reach_cli.analysis.playtest.unheard import Deed, deeds_in
-from settled_reach_cli.engine.occurrences import Kind, Occurrence
+from settled_reach_cli.engine.actions import Kind, Occurrence
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, State, before_start
 from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.engine.turn import Turn, played_in
+from settled_reach_cli.model.blocks import follows
 from settled_reach_cli.model.content import LineOrEvent, Promise
-from settled_reach_cli.model.gates import Block, follows
+from settled_reach_cli.model.gates import Block
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.scenarios.steps import Step, action_for
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.conditions import DERIVED, PHASE_SITUATIONS, TRUST_LEVEL, open_relationships
-from settled_reach_cli.engine.occurrences import Kind
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Line, LineOrEvent

@@ -6,13 +6,11 @@ from random import Random
 from statistics import median_low
 from typing import NamedTuple
 
-from settled_reach_cli.engine.actions import Converse, Wait
-from settled_reach_cli.engine.chance import roll
+from settled_reach_cli.engine.actions import Converse, Kind, Wait
 from settled_reach_cli.engine.gossip import HEARSAY, trace, would_pass_on
-from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.set_world import with_fact
+from settled_reach_cli.engine.selection import roll
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.step import step
+from settled_reach_cli.engine.step import step, with_fact
 from settled_reach_cli.model.content import Npc, Triangle
 from settled_reach_cli.model.problems import SrError
 

@@ -18,11 +18,9 @@ from settled_reach_cli.engine.selection import (
     why_not_said,
     why_not_thought,
 )
-from settled_reach_cli.engine.set_world import with_fact
 from settled_reach_cli.engine.state import INFERENCE, REPEATED_VISIT, TICKS_A_MINUTE, Encounter, Source, State
-from settled_reach_cli.engine.step import act, begin
-from settled_reach_cli.engine.triangles import boiling
-from settled_reach_cli.engine.turn import Turn
+from settled_reach_cli.engine.step import act, begin, with_fact
+from settled_reach_cli.engine.turn import Turn, boiling
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.features import FEATURES, Feature
 from settled_reach_cli.model.project import Project, pick

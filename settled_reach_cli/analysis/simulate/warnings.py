@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from settled_reach_cli.analysis.simulate.moment import Simulation
-from settled_reach_cli.engine.confrontation import grounds, no_grounds
+from settled_reach_cli.engine.encounters import grounds, no_grounds
 from settled_reach_cli.model.wording import did_you_mean, listing
 
 

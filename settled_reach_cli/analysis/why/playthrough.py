@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from settled_reach_cli.engine.actions import Kind, Occurrence
 from settled_reach_cli.engine.conditions import ACCESS, SITUATION, TRUST, Condition, Cue, Moment, moment
-from settled_reach_cli.engine.confrontation import grounds
 from settled_reach_cli.engine.encounters import (
     approached,
     confronted_moment,
     follow_up_moment,
+    grounds,
     opening_moment,
     options_moment,
     reply_moment,
     say_option,
 )
-from settled_reach_cli.engine.occurrences import Kind, Occurrence
 from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import start
@@ -23,7 +23,7 @@ from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.scenarios.runner import PlayedStep
+from settled_reach_cli.scenarios.playthrough import PlayedStep
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.witness import Witness
 

@@ -7,7 +7,7 @@ That level fades a game minute after it is set, so the line will hardly ever pla
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import GATE_SHUT, HELLO, needing
 from settled_reach_cli.lint.rule import Problems, Rule, line_id
-from settled_reach_cli.model.gate_places import placed
+from settled_reach_cli.model.blocks import placed
 from settled_reach_cli.model.vocabulary import Level, Severity
 
 BAD = GATE_SHUT + HELLO + needing("direct")

@@ -6,8 +6,8 @@ Either the line or the catalog has the wrong character, or a similar fact was me
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import DETECTIVE, GATE_SHUT, needing, thinks
 from settled_reach_cli.lint.rule import Problems, Rule, line_id
+from settled_reach_cli.model.blocks import placed
 from settled_reach_cli.model.content import Line, LineOrEvent, Promise
-from settled_reach_cli.model.gate_places import placed
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity

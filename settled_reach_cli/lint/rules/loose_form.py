@@ -22,9 +22,9 @@ from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.loading.yaml.loose_edits import Edits
 from settled_reach_cli.loading.yaml.loose_syntax import loose_syntax, may_be_loose
 from settled_reach_cli.loading.yaml.nodes import Node, find, respelling
+from settled_reach_cli.model.blocks import KINDS_BY_KEY
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import FEATURES, role_of
-from settled_reach_cli.model.gates import KINDS_BY_KEY
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Loose, Origin, SourceFile, Span
@@ -229,7 +229,7 @@ def _in_value(project: Project, file: SourceFile, loose: Loose) -> Problems:
 
 def _unstated(project: Project, file: SourceFile, loose: Loose) -> Problems:
     """Yield one problem for the lines whose role, location, character or NPC the game would not find."""
-    key, first = loose.form, loose.lines[0]
+    key, first = loose.form, project.lines_by_origin[loose.lines[0]]
     value = role_of(project, first) if key == "role" else getattr(first.when, key)
     lines = "this line" if len(loose.lines) == 1 else f"this line and {len(loose.lines) - 1:,} more"
     effect = f"The game does not read sr.yaml, so nobody would say {lines}."
@@ -253,7 +253,7 @@ def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, valu
     if key != "npc" and document and heading and len(others) == 1 and (not npc or document.get("npc")):
         return loose_edits.with_pair_before(file.text, heading, key, value)
     edits: list[Edit] = []
-    for line in loose.lines:
+    for line in map(project.lines_by_origin.__getitem__, loose.lines):
         node = _node(project, line.origin)
         pairs = {key: value} | ({"npc": npc} if npc and node and not node.get("npc") else {})
         if not node or not (own := loose_edits.with_pairs_after(file.text, node, "id", pairs)):

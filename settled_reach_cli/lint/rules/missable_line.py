@@ -19,7 +19,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.scenarios.to_yaml import inline_yaml
+from settled_reach_cli.scenarios.steps import inline_yaml
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 from settled_reach_cli.solver.witness import Goal, Witness
 

@@ -8,10 +8,10 @@ written.
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import ONCE, PILOT, says
 from settled_reach_cli.lint.rule import Problems, Rule
+from settled_reach_cli.model.blocks import placed_under
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import FEATURES, FRESH_FIRST, Feature, unread_features
-from settled_reach_cli.model.gate_places import placed_under
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity

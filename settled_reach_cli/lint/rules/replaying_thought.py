@@ -7,8 +7,8 @@ fact is learned, and again for each one after it, until `once`, an `unless`, a v
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import DETECTIVE, GATE_SHUT, ONCE, prerequisite, thinks
 from settled_reach_cli.lint.rule import Problems, Rule
+from settled_reach_cli.model.blocks import closers, decide_all
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gates import closers, decide_all
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES

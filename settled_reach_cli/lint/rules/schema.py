@@ -24,15 +24,13 @@ from settled_reach_cli.lint.rule import (
     nearest_to_each,
     respelling,
 )
+from settled_reach_cli.lint.file_names import items_that_name_files, unfit_names
+from settled_reach_cli.model.blocks import placed
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, LineOrEvent, Scenario
-from settled_reach_cli.model.file_names import items_that_name_files, unfit_names
-from settled_reach_cli.model.gate import Data
-from settled_reach_cli.model.gate_places import placed
-from settled_reach_cli.model.gates import Block
+from settled_reach_cli.model.gates import Block, Data
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
-from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.variables import Fault, StoryVariable, as_value
+from settled_reach_cli.model.variables import Fault, StoryVariable, as_tuple, as_value
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, respelt, shown
 

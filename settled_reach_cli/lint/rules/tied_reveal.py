@@ -11,8 +11,8 @@ from itertools import product
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import DETECTIVE, GATE_SHUT, QUIET_GATE, QUIET_NIGHT, needing
 from settled_reach_cli.lint.rule import Problems, Rule
+from settled_reach_cli.model.blocks import follows
 from settled_reach_cli.model.content import Line
-from settled_reach_cli.model.gates import follows
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 

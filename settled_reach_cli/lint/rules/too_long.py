@@ -11,9 +11,9 @@ from settled_reach_cli.lint.examples import PILOT, says
 from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.loading.production.translations import translations
 from settled_reach_cli.model.config import Box
+from settled_reach_cli.model.prose import as_shown, box_for, width, wrapped
 from settled_reach_cli.model.translation import Status, status_of
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.width import as_shown, box_for, width, wrapped
 from settled_reach_cli.model.wording import shown
 
 BAD = PILOT + says("pilot_hello", "Mind the step, and the cable, and whatever that is on the floor.")

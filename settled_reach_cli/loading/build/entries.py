@@ -8,6 +8,7 @@ from settled_reach_cli.loading.read.file import ReadFile
 from settled_reach_cli.loading.recovery.placeholders import unread_item
 from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, SECTIONS
 from settled_reach_cli.loading.schema.validator import Validator
+from settled_reach_cli.model.blocks import read_block
 from settled_reach_cli.model.config import profile_from
 from settled_reach_cli.model.content import (
     Attribute,
@@ -20,12 +21,10 @@ from settled_reach_cli.model.content import (
     Scenario,
     Triangle,
 )
-from settled_reach_cli.model.gate import Data, NpcId
-from settled_reach_cli.model.gates import read_block
+from settled_reach_cli.model.gates import Data, NpcId
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
-from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.variables import StoryVariable, Value, as_value
+from settled_reach_cli.model.variables import StoryVariable, Value, as_tuple, as_value
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
 
 _MOMENTS = ("before", "after")

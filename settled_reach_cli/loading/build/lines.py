@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
+from settled_reach_cli.model.blocks import needs_of, read_block
 from settled_reach_cli.model.content import (
     DEFAULT_PRIORITY,
     NO_EFFECTS,
@@ -11,17 +12,10 @@ from settled_reach_cli.model.content import (
     Line,
     When,
 )
-from settled_reach_cli.model.gate import Data, NpcId
-from settled_reach_cli.model.gates import (
-    FactGate,
-    Gate,
-    needs_of,
-    read_block,
-)
+from settled_reach_cli.model.gates import Data, FactGate, Gate, NpcId
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
-from settled_reach_cli.model.values import as_tuple
-from settled_reach_cli.model.variables import Change, as_value
+from settled_reach_cli.model.variables import Change, as_tuple, as_value
 from settled_reach_cli.model.vocabulary import LEVELS, Relationship
 
 # With `access` and `situation`, the keys that `_when` reads. Ungated lines that agree on them share one `When`.

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Pair, respelling
 from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import Span
-from settled_reach_cli.model.text import row_start
+from settled_reach_cli.model.source import Span, row_start
 
 _LEVEL_KEYS = ("min_confidence", "confidence", "typical_confidence", "knows", "npc_knows")
 _FACT_LEVELS = {

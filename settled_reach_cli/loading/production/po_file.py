@@ -13,8 +13,7 @@ from functools import cached_property
 from settled_reach_cli.loading.loader import gc_paused
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
-from settled_reach_cli.model.source import SourceFile, Span
-from settled_reach_cli.model.text import DAMAGE
+from settled_reach_cli.model.source import DAMAGE, SourceFile, Span
 from settled_reach_cli.model.translation import Entry, best_for
 from settled_reach_cli.model.wording import shown
 

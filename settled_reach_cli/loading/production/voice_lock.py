@@ -11,7 +11,7 @@ from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import normalised, without_markup
-from settled_reach_cli.model.text import DAMAGE
+from settled_reach_cli.model.source import DAMAGE
 from settled_reach_cli.model.translation import Status, status_of
 from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX
 

@@ -13,9 +13,8 @@ from settled_reach_cli.loading.schema.keys import PROMISES
 from settled_reach_cli.loading.schema.validator import Validator
 from settled_reach_cli.loading.yaml.nodes import Node, find
 from settled_reach_cli.model.config import Config
-from settled_reach_cli.model.problems import Edit
+from settled_reach_cli.model.problems import Edit, apply_edits
 from settled_reach_cli.model.source import Pointer, SourceFile
-from settled_reach_cli.model.text import apply_edits
 
 Sound = dict[Pointer, list[Any]]  # for each list: an item's data if it is well formed, and None if not
 

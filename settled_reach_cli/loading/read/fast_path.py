@@ -11,8 +11,7 @@ from settled_reach_cli.loading.schema.keys import PROSE_KEYS
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.scalars import ends_in_row_of_spaces
 from settled_reach_cli.model.config import Limits
-from settled_reach_cli.model.source import SourceFile
-from settled_reach_cli.model.text import indent_of, row_start
+from settled_reach_cli.model.source import SourceFile, indent_of, row_start
 
 _UNQUOTED = [re.compile(rf"""{key}["']?[ \t]*:(?! +["'])""") for key in PROSE_KEYS]
 _OTHER_KEY = re.compile(rf" *(?:- +)*(?!{'|'.join(PROSE_KEYS)})\w+:[^{{]*$")

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from settled_reach_cli.loading.schema.keys import SECTIONS
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
-from settled_reach_cli.model.problems import Edit, Fix, Problem
+from settled_reach_cli.model.problems import Edit, Fix, Problem, apply_edits
 from settled_reach_cli.model.source import SourceFile, Span
-from settled_reach_cli.model.text import apply_edits
 from settled_reach_cli.model.wording import shown
 
 

@@ -6,9 +6,8 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import Span
-from settled_reach_cli.model.text import DAMAGE, apply_edits, indent_of
+from settled_reach_cli.model.problems import Edit, Fix, Problem, apply_edits
+from settled_reach_cli.model.source import DAMAGE, Span, indent_of
 from settled_reach_cli.model.wording import character_name
 
 _ORDINARY = bytes(range(0x20, 0x7F)) + b"\r\n"

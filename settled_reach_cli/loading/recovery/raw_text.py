@@ -7,8 +7,7 @@ from settled_reach_cli.loading.schema.keys import ITEM_KEYS
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.scalars import double_quoted
 from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import Span
-from settled_reach_cli.model.text import DAMAGE, row_end, row_start
+from settled_reach_cli.model.source import DAMAGE, Span, row_end, row_start
 
 BLANK = " \t\r\n"  # not str.strip's: a no-break space is text
 _FINISHED = re.compile(r"""(?:[.!?…—。！？]|--)["'”’»)\]*]{0,4}$|["”»)\]」]$""")

@@ -17,9 +17,8 @@ from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose, empty_tree, span_in
 from settled_reach_cli.loading.yaml.parser import YamlFault, surely_parses
 from settled_reach_cli.model.config import Limits
-from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.source import Span
-from settled_reach_cli.model.text import apply_edits, indent_of, row_start
+from settled_reach_cli.model.problems import Edit, apply_edits
+from settled_reach_cli.model.source import Span, indent_of, row_start
 
 _KEY = re.compile(rf"""["']?(\w[\w.-]*|<<)["']? *:|({"|".join(SECTIONS)})\W*$""")
 _ROUNDS = 5  # each costs a parse, and takes out every fault that it finds

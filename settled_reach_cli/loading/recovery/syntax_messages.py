@@ -8,8 +8,7 @@ from settled_reach_cli.loading.schema.keys import ITEM_KEYS, TOP_KEYS
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.parser import YamlFault
 from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import Span
-from settled_reach_cli.model.text import row_end, row_start
+from settled_reach_cli.model.source import Span, row_end, row_start
 from settled_reach_cli.model.wording import shown
 
 _KNOWN = "|".join(sorted(ITEM_KEYS | TOP_KEYS))

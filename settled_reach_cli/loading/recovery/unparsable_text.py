@@ -10,8 +10,8 @@ from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose
 from settled_reach_cli.loading.yaml.parser import YamlFault
 from settled_reach_cli.loading.yaml.scalars import is_surely_quoted, requoted, with_apostrophes
 from settled_reach_cli.model.config import Limits
-from settled_reach_cli.model.problems import Edit, Problem
-from settled_reach_cli.model.text import apply_edits, row_start
+from settled_reach_cli.model.problems import Edit, Problem, apply_edits
+from settled_reach_cli.model.source import row_start
 
 _KEY = re.compile(rf"""(?<![^\s{{,])(["']?)({"|".join(PROSE_KEYS)})\1[ \t]*:(?=\s|$)""")
 _LOOK_BACK = 2000

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from settled_reach_cli.model.blocks import GAMES_PREREQUISITES, KEYS_OF_BLOCKS, KINDS_BY_KEY
 from settled_reach_cli.model.content import Fact, Line
-from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
-from settled_reach_cli.model.gates import GAMES_PREREQUISITES, KINDS_BY_KEY
 from settled_reach_cli.model.source import Loose, Pointer
-from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import as_tuple
 
 _LINE_LISTS = ("access", "situation", "mood", "topic", "tags")
 _GATES_WITH_A_LEVEL = ("facts", "entities", "npc_knows")
@@ -47,7 +46,14 @@ def loose_values(
         elif (role := data.get("role") or beside.get("role")) is None or when.npc:
             unstated[number, "role", role, when.npc].append(line)
     for (_, key, typed, _), group in unstated.items():
-        yield Loose(key, group[0].origin.pointer, group[0].id, typed, tuple(group), ("npc",) if key == "npc" else ())
+        yield Loose(
+            key,
+            group[0].origin.pointer,
+            group[0].id,
+            typed,
+            tuple(each.origin for each in group),
+            ("npc",) if key == "npc" else (),
+        )
     for fact in facts:
         pointer = fact.origin.pointer
         data = documents[pointer[0]]["facts"][pointer[-1]]

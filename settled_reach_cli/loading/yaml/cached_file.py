@@ -7,8 +7,7 @@ from typing import Any, TypeVar, cast
 import webencodings
 
 from settled_reach_cli.model.problems import Problem
-from settled_reach_cli.model.source import SourceFile, Span
-from settled_reach_cli.model.text import DAMAGE
+from settled_reach_cli.model.source import DAMAGE, SourceFile, Span
 
 Settings = TypeVar("Settings")
 Result = TypeVar("Result")

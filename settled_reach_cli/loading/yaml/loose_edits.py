@@ -10,7 +10,7 @@ from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.text import LINE_END, row_end, row_start
+from settled_reach_cli.model.source import LINE_END, row_end, row_start
 
 Edits = tuple[Edit, ...]
 _MARKER = re.compile(r"^(?:---|\.\.\.)(?![^ \r\n]) *([^\r\n]*)(\r?\n)?", re.M)

@@ -12,7 +12,7 @@ from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.loading.yaml.parser import events
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.text import indent_of, row_start
+from settled_reach_cli.model.source import indent_of, row_start
 
 _CHECKERS_KEYS = ("grants", "effects", "lie", "notes", "contradicts", "external")  # the game never reads these
 _OPTIONAL_NAMES = ("location", "role", "character", "trigger")

@@ -9,7 +9,7 @@ from settled_reach_cli.lsp.requests.source import Source
 from settled_reach_cli.lsp.requests.state import EXCHANGES
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.solver.witness import Witness
 
 EMPTY: Json = {"verdict": "undecided", "reason": "", "help": "", "state": None}

@@ -7,12 +7,12 @@ from pathlib import Path, PurePosixPath
 
 from settled_reach_cli.editing.scenario_files import check_new_file
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.lint.file_names import clashes
 from settled_reach_cli.lsp.requests.params import Json, error_words, optional, profile_in, profiles
 from settled_reach_cli.lsp.requests.source import Source
-from settled_reach_cli.model.file_names import clashes
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.model.wording import listing, plural, shown
 from settled_reach_cli.output.play.journal import print_journal
 from settled_reach_cli.output.play.narration import Row, rows_of
@@ -27,9 +27,7 @@ from settled_reach_cli.scenarios.offers import (
     without_picks,
 )
 from settled_reach_cli.scenarios.playthrough import Playthrough, typed_name
-from settled_reach_cli.scenarios.steps import Step, places_named
-from settled_reach_cli.scenarios.to_yaml import scenario_yaml, step_yaml
-from settled_reach_cli.scenarios.validate_step import checked_step
+from settled_reach_cli.scenarios.steps import Step, checked_step, places_named, scenario_yaml, step_yaml
 
 EMPTY: Json = {
     "opening": [],

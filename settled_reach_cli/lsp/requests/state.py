@@ -15,8 +15,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import ANY_ROLE, NOWHERE
 from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.steps import action_for, thoughts_in
-from settled_reach_cli.scenarios.validate_step import checked_step
+from settled_reach_cli.scenarios.steps import action_for, checked_step, thoughts_in
 
 # Each kind of exchange, by the step that makes one.
 EXCHANGES = {"talk": "opening", "ask": "follow_up", "confront": "confront"}

@@ -12,7 +12,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.scenarios.discovery import ScenarioFinder
-from settled_reach_cli.scenarios.runner import Run
+from settled_reach_cli.scenarios.playthrough import Run
 
 EMPTY: Json = {"tests": [], "revision": ""}
 PROMISE = "promise:"

@@ -1,8 +1,7 @@
 """Where a playthrough stands: what is known and how, and what could be done next."""
 
 from settled_reach_cli.engine.conditions import why_away
-from settled_reach_cli.engine.confrontation import grounds
-from settled_reach_cli.engine.encounters import approached, follow_up_moment, opening_moment
+from settled_reach_cli.engine.encounters import approached, follow_up_moment, grounds, opening_moment
 from settled_reach_cli.engine.gossip import trace
 from settled_reach_cli.engine.selection import dialogue_odds
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, State

@@ -5,15 +5,15 @@ from enum import Enum, StrEnum, auto
 from itertools import takewhile
 from typing import NamedTuple, assert_never
 
-from settled_reach_cli.engine.occurrences import Kind, Occurrence
+from settled_reach_cli.engine.actions import Kind, Occurrence
 from settled_reach_cli.engine.state import Source, State
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.model.vocabulary import PLAYER, Relationship
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Part
 from settled_reach_cli.scenarios.expectations import leaves
-from settled_reach_cli.scenarios.runner import PlayedStep
+from settled_reach_cli.scenarios.playthrough import PlayedStep
 from settled_reach_cli.scenarios.steps import Step
 
 REPORTED_SET_KEYS = ("location", "relationship", "mood", "variables")  # the engine reports these changes itself

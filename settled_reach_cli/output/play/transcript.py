@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from typing import assert_never
 
-from settled_reach_cli.engine.occurrences import Occurrence
+from settled_reach_cli.engine.actions import Occurrence
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
@@ -14,8 +14,7 @@ from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.junit import Case, junit_document
 from settled_reach_cli.output.play.narration import Layout, Row, rows_of
 from settled_reach_cli.output.terminal import Part, Printer, ShownPath
-from settled_reach_cli.scenarios.playthrough import Playthrough
-from settled_reach_cli.scenarios.runner import Failure, PlayedStep, Run
+from settled_reach_cli.scenarios.playthrough import Failure, PlayedStep, Playthrough, Run
 
 _MARGIN = 6
 

@@ -22,7 +22,7 @@ from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.output.report import words
 from settled_reach_cli.output.terminal import visible
-from settled_reach_cli.scenarios.to_yaml import step_yaml
+from settled_reach_cli.scenarios.steps import step_yaml
 from settled_reach_cli.solver.witness import Witness
 
 Json = dict[str, object]

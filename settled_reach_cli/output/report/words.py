@@ -6,7 +6,7 @@ from settled_reach_cli.analysis.graph import node_id
 from settled_reach_cli.analysis.plain_words import Naming, capitalised, results
 from settled_reach_cli.analysis.plain_words import conditions as conditions
 from settled_reach_cli.engine import actions
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, KnowsThatGate, NpcKnowsGate
 from settled_reach_cli.model.project import Project

@@ -20,7 +20,7 @@ from settled_reach_cli.engine.conditions import (
     skipped_as_greeting,
     suits_any_situation,
 )
-from settled_reach_cli.engine.confrontation import Ground, after_confrontation, possible_grounds
+from settled_reach_cli.engine.encounters import Ground, after_confrontation, possible_grounds
 from settled_reach_cli.engine.selection import Rank, by_priority, dialogue_odds, greeting_rank, higher_lines
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc, When

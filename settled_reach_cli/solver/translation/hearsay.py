@@ -10,8 +10,8 @@ from typing import Any
 
 from settled_reach_cli.engine.gossip import HEARSAY, WARY, would_pass_on, would_share
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.model.blocks import needs_of
 from settled_reach_cli.model.content import Line, Npc
-from settled_reach_cli.model.gates import needs_of
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, all_of, any_of

@@ -9,14 +9,12 @@ from typing import NamedTuple
 from settled_reach_cli.engine.conditions import Cue as RaisedCue
 from settled_reach_cli.engine.conditions import ThoughtMoment
 from settled_reach_cli.engine.gossip import would_pass_on
-from settled_reach_cli.engine.knowledge import flag_for
 from settled_reach_cli.engine.selection import is_eligible_thought
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.triangles import PRESSURE
+from settled_reach_cli.engine.turn import PRESSURE, flag_for
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent
 from settled_reach_cli.model.vocabulary import Level, Relationship
-from settled_reach_cli.scenarios.set_steps import short_name
-from settled_reach_cli.scenarios.steps import Step
+from settled_reach_cli.scenarios.steps import Step, short_name
 from settled_reach_cli.solver.task import (
     FALSE,
     TRUE,

@@ -5,14 +5,13 @@ from functools import cached_property, partial
 from itertools import islice
 
 from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS
-from settled_reach_cli.engine.knowledge import PROOF, flag_for
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.engine.triangles import PRESSURE
+from settled_reach_cli.engine.turn import PRESSURE, PROOF, flag_for
+from settled_reach_cli.model.blocks import KINDS
 from settled_reach_cli.model.content import Effects, Event, Line, LineOrEvent, Npc, Triangle, When
-from settled_reach_cli.model.gates import KINDS, Block, FactGate, Gate
+from settled_reach_cli.model.gates import Block, FactGate, Gate
 from settled_reach_cli.model.vocabulary import FLAGGED, Level
-from settled_reach_cli.scenarios.set_steps import short_name
-from settled_reach_cli.scenarios.steps import Step
+from settled_reach_cli.scenarios.steps import Step, short_name
 from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, Variable, all_of, any_of, regressed
 from settled_reach_cli.solver.translation.dialogue import Dialogue, Mode, Replies
 from settled_reach_cli.solver.translation.hearsay import Hearsay

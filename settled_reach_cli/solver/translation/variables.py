@@ -7,20 +7,18 @@ from functools import cache, cached_property, lru_cache, partial
 from math import gcd
 from operator import methodcaller
 from types import MethodType
-from typing import Any, NamedTuple, TypeVar, assert_never, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import COUNT_SITUATIONS, DERIVED
-from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, State
 from settled_reach_cli.engine.step import act
-from settled_reach_cli.engine.triangles import PRESSURE
-from settled_reach_cli.model import gates
+from settled_reach_cli.engine.turn import PRESSURE, PROOF
+from settled_reach_cli.model import blocks, gates
 from settled_reach_cli.model.content import Line, LineOrEvent, Triangle
 from settled_reach_cli.model.gates import Block, Gate
 from settled_reach_cli.model.vocabulary import ARRIVAL, NOWHERE, PLAYER, Level, Phase, Relationship
-from settled_reach_cli.scenarios.set_steps import short_name
-from settled_reach_cli.scenarios.steps import Step, action_for, places_named
+from settled_reach_cli.scenarios.steps import Step, action_for, places_named, short_name
 from settled_reach_cli.solver.task import (
     TRUE,
     WAIT,
@@ -524,16 +522,16 @@ class Variables:
                 return self.npc_knows(npc, fact).at_least(level)
             case gates.KnowsThatGate(npc, fact):
                 return self.knows_that(npc, fact).equals(1)
-            case gates.UnlessGate(block):
+            case blocks.UnlessGate(block):
                 return ~self.block(block)
-            case gates.AnyOfGate(branches):
+            case blocks.AnyOfGate(branches):
                 return any_of(*map(self.block, branches))
             case _:
-                assert_never(gate)
+                raise NotImplementedError(f"The solver has no translation for {type(gate).__name__}")
 
     def is_ready(self, item: LineOrEvent) -> Formula:
         """Return that its prerequisites hold, and that it is neither spent nor too soon."""
-        holds = self.block((*item.gates, gates.cooldown_gate(item.id, item.cooldown)) if item.cooldown else item.gates)
+        holds = self.block((*item.gates, blocks.cooldown_gate(item.id, item.cooldown)) if item.cooldown else item.gates)
         return self._unspent(holds, item.id) if isinstance(item, Line) and item.once else holds
 
     @remembered

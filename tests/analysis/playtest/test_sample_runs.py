@@ -5,7 +5,7 @@ from helpers.project import REPOSITORY
 
 from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
 from settled_reach_cli.analysis.playtest.run import Run, Watch
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, before_start
 from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.loading.loader import load_project

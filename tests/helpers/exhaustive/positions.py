@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from rpds import HashTrieMap
 
-from settled_reach_cli.engine.knowledge import PROOF
 from settled_reach_cli.engine.state import Standing, State
+from settled_reach_cli.engine.turn import PROOF
 from settled_reach_cli.model.gates import SeenGate
 from settled_reach_cli.model.vocabulary import PLAYER, Phase
 

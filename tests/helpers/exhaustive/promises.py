@@ -16,11 +16,10 @@ from helpers.exhaustive.worlds import Settings, WatchedState, as_set, reads
 from rpds import HashTrieMap
 
 from settled_reach_cli.engine import actions
-from settled_reach_cli.engine.actions import StepError
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Kind, StepError
 from settled_reach_cli.engine.state import Mind, State
 from settled_reach_cli.engine.step import act, finish, start
-from settled_reach_cli.engine.triangles import boiling
+from settled_reach_cli.engine.turn import boiling
 from settled_reach_cli.model import gates
 from settled_reach_cli.model.content import NO_EFFECTS, Event
 from settled_reach_cli.model.vocabulary import Level, Relationship

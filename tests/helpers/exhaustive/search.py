@@ -12,11 +12,10 @@ from helpers.exhaustive.steps import Steps, partner, with_each_reply
 from helpers.exhaustive.worlds import Settings, WatchedState, as_set, leaves_a_mark, reads
 
 from settled_reach_cli.engine import actions
-from settled_reach_cli.engine.actions import Action, StepError
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Action, Kind, StepError
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import act, start, step
-from settled_reach_cli.engine.triangles import boiling
+from settled_reach_cli.engine.turn import boiling
 from settled_reach_cli.model.vocabulary import PLAYER
 
 

@@ -4,10 +4,9 @@ from itertools import combinations, permutations
 from typing import get_args
 
 from settled_reach_cli.engine import actions, encounters
-from settled_reach_cli.engine.confrontation import grounds
+from settled_reach_cli.engine.encounters import grounds
 from settled_reach_cli.engine.selection import dialogue_odds, options
-from settled_reach_cli.engine.triangles import PRESSURE
-from settled_reach_cli.engine.turn import Turn
+from settled_reach_cli.engine.turn import PRESSURE, Turn
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 
 LEVELS = (Level.SUSPECTS, Level.KNOWS_OF, Level.KNOWS_DETAILS)

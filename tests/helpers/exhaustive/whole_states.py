@@ -16,10 +16,10 @@ from settled_reach_cli.analysis.promises import prove_promises
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.engine import actions
-from settled_reach_cli.engine.occurrences import Kind
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.state import before_start
 from settled_reach_cli.engine.step import act, begin, finish
-from settled_reach_cli.model.gates import follows
+from settled_reach_cli.model.blocks import follows
 from settled_reach_cli.model.vocabulary import NOWHERE, PLAYER, Level, Relationship
 
 STARTS = 8  # seeds, for the thoughts that may tie before the first step

@@ -3,15 +3,14 @@
 from helpers.exhaustive.steps import free_facts
 
 from settled_reach_cli.engine import actions
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.gossip import heard_at
-from settled_reach_cli.engine.occurrences import Kind
-from settled_reach_cli.engine.set_world import with_fact
 from settled_reach_cli.engine.state import before_start
-from settled_reach_cli.engine.step import begin
+from settled_reach_cli.engine.step import begin, with_fact
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.expectations import Heard, unmet
-from settled_reach_cli.scenarios.runner import heard_after
+from settled_reach_cli.scenarios.playthrough import heard_after
 from settled_reach_cli.scenarios.steps import action_for, take
 
 

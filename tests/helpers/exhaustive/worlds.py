@@ -11,7 +11,7 @@ from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import COUNT_SITUATIONS, DERIVED, PHASE_SITUATIONS
 from settled_reach_cli.engine.state import REPEATED_VISIT, State
 from settled_reach_cli.model import gates
-from settled_reach_cli.model.gate import BaseGate
+from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.vocabulary import NOWHERE, Level, Phase, Relationship
 
 # A gate made only of other gates needs no entry. Any other new kind needs its values in `Settings`, or in `positions`.
@@ -67,7 +67,7 @@ def simple_gates(value):
         yield from chain.from_iterable(map(simple_gates, value))
     elif isinstance(value, KNOWN_GATES):
         yield value
-    elif isinstance(value, BaseGate):
+    elif isinstance(value, Gate):
         inner = list(simple_gates(tuple(getattr(value, each.name) for each in fields(value))))
         assert inner, f"The search does not know what {type(value).__name__} reads."
         yield from inner
