@@ -224,8 +224,8 @@ def step_yaml(step: Mapping[str, Any]) -> str:
 def scenario_yaml(data: Mapping[str, Any]) -> str:
     rows = [f"{key}: {inline_yaml(value)}" for key, value in data.items() if key != "steps"]
     rows.append("steps:")
-    for step in data["steps"]:
+    for each in data["steps"]:
         rows += [
-            f"  {' ' if index else '-'} {key}: {inline_yaml(value)}" for index, (key, value) in enumerate(step.items())
+            f"  {' ' if index else '-'} {key}: {inline_yaml(value)}" for index, (key, value) in enumerate(each.items())
         ]
     return "\n".join(rows) + "\n"

@@ -11,8 +11,9 @@ from settled_reach_cli.analysis.checks.found import Found, endings_of, has_ended
 from settled_reach_cli.analysis.reach import Reach, may_close_itself
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.model.blocks import AnyOfGate
 from settled_reach_cli.model.content import Line, LineOrEvent
-from settled_reach_cli.model.gates import AnyOfGate, Gate, PlayedGate
+from settled_reach_cli.model.gates import Gate, PlayedGate
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.exact import Budget

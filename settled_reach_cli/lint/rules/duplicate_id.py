@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import HELLO, says
+from settled_reach_cli.lint.file_names import SAME_FILE, clashes, items_that_name_files
 from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.loading.positions import where
-from settled_reach_cli.lint.file_names import SAME_FILE, clashes, items_that_name_files
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Severity

@@ -8,9 +8,9 @@ from settled_reach_cli.analysis.coverage.pools import may_have_unread_lines, poo
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.conditions import OUTCOMES
+from settled_reach_cli.engine.encounters import Ground
 from settled_reach_cli.lint.examples import ADA, GATE_SHUT, HELLO, says
 from settled_reach_cli.lint.rule import Problems, Rule
-from settled_reach_cli.engine.encounters import Ground
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.vocabulary import CONFRONTATION, Relationship, Severity
 from settled_reach_cli.model.wording import listing

@@ -13,6 +13,7 @@ from typing import Any
 
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import HELLO
+from settled_reach_cli.lint.file_names import items_that_name_files, unfit_names
 from settled_reach_cli.lint.rule import (
     Problems,
     Rule,
@@ -24,7 +25,6 @@ from settled_reach_cli.lint.rule import (
     nearest_to_each,
     respelling,
 )
-from settled_reach_cli.lint.file_names import items_that_name_files, unfit_names
 from settled_reach_cli.model.blocks import placed
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, LineOrEvent, Scenario
 from settled_reach_cli.model.gates import Block, Data

@@ -13,9 +13,9 @@ from itertools import product
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.reasons import sources_of
 from settled_reach_cli.analysis.static import Analysis
+from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
 from settled_reach_cli.lint.examples import CONTRADICTS, GATE_OPEN, GATE_SHUT, PILOT, granting, prerequisite, says
 from settled_reach_cli.lint.rule import Problems, Rule
-from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
 from settled_reach_cli.model.blocks import AnyOfGate, UnlessGate, as_prerequisites, closers
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import PlayedGate

@@ -4,9 +4,9 @@ No gate, promise, secret, triangle, lie or contradiction names it, so learning i
 """
 
 from settled_reach_cli.analysis.static import Analysis
+from settled_reach_cli.engine.encounters import facts_in_grounds
 from settled_reach_cli.lint.examples import GATE_SHUT, HELLO, needing
 from settled_reach_cli.lint.rule import Problems, Rule
-from settled_reach_cli.engine.encounters import facts_in_grounds
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import is_reserved
