@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from settled_reach_cli.analysis.promises import PromiseProof
-from settled_reach_cli.analysis.simulate.moment import simulate
-from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
+from settled_reach_cli.analysis.simulate import named_npcs, question_from, simulate
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.lint.prove import PromiseCheck, check_promises, story_rules
 from settled_reach_cli.lint.runner import Finding, lint

@@ -3,11 +3,10 @@
 import json
 from typing import Any
 
-from settled_reach_cli.analysis.priorities import covering_rivals, winning_rivals
-from settled_reach_cli.analysis.reach import Reach, plays_once
+from settled_reach_cli.analysis.reach import Reach, covering_rivals, plays_once, winning_rivals
 from settled_reach_cli.analysis.reasons import beaten_by, sources_of
+from settled_reach_cli.analysis.sources import changed_by
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.analysis.variables import changed_by
 from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.selection import is_spent
 from settled_reach_cli.model.blocks import (

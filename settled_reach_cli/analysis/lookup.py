@@ -8,7 +8,7 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.graph import concerns
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.analysis.why.questions import UNAIDED, highest_level, way_through_content, why_never_learned
+from settled_reach_cli.analysis.why import UNAIDED, highest_level, way_through_content, why_never_learned
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.blocks import needs_of

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import combinations
 
-from settled_reach_cli.analysis.priorities import covering_rivals, winning_rivals
-from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.reach import Reach, covering_rivals, winning_rivals
+from settled_reach_cli.analysis.sources import changed_by, changes_to, moving_towards, out_of_range
 from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex, gates_conflict, waits_on_itself
-from settled_reach_cli.analysis.variables import changed_by, changes_to, moving_towards, out_of_range
 from settled_reach_cli.engine.conditions import TIERS, skipped_as_greeting
 from settled_reach_cli.engine.encounters import possible_grounds
 from settled_reach_cli.engine.selection import Rank, can_outrank, greeting_rank

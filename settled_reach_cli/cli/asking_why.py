@@ -6,17 +6,24 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
-from settled_reach_cli.analysis.why.playthrough import Playthrough, plays_of, stops_now
-from settled_reach_cli.analysis.why.questions import prove_after, prove_fact
+from settled_reach_cli.analysis.why import Playthrough, plays_of, prove_after, prove_fact, stops_now
 from settled_reach_cli.cli.fact_names import full_name
 from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import did_you_mean, shown
 from settled_reach_cli.output.terminal import Printer, ShownPath
-from settled_reach_cli.output.why import print_line, print_proof, proof_json
-from settled_reach_cli.output.why_fact import fact_json, fact_scenario, print_fact
-from settled_reach_cli.output.why_onward import onward_json, onward_scenario, print_onward
+from settled_reach_cli.output.why import (
+    fact_json,
+    fact_scenario,
+    onward_json,
+    onward_scenario,
+    print_fact,
+    print_line,
+    print_onward,
+    print_proof,
+    proof_json,
+)
 
 
 class Answer(NamedTuple):

@@ -117,7 +117,7 @@ class Prompt:
 
     def _why(self, name: str) -> None:
         from settled_reach_cli.analysis.static import Analysis
-        from settled_reach_cli.analysis.why.playthrough import Playthrough
+        from settled_reach_cli.analysis.why import Playthrough
         from settled_reach_cli.cli.asking_why import ask_why
 
         state = self.now.state

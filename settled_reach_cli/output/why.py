@@ -1,9 +1,10 @@
 """Verdicts, as text and as JSON."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from settled_reach_cli.analysis.verdicts import Proof, Verdict
-from settled_reach_cli.analysis.why.questions import Tally
+from settled_reach_cli.analysis.why import FactAnswer, Learning, Numbered, Play, Playthrough, Tally
 from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Grant, Line
@@ -139,3 +140,107 @@ def highlights(witness: Witness) -> Iterator[tuple[Line | None, str]]:
             yield None, f"{state.project.name_of(each.who or '')} has gone"
         elif each.kind == Kind.CAUGHT:
             yield None, f"catches {state.project.name_of(each.to or '')} in a lie"
+
+
+_LISTED = 12
+_SOURCE_WORDS = {"character": "known from the start", "npc": "would share it", "line": "line", "event": "event"}
+
+
+def fact_scenario(answer: FactAnswer) -> dict[str, Any] | None:
+    """Return a scenario that ends with the fact known, as well as anyone was found to know it."""
+    best = answer.learnings[0]
+    expect = {"knows": {answer.fact: str(best.level)}}
+    return best.playthrough.scenario(answer.fact, best.witness, expect) if best.witness else None
+
+
+def _level(level: Level) -> str | None:
+    return str(level) if level else None
+
+
+def _learning_json(learning: Learning) -> dict[str, object]:
+    return {
+        "character": learning.playthrough.state.character,
+        "verdict": learning.verdict,
+        "level": _level(learning.level),
+        "at_most": _level(learning.at_most),
+        "reason": learning.reason,
+        "help": learning.help,
+        "game_grants": game_grants_json(learning.witness),
+    }
+
+
+def fact_json(answer: FactAnswer) -> dict[str, object]:
+    scenario = fact_scenario(answer)
+    return {
+        "fact_id": answer.fact,
+        **_learning_json(answer.learnings[0]),
+        "steps": len(scenario["steps"]) if scenario else 0,
+        "witness": scenario,
+        "game_may_grant": answer.game_may_grant,
+        "sources": [{"kind": each.kind, "id": each.id, "level": str(each.level)} for each in answer.sources],
+        "characters": [_learning_json(each) for each in answer.learnings],
+    }
+
+
+def print_fact(out: Printer, project: Project, answer: FactAnswer) -> None:
+    out.line((answer.fact, "bold cyan"))
+    out.line(project.description_of(answer.fact), indent=2)
+    out.line()
+    for each in answer.learnings:
+        print_verdict(out, each.verdict, each.reason, each.help, each.witness)
+    if answer.sources:
+        out.line()
+        out.line(("Sources", "bold"))
+        out.table([str(each.level), (each.id, "cyan"), _SOURCE_WORDS[each.kind]] for each in answer.sources[:_LISTED])
+        if len(answer.sources) > _LISTED:
+            out.line((f"and {len(answer.sources) - _LISTED:,} more (--format json)", "dim"), indent=2)
+    print_witness(out, answer.learnings[0].witness)
+
+
+def onward_scenario(proof: Proof, playthrough: Playthrough) -> dict[str, Any] | None:
+    """Return a scenario that plays all that came before, and ends with the line playing."""
+    return playthrough.scenario(proof.line_id, proof.witness, {"line": proof.line_id}) if proof.witness else None
+
+
+def onward_json(
+    proof: Proof, playthrough: Playthrough, plays: Sequence[Play], stops: Sequence[str]
+) -> dict[str, object]:
+    scenario = onward_scenario(proof, playthrough)
+    return proof_json(proof) | {
+        "steps": len(scenario["steps"]) if scenario else 0,
+        "witness": scenario,
+        "stopped_now": list(stops),
+        "played": [
+            {
+                "step": play.at.number,
+                "gates": [{"gate": gate, "opened_by": by.number if by else None} for gate, by in play.openings],
+            }
+            for play in plays
+        ],
+    }
+
+
+def print_onward(out: Printer, proof: Proof, plays: Sequence[Play], stops: Sequence[str]) -> None:
+    alike: dict[object, list[Play]] = {}
+    for play in plays:
+        alike.setdefault(tuple(by and by.number for _, by in play.openings), []).append(play)
+    for first, *rest in alike.values():
+        again = f", and again at {listing((each.at.number for each in rest), most=8)}" if rest else ""
+        out.line((f"It played at step {first.at.number}{again}: ", "bold"), step_yaml(first.at.taken.step))
+        out.table([(gate, "cyan"), _opened(by, proof.line_id)] for gate, by in first.openings)
+        if not first.openings:
+            out.line("It has no gate.", indent=2)
+        out.line()
+    if proof.verdict != Verdict.DEAD:
+        out.line(("Right now: ", "bold"), f"it {', and it '.join(stops)}." if stops else "nothing stops it.")
+    print_verdict(out, proof.verdict, proof.reason, proof.help, proof.witness)
+    print_witness(out, proof.witness, proof.line_id, lead="Going on as")
+
+
+def _opened(by: Numbered | None, line_id: str) -> str:
+    if by is None:
+        return "open from the start"
+    step = step_yaml(by.taken.step)
+    named = (line_id, *by.taken.step.values())
+    unnamed = [each.line.id for each in by.taken.happened if each.line and each.line.id not in named]
+    return f"opened by step {by.number}: {step}" + (f", which played {listing(unnamed)}" if unnamed else "")

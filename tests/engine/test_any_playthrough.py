@@ -14,8 +14,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from settled_reach_cli.analysis.simulate.moment import simulate
-from settled_reach_cli.analysis.simulate.question import question_from
+from settled_reach_cli.analysis.simulate import question_from, simulate
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.gossip import trace
 from settled_reach_cli.engine.step import start

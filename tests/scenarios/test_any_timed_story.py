@@ -7,7 +7,7 @@ from helpers.timed_stories import story_of
 
 from settled_reach_cli.analysis.playtest.plan import PlayerKind, plan_for
 from settled_reach_cli.analysis.playtest.run import Run
-from settled_reach_cli.analysis.simulate.moment import Question, simulate
+from settled_reach_cli.analysis.simulate import Question, simulate
 from settled_reach_cli.engine.encounters import reply_moment, say_option
 from settled_reach_cli.engine.selection import dialogue_odds
 from settled_reach_cli.engine.turn import Turn

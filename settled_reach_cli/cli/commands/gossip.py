@@ -27,11 +27,11 @@ def command(
     project: options.ProjectOption = None,
 ) -> Result:
     """See who hears a rumour, how soon, and by whom."""
-    from settled_reach_cli.analysis.simulate.gossip import spread
+    from settled_reach_cli.analysis.gossip import spread
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.scenario_files import run_to_resume
     from settled_reach_cli.engine.step import start
-    from settled_reach_cli.output.gossip import print_spread, secrecy_note, spread_json
+    from settled_reach_cli.output.simulate import print_spread, secrecy_note, spread_json
 
     session = open_session(project, npcs=[source])
     profile = profile_of(engine)

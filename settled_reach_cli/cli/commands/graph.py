@@ -62,8 +62,7 @@ def command(
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.replacing import GRAPH, check_replaceable
     from settled_reach_cli.editing.writing import write_outputs
-    from settled_reach_cli.output.graph_formats import graph_document, is_tangled, mermaid_excess
-    from settled_reach_cli.output.graph_tree import print_tree, tree_text
+    from settled_reach_cli.output.graph import graph_document, is_tangled, mermaid_excess, print_tree, tree_text
 
     check_replaceable(output, GRAPH, force)
     chosen = _format_for(output, output_format)

@@ -96,9 +96,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> Result:
     """Hear what would play in one state, with exact odds, and what stopped the rest."""
-    from settled_reach_cli.analysis.simulate.moment import simulate
-    from settled_reach_cli.analysis.simulate.question import named_npcs, question_from
-    from settled_reach_cli.analysis.simulate.warnings import warnings_for
+    from settled_reach_cli.analysis.simulate import named_npcs, question_from, simulate, warnings_for
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.scenario_files import run_to_resume
     from settled_reach_cli.engine.step import start

@@ -32,7 +32,7 @@ def command(
 ) -> Result:
     """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
     from settled_reach_cli.analysis.static import Analysis
-    from settled_reach_cli.analysis.why.playthrough import Playthrough
+    from settled_reach_cli.analysis.why import Playthrough
     from settled_reach_cli.cli.asking_why import ask_why
     from settled_reach_cli.cli.scenario_files import run_to_resume
     from settled_reach_cli.editing.replacing import WITNESS, check_replaceable
@@ -67,7 +67,7 @@ def command(
 def _every_line(session: Session, profile: Profile | None, character: str | None, budget: int | None) -> Result:
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
-    from settled_reach_cli.analysis.why.questions import tally
+    from settled_reach_cli.analysis.why import tally
     from settled_reach_cli.output.why import print_verdicts, proofs_json, witnesses_left_out
 
     analysis = Analysis(session.project, profile)

@@ -3,8 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from settled_reach_cli.analysis.simulate.moment import Simulation, simulate
-from settled_reach_cli.analysis.simulate.question import question_from
+from settled_reach_cli.analysis.simulate import Simulation, question_from, simulate
 from settled_reach_cli.engine.state import State, before_start
 from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.engine.turn import Turn

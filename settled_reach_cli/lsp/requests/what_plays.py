@@ -1,7 +1,6 @@
 """sr/whatPlays: the odds in one line's pool, and what stops the rest."""
 
-from settled_reach_cli.analysis.simulate.moment import Simulation
-from settled_reach_cli.analysis.simulate.warnings import warnings_for
+from settled_reach_cli.analysis.simulate import Simulation, warnings_for
 from settled_reach_cli.engine.encounters import options_moment
 from settled_reach_cli.engine.selection import why_not_offered
 from settled_reach_cli.engine.state import DEFAULT_MOOD

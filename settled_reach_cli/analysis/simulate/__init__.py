@@ -1,1 +1,0 @@
-"""What would play in one state, and how a fact spreads."""
