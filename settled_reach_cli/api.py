@@ -17,7 +17,7 @@ from settled_reach_cli.loading.sources.disk import find_root, read_folder
 from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
-from settled_reach_cli.output.play.narration import Row, rows_of
+from settled_reach_cli.output.play import Row, rows_of
 from settled_reach_cli.output.prove import story_finding_json
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough
@@ -131,9 +131,7 @@ class Play:
     @property
     def happened(self) -> list[Happening]:
         """Return what the latest step did; before the first, the automatic events of the start."""
-        taken = self._now.latest or self._now.opening
-        rows = rows_of(taken) if taken else ()
-        return [_happening(row) for row in rows]
+        return [_happening(row) for row in rows_of(self._now.latest or self._now.opening)]
 
     @property
     def options(self) -> dict[str, str]:

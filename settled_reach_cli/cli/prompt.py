@@ -18,8 +18,7 @@ from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import did_you_mean, plural, shown
-from settled_reach_cli.output.play import journal
-from settled_reach_cli.output.play.transcript import playthrough_json, print_step
+from settled_reach_cli.output import play
 from settled_reach_cli.output.terminal import Printer, ShownPath, visible
 from settled_reach_cli.scenarios.offers import options_on_offer
 from settled_reach_cli.scenarios.playthrough import Playthrough, resuming
@@ -88,15 +87,15 @@ class Prompt:
             case "help", _:
                 _print_help(out, words)
             case "look", _:
-                journal.print_scene(out, state)
+                play.print_scene(out, state)
             case "journal", _:
-                journal.print_journal(out, state, " ".join(words))
+                play.print_journal(out, state, " ".join(words))
             case "mind", [npc]:
-                journal.print_mind(out, state, state.project.npc(npc))
+                play.print_mind(out, state, state.project.npc(npc))
             case "why", [asked]:
                 self._why(asked)
             case "odds", [npc]:
-                journal.print_odds(out, state, state.project.speaker(npc))
+                play.print_odds(out, state, state.project.speaker(npc))
             case "undo", []:
                 self._undo()
             case "save", _ if words or self.recording:
@@ -110,10 +109,10 @@ class Prompt:
 
     def _show_step(self, before: State) -> None:
         if taken := self.now.latest:
-            print_step(self.out, taken)
+            play.print_step(self.out, taken)
             spoken = taken.step.keys() & {"talk", "ask", "choose", "confront"}
             if spoken or options_on_offer(before) != options_on_offer(taken.state):
-                journal.print_offers(self.out, taken.state)
+                play.print_offers(self.out, taken.state)
 
     def _why(self, name: str) -> None:
         from settled_reach_cli.analysis.static import Analysis
@@ -132,7 +131,7 @@ class Prompt:
         while undone.resumed and undone.latest and "expect" in undone.latest.step and self.now.earlier:
             undone, self.now = self.now, self.now.earlier
         self.out.line((f"Undid {step_yaml(undone.latest.step if undone.latest else {})}", "dim"), indent=2)
-        journal.print_offers(self.out, self.now.state)
+        play.print_offers(self.out, self.now.state)
 
     def _save(self, path: Path | None) -> None:
         if path and not (self.recording and self.recording.is_at(path)):
@@ -194,9 +193,9 @@ def play_at_prompt(
     recording = _recording(session, record, force, run.scenario if run else None) if record else None
     prompt = Prompt(now, recording, out, session.shown_path)
     if now.opening and not after:
-        print_step(prompt.out, now.opening)
+        play.print_step(prompt.out, now.opening)
     if not piped:
-        journal.print_scene(prompt.out, now.state)
+        play.print_scene(prompt.out, now.state)
         prompt.out.line(("Try `talk` and Tab. `help` lists the commands, and Ctrl-D leaves.", "dim"))
     try:
         with _leaving_on_signals():
@@ -212,7 +211,7 @@ def play_at_prompt(
     failures = prompt.failures if piped else []
     return Result(
         session,
-        json=lambda: {"scenarios": [playthrough_json(prompt.now, name, failures)]},
+        json=lambda: {"scenarios": [play.playthrough_json(prompt.now, name, failures)]},
         text=lambda _: None,  # it was printed as it was played
         passed=not failures,
     )

@@ -6,7 +6,8 @@ from lsprotocol import types
 
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor, under_dash
-from settled_reach_cli.lsp.ranges import Ranges
+from settled_reach_cli.lsp.folders import Ranges
+from settled_reach_cli.lsp.navigation import ITEMS, words_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, PLAYER
 from settled_reach_cli.model.wording import listing
@@ -66,9 +67,8 @@ def _plain(names: Iterable[str]) -> dict[str, str]:
 
 
 def _keys(project: Project, cursor: Cursor) -> dict[str, str]:
-    offers = {key: schema_node.description for key, schema_node in cursor.schema_node.properties.items()} | _names(
-        project, cursor.kind
-    )
+    offers = {key: node.description for key, node in cursor.schema_node.properties.items()}
+    offers |= _names(project, cursor.kind)
     return {key: detail for key, detail in offers.items() if key not in cursor.siblings}
 
 
@@ -90,11 +90,8 @@ def _values(project: Project, cursor: Cursor) -> dict[str, str]:
         return _plain(() if variable.numbers else map(str, variable.values))
     if key == "value" and "entity_attributes" in cursor.keys:
         return _plain(_attribute_values(project, cursor.siblings.get("key", "").strip("\"'")))
-    offers = (
-        _names(project, cursor.kind)
-        | _plain(schema_node.choices)
-        | _plain([PLAYER] if schema_node.kind == "teller" else [])
-    )
+    offers = _names(project, cursor.kind) | _plain(schema_node.choices)
+    offers |= _plain([PLAYER] if schema_node.kind == "teller" else [])
     return offers | _plain(["true", "false"] if "boolean" in schema_node.types else [])
 
 
@@ -118,28 +115,16 @@ def _attribute_values(project: Project, key: str) -> list[str]:
 
 def _names(project: Project, kind: str | None) -> dict[str, str]:
     match kind:
-        case "fact":
-            return {fact.id: fact.description for fact in project.facts.values()}
         case "npc":
             return {name: npc.name for npc in project.npcs.values() for name in (npc.short, *npc.aliases, npc.id)}
         case "role":
             roles = {role: listing((npc.name for npc in npcs), most=3) for role, npcs in project.roles.items() if role}
             return roles | {ANY_ROLE: "Every NPC"}
-        case "line":
-            return {line.id: line.text for line in project.lines}
-        case "event":
-            return {event.id: event.description for event in project.events.values()}
-        case "item":
-            return _names(project, "event") | _names(project, "line")
-        case "character":
-            return _plain(project.characters)
-        case "variable":
-            return {each.id: each.description for each in project.variables.values()}
-        case "triangle":
-            return _plain(project.triangles)
         case "rule":
             return {name: rule.summary for name, rule in all_rules().items()}
         case None:
             return {}
+    if kind in ITEMS:
+        return {name: words_of(item) for name, item in ITEMS[kind](project).items()}
     # Where nothing is declared, as with topics, what other lines use is the vocabulary.
     return _plain(project.known.get(kind) or sorted(project.used_names(kind)))

@@ -14,10 +14,9 @@ from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.lint.suppressions import UNUSED, silencing
 from settled_reach_cli.loading.positions import exact_node
 from settled_reach_cli.loading.yaml.cached_file import decode
-from settled_reach_cli.lsp.findings import diagnostic
-from settled_reach_cli.lsp.folders import Folder
+from settled_reach_cli.lsp.diagnostics import diagnostic
+from settled_reach_cli.lsp.folders import Folder, Ranges
 from settled_reach_cli.lsp.navigation import references
-from settled_reach_cli.lsp.ranges import Ranges
 from settled_reach_cli.lsp.workspace import Workspace
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Edit, Problem, SrError
@@ -38,6 +37,13 @@ def _abilities(ls: Workspace) -> tuple[bool, bool]:
     return True, types.ResourceOperationKind.Create in (can.resource_operations or ())
 
 
+def _resolves_edits(ls: Workspace) -> bool:
+    """Return whether the editor can ask for a quick fix's edit once the fix is chosen."""
+    documents = ls.client_capabilities.text_document
+    can = documents.code_action if documents else None
+    return bool(can and can.resolve_support and "edit" in can.resolve_support.properties)
+
+
 def workspace_edit(ls: Workspace, folder: Folder, edits: Mapping[str, Iterable[Edit]]) -> types.WorkspaceEdit:
     """Return the edits for the editor to make, creating any file that is new. Raises SrError if it cannot."""
     versioned, creates = _abilities(ls)
@@ -54,7 +60,7 @@ def workspace_edit(ls: Workspace, folder: Folder, edits: Mapping[str, Iterable[E
         elif file.bom and path in folder.uris:  # an editor that sends the mark counts it as a character
             file = SourceFile(path, "\ufeff" + file.text, None)
             own = [each._replace(start=each.start + 1, end=each.end + 1) for each in own]
-        changes[folder.uri(path)] = Ranges(file, ls.workspace.position_codec).edits(own)
+        changes[folder.uri(path)] = Ranges(file, folder.codec).edits(own)
     if not versioned:
         return types.WorkspaceEdit(changes)
     documents = (
@@ -103,16 +109,15 @@ def actions(
         elif added := key_addition(report.project, problem):
             yield action(added.title, added.edits, finding)
     # An error is for mending, so only the milder findings are offered a comment.
-    for finding in {
-        each.rule: each for _, each in here if each.severity != Severity.ERROR and each.rule != UNUSED
-    }.values():
+    mild = {each.rule: each for _, each in here if each.severity != Severity.ERROR and each.rule != UNUSED}
+    for finding in mild.values():
         if edit := silencing(report.project, path, finding.line, finding.rule):
             yield action(f"Ignore {finding.rule} here", [edit], finding)
     safe, edits = compatible(each for each in fixable(report, [path]) if each.fix and each.fix.safe)
     if edits and _is_asked(params, FIX_ALL) and (params.context.only or len(safe) > 1):
         yield action("Make every safe fix in this file", edits, None)
     # Adding a fact loads the project again, so it waits until it is chosen, if the editor can make whatever comes.
-    can_wait = ls.resolves_edits and all(_abilities(ls))
+    can_wait = _resolves_edits(ls) and all(_abilities(ls))
     for written, finding in _unknown_facts(report.project.as_written, here).items():
         for title, fact in _ways_to_add(folder.project, written):
             offer = action(title, (), finding)

@@ -1,9 +1,12 @@
-"""A project as the editor has it: the files on disk, with unsaved text laid over them."""
+"""A project as the editor has it: the files on disk with unsaved text laid over them, and positions in them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+
+from lsprotocol import types
+from pygls.workspace import PositionCodec
 
 from settled_reach_cli.lint.runner import Report, lint
 from settled_reach_cli.loading.loader import Files, Loader
@@ -11,14 +14,48 @@ from settled_reach_cli.loading.sources.disk import paths_beside_story, read_fold
 from settled_reach_cli.loading.sources.misnamed import is_named_like_yaml
 from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.model.config import CONFIG_FILE, Config
-from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.problems import Edit, Problem
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.source import Span
+from settled_reach_cli.model.source import SourceFile, Span, line_end
+
+
+class Ranges:
+    """Offsets in characters, to and from an editor's positions, which count UTF-16 units unless it asks otherwise.
+
+    Rows are counted here, since pygls also ends one at characters such as U+2028, and editors do not.
+    """
+
+    def __init__(self, file: SourceFile, codec: PositionCodec) -> None:
+        self.file, self._codec = file, codec
+
+    def offset(self, position: types.Position) -> int:
+        if position.line >= len(self.file.line_starts):
+            return len(self.file.text)
+        row = self.file.line_text(position.line + 1)
+        within = types.Position(0, min(position.character, self._codec.client_num_units(row)))
+        return self.file.line_starts[position.line] + self._codec.position_from_client_units([row], within).character
+
+    def position(self, line: int, column: int) -> types.Position:
+        """Return the editor's position for a line and column that count from 1."""
+        before = self.file.line_text(line)[: column - 1]
+        return types.Position(line - 1, len(before) if before.isascii() else self._codec.client_num_units(before))
+
+    def range(self, start: int, end: int) -> types.Range:
+        return types.Range(self.position(*self.file.position(start)), self.position(*self.file.position(end)))
+
+    def edits(self, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        return [
+            types.TextEdit(
+                self.range(each.start, each.end),
+                each.text.replace("\r\n", "\n").replace("\n", line_end(self.file.text, each.start)),
+            )
+            for each in edits
+        ]
 
 
 class Folder:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, codec: PositionCodec | None = None) -> None:
+        self.root, self.codec = root, codec or PositionCodec()
         self.uris: dict[str, str] = {}  # of the open files, by path, as the editor spells them
         self._buffers: dict[str, bytes] = {}
         self._loader = Loader()
@@ -31,6 +68,12 @@ class Folder:
 
     def uri(self, path: str) -> str:
         return self.uris.get(path) or (self.root / path).as_uri()
+
+    def ranges(self, path: str) -> Ranges:
+        return Ranges(self.project.file(path), self.codec)
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.uri(span.path), self.ranges(span.path).range(span.start, span.end))
 
     def own_name(self, path: str) -> str:
         """Return the path by which the project knows a file, which differs if it was opened through a link."""

@@ -7,7 +7,7 @@ from settled_reach_cli.analysis.plain_words import Naming, results, sentences, w
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lsp.cursor import Cursor
-from settled_reach_cli.lsp.fading import as_written, verdict
+from settled_reach_cli.lsp.diagnostics import as_written, verdict
 from settled_reach_cli.lsp.navigation import kind_meant
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.features import unread_features
@@ -39,6 +39,12 @@ def _advice(label: str, text: str) -> str:
 
 def _row(label: str, text: str) -> str:
     return f"**{_escaped(label)}** {_escaped(text)}".rstrip()
+
+
+def _listed(label: str, names: Iterable[str]) -> str:
+    """Return a row of the first few names, or nothing if there are none."""
+    listed = listing(names, most=6)
+    return listed and _row(label, listed + ".")
 
 
 def hover_text(analysis: Analysis, cursor: Cursor) -> str:
@@ -104,8 +110,7 @@ def _gates(project: Project, gates: Block) -> str:
 
 
 def _outcome(analysis: Analysis, item: Line | Event) -> Iterator[str]:
-    if replies := analysis.project.replies.get(item.id):
-        yield _row("Answered by", listing((each.id for each in replies), most=6) + ".")
+    yield _listed("Answered by", (each.id for each in analysis.project.replies.get(item.id, ())))
     if cause := analysis.cause(item):
         yield _advice(verdict(analysis.project, cause), f"{cause.message} {cause.help}")
 
@@ -115,18 +120,15 @@ def _fact(project: Project, fact: Fact) -> Iterator[str]:
     holders: list[Character | Npc] = [*project.characters.values(), *project.npcs.values()]
     nested = project.nested_facts.get(fact.id, ())
     present = (npc for npc in project.npcs.values() if any(fact.id in gate.facts for gate in npc.gates))
-    for label, names in (
-        ("Known from the start by", [project.name_of(each.id) for each in holders if fact.id in each.knows]),
-        ("Granted by", [*(each.id for each in project.granted_by.get(fact.id, ())), *["the game"] * fact.external]),
-        ("Needed by", [each.id for each in project.needed_by.get(fact.id, ())]),
-        ("May open", list(dict.fromkeys(item.id for item, _, helps in nested if helps))),
-        ("May close", list(dict.fromkeys(item.id for item, _, helps in nested if not helps))),
-        ("Decides the presence of", [npc.name for npc in present]),
-        ("In the promises", [each.id for each in project.promises_on.get(fact.id, ())]),
-        ("Contradicts", list(project.contradictions.get(fact.id, ()))),
-    ):
-        if names:
-            yield _row(label, listing(names, most=6) + ".")
+    givers = [each.id for each in project.granted_by.get(fact.id, ())]
+    yield _listed("Known from the start by", (project.name_of(each.id) for each in holders if fact.id in each.knows))
+    yield _listed("Granted by", givers + ["the game"] * fact.external)
+    yield _listed("Needed by", (each.id for each in project.needed_by.get(fact.id, ())))
+    yield _listed("May open", dict.fromkeys(item.id for item, _, helps in nested if helps))
+    yield _listed("May close", dict.fromkeys(item.id for item, _, helps in nested if not helps))
+    yield _listed("Decides the presence of", (npc.name for npc in present))
+    yield _listed("In the promises", (each.id for each in project.promises_on.get(fact.id, ())))
+    yield _listed("Contradicts", project.contradictions.get(fact.id, ()))
 
 
 def _variable(project: Project, variable: StoryVariable) -> Iterator[str]:
@@ -138,11 +140,9 @@ def _variable(project: Project, variable: StoryVariable) -> Iterator[str]:
     yield _escaped(f"{values}. It starts as {variable.start}.")
     items: list[Line | Event] = [*project.lines, *project.events.values()]
     changers = [each.id for each in items if any(change.variable == name for change in each.effects.variables)]
-    if changers := changers + ["the game"] * variable.external:
-        yield _row("Changed by", listing(changers, most=6) + ".")
+    yield _listed("Changed by", changers + ["the game"] * variable.external)
     gated = (each for group in (project.gated, project.npcs.values(), project.promises.values()) for each in group)
-    if readers := [each.id for each in gated if any(name in gate.variables for gate in each.gates)]:
-        yield _row("Tested by", listing(readers, most=6) + ".")
+    yield _listed("Tested by", (each.id for each in gated if any(name in gate.variables for gate in each.gates)))
 
 
 def _npc(project: Project, npc: Npc) -> Iterator[str]:
@@ -154,5 +154,4 @@ def _npc(project: Project, npc: Npc) -> Iterator[str]:
         yield _escaped(f"Tier {npc.tier}, {npc.tolerance} tolerance, {npc.gossip} gossip.")
     if npc.gates:
         yield _row("To be there, needs", _gates(project, npc.gates))
-    if npc.secrets:
-        yield _row("Secrets", listing(npc.secrets, most=6) + ".")
+    yield _listed("Secrets", npc.secrets)

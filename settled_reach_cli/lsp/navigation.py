@@ -1,15 +1,50 @@
-"""Where a name is given, and where it is used."""
+"""Where a name is given and where it is used, a file's outline, and the search for an id."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from heapq import nsmallest
+from typing import NamedTuple
+
+from lsprotocol import types
 
 from settled_reach_cli.loading.positions import mentions, span_of
 from settled_reach_cli.loading.schema.mentions import kinds_naming
-from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Line, Npc, Triangle
+from settled_reach_cli.lsp.folders import Folder, Ranges
+from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc, Triangle
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.variables import StoryVariable
 
+Item = Line | Event | Fact | Npc | Character | StoryVariable | Triangle
+# What each kind of name may stand for, by id.
+ITEMS: dict[str, Callable[[Project], Mapping[str, Item]]] = {
+    "line": lambda project: project.lines_by_id,
+    "event": lambda project: project.events,
+    "item": lambda project: {**project.events, **project.lines_by_id},
+    "fact": lambda project: project.facts,
+    "npc": lambda project: project.npcs,
+    "character": lambda project: project.characters,
+    "variable": lambda project: project.variables,
+    "triangle": lambda project: project.triangles,
+}
 RENAMEABLE = ("fact", "npc", "line", "event", "character", "variable", "item")
+_MOST = 100  # placing each costs a parse, and the editor asks again as the query grows
+_KINDS = {
+    "lines": types.SymbolKind.String,
+    "facts": types.SymbolKind.Constant,
+    "npcs": types.SymbolKind.Class,
+    "events": types.SymbolKind.Event,
+    "promises": types.SymbolKind.Interface,
+    "variables": types.SymbolKind.Variable,
+}
+
+
+def words_of(item: Item) -> str:
+    """Return what a writer knows the item by, other than its id."""
+    if isinstance(item, Line):
+        return item.text
+    if isinstance(item, Npc):
+        return item.name if item.origin else item.role  # an inferred NPC's name is made from their id
+    return "" if isinstance(item, Character | Triangle) else item.description
 
 
 def kind_meant(project: Project, kind: str | None, name: str) -> str | None:
@@ -30,23 +65,13 @@ def definitions(project: Project, kind: str, name: str) -> list[Span]:
     """Return where the name is given: nowhere, if it is bundled or inferred."""
     if kind == "role":
         return [span_of(project, npc.origin.at("role")) for npc in project.roles.get(name, ()) if npc.origin]
-    registries: dict[
-        str, Mapping[str, Fact | Npc | Line | Event | Character | Triangle | Attribute | StoryVariable]
-    ] = {
-        "fact": {} if "facts" in project.inferred else project.facts,
-        "npc": project.npcs,
-        "line": project.lines_by_id,
-        "event": project.events,
-        "character": project.characters,
-        "triangle": project.triangles,
-        "variable": project.variables,
-        "attribute_key": project.attributes,
-    }
-    registry = registries.get(kind_meant(project, kind, name) or kind, {})
-    item = registry.get(project.npc_ids.get(name, name) if kind == "npc" else name)
-    if not item or not item.origin:
+    if kind == "attribute_key":
+        attribute = project.attributes.get(name)
+        return [_name_span(project, attribute.origin.at("key"), name)] if attribute else []
+    if kind not in ITEMS or (kind == "fact" and "facts" in project.inferred):
         return []
-    return [_name_span(project, item.origin.at("key" if kind == "attribute_key" else "id"), item[0])]
+    item = ITEMS[kind](project).get(project.npc_ids.get(name, name) if kind == "npc" else name)
+    return [_name_span(project, item.origin.at("id"), item.id)] if item and item.origin else []
 
 
 def references(project: Project, kind: str, name: str, with_definition: bool) -> list[Span]:
@@ -62,3 +87,52 @@ def _places(project: Project, kind: str, names: set[str]) -> Iterator[tuple[Span
         for each in mentions(project, path):
             if each.kind == kind and each.name in names:
                 yield _name_span(project, each.origin, each.name), each.declares and not each.origin.on_key
+
+
+class Symbol(NamedTuple):
+    name: str
+    section: str
+    detail: str
+    origin: Origin
+
+
+def _symbols(project: Project) -> Iterator[Symbol]:
+    """Yield all that the project's own files declare, with what cannot be read yet, so that a slip hides nothing."""
+    yield from (Symbol(each.id, "lines", each.text, each.origin) for each in project.lines)
+    if "facts" not in project.inferred:
+        yield from (Symbol(each.id, "facts", each.description, each.origin) for each in project.facts.values())
+    yield from (Symbol(each.id, "npcs", each.name, each.origin) for each in project.npcs.values() if each.origin)
+    yield from (Symbol(each.id, "events", each.description, each.origin) for each in project.events.values())
+    yield from (Symbol(each.id, "promises", each.description, each.origin) for each in project.promises.values())
+    yield from (Symbol(each.id, "variables", each.description, each.origin) for each in project.variables.values())
+    for each in project.unread:
+        if each.id and each.section in _KINDS and isinstance(each.place, Origin):
+            yield Symbol(each.id, each.section, "", each.place)
+
+
+def outline(project: Project, ranges: Ranges) -> list[types.DocumentSymbol]:
+    found: dict[int, types.DocumentSymbol] = {}
+    for each in _symbols(project):
+        if each.origin.path == ranges.file.path and each.name.strip():  # VS Code refuses a blank name
+            _, start, end = span_of(project, each.origin)
+            name = span_of(project, each.origin.at("id"))
+            whole = ranges.range(start, end)
+            chosen = ranges.range(name.start, name.end) if start <= name.start and name.end <= end else whole
+            detail = " ".join(each.detail.split())
+            found.setdefault(start, types.DocumentSymbol(each.name, _KINDS[each.section], whole, chosen, detail))
+    return [found[start] for start in sorted(found)]
+
+
+def search(folder: Folder, query: str) -> Iterator[types.WorkspaceSymbol]:
+    """Yield those whose ids have the query's letters in order: first any that hold it whole, the shortest first."""
+    project, wanted = folder.project, "".join(query.casefold().split())
+    named = {each.origin: each for each in _symbols(project) if _has_in_order(each.name.casefold(), wanted)}
+    own = (each for each in named.values() if each.origin.path in project.files and each.name.strip())
+    for each in nsmallest(_MOST, own, key=lambda each: (wanted not in each.name.casefold(), len(each.name))):
+        where = folder.location(span_of(project, each.origin.at("id")))
+        yield types.WorkspaceSymbol(location=where, name=each.name, kind=_KINDS[each.section])
+
+
+def _has_in_order(name: str, letters: str) -> bool:
+    rest = iter(name)
+    return all(letter in rest for letter in letters)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -14,16 +14,14 @@ from pygls.uris import to_fs_path
 
 from settled_reach_cli.editing.renaming import rename_edits
 from settled_reach_cli.loading.sources.disk import is_project
-from settled_reach_cli.lsp import edits, navigation, symbols
+from settled_reach_cli.lsp import edits, navigation
 from settled_reach_cli.lsp.completion import completions
 from settled_reach_cli.lsp.cursor import Cursor, cursor_at
-from settled_reach_cli.lsp.folders import Folder
+from settled_reach_cli.lsp.folders import Folder, Ranges
 from settled_reach_cli.lsp.hover import hover_text
-from settled_reach_cli.lsp.ranges import Ranges
-from settled_reach_cli.lsp.requests.register import register_requests
-from settled_reach_cli.lsp.workspace import Workspace
+from settled_reach_cli.lsp.requests import playthrough, tests, what_plays
+from settled_reach_cli.lsp.workspace import Workspace, error_words
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.source import Span
 
 
 class CursorContext(NamedTuple):
@@ -31,26 +29,26 @@ class CursorContext(NamedTuple):
     ranges: Ranges
     cursor: Cursor
 
+    @property
+    def word_range(self) -> types.Range:
+        return self.ranges.range(self.cursor.start, self.cursor.end)
+
+    @property
+    def is_renameable(self) -> bool:
+        return bool(self.cursor.word) and self.cursor.kind in navigation.RENAMEABLE
+
 
 def _file(ls: Workspace, uri: str) -> tuple[Folder, Ranges] | None:
     place = ls.place(uri)
-    return (place[0], ls.ranges(*place)) if place and place[1] in place[0].project.files else None
+    return (place[0], place[0].ranges(place[1])) if place and place[1] in place[0].project.files else None
 
 
-def _context_at(ls: Workspace, uri: str, position: types.Position) -> CursorContext | None:
-    if not (found := _file(ls, uri)):
+def _cursor(ls: Workspace, params: Any) -> CursorContext | None:
+    if not (found := _file(ls, params.text_document.uri)):
         return None
     folder, ranges = found
-    cursor = cursor_at(ranges.file, ranges.offset(position), folder.project.config)
+    cursor = cursor_at(ranges.file, ranges.offset(params.position), folder.project.config)
     return CursorContext(folder, ranges, cursor) if cursor else None
-
-
-def _locations(ls: Workspace, folder: Folder, spans: list[Span]) -> list[types.Location]:
-    return [types.Location(folder.uri(path), ls.ranges(folder, path).range(start, end)) for path, start, end in spans]
-
-
-def _refusal(message: str) -> JsonRpcException:
-    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value)
 
 
 @contextmanager
@@ -58,7 +56,7 @@ def _refusing() -> Iterator[None]:
     try:
         yield
     except SrError as error:
-        raise _refusal(f"{error.message} {error.help}") from None
+        raise JsonRpcException(error_words(error), types.LSPErrorCodes.RequestFailed.value) from None
 
 
 def initialized(ls: Workspace, params: types.InitializedParams) -> None:
@@ -69,77 +67,50 @@ def initialized(ls: Workspace, params: types.InitializedParams) -> None:
     ls.start_checking()
 
 
-def did_open(ls: Workspace, params: types.DidOpenTextDocumentParams) -> None:
-    ls.text_changed(params.text_document.uri)
-
-
-def did_change(ls: Workspace, params: types.DidChangeTextDocumentParams) -> None:
-    ls.text_changed(params.text_document.uri)
-
-
-def did_close(ls: Workspace, params: types.DidCloseTextDocumentParams) -> None:
-    ls.closed(params.text_document.uri)
-
-
-def did_save(ls: Workspace, params: types.DidSaveTextDocumentParams) -> None:
-    ls.saved(params.text_document.uri)
-
-
-def did_change_files(ls: Workspace, params: types.DidChangeWatchedFilesParams) -> None:
-    ls.look_at_disk(force=True)
-
-
 def completion(ls: Workspace, params: types.CompletionParams) -> types.CompletionList:
-    here = _context_at(ls, params.text_document.uri, params.position)
-    if not here:
+    if not (here := _cursor(ls, params)):
         return types.CompletionList(False, [])
     return completions(here.folder.project, here.cursor, here.ranges, can_reopen=ls.is_vs_code)
 
 
 def hover(ls: Workspace, params: types.HoverParams) -> types.Hover | None:
-    here = _context_at(ls, params.text_document.uri, params.position)
+    here = _cursor(ls, params)
     if not here or not (text := hover_text(here.folder.report.analysis, here.cursor)):
         return None
-    content = types.MarkupContent(types.MarkupKind.Markdown, text)
-    return types.Hover(content, here.ranges.range(here.cursor.start, here.cursor.end))
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), here.word_range)
 
 
 def definition(ls: Workspace, params: types.DefinitionParams) -> list[types.Location] | None:
-    here = _context_at(ls, params.text_document.uri, params.position)
+    here = _cursor(ls, params)
     if not here or not here.cursor.kind:
         return None
     spans = navigation.definitions(here.folder.project, here.cursor.kind, here.cursor.word)
-    return _locations(ls, here.folder, spans) or None
+    return list(map(here.folder.location, spans)) or None
 
 
 def references(ls: Workspace, params: types.ReferenceParams) -> list[types.Location] | None:
-    here = _context_at(ls, params.text_document.uri, params.position)
+    here = _cursor(ls, params)
     if not here or not here.cursor.kind:
         return None
-    project, cursor = here.folder.project, here.cursor
-    spans = navigation.references(project, here.cursor.kind, cursor.word, params.context.include_declaration)
-    return _locations(ls, here.folder, spans)
-
-
-def _renameable(ls: Workspace, uri: str, position: types.Position) -> CursorContext | None:
-    here = _context_at(ls, uri, position)
-    return here if here and here.cursor.word and here.cursor.kind in navigation.RENAMEABLE else None
+    project, with_definition = here.folder.project, params.context.include_declaration
+    spans = navigation.references(project, here.cursor.kind, here.cursor.word, with_definition)
+    return list(map(here.folder.location, spans))
 
 
 def prepare_rename(ls: Workspace, params: types.PrepareRenameParams) -> types.Range | None:
-    here = _renameable(ls, params.text_document.uri, params.position)
-    return here.ranges.range(here.cursor.start, here.cursor.end) if here else None
+    here = _cursor(ls, params)
+    return here.word_range if here and here.is_renameable else None
 
 
 def rename(ls: Workspace, params: types.RenameParams) -> types.WorkspaceEdit:
     ls.look_at_disk(force=True)  # edits to a closed file must fit it as it is now
-    here = _renameable(ls, params.text_document.uri, params.position)
-    if not here:
-        raise _refusal("Only a fact, NPC, line, event or character can be renamed. Put the cursor on its id.")
-    folder = here.folder
-    kind = navigation.kind_meant(folder.project, here.cursor.kind, here.cursor.word)
+    here = _cursor(ls, params)
     with _refusing():
-        return edits.workspace_edit(ls, folder, rename_edits(folder.project, here.cursor.word, params.new_name, kind))
+        if not here or not here.is_renameable:
+            raise SrError("Only a fact, NPC, line, event or character can be renamed.", "Put the cursor on its id.")
+        project, old = here.folder.project, here.cursor.word
+        kind = navigation.kind_meant(project, here.cursor.kind, old)
+        return edits.workspace_edit(ls, here.folder, rename_edits(project, old, params.new_name, kind))
 
 
 def code_action(ls: Workspace, params: types.CodeActionParams) -> list[types.CodeAction]:
@@ -159,12 +130,11 @@ def resolve_action(ls: Workspace, action: types.CodeAction) -> types.CodeAction:
 
 def document_symbols(ls: Workspace, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
     found = _file(ls, params.text_document.uri)
-    return symbols.outline(found[0].project, found[1]) if found else []
+    return navigation.outline(found[0].project, found[1]) if found else []
 
 
 def workspace_symbols(ls: Workspace, params: types.WorkspaceSymbolParams) -> list[types.WorkspaceSymbol]:
-    codec = ls.workspace.position_codec
-    return [each for folder in ls.folders for each in symbols.search(folder, params.query, codec)]
+    return [each for folder in ls.folders for each in navigation.search(folder, params.query)]
 
 
 def serve(root: Path | None, version: str) -> bool:
@@ -172,11 +142,11 @@ def serve(root: Path | None, version: str) -> bool:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a refused rename as a traceback
     server = Workspace(root, version)
     server.feature(types.INITIALIZED)(initialized)
-    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(did_open)
-    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(did_change)
-    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(did_close)
-    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(did_save)
-    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(did_change_files)
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(lambda ls, params: ls.text_changed(params.text_document.uri))
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(lambda ls, params: ls.text_changed(params.text_document.uri))
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(lambda ls, params: ls.closed(params.text_document.uri))
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(lambda ls, params: ls.saved(params.text_document.uri))
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(lambda ls, _: ls.look_at_disk(force=True))
     server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([" ", "[", "{", "."]))(completion)
     server.feature(types.TEXT_DOCUMENT_HOVER)(hover)
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(definition)
@@ -188,7 +158,8 @@ def serve(root: Path | None, version: str) -> bool:
     server.feature(types.CODE_ACTION_RESOLVE)(resolve_action)
     server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(document_symbols)
     server.feature(types.WORKSPACE_SYMBOL)(workspace_symbols)
-    register_requests(server)
+    for request in (what_plays.WHAT_PLAYS, what_plays.MAKE_PLAY, playthrough.PLAYTHROUGH, tests.TESTS, tests.RUN_TEST):
+        request.register(server)
     farewells: list[str] = []
     server.feature(types.SHUTDOWN)(lambda *_: farewells.append(types.SHUTDOWN))
     server.feature(types.EXIT)(lambda *_: farewells.append(types.EXIT))

@@ -8,16 +8,15 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from settled_reach_cli.loading.loader import Loader
-from settled_reach_cli.lsp.folders import Folder
-from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.loading.loader import Files, Loader
+from settled_reach_cli.model.problems import Problem, SrError
 from settled_reach_cli.model.project import Project
 
 _MOST_AT_ONCE = 3
@@ -31,14 +30,13 @@ class Workers:
         self._turns = asyncio.Semaphore(_MOST_AT_ONCE)
         self._idle: subprocess.Popen[bytes] | None = None  # it keeps its project for the next job
 
-    async def run(self, folder: Folder, job: Job[Result]) -> Result:
-        """Return the job's result on the buffers as they stand. Cancelling this kills its process."""
-        message = folder.files, folder.project.problems, job
+    async def run(self, files: Files, problems: Sequence[Problem], job: Job[Result]) -> Result:
+        """Return the job's result on the project in these files. Cancelling this kills its process."""
         async with self._turns:
             worker = self._idle if self._idle and self._idle.poll() is None else _start()
             self._idle = None
             try:
-                answer: Result | SrError = await asyncio.to_thread(_ask, worker, message)
+                answer: Result | SrError = await asyncio.to_thread(_ask, worker, (files, problems, job))
             except BaseException:
                 _kill(worker)
                 raise

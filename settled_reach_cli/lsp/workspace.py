@@ -15,9 +15,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from settled_reach_cli.loading.sources.disk import find_root
+from settled_reach_cli.lsp.diagnostics import Publisher
 from settled_reach_cli.lsp.folders import Folder
-from settled_reach_cli.lsp.publishing import Publisher
-from settled_reach_cli.lsp.ranges import Ranges
 from settled_reach_cli.lsp.story_findings import story_findings
 from settled_reach_cli.lsp.workers import Job, Result, Workers
 from settled_reach_cli.model.problems import SrError
@@ -25,6 +24,11 @@ from settled_reach_cli.model.problems import SrError
 _PAUSE = 0.002  # seconds: long enough to take in the keystrokes that queued up during the last check
 _QUICK = 0.5  # a proof that is over by then shows no progress
 _POLL = 1.0  # not every editor reports changes on disk, so the server looks for itself
+
+
+def error_words(error: SrError) -> str:
+    """Return what is wrong and its cure, as one text for the editor to show."""
+    return f"{error.message} {error.help}".strip()
 
 
 class Workspace(LanguageServer):
@@ -58,7 +62,7 @@ class Workspace(LanguageServer):
     def _publisher(self, root: Path) -> Publisher:
         real = Path(os.path.realpath(root))
         if real not in self._publishers:
-            self._publishers[real] = Publisher(Folder(root), self.workspace.position_codec, self.is_vs_code)
+            self._publishers[real] = Publisher(Folder(root, self.workspace.position_codec), self.is_vs_code)
         return self._publishers[real]
 
     @property
@@ -70,16 +74,6 @@ class Workspace(LanguageServer):
         """Return whether the editor is VS Code or one built on it. Their names vary, but not their Markdown parser."""
         general = self.client_capabilities.general
         return bool(general and general.markdown and general.markdown.parser == "marked")
-
-    @property
-    def resolves_edits(self) -> bool:
-        """Return whether the editor can ask for a quick fix's edit once the fix is chosen."""
-        documents = self.client_capabilities.text_document
-        actions = documents.code_action if documents else None
-        return bool(actions and actions.resolve_support and "edit" in actions.resolve_support.properties)
-
-    def ranges(self, folder: Folder, path: str) -> Ranges:
-        return Ranges(folder.project.file(path), self.workspace.position_codec)
 
     def text_changed(self, uri: str) -> None:
         if place := self.place(uri):
@@ -102,14 +96,14 @@ class Workspace(LanguageServer):
             found = await self.prove(folder, "Story checks", story_findings)
             why = "The content had errors. Mend them, and save."
         except SrError as error:
-            found, why = None, f"{error.message} {error.help}"
+            found, why = None, error_words(error)
         note = found.note if found else f"The story checks have not looked at the last save. {why}"
         self._publisher(folder.root).story_checked(found.findings if found else None, path, note)
         self._due.set()
 
     async def prove(self, folder: Folder, title: str, job: Job[Result]) -> Result:
         """Return the job's result from another process. Raises SrError if that dies, or its progress is cancelled."""
-        work = asyncio.create_task(self._workers.run(folder, job))
+        work = asyncio.create_task(self._workers.run(folder.files, folder.project.problems, job))
         self._showing.add(progress := asyncio.create_task(self._show_progress(title, work)))
         progress.add_done_callback(self._showing.discard)
         try:
@@ -176,7 +170,7 @@ class Workspace(LanguageServer):
     def _report_failure(self, error: Exception) -> None:
         """Show the error once, not at every keystroke. In silence, stale findings would look like a pass."""
         self._due.clear()
-        detail = f"{error.message} {error.help}" if isinstance(error, SrError) else f"{type(error).__name__}: {error}"
+        detail = error_words(error) if isinstance(error, SrError) else f"{type(error).__name__}: {error}"
         if detail != self._last_failure:
             self._last_failure = detail
             message = f"sr could not check the project, so its findings are out of date. {detail}"

@@ -10,7 +10,7 @@ from settled_reach_cli.engine.turn import PRESSURE
 from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.play.narration import called
+from settled_reach_cli.output.play import called
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
 
 _CLOSEST = 5

@@ -94,7 +94,7 @@ def hangs(pipe, project):
 async def test_a_worker_is_kept_until_it_is_cancelled_or_dies(desk, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, [REPOSITORY / "tests", REPOSITORY / "tests/lsp"])))
     desk.write(PATH, DEAD_END.good)
-    run = partial(Workers().run, Folder(desk.root))
+    run = partial(Workers().run, Folder(desk.root).files, ())
     assert await run(whereabouts) == await run(whereabouts)
 
     os.mkfifo(pipe := desk.root / "pipe")

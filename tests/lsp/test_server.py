@@ -11,7 +11,7 @@ from pygls.exceptions import JsonRpcException
 from pytest_lsp import ClientServerConfig, client_capabilities
 
 from settled_reach_cli.cli.commands import lsp as lsp_command
-from settled_reach_cli.lsp.publishing import LARGE
+from settled_reach_cli.lsp.diagnostics import LARGE
 
 __all__ = ["client", "editor"]  # fixtures
 pytestmark = pytest.mark.asyncio(loop_scope="module")

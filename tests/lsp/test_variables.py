@@ -8,8 +8,8 @@ from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.lsp import navigation
 from settled_reach_cli.lsp.completion import completions
 from settled_reach_cli.lsp.cursor import cursor_at
+from settled_reach_cli.lsp.folders import Ranges
 from settled_reach_cli.lsp.hover import hover_text
-from settled_reach_cli.lsp.ranges import Ranges
 from settled_reach_cli.model.source import SourceFile
 
 PATH = "content/story.yaml"

@@ -13,7 +13,7 @@ from settled_reach_cli.loading.schema.validator import content_validator
 from settled_reach_cli.model.config import PROFILES, Config
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.variables import StoryVariable
-from settled_reach_cli.output.play.narration import rows_of
+from settled_reach_cli.output.play import rows_of
 from settled_reach_cli.scenarios.expectations import Heard, unmet
 from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
 from settled_reach_cli.scenarios.prompt import VERBS

@@ -51,7 +51,7 @@ def command(
     from settled_reach_cli.cli.scenario_files import find_scenarios
     from settled_reach_cli.editing.replacing import JUNIT, check_replaceable
     from settled_reach_cli.editing.writing import write_outputs
-    from settled_reach_cli.output.play import transcript
+    from settled_reach_cli.output.play import junit_xml, print_runs, run_json
     from settled_reach_cli.scenarios.discovery import played, project_near
 
     if scenarios and (record or after):
@@ -77,12 +77,12 @@ def command(
             progress.update(f"Playing {number} of {len(found)}")
             runs.append(played(session.project, each, character, profile_of(engine), seed))
     if junit:
-        write_outputs({junit: transcript.junit_xml(session.project, runs, session.shown_path)})
+        write_outputs({junit: junit_xml(session.project, runs, session.shown_path)})
     if stripped := [run.state.profile for run in runs if run.state and run.state.profile.shipped]:
         session.note_stripping(stripped[0])
     return Result(
         session,
-        json=lambda: {"scenarios": [transcript.run_json(session.project, run) for run in runs]},
-        text=lambda out: transcript.print_runs(out, session.project, runs, session.shown_path, quiet),
+        json=lambda: {"scenarios": [run_json(session.project, run) for run in runs]},
+        text=lambda out: print_runs(out, session.project, runs, session.shown_path, quiet),
         passed=not any(run.failures for run in runs),
     )

@@ -1,6 +1,5 @@
 """sr/playthrough: some steps replayed, and what the player could do next."""
 
-import io
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -8,15 +7,14 @@ from pathlib import Path, PurePosixPath
 from settled_reach_cli.editing.scenario_files import check_new_file
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.lint.file_names import clashes
-from settled_reach_cli.lsp.requests.params import Json, error_words, optional, profile_in, profiles
-from settled_reach_cli.lsp.requests.source import Source
+from settled_reach_cli.lsp.requests.request import Json, Request, Source, optional, profile_in, profiles
+from settled_reach_cli.lsp.workspace import error_words
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.model.wording import listing, plural, shown
-from settled_reach_cli.output.play.journal import print_journal
-from settled_reach_cli.output.play.narration import Row, rows_of
-from settled_reach_cli.output.terminal import Printer
+from settled_reach_cli.output.play import print_journal, rows_of
+from settled_reach_cli.output.terminal import printed
 from settled_reach_cli.scenarios.offers import (
     confrontable,
     draws_in,
@@ -26,10 +24,10 @@ from settled_reach_cli.scenarios.offers import (
     topics_for,
     without_picks,
 )
-from settled_reach_cli.scenarios.playthrough import Playthrough, typed_name
+from settled_reach_cli.scenarios.playthrough import PlayedStep, Playthrough, typed_name
 from settled_reach_cli.scenarios.steps import Step, checked_step, places_named, scenario_yaml, step_yaml
 
-EMPTY: Json = {
+_EMPTY: Json = {
     "opening": [],
     "notes": [],
     "steps": [],
@@ -54,7 +52,7 @@ _DONE_TO_AN_NPC = {
 }
 
 
-def answer(source: Source, params: Json) -> Json:
+def _playthrough(source: Source, params: Json) -> Json:
     project, renames, name = source.project, source.renames, optional(params, "name", str)
     asked, seed = optional(params, "character", str), optional(params, "seed", int) or 0
     character = asked and renames.name("character", asked)
@@ -78,16 +76,15 @@ def answer(source: Source, params: Json) -> Json:
         except SrError as error:
             entry["error"] = error_words(error)
         else:
-            entry["happened"] = [_words(row) for row in rows_of(now.latest)] if now.latest else []
+            entry["happened"] = _transcript(now.latest)
         if index == at or (entry["error"] and index < at):
             draws = _draws(before, playable, has_failed=bool(entry["error"]))
         if entry["error"]:
             break
-    state, journal = now.state, io.StringIO()
-    print_journal(Printer(journal), state)
+    state = now.state
     folder = source.folder.root / _scenarios_folder(project)
     return {
-        "opening": [_words(row) for row in rows_of(now.opening)] if now.opening else [],
+        "opening": _transcript(now.opening),
         "notes": [renames.note(asked)] if asked and not character else [],
         "steps": steps,
         "kept": [{"step": each.held, "label": _label_of_any(project, each.held)} for each in followed[len(steps) :]],
@@ -95,7 +92,7 @@ def answer(source: Source, params: Json) -> Json:
         "moves": [
             {"group": next(iter(step)), "label": _label(state.project, step), "step": step} for step in _moves(state)
         ],
-        "journal": journal.getvalue().splitlines(),
+        "journal": printed(lambda out: print_journal(out, state)).splitlines(),
         "scenario": scenario_yaml(now.as_scenario(name or "playthrough")) if now.latest else "",
         "folder": folder.as_uri(),
         "nameError": _name_error(project, folder, name) if name else None,
@@ -142,9 +139,8 @@ def _name_error(project: Project, folder: Path, name: str) -> str | None:
     return None
 
 
-def _words(row: Row) -> str:
-    speaker = row.speaker if isinstance(row.speaker, str) else row.speaker[0]
-    return f"{speaker}: {row.text}" if speaker else row.text
+def _transcript(taken: PlayedStep | None) -> list[str]:
+    return [f"{row.speaker[0]}: {row.text}" if row.speaker else row.text for row in rows_of(taken)]
 
 
 def _scenarios_folder(project: Project) -> PurePosixPath:
@@ -210,3 +206,6 @@ def _label(project: Project, step: Step) -> str:
         case {"idle": minutes}:
             return f"Wait {plural(int(minutes), 'minute')}, and think"
     return step_yaml(step)
+
+
+PLAYTHROUGH = Request("sr/playthrough", _playthrough, _EMPTY)

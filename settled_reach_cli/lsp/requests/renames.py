@@ -3,30 +3,18 @@
 A rename is recognised by its result, so it is all one whether it was F2, `sr rename`, typing or undo that made it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.schema.mentions import mentions_in
 from settled_reach_cli.loading.schema.validator import content_validator
-from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc, Triangle
+from settled_reach_cli.lsp.navigation import ITEMS, Item, words_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
-from settled_reach_cli.model.variables import StoryVariable
 from settled_reach_cli.model.vocabulary import NPC_PREFIX
 from settled_reach_cli.model.wording import shown
 from settled_reach_cli.scenarios.playthrough import typed_name
 
-Item = Line | Event | Fact | Npc | Character | StoryVariable | Triangle
-_ITEMS: dict[str, Callable[[Project], Mapping[str, Item]]] = {
-    "line": lambda project: project.lines_by_id,
-    "event": lambda project: project.events,
-    "item": lambda project: {**project.events, **project.lines_by_id},
-    "fact": lambda project: project.facts,
-    "npc": lambda project: project.npcs,
-    "character": lambda project: project.characters,
-    "variable": lambda project: project.variables,
-    "triangle": lambda project: project.triangles,
-}
 _DRAWS = ("say", "thought", "volunteers", "shares")  # a step can do without these, and leave it to chance
 
 
@@ -53,7 +41,7 @@ class Renames:
 
     def name(self, kind: str, name: str) -> str | None:
         """Return what the line, fact or other item is called now, or None if it is gone or cannot be read."""
-        if kind not in _ITEMS:
+        if kind not in ITEMS:
             return name
         item = self._find(kind, name)
         if item is None or self._named(kind, name):
@@ -87,10 +75,10 @@ class Renames:
 
     def _named(self, kind: str, name: str) -> Item | None:
         npc_ids = self._project.npc_ids if kind == "npc" else {}
-        return _ITEMS[kind](self._project).get(npc_ids.get(name) or npc_ids.get(name.casefold(), name))
+        return ITEMS[kind](self._project).get(npc_ids.get(name) or npc_ids.get(name.casefold(), name))
 
     def _find(self, kind: str, name: str) -> Item | None:
-        items = _ITEMS[kind](self._project)
+        items = ITEMS[kind](self._project)
         if kind not in self._ids:
             self._ids[kind] = frozenset(items)
         item = self._named(kind, name)
@@ -104,18 +92,10 @@ class Renames:
 
 def _successor(old: Item, new: list[Item]) -> Item | None:
     """Return the one new item that has the old one's words. Its place decides if several have, or it had none."""
-    alike = [each for each in new if _words(each) == _words(old)]
-    if len(alike) > 1 or not _words(old):
+    alike = [each for each in new if words_of(each) == words_of(old)]
+    if len(alike) > 1 or not words_of(old):
         alike = [each for each in alike if each.origin == old.origin]
     return alike[0] if len(alike) == 1 else None
-
-
-def _words(item: Item) -> str:
-    if isinstance(item, Line):
-        return item.text
-    if isinstance(item, Npc):
-        return item.name if item.origin else item.role  # an inferred NPC's name is made from their id
-    return "" if isinstance(item, Character | Triangle) else item.description
 
 
 def _renamed(value: Any, origin: Origin, names: Mapping[Origin, str]) -> Any:

@@ -7,8 +7,8 @@ from settled_reach_cli.analysis.simulate import Simulation, question_from, simul
 from settled_reach_cli.engine.state import State, before_start
 from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.engine.turn import Turn
-from settled_reach_cli.lsp.requests.params import Json, optional, profile_in, required, texts
 from settled_reach_cli.lsp.requests.renames import Renames
+from settled_reach_cli.lsp.requests.request import Json, optional, profile_in, required, texts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick

@@ -1,11 +1,23 @@
-"""sr/whatPlays: the odds in one line's pool, and what stops the rest."""
+"""sr/whatPlays, the odds in a line's pool and what stops the rest; and sr/makePlay, a state in which it plays."""
+
+from functools import partial
 
 from settled_reach_cli.analysis.simulate import Simulation, warnings_for
+from settled_reach_cli.analysis.static import Analysis
+from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.engine.encounters import options_moment
 from settled_reach_cli.engine.selection import why_not_offered
 from settled_reach_cli.engine.state import DEFAULT_MOOD
-from settled_reach_cli.lsp.requests.params import Json, error_words, optional, position_in, profiles
-from settled_reach_cli.lsp.requests.source import Source
+from settled_reach_cli.lsp.requests.request import (
+    Json,
+    Request,
+    Source,
+    optional,
+    position_in,
+    profile_in,
+    profiles,
+    required,
+)
 from settled_reach_cli.lsp.requests.state import (
     EXCHANGES,
     followed,
@@ -14,16 +26,19 @@ from settled_reach_cli.lsp.requests.state import (
     resolved,
     simulation,
 )
+from settled_reach_cli.lsp.workspace import error_words
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.model.vocabulary import LEVELS, Phase, Relationship
 from settled_reach_cli.scenarios.offers import places
 from settled_reach_cli.scenarios.steps import values_in_use
+from settled_reach_cli.solver.witness import Witness
 
 MOST_ROWS = 50  # in each of the two lists
 _CONTROLS = ("character", "relationship", "phase", "location", "mood", "topics", "profile", "levels", "facts")
-EMPTY: Json = {
+_EMPTY: Json = {
     "line": None,
     "title": "",
     "state": {},
@@ -39,7 +54,7 @@ Shares = list[tuple[Line, float]]
 Stops = list[tuple[Line, list[str]]]
 
 
-def answer(source: Source, params: Json) -> Json:
+def _what_plays(source: Source, params: Json) -> Json:
     project, renames, given = source.project, source.renames, optional(params, "state", dict) or {}
     is_lenient = optional(params, "lenient", bool)
     held, given, notes = followed(renames, given) if is_lenient else (None, given, [])
@@ -142,3 +157,44 @@ def _choices(project: Project, line: Line) -> Json:
             for each in project.variables.values()
         ],
     }
+
+
+async def _make_play(source: Source, params: Json) -> Json:
+    return await source.server.prove(source.folder, "Looking for a way", partial(_way, params))
+
+
+def _way(params: Json, project: Project) -> Json:
+    given = optional(params, "state", dict) or {}
+    analysis = Analysis(project, profile_in(project, given))
+    line, verdicts = analysis.project.line(required(params, "line", str)), Verdicts(analysis)
+    character = optional(given, "character", str)
+    proof = verdicts.prove(line, analysis.project.character(character).id if character else None)
+    if character and proof.witness is None:
+        proof = verdicts.prove(line)  # another character may hear it
+    return {
+        "verdict": str(proof.verdict),
+        "reason": proof.reason,
+        "help": proof.help,
+        "state": _just_before(line, proof.witness) if proof.witness else None,
+    }
+
+
+def _just_before(line: Line, witness: Witness) -> Json:
+    """Return the State in which the witness's last step is about to draw the line."""
+    first, (*steps, last) = witness.first_state, witness.steps() or [{}]  # a thought may come at the start
+    state: Json = {"character": first.character, "profile": first.profile.name, "seed": first.seed, "steps": steps}
+    if line.is_monologue:
+        return state | {"prompt": last or None}
+    for verb, exchange in EXCHANGES.items():
+        if verb in last:
+            npc = first.project.npc(last[verb]).id
+            state |= {"npc": npc, "exchange": exchange, "topics": list(as_tuple(last.get("topic")))}
+            # With no steps, a simulation would guess the relationship from the count of talks.
+            return state if steps else state | {"relationship": str(first.relationship(npc))}
+    encounter = (witness.before or witness).state.encounter  # the line is an option, or the reply to one
+    return state | {"npc": encounter.npc if encounter else None, "option": last.get("choose")}
+
+
+WHAT_PLAYS = Request("sr/whatPlays", _what_plays, _EMPTY)
+
+MAKE_PLAY = Request("sr/makePlay", _make_play, {"verdict": "undecided", "reason": "", "help": "", "state": None})

@@ -1,1 +1,0 @@
-"""Transcripts and the journal."""
