@@ -14,7 +14,6 @@ from settled_reach_cli.cli.scenario_files import run_to_resume
 from settled_reach_cli.cli.session import Session
 from settled_reach_cli.editing.scenario_files import Recording, recording_over
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import did_you_mean, plural, shown
@@ -130,7 +129,7 @@ class Prompt:
         # The checks in a resumed scenario belong to the step before them.
         while undone.resumed and undone.latest and "expect" in undone.latest.step and self.now.earlier:
             undone, self.now = self.now, self.now.earlier
-        self.out.line((f"Undid {step_yaml(undone.latest.step if undone.latest else {})}", "dim"), indent=2)
+        self.out.dim(f"Undid {step_yaml(undone.latest.step if undone.latest else {})}", indent=2)
         play.print_offers(self.out, self.now.state)
 
     def _save(self, path: Path | None) -> None:
@@ -181,22 +180,21 @@ def play_at_prompt(
     record: Path | None,
     force: bool,
     character: str | None,
-    profile: Profile | None,
     seed: int | None,
     out: Printer,
 ) -> Result:
     """Play, printing each step to `out`. A mistake at a terminal is only reported; from a pipe it fails the run."""
-    piped = not (sys.stdin and sys.stdin.isatty())
-    run, state = run_to_resume(session, after, character, profile, seed) if after else (None, None)
+    piped, profile = not (sys.stdin and sys.stdin.isatty()), session.profile
+    run, state = run_to_resume(session, after, character, seed) if after else (None, None)
     now = resuming(run, state) if run and state else Playthrough.start(session.project, character, profile, seed or 0)
     session.note_stripping(now.state.profile if after else profile)
     recording = _recording(session, record, force, run.scenario if run else None) if record else None
     prompt = Prompt(now, recording, out, session.shown_path)
     if now.opening and not after:
-        play.print_step(prompt.out, now.opening)
+        play.print_step(out, now.opening)
     if not piped:
-        play.print_scene(prompt.out, now.state)
-        prompt.out.line(("Try `talk` and Tab. `help` lists the commands, and Ctrl-D leaves.", "dim"))
+        play.print_scene(out, now.state)
+        out.dim("Try `talk` and Tab. `help` lists the commands, and Ctrl-D leaves.")
     try:
         with _leaving_on_signals():
             prompt.run(_piped_rows() if piped else _typed_rows(prompt.label, prompt.next_words), piped)
@@ -238,7 +236,7 @@ def _print_help(out: Printer, asked: Sequence[str]) -> None:
     verbs = VERBS | COMMANDS
     listed = [name for name in asked if name in verbs] or verbs
     out.table([[(name, "cyan"), f" {verbs[name].usage}"], verbs[name].meaning] for name in listed)
-    out.line(("Tab completes. A step can also be typed as in a scenario: set: {phase: night}", "dim"))
+    out.dim("Tab completes. A step can also be typed as in a scenario: set: {phase: night}")
 
 
 def _piped_rows() -> Iterator[str]:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from settled_reach_cli.cli.options import ENGINES, Engine
 from settled_reach_cli.editing.journal import has_journal, interruption
 from settled_reach_cli.loading.bundled import bundled_root
 from settled_reach_cli.loading.loader import Files, has_content, load_project, with_npcs
@@ -19,6 +21,9 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.terminal import Printer, working
 
+if TYPE_CHECKING:
+    from settled_reach_cli.analysis.static import Analysis
+
 
 @dataclass
 class Session:
@@ -26,6 +31,7 @@ class Session:
     files: Files  # the bytes that `project` was loaded from
     project: Project
     is_sample: bool = False
+    profile: Profile | None = None  # the one that --engine asks for
     notes: list[str] = field(default_factory=list)
 
     def note(self, *texts: str | None) -> None:
@@ -49,9 +55,21 @@ class Session:
                 "which it does not read. `--engine current` answers for the story as written."
             )
 
-    def production_profile(self, asked: Profile | None) -> Profile:
+    def character(self, typed: str | None) -> str | None:
+        """Return the id of the character that --character names, if it was given."""
+        return typed and self.project.character(typed).id
+
+    def analysis(self) -> "Analysis":
+        """Return the analysis under the profile asked for, with a note on what that profile strips."""
+        from settled_reach_cli.analysis.static import Analysis
+
+        analysis = Analysis(self.project, self.profile)
+        self.note_stripping(analysis.profile)
+        return analysis
+
+    def production_profile(self) -> Profile:
         """Return the profile for translating and recording, where no line is dropped because the game is behind."""
-        profile = self.project.config.engine.as_written if asked is None else asked
+        profile = self.project.config.engine.as_written if self.profile is None else self.profile
         self.note_stripping(profile._replace(fresh_first=False))
         return profile
 
@@ -134,6 +152,7 @@ def open_session(
     folder: Path | None,
     near: Path | None = None,
     *,
+    engine: Engine | None = None,
     npcs: Iterable[str | None] = (),
     or_sample: bool = True,
     linting: bool = False,
@@ -159,7 +178,7 @@ def open_session(
         project = with_npcs(project, [name for name in npcs if name])
     if not has_content(project) and not project.problems:
         raise no_content(root or Path(), project)
-    session = Session(root or bundled_root(), files, project, is_sample=root is None, notes=notes)
+    session = Session(root or bundled_root(), files, project, root is None, ENGINES[engine] if engine else None, notes)
     if root is None:
         session.note(
             "There is no project here, so this is the bundled sample. `sr init DIR --sample` gives you a copy."

@@ -17,18 +17,17 @@ class OnUnread(StrEnum):
 
 @shows_result
 def command(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to build into.")],
+    output: Annotated[Path, options.output("DIR", "The folder to build into.")],
     unread: Annotated[
         OnUnread | None,
         typer.Option(
             help="For features that the game does not read. omit: leave those lines out. strip: drop the keys."
         ),
     ] = None,
-    cases: Annotated[bool, typer.Option("--cases", help="Also write cases.jsonl, to test the game's engine.")] = False,
-    check: Annotated[bool, typer.Option("--check", help="Write nothing, and exit 1 if DIR is out of date.")] = False,
+    cases: Annotated[bool, options.flag("--cases", "Also write cases.jsonl, to test the game's engine.")] = False,
+    check: Annotated[bool, options.flag("--check", "Write nothing, and exit 1 if DIR is out of date.")] = False,
     draft: Annotated[
-        bool,
-        typer.Option("--draft", help="Build in spite of a dead end, a promise not kept, or an unwritten line."),
+        bool, options.flag("--draft", "Build in spite of a dead end, a promise not kept, or an unwritten line.")
     ] = False,
     budget: options.BudgetOption = None,
     project: options.ProjectOption = None,

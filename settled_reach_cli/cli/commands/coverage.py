@@ -1,9 +1,6 @@
 from typing import Annotated
 
-import typer
-
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
@@ -12,38 +9,35 @@ from settled_reach_cli.output.terminal import working
 
 @shows_result
 def command(
-    npc: Annotated[str | None, options.npc_option("Only this NPC's grid and lines.")] = None,
+    npc: Annotated[str | None, options.npc("Only this NPC's grid and lines.")] = None,
     character: options.CharacterOption = None,
     fail_under: Annotated[
         float | None,
-        typer.Option(
-            metavar="PERCENT", help="Exit 1 if fewer of the lines are reachable. A dormant line is not reachable."
-        ),
+        options.value("PERCENT", "Exit 1 if fewer of the lines are reachable. A dormant line is not reachable."),
     ] = None,
     engine: options.EngineOption = None,
     project: options.ProjectOption = None,
 ) -> Result:
     """See where each NPC falls silent or repeats, and how much of the story can be reached."""
     from settled_reach_cli.analysis.coverage.grid import coverage
-    from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.output.coverage import coverage_json, gate_failure, print_coverage
 
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise SrError(f"--fail-under {fail_under:g} is not a percentage.", "Give a number from 0 to 100.")
-    session = open_session(project, npcs=[npc], or_sample=fail_under is None, gate=fail_under is not None)
+    session = open_session(
+        project, engine=engine, npcs=[npc], or_sample=fail_under is None, gate=fail_under is not None
+    )
     content = session.project
     speaker = content.speaker(npc) if npc else None
-    character = character and content.character(character).id
+    character = session.character(character)
     with working("Proving every line"):
-        analysis = Analysis(content, profile_of(engine))
-        result = coverage(Verdicts(analysis, character), speaker)
+        result = coverage(Verdicts(session.analysis(), character), speaker)
     if not result.share.total and (fail_under is not None or not result.grids):
         raise SrError(
             "There are no lines to measure.",
             "Leave out --npc and --character." if content.lines else "Write some, or run `sr lint` if you have.",
         )
-    session.note_stripping(analysis.profile)
     if speaker and result.grids and result.grids[0].pool.npc.id != speaker.id:
         session.note(f"{speaker.name} speaks from the whole {speaker.role} pool, so that is what is counted.")
     failure = gate_failure(result, fail_under)

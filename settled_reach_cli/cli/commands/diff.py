@@ -27,20 +27,19 @@ class DiffFormat(StrEnum):
 def command(
     base: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[REV]",
-            help="A git revision, or the folder of another copy. The default is HEAD, the latest commit.",
+        options.argument(
+            "[REV]", "A git revision, or the folder of another copy. The default is HEAD, the latest commit."
         ),
     ] = None,
     engine: Annotated[
         str | None,
-        typer.Option(
-            metavar="PROFILE[..PROFILE]",
-            help="One profile for both sides, or two: `current..shipped` shows what players would really get.",
-            autocompletion=lambda: _ENGINES,
+        options.value(
+            "PROFILE[..PROFILE]",
+            "One profile for both sides, or two: `current..shipped` shows what players would really get.",
+            lambda: _ENGINES,
         ),
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="In text, do not cut long lists short.")] = False,
+    everything: Annotated[bool, options.flag("--all", "In text, do not cut long lists short.")] = False,
     output_format: Annotated[
         DiffFormat, typer.Option("--format", help="markdown suits a pull request.")
     ] = DiffFormat.TEXT,

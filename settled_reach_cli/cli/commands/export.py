@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import Session, open_session, print_note
 from settled_reach_cli.model.problems import SrError
@@ -20,28 +19,19 @@ class Order(StrEnum):
 
 @shows_result
 def command(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The sheet to write: .xlsx or .csv.")],
-    npc: Annotated[str | None, options.npc_option("One actor's script: what this NPC says.")] = None,
+    output: Annotated[Path, options.output("FILE", "The sheet to write: .xlsx or .csv.")],
+    npc: Annotated[str | None, options.npc("One actor's script: what this NPC says.")] = None,
     character: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="A player character's thoughts and choices.", autocompletion=options.CHARACTERS
-        ),
+        str | None, options.value("NAME", "A player character's thoughts and choices.", options.CHARACTERS)
     ] = None,
     language: Annotated[
-        str | None,
-        typer.Option(
-            metavar="LANG",
-            help="A translator's sheet. With --order story or --pickups, a dub's script.",
-            autocompletion=options.LANGUAGES,
-        ),
+        str | None, options.language("A translator's sheet. With --order story or --pickups, a dub's script.")
     ] = None,
     order: Annotated[
         Order, typer.Option(help="story: an actor's script, in scenes, with each take's file name and its cue.")
     ] = Order.FILES,
     pickups: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="An actor's script of only what this folder of takes still needs."),
+        Path | None, options.value("DIR", "An actor's script of only what this folder of takes still needs.")
     ] = None,
     force: options.ForceOption = False,
     engine: options.EngineOption = None,
@@ -58,15 +48,15 @@ def command(
     if output.suffix.lower() not in (".csv", ".xlsx"):
         raise SrError(f"{output} does not end in .csv or .xlsx.", "The ending picks the format. Try `-o script.xlsx`.")
     check_replaceable(output, SHEET, force)
-    session = open_session(project, npcs=[npc])
+    session = open_session(project, engine=engine, npcs=[npc])
     content = session.project
     actor = content.speaker(npc) if npc else None
-    character = character and content.character(character).id
+    character = session.character(character)
     title, is_for_studio = actor.name if actor else character, bool(pickups) or order == Order.STORY
     if language or is_for_studio:
         from settled_reach_cli.sheets.exporting import Request, production_script
 
-        profile = session.production_profile(profile_of(engine))
+        profile = session.production_profile()
         asked = Request(actor, character, language, is_for_studio, pickups)
         with working("Finding what can play"):
             script = production_script(content, profile, asked, session.note)

@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import profile_of
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.output.terminal import Printer, working
@@ -33,22 +32,14 @@ def _format_for(output: Path | None, given: GraphFormat | None) -> GraphFormat:
 
 def command(
     to: Annotated[
-        str | None,
-        typer.Option(
-            "--to",
-            metavar="ID",
-            help="All that leads to this fact, line, event or variable.",
-            autocompletion=options.IDS,
-        ),
+        str | None, options.value("ID", "All that leads to this fact, line, event or variable.", options.IDS)
     ] = None,
     start: Annotated[
         str | None, typer.Option("--from", metavar="ID", help="All that this unlocks.", autocompletion=options.IDS)
     ] = None,
     character: options.CharacterOption = None,
-    npc: Annotated[str | None, options.npc_option("Only this NPC's lines, and what is gated on them.")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here. The ending picks the format.")
-    ] = None,
+    npc: Annotated[str | None, options.npc("Only this NPC's lines, and what is gated on them.")] = None,
+    output: Annotated[Path | None, options.output("FILE", "Write it here. The ending picks the format.")] = None,
     force: options.ForceOption = False,
     engine: options.EngineOption = None,
     output_format: Annotated[
@@ -66,7 +57,7 @@ def command(
 
     check_replaceable(output, GRAPH, force)
     chosen = _format_for(output, output_format)
-    session = open_session(project, npcs=[npc])
+    session = open_session(project, engine=engine, npcs=[npc])
     content = session.project
     start, to = (
         name and full_name(content, name, content.lines_by_id, content.events, content.variables)
@@ -74,14 +65,12 @@ def command(
     )
     if not content.givers:
         session.note("No line or event has `grants`, so the order of facts is inferred from the gates.")
-    profile = for_proofs(content, profile_of(engine))
+    profile = for_proofs(content, session.profile)
     session.note_stripping(profile)
     with working("Drawing the graph"):
         analysis = Analysis(content, profile)
         named = [name for name in (start, to) if name]
-        graph = build_graph(
-            analysis, character and content.character(character).id, content.npc(npc) if npc else None, named
-        )
+        graph = build_graph(analysis, session.character(character), content.npc(npc) if npc else None, named)
         first, last = (graph.node(name) if name else None for name in (start, to))
         graph = between(graph, first, last) if named else graph
         text = "" if chosen == GraphFormat.TEXT else graph_document(graph, chosen, session.notes)

@@ -19,23 +19,17 @@ class Side(StrEnum):
 
 @shows_result
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A sheet that `sr export` made: .xlsx or .csv.")],
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
+    file: Annotated[Path, options.argument("FILE", "A sheet that `sr export` made: .xlsx or .csv.")],
+    dry_run: options.DryRunOption = False,
     prefer: Annotated[Side | None, typer.Option(help="Settle every conflict in favour of this side.")] = None,
     language: Annotated[
-        str | None,
-        typer.Option(
-            metavar="LANG",
-            help="The language of its `translation` column. Another is refused.",
-            autocompletion=options.LANGUAGES,
-        ),
+        str | None, options.language("The language of its `translation` column. Another is refused.")
     ] = None,
     encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="How a CSV that is not UTF-8 was saved, such as windows-1252 or macintosh."),
+        str | None, options.value("NAME", "How a CSV that is not UTF-8 was saved, such as windows-1252 or macintosh.")
     ] = None,
     rewrite: Annotated[
-        bool, typer.Option("--rewrite", help="Accept a sheet that replaces the words of most of its lines.")
+        bool, options.flag("--rewrite", "Accept a sheet that replaces the words of most of its lines.")
     ] = False,
     project: options.ProjectOption = None,
 ) -> Result:

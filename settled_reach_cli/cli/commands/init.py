@@ -3,8 +3,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, print_note, turn_to_edit
@@ -17,12 +15,10 @@ from settled_reach_cli.output.terminal import Printer
 
 @shows_result
 def command(
-    folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="Where to put it. The default is here.")
-    ] = None,
-    sample: Annotated[bool, typer.Option("--sample", help="Copy the whole sample story.")] = False,
+    folder: Annotated[Path | None, options.argument("[DIR]", "Where to put it. The default is here.")] = None,
+    sample: Annotated[bool, options.flag("--sample", "Copy the whole sample story.")] = False,
     adopt: Annotated[
-        bool, typer.Option("--adopt", help="For existing content: write out what sr has inferred, for you to correct.")
+        bool, options.flag("--adopt", "For existing content: write out what sr has inferred, for you to correct.")
     ] = False,
     project: options.ProjectOption = None,
 ) -> Result:

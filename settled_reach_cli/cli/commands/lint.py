@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import FindingsFormat, profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import Session, no_content, open_session, print_note, turn_to_edit
 from settled_reach_cli.editing.fixing import Fixed, fix_all
@@ -38,39 +37,34 @@ from settled_reach_cli.output.terminal import working
 @shows_result
 def command(
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Report only on these. The whole project is read either way.")
+        list[Path] | None, options.argument(None, "Report only on these. The whole project is read either way.")
     ] = None,
     fail_on: Annotated[Severity, typer.Option(help="Exit 1 at this level or worse.")] = Severity.ERROR,
     select: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="RULES", help="Run only these rules, and list each finding.", autocompletion=options.RULES
-        ),
+        list[str] | None, options.value("RULES", "Run only these rules, and list each finding.", options.rule_names)
     ] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option(metavar="RULES", help="Leave these rules out.", autocompletion=options.RULES)
-    ] = None,
-    fix: Annotated[bool, typer.Option("--fix", help="Mend what has only one reading, and report the rest.")] = False,
-    diff: Annotated[bool, typer.Option("--diff", help="Show what --fix would change, and write nothing.")] = False,
-    unsafe_fixes: Annotated[bool, typer.Option("--unsafe-fixes", help="With --fix or --diff: guess, too.")] = False,
+    ignore: Annotated[list[str] | None, options.value("RULES", "Leave these rules out.", options.rule_names)] = None,
+    fix: Annotated[bool, options.flag("--fix", "Mend what has only one reading, and report the rest.")] = False,
+    diff: Annotated[bool, options.flag("--diff", "Show what --fix would change, and write nothing.")] = False,
+    unsafe_fixes: Annotated[bool, options.flag("--unsafe-fixes", "With --fix or --diff: guess, too.")] = False,
     baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Report only the findings that this file does not list.")
+        Path | None, options.value("FILE", "Report only the findings that this file does not list.")
     ] = None,
     write_baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="List today's findings in this file, for --baseline.")
+        Path | None, options.value("FILE", "List today's findings in this file, for --baseline.")
     ] = None,
     force: options.ForceOption = False,
     tracked: Annotated[
-        bool, typer.Option("--tracked", help="Leave out files that git does not track, as the pre-commit hook does.")
+        bool, options.flag("--tracked", "Leave out files that git does not track, as the pre-commit hook does.")
     ] = False,
     engine: options.EngineOption = None,
-    output_format: options.FindingsFormatOption = FindingsFormat.TEXT,
+    output_format: options.FindingsFormatOption = options.FindingsFormat.TEXT,
     project: options.ProjectOption = None,
 ) -> Result:
     """Find what is broken, and lines that can never play."""
     if unsafe_fixes and not (fix or diff):
         raise SrError("--unsafe-fixes does nothing alone.", "Add --diff to see the guesses, or --fix to make them.")
-    if diff and output_format not in (FindingsFormat.TEXT, FindingsFormat.JSON):
+    if diff and output_format not in (options.FindingsFormat.TEXT, options.FindingsFormat.JSON):
         raise SrError(f"A diff cannot be shown as {output_format}.", "Leave out --diff, or --format.")
     if write_baseline and (baseline or diff or fix):
         raise SrError("--write-baseline cannot go with --baseline, --fix or --diff.", "Run it on its own.")
@@ -80,7 +74,9 @@ def command(
     with turn_to_edit("sr lint --fix", project, near, writes=fix and not diff):
         try:
             read = in_git.read if tracked else read_folder
-            session = open_session(project, near, or_sample=False, linting=True, note_links=False, read=read)
+            session = open_session(
+                project, near, or_sample=False, linting=True, note_links=False, read=read, engine=engine
+            )
         except SrError:
             if in_git.left_out:
                 print_note(_untracked_note(in_git.left_out))
@@ -89,7 +85,7 @@ def command(
         known = read_baseline(baseline, session.project.config.limits) if baseline else None
 
         def check(content: Project) -> Report:
-            found = lint(content, profile_of(engine), _names(select), _names(ignore))
+            found = lint(content, session.profile, _names(select), _names(ignore))
             found = without_known(found, known) if known else found
             return found.only(covered) if covered else found
 

@@ -22,7 +22,7 @@ app = typer.Typer(
 @app.command()
 @shows_result
 def greetings(
-    npc: Annotated[str, options.npc_option("Whose greetings.")],
+    npc: Annotated[str, options.npc("Whose greetings.")],
     project: options.ProjectOption = None,
 ) -> Result:
     """Add whichever of an NPC's four greetings are missing."""
@@ -46,8 +46,8 @@ def greetings(
 @app.command()
 @shows_result
 def fact(
-    name: Annotated[str, typer.Argument(metavar="ID", help="As category.snake_case, such as world.gate_shut.")],
-    description: Annotated[str | None, typer.Option(metavar="WORDS", help="Describe it now, not later.")] = None,
+    name: Annotated[str, options.argument("ID", "As category.snake_case, such as world.gate_shut.")],
+    description: Annotated[str | None, options.value("WORDS", "Describe it now, not later.")] = None,
     project: options.ProjectOption = None,
 ) -> Result:
     """Add a fact to the catalog."""

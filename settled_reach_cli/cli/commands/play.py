@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import Format, profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
@@ -18,33 +17,27 @@ _AT_PROMPT = "At the prompt"
 def command(
     scenarios: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[SCENARIO]...", help="Files, folders or names. With none, you play at a prompt.", readable=False
-        ),
+        options.argument("[SCENARIO]...", "Files, folders or names. With none, you play at a prompt.", readable=False),
     ] = None,
-    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
+    junit: options.JunitOption = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Only the failures and the count.")] = False,
     record: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", help="Keep the playthrough as a scenario: a save, and a test.", rich_help_panel=_AT_PROMPT
-        ),
+        options.value("FILE", "Keep the playthrough as a scenario: a save, and a test.", rich_help_panel=_AT_PROMPT),
     ] = None,
     after: Annotated[
-        Path | None,
-        typer.Option(metavar="SCENARIO", help="Go on from where this one ends.", rich_help_panel=_AT_PROMPT),
+        Path | None, options.value("SCENARIO", "Go on from where this one ends.", rich_help_panel=_AT_PROMPT)
     ] = None,
     force: options.ForceOption = False,
     character: options.CharacterOption = None,
     seed: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Another seed gives other draws. The default is the scenario's, or 0."),
+        int | None, options.value("N", "Another seed gives other draws. The default is the scenario's, or 0.")
     ] = None,
     engine: Annotated[
         options.Engine | None, typer.Option(help="The default is the scenario's own, then the one in sr.yaml.")
     ] = None,
     language: options.LanguageOption = None,
-    output_format: options.FormatOption = Format.TEXT,
+    output_format: options.FormatOption = options.Format.TEXT,
     project: options.ProjectOption = None,
 ) -> Result:
     """Play scenarios as tests, or play the story yourself at a prompt."""
@@ -63,19 +56,19 @@ def command(
         raise SrError("--junit and --quiet are for scenarios, and none was given.", "Try `sr play content/scenarios`.")
     check_replaceable(junit, JUNIT, force)
     near = None if project else project_near(scenarios or ([after] if after else []))
-    session = open_session(project, near, gate=bool(scenarios))
+    session = open_session(project, near, engine=engine, gate=bool(scenarios))
     session.show_in(language)
     if not scenarios:
         from settled_reach_cli.cli.prompt import play_at_prompt
 
-        out = Printer(sys.stderr if output_format == Format.JSON else sys.stdout)
-        return play_at_prompt(session, after, record, force, character, profile_of(engine), seed, out)
+        out = Printer(sys.stderr if output_format == options.Format.JSON else sys.stdout)
+        return play_at_prompt(session, after, record, force, character, seed, out)
     runs = []
     with working("Playing") as progress:
         found = find_scenarios(session, scenarios)
         for number, each in enumerate(found, 1):
             progress.update(f"Playing {number} of {len(found)}")
-            runs.append(played(session.project, each, character, profile_of(engine), seed))
+            runs.append(played(session.project, each, character, session.profile, seed))
     if junit:
         write_outputs({junit: junit_xml(session.project, runs, session.shown_path)})
     if stripped := [run.state.profile for run in runs if run.state and run.state.profile.shipped]:

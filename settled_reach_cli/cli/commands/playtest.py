@@ -5,7 +5,6 @@ import typer
 
 from settled_reach_cli.analysis.playtest.plan import DEFAULT_MINUTES, DEFAULT_RUNS, PlayerKind, plan_for
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
@@ -15,21 +14,19 @@ from settled_reach_cli.output.terminal import working
 
 @shows_result
 def command(
-    runs: Annotated[int, typer.Option(metavar="N", min=1, help="More runs give smaller margins.")] = DEFAULT_RUNS,
-    minutes: Annotated[int, typer.Option(metavar="N", min=1, help="Game minutes in each run.")] = DEFAULT_MINUTES,
+    runs: Annotated[int, options.value("N", "More runs give smaller margins.", min=1)] = DEFAULT_RUNS,
+    minutes: options.MinutesOption = DEFAULT_MINUTES,
     player: Annotated[
         PlayerKind, typer.Option(help="The wanderer acts at random. The seeker prefers what is new.")
     ] = PlayerKind.WANDERER,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other runs.")] = 0,
+    seed: options.SeedOption = 0,
     character: options.CharacterOption = None,
     save: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep the notable runs here, as scenarios for `sr play`.")
+        Path | None, options.value("DIR", "Keep the notable runs here, as scenarios for `sr play`.")
     ] = None,
     force: options.ForceOption = False,
-    everything: Annotated[bool, typer.Option("--all", help="List every line and NPC, not only the worst.")] = False,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many cores to use. By default, all of them.")
-    ] = None,
+    everything: Annotated[bool, options.flag("--all", "List every line and NPC, not only the worst.")] = False,
+    jobs: Annotated[int | None, options.value("N", "How many cores to use. By default, all of them.", min=1)] = None,
     engine: options.EngineOption = None,
     project: options.ProjectOption = None,
 ) -> Result:
@@ -42,12 +39,12 @@ def command(
 
     if save:
         check_folder(save)
-    session = open_session(project)
+    session = open_session(project, engine=engine)
     content = session.project
     if not content.lines:
         raise SrError("There are no lines to hear.", "Write some, or run `sr lint` to see why none could be read.")
-    plan = plan_for(content, runs, minutes, player, seed, character, profile_of(engine))
-    session.note_stripping(profile_of(engine))
+    plan = plan_for(content, runs, minutes, player, seed, character, session.profile)
+    session.note_stripping(session.profile)
     saved, refusal = [], None
     with working("Playing") as progress:
         test = playtest(content, plan, jobs, lambda done: progress.update(f"Played {done:,} of {runs:,} runs"))

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import FindingsFormat, completing, profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.config import YAML_ENDINGS
@@ -20,28 +19,28 @@ from settled_reach_cli.output.terminal import working
 def command(
     ids: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[ID]...",
-            help="Show in full a promise, a story check, or the findings on a line or event. With none, all in brief.",
-            autocompletion=completing(lambda project: project.promises),
+        options.argument(
+            "[ID]...",
+            "Show in full a promise, a story check, or the findings on a line or event. With none, all in brief.",
+            options.PROMISES,
         ),
     ] = None,
     fail_on: Annotated[Severity, typer.Option(help="Exit 1 for a finding at this level or worse.")] = Severity.ERROR,
     allow_undecided: Annotated[
-        bool, typer.Option("--allow-undecided", help="Do not fail for what the search cannot settle.")
+        bool, options.flag("--allow-undecided", "Do not fail for what the search cannot settle.")
     ] = False,
     witness: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write each fault's playthrough there, for `sr play`.")
+        Path | None, options.value("DIR", "Write each fault's playthrough there, for `sr play`.")
     ] = None,
-    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
+    junit: options.JunitOption = None,
     force: options.ForceOption = False,
     budget: options.BudgetOption = None,
     tracked: Annotated[
-        bool, typer.Option("--tracked", help="Leave out the files that git does not track, as a fresh clone would.")
+        bool, options.flag("--tracked", "Leave out the files that git does not track, as a fresh clone would.")
     ] = False,
     character: options.CharacterOption = None,
     engine: options.EngineOption = None,
-    output_format: options.FindingsFormatOption = FindingsFormat.TEXT,
+    output_format: options.FindingsFormatOption = options.FindingsFormat.TEXT,
     project: options.ProjectOption = None,
 ) -> Result:
     """Search every playthrough for dead ends, lost lines and broken promises."""
@@ -62,12 +61,14 @@ def command(
     if witness:
         check_folder(witness)
     in_git = TrackedFiles()
-    session = open_session(project, or_sample=False, gate=True, read=in_git.read if tracked else read_folder)
+    session = open_session(
+        project, engine=engine, or_sample=False, gate=True, read=in_git.read if tracked else read_folder
+    )
     if paths := [session.shown_path(path) for path in in_git.left_out]:
         session.note(f"Not proved, as git does not track it: {listing(paths, most=10)}. `git add` puts it in.")
     with working("Checking the content") as progress:
         check = check_promises(
-            session.project, ids or (), character, profile_of(engine), budget, progress.update, with_checks=True
+            session.project, ids or (), character, session.profile, budget, progress.update, with_checks=True
         )
     session.note_stripping(check.analysis.profile)
     faults = [*check.proofs, *(check.checks.findings if check.checks else ())]

@@ -1,8 +1,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import interrupted_folder
@@ -13,7 +11,7 @@ from settled_reach_cli.output.terminal import Printer
 
 @shows_result
 def command(
-    undo: Annotated[bool, typer.Option("--undo", help="Put the files back as they were instead.")] = False,
+    undo: Annotated[bool, options.flag("--undo", "Put the files back as they were instead.")] = False,
     project: options.ProjectOption = None,
 ) -> Result:
     """Finish or undo a command that was killed while it was writing."""

@@ -4,14 +4,9 @@ from typing import Annotated
 import typer
 
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import completing
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.output.terminal import working
-
-_NAMES = completing(
-    lambda project: [*project.facts, *project.npc_ids, *project.lines_by_id, *project.events, *project.variables]
-)
 
 
 class Kind(StrEnum):
@@ -25,10 +20,10 @@ class Kind(StrEnum):
 
 @shows_result
 def command(
-    old: Annotated[str, typer.Argument(metavar="OLD", help="Its id, or an NPC's alias.", autocompletion=_NAMES)],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="Its new name.")],
+    old: Annotated[str, options.argument("OLD", "Its id, or an NPC's alias.", options.NAMES)],
+    new: Annotated[str, options.argument("NEW", "Its new name.")],
     kind: Annotated[Kind | None, typer.Option(help="Which is meant, if two things share the name.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")] = False,
+    dry_run: options.DryRunOption = False,
     project: options.ProjectOption = None,
 ) -> Result:
     """Rename a fact, NPC, line, event, character or variable everywhere, but never in prose."""

@@ -5,21 +5,17 @@ import typer
 
 from settled_reach_cli.analysis.playtest.plan import PlayerKind
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import profile_of
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.output.terminal import working
 
 
 def command(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")] = Path(
-        "report.html"
-    ),
+    output: Annotated[Path, options.output("FILE", "Write it here.")] = Path("report.html"),
     title: Annotated[
         str | None, typer.Option(help="The page's heading. The default is the project folder's name.")
     ] = None,
     runs: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=0, help="Runs of the playtest. By default a few, and none in a large story."),
+        int | None, options.value("N", "Runs of the playtest. By default a few, and none in a large story.", min=0)
     ] = None,
     player: Annotated[PlayerKind, typer.Option(help="Who plays them, as in `sr playtest`.")] = PlayerKind.WANDERER,
     force: options.ForceOption = False,
@@ -41,18 +37,18 @@ def command(
     from settled_reach_cli.translation import progress_of
 
     check_replaceable(output, REPORT, force)
-    session = open_session(project)
+    session = open_session(project, engine=engine)
     heading = title or ("The sample story" if session.is_sample else session.root.resolve().name)
-    session.note_stripping(profile_of(engine))
+    session.note_stripping(session.profile)
     with working("Checking") as progress:
-        report = lint(session.project, profile_of(engine))
-        analysis = Analysis(session.project, profile_of(engine))
+        report = lint(session.project, session.profile)
+        analysis = Analysis(session.project, session.profile)
         endings = checks_and_endings(analysis, report, progress.update)  # on the writers' own words
         if language:
             session.show_in(language)
-            analysis = Analysis(session.project, profile_of(engine))
-        promises = promise_verdicts(session.project, profile_of(engine), progress.update)
-        test = short_playtest(analysis, profile_of(engine), runs, player, progress.update)
+            analysis = Analysis(session.project, session.profile)
+        promises = promise_verdicts(session.project, session.profile, progress.update)
+        test = short_playtest(analysis, session.profile, runs, player, progress.update)
         progress.update("Proving every line")
         verdicts, notes = Verdicts(analysis), [*session.notes, *report.notes]
         if language:

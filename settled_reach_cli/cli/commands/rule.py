@@ -18,9 +18,7 @@ class RuleFormat(StrEnum):
 
 @shows_result
 def command(
-    name: Annotated[
-        str | None, typer.Argument(help="Without it, every rule is listed.", autocompletion=options.RULES)
-    ] = None,
+    name: Annotated[str | None, options.argument(None, "Without it, every rule is listed.", options.rule_names)] = None,
     output_format: Annotated[
         RuleFormat, typer.Option("--format", help="markdown is the manual's page.")
     ] = RuleFormat.TEXT,

@@ -1,9 +1,6 @@
 from typing import Annotated
 
-import typer
-
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.problems import SrError
@@ -14,12 +11,7 @@ from settled_reach_cli.output.terminal import working
 
 @shows_result
 def command(
-    language: Annotated[
-        str,
-        typer.Argument(
-            metavar="LANG", help="A language's code, such as de or pt_BR.", autocompletion=options.LANGUAGES
-        ),
-    ],
+    language: Annotated[str, options.argument("LANG", "A language's code, such as de or pt_BR.", options.LANGUAGES)],
     engine: options.EngineOption = None,
     project: options.ProjectOption = None,
 ) -> Result:
@@ -32,12 +24,12 @@ def command(
     from settled_reach_cli.translation import Updater, progress, save
 
     with turn_to_edit(f"sr translate {language}", project):
-        session = open_session(project, or_sample=False, gate=True)
+        session = open_session(project, engine=engine, or_sample=False, gate=True)
         content = session.project
         if not content.lines:
             raise SrError("There are no lines to translate.", "`sr lint` says if some could not be read.")
         po = translation(content, language, may_be_new=True)
-        profile = session.production_profile(profile_of(engine))
+        profile = session.production_profile()
         with working(f"Updating {po.file.path}"):
             live = live_lines(Verdicts(Analysis(content, profile)))
             wanted = [*names_of(content), *live.lines]

@@ -2,10 +2,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import completing, profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, turn_to_edit
 from settled_reach_cli.model.config import VOICE_LOCK
@@ -27,35 +24,25 @@ class Fault(StrEnum):
 
 @shows_result
 def command(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The takes: ID.wav, .aiff, .ogg, .flac or .mp3, at any depth.")
-    ],
+    folder: Annotated[Path, options.argument("DIR", "The takes: ID.wav, .aiff, .ogg, .flac or .mp3, at any depth.")],
     ids: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[ID]...",
-            help="With --accept: only these lines' takes.",
-            autocompletion=completing(lambda project: project.lines_by_id),
-        ),
+        list[str] | None, options.argument("[ID]...", "With --accept: only these lines' takes.", options.LINES)
     ] = None,
     accept: Annotated[
-        bool, typer.Option("--accept", help="Record that the takes now there match today's words, stale ones too.")
+        bool, options.flag("--accept", "Record that the takes now there match today's words, stale ones too.")
     ] = False,
-    accept_new: Annotated[bool, typer.Option("--accept-new", help="The same, for the new takes only.")] = False,
-    npc: Annotated[str | None, options.npc_option("Only this actor's.")] = None,
-    language: Annotated[
-        str | None,
-        typer.Option(metavar="LANG", help="The takes are of this translation.", autocompletion=options.LANGUAGES),
-    ] = None,
+    accept_new: Annotated[bool, options.flag("--accept-new", "The same, for the new takes only.")] = False,
+    npc: Annotated[str | None, options.npc("Only this actor's.")] = None,
+    language: Annotated[str | None, options.language("The takes are of this translation.")] = None,
     fail_on: Annotated[
         list[Fault] | None,
-        typer.Option(
-            metavar="STATUS",
-            help="Exit 1 if a take is missing, stale, new, orphaned, misnamed or untranslated. Repeatable. "
+        options.value(
+            "STATUS",
+            "Exit 1 if a take is missing, stale, new, orphaned, misnamed or untranslated. Repeatable. "
             "Any of them also fails on a broken or duplicate take.",
         ),
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="List every take, not ten of each kind.")] = False,
+    everything: Annotated[bool, options.flag("--all", "List every take, not ten of each kind.")] = False,
     engine: options.EngineOption = None,
     project: options.ProjectOption = None,
 ) -> Result:
@@ -73,11 +60,13 @@ def command(
             "Ids are for --accept, and one folder is read at a time.", f"Try `sr voice {folder} --accept ID`."
         )
     with turn_to_edit(f"sr voice {folder} --accept", project, writes=writes):
-        session = open_session(project, npcs=[npc], or_sample=not (writes or fail_on), gate=bool(fail_on))
+        session = open_session(
+            project, engine=engine, npcs=[npc], or_sample=not (writes or fail_on), gate=bool(fail_on)
+        )
         content = session.project
         if fail_on:
             check_script_is_whole(content)
-        profile = session.production_profile(profile_of(engine))
+        profile = session.production_profile()
         actor = content.speaker(npc) if npc else None
         with working(f"Reading {folder}"):
             review = Review(Verdicts(Analysis(content, profile)), folder, actor, language)

@@ -1,28 +1,22 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from settled_reach_cli.cli import options
-from settled_reach_cli.cli.options import profile_of
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import Session, no_content, open_session
-from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.output.terminal import Printer, working
 
 
 @shows_result
 def command(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A line or a fact.", autocompletion=options.LINES_AND_FACTS)
-    ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Every line that cannot play, and a count.")] = False,
+    name: Annotated[str | None, options.argument("[ID]", "A line or a fact.", options.LINES_AND_FACTS)] = None,
+    everything: Annotated[bool, options.flag("--all", "Every line that cannot play, and a count.")] = False,
     after: Annotated[
-        Path | None, typer.Option(metavar="SCENARIO", help="Ask from where this ends, and what opened the line in it.")
+        Path | None, options.value("SCENARIO", "Ask from where this ends, and what opened the line in it.")
     ] = None,
     witness: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the playthrough as a scenario, for `sr play`.")
+        Path | None, options.value("FILE", "Write the playthrough as a scenario, for `sr play`.")
     ] = None,
     force: options.ForceOption = False,
     character: options.CharacterOption = None,
@@ -45,16 +39,16 @@ def command(
             "Write `sr why ID`, with --witness FILE or --after SCENARIO if you like; or `sr why --all`.",
         )
     check_replaceable(witness, WITNESS, force)
-    session, profile, playthrough = open_session(project), profile_of(engine), None
+    session = open_session(project, engine=engine)
     if not name:
-        return _every_line(session, profile, character, budget)
+        return _every_line(session, session.character(character), budget)
+    playthrough, profile = None, session.profile
     if after:
-        run, state = run_to_resume(session, after, character, profile)
+        run, state = run_to_resume(session, after, character)
         playthrough, profile = Playthrough(state, run.played), state.profile
     with working("Looking for playthroughs"):
         analysis = Analysis(playthrough.state.project if playthrough else session.project, profile)
-        who = character and analysis.project.character(character).id
-        answer = ask_why(analysis, name, who, playthrough, budget, session.shown_path)
+        answer = ask_why(analysis, name, session.character(character), playthrough, budget, session.shown_path)
     session.note_stripping(analysis.profile)
     if witness and answer.scenario:
         write_outputs(witness_files({witness: answer.scenario}, force))
@@ -64,15 +58,12 @@ def command(
     return Result(session, json=lambda: answer.json, text=answer.show)
 
 
-def _every_line(session: Session, profile: Profile | None, character: str | None, budget: int | None) -> Result:
-    from settled_reach_cli.analysis.static import Analysis
+def _every_line(session: Session, character: str | None, budget: int | None) -> Result:
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.analysis.why import tally
     from settled_reach_cli.output.why import print_verdicts, proofs_json, witnesses_left_out
 
-    analysis = Analysis(session.project, profile)
-    verdicts = Verdicts(analysis, character and analysis.project.character(character).id, budget)
-    session.note_stripping(analysis.profile)
+    verdicts = Verdicts(session.analysis(), character, budget)
     if not verdicts.project.lines and not verdicts.unreadable:
         raise no_content(session.root, verdicts.project)
 
