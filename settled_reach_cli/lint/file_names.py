@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from settled_reach_cli.model.content import Event, Line, Promise
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import shown
 
@@ -52,9 +52,6 @@ def clashes(names: Collection[str]) -> Iterator[tuple[str, str]]:
     rows = "\n".join(names)
     if _folded(rows) == rows:
         return
-    alike = defaultdict(list)
-    for name in names:
-        alike[_folded(name)].append(name)
-    for group in alike.values():
+    for group in grouped(names, _folded).values():
         if len(group) > 1:
             yield from ((name, group[name == group[0]]) for name in group)

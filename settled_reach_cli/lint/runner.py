@@ -34,6 +34,10 @@ class Finding(NamedTuple):
     fix: Fix | None
 
 
+def in_file_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: (each.path, each.line, each.column, each.rule))
+
+
 def without_repeats(findings: Iterable[Finding]) -> list[Finding]:
     """Return one finding for those that say the same of the same place, as of a default that many lines share."""
     groups = grouped(findings, lambda each: each._replace(line_id=None))
@@ -66,7 +70,7 @@ class Report:
     def findings(self, problems: Iterable[Problem] | None = None) -> list[Finding]:
         """Return them in file order. This is what costs a parse of each item named."""
         by_file = sorted(self.problems if problems is None else problems, key=lambda each: each.place.path)
-        return sorted(map(self.locate, by_file), key=lambda each: (each.path, each.line, each.column, each.rule))
+        return in_file_order(map(self.locate, by_file))
 
     def locate(self, problem: Problem) -> Finding:
         return locate(self.analysis, problem)

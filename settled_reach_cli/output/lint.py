@@ -1,36 +1,46 @@
-"""A whole lint report, in the format that was asked for. Each format is imported only when it is used."""
+"""Lint's findings and fixes, as text, JSON, SARIF and GitHub annotations; and the pages of `sr rule`."""
 
 import difflib
 import json
 import re
 import textwrap
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
 from settled_reach_cli import __version__
 from settled_reach_cli.editing.fixing import Fixed, fixable
-from settled_reach_cli.lint.rule import Rule, all_rules
+from settled_reach_cli.lint.rule import Rule, all_rules, severity_of
 from settled_reach_cli.lint.rules import not_in_game
-from settled_reach_cli.lint.runner import Finding, Report, without_repeats
+from settled_reach_cli.lint.runner import Finding, Report, in_file_order, without_repeats
 from settled_reach_cli.model.config import CONFIG_FILE
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import width
 from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import plural
-from settled_reach_cli.output.terminal import Printer, ShownPath, visible
+from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.terminal import Printer, ShownPath, place, visible
 
 SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold blue"}
 _ROW = 100  # characters of source shown around the place
 _MANY = 100  # findings of one rule and level: from here on, text shows only the first
 _FIRST = 10
+_WHOLE_ROWS = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_SARIF_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+_LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
+REGENERATE = "sr rule --format markdown > docs/rules.md"
+_SEARCH = "It takes a search, so it runs in `sr prove`, and not in `sr lint`."
+_ALSO_SEARCH = "`sr lint` reports the plain cases, and `sr prove` also those that take a search."
+_IN_PROVE = " It runs in `sr prove`."
+_REGISTRY = "It is applied only in a project that has an NPC registry."
 
 
 class Summary(NamedTuple):
-    """All of one rule's findings, folded into one."""
+    """Many of one rule's findings, folded into one."""
 
     rule: str
     severity: Severity
@@ -38,58 +48,36 @@ class Summary(NamedTuple):
     help: str
 
 
-def folded(report: Report, unfold: Collection[str] = ()) -> tuple[list[Finding], list[Summary]]:
-    single, summaries = _summarised(report, unfold)
-    return without_repeats(report.findings(single)), summaries
+def _worst_first(summaries: list[Summary]) -> list[Summary]:
+    return sorted(summaries, key=lambda each: list(Severity).index(each.severity))
 
 
-def _summarised(report: Report, unfold: Collection[str]) -> tuple[list[Problem], list[Summary]]:
-    """Return the problems that no rule sums up, and the summaries of the others, worst first."""
-    groups: dict[str, list[Problem]] = defaultdict(list)
-    for problem in report.problems:
-        groups[problem.rule].append(problem)
+def _by_rule(report: Report, unfold: Collection[str]) -> tuple[list[Problem], list[Summary]]:
+    """Return the problems that no rule sums up, and the summaries of the others."""
     single, summaries = [], []
-    for name, problems in groups.items():
-        fold = all_rules()[name].fold
-        summary = fold(report.analysis, problems) if fold and len(problems) > 1 and name not in unfold else None
-        if summary:
-            summaries.append(Summary(name, problems[0].severity or all_rules()[name].severity, *summary))
+    for name, group in grouped(report.problems, lambda each: each.rule).items():
+        if (fold := all_rules()[name].fold) and len(group) > 1 and name not in unfold:
+            summaries.append(Summary(name, severity_of(group[0]), *fold(report.analysis, group)))
         else:
-            single += problems
-    return single, sorted(summaries, key=_worst_first)
+            single += group
+    return single, _worst_first(summaries)
 
 
-def _by_subject(
-    report: Report, problems: list[Problem], unfold: Collection[str]
-) -> tuple[list[Problem], list[Summary]]:
+def _by_subject(report: Report, found: list[Problem], unfold: Collection[str]) -> tuple[list[Problem], list[Summary]]:
     """Return the problems that stand alone, and a row for each subject that several of a rule's problems share."""
     single, rows = [], []
-    groups: dict[tuple[str, str], list[Problem]] = defaultdict(list)
-    for problem in problems:
-        groups[problem.rule, problem.subject].append(problem)
-    for (name, _), group in groups.items():
-        rule, first = all_rules()[name], group[0]
-        if rule.fold_subject and len(group) > 1 and name not in unfold:
-            message = rule.fold_subject(report.analysis, group)
-            rows.append(Summary(name, first.severity or rule.severity, message, first.help))
+    for (name, _), group in grouped(found, lambda each: (each.rule, each.subject)).items():
+        if (fold := all_rules()[name].fold_subject) and len(group) > 1 and name not in unfold:
+            rows.append(Summary(name, severity_of(group[0]), fold(report.analysis, group), group[0].help))
         else:
             single += group
     return single, rows
 
 
-def _worst_first(summary: Summary) -> int:
-    return list(Severity).index(summary.severity)
-
-
-def _first_of_many(
-    report: Report, problems: list[Problem], unfold: Collection[str]
-) -> tuple[list[Finding], list[Summary]]:
+def _first_few(report: Report, found: list[Problem], unfold: Collection[str]) -> tuple[list[Finding], list[Summary]]:
     """Return the findings to show, and a count of the rest for each rule and level that has them by the hundred."""
-    groups: dict[tuple[str, Severity], list[Problem]] = defaultdict(list)
-    for problem in problems:
-        groups[problem.rule, problem.severity or all_rules()[problem.rule].severity].append(problem)
     findings, whole, counts = [], [], []
-    for (name, severity), group in groups.items():
+    for (name, severity), group in grouped(found, lambda each: (each.rule, severity_of(each))).items():
         if len(group) < _MANY or name in unfold:
             whole += group
             continue
@@ -98,12 +86,10 @@ def _first_of_many(
         rest = paths[_FIRST:]
         message = f"{len(rest):,} more, in {plural(len(set(rest)), 'file')}, after the {_FIRST} above."
         counts.append(Summary(name, severity, message, f"`sr lint --select {name}` lists them all."))
-    findings += report.findings(whole)
-    findings.sort(key=lambda each: (each.path, each.line, each.column, each.rule))
-    return without_repeats(findings), sorted(counts, key=_worst_first)
+    return without_repeats(in_file_order(findings + report.findings(whole))), _worst_first(counts)
 
 
-def totals(report: Report) -> dict[str, int]:
+def _totals(report: Report) -> dict[str, int]:
     project = report.project
     return {
         "files": len(project.files.keys() - {CONFIG_FILE}),
@@ -119,10 +105,23 @@ def finding_json(finding: Finding) -> dict[str, object]:
 def findings_json(report: Report) -> dict[str, object]:
     return {
         "findings": [finding_json(each) for each in report.findings()],
-        "summary": totals(report),
+        "summary": _totals(report),
         "suppressed": len(report.suppressed),
         "baselined": len(report.baselined),
     }
+
+
+def print_report(
+    out: Printer,
+    report: Report,
+    fixed: Fixed | None,
+    shown_path: ShownPath,
+    unfold: Collection[str],
+    covered: set[str] | None,
+) -> None:
+    if fixed:
+        _print_fixed(out, fixed, shown_path)
+    print_findings(out, report, shown_path, unfold, fixable(report, covered))
 
 
 def print_findings(
@@ -130,20 +129,18 @@ def print_findings(
     report: Report,
     shown_path: ShownPath,
     unfold: Collection[str] = (),
-    fixable: Collection[Problem] = (),
+    with_fix: Collection[Problem] = (),
 ) -> None:
-    single, summaries = _summarised(report, unfold)
+    single, summaries = _by_rule(report, unfold)
     single, rows = _by_subject(report, single, unfold)
-    findings, counts = _first_of_many(report, single, unfold)
+    findings, counts = _first_few(report, single, unfold)
     # Summaries come first, so that what needs mending is what is left on the screen.
     for summary in summaries[::-1]:
         _print_summary(out, summary)
     for finding in findings:
-        style = SEVERITY_STYLES[finding.severity]
-        place = f"{shown_path(finding.path)}:{finding.line}:{finding.column}"
-        out.line((place, "bold"), ": ", (f"{finding.severity}[{finding.rule}]", style), ": ", finding.message)
-        _print_source(out, report.project.file(finding.path), finding, style)
-        out.line(("help: ", "cyan"), finding.help, indent=2)
+        print_heading(out, finding, shown_path)
+        _print_source(out, report.project.file(finding.path), finding)
+        out.help(finding.help)
         out.line()
     for count in (*counts, *rows):
         _print_summary(out, count)
@@ -152,19 +149,28 @@ def print_findings(
     if any(problem.rule == not_in_game.RULE.name for problem in report.problems):
         out.line("If the game's engineer agrees that it reads them all, make this the `reads` of `game:` in sr.yaml:")
         out.line(f"  reads: [{', '.join(not_in_game.reads_needed(report.analysis))}]", wrap=False)
-    _print_fixable(out, fixable)
+    _print_fixable(out, with_fix)
     _print_totals(out, report)
 
 
+def _label(finding: Finding | Summary) -> tuple[str, str]:
+    return f"{finding.severity}[{finding.rule}]", SEVERITY_STYLES[finding.severity]
+
+
+def print_heading(out: Printer, finding: Finding, shown_path: ShownPath) -> None:
+    at = place(shown_path, finding.path, finding.line, finding.column)
+    out.line((at, "bold"), ": ", _label(finding), ": ", finding.message)
+
+
 def _print_summary(out: Printer, summary: Summary) -> None:
-    out.line((f"{summary.severity}[{summary.rule}]", SEVERITY_STYLES[summary.severity]), ": ", summary.message)
-    out.line(("help: ", "cyan"), summary.help, indent=2)
+    out.line(_label(summary), ": ", summary.message)
+    out.help(summary.help)
     out.line()
 
 
-def _print_fixable(out: Printer, fixable: Collection[Problem]) -> None:
-    safe = sum(each.fix.safe for each in fixable if each.fix)
-    guesses = len(fixable) - safe
+def _print_fixable(out: Printer, problems: Collection[Problem]) -> None:
+    safe = sum(each.fix.safe for each in problems if each.fix)
+    guesses = len(problems) - safe
     if safe:
         out.line(f"{plural(safe, 'finding')} can be fixed with `--fix`. `--diff` shows how.")
     if guesses:
@@ -173,12 +179,8 @@ def _print_fixable(out: Printer, fixable: Collection[Problem]) -> None:
 
 
 def _print_totals(out: Printer, report: Report) -> None:
-    counts = totals(report)
-    found = [
-        plural(counts[f"{severity}s"], noun)
-        for severity, noun in zip(Severity, ("error", "warning", "info"), strict=True)
-        if counts[f"{severity}s"]
-    ]
+    counts = _totals(report)
+    found = [plural(counts[f"{severity}s"], severity) for severity in Severity if counts[f"{severity}s"]]
     if found and not counts["errors"]:
         found.insert(0, "no errors")
     verdict = ", ".join(found) or "nothing to report"
@@ -191,7 +193,7 @@ def _print_totals(out: Printer, report: Report) -> None:
     )
 
 
-def _print_source(out: Printer, file: SourceFile, finding: Finding, style: str) -> None:
+def _print_source(out: Printer, file: SourceFile, finding: Finding) -> None:
     row = file.line_text(finding.line)
     if not row.strip():
         return
@@ -203,9 +205,16 @@ def _print_source(out: Printer, file: SourceFile, finding: Finding, style: str) 
     after = visible(row[end : left + _ROW]) + ("..." if len(row) > left + _ROW else "")
     margin = f"{finding.line:>5} | "
     out.line((margin, "dim"), before + marked + after, wrap=False)
-    out.line(
-        (" " * (len(margin) - 2) + "| ", "dim"), " " * width(before), ("^" * max(1, width(marked)), style), wrap=False
-    )
+    carets = ("^" * max(1, width(marked)), SEVERITY_STYLES[finding.severity])
+    out.line(("| ".rjust(len(margin)), "dim"), " " * width(before), carets, wrap=False)
+
+
+def report_document(format_name: str, report: Report, shown_path: ShownPath) -> str:
+    """Return the report as `sarif` or `github`."""
+    if format_name == "sarif":
+        return sarif(report.findings(), report.notes, shown_path)
+    single, summaries = _by_rule(report, ())  # GitHub shows few of each level
+    return annotations([*summaries, *without_repeats(report.findings(single))], shown_path)
 
 
 def _escaped(text: str, also: str = "") -> str:
@@ -214,24 +223,69 @@ def _escaped(text: str, also: str = "") -> str:
     return visible(text)
 
 
-def annotations(everything: Iterable[Finding | Summary], shown_path: ShownPath) -> Iterator[str]:
-    """Yield GitHub's workflow commands."""
-    for each in everything:
-        fields: dict[str, object] = {"title": each.rule}
-        place = ""
+def annotations(findings: Iterable[Finding | Summary], shown_path: ShownPath) -> str:
+    """Return GitHub's workflow commands."""
+    rows = []
+    for each in findings:
+        named: dict[str, object] = {"title": each.rule}
+        at = ""
         if isinstance(each, Finding):
-            place = f"{shown_path(each.path)}:{each.line}:{each.column}: "  # the log shows only the message
-            fields = {"file": shown_path(each.path), "line": each.line, "endLine": each.end_line, **fields}
+            at = place(shown_path, each.path, each.line, each.column) + ": "  # the log shows only the message
+            named = {"file": shown_path(each.path), "line": each.line, "endLine": each.end_line, **named}
             if each.line == each.end_line:  # GitHub refuses columns on a range of several lines
-                fields |= {"col": each.column, "endColumn": each.end_column}
+                named |= {"col": each.column, "endColumn": each.end_column}
         level = "notice" if each.severity == Severity.INFO else each.severity
-        properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in fields.items())
-        body = _escaped(f"{place}{each.message}\n{each.help}")
-        yield f"::{level} {properties}::{body}\n"
+        properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in named.items())
+        body = _escaped(f"{at}{each.message}\n{each.help}")
+        rows.append(f"::{level} {properties}::{body}\n")
+    return "".join(rows)
 
 
-_ROWS = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+def sarif(findings: Iterable[Finding], notes: Iterable[str], shown_path: ShownPath) -> str:
+    """Return the document. It has no fingerprints: GitHub matches on a hash that its upload action adds."""
+    indexes = {name: index for index, name in enumerate(all_rules())}
+    notices = [{"level": "note", "message": _sarif_message(note)} for note in notes]
+    run = {
+        "tool": {"driver": {"name": "sr", "version": __version__, "rules": [*map(_sarif_rule, all_rules().values())]}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
+        "columnKind": "unicodeCodePoints",
+        "results": [_sarif_result(each, indexes.get(each.rule, -1), shown_path(each.path)) for each in findings],
+    }
+    document = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(document) + "\n"
+
+
+def _sarif_message(words: str) -> dict[str, str]:
+    """Return the words as a message. Even in plain text, {0} is a placeholder (3.11.5) and [a](b) a link (3.11.6)."""
+    return {"text": _LINK.sub(r"\\[\1\\]", words).replace("{", "{{").replace("}", "}}")}
+
+
+def _sarif_rule(rule: Rule) -> dict[str, object]:
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": rule.explanation},
+        "help": {"text": f"{rule.explanation} `sr rule {rule.name}` has an example.", "markdown": rule_markdown(rule)},
+        "defaultConfiguration": {"level": _SARIF_LEVELS[rule.severity]},
+    }
+
+
+def _sarif_result(finding: Finding, index: int, path: str) -> dict[str, object]:
+    region = {
+        "startLine": finding.line,
+        "startColumn": finding.column,
+        "endLine": finding.end_line,
+        "endColumn": finding.end_column,
+    }
+    uri = quote(path, errors="surrogateescape")
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": index,
+        "level": _SARIF_LEVELS[finding.severity],
+        "message": _sarif_message(f"{finding.message} {finding.help}"),
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        "properties": {"lineId": finding.line_id} if finding.line_id else {},
+    }
 
 
 def _tally(fixed: Fixed) -> str:
@@ -245,18 +299,18 @@ def would_mend(fixed: Fixed) -> str:
     return f"Fixing would mend {_tally(fixed) if fixed.changed else 'nothing'}.{rest}"
 
 
-def print_fixed(out: Printer, fixed: Fixed, shown_path: ShownPath) -> None:
+def _print_fixed(out: Printer, fixed: Fixed, shown_path: ShownPath) -> None:
     for each in sorted(fixed.findings, key=lambda each: (each.path, each.line)):
         if each.fix:
-            place = f"{shown_path(each.path)}:{each.line}"
+            at = place(shown_path, each.path, each.line)
             guess = "" if each.fix.safe else " (a guess: check it)"
-            out.line((place, "bold"), ": ", (f"fixed[{each.rule}]", "bold green"), f": {each.fix.title}{guess}")
+            out.line((at, "bold"), ": ", (f"fixed[{each.rule}]", "bold green"), f": {each.fix.title}{guess}")
     out.line(f"Fixed {_tally(fixed)}." if fixed.findings else "Nothing was changed.")
     out.line()
 
 
 def _rows(file: SourceFile) -> list[str]:
-    return _ROWS.findall(("\ufeff" if file.bom and file.encoding == "utf-8" else "") + file.text)
+    return _WHOLE_ROWS.findall(("\ufeff" if file.bom and file.encoding == "utf-8" else "") + file.text)
 
 
 def diff_rows(before: Project, fixed: Fixed, shown_path: ShownPath) -> Iterator[str]:
@@ -275,22 +329,13 @@ def print_diff(out: Printer, rows: Iterator[str]) -> None:
     for row in rows:
         words = row.rstrip("\r\n")
         if out.is_terminal:
-            out.line((words, _STYLES.get(row[0], "")), wrap=False)
+            out.line((words, _DIFF_STYLES.get(row[0], "")), wrap=False)
         else:
             out.write("\t".join(map(visible, words.split("\t"))) + ("\r\n" if row.endswith("\r\n") else "\n"))
 
 
-REGENERATE = "sr rule --format markdown > docs/rules.md"
-_SEARCH = "It takes a search, so it runs in `sr prove`, and not in `sr lint`."
-_ALSO_SEARCH = "`sr lint` reports the plain cases, and `sr prove` also those that take a search."
-_IN_PROVE = " It runs in `sr prove`."
-_REGISTRY = "It is applied only in a project that has an NPC registry."
-
-
 def by_severity() -> list[Rule]:
-    return sorted(
-        all_rules().values(), key=lambda rule: (not rule.is_on, list(Severity).index(rule.severity), rule.name)
-    )
+    return sorted(all_rules().values(), key=lambda rule: (not rule.is_on, list(Severity).index(rule.severity)))
 
 
 def _explanation(rule: Rule) -> str:
@@ -309,17 +354,8 @@ def _examples(rule: Rule) -> Iterator[tuple[str, str, str]]:
 
 
 def rule_json(rule: Rule, levels: Mapping[str, str]) -> dict[str, object]:
-    return {
-        "name": rule.name,
-        "severity": rule.severity,
-        "level": rule.level_under(levels),
-        "summary": rule.summary,
-        "explanation": _explanation(rule),
-        "bad": rule.bad,
-        "good": rule.good,
-        "settings": rule.settings,
-        "translated": rule.translated,
-    }
+    head = fields(rule, "name severity", level=rule.level_under(levels), summary=rule.summary)
+    return head | {"explanation": _explanation(rule)} | fields(rule, "bad good settings translated")
 
 
 def _level(rule: Rule, levels: Mapping[str, str]) -> tuple[str, str]:
@@ -328,10 +364,8 @@ def _level(rule: Rule, levels: Mapping[str, str]) -> tuple[str, str]:
 
 
 def print_rules(out: Printer, rules: Iterable[Rule], levels: Mapping[str, str]) -> None:
-    out.table(
-        ([(rule.name, "bold"), _level(rule, levels), rule.summary + _IN_PROVE * (not rule.check)] for rule in rules),
-        indent=0,
-    )
+    rows = ([(rule.name, "bold"), _level(rule, levels), rule.summary + _IN_PROVE * (not rule.check)] for rule in rules)
+    out.table(rows, indent=0)
     out.line()
     out.line("`sr rule NAME` explains one, with examples.")
 
@@ -343,8 +377,7 @@ def print_rule(out: Printer, rule: Rule, levels: Mapping[str, str]) -> None:
     out.line()
     out.line(_explanation(rule))
     for title, example, _ in _examples(rule):
-        out.line()
-        out.line((title, "bold"))
+        out.heading(title)
         for row in example.splitlines():
             out.line(row, indent=4, wrap=False)
     out.line()
@@ -354,9 +387,8 @@ def print_rule(out: Printer, rule: Rule, levels: Mapping[str, str]) -> None:
 def rule_markdown(rule: Rule) -> str:
     prose = textwrap.fill(_explanation(rule), 110, break_on_hyphens=False, break_long_words=False)
     examples = (f"{title}\n\n```{syntax}\n{example}```" for title, example, syntax in _examples(rule))
-    return (
-        "\n\n".join([f"## {rule.name}", f"**{rule.default_level.title()}.** {rule.summary}", prose, *examples]) + "\n"
-    )
+    head = f"## {rule.name}\n\n**{rule.default_level.title()}.** {rule.summary}"
+    return "\n\n".join([head, prose, *examples]) + "\n"
 
 
 def rules_markdown() -> str:
@@ -375,75 +407,3 @@ def rules_markdown() -> str:
         "",
     ]
     return "\n".join([*head, *map(rule_markdown, rules)])
-
-
-_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
-_LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
-
-
-def sarif(findings: Iterable[Finding], notes: Iterable[str], version: str, shown_path: ShownPath) -> str:
-    """Return the document. It has no fingerprints: GitHub matches on a hash that its upload action adds."""
-    indexes = {name: index for index, name in enumerate(all_rules())}
-    notices = [{"level": "note", "message": _message(note)} for note in notes]
-    run = {
-        "tool": {"driver": {"name": "sr", "version": version, "rules": [*map(_rule, all_rules().values())]}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
-        "columnKind": "unicodeCodePoints",
-        "results": [_result(each, indexes.get(each.rule, -1), shown_path(each.path)) for each in findings],
-    }
-    document = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
-    return json.dumps(document) + "\n"
-
-
-def _message(words: str) -> dict[str, str]:
-    """Return the words as a message. Even in plain text, {0} is a placeholder (3.11.5) and [a](b) a link (3.11.6)."""
-    return {"text": _LINK.sub(r"\\[\1\\]", words).replace("{", "{{").replace("}", "}}")}
-
-
-def _rule(rule: Rule) -> dict[str, object]:
-    return {
-        "id": rule.name,
-        "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": rule.explanation},
-        "help": {"text": f"{rule.explanation} `sr rule {rule.name}` has an example.", "markdown": rule_markdown(rule)},
-        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
-    }
-
-
-def _result(finding: Finding, index: int, path: str) -> dict[str, object]:
-    region = {
-        "startLine": finding.line,
-        "startColumn": finding.column,
-        "endLine": finding.end_line,
-        "endColumn": finding.end_column,
-    }
-    uri = quote(path, errors="surrogateescape")
-    return {
-        "ruleId": finding.rule,
-        "ruleIndex": index,
-        "level": _LEVELS[finding.severity],
-        "message": _message(f"{finding.message} {finding.help}"),
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
-        "properties": {"lineId": finding.line_id} if finding.line_id else {},
-    }
-
-
-def print_report(
-    out: Printer,
-    report: Report,
-    fixed: Fixed | None,
-    shown_path: ShownPath,
-    unfold: Collection[str],
-    covered: set[str] | None,
-) -> None:
-    if fixed:
-        print_fixed(out, fixed, shown_path)
-    print_findings(out, report, shown_path, unfold, fixable(report, covered))
-
-
-def report_document(format_name: str, report: Report, shown_path: ShownPath) -> str:
-    """Return the report as `sarif` or `github`."""
-    if format_name == "sarif":
-        return sarif(report.findings(), report.notes, __version__, shown_path)
-    findings, summaries = folded(report)  # GitHub shows few of each level
-    return "".join(annotations([*summaries, *findings], shown_path))

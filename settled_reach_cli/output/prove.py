@@ -1,22 +1,22 @@
 """Promises' verdicts and the story checks' findings, in each format of `sr prove`."""
 
-import io
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from settled_reach_cli import __version__
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.prove import HOW_TO_WRITE, CheckFinding, PromiseCheck, StoryChecks
 from settled_reach_cli.lint.runner import Finding
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Promise
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.json_document import fields
 from settled_reach_cli.output.junit import Case, junit_document
-from settled_reach_cli.output.lint import SEVERITY_STYLES, annotations, sarif
-from settled_reach_cli.output.terminal import Printer, ShownPath
+from settled_reach_cli.output.lint import SEVERITY_STYLES, annotations, print_heading, sarif
+from settled_reach_cli.output.terminal import Part, Printer, ShownPath, place, printed
 from settled_reach_cli.output.why import highlights
 from settled_reach_cli.scenarios.steps import step_yaml
 from settled_reach_cli.solver.witness import Witness
@@ -34,31 +34,30 @@ _DEAD_END = "dead-end"
 
 
 def check_json(project: Project, check: PromiseCheck) -> dict[str, object]:
-    error_keys = ("rule", "message", "help", "path", "line", "column")
     checks = check.checks or _NO_CHECKS
     return {
         "promises": [_proof_json(project, proof) for proof in check.proofs],
-        "errors": [{key: getattr(error, key) for key in error_keys} for error in check.errors],
+        "errors": [fields(error, "rule message help path line column") for error in check.errors],
         "checks": [story_finding_json(check.analysis, each) for each in checks.findings],
         "checks_run": checks.rules,
         "cannot_end": checks.cannot_end,
     }
 
 
-def story_finding_json(analysis: Analysis, finding: CheckFinding) -> dict[str, object]:
-    found, place = finding.found, finding.located(analysis)
+def _proof_json(project: Project, proof: PromiseProof) -> dict[str, object]:
     return {
-        "rule": place.rule,
-        "severity": place.severity,
-        "id": found.item.id,
-        "character": found.character,
-        "lost": found.lost,
-        "message": place.message,
-        "help": place.help,
-        "path": place.path,
-        "line": place.line,
-        "witness": finding.as_scenario(),
+        "id": proof.promise.id,
+        **fields(proof, "character verdict reason help note rests_on"),
+        "path": proof.promise.origin.path,
+        "line": _line_number(project, proof.promise),
+        "witness": proof.as_scenario(),
     }
+
+
+def story_finding_json(analysis: Analysis, finding: CheckFinding) -> dict[str, object]:
+    found, located = finding.found, finding.located(analysis)
+    head = fields(located, "rule severity", id=found.item.id, character=found.character, lost=found.lost)
+    return head | fields(located, "message help path line", witness=finding.as_scenario())
 
 
 def findings_document(
@@ -76,23 +75,8 @@ def findings_document(
         level = Severity.INFO if allow_undecided and not each.found.witness else finding.severity
         findings.append(finding._replace(severity=level, message=f"For the {listing(characters)}: {finding.message}"))
     if format_name == "sarif":
-        return sarif(findings, [*notes, *filter(None, [_unchecked(project, checks)])], __version__, shown_path)
-    return "".join(annotations(findings, shown_path))
-
-
-def _proof_json(project: Project, proof: PromiseProof) -> dict[str, object]:
-    return {
-        "id": proof.promise.id,
-        "character": proof.character,
-        "verdict": proof.verdict,
-        "reason": proof.reason,
-        "help": proof.help,
-        "note": proof.note,
-        "rests_on": proof.rests_on,
-        "path": proof.promise.origin.path,
-        "line": _line_number(project, proof.promise),
-        "witness": proof.as_scenario(),
-    }
+        return sarif(findings, [*notes, *filter(None, [_unchecked(project, checks)])], shown_path)
+    return annotations(findings, shown_path)
 
 
 def _line_number(project: Project, promise: Promise) -> int | None:
@@ -102,7 +86,9 @@ def _line_number(project: Project, promise: Promise) -> int | None:
 def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path: ShownPath, in_full: bool) -> None:
     """Print the worst first. Unless `in_full`, a broken one gets a short block, and those that are kept share a row."""
     for error in check.errors[:SHOWN_ERRORS]:
-        _print_error(out, error, shown_path)
+        print_heading(out, error, shown_path)
+        out.help(error.help)
+        out.line()
     if len(check.errors) > SHOWN_ERRORS:
         out.line(f"And {plural(len(check.errors) - SHOWN_ERRORS, 'more error')}. `sr lint` lists them all.")
         out.line()
@@ -111,27 +97,21 @@ def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path:
     decided = [each for each in findings if each[0].found.witness]
     print_story_findings(out, check.analysis, [each for each in decided if each[0].fails()], shown_path, in_full)
     for proof, characters in _folded(check.proofs):
-        if in_full:
-            _print_proof(out, project, proof, characters, shown_path)
-            out.line()
-        elif proof.verdict == PromiseVerdict.BROKEN:
-            _print_heading(out, project, proof, characters, shown_path)
-            _print_cause(out, proof)
-            _print_last_step(out, proof)
+        if in_full or proof.verdict == PromiseVerdict.BROKEN:
+            _print_proof(out, project, proof, characters, shown_path, in_full)
             out.line()
     print_story_findings(out, check.analysis, [each for each in decided if not each[0].fails()], shown_path, in_full)
     print_story_findings(out, check.analysis, findings[len(decided) :], shown_path, in_full, most=1)
     if not in_full:
         _print_undecided(out, [proof for proof in check.proofs if proof.verdict == PromiseVerdict.UNDECIDED])
         _print_kept(out, check.proofs)
-    if unchecked := _unchecked(project, checks):
-        out.line(("note: ", "yellow"), unchecked)
+    out.note(_unchecked(project, checks), indent=0)
     if not in_full and decided:
-        out.line((f"`sr prove {decided[0][0].found.item.id}` shows that finding's playthrough.", "dim"))
+        out.dim(f"`sr prove {decided[0][0].found.item.id}` shows that finding's playthrough.")
     if not in_full and check.proofs:
-        out.line(("`sr prove ID` shows one in full, with its playthrough and what it rests on.", "dim"))
+        out.dim("`sr prove ID` shows one in full, with its playthrough and what it rests on.")
     elif not in_full and not check.is_in_doubt and not findings:
-        out.line((f"There are no promises yet. {HOW_TO_WRITE.format(content=project.config.content)}", "dim"))
+        out.dim(f"There are no promises yet. {HOW_TO_WRITE.format(content=project.config.content)}")
     if check.checks:
         out.line(f"Story checks{', for what was named' * in_full}: {_checks_summary(check.checks, check.is_in_doubt)}")
     if check.proofs:
@@ -147,28 +127,29 @@ def print_story_findings(
     most: int = SHOWN_FINDINGS,
 ) -> None:
     """Print each with its playthrough; or else the first few without, and a row for each rule's others."""
-    for finding, characters in findings if in_full else findings[:most]:
-        found, place = finding.found, finding.located(analysis)
+    shown = findings if in_full else findings[:most]
+    for finding, characters in shown:
+        found, located = finding.found, finding.located(analysis)
         out.line(
             ("" if found.witness else "Undecided: ", VERDICT_STYLES[PromiseVerdict.UNDECIDED]),
-            (f"{place.severity}[{place.rule}]: ", SEVERITY_STYLES[place.severity]),
-            (found.item.id, "bold cyan"),
-            f", for the {listing(characters)}",
-            (f"  {shown_path(place.path)}:{place.line}", "dim"),
+            (f"{located.severity}[{located.rule}]: ", SEVERITY_STYLES[located.severity]),
+            *_subject(found.item.id, characters, place(shown_path, located.path, located.line)),
         )
-        out.line(place.message, indent=2)
-        _print_help(out, place.help)
+        out.line(located.message, indent=2)
+        out.help(located.help)
         if in_full and found.witness:
             _print_witness(out, found.witness, found.item.id)
         out.line()
-    rest: dict[str, list[str]] = {}
-    for finding, _ in () if in_full else findings[most:]:
-        rest.setdefault(finding.problem.rule, []).append(finding.found.item.id)
-    for rule, ids in rest.items():
-        named = listing(dict.fromkeys(ids), most=3)
-        out.line(f"And {len(ids):,} more of {rule}, on {named}. `sr prove {rule}` shows them all.")
+    rest = grouped((finding for finding, _ in findings[len(shown) :]), lambda each: each.problem.rule)
+    for rule, group in rest.items():
+        named = listing(dict.fromkeys(each.found.item.id for each in group), most=3)
+        out.line(f"And {len(group):,} more of {rule}, on {named}. `sr prove {rule}` shows them all.")
     if rest:
         out.line()
+
+
+def _subject(name: str, characters: Sequence[str], at: str) -> list[Part]:
+    return [(name, "bold cyan"), f", for the {listing(characters)}", (f"  {at}", "dim")]
 
 
 def _unchecked(project: Project, checks: StoryChecks) -> str:
@@ -193,58 +174,29 @@ def _checks_summary(checks: StoryChecks, is_in_doubt: bool) -> str:
 
 def _folded(proofs: Iterable[PromiseProof]) -> list[tuple[PromiseProof, list[str]]]:
     """Return one proof for the characters of whom a promise's verdict says the same, with those characters."""
-    groups: dict[object, list[PromiseProof]] = {}
-    for each in proofs:
-        steps = repr(each.witness.steps()) if each.witness else None
-        said = (each.promise.id, each.verdict, each.reason, each.help, each.note, each.rests_on, steps)
-        groups.setdefault(said, []).append(each)
-    return [(group[0], [each.character for each in group]) for group in groups.values()]
 
+    def said(proof: PromiseProof) -> tuple[object, ...]:
+        steps = repr(proof.witness.steps()) if proof.witness else None
+        return proof.promise.id, proof.verdict, proof.reason, proof.help, proof.note, proof.rests_on, steps
 
-def _print_error(out: Printer, error: Finding, shown_path: ShownPath) -> None:
-    place = f"{shown_path(error.path)}:{error.line}:{error.column}: "
-    out.line((place, "bold"), (f"error[{error.rule}]", "bold red"), f": {error.message}")
-    _print_help(out, error.help)
-    out.line()
-
-
-def _print_help(out: Printer, cure: str) -> None:
-    if cure:
-        out.line(("help: ", "cyan"), cure, indent=2)
-
-
-def _print_heading(
-    out: Printer, project: Project, proof: PromiseProof, characters: Sequence[str], shown_path: ShownPath
-) -> None:
-    promise = proof.promise
-    place, number = shown_path(promise.origin.path), _line_number(project, promise)
-    out.line(
-        (f"{proof.verdict.capitalize()}: ", VERDICT_STYLES[proof.verdict]),
-        (promise.id, "bold cyan"),
-        f", for the {listing(characters)}",
-        (f"  {place}:{number}" if number else f"  {place}", "dim"),
-    )
-
-
-def _print_cause(out: Printer, proof: PromiseProof) -> None:
-    out.line(proof.reason, indent=2)
-    if proof.note:
-        out.line(("note: ", "yellow"), proof.note, indent=2)
-    _print_help(out, proof.help)
-
-
-def _print_last_step(out: Printer, proof: PromiseProof) -> None:
-    if proof.witness and proof.witness.step:
-        out.line((f"At step {proof.witness.length:,}: ", "dim"), step_yaml(proof.witness.step), indent=2)
+    return [(group[0], [each.character for each in group]) for group in grouped(proofs, said).values()]
 
 
 def _print_proof(
-    out: Printer, project: Project, proof: PromiseProof, characters: Sequence[str], shown_path: ShownPath
+    out: Printer, project: Project, proof: PromiseProof, characters: list[str], shown_path: ShownPath, in_full: bool
 ) -> None:
-    _print_heading(out, project, proof, characters, shown_path)
-    if proof.promise.description:
-        out.line((proof.promise.description, "italic"), indent=2)
-    _print_cause(out, proof)
+    promise = proof.promise
+    at = place(shown_path, promise.origin.path, _line_number(project, promise))
+    out.line((f"{proof.verdict.capitalize()}: ", VERDICT_STYLES[proof.verdict]), *_subject(promise.id, characters, at))
+    if in_full and promise.description:
+        out.line((promise.description, "italic"), indent=2)
+    out.line(proof.reason, indent=2)
+    out.note(proof.note)
+    out.help(proof.help)
+    if not in_full:
+        if proof.witness and proof.witness.step:
+            out.line((f"At step {proof.witness.length:,}: ", "dim"), step_yaml(proof.witness.step), indent=2)
+        return
     if proof.rests_on:
         out.line("This rests on what the game does:", indent=2)
         shown = proof.rests_on[:SHOWN_ACTS] if proof.witness else proof.rests_on
@@ -268,35 +220,28 @@ def _print_witness(out: Printer, last: Witness, forbidden: str | None) -> None:
             if line is None:
                 out.line((words, "dim"), indent=9)
             else:
-                out.line(
-                    (f"{words}: {line.text}", "bold" if witness is last and line.id == forbidden else ""), indent=9
-                )
+                style = "bold" if witness is last and line.id == forbidden else ""
+                out.line((f"{words}: {line.text}", style), indent=9)
 
 
-def _rows(proofs: Iterable[PromiseProof]) -> dict[str, list[PromiseProof]]:
-    by_promise: dict[str, list[PromiseProof]] = {}
-    for proof in proofs:
-        by_promise.setdefault(proof.promise.id, []).append(proof)
-    return by_promise
+def _by_promise(proofs: Iterable[PromiseProof]) -> dict[str, list[PromiseProof]]:
+    return grouped(proofs, lambda each: each.promise.id)
 
 
 def _print_undecided(out: Printer, proofs: Sequence[PromiseProof]) -> None:
     """Print each reason once, under all the promises that it is given for."""
-    by_reason: dict[tuple[str, str], list[PromiseProof]] = {}
-    for proof in proofs:
-        by_reason.setdefault((proof.reason, proof.help), []).append(proof)
-    for (reason, cure), group in by_reason.items():
-        names = (f"{name} ({', '.join(each.character for each in own)})" for name, own in _rows(group).items())
+    for (reason, cure), group in grouped(proofs, lambda each: (each.reason, each.help)).items():
+        names = (f"{name} ({', '.join(each.character for each in own)})" for name, own in _by_promise(group).items())
         out.line(("Undecided: ", VERDICT_STYLES[PromiseVerdict.UNDECIDED]), (listing(names), "cyan"))
         out.line(reason, indent=2)
-        _print_help(out, cure)
+        out.help(cure)
         out.line()
 
 
 def _print_kept(out: Printer, proofs: Sequence[PromiseProof]) -> None:
     """A promise that is kept for only some of its characters names them."""
     names = []
-    for name, own in _rows(proofs).items():
+    for name, own in _by_promise(proofs).items():
         kept = [each.character for each in own if each.verdict == PromiseVerdict.KEPT]
         if kept:
             names.append(name if len(kept) == len(own) else f"{name} ({', '.join(kept)})")
@@ -305,13 +250,13 @@ def _print_kept(out: Printer, proofs: Sequence[PromiseProof]) -> None:
     out.line(("Kept: ", VERDICT_STYLES[PromiseVerdict.KEPT]), (listing(names), "cyan"))
     notes = ((each.promise.id, each.note) for each in proofs if each.note and each.verdict == PromiseVerdict.KEPT)
     for name, note in dict.fromkeys(notes):
-        out.line(("note: ", "yellow"), f"{name}: {note}", indent=2)
+        out.note(f"{name}: {note}")
     out.line()
 
 
 def _summary(check: PromiseCheck) -> str:
     """Return a count of the promises, each under its worst verdict."""
-    counts = Counter(own[0].verdict for own in _rows(check.proofs).values())
+    counts = Counter(own[0].verdict for own in _by_promise(check.proofs).values())
     tally = listing(f"{counts[verdict]:,} {verdict}" for verdict in PromiseVerdict if counts[verdict])
     doubt = " None can be kept until the content's errors are mended." if check.is_in_doubt else ""
     return f"{plural(counts.total(), 'promise')}: {tally}.{doubt}"
@@ -323,32 +268,28 @@ def junit_xml(
     """Return a test case for each verdict, finding and error. What fails here is what fails the command."""
     excused = allow_undecided and not check.is_in_doubt
     outcomes = {PromiseVerdict.BROKEN: "failure", PromiseVerdict.UNDECIDED: "skipped" if excused else "failure"}
+    checks, cases = check.checks or _NO_CHECKS, []
+    for error in check.errors:
+        name = f"{error.rule} at {error.line}:{error.column}"
+        cases.append(Case(name, shown_path(error.path), error.line, "error", error.message, error.help))
+    cases += [_proof_case(project, proof, shown_path, outcomes.get(proof.verdict)) for proof in check.proofs]
+    for each in checks.findings:
+        outcome = "failure" if each.fails(fail_on, allow_undecided) else None if each.found.witness else "skipped"
+        cases.append(_finding_case(check.analysis, each, shown_path, outcome))
+    if checks.rules and not checks.findings and not check.proofs:  # CI servers refuse an empty report
+        cases.append(Case("story checks", project.config.content, output=_unchecked(project, checks)))
+    return junit_document("sr prove", cases)
 
-    def cases() -> Iterator[Case]:
-        for error in check.errors:
-            name = f"{error.rule} at {error.line}:{error.column}"
-            yield Case(name, shown_path(error.path), error.line, "error", error.message, error.help)
-        for proof in check.proofs:
-            text = io.StringIO()
-            _print_proof(Printer(text), project, proof, [proof.character], shown_path)
-            yield Case(
-                f"{proof.promise.id} ({proof.character})",
-                shown_path(proof.promise.origin.path),
-                _line_number(project, proof.promise),
-                outcomes.get(proof.verdict),
-                f"{proof.verdict.capitalize()}. {proof.reason}",
-                proof.help,
-                text.getvalue(),
-            )
-        for each in (check.checks or _NO_CHECKS).findings:
-            found, place, text = each.found, each.located(check.analysis), io.StringIO()
-            print_story_findings(Printer(text), check.analysis, [(each, [found.character])], shown_path, in_full=True)
-            outcome = "failure" if each.fails(fail_on, allow_undecided) else None if found.witness else "skipped"
-            name = f"{place.rule} on {found.item.id} ({found.character})"
-            yield Case(name, shown_path(place.path), place.line, outcome, place.message, place.help, text.getvalue())
-        if (
-            check.checks and check.checks.rules and not check.checks.findings and not check.proofs
-        ):  # CI servers refuse an empty report
-            yield Case("story checks", project.config.content, output=_unchecked(project, check.checks))
 
-    return junit_document("sr prove", list(cases()))
+def _proof_case(project: Project, proof: PromiseProof, shown_path: ShownPath, outcome: str | None) -> Case:
+    promise, message = proof.promise, f"{proof.verdict.capitalize()}. {proof.reason}"
+    text = printed(lambda out: _print_proof(out, project, proof, [proof.character], shown_path, in_full=True))
+    name, path = f"{promise.id} ({proof.character})", shown_path(promise.origin.path)
+    return Case(name, path, _line_number(project, promise), outcome, message, proof.help, text)
+
+
+def _finding_case(analysis: Analysis, finding: CheckFinding, shown_path: ShownPath, outcome: str | None) -> Case:
+    found, located = finding.found, finding.located(analysis)
+    text = printed(lambda out: print_story_findings(out, analysis, [(finding, [found.character])], shown_path, True))
+    name = f"{located.rule} on {found.item.id} ({found.character})"
+    return Case(name, shown_path(located.path), located.line, outcome, located.message, located.help, text)

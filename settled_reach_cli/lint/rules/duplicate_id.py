@@ -39,30 +39,19 @@ def check(analysis: Analysis) -> Problems:
                 theirs = ("aliases", owner.aliases.index(alias)) if alias in owner.aliases else ("id",)
                 places["npcs", alias].update({owner.origin.at(*theirs): None, npc.origin.at("aliases", index): None})
     for (section, name), found in places.items():
-        if len(found) > 1:
-            yield from _at_each(project, section, name, list(found))
+        origins, line_id = list(found), name if section == "lines" else None
+        for origin in origins if len(origins) > 1 else ():
+            message = f"{shown(name)} also stands at {where(project, origins[origin == origins[0]])}."
+            yield RULE.problem(origin, message, "Rename one of them, or delete the copy.", line_id)
     yield from _alike_but_for_case(project)
 
 
 def _alike_but_for_case(project: Project) -> Problems:
     for kind, items in items_that_name_files(project).items():
         for name, other in clashes(items):
-            place = where(project, items[other].origin.at("id"))
-            yield RULE.problem(
-                items[name].origin.at("id"),
-                f"{shown(name)} and {shown(other)}, at {place}, {SAME_FILE}.",
-                "Rename one of them.",
-                name if kind == "line" else None,
-            )
-
-
-def _at_each(project: Project, section: str, name: str, origins: list[Origin]) -> Problems:
-    for origin in origins:
-        other = where(project, origins[origin == origins[0]])
-        message = f"{shown(name)} also stands at {other}."
-        yield RULE.problem(
-            origin, message, "Rename one of them, or delete the copy.", name if section == "lines" else None
-        )
+            ours, theirs = items[name].origin.at("id"), items[other].origin.at("id")
+            message = f"{shown(name)} and {shown(other)}, at {where(project, theirs)}, {SAME_FILE}."
+            yield RULE.problem(ours, message, "Rename one of them.", name if kind == "line" else None)
 
 
 RULE = Rule("duplicate-id", Severity.ERROR, __doc__, BAD, GOOD, check)

@@ -49,9 +49,8 @@ def check(analysis: Analysis) -> Problems:
             cure = "Reword one, or merge them into one line that lists the access, situations and moods of both."
             if keys := _lost_by_merging(project, line, twin):
                 cure = f"Reword one. They cannot be one line, since they differ in {listing(map(shown, keys))}."
-            yield RULE.problem(
-                line.origin.at("text"), f"{twin.id} has the same words, in the same pool.", cure, line.id
-            )
+            message = f"{twin.id} has the same words, in the same pool."
+            yield RULE.problem(line.origin.at("text"), message, cure, line.id)
         for group in groups:
             group.setdefault((when.location, when.character), line)
 

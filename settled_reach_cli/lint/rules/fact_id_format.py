@@ -22,11 +22,8 @@ def check(analysis: Analysis) -> Problems:
     broken = {each.id for each in project.unread if each.section == "facts"}
     for fact in project.facts.values():
         category, dot, topic = fact.id.partition(".")
-        if (
-            category == RESERVED_CATEGORY
-            or fact.id in broken
-            or (category in categories and FACT_TOPIC.fullmatch(topic))
-        ):
+        is_sound = category in categories and FACT_TOPIC.fullmatch(topic)
+        if is_sound or category == RESERVED_CATEGORY or fact.id in broken:
             continue
         if dot and category not in categories:
             message = f"{shown(category)} is not a category of facts."

@@ -253,8 +253,8 @@ def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, valu
     if key != "npc" and document and heading and len(others) == 1 and (not npc or document.get("npc")):
         return loose_edits.with_pair_before(file.text, heading, key, value)
     edits: list[Edit] = []
-    for line in map(project.lines_by_origin.__getitem__, loose.lines):
-        node = _node(project, line.origin)
+    for origin in loose.lines:
+        node = _node(project, origin)
         pairs = {key: value} | ({"npc": npc} if npc and node and not node.get("npc") else {})
         if not node or not (own := loose_edits.with_pairs_after(file.text, node, "id", pairs)):
             return ()

@@ -20,7 +20,7 @@ BAD = GATE_SHUT + DETECTIVE + QUIET_NIGHT + QUIET_GATE + "    priority: 5\n" + n
 GOOD = BAD.replace("priority: 5", "priority: 6")
 
 
-def tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Line]]:
+def _tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Line]]:
     """Yield each thought, or each in one file, with one that it ties with and whose gates it strictly tightens."""
     for pool in (lines for (kind, _), lines in project.pools.items() if kind == "trigger"):
         # By the first fact that each needs, so that a thought is compared with few.
@@ -41,7 +41,7 @@ def tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Lin
 
 
 def check(analysis: Analysis) -> Problems:
-    for line, looser in tied_reveals(analysis.project, analysis.focus):
+    for line, looser in _tied_reveals(analysis.project, analysis.focus):
         if not analysis.cause(line):
             message = (
                 f"It needs more than {looser.id} does, but ties with it at priority {line.priority}, so it plays "

@@ -18,9 +18,7 @@ GOOD = GATE_SHUT + GATE_OPEN + CONTRADICTS + "    external: true\n" + PILOT + _L
 def check(analysis: Analysis) -> Problems:
     project = analysis.project
     unsure = project.unread_words("facts")
-    for line in project.lines:
-        if not line.lie:
-            continue
+    for line in [each for each in project.lines if each.lie]:
         told = [grant.fact for grant in line.grants]
         hearers = [reach for reach in analysis.reach_intended.values() if reach.can_play(line)]
         truths = sorted({other for fact in told for other in project.contradictions.get(fact, ())})
@@ -29,10 +27,8 @@ def check(analysis: Analysis) -> Problems:
         if any(reach.can_learn(fact) for reach in hearers for fact in truths):
             continue
         if not told:
-            message, cure = (
-                "This lie grants nothing, so nothing can contradict it.",
-                "Add `grants:` with the false fact, or remove `lie`.",
-            )
+            message = "This lie grants nothing, so nothing can contradict it."
+            cure = "Add `grants:` with the false fact, or remove `lie`."
         elif truths:
             message = f"Only {listing(truths)} contradicts this lie, and nobody who hears it can learn that."
             cure = "Give the truth a source that they can reach."
