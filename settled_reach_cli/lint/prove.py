@@ -226,7 +226,7 @@ def check_story(
     least: Severity = Severity.INFO,
     only_of_words: bool = False,
 ) -> StoryChecks:
-    """Run each check that sr.yaml leaves on, at `least` that level, under the analysis's profile."""
+    """Run each check that sr.yaml leaves on, at `least` that level. Comments silence these as they do any rule."""
     analysis, project = analysis.strict, analysis.project
     levels = {rule: rule.level_under(project.config.rules) for rule in all_rules().values() if rule.takes_search}
     chosen = {rule: Severity(x) for rule, x in levels.items() if x != "off" and Severity(x).at_least(least)}
@@ -237,9 +237,8 @@ def check_story(
         for reach in reaches:
             progress(f"Looking for {rule.name}, as the {reach.character}")
             for found in SEARCHES[rule.name](analysis, reach):
-                problem = rule.problem(
-                    found.item.origin.at("id"), found.message, found.help, line_id(found.item), level
-                )
+                place = found.item.origin.at("id")
+                problem = rule.problem(place, found.message, found.help, line_id(found.item), level)
                 findings.append(CheckFinding(problem, found))
     findings.sort(key=lambda each: (not each.found.witness, [*Severity].index(severity_of(each.problem))))
     silencer = Silencer(project.as_written, suppressions_of(project.as_written) if findings else ())

@@ -100,7 +100,7 @@ def lint(
     earlier: Report | None = None,
     focus: str | None = None,
 ) -> Report:
-    """Raises SrError for an unknown rule name, or if a rule crashes: a check that did not run is no pass.
+    """Return what the rules find. Raises SrError for an unknown rule, or one that crashes, since that is no pass.
 
     `earlier` is a report on the project as it was before an edit. It saves time, and changes no finding.
     With `focus`, the report has only the findings that stand in that file, and comes sooner.

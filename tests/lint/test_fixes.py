@@ -1,4 +1,5 @@
 import codecs
+import re
 
 import pytest
 from helpers.project import HERO, facts, npc
@@ -100,11 +101,13 @@ def project(desk):
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize(("typed", "meant"), SAFE)
-def test_a_safe_fix_changes_no_other_byte(project, typed, meant, form):
-    file = project.write(PATH, FORMS[form](file_with(typed)))
+def test_a_safe_fix_changes_no_other_byte(project, form):
+    def saved(rows, number):
+        return FORMS[form](re.sub(r"id: (a|other)\b", rf"id: \1_{number}", file_with(rows)))
+
+    files = [project.write(f"content/{number}.yaml", saved(typed, number)) for number, (typed, _) in enumerate(SAFE)]
     result = project.sr("lint", "--fix")
-    assert file.read_bytes() == FORMS[form](file_with(meant))
+    assert [file.read_bytes() for file in files] == [saved(meant, number) for number, (_, meant) in enumerate(SAFE)]
     assert result.code == 0, result.out
     assert project.json("lint", "--fix")["fixed"] == []
 

@@ -25,11 +25,10 @@ def check(analysis: Analysis) -> Problems:
     project = analysis.project
     if not project.config.game.is_sure:
         return  # the mistake in `game:` is the one error
-    lines = [line for line in project.lines if line.origin.path == analysis.focus] if analysis.focus else project.lines
-    gated = [line for line in lines if line.when.gates]
+    gated = [line for line in analysis.lines if line.when.gates]
     for feature in unread_features(project):
         message, cure = f"The game does not read the feature `{feature.name}`.", feature.cure
-        for user in feature.all_users(project, gated if feature.at[0] == "prerequisites" else lines):
+        for user in feature.all_users(project, gated if feature.at[0] == "prerequisites" else analysis.lines):
             if isinstance(user, Line):
                 yield RULE.problem(_place(user, feature), message, cure, user.id, subject=feature.name)
             elif user.origin and analysis.focus in (None, user.origin.path):

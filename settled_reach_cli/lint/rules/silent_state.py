@@ -21,14 +21,10 @@ def check(analysis: Analysis) -> Problems:
         if not silent or (pool.npc.origin and not pool.npc.declared) or may_have_unread_lines(project, pool.npc):
             continue
         tiers = dict.fromkeys("hostile" if each == Relationship.HOSTILE else "public" for each, _ in silent)
-        cure = " and one with ".join(f"`access: [{tier}]`" for tier in tiers)
-        yield RULE.problem(
-            pool.origin,
-            f"{pool.label} has nothing to say {cells_in_words(silent)}.",
-            f"Add a line with {cure}, in `situation: [routine]`.",
-            subject=pool.label,
-            also_in=pool.paths,
-        )
+        access = " and one with ".join(f"`access: [{tier}]`" for tier in tiers)
+        message = f"{pool.label} has nothing to say {cells_in_words(silent)}."
+        cure = f"Add a line with {access}, in `situation: [routine]`."
+        yield RULE.problem(pool.origin, message, cure, subject=pool.label, also_in=pool.paths)
 
 
 RULE = Rule("silent-state", Severity.WARNING, __doc__, BAD, GOOD, check)

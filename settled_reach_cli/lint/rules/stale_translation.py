@@ -35,12 +35,9 @@ def check(analysis: Analysis) -> Problems:
         )
         if not all(entry.is_for(line.text) for line, entry in stale):
             cure = f"Run `sr translate {po.language}`, which marks each one fuzzy for a translator to revise."
-        yield RULE.problem(
-            po.span_of(stale[0][1], "id"),
-            f"{count} stale in {po.language}, and will not be built: {names}.",
-            cure,
-            also_in=frozenset(line.origin.path for line, _ in stale),
-        )
+        message = f"{count} stale in {po.language}, and will not be built: {names}."
+        paths = frozenset(line.origin.path for line, _ in stale)
+        yield RULE.problem(po.span_of(stale[0][1], "id"), message, cure, also_in=paths)
 
 
 RULE = Rule("stale-translation", Severity.WARNING, __doc__, BAD, GOOD, check, translated=CONTENT)

@@ -43,13 +43,10 @@ def _tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Li
 def check(analysis: Analysis) -> Problems:
     for line, looser in _tied_reveals(analysis.project, analysis.focus):
         if not analysis.cause(line):
-            message = (
-                f"It needs more than {looser.id} does, but ties with it at priority {line.priority}, so it plays "
-                f"only by chance."
-            )
-            yield RULE.problem(
-                line.origin.at("priority"), message, f"Give it `priority: {line.priority + 1}`.", line.id
-            )
+            tie = f"ties with it at priority {line.priority}, so it plays only by chance"
+            message = f"It needs more than {looser.id} does, but {tie}."
+            cure = f"Give it `priority: {line.priority + 1}`."
+            yield RULE.problem(line.origin.at("priority"), message, cure, line.id)
 
 
 RULE = Rule("tied-reveal", Severity.INFO, __doc__, BAD, GOOD, check)

@@ -32,9 +32,8 @@ def check(analysis: Analysis) -> Problems:
         unused -= {fact for gate in gates for fact in gate.facts}
     for fact in project.facts.values():
         if fact.id in unused and not is_reserved(fact.id):
-            yield RULE.problem(
-                fact.origin.at("id"), f"Nothing needs {fact.id}.", "Gate a line on it, or delete it.", subject=fact.id
-            )
+            cure = "Gate a line on it, or delete it."
+            yield RULE.problem(fact.origin.at("id"), f"Nothing needs {fact.id}.", cure, subject=fact.id)
 
 
 def fold(analysis: Analysis, problems: list[Problem]) -> tuple[str, str]:
