@@ -32,8 +32,8 @@ from settled_reach_cli.analysis.static import Analysis  # noqa: E402
 from settled_reach_cli.engine import actions  # noqa: E402
 from settled_reach_cli.engine.step import act, finish, start  # noqa: E402
 from settled_reach_cli.lint.prove import check_story  # noqa: E402
+from settled_reach_cli.loading.disk import read_folder  # noqa: E402
 from settled_reach_cli.loading.loader import load_project  # noqa: E402
-from settled_reach_cli.loading.sources.disk import read_folder  # noqa: E402
 from settled_reach_cli.model.vocabulary import NOWHERE, Level, Phase, Relationship  # noqa: E402
 
 STORIES = ["mystery", "errands", "romance", "sample"]

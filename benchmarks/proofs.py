@@ -23,8 +23,8 @@ from projects import generate_shape
 from stories import generate_campaign, generate_linked
 
 from settled_reach_cli.lint.prove import story_rules
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.content import Line
 
 CHECK_LINTS = 30

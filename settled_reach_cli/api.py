@@ -11,9 +11,9 @@ from settled_reach_cli.analysis.simulate import named_npcs, question_from, simul
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.lint.prove import PromiseCheck, check_promises, story_rules
 from settled_reach_cli.lint.runner import Finding, lint
-from settled_reach_cli.loading.bundled import bundled_root
+from settled_reach_cli.loading.disk import find_root, read_folder
 from settled_reach_cli.loading.loader import has_content, load_project, with_npcs
-from settled_reach_cli.loading.sources.disk import find_root, read_folder
+from settled_reach_cli.loading.schema import bundled_root
 from settled_reach_cli.model.config import PROFILES, Profile
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick

@@ -14,9 +14,9 @@ import polib
 from settled_reach_cli.analysis.coverage.word_counts import word_count
 from settled_reach_cli.analysis.plain_words import when_it_plays
 from settled_reach_cli.editing.writing import write_files
-from settled_reach_cli.loading.checks.ownership import PO_MARK, PO_NAME, PO_SPEAKER
 from settled_reach_cli.loading.loader import Files
-from settled_reach_cli.loading.production.po_file import PoFile
+from settled_reach_cli.loading.po_file import PoFile
+from settled_reach_cli.loading.read.ownership import PO_MARK, PO_NAME, PO_SPEAKER
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project

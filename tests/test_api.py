@@ -18,7 +18,7 @@ def test_the_manuals_examples_run(sample):
 
 
 def test_the_manuals_scenario_passes_and_its_tables_name_every_key(sample):
-    from settled_reach_cli.loading.schema.validator import bundled_schema
+    from settled_reach_cli.loading.schema import bundled_schema
 
     page = (REPOSITORY / "docs/playing.md").read_text("utf-8")
     sample.write("example.yaml", re.search(r"```yaml\n(.*?)```", page, re.S)[1])

@@ -13,7 +13,7 @@ from settled_reach_cli.lint.prove import StoryChecks, check_story
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.lint.runner import Report, lint, reading_errors
-from settled_reach_cli.loading.production.translations import translations, whole
+from settled_reach_cli.loading.translations import translations, whole
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import User, lowered, unread_features, with_conditions

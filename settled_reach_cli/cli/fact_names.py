@@ -24,8 +24,8 @@ def full_name(project: Project, name: str, *others: Container[str]) -> str:
 
 def with_full_names(project: Project, step: Any) -> Any:
     """Return the step with each fact's whole id, so that a recording does not depend on which names are unique."""
-    from settled_reach_cli.loading.schema.mentions import mentions_in
-    from settled_reach_cli.loading.schema.validator import content_validator
+    from settled_reach_cli.loading.mentions import mentions_in
+    from settled_reach_cli.loading.schema import content_validator
 
     documents = [{"steps": [deepcopy(step)]}]
     for mention in list(mentions_in("", documents, content_validator(project.config).root)):

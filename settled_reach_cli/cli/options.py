@@ -61,9 +61,9 @@ def language(help: str) -> Any:
 
 def completing(names: Callable[["Project"], Iterable[str]]) -> Callable[[typer.Context, str], list[str]]:
     def complete(ctx: typer.Context, incomplete: str) -> list[str]:
-        from settled_reach_cli.loading.bundled import bundled_root
+        from settled_reach_cli.loading.disk import find_root, read_folder
         from settled_reach_cli.loading.loader import load_project
-        from settled_reach_cli.loading.sources.disk import find_root, read_folder
+        from settled_reach_cli.loading.schema import bundled_root
 
         root = ctx.params.get("project") or find_root(Path()) or bundled_root()
         return sorted(name for name in set(names(load_project(read_folder(Path(root))))) if name.startswith(incomplete))
@@ -76,7 +76,7 @@ def known(kind: str) -> Callable[[typer.Context, str], list[str]]:
 
 
 def _languages(project: "Project") -> Iterable[str]:
-    from settled_reach_cli.loading.production.translations import languages
+    from settled_reach_cli.loading.translations import languages
 
     return languages(project)
 

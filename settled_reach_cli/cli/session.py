@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from settled_reach_cli.cli.options import ENGINES, Engine
 from settled_reach_cli.editing.journal import has_journal, interruption
-from settled_reach_cli.loading.bundled import bundled_root
+from settled_reach_cli.loading.disk import LINKS_OUT, find_root, read_folder
 from settled_reach_cli.loading.loader import Files, has_content, load_project, with_npcs
-from settled_reach_cli.loading.sources.disk import LINKS_OUT, find_root, read_folder
+from settled_reach_cli.loading.schema import bundled_root
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import FRESH_FIRST, switches_in_force, unread_features
@@ -76,7 +76,7 @@ class Session:
     def show_in(self, language: str | None) -> None:
         """From here on, give each line its text in this language. Not for a command that edits or checks text."""
         if language:
-            from settled_reach_cli.loading.production.translations import translation
+            from settled_reach_cli.loading.translations import translation
             from settled_reach_cli.translation import in_language
 
             self.project = in_language(self.project, translation(self.project, language))

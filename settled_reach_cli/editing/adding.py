@@ -15,7 +15,7 @@ from settled_reach_cli.editing.writing import edited
 from settled_reach_cli.lint.rules.unwritten import MARK
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.positions import tree_of, where
-from settled_reach_cli.loading.schema.keys import PROSE_KEYS
+from settled_reach_cli.loading.schema import PROSE_KEYS
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.config import CONFIG_FILE

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Mapping, Sequence
 
-from settled_reach_cli.loading.schema.keys import PROSE_KEYS
+from settled_reach_cli.loading.schema import PROSE_KEYS
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.loading.yaml.scalars import write_scalar

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from settled_reach_cli.editing.mappings import rewritten
 from settled_reach_cli.editing.writing import edited, preview
 from settled_reach_cli.lint.file_names import SAME_FILE, clashes, unfit_names
+from settled_reach_cli.loading.mentions import kinds_naming
 from settled_reach_cli.loading.positions import mentions, node_at, span_of, tree_of, where
-from settled_reach_cli.loading.production.translations import translations, whole
-from settled_reach_cli.loading.production.voice_lock import has_lock, read_lock
 from settled_reach_cli.loading.read.file import read_text
-from settled_reach_cli.loading.schema.mentions import kinds_naming
+from settled_reach_cli.loading.translations import translations, whole
+from settled_reach_cli.loading.voice_lock import has_lock, read_lock
 from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.editing.mappings import is_block, is_written_out, removed, set_value, value_start
 from settled_reach_cli.editing.writing import edited, edited_text
 from settled_reach_cli.loading.read.file import read_text
-from settled_reach_cli.loading.recovery.parse import parse
+from settled_reach_cli.loading.read.parse import parse
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Edit, SrError

@@ -11,14 +11,11 @@ from typing import NamedTuple
 
 from settled_reach_cli.engine.conditions import OUTCOMES
 from settled_reach_cli.lint.runner import lint
-from settled_reach_cli.loading.build.infer_npcs import is_surely
-from settled_reach_cli.loading.build.project import bundled_characters
-from settled_reach_cli.loading.build.whole_cast import with_everyone
-from settled_reach_cli.loading.bundled import SAMPLES_OWN_FACTS, bundled_root
 from settled_reach_cli.loading.config import read_config
-from settled_reach_cli.loading.loader import Files, bundled_sample, load_project
-from settled_reach_cli.loading.schema.validator import bundled_schema, content_schema
-from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.loading.disk import read_folder
+from settled_reach_cli.loading.infer_npcs import is_surely, with_everyone
+from settled_reach_cli.loading.loader import Files, bundled_characters, bundled_sample, load_project
+from settled_reach_cli.loading.schema import SAMPLES_OWN_FACTS, bundled_root, bundled_schema, content_schema
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.features import features_used

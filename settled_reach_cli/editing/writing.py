@@ -22,8 +22,8 @@ from settled_reach_cli.editing.journal import (
     interruption,
     locked,
 )
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import Files, load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.problems import Edit, SrError, apply_edits
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, line_end

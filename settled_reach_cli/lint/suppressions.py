@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.loading.positions import position_of, recently_used, tree_of
-from settled_reach_cli.loading.recovery.parse import Parsed, parse
+from settled_reach_cli.loading.read.parse import Parsed, parse
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, quoted_and_block_texts
 from settled_reach_cli.model.config import Limits

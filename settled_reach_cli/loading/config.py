@@ -7,8 +7,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
-from settled_reach_cli.loading.schema.keys import ALL_KEYS
-from settled_reach_cli.loading.schema.validator import config_validator
+from settled_reach_cli.loading.schema import ALL_KEYS, config_validator
 from settled_reach_cli.model.config import (
     CONFIG_FILE,
     LANGUAGE,

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
+from settled_reach_cli.loading.mentions import Mention, mentions_in
 from settled_reach_cli.loading.read.file import read_text, validator_for
+from settled_reach_cli.loading.read.parse import forget_parse, parse
 from settled_reach_cli.loading.read.parts import parts_of
-from settled_reach_cli.loading.recovery.parse import forget_parse, parse
-from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS
-from settled_reach_cli.loading.schema.mentions import Mention, mentions_in
+from settled_reach_cli.loading.schema import DEFAULT_KEYS
 from settled_reach_cli.loading.yaml.cached_file import cached, forget
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, find, moved
 from settled_reach_cli.model.config import Config

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from settled_reach_cli.loading.read.file import validator_for
-from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.schema import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.cursor import InComment, scan_at
 from settled_reach_cli.model.config import Config

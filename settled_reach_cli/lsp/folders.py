@@ -9,9 +9,9 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from settled_reach_cli.lint.runner import Report, lint
+from settled_reach_cli.loading.disk import paths_beside_story, read_folder
 from settled_reach_cli.loading.loader import Files, Loader
-from settled_reach_cli.loading.sources.disk import paths_beside_story, read_folder
-from settled_reach_cli.loading.sources.misnamed import is_named_like_yaml
+from settled_reach_cli.loading.misnamed import is_named_like_yaml
 from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.problems import Edit, Problem

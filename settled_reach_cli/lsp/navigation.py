@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from settled_reach_cli.loading.mentions import kinds_naming
 from settled_reach_cli.loading.positions import mentions, span_of
-from settled_reach_cli.loading.schema.mentions import kinds_naming
 from settled_reach_cli.lsp.folders import Folder, Ranges
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc, Triangle
 from settled_reach_cli.model.project import Project

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from settled_reach_cli.loading.positions import position_of
-from settled_reach_cli.loading.production.voice_lock import direction_of
+from settled_reach_cli.loading.voice_lock import direction_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.translation import Name
 from settled_reach_cli.model.wording import listing, plural, shown

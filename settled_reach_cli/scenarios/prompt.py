@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.engine.conditions import DERIVED
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.loading.schema.schema_tree import SchemaNode
-from settled_reach_cli.loading.schema.validator import content_validator
+from settled_reach_cli.loading.schema import SchemaNode, content_validator
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import PLAYER

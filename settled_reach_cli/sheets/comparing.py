@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from settled_reach_cli.editing.rewording import FIELDS, Rewording
-from settled_reach_cli.loading.production.po_file import PoFile, base_language
+from settled_reach_cli.loading.po_file import PoFile, base_language
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project

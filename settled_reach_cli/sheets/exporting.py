@@ -13,9 +13,9 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.editing.writing import write_all
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
-from settled_reach_cli.loading.checks.ownership import PO_NAME
-from settled_reach_cli.loading.production.po_file import PoFile
-from settled_reach_cli.loading.production.translations import translation
+from settled_reach_cli.loading.po_file import PoFile
+from settled_reach_cli.loading.read.ownership import PO_NAME
+from settled_reach_cli.loading.translations import translation
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError

@@ -11,8 +11,8 @@ from settled_reach_cli.editing.rewording import CannotReword, reworded
 from settled_reach_cli.editing.writing import commit
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.loading.loader import Files
-from settled_reach_cli.loading.production.po_file import PoFile
-from settled_reach_cli.loading.production.translations import translation
+from settled_reach_cli.loading.po_file import PoFile
+from settled_reach_cli.loading.translations import translation
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.script import live_lines
 from settled_reach_cli.analysis.verdicts import Verdicts
-from settled_reach_cli.loading.production.translations import translation
-from settled_reach_cli.loading.production.voice_lock import Accepted, direction_of, read_lock, words_to_say
+from settled_reach_cli.loading.translations import translation
+from settled_reach_cli.loading.voice_lock import Accepted, direction_of, read_lock, words_to_say
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project

@@ -5,8 +5,8 @@ import shutil
 import pytest
 from helpers.project import Desk, line
 
-from settled_reach_cli.loading.sources.disk import read_folder
-from settled_reach_cli.loading.sources.git import read_revision
+from settled_reach_cli.loading.disk import read_folder
+from settled_reach_cli.loading.git import read_revision
 
 
 def commit(desk):

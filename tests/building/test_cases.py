@@ -15,8 +15,8 @@ from rpds import HashTrieMap, HashTrieSet
 from settled_reach_cli.engine import selection
 from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS, TIERS, Cue, ThoughtMoment, moment
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, Entry, Mind, Standing, before_start
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.vocabulary import LEVELS, Phase, Relationship
 

@@ -7,8 +7,8 @@ import pytest
 from helpers.project import HERO, facts, line, npc, thought
 from helpers.rust import as_the_game_should_read, rust  # noqa: F401
 
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.features import lowered
 
 # ruff: noqa: F811 - the fixture is imported

@@ -12,8 +12,8 @@ from ruamel.yaml import YAML
 import settled_reach_cli
 from settled_reach_cli.building.build import build as build_files
 from settled_reach_cli.building.build import plan
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.features import FEATURES, features_used
 
 # ruff: noqa: F811 - the fixture is imported

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from settled_reach_cli.editing.writing import commit, edited
-from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.model.problems import Edit, SrError
 

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from helpers.project import HERO, facts, line, npc
 
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 KEYS = "id: a\ntext: Hi.\naccess: [public, hostile]\nsituation: routine"
 FLOW = "{" + KEYS.replace("\n", ", ") + ", npc: ada}"

@@ -5,8 +5,8 @@ import pytest
 from helpers.project import HERO, facts, grants, line, needs, npc
 
 from settled_reach_cli.editing.renaming import rename_edits
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.problems import Edit, SrError
 
 STORY = """\

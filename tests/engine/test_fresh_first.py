@@ -4,8 +4,8 @@ import pytest
 from helpers.project import HERO, line, npc, thought
 
 from settled_reach_cli.lint.runner import lint
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 ON = "engine: {fresh_first: true}"
 TALK, IDLE = {"talk": "ada"}, {"trigger": "time_idle"}

@@ -4,8 +4,8 @@ from helpers.project import HERO, facts, npc
 
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.prove import check_story
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 
 def checked(desk):

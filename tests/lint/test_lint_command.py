@@ -4,8 +4,8 @@ from helpers.random_stories import Author
 
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import lint
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 GATED = """
     role: pilot

@@ -3,7 +3,7 @@ from helpers.project import HERO, line, npc
 
 from settled_reach_cli.lint.runner import lint
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.recovery import parse as syntax
+from settled_reach_cli.loading.read import parse as syntax
 
 IGNORE = "# sr: ignore[dormant-greeting]"
 FILE = """\

@@ -3,8 +3,8 @@
 import pytest
 from helpers.project import HERO, READS_ALL, facts, line, needs, npc
 
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 PATH = "content/more.yaml"
 GATED = "lines:\n  - id: x\n    text: X.\n    role: pilot\n    access: [public]\n    situation: [routine]\n"

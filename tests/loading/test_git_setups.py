@@ -6,7 +6,7 @@ import shlex
 import pytest
 from helpers.project import READS_ALL, SR, Desk, line
 
-from settled_reach_cli.loading.sources.git import read_revision
+from settled_reach_cli.loading.git import read_revision
 
 PATH = "content/story.yaml"
 

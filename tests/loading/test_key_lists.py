@@ -3,13 +3,11 @@
 import pytest
 
 from settled_reach_cli.editing.rewording import FIELDS
-from settled_reach_cli.loading.build import lines
-from settled_reach_cli.loading.build.entries import Builder
-from settled_reach_cli.loading.checks import key_messages, legacy_syntax, ownership
+from settled_reach_cli.loading import builder as lines
+from settled_reach_cli.loading.builder import Builder
+from settled_reach_cli.loading.read import legacy_syntax, ownership, schema_errors
 from settled_reach_cli.loading.read.file import read_file
-from settled_reach_cli.loading.schema import keys
-from settled_reach_cli.loading.schema.schema_tree import NAME_KINDS
-from settled_reach_cli.loading.schema.validator import config_validator, content_validator
+from settled_reach_cli.loading.schema import NAME_KINDS, config_validator, content_validator, keys
 from settled_reach_cli.model.config import Assumed, Config, Limits, Vocabulary
 from settled_reach_cli.model.source import Origin
 
@@ -113,6 +111,6 @@ def test_no_key_of_the_format_is_taken_for_shorthand():
 
 
 def test_the_keys_that_checks_single_out_exist():
-    assert {*ownership.LINE_SIGNS, *ownership._LINE_HINTS, *key_messages._GROUPS} <= LINE.keys()
+    assert {*ownership.LINE_SIGNS, *ownership._LINE_HINTS, *schema_errors._GROUPS} <= LINE.keys()
     assert set(keys.SECTIONS) >= ownership._SIGNATURES.keys()
     assert {*VALIDATOR.definitions, *config_validator().definitions} >= NAME_KINDS

@@ -7,7 +7,7 @@ import yaml_rs
 from ruamel.yaml.cyaml import CParser
 from ruamel.yaml.error import MarkedYAMLError
 
-from settled_reach_cli.loading.schema.validator import bundled_schema
+from settled_reach_cli.loading.schema import bundled_schema
 
 
 def c_events(text):

@@ -8,7 +8,7 @@ import pytest
 from helpers.project import SR
 from helpers.yaml_snippets import CLEAN, REST, Linted, item, with_keys
 
-from settled_reach_cli.loading.checks.schema_errors import MOST_EXPLAINED
+from settled_reach_cli.loading.read.schema_errors import MOST_EXPLAINED
 
 
 def bomb(form="[{}]"):

@@ -3,8 +3,8 @@
 import pytest
 from helpers.project import HERO, READS_ALL, facts, grants, line, npc
 
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_other_version, load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.lsp.folders import Folder
 
 HEADER = 'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=UTF-8\\n"\n'

@@ -7,7 +7,7 @@ import pytest
 from helpers.project import READS_ALL, line
 from helpers.yaml_snippets import CLEAN, Linted, with_keys
 
-from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.loading.disk import read_folder
 
 
 def read(desk):

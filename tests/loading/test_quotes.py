@@ -5,8 +5,7 @@ import random
 import pytest
 from helpers.yaml_snippets import PATH, REST, Linted, item, with_keys, with_text
 
-from settled_reach_cli.loading.read.fast_path import quick_read
-from settled_reach_cli.loading.read.file import read_file
+from settled_reach_cli.loading.read.file import quick_read, read_file
 from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.config import Config

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from helpers.project import REPOSITORY, facts, line, npc
 
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.model.config import Game
 
 FILES = read_folder(Path(__file__).parent / "repository")

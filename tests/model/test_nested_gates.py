@@ -5,8 +5,8 @@ import json
 import pytest
 from helpers.project import HERO, READS_ALL, facts, grants, line, needs, npc
 
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 FRIEND = {"relationship": {"target": "npc:bo", "state": "friendly"}}
 GATES = {"played": ["hello"], "any_of": [needs(tip="knows_of"), FRIEND], "unless": [needs(truth="suspects")]}

@@ -11,8 +11,8 @@ from settled_reach_cli.analysis.simulate import Question, simulate
 from settled_reach_cli.engine.encounters import reply_moment, say_option
 from settled_reach_cli.engine.selection import dialogue_odds
 from settled_reach_cli.engine.turn import Turn
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.lsp.requests.playthrough import _moves
 from settled_reach_cli.scenarios.playthrough import Playthrough
 from settled_reach_cli.scenarios.steps import checked_step

@@ -9,7 +9,7 @@ from settled_reach_cli import api
 from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.step import start
 from settled_reach_cli.loading.loader import bundled_sample
-from settled_reach_cli.loading.schema.validator import content_validator
+from settled_reach_cli.loading.schema import content_validator
 from settled_reach_cli.model.config import PROFILES, Config
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.variables import StoryVariable

@@ -2,7 +2,7 @@ import pytest
 from helpers.project import line
 
 from settled_reach_cli.editing.rewording import FIELDS
-from settled_reach_cli.loading.schema.validator import content_validator
+from settled_reach_cli.loading.schema import content_validator
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.sheets.cells import read_fingerprint
 from settled_reach_cli.sheets.table import COLUMNS

@@ -13,8 +13,8 @@ from helpers.project import HERO, line, npc, thought
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 ID, SPEAKER, TEXT, NOTES, WHEN, PRINT = range(6)
 BOTH = pytest.mark.parametrize("name", ["s.csv", "s.xlsx"])

@@ -10,7 +10,7 @@ from helpers.project import line
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.loading.disk import read_folder
 
 AWKWARD = [
     'She said "no", and \\ meant it.\\',

@@ -3,7 +3,7 @@ import pytest
 from helpers.production import NEVER, built, entries, fill_sheet, read_sheet, save_sheet, translate, write_story
 from helpers.project import line
 
-from settled_reach_cli.loading.sources.disk import read_folder
+from settled_reach_cli.loading.disk import read_folder
 
 STORY = "content/story.yaml"
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.loading.config import is_production_file, language_of
-from settled_reach_cli.loading.production.translations import translations
-from settled_reach_cli.loading.production.voice_lock import Accepted, current_records, has_lock, read_lock, words_to_say
+from settled_reach_cli.loading.translations import translations
+from settled_reach_cli.loading.voice_lock import Accepted, current_records, has_lock, read_lock, words_to_say
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
@@ -18,7 +18,7 @@ from settled_reach_cli.model.source import Span
 from settled_reach_cli.model.translation import Entry, Name, Status, best_for, status_of, translatable
 
 if TYPE_CHECKING:
-    from settled_reach_cli.loading.production.po_file import PoFile
+    from settled_reach_cli.loading.po_file import PoFile
 
 
 class NotCompared(NamedTuple):

@@ -53,7 +53,7 @@ def command(
 
 def _refuse_to_mix(root: Path) -> None:
     from settled_reach_cli.loading.config import is_production_file
-    from settled_reach_cli.loading.sources.disk import read_folder
+    from settled_reach_cli.loading.disk import read_folder
 
     found = read_folder(root) if root.is_dir() else {}
     if existing := sorted(path for path in found if not is_production_file(path, Config())):

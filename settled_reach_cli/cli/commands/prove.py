@@ -48,8 +48,8 @@ def command(
     from settled_reach_cli.editing.scenario_files import witness_files
     from settled_reach_cli.editing.writing import write_outputs
     from settled_reach_cli.lint.prove import check_promises
-    from settled_reach_cli.loading.sources.disk import read_folder
-    from settled_reach_cli.loading.sources.tracked import TrackedFiles
+    from settled_reach_cli.loading.disk import read_folder
+    from settled_reach_cli.loading.git import TrackedFiles
     from settled_reach_cli.output.prove import check_json, findings_document, junit_xml, print_check
 
     check_replaceable(junit, JUNIT, force)

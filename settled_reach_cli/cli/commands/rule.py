@@ -27,7 +27,7 @@ def command(
     """Read what a lint rule means, with a bad and a good example."""
     from settled_reach_cli.lint.rule import all_rules
     from settled_reach_cli.loading.config import read_config
-    from settled_reach_cli.loading.sources.disk import fetch
+    from settled_reach_cli.loading.disk import fetch
     from settled_reach_cli.output import lint as rule_pages
 
     rules = [pick("rule", name, all_rules())] if name else rule_pages.by_severity()

@@ -13,7 +13,7 @@ def command(
     from settled_reach_cli.analysis.coverage.word_counts import word_counts
     from settled_reach_cli.analysis.script import live_lines
     from settled_reach_cli.analysis.verdicts import Verdicts
-    from settled_reach_cli.loading.production.translations import translations
+    from settled_reach_cli.loading.translations import translations
     from settled_reach_cli.output.coverage import print_stats, stats_json
     from settled_reach_cli.translation import progress_of
 

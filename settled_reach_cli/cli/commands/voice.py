@@ -50,7 +50,7 @@ def command(
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.editing.writing import write_files
-    from settled_reach_cli.loading.production.voice_lock import lock_bytes
+    from settled_reach_cli.loading.voice_lock import lock_bytes
     from settled_reach_cli.output.production import lengths, print_takes, take_json, take_notes
     from settled_reach_cli.voice.takes import Review, Status, check_script_is_whole
 

@@ -9,7 +9,7 @@ its English, is taken to be someone else's and is not read. So is one under `exc
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import HELLO, HELLO_IN_GERMAN
 from settled_reach_cli.lint.rule import Problems, Rule
-from settled_reach_cli.loading.production.translations import translations
+from settled_reach_cli.loading.translations import translations
 from settled_reach_cli.model.vocabulary import Severity
 
 BAD = HELLO_IN_GERMAN.replace('Stufe."', "Stufe.")

@@ -9,7 +9,7 @@ from settled_reach_cli.analysis.speakers import Reason, conflict_with
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import HELLO
 from settled_reach_cli.lint.rule import Problems, Rule, from_analysis
-from settled_reach_cli.loading.build.infer_npcs import is_surely
+from settled_reach_cli.loading.infer_npcs import is_surely
 from settled_reach_cli.model.vocabulary import Severity
 
 BAD = HELLO.replace("[public]", "[authority]") + "    trust: secret\n"

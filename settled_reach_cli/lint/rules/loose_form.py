@@ -16,11 +16,10 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import PILOT, says
 from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.loading.positions import exact_node, has_syntax_faults, recently_used
-from settled_reach_cli.loading.recovery.parse import Parsed, parse
-from settled_reach_cli.loading.yaml import loose_edits
+from settled_reach_cli.loading import loose_forms
+from settled_reach_cli.loading.loose_forms import Edits, loose_syntax, may_be_loose
+from settled_reach_cli.loading.read.parse import Parsed, parse
 from settled_reach_cli.loading.yaml.cached_file import cached
-from settled_reach_cli.loading.yaml.loose_edits import Edits
-from settled_reach_cli.loading.yaml.loose_syntax import loose_syntax, may_be_loose
 from settled_reach_cli.loading.yaml.nodes import Node, find, respelling
 from settled_reach_cli.model.blocks import KINDS_BY_KEY
 from settled_reach_cli.model.content import Line
@@ -215,12 +214,12 @@ def _in_value(project: Project, file: SourceFile, loose: Loose) -> Problems:
         yield _problem(form, origin, loose.line_id, edits, is_known, typed=loose.typed, value=npc, effect=effect)
         return
     if node and form == "one item":
-        edits = loose_edits.as_list(file.text, node)
+        edits = loose_forms.as_list(file.text, node)
     elif node and form == "relationship in a list":
-        edits = loose_edits.as_its_item(file.text, node)
+        edits = loose_forms.as_its_item(file.text, node)
     elif node and form == "no level":
         last = "fact_id" if node.get("fact_id") else "entity"
-        edits = loose_edits.with_pairs_after(file.text, node, last, {"min_confidence": "suspects"})
+        edits = loose_forms.with_pairs_after(file.text, node, last, {"min_confidence": "suspects"})
     elif node and node.text == "" and not node.anchor and file.text[node.start - 1] == ":":
         edits = (Edit(node.start, node.start, " []"),)
     if form != "no list" or not any(each.place.path == file.path for each in project.problems):
@@ -251,12 +250,12 @@ def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, valu
     others = [each for each in file.loose if each.form == key and each.pointer[0] == top.pointer[0] and not each.typed]
     # A `role` hides the default `npc` of anything further out, so that must then be stated with it.
     if key != "npc" and document and heading and len(others) == 1 and (not npc or document.get("npc")):
-        return loose_edits.with_pair_before(file.text, heading, key, value)
+        return loose_forms.with_pair_before(file.text, heading, key, value)
     edits: list[Edit] = []
     for origin in loose.lines:
         node = _node(project, origin)
         pairs = {key: value} | ({"npc": npc} if npc and node and not node.get("npc") else {})
-        if not node or not (own := loose_edits.with_pairs_after(file.text, node, "id", pairs)):
+        if not node or not (own := loose_forms.with_pairs_after(file.text, node, "id", pairs)):
             return ()
         edits += own
     return tuple(edits)

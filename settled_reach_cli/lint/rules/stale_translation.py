@@ -7,7 +7,7 @@ flag. There is one finding for each language.
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import HELLO_IN_GERMAN, PILOT, says
 from settled_reach_cli.lint.rule import Problems, Rule
-from settled_reach_cli.loading.production.translations import translations
+from settled_reach_cli.loading.translations import translations
 from settled_reach_cli.model.translation import Name, translatable
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural

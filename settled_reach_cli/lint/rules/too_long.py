@@ -9,7 +9,7 @@ translation is never built, so it is not measured.
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import PILOT, says
 from settled_reach_cli.lint.rule import Problems, Rule
-from settled_reach_cli.loading.production.translations import translations
+from settled_reach_cli.loading.translations import translations
 from settled_reach_cli.model.config import Box
 from settled_reach_cli.model.prose import as_shown, box_for, width, wrapped
 from settled_reach_cli.model.translation import Status, status_of

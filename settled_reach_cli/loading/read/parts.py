@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 
 import yaml_rs
 
-from settled_reach_cli.loading.recovery.parse import Parsed
-from settled_reach_cli.loading.schema.keys import SECTIONS
-from settled_reach_cli.loading.schema.mentions import Mention, mentions_at
-from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.mentions import Mention, mentions_at
+from settled_reach_cli.loading.read.parse import Parsed
+from settled_reach_cli.loading.schema import SECTIONS, SchemaNode
 from settled_reach_cli.loading.yaml.cached_file import CachedFile
-from settled_reach_cli.loading.yaml.nodes import Node, OverLimit, compose, descend
-from settled_reach_cli.loading.yaml.parser import YamlFault
+from settled_reach_cli.loading.yaml.nodes import Node, OverLimit, YamlFault, compose, descend
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.source import Origin, Pointer, SourceFile
 

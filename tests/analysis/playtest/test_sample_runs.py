@@ -8,8 +8,8 @@ from settled_reach_cli.analysis.playtest.run import Run, Watch
 from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, before_start
 from settled_reach_cli.engine.step import act, begin, finish
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 from settled_reach_cli.scenarios.steps import action_for
 from settled_reach_cli.solver.translation.story import Task
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES

@@ -10,8 +10,8 @@ from helpers.rust import as_the_game_should_read, rust  # noqa: F401
 
 from settled_reach_cli.editing.fixing import fix_all
 from settled_reach_cli.lint.runner import lint
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 SOURCE = "game: {loads: source}\n"
 PATH = "content/x.yaml"

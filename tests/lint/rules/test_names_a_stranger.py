@@ -6,8 +6,8 @@ from helpers.story_checks import CheckUnderTest, gated
 
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.prove import check_story
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.loader import load_project
-from settled_reach_cli.loading.sources.disk import read_folder
 
 ADA = {**npc("ada"), "name": "Ada Brill"}
 BO = {**npc("bo", role="cook"), "name": "Bo Hope"}

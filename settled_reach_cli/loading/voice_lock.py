@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from settled_reach_cli.loading.production.po_file import PoFile
-from settled_reach_cli.loading.production.translations import translations
+from settled_reach_cli.loading.po_file import PoFile
+from settled_reach_cli.loading.translations import translations
 from settled_reach_cli.model.config import VOICE_LOCK
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError

@@ -1,18 +1,99 @@
-"""YAML that sr reads and serde_yaml 0.8 or 0.9 refuses or misreads. Only a file that may hold some is parsed.
+"""What sr reads and the game's loader refuses or misreads, and the edits that write it out in full.
 
-0.8 parses with yaml-rust, and 0.9 with a port of libyaml, which reads YAML 1.1.
+The game reads with serde_yaml: 0.8 parses with yaml-rust, and 0.9 with a port of libyaml, which reads YAML 1.1.
+An edit is left out where it might change a meaning or lose a comment. So a node with an anchor is left alone, since
+its aliases may stand where the edit would be wrong.
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.yaml import loose_edits, patterns
-from settled_reach_cli.loading.yaml.nodes import Node, Tree
-from settled_reach_cli.loading.yaml.parser import events
+from settled_reach_cli.loading.yaml import patterns
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, events
 from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.model.content import Fact, Line
+from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
+from settled_reach_cli.model.gates import GAMES_PREREQUISITES, KINDS_BY_KEY
 from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.source import indent_of, row_start
+from settled_reach_cli.model.source import Loose, Pointer
+from settled_reach_cli.model.text import LINE_END, indent_of, row_end, row_start
+from settled_reach_cli.model.values import as_tuple
+
+_LINE_LISTS = ("access", "situation", "mood", "topic", "tags")
+_GATES_WITH_A_LEVEL = ("facts", "entities", "npc_knows")
+_NPC_KEYS = ("target", "entity", "npc")
+_FACT_LISTS = ("characters", "typical_confidence")
+
+
+def loose_values(
+    documents: list[Any], lines: list[Line], facts: Iterable[Fact], npc_ids: Mapping[str, str]
+) -> Iterator[Loose]:
+    """Yield what is loose in one file's documents, of which these lines and facts were built."""
+    # By document, key, the value typed, and the NPC: the lines that sr gives another value.
+    unstated: dict[tuple[int, str, str | None, str | None], list[Line]] = defaultdict(list)
+    number: Any = None
+    for line in lines:
+        pointer: Any = line.origin.pointer
+        if pointer[0] != number:
+            number = pointer[0]
+            is_bare = isinstance(documents[number], list)
+            items, beside = (documents[number], {}) if is_bare else (documents[number]["lines"], documents[number])
+        data, when = items[pointer[-1]], line.when
+        for key in _LINE_LISTS:
+            if key in data and type(data[key]) is str:
+                yield Loose("one item", (*pointer, key), line.id)
+        if "prerequisites" in data:
+            yield from _in_gates(data["prerequisites"], (*pointer, "prerequisites"), line.id, npc_ids)
+        if when.npc and "npc" not in data:
+            unstated[number, "npc", None, when.npc].append(line)
+        elif when.npc and data["npc"] != when.npc:
+            yield Loose("alias", (*pointer, "npc"), line.id, data["npc"], features=("npc",))
+        if when.location and "location" not in data and "location" not in beside:
+            unstated[number, "location", None, None].append(line)
+        if when.trigger:
+            if "character" not in data and "character" not in beside:
+                unstated[number, "character", None, None].append(line)
+        elif (role := data.get("role") or beside.get("role")) is None or when.npc:
+            unstated[number, "role", role, when.npc].append(line)
+    for (_, key, typed, _), group in unstated.items():
+        origins = tuple(each.origin for each in group)
+        yield Loose(key, origins[0].pointer, group[0].id, typed, origins, ("npc",) if key == "npc" else ())
+    for fact in facts:
+        pointer = fact.origin.pointer
+        data = documents[pointer[0]]["facts"][pointer[-1]]
+        yield from (Loose("one item", (*pointer, key)) for key in _FACT_LISTS if type(data.get(key)) is str)
+    for number, document in enumerate(documents):
+        for key in ("lines", "facts"):
+            if isinstance(document, dict) and key in document and document[key] is None:
+                yield Loose("no list", (number, key))
+
+
+def _in_gates(
+    gates: dict[str, Any], at: Pointer, line_id: str, npc_ids: Mapping[str, str], within: tuple[str, ...] = ()
+) -> Iterator[Loose]:
+    """Yield what is loose in a block. `within` has the keys of the gates that it stands in."""
+    for key, value in gates.items():
+        if key not in KINDS_BY_KEY:
+            continue
+        features = within if key in GAMES_PREREQUISITES else (*within, key)
+        if key in KEYS_OF_BLOCKS:
+            for index, block in enumerate(as_tuple(value)):
+                yield from _in_gates(block, (*at, key, index), line_id, npc_ids, features)
+            continue
+        if key == "relationship":
+            if type(value) is list and len(value) < 2:  # a longer list is a feature
+                yield Loose("relationship in a list", (*at, key), line_id, features=features)
+        elif type(value) is not list and key != "since":  # which the feature takes alone or in a list
+            yield Loose("one item", (*at, key), line_id, features=features)
+        for index, gate in enumerate(as_tuple(value) if key != "played" else ()):
+            if key in _GATES_WITH_A_LEVEL and "min_confidence" not in gate and "seen" not in gate:
+                yield Loose("no level", (*at, key, index), line_id, features=features)
+            for names in _NPC_KEYS if key != "facts" else ():
+                if names in gate and npc_ids.get(gate[names], gate[names]) != gate[names]:
+                    yield Loose("alias", (*at, key, index, names), line_id, gate[names], features=features)
+
 
 _CHECKERS_KEYS = ("grants", "effects", "lie", "notes", "contradicts", "external")  # the game never reads these
 _OPTIONAL_NAMES = ("location", "role", "character", "trigger")
@@ -97,7 +178,7 @@ def loose_syntax(
     """
     if len(tree.documents) > 1:
         marker = max(0, text.rfind("---", 0, tree.documents[1].start + 3))
-        yield Syntax("documents", marker, marker + 3, loose_edits.as_one_document(text, tree))
+        yield Syntax("documents", marker, marker + 3, as_one_document(text, tree))
     merges = _merges(parsed) if _MERGE.search(text) else {}
     seen: set[Node] = set()
     for item, line_id in items.items():
@@ -131,7 +212,7 @@ def _in_item(text: str, item: Node, merges: Mapping[int, _Merge], skipped: set[s
         for number in filter(None, map(inner.get, _NUMBERS.get(under, ()))):
             digits = "[-+]?[0-9]+" if number.tag else _INTEGER
             if (number.tag or "").endswith(":float") or not re.fullmatch(digits, number.text or ""):
-                yield Syntax("number", number.start, number.end, loose_edits.as_integer(number))
+                yield Syntax("number", number.start, number.end, as_integer(number))
         flag = inner.get(_FLAGS.get(under, ""))
         if flag and flag.text and not flag.text.islower():
             edits = () if flag.anchor else (Edit(flag.start, flag.end, flag.text.lower()),)
@@ -142,7 +223,7 @@ def _in_item(text: str, item: Node, merges: Mapping[int, _Merge], skipped: set[s
 def _merge(text: str, node: Node, merge: _Merge) -> Iterator[Syntax]:
     merged = {name: value for name, (key, value) in (node.pairs or {}).items() if key.start not in merge.own_keys}
     if lost := tuple(name for name in merged if name not in _CHECKERS_KEYS):
-        edits = loose_edits.written_out(text, node, (merge.start, merge.end), merged)
+        edits = written_out(text, node, (merge.start, merge.end), merged)
         yield Syntax("merge", merge.start, merge.start + len("<<"), edits, keys=lost)
 
 
@@ -237,3 +318,103 @@ def _reused_anchors(tree: Tree, nodes: set[Node]) -> Iterator[Syntax]:
     for node in anchored[:-1] if len(tree.documents) == 1 else ():
         if node is not first[node.anchor] and node.start in tree.aliased:
             yield Syntax("anchor", node.start, node.start + len(f"&{node.anchor}"))
+
+
+Edits = tuple[Edit, ...]
+_MARKER = re.compile(r"^(?:---|\.\.\.)(?![^ \r\n]) *([^\r\n]*)(\r?\n)?", re.M)
+_PLAIN_NAME = re.compile(r"\w[\w.-]*(?::\w[\w.-]*)?")
+
+
+def _column(text: str, offset: int) -> int:
+    return offset - row_start(text, offset)
+
+
+def _separator(text: str, key: Node) -> str:
+    """Return what stands between two pairs of this key's mapping."""
+    return ", " if key.flow else "\n" + " " * _column(text, key.start)
+
+
+def _on_one_row(node: Node) -> str:
+    if node.pairs is not None:
+        return "{" + ", ".join(_pair(name, value) for name, (_, value) in node.pairs.items()) + "}"
+    if node.items is not None:
+        return "[" + ", ".join(map(_on_one_row, node.items)) + "]"
+    word = node.text or ""
+    if not (node.style or node.tag) and (_PLAIN_NAME.fullmatch(word) or patterns.NUMBER_OR_BOOLEAN.fullmatch(word)):
+        return word
+    return write_scalar(word, '"')
+
+
+def _pair(name: str, value: Node) -> str:
+    return f"{write_scalar(name, flow=True)}: {_on_one_row(value)}"
+
+
+def written_out(text: str, node: Node, merge: tuple[int, int], merged: Mapping[str, Node]) -> Edits:
+    """Return the edit that puts the merged pairs in place of `<<` and its value."""
+    start, end = merge
+    if re.search(r"[&#|>]", text[start:end]):
+        return ()
+    separator = ", " if node.flow else "\n" + " " * _column(text, start)
+    return (Edit(start, end, separator.join(_pair(name, value) for name, value in merged.items())),)
+
+
+def as_list(text: str, node: Node) -> Edits:
+    if node.anchor or node.tag or node.style in ("|", ">"):
+        return ()
+    if node.pairs is None:
+        return (Edit(node.start, node.end, f"[{_on_one_row(node)}]"),)
+    if node.flow:
+        return Edit(node.start, node.start, "["), Edit(node.end, node.end, "]")
+    rows = [each.end() for each in LINE_END.finditer(text, node.start, node.end) if each.end() < node.end]
+    # The empty edit claims the last row, so that a fix which adds a row waits until this one has indented the rest.
+    last = row_end(text, node.end)
+    return Edit(node.start, node.start, "- "), *(Edit(row, row, "  ") for row in rows), Edit(last, last, "")
+
+
+def as_its_item(text: str, node: Node) -> Edits:
+    """Return the edits that leave a list's one item in its place."""
+    if node.anchor or node.tag or not node.items:
+        return ()
+    if not node.flow:
+        return (Edit(node.start, node.start + 1, " "),) if text[node.start] == "-" else ()
+    item = node.items[0]
+    if item.start < node.start or "#" in text[node.start : item.start] + text[item.end : node.end]:
+        return ()
+    return Edit(node.start, item.start, ""), Edit(item.end, node.end, "")
+
+
+def as_integer(node: Node) -> Edits:
+    """Return the edit that writes `5.0` or `05` as `5`. Some readers take `010` for 8, so that is left."""
+    match = re.fullmatch(r"([-+]?)(?:0*([0-9])|([1-9][0-9]*))(?:\.0*)?", node.text or "")
+    if node.anchor or not match:
+        return ()
+    return (Edit(node.start, node.end, match[1] + (match[2] or match[3])),)
+
+
+def with_pairs_after(text: str, node: Node, name: str, pairs: Mapping[str, str]) -> Edits:
+    """Return the edit that adds pairs to a mapping, after the one of this name."""
+    key, value = (node.pairs or {})[name]
+    if node.anchor or not node.start <= key.start < value.start < node.end or value.style in ("|", ">"):
+        return ()
+    at = value.end if node.flow else row_end(text, value.end)
+    return (Edit(at, at, "".join(f"{_separator(text, key)}{new}: {_name(each)}" for new, each in pairs.items())),)
+
+
+def with_pair_before(text: str, key: Node, name: str, value: str) -> Edits:
+    return (Edit(key.start, key.start, f"{name}: {_name(value)}{_separator(text, key)}"),)
+
+
+def _name(value: str) -> str:
+    return write_scalar(value, flow=True)
+
+
+def as_one_document(text: str, tree: Tree) -> Edits:
+    """Return the edits that drop the markers between documents, if one has all the content or all are alike lists."""
+    filled = [each for each in tree.documents if each.text != ""]
+    are_lists = all(each.items and not (each.flow or each.anchor or each.tag) for each in filled)
+    if len(filled) > 1 and not (are_lists and len({_column(text, each.start) for each in filled}) == 1):
+        return ()
+    markers = list(_MARKER.finditer(text))
+    if re.search(r"^%", text, re.M) or any(each[1] and each[1][0] != "#" for each in markers):
+        return ()
+    return tuple(Edit(each.start(), each.start(1) if each[1] else each.end(), "") for each in markers)

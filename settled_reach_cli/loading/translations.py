@@ -3,14 +3,14 @@
 import re
 from typing import TYPE_CHECKING
 
-from settled_reach_cli.loading.checks.ownership import (
+from settled_reach_cli.loading.config import language_of, translation_path
+from settled_reach_cli.loading.read.ownership import (
     PO_MESSAGE,
     PO_NAME,
     PO_SPEAKER,
     is_our_translation,
     may_be_a_menus,
 )
-from settled_reach_cli.loading.config import language_of, translation_path
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.model.config import LANGUAGE
 from settled_reach_cli.model.problems import Problem, SrError
@@ -20,7 +20,7 @@ from settled_reach_cli.model.translation import Entry, with_english
 from settled_reach_cli.model.wording import folded, listing, plural, shown
 
 if TYPE_CHECKING:
-    from settled_reach_cli.loading.production.po_file import PoFile
+    from settled_reach_cli.loading.po_file import PoFile
 
 _ELSEWHERE = "Move that file, or give the story a folder of its own with `paths: {translations: FOLDER}` in sr.yaml."
 
@@ -37,7 +37,7 @@ def _is_ours(project: Project, text: str) -> bool:
 
 
 def _read(project: Project, file: SourceFile, language: str) -> "PoFile":
-    from settled_reach_cli.loading.production.po_file import RULE, PoFile, read_po  # here, as most lints have none
+    from settled_reach_cli.loading.po_file import RULE, PoFile, read_po  # here, as most lints have none
 
     po = cached(file, read_po, language)
     lost = [each for each in po.by_id.get(None, ()) if _has_lost_its_id(project, po, each)]
@@ -66,7 +66,7 @@ def translations(project: Project) -> "list[PoFile]":
 
 def translation(project: Project, name: str, may_be_new: bool = False) -> "PoFile":
     """Return one language's file, or an empty one. Raises SrError if it is broken."""
-    from settled_reach_cli.loading.production.po_file import PoFile
+    from settled_reach_cli.loading.po_file import PoFile
 
     known = languages(project)
     language = name if name in known else next((each for each in known if folded(each) == folded(name)), None)

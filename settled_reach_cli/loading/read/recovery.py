@@ -1,4 +1,4 @@
-"""What is at fault in a file gets a stand-in of its own length, so that the rest is read in place."""
+"""Why a piece of a file does not parse, in a writer's words."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -8,17 +8,27 @@ from functools import cache, partial
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from settled_reach_cli.loading.recovery.duplicate_keys import mend_dashes
-from settled_reach_cli.loading.recovery.invisible_characters import Mended
-from settled_reach_cli.loading.recovery.syntax_messages import explain_fault
-from settled_reach_cli.loading.recovery.unparsable_text import mend_prose, paired_quotes
-from settled_reach_cli.loading.schema.keys import ITEM_KEYS, SECTIONS, TOP_KEYS
+from settled_reach_cli.loading.read.parse import Mended
+from settled_reach_cli.loading.read.prose import mend_prose, paired_quotes
+from settled_reach_cli.loading.schema import ITEM_KEYS, SECTIONS, TOP_KEYS
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, compose, empty_tree, span_in
-from settled_reach_cli.loading.yaml.parser import YamlFault, surely_parses
+from settled_reach_cli.loading.yaml.nodes import (
+    Node,
+    OverLimit,
+    Tree,
+    YamlFault,
+    compose,
+    empty_tree,
+    span_in,
+    surely_parses,
+)
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, apply_edits
 from settled_reach_cli.model.source import Span, indent_of, row_start
+from settled_reach_cli.model.problems import Edit, Fix, Problem
+from settled_reach_cli.model.source import SourceFile, Span
+from settled_reach_cli.model.text import apply_edits, indent_of, row_end, row_start
+from settled_reach_cli.model.wording import shown
 
 _KEY = re.compile(rf"""["']?(\w[\w.-]*|<<)["']? *:|({"|".join(SECTIONS)})\W*$""")
 _ROUNDS = 5  # each costs a parse, and takes out every fault that it finds
@@ -245,3 +255,170 @@ def _overlapping(pieces: list[Piece], spans: list[Span]) -> list[Piece]:
     starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]
     hit = {index for span in spans for index in range(bisect_right(ends, span.start), bisect_left(starts, span.end))}
     return [pieces[index] for index in sorted(hit)]
+
+
+def duplicate_keys(file: SourceFile, tree: Tree) -> Iterator[Problem]:
+    """Yield a problem for each repeated top-level key, and one for each item: after a missing dash, all keys repeat."""
+    documents = {id(each) for each in tree.documents}
+    for mapping in tree.repeating:
+        for key, _ in mapping.repeats if id(mapping) in documents else mapping.repeats[:1]:
+            if key.text in SECTIONS and id(mapping) in documents:
+                cure = "Delete this key, so that the two lists become one."
+            elif key.flow or id(mapping) in documents:
+                cure = "Keep one of the two."
+            elif key.text == "id":
+                cure = "If a new item starts here, the `-` before its `id:` is missing."
+            else:
+                cure = "Keep one of the two. If a new item starts here, the `-` before it is missing."
+            yield _repeated(file, mapping, key, cure)
+
+
+def _repeated(file: SourceFile, mapping: Node, key: Node, cure: str) -> Problem:
+    first = (mapping.pairs or {})[key.text or ""][0]
+    message = f"{shown(key.text)} already stands on line {file.position(first.start)[0]}."
+    return Problem("duplicate-key", Span(file.path, key.start, key.end), message, cure)
+
+
+def mend_dashes(path: str, text: str, tree: Tree) -> tuple[str, list[Problem]]:
+    """Return the text with a `-` before each item that lacks one and so repeats the keys above, and the problems."""
+    file = SourceFile(path, text)
+    problems, dashes = [], []
+    for mapping in tree.repeating:
+        opener, *others = mapping.repeats
+        first = next(iter(mapping.pairs or {}))
+        if not others or opener[0].text != first or text[max(0, mapping.start - 2) : mapping.start] != "- ":
+            continue
+        for key, _ in mapping.repeats:
+            if key.text == first and not key.flow and text[key.start - 2 : key.start] == "  ":
+                dashes.append(Edit(key.start - 2, key.start - 1, "-"))
+                cure = f"A new item seems to start here, so the `-` before its `{first}:` is missing. Add it."
+                fix = Fix("Add the `-`", (dashes[-1],), safe=False)
+                problems.append(_repeated(file, mapping, key, cure)._replace(fix=fix))
+    return apply_edits(text, sorted(dashes)), problems
+
+
+_KNOWN = "|".join(sorted(ITEM_KEYS | TOP_KEYS))
+_TIGHT_COLON = re.compile(r"(?:- +)*(\w+):(?=\S)(?!.*: )|(?:- +)*(" + _KNOWN + r"):(?=\S)")
+_NO_COLON = re.compile(rf"(?:- +)*({_KNOWN})(?: *[;=：] *| +(?=[\[{{\"']|\S+$)|$)")
+_ALIGN = "Line it up with the keys that it belongs with. If it is already right, one of those above it is not."
+# What the parser says, what the writer is told, and whether the fault is where the construct began.
+_WORDS = (
+    ("quoted scalar: found unexpected", "This quote is never closed.", "Add the closing quote.", True),
+    ("quoted scalar", "YAML cannot read this backslash escape.", r"Type \\ for a backslash.", False),
+    ("flow sequence", "This `[` is not closed, or a comma is missing inside it.", "Write a list as [one, two].", True),
+    ("flow mapping", "This `{` is not closed, or a comma is missing in it.", "Write {key: value, key: value}.", True),
+    ("flow node", "A value is missing here.", "Remove the spare comma, or quote the value.", False),
+    (
+        "simple key",
+        "This line is neither `key: value` nor part of the value above.",
+        "If it is wrapped text, indent it further than its key. If it is a comment, start it with `#`.",
+        True,
+    ),
+    ("values are not allowed", "YAML takes this colon for the end of a key.", "Quote the whole value.", False),
+    (
+        "entries are not allowed",
+        "YAML takes this `-` for the start of a list.",
+        "Give it a line of its own, or quote the value.",
+        False,
+    ),
+    (
+        "undefined alias",
+        "A `*` starts a reference, and no `&` above has this name.",
+        "Quote the value, or put the `&name` above it.",
+        False,
+    ),
+    ("an alias", "A value cannot start with `*`, which YAML takes for a reference.", "Quote the value.", True),
+    (
+        "an anchor",
+        "YAML takes `&` for a label, whose name is made of a-z, 0-9, `-` and `_`.",
+        "Quote the value, or rename the label.",
+        True,
+    ),
+    (
+        "a tag",
+        "A value cannot start with `!`, which YAML takes for a label.",
+        "Quote the value, or remove the `!`.",
+        True,
+    ),
+    ("tab character", "This line is indented with a tab.", "Indent it with spaces.", False),
+    (
+        "block scalar",
+        "YAML takes this for the start of a block of text.",
+        "Quote the value, or start it on the next line.",
+        True,
+    ),
+    ("cannot start any token", "A value cannot start with this character.", "Quote the value.", False),
+    ("as a key", "YAML reads these brackets as a key.", "Quote the value, or remove the spare brackets.", False),
+    ("a merge of", "`<<` needs a mapping to merge.", "Write `<<: *name`, where `&name` marks a mapping above.", False),
+    ("", "YAML cannot read the line from here on.", "Remove what is spare, or put the whole value in quotes.", False),
+)
+
+
+def explain_fault(path: str, text: str, fault: YamlFault, start: int, end: int) -> Problem:
+    """Return the problem for a fault between `start` and `end`. The parser often notices it a row or two late."""
+    _, message, cure, at_start = next(row for row in _WORDS if row[0] in fault.problem)
+    at = fault.context if at_start and fault.context is not None else fault.offset
+    if at >= end and "flow" in fault.problem:
+        at = max(text.rfind("[", start, end), text.rfind("{", start, end))
+        message, cure = f"This `{text[at]}` is not closed.", "Close it. If a `#` stands inside it, quote that value."
+    at = max(start, min(at, start + len(text[start:end].rstrip()) - 1))
+    stop = row_end(text, at)
+    rows = list(patterns.ROW_BODY.finditer(text, start, stop))
+    found = _unclosed_quote(path, rows) or next(_in_rows(path, text, rows, fault, at), None)
+    return found or Problem("yaml-syntax", Span(path, at, max(at + 1, stop)), message, cure)
+
+
+def _problem(path: str, start: int, end: int, message: str, cure: str, fix: Fix | None = None) -> Problem:
+    return Problem("yaml-syntax", Span(path, start, end), message, cure, fix=fix)
+
+
+def _unclosed_quote(path: str, rows: list[re.Match[str]]) -> Problem | None:
+    for row, below in pairwise(rows):
+        if (quote := patterns.UNCLOSED_QUOTE.match(row[1])) and patterns.KEY.match(below[1]):
+            at = row.start(1) + quote.start(1 if quote[1] else 2)
+            return _problem(path, at, row.end(), "This quote is never closed.", "Add the closing quote.")
+    return None
+
+
+def _in_rows(path: str, text: str, rows: list[re.Match[str]], fault: YamlFault, at: int) -> Iterator[Problem]:
+    if not rows or not re.search("simple key|block|values are not|document start|an alias", fault.problem):
+        return
+    row = rows[-1]
+    # A row that lacks its `: ` runs on into the next, and fails at that one's colon.
+    for suspect in rows[-2:] if "values are not" in fault.problem else [row]:
+        yield from _mistyped(path, suspect)
+    keyed = patterns.KEY.match(row[1])
+    if at > row.start(1) + (keyed.end() if keyed else 0) or "simple key" in fault.problem:
+        if keyed and (inner := patterns.INNER_KEY.match(row[1][keyed.end() :])):
+            start = row.start(1) + keyed.end()
+            cure = f"Put `{inner[1]}:` on a line of its own, indented under `{keyed[1]}:`. If it is a value, quote it."
+            yield _problem(path, start, row.end(), "Two keys cannot share a line.", cure)
+    elif row[1].startswith("id:") and len(rows) == 1:
+        cure = "Start it with `- id:`, in line with the other dashes."
+        yield _problem(path, *row.span(1), "The `-` is missing before this `id:`.", cure)
+    elif row[1].startswith("-"):
+        if len(rows) == 2 and row_start(text, rows[0].start(1)) == rows[0].start(1):
+            yield _problem(path, *row.span(1), "This list has no heading.", "Put one above it, such as `lines:`.")
+        cure = "Line its `-` up with those of the other items, under a key that has nothing after its colon."
+        yield _problem(path, *row.span(1), "This item does not line up with those around it.", cure)
+    elif "scanning" not in fault.problem:
+        what = shown(keyed[1]) if keyed else "This line"
+        yield _problem(path, *row.span(1), f"{what} does not line up with the keys around it.", _ALIGN)
+
+
+def _mistyped(path: str, row: re.Match[str]) -> Iterator[Problem]:
+    start, body = row.start(1), row[1]
+    if dash := patterns.FALSE_DASH.match(body):
+        message = f"An item starts with a hyphen, not with `{dash[1]}`." if dash[1] else "A space is missing after `-`."
+        yield _problem(path, start, start + 1, message, "Start the item with `- `, in line with the other dashes.")
+    elif tight := _TIGHT_COLON.match(body):
+        key, at = tight[1] or tight[2], start + tight.end()
+        fix = Fix("Add the space", (Edit(at, at, " "),), safe=bool(re.fullmatch(_KNOWN, key)))
+        yield _problem(
+            path, at - len(key) - 1, at, f"A space is missing after `{key}:`.", f"Write `{key}: `, then the value.", fix
+        )
+    elif bare := _NO_COLON.match(body):
+        at = start + bare.start(1)
+        yield _problem(
+            path, at, start + bare.end(1), f"The colon is missing after `{bare[1]}`.", f"Write `{bare[1]}:`."
+        )

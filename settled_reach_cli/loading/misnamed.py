@@ -8,12 +8,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from settled_reach_cli.loading.checks.ownership import holds_settings, is_our_translation
 from settled_reach_cli.loading.config import is_excluded, is_in_story, is_wanted, language_of, translation_path
 from settled_reach_cli.loading.read.file import Unreadable, read_file
-from settled_reach_cli.loading.recovery.placeholders import unopened
-from settled_reach_cli.loading.schema.keys import SECTIONS
-from settled_reach_cli.loading.schema.validator import config_validator
+from settled_reach_cli.loading.read.ownership import holds_settings, is_our_translation
+from settled_reach_cli.loading.read.placeholders import unopened
+from settled_reach_cli.loading.schema import SECTIONS, config_validator
 from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK, Config
 from settled_reach_cli.model.problems import Problem

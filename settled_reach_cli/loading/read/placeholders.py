@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from settled_reach_cli.loading.recovery.parse import LARGE
-from settled_reach_cli.loading.schema.keys import DEFAULT_KEYS, PROMISES, SECTIONS
+from settled_reach_cli.loading.read.parse import LARGE
+from settled_reach_cli.loading.schema import DEFAULT_KEYS, PROMISES, SECTIONS
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Unread

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from settled_reach_cli.loading.config import is_excluded, is_production_file, is_wanted, read_config
+from settled_reach_cli.loading.misnamed import is_named_like_settings, is_near_miss, misnamed, without_strangers
 from settled_reach_cli.loading.read.file import Unreadable
-from settled_reach_cli.loading.sources.misnamed import is_named_like_settings, is_near_miss, misnamed, without_strangers
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 
 Limit = Literal["file_bytes", "data_bytes"]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
-from settled_reach_cli.loading.schema.keys import (
+from settled_reach_cli.loading.schema import (
     DEFAULT_KEYS,
     PROMISE_SIGNS,
     PROMISES,
@@ -15,9 +15,9 @@ from settled_reach_cli.loading.schema.keys import (
     SIGNS_NEEDED,
     VARIABLE_SIGNS,
     VARIABLES,
+    SchemaNode,
     keys_of,
 )
-from settled_reach_cli.loading.schema.schema_tree import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.content import Npc

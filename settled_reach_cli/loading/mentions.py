@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
-from settled_reach_cli.loading.schema.schema_tree import SchemaNode
+from settled_reach_cli.loading.schema import SchemaNode
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import PLAYER
 

@@ -1,1 +1,0 @@
-"""What is wrong in a file that parses, in a writer's words."""

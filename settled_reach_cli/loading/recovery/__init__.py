@@ -1,1 +1,0 @@
-"""Reading what can be read of a file that does not parse."""

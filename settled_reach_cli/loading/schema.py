@@ -1,0 +1,304 @@
+"""The format's keys, as the content schema states them."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jsonschema_rs
+
+from settled_reach_cli.model.config import Config, Vocabulary
+
+SAMPLES_OWN_FACTS = "fact-catalog/sample-story.yaml"  # the sample's, and no part of the default catalog
+
+
+def bundled_root() -> Path:
+    """Return the folder that holds them: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "_bundled" if (package / "_bundled").is_dir() else package.parent
+
+
+# Schema definitions whose values name something that lint checks, rename changes and an editor completes.
+NAME_KINDS = frozenset(
+    {"fact", "npc", "teller", "role", "character", "line", "event", "item", "triangle", "variable"}
+    | {"mood", "trigger", "topic", "attribute_key", "attribute", "attribute_map", "rule"}
+)
+
+_MENTIONED_AS = {"teller": "npc", "attribute_map": "attribute"}
+
+
+class SchemaNode:
+    """What may stand at one place in a file. One item and a list of such items share a node.
+
+    Blocks nest, so a node may be found again below itself.
+    """
+
+    def __init__(self) -> None:
+        self.kind: str | None = None
+        self.properties: dict[str, SchemaNode] = {}
+        self.key_kind: str | None = None  # for a mapping whose keys are names
+        self.values: SchemaNode | None = None
+        self.choices: tuple[str, ...] = ()
+        self.types: set[str] = set()
+        self.takes_list = False
+        self.description = ""
+
+    def child(self, key: object) -> "SchemaNode | None":
+        return self.properties.get(str(key), self.values)
+
+    def at(self, pointer: Iterable[str | int]) -> "SchemaNode | None":
+        schema_node: SchemaNode | None = self
+        for step in pointer:
+            if schema_node and isinstance(step, str):
+                schema_node = schema_node.child(step)
+        return schema_node
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        """Return the kinds of name that may be mentioned here or below."""
+        seen, stack = {self}, [self]
+        while stack:
+            each = stack.pop()
+            new = {inner for inner in (*each.properties.values(), each.values) if inner} - seen
+            seen |= new
+            stack += new
+        return frozenset(_MENTIONED_AS.get(kind, kind) for each in seen for kind in (each.kind, each.key_kind) if kind)
+
+    @cached_property
+    def has_names(self) -> bool:
+        return bool(self.kinds)
+
+    @property
+    def is_mapping(self) -> bool:
+        return bool(self.properties or self.values)
+
+    @property
+    def takes_name(self) -> bool:
+        """Return whether text here is a name. A promise's `never` takes a name or a mapping."""
+        return bool(self.kind) and (not self.is_mapping or "string" in self.types)
+
+    @property
+    def is_text(self) -> bool:
+        return not self.types & {"integer", "number", "boolean"}
+
+
+def flatten(schema: Mapping[str, Any]) -> SchemaNode:
+    root = SchemaNode()
+    _absorb(root, schema, schema["definitions"], {})
+    return root
+
+
+def _absorb(
+    schema_node: SchemaNode, part: Mapping[str, Any], definitions: Mapping[str, Any], inside: Mapping[str, SchemaNode]
+) -> None:
+    """Add a part of the schema to the node. `inside` has the definitions that the part stands in, with their nodes."""
+    schema_node.description = schema_node.description or part.get("description", "")
+    schema_node.choices = schema_node.choices or tuple(part.get("enum", part.get("examples", ())))
+    types = part.get("type", ())
+    schema_node.types.update([types] if isinstance(types, str) else types)
+    schema_node.takes_list |= "items" in part
+    if "$ref" in part:
+        name = part["$ref"].rpartition("/")[2]
+        schema_node.kind = schema_node.kind or (name if name in NAME_KINDS else None)
+        if name in inside:
+            schema_node.properties = inside[name].properties
+            schema_node.types |= inside[name].types
+        else:
+            _absorb(schema_node, definitions[name], definitions, {**inside, name: schema_node})
+    for inner in (part.get("then"), part.get("else"), part.get("items"), *part.get("allOf", ())):
+        if inner:
+            _absorb(schema_node, inner, definitions, inside)
+    for key, inner in part.get("properties", {}).items():
+        _absorb(schema_node.properties.setdefault(key, SchemaNode()), inner, definitions, inside)
+    if "propertyNames" in part:
+        name = part["propertyNames"]["$ref"].rpartition("/")[2]
+        schema_node.key_kind = name if name in NAME_KINDS else None
+        schema_node.values = SchemaNode()
+        _absorb(schema_node.values, part["additionalProperties"], definitions, inside)
+
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+MOST_ERRORS = 200  # of one item
+_NESTING = "block"  # the one definition that leads back to itself
+
+
+def bundled_schema(name: str) -> dict[str, Any]:
+    path = bundled_root() / "schemas" / f"{name}.schema.json"
+    schema: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+    return schema
+
+
+def content_schema(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> dict[str, Any]:
+    schema = bundled_schema("content")
+    definitions = schema["definitions"]
+    for name, key, more in (
+        ("situation", "enum", vocabulary.situations),
+        ("mood", "examples", vocabulary.moods),
+        ("trigger", "examples", vocabulary.triggers),
+        ("topic", "examples", vocabulary.topics),
+    ):
+        if more:
+            definitions[name][key] = list(dict.fromkeys([*definitions[name].get(key, ()), *more]))
+    if extra_keys:
+        for name in definitions.keys() - {"engine"}:
+            _allow(definitions[name], extra_keys)
+        # With only the game's keys in it, a block would ask for nothing.
+        definitions[_NESTING]["not"] = {"type": "object", "minProperties": 1, "propertyNames": {"enum": [*extra_keys]}}
+    return schema
+
+
+def _allow(part: object, keys: tuple[str, ...]) -> None:
+    if not isinstance(part, dict):
+        return
+    for inner in part.values():
+        _allow(inner, keys)
+    if "properties" in part and "additionalProperties" in part:
+        part["properties"] |= {key: {"description": "One of the game's own keys."} for key in keys}
+    for rule in part.get("dependencies", {}).values():
+        rule["propertyNames"]["enum"] += keys
+
+
+def _inlined(part: Any, definitions: dict[str, Any]) -> Any:
+    """Return the schema with each `$ref` replaced by what it names. Following them is half of jsonschema's time."""
+    if isinstance(part, list):
+        return [_inlined(each, definitions) for each in part]
+    if not isinstance(part, dict):
+        return part
+    if isinstance(part.get("$ref"), str):
+        name = part["$ref"].rpartition("/")[2]
+        return part if name == _NESTING else _inlined(definitions[name], definitions)
+    return {key: _inlined(value, definitions) for key, value in part.items() if value is not definitions}
+
+
+def _fits(quick: jsonschema_rs.Draft7Validator, data: Any) -> bool:
+    try:
+        return quick.is_valid(data)
+    except ValueError:  # a key or value that JSON has no form for
+        return False
+
+
+class Validator:
+    """Checks values against a schema: quickly with jsonschema-rs, and with jsonschema to explain a fault."""
+
+    def __init__(self, schema: dict[str, Any]) -> None:
+        # An editor must accept `text: 1.10`. Here it is a fault, so that the characters typed are read back.
+        for name in ("words", "name"):
+            schema["definitions"][name]["type"] = "string"
+        self.definitions = schema["definitions"]
+        self.schema = schema
+        self._quick = jsonschema_rs.Draft7Validator(schema)
+        self._by_key: dict[str, Any] = {}
+        self._by_part: dict[int, jsonschema_rs.Draft7Validator] = {}  # by the id of a part of `_thorough`'s schema
+        self.root: SchemaNode = flatten(self._mapping(schema))
+
+    @staticmethod
+    def _mapping(schema: dict[str, Any]) -> dict[str, Any]:
+        top = schema["definitions"].get("file", schema)
+        return {**top, "definitions": schema["definitions"]}
+
+    def fits(self, data: object) -> bool:
+        return _fits(self._quick, data)
+
+    def fits_entry(self, section: str, key: str, value: object) -> bool:
+        """Return whether one key of an entry is sound, whatever is wrong with the others."""
+        if section not in self._by_key:
+            entry = self.definitions[self.definitions["file"]["properties"][section]["items"]["$ref"].split("/")[-1]]
+            schema = {**entry, "required": [], "definitions": self.definitions}
+            self._by_key[section] = jsonschema_rs.Draft7Validator(schema)
+        return bool(self._by_key[section].is_valid({key: value}))
+
+    @cached_property
+    def _thorough(self) -> Any:
+        from jsonschema import Draft7Validator, validators
+
+        extend: Any = validators.extend
+        schema = _inlined(self.schema, self.definitions) | self._nesting
+        return extend(Draft7Validator, {"properties": self._errors_in_keys})(schema)
+
+    @cached_property
+    def _nesting(self) -> dict[str, Any]:
+        """Return what a part of the inlined schema needs beside it, for the one `$ref` that is left."""
+        if _NESTING not in self.definitions:
+            return {}
+        return {"definitions": {_NESTING: _inlined(self.definitions[_NESTING], self.definitions)}}
+
+    def _errors_in_keys(self, thorough: Any, properties: dict[str, Any], data: object, _: object) -> Iterator[Any]:
+        """Yield the errors of the keyword `properties`, going slowly through only the values that do not fit."""
+        if not isinstance(data, dict):
+            return
+        for key, part in properties.items():
+            if key in data and not self._fits_part(part, data[key]):
+                yield from thorough.descend(data[key], part, path=key, schema_path=key)
+
+    def _fits_part(self, part: Any, value: object) -> bool:
+        if id(part) not in self._by_part:
+            self._by_part[id(part)] = jsonschema_rs.Draft7Validator(part | self._nesting)
+        return _fits(self._by_part[id(part)], value)
+
+    def errors(self, data: object) -> "list[ValidationError]":
+        return [] if self.fits(data) else list(islice(self._thorough.iter_errors(data), MOST_ERRORS))
+
+
+@lru_cache(maxsize=4)
+def _content_format(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> Validator:
+    return Validator(content_schema(vocabulary, extra_keys))
+
+
+def content_validator(config: Config) -> Validator:
+    return _content_format(config.vocabulary, config.extra_keys)
+
+
+@lru_cache(maxsize=1)
+def config_validator() -> Validator:
+    return Validator(bundled_schema("sr"))
+
+
+_DEFINITIONS = bundled_schema("content")["definitions"]
+_TOP = _DEFINITIONS["file"]["properties"]
+_ITEMS = [_DEFINITIONS[name] for name in ("dialogue", "monologue", "fact_entry", "event_entry")]
+# Inside broken prose, these are taken for the writer's words. Adding one changes which fixes count as safe.
+_NOT_SIGNS_OF_A_KEY = frozenset(
+    "add cause entities entity is key knows_that npc_knows played pressure seen set since triangle under unless value "
+    "variable".split()
+)
+
+
+def _keys_below(part: Any, seen: set[str]) -> Iterator[str]:
+    """Yield the keys that a part of the schema allows, at any depth. `seen` gathers the definitions followed."""
+    if isinstance(part, list):
+        for each in part:
+            yield from _keys_below(each, seen)
+    elif isinstance(part, dict):
+        name = part.get("$ref", "").rpartition("/")[2]
+        if name and name not in seen:
+            seen.add(name)
+            yield from _keys_below(_DEFINITIONS[name], seen)
+        yield from part.get("properties", ())
+        yield from _keys_below(list(part.values()), seen)
+
+
+def keys_of(definition: str) -> frozenset[str]:
+    """Return the keys that may stand directly in what the schema defines under this name."""
+    return frozenset(_DEFINITIONS[definition]["properties"])
+
+
+TOP_KEYS = frozenset(_TOP)
+ALL_KEYS = frozenset(_keys_below(_DEFINITIONS["file"], set()))
+# The top-level keys that hold a list, and those that give a default to the file's lines.
+SECTIONS = tuple(key for key, part in _TOP.items() if "items" in part)
+DEFAULT_KEYS = tuple(key for key in _TOP if key in _DEFINITIONS["dialogue"]["properties"])
+# The keys of lines, facts and events: those that hold prose, and those by which to tell a key in unparsed text.
+PROSE_KEYS = tuple(
+    dict.fromkeys(
+        key for item in _ITEMS for key, part in item["properties"].items() if part.get("$ref", "").endswith("/words")
+    )
+)
+PROMISES, PROMISE_SIGNS = "promises", frozenset({"never", "can_always"})
+VARIABLES, VARIABLE_SIGNS = "variables", frozenset({"range", "states"})
+# The sections whose heading other tools use too, each with the keys of which a whole entry has one.
+SIGNS_NEEDED = {PROMISES: PROMISE_SIGNS, VARIABLES: VARIABLE_SIGNS}
+ITEM_KEYS = frozenset(_keys_below(_ITEMS, set())) - _NOT_SIGNS_OF_A_KEY

@@ -1,1 +1,0 @@
-"""The format, as schemas/ states it."""

@@ -1,1 +1,0 @@
-"""Where the bytes come from: the disk, or a git revision."""
