@@ -39,6 +39,8 @@ from settled_reach_cli.model.vocabulary import LEVELS, Relationship
 
 _MOMENTS = ("before", "after")
 T = TypeVar("T")
+# With `access` and `situation`, the keys that `_when` reads. Ungated lines that agree on them share one `When`.
+CONDITION_KEYS = ("npc", "role", "character", "location", "trigger", "trust", "outcome", "speaker")
 
 
 class Built(NamedTuple):
@@ -292,10 +294,6 @@ def _mismatch(data: Data, origin: Origin) -> Problem | None:
     else:
         return None
     return Problem("schema", place, message, cure)
-
-
-# With `access` and `situation`, the keys that `_when` reads. Ungated lines that agree on them share one `When`.
-CONDITION_KEYS = ("npc", "role", "character", "location", "trigger", "trust", "outcome", "speaker")
 
 
 class Lines(NamedTuple):

@@ -37,6 +37,8 @@ Files = Mapping[str, bytes | Unreadable]
 _MANY_FILES = 100  # below this, starting a thread costs more than it saves
 _LOOK_AHEAD = 2
 _MANY_OBJECTS = 200_000
+Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise, StoryVariable)
+_NO_WORDS: frozenset[str] = frozenset()
 
 
 @contextmanager
@@ -152,6 +154,11 @@ def _bundled_registries() -> Project:
     return load_project(
         {path: data for path, data in files.items() if path.count("/") <= 1}  # the lines stand in folders
     )
+
+
+class People(NamedTuple):
+    npcs: list[Npc]
+    inferred: bool  # then they are only names so far
 
 
 class _Kept(NamedTuple):
@@ -274,15 +281,6 @@ def _read_ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[R
 def _belongs(path: str, data: bytes | Unreadable, config: Config) -> bool:
     """Return whether the project includes the path. A folder that cannot be opened counts, whatever its name."""
     return path != CONFIG_FILE and (isinstance(data, Unreadable) or is_wanted(path, config))
-
-
-Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise, StoryVariable)
-_NO_WORDS: frozenset[str] = frozenset()
-
-
-class People(NamedTuple):
-    npcs: list[Npc]
-    inferred: bool  # then they are only names so far
 
 
 def names_used(kind: str, readings: Iterable[ReadFile]) -> set[str]:

@@ -25,6 +25,35 @@ _LINE_LISTS = ("access", "situation", "mood", "topic", "tags")
 _GATES_WITH_A_LEVEL = ("facts", "entities", "npc_knows")
 _NPC_KEYS = ("target", "entity", "npc")
 _FACT_LISTS = ("characters", "typical_confidence")
+_CHECKERS_KEYS = ("grants", "effects", "lie", "notes", "contradicts", "external")  # the game never reads these
+_OPTIONAL_NAMES = ("location", "role", "character", "trigger")
+_FLAGS = {"": "once", "entities": "seen"}  # by the key that each stands under
+_NUMBERS = {
+    "": ("priority", "weight", "cooldown"),
+    "variables": ("at_least", "at_most"),
+    "since": ("at_least", "under"),
+}
+_INTEGER = r"[-+]?(?:0|[1-9][0-9]*|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+)"
+_NULLS = ("null", "~", "Null", "NULL")  # the last two only to 0.9
+_LINE_BREAKS = "\x85\u2028\u2029"  # to 0.9
+# A pattern apiece, since a search is fastest for one that starts with fixed text.
+_SIGNS = (
+    *(re.compile(rf"""{key}["']? *:(?! *{_INTEGER}(?![\w.]))""") for key in set().union(*_NUMBERS.values())),
+    *(re.compile(rf"""{key}["']? *:(?! *(?:true|false))""") for key in ("once", "seen")),
+    re.compile(rf":(?: +(?:{'|'.join(_NULLS)}) *(?:[\r\n,}}#]|$)|(?<=[\s\[{{,]:)\S)"),
+    re.compile(r"\?(?<=[\s\[{,:]\?)"),
+)
+_SIGN_IN_BRACKETS = re.compile(r"^[?:]|:\?")
+_LINE_BREAK = re.compile(f"[{_LINE_BREAKS}]")
+_MERGE = re.compile(r"<<[ \t]*:")
+_OPEN_LIST = re.compile(r"\[[^\]\n]*+\n")
+_KEY = re.compile(r"( *(?:- +)*)\w+:")
+_ESCAPE = re.compile(r"\\\\|(\\/|" + patterns.SURROGATE_ESCAPES.format(r"\\") + ")")
+_BLOCK_INDENT = re.compile(r"\n( *)\S")
+_LEADING_TAB = re.compile(r"^ *(\t[ \t]*)", re.M)
+Edits = tuple[Edit, ...]
+_MARKER = re.compile(r"^(?:---|\.\.\.)(?![^ \r\n]) *([^\r\n]*)(\r?\n)?", re.M)
+_PLAIN_NAME = re.compile(r"\w[\w.-]*(?::\w[\w.-]*)?")
 
 
 def loose_values(
@@ -93,34 +122,6 @@ def _in_gates(
             for names in _NPC_KEYS if key != "facts" else ():
                 if names in gate and npc_ids.get(gate[names], gate[names]) != gate[names]:
                     yield Loose("alias", (*at, key, index, names), line_id, gate[names], features=features)
-
-
-_CHECKERS_KEYS = ("grants", "effects", "lie", "notes", "contradicts", "external")  # the game never reads these
-_OPTIONAL_NAMES = ("location", "role", "character", "trigger")
-_FLAGS = {"": "once", "entities": "seen"}  # by the key that each stands under
-_NUMBERS = {
-    "": ("priority", "weight", "cooldown"),
-    "variables": ("at_least", "at_most"),
-    "since": ("at_least", "under"),
-}
-_INTEGER = r"[-+]?(?:0|[1-9][0-9]*|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+)"
-_NULLS = ("null", "~", "Null", "NULL")  # the last two only to 0.9
-_LINE_BREAKS = "\x85\u2028\u2029"  # to 0.9
-# A pattern apiece, since a search is fastest for one that starts with fixed text.
-_SIGNS = (
-    *(re.compile(rf"""{key}["']? *:(?! *{_INTEGER}(?![\w.]))""") for key in set().union(*_NUMBERS.values())),
-    *(re.compile(rf"""{key}["']? *:(?! *(?:true|false))""") for key in ("once", "seen")),
-    re.compile(rf":(?: +(?:{'|'.join(_NULLS)}) *(?:[\r\n,}}#]|$)|(?<=[\s\[{{,]:)\S)"),
-    re.compile(r"\?(?<=[\s\[{,:]\?)"),
-)
-_SIGN_IN_BRACKETS = re.compile(r"^[?:]|:\?")
-_LINE_BREAK = re.compile(f"[{_LINE_BREAKS}]")
-_MERGE = re.compile(r"<<[ \t]*:")
-_OPEN_LIST = re.compile(r"\[[^\]\n]*+\n")
-_KEY = re.compile(r"( *(?:- +)*)\w+:")
-_ESCAPE = re.compile(r"\\\\|(\\/|" + patterns.SURROGATE_ESCAPES.format(r"\\") + ")")
-_BLOCK_INDENT = re.compile(r"\n( *)\S")
-_LEADING_TAB = re.compile(r"^ *(\t[ \t]*)", re.M)
 
 
 class Syntax(NamedTuple):
@@ -318,11 +319,6 @@ def _reused_anchors(tree: Tree, nodes: set[Node]) -> Iterator[Syntax]:
     for node in anchored[:-1] if len(tree.documents) == 1 else ():
         if node is not first[node.anchor] and node.start in tree.aliased:
             yield Syntax("anchor", node.start, node.start + len(f"&{node.anchor}"))
-
-
-Edits = tuple[Edit, ...]
-_MARKER = re.compile(r"^(?:---|\.\.\.)(?![^ \r\n]) *([^\r\n]*)(\r?\n)?", re.M)
-_PLAIN_NAME = re.compile(r"\w[\w.-]*(?::\w[\w.-]*)?")
 
 
 def _column(text: str, offset: int) -> int:

@@ -36,6 +36,12 @@ from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Pointer, SourceFile, Span
 from settled_reach_cli.model.text import indent_of, row_start
 
+_UNQUOTED = [re.compile(rf"""{key}["']?[ \t]*:(?! +["'])""") for key in PROSE_KEYS]
+_OTHER_KEY = re.compile(rf" *(?:- +)*(?!{'|'.join(PROSE_KEYS)})\w+:[^{{]*$")
+_NO_ALIASES = yaml_rs.AliasLimits(max_total_replayed_events=0)
+_SCHEMA_DEPTH = 8  # nothing that fits the schema nests deeper, but for blocks and the game's own keys
+_NESTED_BLOCK = re.compile(r"""(?:unless|any_of)["']?\s*:""")
+
 
 class Unreadable(NamedTuple):
     """Stands for the bytes of a file that could not be fetched."""
@@ -112,13 +118,6 @@ def _well_formed(document: Any, validator: Validator, path: str) -> bool:
                 any(each.keys() & SIGNS_NEEDED[name] for each in document[name] or ()) for name in shared
             )
     return document is not None and validator.fits(document)
-
-
-_UNQUOTED = [re.compile(rf"""{key}["']?[ \t]*:(?! +["'])""") for key in PROSE_KEYS]
-_OTHER_KEY = re.compile(rf" *(?:- +)*(?!{'|'.join(PROSE_KEYS)})\w+:[^{{]*$")
-_NO_ALIASES = yaml_rs.AliasLimits(max_total_replayed_events=0)
-_SCHEMA_DEPTH = 8  # nothing that fits the schema nests deeper, but for blocks and the game's own keys
-_NESTED_BLOCK = re.compile(r"""(?:unless|any_of)["']?\s*:""")
 
 
 def quick_read(file: SourceFile, limits: Limits, has_extra_keys: bool) -> list[Any] | None:

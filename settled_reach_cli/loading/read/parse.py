@@ -16,6 +16,16 @@ from settled_reach_cli.model.wording import character_name
 
 LARGE = 400_000  # characters: below this, parsing the whole file meets a limit soon enough
 _WINDOW = 40_000
+_ORDINARY = bytes(range(0x20, 0x7F)) + b"\r\n"
+_MARKERS = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})(?: [^\r\n]*)?(?=\r?$)", re.M)
+_FENCE = re.compile(r"^(```\w*) *(?:\r?\n|\Z)", re.M)
+_MOST = 20  # invisible characters named in one file; more would tell the writer nothing new
+
+
+class Mended(NamedTuple):
+    text: str  # as long as the file, with stand-ins for what is at fault
+    problems: list[Problem]
+    doubtful: list[Span]  # what cannot be read with any confidence, even so
 
 
 class Parsed(NamedTuple):
@@ -94,18 +104,6 @@ def _suspects(text: str) -> Iterator[int]:
             above = patterns.ITEM_OR_TOP_KEY.finditer(text, max(0, match.start() - _WINDOW // 2), match.start() + 1)
             starts.add(max((each.start() for each in above), default=0))
     yield from sorted(starts)
-
-
-_ORDINARY = bytes(range(0x20, 0x7F)) + b"\r\n"
-_MARKERS = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})(?: [^\r\n]*)?(?=\r?$)", re.M)
-_FENCE = re.compile(r"^(```\w*) *(?:\r?\n|\Z)", re.M)
-_MOST = 20  # invisible characters named in one file; more would tell the writer nothing new
-
-
-class Mended(NamedTuple):
-    text: str  # as long as the file, with stand-ins for what is at fault
-    problems: list[Problem]
-    doubtful: list[Span]  # what cannot be read with any confidence, even so
 
 
 def has_odd_characters(text: str) -> bool:

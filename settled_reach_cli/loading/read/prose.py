@@ -29,6 +29,10 @@ _FINISHED = re.compile(r"""(?:[.!?…—。！？]|--)["'”’»)\]*]{0,4}$|["�
 _MAYBE_KEY = re.compile(rf"(?i:\b(?:{'|'.join(ITEM_KEYS)}))[\"']?:|\n[ \t]*(?:- |\w+:)")
 _REMARK = re.compile(r"#\s*(?:[A-Z]{3,}\b|[\w ]{1,20}:|#|@)")  # TODO, or `Ada: too long.`
 _FARTHEST = 5000  # characters searched for the end of a value in braces
+_KEY = re.compile(rf"""(?<![^\s{{,])(["']?)({"|".join(PROSE_KEYS)})\1[ \t]*:(?=\s|$)""")
+_LOOK_BACK = 2000
+_DIRECTIVE = re.compile(r"#\s*(?:sr:|yamllint )")
+_SUSPECT = re.compile(rf" '(?=(?i:{CLIPPED})\b|[^']*+(?<=in|IN))([^']*+)'(?!')")
 
 
 class RawText(NamedTuple):
@@ -141,10 +145,6 @@ def _is_unclear_in_braces(raw: str) -> bool:
     after_comma = raw.partition(",")[2]
     ends_in_key = bool(after_comma) and any(part.strip(BLANK) in ITEM_KEYS for part in after_comma.split(","))
     return ":" in after_comma or ends_in_key or bool(re.search("[{}]", re.sub(patterns.PLACEHOLDER, "", raw)))
-
-
-_KEY = re.compile(rf"""(?<![^\s{{,])(["']?)({"|".join(PROSE_KEYS)})\1[ \t]*:(?=\s|$)""")
-_LOOK_BACK = 2000
 
 
 def paired_quotes(text: str, tree: Tree) -> Iterator[YamlFault]:
@@ -268,10 +268,6 @@ def _in_single_quotes(path: str, prose: RawText, message: str, is_nested: bool) 
         return quoting(path, prose, message, safe=False)
     has_one_reading = only_within_words and words == typed and is_surely_quoted(words)  # 'It's late'
     return quoting(path, prose, message, has_one_reading, with_apostrophes(words))
-
-
-_DIRECTIVE = re.compile(r"#\s*(?:sr:|yamllint )")
-_SUSPECT = re.compile(rf" '(?=(?i:{CLIPPED})\b|[^']*+(?<=in|IN))([^']*+)'(?!')")
 
 
 def misread(path: str, text: str, tree: Tree, key: Node, value: Node) -> Problem | None:

@@ -32,6 +32,61 @@ from settled_reach_cli.model.wording import shown
 
 _KEY = re.compile(rf"""["']?(\w[\w.-]*|<<)["']? *:|({"|".join(SECTIONS)})\W*$""")
 _ROUNDS = 5  # each costs a parse, and takes out every fault that it finds
+_KNOWN = "|".join(sorted(ITEM_KEYS | TOP_KEYS))
+_TIGHT_COLON = re.compile(r"(?:- +)*(\w+):(?=\S)(?!.*: )|(?:- +)*(" + _KNOWN + r"):(?=\S)")
+_NO_COLON = re.compile(rf"(?:- +)*({_KNOWN})(?: *[;=：] *| +(?=[\[{{\"']|\S+$)|$)")
+_ALIGN = "Line it up with the keys that it belongs with. If it is already right, one of those above it is not."
+# What the parser says, what the writer is told, and whether the fault is where the construct began.
+_WORDS = (
+    ("quoted scalar: found unexpected", "This quote is never closed.", "Add the closing quote.", True),
+    ("quoted scalar", "YAML cannot read this backslash escape.", r"Type \\ for a backslash.", False),
+    ("flow sequence", "This `[` is not closed, or a comma is missing inside it.", "Write a list as [one, two].", True),
+    ("flow mapping", "This `{` is not closed, or a comma is missing in it.", "Write {key: value, key: value}.", True),
+    ("flow node", "A value is missing here.", "Remove the spare comma, or quote the value.", False),
+    (
+        "simple key",
+        "This line is neither `key: value` nor part of the value above.",
+        "If it is wrapped text, indent it further than its key. If it is a comment, start it with `#`.",
+        True,
+    ),
+    ("values are not allowed", "YAML takes this colon for the end of a key.", "Quote the whole value.", False),
+    (
+        "entries are not allowed",
+        "YAML takes this `-` for the start of a list.",
+        "Give it a line of its own, or quote the value.",
+        False,
+    ),
+    (
+        "undefined alias",
+        "A `*` starts a reference, and no `&` above has this name.",
+        "Quote the value, or put the `&name` above it.",
+        False,
+    ),
+    ("an alias", "A value cannot start with `*`, which YAML takes for a reference.", "Quote the value.", True),
+    (
+        "an anchor",
+        "YAML takes `&` for a label, whose name is made of a-z, 0-9, `-` and `_`.",
+        "Quote the value, or rename the label.",
+        True,
+    ),
+    (
+        "a tag",
+        "A value cannot start with `!`, which YAML takes for a label.",
+        "Quote the value, or remove the `!`.",
+        True,
+    ),
+    ("tab character", "This line is indented with a tab.", "Indent it with spaces.", False),
+    (
+        "block scalar",
+        "YAML takes this for the start of a block of text.",
+        "Quote the value, or start it on the next line.",
+        True,
+    ),
+    ("cannot start any token", "A value cannot start with this character.", "Quote the value.", False),
+    ("as a key", "YAML reads these brackets as a key.", "Quote the value, or remove the spare brackets.", False),
+    ("a merge of", "`<<` needs a mapping to merge.", "Write `<<: *name`, where `&name` marks a mapping above.", False),
+    ("", "YAML cannot read the line from here on.", "Remove what is spare, or put the whole value in quotes.", False),
+)
 
 
 class Piece(NamedTuple):
@@ -295,63 +350,6 @@ def mend_dashes(path: str, text: str, tree: Tree) -> tuple[str, list[Problem]]:
                 fix = Fix("Add the `-`", (dashes[-1],), safe=False)
                 problems.append(_repeated(file, mapping, key, cure)._replace(fix=fix))
     return apply_edits(text, sorted(dashes)), problems
-
-
-_KNOWN = "|".join(sorted(ITEM_KEYS | TOP_KEYS))
-_TIGHT_COLON = re.compile(r"(?:- +)*(\w+):(?=\S)(?!.*: )|(?:- +)*(" + _KNOWN + r"):(?=\S)")
-_NO_COLON = re.compile(rf"(?:- +)*({_KNOWN})(?: *[;=：] *| +(?=[\[{{\"']|\S+$)|$)")
-_ALIGN = "Line it up with the keys that it belongs with. If it is already right, one of those above it is not."
-# What the parser says, what the writer is told, and whether the fault is where the construct began.
-_WORDS = (
-    ("quoted scalar: found unexpected", "This quote is never closed.", "Add the closing quote.", True),
-    ("quoted scalar", "YAML cannot read this backslash escape.", r"Type \\ for a backslash.", False),
-    ("flow sequence", "This `[` is not closed, or a comma is missing inside it.", "Write a list as [one, two].", True),
-    ("flow mapping", "This `{` is not closed, or a comma is missing in it.", "Write {key: value, key: value}.", True),
-    ("flow node", "A value is missing here.", "Remove the spare comma, or quote the value.", False),
-    (
-        "simple key",
-        "This line is neither `key: value` nor part of the value above.",
-        "If it is wrapped text, indent it further than its key. If it is a comment, start it with `#`.",
-        True,
-    ),
-    ("values are not allowed", "YAML takes this colon for the end of a key.", "Quote the whole value.", False),
-    (
-        "entries are not allowed",
-        "YAML takes this `-` for the start of a list.",
-        "Give it a line of its own, or quote the value.",
-        False,
-    ),
-    (
-        "undefined alias",
-        "A `*` starts a reference, and no `&` above has this name.",
-        "Quote the value, or put the `&name` above it.",
-        False,
-    ),
-    ("an alias", "A value cannot start with `*`, which YAML takes for a reference.", "Quote the value.", True),
-    (
-        "an anchor",
-        "YAML takes `&` for a label, whose name is made of a-z, 0-9, `-` and `_`.",
-        "Quote the value, or rename the label.",
-        True,
-    ),
-    (
-        "a tag",
-        "A value cannot start with `!`, which YAML takes for a label.",
-        "Quote the value, or remove the `!`.",
-        True,
-    ),
-    ("tab character", "This line is indented with a tab.", "Indent it with spaces.", False),
-    (
-        "block scalar",
-        "YAML takes this for the start of a block of text.",
-        "Quote the value, or start it on the next line.",
-        True,
-    ),
-    ("cannot start any token", "A value cannot start with this character.", "Quote the value.", False),
-    ("as a key", "YAML reads these brackets as a key.", "Quote the value, or remove the spare brackets.", False),
-    ("a merge of", "`<<` needs a mapping to merge.", "Write `<<: *name`, where `&name` marks a mapping above.", False),
-    ("", "YAML cannot read the line from here on.", "Remove what is spare, or put the whole value in quotes.", False),
-)
 
 
 def explain_fault(path: str, text: str, fault: YamlFault, start: int, end: int) -> Problem:

@@ -17,6 +17,73 @@ if TYPE_CHECKING:
 
 MOST_EXPLAINED = 1000  # faults in one file: explaining is slow, and nobody reads more at one sitting
 _BLOCK_KEYS = frozenset({"prerequisites", "before", "after", "can_always", "never", "until"})
+_EXTRA_KEYS_CURE = "If it is one of the game's own keys, add it to `extra_keys` in sr.yaml."
+_GROUPS = ("prerequisites", "effects")
+# Other words for "not", "or" and "has played". The key that is spelt most like one may mean the opposite.
+_FACTS = "facts: [{fact_id: FACT}]"
+_NOT = frozenset(
+    "not no non none nor neither never until till unless without except exclude excludes excluded excluding forbid "
+    "forbids forbidden negate negated invert inverted absent missing lacks blocked blockers before max unknown".split()
+)
+_OR = frozenset("or either any anyof oneof one some alternatives".split())
+_AND = frozenset("and all allof".split())
+_PLAYED = frozenset("after heard said played line lines event events visited happened".split())
+# On a line or an event, a key such as `max_plays` or `any_time` is more likely the game's own.
+_ON_AN_ITEM = frozenset("not not_facts not_played until or either one_of none_of".split())
+_COUNTING = frozenset("counter counters count var vars flag flags increment decrement set add".split())
+_DECLARING = "Declare it at the top of a file: `variables: [{id: NAME, range: [0, 3]}]`, or with `states`."
+_ANSWERING = frozenset("reply_to in_reply_to responds_to response_to answers answer_to follows parent".split())
+# Keys that writers bring from other tools, and how the same is said here.
+_GUESSES = {
+    frozenset("next goto go_to jump divert then leads_to reply replies response responses".split()): (
+        "A line does not name what follows it. Give what follows `replies_to: ID`, with this line's id. An NPC's "
+        "line replies to an option, and an option to an NPC's line."
+    ),
+    frozenset("choices choice options option branches".split()): (
+        "Write each choice as a line of its own, with `speaker: player` and `replies_to: ID`, with this line's id."
+    ),
+    _ANSWERING: "Write `replies_to: ID`, with the id of the line that this answers.",
+    _COUNTING: (
+        f"Use a variable. {_DECLARING} Under `effects`, write `variables: [{{variable: NAME, add: 1}}]`, and under "
+        "`prerequisites`, `variables: [{variable: NAME, at_least: 2}]`."
+    ),
+    frozenset("timer timeout delay wait minutes elapsed".split()): (
+        "Under `prerequisites`, write `since: {played: ID, at_least: 20}`, in minutes. An event with "
+        "`automatic: true` then happens by itself. To space out repeats, write `cooldown: 5` beside `id`."
+    ),
+    frozenset("if when condition conditions requires".split()): (
+        "Conditions stand directly under `prerequisites`, as in `prerequisites: {played: ID}` or "
+        "`prerequisites: {variables: [{variable: NAME, is: VALUE}]}`."
+    ),
+}
+_CURLY = "“”‘’"
+_NAME = re.compile(r"\w(?:[\w .:-]*\w)?")
+_TYPES = {
+    "string": "a single value",
+    "object": "a set of `key: value` pairs",
+    "array": "a list",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+}
+_BOOLEANS = dict.fromkeys(("yes", "on", "y", "true"), "true") | dict.fromkeys(("no", "off", "n", "false"), "false")
+_ENGINE_SITUATIONS = ("first_meeting", "repeated_visit")  # the engine raises these; no line may name them
+
+
+class Value(NamedTuple):
+    text: str  # the whole file's
+    node: Node
+    data: Any
+    key: str
+    schema_node: SchemaNode
+    in_list: bool
+
+
+class Advice(NamedTuple):
+    message: str
+    cure: str
+    fix: Fix | None = None
+    subject: str = ""
 
 
 class Explainer:
@@ -163,47 +230,6 @@ def _causes_first(error: "ValidationError") -> tuple[int, bool, bool]:
     return len(error.absolute_path), error.validator != "additionalProperties", "propertyNames" not in error.schema_path
 
 
-_EXTRA_KEYS_CURE = "If it is one of the game's own keys, add it to `extra_keys` in sr.yaml."
-_GROUPS = ("prerequisites", "effects")
-# Other words for "not", "or" and "has played". The key that is spelt most like one may mean the opposite.
-_FACTS = "facts: [{fact_id: FACT}]"
-_NOT = frozenset(
-    "not no non none nor neither never until till unless without except exclude excludes excluded excluding forbid "
-    "forbids forbidden negate negated invert inverted absent missing lacks blocked blockers before max unknown".split()
-)
-_OR = frozenset("or either any anyof oneof one some alternatives".split())
-_AND = frozenset("and all allof".split())
-_PLAYED = frozenset("after heard said played line lines event events visited happened".split())
-# On a line or an event, a key such as `max_plays` or `any_time` is more likely the game's own.
-_ON_AN_ITEM = frozenset("not not_facts not_played until or either one_of none_of".split())
-_COUNTING = frozenset("counter counters count var vars flag flags increment decrement set add".split())
-_DECLARING = "Declare it at the top of a file: `variables: [{id: NAME, range: [0, 3]}]`, or with `states`."
-_ANSWERING = frozenset("reply_to in_reply_to responds_to response_to answers answer_to follows parent".split())
-# Keys that writers bring from other tools, and how the same is said here.
-_GUESSES = {
-    frozenset("next goto go_to jump divert then leads_to reply replies response responses".split()): (
-        "A line does not name what follows it. Give what follows `replies_to: ID`, with this line's id. An NPC's "
-        "line replies to an option, and an option to an NPC's line."
-    ),
-    frozenset("choices choice options option branches".split()): (
-        "Write each choice as a line of its own, with `speaker: player` and `replies_to: ID`, with this line's id."
-    ),
-    _ANSWERING: "Write `replies_to: ID`, with the id of the line that this answers.",
-    _COUNTING: (
-        f"Use a variable. {_DECLARING} Under `effects`, write `variables: [{{variable: NAME, add: 1}}]`, and under "
-        "`prerequisites`, `variables: [{variable: NAME, at_least: 2}]`."
-    ),
-    frozenset("timer timeout delay wait minutes elapsed".split()): (
-        "Under `prerequisites`, write `since: {played: ID, at_least: 20}`, in minutes. An event with "
-        "`automatic: true` then happens by itself. To space out repeats, write `cooldown: 5` beside `id`."
-    ),
-    frozenset("if when condition conditions requires".split()): (
-        "Conditions stand directly under `prerequisites`, as in `prerequisites: {played: ID}` or "
-        "`prerequisites: {variables: [{variable: NAME, is: VALUE}]}`."
-    ),
-}
-
-
 def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Container[str], where: str) -> Problem:
     """Return the problem for a key that is not allowed here. `where` says where it belongs, if it is the format's."""
     name = key.text or ""
@@ -323,36 +349,6 @@ def _inner(words: list[str], block: SchemaNode) -> str:
         return "played: [ID]"
     others = [key for key in block.properties if key not in ("facts", "unless", "any_of")]
     return next((f"{key}: ..." for key in others if key in "_".join(words)), _FACTS)
-
-
-_CURLY = "“”‘’"
-_NAME = re.compile(r"\w(?:[\w .:-]*\w)?")
-_TYPES = {
-    "string": "a single value",
-    "object": "a set of `key: value` pairs",
-    "array": "a list",
-    "integer": "a whole number",
-    "number": "a number",
-    "boolean": "true or false",
-}
-_BOOLEANS = dict.fromkeys(("yes", "on", "y", "true"), "true") | dict.fromkeys(("no", "off", "n", "false"), "false")
-_ENGINE_SITUATIONS = ("first_meeting", "repeated_visit")  # the engine raises these; no line may name them
-
-
-class Value(NamedTuple):
-    text: str  # the whole file's
-    node: Node
-    data: Any
-    key: str
-    schema_node: SchemaNode
-    in_list: bool
-
-
-class Advice(NamedTuple):
-    message: str
-    cure: str
-    fix: Fix | None = None
-    subject: str = ""
 
 
 def is_empty(data: Any) -> bool:

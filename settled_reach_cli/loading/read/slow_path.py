@@ -47,6 +47,7 @@ from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import near_miss, shown
 
 NULLS = ("", "~", "null", "Null", "NULL")
+Sound = dict[Pointer, list[Any]]  # for each list: an item's data if it is well formed, and None if not
 
 
 class CarefulReader:
@@ -323,9 +324,6 @@ def _resolved(word: str) -> Any:
     except ValueError:
         return word
     return value if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)) else word
-
-
-Sound = dict[Pointer, list[Any]]  # for each list: an item's data if it is well formed, and None if not
 
 
 class _Reader(CarefulReader):

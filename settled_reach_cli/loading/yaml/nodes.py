@@ -17,6 +17,7 @@ _OFF = str.maketrans(patterns.SHIELDS, _SHIELDED)
 _LONGEST_UNCHECKED = 2000  # characters
 _QUESTION = re.compile(r"\?")
 _SHIELDED_PAIR = re.compile(patterns.SURROGATE_ESCAPES.format(_ON["\\"]))
+_OWN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map"))
 
 
 class YamlFault(Exception):
@@ -100,9 +101,6 @@ def _question(match: re.Match[str]) -> str:
     before = text[max(0, at - 200) : at]
     opens = before.rstrip(" ")[-1:] in "\n[{," or (before[-1] == " " and before.rstrip(" ")[-1] in ":-?")
     return "?" if opens else _ON["?"]
-
-
-_OWN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map"))
 
 
 class Node:
