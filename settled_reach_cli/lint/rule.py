@@ -10,9 +10,9 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint import rules
+from settled_reach_cli.loading.mentions import Mention
 from settled_reach_cli.loading.positions import has_aliases, may_stand_at, mentions_named, span_of
 from settled_reach_cli.loading.yaml.nodes import respelling_in
-from settled_reach_cli.loading.mentions import Mention
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Fix, Problem

@@ -14,12 +14,10 @@ from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, events
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.content import Fact, Line
-from settled_reach_cli.model.gate_places import KEYS_OF_BLOCKS
-from settled_reach_cli.model.gates import GAMES_PREREQUISITES, KINDS_BY_KEY
+from settled_reach_cli.model.gates import GAMES_PREREQUISITES, KEYS_OF_BLOCKS, KINDS_BY_KEY
 from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.source import Loose, Pointer
-from settled_reach_cli.model.text import LINE_END, indent_of, row_end, row_start
-from settled_reach_cli.model.values import as_tuple
+from settled_reach_cli.model.source import LINE_END, Loose, Pointer, indent_of, row_end, row_start
+from settled_reach_cli.model.variables import as_tuple
 
 _LINE_LISTS = ("access", "situation", "mood", "topic", "tags")
 _GATES_WITH_A_LEVEL = ("facts", "entities", "npc_knows")

@@ -13,8 +13,8 @@ from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 
 from settled_reach_cli.editing.renaming import rename_edits
-from settled_reach_cli.lsp import edits, navigation
 from settled_reach_cli.loading.disk import is_project
+from settled_reach_cli.lsp import edits, navigation
 from settled_reach_cli.lsp.completion import completions
 from settled_reach_cli.lsp.cursor import Cursor, cursor_at
 from settled_reach_cli.lsp.folders import Folder, Ranges

@@ -14,8 +14,8 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from settled_reach_cli.lsp.diagnostics import Publisher
 from settled_reach_cli.loading.disk import find_root
+from settled_reach_cli.lsp.diagnostics import Publisher
 from settled_reach_cli.lsp.folders import Folder
 from settled_reach_cli.lsp.story_findings import story_findings
 from settled_reach_cli.lsp.workers import Job, Result, Workers

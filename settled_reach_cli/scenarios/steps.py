@@ -8,9 +8,9 @@ from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.actions import Action, Occurrence, Set
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import step
+from settled_reach_cli.loading.mentions import names_in
 from settled_reach_cli.loading.read.file import read_file
-from settled_reach_cli.loading.schema.mentions import names_in
-from settled_reach_cli.loading.schema.validator import content_validator
+from settled_reach_cli.loading.schema import content_validator
 from settled_reach_cli.loading.yaml.scalars import write_name
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError

@@ -4,6 +4,7 @@ import pytest
 
 from settled_reach_cli.editing.rewording import FIELDS
 from settled_reach_cli.loading import builder as lines
+from settled_reach_cli.loading import schema as keys
 from settled_reach_cli.loading.builder import Builder
 from settled_reach_cli.loading.read import legacy_syntax, ownership, schema_errors
 from settled_reach_cli.loading.read.file import read_file

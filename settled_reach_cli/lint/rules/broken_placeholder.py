@@ -10,8 +10,8 @@ number.
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import HELLO
 from settled_reach_cli.lint.rule import Problems, Rule, at_its_subject
-from settled_reach_cli.model.prose import fault_in_translation, faults_in, is_plain
 from settled_reach_cli.loading.translations import translations
+from settled_reach_cli.model.prose import fault_in_translation, faults_in, is_plain
 from settled_reach_cli.model.translation import translatable
 from settled_reach_cli.model.vocabulary import Severity
 

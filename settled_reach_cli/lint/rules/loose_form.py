@@ -15,9 +15,9 @@ from collections import defaultdict
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import PILOT, says
 from settled_reach_cli.lint.rule import Problems, Rule
-from settled_reach_cli.loading.positions import exact_node, has_syntax_faults, recently_used
 from settled_reach_cli.loading import loose_forms
 from settled_reach_cli.loading.loose_forms import Edits, loose_syntax, may_be_loose
+from settled_reach_cli.loading.positions import exact_node, has_syntax_faults, recently_used
 from settled_reach_cli.loading.read.parse import Parsed, parse
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.loading.yaml.nodes import Node, find, respelling

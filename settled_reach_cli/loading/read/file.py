@@ -33,8 +33,7 @@ from settled_reach_cli.loading.yaml.scalars import ends_in_row_of_spaces
 from settled_reach_cli.model.config import CONFIG_FILE, Config, Limits
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import Problem, Unread
-from settled_reach_cli.model.source import Pointer, SourceFile, Span
-from settled_reach_cli.model.text import indent_of, row_start
+from settled_reach_cli.model.source import Pointer, SourceFile, Span, indent_of, row_start
 
 _UNQUOTED = [re.compile(rf"""{key}["']?[ \t]*:(?! +["'])""") for key in PROSE_KEYS]
 _OTHER_KEY = re.compile(rf" *(?:- +)*(?!{'|'.join(PROSE_KEYS)})\w+:[^{{]*$")

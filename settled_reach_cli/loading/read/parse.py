@@ -6,12 +6,11 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.model.problems import Edit, Fix, Problem, apply_edits
-from settled_reach_cli.model.source import DAMAGE, Span, indent_of
 from settled_reach_cli.loading.yaml.cached_file import cached, forget
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, YamlFault, compose, empty_tree
 from settled_reach_cli.model.config import Limits
-from settled_reach_cli.model.source import SourceFile, Span
+from settled_reach_cli.model.problems import Edit, Fix, Problem, apply_edits
+from settled_reach_cli.model.source import DAMAGE, SourceFile, Span, indent_of
 from settled_reach_cli.model.wording import character_name
 
 LARGE = 400_000  # characters: below this, parsing the whole file meets a limit soon enough

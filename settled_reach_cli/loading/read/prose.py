@@ -19,8 +19,7 @@ from settled_reach_cli.loading.yaml.scalars import (
 )
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import Span
-from settled_reach_cli.model.text import DAMAGE, apply_edits, row_end, row_start
+from settled_reach_cli.model.source import DAMAGE, Span, apply_edits, row_end, row_start
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import shown
 

@@ -6,9 +6,9 @@ A rename is recognised by its result, so it is all one whether it was F2, `sr re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.lsp.navigation import ITEMS, Item, words_of
 from settled_reach_cli.loading.mentions import mentions_in
 from settled_reach_cli.loading.schema import content_validator
+from settled_reach_cli.lsp.navigation import ITEMS, Item, words_of
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import NPC_PREFIX
