@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from settled_reach_cli.loading.read.file import ReadFile
 from settled_reach_cli.loading.read.placeholders import unread_item
 from settled_reach_cli.loading.schema import DEFAULT_KEYS, SECTIONS, Validator
-from settled_reach_cli.model.blocks import read_block
+from settled_reach_cli.model.blocks import needs_of, read_block
 from settled_reach_cli.model.config import profile_from
 from settled_reach_cli.model.content import (
     DEFAULT_PRIORITY,
@@ -24,14 +24,7 @@ from settled_reach_cli.model.content import (
     Triangle,
     When,
 )
-from settled_reach_cli.model.gates import (
-    Data,
-    FactGate,
-    Gate,
-    NpcId,
-    needs_of,
-    read_block,
-)
+from settled_reach_cli.model.gates import Data, FactGate, Gate, NpcId
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Origin, Pointer
 from settled_reach_cli.model.variables import Change, StoryVariable, Value, as_tuple, as_value

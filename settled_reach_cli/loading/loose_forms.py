@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, events
 from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.model.blocks import GAMES_PREREQUISITES, KEYS_OF_BLOCKS, KINDS_BY_KEY
 from settled_reach_cli.model.content import Fact, Line
-from settled_reach_cli.model.gates import GAMES_PREREQUISITES, KEYS_OF_BLOCKS, KINDS_BY_KEY
 from settled_reach_cli.model.problems import Edit
 from settled_reach_cli.model.source import LINE_END, Loose, Pointer, indent_of, row_end, row_start
 from settled_reach_cli.model.variables import as_tuple

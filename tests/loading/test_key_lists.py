@@ -8,7 +8,7 @@ from settled_reach_cli.loading import schema as keys
 from settled_reach_cli.loading.builder import Builder
 from settled_reach_cli.loading.read import legacy_syntax, ownership, schema_errors
 from settled_reach_cli.loading.read.file import read_file
-from settled_reach_cli.loading.schema import NAME_KINDS, config_validator, content_validator, keys
+from settled_reach_cli.loading.schema import NAME_KINDS, config_validator, content_validator
 from settled_reach_cli.model.config import Assumed, Config, Limits, Vocabulary
 from settled_reach_cli.model.source import Origin
 

@@ -18,8 +18,8 @@ from settled_reach_cli.loading.yaml.scalars import (
     with_apostrophes,
 )
 from settled_reach_cli.model.config import Limits
-from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import DAMAGE, Span, apply_edits, row_end, row_start
+from settled_reach_cli.model.problems import Edit, Fix, Problem, apply_edits
+from settled_reach_cli.model.source import DAMAGE, Span, row_end, row_start
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import shown
 

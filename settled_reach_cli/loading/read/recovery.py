@@ -24,7 +24,7 @@ from settled_reach_cli.loading.yaml.nodes import (
 )
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Fix, Problem, apply_edits
-from settled_reach_cli.model.source import SourceFile, Span, apply_edits, indent_of, row_end, row_start
+from settled_reach_cli.model.source import SourceFile, Span, indent_of, row_end, row_start
 from settled_reach_cli.model.wording import shown
 
 _KEY = re.compile(rf"""["']?(\w[\w.-]*|<<)["']? *:|({"|".join(SECTIONS)})\W*$""")

@@ -40,8 +40,8 @@ from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node, Pair, find, span_in
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
-from settled_reach_cli.model.problems import Edit, Problem, Unread
-from settled_reach_cli.model.source import DAMAGE, Origin, Pointer, SourceFile, Span, apply_edits
+from settled_reach_cli.model.problems import Edit, Problem, Unread, apply_edits
+from settled_reach_cli.model.source import DAMAGE, Origin, Pointer, SourceFile, Span
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import near_miss, shown
 
