@@ -1,4 +1,4 @@
-"""The third stage, as the rest of `sr` sees it: a problem in plain numbers, and the process that searches it.
+"""The third stage, as the rest of `sr` sees it: a problem in plain numbers, a budget, and the searching process.
 
 The search has a process of its own, since its library may abort when it runs out of memory.
 """
@@ -21,7 +21,13 @@ class OutOfBudgetError(Exception):
     pass
 
 
+class TooLargeError(OutOfBudgetError):
+    """The search ran out of memory first."""
+
+
 class Budget:
+    """A limit on work. It counts tries and not time, so that a verdict is the same on every machine."""
+
     def __init__(self, tries: int | None = None) -> None:
         self.left = BUDGET if tries is None else tries
 
@@ -75,13 +81,14 @@ _lock = threading.Lock()
 _workers: dict[int, "subprocess.Popen[bytes]"] = {}  # by the process that started each, which may since have forked
 
 
-def ask(question: str, problem: Problem, tries: int) -> Result:
-    """Return the answer of the method of `Search` with that name. Raises SrError if the search crashes."""
+def ask(question: str, problem: Problem, budget: Budget) -> Result:
+    """Return the answer of the method of `Search` with that name. Raises OutOfBudgetError, or SrError on a crash."""
+    budget.spend(len(problem.moves))
     with _lock:
         worker = _workers.get(os.getpid()) or _workers.setdefault(os.getpid(), _started())
         assert worker.stdin and worker.stdout
         try:
-            worker.stdin.write(pickle.dumps((question, problem, tries)))
+            worker.stdin.write(pickle.dumps((question, problem, budget.left)))
             worker.stdin.flush()
             answer = pickle.load(worker.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -89,12 +96,16 @@ def ask(question: str, problem: Problem, tries: int) -> Result:
         except BaseException:
             _stop()
             raise
-    if isinstance(answer, Result):
-        return answer
-    raise SrError(
-        f"The search crashed, so nothing was decided: {answer}.",
-        "If the machine ran out of memory, try a smaller --budget. Otherwise this is a fault in sr: please report it.",
-    )
+    if not isinstance(answer, Result):
+        raise SrError(
+            f"The search crashed, so nothing was decided: {answer}.",
+            "If the machine ran out of memory, try a smaller --budget. "
+            "Otherwise this is a fault in sr: please report it.",
+        )
+    if answer.is_too_large:
+        raise TooLargeError
+    budget.spend(answer.spent)
+    return answer
 
 
 def _started() -> "subprocess.Popen[bytes]":

@@ -52,9 +52,7 @@ class Planner:
             need = operator.condition if operator else goal.condition
             if (operator and not operator.steps) or not self.relaxed.is_possible(need):
                 continue
-            for start, is_tour in self._starts(
-                all_of(need, goal.after) if goal.after is not TRUE else need, is_one_of_many
-            ):
+            for start, is_tour in self._starts(all_of(need, goal.after), is_one_of_many):
                 if done := self.finish(start, goal, operator):
                     if is_tour and done.length > start.length:
                         self._tour = (goal.item and done.before) or done
@@ -78,13 +76,13 @@ class Planner:
         """Yield where to set out from, and whether that is the tour: the route to a late need, or the beginning."""
         needs = self._latest_first(formula)
         for atom in needs[:_MOST_STARTS]:
-            route = self.route(atom, is_one_of_many)
+            route = self._route(atom, is_one_of_many)
             if is_one_of_many and not (route and self._is_near(formula, route)):
                 if self._tour is self.root:
                     self._tour = route or self.root
                 yield self._tour, True
                 is_one_of_many = False
-                route = self.route(atom)
+                route = self._route(atom)
             if route:
                 yield route, False
         yield self.root, False
@@ -99,7 +97,7 @@ class Planner:
     def _is_near(self, formula: Formula, at: Witness) -> bool:
         return len(self.relaxed.chain(formula, lambda atom: atom.holds(at.state), _MOST_ASIDE)) <= _MOST_ASIDE
 
-    def route(self, goal: Atom, only_if_near: bool = False) -> Witness | None:
+    def _route(self, goal: Atom, only_if_near: bool = False) -> Witness | None:
         """Return a short witness at whose end the atom holds."""
         routes, links = self._routes, []
         atom: Atom | None = goal
@@ -147,7 +145,7 @@ class Walk:
                 return None
             atoms = [atom for each, mask in chosen.items() if isinstance(atom := each.within(mask), Atom)]
             unmet = [atom for atom in atoms if not atom.holds(at.state)]
-            settings = [atom for atom in unmet if _is_settable(atom, at.state)]
+            settings = [atom for atom in unmet if atom.variable.can_be_set(at.state)]
             story = sorted((atom for atom in unmet if atom not in settings), key=self._order)
             start: Witness | None = at
             if lasting := [atom for atom in story if not atom.variable.is_fleeting]:
@@ -165,7 +163,7 @@ class Walk:
             value = variable.read(state)
             if atom.mask >> value & 1:
                 return 0
-            if _is_settable(atom, state):
+            if variable.can_be_set(state):
                 return SETTING_COST
             if variable in failed or not variable.later(1 << value) & atom.mask:
                 return inf
@@ -282,11 +280,6 @@ def choosing(witness: Witness, forced: Iterable[Operator]) -> Witness:
     for each in forced:
         witness = witness.choosing(each) or witness
     return witness
-
-
-def _is_settable(atom: Atom, state: State) -> bool:
-    setter = atom.variable.setter
-    return setter is not None and setter.condition.holds(state)
 
 
 def _is_irreplaceable(atom: Atom) -> bool:

@@ -4,18 +4,17 @@ Can this come about, and how? `reach`. If not, what is the smallest reason? `rea
 which step? `lose`. What does every way to it pass through? `landmarks`.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain, takewhile
 from math import inf
 
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.solver import exact
-from settled_reach_cli.solver.exact import Budget, OutOfBudgetError
+from settled_reach_cli.solver.exact import Budget, OutOfBudgetError, TooLargeError, ask
 from settled_reach_cli.solver.planner import Planner, Walk, choosing
 from settled_reach_cli.solver.relaxed import Landmarks, Relaxed
-from settled_reach_cli.solver.slicing import Encoding, Slice
+from settled_reach_cli.solver.slicing import Encoding, Move, Plan, Slice
 from settled_reach_cli.solver.task import (
     FALSE,
     TRUE,
@@ -42,14 +41,6 @@ _MOST_SEEDS = 32
 _MOST_QUESTIONS = 60  # to find a smallest reason
 
 
-Move = tuple[Operator, Variable | None, int]  # with the variable that it sets, and the value
-Plan = list[Move]
-
-
-class _TooLargeError(Exception):
-    pass
-
-
 class Solver:
     """For the playthroughs that go on from one state. Its questions share their work."""
 
@@ -71,8 +62,7 @@ class Solver:
 
     def _planner_round(self, before: Formula) -> Planner:
         """Return a planner whose routes take no way that is sure to make the formula hold."""
-        parts = (before,) if isinstance(before, AllOf | Atom) else before.parts
-        avoided = frozenset(each for each in parts if isinstance(each, Atom))
+        avoided = frozenset(each for each in before.branches if isinstance(each, Atom))
         masks = {each.variable: each.mask for each in avoided}
 
         def ways(atom: Atom) -> Iterator[Way]:
@@ -148,19 +138,20 @@ class Solver:
             self.relaxed.rule_out(atom)
         return answer.witness and self.shortest(Goal(atom), answer.witness)
 
-    def _slice(self, goal: Goal, size: float, **more: object) -> Slice:
+    def _slice(self, goal: Goal, size: float, first: Collection[Variable], is_all: bool = False) -> Slice:
+        """Return the slice for the goal. If `first` `is_all`, it has no other variable."""
         finals = [each for each in goal.writers() if each.item is goal.item]
         seeds = [goal.condition, goal.before, goal.after]
-        return Slice(self.relaxed, seeds, finals, size=size, **more)  # type: ignore[arg-type]
+        return Slice(self.relaxed, seeds, finals, size=size, first=first, only=first if is_all else None)
 
     def _search(self, goal: Goal) -> Answer:
         """Search ever larger slices, until one rules the goal out or has a plan that the engine can follow."""
         budget, blamed, size = Budget(self.budget), dict[Variable, None](), _FIRST_SIZE
         while True:
-            part = self._slice(goal, size + len(blamed), first=blamed)
+            part = self._slice(goal, size + len(blamed), blamed)
             try:
                 plan = self._plan_to(goal, part, budget)
-            except (OutOfBudgetError, _TooLargeError) as error:
+            except OutOfBudgetError as error:
                 return _undecided(error, part)
             if plan is None:
                 return Answer(variables=list(part.variables))
@@ -175,9 +166,9 @@ class Solver:
     def _plan_to(self, goal: Goal, part: Slice, budget: Budget) -> Plan | None:
         if goal.item and not part.finals:
             return None
-        encoding = Encoding(part, self.relaxed)
-        result = _ask("reach", encoding.problem(goal.before, goal.after, goal.condition), budget)
-        return _decoded(result, encoding)
+        encoding = Encoding(part)
+        plan = ask("reach", encoding.problem(goal.before, goal.after, goal.condition), budget).plan
+        return None if plan is None else encoding.decoded(plan)
 
     def _replays(self, plan: Plan, part: Slice, goal: Goal, blamed: dict[Variable, None]) -> Iterator[Witness]:
         """Yield the plan as the engine plays it, and add to `blamed` the hidden variables that stand in its way."""
@@ -227,19 +218,18 @@ class Solver:
     def reason(self, goal: Goal, ruled_out: Answer) -> list[Variable]:
         """Return few variables that are enough for a search to rule out the goal, or what it waits on."""
         if not ruled_out.variables and (atom := self._dead_need(goal)):
-            return Solver(self.relaxed.state, self.budget, self.root.keeps_to_story).reason(
-                Goal(atom), self._dead[atom]
-            )
+            afresh = Solver(self.relaxed.state, self.budget, self.root.keeps_to_story)
+            return afresh.reason(Goal(atom), self._dead[atom])
         kept = [each for each in ruled_out.variables if not each.is_local]
         budget, width, asked = Budget(self.budget), max(1, len(kept) // 4), 0
-        with suppress(OutOfBudgetError, _TooLargeError):
+        with suppress(OutOfBudgetError):
             while width:
                 for end in range(len(kept), 0, -width):
                     rest = kept[: max(0, end - width)] + kept[end:]
                     asked += 1
                     if asked > _MOST_QUESTIONS:
                         return kept
-                    if self._plan_to(goal, self._slice(goal, inf, first=rest, only=rest), budget) is None:
+                    if self._plan_to(goal, self._slice(goal, inf, rest, is_all=True), budget) is None:
                         kept = rest
                 width //= 2
         return kept
@@ -256,7 +246,7 @@ class Solver:
             waiting += new
         return None
 
-    def is_lost(self, goal: Formula, witness: Witness, until: Formula = FALSE) -> bool:
+    def _is_lost(self, goal: Formula, witness: Witness, until: Formula = FALSE) -> bool:
         """Return True only if neither formula has held in the witness, and the goal never can after it."""
         return not witness.has_held(any_of(goal, until)) and self.at(witness).reach(Goal(goal)).is_ruled_out
 
@@ -270,7 +260,7 @@ class Solver:
         if not self.relaxed.is_possible(goal):
             return Answer(self.root)
         self._find_secure(goal)
-        if any(self._is_secure.get(part) for part in ((goal,) if isinstance(goal, AllOf | Atom) else goal.parts)):
+        if any(self._is_secure.get(part) for part in goal.branches):
             return Answer()
         answer = self._search_for_loss(goal, goal)
         if answer.is_ruled_out and isinstance(goal, Atom) and goal.is_permanent:
@@ -280,7 +270,7 @@ class Solver:
             answer = next((each for each in early if each.witness), answer)
             if until is not FALSE and (not answer.witness or answer.witness.has_held(until)):
                 answer = self._search_for_loss(goal, goal, until=until)
-        return Answer(self.shortest_loss(goal, answer.witness, until)) if answer.witness else answer
+        return Answer(self._shortest_loss(goal, answer.witness, until)) if answer.witness else answer
 
     def _find_secure(self, goal: Formula) -> None:
         """Try each rising atom on the way to the goal, so that a search for it can stop at those that are secure.
@@ -317,13 +307,13 @@ class Solver:
             return self._is_secure.get(formula) is False and formula.is_permanent
         return (any if isinstance(formula, AllOf) else all)(map(self._needs_the_insecure, formula.parts))
 
-    def shortest_loss(self, goal: Formula, lost: Witness, until: Formula = FALSE) -> Witness:
+    def _shortest_loss(self, goal: Formula, lost: Witness, until: Formula = FALSE) -> Witness:
         """Return a witness that ends on the step that loses the goal, and has none that it could do without."""
 
         def up_to_the_loss(witness: Witness) -> Witness | None:
-            if not self.is_lost(goal, witness, until):
+            if not self._is_lost(goal, witness, until):
                 return None
-            while witness.before and self.is_lost(goal, witness.before):
+            while witness.before and self._is_lost(goal, witness.before):
                 witness = witness.before
             return witness
 
@@ -355,19 +345,19 @@ class Solver:
             part = Slice(self.relaxed, [needed, until], size=size + len(blamed), first=blamed, is_assumed=stops_at)
             try:
                 for may_wait in (False, True):
-                    encoding = Encoding(part, self.relaxed, partial(is_assumed, may_wait=may_wait))
-                    result = _ask("lose", encoding.problem(until, TRUE, needed, may_wait), budget)
+                    encoding = Encoding(part, partial(is_assumed, may_wait=may_wait))
+                    result = ask("lose", encoding.problem(until, TRUE, needed, may_wait), budget)
                     if result.is_ruled_out:
                         return Answer()
                     if result.plan is not None:
                         break
-            except (OutOfBudgetError, _TooLargeError) as error:
+            except OutOfBudgetError as error:
                 return _undecided(error, part)
-            plan = _decoded(result, encoding)
-            avoiding = Goal(before=any_of(goal, until))
-            for witness in self._replays(plan, part, avoiding, blamed) if plan is not None else ():
-                if self.is_lost(goal, witness, until):
-                    return Answer(witness)
+            if result.plan is not None:
+                avoiding = Goal(before=any_of(goal, until))
+                for witness in self._replays(encoding.decoded(result.plan), part, avoiding, blamed):
+                    if self._is_lost(goal, witness, until):
+                        return Answer(witness)
             if part.is_whole and not is_trusting:
                 break
             round_ = max(round_, _SIZES_ON_TRUST) if part.is_whole and most_sizes == inf else round_
@@ -379,9 +369,9 @@ class Solver:
         for size, may_wait in ((_FIRST_SIZE, False), (2 * _FIRST_SIZE, True)):
             is_assumed = partial(self._is_assumed, may_wait=may_wait)
             part = Slice(self.relaxed, [atom], size=size, is_assumed=is_assumed)
-            problem = Encoding(part, self.relaxed, is_assumed).problem(FALSE, TRUE, atom, may_wait)
-            with suppress(OutOfBudgetError, _TooLargeError):
-                if _ask("keep", problem, Budget(min(_LEMMA_TRIES, Budget(self.budget).left))).is_ruled_out:
+            problem = Encoding(part, is_assumed).problem(FALSE, TRUE, atom, may_wait)
+            with suppress(OutOfBudgetError):
+                if ask("keep", problem, Budget(min(_LEMMA_TRIES, Budget(self.budget).left))).is_ruled_out:
                     return True
             if part.is_whole and not any(each.reactions and not each.is_fleeting for each in part.variables):
                 break
@@ -406,7 +396,7 @@ class Solver:
             if isinstance(formula, Atom):
                 return formula if formula.variable.setter else TRUE if is_given(formula) else FALSE
             parts = formula.parts if isinstance(formula, AllOf) else formula.parts[:_MOST_BLAMED]
-            return (all_of if isinstance(formula, AllOf) else any_of)(*map(rest, parts))
+            return formula.with_parts(map(rest, parts))
 
         for operator, need in goal.ways:
             if operator.is_sure and not operator.is_forced and goal.variable in operator.results and relaxed.can(need):
@@ -420,37 +410,15 @@ class Solver:
         """Return True only if game code can give it such a value until the story sets it, and it sets no other."""
         setter, key = variable.setter, variable.within(mask)
         if key not in self._settable:
-            assert setter
             others = [each for each in variable.sources() if each is not setter and self.relaxed.can(each.condition)]
             tables = (table for each in others for _, table in each.changes(variable) if table)
-            is_open = setter.condition.holds(self.root.state) or key.holds(self.root.state)
+            is_open = variable.can_be_set(self.root.state) or key.holds(self.root.state)
             self._settable[key] = is_open and not any(image(table, variable.everything) & ~mask for table in tables)
         return self._settable[key]
 
 
-def _ask(question: str, problem: exact.Problem, budget: Budget) -> exact.Result:
-    budget.spend(len(problem.moves))
-    result = exact.ask(question, problem, budget.left)
-    if result.is_too_large:
-        raise _TooLargeError
-    budget.spend(result.spent)
-    return result
-
-
 def _undecided(error: Exception, part: Slice) -> Answer:
-    return Answer(None, Doubt.MEMORY if isinstance(error, _TooLargeError) else Doubt.BUDGET, list(part.variables))
-
-
-def _decoded(result: exact.Result, encoding: Encoding) -> Plan | None:
-    if result.plan is None:
-        return None
-    operators = [*encoding.operators, None, *encoding.finals]
-    setting = {variable.setter: variable for variable in encoding.variables}
-    return [
-        (operator, setting.get(operator), value or 0)
-        for number, value in result.plan
-        if (operator := operators[number])
-    ]
+    return Answer(None, Doubt.MEMORY if isinstance(error, TooLargeError) else Doubt.BUDGET, list(part.variables))
 
 
 def _in_steps(plan: Plan) -> list[tuple[Move, list[Operator]]]:

@@ -10,8 +10,10 @@ from itertools import count, islice
 from math import inf
 
 from settled_reach_cli.engine.state import State
+from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.solver.task import (
     FALSE,
+    TRUE,
     AllOf,
     AnyOf,
     Atom,
@@ -28,6 +30,7 @@ from settled_reach_cli.solver.task import (
 SETTING_COST = 1
 _WIDE = 8  # parts
 _MOST_CLAUSES = 64  # of a wide formula, that are looked at for one reason
+_DEEPEST = 3  # lines of an exchange that are followed back
 
 
 class Relaxed:
@@ -259,7 +262,7 @@ class _Clauses:
         self.unmet: list[Formula] = []  # from the start. An atom on its own is checked as the costs are
         self.resting_on: dict[Variable, list[tuple[int, Formula]]] = {}
         for clause in formula.parts:
-            met = [part for part in (clause.parts if isinstance(clause, AnyOf) else [clause]) if part.holds(state)]
+            met = [part for part in clause.branches if part.holds(state)]
             firmest = min(met, key=lambda part: not isinstance(part, Atom) or bool(part.variable.setter), default=None)
             for atom in firmest.atoms() if firmest else ():
                 self.resting_on.setdefault(atom.variable, []).append((atom.mask, clause))
@@ -280,10 +283,6 @@ class Landmarks:
         self._marks: dict[Formula, int] = {}
         self._groups: dict[int, int] = {}
         self._given: dict[Operator, int] = {}
-
-    def of(self, formula: Formula) -> list[Formula]:
-        """Return the atoms that are sure to have held by the time that the formula does."""
-        return [variable.within(mask) for variable, mask in map(self._atoms.__getitem__, values_in(self.bits(formula)))]
 
     def precedes(self, atom: Atom, formula: Formula) -> bool:
         """Return whether the atom is sure to have held by the time that the formula does."""
@@ -323,7 +322,7 @@ class Landmarks:
         return sum(1 << bit for mask, bit in self._bits_of(variable) if not values & ~mask)
 
     def bits(self, formula: Formula) -> int:
-        """Return its landmarks as a set of bits, each of which `of` can name."""
+        """Return the masks that are sure to have held by the time that the formula does, a bit for each."""
         if formula not in self._marks:
             self._work_out(formula)
         return self._marks[formula]
@@ -378,3 +377,60 @@ class Landmarks:
                 bits |= self._given_by(operator)
             total = total | bits if is_all else total & bits
         return total | self._implied(formula.variable, formula.mask) if isinstance(formula, Atom) else total
+
+
+class Risks:
+    """What may close one way to an atom."""
+
+    def __init__(self, relaxed: Relaxed, way: Way, own: Formula | None) -> None:
+        """`own` is that the way's own item has played, which is no way to it."""
+        self._relaxed, self._way, self._own = relaxed, way, own
+
+    def closers(self) -> list[LineOrEvent | None]:
+        """Return the items whose playing may undo a part of its need; and None for any other step that may."""
+        return list(self._closers(self._way.need, set()))
+
+    def is_shut(self, state: State) -> bool:
+        """Return False if nothing that is at risk has been taken. It may still be lost by way of another loss."""
+        return self._is_shut(self._way.need, state, _DEEPEST)
+
+    def _at_risk(self, need: Formula) -> list[Atom]:
+        """Return the atoms that one step could take from it. A choice with a branch that none can take has none."""
+        if isinstance(need, Atom):
+            variable = need.variable
+            is_free = variable.setter is not None and variable.setter.condition is TRUE
+            fades_back = variable.is_rising and not any(each.is_permanent for each in (~need).atoms())
+            return [] if need.is_rising or variable.is_local or is_free or fades_back else [need]
+        if isinstance(need, AllOf):
+            return [atom for part in need.parts for atom in self._at_risk(part)]
+        branches = [self._at_risk(each) for each in self._open_branches(need)]
+        return [atom for each in branches for atom in each] if all(branches) else []
+
+    def _open_branches(self, choice: Formula) -> list[Formula]:
+        return [each for each in choice.parts if each is not self._own and self._relaxed.can(each)]
+
+    def _is_shut(self, need: Formula, state: State, depth: int) -> bool:
+        if isinstance(need, AllOf):
+            return any(self._is_shut(each, state, depth) for each in need.parts)
+        if not isinstance(need, Atom):
+            return all(self._is_shut(each, state, depth) for each in self._open_branches(need))
+        if need.holds(state) or need.variable.can_be_set(state) or not self._at_risk(need):
+            return False
+        is_said = need.variable.is_fleeting and depth
+        return not is_said or all(self._is_shut(each.need, state, depth - 1) for each in need.ways)
+
+    def _closers(self, need: Formula, seen: set[Formula]) -> Iterator[LineOrEvent | None]:
+        for atom in self._at_risk(need):
+            variable = atom.variable
+            if atom in seen or not self._relaxed.can(atom):
+                continue
+            seen.add(atom)
+            if variable.is_fleeting:  # the line that it follows may be said no more
+                for inner in (each for each in atom.ways if each.operator.item):
+                    yield from self._closers(inner.need, seen)
+                continue
+            undoing = [each for other in (~atom).atoms() for each in other.ways]
+            for each in undoing + (atom.ways if variable.reactions else []):  # what starts a clock sets it running out
+                item = each.operator.item
+                if each.operator is not variable.setter and self._relaxed.can(each.need):
+                    yield from () if item and item is self._way.operator.item else [item]

@@ -13,6 +13,7 @@ from settled_reach_cli.solver.task import (
     AllOf,
     Atom,
     Effect,
+    Effects,
     Formula,
     Operator,
     Signal,
@@ -21,6 +22,8 @@ from settled_reach_cli.solver.task import (
     all_of,
 )
 
+Move = tuple[Operator, Variable | None, int]  # with the variable that it sets, and the value
+Plan = list[Move]
 _WIDE = 12  # parts of a conjunction. One with more is looked into later
 _BRANCHES = 3  # of a disjunction, that are looked into at once
 _PUT_OFF, _FAR = 3, 24  # steps of distance
@@ -43,7 +46,7 @@ class Slice:
 
         An atom that `is_assumed` brings in no variable. With `only`, no other does either.
         """
-        self._relaxed, self._is_assumed, self._only = relaxed, is_assumed, only
+        self.relaxed, self._is_assumed, self._only = relaxed, is_assumed, only
         self.variables: dict[Variable, None] = {}
         self.operators: dict[Operator, None] = {}
         self._seen: dict[Formula, None] = {}
@@ -65,8 +68,7 @@ class Slice:
                 size -= _SETTING_SIZE if nearest.setter else 1
                 self._take_in(nearest, distance)
         # It may still have stopped at what is assumed.
-        self.is_whole = not any(each not in self.variables for _, _, each in self._queue if isinstance(each, Variable))
-        self.is_whole &= all(isinstance(each, Variable) for _, _, each in self._queue)
+        self.is_whole = all(isinstance(each, Variable) and each in self.variables for _, _, each in self._queue)
 
     @property
     def atoms(self) -> list[Atom]:
@@ -74,7 +76,7 @@ class Slice:
         return [each for each in self._seen if isinstance(each, Atom) and each.variable in self.variables]
 
     def _look_into(self, formula: Formula, distance: float) -> None:
-        relaxed = self._relaxed
+        relaxed = self.relaxed
         if formula in self._seen or not relaxed.can(formula):
             return
         self._seen[formula] = None
@@ -106,7 +108,7 @@ class Slice:
         for condition in self._conditions.pop(variable, ()):
             self._look_into(condition, distance)
         for operator in variable.writers():
-            if operator in self.operators or not self._relaxed.is_possible(operator.condition):
+            if operator in self.operators or not self.relaxed.is_possible(operator.condition):
                 continue
             self.operators[operator] = None
             # What opens an encounter, or only ties with a thought, is seldom the point, and there is much of it.
@@ -124,9 +126,9 @@ class Slice:
 class Encoding:
     """A slice as plain numbers, for the process that searches it."""
 
-    def __init__(self, part: Slice, relaxed: Relaxed, is_assumed: Callable[[Atom], bool] = lambda atom: False) -> None:
-        self._relaxed, self._is_assumed = relaxed, is_assumed
-        self.variables = _in_order(part, relaxed)
+    def __init__(self, part: Slice, is_assumed: Callable[[Atom], bool] = lambda atom: False) -> None:
+        self._relaxed, self._is_assumed, self._finals = part.relaxed, is_assumed, part.finals
+        self.variables = _in_order(part)
         self._numbers = {variable: number for number, variable in enumerate(self.variables)}
         self._nodes: dict[exact.Node, int] = {(kind,): number for number, kind in enumerate(exact.CONSTANTS)}
         self._encoded: dict[Formula, int] = {}
@@ -137,18 +139,17 @@ class Encoding:
                 self._reactions[signal][variable] = table
         self._cleared: dict[Variable, Table | None] = {each: each.set_to(0) for each in self.variables if each.is_local}
         # A search goes backwards, so it gets furthest in one round if the latest come first.
-        operators = sorted(part.operators, key=lambda each: -relaxed.cost(each.condition))
+        operators = sorted(part.operators, key=lambda each: -part.relaxed.cost(each.condition))
         self._forced = [each for each in operators if each.is_forced]
         self._not_mid_set = all_of(*(each.equals(0) for each in self.variables if each.is_mid_set))
-        self._setters = {variable.setter for variable in self.variables}
+        self._setters = {variable.setter: variable for variable in self.variables}
         moves = {operator: self._move(operator) for operator in operators}
         # Of those that look alike here, the earliest will do.
         unlike = {move: operator for operator, move in moves.items() if move.condition != exact.NEVER}
-        self._moves, self.operators = list(unlike), list(unlike.values())
-        self.finals = part.finals
+        self._moves, self._operators = list(unlike), list(unlike.values())
 
     def problem(self, before: Formula, after: Formula, goal: Formula, may_wait: bool = True) -> exact.Problem:
-        finals = [self._move(each) for each in self.finals]
+        finals = [self._move(each) for each in self._finals]
         before_node, after_node, goal_node = map(self._node, (before, after, goal))
         return exact.Problem(
             sizes=[each.size for each in self.variables],
@@ -162,6 +163,10 @@ class Encoding:
             assumed=sorted(self._assumed),
             may_wait=may_wait,
         )
+
+    def decoded(self, plan: exact.Plan) -> Plan:
+        operators = [*self._operators, None, *self._finals]
+        return [(each, self._setters.get(each), value or 0) for number, value in plan if (each := operators[number])]
 
     def _move(self, operator: Operator) -> exact.Move:
         effects = self._effects(operator.effects, operator.continues)
@@ -181,7 +186,7 @@ class Encoding:
             prepares,
         )
 
-    def _effects(self, effects: Sequence[Effect | Signal], continues: bool = False) -> tuple[exact.Change, ...]:
+    def _effects(self, effects: Effects, continues: bool = False) -> tuple[exact.Change, ...]:
         found = []
         for effect in effects if continues else (Effect(TRUE, self._cleared), *effects):
             condition, changes = effect if isinstance(effect, Effect) else (TRUE, self._reactions.get(effect, {}))
@@ -218,8 +223,9 @@ class Encoding:
         return self._nodes.setdefault((kind, *parts), len(self._nodes))
 
 
-def _in_order(part: Slice, relaxed: Relaxed) -> list[Variable]:
+def _in_order(part: Slice) -> list[Variable]:
     """Return the variables with each soon after the one that it waits on. The search's size turns on this."""
+    relaxed = part.relaxed
     children: dict[Variable | None, list[Variable]] = defaultdict(list)
     earliest: dict[Variable, Operator] = {}
     for operator in sorted(part.operators, key=lambda each: relaxed.cost(each.condition)):

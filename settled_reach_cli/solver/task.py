@@ -1,9 +1,10 @@
-"""Finite variables, formulas over them, and the operators that change them.
+"""Finite variables, formulas over them, the operators that change them, and choosing values to satisfy a formula.
 
 A set of a variable's values is a mask, with bit `n` for the value `n`.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
@@ -15,8 +16,11 @@ from settled_reach_cli.scenarios.steps import Step
 Table = tuple[int, ...]  # a variable's new value, for each old one
 Signal = str  # an effect on every variable that has a reaction to it, such as a minute passing
 Write = Callable[[State, dict[str, Any], int], None]  # adds a value to a `set` step
+Choice = dict["Variable", int]  # a mask for each variable that matters
 WAIT = "wait"  # how each signal starts by which time passes
 _MOST_INLINED = 8  # parts. A longer formula stays whole inside another, so that work on it is shared
+_MOST_TRIES = 200  # to satisfy one formula
+_MOST_COMPARED = 16  # alternatives that are priced at once
 
 
 def values_in(mask: int) -> Iterator[int]:
@@ -107,6 +111,9 @@ class Variable:
     def set_to(self, value: int) -> Table:
         return (value,) * self.size
 
+    def can_be_set(self, state: State) -> bool:
+        return self.setter is not None and self.setter.condition.holds(state)
+
     def later(self, mask: int) -> int:
         """Return the values that it might have at any time after it has had one of these."""
         if self.setter:
@@ -120,22 +127,34 @@ class Variable:
 class Formula:
     """A condition on the variables, with no negation inside it. Formulas compare by identity."""
 
-    __slots__ = ("_negated",)
-    parts: "tuple[Formula, ...]"
+    __slots__ = ("_negated", "parts")
 
-    def __init__(self) -> None:
+    def __init__(self, parts: "tuple[Formula, ...]" = ()) -> None:
+        self.parts = parts
         self._negated: Formula | None = None
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{self.parts}"
 
     def holds(self, state: State) -> bool:
         raise NotImplementedError
 
     def _negation(self) -> "Formula":
-        raise NotImplementedError
+        return (any_of if isinstance(self, AllOf) else all_of)(*[~part for part in self.parts])
 
     def __invert__(self) -> "Formula":
         if self._negated is None:
             self._negated = self._negation()
         return self._negated
+
+    def with_parts(self, parts: "Iterable[Formula]") -> "Formula":
+        """Return the conjunction or disjunction, whichever this is, of other parts."""
+        return (all_of if isinstance(self, AllOf) else any_of)(*parts)
+
+    @property
+    def branches(self) -> "tuple[Formula, ...]":
+        """Return the parts of a disjunction. Any other formula is its own one branch."""
+        return self.parts if isinstance(self, AnyOf) else (self,)
 
     def atoms(self) -> "Iterator[Atom]":
         for part in self.parts:
@@ -146,10 +165,9 @@ class Atom(Formula):
     """That a variable has one of some values."""
 
     __slots__ = ("_ways", "mask", "variable")
-    parts = ()
 
     def __init__(self, variable: Variable, mask: int) -> None:
-        self.variable, self.mask, self._negated = variable, mask, None
+        self.variable, self.mask, self.parts, self._negated = variable, mask, (), None
         self._ways: list[Way] | None = None
 
     def __repr__(self) -> str:
@@ -192,13 +210,7 @@ class Atom(Formula):
 
 
 class AllOf(Formula):
-    __slots__ = ("parts",)
-
-    def __init__(self, parts: tuple[Formula, ...]) -> None:
-        self.parts, self._negated = parts, None
-
-    def __repr__(self) -> str:
-        return f"all{self.parts}"
+    __slots__ = ()
 
     def holds(self, state: State) -> bool:
         for part in self.parts:  # noqa: SIM110 - a generator would double the cost of the commonest call
@@ -206,27 +218,15 @@ class AllOf(Formula):
                 return False
         return True
 
-    def _negation(self) -> Formula:
-        return any_of(*[~part for part in self.parts])
-
 
 class AnyOf(Formula):
-    __slots__ = ("parts",)
-
-    def __init__(self, parts: tuple[Formula, ...]) -> None:
-        self.parts, self._negated = parts, None
-
-    def __repr__(self) -> str:
-        return f"any{self.parts}"
+    __slots__ = ()
 
     def holds(self, state: State) -> bool:
         for part in self.parts:  # noqa: SIM110 - as in AllOf
             if part.holds(state):
                 return True
         return False
-
-    def _negation(self) -> Formula:
-        return all_of(*[~part for part in self.parts])
 
 
 TRUE: Formula = AllOf(())
@@ -271,7 +271,7 @@ def for_good(formula: Formula) -> Formula:
     """Return that the formula holds, by atoms that can never stop holding."""
     if isinstance(formula, Atom):
         return formula if formula.is_permanent and not formula.variable.is_local else FALSE
-    return (all_of if isinstance(formula, AllOf) else any_of)(*map(for_good, formula.parts))
+    return formula.with_parts(map(for_good, formula.parts))
 
 
 class Effect(NamedTuple):
@@ -281,10 +281,13 @@ class Effect(NamedTuple):
     changes: Mapping[Variable, Table | None]  # None: to any value
 
 
-def regressed(formula: Formula, effects: Sequence[Effect | Signal]) -> Formula:
+Effects = Sequence[Effect | Signal]
+
+
+def regressed(formula: Formula, effects: Effects) -> Formula:
     """Return what must hold before the effects, for the formula to hold after them."""
     if not isinstance(formula, Atom):
-        return (all_of if isinstance(formula, AllOf) else any_of)(*[regressed(x, effects) for x in formula.parts])
+        return formula.with_parts([regressed(part, effects) for part in formula.parts])
     variable = formula.variable
     for index, effect in reversed(list(enumerate(effects))):
         condition = effect.condition if isinstance(effect, Effect) else TRUE
@@ -294,45 +297,34 @@ def regressed(formula: Formula, effects: Sequence[Effect | Signal]) -> Formula:
     return formula
 
 
+@dataclass(eq=False, slots=True)
 class Operator:
     """Something that can happen: a step of the engine, a few of them, or the thought that ends one."""
 
-    __slots__ = "_effects condition continues cost is_forced is_sure item places rank results steps".split()
+    condition: Formula
+    _effects: Effects | Callable[[], Effects]  # most are never looked at, so they may wait to be worked out
+    # How to take it from a state. Those of a forced one are keys to add to the step before.
+    steps: Callable[[State], Sequence[Step]] | None
+    _: KW_ONLY
+    # Its main effects again, which are sure to last to its end, and cheap to know.
+    results: Mapping[Variable, Table] = field(default_factory=dict)
+    item: LineOrEvent | None = None  # what it plays
+    cost: int = 10  # of several ways, a witness takes the cheapest
+    # False where it stands for more than the engine may do. It then serves to rule things out, and to try.
+    is_sure: bool = True
+    is_forced: bool = False  # while any such can happen, nothing else can
+    rank: float = 0  # a forced one waits for those of a lower rank
+    continues: bool = False  # it keeps the locals of the operator before it
+    places: tuple[str, ...] = ()  # it happens at one of these. From anywhere else its step goes to the first
 
-    def __init__(
-        self,
-        condition: Formula,
-        effects: Callable[[], Sequence[Effect | Signal]],
-        steps: Callable[[State], Sequence[Step]] | None,
-        *,
-        results: Mapping[Variable, Table] | None = None,
-        item: LineOrEvent | None = None,
-        cost: int = 10,
-        is_sure: bool = True,
-        is_forced: bool = False,
-        rank: float = 0,
-        continues: bool = False,
-        places: tuple[str, ...] = (),
-    ) -> None:
-        self.condition = condition
-        self._effects: Callable[[], Sequence[Effect | Signal]] | Sequence[Effect | Signal] = effects
-        # How to take it from a state. Those of a forced one are keys to add to the step before.
-        self.steps = steps
-        self.results = results or {}  # its main effects again, which are sure to last to its end, and cheap to know
-        self.item = item  # what it plays
-        self.cost = cost  # of several ways, a witness takes the cheapest
-        # False where it stands for more than the engine may do. It then serves to rule things out, and to try.
-        self.is_sure = is_sure and steps is not None
-        self.is_forced = is_forced  # while any such can happen, nothing else can
-        self.rank = rank  # a forced one waits for those of a lower rank
-        self.continues = continues  # it keeps the locals of the operator before it
-        self.places = places  # it happens at one of these. From anywhere else its step goes to the first
+    def __post_init__(self) -> None:
+        self.is_sure = self.is_sure and self.steps is not None
 
     def __repr__(self) -> str:
         return f"<{self.item.id if self.item else self.effects}>"
 
     @property
-    def effects(self) -> Sequence[Effect | Signal]:
+    def effects(self) -> Effects:
         if callable(self._effects):
             self._effects = self._effects()
         return self._effects
@@ -355,11 +347,6 @@ class Way(NamedTuple):
     need: Formula  # what must hold first, for the operator to make the atom hold
 
 
-Choice = dict[Variable, int]  # a mask for each variable that matters
-_MOST_TRIES = 200
-_MOST_COMPARED = 16  # alternatives that are priced at once
-
-
 class GaveUpError(Exception):
     """There were too many alternatives to try. Nothing follows from that."""
 
@@ -370,7 +357,7 @@ def satisfy(
     price: Callable[[Atom], float],
     domain: Callable[[Variable], int] | None = None,
 ) -> Choice | None:
-    """Return the choice, or None if there is none. Raises GaveUpError.
+    """Return a choice that changes as little as is quick to find, or None if there is none. Raises GaveUpError.
 
     A variable keeps its `value`, if it has one and the choice allows that. `price` is what it takes to make an atom
     hold, or infinity. `domain` has the values that a variable may be given.
@@ -378,16 +365,13 @@ def satisfy(
     return _Chooser(value, price, domain).choose([formula], {}, [])
 
 
+@dataclass
 class _Chooser:
-    def __init__(
-        self,
-        value: Callable[[Variable], int | None],
-        price: Callable[[Atom], float],
-        domain: Callable[[Variable], int] | None,
-    ) -> None:
-        self._value, self._price, self._domain = value, price, domain
-        self._values: dict[Variable, int] = {}
-        self._tries = 0
+    _value: Callable[[Variable], int | None]
+    _price: Callable[[Atom], float]
+    _domain: Callable[[Variable], int] | None
+    _values: dict[Variable, int] = field(default_factory=dict)
+    _tries: int = 0
 
     def choose(self, wanted: list[Formula], chosen: Choice, forks: list[Formula]) -> Choice | None:
         self._tries += 1

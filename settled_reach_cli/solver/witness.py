@@ -1,4 +1,4 @@
-"""Playthroughs that the engine has vouched for, what one may be asked to show, and how to shorten it."""
+"""Goals, the answers to them, and playthroughs that the engine has played, with a way to shorten one."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.engine.actions import Occurrence, Set
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import act, begin, finish
-from settled_reach_cli.engine.turn import Look, Turn, played_in
+from settled_reach_cli.engine.turn import Turn, played_in
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.variables import as_tuple
@@ -20,30 +20,17 @@ from settled_reach_cli.solver.task import FALSE, TRUE, Formula, Operator, Variab
 class Witness:
     """A state, and the steps that led to it. Witnesses share their beginnings."""
 
-    __slots__ = (
-        "__weakref__",
-        "before",
-        "first_state",
-        "happened",
-        "keeps_to_story",
-        "length",
-        "looks",
-        "state",
-        "step",
-    )
-
-    def __init__(self, state: State, keeps_to_story: bool = False) -> None:
+    def __init__(
+        self, first_state: State, keeps_to_story: bool = False, last: "tuple[Witness, Step, Turn] | None" = None
+    ) -> None:
+        """`last` is its last step, with the witness before it and what the engine made of it."""
+        self.first_state = first_state
         self.keeps_to_story = keeps_to_story  # no `set` step may then change a relationship that the story has set
-        self.first_state = state
-        self.before: Witness | None = None
-        self.step: Step | None = None
-        self.length = 0
-        self._end(begin(state))
-
-    def _end(self, turn: Turn) -> None:
-        self.state: State = turn.state
-        self.happened: Sequence[Occurrence] = turn.happened
-        self.looks: Sequence[Look] = turn.looks  # those of its last step
+        before, step, turn = last or (None, None, begin(first_state))
+        self.before: Witness | None = before
+        self.step: Step | None = step
+        self.length: int = before.length + 1 if before else 0
+        self.state, self.happened, self.looks = turn.state, turn.happened, turn.looks  # those of its last step
 
     def then(self, step: Step, merges: bool = True) -> "Witness | None":
         """Return the witness one step on, or None if the step cannot happen. It `merges` two `set` steps."""
@@ -58,11 +45,7 @@ class Witness:
             turn = finish(act(self.state, action, *thoughts_in(project, step)))
         except SrError:
             return None
-        after = Witness.__new__(Witness)
-        after.keeps_to_story, after.first_state = self.keeps_to_story, self.first_state
-        after.before, after.step, after.length = self, step, self.length + 1
-        after._end(turn)
-        return after
+        return Witness(self.first_state, self.keeps_to_story, (self, step, turn))
 
     def choosing(self, forced: Operator) -> "Witness | None":
         """Return the witness with its last step taken again, so that the forced operator happens in it."""
@@ -104,7 +87,7 @@ class Witness:
 
     def since(self, length: int = 0) -> list["Witness"]:
         """Return the witness after each step beyond that many, in order."""
-        return [each for each, _ in zip(self.backwards(), range(self.length - length), strict=False)][::-1]
+        return list(islice(self.backwards(), max(0, self.length - length)))[::-1]
 
     def steps(self, since: int = 0) -> list[Step]:
         return [each.step for each in self.since(since) if each.step]
@@ -149,9 +132,7 @@ class Goal(NamedTuple):
         is_watching = self.before is not FALSE or self.after is not TRUE
         is_ready = False
         for state, played, part in _moments(witness, 0 if is_watching else since):
-            if is_ready and any(
-                each.id == self.item.id and self.by in (None, who) for each, who in played if self.item
-            ):
+            if is_ready and self.item and any(x.id == self.item.id and self.by in (None, who) for x, who in played):
                 return part
             if self.before.holds(state):
                 return None

@@ -1,8 +1,8 @@
-"""The steps after which something that other items wait on can no longer come."""
+"""The steps after which something can no longer come: the lines that are lost with it, and dead ends."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property, reduce
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, reduce
 from operator import and_
 from typing import NamedTuple
 
@@ -18,13 +18,13 @@ from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.exact import Budget
 from settled_reach_cli.solver.questions import Solver
-from settled_reach_cli.solver.relaxed import Landmarks
-from settled_reach_cli.solver.task import TRUE, AllOf, Atom, Formula, Way, any_of
+from settled_reach_cli.solver.relaxed import Landmarks, Risks
+from settled_reach_cli.solver.task import Atom, Formula, any_of
 from settled_reach_cli.solver.translation.indexes import is_for, timers
 from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness
 
 _MOST_RETRIED = 20  # steps
-_DEEPEST = 3  # lines of an exchange that are followed back
+_MOST_NAMED = 3
 _SHARE = 6  # of the budget, for one of the many searches
 _MOST_DOUBTS = 2  # after which the rest are left undecided too
 
@@ -71,14 +71,18 @@ class Losses:
             if atom.holds(relaxed.state) or atom.variable.setter or not relaxed.can(atom) or not self._matters(gate):
                 continue
             ways = [x for x in atom.ways if relaxed.can(x.need) and (x.operator.steps or not x.operator.item)]
-            closers = [list(self._closers(way, way.need, set())) for way in ways]
+            risks = [Risks(relaxed, way, self._has_played(way.operator.item)) for way in ways]
+            closers = [each.closers() for each in risks]
             if ways and all(closers):
                 named = {x.origin: x for each in closers for x in each if x}
                 sources = list({x.operator.item.origin: x.operator.item for x in ways if x.operator.item}.values())
-                found = [loss for each in named.values() if (loss := self._by(each, gate, ways, sources))]
+                found = [loss for each in named.values() if (loss := self._by(each, gate, risks, sources))]
                 self.found += found
                 puzzling += [] if found else [(gate, sources)]
         self._search_further(puzzling)
+
+    def _has_played(self, item: LineOrEvent | None) -> Formula | None:
+        return self._task.gate(PlayedGate(item.id)) if item else None
 
     def _search_further(self, puzzling: list[tuple[Gate, list[LineOrEvent]]]) -> None:
         """It may take several steps to close every source, or one that plays nothing."""
@@ -104,58 +108,12 @@ class Losses:
             exchange += [each for each in self.waiting.get(PlayedGate(item.id), ()) if each not in exchange]
         return False
 
-    def _at_risk(self, need: Formula, way: Way) -> list[Atom]:
-        """Return the atoms that one step could take from it. A choice with a branch that none can take has none."""
-        if isinstance(need, Atom):
-            variable = need.variable
-            is_free = variable.setter is not None and variable.setter.condition is TRUE
-            fades_back = variable.is_rising and not any(each.is_permanent for each in (~need).atoms())
-            return [] if need.is_rising or variable.is_local or is_free or fades_back else [need]
-        if isinstance(need, AllOf):
-            return [atom for part in need.parts for atom in self._at_risk(part, way)]
-        branches = [self._at_risk(each, way) for each in self._branches(need, way)]
-        return [atom for each in branches for atom in each] if all(branches) else []
-
-    def _branches(self, choice: Formula, way: Way) -> list[Formula]:
-        """Return those that can hold. That the way's own item has played is no way to it."""
-        own = self._task.gate(PlayedGate(way.operator.item.id)) if way.operator.item else None
-        return [each for each in choice.parts if each is not own and self._reach.solver.relaxed.can(each)]
-
-    def _is_shut(self, need: Formula, way: Way, state: State, depth: int = _DEEPEST) -> bool:
-        """Return False if nothing that is at risk in it has been taken. It may still be lost by way of another loss."""
-        if not isinstance(need, Atom):
-            parts = need.parts if isinstance(need, AllOf) else self._branches(need, way)
-            return (any if isinstance(need, AllOf) else all)(self._is_shut(x, way, state, depth) for x in parts)
-        setter = need.variable.setter
-        if need.holds(state) or (setter and setter.condition.holds(state)) or not self._at_risk(need, way):
-            return False
-        is_said = need.variable.is_fleeting and depth
-        return not is_said or all(self._is_shut(each.need, way, state, depth - 1) for each in need.ways)
-
-    def _closers(self, way: Way, need: Formula, seen: set[Formula]) -> Iterator[LineOrEvent | None]:
-        """Yield the items whose playing may undo a part of the need; and None for any other step that may."""
-        relaxed = self._reach.solver.relaxed
-        for atom in self._at_risk(need, way):
-            variable = atom.variable
-            if atom in seen or not relaxed.can(atom):
-                continue
-            seen.add(atom)
-            if variable.is_fleeting:  # the line that it follows may be said no more
-                for inner in (each for each in atom.ways if each.operator.item):
-                    yield from self._closers(way, inner.need, seen)
-                continue
-            undoing = [each for other in (~atom).atoms() for each in other.ways]
-            for each in undoing + (atom.ways if variable.reactions else []):  # what starts a clock sets it running out
-                item = each.operator.item
-                if each.operator is not variable.setter and relaxed.can(each.need):
-                    yield from () if item and item is way.operator.item else [item]
-
     def _follows_an_ending(self, goal: Goal) -> bool:
         """Return whether the earliest way to it is long, and passes an ending. To look for another costs too much."""
         way = self._reach.solver.reach(goal, is_one_of_many=True).witness if self._project.endings else None
         return bool(way and way.before and way.length > _MOST_RETRIED and self._ended.holds(way.before.state))
 
-    def _by(self, closer: LineOrEvent, gate: Gate, ways: list[Way], sources: list[LineOrEvent]) -> Loss | None:
+    def _by(self, closer: LineOrEvent, gate: Gate, risks: list[Risks], sources: list[LineOrEvent]) -> Loss | None:
         """Return the loss, if the closer can play before the gate has held, and it then never can."""
         reach, goal = self._reach, Goal(self._task.gate(gate))
         if closer in self._project.endings:
@@ -167,7 +125,7 @@ class Losses:
         if witness and self._ended.holds(witness.state):
             witness = short_way(reach, playing._replace(before=before)).witness
         for after in self._with_waits(witness, closer) if witness else ():
-            if not all(self._is_shut(way.need, way, after.state) for way in ways):  # that saves a search
+            if not all(each.is_shut(after.state) for each in risks):  # that saves a search
                 continue
             if not after.has_held(before) and reach.solver.at(after).reach(goal).is_ruled_out:
                 last = after
@@ -219,16 +177,12 @@ class Losses:
         return is_known and bool(played) and all(map(may_close_itself, played))
 
 
-class _ByCharacter(dict[Reach, Losses]):
-    def __init__(self, analysis: Analysis) -> None:
-        super().__init__()
-
-    def __missing__(self, reach: Reach) -> Losses:
-        return self.setdefault(reach, Losses(reach))
+def _losses(analysis: Analysis) -> Callable[[Reach], Losses]:
+    return cache(Losses)
 
 
 def losses_of(analysis: Analysis, reach: Reach) -> Losses:
-    return analysis.cached(_ByCharacter)[reach]
+    return analysis.cached(_losses)(reach)
 
 
 def can_end(reach: Reach) -> bool:
@@ -236,17 +190,13 @@ def can_end(reach: Reach) -> bool:
     return bool(endings_of(reach)) and not reach.solver.reach(Goal(has_ended(reach)), True).is_ruled_out
 
 
-class _Answers(dict[Reach, Answer]):
-    def __init__(self, analysis: Analysis) -> None:
-        super().__init__()
-
-    def __missing__(self, reach: Reach) -> Answer:
-        return self.setdefault(reach, reach.solver.lose(has_ended(reach)) if can_end(reach) else Answer())
+def _ways_to_lose_the_endings(analysis: Analysis) -> Callable[[Reach], Answer]:
+    return cache(lambda reach: reach.solver.lose(has_ended(reach)) if can_end(reach) else Answer())
 
 
 def is_dead_end(analysis: Analysis, reach: Reach, loss: Loss) -> bool:
     """Return whether the step of this loss plainly loses the last of the endings."""
-    if analysis.cached(_Answers)[reach].is_ruled_out or not loss.witness.before:
+    if analysis.cached(_ways_to_lose_the_endings)(reach).is_ruled_out or not loss.witness.before:
         return False
     goal, solver = Goal(has_ended(reach)), reach.solver
     return not solver.at(loss.witness).may_reach(goal) and solver.at(loss.witness.before).may_reach(goal)
@@ -254,7 +204,7 @@ def is_dead_end(analysis: Analysis, reach: Reach, loss: Loss) -> bool:
 
 def dead_ends(analysis: Analysis, reach: Reach) -> Iterator[Found]:
     """The search finds one if there is any. Others are named if they lose something that is waited on."""
-    answer, endings = analysis.cached(_Answers)[reach], endings_of(reach)
+    answer, endings = analysis.cached(_ways_to_lose_the_endings)(reach), endings_of(reach)
     if answer.is_ruled_out:
         return
     found: dict[Origin, Found] = {}
@@ -272,9 +222,6 @@ def _cause(analysis: Analysis, reach: Reach, witness: Witness) -> tuple[str, str
     block = branches[0] if len(branches) == 1 else (AnyOfGate(branches),)
     reason, cure = closing_cause(analysis, reach, block, witness, "the story")
     return f"After {step_in_words(witness)}, no ending can play. {reason}", cure
-
-
-_MOST_NAMED = 3
 
 
 def lost_lines(analysis: Analysis, reach: Reach) -> Iterator[Found]:
@@ -296,7 +243,7 @@ def lost_lines(analysis: Analysis, reach: Reach) -> Iterator[Found]:
 
 class _Judge:
     def __init__(self, analysis: Analysis, reach: Reach) -> None:
-        self._analysis, self._reach, self._project = analysis, reach, reach.project
+        self._reach, self._project = reach, reach.project
         self.losses, self._ended = losses_of(analysis, reach), has_ended(reach)
 
     def is_meant(self, loss: Loss) -> bool:

@@ -1,4 +1,4 @@
-"""Thoughts and options that name someone of whom the character has not heard."""
+"""Faults in what is said: options that get no answer, NPCs who run dry, and lines that name a stranger."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
-"""Talking, asking, confronting and choosing."""
+"""Talking, asking, confronting and choosing, and an NPC's replies to what was chosen."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import StrEnum
 from functools import partial
 from itertools import islice
@@ -26,7 +26,17 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, Level, Relationship
 from settled_reach_cli.scenarios.steps import Step
-from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Formula, Operator, Signal, all_of, any_of, regressed
+from settled_reach_cli.solver.task import (
+    FALSE,
+    TRUE,
+    Effect,
+    Effects,
+    Formula,
+    Operator,
+    all_of,
+    any_of,
+    regressed,
+)
 from settled_reach_cli.solver.translation import variables as values
 from settled_reach_cli.solver.translation.indexes import (
     is_plain,
@@ -37,6 +47,7 @@ from settled_reach_cli.solver.translation.outcome import Lies, Outcome, Thoughts
 from settled_reach_cli.solver.translation.variables import NEW_SCENE, Variables, readiness, remembered
 
 _MOST_SPEAKERS = 6  # of a shared line, who are told apart. One operator stands for the rest
+_UNLIKELY = 40  # the cost of a way that a witness cannot take
 _OPENING = (values.OPENING, values.BOILED_OPENING)
 _CONFRONTING = (values.BOILED, values.BOILED_OPENING, values.CONFRONTED)
 # What a confrontation makes of each relationship. An enemy is left alone, so theirs is never used.
@@ -305,7 +316,7 @@ class Dialogue:
             return {"choose": line.id}
         return {mode.value: self._project.npcs[npc].short, **({"say": line.id} if line else {})}
 
-    def _effects(self, line: Line | None, npc: str, mode: Mode, about: str | None = None) -> list[Effect | Signal]:
+    def _effects(self, line: Line | None, npc: str, mode: Mode, about: str | None = None) -> Effects:
         outcome = self.outcome(line, npc, mode, about)
         if line and self._has_replies(line, npc):  # the thought comes after the reply
             return [*outcome.effects, Effect(TRUE, {self._variables.asked(line.id, npc): values.ON})]
@@ -355,23 +366,16 @@ class Dialogue:
             when = line.when
             may_lose = GREETING in when.situations and when.trust != "surface"  # any other line can be had unrivalled
             may_lose &= not self._variables.rules.is_sketch or len(ways) <= _MOST_SPEAKERS * len(Mode)
-            each = (
-                all_of(
-                    self._setting(when, *way),
-                    self._may_begin(*way),
-                    self._is_unrivalled(when, *way) if may_lose else TRUE,
-                )
-                for way in ways
-            )
+            is_unrivalled = self._is_unrivalled if may_lose else lambda when, npc, mode: TRUE
+            each = (all_of(self._setting(when, *x), self._may_begin(*x), is_unrivalled(when, *x)) for x in ways)
             self._settings[key] = any_of(*each)
-        condition = all_of(self._settings[key], self._variables.is_ready(line))
-        results = results_of(self._variables, line)
-        return Operator(condition, lambda: self._bare(line), steps, results=results, item=line, is_sure=False)
+        return self._unsure(line, self._settings[key], steps)
 
-    def _bare(self, line: Line) -> list[Effect | Signal]:
-        outcome = Outcome(self._variables, self._lies)
-        outcome.play(line)
-        return outcome.effects
+    def _unsure(self, line: Line, setting: Formula, steps: Callable[[State], list[Step]] | None = None) -> Operator:
+        """Return an operator in which it plays whenever the setting and its prerequisites hold, whoever says it."""
+        condition, results = all_of(setting, self._variables.is_ready(line)), results_of(self._variables, line)
+        effects = partial(self._thoughts.bare_effects, line)
+        return Operator(condition, effects, steps, results=results, item=line, is_sure=False)
 
     def in_doubt(self, line: Line) -> list[Operator]:
         """Return an operator with no steps, if only what was guessed of its speakers may keep it from playing."""
@@ -389,13 +393,11 @@ class Dialogue:
         setting = self._work_out(when._replace(by_player=False), anyone, Mode.CONFRONT if when.outcome else Mode.TALK)
         if (when.by_player and when.outcome) or when.replies_to:
             setting = TRUE
-        condition = all_of(setting, self._variables.is_ready(line))
-        return Operator(condition, lambda: self._bare(line), None, results=results_of(self._variables, line), item=line)
+        return self._unsure(line, setting)
 
     def unvouched(self, line: Line) -> Operator:
         """Return an operator with no steps, in which it plays whenever its prerequisites hold."""
-        ready, results = self._variables.is_ready(line), results_of(self._variables, line)
-        return Operator(ready, partial(self._bare, line), None, results=results, item=line)
+        return self._unsure(line, TRUE)
 
     def openers(self, npc: str, is_complete: bool) -> list[Operator]:
         """Return the operators that open an encounter with the NPC."""
@@ -432,22 +434,15 @@ class Dialogue:
             more = {"about": self._project.npcs[about].short} if about else {}
             return [{**self._step(idle or next(iter(lines), None), npc, mode), **more}]
 
-        return Operator(
-            all_of(*parts),
-            lambda: self._effects(None, npc, mode, about),
-            steps,
-            is_sure=is_exact,
-            places=person.locations,
-        )
+        effects = partial(self._effects, None, npc, mode, about)
+        return Operator(all_of(*parts), effects, steps, is_sure=is_exact, places=person.locations)
 
     @remembered
     def gone(self, npc: str) -> Operator:
         """Return the operator in which the encounter ends, last of all in a step, since the NPC is away."""
         variables = self._variables
         is_due = all_of(variables.encounter(npc).at_least(values.PLAIN), ~variables.is_present(npc))
-        return Operator(
-            variables.at_end_of_step(is_due), lambda: [NEW_SCENE], lambda state: [], is_forced=True, rank=inf
-        )
+        return Operator(variables.at_end_of_step(is_due), [NEW_SCENE], lambda state: [], is_forced=True, rank=inf)
 
     @remembered
     def _says_nothing_marking(self, npc: str, mode: Mode) -> Formula:
@@ -458,10 +453,9 @@ class Dialogue:
         return none if none is TRUE else any_of(*[self._can_be_said(line, npc, mode) for line in idle], none)
 
 
-_UNLIKELY = 40  # the cost of a way that a witness cannot take
-
-
 class Replies:
+    """A reply is forced on the player, between an option and the thought that ends its step."""
+
     def __init__(self, variables: Variables, thoughts: Thoughts, dialogue: Dialogue) -> None:
         self._variables, self._thoughts, self._dialogue = variables, thoughts, dialogue
         self._project = variables.project
@@ -504,7 +498,7 @@ class Replies:
         own = self._dialogue.is_eligible(line, npc, Mode.CHOOSE) if line else TRUE
         return all_of(own, *[~self._dialogue.is_eligible(each, npc, Mode.CHOOSE) for each in rivals])
 
-    def _effects(self, option: Line, line: Line | None, npc: str) -> list[Effect | Signal]:
+    def _effects(self, option: Line, line: Line | None, npc: str) -> Effects:
         outcome = self._dialogue.outcome(option, npc, Mode.CHOOSE)
         asked = self._variables.asked(option.id, npc)
         outcome.effects = [Effect(TRUE, {asked: asked.set_to(0)})]  # of the option, only its triggers are left
@@ -530,21 +524,14 @@ class Replies:
         if wins is FALSE:
             return []
         (chosen,) = self._dialogue.by(option, npc)
-        results = results_of(variables, line)
+        effects, results = partial(self._effects, option, line, npc), results_of(variables, line)
         whole = Operator(
             all_of(chosen.condition, regressed(wins, chosen.effects)),
-            lambda: self._effects(option, line, npc),
+            effects,
             lambda state: [{"choose": option.id, "say": line.id}],
             # A counter is left to the reply alone: the option may change it too.
             results={each: table for each, table in results.items() if each not in chosen.results or each.is_rising},
             item=line,
         )
-        alone = Operator(
-            all_of(variables.played(option.id).equals(1), wins),
-            lambda: self._effects(option, line, npc),
-            None,
-            results=results,
-            item=line,
-            cost=_UNLIKELY,
-        )
-        return [whole, alone]
+        is_due = all_of(variables.played(option.id).equals(1), wins)
+        return [whole, Operator(is_due, effects, None, results=results, item=line, cost=_UNLIKELY)]

@@ -14,7 +14,7 @@ from settled_reach_cli.model.blocks import needs_of
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.vocabulary import PLAYER, Level
 from settled_reach_cli.scenarios.steps import Step
-from settled_reach_cli.solver.task import TRUE, Effect, Formula, Operator, Signal, all_of, any_of
+from settled_reach_cli.solver.task import TRUE, Effect, Effects, Formula, Operator, all_of, any_of
 from settled_reach_cli.solver.translation.indexes import leaves_a_mark, tellers_by_fact
 from settled_reach_cli.solver.translation.outcome import Lies, Outcome, Thoughts
 from settled_reach_cli.solver.translation.variables import ON, Variables, learning, remembered, told_of
@@ -37,7 +37,7 @@ class Hearsay:
 
     def of(self, fact: str, is_complete: bool) -> list[Operator]:
         """Return the operators in which the character hears the fact."""
-        operators = self._retold(fact) if self._has_rumour(fact) else []
+        operators = [self._told_back(fact, level, None) for level in _LEVELS if self._has_rumour(fact)]
         if not (knowers := self._project.cached(tellers_by_fact).get(fact)):
             return operators
         if not is_complete:
@@ -144,7 +144,7 @@ class Hearsay:
         """If it is not sure, the fact may have been passed along at any earlier time."""
         variables, path = self._variables, self._path(npc, fact, level)
 
-        def effects() -> list[Effect | Signal]:
+        def effects() -> Effects:
             outcome = Outcome(variables, self._lies)
             for each in path[1:]:
                 known = variables.npc_knows(each.id, fact)
@@ -180,7 +180,7 @@ class Hearsay:
         return all_of(*[self._variables.knows(need.fact) for need in needs_of(npc.gates)])
 
     def _unsure(self, condition: Formula, fact: str, level: Level, teller: str | None, steps: Any) -> Operator:
-        def effects() -> list[Effect | Signal]:
+        def effects() -> Effects:
             outcome = Outcome(self._variables, self._lies)
             outcome.learn(fact, level, teller)
             return outcome.effects
@@ -196,9 +196,6 @@ class Hearsay:
         """
         variables = self._variables
         return variables.scale.minutes > 1 or (variables.is_midway and bool(told_of(variables.start, fact)))
-
-    def _retold(self, fact: str) -> list[Operator]:
-        return [self._told_back(fact, level, None) for level in _LEVELS]
 
     @remembered
     def _told_back(self, fact: str, level: Level, blamed: str | None) -> Operator:
@@ -222,7 +219,7 @@ class Hearsay:
 
         def telling(condition: Formula, level: int, steps: list[Step]) -> Operator:
             effects = [Effect(TRUE, {rumour: learning(scale, level)})]
-            return Operator(condition, lambda: effects, lambda state: steps, cost=_COST, is_sure=False)
+            return Operator(condition, effects, lambda state: steps, cost=_COST, is_sure=False)
 
         if not npcs or scale.minutes == 1:
             return []

@@ -1,8 +1,8 @@
-"""A story's variables and its clocks, as numbered values."""
+"""What the translation reads off a project, whoever plays and from whatever state. Most go in `Project.cached`."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -20,6 +20,10 @@ from settled_reach_cli.solver.task import Table
 MOST_VALUES = 1_500  # of a counter or a clock that a search follows. A day has 1,440 minutes
 _MOST_SET = 128  # values of an `external` variable that are told apart whether or not a gate does
 _MOST_IN_A_STEP = 4  # additions to an `external` variable that are followed, before game code may set it again
+
+
+def _items(project: Project) -> list[LineOrEvent]:
+    return [*project.lines, *project.events.values()]
 
 
 class Numbering(NamedTuple):
@@ -52,8 +56,7 @@ def numbering(project: Project, name: str) -> Numbering:
         return Numbering(declared, declared.values)
     parts = (part for gate in project.varied_gates for part, _ in gate.parts if name in part.variables)
     cuts = {each + step for part in parts for each in part.compared_with if isinstance(each, int) for step in (0, 1)}
-    items: list[LineOrEvent] = [*project.lines, *project.events.values()]
-    added = {change.add for item in items for change in item.effects.variables if change.variable == name}
+    added = {change.add for item in _items(project) for change in item.effects.variables if change.variable == name}
     for _ in range(_MOST_IN_A_STEP if declared.external else 0):
         if len(cuts) * len(added) <= MOST_VALUES:
             cuts |= {cut - each for cut in cuts for each in added}
@@ -64,8 +67,7 @@ def doubted_variables(project: Project) -> set[str]:
     """Return the variables that a change with a mistake in it, or one that cannot be read, may be meant for."""
     found = {name for each in project.unread for name in each.gives}
     found.update(name for section, name, _, _ in project.repeats if section == "variables")
-    items: list[LineOrEvent] = [*project.lines, *project.events.values()]
-    for change in {change for item in items for change in item.effects.variables}:
+    for change in {change for item in _items(project) for change in item.effects.variables}:
         declared = project.variables.get(change.variable)
         if not declared or not (declared.numbers if change.to is None else declared.can_be(change.to)):
             found.update([change.variable] if declared else nearest(change.variable, project.variables))
@@ -75,11 +77,9 @@ def doubted_variables(project: Project) -> set[str]:
 def timers(project: Project) -> dict[str, frozenset[int]]:
     """Return, by a line or an event, each count of minutes since it at which something opens or closes."""
     found = defaultdict(set)
-    items: list[LineOrEvent] = [*project.lines, *project.events.values()]
-    cooldowns = [(item.id, item.cooldown) for item in items if item.cooldown]
-    for name, minutes in cooldowns + [
-        x for gate in project.varied_gates for part, _ in gate.parts for x in part.timers
-    ]:
+    cooldowns = [(item.id, item.cooldown) for item in _items(project) if item.cooldown]
+    in_gates = [each for gate in project.varied_gates for part, _ in gate.parts for each in part.timers]
+    for name, minutes in cooldowns + in_gates:
         found[name].add(minutes)
     return {name: frozenset(each) for name, each in found.items()}
 
@@ -108,17 +108,16 @@ def is_the_games(project: Project, fact: str) -> bool:
 def changed_by_effects(project: Project) -> dict[tuple[str, ...], list[LineOrEvent]]:
     """Return the lines and events whose `effects` change each variable, by its key."""
     found = defaultdict(list)
-    for group in (project.lines, project.events.values()):
-        for item in [each for each in group if each.effects != NO_EFFECTS]:
-            effects = item.effects
-            keys: list[tuple[str, ...]] = [("attribute", *each) for each in effects.attributes]
-            keys += [("fixed", npc) for npc, _ in effects.relationships]
-            keys += [("seen", npc) for npc, level in effects.entities if level == Level.DIRECT]
-            keys += [("slack", triangle) for triangle, _ in effects.pressure]
-            keys += [("confidence", npc) for npc, _ in effects.entities]
-            keys += [("variable", change.variable) for change in effects.variables]
-            for key in dict.fromkeys(keys):
-                found[key].append(item)
+    for item in [each for each in _items(project) if each.effects != NO_EFFECTS]:
+        effects = item.effects
+        keys: list[tuple[str, ...]] = [("attribute", *each) for each in effects.attributes]
+        keys += [("fixed", npc) for npc, _ in effects.relationships]
+        keys += [("seen", npc) for npc, level in effects.entities if level == Level.DIRECT]
+        keys += [("slack", triangle) for triangle, _ in effects.pressure]
+        keys += [("confidence", npc) for npc, _ in effects.entities]
+        keys += [("variable", change.variable) for change in effects.variables]
+        for key in dict.fromkeys(keys):
+            found[key].append(item)
     return dict(found)
 
 
@@ -138,10 +137,9 @@ def leaves_a_mark(project: Project, line: Line) -> bool:
 
 
 def written_keys(project: Project) -> set[str]:
-    items: Iterable[LineOrEvent] = (*project.lines, *project.events.values())
-    return {key for item in items for _, key, _ in item.effects.attributes} | (
-        {FLAGGED} if project.contradictions else set()
-    )
+    """Return the keys of the attributes that the story itself writes."""
+    keys = {key for item in _items(project) for _, key, _ in item.effects.attributes}
+    return keys | {FLAGGED} if project.contradictions else keys
 
 
 def watched_names(project: Project) -> set[str]:

@@ -1,7 +1,8 @@
-"""What one step does: learning, catching a lie, the effects of an item, and the triggers that all these raise."""
+"""What one step does: learning, catching a lie, an item's effects, the triggers that they raise, and its thought."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from math import inf
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from settled_reach_cli.solver.task import (
     FALSE,
     TRUE,
     Effect,
+    Effects,
     Formula,
     Operator,
     Signal,
@@ -31,7 +33,6 @@ from settled_reach_cli.solver.translation.indexes import leaves_a_mark, tellers_
 from settled_reach_cli.solver.translation.variables import (
     LEVELS_ONLY,
     ON,
-    RELATIONSHIPS,
     Variables,
     learning,
     playing,
@@ -78,12 +79,10 @@ class Lies:
     def is_disproved(self, fact: str) -> Formula:
         return any_of(*(self._variables.proved(each).equals(1) for each in self._project.contradictions[fact]))
 
-    def is_caught_over(self, npc: str, fact: str) -> Formula:
-        return all_of(self._variables.told(npc, fact).equals(1), self.is_disproved(fact))
-
     @remembered
     def is_caught(self, npc: str) -> Formula:
-        return any_of(*(self.is_caught_over(npc, fact) for fact in self.of(npc)))
+        told = self._variables.told
+        return any_of(*(all_of(told(npc, fact).equals(1), self.is_disproved(fact)) for fact in self.of(npc)))
 
     def is_blamed(self, npc: str, one: str, other: str) -> Formula:
         told, proved = self._variables.told, self._variables.proved
@@ -92,10 +91,10 @@ class Lies:
 
     def catching(self, npc: str, fact: str, is_new: Formula) -> list[Effect]:
         variables, flag = self._variables, flag_for(npc, fact)
-        suspected = variables.relationship(npc).set_to(RELATIONSHIPS.index(Relationship.PERSON_OF_INTEREST))
+        suspected = variables.relating(npc, Relationship.PERSON_OF_INTEREST)
         return [
             Effect(is_new, {variables.attribute(npc, flag.attribute, flag.value): ON}),
-            Effect(all_of(is_new, ~variables.related(npc, [Relationship.HOSTILE])), variables.relating(npc, suspected)),
+            Effect(all_of(is_new, ~variables.related(npc, [Relationship.HOSTILE])), suspected),
         ]
 
 
@@ -106,7 +105,7 @@ def results_of(variables: Variables, item: LineOrEvent) -> dict[Variable, Table]
         results[variables.fact(fact)] = learning(variables.scale, level)
     if item.effects != NO_EFFECTS:
         for npc, state in item.effects.relationships:
-            results |= variables.relating(npc, variables.relationship(npc).set_to(RELATIONSHIPS.index(state)))
+            results |= variables.relating(npc, state)
         results |= {variables.attribute(*each): ON for each in item.effects.attributes}
         results |= {each: table for each, table in variables.counting(item).items() if not each.is_hidden}
     return results
@@ -184,8 +183,7 @@ class Outcome:
         for npc, level in effects.entities:
             self.meet(npc, level)
         for npc, state in effects.relationships:
-            table = variables.relationship(npc).set_to(RELATIONSHIPS.index(state))
-            self.effects.append(Effect(TRUE, variables.relating(npc, table)))
+            self.effects.append(Effect(TRUE, variables.relating(npc, state)))
         for attribute in effects.attributes:
             self.change(variables.attribute(*attribute), ON)
         for triangle, cause in effects.pressure:
@@ -268,15 +266,11 @@ class Thoughts:
         """Return the operator in which game code raises its trigger, about nobody else, and it plays."""
         trigger, npc = line.when.trigger or "", line.when.npc
         step = {"trigger": trigger, **({"npc": short_name(self._project, npc)} if npc else {}), "say": line.id}
-        return Operator(
-            self.can_be_raised(line),
-            lambda: self._effects(line),
-            lambda state: [step],
-            results=results_of(self._variables, line),
-            item=line,
-        )
+        effects, results = partial(self.bare_effects, line), results_of(self._variables, line)
+        return Operator(self.can_be_raised(line), effects, lambda state: [step], results=results, item=line)
 
-    def _effects(self, line: Line) -> list[Effect | Signal]:
+    def bare_effects(self, line: Line) -> Effects:
+        """Return those of a line that no thought follows, and that do not turn on who says it."""
         outcome = Outcome(self._variables, self._lies)
         outcome.play(line)
         return outcome.effects
@@ -294,7 +288,7 @@ class Thoughts:
     def _pending(self, trigger: str) -> Variable:
         return self._variables.local(("pending", trigger), len(self._abouts(trigger)) + 1)
 
-    def ending(self, outcome: Outcome) -> list[Effect | Signal]:
+    def ending(self, outcome: Outcome) -> Effects:
         """Return the step's effects, and then those that leave the first of its cues that has a thought pending."""
         cues = sorted(outcome.cues, key=lambda cue: cue.rank)
         while cues and not self.is_marking(cues[-1].trigger):
@@ -328,12 +322,12 @@ class Thoughts:
                 able = sorted((each for each in idle if is_eligible_thought(each, now)), key=lambda x: bool(x.when.npc))
                 return [{"thought": each.id} for each in able[:1]]
 
-            operators.append(Operator(any_of(*map(self._wins, idle)), list, steps, is_forced=True))
+            operators.append(Operator(any_of(*map(self._wins, idle)), (), steps, is_forced=True))
         return operators
 
     @remembered
     def _as_forced(self, line: Line) -> Operator:
-        effects = lambda: self._effects(line)  # noqa: E731
+        effects = partial(self.bare_effects, line)
         return Operator(self._wins(line), effects, lambda state: [{"thought": line.id}], item=line, is_forced=True)
 
     def _wins(self, line: Line) -> Formula:

@@ -35,8 +35,41 @@ from settled_reach_cli.solver.translation.variables import (
 )
 from settled_reach_cli.solver.witness import Goal
 
+# All that has been translated, or that cannot bear on what may play. Anything else in the model stops every proof.
+_KNOWN: dict[str, tuple[Iterable[str], str]] = {
+    "the prerequisite": (
+        [kind.__name__ for kind in KINDS],
+        "RelationshipGate FactGate AttributeGate EntityGate SeenGate NpcKnowsGate KnowsThatGate PlayedGate AnyOfGate "
+        "UnlessGate VariableGate SinceGate",
+    ),
+    "the condition": (
+        [type(each).__name__ for each in (*CONDITIONS, *THOUGHT_CONDITIONS)],
+        "Place Audience Reply Situation Access Trust Implemented Subject Exchange Presence",
+    ),
+    "the effect": (Effects._fields, "relationships moods attributes entities pressure variables"),
+    "a line's": (
+        [*Line._fields, *When._fields],
+        "id text origin when moods topics tags priority grants effects once lie notes npc role character location "
+        "trigger access situations trust outcome by_player gates needs lacks replies_to weight cooldown ending",
+    ),
+    "an event's": (
+        Event._fields,
+        "id origin description source characters trigger gates needs grants effects location automatic cooldown ending",
+    ),
+    "an NPC's": (
+        Npc._fields,
+        "id name role origin aliases locations tier tolerance gossip secrets knows relationships declared gates",
+    ),
+}
+_UNKNOWN = [f"{kind} `{name}`" for kind, (names, known) in _KNOWN.items() for name in set(names) - set(known.split())]
+_MOST_ASKED = 2  # NPCs outside a triangle, whom the player may ask about it
+_GRANT_COST = 40
+_SET_BY_EFFECTS = ("relationship", "attribute", "confidence", "variable")
+
 
 class Events:
+    """Those that the player meets, those that are automatic, and the steps that move the character on their way."""
+
     def __init__(self, variables: Variables, lies: Lies, thoughts: Thoughts) -> None:
         self._variables, self._lies, self._thoughts, self._project = variables, lies, thoughts, variables.project
 
@@ -126,38 +159,6 @@ class Events:
         )
 
 
-# All that has been translated, or that cannot bear on what may play. Anything else in the model stops every proof.
-_KNOWN: dict[str, tuple[Iterable[str], str]] = {
-    "the prerequisite": (
-        [kind.__name__ for kind in KINDS],
-        "RelationshipGate FactGate AttributeGate EntityGate SeenGate NpcKnowsGate KnowsThatGate PlayedGate AnyOfGate "
-        "UnlessGate VariableGate SinceGate",
-    ),
-    "the condition": (
-        [type(each).__name__ for each in (*CONDITIONS, *THOUGHT_CONDITIONS)],
-        "Place Audience Reply Situation Access Trust Implemented Subject Exchange Presence",
-    ),
-    "the effect": (Effects._fields, "relationships moods attributes entities pressure variables"),
-    "a line's": (
-        [*Line._fields, *When._fields],
-        "id text origin when moods topics tags priority grants effects once lie notes npc role character location "
-        "trigger access situations trust outcome by_player gates needs lacks replies_to weight cooldown ending",
-    ),
-    "an event's": (
-        Event._fields,
-        "id origin description source characters trigger gates needs grants effects location automatic cooldown ending",
-    ),
-    "an NPC's": (
-        Npc._fields,
-        "id name role origin aliases locations tier tolerance gossip secrets knows relationships declared gates",
-    ),
-}
-_UNKNOWN = [f"{kind} `{name}`" for kind, (names, known) in _KNOWN.items() for name in set(names) - set(known.split())]
-_MOST_ASKED = 2  # NPCs outside a triangle, whom the player may ask about it
-_GRANT_COST = 40
-_SET_BY_EFFECTS = ("relationship", "attribute", "confidence", "variable")
-
-
 class Task:
     """What a question touches is translated when it is first asked for, and once."""
 
@@ -233,7 +234,7 @@ class Task:
     def _find(self, variable: Variable, is_complete: bool) -> list[Operator]:
         if variable.is_local and not is_complete:  # any step may set it, for all that the relaxed pass knows
             tables = map(variable.set_to, range(1, variable.size))
-            return [Operator(TRUE, list, None, results={variable: table}) for table in tables]
+            return [Operator(TRUE, (), None, results={variable: table}) for table in tables]
         if (variable, is_complete) not in self._found:
             setter = variable.setter
             others: Iterable[Operator] = ()
@@ -268,7 +269,7 @@ class Task:
                 yield from playing(project.items_named(name))
                 # Either is reported where it stands, and should kill no line.
                 if not project.items_named(name) or name in project.repeated_ids:
-                    yield Operator(TRUE, lambda: [Effect(TRUE, {variable: (1, 1)})], None)
+                    yield Operator(TRUE, [Effect(TRUE, {variable: (1, 1)})], None)
             case ("told", str(npc), str(fact)):
                 yield from self._telling(npc, fact, is_complete)
             case ("proved", str(fact)):
@@ -323,7 +324,7 @@ class Task:
     def _anything(variable: Variable) -> list[Operator]:
         """Return an operator for each value, which no witness can take."""
         changes = [{variable: variable.set_to(value)} for value in range(variable.size)]
-        return [Operator(TRUE, partial(list, [Effect(TRUE, x)]), None, results=x, cost=_GRANT_COST) for x in changes]
+        return [Operator(TRUE, [Effect(TRUE, x)], None, results=x, cost=_GRANT_COST) for x in changes]
 
     @staticmethod
     def _waits_until(clock: Variable, name: str, lengths: frozenset[int]) -> Iterator[Operator]:
@@ -334,11 +335,10 @@ class Task:
         for minutes in sorted(lengths):
             least = clock_values(lengths).index(minutes)
             results = {clock: tuple(max(value, least) for value in range(clock.size))}
-            yield Operator(TRUE, list, partial(steps, minutes), results=results, is_sure=False)
+            yield Operator(TRUE, (), partial(steps, minutes), results=results, is_sure=False)
 
-    def _step(self, step: Step, outcome: Outcome, condition: Formula = TRUE, **more: int) -> Operator:
-        effects = self._thoughts.ending(outcome)
-        return Operator(condition, lambda: effects, lambda state: [step], cost=more.get("cost", 10))
+    def _step(self, step: Step, outcome: Outcome, condition: Formula = TRUE, cost: int = 10) -> Operator:
+        return Operator(condition, self._thoughts.ending(outcome), lambda state: [step], cost=cost)
 
     @remembered
     def _game_grants(self, fact: str) -> list[Operator]:

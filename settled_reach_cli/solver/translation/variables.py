@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial, reduce
 from math import gcd
 from operator import methodcaller
 from types import MethodType
@@ -23,6 +23,7 @@ from settled_reach_cli.solver.task import (
     TRUE,
     WAIT,
     Effect,
+    Effects,
     Formula,
     Operator,
     Signal,
@@ -48,6 +49,7 @@ NEW_SCENE: Signal = "new scene"  # any open encounter ends
 SPOKEN: Signal = "spoken"  # its opening exchange is over
 ON: Table = (1, 1)
 RELATIONSHIPS, PHASES = list(Relationship), list(Phase)
+_LEVELS = list(map(str, Level))
 COUNTS = sorted({0, 1, *(counts.start for counts in COUNT_SITUATIONS.values())})  # one of each kind
 PRESSURE_UNIT = gcd(*PRESSURE.values())
 # The values of an encounter. The second to fifth are 1, plus 1 if it is opening, plus 2 if a triangle has boiled over.
@@ -164,8 +166,8 @@ class Variables:
         variable.setter = self._setter([Effect(TRUE, {variable: None})], when)
         return variable
 
-    def _setter(self, effects: list[Effect | Signal], when: Formula = TRUE, steps: Sequence[Step] = ()) -> Operator:
-        return Operator(when, lambda: [*effects, Effect(TRUE, {self._mid_set: ON})], lambda state: steps, cost=1)
+    def _setter(self, effects: Effects, when: Formula = TRUE, steps: Sequence[Step] = ()) -> Operator:
+        return Operator(when, [*effects, Effect(TRUE, {self._mid_set: ON})], lambda state: steps, cost=1)
 
     @cached_property
     def _mid_set(self) -> Variable:
@@ -177,10 +179,6 @@ class Variables:
         """One `set` step may change several things, and nothing happens between them."""
         is_settable = any(atom.variable.setter for atom in formula.atoms())
         return all_of(formula, self._mid_set.equals(0)) if is_settable else formula
-
-    def _of_npc(self, key: str, npc: str, shown: Callable[[int], object]) -> Write:
-        name = short_name(self.project, npc)
-        return lambda state, written, value: written.setdefault(key, {}).update({name: shown(value)})
 
     @remembered
     def local(self, name: Hashable, size: int = 2) -> Variable:
@@ -266,20 +264,21 @@ class Variables:
             ("relationship", npc),
             len(RELATIONSHIPS),
             lambda state: RELATIONSHIPS.index(state.relationship(npc)),
-            self._of_npc("relationship", npc, lambda value: str(RELATIONSHIPS[value])),
+            _writing(list(map(str, Relationship)), "relationship", short_name(self.project, npc)),
             self.fixed(npc).equals(0) if self.rules.keeps_to_story else TRUE,
         )
 
     def related(self, npc: str, states: Iterable[Relationship]) -> Formula:
         return self.relationship(npc).among(map(RELATIONSHIPS.index, states))
 
-    def relating(self, npc: str, table: Table) -> dict[Variable, Table]:
+    def relating(self, npc: str, to: Relationship | Table) -> dict[Variable, Table]:
         """Return the changes by which the story sets a relationship."""
+        table = to if isinstance(to, tuple) else self.relationship(npc).set_to(RELATIONSHIPS.index(to))
         return {self.relationship(npc): table, **({self.fixed(npc): ON} if self.rules.keeps_to_story else {})}
 
     @remembered
     def confidence(self, npc: str) -> Variable:
-        write = self._of_npc("confidence", npc, lambda value: str(Level(value)))
+        write = _writing(_LEVELS, "confidence", short_name(self.project, npc))
         variable = self._setting(("confidence", npc), len(Level), methodcaller("entity_level", npc), write)
         seeing = Effect(variable.equals(Level.DIRECT), {self.seen(npc): ON})
         variable.setter = self._setter([Effect(TRUE, {variable: None}), seeing])
@@ -290,35 +289,23 @@ class Variables:
 
     @remembered
     def npc_knows(self, npc: str, fact: str) -> Variable:
-        name = short_name(self.project, npc)
-
-        def write(state: State, written: dict[str, Any], value: int) -> None:
-            written.setdefault("npc_knows", {}).setdefault(name, {})[fact] = str(Level(value))
-
+        write = _writing(_LEVELS, "npc_knows", short_name(self.project, npc), fact)
         return self._setting(("npc_knows", npc, fact), len(Level), methodcaller("npc_level", npc, fact), write)
 
     @remembered
     def knows_that(self, npc: str, fact: str) -> Variable:
         name = short_name(self.project, npc)
-
-        def write(state: State, written: dict[str, Any], value: int) -> None:
-            _toggle(written.setdefault("knows_that", {}), name, state.standing(npc).known_to_know, fact, value)
-
+        write = _toggling(fact, lambda state: state.standing(npc).known_to_know, "knows_that", name)
         return self._setting(("knows_that", npc, fact), 2, methodcaller("knows_that", npc, fact), write)
 
     @remembered
     def attribute(self, npc: str, key: str, noted: str) -> Variable:
-        name = short_name(self.project, npc)
-
         def read(state: State) -> bool:
             return noted in state.attribute(npc, key)
 
-        def write(state: State, written: dict[str, Any], value: int) -> None:
-            keys = written.setdefault("attributes", {}).setdefault(name, {})
-            _toggle(keys, key, state.attribute(npc, key), noted, value)
-
         if self.rules.keeps_to_story and key in self.project.cached(written_keys):
             return self._mark(("attribute", npc, key, noted), read)
+        write = _toggling(noted, methodcaller("attribute", npc, key), "attributes", short_name(self.project, npc), key)
         return self._setting(("attribute", npc, key, noted), 2, read, write)
 
     @remembered
@@ -326,16 +313,13 @@ class Variables:
         def read(state: State) -> int:
             return sum(state.standing(npc).interactions >= least for least in COUNTS[1:])
 
-        return self._setting(("count", npc), len(COUNTS), read, self._of_npc("count", npc, COUNTS.__getitem__))
+        write = _writing(COUNTS, "count", short_name(self.project, npc))
+        return self._setting(("count", npc), len(COUNTS), read, write)
 
     @cached_property
     def phase(self) -> Variable:
-        return self._setting(
-            ("phase",),
-            len(PHASES),
-            lambda state: PHASES.index(state.phase),
-            lambda state, written, value: written.update(phase=str(PHASES[value])),
-        )
+        write = _writing(list(map(str, Phase)), "phase")
+        return self._setting(("phase",), len(PHASES), lambda state: PHASES.index(state.phase), write)
 
     @remembered
     def added(self, situation: str) -> Variable:
@@ -345,7 +329,7 @@ class Variables:
             ("added", situation),
             2,
             lambda state: situation in state.situations or (situation == ARRIVAL and state.arriving),
-            lambda state, written, value: _toggle(written, "situations", state.situations, situation, value),
+            _toggling(situation, lambda state: state.situations, "situations"),
         )
 
     @cached_property
@@ -356,12 +340,8 @@ class Variables:
     @cached_property
     def location(self) -> Variable:
         numbers, names = self._places, [NOWHERE, *self._places]
-        variable = self._setting(
-            ("location",),
-            len(names),
-            lambda state: numbers.get(state.location, 0),
-            lambda state, written, value: written.update(location=names[value]),
-        )
+        write = _writing(names, "location")
+        variable = self._setting(("location",), len(names), lambda state: numbers.get(state.location, 0), write)
         variable.setter = self._setter([NEW_SCENE, Effect(TRUE, {variable: None})], steps=[{"wait": 0}])
         return variable
 
@@ -423,11 +403,8 @@ class Variables:
         def read(state: State) -> int:
             return numbers.number(state.variable(name))
 
-        def write(state: State, written: dict[str, Any], value: int) -> None:
-            written.setdefault("variables", {})[name] = numbers.values[value]
-
         if numbers.declared.external:
-            return self._setting(key, size, read, write)
+            return self._setting(key, size, read, _writing(numbers.values, "variables", name))
         variable = self._new(key, size, read)
         variable.put = _by_set(lambda value: Set(variables={name: numbers.values[value]}))
         variable.is_hidden = not numbers.is_followed
@@ -557,6 +534,20 @@ def _by_set(change: Callable[[int], Set]) -> Callable[[State, int], State]:
     return lambda state, value: act(state, change(value)).state
 
 
-def _toggle(written: dict[str, Any], key: str, now: Iterable[str], name: str, value: int) -> None:
+def _parent(written: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:
+    """Return the mapping of a `set` step that holds the last of these keys."""
+    return reduce(lambda outer, key: outer.setdefault(key, {}), keys[:-1], written)
+
+
+def _writing(values: Sequence[object], *keys: str) -> Write:
+    return lambda state, written, value: _parent(written, keys).update({keys[-1]: values[value]})
+
+
+def _toggling(name: str, now: Callable[[State], Iterable[str]], *keys: str) -> Write:
     """A `set` step replaces a whole list, so keep the rest of it."""
-    written[key] = sorted({*written.get(key, now)} - {name} | ({name} if value else set()))
+
+    def write(state: State, written: dict[str, Any], value: int) -> None:
+        parent = _parent(written, keys)
+        parent[keys[-1]] = sorted({*parent.get(keys[-1], now(state))} - {name} | ({name} if value else set()))
+
+    return write
