@@ -36,7 +36,7 @@ from settled_reach_cli.model.features import GAMES_TRIGGERS, User
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, Level, Phase, Relationship
-from settled_reach_cli.solver.arrange import GateValues
+from settled_reach_cli.solver.questions import GateValues
 
 _CASES_TRIED = 12  # of a scene's latest, before another is begun
 _RETRIES = 200  # in the search for a way to stop every rival of a line or an event

@@ -46,7 +46,7 @@ from settled_reach_cli.model.features import User
 from settled_reach_cli.model.gates import Block, EntityGate, Gate, PlayedGate, RelationshipGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, PLAYER, Level, Phase, Relationship
-from settled_reach_cli.solver.arrange import GateValues, arranged
+from settled_reach_cli.solver.questions import GateValues, arranged
 
 _HIGHEST_FIRST = sorted(Level, reverse=True)
 

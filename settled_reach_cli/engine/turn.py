@@ -1,6 +1,6 @@
 """A step in progress."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from settled_reach_cli.engine.actions import Kind, Occurrence, StepError
@@ -17,11 +17,22 @@ class Look(NamedTuple):
     so_far: int  # how many of the step's occurrences have happened
 
 
-def played_in(state: State, happened: Iterable[Occurrence]) -> Iterator[tuple[LineOrEvent, Occurrence]]:
+Played = Iterator[tuple[LineOrEvent, Occurrence]]
+
+
+def played_in(state: State, happened: Iterable[Occurrence]) -> Played:
     """Yield the lines and events among these."""
     for each in happened:
         if item := state.project.events[each.subject or ""] if each.kind == Kind.EVENT else each.line:
             yield item, each
+
+
+def moments(looks: Iterable[Look], happened: Sequence[Occurrence]) -> Iterator[tuple[State, Played]]:
+    """Yield the state at each look, with the lines and events that have played since the one before."""
+    start = 0
+    for state, end in looks:
+        yield state, played_in(state, happened[start:end])
+        start = end
 
 
 class Turn:

@@ -2,15 +2,21 @@
 
 Can this come about, and how? `reach`. If not, what is the smallest reason? `reason`. Can it be lost for good, and by
 which step? `lose`. What does every way to it pass through? `landmarks`.
+
+`arranged` asks for no playthrough: it changes a state directly, until some gates hold and others do not.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain, takewhile
 from math import inf
 
-from settled_reach_cli.engine.state import State
+from settled_reach_cli.engine.state import Mind, State
+from settled_reach_cli.engine.step import start
+from settled_reach_cli.model.gates import Gate
+from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.solver.exact import Budget, OutOfBudgetError, TooLargeError, ask
 from settled_reach_cli.solver.planner import Planner, Walk, choosing
 from settled_reach_cli.solver.relaxed import Landmarks, Relaxed
@@ -29,9 +35,12 @@ from settled_reach_cli.solver.task import (
     any_of,
     image,
     satisfy,
+    values_in,
 )
+from settled_reach_cli.solver.translation.variables import FOR_LINES, Variables
 from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness, shortened
 
+GateValues = Mapping[Gate, bool]  # whether each must hold
 _FIRST_SIZE = 24  # variables in the first slice. Each one after has twice as many
 _SIZES_ON_TRUST = 3  # slices that stop at what can always be brought about
 _LEMMA_TRIES = 4_000
@@ -55,6 +64,10 @@ class Solver:
         """Return the solver for where the witness ends."""
         is_here = witness.state is self.relaxed.state
         return self if is_here else Solver(witness.state, self.budget, witness.keeps_to_story)
+
+    def afresh(self, share: int = 1) -> "Solver":
+        """Return a solver for the same state that has learned nothing, with one such share of the budget."""
+        return Solver(self.relaxed.state, Budget(self.budget).left // share, self.root.keeps_to_story)
 
     @cached_property
     def _planner(self) -> Planner:
@@ -218,8 +231,7 @@ class Solver:
     def reason(self, goal: Goal, ruled_out: Answer) -> list[Variable]:
         """Return few variables that are enough for a search to rule out the goal, or what it waits on."""
         if not ruled_out.variables and (atom := self._dead_need(goal)):
-            afresh = Solver(self.relaxed.state, self.budget, self.root.keeps_to_story)
-            return afresh.reason(Goal(atom), self._dead[atom])
+            return self.afresh().reason(Goal(atom), self._dead[atom])
         kept = [each for each in ruled_out.variables if not each.is_local]
         budget, width, asked = Budget(self.budget), max(1, len(kept) // 4), 0
         with suppress(OutOfBudgetError):
@@ -439,3 +451,42 @@ def _unmet(formula: Formula, state: State) -> Iterator[Variable]:
             yield formula.variable
         for part in formula.parts if isinstance(formula, AllOf) else formula.parts[:_MOST_BLAMED]:
             yield from _unmet(part, state)
+
+
+def arranged(state: State, wanted: GateValues, kept: GateValues | None = None) -> State | None:
+    """Return a near state in which both are met, if one is found. Only what the `wanted` gates read is changed."""
+    kept = kept or {}
+    goal = _formula(state.project, wanted)
+    free = {atom.variable for atom in goal.atoms()}
+
+    def domain(variable: Variable) -> int:
+        return variable.everything if variable in free else 1 << variable.read(state)
+
+    try:
+        both = all_of(goal, _formula(state.project, kept))
+        choice = satisfy(both, lambda variable: variable.read(state), lambda atom: not atom.holds(state), domain)
+    except GaveUpError:
+        return None
+    for variable, mask in (choice or {}).items():
+        now = variable.read(state)
+        if not mask >> now & 1:
+            assert variable.put, f"The solver cannot put {variable} into a state."
+            state = variable.put(state, min((abs(value - now), value) for value in values_in(mask))[1])
+    # One change can bring another, as knowing someone directly means having seen them.
+    is_met = all(gate.holds(state) == value for each in (wanted, kept) for gate, value in each.items())
+    return state if is_met else None
+
+
+def satisfied(state: State, gate: Gate) -> State:
+    """Return a near state in which the gate holds; or this one, if none is found."""
+    return state if gate.holds(state) else arranged(state, {gate: True}) or state
+
+
+def _formula(project: Project, values: GateValues) -> Formula:
+    translate = project.cached(_variables).gate
+    return all_of(*[translate(gate) if value else ~translate(gate) for gate, value in values.items()])
+
+
+def _variables(project: Project) -> Variables:
+    """The character starts with nothing, so that no gate is taken to hold for good."""
+    return Variables(start(project)._replace(project=project).with_mind(PLAYER, Mind()), FOR_LINES, lambda *_: ())

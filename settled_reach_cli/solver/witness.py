@@ -6,10 +6,10 @@ from enum import Enum, auto
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from settled_reach_cli.engine.actions import Occurrence, Set
+from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import act, begin, finish
-from settled_reach_cli.engine.turn import Turn, played_in
+from settled_reach_cli.engine.turn import Played, Turn, moments, played_in
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.variables import as_tuple
@@ -61,15 +61,8 @@ class Witness:
     def state_before(self, item: LineOrEvent) -> State:
         """Return the state in which the item was chosen, in the last step."""
         states = [(self.before or self).state, *(look.state for look in self.looks)]
-        found = (index for index, (_, played) in enumerate(self.moments()) if any(x.id == item.id for x, _ in played))
-        return states[next(found, 0)]
-
-    def moments(self) -> Iterator[tuple[State, list[tuple[LineOrEvent, str | None]]]]:
-        """Yield each state of its last step at which a goal is looked at, with what has just played and who said it."""
-        since = 0
-        for state, so_far in self.looks:
-            yield state, [(item, each.who) for item, each in played_in(state, self.happened[since:so_far])]
-            since = so_far
+        looks = zip(states, moments(self.looks, self.happened), strict=False)
+        return next((state for state, (_, played) in looks if any(x.id == item.id for x, _ in played)), states[0])
 
     def then_all(self, steps: Iterable[Step]) -> "Witness | None":
         witness: Witness | None = self
@@ -92,7 +85,7 @@ class Witness:
     def steps(self, since: int = 0) -> list[Step]:
         return [each.step for each in self.since(since) if each.step]
 
-    def played(self) -> Iterator[tuple[LineOrEvent, Occurrence]]:
+    def played(self) -> Played:
         """Yield the lines and events of its last step."""
         return played_in(self.state, self.happened)
 
@@ -132,7 +125,7 @@ class Goal(NamedTuple):
         is_watching = self.before is not FALSE or self.after is not TRUE
         is_ready = False
         for state, played, part in _moments(witness, 0 if is_watching else since):
-            if is_ready and self.item and any(x.id == self.item.id and self.by in (None, who) for x, who in played):
+            if is_ready and self.item and any(x.id == self.item.id and self.by in (None, y.who) for x, y in played):
                 return part
             if self.before.holds(state):
                 return None
@@ -142,14 +135,14 @@ class Goal(NamedTuple):
         return None
 
 
-def _moments(witness: Witness, since: int) -> Iterator[tuple[State, list[tuple[LineOrEvent, str | None]], Witness]]:
-    """Yield each state at which a goal is looked at, what has just played and who said it, and the witness so far."""
+def _moments(witness: Witness, since: int) -> Iterator[tuple[State, Played, Witness]]:
+    """Yield each state at which a goal is looked at, what has just played, and the witness so far."""
     parts = witness.since(since)
     first = parts[0].before if parts and parts[0].before else witness
     if first.before:
-        yield first.state, [], first
+        yield first.state, iter(()), first
     for part in parts if first.before else (first, *parts):
-        for state, played in part.moments():
+        for state, played in moments(part.looks, part.happened):
             yield state, played, part
 
 

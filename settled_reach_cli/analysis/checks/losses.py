@@ -16,8 +16,6 @@ from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate, PlayedGate
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.solver.exact import Budget
-from settled_reach_cli.solver.questions import Solver
 from settled_reach_cli.solver.relaxed import Landmarks, Risks
 from settled_reach_cli.solver.task import Atom, Formula, any_of
 from settled_reach_cli.solver.translation.indexes import is_for, timers
@@ -86,8 +84,7 @@ class Losses:
 
     def _search_further(self, puzzling: list[tuple[Gate, list[LineOrEvent]]]) -> None:
         """It may take several steps to close every source, or one that plays nothing."""
-        reach, lost = self._reach, 0
-        solver = Solver(reach.state, Budget(reach.budget).left // _SHARE, reach.rules.keeps_to_story)
+        solver, lost = self._reach.solver.afresh(_SHARE), 0
         for loss in self.found if puzzling else ():
             lost |= self.bit_of(loss.gate)
         for gate, sources in puzzling:

@@ -27,7 +27,7 @@ from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
-from settled_reach_cli.solver.arrange import satisfied
+from settled_reach_cli.solver.questions import satisfied
 from settled_reach_cli.solver.translation.indexes import is_for
 
 # The most lines that are weighed on each side, so that a change to everything in a huge pool still ends.

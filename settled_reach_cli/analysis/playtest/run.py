@@ -14,7 +14,7 @@ from settled_reach_cli.analysis.playtest.unheard import Deed, deeds_in
 from settled_reach_cli.engine.actions import Kind, Occurrence
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, State, before_start
 from settled_reach_cli.engine.step import act, begin, finish
-from settled_reach_cli.engine.turn import Turn, played_in
+from settled_reach_cli.engine.turn import Turn, moments, played_in
 from settled_reach_cli.model.blocks import follows
 from settled_reach_cli.model.content import LineOrEvent, Promise
 from settled_reach_cli.model.gates import Block
@@ -45,13 +45,13 @@ class Watch(NamedTuple):
 
     def after(self, turn: Turn) -> "Watch":
         """Return the watch one step on."""
-        watch, promise, since = self, self.promise, 0
-        for state, so_far in turn.looks:
-            for item, each in played_in(state, turn.happened[since:so_far]) if promise.never else ():
+        watch, promise = self, self.promise
+        for state, played in moments(turn.looks, turn.happened):
+            for item, each in played if promise.never else ():
                 counts = item.id in promise.never and promise.by in (None, each.who) and not watch.is_broken
                 if counts and (watch.has_held or holds_whenever_played(promise.moment, item)) == (not promise.before):
                     watch = watch._replace(is_broken=True, broken_by=item.id)
-            watch, since = watch._looking_at(state), so_far
+            watch = watch._looking_at(state)
         return watch
 
     def _looking_at(self, state: State) -> "Watch":

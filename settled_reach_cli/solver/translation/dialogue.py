@@ -26,23 +26,9 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING, Level, Relationship
 from settled_reach_cli.scenarios.steps import Step
-from settled_reach_cli.solver.task import (
-    FALSE,
-    TRUE,
-    Effect,
-    Effects,
-    Formula,
-    Operator,
-    all_of,
-    any_of,
-    regressed,
-)
+from settled_reach_cli.solver.task import FALSE, TRUE, Effect, Effects, Formula, Operator, all_of, any_of, regressed
 from settled_reach_cli.solver.translation import variables as values
-from settled_reach_cli.solver.translation.indexes import (
-    is_plain,
-    leaves_a_mark,
-    ranked_by_pool,
-)
+from settled_reach_cli.solver.translation.indexes import is_plain, leaves_a_mark, ranked_by_pool
 from settled_reach_cli.solver.translation.outcome import Lies, Outcome, Thoughts, results_of
 from settled_reach_cli.solver.translation.variables import NEW_SCENE, Variables, readiness, remembered
 

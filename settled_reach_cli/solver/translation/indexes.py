@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.selection import by_priority, higher_lines
-from settled_reach_cli.model import gates
+from settled_reach_cli.model.blocks import closers
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import Gate
+from settled_reach_cli.model.gates import FactGate, Gate
 from settled_reach_cli.model.project import Project, is_reserved
 from settled_reach_cli.model.variables import Change, StoryVariable, Value
 from settled_reach_cli.model.vocabulary import CONFRONTATION, FLAGGED, GREETING, Level
@@ -145,7 +145,7 @@ def written_keys(project: Project) -> set[str]:
 def watched_names(project: Project) -> set[str]:
     """Return the facts and ids whose having come about may close something for good, or keep a promise."""
     parts = [part for promise in project.promises.values() for gate in promise.gates for part, _ in gate.parts]
-    parts += [part for npc in project.npcs.values() for gate in npc.gates for part in gates.closers([gate])]
+    parts += [part for npc in project.npcs.values() for gate in npc.gates for part in closers([gate])]
     for item in project.gated:
         if item.gates != item.needs:
             parts += [part for gate in item.gates for part, helps in gate.parts if not helps]
@@ -156,7 +156,7 @@ def watched_names(project: Project) -> set[str]:
 
 
 def _is_suspicion(gate: Gate) -> bool:
-    return isinstance(gate, gates.FactGate) and gate.level == Level.SUSPECTS
+    return isinstance(gate, FactGate) and gate.level == Level.SUSPECTS
 
 
 class _Contests(dict[tuple[str | None, str | None], float]):

@@ -74,12 +74,22 @@ class Events:
         self._variables, self._lies, self._thoughts, self._project = variables, lies, thoughts, variables.project
 
     def operator(self, event: Event, is_complete: bool) -> Operator:
-        if not event.automatic:
-            return self._met(event)
-        return self._forced(event) if is_complete else self._awaited(event)
+        return self._operator(event, is_complete and event.automatic)
 
-    def _can_happen(self, event: Event) -> Formula:
-        return all_of(self._variables.is_ready(event), self._variables.at((event.location,) if event.location else ()))
+    @remembered
+    def _operator(self, event: Event, is_forced: bool) -> Operator:
+        variables, places = self._variables, (event.location,) if event.location else ()
+        can_happen, played = all_of(variables.is_ready(event), variables.at(places)), variables.played(event.id)
+        effects = partial(self._effects, event)
+        if is_forced:
+            is_due = variables.at_end_of_step(all_of(can_happen, played.equals(0)))
+            return Operator(is_due, effects, lambda state: [], item=event, is_forced=True, rank=self._ranks[event.id])
+        results = results_of(variables, event)
+        if event.automatic:  # by the time that a witness has brought its prerequisites about, it has happened
+            is_due = any_of(can_happen, played.equals(1))
+            return Operator(is_due, effects, lambda state: [], results=results, item=event, is_sure=False)
+        step = {"event": event.id}
+        return Operator(can_happen, effects, lambda state: [step], results=results, item=event, places=places)
 
     def _effects(self, event: Event) -> Sequence[Effect | Signal]:
         outcome = Outcome(self._variables, self._lies)
@@ -87,41 +97,6 @@ class Events:
         if event.trigger:
             outcome.raise_trigger(event.trigger)
         return self._thoughts.ending(outcome)
-
-    @remembered
-    def _met(self, event: Event) -> Operator:
-        return Operator(
-            self._can_happen(event),
-            lambda: self._effects(event),
-            lambda state: [{"event": event.id}],
-            results=results_of(self._variables, event),
-            item=event,
-            places=(event.location,) if event.location else (),
-        )
-
-    @remembered
-    def _awaited(self, event: Event) -> Operator:
-        """By the time that a witness has brought its prerequisites about, it has happened."""
-        return Operator(
-            any_of(self._can_happen(event), self._variables.played(event.id).equals(1)),
-            lambda: self._effects(event),
-            lambda state: [],
-            results=results_of(self._variables, event),
-            item=event,
-            is_sure=False,
-        )
-
-    @remembered
-    def _forced(self, event: Event) -> Operator:
-        variables = self._variables
-        return Operator(
-            variables.at_end_of_step(all_of(self._can_happen(event), variables.played(event.id).equals(0))),
-            lambda: self._effects(event),
-            lambda state: [],
-            item=event,
-            is_forced=True,
-            rank=self._ranks[event.id],
-        )
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
