@@ -1,7 +1,6 @@
-"""Bringing a .po file in step with the lines. No translator's words are dropped."""
+"""How far each translation has got, and bringing a .po file in step with the lines without dropping any words."""
 
 import hashlib
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +12,8 @@ import polib
 
 from settled_reach_cli.analysis.coverage.word_counts import word_count
 from settled_reach_cli.analysis.plain_words import when_it_plays
-from settled_reach_cli.editing.writing import write_files
+from settled_reach_cli.editing.journal import real_path
+from settled_reach_cli.editing.writing import commit
 from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.loading.po_file import PoFile
 from settled_reach_cli.loading.read.ownership import PO_MARK, PO_NAME, PO_SPEAKER
@@ -24,6 +24,10 @@ from settled_reach_cli.model.prose import box_for, normalised
 from settled_reach_cli.model.source import LINE_END
 from settled_reach_cli.model.translation import Entry, Name, Status, best_for, names_of, status_of, translatable
 from settled_reach_cli.model.wording import listing, spaced
+
+_REWORDED = re.compile(r"Reworded\ssince\sit\swas\stranslated\s\([0-9a-f]{8}\)\.")
+_UTF8 = {"MIME-Version": "1.0", "Content-Type": "text/plain; charset=UTF-8", "Content-Transfer-Encoding": "8bit"}
+_FOR_THE_TRANSLATOR = ("PO-Revision-Date", "Last-Translator", "Language-Team")  # msgfmt warns if they are absent
 
 
 class Progress(NamedTuple):
@@ -73,11 +77,6 @@ def in_language(project: Project, po: PoFile) -> Project:
     names = current_words(project, po, names_of(project))
     npcs = {key: npc._replace(name=names.get(key, npc.name)) for key, npc in project.npcs.items()}
     return replace(project, lines=tuple(map(shown, project.lines)), npcs=npcs)
-
-
-_REWORDED = re.compile(r"Reworded\ssince\sit\swas\stranslated\s\([0-9a-f]{8}\)\.")
-_UTF8 = {"MIME-Version": "1.0", "Content-Type": "text/plain; charset=UTF-8", "Content-Transfer-Encoding": "8bit"}
-_FOR_THE_TRANSLATOR = ("PO-Revision-Date", "Last-Translator", "Language-Team")  # msgfmt warns if they are absent
 
 
 def _reworded_row(english: str, words: str) -> str:
@@ -200,12 +199,12 @@ def save(root: Path, files: Files, po: PoFile, entries: Sequence[Entry]) -> bool
     entries = list(_kept_apart(sorted(entries, key=lambda each: each.is_obsolete)))
     if po.header and entries == list(po.entries):
         return False
-    if not Path(os.path.realpath(root / po.file.path)).is_relative_to(os.path.realpath(root)):
+    if not real_path(root / po.file.path).is_relative_to(real_path(root)):
         raise SrError(
             f"{po.file.path} is reached through a link that leads out of the project, so sr would not read it.",
             "Put the folder itself in the project.",
         )
-    write_files(root, files, {po.file.path: _po_bytes(po, entries)})
+    commit(root, files, {po.file.path: _po_bytes(po, entries)})
     return True
 
 

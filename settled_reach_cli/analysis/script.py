@@ -1,4 +1,4 @@
-"""The lines that are worth translating and recording."""
+"""The script that a translator or an actor gets: which lines are in it, their scenes, and their cues."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

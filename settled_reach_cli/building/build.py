@@ -1,8 +1,8 @@
-"""A whole build, as a mapping of paths to bytes."""
+"""Whether a project may be built, what makes the build only a draft, and the build as a mapping of paths to bytes."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -26,6 +26,9 @@ from settled_reach_cli.translation import current_words
 
 _SETTLED_BY_BUILDING = ("not-in-game", "loose-form")
 _DUPLICATE_ID = "duplicate-id"
+STRINGS = "strings"
+WORLD = "world.json"
+CASES = "cases.jsonl"
 
 
 class UnreadUse(NamedTuple):
@@ -95,9 +98,13 @@ class Unfinished(NamedTuple):
 
 def unfinished_in(plan: Plan, budget: int | None) -> Unfinished:
     analysis = _as_built(plan)
-    promises = _not_kept(analysis, budget) if plan.source.promises else []
+    proofs = list(prove_promises(analysis, budget=budget)) if plan.source.promises else []
+    worst: dict[str, PromiseProof] = {}
+    for verdict in (PromiseVerdict.BROKEN, PromiseVerdict.UNDECIDED):
+        for proof in (each for each in proofs if each.verdict == verdict):
+            worst.setdefault(proof.promise.id, proof)
     checks = check_story(analysis, budget=budget, least=Severity.ERROR)
-    return Unfinished(promises, [line for line in plan.lines if is_unwritten(line.text)], checks)
+    return Unfinished(list(worst.values()), [line for line in plan.lines if is_unwritten(line.text)], checks)
 
 
 def _as_built(plan: Plan) -> Analysis:
@@ -109,35 +116,6 @@ def _as_built(plan: Plan) -> Analysis:
         )
         project = replace(project, lines=tuple(lines))
     return Analysis(project, engine if engine.shipped else SHIPPED)
-
-
-def _not_kept(analysis: Analysis, budget: int | None) -> list[PromiseProof]:
-    proofs = list(prove_promises(analysis, budget=budget))
-    worst: dict[str, PromiseProof] = {}
-    for verdict in (PromiseVerdict.BROKEN, PromiseVerdict.UNDECIDED):
-        for proof in (each for each in proofs if each.verdict == verdict):
-            worst.setdefault(proof.promise.id, proof)
-    return list(worst.values())
-
-
-STRINGS = "strings"
-
-
-def strings(project: Project, lines: Sequence[Line]) -> dict[str, dict[str, str]]:
-    """Return, by language, the translations of the names and these lines that are neither missing nor stale."""
-    wanted = [*names_of(project), *lines]
-    return {po.language: current_words(project, po, wanted) for po in map(whole, translations(project))}
-
-
-def strings_files(by_language: dict[str, dict[str, str]]) -> dict[str, bytes]:
-    return {
-        f"{STRINGS}/{language}.json": (json.dumps(words, ensure_ascii=False, indent=0, sort_keys=True) + "\n").encode()
-        for language, words in by_language.items()
-    }
-
-
-WORLD = "world.json"
-CASES = "cases.jsonl"
 
 
 class Build(NamedTuple):
@@ -155,8 +133,12 @@ def build(plan: Plan, with_cases: bool, is_draft: bool = False) -> Build:
     extra = ExtraKeys(project)
     files = content_files(project, plan.lines, sorted(sources), extra) | catalog_files(project, extra)
     files[WORLD] = _a_row_an_entry(world(project, plan.lines, is_draft)).encode()
-    by_language = strings(plan.source, plan.lines)
-    files |= strings_files(by_language)
+    translated = {}
+    for po in map(whole, translations(plan.source)):
+        words = current_words(plan.source, po, [*names_of(plan.source), *plan.lines])
+        text = json.dumps(words, ensure_ascii=False, indent=0, sort_keys=True)
+        files[f"{STRINGS}/{po.language}.json"] = f"{text}\n".encode()
+        translated[po.language] = sum(line.id in words for line in plan.lines)
     count = None
     if with_cases:
         from settled_reach_cli.building.cases import cases
@@ -164,7 +146,6 @@ def build(plan: Plan, with_cases: bool, is_draft: bool = False) -> Build:
         rows = dict.fromkeys(json.dumps(row) + "\n" for row in cases(project, plan.lines))
         files[CASES], count = "".join(rows).encode(), len(rows)
     notes = [*extra.notes(sources), *_left_waiting(plan)]
-    translated = {language: sum(line.id in words for line in plan.lines) for language, words in by_language.items()}
     return Build(files, len(plan.lines), len(project.facts), count, notes, translated)
 
 

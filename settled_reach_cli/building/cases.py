@@ -1,23 +1,21 @@
-"""Which cases there are: one in which each line plays, and one for each thing that can stop it alone.
+"""Conformance cases: one in which each line plays, and one for each thing that can stop it alone.
 
-An automatic event's happening and an NPC's being there are tried in the same way.
+An automatic event's happening and an NPC's being there are tried in the same way. The `shipped` profile answers.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, product
-from typing import TypeVar
 
 from settled_reach_cli.building.scenes import (
     COUNTS,
     DialogueScene,
-    EventScene,
+    PlaceScene,
     Row,
     Scene,
     Terms,
     TermsFinder,
-    ThoughtScene,
     blank_state,
     checks_of,
     gates_of,
@@ -63,6 +61,8 @@ class Case:
 
 
 class Packer:
+    """Lets many lines share a case. A row names all that a pool plays, so a row for each gate would be quadratic."""
+
     def __init__(self, blank: State) -> None:
         self._blank = blank
         self._cases: dict[Scene, list[Case]] = defaultdict(list)
@@ -119,16 +119,13 @@ class Packer:
         return False
 
     def _naming(self, scene: Scene, values: GateValues) -> Iterator[Line]:
-        trigger = scene.asked.trigger if isinstance(scene, ThoughtScene) else None
+        trigger = scene.cue.trigger if isinstance(scene, PlaceScene) and scene.cue else None
         for name in _names(values):
             yield from self._naming_lines.get((trigger, name), ())
 
 
 def _names(checks: Iterable[Gate]) -> list[str]:
     return list(dict.fromkeys(name for check in checks for name in names_in(check)))
-
-
-Ranked = TypeVar("Ranked", ThoughtScene, EventScene)
 
 
 def cases(project: Project, lines: list[Line]) -> Iterator[Row]:
@@ -145,7 +142,7 @@ def cases(project: Project, lines: list[Line]) -> Iterator[Row]:
         if npc.gates:
             chooser.add_presence(npc)
     for case in chooser.packer:
-        yield row(case.state, case.scene.asked, tuple(sorted(case.topics)))
+        yield row(case.state, case.scene, tuple(sorted(case.topics)))
     yield from chooser.sweeps
 
 
@@ -191,9 +188,7 @@ class _Chooser:
 
     def add_event(self, event: Event) -> None:
         character = next(filter(event.is_met_by, self.project.characters), self.blank.character)
-        scene = EventScene(character, event.location, event.id)
-        # With no ceiling, several events are due together.
-        self.packer.place(scene._replace(ceiling=None), _all_hold(event))
+        scene = PlaceScene(character, event.location, None, event.id)
         misses = [scene._replace(character=each) for each in self.project.characters if not event.is_met_by(each)][:1]
         if event.location:
             misses.append(scene._replace(location=_other(event.location, self.places)))
@@ -207,8 +202,9 @@ class _Chooser:
         if case := self._place(scenes, {}):
             self._sweep_gates(npc, case.scene)
 
-    def _add_stops(self, item: LineOrEvent, scene: Ranked, misses: list[Ranked]) -> None:
+    def _add_stops(self, item: LineOrEvent, scene: PlaceScene, misses: list[PlaceScene]) -> None:
         """Add a case in which a thought or an event plays. If there is one, add those in which it is stopped."""
+        self.packer.place(scene._replace(ceiling=None), _all_hold(item))  # its rivals may be eligible too
         if not self.packer.place(scene, _all_hold(item)):
             return
         stops = [(miss, _all_hold(item)) for miss in misses] + [(scene, each) for each in _one_decides(item)]
@@ -220,17 +216,15 @@ class _Chooser:
         when = line.when
         assert when.character and when.trigger
         cue = Cue(when.trigger, (when.npc,) if when.npc else ())
-        scene = ThoughtScene(when.character, when.location, cue, line.priority)
-        # With no ceiling, thoughts of several priorities are eligible together.
-        self.packer.place(scene._replace(ceiling=None), _all_hold(line))
-        misses = [scene._replace(asked=cue._replace(trigger=_other(cue.trigger, GAMES_TRIGGERS) or ""))]
+        scene = PlaceScene(when.character, when.location, cue, line.priority)
+        misses = [scene._replace(cue=cue._replace(trigger=_other(cue.trigger, GAMES_TRIGGERS) or ""))]
         if character := _other(when.character, self.project.characters):
             misses.append(scene._replace(character=character))
         if when.location:
             misses.append(scene._replace(location=None))
         if when.npc:
             someone = _other(when.npc, self.project.npcs)
-            misses.append(scene._replace(asked=Cue(cue.trigger, (someone,) if someone else ())))
+            misses.append(scene._replace(cue=Cue(cue.trigger, (someone,) if someone else ())))
         self._add_stops(line, scene, misses)
 
     def add_dialogue(self, line: Line) -> None:
@@ -274,7 +268,7 @@ class _Chooser:
         kind = "priority", scene.npc, line.priority, scene.is_reply
         if kind in self._swept:
             return
-        now = scene.asked.moment(scene.set_in(self.blank))
+        now = scene.moment(scene.set_in(self.blank))
         pool = self.project.replies_of(now.npc, now.last or "") if now.is_reply else self.project.dialogue_of(now.npc)
         for lower in pool:
             when = lower.when
@@ -334,10 +328,10 @@ class _Chooser:
             varied += [terms._replace(added=terms.added | {CONFRONTATION}, outcome=each) for each in (None, *outcomes)]
         for each in varied:
             moved = scene._replace(terms=each)
-            self.sweeps.append(row(moved.set_in(state), moved.asked))
+            self.sweeps.append(row(moved.set_in(state), moved))
         if self._is_first("weight", len(line.moods), len(line.topics), when.by_player, line.weight is None):
             for mood, count in product((*line.moods, _other_mood(self.project, line)), range(len(line.topics) + 1)):
-                self.sweeps.append(row(scene._replace(mood=mood).set_in(state), scene.asked, line.topics[:count]))
+                self.sweeps.append(row(scene._replace(mood=mood).set_in(state), scene, line.topics[:count]))
 
     def _sweep_gates(self, item: User, scene: Scene) -> None:
         """Try the first gate of each kind at every level, so that "at least" is told from "exactly"."""
@@ -348,4 +342,4 @@ class _Chooser:
             named = outer in item.gates, len(gate.timers), *map(type, gate.compared_with[:2])
             if self._is_first(type(item), type(scene), *kind, *named):
                 case = self._place([scene], _all_hold(item))
-                self.sweeps += [row(each, scene.asked) for each in variations(case.state, gate)] if case else []
+                self.sweeps += [row(each, scene) for each in variations(case.state, gate)] if case else []

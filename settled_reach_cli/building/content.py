@@ -1,8 +1,11 @@
-"""The lines and the facts, in the form that the game loads."""
+"""The files that the game loads: the lines and the facts as YAML, and world.json.
+
+The YAML is of a kind that serde_yaml, and any other reader of YAML 1.1 or 1.2, takes in one way only.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -23,12 +26,16 @@ from settled_reach_cli.model.wording import listing
 HEADER = "# Written by `sr build`. Edit the source, not this file.\n"
 # Rust reads the three excepted words as numbers.
 _NAME = re.compile(r"(?!(?i:nan|inf|infinity)\Z)[A-Za-z][A-Za-z0-9_.:-]*")
+# Whatever some reader may take for a number, a date, a boolean or null. It stays unquoted, so it means what it did.
+_BARE_WORD = re.compile(r"(?!-\Z)[\w.+~-]+(?::[\w.+-]+)*")
+_BOUNDS = ("at_least", "at_most", "under")
+CONTENT = "content"
+CATALOG = "fact-catalog"
+FORMAT = 1
 
 
 class Verbatim(str):
     """A value that is YAML already, on one row."""
-
-    __slots__ = ()
 
 
 def quoted(text: str) -> Verbatim:
@@ -41,17 +48,19 @@ def _string(text: str, in_brackets: bool = False) -> str:
     return write_scalar(text) if is_name else quoted(text)
 
 
-def yaml_file(document: Mapping[str, Any] | list[Any]) -> bytes:
+def _yaml_file(document: Mapping[str, Any] | list[Any]) -> bytes:
     """Return the file. A list of mappings takes a row for each key. A tuple or a list of scalars takes one row."""
-    rows: list[str] = []
-    if not document:
-        rows.append("[]\n")
-    elif isinstance(document, list):
-        for item in document:
-            _add_mapping(rows, item, "- ", "  ")
+    rows = [HEADER] if document else [HEADER, "[]\n"]
+    _add_block(rows, document, "")
+    return "".join(rows).encode()
+
+
+def _add_block(rows: list[str], block: Mapping[str, Any] | list[Any], indent: str) -> None:
+    if isinstance(block, list):
+        for item in block:
+            _add_mapping(rows, item, f"{indent}- ", f"{indent}  ")
     else:
-        _add_mapping(rows, document, "", "")
-    return (HEADER + "".join(rows)).encode()
+        _add_mapping(rows, block, indent, indent)
 
 
 def _add_mapping(rows: list[str], mapping: Mapping[str, Any], lead: str, indent: str) -> None:
@@ -69,69 +78,56 @@ def _add_mapping(rows: list[str], mapping: Mapping[str, Any], lead: str, indent:
             rows.append(f"{start} {str(value).lower()}\n")
         elif not value:
             rows.append(f"{start} {'[]' if isinstance(value, list) else '{}'}\n")
-        elif isinstance(value, list):
-            rows.append(f"{start}\n")
-            for item in value:
-                _add_mapping(rows, item, f"{indent}  - ", f"{indent}    ")
         else:
             rows.append(f"{start}\n")
-            _add_mapping(rows, value, f"{indent}  ", f"{indent}  ")
-
-
-# Whatever some reader may take for a number, a date, a boolean or null. It stays unquoted, so it means what it did.
-_BARE_WORD = re.compile(r"(?!-\Z)[\w.+~-]+(?::[\w.+-]+)*")
-_BOUNDS = ("at_least", "at_most", "under")
+            _add_block(rows, value, f"{indent}  ")
 
 
 class ExtraKeys:
+    """The game's own keys, which the model does not hold. They are taken from the source as typed."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._keys = frozenset(project.config.extra_keys)
         self.paths = {path for path, file in project.files.items() if any(key in file.text for key in self._keys)}
 
-    def add_to_fact(self, values: dict[str, Any], fact: Fact) -> None:
-        if fact.origin.path in self.paths and "facts" not in self._project.inferred:
-            values.update(self._of(node_at(self._project, fact.origin)))
+    def of_fact(self, fact: Fact) -> dict[str, Verbatim]:
+        may_have_any = fact.origin.path in self.paths and "facts" not in self._project.inferred
+        return self._of(node_at(self._project, fact.origin)) if may_have_any else {}
 
-    def add_to_line(self, values: dict[str, Any], line: Line) -> None:
+    def of_line(self, line: Line) -> dict[str, Any]:
+        """Return the line's own keys, and its `prerequisites` with those that stand in them."""
         if line.origin.path not in self.paths:
-            return
-        node = node_at(self._project, line.origin)
+            return {}
+        node, gates = node_at(self._project, line.origin), {}
         if block := node.get("prerequisites"):
-            found: dict[Gate | Block, Data] = {}
-            self._gather(block, found)
-            if written := _with_keys(line.gates, found) | self._of(block):
-                values["prerequisites"] = written
-        values.update(self._of(node))
+            gates = _with_keys(line.gates, dict(self._within(block))) | self._of(block)
+        return _where_set(prerequisites=gates) | self._of(node)
 
-    def notes(self, paths: set[str]) -> list[str]:
-        """Return a note for each of these files with one of the keys beside `lines:`."""
-        notes = []
+    def notes(self, paths: set[str]) -> Iterator[str]:
+        """Yield a note for each of these files with one of the keys beside `lines:`."""
         for path in sorted(paths & self.paths):
-            documents = tree_of(self._project, path).documents
-            if keys := sorted({key for each in documents for key in self._of(each)}):
-                notes.append(
+            if keys := sorted({key for each in tree_of(self._project, path).documents for key in self._of(each)}):
+                yield (
                     f"{path} has {listing(keys)} beside `lines:`. A built file is a bare list, with no place for that: "
                     "put it on each line if the game needs it."
                 )
-        return notes
 
     def _of(self, node: Node) -> dict[str, Verbatim]:
         pairs = (node.pairs or {}).items()
         return {key: Verbatim(_flow(value)) for key, (_, value) in pairs if key in self._keys}
 
-    def _gather(self, block: Node, found: dict[Gate | Block, Data]) -> None:
-        """Add the keys that stand in the block's entries and in the blocks inside it, each under what holds them."""
-        for key in KINDS_BY_KEY:
+    def _within(self, block: Node) -> Iterator[tuple[Gate | Block, Data]]:
+        """Yield the keys that stand in the block's entries and in the blocks inside it, each with what holds them."""
+        for key, kinds in KINDS_BY_KEY.items():
             held = block.get(key)
             for entry in (held.items if held.items is not None else [held]) if held else ():
                 if key in KEYS_OF_BLOCKS:
-                    self._gather(entry, found)
+                    yield from self._within(entry)
                     if extra := self._of(entry):
-                        found[read_block(_texts(entry), self._npc_id)] = extra
+                        yield read_block(_texts(entry), self._npc_id), extra
                 elif extra := self._of(entry):
-                    gates = (kind.read(_texts(entry), self._npc_id) for kind in KINDS_BY_KEY[key])
-                    found.update((gate, extra) for gate in gates if gate)
+                    yield from ((gate, extra) for kind in kinds if (gate := kind.read(_texts(entry), self._npc_id)))
 
     def _npc_id(self, name: str) -> str:
         return self._project.npc_ids.get(name, name)
@@ -176,10 +172,6 @@ def _flow(node: Node, in_brackets: bool = False) -> str:
     return text
 
 
-CONTENT = "content"
-CATALOG = "fact-catalog"
-
-
 def content_files(
     project: Project, lines: Iterable[Line], sources: Iterable[str], extra: ExtraKeys
 ) -> dict[str, bytes]:
@@ -188,7 +180,7 @@ def content_files(
     files: dict[str, list[Line]] = {name: [] for name in names.values()}
     for line in lines:
         files[names[line.origin.path]].append(line)
-    return {name: yaml_file([_line(line, extra) for line in own]) for name, own in files.items()}
+    return {name: _yaml_file([_line(line, extra) for line in own]) for name, own in files.items()}
 
 
 def catalog_files(project: Project, extra: ExtraKeys) -> dict[str, bytes]:
@@ -196,7 +188,7 @@ def catalog_files(project: Project, extra: ExtraKeys) -> dict[str, bytes]:
     files = defaultdict(list)
     for fact in project.facts.values():
         files[f"{CATALOG}/{_below_its_folder(fact.origin.path, config)}"].append(_fact(fact, extra))
-    return {name: yaml_file({"facts": facts}) for name, facts in files.items()}
+    return {name: _yaml_file({"facts": facts}) for name, facts in files.items()}
 
 
 def _below_its_folder(path: str, config: Config) -> str:
@@ -206,67 +198,42 @@ def _below_its_folder(path: str, config: Config) -> str:
 
 def _line(line: Line, extra: ExtraKeys) -> dict[str, Any]:
     when = line.when
-    values: dict[str, Any] = {"id": line.id}
-    if when.character:
-        values["character"] = when.character
-    if when.role:
-        values["role"] = when.role
-    if when.npc:
-        values["npc"] = when.npc
-    values["text"] = quoted(line.text)
-    if when.location:
-        values["location"] = when.location
+    values = _where_set(
+        id=line.id,
+        character=when.character,
+        role=when.role,
+        npc=when.npc,
+        text=quoted(line.text),
+        location=when.location,
+    )
     if when.trigger:
         values.update(trigger=when.trigger, priority=line.priority)
     else:
-        terms = {
-            "replies_to": when.replies_to,
-            "access": when.access,
-            "trust": when.trust,
-            "situation": when.situations,
-        }
-        values.update({key: value for key, value in terms.items() if value})
+        values |= _where_set(
+            replies_to=when.replies_to, access=when.access, trust=when.trust, situation=when.situations
+        )
         if line.priority != DEFAULT_PRIORITY and not when.by_player:
             values["priority"] = line.priority
-        if line.moods:
-            values["mood"] = line.moods
-        if line.topics:
-            values["topic"] = line.topics
-        if when.outcome:
-            values["outcome"] = when.outcome
-        if when.by_player:
-            values["speaker"] = "player"
-    if when.gates:
-        values["prerequisites"] = as_prerequisites(when.gates)
-    if line.once:
-        values["once"] = True
-    if line.cooldown:
-        values["cooldown"] = line.cooldown
-    if line.weight:
-        values["weight"] = line.weight
-    if line.tags:
-        values["tags"] = line.tags
-    extra.add_to_line(values, line)
-    return values
+        values |= _where_set(
+            mood=line.moods, topic=line.topics, outcome=when.outcome, speaker=when.by_player and "player"
+        )
+    gates = as_prerequisites(when.gates)
+    values |= _where_set(
+        prerequisites=gates, once=line.once, cooldown=line.cooldown, weight=line.weight, tags=line.tags
+    )
+    return values | extra.of_line(line)
 
 
 def _fact(fact: Fact, extra: ExtraKeys) -> dict[str, Any]:
-    values: dict[str, Any] = {"id": fact.id, "description": quoted(fact.description)}
-    if fact.characters:
-        values["characters"] = fact.characters
-    if fact.typical:
-        values["typical_confidence"] = tuple(map(str, fact.typical))
-    extra.add_to_fact(values, fact)
-    return values
-
-
-FORMAT = 1
+    lists = _where_set(characters=fact.characters, typical_confidence=tuple(map(str, fact.typical)))
+    return {"id": fact.id, "description": quoted(fact.description), **lists, **extra.of_fact(fact)}
 
 
 def world(project: Project, lines: Iterable[Line], is_draft: bool) -> dict[str, Any]:
+    """Return what the content takes for granted that game code does."""
     return {
         "format": FORMAT,
-        **({"draft": True} if is_draft else {}),
+        **_where_set(draft=is_draft),
         "reads": [name for name in FEATURES if name in project.config.game.reads - {FRESH_FIRST}],  # the lines' keys
         "base_weight": project.config.assumed.base_weight,
         "npcs": {npc.id: _npc(npc) for npc in project.npcs.values()},
@@ -286,7 +253,7 @@ def in_words(values: Mapping[str, object]) -> dict[str, str]:
     return {key: str(values[key]) for key in sorted(values)}
 
 
-def _where_set(**values: object) -> dict[str, object]:
+def _where_set(**values: object) -> dict[str, Any]:
     """A story that does without a key gives a game that has never heard of it nothing to refuse."""
     return {key: value for key, value in values.items() if value}
 

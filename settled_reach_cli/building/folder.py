@@ -4,17 +4,16 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from hashlib import sha256
-from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from settled_reach_cli.building.build import CASES, STRINGS, WORLD
 from settled_reach_cli.building.content import CATALOG, CONTENT
+from settled_reach_cli.editing.journal import digest, real_path
 from settled_reach_cli.editing.writing import editing, write_all
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.wording import listing, numbered
 
 MANIFEST = ".sr-build.json"
 _ELSEWHERE = "Give -o a folder of its own, outside the content and the catalog, such as `-o build`."
@@ -25,7 +24,7 @@ class Changes(NamedTuple):
 
     write: dict[str, bytes]
     remove: list[str]
-    edited: dict[str, bytes]  # of those two, the build's files that someone has changed, as they now are
+    edited: list[str]  # of those two, the build's files that someone has changed
     in_the_way: list[str]  # of `write`, the files that no build wrote
     found: dict[str, bytes | None]  # what was there when this was worked out
 
@@ -33,10 +32,10 @@ class Changes(NamedTuple):
 class Folder:
     def __init__(self, path: Path, root: Path, project: Project) -> None:
         """Raises SrError if a build may not go there."""
-        self.path, self.real = path, _real(path)
+        self.path, self.real = path, real_path(path)
         self._root = root
         self._source = _source_paths(root, project)
-        if self.real == _real(root):
+        if self.real == real_path(root):
             raise SrError(f"{path} is the project itself, and a build never writes into the source.", _ELSEWHERE)
         self._check_is_apart([CONTENT, CATALOG, WORLD, MANIFEST])
         if os.path.lexists(path) and not self.real.is_dir():
@@ -46,7 +45,7 @@ class Folder:
 
     def changes_for(self, files: Mapping[str, bytes]) -> Changes:
         self._check_is_apart([*files, *self.digests])
-        changes = Changes({}, [], {}, [], {MANIFEST: self._manifest})
+        changes = Changes({}, [], [], [], {MANIFEST: self._manifest})
         for name in sorted({*files, *self.digests}):
             old = self._read(name)
             as_built = old and old.replace(b"\r\n", b"\n")  # a checkout may change line ends. A build writes no CR
@@ -57,13 +56,11 @@ class Folder:
                 changes.write[name] = files[name]
             else:
                 changes.remove.append(name)
-            if old is None or as_built is None:
-                continue
-            if name not in self.digests:
+            if old is not None and name not in self.digests:
                 changes.in_the_way.append(name)
-            elif _digest(as_built) != self.digests[name]:
-                changes.edited[name] = old
-        digests = {name: _digest(files[name]) for name in sorted(files)}
+            elif old is not None and digest(as_built) != self.digests[name]:
+                changes.edited.append(name)
+        digests = {name: digest(files[name]) for name in sorted(files)}
         if digests != self.digests:
             changes.write[MANIFEST] = (json.dumps({"format": 1, "files": digests}, indent=2) + "\n").encode()
         return changes
@@ -71,32 +68,25 @@ class Folder:
     def apply(self, changes: Changes) -> dict[str, str]:
         """Make every change or none. Return where each edited file's old contents are kept."""
         with editing(self._root, f"sr build -o {self.path}"):
-            return self._apply(changes)
-
-    def _apply(self, changes: Changes) -> dict[str, str]:
-        if names := changes.in_the_way:
-            raise SrError(
-                f"Nothing was written, because {self.path} holds {listing(names, most=4)}, which no build wrote.",
-                "Move what is there out of the way, or give -o another folder.",
-            )
-        kept = {name: self._unused_name(f"{name}.edited") for name in changes.edited}
-        copies = {kept[name]: data for name, data in changes.edited.items()}
-        writes = {**copies, **dict.fromkeys(changes.remove), **changes.write}
-        was = {**dict.fromkeys(copies), **changes.found}
-        write_all(
-            {self.path / name: data for name, data in writes.items()},
-            was={self.path / name: data for name, data in was.items()},
-        )
+            if names := changes.in_the_way:
+                raise SrError(
+                    f"Nothing was written, because {self.path} holds {listing(names, most=4)}, which no build wrote.",
+                    "Move what is there out of the way, or give -o another folder.",
+                )
+            kept = {name: self._free_name(f"{name}.edited") for name in changes.edited}
+            copies = {kept[name]: changes.found[name] for name in changes.edited}
+            writes = {**copies, **dict.fromkeys(changes.remove), **changes.write}
+            was = {self.path / name: changes.found.get(name) for name in writes}
+            write_all({self.path / name: data for name, data in writes.items()}, was=was)
         return kept
 
-    def _unused_name(self, name: str) -> str:
-        names = (f"{name}-{number}" if number > 1 else name for number in count(1))
-        return next(each for each in names if not os.path.lexists(self.real / each))
+    def _free_name(self, name: str) -> str:
+        return next(each for each in numbered(name) if not os.path.lexists(self.real / each))
 
     def _check_is_apart(self, names: Iterable[str]) -> None:
         for name in names:
             path = self.real / name
-            real = _real(path)
+            real = real_path(path)
             if not self._source.isdisjoint((real, *real.parents)):
                 raise SrError(
                     f"{self.path / name} would be among the project's own files, and a build never writes there.",
@@ -117,7 +107,10 @@ class Folder:
                 raise SrError(f"{self.path / name} is not an ordinary file.", "Move it out of the way.")
             return path.read_bytes()
         except OSError as error:
-            raise _cannot("read", self.path / name, error) from error
+            raise SrError(
+                f"Cannot read {self.path / name}: {error.strerror or error}. Nothing was changed.",
+                "Check its permissions, and that no other program has it open.",
+            ) from error
 
     def _digests_in(self, data: bytes | None) -> dict[str, str]:
         if data is None:
@@ -132,10 +125,6 @@ class Folder:
         )
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # resolve() raises on a loop of links
-
-
 def _source_paths(root: Path, project: Project) -> set[Path]:
     """Return where the source really is: its two folders, its files, and the folders that links in it lead to."""
     names = {project.config.content, project.config.fact_catalog, *project.files}
@@ -143,21 +132,10 @@ def _source_paths(root: Path, project: Project) -> set[Path]:
     for path in project.files:
         parents = map(str, PurePosixPath(path).parents)
         names.update(each for each in parents if each.startswith(tops))
-    return {_real(root / name) for name in names}
+    return {real_path(root / name) for name in names}
 
 
 def _is_built_name(name: str) -> bool:
     parts = Path(name).parts
     is_inside = len(parts) > 1 and parts[0] in (CONTENT, CATALOG, STRINGS) and ".." not in parts and "\0" not in name
     return is_inside or name in (WORLD, CASES)
-
-
-def _digest(data: bytes) -> str:
-    return sha256(data).hexdigest()
-
-
-def _cannot(verb: str, path: Path, error: OSError) -> SrError:
-    return SrError(
-        f"Cannot {verb} {path}: {error.strerror or error}. Nothing was changed.",
-        "Check its permissions, and that no other program has it open.",
-    )

@@ -1,4 +1,4 @@
-"""New greetings and facts, put where a writer would look for them."""
+"""New greetings, facts, categories and missing keys, put where a writer would look for them."""
 
 import posixpath
 import re
@@ -25,6 +25,8 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, Span, row_end, row_start
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING
 from settled_reach_cli.model.wording import shown
+
+_ADVICE = re.compile(r"Add `(\w+): (.+?)`")
 
 
 class Addition(NamedTuple):
@@ -199,9 +201,6 @@ def _first_right(
         f"Nothing was added, because it would not be read as meant, even in a new file, {paths[-1]}.",
         "Check `exclude` and `defaults` in sr.yaml, or add it by hand.",
     )
-
-
-_ADVICE = re.compile(r"Add `(\w+): (.+?)`")
 
 
 def key_addition(project: Project, problem: Problem) -> Fix | None:

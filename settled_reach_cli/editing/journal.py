@@ -1,6 +1,6 @@
-"""The record of a write in progress, from which it can be finished or undone after a kill.
+"""What makes a write safe: the project's lock, each file's swap, and the journal that outlives a kill.
 
-Its first row is the plan, as JSON. Each later row is a stage that has been reached. Rows are only ever added.
+The journal's first row is the plan, as JSON. Each later row is a stage that has been reached. Rows are only ever added.
 """
 
 import errno
@@ -15,20 +15,30 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.model.wording import listing
+from settled_reach_cli.model.wording import listing, numbered
 
 WAIT_SECONDS = 60.0
 _QUIET_SECONDS = 1.0
+ON_WINDOWS = os.name == "nt"
+_PAUSES = (0.02, 0.05, 0.1, 0.3)
+JOURNAL = ".sr-journal"
+FREE_IT = "Check that the disk has room, and that the files are writable and open in no other program"
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # resolve() raises on a loop of links
 
 
 @contextmanager
 def locked(folder: Path, say: Callable[[str], None] | None = None) -> Iterator[None]:
-    """Hold the folder's lock, which the same thread may take again. `say` is told of a wait long enough to notice."""
+    """Hold the folder's lock, which the same thread may take again. `say` is told of a wait long enough to notice.
+
+    The system frees the lock if its holder is killed.
+    """
     from filelock import FileLock, Timeout
 
     try:
@@ -64,10 +74,6 @@ def _lock_file(folder: Path) -> Path:
     return locks / f"{sha256(name).hexdigest()[:32]}.lock"
 
 
-ON_WINDOWS = os.name == "nt"
-_PAUSES = (0.02, 0.05, 0.1, 0.3)
-
-
 def digest(data: bytes | None) -> str | None:
     return None if data is None else sha256(data).hexdigest()
 
@@ -82,6 +88,8 @@ def digest_at(path: Path) -> str | None:
 
 @dataclass(frozen=True)
 class Swap:
+    """One file's change. Its new and old contents are set beside it first, so that going on or back is a rename."""
+
     target: Path
     label: str  # in the names of the two spare files
     before: str | None  # a digest; None if the file is being created
@@ -104,18 +112,13 @@ class Swap:
                 stream.write(data)
                 stream.flush()
                 os.fsync(stream.fileno())
-        if self.before and not self._link_old():
-            shutil.copy2(self.target, self.old)
-
-    def _link_old(self) -> bool:
         # While a program has a file open, Windows lets none of its names be deleted, so a link would be left behind.
-        if ON_WINDOWS:
-            return False
-        try:
-            self.old.hardlink_to(self.target)
-        except OSError:  # not every file system has links
-            return False
-        return True
+        if self.before and not ON_WINDOWS:
+            with suppress(OSError):  # not every file system has links
+                self.old.hardlink_to(self.target)
+                return
+        if self.before:
+            shutil.copy2(self.target, self.old)
 
     def is_made(self) -> bool:
         return not os.path.lexists(self.new if self.after else self.target)
@@ -153,8 +156,7 @@ class Swap:
         wanted = digest_at(spare)
         if wanted is None:
             return None
-        first = f"{self.target.name}.sr-{spare.suffix[1:]}"
-        paths = (self.target.with_name(f"{first}-{number}" if number > 1 else first) for number in count(1))
+        paths = map(self.target.with_name, numbered(f"{self.target.name}.sr-{spare.suffix[1:]}"))
         path = next(each for each in paths if not os.path.lexists(each) or digest_at(each) == wanted)
         shutil.copyfile(spare, path)
         return path
@@ -197,10 +199,6 @@ def _copy_rights(source: Path, copy: Path) -> None:
     shutil.copymode(source, copy)
 
 
-JOURNAL = ".sr-journal"
-FREE_IT = "Check that the disk has room, and that the files are writable and open in no other program"
-
-
 class Stage(StrEnum):
     PREPARING = "preparing"  # no file has changed
     SWAPPING = "swapping"  # the only stage from which both ways are open
@@ -225,7 +223,7 @@ class Journal:
     stage: Stage = Stage.PREPARING
 
     def begin(self) -> None:
-        """Raises FileExistsError if there is a journal already."""
+        """Raises SrError if there is a journal already."""
         if self.path is None:
             return
         home = self.path.parent
@@ -241,6 +239,9 @@ class Journal:
             self.path.touch(exist_ok=False)
         except OSError as error:
             self.path = None
+            if isinstance(error, FileExistsError) and has_journal(home):  # another user or machine has its own lock
+                message = f"Another sr command is changing {home}, so nothing was written."
+                raise SrError(message, "Run the command again.") from error
             # A project that is read-only can still be built or exported to somewhere else.
             if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
                 raise
@@ -319,7 +320,7 @@ def has_journal(folder: Path) -> bool:
 
 def read_journal(folder: Path) -> Journal:
     """Return the folder's journal. Raises SrError if it is damaged while spares remain, and OSError if unreadable."""
-    path = Path(os.path.realpath(folder), JOURNAL)
+    path = real_path(folder) / JOURNAL
     plan, *rows = path.read_bytes().decode(errors="replace").split("\n")[1:] or [""]
     stage = [Stage.PREPARING, *(Stage(row) for row in map(str.strip, rows) if row in list(Stage))][-1]
     with suppress(ValueError, LookupError, TypeError, RecursionError):
@@ -361,7 +362,7 @@ def interruption(folder: Path) -> SrError | None:
         return _cannot(error)
     except SrError as error:
         return error
-    is_here = Path(os.path.realpath(Path.cwd())).is_relative_to(os.path.realpath(folder))
+    is_here = real_path(Path.cwd()).is_relative_to(real_path(folder))
     recover = "sr recover" if is_here else f'sr recover --project "{folder}"'
     stopped = f"`{journal.command}` was stopped"
     if journal.stage == Stage.SWAPPING:

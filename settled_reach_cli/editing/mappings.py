@@ -45,7 +45,9 @@ def set_value(text: str, holder: Node, key: str, value: str) -> Edit:
     if alias := _alias(text, pair[0]):
         return Edit(*alias, write_scalar(value, '"'))
     node = pair[1]
-    return rewritten(text, node, value, holder.flow, prose_style(text, node.end, value, node.style))
+    # Unquoted words with no full stop would seem to trail off into a comment.
+    trails_off = patterns.COMMENT_AFTER_VALUE.match(text, node.end) and not value.endswith((".", "!", "?"))
+    return rewritten(text, node, value, holder.flow, node.style or ('"' if trails_off else ""))
 
 
 def set_yaml(text: str, holder: Node, key: str, written: str) -> Edit:
@@ -166,15 +168,6 @@ def value_end(text: str, node: Node) -> int:
     return node.start + len(text[node.start : node.end].rstrip(" \r\n")) if is_block(node) else node.end
 
 
-def prose_style(text: str, end: int, value: str, style: str) -> str:
-    """Return the style to write in: double quotes if unquoted words would trail off into a comment, else `style`."""
-    return (
-        '"'
-        if not style and patterns.COMMENT_AFTER_VALUE.match(text, end) and not value.endswith((".", "!", "?"))
-        else style
-    )
-
-
 def rewritten(text: str, node: Node, value: str, flow: bool = False, style: str | None = None) -> Edit:
     """Return the edit that gives a node a new value, keeping its anchor and any comment."""
     start = value_start(text, node)
@@ -204,9 +197,8 @@ def _block_rows(value: str, old: str, header: re.Match[str], old_rows: list[str]
     if first is None or not paragraphs[0] or (_ending(value) > 1 and _ending(value) != _ending(old)):
         return None
     indented = paragraphs if header[1] == ">" else paragraphs[:1]
-    if any(patterns.NEEDS_ESCAPE.search(each) or each.isspace() for each in paragraphs) or any(
-        map(indent_of, indented)
-    ):
+    needs_quotes = any(patterns.NEEDS_ESCAPE.search(each) or each.isspace() for each in paragraphs)
+    if needs_quotes or any(map(indent_of, indented)):
         return None
     indent = " " * (indent_of(first) - indent_of(next(row for row in old.split("\n") if row.strip(" "))))
     if header[1] == ">":

@@ -8,8 +8,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.editing.mappings import rewritten
-from settled_reach_cli.editing.writing import edited, preview
+from settled_reach_cli.editing.writing import edited
 from settled_reach_cli.lint.file_names import SAME_FILE, clashes, unfit_names
+from settled_reach_cli.loading.loader import Files, load_project
 from settled_reach_cli.loading.mentions import kinds_naming
 from settled_reach_cli.loading.positions import mentions, node_at, span_of, tree_of, where
 from settled_reach_cli.loading.read.file import read_text
@@ -32,8 +33,9 @@ KINDS = {
 }
 _APART = ("character", "variable")  # a name of these kinds need differ only from others of its kind
 _FIRST_CHOICES = ("fact", "npc", "line")  # for a name that two things share
-ADOPT = "Run `sr init --adopt` first, which writes what sr has been assuming into your project. Then rename."
+_ADOPT = "Run `sr init --adopt` first, which writes what sr has been assuming into your project. Then rename."
 _NAME = re.compile(r"\w+(?:[.-]+\w+)*")
+_LOCK_KEYS = {"line": "id", "npc": "voice", "character": "voice"}
 
 
 class Target(NamedTuple):
@@ -85,13 +87,13 @@ def check_file_names(new: Collection[str], others: set[str]) -> None:
             )
 
 
-def find_target(project: Project, old: str, new: str, kind: str | None) -> Target:
+def _find_target(project: Project, old: str, new: str, kind: str | None) -> Target:
     kind = _kind_of(project, old, kind)
     target = _npc(project, old, new) if kind == "npc" else Target(kind, old, new, {old: new})
     if target.old == target.new:
         raise SrError(f"It is already called {shown(new)}.", "Give the old name first, and then a different one.")
     if kind == "character" and "characters" in project.inferred:
-        raise SrError(f"{shown(old)} is not declared under `characters:` in your project.", ADOPT)
+        raise SrError(f"{shown(old)} is not declared under `characters:` in your project.", _ADOPT)
     if kind in ("line", "event") and len(project.items_named(old)) > 1 and old in project.used_names("item"):
         raise SrError(
             f"{shown(old)} is both a line and an event, so there is no telling which `played` or `never` means.",
@@ -99,7 +101,7 @@ def find_target(project: Project, old: str, new: str, kind: str | None) -> Targe
         )
     if kind == "fact":
         if "facts" in project.inferred and old in project.facts:
-            raise SrError(f"{shown(old)} is in the bundled catalog, which is not part of your project.", ADOPT)
+            raise SrError(f"{shown(old)} is in the bundled catalog, which is not part of your project.", _ADOPT)
         check_fact_id(project, new)
     elif not _NAME.fullmatch(new.removeprefix(NPC_PREFIX) if kind == "npc" else new):
         raise SrError(
@@ -144,7 +146,7 @@ def _npc(project: Project, old: str, new: str) -> Target:
     npc = project.npcs.get(project.npc_ids.get(old, ""))
     inferred = "npcs" in project.inferred
     if inferred and npc and npc.id == npc.role:
-        raise SrError(f"{shown(old)} is a role, which only stands for an NPC.", ADOPT)
+        raise SrError(f"{shown(old)} is a role, which only stands for an NPC.", _ADOPT)
     was, bare = (npc.id if npc else old).removeprefix(NPC_PREFIX), new.removeprefix(NPC_PREFIX)
     if npc and old.removeprefix(NPC_PREFIX) != was and new == bare and not inferred:
         note = f"{shown(old)} is an alias, so the id is still `{npc.id}`. `sr rename {npc.id} NEW` changes that."
@@ -183,9 +185,6 @@ def _check_free(project: Project, target: Target) -> None:
             )
 
 
-_LOCK_KEYS = {"line": "id", "npc": "voice", "character": "voice"}
-
-
 class Use(NamedTuple):
     origin: Origin
     old: str
@@ -196,7 +195,7 @@ def rename_edits(project: Project, old: str, new: str, kind: str | None = None) 
     """Return each file's edits, already tried on a copy. `kind` says which is meant, where the name is unclear."""
     rename = Rename(project, old, new, kind)
     before = {path: file.bom + file.text.encode(file.encoding or "utf-8") for path, file in project.files.items()}
-    preview(before, rename.changed(), rename.check)
+    rename.changed(before)
     return rename.edits
 
 
@@ -213,7 +212,7 @@ class Rename:
 
     def __init__(self, project: Project, old: str, new: str, kind: str | None = None) -> None:
         self.project = project
-        self.target = target = find_target(project, old, new, kind)
+        self.target = target = _find_target(project, old, new, kind)
         self.flags = list(_flag_uses(project, target)) if target.kind == "fact" else []
         self.uses = [*_uses(project, target), *self.flags]
         edits = defaultdict(set)  # a value with an anchor is one edit, however often it is used
@@ -223,11 +222,16 @@ class Rename:
         self.edits = {path: sorted(edits[path]) for path in sorted(edits)}
         self._check_nothing_hidden()
         if not self.edits:
-            raise SrError(f"No file refers to {shown(old)}: sr only infers them from how lines are named.", ADOPT)
-        self.edits |= carried(project, target)
+            raise SrError(f"No file refers to {shown(old)}: sr only infers them from how lines are named.", _ADOPT)
+        self.edits |= _in_production_files(project, target)
 
-    def changed(self) -> dict[str, bytes]:
-        return {path: edited(self.project.file(path), edits) for path, edits in self.edits.items()}
+    def changed(self, files: Files) -> dict[str, bytes]:
+        """Return the new bytes of each file. Raises SrError if anything but the names would differ."""
+        changed = {path: edited(self.project.file(path), edits) for path, edits in self.edits.items()}
+        after = load_project({**files, **changed})
+        self._check_words(after)
+        self._check_assumptions(after)
+        return changed
 
     def left(self) -> list[Span]:
         """Return where the old name stands without being a reference."""
@@ -258,8 +262,7 @@ class Rename:
                     name = project.files[path].text[each.start : each.end]
                     raise _half_done(f"{shown(name)} stands at {where(project, each)}, where something cannot be read")
 
-    def check(self, after: Project) -> None:
-        """Raise SrError if anything but the names differs in `after`."""
+    def _check_words(self, after: Project) -> None:
         meant = defaultdict(list)
         for use in self.uses:
             meant[use.origin.path].append((use.old, use.new))
@@ -272,7 +275,6 @@ class Rename:
                     "If an alias (`*name`) repeats it as a tag or as text, write that one out in full. If one mapping "
                     "has two spellings of it as keys, keep one.",
                 )
-        self._check_assumptions(after)
 
     def _check_assumptions(self, after: Project) -> None:
         """Raise SrError if the rename changes what sr infers, which goes by names."""
@@ -288,7 +290,7 @@ class Rename:
                 raise SrError(
                     f"With no NPC registry, sr goes by names to tell which lines are {was.name}'s, and after this "
                     "rename it could not. Nothing was changed.",
-                    ADOPT,
+                    _ADOPT,
                 )
         for one in before.characters.values() if "characters" in before.inferred else ():
             other = after.characters[one.id]
@@ -297,7 +299,7 @@ class Rename:
                 raise SrError(
                     f"The bundled character `{one.id}` starts out knowing {shown(target.old)} or {shown(target.new)} "
                     "by that name, so this would change how the story starts. Nothing was changed.",
-                    ADOPT,
+                    _ADOPT,
                 )
 
 
@@ -367,7 +369,7 @@ def _flag_uses(project: Project, target: Target) -> Iterator[Use]:
                 yield Use(declared.origin.at("values", index), old, new)
 
 
-def carried(project: Project, target: Target) -> dict[str, list[Edit]]:
+def _in_production_files(project: Project, target: Target) -> dict[str, list[Edit]]:
     """Return the edits to translations and voice.lock. Raises SrError if one cannot be read."""
     found = dict(_in_translations(project, target)) if target.kind in ("line", "npc") else {}
     if target.kind in _LOCK_KEYS and has_lock(project) and read_lock(project):

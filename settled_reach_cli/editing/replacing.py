@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+from settled_reach_cli.editing.journal import real_path
 from settled_reach_cli.model.config import YAML_ENDINGS
 from settled_reach_cli.model.problems import SrError
 
@@ -30,7 +31,7 @@ def check_replaceable(path: Path | None, kind: Kind, force: bool) -> None:
             raise SrError(f"Cannot write {path}: it is a folder.", "Name a file in it.")
         if path.exists() and not path.is_file():  # a device or a pipe holds nothing to lose
             return
-        check_folder(Path(os.path.realpath(path)).parent if path.is_symlink() else path.parent)
+        check_folder(real_path(path).parent if path.is_symlink() else path.parent)
         if force:
             return
         if path.exists() and path.stat().st_size and not kind.describes(path):

@@ -1,11 +1,10 @@
-"""The files of a new project, and a copy of the default catalog."""
+"""What `sr init` writes: a new project, or with `--adopt` the catalog and registries that were inferred."""
 
 import json
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.features import features_used
 from settled_reach_cli.model.project import Project, npc_names
 from settled_reach_cli.model.vocabulary import NPC_PREFIX, Severity
+from settled_reach_cli.model.wording import numbered
 from settled_reach_cli.scenarios.steps import inline_yaml
 
 STARTER = Path(__file__).resolve().parent.parent / "starter"
@@ -58,8 +58,7 @@ def new_project(sample: bool) -> dict[str, bytes]:
 
 
 def free_name(stem: str, ending: str, taken: Collection[str]) -> str:
-    names = (f"{stem}_{number}{ending}" if number > 1 else stem + ending for number in count(1))
-    return next(name for name in names if name not in taken)
+    return next(name + ending for name in numbered(stem, "_") if name + ending not in taken)
 
 
 def free_path(stem: str, taken: Collection[str]) -> str:
@@ -165,11 +164,8 @@ def _npc_rows(project: Project) -> Iterable[str]:
     for npc in people:
         yield f"  - id: {inline_yaml(NPC_PREFIX + npc.id.removeprefix(NPC_PREFIX))}"
         yield f"    name: {inline_yaml(npc.name)}"
-        yield (
-            f"    role: {inline_yaml(npc.role)}"
-            if npc.role
-            else "    role: unassigned  # no role's dialogue is named after them"
-        )
+        role = inline_yaml(npc.role) if npc.role else "unassigned  # no role's dialogue is named after them"
+        yield f"    role: {role}"
         if tolerance := _tolerance(project, npc):
             yield f"    tolerance: {tolerance}"
         for key, values in (("aliases", npc.aliases), ("locations", npc.locations)):
@@ -182,12 +178,7 @@ def _character_rows(project: Project) -> Iterable[str]:
     yield "characters:"
     for each in project.characters.values():
         yield f"  - id: {inline_yaml(each.id)}"
-        tables: dict[str, Mapping[str, object]] = {
-            "knows": each.knows,
-            "relationships": each.relationships,
-            "interactions": each.interactions,
-        }
-        for key, table in tables.items():
-            if table:
+        for key in ("knows", "relationships", "interactions"):
+            if table := getattr(each, key):
                 yield f"    {key}:"
             yield from (f"      {inline_yaml(name)}: {value}" for name, value in table.items())

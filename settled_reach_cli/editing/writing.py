@@ -1,4 +1,4 @@
-"""Writing to the disk, whole or not at all."""
+"""From edits to bytes, and from bytes to the disk, whole or not at all. Every file is changed through here."""
 
 import errno
 import os
@@ -21,16 +21,16 @@ from settled_reach_cli.editing.journal import (
     digest_at,
     interruption,
     locked,
+    real_path,
 )
 from settled_reach_cli.loading.disk import read_folder
-from settled_reach_cli.loading.loader import Files, load_project
+from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.model.problems import Edit, SrError, apply_edits
-from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, line_end
 from settled_reach_cli.model.wording import listing
 
-Check = Callable[[Project], None]
 _BARE_NEWLINE = re.compile(r"(?<!\r)\n")
+_QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def edited_text(file: SourceFile, edits: Iterable[Edit]) -> str:
@@ -58,30 +58,14 @@ def edited(file: SourceFile, edits: Iterable[Edit]) -> bytes:
     return file.bom + edited_text(file, edits).encode(file.encoding)
 
 
-def preview(before: Files, changed: Mapping[str, bytes], check: Check | None = None) -> Project:
-    """Return the project as it would be. `check` raises SrError if that is not what was meant."""
-    after = load_project({**before, **changed})
-    if check:
-        check(after)
-    return after
-
-
-def commit(root: Path, before: Files, changed: Mapping[str, bytes], check: Check | None = None) -> Project:
-    """Write all of `changed` or none, and return the new project. `before` is the folder as `read_folder` gave it."""
-    after = preview(before, changed, check)
-    write_files(root, before, changed)
-    return after
-
-
-def write_files(root: Path, before: Files, changed: Mapping[str, bytes]) -> None:
-    """Write all of `changed` or none, provided that the folder is still as `before` has it."""
+def commit(root: Path, before: Files, changed: Mapping[str, bytes]) -> None:
+    """Write all of `changed` or none, provided that the folder is still as `read_folder` gave it in `before`."""
 
     def still_as_read() -> None:
         # Any file counts, since one that is not being written may have gained a use of an old name.
         now = read_folder(root)
-        moved = {path for path in now.keys() | before.keys() if now.get(path) != before.get(path)}
-        if moved:
-            raise saved_meanwhile(sorted(moved))
+        if moved := {path for path in now.keys() | before.keys() if now.get(path) != before.get(path)}:
+            raise _saved_meanwhile(sorted(moved))
         if taken := [path for path in changed if path not in before and os.path.lexists(root / path)]:
             raise SrError(
                 f"Nothing was written, because {listing(taken, most=3)} would be replaced, and sr does not read it.",
@@ -92,9 +76,6 @@ def write_files(root: Path, before: Files, changed: Mapping[str, bytes]) -> None
         was = {root / path: data for path in changed if isinstance(data := before.get(path), bytes | None)}
         with editing(root):
             write_all(files, still_as_read, was)
-
-
-_QUIT_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class _Editing(NamedTuple):
@@ -114,7 +95,7 @@ def editing(
 
     A file in `watch` is written only if it stays as it is now. Raises SrError if a write there awaits recovery.
     """
-    real, outer = Path(os.path.realpath(folder)), _editing.get()
+    real, outer = real_path(folder), _editing.get()
     if outer and outer.folder == real:
         yield
         return
@@ -166,11 +147,12 @@ def write_all(
     swaps = dict(zip(files, journal.swaps, strict=True))
     with _signals_deferred():
         try:
-            _begin(journal)
+            with _writing(journal.path.parent if journal.path else Path()):
+                journal.begin()
             for path, swap in swaps.items():
                 with _writing(path):
                     if swap.before and not swap.target.exists():
-                        raise saved_meanwhile([path])
+                        raise _saved_meanwhile([path])
                     swap.prepare(files[path])
             if last_look:
                 last_look()
@@ -179,7 +161,7 @@ def write_all(
             for path, swap in swaps.items():
                 with _writing(path):
                     if not swap.make():
-                        raise saved_meanwhile([path])
+                        raise _saved_meanwhile([path])
             journal.reach(Stage.FINISHED)
         except BaseException as error:
             left = journal.undo() if journal.stage == Stage.SWAPPING else []
@@ -192,7 +174,7 @@ def write_all(
         journal.close()
 
 
-def saved_meanwhile(paths: Iterable[Path | str]) -> SrError:
+def _saved_meanwhile(paths: Iterable[Path | str]) -> SrError:
     return SrError(
         f"{listing(paths, most=3)} changed while sr was working, so nothing was written.", "Run the command again."
     )
@@ -213,7 +195,7 @@ def _plan(files: Mapping[Path, bytes | None], was: Mapping[Path, bytes | None]) 
     label, swaps = os.urandom(4).hex(), []
     folders: set[Path] = set()
     for number, (path, data) in enumerate(files.items()):
-        target = Path(os.path.realpath(path))
+        target = real_path(path)
         with _writing(path):
             is_replaced = data is not None and target.exists()
             if is_replaced and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
@@ -226,20 +208,6 @@ def _plan(files: Mapping[Path, bytes | None], was: Mapping[Path, bytes | None]) 
         swaps.append(Swap(target, f"{label}-{number}", before, digest(data)))
     created = sorted(folders, reverse=True)
     return Journal(held.folder / JOURNAL, held.command, swaps, created) if held else Journal(None, "", swaps, created)
-
-
-def _begin(journal: Journal) -> None:
-    path = journal.path
-    with _writing(path.parent if path else Path()):
-        try:
-            journal.begin()
-        except FileExistsError as error:
-            if not (path and os.path.lexists(path)):
-                raise
-            # Another user, or another machine, has a lock of its own.
-            raise SrError(
-                f"Another sr command is changing {path.parent}, so nothing was written.", "Run the command again."
-            ) from error
 
 
 def _digest_now(path: Path) -> str | None:

@@ -9,9 +9,10 @@ from lsprotocol import types
 
 from settled_reach_cli.editing.adding import key_addition, new_category, new_fact
 from settled_reach_cli.editing.fixing import compatible, fixable
-from settled_reach_cli.editing.writing import edited, preview
+from settled_reach_cli.editing.writing import edited
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.lint.suppressions import UNUSED, silencing
+from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.loading.positions import exact_node
 from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.lsp.diagnostics import diagnostic
@@ -163,7 +164,7 @@ def fact_addition(ls: Workspace, folder: Folder, written: str, fact: str) -> typ
     elif category not in before.known["category"]:
         changed = new_category(before, folder.files, category)
     if written == fact or fact not in before.facts:
-        project = preview(folder.files, changed) if changed else before
+        project = load_project({**folder.files, **changed}) if changed else before
         changed |= new_fact(project, {**folder.files, **changed}, fact).changed
     edits = {
         path: _changed_rows(before.files.get(path) or SourceFile(path, "", None), decode(path, data)[0])

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from settled_reach_cli.model.vocabulary import Relationship
@@ -123,3 +124,9 @@ def nearest(word: str, known: Iterable[str], limit: int = 1, cutoff: int = 60) -
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     best = nearest(word, known)
     return f"Did you mean `{best[0]}`?" if best else otherwise
+
+
+def numbered(stem: str, separator: str = "-") -> Iterator[str]:
+    """Yield `stem`, `stem-2`, `stem-3` and so on, from which to take the first that is free."""
+    yield stem
+    yield from (f"{stem}{separator}{number}" for number in count(2))

@@ -65,12 +65,7 @@ def outcome_json(outcome: Outcome) -> dict[str, object]:
         "changed": [name for name in changes.write if name != MANIFEST] if changes else [],
         "removed": changes.remove if changes else [],
         "unread": [
-            {
-                "id": use.user.id,
-                "path": use.origin.path,
-                "features": use.features,
-                "action": outcome.action_on(use),
-            }
+            {"id": use.user.id, "path": use.origin.path, "features": use.features, "action": outcome.action_on(use)}
             for use in outcome.uses
         ],
         "findings": [finding_json(each) for each in outcome.errors.findings()],

@@ -1,4 +1,4 @@
-"""What `sr voice` found, as text and as JSON."""
+"""What `sr import` changed or refused, and what `sr voice` found, as text and as JSON."""
 
 import re
 import unicodedata
@@ -18,6 +18,15 @@ from settled_reach_cli.sheets.importing import ImportResult
 from settled_reach_cli.sheets.table import TRANSLATION
 from settled_reach_cli.voice.takes import Review, Status, Take
 
+_MOST_REFUSALS = 30
+_STYLES = {Status.OK: "", Status.NEW: "cyan", Status.MISSING: "yellow", Status.UNTRANSLATED: "dim"}  # or else red
+_OF_A_VOICE = (Status.OK, Status.NEW, Status.STALE, Status.MISSING)
+_IF_ANY = (Status.BROKEN, Status.DUPLICATE, Status.UNTRANSLATED)
+_MOST = 10  # of each kind, unless all are asked for
+_LETTERS_A_SECOND = 12
+_FAR, _PAUSES = 4, 5  # how many times quicker or slower is odd, and the seconds that a take may have to spare
+_UNSPOKEN = re.compile(r"\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|\W")  # or not as written: placeholders, stage directions
+
 
 def contrasted(old: str | None, new: str | None) -> tuple[Cell, Cell]:
     """Return each version, with the words that the other lacks picked out."""
@@ -30,24 +39,17 @@ def contrasted(old: str | None, new: str | None) -> tuple[Cell, Cell]:
     return was if old else ("(none)", "dim"), now if new else ("(none)", "dim")
 
 
-_MOST_REFUSALS = 30
-
-
 def import_notes(result: ImportResult, prefer: str | None) -> Iterator[str]:
-    sheet, found = result.sheet, result.found
-    yield from sheet.notes
-    if result.ignored:
+    sheet, found = result.found.sheet, result.found
+    if sheet.unread_tabs:
+        yield f"Not read, for want of `id` and `text` columns: the tab {listing(map(shown, sheet.unread_tabs))}."
+    if ignored := [shown(each, 30) for each in found.ignored]:
         cure = " If that is a translation, head it `translation` and give `--language LANG`." if not result.po else ""
-        columns = (
-            f"column{'s' if len(result.ignored) > 1 else ''} {listing(shown(each, 30) for each in result.ignored)}"
-        )
-        yield f"Not imported: the {columns}.{cure}"
+        yield f"Not imported: the column{'s' if len(ignored) > 1 else ''} {listing(ignored)}.{cure}"
     yield from found.unimported
     yield from found.remarks
     if result.fuzzy:
-        yield (
-            f"Made from older English, so marked fuzzy for a translator to revise: {listing(result.fuzzy, most=10)}."
-        )
+        yield f"Made from older English, so marked fuzzy for a translator to revise: {listing(result.fuzzy, most=10)}."
     if not result.po and not any("notes" in row.cells for row in sheet.rows):
         yield "The sheet has no `notes` column, so notes were left as they are."
     if found.garbled:
@@ -71,10 +73,10 @@ def import_json(project: Project, result: ImportResult) -> dict[str, object]:
 
     return {
         "written": result.written,
-        "rows": len(result.sheet.rows),
+        "rows": len(result.found.sheet.rows),
         "language": result.po and result.po.language,
         "fuzzy": result.fuzzy,
-        "ignored": result.ignored,
+        "ignored": result.found.ignored,
         "changes": [change_json(each) for each in result.found.changes],
         "conflicts": [change_json(each) for each in result.found.conflicts],
         "refused": [
@@ -100,7 +102,7 @@ def print_import(out: Printer, project: Project, result: ImportResult, shown_pat
         total = f"{plural(len(lines), 'line')} in {plural(len(paths), 'file')}"
         out.line(f"Changed {total}." if result.written else f"Would change {total}. Nothing was written.")
     else:
-        out.line(f"Nothing to change: there are no new edits in the sheet's {plural(len(result.sheet.rows), 'row')}.")
+        out.line(f"Nothing to change: there are no new edits in the sheet's {plural(len(found.sheet.rows), 'row')}.")
 
 
 def _print_translated(out: Printer, project: Project, result: ImportResult, path: str, shown_path: ShownPath) -> None:
@@ -111,9 +113,8 @@ def _print_translated(out: Printer, project: Project, result: ImportResult, path
         _print_cells(out, project, revised, ("was", "now"), shown_path)
     new = sum(not each.old for each in changes)
     counts = {"new": new, "revised": len(revised), "confirmed": len(changes) - len(revised) - new}
-    total = (
-        f"{plural(len(changes), 'translation')} to {path}: {listing(f'{n:,} {how}' for how, n in counts.items() if n)}"
-    )
+    kinds = listing(f"{count:,} {how}" for how, count in counts.items() if count)
+    total = f"{plural(len(changes), 'translation')} to {path}: {kinds}"
     out.line(f"Wrote {total}." if result.written else f"Would write {total}. Nothing was written.")
 
 
@@ -142,21 +143,12 @@ def _print_conflict_summary(out: Printer, conflicts: Sequence[Change]) -> None:
 def print_refusals(out: Printer, file: Path, refusals: Sequence[Refusal]) -> None:
     for row, message, cure, _ in refusals[:_MOST_REFUSALS]:
         out.line((f"{file}, {row.label}: ", "bold"), message)
-        out.line(("help: ", "cyan"), cure, indent=2)
+        out.help(cure)
 
 
 def refusal_summary(refusals: Sequence[Refusal]) -> str:
     more = " `--format json` lists them all." if len(refusals) > _MOST_REFUSALS else ""
     return f"{plural(len(refusals), 'row')} cannot be imported, so nothing was written.{more}"
-
-
-_STYLES = {Status.OK: "", Status.NEW: "cyan", Status.MISSING: "yellow", Status.UNTRANSLATED: "dim"}  # or else red
-_OF_A_VOICE = (Status.OK, Status.NEW, Status.STALE, Status.MISSING)
-_IF_ANY = (Status.BROKEN, Status.DUPLICATE, Status.UNTRANSLATED)
-_MOST = 10  # of each kind, unless all are asked for
-_LETTERS_A_SECOND = 12
-_FAR, _PAUSES = 4, 5  # how many times quicker or slower is odd, and the seconds that a take may have to spare
-_UNSPOKEN = re.compile(r"\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|\W")  # or not as written: placeholders, stage directions
 
 
 def take_notes(review: Review, accepted: Sequence[Take], refused: Sequence[Take], command: str) -> Iterator[str]:
@@ -238,9 +230,7 @@ def print_takes(
     out: Printer, project: Project, takes: Sequence[Take], folder: str, scope: str, everything: bool
 ) -> None:
     """`scope` is the flags that chose these takes."""
-    by_status: dict[Status, list[Take]] = {status: [] for status in Status}
-    for take in takes:
-        by_status[take.status].append(take)
+    by_status = {status: [each for each in takes if each.status == status] for status in Status}
     most = None if everything else _MOST
     for status in (Status.BROKEN, Status.DUPLICATE):
         _print_list(out, status.title(), [(_path(each), each.why) for each in by_status[status]], most)
@@ -252,13 +242,8 @@ def print_takes(
         parts = (each.part for each in by_status[status] if each.part)
         _print_list(out, title, [(each.name, project.name_of(each.voice)) for each in parts], most)
     for status, title in ((Status.NEW, "New"), (Status.OK, "Accepted")):
-        _print_list(
-            out,
-            title,
-            [(_path(each), f"{_length(each)} {each.why}".strip()) for each in by_status[status]],
-            most,
-            "bold",
-        )
+        rows = [(_path(each), f"{_length(each)} {each.why}".strip()) for each in by_status[status]]
+        _print_list(out, title, rows, most, "bold")
     _print_voices(out, project, takes)
     counts = [f"{len(found):,} {status}" for status, found in by_status.items() if found]
     out.line(("Takes: ", "bold"), listing(counts) or "none", f". Misnamed: {len(misnamed):,}." if misnamed else ".")
@@ -281,10 +266,8 @@ def _print_stale(out: Printer, takes: Sequence[Take], most: int | None) -> None:
         assert part and record
         out.line((_path(take), "bold"), (f"  {_length(take)}", "dim"), indent=2)
         rows: list[list[Cell]] = []
-        for label, old, new in (
-            ("recorded", record.words, part.words),
-            ("notes", record.notes, direction_of(part.line)),
-        ):
+        versions = {"recorded": (record.words, part.words), "notes": (record.notes, direction_of(part.line))}
+        for label, (old, new) in versions.items():
             if old is not None and new is not None and old != new:
                 was, now = contrasted(old or "(none)", new or "(none)")
                 rows += [[(label, "dim"), was], [("now", "dim"), now]]
@@ -305,8 +288,7 @@ def _print_list(
 
 
 def _end_list(out: Printer, count: int, most: int | None) -> None:
-    if most and count > most:
-        out.line((f"and {plural(count - most, 'more', 'more')}; `--all` lists them", "dim"), indent=2)
+    out.more(count, most, "; `--all` lists them")
     if count:
         out.line()
 

@@ -12,15 +12,15 @@ from settled_reach_cli.output.terminal import Printer, ShownPath
 def rename_notes(project: Project, rename: Rename) -> Iterator[str]:
     target, files = rename.target, project.files
     if target.note:
-        yield (target.note)
+        yield target.note
     if VOICE_LOCK in rename.edits:
         yield "Its takes keep their status, but their files are not renamed. `sr voice` says what to call them."
     if rename.flags:
         flag = rename.flags[0]
-        yield (f"A caught lie about it is now flagged `{flag.new}`, not `{flag.old}`, so that value changes too.")
+        yield f"A caught lie about it is now flagged `{flag.new}`, not `{flag.old}`, so that value changes too."
     if left := [f"{span.path}:{files[span.path].position(span.start)[0]}" for span in rename.left()]:
         places = listing(dict.fromkeys(left), most=5)
-        yield (f"Left as it is where it is not a reference, as in prose, comments and topics: {places}.")
+        yield f"Left as it is where it is not a reference, as in prose, comments and topics: {places}."
     spellings = target.spellings if target.kind == "npc" else {}
     if topics := sorted({topic for line in project.lines for topic in line.topics} & spellings.keys()):
         yield (

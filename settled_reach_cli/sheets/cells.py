@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple, TypeGuard
 
@@ -10,16 +10,16 @@ from settled_reach_cli.model.config import LANGUAGE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.prose import normalised, storable
 from settled_reach_cli.model.source import DAMAGE
-from settled_reach_cli.sheets.table import ASCII, BOX, EARLIER, PICKUP, PROMPT, TAKE, WINDOWS, Converted, Row, Table
+from settled_reach_cli.sheets.table import ASCII, BOX, EARLIER, PICKUP, PROMPT, TAKE, WINDOWS, Converted, Row
 
 _WINDOWS = re.escape(bytes(range(256)).decode("cp1252", "ignore"))
-WIDE = re.compile(f"[^{_WINDOWS}]")  # what a Windows-1252 file cannot hold
+_WIDE = re.compile(f"[^{_WINDOWS}]")  # what a Windows-1252 file cannot hold
 _LOST_RUN = re.compile(f"(?:[^{_WINDOWS}]|\\?)+")
 _CELL = "([0-9a-f]{8})(?:w([0-9a-f]{8}))?"
 # A read-only cell: its column's letter, its digest, and its length if it is not ASCII.
-READ_ONLY_CODE = re.compile(r"\.([g-z])([0-9a-f]{6})(?:w([0-9]{1,9}))?")
+_READ_ONLY_CODE = re.compile(r"\.([g-z])([0-9a-f]{6})(?:w([0-9]{1,9}))?")
 # It opens with a letter, so that no spreadsheet takes it for a number.
-_FINGERPRINT = re.compile(rf"t{_CELL}-n{_CELL}(?:-x{_CELL}-({LANGUAGE.pattern}))?(?:{READ_ONLY_CODE.pattern})*", re.I)
+_FINGERPRINT = re.compile(rf"t{_CELL}-n{_CELL}(?:-x{_CELL}-({LANGUAGE.pattern}))?(?:{_READ_ONLY_CODE.pattern})*", re.I)
 _CALENDAR = "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun".split()
 _NUMBER_WORD = rf"(?:(?:{'|'.join(_CALENDAR)})[a-z]{{0,6}}|[ap]m?|[etz]|st|nd|rd|th|kr|usd|eur|gbp)(?![^\W\d_])"
 # A formula, a switch, an error value, or digits with no words but those of a date, a time or a sum.
@@ -30,6 +30,9 @@ _NOT_TEXT = re.compile(
 _ERROR_VALUE = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|N/A|ERROR!|SPILL!)|Err:\d{3}")
 _IN_PLACE_OF_LOST = "?_"  # on Windows, and on a Mac
 _SAVE_AGAIN = "Export again, repeat the edit, and save as .xlsx or as CSV UTF-8."
+# The columns that do not come back. What they say follows from the content and from sr's wording, and both change,
+# so the row's fingerprint records each under its letter.
+_LETTERS = {TAKE: "k", "speaker": "s", PROMPT: "p", EARLIER: "r", "when": "h", PICKUP: "u", BOX: "m"}
 
 
 def needs_guard(words: str) -> bool:
@@ -62,7 +65,7 @@ class CellDigest(NamedTuple):
         return _digest(normalised(words)) == self.whole
 
     def matches_narrowed(self, words: str) -> bool:
-        return not WIDE.search(words) and _digest(_LOST_RUN.sub("?", normalised(words))) == self.narrowed
+        return not _WIDE.search(words) and _digest(_LOST_RUN.sub("?", normalised(words))) == self.narrowed
 
 
 EMPTY_CELL = CellDigest(_digest(""), None)
@@ -70,7 +73,7 @@ EMPTY_CELL = CellDigest(_digest(""), None)
 
 def _cell_digest(words: str | None) -> str:
     words = normalised(words)
-    return _digest(words) + ("w" + _digest(_LOST_RUN.sub("?", words)) if WIDE.search(words) else "")
+    return _digest(words) + ("w" + _digest(_LOST_RUN.sub("?", words)) if _WIDE.search(words) else "")
 
 
 def fingerprint(line: Line) -> str:
@@ -113,10 +116,10 @@ def _may_lose(char: str, encoding: str | None) -> bool:
     if _is_code_page(encoding):
         return not char.encode(encoding, "ignore")
     # Code pages differ in their letters, and have much the same punctuation.
-    return bool(WIDE.match(char)) or (encoding == ASCII and char.isalpha() and not char.isascii())
+    return bool(_WIDE.match(char)) or (encoding == ASCII and char.isalpha() and not char.isascii())
 
 
-def before_misreading(words: str, encoding: str | None) -> str | None:
+def _before_misreading(words: str, encoding: str | None) -> str | None:
     """Return what the words were, if they are UTF-8 that was opened in a code page."""
     with suppress(UnicodeError):
         return words.encode(encoding if _is_code_page(encoding) else WINDOWS).decode() if not words.isascii() else None
@@ -126,7 +129,7 @@ def before_misreading(words: str, encoding: str | None) -> str | None:
 def only_garbled(cell: str, was: str, encoding: str | None) -> bool:
     """Return whether all that differs is characters that were lost or misread on the way."""
     cell, was = normalised(cell), normalised(was)
-    if before_misreading(cell, encoding) == was:
+    if _before_misreading(cell, encoding) == was:
         return True
     if was.isascii() or not may_have_narrowed(cell, was, encoding):
         return False
@@ -156,14 +159,14 @@ def damage_in(cell: str, was: str, encoding: str | None) -> tuple[str, str] | No
         )
     lost = "".join(char for char in dict.fromkeys(normalised(was)) if char not in cell and _may_lose(char, encoding))
     more_marks = any(cell.count(mark) > was.count(mark) for mark in _IN_PLACE_OF_LOST)
-    is_marked = more_marks and may_have_narrowed(cell, was, encoding) and not WIDE.search(cell)
+    is_marked = more_marks and may_have_narrowed(cell, was, encoding) and not _WIDE.search(cell)
     if lost and (_is_code_page(encoding) or is_marked):
         return f"was edited, but saving it has lost some of its characters: {lost[:20]}", _SAVE_AGAIN
     if cell.count(DAMAGE) > was.count(DAMAGE):
         return f"has {DAMAGE} in place of a character that the sheet could not hold", "Retype or delete that character."
     if storable(cell).count(DAMAGE) > cell.count(DAMAGE):
         return "holds an invisible control character", "Clear the cell, and type its words again."
-    if before_misreading(cell, encoding) and not before_misreading(was, encoding):
+    if _before_misreading(cell, encoding) and not _before_misreading(was, encoding):
         return "has garbled letters, as when UTF-8 is opened in another encoding", _SAVE_AGAIN
     if is_narrow(encoding) and _only_accents_differ(normalised(cell), normalised(was)):
         return (
@@ -173,51 +176,37 @@ def damage_in(cell: str, was: str, encoding: str | None) -> tuple[str, str] | No
     return None
 
 
-_LETTERS = {TAKE: "k", "speaker": "s", PROMPT: "p", EARLIER: "r", "when": "h", PICKUP: "u", BOX: "m"}
-
-
 def _plain(cell: str) -> str:
     """Return the cell, less what a spreadsheet may change in saving it."""
     return "0" if isinstance(cell, Converted) or needs_guard(cell) else normalised(" ".join(cell.split()))
 
 
-def _short_digest(cell: str) -> str:
-    return hashlib.sha256(_plain(cell).encode()).hexdigest()[:6]
+def _code(cell: str) -> str:
+    return _digest(_plain(cell))[:6]
 
 
-def _code(column: str, cell: str) -> str:
-    words = _plain(cell)
-    return f".{_LETTERS[column]}{_short_digest(cell)}{'' if words.isascii() else f'w{len(words)}'}"
-
-
-def with_codes(table: Table) -> Table:
-    """Return the table with a code for each filled read-only cell at the end of its row's fingerprint."""
-    rows = []
-    for row in table.rows:
-        cells = dict(zip(table.columns, row, strict=True))
-        if cells["id"]:
-            filled = (each for each in _LETTERS if _plain(cells.get(each, "")))
-            cells["fingerprint"] += "".join(_code(each, cells[each]) for each in filled)
-        rows.append(list(cells.values()))
-    return table._replace(rows=rows)
-
-
-def _codes(row: Row) -> dict[str, tuple[str, str]]:
-    found = READ_ONLY_CODE.findall(row.cells.get("fingerprint", "").lower())
-    return {letter: (digest, length) for letter, digest, length in found}
+def read_only_codes(cells: Mapping[str, str]) -> str:
+    """Return the end of a row's fingerprint: a code for each filled read-only cell."""
+    codes = []
+    for column, letter in _LETTERS.items():
+        if words := _plain(cells.get(column, "")):
+            codes.append(f".{letter}{_code(cells[column])}{'' if words.isascii() else f'w{len(words)}'}")
+    return "".join(codes)
 
 
 def unchecked_columns(row: Row) -> list[str]:
     """Return the filled read-only columns of a row that does not say what they held."""
-    return [] if _codes(row) else [each for each in _LETTERS if row.cells.get(each, "").strip()]
+    has_codes = _READ_ONLY_CODE.search(row.cells.get("fingerprint", "").lower())
+    return [] if has_codes else [each for each in _LETTERS if row.cells.get(each, "").strip()]
 
 
 def edited_columns(row: Row, encoding: str | None) -> Iterator[str]:
-    codes = _codes(row)
+    found = _READ_ONLY_CODE.findall(row.cells.get("fingerprint", "").lower())
+    codes = {letter: (digest, length) for letter, digest, length in found}
     for column in filter(row.cells.__contains__, _LETTERS if codes else ()):
         cell = row.cells[column]
-        digest, length = codes.get(_LETTERS[column], (_short_digest(""), ""))
-        if _short_digest(cell) == digest or _short_digest(before_misreading(cell, encoding) or cell) == digest:
+        digest, length = codes.get(_LETTERS[column], (_code(""), ""))
+        if _code(cell) == digest or _code(_before_misreading(cell, encoding) or cell) == digest:
             continue
         # A code page puts one character for each that it lacks, or two for an emoji.
         words = _plain(cell)

@@ -1,8 +1,8 @@
-"""Choosing the lines of a script, and writing them as a sheet."""
+"""Choosing the lines of a script for an editor, a translator or an actor, and writing them as a sheet."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import count, groupby, repeat
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,25 +22,12 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import box_for, storable
 from settled_reach_cli.model.translation import Name, Status, names_of, status_of
-from settled_reach_cli.model.wording import left_out_as_repeated, listing, plural
-from settled_reach_cli.sheets.cells import fingerprint, translation_fingerprint
-from settled_reach_cli.sheets.csv_file import write_csv
-from settled_reach_cli.sheets.importing import comparer_for, ignored_columns, read_sheet
-from settled_reach_cli.sheets.table import (
-    BOX,
-    EARLIER,
-    FOR_EDITING,
-    FOR_RECORDING,
-    LANGUAGE,
-    PICKUP,
-    PROMPT,
-    SCENE,
-    STATUS,
-    TAKE,
-    TRANSLATION,
-    Table,
-)
-from settled_reach_cli.sheets.xlsx_file import write_xlsx
+from settled_reach_cli.model.wording import left_out_as_repeated, listing, numbered, plural
+from settled_reach_cli.sheets import table
+from settled_reach_cli.sheets.cells import fingerprint, read_only_codes, translation_fingerprint
+from settled_reach_cli.sheets.comparing import compare
+from settled_reach_cli.sheets.reading import read_sheet
+from settled_reach_cli.sheets.writing import write_csv, write_xlsx
 from settled_reach_cli.translation import Updater, current_words
 from settled_reach_cli.voice.audio import ENDINGS
 from settled_reach_cli.voice.takes import Part, Review, Take, parts_of
@@ -78,10 +65,14 @@ def _lines_of(project: Project, npc: Npc | None, character: str | None) -> list[
     return [line for line in lines if not character or line.is_players]
 
 
-def table_of(project: Project, script: Script, npc: Npc | None) -> Table:
-    """Return a row for each line and each scene."""
-    rows = [
-        {
+def _rows(project: Project, script: Script, npc: Npc | None) -> Iterator[dict[str, str]]:
+    """Yield the cells of each line. A scene's heading fills only `take file`, so import passes over it."""
+    scene = None
+    for line, own in zip(script.lines, script.cells or repeat({}), strict=False):
+        if own.get(table.SCENE) != scene:
+            scene = own[table.SCENE]
+            yield {table.TAKE: storable(scene)}
+        usual = {
             "id": line.id,
             "speaker": npc.name if npc and npc.id != npc.role else project.voice_name(line),
             "text": line.text,
@@ -89,22 +80,21 @@ def table_of(project: Project, script: Script, npc: Npc | None) -> Table:
             "when": when_it_plays(project, line),
             "fingerprint": fingerprint(line),
         }
-        | dict(cells)
-        for line, cells in zip(script.lines, script.cells or repeat({}), strict=False)
-    ]
-    filled = {column for row in rows for column in row}
-    columns = tuple(column for column in (FOR_RECORDING if TAKE in filled else FOR_EDITING) if column in filled)
-    table = Table(columns, [])
-    for scene, group in groupby(rows, lambda row: row.get(SCENE)):
-        for row in (*([{TAKE: scene}] if scene else []), *group):
-            table.rows.append([storable(row.get(column, "")) for column in columns])
-    return table
+        cells = {column: storable(words) for column, words in {**usual, **own}.items()}
+        yield cells | {"fingerprint": cells["fingerprint"] + read_only_codes(cells)}
 
 
-def write_sheet(project: Project, path: Path, table: Table, title: str) -> Path | None:
+def write_sheet(project: Project, path: Path, script: Script, npc: Npc | None, title: str) -> Path | None:
     """Write the sheet. Return where the old one is kept, if it held work that was never imported."""
-    data = write_csv(table) if path.suffix.lower() == ".csv" else write_xlsx(table, title)
-    kept = _spare_name(path) if _holds_edits(project, path) else None
+    rows = list(_rows(project, script, npc))
+    filled = {column for row in rows for column in row}
+    columns = [
+        column for column in (table.FOR_RECORDING if table.TAKE in filled else table.FOR_EDITING) if column in filled
+    ]
+    grid = [[row.get(column, "") for column in columns] for row in rows]
+    data = write_csv(columns, grid) if path.suffix.lower() == ".csv" else write_xlsx(columns, grid, title)
+    spares = map(path.with_stem, numbered(f"{path.stem}-old"))
+    kept = next(each for each in spares if not each.exists()) if _holds_edits(project, path) else None
     write_all(({kept: path.read_bytes()} if kept else {}) | {path: data})
     return kept
 
@@ -114,19 +104,11 @@ def _holds_edits(project: Project, path: Path) -> bool:
     if not path.is_file() or not path.stat().st_size:
         return False
     try:
-        sheet = read_sheet(path, project.config.limits)
-        comparer = comparer_for(project, sheet, path)
-        found = comparer.run()
+        found = compare(project, read_sheet(path, project.config.limits), str(path))
     except SrError:
         return True
-    if sheet.has_more or ignored_columns(comparer):
-        return True
-    return bool(found.changes or found.conflicts or found.unimported or any(each.is_edited for each in found.refusals))
-
-
-def _spare_name(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}-old{f'-{number}' if number > 1 else ''}") for number in count(1))
-    return next(name for name in names if not name.exists())
+    is_edited = found.changes or found.conflicts or any(each.is_edited for each in found.refusals)
+    return bool(is_edited or found.unimported or found.ignored or found.sheet.has_more)
 
 
 class Request(NamedTuple):
@@ -174,12 +156,12 @@ def _for_recording(verdicts: Verdicts, lines: Sequence[Line], asked: Request, po
     for scene, played in in_scenes(verdicts.project, find_lines(verdicts.analysis, character=asked.character)).items():
         for line in (project.lines_by_id[each.id] for each in played if each.id in parts):
             row = {
-                SCENE: scene,
-                TAKE: "\n".join(part.name + ENDINGS[0] for part in parts[line.id]),
-                PROMPT: what_prompts(project, line, lambda cue: dubbed.get(cue.id, cue.text)),
+                table.SCENE: scene,
+                table.TAKE: "\n".join(part.name + ENDINGS[0] for part in parts[line.id]),
+                table.PROMPT: what_prompts(project, line, lambda cue: dubbed.get(cue.id, cue.text)),
             }
             if due:
-                row[PICKUP] = "\n".join(dict.fromkeys(_why_due(due[part.key]) for part in parts[line.id]))
+                row[table.PICKUP] = "\n".join(dict.fromkeys(_why_due(due[part.key]) for part in parts[line.id]))
             script.append(line)
             cells.append(row | _in_language(line, dubbed[line.id], po) if po else row)
     return Script(script, cells, list(untranslated))
@@ -194,7 +176,8 @@ def _why_due(take: Take) -> str:
 
 
 def _in_language(line: Line, words: str, po: PoFile) -> dict[str, str]:
-    return {TRANSLATION: words, LANGUAGE: po.language, "fingerprint": translation_fingerprint(line, words, po.language)}
+    stamp = translation_fingerprint(line, words, po.language)
+    return {table.TRANSLATION: words, table.LANGUAGE: po.language, "fingerprint": stamp}
 
 
 def _translators_cells(project: Project, lines: Sequence[Line], po: PoFile) -> Iterator[dict[str, str]]:
@@ -202,9 +185,9 @@ def _translators_cells(project: Project, lines: Sequence[Line], po: PoFile) -> I
     for line in lines:
         entry = updater.entry_for(line)
         status = status_of(project, line, entry)
-        cells = {STATUS: "" if status == Status.TRANSLATED else status, EARLIER: entry.previous or ""}
+        cells = {table.STATUS: "" if status == Status.TRANSLATED else status, table.EARLIER: entry.previous or ""}
         if isinstance(line, Name):
             cells |= {"speaker": "", "when": PO_NAME}
         elif box := box_for(project.config, line):
-            cells[BOX] = box.size
+            cells[table.BOX] = box.size
         yield cells | _in_language(line, entry.words, po)

@@ -1,9 +1,8 @@
-"""A sheet's rows by column name, whatever stands above or beside them."""
+"""A sheet's columns, and its rows by column name, whatever stands above or beside them."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import folded, listing, shown
 
@@ -20,8 +19,9 @@ READ_IN_TRANSLATION = (TRANSLATION, STATUS, LANGUAGE)
 ASCII, WINDOWS = "ascii", "cp1252"
 _NEEDED = ("id", "text")
 _MISREAD_MARK = "ï»¿"  # UTF-8's byte-order mark, read as Windows-1252
-SAVE_AGAIN = "In your spreadsheet, save it as .xlsx, or as CSV UTF-8."
 HEADER_WITHIN = 100  # rows
+
+Grid = Sequence[Sequence[str]]
 
 
 class Converted(str):
@@ -38,94 +38,71 @@ class Row(NamedTuple):
         return f"{self.tab}, row {self.number}" if self.tab else f"row {self.number}"
 
 
-class Table(NamedTuple):
-    """What an export writes."""
-
-    columns: tuple[str, ...]
-    rows: list[list[str]]  # a scene's heading fills only `take file`, so import passes over it
-
-
 class Sheet(NamedTuple):
     rows: list[Row]
     encoding: str | None  # None: a workbook
-    notes: tuple[str, ...] = ()
-    has_more: bool = False  # something that no export wrote and no import reads, such as a column of remarks
-    unread_columns: tuple[str, ...] = ()  # the filled ones that no export wrote
-
-
-def too_large(what: str, setting: str, limits: Limits) -> SrError:
-    most = getattr(limits, setting)
-    return SrError(
-        f"{what} is larger than `limits.{setting}`, {most:,} bytes, so it is not read.",
-        f"Split the sheet, or raise the limit in sr.yaml: `limits: {{{setting}: {2 * most}}}`.",
-    )
+    unread_tabs: list[str]
+    unread_columns: list[str]  # the filled ones that no export wrote
+    has_more: bool  # anything that no export wrote and no import reads, such as a remark above the header
 
 
 def headings(cells: Sequence[str]) -> set[str]:
     return {folded(cell) for cell in cells} & set(COLUMNS)
 
 
-def find_header(grid: Sequence[Sequence[str]]) -> int | None:
+def sheet_of(tabs: Mapping[str, Grid], name: str, encoding: str | None, has_attachments: bool = False) -> Sheet:
+    """Return the rows of each tab that has our header. Raises SrError if none has."""
+    ours = [tab for tab, grid in tabs.items() if _has_header(grid)] or [next(iter(tabs), "")]
+    unread_tabs = [tab for tab, grid in tabs.items() if tab not in ours and any(map(any, grid))]
+    rows: list[Row] = []
+    unread_columns = []
+    has_more = has_attachments or bool(unread_tabs)
+    for tab in ours:
+        grid, label = tabs.get(tab, []), tab if len(ours) > 1 else ""
+        if (at := _find_header(grid)) is None:
+            raise SrError(
+                f"{name} has no header row that names an `id` and a `text` column. Nothing was written.",
+                "Start from a sheet that `sr export` made, and keep its first row.",
+            )
+        header, body = grid[at], grid[at + 1 :]
+        places = _our_columns(header, f"{name}, {Row(label, at + 1, {}).label}")
+        rows += (Row(label, number, _by_column(cells, places)) for number, cells in enumerate(body, at + 2))
+        titles = {place: cell.strip() for place, cell in enumerate(header)}
+        others = sorted(_filled(body).difference(places.values()))
+        unread_columns += [titles.get(place) or f"column {place + 1}" for place in others]
+        has_more |= bool(others or _filled(grid[:at]) or _filled([header]).difference(places.values()))
+    return Sheet(list(filter(_is_a_line, rows)), encoding, unread_tabs, list(dict.fromkeys(unread_columns)), has_more)
+
+
+def _find_header(grid: Grid) -> int | None:
     """Return the first row that names the columns, or else the one that comes closest."""
     found = [headings(row) for row in grid[:HEADER_WITHIN]]
     whole = next((index for index, names in enumerate(found) if names.issuperset(_NEEDED)), None)
     return whole if whole is not None or not any(found) else found.index(max(found, key=len))
 
 
-def has_more(grid: Sequence[Sequence[str]]) -> bool:
-    """Return whether anything stands above the header, or in a column that is not ours."""
-    at = find_header(grid)
-    ours = set(_our_columns(grid[at]).values()) if at is not None else set()
-    return any(
-        cell.strip() and (index not in ours or number < (at or 0))
-        for number, row in enumerate(grid)
-        for index, cell in enumerate(row)
-    )
+def _has_header(grid: Grid) -> bool:
+    return any(len(names) > 2 or names.issuperset(_NEEDED) for names in map(headings, grid[:HEADER_WITHIN]))
 
 
-def _our_columns(header: Sequence[str]) -> dict[str, int]:
-    """Return the place of each. Of two with one heading, the first is ours."""
-    return {_OURS[folded(cell)]: index for index, cell in reversed(list(enumerate(header))) if folded(cell) in _OURS}
+def _filled(grid: Grid) -> set[int]:
+    """Return the places of the columns that hold anything."""
+    return {place for row in grid for place, cell in enumerate(row) if cell.strip()}
 
 
-def unread_columns(grid: Sequence[Sequence[str]]) -> tuple[str, ...]:
-    """Return the heading of each filled column that is not ours, or its number if it has none."""
-    at = find_header(grid) or 0
-    header = grid[at] if grid else ()
-    filled = {index for row in grid[at + 1 :] for index, cell in enumerate(row) if cell.strip()}
-    names = {index: cell.strip() for index, cell in enumerate(header)}
-    return tuple(
-        names.get(index) or f"column {index + 1}" for index in sorted(filled - {*_our_columns(header).values()})
-    )
+def _by_column(cells: Sequence[str], places: Mapping[str, int]) -> dict[str, str]:
+    return {column: cells[place] if place < len(cells) else "" for column, place in places.items()}
 
 
-def has_header(grid: Sequence[Sequence[str]]) -> bool:
-    at = find_header(grid)
-    return at is not None and (len(names := headings(grid[at])) > 2 or names.issuperset(_NEEDED))
+def _is_a_line(row: Row) -> bool:
+    """An empty row is not, nor is a scene's heading or the header over again."""
+    is_filled = any(row.cells.get(column, "").strip() for column in (*_READ, TRANSLATION))
+    return is_filled and any(folded(cell) != folded(column) for column, cell in row.cells.items())
 
 
-def rows_of(grid: Sequence[Sequence[str]], name: str, tab: str = "") -> list[Row]:
-    at = find_header(grid)
-    if at is None:
-        raise SrError(
-            f"{name} has no header row that names an `id` and a `text` column. Nothing was written.",
-            "Start from a sheet that `sr export` made, and keep its first row.",
-        )
-    header = [folded(cell) for cell in grid[at]]
-    _check_header(header, grid[at], f"{name}, {Row(tab, at + 1, {}).label}")
-    places = _our_columns(grid[at])
-    rows = [
-        Row(tab, number, {column: cells[place] if place < len(cells) else "" for column, place in places.items()})
-        for number, cells in enumerate(grid[at + 1 :], at + 2)
-    ]
-    return [row for row in rows if _is_filled(row) and not _repeats_header(row)]
-
-
-def _is_filled(row: Row) -> bool:
-    return any(row.cells.get(column, "").strip() for column in (*_READ, TRANSLATION))
-
-
-def _check_header(header: list[str], written: Sequence[str], place: str) -> None:
+def _our_columns(written: Sequence[str], place: str) -> dict[str, int]:
+    """Return where each stands: of two with one heading, the first. Raises SrError if the header will not do."""
+    header = [folded(cell) for cell in written]
     if any(cell.startswith(_MISREAD_MARK) for cell in written):
         raise SrError(
             f"{place}: a spreadsheet opened this UTF-8 sheet as Windows-1252, so accents in it are garbled. "
@@ -143,7 +120,4 @@ def _check_header(header: list[str], written: Sequence[str], place: str) -> None
             f"{place}: two columns are headed `{twice[0]}`. Nothing was written.",
             "Give another heading to the one that should not be read.",
         )
-
-
-def _repeats_header(row: Row) -> bool:
-    return all(folded(cell) == folded(column) for column, cell in row.cells.items())
+    return {_OURS[each]: header.index(each) for each in header if each in _OURS}

@@ -1,4 +1,4 @@
-"""What there is to record, which part each sound file is a take of, and whether it still has the right words."""
+"""What there is to record, which part each sound file is a take of, whether it still fits, and accepting it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence

@@ -94,6 +94,7 @@ def assert_agrees(desk, rust, *flags):
     assert {each["kind"] for each in cases} == {"dialogue", "monologue"}
     result = rust.run("out")
     assert (result.returncode, result.stdout) == (0, f"{len(cases)} of {len(cases)} cases agree.\n"), result.stderr
+    return cases
 
 
 def assert_reads_the_same(desk, rust):
@@ -104,6 +105,17 @@ def assert_reads_the_same(desk, rust):
     for section in ("lines", "facts"):
         got, wanted = ({item["id"]: item for file in side for item in file[section]} for side in (read, meant))
         assert got == wanted != {}
+
+
+def assert_the_same_cases_once_loose_forms_are_fixed(desk, rust, before):
+    desk.edit("sr.yaml", "loads: build", "loads: source")
+    paths = list((desk.root / "content" / "people").iterdir())
+    assert all("error" in each for each in rust.read(*paths))
+    desk.sr("lint", "--fix", "--select", "loose-form")
+    assert desk.findings(rule="loose-form") == []
+    assert build(desk) == before
+    # What is left to refuse is a feature.
+    assert all("relationship" in each["error"] for each in rust.read(*paths) if "error" in each)
 
 
 def test_it_agrees_on_the_sample_stripped_and_reads_the_same_lines(sample, rust):
@@ -128,8 +140,10 @@ def test_it_agrees_on_a_random_project_with_every_feature(desk, rust, seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_it_agrees_on_a_random_project_and_reads_the_same_lines(desk, rust, seed):
     random_project(desk, seed)
-    assert_agrees(desk, rust)
+    before = assert_agrees(desk, rust)
     assert_reads_the_same(desk, rust)
+    if seed < 3:
+        assert_the_same_cases_once_loose_forms_are_fixed(desk, rust, before)
 
 
 def test_it_reads_every_awkward_text(desk, rust):
@@ -140,22 +154,15 @@ def test_it_reads_every_awkward_text(desk, rust):
     assert [each["text"] for each in rust.read("out/content/a.yaml")[0]["lines"]] == TEXTS
 
 
-CHANGES = {
-    "mood": ("MOOD_WEIGHT: u64 = 3", "MOOD_WEIGHT: u64 = 4"),
-    "topic": ("TOPIC_WEIGHT: u64 = 2", "TOPIC_WEIGHT: u64 = 1"),
-    "tier_opened": ("Known => &[Public, Peer]", "Known => &[Public, Peer, Insider]"),
-    "tier_closed": ("&[Public, Peer, Authority]", "&[Public, Peer]"),
-}
-
-
-@pytest.mark.parametrize("name", CHANGES)
-def test_it_disagrees_when_a_weight_or_tier_is_changed(desk, rust, name):
+def test_it_disagrees_when_a_weight_or_tier_is_changed(desk, rust):
     random_project(desk, 0)
     build(desk)
-    result = rust.changed(name, *CHANGES[name]).run("out")
-    assert result.returncode == 1
-    assert "cases.jsonl:" in result.stdout
-    assert '"expect"' in result.stdout
+    assert rust.slipping.run("out").returncode == 0
+    for slip in ("mood", "topic", "tier_opened", "tier_closed"):
+        result = rust.slipping.run("out", slip=slip)
+        assert (result.returncode, "cases.jsonl:" in result.stdout, '"expect"' in result.stdout) == (1, True, True), (
+            slip
+        )
 
 
 def test_it_refuses_a_build_with_a_key_that_it_lacks(desk, rust):
@@ -173,17 +180,3 @@ def test_no_cases_is_no_pass(desk, rust):
     desk.write("out/cases.jsonl", "")
     result = rust.run("out")
     assert (result.returncode, "has no cases" in result.stderr) == (2, True)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_once_its_loose_forms_are_fixed_a_random_source_gives_the_same_cases(desk, rust, seed):
-    random_project(desk, seed)
-    before = build(desk)
-    desk.edit("sr.yaml", "loads: build", "loads: source")
-    paths = list((desk.root / "content" / "people").iterdir())
-    assert all("error" in each for each in rust.read(*paths))
-    desk.sr("lint", "--fix", "--select", "loose-form")
-    assert desk.findings(rule="loose-form") == []
-    assert build(desk) == before
-    # What is left to refuse is a feature.
-    assert all("relationship" in each["error"] for each in rust.read(*paths) if "error" in each)

@@ -119,23 +119,11 @@ def test_rust_agrees_whichever_are_read(desk, rust, without):
     assert rust.run("out").stdout == f"{len(rows)} of {len(rows)} cases agree.\n"
 
 
-BREAKS = {
-    "replies": ("talk.last.iter().any(|last| ids.contains(last))", "talk.last.is_some() && !ids.is_empty()"),
-    "variables": ("*number >= least", "*number > least"),
-    "since": ("*ago < under", "*ago <= under"),
-    "cooldown": ("*ago < line.added.cooldown", "*ago + 1 < line.added.cooldown"),
-    "automatic": ("due.take(1)", "due.rev().take(1)"),
-    "presence": ("!talk.is_reply && !is_present", "!is_present"),
-    "dialogue_priority": ("of_top_priority(spoken).iter()", "spoken.iter()"),
-    "weight": ("line.added.weight.unwrap_or(BASE_WEIGHT)", "BASE_WEIGHT"),
-}
-
-
-@pytest.mark.parametrize("name", NEW)
-def test_rust_disagrees_when_its_rule_is_broken(desk, rust, name):
+def test_rust_disagrees_when_one_of_its_rules_is_broken(desk, rust):
     story(desk)
     build(desk)
-    assert rust.changed(name, *BREAKS[name]).run("out").returncode == 1
+    assert rust.slipping.run("out").returncode == 0
+    assert {name: rust.slipping.run("out", slip=name).returncode for name in NEW} == dict.fromkeys(NEW, 1)
 
 
 @pytest.mark.parametrize(

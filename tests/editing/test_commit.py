@@ -58,21 +58,11 @@ def test_permissions_and_links_stay_and_nothing_is_left_behind(desk):
     real.chmod(0o640)
     desk.write("content/b.yaml", "# old\n")
     (desk.root / "content/a.yaml").symlink_to(real)
-    project = commit(desk.root, read_folder(desk.root), NEW)
-    assert set(project.files) == set(NEW)
+    commit(desk.root, read_folder(desk.root), NEW)
     assert read_folder(desk.root) == NEW
     assert (desk.root / "content/a.yaml").is_symlink()
     assert real.stat().st_mode & 0o777 == 0o640
     assert not list(desk.root.rglob(".*"))
-
-
-def test_the_check_sees_the_result_and_can_refuse_it(desk, before):
-    def check(project):
-        raise SrError(project.files["content/a.yaml"].text)
-
-    with pytest.raises(SrError, match="# new"):
-        commit(desk.root, before, NEW, check)
-    assert read_folder(desk.root) == before
 
 
 @pytest.mark.parametrize("path", ["content/b.yaml", "content/other.yaml", "content/deep/er/c.yaml"])

@@ -107,9 +107,9 @@ def test_a_build_keeps_a_file_that_appears_meanwhile(small, monkeypatch):
 
 def test_an_export_keeps_a_sheet_saved_after_it_was_looked_at(small, monkeypatch):
     small.sr("export", "-o", "s.csv")
-    compare = exporting.comparer_for
+    compare = exporting.compare
     monkeypatch.setattr(
-        exporting, "comparer_for", lambda *given: (small.edit("s.csv", "Words", "Saved"), compare(*given))[1]
+        exporting, "compare", lambda *given: (small.edit("s.csv", "Words", "Saved"), compare(*given))[1]
     )
     assert small.sr("export", "-o", "s.csv").code == 2
     assert "Saved" in small.read("s.csv")

@@ -43,6 +43,11 @@ def test_exporting_again_keeps_a_sheet_with_anything_extra(story, change, kept):
     [
         (lambda book: None, None),
         (lambda book: book.create_sheet("ideas").append(["A goose."]), "s-old.xlsx"),
+        (lambda book: setattr(book.create_sheet("ideas"), "title", "empty"), None),
+        (
+            lambda book: [book.create_sheet("ideas"), *map(book["ideas"].append, [["Notes"], ["A goose."]])],
+            "s-old.xlsx",
+        ),
         (lambda book: setattr(book.active["C2"], "comment", Comment("Flat.", "")), "s-old.xlsx"),
     ],
 )

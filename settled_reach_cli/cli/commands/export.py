@@ -42,7 +42,7 @@ def command(
     from settled_reach_cli.editing.replacing import SHEET, check_replaceable
     from settled_reach_cli.editing.writing import editing
     from settled_reach_cli.model.translation import Name
-    from settled_reach_cli.sheets.exporting import Script, script_of, table_of, write_sheet
+    from settled_reach_cli.sheets.exporting import Script, script_of, write_sheet
     from settled_reach_cli.sheets.table import TRANSLATION
 
     if output.suffix.lower() not in (".csv", ".xlsx"):
@@ -71,7 +71,7 @@ def command(
     title = " ".join(filter(None, (title or "Script", language, "pick-ups" if pickups else None)))
     home = output.parent if session.is_sample else session.root
     with editing(home, f"sr export -o {output}", [output], print_note), working(f"Writing {output}"):
-        kept = write_sheet(content, output, table_of(content, script, actor), title)
+        kept = write_sheet(content, output, script, actor, title)
     if kept:
         session.note(f"{output} held something that was never imported, so the old sheet is kept as {kept}.")
     is_dub = bool(language) and is_for_studio

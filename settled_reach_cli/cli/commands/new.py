@@ -69,10 +69,12 @@ def fact(
 
 def _add(session: Session, addition: "Addition", kind: str, summary: str) -> Result:
     from settled_reach_cli.editing.writing import commit
+    from settled_reach_cli.loading.loader import load_project
     from settled_reach_cli.loading.positions import position_of
 
     with working("Writing"):
-        after = commit(session.root, session.files, addition.changed)
+        after = load_project({**session.files, **addition.changed})
+        commit(session.root, session.files, addition.changed)
     origins = {name: (after.facts[name] if kind == "fact" else after.lines_by_id[name]).origin for name in addition.ids}
     places = [(name, origin.path, position_of(after, origin)[0]) for name, origin in origins.items()]
     added = [{"kind": kind, "id": name, "path": path, "line": number} for name, path, number in places]

@@ -29,7 +29,7 @@ def command(
     """Rename a fact, NPC, line, event, character or variable everywhere, but never in prose."""
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.renaming import Rename, names_of
-    from settled_reach_cli.editing.writing import commit, preview
+    from settled_reach_cli.editing.writing import commit
     from settled_reach_cli.output.rename import print_rename, rename_json, rename_notes
 
     with turn_to_edit(f"sr rename {old} {new}", project, writes=not dry_run):
@@ -42,10 +42,9 @@ def command(
             old = full_name(known, old, *taken, known.triangles, known.unread_words())
         with working("Renaming"):
             rename = Rename(session.project, old, new, kind and kind.value)
-            if dry_run:
-                preview(session.files, rename.changed(), rename.check)
-            else:
-                commit(session.root, session.files, rename.changed(), rename.check)
+            changed = rename.changed(session.files)
+            if not dry_run:
+                commit(session.root, session.files, changed)
     session.note(*rename_notes(session.project, rename))
     return Result(
         session,

@@ -49,7 +49,7 @@ def command(
     """See which recordings are missing, broken, or stale since a rewording."""
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
-    from settled_reach_cli.editing.writing import write_files
+    from settled_reach_cli.editing.writing import commit
     from settled_reach_cli.loading.voice_lock import lock_bytes
     from settled_reach_cli.output.production import lengths, print_takes, take_json, take_notes
     from settled_reach_cli.voice.takes import Review, Status, check_script_is_whole
@@ -78,7 +78,7 @@ def command(
                 f"Restore it from version control, or start one with `sr voice {folder} --accept` and commit it.",
             )
         if set(review.records) != stored:
-            write_files(session.root, session.files, {VOICE_LOCK: lock_bytes(review.records)})
+            commit(session.root, session.files, {VOICE_LOCK: lock_bytes(review.records)})
     takes, accepted = review.takes, sum(each.status != Status.OK for each in chosen)
     scope = "".join(f" --{flag} {value}" for flag, value in (("npc", npc), ("language", review.language)) if value)
     session.note(*review.live.notes(), *take_notes(review, chosen, refused, f"sr voice {folder}{scope}"))
