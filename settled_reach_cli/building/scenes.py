@@ -27,7 +27,6 @@ from settled_reach_cli.engine.selection import (
     dialogue_odds,
     higher_lines,
     is_eligible,
-    is_eligible_thought,
     monologue_odds,
     options,
 )
@@ -54,7 +53,7 @@ from settled_reach_cli.solver.questions import GateValues, arranged
 
 _HIGHEST_FIRST = sorted(Level, reverse=True)
 COUNTS = (1, 0, *range(2, REPEATED_VISIT + 2))  # first, one that brings no situation
-_ON_TERMS = [each for each in CONDITIONS if not isinstance(each, conditions.Presence | conditions.Exchange)]
+_ON_TERMS = [each for each in CONDITIONS if each not in (conditions.PRESENCE, conditions.EXCHANGE)]
 Row = dict[str, Any]
 
 
@@ -229,7 +228,7 @@ class PlaceScene(NamedTuple):
     def rivals(self, state: State, lines: Iterable[Line]) -> Iterator[Line | Event]:
         if self.cue and isinstance(self.ceiling, int):
             now = ThoughtMoment(state, self.cue)
-            yield from (line for line in lines if line.priority > self.ceiling and is_eligible_thought(line, now))
+            yield from (line for line in lines if line.priority > self.ceiling and is_eligible(line, now))
         elif isinstance(self.ceiling, str) and (event := next_automatic(state)) and event.id < self.ceiling:
             yield event
 

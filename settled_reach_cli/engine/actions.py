@@ -1,4 +1,4 @@
-"""What can be done in a step. NPCs are named by their full id."""
+"""What can be done in a step, and what a step reports. NPCs are named by their full id."""
 
 from collections.abc import Mapping
 from enum import StrEnum, auto

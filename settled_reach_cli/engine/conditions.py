@@ -1,14 +1,19 @@
 """What opens and closes a line: place, audience, situations, access and trust."""
 
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from settled_reach_cli.engine.state import REPEATED_VISIT, State
+from settled_reach_cli.model.blocks import why_closed
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Npc, When
 from settled_reach_cli.model.vocabulary import ARRIVAL, CONFRONTATION, GREETING, Level, Phase, Relationship
 from settled_reach_cli.model.wording import listing
+
+Now = TypeVar("Now", contravariant=True)
 
 TIERS = {
     Relationship.UNKNOWN: ("public",),
@@ -51,10 +56,6 @@ def derived_situations(phase: Phase, relationship: Relationship, count: int) -> 
     )
 
 
-def can_be_active(situation: str, relationship: Relationship) -> bool:
-    return RELATIONSHIP_SITUATIONS.get(situation, relationship) == relationship
-
-
 def can_be_reply(when: When) -> bool:
     """Return whether the line may play in answer to a confrontation."""
     return when.by_player or bool(when.replies_to) or CONFRONTATION in when.situations
@@ -64,10 +65,6 @@ def can_be_reply(when: When) -> bool:
 def open_trusts(relationship: Relationship, known_at: Level) -> tuple[str, ...]:
     close = {"surface": True, "real": "peer" in TIERS[relationship], "secret": relationship == Relationship.FRIENDLY}
     return tuple(trust for trust, level in TRUST_LEVEL.items() if close[trust] and known_at >= level)
-
-
-def suits_any_access(when: When) -> bool:
-    return bool(when.replies_to) and not when.access
 
 
 def suits_any_situation(when: When) -> bool:
@@ -108,9 +105,6 @@ class ThoughtMoment(NamedTuple):
     cue: Cue
 
 
-Now = TypeVar("Now", contravariant=True)
-
-
 def moment(
     state: State,
     npc: Npc,
@@ -137,162 +131,127 @@ def moment(
     )
 
 
+@dataclass(frozen=True, eq=False)
 class Condition(Generic[Now]):
     """A gate that every line of dialogue, or every thought, has. Its values are in the line's `When`."""
 
-    def holds(self, when: When, now: Now) -> bool:
-        raise NotImplementedError
-
-    def explain(self, when: When, now: Now) -> str:
-        raise NotImplementedError
-
-    def admits(self, when: When, relationship: Relationship) -> bool:
-        """Return whether it can hold in this relationship, given the right time, place and knowledge."""
-        return True
-
-    def describe(self, when: When) -> str:
-        """Return the key and its value, as the writer typed them."""
-        return ""
-
-
-class Implemented(Condition[Moment | ThoughtMoment]):
-    def holds(self, when: When, now: Moment | ThoughtMoment) -> bool:
-        return when.lacks is None
-
-    def explain(self, when: When, now: Moment | ThoughtMoment) -> str:
-        return f"needs the feature `{when.lacks}`, which the game does not read"
-
-
-class Place(Condition[Moment | ThoughtMoment]):
-    def holds(self, when: When, now: Moment | ThoughtMoment) -> bool:
-        return when.location is None or when.location == now.state.location
-
-    def explain(self, when: When, now: Moment | ThoughtMoment) -> str:
-        return f"plays only at {when.location}"
-
-
-class Audience(Condition[Moment | ThoughtMoment]):
-    def holds(self, when: When, now: Moment | ThoughtMoment) -> bool:
-        return when.is_heard_by(now.state.character)
-
-    def explain(self, when: When, now: Moment | ThoughtMoment) -> str:
-        return f"is only for the {when.character}"
-
-
-class Subject(Condition[ThoughtMoment]):
-    def holds(self, when: When, now: ThoughtMoment) -> bool:
-        return when.npc is None or when.npc in now.cue.about
-
-    def explain(self, when: When, now: ThoughtMoment) -> str:
-        return f"is about {when.npc}, and the trigger is about {listing(now.cue.about) or 'nobody'}"
-
-
-class Reply(Condition[Moment]):
-    def holds(self, when: When, now: Moment) -> bool:
-        if now.outcome and not can_be_reply(when):
-            return False
-        return when.outcome is None or when.outcome == now.outcome
-
-    def explain(self, when: When, now: Moment) -> str:
-        if not now.outcome:
-            return f"is a reply to being confronted (outcome: {when.outcome})"
-        if CONFRONTATION not in when.situations:
-            return "has no confrontation situation, so it is no reply to being confronted"
-        return f"has outcome {when.outcome}, and a {now.npc.tolerance} tolerance gives {now.outcome}"
-
-
-class Presence(Condition[Moment]):
-    def holds(self, when: When, now: Moment) -> bool:
-        return now.is_reply or now.state.is_present(now.npc)
-
-    def explain(self, when: When, now: Moment) -> str:
-        return f"needs {now.npc.name}, who is away: being there {why_away(now.state, now.npc)}"
+    name: str
+    holds: Callable[[When, Now], bool]
+    explain: Callable[[When, Now], str]  # why it does not, in words that follow "it"
+    # Whether it can hold in a relationship, given the right time, place and knowledge.
+    admits: Callable[[When, Relationship], bool] = lambda when, relationship: True
+    describe: Callable[[When], str] = lambda when: ""  # the key and its value, as the writer typed them
 
 
 def why_away(state: State, npc: Npc) -> str:
     """Return words that follow "being there"."""
-    return ", and ".join(gate.explain(state) for gate in npc.gates if not gate.holds(state))
+    return ", and ".join(why_closed(npc.gates, state))
 
 
-class Exchange(Condition[Moment]):
-    def holds(self, when: When, now: Moment) -> bool:
-        return now.last in when.replies_to if when.replies_to else not now.is_reply
-
-    def explain(self, when: When, now: Moment) -> str:
-        if not when.replies_to:
-            return f"is no reply to {now.last}"
-        return (
-            f"{'is offered only just after' if when.by_player else 'replies only to'} {listing(when.replies_to, 'or')}"
-        )
-
-    def describe(self, when: When) -> str:
-        return f"replies_to: [{', '.join(when.replies_to)}]"
+def _suits_outcome(when: When, now: Moment) -> bool:
+    if now.outcome and not can_be_reply(when):
+        return False
+    return when.outcome is None or when.outcome == now.outcome
 
 
-class Situation(Condition[Moment]):
-    def holds(self, when: When, now: Moment) -> bool:
-        if skipped_as_greeting(when, now.state.profile):
-            return False
-        return any(each in now.situations for each in when.situations) or suits_any_situation(when)
-
-    def explain(self, when: When, now: Moment) -> str:
-        if skipped_as_greeting(when, now.state.profile):
-            return "is tagged greeting, which the game skips for now"
-        wanted = (f"{each} ({DERIVED.get(each, 'when the world adds it')})" for each in when.situations)
-        return f"needs the situation {listing(wanted, 'or')}"
-
-    def admits(self, when: When, relationship: Relationship) -> bool:
-        return not when.situations or any(can_be_active(each, relationship) for each in when.situations)
-
-    def describe(self, when: When) -> str:
-        return f"situation: [{', '.join(when.situations)}]"
+def _why_not_outcome(when: When, now: Moment) -> str:
+    if not now.outcome:
+        return f"is a reply to being confronted (outcome: {when.outcome})"
+    if CONFRONTATION not in when.situations:
+        return "has no confrontation situation, so it is no reply to being confronted"
+    return f"has outcome {when.outcome}, and a {now.npc.tolerance} tolerance gives {now.outcome}"
 
 
-class Access(Condition[Moment]):
-    def holds(self, when: When, now: Moment) -> bool:
-        return any(tier in now.access for tier in when.access) or suits_any_access(when)
-
-    def explain(self, when: When, now: Moment) -> str:
-        return f"needs {listing(when.access, 'or')} access; {now.relationship} opens {listing(now.access)}"
-
-    def admits(self, when: When, relationship: Relationship) -> bool:
-        return any(tier in TIERS[relationship] for tier in when.access) or suits_any_access(when)
-
-    def describe(self, when: When) -> str:
-        return f"access: [{', '.join(when.access)}]"
+def _why_not_exchange(when: When, now: Moment) -> str:
+    if not when.replies_to:
+        return f"is no reply to {now.last}"
+    return f"{'is offered only just after' if when.by_player else 'replies only to'} {listing(when.replies_to, 'or')}"
 
 
-class Trust(Condition[Moment]):
-    def holds(self, when: When, now: Moment) -> bool:
-        return when.trust in now.trust
-
-    def explain(self, when: When, now: Moment) -> str:
-        if not self.admits(when, now.relationship):
-            states = listing((each for each in Relationship if self.admits(when, each)), "or")
-            return f"needs {when.trust} trust, which takes {states}"
-        level = now.state.entity_level(now.npc.id)
-        return f"needs {when.trust} trust, which takes knowing {now.npc.name} at {TRUST_LEVEL[when.trust]}, not {level}"
-
-    def admits(self, when: When, relationship: Relationship) -> bool:
-        return when.trust in open_trusts(relationship, Level.DIRECT)
-
-    def describe(self, when: When) -> str:
-        return f"trust: {when.trust}"
+def _suits_situation(when: When, now: Moment) -> bool:
+    if skipped_as_greeting(when, now.state.profile):
+        return False
+    return any(each in now.situations for each in when.situations) or suits_any_situation(when)
 
 
-SITUATION, ACCESS, TRUST = Situation(), Access(), Trust()
-CONDITIONS: tuple[Condition[Moment], ...] = (
-    Place(),
-    Audience(),
-    Reply(),
-    SITUATION,
-    ACCESS,
-    TRUST,
-    Exchange(),
-    Presence(),
-    Implemented(),
+def _why_not_situation(when: When, now: Moment) -> str:
+    if skipped_as_greeting(when, now.state.profile):
+        return "is tagged greeting, which the game skips for now"
+    wanted = (f"{each} ({DERIVED.get(each, 'when the world adds it')})" for each in when.situations)
+    return f"needs the situation {listing(wanted, 'or')}"
+
+
+def _situation_admits(when: When, relationship: Relationship) -> bool:
+    needed = {RELATIONSHIP_SITUATIONS.get(each, relationship) for each in when.situations}
+    return not needed or relationship in needed
+
+
+def _suits_access(when: When, tiers: tuple[str, ...]) -> bool:
+    return any(tier in tiers for tier in when.access) if when.access else bool(when.replies_to)
+
+
+def _why_not_trust(when: When, now: Moment) -> str:
+    states = [each for each in Relationship if TRUST.admits(when, each)]
+    if now.relationship not in states:
+        return f"needs {when.trust} trust, which takes {listing(states, 'or')}"
+    level = now.state.entity_level(now.npc.id)
+    return f"needs {when.trust} trust, which takes knowing {now.npc.name} at {TRUST_LEVEL[when.trust]}, not {level}"
+
+
+IMPLEMENTED = Condition[Moment | ThoughtMoment](
+    "Implemented",
+    lambda when, now: when.lacks is None,
+    lambda when, now: f"needs the feature `{when.lacks}`, which the game does not read",
 )
-THOUGHT_CONDITIONS: tuple[Condition[ThoughtMoment], ...] = (Audience(), Place(), Subject(), Implemented())
+PLACE = Condition[Moment | ThoughtMoment](
+    "Place",
+    lambda when, now: when.location is None or when.location == now.state.location,
+    lambda when, now: f"plays only at {when.location}",
+)
+AUDIENCE = Condition[Moment | ThoughtMoment](
+    "Audience",
+    lambda when, now: when.is_heard_by(now.state.character),
+    lambda when, now: f"is only for the {when.character}",
+)
+SUBJECT = Condition[ThoughtMoment](
+    "Subject",
+    lambda when, now: when.npc is None or when.npc in now.cue.about,
+    lambda when, now: f"is about {when.npc}, and the trigger is about {listing(now.cue.about) or 'nobody'}",
+)
+REPLY = Condition("Reply", _suits_outcome, _why_not_outcome)
+PRESENCE = Condition[Moment](
+    "Presence",
+    lambda when, now: now.is_reply or now.state.is_present(now.npc),
+    lambda when, now: f"needs {now.npc.name}, who is away: being there {why_away(now.state, now.npc)}",
+)
+EXCHANGE = Condition[Moment](
+    "Exchange",
+    lambda when, now: now.last in when.replies_to if when.replies_to else not now.is_reply,
+    _why_not_exchange,
+)
+SITUATION = Condition(
+    "Situation",
+    _suits_situation,
+    _why_not_situation,
+    _situation_admits,
+    lambda when: f"situation: [{', '.join(when.situations)}]",
+)
+ACCESS = Condition[Moment](
+    "Access",
+    lambda when, now: _suits_access(when, now.access),
+    lambda when, now: f"needs {listing(when.access, 'or')} access; {now.relationship} opens {listing(now.access)}",
+    lambda when, relationship: _suits_access(when, TIERS[relationship]),
+    lambda when: f"access: [{', '.join(when.access)}]",
+)
+TRUST: Condition[Moment] = Condition(
+    "Trust",
+    lambda when, now: when.trust in now.trust,
+    _why_not_trust,
+    lambda when, relationship: when.trust in open_trusts(relationship, Level.DIRECT),
+    lambda when: f"trust: {when.trust}",
+)
+CONDITIONS = (PLACE, AUDIENCE, REPLY, SITUATION, ACCESS, TRUST, EXCHANGE, PRESENCE, IMPLEMENTED)
+THOUGHT_CONDITIONS = (AUDIENCE, PLACE, SUBJECT, IMPLEMENTED)
 
 
 def open_relationships(when: When) -> tuple[Relationship, ...]:

@@ -1,6 +1,6 @@
-"""Talking, asking, confronting and walking away."""
+"""Talking, asking, confronting and walking away, and the grounds that a confrontation takes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.engine.actions import Ask, Choose, Confront, Kind, Leave, StepError, Talk, WalkAway
@@ -15,7 +15,7 @@ from settled_reach_cli.engine.selection import (
     why_not_said,
 )
 from settled_reach_cli.engine.state import INFERENCE, Encounter, Source, State
-from settled_reach_cli.engine.turn import Turn, apply, boil_over, boiling, is_boiling, meet, press
+from settled_reach_cli.engine.turn import Turn, boil_over, boiling, is_boiling, meet, play, press
 from settled_reach_cli.model.blocks import needs_of
 from settled_reach_cli.model.content import Line, Npc, Triangle
 from settled_reach_cli.model.gates import FactGate, Gate
@@ -31,8 +31,6 @@ class Ground(NamedTuple):
 
     name: str
     occasion: str  # follows "can be confronted"
-    reason: Callable[[State], str]  # for a transcript, once it holds
-    hint: Callable[[State], str]  # follows "The character must"
     gates: tuple[Gate, ...] = ()
     takes_a_lie: bool = False  # the NPC must have been caught in one
     triangle: Triangle | None = None  # it must be at its threshold
@@ -44,51 +42,40 @@ class Ground(NamedTuple):
             return False
         return all(gate.holds(state) for gate in self.gates)
 
+    def reason(self, state: State, npc: Npc) -> str:
+        """Return words for a transcript, once it holds."""
+        if self.triangle:
+            return f"the triangle {self.triangle.id} is past its threshold"
+        if self.takes_a_lie:
+            return f"caught them lying about {min(state.standing(npc.id).lies)}"
+        return f"knows the secret {self.needs[0].fact}"
+
+    def hint(self, state: State) -> str:
+        """Return words that follow "The character must"."""
+        if triangle := self.triangle:
+            return f"bring {triangle.id} to {triangle.threshold} (now {state.pressure(triangle.id)})"
+        if self.takes_a_lie:
+            return "catch them in a lie"
+        return f"know {self.needs[0]} (now {state.fact_level(self.needs[0].fact)})"
+
     @property
     def needs(self) -> tuple[FactGate, ...]:
         return needs_of(self.gates)
 
 
 def possible_grounds(project: Project, npc: Npc) -> Iterator[Ground]:
-    """Yield each ground that the NPC has, whether or not it holds yet."""
-    yield from map(_secret, npc.secrets)
-    yield _lie(npc)
-    yield from map(_triangle, project.triangles_of(npc.id))
-
-
-def _secret(fact: str) -> Ground:
-    return Ground(
-        "secret",
-        "with a secret",
-        lambda state: f"knows the secret {fact}",
-        lambda state: f"know {fact} at {EVIDENCE_LEVEL} (now {state.fact_level(fact)})",
-        gates=(FactGate(fact, EVIDENCE_LEVEL),),
-    )
-
-
-def _lie(npc: Npc) -> Ground:
-    return Ground(
-        "lie",
-        "over a lie",
-        lambda state: f"caught them lying about {min(state.standing(npc.id).lies)}",
-        lambda state: "catch them in a lie",
-        takes_a_lie=True,
-    )
-
-
-def _triangle(triangle: Triangle) -> Ground:
-    return Ground(
-        "triangle",
-        "when their triangle boils over",
-        lambda state: f"the triangle {triangle.id} is past its threshold",
-        lambda state: f"bring {triangle.id} to {triangle.threshold} (now {state.pressure(triangle.id)})",
-        triangle=triangle,
-    )
+    """Yield each ground that the NPC has, whether or not it holds yet. Play, lint and the proofs all read this."""
+    for fact in npc.secrets:
+        yield Ground("secret", "with a secret", gates=(FactGate(fact, EVIDENCE_LEVEL),))
+    yield Ground("lie", "over a lie", takes_a_lie=True)
+    for triangle in project.triangles_of(npc.id):
+        yield Ground("triangle", "when their triangle boils over", triangle=triangle)
 
 
 def grounds(state: State, npc: Npc) -> str | None:
     """Return why the character may confront the NPC now, or None if they may not."""
-    return next((each.reason(state) for each in possible_grounds(state.project, npc) if each.holds(state, npc)), None)
+    holding = (each for each in possible_grounds(state.project, npc) if each.holds(state, npc))
+    return next((each.reason(state, npc) for each in holding), None)
 
 
 def no_grounds(state: State, npc: Npc) -> str:
@@ -149,9 +136,7 @@ def reply_moment(state: State, option: Line) -> Moment | None:
 
 def _approach(turn: Turn, npc: Npc) -> None:
     turn.expect_present(npc.id)
-    before, turn.state = turn.state, approached(turn.state, npc)
-    if turn.state is not before:
-        turn.report(Kind.MOVED, value=turn.state.location, before=before.location)
+    turn.move(approached(turn.state, npc).location)
 
 
 def _reply(turn: Turn, now: Moment, say: Line | None) -> Line | None:
@@ -160,18 +145,16 @@ def _reply(turn: Turn, now: Moment, say: Line | None) -> Line | None:
     line = say or dialogue_odds(now).draw(turn.state)
     turn.next_draw(dialogue_subject(now))
     if line:
-        turn.drawn.append((line, now))
-        turn.note_said(dialogue_subject(now), line)
+        turn.note_drawn(dialogue_subject(now), line, now)
     if line and turn.state.encounter:
         turn.state = turn.state._replace(encounter=turn.state.encounter._replace(last=line.id))
     turn.report(Kind.SAID if line else Kind.SILENCE, now.npc.id, subject=now.last, line=line)
     return line
 
 
-def play(turn: Turn, line: Line | None, source: Source) -> None:
+def _hear(turn: Turn, line: Line | None, npc: Npc) -> None:
     if line:
-        turn.state = turn.state.with_played(line)
-        apply(turn, line.grants, line.effects, source)
+        play(turn, line, Source("told", npc.id))
 
 
 def _about(turn: Turn, other: Npc | None) -> tuple[str, ...]:
@@ -192,7 +175,7 @@ def talk(turn: Turn, action: Talk) -> None:
     line = _reply(turn, now, action.say)
     turn.change(npc.id, interactions=turn.state.standing(npc.id).interactions + 1)
     meet(turn, npc.id)
-    play(turn, line, Source("told", npc.id))
+    _hear(turn, line, npc)
 
 
 def ask(turn: Turn, action: Ask) -> None:
@@ -213,7 +196,7 @@ def ask(turn: Turn, action: Ask) -> None:
     turn.state = turn.state._replace(encounter=Encounter(npc.id, False))
     line = _reply(turn, now, action.say)
     meet(turn, npc.id)
-    play(turn, line, Source("told", npc.id))
+    _hear(turn, line, npc)
     for triangle in turn.project.triangles_of(action.about.id) if action.about else ():
         press(turn, triangle.id, "asked")
     if action.volunteers or not (action.topics or action.about or action.say):
@@ -225,7 +208,7 @@ def choose(turn: Turn, action: Choose) -> None:
     now = reply_moment(turn.state, action.line)
     if now and (action.say or turn.project.replies_of(now.npc, action.line.id)):
         turn.look()
-        play(turn, _reply(turn, now, action.say), Source("told", now.npc.id))
+        _hear(turn, _reply(turn, now, action.say), now.npc)
 
 
 def say_option(turn: Turn, line: Line) -> None:
@@ -261,7 +244,7 @@ def confront(turn: Turn, action: Confront) -> None:
     for triangle in turn.project.triangles_of(npc.id):
         if action.about and action.about.id != npc.id and action.about.id in triangle.members:
             press(turn, triangle.id, "confronted")
-    play(turn, line, Source("told", npc.id))
+    _hear(turn, line, npc)
     turn.action_cues.append(Cue("post_confrontation", (npc.id,)))
 
 
@@ -274,7 +257,7 @@ def walk_away(turn: Turn, action: WalkAway) -> None:
     if turn.state.encounter and turn.state.encounter.npc == npc.id:
         turn.state = turn.state._replace(encounter=None)
     turn.report(Kind.WALKED_AWAY, PLAYER, npc.id)
-    turn.change(npc.id, notable="walk_away", incomplete_interaction=True, routine_deviation=True)
+    turn.change(npc.id, notable="walk_away", incomplete_interaction=True)
     turn.set_mood(npc.id, "suspicious")
 
 

@@ -118,24 +118,17 @@ def converse(turn: Turn, action: Converse) -> None:
     turn.expect_present(first.id, second.id)
     subject = f"converse {min(first.id, second.id)} {max(first.id, second.id)}"
     nth = turn.next_draw(subject)
-    before, pairs = turn.state, ((first, second), (second, first))
-    if action.shares is None:
-        passing = [
-            (teller, listener, fact)
-            for teller, listener in pairs
-            for fact in _facts_shared(
-                before, teller, listener.id, action.only or before.mind(teller.id).facts.keys(), subject, nth
-            )
-        ]
-    else:
-        passing = [
-            (teller, listener, fact)
-            for teller, listener in pairs
-            for fact in action.shares
-            if could_share(before, teller, listener.id, fact)
-        ]
-        for fact in sorted(set(action.shares).difference(fact for _, _, fact in passing)):
-            raise StepError(f"Neither {first.name} nor {second.name} can share {fact} here.", _CAN_SHARE)
+    before = turn.state
+
+    def shared(teller: Npc, listener: Npc) -> list[str]:
+        if action.shares is not None:
+            return [fact for fact in action.shares if could_share(before, teller, listener.id, fact)]
+        facts = action.only or before.mind(teller.id).facts.keys()
+        return _facts_shared(before, teller, listener.id, facts, subject, nth)
+
+    passing = [(*pair, fact) for pair in ((first, second), (second, first)) for fact in shared(*pair)]
+    for fact in sorted(set(action.shares).difference(fact for _, _, fact in passing)) if action.shares else ():
+        raise StepError(f"Neither {first.name} nor {second.name} can share {fact} here.", _CAN_SHARE)
     _come_together(turn, first.id, second.id, action.overheard, action.seen)
     for teller, listener, fact in passing:
         _pass_on(turn, Tell(teller.id, listener.id, fact, overheard=action.overheard), None)

@@ -1,36 +1,29 @@
 """Which line plays. Asking changes nothing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from hashlib import blake2b
 from itertools import takewhile
 from math import log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS, Cue, Moment, ThoughtMoment
+from settled_reach_cli.engine.conditions import CONDITIONS, THOUGHT_CONDITIONS, Condition, Cue, Moment, ThoughtMoment
 from settled_reach_cli.engine.state import State
-from settled_reach_cli.model.blocks import cooldown_gate
+from settled_reach_cli.model.blocks import cooldown_gate, why_closed
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line, LineOrEvent, Npc, When
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, GREETING
 from settled_reach_cli.model.wording import plural
 
-
-def roll(seed: int, subject: str, nth: int, option: str) -> float:
-    """A number between 0 and 1, exclusive; the same on every Python."""
-    key = f"{seed}\0{subject}\0{nth}\0{option}".encode("utf-8", "surrogatepass")
-    return ((int.from_bytes(blake2b(key, digest_size=8).digest()) >> 12) + 0.5) / 2**52
-
-
-def draw(seed: int, subject: str, nth: int, weighted: Iterable[tuple[Line, int]]) -> Line | None:
-    """Each line runs a race at its own weight, so a new line changes a draw only by winning it."""
-    best = min(weighted, key=lambda pair: -log(roll(seed, subject, nth, pair[0].id)) / pair[1], default=None)
-    return best[0] if best else None
-
-
 MOOD_BONUS = 3
 TOPIC_BONUS = 2
 SPENT = "plays once, and has played"
+
+
+def roll(seed: int, subject: str, nth: int, option: str) -> float:
+    """Return a number between 0 and 1, exclusive: a hash of what is being drawn, so nothing else can shift it."""
+    key = f"{seed}\0{subject}\0{nth}\0{option}".encode("utf-8", "surrogatepass")
+    return ((int.from_bytes(blake2b(key, digest_size=8).digest()) >> 12) + 0.5) / 2**52
 
 
 class Odds(NamedTuple):
@@ -52,15 +45,20 @@ class Odds(NamedTuple):
         return sorted(self.weighted, key=lambda pair: -pair[1])
 
     def draw(self, state: State, ahead: int = 0) -> Line | None:
-        """Return the next draw from this state, or the one that many draws after it."""
-        return draw(state.seed, self.subject, (state.draws.get(self.subject) or 0) + ahead, self.weighted)
+        """Return the next draw from this state, or the one that many draws after it.
+
+        Each line runs a race at its own weight, so a new line changes a draw only by winning it.
+        """
+        seed, nth = state.seed, (state.draws.get(self.subject) or 0) + ahead
+        times = [-log(roll(seed, self.subject, nth, line.id)) / weight for line, weight in self.weighted]
+        return self.weighted[times.index(min(times))][0] if times else None
 
 
 def is_spent(line: Line, state: State) -> bool:
     return line.once and line.id in state.spent
 
 
-def cooling(item: LineOrEvent, state: State) -> list[str]:
+def why_too_soon(item: LineOrEvent, state: State) -> list[str]:
     """Return the reason, if its `cooldown` stops it."""
     if not item.cooldown or cooldown_gate(item.id, item.cooldown).holds(state):
         return []
@@ -73,16 +71,17 @@ def _is_ready(line: Line, state: State) -> bool:
     for gate in line.when.gates:
         if not gate.holds(state):
             return False
-    return not is_spent(line, state) and not (line.cooldown and cooling(line, state))
+    return not is_spent(line, state) and not (line.cooldown and why_too_soon(line, state))
 
 
-def is_eligible(line: Line, now: Moment) -> bool:
-    """Return whether nothing but a rival could stop a line of this NPC's pool."""
-    when, state = line.when, now.state
-    for condition in CONDITIONS:
+def is_eligible(line: Line, now: Moment | ThoughtMoment) -> bool:
+    """Return whether nothing but a rival could stop a line of this NPC's pool, or a thought on this trigger."""
+    conditions: Iterable[Condition[Any]] = CONDITIONS if isinstance(now, Moment) else THOUGHT_CONDITIONS
+    when = line.when
+    for condition in conditions:
         if not condition.holds(when, now):
             return False
-    return _is_ready(line, state)
+    return _is_ready(line, now.state)
 
 
 class Rank(IntEnum):
@@ -122,36 +121,13 @@ def can_outrank(rival: Line, line: Line) -> bool:
             and theirs.location in (None, mine.location)
             and theirs.npc in (None, mine.npc)
         )
-    return can_be_outranked(line) and GREETING in theirs.situations and rival.id != line.id
-
-
-def can_be_outranked(line: Line) -> bool:
-    return line.is_monologue or (GREETING in line.when.situations and not line.when.by_player)
+    return GREETING in mine.situations and GREETING in theirs.situations and not mine.by_player and rival.id != line.id
 
 
 def weight(line: Line, now: Moment) -> int:
     topics = len(set(line.topics).intersection(now.topics))
     base = line.weight or now.state.project.config.assumed.base_weight
     return base + MOOD_BONUS * (now.mood in line.moods) + TOPIC_BONUS * topics
-
-
-def _spoken(now: Moment) -> Iterator[Line]:
-    return (line for line in now.state.project.dialogue_of(now.npc) if not line.when.by_player)
-
-
-class _RankedLines(dict[tuple[str, str], list[Line]]):
-    """By an NPC's id and role, the lines that can take precedence. Kept, so that checking a pool is not quadratic."""
-
-    def __init__(self, project: Project) -> None:
-        super().__init__()
-
-    def of(self, now: Moment) -> list[Line]:
-        key = now.npc.id, now.npc.role
-        if key not in self:
-            self[key] = [
-                line for line in _spoken(now) if not {CONFRONTATION, GREETING}.isdisjoint(line.when.situations)
-            ]
-        return self[key]
 
 
 def _open_lines(now: Moment) -> Iterator[Line]:
@@ -161,25 +137,17 @@ def _open_lines(now: Moment) -> Iterator[Line]:
         yield from (line for line in project.replies_of(now.npc, now.last or "") if is_eligible(line, now))
         return
     for pool in project.pools_of(now.npc):
-        alike, lines = project.cached(_ConditionGroups).of(pool)
+        alike, lines = project.cached(_by_conditions, pool)
         are_open = [not when.by_player and all(each.holds(when, now) for each in CONDITIONS) for when in alike]
         yield from (line for group, line in lines if are_open[group] and _is_ready(line, state))
 
 
-class _ConditionGroups(dict[tuple[str, str], tuple[list[When], list[tuple[int, Line]]]]):
-    """For each pool: its different conditions, and each line with the index of its own."""
-
-    def __init__(self, project: Project) -> None:
-        super().__init__()
-        self._pools = project.pools
-
-    def of(self, pool: tuple[str, str]) -> tuple[list[When], list[tuple[int, Line]]]:
-        if pool not in self:
-            lines = self._pools.get(pool, ())
-            alike = {line.when.without_gates: line.when for line in lines}
-            indexes = {key: index for index, key in enumerate(alike)}
-            self[pool] = list(alike.values()), [(indexes[line.when.without_gates], line) for line in lines]
-        return self[pool]
+def _by_conditions(project: Project, pool: tuple[str, str]) -> tuple[list[When], list[tuple[int, Line]]]:
+    """Return the pool's different conditions, and each line with the index of its own."""
+    lines = project.pools.get(pool, ())
+    alike = {line.when.without_gates: line.when for line in lines}
+    indexes = {key: index for index, key in enumerate(alike)}
+    return list(alike.values()), [(indexes[line.when.without_gates], line) for line in lines]
 
 
 def dialogue_subject(now: Moment) -> str:
@@ -204,10 +172,14 @@ def _fresh(lines: list[Line], state: State, subject: str) -> list[Line]:
     )
 
 
-def _passed_over(line: Line, state: State, odds: Callable[[], Odds]) -> list[str]:
-    if not state.profile.fresh_first or any(each is line for each in odds().lines):
+def _passed_over(line: Line, now: Moment | ThoughtMoment) -> list[str]:
+    if not now.state.profile.fresh_first or any(each is line for each in odds_at(now).lines):
         return []
     return ["has played lately, and `fresh_first` lets others go first"]
+
+
+def odds_at(now: Moment | ThoughtMoment) -> Odds:
+    return dialogue_odds(now) if isinstance(now, Moment) else monologue_odds(now.state, now.cue)
 
 
 def dialogue_odds(now: Moment) -> Odds:
@@ -221,12 +193,11 @@ def why_not_said(line: Line, now: Moment) -> list[str]:
         return ["is a thought, not dialogue"]
     if line.when.by_player:
         return ["is a player's option, which the NPC never says"]
-    return (
-        _closed_gates(line, now)
-        or _outranked(line, now)
-        or _lower_in_priority(line, now)
-        or _passed_over(line, now.state, lambda: dialogue_odds(now))
-    )
+    if reasons := _closed_gates(line, now) or _outranked(line, now):
+        return reasons
+    higher = higher_lines(now.state.project, now.npc, line.priority)
+    rivals = (each for each in higher if _rank(each, now) == _rank(line, now))
+    return _lower_in_priority(line, rivals, now) or _passed_over(line, now)
 
 
 def why_not_offered(line: Line, now: Moment) -> list[str]:
@@ -238,8 +209,8 @@ def _closed_gates(line: Line, now: Moment) -> list[str]:
     if not when.is_for(now.npc):
         return [f"is {state.project.name_of(when.npc) if when.npc else f'a {when.role}'}'s line, not {now.npc.name}'s"]
     reasons = [each.explain(when, now) for each in CONDITIONS if not each.holds(when, now)]
-    reasons += [gate.explain(state) for gate in when.gates if not gate.holds(state)]
-    return [*reasons, SPENT] if is_spent(line, state) else reasons + cooling(line, state)
+    reasons += why_closed(when.gates, state)
+    return [*reasons, SPENT] if is_spent(line, state) else reasons + why_too_soon(line, state)
 
 
 def by_priority(project: Project) -> dict[tuple[str, str], list[Line]]:
@@ -256,11 +227,9 @@ def higher_lines(project: Project, npc: Npc, priority: float) -> list[Line]:
     return [line for pool in pools for line in takewhile(lambda each: each.priority > priority, pool)]
 
 
-def _lower_in_priority(line: Line, now: Moment) -> list[str]:
-    for rival in higher_lines(now.state.project, now.npc, line.priority):
-        if _rank(rival, now) == _rank(line, now) and is_eligible(rival, now):
-            return [f"has priority {line.priority}, and {rival.id} has {rival.priority}"]
-    return []
+def _lower_in_priority(line: Line, rivals: Iterable[Line], now: Moment | ThoughtMoment) -> list[str]:
+    rival = next((each for each in rivals if is_eligible(each, now)), None)
+    return [f"has priority {line.priority}, and {rival.id} has {rival.priority}"] if rival else []
 
 
 def _outranked(line: Line, now: Moment) -> list[str]:
@@ -270,7 +239,8 @@ def _outranked(line: Line, now: Moment) -> list[str]:
     highest = Rank.CLOSER_GREETING if now.access != ("public",) else Rank.GREETING
     if rank >= (Rank.CONFRONTATION if CONFRONTATION in now.situations else highest):
         return []
-    for rival in ranked_lines(now):
+    project = now.state.project
+    for rival in (each for pool in project.pools_of(now.npc) for each in project.cached(_ranked_lines, pool)):
         if (above := _rank(rival, now)) > rank and is_eligible(rival, now):
             greetings = "greetings" if rank == Rank.ORDINARY else "closer greetings"
             kind = "confrontation lines" if above == Rank.CONFRONTATION else greetings
@@ -278,9 +248,10 @@ def _outranked(line: Line, now: Moment) -> list[str]:
     return []
 
 
-def ranked_lines(now: Moment) -> list[Line]:
-    """Return the NPC's lines that can take precedence over others."""
-    return now.state.project.cached(_RankedLines).of(now)
+def _ranked_lines(project: Project, pool: tuple[str, str]) -> list[Line]:
+    """Return the NPCs' lines that can take precedence. They are kept, so that checking a pool is not quadratic."""
+    spoken = (line for line in project.pools.get(pool, ()) if not line.when.by_player)
+    return [line for line in spoken if not {CONFRONTATION, GREETING}.isdisjoint(line.when.situations)]
 
 
 def options(now: Moment) -> list[Line]:
@@ -305,15 +276,6 @@ def topics_on_offer(now: Moment) -> list[str]:
     return [topic for topic in topics_of_lines(now) if not names_a_stranger(topic)]
 
 
-def is_eligible_thought(line: Line, now: ThoughtMoment) -> bool:
-    """Return whether nothing but a rival could stop a thought on this trigger."""
-    when, state = line.when, now.state
-    for condition in THOUGHT_CONDITIONS:
-        if not condition.holds(when, now):
-            return False
-    return _is_ready(line, state)
-
-
 def thought_subject(cue: Cue) -> str:
     return f"think {cue.trigger}"
 
@@ -324,7 +286,7 @@ def monologue_odds(state: State, cue: Cue) -> Odds:
     for line in state.project.thoughts_on(cue.trigger):
         if best and line.priority < best[0].priority:
             break
-        if is_eligible_thought(line, now):
+        if is_eligible(line, now):
             best.append(line)
     subject = thought_subject(cue)
     return Odds(subject, tuple((line, line.weight or 1) for line in _fresh(best, state, subject)))
@@ -335,14 +297,10 @@ def why_not_thought(line: Line, state: State, cue: Cue) -> list[str]:
     when, now = line.when, ThoughtMoment(state, cue)
     if when.trigger != cue.trigger:
         return [f"plays on {when.trigger}, not {cue.trigger}" if when.trigger else "is dialogue, not a thought"]
-    if is_eligible_thought(line, now):
-        for rival in state.project.thoughts_on(cue.trigger):
-            if rival.priority <= line.priority:
-                break
-            if is_eligible_thought(rival, now):
-                return [f"has priority {line.priority}, and {rival.id} has {rival.priority}"]
-        return _passed_over(line, state, lambda: monologue_odds(state, cue))
+    if is_eligible(line, now):
+        rivals = takewhile(lambda each: each.priority > line.priority, state.project.thoughts_on(cue.trigger))
+        return _lower_in_priority(line, rivals, now) or _passed_over(line, now)
     reasons = [each.explain(when, now) for each in THOUGHT_CONDITIONS if not each.holds(when, now)]
     if is_spent(line, state):
         reasons.append(SPENT)
-    return reasons + cooling(line, state) + [gate.explain(state) for gate in when.gates if not gate.holds(state)]
+    return reasons + why_too_soon(line, state) + why_closed(when.gates, state)

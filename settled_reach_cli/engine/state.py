@@ -56,7 +56,6 @@ class Standing(NamedTuple):
     lies: frozenset[str] = frozenset()  # the told facts that they were caught out on
     notable: str | None = None  # the latest of "confrontation" and "walk_away"
     incomplete_interaction: bool = False
-    routine_deviation: bool = False
     set_by_story: bool = False  # an effect, a caught lie or a confrontation has set the relationship
 
 

@@ -8,8 +8,8 @@ from rpds import HashTrieMap
 from settled_reach_cli.engine import actions, encounters, gossip
 from settled_reach_cli.engine.actions import Action, Kind, Occurrence, Set, StepError
 from settled_reach_cli.engine.conditions import DERIVED, Cue, ThoughtMoment
-from settled_reach_cli.engine.encounters import play, stopped
-from settled_reach_cli.engine.selection import cooling, monologue_odds, thought_subject, why_not_thought
+from settled_reach_cli.engine.encounters import stopped
+from settled_reach_cli.engine.selection import monologue_odds, thought_subject, why_not_thought, why_too_soon
 from settled_reach_cli.engine.state import (
     INFERENCE,
     OBSERVATION,
@@ -20,7 +20,8 @@ from settled_reach_cli.engine.state import (
     before_start,
     fading_minutes,
 )
-from settled_reach_cli.engine.turn import Turn, apply, learn, meet, press
+from settled_reach_cli.engine.turn import Turn, learn, meet, play, press
+from settled_reach_cli.model.blocks import why_closed
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Event, Line
 from settled_reach_cli.model.gates import Gate
@@ -89,7 +90,7 @@ def act(state: State, action: Action, *thoughts: Line) -> Turn:
         case actions.Tell():
             gossip.tell(turn, action)
         case actions.Set():
-            set_world(turn, action)
+            _set_world(turn, action)
         case actions.Happen(event):
             _meet(turn, event)
         case actions.Observe(npc):
@@ -151,7 +152,7 @@ def _enter(turn: Turn, location: str) -> None:
 
 def why_not_happen(event: Event, state: State) -> list[str]:
     """Return everything that stops it but its place, since a step that names it goes there."""
-    reasons = [gate.explain(state) for gate in event.gates if not gate.holds(state)] + cooling(event, state)
+    reasons = why_closed(event.gates, state) + why_too_soon(event, state)
     if not event.is_met_by(state.character):
         reasons.append(f"is only for the {listing(event.characters, 'or')}")
     return reasons
@@ -163,10 +164,8 @@ def _meet(turn: Turn, event: Event) -> None:
             f"The event `{event.id}` is automatic, so no step can name it.",
             "Take this step out. It happens by itself, as soon as its prerequisites hold.",
         )
-    before = turn.state
-    if event.location and event.location != before.location:
-        turn.state = before.moved_to(event.location)
-        turn.report(Kind.MOVED, value=event.location, before=before.location)
+    if event.location:
+        turn.move(event.location)
     if reasons := why_not_happen(event, turn.state):
         raise StepError(
             f"The event `{event.id}` cannot happen here: it {', and it '.join(reasons)}.",
@@ -177,8 +176,7 @@ def _meet(turn: Turn, event: Event) -> None:
 
 def _happen(turn: Turn, event: Event) -> None:
     turn.report(Kind.EVENT, subject=event.id, why="automatic" if event.automatic else None)
-    turn.state = turn.state.with_played(event)
-    apply(turn, event.grants, event.effects, Source(event.source))
+    play(turn, event, Source(event.source))
     if event.trigger:
         turn.action_cues.append(Cue(event.trigger))
 
@@ -216,9 +214,8 @@ def _think(turn: Turn) -> None:
             if line and wanted and not is_raised:
                 turn.unthought = [f"gives way to {line.id}, on {cue.trigger}"]
         if line:
-            turn.drawn.append((line, ThoughtMoment(turn.state, cue)))
+            turn.note_drawn(thought_subject(cue), line, ThoughtMoment(turn.state, cue))
             turn.next_draw(thought_subject(cue))
-            turn.note_said(thought_subject(cue), line)
             turn.report(Kind.THOUGHT, PLAYER, line=line, why=cue.trigger)
             play(turn, line, INFERENCE)
             turn.look()
@@ -245,7 +242,10 @@ def _timed(project: Project) -> tuple[dict[str, set[int]], list[Gate]]:
 
 
 def minutes_to_change(state: State, most: int) -> int:
-    """Return how long it is until such a gate next opens or closes; or `most`, if that is sooner."""
+    """Return how long it is until such a gate next opens or closes; or `most`, if that is sooner.
+
+    All other minutes are passed over, so a year costs little.
+    """
     timers, fading = state.project.cached(_timed)
     for item, lengths in timers.items():
         if (passed := state.minutes_since(item)) is not None:
@@ -278,21 +278,20 @@ def _with_played(state: State, item: str, has_played: bool) -> State:
     return state.with_played(items[0]) if items else state._replace(played=state.played.insert(item, state.tick))
 
 
-def set_world(turn: Turn, action: Set) -> None:
+def _set_world(turn: Turn, action: Set) -> None:
+    """Change the world directly, as game code may. It raises no trigger."""
     for situation in sorted((action.situations or frozenset()) & DERIVED.keys()):
         raise StepError(
             f"The world cannot add `{situation}`: the engine makes it active {DERIVED[situation]}.",
             "Set the phase, relationship or count instead.",
         )
+    if action.location:
+        turn.move(None if action.location == NOWHERE else action.location)
     state = turn.state
     if action.phase:
         state = state._replace(phase=action.phase)
     if action.situations is not None:
         state = state._replace(situations=action.situations)
-    if action.location:
-        state = state.moved_to(None if action.location == NOWHERE else action.location)
-        if state.location != turn.state.location:
-            turn.report(Kind.MOVED, value=state.location or NOWHERE, before=turn.state.location)
     for npc, facts in action.npc_knows.items():
         for fact, level in facts.items():
             state = with_fact(state, npc, fact, level)

@@ -1,20 +1,23 @@
-"""A step in progress."""
+"""A step in progress, and the changes that any step may make: to knowledge, relationships and triangles."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from settled_reach_cli.engine.actions import Kind, Occurrence, StepError
 from settled_reach_cli.engine.conditions import Cue, Moment, ThoughtMoment, why_away
 from settled_reach_cli.engine.state import OBSERVATION, Entry, Said, Source, State
-from settled_reach_cli.model.content import Effects, Grant, Line, LineOrEvent, Triangle
+from settled_reach_cli.model.content import Line, LineOrEvent, Triangle
 from settled_reach_cli.model.gates import AttributeGate
 from settled_reach_cli.model.variables import Value
-from settled_reach_cli.model.vocabulary import FLAGGED, PLAYER, Level, Relationship
+from settled_reach_cli.model.vocabulary import FLAGGED, NOWHERE, PLAYER, Level, Relationship
+
+PRESSURE = {"observed": 10, "asked": 15, "gossip": 20, "external": 25, "confronted": 30}
+PROOF = ("observation", "evidence")
 
 
 class Look(NamedTuple):
     state: State
-    so_far: int  # how many of the step's occurrences have happened
+    reported: int  # how many of the step's occurrences have happened
 
 
 Played = Iterator[tuple[LineOrEvent, Occurrence]]
@@ -78,6 +81,12 @@ class Turn:
                     "Move this step to where the `prerequisites` in their registry entry hold.",
                 )
 
+    def move(self, location: str | None) -> None:
+        before = self.state.location
+        if location != before:
+            self.state = self.state.moved_to(location)
+            self.report(Kind.MOVED, value=location or NOWHERE, before=before)
+
     def change(self, npc: str, **fields: Any) -> None:
         self.state = self.state.with_standing(npc, self.state.standing(npc)._replace(**fields))
 
@@ -90,8 +99,9 @@ class Turn:
         self.relate(npc, relationship)
         self.change(npc, set_by_story=True)
 
-    def note_said(self, subject: str, line: Line) -> None:
-        """Remember the line for `fresh_first`. One that was said already shows that they had run out."""
+    def note_drawn(self, subject: str, line: Line, now: Moment | ThoughtMoment) -> None:
+        """Remember the line. Under `fresh_first`, one that was said already shows that they had run out."""
+        self.drawn.append((line, now))
         if self.state.profile.fresh_first:
             before = self.state.said.get(subject)
             lines = before.lines if before and line.id not in before.lines else frozenset()
@@ -120,9 +130,6 @@ class Turn:
         if value not in values:
             self.change(npc, attributes={**self.state.standing(npc).attributes, key: values | {value}})
             self.report(Kind.ATTRIBUTE, PLAYER, npc, subject=key, value=value)
-
-
-PRESSURE = {"observed": 10, "asked": 15, "gossip": 20, "external": 25, "confronted": 30}
 
 
 def press(turn: Turn, triangle: str, cause: str) -> None:
@@ -154,29 +161,27 @@ def strain(state: State, npc: str, fact: str) -> float:
     return min(1.0, max([state.pressure(each.id) / each.threshold for each in triangles])) if triangles else 0.0
 
 
-PROOF = ("observation", "evidence")
-
-
 def flag_for(npc: str, told: str) -> AttributeGate:
     """Return the gate that holds once the NPC is caught lying about this fact."""
     return AttributeGate(npc, FLAGGED, told.partition(".")[2] or told)
 
 
-def _refreshed(state: State, entry: Entry | None, level: Level, source: Source) -> Entry:
-    if entry is None:
-        return Entry(level, state.tick, (source,))
-    sources = entry.sources if source in entry.sources else (*entry.sources, source)
-    return Entry(max(level, state.level_of(entry)), state.tick, sources, entry.floor)
+def _refresh(
+    turn: Turn, who: str, about: Literal["facts", "entities"], name: str, level: Level, source: Source
+) -> Level:
+    """Have them learn it now, and return how well they knew it before."""
+    state, mind = turn.state, turn.state.mind(who)
+    entries = getattr(mind, about)
+    old = entries.get(name) or Entry(Level.NONE, state.tick, ())
+    before = state.level_of(old)
+    sources = old.sources if source in old.sources else (*old.sources, source)
+    new = Entry(max(level, before), state.tick, sources, old.floor)
+    turn.state = state.with_mind(who, mind._replace(**{about: entries.insert(name, new)}))
+    return before
 
 
 def learn(turn: Turn, who: str, fact: str, level: Level, source: Source) -> None:
-    state = turn.state
-    mind = state.mind(who)
-    entry = mind.facts.get(fact)
-    before = state.level_of(entry)
-    turn.state = state.with_mind(
-        who, mind._replace(facts=mind.facts.insert(fact, _refreshed(state, entry, level, source)))
-    )
+    before = _refresh(turn, who, "facts", fact, level, source)
     if level > before:
         turn.report(
             Kind.LEARNED, who, source.teller, subject=fact, value=str(level), before=str(before), why=source.kind
@@ -222,13 +227,7 @@ def _blame(turn: Turn, told: str, truth: str) -> list[str]:
 
 
 def meet(turn: Turn, npc: str, level: Level = Level.SUSPECTS, source: Source = OBSERVATION, who: str = PLAYER) -> None:
-    state = turn.state
-    mind = state.mind(who)
-    entry = mind.entities.get(npc)
-    before = state.level_of(entry)
-    turn.state = state.with_mind(
-        who, mind._replace(entities=mind.entities.insert(npc, _refreshed(state, entry, level, source)))
-    )
+    before = _refresh(turn, who, "entities", npc, level, source)
     if who != PLAYER:
         return
     if level == Level.DIRECT:
@@ -245,9 +244,10 @@ def learn_that(turn: Turn, npc: str, fact: str, level: Level = Level.KNOWS_OF) -
         turn.report(Kind.KNOWS_THAT, PLAYER, npc, subject=fact, value=str(level))
 
 
-def apply(turn: Turn, grants: tuple[Grant, ...], effects: Effects, source: Source) -> None:
+def play(turn: Turn, item: LineOrEvent, source: Source) -> None:
     """Effects come after grants, so that what the writer spelt out has the last word."""
-    for grant in grants:
+    turn.state, effects = turn.state.with_played(item), item.effects
+    for grant in item.grants:
         learn(turn, PLAYER, grant.fact, grant.level, source)
     for npc, level in effects.entities:
         meet(turn, npc, level, source)

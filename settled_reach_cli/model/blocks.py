@@ -218,6 +218,11 @@ def in_brief(block: Iterable[Gate], as_facts: bool = False) -> str:
     return words
 
 
+def why_closed(block: Block, state: GateState) -> list[str]:
+    """Return why each gate that does not hold does not, in words that follow "it"."""
+    return [gate.explain(state) for gate in block if not gate.holds(state)]
+
+
 def closers(gates: Iterable[Gate]) -> list[Gate]:
     """Return the simple gates whose holding helps to close these."""
     return [part for gate in gates if not gate.is_simple for part, helps in gate.parts if not helps]

@@ -1,4 +1,4 @@
-"""What `sr` adds to the format that changes what plays, and so must be implemented by the game.
+"""What `sr` adds to the format that the game must implement, and the project as a game without some of it reads it.
 
 The `shipped` profile, `sr build`, the rule `not-in-game`, `sr simulate` and the manual all read this one table.
 """
@@ -71,9 +71,8 @@ def with_conditions(line: Line, **values: Any) -> Line:
     return line._replace(when=line.when._replace(**values))
 
 
-def _with_gates(line: Line, gates: Iterable[Gate]) -> Line:
-    kept = tuple(gates)
-    return with_conditions(line, gates=kept, needs=needs_of(kept))
+def _with_gates(line: Line, gates: Block) -> Line:
+    return with_conditions(line, gates=gates, needs=needs_of(gates))
 
 
 def _colleagues(project: Project, npc: str | None, role: str | None) -> list[Npc]:

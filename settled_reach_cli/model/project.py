@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import (
@@ -20,6 +20,7 @@ from settled_reach_cli.model.content import (
     Triangle,
 )
 from settled_reach_cli.model.gates import FactGate, Gate
+from settled_reach_cli.model.grouping import grouped, indexed
 from settled_reach_cli.model.problems import Problem, SrError, Unread
 from settled_reach_cli.model.source import Origin, SourceFile, Span
 from settled_reach_cli.model.variables import StoryVariable
@@ -27,6 +28,7 @@ from settled_reach_cli.model.vocabulary import ANY_ROLE, NPC_PREFIX, PLAYER, RES
 from settled_reach_cli.model.wording import did_you_mean, listing, shortened, shown
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 def npc_names(npcs: Iterable[Npc]) -> dict[str, str]:
@@ -92,14 +94,15 @@ class Project:
         return self.lowered_from or self
 
     @cached_property
-    def _cache(self) -> dict[Callable[["Project"], Any], Any]:
+    def _cache(self) -> dict[object, Any]:
         return {}
 
-    def cached(self, build: Callable[["Project"], T]) -> T:
-        """Return `build(self)`, worked out once. For the indexes that later layers keep of a project."""
-        if build not in self._cache:
-            self._cache[build] = build(self)
-        result: T = self._cache[build]
+    def cached(self, build: Callable[["Project", *Arguments], T], *arguments: *Arguments) -> T:
+        """Return `build(self, *arguments)`, worked out once. For the indexes that later layers keep of a project."""
+        key = (build, arguments) if arguments else build
+        if key not in self._cache:
+            self._cache[key] = build(self, *arguments)
+        result: T = self._cache[key]
         return result
 
     @cached_property
@@ -131,10 +134,7 @@ class Project:
 
     @cached_property
     def roles(self) -> dict[str, list[Npc]]:
-        found = defaultdict(list)
-        for npc in self.npcs.values():
-            found[npc.role].append(npc)
-        return dict(found)
+        return grouped(self.npcs.values(), lambda npc: npc.role)
 
     @cached_property
     def pools(self) -> dict[tuple[str, str], list[Line]]:
@@ -170,11 +170,7 @@ class Project:
     @cached_property
     def replies(self) -> dict[str, list[Line]]:
         """By a line's id: the NPCs' lines and the options that reply to it."""
-        found = defaultdict(list)
-        for line in [each for each in self.lines if each.when.replies_to]:
-            for name in line.when.replies_to:
-                found[name].append(line)
-        return dict(found)
+        return indexed([line for line in self.lines if line.when.replies_to], lambda line: line.when.replies_to)
 
     def questions_of(self, line: Line) -> list[Line]:
         """The lines that it replies to."""
@@ -216,25 +212,19 @@ class Project:
         return list(self.npcs.values()) if when.role == ANY_ROLE else self.roles.get(when.role or "", [])
 
     @cached_property
-    def givers(self) -> list[Line | Event]:
+    def givers(self) -> list[LineOrEvent]:
         """The lines and events that grant something."""
         return [item for group in (self.lines, self.events.values()) for item in group if item.grants]
 
     @cached_property
-    def granted_by(self) -> dict[str, list[Line | Event]]:
-        found = defaultdict(list)
-        for item in self.givers:
-            for fact in dict(item.grants):
-                found[fact].append(item)
-        return dict(found)
+    def granted_by(self) -> dict[str, list[LineOrEvent]]:
+        return indexed(self.givers, lambda item: [grant.fact for grant in item.grants])
 
     @cached_property
-    def gated(self) -> list[Line | Event]:
+    def gated(self) -> list[LineOrEvent]:
         """The lines and events that have prerequisites."""
-        return [
-            *[line for line in self.lines if line.when.gates],
-            *[each for each in self.events.values() if each.gates],
-        ]
+        events = [event for event in self.events.values() if event.gates]
+        return [line for line in self.lines if line.when.gates] + events
 
     @cached_property
     def needs(self) -> list[FactGate]:
@@ -243,12 +233,8 @@ class Project:
         return of_lines + [need for event in self.events.values() for need in event.needs]
 
     @cached_property
-    def needed_by(self) -> dict[str, list[Line | Event]]:
-        found: dict[str, list[Line | Event]] = defaultdict(list)
-        for item in self.gated:
-            for fact in dict.fromkeys(need.fact for need in item.needs):
-                found[fact].append(item)
-        return dict(found)
+    def needed_by(self) -> dict[str, list[LineOrEvent]]:
+        return indexed(self.gated, lambda item: [need.fact for need in item.needs])
 
     @cached_property
     def nested_facts(self) -> dict[str, list[tuple[LineOrEvent, FactGate, bool]]]:
@@ -269,11 +255,7 @@ class Project:
     @cached_property
     def promises_on(self) -> dict[str, list[Promise]]:
         """The promises whose blocks mention each fact."""
-        found = defaultdict(list)
-        for promise in self.promises.values():
-            for fact in dict.fromkeys(fact for gate in promise.gates for fact in gate.facts):
-                found[fact].append(promise)
-        return dict(found)
+        return indexed(self.promises.values(), lambda promise: [fact for gate in promise.gates for fact in gate.facts])
 
     @cached_property
     def contradictions(self) -> dict[str, tuple[str, ...]]:
@@ -288,11 +270,7 @@ class Project:
 
     @cached_property
     def _triangles(self) -> dict[str, list[Triangle]]:
-        found = defaultdict(list)
-        for triangle in self.triangles.values():
-            for name in dict.fromkeys([*triangle.members, *triangle.facts]):
-                found[name].append(triangle)
-        return dict(found)
+        return indexed(self.triangles.values(), lambda triangle: (*triangle.members, *triangle.facts))
 
     def triangles_of(self, npc_or_fact: str) -> list[Triangle]:
         return self._triangles.get(npc_or_fact, [])

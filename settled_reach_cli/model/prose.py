@@ -1,4 +1,7 @@
-"""What a line's text holds beside its words: placeholders, as `{name}` or `%s`, and markup, as `<i>…</i>`."""
+"""A line's text apart from its words: placeholders, as `{name}` or `%s`, and markup, as `<i>…</i>`.
+
+Lint, `sr import` and `sr build` all ask here what is wrong with those, and how wide the text is when shown.
+"""
 
 import re
 import unicodedata
@@ -40,6 +43,16 @@ _MAY_BE_PROSE = re.compile(
 )
 # The values of a tag that the player reads.
 _SHOWN_VALUE = re.compile(r"""\s(?:text|title|alt|label|zero|one|two|few|many|other)=(?:"[^"]*"|'[^']*')""")
+# Beside one of these, the `$` of `${price}` is a dollar sign, which each language puts where it will.
+_MONEY = re.compile(r"[€£¥₽₩元]|\$(?![{\w])|\bd[oó]ll?[aá]r|долл?ар|ドル|달러", re.I)
+_BREAK_TAG = re.compile(r"<br\s*/?>|\[br\s*/?\]")
+_SPACES = " \t\u2000-\u2006\u2008-\u200b\u3000"  # not the no-break ones
+# A row may end beside any of these: the wide characters, and Thai, Lao, Burmese and Khmer, which have no spaces either.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"
+    "\U0001f300-\U0001faff\U00020000-\U0003ffff"
+)
+_GAP_AND_WORD = re.compile(f"([{_SPACES}]*)([{_UNSPACED}](?:\ufe0f|\u200d.)*|[^{_SPACES}{_UNSPACED}]*)")
 
 
 class Piece(NamedTuple):
@@ -197,8 +210,7 @@ def without(text: str, pieces: Iterable[Piece], filler: str = "") -> str:
 
 
 def without_markup(text: str) -> str:
-    prose = read_prose(text)
-    return text if prose is PLAIN else without(text, prose.tags)
+    return text if is_plain(text) else without(text, read_prose(text).tags)
 
 
 def storable(words: str | None) -> str:
@@ -209,10 +221,6 @@ def storable(words: str | None) -> str:
 def normalised(words: str | None) -> str:
     """Return the words without the differences that other programs make, or hide from whoever makes them."""
     return unicodedata.normalize("NFC", storable(words)).strip()
-
-
-# Beside one of these, the `$` of `${price}` is a dollar sign, which each language puts where it will.
-_MONEY = re.compile(r"[€£¥₽₩元]|\$(?![{\w])|\bd[oó]ll?[aá]r|долл?ар|ドル|달러", re.I)
 
 
 class Fault(NamedTuple):
@@ -360,16 +368,6 @@ def _unlike(prose: Prose, lost: list[str], gained: list[str]) -> Fault:
     if gained and not lost and gained[0] in typed and typed[gained[0]].has_forms:
         cure = f"If the game fills in {shown(typed[gained[0]].name)}, list it in `vocabulary: placeholders` in sr.yaml."
     return Fault(next(iter(gained), ""), f"It {', and '.join(said)}.", cure)
-
-
-_BREAK_TAG = re.compile(r"<br\s*/?>|\[br\s*/?\]")
-_SPACES = " \t\u2000-\u2006\u2008-\u200b\u3000"  # not the no-break ones
-# A row may end beside any of these: the wide characters, and Thai, Lao, Burmese and Khmer, which have no spaces either.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"
-    "\U0001f300-\U0001faff\U00020000-\U0003ffff"
-)
-_GAP_AND_WORD = re.compile(f"([{_SPACES}]*)([{_UNSPACED}](?:\ufe0f|\u200d.)*|[^{_SPACES}{_UNSPACED}]*)")
 
 
 def width(text: str) -> int:

@@ -1,11 +1,11 @@
 """What is translated, and whether a translation is still that of its English."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from settled_reach_cli.model.content import Line, When
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import fault_in_translation, normalised
 
@@ -42,10 +42,7 @@ def with_english(project: Project, english: str) -> list[Line]:
 
 
 def _by_english(project: Project) -> dict[str, list[Line]]:
-    found = defaultdict(list)
-    for line in translatable(project).values():
-        found[normalised(line.text)].append(line)
-    return found
+    return grouped(translatable(project).values(), lambda line: normalised(line.text))
 
 
 class Entry(NamedTuple):

@@ -1,4 +1,4 @@
-"""The counters and states that a story keeps, and the changes that it makes to them."""
+"""Values as writers type them, the counters and states that a story keeps, and the changes that it makes to them."""
 
 import re
 from collections.abc import Sequence
@@ -7,16 +7,15 @@ from typing import Any, NamedTuple
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
 
+Value = int | str
+Fault = tuple[str, str]  # what is wrong, and the cure
+
 
 def as_tuple(value: Any) -> tuple[Any, ...]:
     """Return a list's items, one item as a tuple of one, or an empty tuple for None."""
     if type(value) is list:
         return tuple(value)
     return () if value is None else (value,)
-
-
-Value = int | str
-Fault = tuple[str, str]  # what is wrong, and the cure
 
 
 def as_value(typed: object) -> Value:

@@ -1,11 +1,11 @@
 """The words of a text, and the names of the cast."""
 
 import re
-from collections import defaultdict
 
 from settled_reach_cli.model.content import Npc
+from settled_reach_cli.model.grouping import indexed
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.prose import PLAIN, read_prose, without
+from settled_reach_cli.model.prose import is_plain, read_prose, without, without_markup
 
 WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_START = re.compile(r"(?:^|[.!?…:\n\]—–“‘\"(*]|\s')[\W_]*$")
@@ -30,10 +30,9 @@ _WORD_AFTER = re.compile(rf" ({WORD.pattern})")
 
 def prose_only(text: str) -> str:
     """Return the text without its placeholders and markup, which are no words of English."""
-    prose = read_prose(text)
-    if prose is PLAIN:
+    if is_plain(text):
         return text
-    text = without(text, prose.tags)
+    text = without_markup(text)
     return without(text, read_prose(text).placeholders, "0")
 
 
@@ -47,14 +46,13 @@ def _jobs(project: Project) -> set[str]:
 
 def cast_names(project: Project) -> dict[str, list[Npc]]:
     """Return each capitalised word that names an NPC, with those whom it names. A title or a job names nobody."""
-    jobs = _jobs(project)
-    found: dict[str, list[Npc]] = defaultdict(list)
-    for npc in project.npcs.values():
-        aliases = (each.capitalize() for each in npc.aliases if each.isalpha())
-        for word in dict.fromkeys([*WORD.findall(npc.name), *aliases]):
-            if len(word) > 1 and word[0].isupper() and word.casefold() not in _TITLES and word.casefold() not in jobs:
-                found[word].append(npc)
-    return dict(found)
+    plain = _TITLES | _jobs(project)
+
+    def names(npc: Npc) -> list[str]:
+        words = [*WORD.findall(npc.name), *(each.capitalize() for each in npc.aliases if each.isalpha())]
+        return [word for word in words if len(word) > 1 and word[0].isupper() and word.casefold() not in plain]
+
+    return indexed(project.npcs.values(), names)
 
 
 def _lower_case_words(project: Project) -> frozenset[str]:

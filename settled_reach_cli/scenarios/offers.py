@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.engine.conditions import Moment
 from settled_reach_cli.engine.encounters import approached, follow_up_moment, grounds, options_moment
-from settled_reach_cli.engine.selection import Odds, dialogue_odds, monologue_odds, options, topics_on_offer
+from settled_reach_cli.engine.selection import Odds, odds_at, options, topics_on_offer
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import act, finish, why_not_happen
 from settled_reach_cli.model.content import Event, Line, Npc
@@ -50,9 +50,9 @@ def draws_in(state: State, step: Step) -> Iterator[Draw]:
     thoughts: tuple[str, ...] = ()
     for line, now in turn.drawn:
         if isinstance(now, Moment):
-            yield Draw(line, dialogue_odds(now), {**without_picks(step), **news}, None)
+            yield Draw(line, odds_at(now), {**without_picks(step), **news}, None)
         else:
-            yield Draw(line, monologue_odds(now.state, now.cue), {**without_picks(step), **said}, thoughts)
+            yield Draw(line, odds_at(now), {**without_picks(step), **said}, thoughts)
             thoughts += (line.id,)
 
 

@@ -1,4 +1,4 @@
-"""A playthrough taken one step at a time, which can be written out as a scenario."""
+"""A playthrough: taken one step at a time, run from a scenario, or written out as one."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,7 +16,9 @@ from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.vocabulary import PLAYER
 from settled_reach_cli.scenarios.expectations import Heard, unmet
 from settled_reach_cli.scenarios.offers import confrontable
-from settled_reach_cli.scenarios.steps import Step, npcs_named, take
+from settled_reach_cli.scenarios.steps import Step, npcs_named, short_name, take
+
+SCENARIO_KEYS = ("scenario", "description", "character", "engine", "seed", "steps")  # all that `as_scenario` writes
 
 
 class Failure(NamedTuple):
@@ -42,12 +44,6 @@ class Run(NamedTuple):
     opening: PlayedStep | None = None
 
 
-def opening_of(project: Project, character: str | None, profile: Profile | None, seed: int) -> PlayedStep:
-    """Return the automatic events of the start, as a step that nobody wrote."""
-    turn = begin(before_start(project, character, profile, seed))
-    return PlayedStep({}, turn.happened, [], turn.state)
-
-
 def heard_after(heard: Heard, happened: Iterable[Occurrence]) -> Heard:
     lines = []
     for each in happened:
@@ -61,11 +57,11 @@ def heard_after(heard: Heard, happened: Iterable[Occurrence]) -> Heard:
 def run_scenario(project: Project, scenario: Scenario, profile: Profile | None = None) -> Run:
     """Return the run. A failed step ends it; a failed `expect` does not. `profile` overrides the scenario's own."""
     try:
-        opening = opening_of(project, scenario.character, profile or scenario.engine, scenario.seed)
+        start = Playthrough.start(project, scenario.character, profile or scenario.engine, scenario.seed)
     except SrError as error:
         return Run(scenario, [], [Failure(scenario.origin.at("character"), error.message, error.help)], None)
     played: list[PlayedStep] = []
-    state, heard = opening.state, heard_after(Heard(), opening.happened)
+    state, heard = start.state, start.heard
     for index, written in enumerate(scenario.steps):
         origin = scenario.origin.at("steps", index)
         if "expect" in written:
@@ -81,10 +77,7 @@ def run_scenario(project: Project, scenario: Scenario, profile: Profile | None =
             break
         heard = heard_after(heard, happened)
         played.append(PlayedStep(written, happened, [], state))
-    return Run(scenario, played, [failure for taken in played for failure in taken.failures], state, opening)
-
-
-SCENARIO_KEYS = ("scenario", "description", "character", "engine", "seed", "steps")  # all that `as_scenario` writes
+    return Run(scenario, played, [failure for taken in played for failure in taken.failures], state, start.opening)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,11 +89,12 @@ class Playthrough:
     latest: PlayedStep | None = None
     earlier: "Playthrough | None" = None
     resumed: bool = False  # its step came from a scenario, and is written back as it was
-    opening: PlayedStep | None = None
+    opening: PlayedStep | None = None  # the automatic events of the start, as a step that nobody wrote
 
     @classmethod
     def start(cls, project: Project, character: str | None, profile: Profile | None, seed: int = 0) -> "Playthrough":
-        opening = opening_of(project, character, profile, seed)
+        turn = begin(before_start(project, character, profile, seed))
+        opening = PlayedStep({}, turn.happened, [], turn.state)
         return cls(opening.state, heard_after(Heard(), opening.happened), opening=opening)
 
     def then(self, step: Step) -> "Playthrough":
@@ -196,7 +190,7 @@ def _expect(expect: dict[str, Any], what: Occurrence, state: State) -> None:
     """
     project, subject = state.project, what.subject or ""
     npc = (what.to if what.who == PLAYER else what.who) or ""
-    name = typed_name(project, npc)
+    name = short_name(project, npc) if npc in project.npcs else None
     match what.kind:
         case Kind.SILENCE:
             expect["silence"] = True
@@ -216,11 +210,3 @@ def _expect(expect: dict[str, Any], what: Occurrence, state: State) -> None:
             expect.setdefault("pressure", {})[subject] = state.pressure(subject)
         case Kind.VARIABLE:
             expect.setdefault("variables", {})[subject] = state.variable(subject)
-
-
-def typed_name(project: Project, npc: str) -> str | None:
-    """Return the shortest name that means this NPC and no other."""
-    if npc not in project.npcs:
-        return None
-    short = project.npcs[npc].short
-    return short if project.npc_ids.get(short) == npc else npc

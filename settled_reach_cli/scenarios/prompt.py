@@ -1,4 +1,4 @@
-"""What may be typed next in a step."""
+"""Steps as they are typed at the prompt, `ask bo about ada` rather than YAML, and what may be typed next."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -19,8 +19,7 @@ from settled_reach_cli.scenarios.offers import (
     present,
     topics_for,
 )
-from settled_reach_cli.scenarios.playthrough import typed_name
-from settled_reach_cli.scenarios.steps import OPEN_KINDS, Step, checked_step, step_from_yaml, values_in_use
+from settled_reach_cli.scenarios.steps import OPEN_KINDS, Step, checked_step, short_name, step_from_yaml, values_in_use
 
 
 class Verb(NamedTuple):
@@ -68,6 +67,7 @@ VERBS = {
     "set": Verb("KEY ... VALUE", "Change the world: set phase night, set variables NAME 2."),
     "expect": Verb("KEY ... VALUE", "Check, and record the check: expect mood NPC warm."),
 }
+_NEED_PRESENCE = ("talk", "ask", "observe", "tell", "converse")
 _YAML = re.compile(r"(?:- +)?(\{.*|\w+:(?:\s.*)?)")
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 _NUMBER = re.compile(r"-?[0-9]{1,15}")
@@ -90,7 +90,7 @@ def typed_step(state: State, text: str) -> Step:
     words = words_of(text)
     verb, *rest = ["choose", *words] if _NUMBER.fullmatch(words[0]) else [words[0].lower(), *words[1:]]
     if verb in ("set", "expect"):
-        return checked_step(state.project, {verb: _nested(schema_of(state.project, verb), rest, [verb])})
+        return checked_step(state.project, {verb: _nested(_schema_of(state.project, verb), rest, [verb])})
     return checked_step(state.project, _step(state, verb, *_split_arguments(verb, rest)))
 
 
@@ -126,7 +126,7 @@ def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> di
         case "ask", [npc] if more.get("about") in topics_for(state, npc) and more["about"] not in state.project.npc_ids:
             return {verb: npc, "topic": [more.pop("about"), *more.pop("topic", ())], **more}
         case "choose", [number] if _NUMBER.fullmatch(number):
-            offered = {str(index): line.id for index, line in enumerate(options_on_offer(state), 1)}
+            offered = _numbered_options(state)
             if number not in offered:
                 raise SrError(f"There is no option {number} on offer.", "`look` shows what is.")
             return {verb: offered[number], **more}
@@ -136,7 +136,7 @@ def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> di
                     f"No encounter is open, so there is nobody to {'leave' if verb == 'leave' else 'walk away from'}.",
                     "`talk` opens one.",
                 )
-            return {verb: typed_name(state.project, state.encounter.npc)}
+            return {verb: short_name(state.project, state.encounter.npc)}
         case "go", [place]:
             return {"set": {"location": pick("place", place, {each: each for each in places(state.project)})}}
         case "trigger", [trigger, npc]:
@@ -154,11 +154,15 @@ def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> di
     return {verb: given[0], **more}
 
 
+def _numbered_options(state: State) -> dict[str, str]:
+    return {str(number): line.id for number, line in enumerate(options_on_offer(state), 1)}
+
+
 def _scalar(word: str) -> object:
     return int(word) if _NUMBER.fullmatch(word) else {"true": True, "false": False}.get(word, word)
 
 
-def schema_of(project: Project, verb: str) -> SchemaNode:
+def _schema_of(project: Project, verb: str) -> SchemaNode:
     return content_validator(project.config).root.properties["steps"].properties[verb]
 
 
@@ -176,14 +180,11 @@ def _nested(schema_node: SchemaNode, words: list[str], before: list[str]) -> Any
     raise SrError(f"{shown(' '.join(before))} needs {wanted} after it.", "Tab shows what can come next.")
 
 
-_NEED_PRESENCE = ("talk", "ask", "observe", "tell", "converse")
-
-
 def next_words(state: State, before: Sequence[str]) -> dict[str, str]:
     """Return what may be typed after these words of a step, each with a hint."""
     name, *rest = before
     if name in ("set", "expect"):
-        return _next_nested(state, schema_of(state.project, name), rest)
+        return _next_nested(state, _schema_of(state.project, name), rest)
     verb = VERBS[name]
     if len(rest) > 1 and rest[-1] in verb.keys:
         return _names(state, rest[-1], before)
@@ -249,8 +250,7 @@ def _names(state: State, kind: str, before: Sequence[str]) -> dict[str, str]:
         case "say" if verb == "trigger":
             return {line.id: line.text for line in project.thoughts_on(first)}
         case "say" if verb == "choose" and state.encounter:
-            numbered = {str(number): line.id for number, line in enumerate(options_on_offer(state), 1)}
-            replies = project.replies_of(project.npcs[state.encounter.npc], numbered.get(first, first))
+            replies = project.replies_of(project.npcs[state.encounter.npc], _numbered_options(state).get(first, first))
             return {line.id: line.text for line in replies}
         case "say" if first in project.npc_ids:
             pool = project.dialogue_of(project.npc(first))

@@ -82,7 +82,7 @@ def sole_stops(first, rows):
         is_thought = isinstance(now, ThoughtMoment)
         for each in first.project.thoughts_on(now.cue.trigger) if is_thought else first.project.dialogue_of(now.npc):
             conditions = THOUGHT_CONDITIONS if is_thought else CONDITIONS
-            stops = [type(one).__name__ for one in conditions if not one.holds(each.when, now)]
+            stops = [one.name for one in conditions if not one.holds(each.when, now)]
             stops += [gate for gate in each.gates if not gate.holds(now.state)]
             stops += ["once"] * selection.is_spent(each, now.state)
             found.update((each.id, stop) for stop in stops if len(stops) == 1)

@@ -19,10 +19,11 @@ from settled_reach_cli.engine.conditions import (
     ThoughtMoment,
     open_relationships,
 )
-from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment, play
+from settled_reach_cli.engine.encounters import confronted_moment, follow_up_moment, opening_moment
 from settled_reach_cli.engine.selection import dialogue_odds, is_eligible, monologue_odds
 from settled_reach_cli.engine.state import DEFAULT_MOOD, INFERENCE, State
 from settled_reach_cli.engine.step import act, start
+from settled_reach_cli.engine.turn import play
 from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project

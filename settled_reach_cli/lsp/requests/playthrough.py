@@ -24,8 +24,8 @@ from settled_reach_cli.scenarios.offers import (
     topics_for,
     without_picks,
 )
-from settled_reach_cli.scenarios.playthrough import PlayedStep, Playthrough, typed_name
-from settled_reach_cli.scenarios.steps import Step, checked_step, places_named, scenario_yaml, step_yaml
+from settled_reach_cli.scenarios.playthrough import PlayedStep, Playthrough
+from settled_reach_cli.scenarios.steps import Step, checked_step, places_named, scenario_yaml, short_name, step_yaml
 
 _EMPTY: Json = {
     "opening": [],
@@ -152,7 +152,7 @@ def _scenarios_folder(project: Project) -> PurePosixPath:
 def _moves(state: State) -> Iterator[Step]:
     """Yield steps that can happen now, those of an open encounter first."""
     project = state.project
-    names = {npc: typed_name(project, npc) or npc for npc in project.npcs}
+    names = {npc: short_name(project, npc) for npc in project.npcs}
     yield from ({"choose": line.id} for line in options_on_offer(state))
     if state.encounter:
         name = names[state.encounter.npc]

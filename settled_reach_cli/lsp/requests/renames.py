@@ -13,7 +13,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import NPC_PREFIX
 from settled_reach_cli.model.wording import shown
-from settled_reach_cli.scenarios.playthrough import typed_name
+from settled_reach_cli.scenarios.steps import short_name
 
 _DRAWS = ("say", "thought", "volunteers", "shares")  # a step can do without these, and leave it to chance
 
@@ -47,7 +47,7 @@ class Renames:
         if item is None or self._named(kind, name):
             return item and name
         is_short = kind == "npc" and not name.startswith(NPC_PREFIX)
-        new = (is_short and typed_name(self._project, item.id)) or item.id
+        new = (is_short and short_name(self._project, item.id)) or item.id
         self._find(kind, new)
         return new
 

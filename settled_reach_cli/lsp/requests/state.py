@@ -100,7 +100,7 @@ def _before_thought(line: Line, turn: Turn) -> State | None:
     """Return the state in which the thought was drawn, if it was. It may follow an automatic event."""
     for index, each in enumerate(turn.happened):
         if line.is_monologue and each.line and each.line.id == line.id:
-            return [look.state for look in turn.looks if look.so_far <= index][-1]
+            return [look.state for look in turn.looks if look.reported <= index][-1]
     return None
 
 

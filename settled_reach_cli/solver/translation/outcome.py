@@ -10,7 +10,7 @@ from typing import NamedTuple
 from settled_reach_cli.engine.conditions import Cue as RaisedCue
 from settled_reach_cli.engine.conditions import ThoughtMoment
 from settled_reach_cli.engine.gossip import would_pass_on
-from settled_reach_cli.engine.selection import is_eligible_thought
+from settled_reach_cli.engine.selection import is_eligible
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.turn import PRESSURE, flag_for
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent
@@ -319,7 +319,7 @@ class Thoughts:
 
             def steps(state: State) -> list[Step]:
                 now = ThoughtMoment(state, RaisedCue(trigger, tuple(filter(None, self._pools(trigger)))))
-                able = sorted((each for each in idle if is_eligible_thought(each, now)), key=lambda x: bool(x.when.npc))
+                able = sorted((each for each in idle if is_eligible(each, now)), key=lambda x: bool(x.when.npc))
                 return [{"thought": each.id} for each in able[:1]]
 
             operators.append(Operator(any_of(*map(self._wins, idle)), (), steps, is_forced=True))

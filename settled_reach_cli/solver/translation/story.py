@@ -43,7 +43,7 @@ _KNOWN: dict[str, tuple[Iterable[str], str]] = {
         "UnlessGate VariableGate SinceGate",
     ),
     "the condition": (
-        [type(each).__name__ for each in (*CONDITIONS, *THOUGHT_CONDITIONS)],
+        [each.name for each in (*CONDITIONS, *THOUGHT_CONDITIONS)],
         "Place Audience Reply Situation Access Trust Implemented Subject Exchange Presence",
     ),
     "the effect": (Effects._fields, "relationships moods attributes entities pressure variables"),

@@ -21,6 +21,7 @@ from settled_reach_cli.engine.state import Mind, State
 from settled_reach_cli.engine.step import act, finish, start
 from settled_reach_cli.engine.turn import boiling
 from settled_reach_cli.model import gates
+from settled_reach_cli.model.blocks import follows
 from settled_reach_cli.model.content import NO_EFFECTS, Event
 from settled_reach_cli.model.vocabulary import Level, Relationship
 
@@ -49,7 +50,7 @@ class Passage(NamedTuple):
         for held, names in ((self.held_before, self.acted), (self.held_between, self.thought)):
             had_held = had_held or promise.id in held
             for item in (item for name in names if name in promise.never for item in project.items_named(name)):
-                is_implied = all(gates.follows(gate, item.gates) for gate in promise.gates)
+                is_implied = all(follows(gate, item.gates) for gate in promise.gates)
                 if (had_held or is_implied) == (promise.after is not None):
                     found.append(item.id)
         return found
