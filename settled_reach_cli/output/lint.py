@@ -1,6 +1,5 @@
 """Lint's findings and fixes, as text, JSON, SARIF and GitHub annotations; and the pages of `sr rule`."""
 
-import difflib
 import json
 import re
 import textwrap
@@ -315,6 +314,8 @@ def _rows(file: SourceFile) -> list[str]:
 
 def diff_rows(before: Project, fixed: Fixed, shown_path: ShownPath) -> Iterator[str]:
     """Yield a unified diff, with each row's own line end, so that `git apply` takes it."""
+    import difflib
+
     for path in fixed.changed:
         old, new = (_rows(each.files[path]) for each in (before, fixed.report.project))
         for row in difflib.unified_diff(old, new, f"a/{shown_path(path)}", f"b/{shown_path(path)}"):

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from helpers.project import HERO, READS_ALL, facts, line, npc
 from helpers.random_stories import Author
@@ -105,6 +108,17 @@ def test_nothing_checked_is_never_a_pass(desk):
 def test_nor_is_a_catalog_alone_when_the_content_was_missed(project, settings):
     project.write("sr.yaml", settings)
     assert [project.sr(*each).code for each in (["lint"], ["why", "--all"], ["lint", "fact-catalog"])] == [2, 2, 0]
+
+
+def test_a_clean_lint_imports_nothing_that_only_a_search_or_a_finding_needs(desk):
+    desk.story(characters=HERO, npcs=[npc("ada")], lines=[line("a")])
+    command = [sys.executable, "-v", "-m", "settled_reach_cli", "lint"]
+    result = subprocess.run(command, cwd=desk.root, capture_output=True, text=True, check=True)
+    imported = " ".join(row.split()[1] for row in result.stderr.splitlines() if row.startswith("import '"))
+    assert "nothing to report" in result.stdout
+    assert "lint.rules.story_checks" in imported
+    heavy = ("analysis.checks", "analysis.blame", "analysis.verdicts", "solver.search", "oxidd", "networkx", "ruamel")
+    assert [name for name in heavy if name in imported] == []
 
 
 def test_a_crashed_rule_is_exit_2(project, monkeypatch):
