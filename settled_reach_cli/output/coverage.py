@@ -8,6 +8,7 @@ from settled_reach_cli.analysis.coverage.grid import (
     Check,
     Coverage,
     Grid,
+    Mark,
     Share,
     Square,
     in_file_order,
@@ -19,6 +20,7 @@ from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Phase, Relationship
 from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.json_document import fields
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
 from settled_reach_cli.output.translation import print_languages, progress_json
 from settled_reach_cli.output.why import VERDICT_STYLES
@@ -57,14 +59,8 @@ def shortfall(share: Share) -> str:
 
 
 def _share_json(share: Share) -> dict[str, object]:
-    return {
-        "character": share.character,
-        "engine": share.engine,
-        "lines": share.total,
-        **{str(verdict): share.counts[verdict] for verdict in Verdict},
-        "percent": share.percent,
-        "out_of_reach": share.out_of_reach,
-    }
+    counts = {str(verdict): share.counts[verdict] for verdict in Verdict}
+    return fields(share, "character engine", lines=share.total) | counts | fields(share, "percent out_of_reach")
 
 
 def _grid_json(grid: Grid) -> dict[str, object]:
@@ -78,29 +74,22 @@ def _grid_json(grid: Grid) -> dict[str, object]:
                 "phase": phase,
                 "count": square.size,
                 "mark": square.mark,
-                "lines": [line.id for line in in_file_order(group.heard for group in square.groups)],
+                "lines": in_file_order(group.heard for group in square.groups),
             }
             for (relationship, phase), square in grid.squares.items()
         ],
-        "greetings": [
-            {"name": check.greeting.name, "status": check.status, "lines": [line.id for line in check.lines]}
-            for check in grid.checklist
-        ],
+        "greetings": [{"name": each.greeting.name, **fields(each, "status lines")} for each in grid.checklist],
     }
 
 
 def coverage_json(result: Coverage, least: float | None, failure: str | None) -> dict[str, object]:
     return {
-        "engine": result.share.engine,
-        "character": result.share.character,
-        "percent": result.share.percent,
+        **fields(result.share, "engine character percent"),
         "fail_under": least,
         "passed": failure is None,
         "shares": [_share_json(each) for each in result.shares],
         "grids": [_grid_json(each) for each in result.grids],
-        "openings": [
-            {"character": name, "lines": [line.id for line in lines]} for name, lines in result.openings.items()
-        ],
+        "openings": [{"character": name, "lines": lines} for name, lines in result.openings.items()],
     }
 
 
@@ -138,9 +127,9 @@ def _check(check: Check) -> list[Part]:
     return [(box, style), f" {check.greeting.name.replace('_', ' ')}"]
 
 
-def _rows(grid: Grid) -> Iterator[list[Cell]]:
+def _grid_rows(grid: Grid) -> Iterator[list[Cell]]:
     checks: Iterator[Cell] = (_check(check) for check in grid.checklist if grid.has_greetings)
-    yield ["", *((f"{phase}", "dim") for phase in Phase), ("greetings" if grid.has_greetings else "", "dim")]
+    yield ["", *((phase, "dim") for phase in Phase), ("greetings" if grid.has_greetings else "", "dim")]
     for relationship in Relationship:
         squares = (_square(grid.squares[relationship, phase]) for phase in Phase)
         yield [(str(relationship), RELATIONSHIP_STYLES[relationship]), *squares, next(checks, "")]
@@ -151,7 +140,7 @@ def _print_grid(out: Printer, grid: Grid) -> None:
     about = [f"tier {npc.tier}"] if npc.declared else []
     about += [f"{plural(len(grid.unheard), 'line')} dormant or dead, and not counted"] if grid.unheard else []
     out.line((grid.pool.label, "bold"), (f"  ({'; '.join(about)})" if about else "", "dim"))
-    out.table(_rows(grid), right=range(1, len(Phase) + 1))
+    out.table(_grid_rows(grid), right=range(1, len(Phase) + 1))
     out.line()
 
 
@@ -171,7 +160,13 @@ def _print_out_of_reach(out: Printer, result: Coverage) -> None:
             flag = f" --character {share.character}" if share.character else ""
             out.line()
             out.line((label, "bold"), listing(share.out_of_reach, most=_NAMED), ".")
-            out.line((f"`sr why --all{flag}` says why.", "dim"), indent=2)
+            out.dim(f"`sr why --all{flag}` says why.", indent=2)
+
+
+def _share_row(share: Share, is_in_use: bool) -> list[Cell]:
+    figure = percent(share), "bold" if is_in_use else ""
+    count = f"{share.counts[Verdict.REACHABLE]:,} of {share.total:,}"
+    return [(share.engine, "dim"), share.character or "anyone", figure, count, (shortfall(share), "dim")]
 
 
 def print_coverage(out: Printer, result: Coverage, least: float | None, failure: str | None) -> None:
@@ -187,21 +182,9 @@ def print_coverage(out: Printer, result: Coverage, least: float | None, failure:
         out.line()
     _print_openings(out, result.openings)
     out.line(("Lines that can be reached", "bold"))
-    out.table(
-        (
-            [
-                (share.engine, "dim"),
-                share.character or "anyone",
-                (percent(share), "bold" if share is result.share else ""),
-                f"{share.counts[Verdict.REACHABLE]:,} of {share.total:,}",
-                (shortfall(share), "dim"),
-            ]
-            for share in result.shares
-        ),
-        right=(2, 3),
-    )
+    out.table((_share_row(share, share is result.share) for share in result.shares), right=(2, 3))
     _print_out_of_reach(out, result)
-    if silent := [grid.pool.label for grid in result.grids if grid.silent]:
+    if silent := [grid.pool.label for grid in result.grids if grid.marked(Mark.SILENT)]:
         out.line()
         out.line(("Falls silent somewhere: ", "bold red"), listing(silent, most=8), ".")
     if least is not None:

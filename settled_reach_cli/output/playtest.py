@@ -1,21 +1,23 @@
 """A playtest's figures, as text and as JSON."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from math import ceil
 
-from settled_reach_cli.analysis.playtest.figures import LineFigures, NpcFigures, Playtest
+from settled_reach_cli.analysis.playtest.figures import GoalFigures, LineFigures, Playtest, TalkFigures
 from settled_reach_cli.analysis.playtest.margins import CONFIDENCE, Median, Share
 from settled_reach_cli.analysis.playtest.plan import PlayerKind
 from settled_reach_cli.model.config import Assumed
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.wording import listing, plural, shortened
+from settled_reach_cli.output.json_document import fields
 from settled_reach_cli.output.terminal import Cell, Printer
 
 _SETTINGS = (
     "step_seconds exchange_seconds phase_minutes talks_to_known talks_to_friendly converse_minutes overhear "
     "game_grant_minutes decay_minutes"
-).split()
+)
 _SHOWN = 15  # rows of a long list, without --all
+_REST = ", none of them worse. --all lists them."
 _PLACES = 4
 
 
@@ -27,40 +29,30 @@ def _median_json(key: str, median: Median | None) -> dict[str, object]:
     return {key: median.value if median else None, f"{key}_range": median.bounds if median else None}
 
 
+def _goal_json(goal: GoalFigures) -> dict[str, object]:
+    return fields(goal, "id character") | _share_json("reached", goal.reached) | _median_json("minutes", goal.minutes)
+
+
+def _repeats_json(talks: TalkFigures) -> dict[str, object]:
+    return _median_json("first_repeat", talks.first_repeat) | _share_json("repeat_rate", talks.repeat_rate)
+
+
 def playtest_json(test: Playtest, saved: list[str]) -> dict[str, object]:
-    plan = test.plan
     return {
-        "runs": plan.runs,
-        "minutes": plan.minutes,
-        "seed": plan.seed,
-        "player": plan.player,
-        "characters": plan.characters,
-        "engine": plan.profile.name,
+        **fields(test.plan, "runs minutes seed player characters", engine=test.plan.profile),
         "broken_promises": [
-            {"id": promise.id, "character": character, **_share_json("broken", share)}
-            | {"by": record.broken[promise.id].item, "minute": record.broken[promise.id].minute}
-            for promise, character, share, record in test.broken
+            fields(each, "id character", **_share_json("broken", each.broken))
+            | {"by": each.soonest.item, "minute": each.soonest.minute}
+            for each in test.broken
         ],
-        "goals": [
-            {"id": each.promise.id, "character": each.character, **_share_json("reached", each.reached)}
-            | _median_json("minutes", each.minutes)
-            for each in test.goals
-        ],
-        "endings": [
-            {"id": each.ending.id, "character": each.character, **_share_json("reached", each.reached)}
-            | _median_json("minutes", each.minutes)
-            for each in test.endings
-        ],
+        "goals": [_goal_json(each) for each in test.goals],
+        "endings": [_goal_json(each) for each in test.endings],
         "thoughts": [
-            {"trigger": each.trigger, "runs": each.runs, "thoughts": each.thoughts}
-            | _median_json("first_repeat", each.first_repeat)
-            | _share_json("repeat_rate", each.repeat_rate)
+            {"trigger": each.id, "runs": each.runs, "thoughts": each.exchanges, **_repeats_json(each)}
             for each in test.thoughts
         ],
         "npcs": [
-            {"npc": each.npc.id, "runs": each.runs, "exchanges": each.exchanges}
-            | _median_json("first_repeat", each.first_repeat)
-            | _share_json("repeat_rate", each.repeat_rate)
+            {"npc": each.id, "runs": each.runs, "exchanges": each.exchanges, **_repeats_json(each)}
             | _share_json("silent_rate", each.silent_rate)
             for each in test.npcs
         ],
@@ -70,7 +62,7 @@ def playtest_json(test: Playtest, saved: list[str]) -> dict[str, object]:
             | {"why_not": None if each.heard.value else f"It {each.why_not or each.missed}."}
             for each in test.lines
         ],
-        "assumed": {name: getattr(test.project.config.assumed, name) for name in _SETTINGS},
+        "assumed": fields(test.project.config.assumed, _SETTINGS),
         "saved": saved,
     }
 
@@ -96,8 +88,7 @@ def with_range(median: Median | None) -> str:
 
 def seeker_hint(test: Playtest) -> str:
     """Return a sentence for when random play misses a goal or an ending, which is no fault of the story's."""
-    shares = [each.reached for each in test.goals] + [each.reached for each in test.endings]
-    if test.plan.player == PlayerKind.SEEKER or all(each.value for each in shares):
+    if test.plan.player == PlayerKind.SEEKER or all(each.reached.value for each in (*test.goals, *test.endings)):
         return ""
     return "The wanderer acts at random. `--player seeker` shows how a keen player fares."
 
@@ -139,97 +130,69 @@ def _assumptions(assumed: Assumed) -> Iterator[str]:
 def print_playtest(out: Printer, test: Playtest, everything: bool) -> None:
     out.line((plan_in_words(test), "bold"))
     _print_promises(out, test)
-    _print_npcs(out, test.npcs, everything)
-    rows: list[list[Cell]] = [
-        [x.trigger, with_margin(x.repeat_rate), with_range(x.first_repeat)] for x in test.thoughts
-    ]
-    _print_table(out, "Thoughts", "|same one twice running|first repeat, at thought", rows, (1,))
-    _print_lines(out, test, everything)
+    _print_repeats(out, test, None if everything else _SHOWN)
+    _print_lines(out, test, None if everything else _SHOWN)
     out.line()
-    margins = f"± is the margin of error in points, and a range that of a median, at {CONFIDENCE:.0%} confidence."
-    for text in (margins, assumed_in_words(test.project.config.assumed)):
-        out.line((text, "dim"))
-
-
-def _print_table(out: Printer, title: str, heading: str, rows: list[list[Cell]], right: tuple[int, ...]) -> None:
-    if rows:
-        out.heading(title)
-        out.table([[(word, "dim") for word in heading.split("|")], *rows], right=right)
+    out.dim(f"± is the margin of error in points, and a range that of a median, at {CONFIDENCE:.0%} confidence.")
+    out.dim(assumed_in_words(test.project.config.assumed))
 
 
 def _print_promises(out: Printer, test: Playtest) -> None:
-    rows: list[list[Cell]] = []
-    for promise, character, share, record in test.broken:
-        mark = record.broken[promise.id]
-        rows.append(
-            [
-                (promise.id, "bold red"),
-                character,
-                with_margin(share),
-                f"{mark.item or 'its block'}, in minute {mark.minute}",
-            ]
-        )
-    _print_table(out, "Broken promises", "||runs|soonest by", rows, (2,))
+    rows: list[list[Cell]] = [
+        [(name, "bold red"), character, with_margin(share), f"{mark.item or 'its block'}, in minute {mark.minute}"]
+        for name, character, share, mark, _ in test.broken
+    ]
+    out.section("Broken promises", rows, ["", "", "runs", "soonest by"], right=[2])
     if rows:
         out.help("`sr prove` gives each a cause and a cure. --save DIR keeps these runs.")
     for title, figures in (("Goals", test.goals), ("Endings", test.endings)):
         rows = [
-            [(each.id, "" if reached.value else "yellow"), character, with_margin(reached), with_range(minutes)]
-            for each, character, reached, minutes in figures
+            [(name, "" if reached.value else "yellow"), character, with_margin(reached), with_range(minutes)]
+            for name, character, reached, minutes in figures
         ]
-        _print_table(out, title, "||reached|in minute", rows, (2,))
-    if hint := seeker_hint(test):
-        out.line((hint, "dim"), indent=2)
+        out.section(title, rows, ["", "", "reached", "in minute"], right=[2])
+    out.dim(seeker_hint(test), indent=2)
 
 
-def _print_npcs(out: Printer, npcs: list[NpcFigures], everything: bool) -> None:
+def _print_repeats(out: Printer, test: Playtest, most: int | None) -> None:
     rows: list[list[Cell]] = [
         [
-            each.npc.name,
+            test.project.name_of(each.id),
             (with_margin(each.silent_rate), "red" if each.silent_rate.value else ""),
             with_margin(each.repeat_rate),
             with_range(each.first_repeat) if each.exchanges else "never spoken to",
         ]
-        for each in (npcs if everything else npcs[:_SHOWN])
+        for each in test.npcs[:most]
     ]
-    _print_table(out, "NPCs", "|silent|same line twice running|first repeat, at exchange", rows, (1, 2))
-    _print_rest(out, len(npcs) - len(rows))
+    out.section("NPCs", rows, ["", "silent", "same line twice running", "first repeat, at exchange"], right=[1, 2])
+    out.more(len(test.npcs), most, _REST)
+    rows = [[each.id, with_margin(each.repeat_rate), with_range(each.first_repeat)] for each in test.thoughts]
+    out.section("Thoughts", rows, ["", "same one twice running", "first repeat, at thought"], right=[1])
 
 
-def _print_lines(out: Printer, test: Playtest, everything: bool) -> None:
+def _print_lines(out: Printer, test: Playtest, most: int | None) -> None:
     theirs = [each for each in test.lines if each.heard.of]
     open_lines = [each for each in theirs if not each.why_not]
-    rows = [_line_row(test, each) for each in (open_lines if everything else open_lines[:_SHOWN])]
     heard = sum(each.heard.value > 0 for each in theirs)
     average = sum(len(each.heard) for each in test.records) / len(test.records)
     title = f"Lines: {heard:,} of {len(theirs):,} were heard, {average:,.0f} in an average run"
-    _print_table(out, title, "|heard|", rows, (1,))
-    _print_rest(out, len(open_lines) - len(rows))
-    _print_reasons(out, "Why no run heard some", [(each.missed, each.line.id) for each in test.lines], everything)
-    _print_reasons(out, "Lines that no run could hear", [(x.why_not, x.line.id) for x in test.lines], everything)
+    out.section(title, (_line_row(test, each) for each in open_lines[:most]), ["", "heard", ""], right=[1])
+    out.more(len(open_lines), most, _REST)
+    _print_reasons(out, "Why no run heard some", grouped(test.lines, lambda each: each.missed), most)
+    _print_reasons(out, "Lines that no run could hear", grouped(test.lines, lambda each: each.why_not), most)
 
 
-def _print_reasons(out: Printer, title: str, reasons: list[tuple[str, str]], everything: bool) -> None:
-    by_reason = defaultdict(list)
-    for why, line in reasons:
-        if why:
-            by_reason[why].append(line)
-    shown = sorted(by_reason.items(), key=lambda each: -len(each[1]))[: None if everything else _SHOWN]
-    rows: list[list[Cell]] = [
-        [f"{len(ids):,}", f"It {why}: {listing(ids, most=None if everything else 3)}."] for why, ids in shown
-    ]
-    if rows:
-        out.heading(title)
-        out.table(rows, right=(0,))
-        _print_rest(out, len(by_reason) - len(rows))
+def _print_reasons(out: Printer, title: str, by_reason: dict[str, list[LineFigures]], most: int | None) -> None:
+    reasons = sorted(filter(None, by_reason), key=lambda why: -len(by_reason[why]))
+    rows = []
+    for why in reasons[:most]:
+        ids = [each.line.id for each in by_reason[why]]
+        rows.append([f"{len(ids):,}", f"It {why}: {listing(ids, most=3 if most else None)}."])
+    out.section(title, rows, right=[0])
+    out.more(len(reasons), most, _REST)
 
 
 def _line_row(test: Playtest, figures: LineFigures) -> list[Cell]:
     line = figures.line
     words = f"{test.project.speaker_name(line)}: {shortened(' '.join(line.text.split()), 50)}"
     return [line.id, (with_margin(figures.heard), "" if figures.heard.value else "yellow"), (words, "dim")]
-
-
-def _print_rest(out: Printer, count: int) -> None:
-    if count:
-        out.line((f"and {count:,} more, none of them worse. --all lists them.", "dim"), indent=2)

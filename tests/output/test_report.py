@@ -1,5 +1,6 @@
 """The report, in a real browser."""
 
+import itertools
 import re
 
 import pytest
@@ -12,36 +13,39 @@ pytest.importorskip("playwright")
 from playwright.sync_api import expect
 
 HOSTILE = '</script><img src=x onerror="document.title=1"><!--<script> {{ 7 * 7 }} &amp;'
+VISITS = itertools.count()
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One tab for every test, since a new one takes longer than most of them do."""
+    trouble = []
     with chromium() as launched:
-        yield launched
+        page = launched.new_context(offline=True).new_page()
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
+        yield page, trouble
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens a file, and fails the test if the page has an error or asks for anything else."""
-    context = browser.new_context(offline=True)
-    trouble = []
+def visit(tab):
+    """Opens a file afresh, and fails the test if the page has an error or asks for anything else."""
+    page, trouble = tab
 
     def open_page(path, view="", width=1280):
-        page = context.new_page()
         page.set_viewport_size({"width": width, "height": 720})
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("request", lambda request: request.url.startswith(path.as_uri()) or trouble.append(request.url))
-        page.goto(path.as_uri() + view)
+        page.goto(f"{path.as_uri()}?{next(VISITS)}{view}")  # with only a new fragment, it would not load again
         return page
 
+    trouble.clear()
     yield open_page
-    context.close()
-    assert trouble == []
+    page.emulate_media(color_scheme="light")
+    assert (trouble, page.url.startswith("file:")) == ([], True)
 
 
-def written(desk, *arguments, runs=2):
-    """With only a token playtest, since the default takes longer than the rest of the page."""
+def written(desk, *arguments, runs=0):
+    """With no playtest unless a test asks, since it takes longer than the rest of the page."""
     flags = () if runs is None else ("--runs", runs)
     assert desk.sr("report", "-o", desk.root / "out.html", *flags, *arguments).code == 0
     return desk.root / "out.html"
@@ -49,7 +53,7 @@ def written(desk, *arguments, runs=2):
 
 @pytest.fixture(scope="module")
 def sample_report(tmp_path_factory):
-    return written(Desk(tmp_path_factory.mktemp("report")), "--project", REPOSITORY)
+    return written(Desk(tmp_path_factory.mktemp("report")), "--project", REPOSITORY, runs=2)
 
 
 def rows(page):
@@ -99,9 +103,10 @@ def test_clicking_through_the_graph(visit, desk, story):
     expect(page.locator(".detail .id")).to_have_text("lead")
 
 
-def test_the_keyboard_is_enough(visit, desk, story):
+def test_the_keyboard_is_enough_and_the_address_and_back_follow_it(visit, desk, story):
     desk.story(**story)
     page = visit(written(desk))
+    expect(page.locator(".granted")).to_have_count(0)
 
     def press(*keys):
         for key in keys:
@@ -116,12 +121,16 @@ def test_the_keyboard_is_enough(visit, desk, story):
     expect(rows(page)).to_have_text(["lead", "tip"])
     press("ArrowDown", "ArrowDown")
     expect(page.locator(".detail .id")).to_have_text("tip")
+    assert page.url.endswith("&id=tip")
     press("Enter", "Tab", "Enter")
     expect(page.locator(".focus[data-node='line:tip']")).to_be_focused()
     press("ArrowRight", "Enter")
     expect(page.locator(".focus[data-node='fact:world.tip']")).to_be_focused()
     press("ArrowLeft", "ArrowDown")
     expect(page.locator("[data-node='character:rival']:focus")).to_be_visible()
+    page.go_back()
+    page.go_back()
+    expect(page.locator(".detail .id")).to_have_text("tip")
 
 
 def test_writers_text_stays_text_in_every_view(visit, desk, story):
@@ -131,7 +140,7 @@ def test_writers_text_stays_text_in_every_view(visit, desk, story):
     story["lines"].append(line("bad", access=[HOSTILE]))
     story["promises"] = [{"id": "quiet", "never": "tip", "after": {"played": "chat"}, "description": HOSTILE}]
     desk.story(**story)
-    path = written(desk, "--title", HOSTILE)
+    path = written(desk, "--title", HOSTILE, runs=2)
     for view in ("overview", "findings", "coverage", "promises", "playtest", "graph?at=line:tip", "lines?id=tip"):
         page = visit(path, f"#{view}")
         expect(page.locator("section:visible")).to_contain_text(HOSTILE[:24])
@@ -156,7 +165,7 @@ def test_promises_are_shown_as_sr_prove_finds_them(visit, desk, story):
         {"id": "retires", "never": "chat", "after": {"played": "tip"}, "characters": ["hero"]},
     ]
     desk.story(**story)
-    page = visit(written(desk, runs=0))
+    page = visit(written(desk))
     expect(page.locator(".tile.broken")).to_contain_text("1 broken of 2 promises; 1 kept")
     page.locator(".tile.broken").click()
     proofs = desk.json("prove")["promises"]
@@ -216,13 +225,18 @@ def chain(desk, size):
     catalog = facts(*(f"f{n}" for n in range(size + 1)))
     catalog[0]["external"] = True
     desk.story(facts=catalog, npcs=[npc("ada")], lines=links)
-    return written(desk)
+    return written(desk, "--project", desk.root)
 
 
-def test_long_lists_and_witnesses_are_drawn_a_part_at_a_time(visit, desk):
-    sizes = [chain(desk, size).stat().st_size for size in (120, 240)]
-    assert sizes[1] < 2 * sizes[0]  # the witnesses together have four times as many steps
-    page = visit(desk.root / "out.html", "#lines?id=link239")
+@pytest.fixture(scope="module")
+def long_chain(tmp_path_factory):
+    return chain(Desk(tmp_path_factory.mktemp("chain")), 240)
+
+
+def test_long_lists_and_witnesses_are_drawn_a_part_at_a_time(visit, desk, long_chain):
+    # The witnesses together have four times as many steps.
+    assert long_chain.stat().st_size < 2 * chain(desk, 120).stat().st_size
+    page = visit(long_chain, "#lines?id=link239")
     expect(rows(page)).to_have_count(40)
     expect(page.locator(".witness > li")).to_have_count(40)
     page.get_by_role("button", name="Show earlier steps").click()
@@ -236,7 +250,7 @@ def test_long_lists_and_witnesses_are_drawn_a_part_at_a_time(visit, desk):
 
 
 def test_day_one_content_has_every_view(visit, day_one):
-    page = visit(written(day_one, "--engine", "current"))
+    page = visit(written(day_one, "--engine", "current", runs=2))
     expect(page.locator(".note").first).to_contain_text("no NPC registry")
     for view, words in (("Findings", "silent-state"), ("Coverage", "pilot at bar"), ("Graph", "ada_deeper")):
         page.get_by_role("navigation").get_by_role("link", name=view).click()
@@ -251,10 +265,9 @@ def test_a_file_that_cannot_or_must_not_be_written_is_refused(desk, story):
     assert (desk.root / "content/story.yaml").read_bytes() == before
 
 
-def test_a_link_to_a_late_line_stays_chosen_and_in_view(visit, desk):
-    path = chain(desk, 160)
+def test_a_link_to_a_late_line_stays_chosen_and_in_view(visit, long_chain):
     for width in (1280, 390):
-        page = visit(path, "#lines?id=link150", width)
+        page = visit(long_chain, "#lines?id=link150", width)
         current = page.locator("#view-lines .rows [aria-current=true]")
         expect(current).to_be_in_viewport(ratio=0.9)
         page.get_by_label("Verdict").focus()
@@ -262,20 +275,8 @@ def test_a_link_to_a_late_line_stays_chosen_and_in_view(visit, desk):
         page.keyboard.press("Tab")  # past the button for the lines above
         expect(current).to_be_focused()
         expect(page.locator(".detail .id")).to_have_text("link150")
-    page = visit(path, "#graph?at=line:link60")
+    page = visit(long_chain, "#graph?at=line:link60")
     expect(page.locator(".picker [aria-current=true]")).to_be_in_viewport()
-
-
-def test_the_address_and_back_follow_the_arrow_keys(visit, desk, story):
-    desk.story(**story)
-    page = visit(written(desk), "#lines?id=idea")
-    page.locator("#view-lines .rows a").first.focus()
-    page.keyboard.press("ArrowDown")
-    assert page.url.endswith("#lines?id=lead")
-    page.locator(".when a").click()
-    expect(page.locator(".focus")).to_have_attribute("data-node", "fact:world.tip")
-    page.go_back()
-    expect(page.locator(".detail .id")).to_have_text("lead")
 
 
 def test_back_keeps_the_place_in_coverage_and_in_the_graphs_list(visit, sample_report):
@@ -306,8 +307,6 @@ def test_a_link_to_what_is_gone_says_so(visit, sample_report):
 
 
 def test_a_story_with_no_grants_leaves_its_facts_to_game_code(visit, desk, story):
-    desk.story(**story)
-    expect(visit(written(desk)).locator(".granted")).to_have_count(0)
     desk.story(**story | {"lines": [line("idea", prerequisites=needs(lead="knows_of"))]})
     page = visit(written(desk))
     expect(page.locator(".granted")).to_contain_text("Game code must grant world.lead.")
@@ -419,7 +418,7 @@ def test_on_a_phone_the_grids_headings_fit_their_columns(visit, sample_report):
 def test_the_checks_show_a_dead_end_and_where_the_ending_is_lost(desk, visit):
     story = DEAD_END.bad.replace("    ending: true", f"    ending: true\n    description: '{HOSTILE}'")
     desk.write("content/a.yaml", story)
-    page = visit(written(desk, runs=0), "#checks")
+    page = visit(written(desk), "#checks")
     expect(page.locator(".check")).to_contain_text("no ending can play")
     ticket, ferry = page.locator(".way").first.locator("> li").all()
     expect(ferry).to_contain_text(HOSTILE)

@@ -4,17 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum, auto
 from functools import cache, cached_property
-from itertools import chain
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.pools import (
+    CELLS,
     GREETINGS,
     Cell,
     Greeting,
     Pool,
     cells_of,
     owed_relationships,
-    pool_keys,
     pools,
 )
 from settled_reach_cli.analysis.speakers import Speakers
@@ -28,17 +27,39 @@ from settled_reach_cli.model.config import CURRENT, INTENDED, Profile
 from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.features import under
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import GREETING, Phase, Relationship
+from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.solver.translation.indexes import is_for
 
 # An undecided line may play, so it is never grounds for calling a state silent.
 MAY_PLAY = (Verdict.REACHABLE, Verdict.UNDECIDED)
+OPENING_TRIGGERS = ("enter_location", "time_idle")
 
 Numbered = dict[int, Line]  # by their place among the project's lines
 
 
+class Mark(StrEnum):
+    """The worst that can be said of a square."""
+
+    SILENT = auto()
+    NOT_OWED = auto()  # silent, which this NPC may be; or away
+    RUNS_OUT = auto()  # every line plays once
+    LONE = auto()  # only one line repeats
+    GATED = auto()  # every line has prerequisites
+
+
+class GreetingStatus(StrEnum):
+    PLAYS = auto()
+    DORMANT = auto()
+    DEAD = auto()
+    MISSING = auto()
+    NOT_OWED = auto()
+
+
 class Group:
-    """Lines that the same NPCs can say in the same states, at one priority. Verdicts are asked for only when needed."""
+    """Lines that the same NPCs can say in the same states, at one priority.
+
+    NPCs who share a pool share the work of counting it, and verdicts are asked for only when needed.
+    """
 
     def __init__(self, verdicts: Verdicts, speaking: Speakers, priority: int) -> None:
         self._verdicts, self.speaking, self.priority = verdicts, speaking, priority
@@ -84,13 +105,14 @@ class Group:
         )
 
     @cached_property
-    def greetings(self) -> dict[tuple[Greeting, Verdict], Numbered]:
-        """Return the lines that serve as each owed greeting, by their verdict."""
-        found: dict[tuple[Greeting, Verdict], Numbered] = defaultdict(dict)
+    def greetings(self) -> dict[tuple[Greeting, GreetingStatus], Numbered]:
+        """Return the lines that serve as each owed greeting, by whether they play."""
+        found: dict[tuple[Greeting, GreetingStatus], Numbered] = defaultdict(dict)
         for number, line in self.lines.items() if GREETING in self.speaking.when.situations else ():
+            status = GreetingStatus.PLAYS if number in self.heard else GreetingStatus(self._verdicts.verdict(line))
             for greeting in GREETINGS:
                 if greeting.met_by(line):
-                    found[greeting, self._verdicts.verdict(line)][number] = line
+                    found[greeting, status][number] = line
         return dict(found)
 
 
@@ -111,7 +133,7 @@ class Groups:
 
     def of(self, pool: Pool) -> Iterator[Group]:
         """Yield the pool's groups, less the shared ones that only other NPCs are placed to say."""
-        for key in pool_keys(pool.npc):
+        for key in self.verdicts.project.pools_of(pool.npc):
             if key not in self._by_key:
                 self._by_key[key] = self._grouped(self.verdicts.project.pools.get(key, ()))
             for group in self._by_key[key]:
@@ -159,7 +181,7 @@ class Share(NamedTuple):
         return 100 * self.counts[Verdict.REACHABLE] / self.total if self.total else None
 
 
-def shares_of(verdicts: Verdicts, lines: Sequence[Line]) -> Iterator[Share]:
+def _shares_of(verdicts: Verdicts, lines: Sequence[Line]) -> Iterator[Share]:
     """Yield each character's share of the lines, under `current`, `intended` and the profile in use."""
     project, in_use = verdicts.project, verdicts.analysis.profile
     # Nothing says whose an unreadable line is, so it counts against everyone.
@@ -185,24 +207,19 @@ def shares_of(verdicts: Verdicts, lines: Sequence[Line]) -> Iterator[Share]:
 
 def _verdicts(side: Verdicts, lines: list[Line], character: str | None) -> list[Verdict]:
     own = side.project.lines_by_origin  # `shipped` plays other forms of the same lines
-    lines = [own[line.origin] for line in lines]
-    return [side.verdict_for(line, character) for line in lines]
+    return [side.verdict_for(own[line.origin], character) for line in lines]
 
 
 def _with_greetings(side: Callable[[Profile], Verdicts], lines: list[Line], character: str | None) -> list[Verdict]:
     """Return the verdicts under `intended`. They follow from those under `current`, unless one is undecided."""
     found = _verdicts(side(CURRENT), lines, character)
-    if unsure := [index for index, verdict in enumerate(found) if verdict == Verdict.UNDECIDED]:
-        again = _verdicts(side(INTENDED), [lines[index] for index in unsure], character)
-        for index, verdict in zip(unsure, again, strict=True):
-            found[index] = verdict
+    for index, line in enumerate(lines):
+        if found[index] == Verdict.UNDECIDED:
+            [found[index]] = _verdicts(side(INTENDED), [line], character)
     return [Verdict.REACHABLE if verdict == Verdict.DORMANT else verdict for verdict in found]
 
 
-OPENING_TRIGGERS = ("enter_location", "time_idle")
-
-
-def opening_thoughts(analysis: Analysis, character: str) -> list[Line]:
+def _opening_thoughts(analysis: Analysis, character: str) -> list[Line]:
     """Return the thoughts that can play on arriving or idling, on the character's starting knowledge alone."""
     state = start(analysis.project, character, analysis.profile)
     return [
@@ -212,34 +229,6 @@ def opening_thoughts(analysis: Analysis, character: str) -> list[Line]:
         if line.when.character == character
         and not why_not_thought(line, state.moved_to(line.when.location), Cue(trigger))
     ]
-
-
-CELLS = [(relationship, phase) for relationship in Relationship for phase in Phase]
-
-
-class Mark(StrEnum):
-    """The worst that can be said of a square."""
-
-    SILENT = auto()
-    NOT_OWED = auto()  # silent, which this NPC may be; or away
-    RUNS_OUT = auto()  # every line plays once
-    LONE = auto()  # only one line repeats
-    GATED = auto()  # every line has prerequisites
-
-
-class GreetingStatus(StrEnum):
-    PLAYS = auto()
-    DORMANT = auto()
-    DEAD = auto()
-    MISSING = auto()
-    NOT_OWED = auto()
-
-
-_STATUSES = {
-    GreetingStatus.PLAYS: MAY_PLAY,
-    GreetingStatus.DORMANT: (Verdict.DORMANT,),
-    GreetingStatus.DEAD: (Verdict.DEAD,),
-}
 
 
 class Check(NamedTuple):
@@ -254,11 +243,6 @@ class Square(NamedTuple):
     groups: list[Group]
     size: int  # how many lines can play there
     mark: Mark | None
-
-    @property
-    def lines(self) -> list[Line]:
-        """Return them in no particular order."""
-        return list(chain.from_iterable(group.heard.values() for group in self.groups))
 
 
 def _unbeaten(groups: list[Group], cell: Cell) -> list[Group]:
@@ -290,12 +274,11 @@ class Grid(NamedTuple):
         """Return whether any is owed or written."""
         return any(check.status != GreetingStatus.NOT_OWED for check in self.checklist)
 
-    @property
-    def silent(self) -> list[Cell]:
-        return [cell for cell, square in self.squares.items() if square.mark == Mark.SILENT]
+    def marked(self, mark: Mark) -> list[Cell]:
+        return [cell for cell, square in self.squares.items() if square.mark == mark]
 
 
-def pools_of(project: Project, npc: Npc | None = None) -> list[Pool]:
+def _pools_of(project: Project, npc: Npc | None) -> list[Pool]:
     """Return every pool, or the NPC's. With no registry, an NPC speaks from their role's."""
     found = list(pools(project))
     if npc is None:
@@ -303,7 +286,7 @@ def pools_of(project: Project, npc: Npc | None = None) -> list[Pool]:
     return [pool for pool in found if pool.npc.id == npc.id] or [pool for pool in found if pool.npc.id == npc.role]
 
 
-def grid_of(groups: Groups, pool: Pool) -> Grid:
+def _grid_of(groups: Groups, pool: Pool) -> Grid:
     theirs = list(groups.of(pool))
     owed = owed_relationships(groups.verdicts.analysis, pool.npc, groups.verdicts.character)
     by_cell = defaultdict(list)
@@ -317,8 +300,8 @@ def grid_of(groups: Groups, pool: Pool) -> Grid:
 
 
 def _check(greeting: Greeting, groups: list[Group], npc: Npc) -> Check:
-    for status, wanted in _STATUSES.items():
-        if found := in_file_order(group.greetings.get((greeting, each), {}) for group in groups for each in wanted):
+    for status in (GreetingStatus.PLAYS, GreetingStatus.DORMANT, GreetingStatus.DEAD):
+        if found := in_file_order(group.greetings.get((greeting, status), {}) for group in groups):
             return Check(greeting, status, found)
     return Check(greeting, GreetingStatus.MISSING if npc.tier == 1 else GreetingStatus.NOT_OWED, [])
 
@@ -334,14 +317,14 @@ class Coverage(NamedTuple):
 
 def coverage(verdicts: Verdicts, npc: Npc | None = None) -> Coverage:
     project = verdicts.project
-    chosen = pools_of(project, npc)
+    chosen = _pools_of(project, npc)
     groups = Groups(verdicts)
     scope = in_file_order(group.lines for pool in chosen for group in groups.of(pool)) if npc else project.lines
-    shares = list(shares_of(verdicts, scope))
+    shares = list(_shares_of(verdicts, scope))
     own = next(each for each in shares if each[:2] == (verdicts.character, verdicts.analysis.profile.name))
     characters = [name for name in project.characters if npc is None and verdicts.character in (None, name)]
-    openings = {name: opening_thoughts(verdicts.analysis, name) for name in characters}
-    grids = [grid_of(groups, pool) for pool in chosen]
+    openings = {name: _opening_thoughts(verdicts.analysis, name) for name in characters}
+    grids = [_grid_of(groups, pool) for pool in chosen]
     return Coverage(grids, shares, own, files_with_nameless_lines(project), openings, groups)
 
 

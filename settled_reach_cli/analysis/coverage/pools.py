@@ -1,4 +1,4 @@
-"""What each NPC's pool covers: relationships and times of day."""
+"""What an NPC owes, and what their pool covers: relationships, times of day and greetings. It takes no search."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,6 +18,7 @@ from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, Phase, Relati
 from settled_reach_cli.model.wording import listing, nearest
 
 Cell = tuple[Relationship, Phase]
+CELLS = [(relationship, phase) for relationship in Relationship for phase in Phase]
 
 
 class Pool(NamedTuple):
@@ -40,17 +41,6 @@ class Pool(NamedTuple):
     def paths(self) -> frozenset[str]:
         """Return the files that hold lines of theirs. Lines that everyone shares do not count."""
         return frozenset(line.origin.path for line in self.lines if line.when.npc or line.when.role != ANY_ROLE)
-
-
-def pool_key(line: Line) -> tuple[str, str]:
-    """Return where a line of dialogue stands in `Project.pools`."""
-    when = line.when
-    return ("npc", when.npc) if when.npc else ("role", when.role or ANY_ROLE)
-
-
-def pool_keys(npc: Npc) -> list[tuple[str, str]]:
-    """Return the parts of `Project.pools` that the NPC speaks from."""
-    return list(dict.fromkeys([("npc", npc.id), ("role", npc.role), ("role", ANY_ROLE)]))
 
 
 def pools(project: Project) -> Iterator[Pool]:
@@ -109,7 +99,7 @@ def _while_there(npc: Npc, relationships: tuple[Relationship, ...]) -> tuple[Rel
 
 
 def owed_relationships(analysis: Analysis, npc: Npc, character: str | None = None) -> list[Relationship]:
-    """An NPC owes no line while they are away."""
+    """Return the relationships in which the NPC must have a line. They owe none while they are away."""
     if npc.gates:
         reaches = (each for name, each in analysis.reach_in_use.items() if character in (None, name))
         if not any(each.can_meet(npc.gates) for each in reaches):
@@ -124,9 +114,7 @@ def silent_cells(analysis: Analysis, pool: Pool) -> list[Cell]:
         silent -= cells_of(analysis.speakers.of(line), pool.npc, analysis.profile)
         if not silent:
             break
-    return [
-        (relationship, phase) for relationship in Relationship for phase in Phase if (relationship, phase) in silent
-    ]
+    return sorted(silent, key=CELLS.index)
 
 
 def cells_in_words(cells: Iterable[Cell]) -> str:

@@ -5,23 +5,23 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.checks.found import Found
-from settled_reach_cli.analysis.coverage.grid import CELLS, Groups, files_with_nameless_lines
-from settled_reach_cli.analysis.coverage.pools import Cell, pools
+from settled_reach_cli.analysis.coverage.grid import Groups, files_with_nameless_lines
+from settled_reach_cli.analysis.coverage.pools import CELLS, Cell, pools
 from settled_reach_cli.analysis.diff.edits import (
     NOT_FOR_THE_ENGINE,
-    OtherChange,
     edited_keys,
     is_same,
     one_sided_names,
     other_changes,
 )
-from settled_reach_cli.analysis.diff.odds import OddsChanges, odds_moved
-from settled_reach_cli.analysis.diff.production import ProductionChanges
-from settled_reach_cli.analysis.diff.shortcuts import Shortcuts, shortcuts
+from settled_reach_cli.analysis.diff.odds import odds_moved
+from settled_reach_cli.analysis.diff.production import compare_production
+from settled_reach_cli.analysis.diff.shortcuts import shortcuts
 from settled_reach_cli.analysis.promises import PromiseProof, PromiseVerdict, prove_promises
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
 from settled_reach_cli.model.content import Fact, Line
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
@@ -72,34 +72,46 @@ class LostSource(NamedTuple):
     needed_by: list[str]  # ids of lines, events, NPCs and promises
 
 
-class Changes(NamedTuple):
-    before: Verdicts
-    after: Verdicts
-    added: list[str]
-    removed: list[str]
-    reworded: list[str]
-    edited: dict[str, list[str]]  # the keys that differ, other than the text
-    verdict_changes: list[VerdictChange]
-    narrowed: list[VerdictChange]
-    gone_silent: list[SilenceChange]
-    no_longer_silent: list[SilenceChange]
-    odds: OddsChanges
-    promises: list[PromiseChange]
-    lost_sources: list[LostSource]
-    shortcuts: Shortcuts
-    others: list[OtherChange]
-    plays_alike: bool  # nothing that bears on play has changed
-    production: ProductionChanges = ProductionChanges()
-    new_checks: Sequence[NewCheck] = ()
-    errors: Sequence[Problem] = ()  # what could not be read on the new side, and so was not compared
+class Changes:
+    """Everything that differs. `errors` are what could not be read on the new side, and so was not compared."""
+
+    def __init__(self, before: Verdicts, after: Verdicts, errors: Sequence[Problem]) -> None:
+        self.before, self.after, self.errors = before, after, errors
+        old_lines, new_lines = before.project.lines_by_id, after.project.lines_by_id
+        old_ids, new_ids = _ids(before), _ids(after)
+        written = before.project.as_written, after.project.as_written
+        names = one_sided_names(before.project, after.project)
+        kept = [(old_lines[name], new_lines[name]) for name in new_ids if name in old_lines and name in new_lines]
+        lost = _lost_in_reading(before, after, old_ids.keys() - new_ids.keys())
+
+        self.added = [name for name in new_ids if name not in old_ids]
+        self.removed = [name for name in old_ids if name not in new_ids and name not in lost]
+        self.reworded = [new.id for old, new in kept if old.text != new.text]
+        self.edited = _edits(before, after, [new.id for _, new in kept], names)
+        self.other_changes = other_changes(*written, names)
+        self.verdict_changes = list(_verdict_changes(before, after, lost))
+        self.narrowed = list(_narrowed(before, after, kept))
+        self.gone_silent, self.no_longer_silent = _silences(before, after)
+        self.lost_sources = _lost_sources(*written)
+
+        unlike = [(old, new) for old, new in kept if not is_same(old, new)]
+        retuned = {new.id for old, new in unlike if not NOT_FOR_THE_ENGINE.issuperset(edited_keys(old, new, names))}
+        self.odds = odds_moved(before, after, {*self.removed, *retuned, *(each.id for each in self.verdict_changes)})
+
+        changed = {new.id for old, new in unlike if not is_same(old._replace(tags=new.tags, notes=new.notes), new)}
+        changed |= (old_ids.keys() ^ new_ids.keys()) | (old_lines.keys() ^ new_lines.keys())
+        changed |= before.project.repeated_ids | after.project.repeated_ids  # only the first of each was compared
+        events = {each.id for each in self.other_changes if each.kind == "event" and each.keys != ["description"]}
+        settings = [(side.analysis.profile, side.project.inferred, side.project.unread) for side in (before, after)]
+        self.plays_alike = not (changed or self.other_changes) and settings[0] == settings[1]
+        self.promises = [] if self.plays_alike else _promise_changes(before.analysis, after.analysis)
+        self.shortcuts = shortcuts(before, after, [] if self.plays_alike else kept, changed | events)
+        self.production = compare_production(before, after)
+        self.new_checks: Sequence[NewCheck] = ()  # lint runs the story checks, so the caller fills these in
 
     def promises_newly(self, verdict: PromiseVerdict) -> dict[str, list[PromiseChange]]:
         """Return the promises that came to this verdict, by id, with a change for each character."""
-        found: dict[str, list[PromiseChange]] = {}
-        for each in self.promises:
-            if each.proof.verdict == verdict:
-                found.setdefault(each.proof.promise.id, []).append(each)
-        return found
+        return grouped((x for x in self.promises if x.proof.verdict == verdict), lambda x: x.proof.promise.id)
 
     def newly(self, verdict: Verdict) -> list[VerdictChange]:
         """Return the lines that came to this verdict. Dead includes new ones; dead to dormant is `revived` instead."""
@@ -175,36 +187,28 @@ def _narrowed(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]]) 
                 )
 
 
-class _Speech(NamedTuple):
-    label: str
-    has_line: dict[Cell, bool]
-
-
-def _speech(side: Verdicts) -> dict[tuple[str, str], _Speech]:
-    """Return the grids, by NPC. A role has one for each location, told apart by its label."""
-    found, groups = {}, Groups(side)
-    for pool in pools(side.project):
-        spoken = groups.spoken_cells(pool)
-        speech = _Speech(pool.label, {cell: cell in spoken for cell in CELLS})
-        found[pool.npc.id, pool.label if pool.npc.id == pool.npc.role else ""] = speech
-    return found
+def _speech(side: Verdicts) -> dict[tuple[str, str], tuple[str, set[Cell]]]:
+    """Return each NPC's label, and where they have a line. A role has a pool for each location, told apart by label."""
+    groups = Groups(side)
+    return {
+        (pool.npc.id, pool.label if pool.npc.id == pool.npc.role else ""): (pool.label, groups.spoken_cells(pool))
+        for pool in pools(side.project)
+    }
 
 
 def _silences(before: Verdicts, after: Verdicts) -> tuple[list[SilenceChange], list[SilenceChange]]:
     """Return where NPCs fell silent, and where they stopped being so."""
     was, now = _speech(before), _speech(after)
     if "npcs" in after.project.inferred:  # with no registry, a pool goes when its last line does
-        now = {key: _Speech(old.label, dict.fromkeys(old.has_line, False)) for key, old in was.items()} | now
+        now = {key: (label, set()) for key, (label, _) in was.items()} | now
         if "npcs" not in before.project.inferred:
             now = {key: each for key, each in now.items() if key[0] in after.project.npcs}
-
-    def changed_to(wanted: bool) -> Iterator[SilenceChange]:
-        for key in (each for each in now if each in was):
-            old, new = was[key].has_line, now[key].has_line
-            if cells := [cell for cell, has_line in new.items() if has_line == wanted and old[cell] != wanted]:
-                yield SilenceChange(key[0], now[key].label, cells)
-
-    return list(changed_to(False)), list(changed_to(True))
+    fell_silent, speak_again = [], []
+    for key in (each for each in now if each in was):
+        (_, old), (label, new) = was[key], now[key]
+        fell_silent.append(SilenceChange(key[0], label, sorted(old - new, key=CELLS.index)))
+        speak_again.append(SilenceChange(key[0], label, sorted(new - old, key=CELLS.index)))
+    return [each for each in fell_silent if each.cells], [each for each in speak_again if each.cells]
 
 
 def _promise_changes(before: Analysis, after: Analysis) -> list[PromiseChange]:
@@ -260,6 +264,7 @@ def sides_of_edits(before: Verdicts, after: Verdicts) -> tuple[Project, Project]
 
 
 def _edits(before: Verdicts, after: Verdicts, ids: Iterable[str], names: Mapping[str, str]) -> dict[str, list[str]]:
+    """Return the keys of each line that differ, other than the text."""
     old, new = sides_of_edits(before, after)
     found = {}
     for name in ids:
@@ -271,42 +276,3 @@ def _edits(before: Verdicts, after: Verdicts, ids: Iterable[str], names: Mapping
         if keys:
             found[name] = keys
     return found
-
-
-def compare(before: Verdicts, after: Verdicts) -> Changes:
-    old_lines, new_lines = before.project.lines_by_id, after.project.lines_by_id
-    old_ids, new_ids = _ids(before), _ids(after)
-    kept = [(old_lines[name], new_lines[name]) for name in new_ids if name in old_lines and name in new_lines]
-    lost = _lost_in_reading(before, after, old_ids.keys() - new_ids.keys())
-    removed = [name for name in old_ids if name not in new_ids and name not in lost]
-    unlike = [(old, new) for old, new in kept if not is_same(old, new)]
-    names = one_sided_names(before.project, after.project)
-    retuned = {new.id for old, new in unlike if not NOT_FOR_THE_ENGINE.issuperset(edited_keys(old, new, names))}
-    changed = {new.id for old, new in unlike if not is_same(old._replace(tags=new.tags, notes=new.notes), new)}
-    changed |= (old_ids.keys() ^ new_ids.keys()) | (old_lines.keys() ^ new_lines.keys())
-    for side in (before, after):  # of lines that share an id, only the first was compared
-        changed.update(line.id for line in side.project.lines if side.project.lines_by_id[line.id] is not line)
-    verdict_changes = list(_verdict_changes(before, after, lost))
-    moved = {each.id for each in verdict_changes}
-    written = before.project.as_written, after.project.as_written
-    others = other_changes(*written, names)
-    events = {each.id for each in others if each.kind == "event" and each.keys != ["description"]}
-    settings = [(side.analysis.profile, side.project.inferred, side.project.unread) for side in (before, after)]
-    plays_alike = not (changed or others) and settings[0] == settings[1]
-    return Changes(
-        before,
-        after,
-        [name for name in new_ids if name not in old_ids],
-        removed,
-        [new.id for old, new in kept if old.text != new.text],
-        _edits(before, after, [new.id for _, new in kept], names),
-        verdict_changes,
-        list(_narrowed(before, after, kept)),
-        *_silences(before, after),
-        odds_moved(before, after, {*removed, *retuned, *moved}),
-        [] if plays_alike else _promise_changes(before.analysis, after.analysis),
-        _lost_sources(*written),
-        shortcuts(before, after, [] if plays_alike else kept, changed | events),
-        others,
-        plays_alike,
-    )

@@ -97,7 +97,8 @@ def other_changes(old: Project, new: Project, names: Mapping[str, str]) -> list[
     found = list(_changes("settings", _settings(old), _settings(new), names))
     for kind, section in _SECTIONS.items():
         if section != "facts" or section not in old.inferred & new.inferred:  # those only mirror the lines
-            found += _changes(kind, _items(old, section), _items(new, section), names)
+            was, now = ({name: _by_key(item) for name, item in getattr(side, section).items()} for side in (old, new))
+            found += _changes(kind, was, now, names)
     return [*found, *_repeated_lines(old, new, names)]
 
 
@@ -115,10 +116,6 @@ def _changes(
 def _new_home(was: Values, now: Values) -> list[str]:
     """Order counts in one list alone: an NPC is at the first of their locations."""
     return ["locations"] if was.get("locations") != now.get("locations") else []
-
-
-def _items(project: Project, section: str) -> dict[str, Values]:
-    return {name: _by_key(item) for name, item in getattr(project, section).items()}
 
 
 def _by_key(item: Any) -> Values:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import reduce
+from itertools import chain
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.coverage.grid import CELLS
-from settled_reach_cli.analysis.coverage.pools import cells_of, pool_key, pool_keys, pools
+from settled_reach_cli.analysis.coverage.pools import CELLS, cells_of, pools
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.actions import Set
@@ -67,7 +67,7 @@ class OddsChange(NamedTuple):
 
 
 class OddsChanges(NamedTuple):
-    by_subject: dict[str, list[OddsChange]]  # by NPC or trigger, the greatest first
+    found: list[OddsChange]  # those of one NPC or trigger together, the greatest first
     complete: bool
     touched: Collection[str]  # the lines that changed. Any other whose odds moved is a bystander
 
@@ -163,50 +163,9 @@ def _everyday(characters: Iterable[str], npc: Npc) -> Iterator[Probe]:
     return (Probe(character, npc.id, None, npc.home, *cell) for character in characters for cell in cells)
 
 
-def _speakers_to_ask(before: Analysis, after: Analysis, touched: Collection[str]) -> tuple[list[Npc], bool]:
-    """Return the NPCs whose everyday odds may have moved, and whether that is all of them."""
-    old, new = before.project, after.project
-    everyone = list({pool.npc.id: pool.npc for pool in pools(new) if pool.npc.id in old.npcs}.values())
-    if _rules(before) != _rules(after):
-        return everyone, True
-    lines = (line for side in (old, new) for line in side.lines)
-    keys = {pool_key(line) for line in lines if line.id in touched and not line.is_monologue}
-    chosen, asked, left, complete = [], set[tuple[str, str]](), SHARED_WORK, True
-    for npc in everyone:
-        changed = keys.intersection(pool_keys(npc))
-        if changed - asked or npc.role != old.npcs[npc.id].role:
-            asked |= changed
-        elif not changed:
-            continue
-        elif (left := left - len(new.dialogue_of(npc))) < 0:
-            complete = False
-            continue
-        chosen.append(npc)
-    return chosen, complete
-
-
-def _rules(analysis: Analysis) -> tuple[object, ...]:
+def _rules(side: Verdicts) -> tuple[object, ...]:
     """Return what the odds rest on, beside the lines and who has them."""
-    return analysis.profile, analysis.project.config.assumed.base_weight, _starts(analysis.project)
-
-
-def _touched_by_pool(project: Project, touched: Collection[str]) -> dict[tuple[str, str], list[Line]]:
-    return {key: [line for line in lines if line.id in touched] for key, lines in project.pools.items()}
-
-
-def _may_differ(moments: list[Moment | ThoughtMoment], touched: list[dict[tuple[str, str], list[Line]]]) -> bool:
-    """Return False if both sides have the same lines to choose from, which is far cheaper than weighing them."""
-    was, now = moments
-    if isinstance(now, Moment) and now.is_reply:  # the option's effects may differ
-        return True
-    if not isinstance(was, Moment) or not isinstance(now, Moment) or was[2:] != now[2:] or was.npc.role != now.npc.role:
-        return True
-    return any(
-        is_eligible(line, moment)
-        for moment, lines in zip((was, now), touched, strict=True)
-        for key in pool_keys(moment.npc)
-        for line in lines.get(key, ())
-    )
+    return side.analysis.profile, side.project.config.assumed.base_weight, _starts(side.project)
 
 
 def _starts(project: Project) -> tuple[object, ...]:
@@ -221,16 +180,6 @@ def _starts(project: Project) -> tuple[object, ...]:
     )
 
 
-def _with_replies(project: Project, touched: Collection[str], everything: bool) -> set[str]:
-    """Return the lines, with each reply whose option or rival is among them; or with `everything`, every reply."""
-    found = set(touched)
-    for option, answers in project.replies.items():
-        replies = [line.id for line in answers if line.when.is_reply]
-        if everything or option in touched or any(name in touched for name in replies):
-            found.update(replies)
-    return found
-
-
 def _with_presence(probe: Probe, starts: list[State]) -> Probe:
     """Return the probe, given also what brings its NPC on, where they are away at the start."""
     if probe.trigger:
@@ -239,34 +188,75 @@ def _with_presence(probe: Probe, starts: list[State]) -> Probe:
     return probe._replace(given=tuple(dict.fromkeys((*unmet, *probe.given)))) if unmet else probe
 
 
-def _probes(before: Verdicts, after: Verdicts, touched: Collection[str], speakers: list[Npc]) -> Iterator[Probe]:
-    old, new = before.project, after.project
-    for npc in speakers:
-        yield from _everyday(new.characters, npc)
-    if _starts(old) != _starts(new):
-        triggers = [name for kind, name in new.pools if kind == "trigger"]
-        yield from (Probe(character, None, trigger) for trigger in triggers for character in new.characters)
-    names, cast = {npc.id for npc in speakers}, old.npcs.keys() & new.npcs.keys()
-    on_both_sides = {
-        None,
-        *(name for name in old.replies | new.replies if name in old.lines_by_id and name in new.lines_by_id),
-    }
-    for side in (after, before):
-        aims = _with_replies(side.project, touched, _rules(before.analysis) != _rules(after.analysis))
-        for line in side.project.lines:
-            if line.id in aims and side.verdict(line) != Verdict.DEAD:
-                # A state that is about an NPC whom one side lacks cannot be compared.
-                about = [line.when.npc, *(npc for gate in line.gates for npc in gate.npcs)]
-                if cast.issuperset(filter(None, about)):
-                    yield from (
-                        each for each in _aimed_at(side.analysis, line, names) if each.replying_to in on_both_sides
-                    )
+class _Sides:
+    """The two versions, and the choice of what to ask them."""
+
+    def __init__(self, before: Verdicts, after: Verdicts, touched: Collection[str]) -> None:
+        self._before, self._after, self._touched = before, after, touched
+        self._same_rules = _rules(before) == _rules(after)
+        self._touched_by_pool = [
+            {key: [line for line in lines if line.id in touched] for key, lines in side.project.pools.items()}
+            for side in (before, after)
+        ]
+        self.asks_everyone = True
+
+    def _speakers(self) -> Iterator[Npc]:
+        """Yield the NPCs whose everyday odds may have moved, as far as SHARED_WORK goes."""
+        old, new = self._before.project, self._after.project
+        keys = {key for side in self._touched_by_pool for key, lines in side.items() if lines}
+        asked, left = set[tuple[str, str]](), SHARED_WORK
+        for npc in {pool.npc.id: pool.npc for pool in pools(new) if pool.npc.id in old.npcs}.values():
+            changed = keys.intersection(new.pools_of(npc))
+            if not self._same_rules or changed - asked or npc.role != old.npcs[npc.id].role:
+                asked |= changed
+                yield npc
+            elif changed and (left := left - len(new.dialogue_of(npc))) >= 0:
+                yield npc
+            elif changed:
+                self.asks_everyone = False
+
+    def _aims(self, project: Project) -> set[str]:
+        """Return the touched lines, and each reply whose option or rival is one. Under other rules, every reply."""
+        found = set(self._touched)
+        for option, answers in project.replies.items():
+            replies = [line.id for line in answers if line.when.is_reply]
+            if not self._same_rules or any(name in self._touched for name in (option, *replies)):
+                found.update(replies)
+        return found
+
+    def probes(self) -> Iterator[Probe]:
+        old, new = self._before.project, self._after.project
+        speakers = {npc.id: npc for npc in self._speakers()}
+        for npc in speakers.values():
+            yield from _everyday(new.characters, npc)
+        if _starts(old) != _starts(new):
+            triggers = [name for kind, name in new.pools if kind == "trigger"]
+            yield from (Probe(character, None, trigger) for trigger in triggers for character in new.characters)
+        # A state that is about an NPC or an option that one side lacks cannot be compared.
+        cast, options = old.npcs.keys() & new.npcs.keys(), {None, *(old.lines_by_id.keys() & new.lines_by_id.keys())}
+        for side in (self._after, self._before):
+            aims = self._aims(side.project)
+            for line in (each for each in side.project.lines if each.id in aims and side.verdict(each) != Verdict.DEAD):
+                if cast.issuperset(filter(None, [line.when.npc, *(npc for gate in line.gates for npc in gate.npcs)])):
+                    yield from (x for x in _aimed_at(side.analysis, line, speakers) if x.replying_to in options)
+
+    def may_differ(self, was: Moment | ThoughtMoment, now: Moment | ThoughtMoment) -> bool:
+        """Return False if both sides have the same lines to choose from, which is far cheaper than weighing them."""
+        if not self._same_rules or not isinstance(was, Moment) or not isinstance(now, Moment):
+            return True
+        if now.is_reply or was[2:] != now[2:] or was.npc.role != now.npc.role:  # a reply's option may have new effects
+            return True
+        return any(
+            is_eligible(line, moment)
+            for moment, touched in zip((was, now), self._touched_by_pool, strict=True)
+            for key in moment.state.project.pools_of(moment.npc)
+            for line in touched.get(key, ())
+        )
 
 
 def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> OddsChanges:
     """Return where the odds differ. `touched` names the lines whose conditions or verdict do, or that are gone."""
-    new = after.project
-    speakers, everyone = _speakers_to_ask(before.analysis, after.analysis, touched)
+    new, sides = after.project, _Sides(before, after, touched)
     starts = {
         name: [start(side.project, name, side.analysis.profile) for side in (before, after)]
         for name in new.characters
@@ -274,29 +264,25 @@ def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> O
     }
     found: dict[str, list[OddsChange]] = defaultdict(list)
     left, asked = WORK, set()
-    same_rules = _rules(before.analysis) == _rules(after.analysis)
-    by_pool = [_touched_by_pool(side.project, touched) for side in (before, after)]
-    for probe in _probes(before, after, touched, speakers):
+    for probe in sides.probes():
         if probe in asked or probe.character not in starts:
             continue
         asked.add(probe)
         probe = _with_presence(probe, starts[probe.character])
         moments = [_moment(state, probe) for state in starts[probe.character]]
-        if same_rules and not _may_differ(moments, by_pool):
-            if (left := left - _SETTING_UP) < 0:
-                break
-            continue
+        may_differ = sides.may_differ(*moments)
         pool = new.thoughts_on(probe.trigger) if probe.trigger else new.dialogue_of(new.npcs[probe.npc or ""])
-        if (left := left - _SETTING_UP - len(pool)) < 0:
+        if (left := left - _SETTING_UP - (len(pool) if may_differ else 0)) < 0:
             break
-        was, now = map(_chances, moments)
-        moved = {name: (was.get(name, 0.0), now.get(name, 0.0)) for name in was | now if was.get(name) != now.get(name)}
-        if moved:
-            ranked = sorted(moved.items(), key=lambda pair: -round(abs(pair[1][1] - pair[1][0]), 9))
-            found[probe.trigger or probe.npc or ""].append(OddsChange(probe, dict(ranked)))
-    by_subject = {subject: _distinct(moves, touched) for subject, moves in found.items()}
-    greatest_first = dict(sorted(by_subject.items(), key=lambda pair: -pair[1][0].size))
-    return OddsChanges(greatest_first, everyone and left >= 0, touched)
+        if may_differ and (moved := _moved(*map(_chances, moments))):
+            found[probe.trigger or probe.npc or ""].append(OddsChange(probe, moved))
+    by_subject = sorted((_distinct(moves, touched) for moves in found.values()), key=lambda moves: -moves[0].size)
+    return OddsChanges(list(chain.from_iterable(by_subject)), sides.asks_everyone and left >= 0, touched)
+
+
+def _moved(was: dict[str, float], now: dict[str, float]) -> dict[str, tuple[float, float]]:
+    moved = {name: (was.get(name, 0.0), now.get(name, 0.0)) for name in was | now if was.get(name) != now.get(name)}
+    return dict(sorted(moved.items(), key=lambda pair: -round(abs(pair[1][1] - pair[1][0]), 9)))
 
 
 def _distinct(moves: list[OddsChange], touched: Collection[str]) -> list[OddsChange]:

@@ -1,6 +1,6 @@
 """What a change does to the translations and the accepted takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -46,10 +46,10 @@ class TranslationEdit(NamedTuple):
 
 
 class ProductionChanges(NamedTuple):
-    not_compared: Sequence[NotCompared] = ()
-    stale_translations: Sequence[Stale] = ()
-    translation_edits: Sequence[TranslationEdit] = ()
-    stale_takes: Sequence[Stale] = ()
+    not_compared: list[NotCompared]
+    stale_translations: list[Stale]
+    translation_edits: list[TranslationEdit]
+    stale_takes: list[Stale]
 
 
 def _unreadable(project: Project, side: str) -> Iterator[NotCompared]:

@@ -18,16 +18,12 @@ class PlayerKind(StrEnum):
 
 
 class Plan(NamedTuple):
-    characters: tuple[str, ...]
+    characters: tuple[str, ...]  # they take turns
     profile: Profile
     player: PlayerKind
     runs: int
     minutes: int
     seed: int
-
-    def character_of(self, run: int) -> str:
-        """Return who is played in the run of this number. The characters take turns."""
-        return self.characters[run % len(self.characters)]
 
 
 def plan_for(

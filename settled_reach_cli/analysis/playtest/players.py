@@ -1,7 +1,4 @@
-"""What the game does while the player plays, by the settings under `assumed`.
-
-It keeps within what the proofs allow a playthrough, so a run can never break a promise that they call kept.
-"""
+"""The two simulated players, and the simulated game around them. Each chooses steps, and takes none itself."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -28,10 +25,20 @@ from settled_reach_cli.solver.translation.indexes import game_may_grant
 from settled_reach_cli.solver.translation.story import Task
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 
+_PATIENCE = 12  # steps spent on one aim before another gets a turn
+_TURNS = 6  # how often in a run it takes up the same aim
+_LOOKS = 8  # how many unheard items it considers before it takes a step at random
+_NEWS = 40  # how many of the items that one change may have opened it keeps in mind
+_IN_AN_ENCOUNTER = ("ask", "choose", "confront")
+_PAUSE: Step = {"idle": 0}  # a minute's idling would let what the thought needs fade
+_AT_WILL = ("location", "seen", "confidence", "encounter")  # variables that a player sets, in the order to do so
+_PHASES = list(Phase)
 T = TypeVar("T")
 
 
 class Dice:
+    """A run's own random choices. They rest on `random()` alone, which is the same on every Python."""
+
     def __init__(self, *seed: object) -> None:
         self._random = Random(" ".join(map(str, seed))).random
 
@@ -44,11 +51,8 @@ class Dice:
     def pick(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 
-    def shuffled(self, items: Sequence[T], most: int | None = None) -> Iterator[T]:
+    def shuffled(self, items: Sequence[T]) -> Iterator[T]:
         """Yield the items in a random order. Taking a few of a long list costs only those few."""
-        return islice(self._shuffled(items), most)
-
-    def _shuffled(self, items: Sequence[T]) -> Iterator[T]:
         moved: dict[int, int] = {}
         for left in range(len(items), 0, -1):
             index = self.below(left)
@@ -57,8 +61,9 @@ class Dice:
 
 
 class Cast:
+    """Who and what a run can come across, indexed once for a project."""
+
     def __init__(self, project: Project) -> None:
-        self._project = project
         self.npcs = list(project.npcs.values())
         self.places = list(project.cached(places_named))
         # An alias may be another NPC's too, and a step must name the right one.
@@ -67,14 +72,12 @@ class Cast:
         for npc in self.npcs:
             with suppress(SrError):
                 self.speakers[npc.id] = project.speaker(npc.id)
-        self.events = {
-            character: [
-                event for event in project.events.values() if event.is_met_by(character) and not event.automatic
-            ]
-            for character in project.characters
-        }
+        by_hand = [event for event in project.events.values() if not event.automatic]
+        self.events = {name: [event for event in by_hand if event.is_met_by(name)] for name in project.characters}
+        self.items: list[LineOrEvent] = [*project.lines, *project.events.values()]
         self.game_grants = _game_grants(project)
         self.game_values = _game_values(project)
+        self.tasks: dict[tuple[str, Profile], Task] = {}  # by character and profile, for the seeker's runs to share
         self._at: dict[str | None, list[Npc]] = {}
         self._may_leave = any(npc.gates for npc in self.npcs)
 
@@ -84,9 +87,10 @@ class Cast:
             self._at[place] = [npc for npc in self.npcs if npc.goes_to(place)]
         return list(filter(state.is_present, self._at[place])) if self._may_leave else self._at[place]
 
-    def can_be_named(self, line: Line) -> bool:
-        """Return False for a line whose id an earlier one has taken."""
-        return self._project.lines_by_id[line.id] is line
+
+def _options(state: State) -> list[Line]:
+    """Return the options on offer, less any whose id an earlier line has taken, since no step can name it."""
+    return [line for line in options_on_offer(state) if state.project.lines_by_id[line.id] is line]
 
 
 def _game_values(project: Project) -> list[tuple[str, Value]]:
@@ -151,7 +155,7 @@ class Wanderer:
         """Return the options that follow up the line just said."""
         if not (state.encounter and state.encounter.last in state.project.replies):
             return []
-        return [line for line in options_on_offer(state) if line.when.replies_to and self.cast.can_be_named(line)]
+        return [line for line in _options(state) if line.when.replies_to]
 
     def _go(self, state: State) -> Step | None:
         places = self.dice.shuffled(self.cast.places)
@@ -192,25 +196,12 @@ class Wanderer:
         return None
 
     def _choose(self, state: State, npc: Npc) -> Step | None:
-        offered = [line for line in options_on_offer(state) if self.cast.can_be_named(line)]
+        offered = _options(state)
         return {"choose": self.dice.pick(offered).id} if offered else None
 
     def _confront(self, state: State, npc: Npc) -> Step | None:
         has_just_confronted = state.encounter and state.encounter.outcome
         return {"confront": self.cast.names[npc.id]} if not has_just_confronted and grounds(state, npc) else None
-
-
-_PATIENCE = 12  # steps spent on one aim before another gets a turn
-_TURNS = 6  # how often in a run it takes up the same aim
-_LOOKS = 8  # how many unheard items it considers before it takes a step at random
-_NEWS = 40  # how many of the items that one change may have opened it keeps in mind
-_IN_AN_ENCOUNTER = ("ask", "choose", "confront")
-_PAUSE: Step = {"idle": 0}  # a minute's idling would let what the thought needs fade
-_AT_WILL = ("location", "seen", "confidence", "encounter")  # variables that a player sets, in the order to do so
-
-
-def _everything(project: Project) -> list[LineOrEvent]:
-    return [*project.lines, *project.events.values()]
 
 
 def _opened_by(project: Project) -> dict[str, list[LineOrEvent]]:
@@ -222,11 +213,6 @@ def _opened_by(project: Project) -> dict[str, list[LineOrEvent]]:
         for name in dict.fromkeys(names):
             found[name].append(item)
     return dict(found)
-
-
-def _tasks(project: Project) -> dict[tuple[str, Profile], Task]:
-    """Return where runs share each character's task."""
-    return {}
 
 
 def _as_player(state: State) -> Relaxed:
@@ -243,16 +229,12 @@ class Seeker(Wanderer):
 
     def __init__(self, state: State, dice: Dice) -> None:
         super().__init__(state, dice)
-        self._project = project = state.project
-        self._opened_by, tasks, key = (
-            project.cached(_opened_by),
-            project.cached(_tasks),
-            (state.character, state.profile),
-        )
+        self._project = state.project
+        tasks, key = self.cast.tasks, (state.character, state.profile)
         self._task = tasks.get(key) or tasks.setdefault(key, Task(state, FOR_PROMISES))
         self._aims: list[LineOrEvent] = []  # the most pressing last
         self._steps_spent: Counter[str] = Counter()
-        self._others: Iterator[LineOrEvent] = iter(())
+        self._round: Iterator[LineOrEvent] = iter(())  # of every item, in a random order
         self._noticed: set[tuple[str | None, ...]] = set()
 
     def notice(self, happened: Sequence[Occurrence]) -> None:
@@ -262,8 +244,8 @@ class Seeker(Wanderer):
                 continue
             self._noticed.add((name, each.kind, each.value))
             if name in self._project.npcs:
-                self._aims += self.dice.shuffled(self._project.dialogue_of(self._project.npcs[name]), _NEWS)
-            self._aims += self.dice.shuffled(self._opened_by.get(name, ()), _NEWS)
+                self._aims += islice(self.dice.shuffled(self._project.dialogue_of(self._project.npcs[name])), _NEWS)
+            self._aims += islice(self.dice.shuffled(self._project.cached(_opened_by).get(name, ())), _NEWS)
 
     def next_step(self, state: State) -> Step:
         if unsaid := [line for line in self._answers(state) if not state.has_played(line.id)]:
@@ -297,10 +279,10 @@ class Seeker(Wanderer):
 
     def _another(self, state: State) -> Iterable[LineOrEvent]:
         """Return the next unheard item, if the round of them all is not over."""
-        for item in self._others:
+        for item in self._round:
             if self._is_wanted(item, state):
                 return (item,)
-        self._others = self.dice.shuffled(self._project.cached(_everything))
+        self._round = self.dice.shuffled(self.cast.items)
         return ()
 
     def _towards(self, item: LineOrEvent, relaxed: Relaxed) -> Step | None:
@@ -342,7 +324,7 @@ class Seeker(Wanderer):
         if "choose" not in step:
             return self._hearing(item, step, state)
         # A player cannot say which reply is to come.
-        offered = (line.id for line in options_on_offer(state) if self.cast.can_be_named(line))
+        offered = (line.id for line in _options(state))
         return {"choose": step["choose"]} if step["choose"] in offered else None
 
     def _setting(self, variable: Variable, mask: int, state: State) -> Step | None:
@@ -402,10 +384,12 @@ def _changed(occurrence: Occurrence) -> str | None:
     return None
 
 
-_PHASES = list(Phase)
-
-
 class World:
+    """What the game does while the player plays, by the settings under `assumed`.
+
+    It keeps within what the proofs allow a playthrough, so a run can never break a promise that they call kept.
+    """
+
     def __init__(self, now: Callable[[], State], dice: Dice) -> None:
         """`now` gives the run's state, which each step that is yielded may change."""
         self._now, state = now, now()

@@ -46,8 +46,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> Result:
     """See what a change does: broken promises, dead ends, lines that die, odds, and stale translations and takes."""
-    from settled_reach_cli.analysis.diff.compare import compare
-    from settled_reach_cli.analysis.diff.production import compare_production
+    from settled_reach_cli.analysis.diff.compare import Changes
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.lint.new_checks import new_checks
@@ -60,10 +59,9 @@ def command(
     session = open_session(project, or_sample=base is None, gate=True)
     earlier = session.project if base is None else _earlier(session, base)
     with working("Comparing") as progress:
-        changes = compare(Verdicts(Analysis(earlier, old_profile)), Verdicts(Analysis(session.project, new_profile)))
-        production = compare_production(changes.before, changes.after)
-        changes = changes._replace(production=production, errors=reading_errors(session.project))
-        changes = changes._replace(new_checks=list(new_checks(changes, progress.update)))
+        before, after = Verdicts(Analysis(earlier, old_profile)), Verdicts(Analysis(session.project, new_profile))
+        changes = Changes(before, after, reading_errors(session.project))
+        changes.new_checks = list(new_checks(changes, progress.update))
     if old_profile == new_profile:  # with two, what is stripped is the answer itself
         session.note_stripping(changes.after.analysis.profile)
     session.note(*limits_met(changes))

@@ -1,4 +1,4 @@
-"""The story checks as the report shows them: their findings, and the way to each ending with where it is lost."""
+"""The report's promises and story checks, and the way to each ending with the steps that lose it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -21,9 +21,10 @@ from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 from settled_reach_cli.solver.witness import Witness
 
+_MOST_WAYS = 12  # for one character
 _LARGE = 1000  # lines
 _SHORT_BUDGET = 2000
-CUT_SHORT = "In a story this large the report cuts each search short. `sr prove` goes further."
+_CUT_SHORT = "In a story this large the report cuts each search short. `sr prove` goes further."
 
 
 class PromiseVerdicts(NamedTuple):
@@ -51,7 +52,7 @@ def named_in(proof: PromiseProof) -> list[str]:
     return [*proof.promise.never, *(name for gate in proof.promise.gates for name in gate.items)]
 
 
-def budget_for(project: Project) -> int | None:
+def _budget_for(project: Project) -> int | None:
     return _SHORT_BUDGET if len(project.lines) > _LARGE else None
 
 
@@ -59,17 +60,14 @@ def promise_verdicts(project: Project, profile: Profile | None, progress: Callab
     """Return what `sr prove` finds. In a large story, each search is cut short."""
     if not project.promises and not any(each.section == "promises" for each in project.unread):
         return PromiseVerdicts([], "There are no promises yet. `sr prove` shows how to write one.")
-    budget = budget_for(project)
+    budget = _budget_for(project)
     try:
         verdicts = PromiseVerdicts(check_promises(project, profile=profile, budget=budget, progress=progress).proofs)
     except SrError as error:
         return PromiseVerdicts([], f"{error.message} {error.help}")
     if budget and verdicts.counts["undecided"]:
-        return verdicts._replace(note=CUT_SHORT)
+        return verdicts._replace(note=_CUT_SHORT)
     return verdicts
-
-
-_MOST_WAYS = 12  # for one character
 
 
 class Exit(NamedTuple):
@@ -92,22 +90,16 @@ class Endings(NamedTuple):
     ways: list[Way]
     notes: list[str]
 
-    @property
-    def witnesses(self) -> list[Witness | None]:
-        """Return them in the order of the page."""
-        exits = (each.witness for way in self.ways for _, exits in way.stops for each in exits)
-        return [*(each.found.witness for each, _ in self.findings), *exits]
-
 
 def checks_and_endings(analysis: Analysis, report: Report, progress: Callable[[str], None]) -> Endings:
-    budget, analysis = budget_for(analysis.project), analysis.strict
+    budget, analysis = _budget_for(analysis.project), analysis.strict
     checks, notes = check_story(analysis, None, budget, progress), []
     if report.count(Severity.ERROR) or analysis.project.unread:
         notes.append("The content has errors, so these checks may be wrong or incomplete. Mend the errors first.")
     elif not checks.findings:
         notes.append(f"Nothing was found by {listing(checks.rules)}." if checks.rules else "The checks are all off.")
     if budget and not all(each.found.witness for each in checks.findings):
-        notes.append(CUT_SHORT)
+        notes.append(_CUT_SHORT)
     if not analysis.project.endings:
         notes.append("No dead end was looked for. Mark each line or event that ends the story with `ending: true`.")
     elif checks.cannot_end:

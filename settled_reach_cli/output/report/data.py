@@ -3,26 +3,34 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
 from textwrap import dedent
 from weakref import WeakKeyDictionary
 
-from settled_reach_cli.analysis.coverage.grid import CELLS, Coverage, Grid, Group, Groups
+from settled_reach_cli.analysis.coverage.grid import Coverage, Grid, Group, Groups
+from settled_reach_cli.analysis.coverage.pools import CELLS
 from settled_reach_cli.analysis.coverage.word_counts import voices_of
 from settled_reach_cli.analysis.graph import build_graph, node_id
+from settled_reach_cli.analysis.plain_words import Naming, capitalised, conditions, results
 from settled_reach_cli.analysis.verdicts import Proof, Verdicts, unreadable
+from settled_reach_cli.engine import actions
+from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.loading.positions import span_of, where
-from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.content import Line, LineOrEvent
+from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, KnowsThatGate, NpcKnowsGate
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
-from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.output.report import words
+from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, RELATIONSHIP_WORDS, Severity
+from settled_reach_cli.model.wording import Link, Words, listing, plural, spaced
+from settled_reach_cli.output.json_document import fields
 from settled_reach_cli.output.terminal import visible
-from settled_reach_cli.scenarios.steps import step_yaml
+from settled_reach_cli.output.why import highlights
+from settled_reach_cli.scenarios.steps import Step, action_for, step_yaml
 from settled_reach_cli.solver.witness import Witness
 
 Json = dict[str, object]
@@ -31,78 +39,172 @@ _SOURCE_WIDTH = 160
 _HOW_TO_LIST = re.compile(r", and `--select [^`]+` lists [^.]*|`--select [^`]+` lists [^.]*\. ?")
 
 
+def _fact(project: Project, name: str) -> Link:
+    return project.cached(Naming).fact(name)
+
+
+def _item(project: Project, item: LineOrEvent) -> Link:
+    return project.cached(Naming).item(item.id)._replace(node=node_id(item))
+
+
+def _gate(project: Project, gate: Gate) -> Words:
+    return capitalised(gate.in_words(project.cached(Naming)))
+
+
+def _outcome(witness: Witness) -> Iterator[Json]:
+    """Yield what came of the last step, in order: each line with its speaker, and notes."""
+    project = witness.state.project
+    speakers = (speaker for line, speaker in highlights(witness) if line)
+    for each in witness.happened:
+        if each.line:
+            yield {"line": each.line.id, "by": next(speakers)}
+        elif each.kind == Kind.EVENT and (event := project.events[each.subject or ""]).automatic:
+            yield {"note": ["This happens by itself: ", _item(project, event)]}
+        elif each.kind == Kind.VARIABLE:
+            yield {"note": ["The ", project.cached(Naming).variable(each.subject or ""), f" is now {each.value}"]}
+        elif each.kind == Kind.GONE:
+            yield {"note": [f"{project.name_of(each.who or '')} is no longer there"]}
+        elif each.kind == Kind.LEARNED and each.who == PLAYER:
+            yield {"note": _gate(project, FactGate(each.subject or "", LEVELS[str(each.value)]))}
+        elif each.kind == Kind.CAUGHT:
+            yield {"note": [f"The player catches {project.name_of(each.to or '')} in a lie"]}
+
+
+def _within_range(action: actions.Tell | actions.Converse) -> str:
+    if action.overheard:
+        return ", and the player overhears"
+    return ", and the player sees them" if action.seen else ""
+
+
+def _step_words(project: Project, step: Step) -> Words:
+    """Return what the player or the game does in the step."""
+    action = action_for(project, step)
+    match action:
+        case actions.Talk(npc, topics):
+            return [f"Talk to {npc.name}", f" about {listing(map(spaced, topics))}" if topics else ""]
+        case actions.Ask(npc, topics, about):
+            subjects = [*map(spaced, topics), *([about.name] if about else [])]
+            return [f"Ask {npc.name} ", f"about {listing(subjects)}" if subjects else "what they know"]
+        case actions.Choose(line):
+            return ["Choose to say ", _item(project, line)]
+        case actions.Happen(event):
+            return [f"This happens{f' at {spaced(event.location)}' if event.location else ''}: ", _item(project, event)]
+        case actions.Observe(npc):
+            return [f"Watch {npc.name}"]
+        case actions.Trigger(trigger, about):
+            return [f"The game prompts a thought ({spaced(trigger)})", f" about {about.name}" if about else ""]
+        case actions.Confront(npc, about):
+            return [f"Confront {npc.name}", f" about {about.name}" if about else ""]
+        case actions.WalkAway(npc):
+            return [f"Walk away from {npc.name}"]
+        case actions.Leave(npc):
+            return [f"Take leave of {npc.name}"]
+        case actions.Enter(location):
+            return [f"Go to {spaced(location)}"]
+        case actions.Idle(minutes):
+            return [f"Stand idle for {plural(minutes, 'minute')}"]
+        case actions.Wait(minutes):
+            return [f"Wait {plural(minutes, 'minute')}"]
+        case actions.Tell(teller, listener, fact, lie):
+            one, other = ("the player" if each == PLAYER else project.name_of(each) for each in (teller, listener))
+            opening = f"{one[:1].upper()}{one[1:]} tells {other}{' a lie' if lie else ''}: "
+            return [opening, _fact(project, fact), _within_range(action)]
+        case actions.Converse(first, second):
+            shared = (each for fact in action.shares or () for each in (". Passed on: ", _fact(project, fact)))
+            return [f"{first.name} and {second.name} talk", _within_range(action), *shared]
+        case actions.Press(triangle, cause):
+            return [f"Pressure grows in the triangle {spaced(triangle)} ({spaced(cause)})"]
+        case actions.Learn(fact):
+            return ["Game code must grant ", _fact(project, fact)]
+        case actions.Set():
+            changes = [each for change in _changes(project, action) for each in (". ", *change)]
+            return ["The game sets the scene", *changes]
+
+
+def _changes(project: Project, scene: actions.Set) -> Iterator[Words]:
+    name = project.name_of
+    if scene.phase:
+        yield [f"It is {scene.phase}"]
+    if scene.location:
+        yield [f"Place: {spaced(scene.location)}"]
+    if scene.situations is not None:
+        yield [f"Situation: {listing(map(spaced, sorted(scene.situations))) or 'nothing special'}"]
+    yield from ([f"{name(npc)} is {RELATIONSHIP_WORDS[state]}"] for npc, state in scene.relationships.items())
+    yield from ([f"{name(npc)}'s mood is {spaced(mood)}"] for npc, mood in scene.moods.items())
+    yield from ([f"{name(npc)} has been met {plural(count, 'time')}"] for npc, count in scene.counts.items())
+    for npc, level in scene.confidence.items():
+        yield _gate(project, EntityGate(npc, level)) if level else [f"The player has not heard of {name(npc)}"]
+    for npc, attributes in scene.attributes.items():
+        for key, values in attributes.items():
+            yield [f"Noted of {name(npc)}: {listing(map(spaced, sorted(values))) or 'nothing'} ({spaced(key)})"]
+    for npc, levels in scene.npc_knows.items():
+        for fact, level in levels.items():
+            unknown: Words = [f"{name(npc)} does not know: ", _fact(project, fact)]
+            yield _gate(project, NpcKnowsGate(npc, fact, level)) if level else unknown
+    for npc, facts in scene.knows_that.items():
+        yield from (_gate(project, KnowsThatGate(npc, fact)) for fact in sorted(facts))
+    for item, has_played in scene.played.items():
+        yield ["Already played: " if has_played else "Not yet played: ", _item(project, project.item(item))]
+
+
 def _for_the_page(advice: str) -> str:
     """Return advice that was written for `sr lint`, as it applies to a reader of the report."""
     return _HOW_TO_LIST.sub("", advice).replace("`--engine ", "`sr report --engine ").strip()
 
 
 class _Cards:
+    """Lint's findings. Each card counts those that it stands for, and names their lines by index in `line_ids`."""
+
     def __init__(self, report: Report, line_ids: list[str]) -> None:
-        self.report = report
+        self._report = report
         self._by_origin = {line.origin: number for number, line in enumerate(report.project.lines)}
         self._by_id = {name: number for number, name in reversed(list(enumerate(line_ids)))}
 
-    def line_of(self, problem: Problem) -> int | None:
+    def worst_first(self) -> list[Json]:
+        report, cards, single = self._report, [], []
+        for (name, _), problems in grouped(report.problems, lambda each: (each.rule, each.severity)).items():
+            fold = all_rules()[name].fold
+            if fold and len(problems) > 1 and (summary := fold(report.analysis, problems)):
+                cards.append(self._folded(problems, *summary))
+            else:
+                single += problems
+        # Several may say the same of one place, as of a default that many lines share.
+        by_file = sorted(single, key=lambda each: each.place.path)
+        alike = grouped(by_file, lambda each: report.locate(each)._replace(line_id=None))
+        in_order = sorted(alike, key=lambda each: (each.path, each.line, each.column, each.rule))
+        cards += [self._single(each, alike[each]) for each in in_order]
+        return sorted(cards, key=lambda card: list(Severity).index(Severity(str(card["severity"]))))
+
+    def _line_of(self, problem: Problem) -> int | None:
         """Return the number of the problem's line. Its place tells apart two lines with one id."""
         place = problem.place
         if problem.line_id and isinstance(place, Origin):
             for length in range(len(place.pointer), 0, -1):
                 number = self._by_origin.get(Origin(place.path, place.pointer[:length]))
-                if number is not None and self.report.project.lines[number].id == problem.line_id:
+                if number is not None and self._report.project.lines[number].id == problem.line_id:
                     return number
         return self._by_id.get(problem.line_id or "")
 
-    def single(self, finding: Finding, problems: list[Problem]) -> Json:
-        row = self.report.project.file(finding.path).line_text(finding.line)
+    def _single(self, finding: Finding, problems: list[Problem]) -> Json:
+        row = self._report.project.file(finding.path).line_text(finding.line)
         start = finding.column - 1
         end = finding.end_column - 1 if finding.end_line == finding.line else len(row)
         parts = row[max(0, start - _SOURCE_WIDTH) : start].lstrip(), row[start:end], row[end:]
         return {
-            **{key: getattr(finding, key) for key in ("rule", "severity", "message")},
-            "help": _for_the_page(finding.help),
+            **fields(finding, "rule severity message", help=_for_the_page(finding.help)),
             "place": f"{finding.path}:{finding.line}",
             "source": [visible(part[:_SOURCE_WIDTH]) for part in parts] if row.strip() else None,
-            "members": [{"line": self.line_of(each)} for each in problems],
+            "members": [{"line": self._line_of(each)} for each in problems],
         }
 
-    def folded(self, severity: Severity, problems: list[Problem]) -> Json | None:
-        """Return one card for all of a rule's problems at one level, if the rule sums them up."""
-        rule = all_rules()[problems[0].rule]
-        summary = rule.fold(self.report.analysis, problems) if rule.fold and len(problems) > 1 else None
-        if not summary:
-            return None
-        return {
-            "rule": rule.name,
-            "severity": severity,
-            "message": summary[0],
-            "help": _for_the_page(summary[1]),
-            "members": [
-                {"line": self.line_of(each), "message": each.message, "place": each.place.path} for each in problems
-            ],
-        }
+    def _folded(self, problems: list[Problem], message: str, advice: str) -> Json:
+        members = [
+            {"line": self._line_of(each), "message": each.message, "place": each.place.path} for each in problems
+        ]
+        return fields(problems[0], "rule severity", message=message, help=_for_the_page(advice), members=members)
 
 
-def finding_cards(report: Report, line_ids: list[str]) -> list[Json]:
-    """Return the cards, the worst first. They name a line by its index in `line_ids`."""
-    cards = _Cards(report, line_ids)
-    groups: dict[tuple[str, Severity], list[Problem]] = defaultdict(list)
-    for problem in report.problems:
-        groups[problem.rule, problem.severity or all_rules()[problem.rule].severity].append(problem)
-    rows, single = [], []
-    for (_, severity), problems in groups.items():
-        if card := cards.folded(severity, problems):
-            rows.append(card)
-        else:
-            single += problems
-    alike: dict[Finding, list[Problem]] = defaultdict(list)  # as of a default that many lines share
-    for problem in sorted(single, key=lambda each: each.place.path):
-        alike[report.locate(problem)._replace(line_id=None)].append(problem)
-    in_order = sorted(alike, key=lambda each: (each.path, each.line, each.column, each.rule))
-    rows += [cards.single(each, alike[each]) for each in in_order]
-    return sorted(rows, key=lambda row: list(Severity).index(Severity(str(row["severity"]))))
-
-
-class _Steps:
+class Steps:
     """Every witness, as a node of one tree. Those that begin alike share nodes, and a step is worded only once."""
 
     def __init__(self) -> None:
@@ -113,6 +215,7 @@ class _Steps:
         self._met: WeakKeyDictionary[Witness, int] = WeakKeyDictionary()  # weak, since a witness holds states
 
     def add(self, last: Witness | None) -> int | None:
+        """Return the witness's node."""
         if last is None:
             return None
         for witness in reversed(list(takewhile(lambda each: each not in self._met, last.backwards()))):
@@ -132,21 +235,15 @@ class _Steps:
 
 
 def _row(witness: Witness) -> Json:
-    then = [{"line": line.id, "by": said[0]} if line else {"note": said} for line, said in words.outcome(witness)]
+    then = list(_outcome(witness))
     if not (step := witness.step):
         return {"character": witness.state.character, "engine": witness.state.profile.name, "then": then}
-    row: Json = {"yaml": step_yaml(step), "step": words.step_words(witness.state.project, step), "then": then}
+    row: Json = {"yaml": step_yaml(step), "step": _step_words(witness.state.project, step), "then": then}
     return row | {"granted": step["learn"]["fact_id"]} if "learn" in step else row
 
 
-def _verdict(proof: Proof, steps: _Steps) -> Json:
-    return {
-        "id": proof.line_id,
-        "verdict": proof.verdict,
-        "reason": proof.reason,
-        "help": proof.help,
-        "witness": steps.add(proof.witness),
-    }
+def _verdict(proof: Proof, steps: Steps) -> Json:
+    return {"id": proof.line_id, **fields(proof, "verdict reason help"), "witness": steps.add(proof.witness)}
 
 
 def _line_kind(line: Line) -> str:
@@ -157,17 +254,15 @@ def _line_kind(line: Line) -> str:
 
 def _line(verdicts: Verdicts, line: Line, casts: dict[tuple[str, ...], int]) -> Json:
     project = verdicts.project
+    replies = sorted(project.replies.get(line.id, ()), key=lambda each: -each.priority)
     return {
         "kind": _line_kind(line),
         "speaker": project.speaker_name(line),
         "cast": casts.setdefault(tuple(voices_of(verdicts, line)), len(casts)),
-        "text": line.text,
-        "notes": line.notes,
-        "tags": [*line.tags, *line.topics],
-        "when": words.conditions(project, line),
-        "leanings": words.leanings(line),
-        "grants": words.grants(project, line),
-        "answers": words.answers(project, line),
+        **fields(line, "text notes weight", tags=[*line.tags, *line.topics]),
+        "when": conditions(project, line),
+        "results": results(project, line),
+        "answers": [[f"{project.speaker_name(each)}: ", _item(project, each)] for each in replies],
         "location": line.when.location,
         "place": where(project, line.origin),
     }
@@ -185,7 +280,7 @@ def _as_typed(project: Project, unread: Unread) -> tuple[int, list[str]]:
     return row, [visible(each) for each in dedent(" " * (column - 1) + text).rstrip().splitlines()]
 
 
-def _unreadable(verdicts: Verdicts, steps: _Steps) -> Iterator[Json]:
+def _unreadable(verdicts: Verdicts, steps: Steps) -> Iterator[Json]:
     """Yield whatever may be a line and could not be read. One with no id of its own is in no count of dead lines."""
     project = verdicts.project
     counted = {each.line_id for each in verdicts.unreadable}
@@ -201,15 +296,6 @@ def _unreadable(verdicts: Verdicts, steps: _Steps) -> Iterator[Json]:
                 "place": place,
             }
             counted.discard(each.id or "")
-
-
-def _lines(verdicts: Verdicts, steps: _Steps, casts: dict[tuple[str, ...], int]) -> list[Json]:
-    lines = verdicts.project.lines
-    unknown: Json = {"speaker": "", "cast": casts.setdefault((), len(casts)), "text": "", "tags": []}
-    return [
-        *(_verdict(verdicts.proof_for(line, None), steps) | _line(verdicts, line, casts) for line in lines),
-        *(each | unknown for each in _unreadable(verdicts, steps)),
-    ]
 
 
 def _pool(grid: Grid, groups: Groups, numbers: dict[Group, int]) -> Json:
@@ -247,12 +333,13 @@ def _graph(verdicts: Verdicts) -> Json:
     }
 
 
-def report_data(report: Report, verdicts: Verdicts, covered: Coverage, witnesses: Sequence[Witness | None]) -> Json:
+def report_data(report: Report, verdicts: Verdicts, covered: Coverage, steps: Steps) -> Json:
+    """Return the data. It shares the lists of `steps`, so it also has any witness that is added later."""
     project = verdicts.project
-    steps = _Steps()
-    casts: dict[tuple[str, ...], int] = {}  # many lines have the same voices
+    casts: dict[tuple[str, ...], int] = {(): 0}  # many lines have the same voices
     groups: dict[Group, int] = {}  # and many NPCs the same groups of lines
-    lines = _lines(verdicts, steps, casts)
+    lines = [_verdict(verdicts.proof_for(line, None), steps) | _line(verdicts, line, casts) for line in project.lines]
+    lines += [each | {"speaker": "", "cast": 0, "text": "", "tags": []} for each in _unreadable(verdicts, steps)]
     granted = {row["granted"] for row in steps.rows if "granted" in row}
     return {
         "lines": lines,
@@ -261,16 +348,13 @@ def report_data(report: Report, verdicts: Verdicts, covered: Coverage, witnesses
             for fact in project.facts.values()
             if fact.id in granted and not fact.external and fact.id not in project.granted_by
         ],
-        "shares": [
-            {"character": each.character, "engine": each.engine, "out": each.out_of_reach} for each in covered.shares
-        ],
-        "casts": [[verdicts.project.name_of(each) for each in cast] for cast in casts],
-        "witnesses": [steps.add(each) for each in witnesses],
+        "shares": [fields(each, "character engine out_of_reach") for each in covered.shares],
+        "casts": [[project.name_of(each) for each in cast] for cast in casts],
         "steps": steps.rows,
         "tree": steps.tree,
         "squares": CELLS,
         "pools": [_pool(grid, covered.groups, groups) for grid in covered.grids],
         "groups": [{"lines": list(each.lines), "situations": each.speaking.when.situations} for each in groups],
-        "findings": finding_cards(report, [str(line["id"]) for line in lines]),
+        "findings": _Cards(report, [str(line["id"]) for line in lines]).worst_first(),
         "graph": _graph(verdicts),
     }

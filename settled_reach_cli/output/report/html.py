@@ -2,8 +2,7 @@
 
 import base64
 import hashlib
-import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from math import ceil
@@ -13,11 +12,11 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from settled_reach_cli import __version__
-from settled_reach_cli.analysis.coverage.grid import Grid, Mark, coverage
-from settled_reach_cli.analysis.coverage.pools import Cell, cells_in_words
+from settled_reach_cli.analysis.coverage.grid import Mark, coverage
+from settled_reach_cli.analysis.coverage.pools import cells_in_words
 from settled_reach_cli.analysis.coverage.word_counts import word_counts
 from settled_reach_cli.analysis.graph import node_id
-from settled_reach_cli.analysis.playtest.figures import LineFigures, NpcFigures, Playtest, playtest
+from settled_reach_cli.analysis.playtest.figures import LineFigures, Playtest, TalkFigures, playtest
 from settled_reach_cli.analysis.playtest.plan import PlayerKind, plan_for
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
@@ -25,13 +24,14 @@ from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.loading.positions import where
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Phase, Relationship, Severity
-from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.model.wording import listing, plural, spaced
 from settled_reach_cli.output.coverage import CHECKS, MARKS, percent, shortfall
 from settled_reach_cli.output.playtest import assumed_in_words, plan_in_words, seeker_hint, with_margin, with_range
 from settled_reach_cli.output.report.checks import Endings, PromiseVerdicts, named_in
-from settled_reach_cli.output.report.data import report_data
+from settled_reach_cli.output.report.data import Steps, report_data
 
 _MOST_RUNS = 30
 _FEWEST_RUNS = 10  # fewer would show little but chance
@@ -47,17 +47,6 @@ class Strip(NamedTuple):
     heard: int
     total: int
     every: int  # the cells are one line in so many
-
-
-class Pictures(NamedTuple):
-    test: Playtest
-    heading: str
-    command: str
-    hint: str
-    assumed: str
-    voices: dict[str, dict[str, Strip]]  # by voice, then character
-    exchanges: range
-    repeats: list[tuple[NpcFigures, list[float]]]  # the share of first repeats that come at each exchange
 
 
 def short_playtest(
@@ -80,19 +69,10 @@ def short_playtest(
     return playtest(project, plan, None, lambda done: progress(f"Played {done:,} of {runs:,} runs"), analysis)
 
 
-def pictures(test: Playtest) -> Pictures:
+def _playtest_command(test: Playtest) -> str:
     plan = test.plan
     engine = "" if plan.profile == test.project.config.engine else f" --engine {plan.profile.name}"
-    return Pictures(
-        test,
-        plan_in_words(test),
-        f"sr playtest --runs {plan.runs} --player {plan.player}{engine}",
-        seeker_hint(test),
-        assumed_in_words(test.project.config.assumed),
-        _voices(test),
-        _EXCHANGES,
-        [(each, _first_repeats(each)) for each in test.npcs],
-    )
+    return f"sr playtest --runs {plan.runs} --player {plan.player}{engine}"
 
 
 def _voice(project: Project, line: Line) -> str:
@@ -101,10 +81,9 @@ def _voice(project: Project, line: Line) -> str:
     return "Options" if line.when.by_player else project.speaker_name(line)
 
 
-def _voices(test: Playtest) -> dict[str, dict[str, Strip]]:
-    by_voice = defaultdict(list)
-    for each in test.lines:
-        by_voice[_voice(test.project, each.line)].append(each)
+def _strips(test: Playtest) -> dict[str, dict[str, Strip]]:
+    """Return them by voice, then character."""
+    by_voice = grouped(test.lines, lambda each: _voice(test.project, each.line))
     largest_first = sorted(by_voice.items(), key=lambda pair: -len(pair[1]))
     return {voice: {name: _strip(lines, name) for name in test.plan.characters} for voice, lines in largest_first}
 
@@ -116,12 +95,10 @@ def _strip(lines: list[LineFigures], character: str) -> Strip:
     return Strip(theirs[::every], sum(each.by_character[character].value > 0 for each in theirs), len(theirs), every)
 
 
-def _first_repeats(npc: NpcFigures) -> list[float]:
+def _first_repeats(npc: TalkFigures) -> list[float]:
+    """Return the share of first repeats that come at each exchange."""
     counts = Counter(min(exchange, _EXCHANGES[-1]) for exchange in npc.first_repeats)
     return [counts[exchange] / (counts.total() or 1) for exchange in _EXCHANGES]
-
-
-_SCRIPTS = ("common.js", "findings.js", "grids.js", "graph.js", "witness.js", "lines.js", "main.js")
 
 
 def _asset(name: str) -> str:
@@ -131,10 +108,6 @@ def _asset(name: str) -> str:
 def _allowed(source: str) -> str:
     """Return the hash by which the page's security policy lets only this script run."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _running_out(grid: Grid) -> list[Cell]:
-    return [cell for cell, square in grid.squares.items() if square.mark == Mark.RUNS_OUT]
 
 
 def _notes(notes: Sequence[str], verdicts: Verdicts) -> list[str]:
@@ -153,15 +126,14 @@ def report_page(
     playtest: Playtest | str,
 ) -> str:
     """Return the page. In place of a playtest, it takes the reason that there is none."""
-    covered = coverage(verdicts)
-    shown = report_data(report, verdicts, covered, [*(each.witness for each in promises.proofs), *endings.witnesses])
-    # With no `<` in it, nothing in the data can end its element.
-    data = json.dumps(shown, separators=(",", ":")).replace("<", "\\u003c")
-    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    covered, steps = coverage(verdicts), Steps()
+    script = '"use strict";\n' + _asset("views.js") + _asset("page.js")
     pages = Environment(
         loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     pages.filters.update(
+        witness_node=steps.add,
         node_id=node_id,
         where=lambda place: where(report.project, place),
         named_in=named_in,
@@ -171,23 +143,27 @@ def report_page(
         with_margin=with_margin,
         with_range=with_range,
         shortfall=shortfall,
-        running_out=_running_out,
+        plan_in_words=plan_in_words,
+        assumed_in_words=assumed_in_words,
+        seeker_hint=seeker_hint,
+        command=_playtest_command,
+        strips=_strips,
+        first_repeats=_first_repeats,
         in_words=cells_in_words,
         number="{:,}".format,
-        spaced=lambda name: name.replace("_", " "),
+        spaced=spaced,
     )
     return pages.get_template("report.html").render(
         title=title,
         version=__version__,
         notes=_notes(notes, verdicts),
         unreadable=len(verdicts.unreadable),
-        left_to_the_game=shown["left_to_the_game"],
-        findings=shown["findings"],
-        silent=[grid for grid in covered.grids if grid.silent or _running_out(grid)],
+        silent=[grid for grid in covered.grids if grid.marked(Mark.SILENT) or grid.marked(Mark.RUNS_OUT)],
         project=verdicts.project,
         promises=promises,
         endings=endings,
-        playtest=playtest if isinstance(playtest, str) else pictures(playtest),
+        playtest=playtest,
+        exchanges=_EXCHANGES,
         coverage=covered,
         budget=word_counts(verdicts, report.project),
         counts={severity: report.count(severity) for severity in Severity},
@@ -196,7 +172,7 @@ def report_page(
         verdicts=list(Verdict),
         relationships=list(Relationship),
         phases=list(Phase),
-        data=Markup(data),
+        data=report_data(report, verdicts, covered, steps),
         style=Markup(_asset("report.css")),
         script=Markup(script),
         script_hash=_allowed(script),

@@ -1,5 +1,6 @@
 """`sr playtest`, on stories small enough to know the right figures."""
 
+import json
 import os
 import re
 import subprocess
@@ -43,13 +44,16 @@ def test_under_fresh_first_they_never_do(desk, player):
 
 @pytest.mark.parametrize("player", ["wanderer", "seeker"])
 def test_a_seed_gives_the_same_figures_on_any_number_of_cores(sample, player):
-    def output(jobs, seed=7):
-        flags = f"playtest --runs 6 --minutes 8 --format json --player {player} --seed {seed} --jobs {jobs}".split()
+    def output(jobs):
+        flags = f"playtest --runs 6 --minutes 8 --format json --player {player} --seed 7 --jobs {jobs}".split()
         done = subprocess.run([*SR, *flags], capture_output=True, env=os.environ | {"PYTHONHASHSEED": str(jobs)})
         assert (done.returncode, done.stderr) == (0, b"")
         return done.stdout
 
-    assert output(1) == output(3) != output(1, seed=8).replace(b'"seed": 8', b'"seed": 7')
+    alone = output(1)
+    assert output(2) == alone
+    other_seed = sample.json("playtest", "--runs", 6, "--minutes", 8, "--player", player, "--seed", 8)
+    assert other_seed["lines"] != json.loads(alone)["lines"]
 
 
 def test_silences_are_counted_and_come_first(desk):

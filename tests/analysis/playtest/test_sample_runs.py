@@ -4,7 +4,7 @@ import pytest
 from helpers.project import REPOSITORY
 
 from settled_reach_cli.analysis.playtest.plan import Plan, PlayerKind
-from settled_reach_cli.analysis.playtest.run import Run, Watch
+from settled_reach_cli.analysis.playtest.run import PromiseState, Run
 from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.state import TICKS_A_MINUTE, before_start
 from settled_reach_cli.engine.step import act, begin, finish
@@ -50,9 +50,9 @@ def test_a_run_takes_only_a_players_steps_and_its_record_is_what_a_replay_shows(
     opening = begin(first)
     state = opening.state
     theirs = [each for each in project.promises.values() if record.character in (each.characters or project.characters)]
-    watches, heard = [Watch.start(each, first).after(opening) for each in theirs], set()
+    promises, heard = [PromiseState(each).looking_at(first).after(opening) for each in theirs], set()
     heard |= {each.line.id for each in opening.happened if each.line}
-    held_after = {each.promise.id: 0 for each in watches if each.has_held}
+    held_after = {each.promise.id: 0 for each in promises if each.has_held}
     for count, step in enumerate(run.steps, 1):
         assert {"say", "thought", "shares", "volunteers", "tell", "trigger", "pressure"}.isdisjoint(step)
         assert set(step.get("set", ())) <= {"phase", "relationship", "variables"}
@@ -62,11 +62,11 @@ def test_a_run_takes_only_a_players_steps_and_its_record_is_what_a_replay_shows(
         state = turn.state
         assert "enter" in step or all(each.kind != Kind.MOVED for each in turn.happened)
         heard |= {each.line.id for each in turn.happened if each.line}
-        watches = [each.after(turn) for each in watches]
-        held_after = {each.promise.id: count for each in watches if each.has_held} | held_after
+        promises = [each.after(turn) for each in promises]
+        held_after = {each.promise.id: count for each in promises if each.has_held} | held_after
     assert (state.tick, heard) == (25 * TICKS_A_MINUTE, record.heard)
     assert {name: mark.item for name, mark in record.broken.items()} == {
-        each.promise.id: each.broken_by for each in watches if each.broken_by
+        each.promise.id: each.broken_by for each in promises if each.broken_by
     }
     assert {name: mark.steps for name, mark in record.reached.items()} == {
         name: count for name, count in held_after.items() if project.promises[name].can_always

@@ -1,8 +1,8 @@
-// What every view uses. Text reaches the page only as text nodes, so nothing a writer typed becomes markup.
+// What every view uses, and moving between them.
+// Text reaches the page only as text nodes, so nothing a writer typed becomes markup.
 const data = JSON.parse(document.getElementById("data").textContent);
 const linesById = new Map(data.lines.toReversed().map((line) => [line.id, line]));
 const nodesById = new Map(data.graph.nodes.map((node) => [node.id, node]));
-const views = {};
 
 // Lines that share an id are told apart by `copy`, which the first of them lacks.
 const copies = new Map();
@@ -91,13 +91,13 @@ function searcher(items, textsOf) {
 // Draws a few at a time, which keeps a list of any length quick. It begins with those around the chosen item.
 function paged(list, items, draw, size = 100, chosen = null) {
   const page = (start) => items.slice(start, start + size).map((item) => el("li", {}, draw(item)));
-  function offer(label, start, onward) {
+  function offer(label, start, isLater) {
     const button = el("button", { type: "button" }, label);
     const row = el("li.more", {}, button);
     button.onclick = () => {
       const rows = page(start);
-      row.replaceWith(...(onward ? [...rows, ...later(start)] : [...earlier(start), ...rows]));
-      rows.at(onward ? 0 : -1).querySelector("a, [tabindex]")?.focus();
+      row.replaceWith(...(isLater ? [...rows, ...later(start)] : [...earlier(start), ...rows]));
+      rows.at(isLater ? 0 : -1).querySelector("a, [tabindex]")?.focus();
     };
     return [row];
   }
@@ -169,3 +169,123 @@ function markCurrent(list, isCurrent) {
     row.setAttribute("aria-current", row === current);
   }
 }
+
+// A witness is a node of `data.tree`. This returns who plays it, and then its steps in order.
+function stepsTo(node) {
+  const rows = [];
+  for (let at = node; at !== null; at = data.tree[at][0]) rows.push(data.steps[data.tree[at][1]]);
+  return rows.reverse();
+}
+
+function stepRow({ yaml = "", step = ["The story begins"], then }, target) {
+  const happening = (each) => each.note
+    ? el("small", {}, linked(each.note))
+    : el(each.line === target ? "p.heard.target" : "p.heard", {},
+        el("b", {}, `${each.by} `), el("span.said", {}, nodeLink(linesById.get(each.line).text, `line:${each.line}`)));
+  return el("li", {}, el("span.step", { title: yaml }, linked(step)), then.map(happening));
+}
+
+// Draws `size` steps at a time, from the end, which is the part that concerns the target line.
+// The start is shown only if something happens by itself there.
+function stepList([start, ...later], target, size) {
+  const steps = start.then.length ? [start, ...later] : later;
+  const list = el("ol.witness", { tabindex: -1 });
+  const earlier = el("button", { type: "button" });
+  let left = steps.length;
+  earlier.onclick = () => {
+    const end = left;
+    left = Math.max(0, end - size);
+    list.prepend(...steps.slice(left, end).map((each) => stepRow(each, target)));
+    list.start = left + 1;
+    earlier.textContent = `Show earlier steps (${left.toLocaleString("en")} more)`;
+    if (!left && document.activeElement === earlier) list.focus();
+    earlier.hidden = !left;
+  };
+  earlier.onclick();
+  return [earlier, list];
+}
+
+for (const details of document.querySelectorAll("[data-witness]")) {
+  const draw = () => details.append(...stepList(stepsTo(details.dataset.witness), null, Infinity));
+  details.addEventListener("toggle", draw, { once: true });
+}
+
+function setUp(view, section) {
+  for (const note of section.querySelectorAll("[data-prose]")) {
+    note.replaceChildren(el("span", {}, message(note.textContent, note.closest("[data-names]")?.dataset.names.split(" "))));
+  }
+  return views[view](section);
+}
+
+// A view is set up when it is first opened, so the page appears at once.
+const opened = {};
+let showing;
+
+// Where the reader was in each entry of the browser's history, for Back and Forward.
+const places = new Map();
+let entry;
+let lastFocus = null;
+history.scrollRestoration = "manual";
+
+// The rows themselves are kept, so a list comes back as far as it was extended, and with its cards open.
+function changeEntry() {
+  const panes = [...document.querySelectorAll("section:not([hidden]) :is(.rows, .detail, .stage, .findings)")]
+    .map((pane) => ({ pane, rows: [...pane.children], top: pane.scrollTop, current: pane.querySelector("[aria-current=true]") }));
+  places.set(entry, { page: scrollY, panes, focus: lastFocus });
+  entry = history.state ?? Math.random();
+  history.replaceState(entry, "");
+  return places.get(entry);
+}
+
+function returnTo(place, section) {
+  for (const { pane, rows, current } of place.panes) {
+    pane.replaceChildren(...rows);
+    if (pane.matches(".rows")) markCurrent(pane, (row) => row === current);
+  }
+  if (section.contains(place.focus)) place.focus.focus({ preventScroll: true });
+  for (const { pane, top } of place.panes) pane.scrollTop = top;
+  scrollTo(0, place.page);
+}
+
+function show() {
+  const place = changeEntry();
+  const { view, values } = here();
+  const section = document.getElementById(`view-${view}`);
+  const hadFocus = document.querySelector("main").contains(lastFocus);
+  for (const each of document.querySelectorAll("main > section")) each.hidden = each !== section;
+  for (const tab of document.querySelectorAll("nav a")) {
+    tab.setAttribute("aria-current", tab.hash === `#${view}` ? "page" : "false");
+  }
+  if (view !== showing) scrollTo(0, 0);
+  showing = view;
+  section.tabIndex = -1;
+  if (hadFocus) section.focus({ preventScroll: true }); // the link that had it may be gone
+  (opened[view] ??= setUp(view, section))(values);
+  if (place) returnTo(place, section);
+  else revealFocus();
+}
+
+addEventListener("focusin", ({ target }) => {
+  lastFocus = target;
+  if (target.matches(":focus-visible")) revealFocus();
+});
+addEventListener("hashchange", show);
+show();
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
+  event.preventDefault();
+  const box = () => document.querySelector("main > section:not([hidden]) input");
+  if (!box()) {
+    history.pushState(null, "", "#lines");
+    show();
+  }
+  box().focus();
+  box().select();
+});
+
+document.getElementById("theme").onclick = () => {
+  const style = document.documentElement.style;
+  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = isDark ? "light" : "dark";
+};
