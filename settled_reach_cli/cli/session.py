@@ -148,6 +148,20 @@ def _root(folder: Path | None, near: Path | None) -> Path | None:
     return folder.absolute()
 
 
+def located(path: Path, project: Path | None) -> Path:
+    """Return the path as given, or from the --project folder. Raises SrError if there is nothing at either."""
+    if project is None:
+        candidates = [path]
+    elif Path(os.path.realpath(path)).is_relative_to(os.path.realpath(project)):
+        candidates = [path, project / path]
+    else:
+        candidates = [project / path, path]
+    for candidate in candidates:
+        if os.path.lexists(candidate):
+            return candidate
+    raise SrError(f"There is nothing at {path}.", "Check the path, or start a project with `sr init`.")
+
+
 def open_session(
     folder: Path | None,
     near: Path | None = None,

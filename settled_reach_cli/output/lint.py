@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
@@ -12,6 +13,8 @@ from settled_reach_cli.editing.fixing import Fixed, fixable
 from settled_reach_cli.lint.rule import Rule, all_rules, severity_of
 from settled_reach_cli.lint.rules import not_in_game
 from settled_reach_cli.lint.runner import Finding, Report, in_file_order, without_repeats
+from settled_reach_cli.loading.git import TrackedFiles
+from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Problem
@@ -19,7 +22,7 @@ from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import width
 from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.wording import plural
+from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.json_document import fields
 from settled_reach_cli.output.terminal import Printer, ShownPath, place, visible
 
@@ -285,6 +288,27 @@ def _sarif_result(finding: Finding, index: int, path: str) -> dict[str, object]:
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
         "properties": {"lineId": finding.line_id} if finding.line_id else {},
     }
+
+
+def untracked_notes(report: Report, in_git: TrackedFiles, shown_path: ShownPath) -> Iterator[str]:
+    """Yield what --tracked left out: first the files that hold a fact or an NPC which a finding names."""
+    needed: dict[str, set[str]] = defaultdict(set)
+    if named := {name for each in report.problems for name in (each.subject, *each.message.split("`")[1::2])}:
+        whole = load_project(in_git.on_disk)
+        for name in named:
+            entry = whole.facts.get(name) or whole.npcs.get(whole.npc_ids.get(name, ""))
+            if entry and entry.origin and entry.origin.path in in_git.left_out:
+                needed[entry.origin.path].add(name)
+    for path, names in sorted(needed.items()):
+        shown = shown_path(path)
+        typed = shown if re.fullmatch(r"[\w./-]+", shown) else f'"{shown}"'
+        yield f"{shown} holds {listing(sorted(names), most=3)}, but git does not track it: `git add {typed}`."
+    if others := [shown_path(path) for path in in_git.left_out if path not in needed]:
+        yield left_out_note(others)
+
+
+def left_out_note(paths: list[str]) -> str:
+    return f"Left out, as git does not track it: {listing(paths, most=10)}. `git add` puts a file in the commit."
 
 
 def _tally(fixed: Fixed) -> str:

@@ -1,5 +1,3 @@
-import os
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +6,7 @@ import typer
 
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.result import Result, shows_result
-from settled_reach_cli.cli.session import Session, no_content, open_session, print_note, turn_to_edit
+from settled_reach_cli.cli.session import Session, located, no_content, open_session, print_note, turn_to_edit
 from settled_reach_cli.editing.fixing import Fixed, fix_all
 from settled_reach_cli.editing.replacing import BASELINE, check_replaceable
 from settled_reach_cli.editing.writing import commit, write_outputs
@@ -16,19 +14,21 @@ from settled_reach_cli.lint.baseline import baseline_bytes, read_baseline, witho
 from settled_reach_cli.lint.runner import Report, lint
 from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.git import TrackedFiles
-from settled_reach_cli.loading.loader import files_under, load_project
+from settled_reach_cli.loading.loader import files_under
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
-from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.model.wording import plural
 from settled_reach_cli.output.lint import (
     diff_json,
     diff_rows,
     finding_json,
     findings_json,
+    left_out_note,
     print_diff,
     print_report,
     report_document,
+    untracked_notes,
     would_mend,
 )
 from settled_reach_cli.output.terminal import working
@@ -69,7 +69,7 @@ def command(
     if write_baseline and (baseline or diff or fix):
         raise SrError("--write-baseline cannot go with --baseline, --fix or --diff.", "Run it on its own.")
     check_replaceable(write_baseline, BASELINE, force)
-    given = [_located(path, project) for path in paths or ()]
+    given = [located(path, project) for path in paths or ()]
     near, in_git = given[0] if given else None, TrackedFiles()
     with turn_to_edit("sr lint --fix", project, near, writes=fix and not diff):
         try:
@@ -79,7 +79,7 @@ def command(
             )
         except SrError:
             if in_git.left_out:
-                print_note(_untracked_note(in_git.left_out))
+                print_note(left_out_note(in_git.left_out))
             raise
         covered = {name for path in given for name in files_under(session.root, session.project, path)} or None
         known = read_baseline(baseline, session.project.config.limits) if baseline else None
@@ -95,7 +95,7 @@ def command(
             if fixed and fixed.changed and not diff:
                 commit(session.root, in_git.on_disk if tracked else session.files, fixed.changed)
     if in_git.left_out:
-        _note_untracked(session, report, in_git)
+        session.note(*untracked_notes(report, in_git, session.shown_path))
     content = session.project.config.content
     if not (given or report.fails() or any(content == "." or path.startswith(content + "/") for path in session.files)):
         raise no_content(session.root, session.project)
@@ -121,29 +121,6 @@ def command(
     )
 
 
-def _note_untracked(session: Session, report: Report, in_git: TrackedFiles) -> None:
-    """Name first the files that hold a fact or an NPC which a finding names."""
-    needed: dict[str, set[str]] = {}
-    if names_in_findings := {
-        name for each in report.problems for name in (each.subject, *each.message.split("`")[1::2])
-    }:
-        whole = load_project(in_git.on_disk)
-        for name in names_in_findings:
-            entry = whole.facts.get(name) or whole.npcs.get(whole.npc_ids.get(name, ""))
-            if entry and entry.origin and entry.origin.path in in_git.left_out:
-                needed.setdefault(entry.origin.path, set()).add(name)
-    for path, names in sorted(needed.items()):
-        shown = session.shown_path(path)
-        typed = shown if re.fullmatch(r"[\w./-]+", shown) else f'"{shown}"'
-        session.note(f"{shown} holds {listing(sorted(names), most=3)}, but git does not track it: `git add {typed}`.")
-    if others := [session.shown_path(path) for path in in_git.left_out if path not in needed]:
-        session.note(_untracked_note(others))
-
-
-def _untracked_note(paths: list[str]) -> str:
-    return f"Left out, as git does not track it: {listing(paths, most=10)}. `git add` puts a file in the commit."
-
-
 def _diff(session: Session, report: Report, fixed: Fixed, passed: bool) -> Result:
     session.note(would_mend(fixed))
     return Result(
@@ -156,17 +133,3 @@ def _diff(session: Session, report: Report, fixed: Fixed, passed: bool) -> Resul
 
 def _names(values: list[str] | None) -> list[str]:
     return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
-
-
-def _located(path: Path, project: Path | None) -> Path:
-    """Return the path as given, or from the --project folder. Raises SrError if there is nothing at either."""
-    if project is None:
-        candidates = [path]
-    elif Path(os.path.realpath(path)).is_relative_to(os.path.realpath(project)):
-        candidates = [path, project / path]
-    else:
-        candidates = [project / path, path]
-    for candidate in candidates:
-        if os.path.lexists(candidate):
-            return candidate
-    raise SrError(f"There is nothing at {path}.", "Check the path, or start a project with `sr init`.")
