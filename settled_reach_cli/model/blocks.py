@@ -254,18 +254,18 @@ def decide_all(gates: Iterable[Gate], truth: Callable[[Gate], bool | None]) -> b
     return result
 
 
-def follows(gate: Gate, given: Collection[Gate]) -> bool:
-    """Return whether the gate is sure to hold whenever all the given ones do."""
-    if any(each.implies(gate) for each in given):
+def follows(gate: Gate, holding: Collection[Gate]) -> bool:
+    """Return whether the gate is sure to hold whenever all of `holding` do."""
+    if any(each.implies(gate) for each in holding):
         return True
-    return not gate.is_simple and gate.decide(lambda part: truth_given(part, given)) is True
+    return not gate.is_simple and gate.decide(lambda part: truth_given(part, holding)) is True
 
 
-def truth_given(part: Gate, given: Collection[Gate]) -> bool | None:
-    """Return whether a simple gate holds whenever all the given ones do: surely, surely not, or None for either."""
-    if any(each.implies(part) for each in given):
+def truth_given(part: Gate, holding: Collection[Gate]) -> bool | None:
+    """Return whether a simple gate holds whenever all of `holding` do: surely, surely not, or None for either."""
+    if any(each.implies(part) for each in holding):
         return True
-    return False if any(each.excludes(part) or _closes(part, each) for each in given) else None
+    return False if any(each.excludes(part) or _closes(part, each) for each in holding) else None
 
 
 def _closes(part: Gate, gate: Gate) -> bool:

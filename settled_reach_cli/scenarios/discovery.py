@@ -32,14 +32,14 @@ def project_near(paths: Sequence[Path]) -> Path | None:
 
 
 class ScenarioFinder:
-    """Each of `given` is a file, a folder or a scenario's name.
+    """Each of `arguments` is a file, a folder or a scenario's name.
 
     `project` gains the files from outside the content, so that positions in them can be looked up.
     """
 
-    def __init__(self, root: Path, project: Project, given: Sequence[Path], is_sample: bool = False) -> None:
-        self._root, self._config, self._given, self._is_sample = root, project.config, given, is_sample
-        self._paths = [self._located(each) for each in given]
+    def __init__(self, root: Path, project: Project, arguments: Sequence[Path], is_sample: bool = False) -> None:
+        self._root, self._config, self._arguments, self._is_sample = root, project.config, arguments, is_sample
+        self._paths = [self._located(each) for each in arguments]
         self._files = {path: list(self._yaml_under(path)) if path.is_dir() else [path] for path in self._paths if path}
         named = {self._key(file): file for group in self._files.values() for file in group}
         outside = {key: fetch(file, self._config) for key, file in named.items() if key not in project.files}
@@ -49,7 +49,7 @@ class ScenarioFinder:
         """Return each scenario once. A file that cannot be played comes back as a run that has failed."""
         found: list[Scenario | Run] = []
         empty_files = 0
-        for name, path in zip(self._given, self._paths, strict=True):
+        for name, path in zip(self._arguments, self._paths, strict=True):
             if path is None:
                 found += _named(self.project, str(name))
                 continue
@@ -67,7 +67,7 @@ class ScenarioFinder:
             found += held
         if empty_files == len(found):
             raise SrError(
-                f"There is no scenario in {listing(self._given, 'or', 3)}, so nothing was played.", _NO_SCENARIO
+                f"There is no scenario in {listing(self._arguments, 'or', 3)}, so nothing was played.", _NO_SCENARIO
             )
         return list({(each.scenario if isinstance(each, Run) else each).origin: each for each in found}.values())
 

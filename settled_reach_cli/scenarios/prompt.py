@@ -101,26 +101,26 @@ def _misuse(verb: str, message: str) -> SrError:
 def _split_arguments(name: str, words: list[str]) -> tuple[list[str], dict[str, Any]]:
     """Return the words that fill the verb's slots, and its keys and flags."""
     verb, rest = VERBS[name], iter(words)
-    given: list[str] = []
+    slots: list[str] = []
     more: dict[str, Any] = {}
     for word in rest:
-        if given and word in verb.keys:
+        if slots and word in verb.keys:
             if (value := next(rest, None)) is None:
                 raise _misuse(name, f"Something must follow `{word}`.")
             more[word] = [*more.get(word, ()), value] if word in ("topic", "shares") else value
-        elif given and word in verb.flags:
+        elif slots and word in verb.flags:
             more[word] = True
         else:
-            given.append(word)
-    if len(given) > len(verb.slots):
-        raise _misuse(name, f"`{name}` has no place for {shown(given[len(verb.slots)])}.")
-    if len(given) < len(verb.slots) - verb.optional:
+            slots.append(word)
+    if len(slots) > len(verb.slots):
+        raise _misuse(name, f"`{name}` has no place for {shown(slots[len(verb.slots)])}.")
+    if len(slots) < len(verb.slots) - verb.optional:
         raise _misuse(name, f"`{name}` needs more than that.")
-    return given, more
+    return slots, more
 
 
-def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> dict[str, Any]:
-    match verb, given:
+def _step(state: State, verb: str, slots: list[str], more: dict[str, Any]) -> dict[str, Any]:
+    match verb, slots:
         case "ask", [npc, topic]:
             return {verb: npc, **more, "topic": [topic, *more.get("topic", ())]}
         case "ask", [npc] if more.get("about") in topics_for(state, npc) and more["about"] not in state.project.npc_ids:
@@ -144,14 +144,14 @@ def _step(state: State, verb: str, given: list[str], more: dict[str, Any]) -> di
         case "tell", [*teller, listener, fact]:
             return {verb: {"from": teller[0] if teller else PLAYER, "to": listener, "fact_id": fact, **more}}
         case "converse", _:
-            return {verb: given, **more}
+            return {verb: slots, **more}
         case "pressure", [triangle, cause]:
             return {verb: {"triangle": triangle, "cause": cause}}
         case "learn", _:
-            return {verb: dict(zip(("fact_id", "confidence"), given, strict=False))}
+            return {verb: dict(zip(("fact_id", "confidence"), slots, strict=False))}
         case "wait" | "idle", _:
-            return {verb: _scalar(given[0]) if given else 1}
-    return {verb: given[0], **more}
+            return {verb: _scalar(slots[0]) if slots else 1}
+    return {verb: slots[0], **more}
 
 
 def _numbered_options(state: State) -> dict[str, str]:
