@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint import rules
 from settled_reach_cli.loading.mentions import Mention
 from settled_reach_cli.loading.positions import has_aliases, may_stand_at, mentions_named, span_of
 from settled_reach_cli.loading.yaml.nodes import respelling_in
@@ -78,6 +77,7 @@ class Rule(NamedTuple):
 @lru_cache(maxsize=1)
 def all_rules() -> dict[str, Rule]:
     """Return every rule by its name, in alphabetical order."""
+    rules = importlib.import_module(".rules", __package__)
     names = (f"{rules.__name__}.{each.name}" for each in pkgutil.iter_modules(rules.__path__))
     values = (value for module in map(importlib.import_module, names) for value in vars(module).values())
     return dict(sorted({each.name: each for each in values if isinstance(each, Rule)}.items()))
