@@ -85,9 +85,8 @@ class Packer:
                 return case
         case = Case(scene, scene.set_in(self._blank))
         if scene not in self._rivals_at_first:
-            rivals = (
-                each for each in scene.rivals(case.state, scene.pool(case.state.project)) if isinstance(each, Line)
-            )
+            pool = scene.pool(case.state.project)
+            rivals = (each for each in scene.rivals(case.state, pool) if isinstance(each, Line))
             # One that nothing can stop comes first, and ends the search at once.
             self._rivals_at_first[scene] = sorted(rivals, key=lambda line: len(checks_of(line)))
         if not self._add(case, values, self._rivals_at_first[scene]):

@@ -4,7 +4,6 @@ The YAML is of a kind that serde_yaml, and any other reader of YAML 1.1 or 1.2, 
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -19,6 +18,7 @@ from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, NO_EFFECTS, Character, Event, Fact, Line, Npc
 from settled_reach_cli.model.features import FEATURES, FRESH_FIRST
 from settled_reach_cli.model.gates import Block, Data, Gate
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import StoryVariable
 from settled_reach_cli.model.wording import listing
@@ -177,18 +177,14 @@ def content_files(
 ) -> dict[str, bytes]:
     """Return a file for each of the `sources`, even one whose lines were all left out."""
     names = {path: f"{CONTENT}/{_below_its_folder(path, project.config)}" for path in sources}
-    files: dict[str, list[Line]] = {name: [] for name in names.values()}
-    for line in lines:
-        files[names[line.origin.path]].append(line)
-    return {name: _yaml_file([_line(line, extra) for line in own]) for name, own in files.items()}
+    files = grouped(lines, lambda line: names[line.origin.path])
+    return {name: _yaml_file([_line(line, extra) for line in files.get(name, ())]) for name in names.values()}
 
 
 def catalog_files(project: Project, extra: ExtraKeys) -> dict[str, bytes]:
     config = Config() if "facts" in project.inferred else project.config
-    files = defaultdict(list)
-    for fact in project.facts.values():
-        files[f"{CATALOG}/{_below_its_folder(fact.origin.path, config)}"].append(_fact(fact, extra))
-    return {name: _yaml_file({"facts": facts}) for name, facts in files.items()}
+    files = grouped(project.facts.values(), lambda fact: f"{CATALOG}/{_below_its_folder(fact.origin.path, config)}")
+    return {name: _yaml_file({"facts": [_fact(each, extra) for each in facts]}) for name, facts in files.items()}
 
 
 def _below_its_folder(path: str, config: Config) -> str:

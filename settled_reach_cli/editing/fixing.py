@@ -1,6 +1,5 @@
 """Applying the fixes that lint offers, again and again until none is left."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from settled_reach_cli.editing.writing import edited
 from settled_reach_cli.lint.runner import Finding, Report
 from settled_reach_cli.loading.loader import Files, Loader
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Edit, Problem, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import listing
@@ -36,9 +36,8 @@ def compatible(problems: Iterable[Problem]) -> tuple[list[Problem], list[Edit]]:
     taken: list[Problem] = []
     edits: list[Edit] = []
     last, reached = None, -1
-    for own, problem in sorted(
-        ((each.fix.edits, each) for each in problems if each.fix), key=lambda pair: min(pair[0])
-    ):
+    offered = ((each.fix.edits, each) for each in problems if each.fix)
+    for own, problem in sorted(offered, key=lambda pair: min(pair[0])):
         if own == last:  # a value with an anchor is reported once for each use
             taken.append(problem)
         elif min(own).start > reached:
@@ -61,12 +60,9 @@ def fix_all(
         due = [each for each in offered if each.fix and each.fix.safe] or (offered if unsafe else [])
         if not due:
             _check_nothing_lost(first, report.project)
-            return Fixed(
-                {path: data for path, data in sorted(changed.items()) if data != files[path]}, findings, report
-            )
-        by_file = defaultdict(list)
-        for problem in due:
-            by_file[problem.place.path].append(problem)
+            changed = {path: data for path, data in sorted(changed.items()) if data != files[path]}
+            return Fixed(changed, findings, report)
+        by_file = grouped(due, lambda each: each.place.path)
         for path, problems in by_file.items():
             taken, edits = compatible(problems)
             findings += report.findings(taken)

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.loading.translations import translations, whole
 from settled_reach_cli.loading.voice_lock import has_lock, read_lock
 from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
@@ -214,12 +215,14 @@ class Rename:
         self.project = project
         self.target = target = _find_target(project, old, new, kind)
         self.flags = list(_flag_uses(project, target)) if target.kind == "fact" else []
-        self.uses = [*_uses(project, target), *self.flags]
-        edits = defaultdict(set)  # a value with an anchor is one edit, however often it is used
-        for use in self.uses:
-            path = use.origin.path
-            edits[path].add(rewritten(project.files[path].text, node_at(project, use.origin), use.new, flow=True))
-        self.edits = {path: sorted(edits[path]) for path in sorted(edits)}
+        self._uses = grouped([*_uses(project, target), *self.flags], lambda use: use.origin.path)
+        self.edits = {}
+        for path, uses in sorted(self._uses.items()):
+            text = project.files[path].text
+            # A value with an anchor is one edit, however often it is used.
+            self.edits[path] = sorted(
+                {rewritten(text, node_at(project, use.origin), use.new, flow=True) for use in uses}
+            )
         self._check_nothing_hidden()
         if not self.edits:
             raise SrError(f"No file refers to {shown(old)}: sr only infers them from how lines are named.", _ADOPT)
@@ -263,13 +266,11 @@ class Rename:
                     raise _half_done(f"{shown(name)} stands at {where(project, each)}, where something cannot be read")
 
     def _check_words(self, after: Project) -> None:
-        meant = defaultdict(list)
-        for use in self.uses:
-            meant[use.origin.path].append((use.old, use.new))
-        for path, pairs in meant.items():
+        for path, uses in self._uses.items():
+            meant = Counter((use.old, use.new) for use in uses if use.old != use.new)
             was, now = (_words(read_text(each.files[path], each.config).documents) for each in (self.project, after))
             differing = [pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]]
-            if len(was) != len(now) or Counter(differing) != Counter(pair for pair in pairs if pair[0] != pair[1]):
+            if len(was) != len(now) or Counter(differing) != meant:
                 raise SrError(
                     f"Renaming {shown(self.target.old)} would change something else in {path}, so nothing was changed.",
                     "If an alias (`*name`) repeats it as a tag or as text, write that one out in full. If one mapping "
@@ -341,9 +342,8 @@ def _topic(fact: str) -> str:
 
 
 def _can_be_flagged(project: Project, fact: str) -> bool:
-    return fact in project.contradictions or any(
-        getattr(each, "lie", False) for each in project.granted_by.get(fact, ())
-    )
+    is_lied_about = any(getattr(each, "lie", False) for each in project.granted_by.get(fact, ()))
+    return is_lied_about or fact in project.contradictions
 
 
 def _flag_uses(project: Project, target: Target) -> Iterator[Use]:

@@ -1,8 +1,8 @@
 """New `text` and `notes` for lines, leaving every other value as it was."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any, NamedTuple
 
 from settled_reach_cli.editing.mappings import is_block, is_written_out, removed, set_value, value_start
@@ -11,6 +11,7 @@ from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.loading.read.parse import parse
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Edit, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
@@ -33,9 +34,7 @@ class CannotReword(SrError):
 
 def reworded(project: Project, rewordings: Iterable[Rewording]) -> dict[str, bytes]:
     """Return the new bytes of each file, which have been read back and found to differ in these words alone."""
-    by_path = defaultdict(list)
-    for each in rewordings:
-        by_path[each.line.origin.path].append(each)
+    by_path = grouped(rewordings, lambda each: each.line.origin.path)
     return {path: _File(project, path, asked).reworded() for path, asked in by_path.items()}
 
 
@@ -45,11 +44,7 @@ class _File:
         self.before = read_text(self.file, self.config)
         self.tree = tree = parse(self.file, self.config.limits).tree
         # Every line is held to its words, since any of them may borrow from one that changes.
-        self.wanted: dict[tuple[Pointer, str], str | None] = {
-            (pointer, field): node.text if (node := item.get(field)) else None
-            for pointer, item in _items(tree.documents)
-            for field in FIELDS
-        }
+        self.wanted = {(pointer, field): words for pointer, _, field, words in _values(tree)}
         for line, field, words in asked:
             node = find(tree, line.origin.pointer)[0].get(field)
             if words and node and is_block(node) and not words.endswith("\n"):
@@ -70,12 +65,7 @@ class _File:
     def _next_edits(self) -> list[Edit]:
         """Return the next round's edits. Written-out values go first, so that a line can go on borrowing one."""
         text, tree = self.file.text, parse(self.file, self.config.limits).tree
-        wrong = [
-            (pointer, item, field)
-            for pointer, item in _items(tree.documents)
-            for field in FIELDS
-            if (node.text if (node := item.get(field)) else None) != self.wanted.get((pointer, field))
-        ]
+        wrong = [(at, item, field) for at, item, field, words in _values(tree) if words != self.wanted.get((at, field))]
         wrong = [each for each in wrong if is_written_out(text, *each[1:])] or wrong
         edits = []
         for pointer, item, field in wrong:
@@ -95,12 +85,11 @@ class _File:
 
     def _idle_anchors(self, tree: Tree) -> Iterator[Edit]:
         """Yield an edit to drop each `&name` which lost its last user, and would look like the first unquoted word."""
-        for pointer, item in _items(tree.documents) if self.tree.aliased else ():
-            for field in FIELDS:
-                node, was = item.get(field), find(self.tree, (*pointer, field))[0]
-                idle = node and node.anchor and node.start not in tree.aliased and was.start in self.tree.aliased
-                if node and idle and not node.style:
-                    yield Edit(node.start, value_start(self.file.text, node), "")
+        for pointer, item, field, _ in _values(tree) if self.tree.aliased else ():
+            node, was = item.get(field), find(self.tree, (*pointer, field))[0]
+            idle = node and node.anchor and node.start not in tree.aliased and was.start in self.tree.aliased
+            if node and idle and not node.style:
+                yield Edit(node.start, value_start(self.file.text, node), "")
 
     def _asked_for(self, pointer: Pointer, field: str) -> Rewording:
         """Return the request for this value, or else the nearest above, which is the likeliest to have lent it."""
@@ -125,11 +114,13 @@ class _File:
             )
 
 
-def _items(documents: list[Node]) -> Iterator[tuple[Pointer, Node]]:
-    for number, document in enumerate(documents):
+def _values(tree: Tree) -> Iterator[tuple[Pointer, Node, str, str | None]]:
+    """Yield each line's pointer and node, with each of the two fields and its words."""
+    for number, document in enumerate(tree.documents):
         holder = document.get("lines")
         base: Pointer = (number, "lines") if holder else (number,)
-        yield from (((*base, index), item) for index, item in enumerate((holder or document).items or ()))
+        for (index, item), field in product(enumerate((holder or document).items or ()), FIELDS):
+            yield (*base, index), item, field, node.text if (node := item.get(field)) else None
 
 
 def _leaves(value: Any, pointer: Pointer) -> Iterator[tuple[Pointer, Any]]:

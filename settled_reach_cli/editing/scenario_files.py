@@ -78,18 +78,14 @@ class Recording:
             if data is None:
                 self.path.unlink(missing_ok=True)
             elif data != found:
-                self._replace(data)
-        except OSError as error:
-            raise SrError(f"Cannot write {self.path}: {error.strerror}.", "`save FILE` keeps it elsewhere.") from error
+                write_outputs({self.path: data})
+        except (OSError, SrError) as error:
+            cause = error.__cause__ if isinstance(error, SrError) else error
+            if not isinstance(cause, OSError):
+                raise
+            # "Nothing was changed", which `write_outputs` says, is untrue once a step has been recorded.
+            raise SrError(f"Cannot write {self.path}: {cause.strerror}.", "`save FILE` keeps it elsewhere.") from error
         self._last = data
-
-    def _replace(self, data: bytes) -> None:
-        try:
-            write_outputs({self.path: data})
-        except SrError as error:
-            if isinstance(error.__cause__, OSError):  # "Nothing was changed" is untrue once a step has been recorded
-                raise error.__cause__ from None
-            raise
 
 
 def recording_over(path: Path, scenario: Scenario, text: str, force: bool) -> Recording:

@@ -1,6 +1,5 @@
 """What `sr build` did, or why it did nothing."""
 
-from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from settled_reach_cli.building.folder import MANIFEST, Changes
 from settled_reach_cli.lint.runner import Report
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.features import FEATURES, counted
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.lint import finding_json, print_findings
@@ -128,13 +128,10 @@ def _print_unfinished(out: Printer, outcome: Outcome, shown_path: ShownPath) -> 
 
 
 def _print_refusal(out: Printer, uses: list[UnreadUse]) -> None:
-    ids = defaultdict(list)
-    for use in uses:
-        for name in use.features:
-            ids[name].append(use.user.id)
-    for name in filter(ids.__contains__, FEATURES):
-        out.line((name, "bold"), f", in {plural(len(ids[name]), FEATURES[name].noun)}: {listing(ids[name], most=3)}")
-        out.line((f"A game without it {FEATURES[name].without}.", "dim"), indent=2)
+    for name, feature in FEATURES.items():
+        if ids := [use.user.id for use in uses if name in use.features]:
+            out.line((name, "bold"), f", in {plural(len(ids), feature.noun)}: {listing(ids, most=3)}")
+            out.dim(f"A game without it {feature.without}.", indent=2)
     users = f"{counted(use.user for use in uses)} {'uses' if len(uses) == 1 else 'use'}"
     out.line(("Nothing was written: ", "bold red"), f"{users} features that the game does not read.")
     out.help(
@@ -144,13 +141,10 @@ def _print_refusal(out: Printer, uses: list[UnreadUse]) -> None:
 
 
 def _print_uses(out: Printer, outcome: Outcome, shown_path: ShownPath) -> None:
-    by_file = defaultdict(list)
-    for use in outcome.uses:
-        by_file[use.origin.path].append((outcome.action_on(use) or "", use.user.id, ", ".join(use.features)))
-    for path, rows in by_file.items():
+    for path, uses in grouped(outcome.uses, lambda use: use.origin.path).items():
         out.line((shown_path(path), "bold"))
-        out.table(rows)
-    if by_file:
+        out.table((outcome.action_on(use) or "", use.user.id, ", ".join(use.features)) for use in uses)
+    if outcome.uses:
         omitted = sum(use.left_out for use in outcome.uses)
         stripped = len(outcome.uses) - omitted
         out.line(f"For features that the game does not read: {plural(omitted, 'line')} omitted, {stripped:,} stripped.")

@@ -1,24 +1,19 @@
-"""What `sr import` changed or refused, and what `sr voice` found, as text and as JSON."""
+"""How far translation and recording have got, as text and as JSON."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from pathlib import Path
 
-from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.loading.voice_lock import direction_of
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.translation import Name
-from settled_reach_cli.model.wording import listing, plural, shown
-from settled_reach_cli.output.terminal import Cell, Part, Printer, ShownPath
-from settled_reach_cli.sheets.comparing import Change, Refusal
-from settled_reach_cli.sheets.importing import ImportResult
-from settled_reach_cli.sheets.table import TRANSLATION
+from settled_reach_cli.model.translation import Status as TranslationStatus
+from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.output.edits import contrasted
+from settled_reach_cli.output.terminal import Cell, Printer
+from settled_reach_cli.translation import Progress
 from settled_reach_cli.voice.takes import Review, Status, Take
 
-_MOST_REFUSALS = 30
 _STYLES = {Status.OK: "", Status.NEW: "cyan", Status.MISSING: "yellow", Status.UNTRANSLATED: "dim"}  # or else red
 _OF_A_VOICE = (Status.OK, Status.NEW, Status.STALE, Status.MISSING)
 _IF_ANY = (Status.BROKEN, Status.DUPLICATE, Status.UNTRANSLATED)
@@ -26,129 +21,6 @@ _MOST = 10  # of each kind, unless all are asked for
 _LETTERS_A_SECOND = 12
 _FAR, _PAUSES = 4, 5  # how many times quicker or slower is odd, and the seconds that a take may have to spare
 _UNSPOKEN = re.compile(r"\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|\W")  # or not as written: placeholders, stage directions
-
-
-def contrasted(old: str | None, new: str | None) -> tuple[Cell, Cell]:
-    """Return each version, with the words that the other lacks picked out."""
-    first, second = (re.findall(r"\w+|\W", (words or "").rstrip("\n")) for words in (old, new))
-    was: list[Part] = []
-    now: list[Part] = []
-    for what, start, end, other_start, other_end in SequenceMatcher(None, first, second).get_opcodes():
-        was.append(("".join(first[start:end]), "" if what == "equal" else "bold red"))
-        now.append(("".join(second[other_start:other_end]), "" if what == "equal" else "bold green"))
-    return was if old else ("(none)", "dim"), now if new else ("(none)", "dim")
-
-
-def import_notes(result: ImportResult, prefer: str | None) -> Iterator[str]:
-    sheet, found = result.found.sheet, result.found
-    if sheet.unread_tabs:
-        yield f"Not read, for want of `id` and `text` columns: the tab {listing(map(shown, sheet.unread_tabs))}."
-    if ignored := [shown(each, 30) for each in found.ignored]:
-        cure = " If that is a translation, head it `translation` and give `--language LANG`." if not result.po else ""
-        yield f"Not imported: the column{'s' if len(ignored) > 1 else ''} {listing(ignored)}.{cure}"
-    yield from found.unimported
-    yield from found.remarks
-    if result.fuzzy:
-        yield f"Made from older English, so marked fuzzy for a translator to revise: {listing(result.fuzzy, most=10)}."
-    if not result.po and not any("notes" in row.cells for row in sheet.rows):
-        yield "The sheet has no `notes` column, so notes were left as they are."
-    if found.garbled:
-        yield f"Left alone: {plural(found.garbled, 'cell')} that only lost characters when the sheet was saved."
-    if found.behind:
-        yield f"Left alone: {plural(found.behind, 'cell')} that changed in the files but not in the sheet."
-    if result.settled:
-        yield f"Settled {plural(result.settled, 'conflict')} in favour of the {prefer}."
-
-
-def _line_number(project: Project, change: Change) -> int:
-    english = "name" if isinstance(change.line, Name) else "text"
-    return position_of(project, change.line.origin.at(english if change.field == TRANSLATION else change.field))[0]
-
-
-def import_json(project: Project, result: ImportResult) -> dict[str, object]:
-    def change_json(each: Change) -> dict[str, object]:
-        place = {"path": each.line.origin.path, "line": _line_number(project, each)}
-        words = {"field": each.field, "old": each.old, "new": each.new}
-        return {"row": each.row.number, "tab": each.row.tab or None, "id": each.line.id, **place, **words}
-
-    return {
-        "written": result.written,
-        "rows": len(result.found.sheet.rows),
-        "language": result.po and result.po.language,
-        "fuzzy": result.fuzzy,
-        "ignored": result.found.ignored,
-        "changes": [change_json(each) for each in result.found.changes],
-        "conflicts": [change_json(each) for each in result.found.conflicts],
-        "refused": [
-            {"row": row.number, "tab": row.tab or None, "id": row.cells["id"], "message": message, "help": cure}
-            for row, message, cure, _ in result.found.refusals
-        ],
-    }
-
-
-def print_import(out: Printer, project: Project, result: ImportResult, shown_path: ShownPath) -> None:
-    """Print the conflicts; or else, if no row was refused, the changes."""
-    found = result.found
-    if found.conflicts:
-        _print_cells(out, project, found.conflicts, ("in the file", "in the sheet"), shown_path)
-        _print_conflict_summary(out, found.conflicts)
-    elif found.refusals:
-        return
-    elif found.changes and result.po:
-        _print_translated(out, project, result, shown_path(result.po.file.path), shown_path)
-    elif found.changes:
-        _print_cells(out, project, found.changes, ("was", "now"), shown_path)
-        lines, paths = {each.line.id for each in found.changes}, {each.line.origin.path for each in found.changes}
-        total = f"{plural(len(lines), 'line')} in {plural(len(paths), 'file')}"
-        out.line(f"Changed {total}." if result.written else f"Would change {total}. Nothing was written.")
-    else:
-        out.line(f"Nothing to change: there are no new edits in the sheet's {plural(len(found.sheet.rows), 'row')}.")
-
-
-def _print_translated(out: Printer, project: Project, result: ImportResult, path: str, shown_path: ShownPath) -> None:
-    """Print what is replaced. First translations come by the hundred, and are only counted."""
-    changes = result.found.changes
-    revised = [each for each in changes if each.old and each.old != each.new]
-    if revised:
-        _print_cells(out, project, revised, ("was", "now"), shown_path)
-    new = sum(not each.old for each in changes)
-    counts = {"new": new, "revised": len(revised), "confirmed": len(changes) - len(revised) - new}
-    kinds = listing(f"{count:,} {how}" for how, count in counts.items() if count)
-    total = f"{plural(len(changes), 'translation')} to {path}: {kinds}"
-    out.line(f"Wrote {total}." if result.written else f"Would write {total}. Nothing was written.")
-
-
-def _print_cells(
-    out: Printer, project: Project, changes: Sequence[Change], labels: tuple[str, str], shown_path: ShownPath
-) -> None:
-    for each in changes:
-        place = f"{shown_path(each.line.origin.path)}:{_line_number(project, each)}"
-        out.line((each.line.id, "bold"), f" {each.field}", (f"  {each.row.label}, {place}", "dim"))
-        versions = zip(labels, contrasted(each.old, each.new), strict=True)
-        out.table([(label, "dim"), words] for label, words in versions)
-    out.line()
-
-
-def _print_conflict_summary(out: Printer, conflicts: Sequence[Change]) -> None:
-    why = "changed both in the files and in the sheet"
-    if not all(each.has_fingerprint for each in conflicts):
-        why = "with no fingerprint in the row, there is no telling which side is newer"
-    out.line((plural(len(conflicts), "conflict"), "bold red"), f": {why}. Nothing was written.")
-    out.line(
-        "Give both sides the same words, or delete those rows, and import again. "
-        "`--prefer sheet` or `--prefer files` settles them all one way."
-    )
-
-
-def print_refusals(out: Printer, file: Path, refusals: Sequence[Refusal]) -> None:
-    for row, message, cure, _ in refusals[:_MOST_REFUSALS]:
-        out.line((f"{file}, {row.label}: ", "bold"), message)
-        out.help(cure)
-
-
-def refusal_summary(refusals: Sequence[Refusal]) -> str:
-    more = " `--format json` lists them all." if len(refusals) > _MOST_REFUSALS else ""
-    return f"{plural(len(refusals), 'row')} cannot be imported, so nothing was written.{more}"
 
 
 def take_notes(review: Review, accepted: Sequence[Take], refused: Sequence[Take], command: str) -> Iterator[str]:
@@ -308,3 +180,39 @@ def _print_voices(out: Printer, project: Project, takes: Sequence[Take]) -> None
         rows.append([project.name_of(voice), *cells, _clock(seconds[voice])])
     out.table(rows, indent=0, right=range(1, len(rows[0])))
     out.line()
+
+
+def progress_json(progress: Progress) -> dict[str, object]:
+    counts = {str(each): {"lines": len(lines), "words": progress.words(each)} for each, lines in progress.lines.items()}
+    names = {each: len(names) for each, names in progress.names.items()}
+    return {"language": progress.language, **counts, "names": names}
+
+
+def _size(progress: Progress, status: TranslationStatus) -> str:
+    lines, names = progress.lines[status], progress.names[status]
+    parts = [plural(len(lines), "line"), plural(progress.words(status), "word")] if lines else []
+    return ", ".join([*parts, plural(len(names), "name")] if names else parts) or "-"
+
+
+def print_languages(out: Printer, languages: Sequence[Progress]) -> None:
+    rows: list[list[Cell]] = [[("Languages", "bold"), *((str(each), "dim") for each in TranslationStatus)]]
+    rows += ([f"  {each.language}", *(_size(each, status) for status in TranslationStatus)] for each in languages)
+    out.table(rows, indent=0, right=range(1, len(rows[0])))
+
+
+def print_update(out: Printer, progress: Progress, path: str, done: str, obsolete: int) -> None:
+    out.line((f"{done} {path}." if done else f"{path} is up to date.", "green"))
+    rows: list[list[Cell]] = [[str(each), _size(progress, each)] for each in TranslationStatus]
+    if obsolete:
+        rows.append(["obsolete", f"{plural(obsolete, 'entry', 'entries')}, kept in case the line comes back"])
+    out.table(rows)
+    if stale := progress.stale:
+        out.line(f"To revise: {listing((line.id for line in stale), most=10)}.")
+    if stale or progress.lines[TranslationStatus.MISSING] or progress.names[TranslationStatus.MISSING]:
+        sheet = f"sr export --language {progress.language} -o {progress.language}.xlsx"
+        out.line((f"Send the file to a translator, or make a sheet with `{sheet}`.", "dim"))
+
+
+def in_brief(progress: Progress) -> str:
+    counts = listing(f"{len(lines):,} {each}" for each, lines in progress.lines.items() if lines)
+    return f"Lines are shown in {progress.language}: {counts or 'there are none'}. A missing one is shown in English."

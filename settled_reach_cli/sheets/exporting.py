@@ -1,6 +1,5 @@
 """Choosing the lines of a script for an editor, a translator or an actor, and writing them as a sheet."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import repeat
 from pathlib import Path
@@ -18,6 +17,7 @@ from settled_reach_cli.loading.read.ownership import PO_NAME
 from settled_reach_cli.loading.translations import translation
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.prose import box_for, storable
@@ -148,10 +148,8 @@ def _for_recording(verdicts: Verdicts, lines: Sequence[Line], asked: Request, po
     wanted = [part for part in parts_of(verdicts, lines) if _is_asked_for(project, part, asked)]
     untranslated = dict.fromkeys(part.line.id for part in wanted if po and part.line.id not in dubbed)
     due = Review(verdicts, asked.pickups, asked.npc, asked.language).to_record() if asked.pickups else None
-    parts = defaultdict(list)
-    for part in wanted:
-        if part.line.id not in untranslated and (due is None or part.key in due):
-            parts[part.line.id].append(part)
+    to_record = (part for part in wanted if part.line.id not in untranslated and (due is None or part.key in due))
+    parts = grouped(to_record, lambda part: part.line.id)
     script, cells = [], []
     for scene, played in in_scenes(verdicts.project, find_lines(verdicts.analysis, character=asked.character)).items():
         for line in (project.lines_by_id[each.id] for each in played if each.id in parts):

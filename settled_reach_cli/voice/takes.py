@@ -13,6 +13,7 @@ from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.loading.translations import translation
 from settled_reach_cli.loading.voice_lock import Accepted, direction_of, read_lock, words_to_say
 from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import NPC_PREFIX
@@ -107,15 +108,9 @@ class Matcher:
         self.project, self.parts, self._records, self._language = project, parts, records, language
         self._known = {each.sha256: Sound(each.samples, each.seconds) for each in records if each.samples}
         self._by_name = {part.full_name: part for part in parts} | {part.name: part for part in parts}
-        self._by_line: dict[str, dict[str, Part]] = defaultdict(dict)
-        for part in parts:
-            self._by_line[part.line.id][part.voice] = part
-        self._named: dict[str, list[Accepted]] = defaultdict(list)
-        self._of_line: dict[str, list[Accepted]] = defaultdict(list)
-        for record in records:
-            if record.language == language:
-                self._named[record.name].append(record)
-                self._of_line[record.id].append(record)
+        self._by_line = grouped(parts, lambda part: part.line.id)
+        ours = [each for each in records if each.language == language]
+        self._named, self._of_line = grouped(ours, lambda each: each.name), grouped(ours, lambda each: each.id)
         self._hints = 0
 
     def takes(self, files: Sequence[SoundFile]) -> list[Take]:
@@ -136,28 +131,24 @@ class Matcher:
         """A file that was accepted under this name stays with its line, whatever that is called now."""
         known = [(each, part) for each in self._named.get(file.name, ()) if (part := self._part_of(each))]
         by_name = self._by_name.get(file.name)
-        same = [part for each, part in known if is_record_of(each, file, sound)]
+        same = [part for each, part in known if _is_record_of(each, file, sound)]
         if by_name and (by_name in same or not same):
             return by_name
         return next(iter([*same, *(part for _, part in known)]), None)
 
     def _part_of(self, record: Accepted) -> Part | None:
-        parts = self._by_line.get(record.id, {})
+        parts = {each.voice: each for each in self._by_line.get(record.id, ())}
         if record.voice in parts:
             return parts[record.voice]
         # `sr init --adopt` gives an NPC to a role, and a longer id to one who was known by a first name.
         npcs, was = self.project.npcs, self.project.npc_ids.get(record.voice.removeprefix(NPC_PREFIX))
-        same = [
-            part
-            for voice, part in parts.items()
-            if voice == was or (voice in npcs and npcs[voice].role == record.voice)
-        ]
-        return same[0] if len(same) == 1 else None
+        same = [each for each in parts if each == was or (each in npcs and npcs[each].role == record.voice)]
+        return parts[same[0]] if len(same) == 1 else None
 
     def _judged(self, part: Part, file: SoundFile, sound: Sound) -> Take:
         if sound.fault:
             return Take(Status.BROKEN, part, file, why=sound.fault)
-        records = [each for each in self._of_line.get(part.line.id, ()) if is_record_of(each, file, sound)]
+        records = [each for each in self._of_line.get(part.line.id, ()) if _is_record_of(each, file, sound)]
         records.sort(key=lambda each: each.sha256 != file.sha256)
         own = [each for each in records if self._part_of(each) == part]
         if fitting := [each for each in own if each.fits(part.line, part.words)]:
@@ -208,14 +199,14 @@ class Matcher:
     def _why_orphaned(self, name: str) -> str:
         for line_id in filter(self.project.lines_by_id.__contains__, _ids_in(name)):
             if parts := self._by_line.get(line_id):
-                return f"A take of {line_id} is called {listing((each.name for each in parts.values()), 'or', 4)}."
+                return f"A take of {line_id} is called {listing((each.name for each in parts), 'or', 4)}."
             return f"{line_id} can never play."
         self._hints += 1
         close = near_miss(name, self._by_name) if self._hints <= _MOST_HINTS else None
         return f"No line has this id.{f' Did you mean {shown(close)}?' if close else ''}"
 
 
-def is_record_of(record: Accepted, file: SoundFile, sound: Sound) -> bool:
+def _is_record_of(record: Accepted, file: SoundFile, sound: Sound) -> bool:
     return record.sha256 == file.sha256 or (record.samples is not None and record.samples == sound.samples)
 
 
@@ -289,9 +280,7 @@ class Review:
 
     def incomplete(self) -> list[Take]:
         """Return the takes whose records lack something that any acceptance would fill in."""
-        lacking = (
-            each for each in self.takes if each.accepted and None in (each.accepted.notes, each.accepted.samples)
-        )
+        lacking = (each for each in self.takes if (was := each.accepted) and None in (was.notes, was.samples))
         return [each for each in lacking if _completed(each) != each.accepted]
 
     def _named(self, ids: Collection[str]) -> list[Take]:

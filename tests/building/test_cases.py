@@ -20,6 +20,7 @@ from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.vocabulary import LEVELS, Phase, Relationship
 
+SWEEP = int(os.environ.get("SR_FUZZ", "1"))  # benchmarks/conformance.py asks for more
 SCHEMA = jsonschema_rs.Draft7Validator(json.loads((REPOSITORY / "schemas/case.schema.json").read_bytes()))
 
 
@@ -28,7 +29,7 @@ def cases_of(desk, *flags):
     assert result.code == 0, result
     rows = [json.loads(row) for row in desk.read("out/cases.jsonl").splitlines()]
     assert all(map(SCHEMA.is_valid, rows))
-    of_lines = [row for row in rows if row["kind"] != "automatic"]  # test_rust_features.py has the others
+    of_lines = [row for row in rows if row["kind"] != "automatic"]  # test_story_features.py has the others
     return before_start(load_project(read_folder(desk.root)), profile=SHIPPED), of_lines
 
 
@@ -128,7 +129,7 @@ def test_each_line_of_the_sample_plays_and_is_stopped_by_each_gate_alone(sample,
     assert wanted - sole_stops(first, rows) == set()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(4 * SWEEP))
 def test_every_line_that_a_search_can_play_is_a_candidate(desk, seed):
     story = Author(seed).story()
     desk.story(**story)

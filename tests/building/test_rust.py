@@ -1,6 +1,7 @@
 """The Rust program in examples/ is a second engine, and a real loader, for what `sr build` writes."""
 
 import json
+import os
 import random
 
 import pytest
@@ -13,6 +14,7 @@ from settled_reach_cli.model.features import lowered
 
 # ruff: noqa: F811 - the fixture is imported
 
+SWEEP = int(os.environ.get("SR_FUZZ", "1"))  # benchmarks/conformance.py asks for more
 NO_FEATURES = "game: {reads: [], loads: build}\n"
 TEXTS = [
     *("No", "22:30", "1.10", "010", "null", "~", "true", "1e3", "0x1F", "9" * 30, "<<", "---", "- so", "? who"),
@@ -130,20 +132,19 @@ def test_it_agrees_on_the_sample_with_every_feature(sample, rust):
     assert rust.run("out").stdout == f"{len(cases)} of {len(cases)} cases agree.\n"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(SWEEP))
 def test_it_agrees_on_a_random_project_with_every_feature(desk, rust, seed):
     random_project(desk, seed)
     desk.edit("sr.yaml", "reads: []", "reads: all")
     assert_agrees(desk, rust)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3 * SWEEP))
 def test_it_agrees_on_a_random_project_and_reads_the_same_lines(desk, rust, seed):
     random_project(desk, seed)
     before = assert_agrees(desk, rust)
     assert_reads_the_same(desk, rust)
-    if seed < 3:
-        assert_the_same_cases_once_loose_forms_are_fixed(desk, rust, before)
+    assert_the_same_cases_once_loose_forms_are_fixed(desk, rust, before)
 
 
 def test_it_reads_every_awkward_text(desk, rust):

@@ -1,6 +1,7 @@
 """Replies, variables, time, presence, priority and weight, from the source to a second engine."""
 
 import json
+import os
 
 import jsonschema_rs
 import pytest
@@ -18,6 +19,7 @@ from settled_reach_cli.model.features import FEATURES, features_used
 
 # ruff: noqa: F811 - the fixture is imported
 
+SWEEP = int(os.environ.get("SR_FUZZ", "1"))  # benchmarks/conformance.py asks for more
 SCHEMA = jsonschema_rs.Draft7Validator(json.loads((REPOSITORY / "schemas/case.schema.json").read_bytes()))
 NEW = ["variables", "since", "replies", "cooldown", "automatic", "presence", "dialogue_priority", "weight"]
 STORY = """\
@@ -193,7 +195,7 @@ def test_the_games_own_key_passes_through_a_gate_with_a_number(desk):
     assert built_lines(desk)["tell"]["prerequisites"] == {"variables": [gate]}
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(9 * SWEEP))
 def test_rust_agrees_on_a_random_story(desk, rust, seed):
     desk.story(**TimedAuthor(seed).story())
     # Built with no lint and no proofs, which a random story would not pass.

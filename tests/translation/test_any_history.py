@@ -1,5 +1,6 @@
 """Over any run of edits, no translation is lost, and none that is stale is built as current."""
 
+import os
 import shutil
 
 import polib
@@ -105,7 +106,7 @@ class History:
 def test_no_translation_is_lost_and_none_that_is_stale_is_built(desk):
     desk.write("sr.yaml", READS_ALL + "rules: {impossible-gate: warning}")
 
-    @settings(max_examples=40)
+    @settings(max_examples=14 * int(os.environ.get("SR_FUZZ", "1")))  # benchmarks/conformance.py asks for more
     @given(st.lists(st.tuples(st.sampled_from(STEPS), st.integers(0, 2), st.integers(0, 3)), min_size=6, max_size=14))
     def run(steps):
         shutil.rmtree(desk.root / "translations", ignore_errors=True)

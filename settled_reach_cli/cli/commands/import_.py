@@ -8,7 +8,6 @@ import typer
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.result import Result, shows_result
 from settled_reach_cli.cli.session import open_session, turn_to_edit
-from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.output.terminal import Printer, working
 
 
@@ -34,13 +33,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> Result:
     """Bring edited text and notes, or a translation, back from a spreadsheet."""
-    from settled_reach_cli.output.production import (
-        import_json,
-        import_notes,
-        print_import,
-        print_refusals,
-        refusal_summary,
-    )
+    from settled_reach_cli.output.edits import import_json, import_notes, print_import, print_refusals
     from settled_reach_cli.sheets.importing import ImportOptions, import_sheet
 
     asked = ImportOptions(prefer, dry_run, language, encoding, rewrite)
@@ -50,15 +43,10 @@ def command(
             result = import_sheet(session.root, session.files, session.project, file, asked)
     session.note(*import_notes(result, prefer))
     refusals = result.found.refusals
-
-    def refuse() -> SrError:
-        print_refusals(Printer(sys.stderr), file, refusals)
-        return SrError(refusal_summary(refusals))
-
     return Result(
         session,
         json=lambda: import_json(session.project, result),
         text=lambda out: print_import(out, session.project, result, session.shown_path),
         passed=not result.found.conflicts,
-        error=refuse if refusals else None,
+        error=(lambda: print_refusals(Printer(sys.stderr), file, refusals)) if refusals else None,
     )

@@ -30,7 +30,7 @@ def command(
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.renaming import Rename, names_of
     from settled_reach_cli.editing.writing import commit
-    from settled_reach_cli.output.rename import print_rename, rename_json, rename_notes
+    from settled_reach_cli.output.edits import print_rename, rename_json, rename_notes
 
     with turn_to_edit(f"sr rename {old} {new}", project, writes=not dry_run):
         session = open_session(project, or_sample=False, quiet=True)

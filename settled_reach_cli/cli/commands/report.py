@@ -31,9 +31,9 @@ def command(
     from settled_reach_cli.editing.writing import write_outputs
     from settled_reach_cli.lint.runner import lint
     from settled_reach_cli.loading.translations import translation
+    from settled_reach_cli.output.production import in_brief
     from settled_reach_cli.output.report.checks import checks_and_endings, promise_verdicts
     from settled_reach_cli.output.report.html import report_page, short_playtest
-    from settled_reach_cli.output.translation import in_brief
     from settled_reach_cli.translation import progress_of
 
     check_replaceable(output, REPORT, force)

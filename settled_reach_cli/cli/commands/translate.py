@@ -20,7 +20,7 @@ def command(
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.loading.translations import translation
-    from settled_reach_cli.output.translation import print_update, progress_json
+    from settled_reach_cli.output.production import print_update, progress_json
     from settled_reach_cli.translation import Updater, progress, save
 
     with turn_to_edit(f"sr translate {language}", project):
