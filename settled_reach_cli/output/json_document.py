@@ -31,11 +31,12 @@ def plain(value: Any) -> Any:
     A line, fact, NPC, character, event, promise or triangle becomes its id, and a level or a profile its name. Any
     other NamedTuple or dataclass becomes its fields, an enum its value, a path its text, and a set a sorted list.
     """
-    return value if type(value) in _SCALARS else _converter(type(value))(value)
+    kind: type = type(value)
+    return value if kind in _SCALARS else _converter(kind)(value)
 
 
 @cache
-def _converter(kind: type[Any]) -> Callable[[Any], Any]:
+def _converter(kind: type) -> Callable[[Any], Any]:
     if issubclass(kind, Line | Fact | Npc | Character | Event | Promise | Triangle):
         return attrgetter("id")
     if issubclass(kind, Profile):

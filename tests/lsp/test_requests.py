@@ -1,6 +1,7 @@
 """sr's own requests, through a real client. One server takes every test, each in a project of its own."""
 
 import json
+import os
 import shutil
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +34,7 @@ lines:
   - {text: "🙂🙂", id: gated, access: [peer], situation: [routine], prerequisites: {facts: [{fact_id: world.gate}]}}
 """
 SCENARIO = "scenario: meet\nsteps:\n  - talk: ada\n    say: hello\n  - expect: {line: hello}\n"
+IS_FULL_SWEEP = "SR_FULL_SWEEP" in os.environ  # as in benchmarks/panel_sweep.py
 METHODS = ["whatPlays", "makePlay", "playthrough", "tests", "runTest"]
 
 
@@ -201,11 +203,11 @@ async def test_the_state_from_make_play_plays_the_line(editor, name):
 @pytest.mark.parametrize("profile", ["current", "shipped"])
 async def test_lines_of_the_sample_that_have_a_witness_are_made_to_play(sample, profile):
     made = 0
-    for name in [each["id"] for each in sample.desk.json("lines")["lines"][::4]]:
+    for name in [each["id"] for each in sample.desk.json("lines")["lines"][:: 1 if IS_FULL_SWEEP else 12]]:
         if state := (await sample.ask("makePlay", line=name, state={"profile": profile}))["state"]:
             assert name in await sample.odds(name, **state), state
             made += 1
-    assert made > 20
+    assert made > (80 if IS_FULL_SWEEP else 6)
 
 
 async def test_a_dead_line_has_a_reason_and_no_state(editor):

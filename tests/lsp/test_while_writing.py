@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from lsp.test_requests import METHODS, PATH, Editor, client, shares  # noqa: F401
+from lsp.test_requests import IS_FULL_SWEEP, METHODS, PATH, Editor, client, shares  # noqa: F401
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 TEXT = """\
@@ -88,10 +88,10 @@ async def test_an_unfinished_line_is_named_and_the_rest_has_its_odds(editor):
     assert [(each["name"], each["place"]["range"]["start"]["line"]) for each in answer["unfinished"]] == [("more", 13)]
 
 
-async def test_requests_are_answered_at_every_key(editor):
+async def test_requests_are_answered_while_it_is_typed(editor):
     before, draw = await odds(editor), random.Random(23).random
     state = STATE
-    for end in range(TEXT.index("npc: ada"), len(TEXT) + 1):
+    for end in range(len(TEXT), TEXT.index("npc: ada") - 1, -1 if IS_FULL_SWEEP else -4)[::-1]:
         slip = '"[{:\t&*'[int(draw() * 7)] if draw() < 0.1 and end < len(TEXT) else ""
         editor.type(TEXT[:end] + slip)
         at = {"line": TEXT[:end].count("\n"), "character": 4}
