@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from settled_reach_cli.analysis.promises import PromiseProof
-from settled_reach_cli.analysis.simulate import named_npcs, question_from, simulate
+from settled_reach_cli.analysis.simulate import Simulation, named_npcs, question_from
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.lint.prove import PromiseCheck, check_promises, story_rules
 from settled_reach_cli.lint.runner import Finding, lint
@@ -200,7 +200,7 @@ class Play:
             follow_up=follow_up,
             confront=confront,
         )
-        result = simulate(state, replace(asked, resumed=self._now.latest is not None))
+        result = Simulation(state, replace(asked, resumed=self._now.latest is not None))
         total, drawn = result.odds.total, result.selected
         ranked = result.odds.likeliest_first
         candidates = [Candidate(line.id, line.text, weight, weight / total) for line, weight in ranked]

@@ -1,11 +1,7 @@
-"""Why a promise is broken, in a writer's words, and what to change."""
+"""Which step lost a goal for good, what it closed, and what to change."""
 
-import json
-from typing import Any
-
-from settled_reach_cli.analysis.reach import Reach, covering_rivals, plays_once, winning_rivals
-from settled_reach_cli.analysis.reasons import beaten_by, sources_of
-from settled_reach_cli.analysis.sources import changed_by
+from settled_reach_cli.analysis.reach import Reach, beaten_by, covering_rivals, plays_once, winning_rivals
+from settled_reach_cli.analysis.sources import changed_by, sources_of, tellers_of
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.selection import is_spent
@@ -13,33 +9,17 @@ from settled_reach_cli.model.blocks import (
     AnyOfGate,
     UnlessGate,
     allowed_relationships,
-    as_prerequisites,
-    follows,
     in_brief,
 )
-from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc, Promise
-from settled_reach_cli.model.gates import Block, FactGate, Gate, PlayedGate, SeenGate
-from settled_reach_cli.model.variables import as_tuple
+from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
+from settled_reach_cli.model.gates import Block, FactGate, Gate, SeenGate
+from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.vocabulary import Relationship
 from settled_reach_cli.model.wording import listing, plural, states_in_words
 from settled_reach_cli.solver.task import Formula
-from settled_reach_cli.solver.translation.indexes import tellers_by_fact
 from settled_reach_cli.solver.witness import Goal, Witness
 
-_PROMISE = "the promise"
 _MOST_LINKS = 3  # of a chain, that are all named
-_OTHER_SOURCES = {"tell": " Gossip does the rest.", "learn": " Game code grants a fact on the way."}
-Cause = tuple[str, str]  # the reason, and the cure
-
-
-def _typed(value: Any) -> str:
-    """Return the value as a writer would type it on one row."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_typed(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_typed, value)) + "]"
-    is_plain = isinstance(value, str) and all(each.isalnum() or each in "_.:-" for each in value)
-    return str(value) if is_plain else json.dumps(value)
 
 
 def as_moment(block: Block) -> str:
@@ -57,81 +37,7 @@ def _as_clause(gate: Gate) -> str:
     return f"{gate.npc} has been seen" if isinstance(gate, SeenGate) else in_brief([gate], as_facts=True)
 
 
-def _played_along(witness: Witness) -> list[str]:
-    """Return the lines and events that its steps ask for, and the thoughts that teach something."""
-    names = []
-    for step in reversed(list(witness.backwards())):
-        named = [name for value in (step.step or {}).values() for name in as_tuple(value)]
-        for each in step.happened:
-            if each.kind == Kind.EVENT and each.subject:
-                names.append(each.subject)
-            elif each.line and (each.line.grants or each.line.id in named):
-                names.append(each.line.id)
-    return list(dict.fromkeys(names))
-
-
-def as_when(promise: Promise) -> str:
-    """Return its `before` or `after` as the end of a sentence, with the space that leads it."""
-    return f" {'before' if promise.before else 'once'} {as_moment(promise.moment)}" if promise.moment else ""
-
-
-def _way_along(witness: Witness, earlier: list[str]) -> str:
-    way = f"It takes only {listing(earlier, 'and', 6)}." if earlier else "No other line or event has to play first."
-    return way + "".join(words for key, words in _OTHER_SOURCES.items() if any(key in x for x in witness.steps()))
-
-
-def held_cause(promise: Promise, witness: Witness) -> Cause:
-    """Return how the block of a `never` comes to hold."""
-    what = f"{as_moment(promise.never_holds or ())}{as_when(promise)}"
-    if not witness.before:
-        return f"From the very start, {what}.", "Change how the story starts, or what the promise forbids."
-    played, last = _played_along(witness), step_in_words(witness)
-    reason = f"The story can come to where {what}." + (f" {_way_along(witness, played)}" if played else "")
-    if not any(witness.played()):
-        return f"{reason} It does so with {last}.", "Close the way to that step, or narrow the promise."
-    if promise.before:
-        return reason, f"Add `{_typed(as_prerequisites(promise.before))[1:-1]}` to the prerequisites of {last}."
-    return reason, f"Close {last} with an `unless` on what came before it, or change what it brings about."
-
-
-def never_cause(promise: Promise, reach: Reach, witness: Witness, name: str) -> Cause:
-    block, typed = promise.moment, _typed(as_prerequisites(promise.moment))
-    who = reach.project.name_of(promise.by) if promise.by else None
-    subject, verb = (who, f"say {name}") if who else (name, "play")
-    if not block:
-        return f"{who} can {verb}.", f"Give {name} an `npc`, or move it to a role that {who} does not have."
-    if promise.before is not None:
-        earlier = [each for each in _played_along(witness) if each != name]
-        where = f"{name}, or of a line or event on the way to it" if earlier else name
-        return (
-            f"{subject} can {verb}{as_when(promise)}. {_way_along(witness, earlier)}",
-            f"Add `{typed[1:-1]}` to the prerequisites of {where}.",
-        )
-    reason = f"{subject} can still {verb}{as_when(promise)}."
-    if block == (PlayedGate(name),) and name in reach.project.lines_by_id:
-        return f"{name} can play a second time.", f"Give {name} `once: true`."
-    asked = reach.project.lines_by_id[name].when.replies_to if name in reach.project.lines_by_id else ()
-    if asked and all(follows(gate, [PlayedGate(each)]) for gate in block for each in asked):
-        return (
-            f"{name} replies to {listing(asked, 'or')}, so it plays only once {as_moment(block)}.",
-            "Name something in `after` that comes later than the reply.",
-        )
-    if all(atom.is_permanent for atom in reach.task.condition(block).atoms()):
-        return f"{reason} Nothing retires it for good.", f"Add `unless: {typed}` to the prerequisites of {name}."
-    return (
-        f"{reason} That can stop holding, and nothing retires it for good.",
-        f"Give {name} an `unless` on something that lasts: a line that has `played`, or a fact at `suspects`.",
-    )
-
-
-def lost_cause(analysis: Analysis, reach: Reach, goal: Block, witness: Witness, owner: str = _PROMISE) -> Cause:
-    """Return that the witness's last step loses the goal, and how."""
-    since = f"After {step_in_words(witness)}" if witness.before else "From the very start"
-    reason, cure = closing_cause(analysis, reach, goal, witness, owner)
-    return f"{since}, the story can never come to where {as_moment(goal)}. {reason}", cure
-
-
-def closing_cause(analysis: Analysis, reach: Reach, goal: Block, witness: Witness, owner: str) -> Cause:
+def closing_cause(analysis: Analysis, reach: Reach, goal: Block, witness: Witness, owner: str) -> Fault:
     """Return what the witness's last step closes, and why the goal needed that."""
     for is_exact in (False, True):
         if found := _Blame(analysis, reach, witness, is_exact).of_block(goal, owner):
@@ -141,8 +47,7 @@ def closing_cause(analysis: Analysis, reach: Reach, goal: Block, witness: Witnes
             "Its sources are still there, but no order of them works any more.",
             "Ask `sr why LINE --after` the witness about each line on the way, and loosen the one that is stopped.",
         )
-    target = Goal(reach.task.condition(goal))
-    return analysis.reasons(reach).from_search(None, reach.solver.reason(target, reach.solver.reach(target)))
+    return analysis.reasons(reach).from_search(Goal(reach.task.condition(goal)))
 
 
 def step_in_words(witness: Witness) -> str:
@@ -160,10 +65,10 @@ class _Blame:
     """Follows what the goal needs back to the thing that was there before the last step, and has gone for good."""
 
     def __init__(self, analysis: Analysis, reach: Reach, witness: Witness, is_exact: bool) -> None:
-        self._analysis, self._first, self._witness, self._state = analysis, reach, witness, witness.state
+        self._first, self._witness, self._state, self._is_exact = reach, witness, witness.state, is_exact
+        self._reasons, self._speakers = analysis.reasons(reach), analysis.speakers
         self._after = reach.later(witness.state)
         self._before = reach.later(witness.before.state) if witness.before else None
-        self._is_exact = is_exact
         self._seen: set[object] = set()
 
     def _can(self, reach: Reach, goal: Goal) -> bool:
@@ -176,7 +81,7 @@ class _Blame:
     def _is_lost(self, formula: Formula) -> bool:
         return self._is_gone(Goal(formula))
 
-    def of_block(self, block: Block, owner: str) -> Cause | None:
+    def of_block(self, block: Block, owner: str) -> Fault | None:
         """It goes from source to source in a loop, since a chain may be longer than the stack is deep."""
         owners, task, forks = [owner], self._first.task, ""
         while True:
@@ -194,21 +99,21 @@ class _Blame:
             block = found.gates
             owners.append(found.id)
 
-    def _of_gate(self, gate: Gate, owner: str) -> Cause | LineOrEvent:
+    def _of_gate(self, gate: Gate, owner: str) -> Fault | LineOrEvent:
         """Return the cause; or the source that the gate has lost, if that has lost a gate in its turn."""
         task, project = self._first.task, self._first.project
         if gate.is_only_relationships or (gate.relationships and not gate.facts and not gate.items):
             npc, states = next(iter(allowed_relationships([gate]).items()))
             return self._fallen_out(npc, states, owner)
         if isinstance(gate, UnlessGate):
-            closer = _opening(step_in_words(self._witness) if self._before else "the start")
+            closer = _capitalised(step_in_words(self._witness) if self._before else "the start")
             return (
                 f"{closer} closes {owner}, whose `unless` holds once {as_moment(gate.block)}.",
                 f"Loosen the `unless` of {owner}, or make what closes it wait until {owner} has done its work.",
             )
-        if not self._before and (need := self._analysis.reasons(self._first).lacking(gate)):
-            why, cure = self._analysis.reasons(self._first).explain(need)
-            return f"{_opening(owner)} needs {need}. {why}", f"{cure}."
+        if not self._before and (need := self._reasons.needs.lacking(gate)):
+            why, cure = self._reasons.needs.explain(need)
+            return f"{_capitalised(owner)} needs {need}. {why}", cure
         if cause := self._moved_on(gate, owner):
             return cause
         ways = [way.operator.item for atom in task.gate(gate).atoms() for way in atom.ways]
@@ -220,17 +125,16 @@ class _Blame:
                 return item
             if found := self._of_exchange(item):
                 return found
-        tellers = [npc for need in gate.needs for npc in project.cached(tellers_by_fact).get(need.fact, ())]
+        tellers = [npc for need in gate.needs for npc in tellers_of(project, need.fact)]
         if cause := self._gone(tellers, f"{owner} needs {gate}, and that"):
             return cause
         for item in sources if gate.items and not self._before else ():
-            reach, goal = self._first, task.playing(item)
-            if (answer := reach.solver.reach(goal)).is_ruled_out:
-                why, cure = self._analysis.reasons(reach).from_search(item, reach.solver.reason(goal, answer))
-                return f"{_opening(owner)} needs {item.id}, which can never play. {why}", cure
+            if (answer := self._first.solver.reach(task.playing(item))).is_ruled_out:
+                why, cure = self._reasons.from_search(task.playing(item), answer)
+                return f"{_capitalised(owner)} needs {item.id}, which can never play. {why}", cure
         names = listing((each.id for each in sources or sources_of(project, gate)), "or", 4)
         return (
-            f"{_opening(owner)} needs {gate}, and {f'{names} can no longer bring' if names else 'nothing brings'} "
+            f"{_capitalised(owner)} needs {gate}, and {f'{names} can no longer bring' if names else 'nothing brings'} "
             "that about.",
             "Add a line or an event that does, and that can always play.",
         )
@@ -242,9 +146,9 @@ class _Blame:
         self._seen.add(item.origin)
         return True
 
-    def _moved_on(self, gate: Gate, owner: str) -> Cause | None:
+    def _moved_on(self, gate: Gate, owner: str) -> Fault | None:
         """Return the cause, if the last step took a variable away from what the gate asks, or closed its window."""
-        state, before, lead = self._state, self._witness.before, f"{_opening(owner)} needs {gate}"
+        state, before, lead = self._state, self._witness.before, f"{_capitalised(owner)} needs {gate}"
         for name in gate.variables:
             if before and before.state.variable(name) != state.variable(name):
                 return (
@@ -261,13 +165,12 @@ class _Blame:
                 )
         return None
 
-    def _of_exchange(self, item: LineOrEvent) -> Cause | LineOrEvent | None:
+    def _of_exchange(self, item: LineOrEvent) -> Fault | LineOrEvent | None:
         """Return what stops the item or, back along the exchange, the lines that it replies to."""
         task, waiting = self._first.task, [item]
         for each in waiting:
-            if isinstance(each, Line) and (rivals := self._rivals(each)):
-                names, cure = beaten_by(each, rivals)
-                cure = cure.replace("Give it", f"Give {each.id}", 1)
+            if rivals := (winning_rivals if self._is_exact else covering_rivals)(self._after, each):
+                names, cure = beaten_by(each, rivals, each.id)
                 return f"From then on {each.id} always loses to a higher priority, such as {names}.", cure
             prompts = self._first.prompts(each)
             if any(self._can(self._after, task.playing(prompt)) for prompt in prompts):
@@ -283,10 +186,7 @@ class _Blame:
                 waiting.append(prompt)
         return None
 
-    def _rivals(self, line: Line) -> list[Line]:
-        return (winning_rivals if self._is_exact else covering_rivals)(self._after, line)
-
-    def _gone(self, npcs: list[Npc], owner: str) -> Cause | None:
+    def _gone(self, npcs: list[Npc], owner: str) -> Fault | None:
         """Return the cause, if none of them can be there again."""
         condition = self._first.task.condition
         if not npcs or any(not npc.gates or self._can(self._after, Goal(condition(npc.gates))) for npc in npcs):
@@ -298,35 +198,35 @@ class _Blame:
             for gate in failing or npc.gates
         )
         return (
-            f"{_opening(owner)} needs {npc.name}, who has gone for good: {why}.",
+            f"{_capitalised(owner)} needs {npc.name}, who has gone for good: {why}.",
             f"Have {npc.name} leave only once that is done, or add a way to it that does not need them.",
         )
 
-    def _of_source(self, item: LineOrEvent, gate: Gate, owner: str, count: int) -> Cause | None:
+    def _of_source(self, item: LineOrEvent, gate: Gate, owner: str, count: int) -> Fault | None:
         after = self._after
         is_closed = any(isinstance(each, UnlessGate) and not after.can_hold(each) for each in item.gates)
         is_used_up = plays_once(item)
         if isinstance(gate, FactGate) and self._state.has_played(item.id) and (is_used_up or is_closed):
             source = f"{item.id}, its only source," if count == 1 else f"its source {item.id}, like the rest,"
             return (
-                f"{_opening(owner)} needs {gate}, which has faded to {self._state.fact_level(gate.fact)}, "
+                f"{_capitalised(owner)} needs {gate}, which has faded to {self._state.fact_level(gate.fact)}, "
                 f"and {source} cannot play again.",
                 f"Have {owner} ask for `played: {item.id}` in place of that level, or let {item.id} play again.",
             )
         if gate.variables and is_used_up and self._state.has_played(item.id):
             return (
-                f"{_opening(owner)} {gate.explain(self._state)}, and {item.id} plays once, and has. "
+                f"{_capitalised(owner)} {gate.explain(self._state)}, and {item.id} plays once, and has. "
                 f"{changed_by(after.project, gate.variables[0])}",
                 f"Let {item.id} play again, or ask for another value.",
             )
         return self._out_of_touch(item)
 
-    def _out_of_touch(self, item: LineOrEvent) -> Cause | None:
+    def _out_of_touch(self, item: LineOrEvent) -> Fault | None:
         """Return the cause, if its speakers have gone, have fallen out with the player or cannot be confronted."""
         after = self._after
-        if isinstance(item, Line) and (cause := self._gone(after.project.speakers_of(item), item.id)):
+        if cause := self._gone(after.speakers(item), item.id):
             return cause
-        speakers = self._analysis.speakers.of(item).relationships if isinstance(item, Line) else {}
+        speakers = self._speakers.of(item).relationships if isinstance(item, Line) else {}
         related = after.task.variables.related
         if speakers and not any(self._can(after, Goal(related(*each))) for each in speakers.items()):
             npc, states = next(iter(speakers.items()))
@@ -338,11 +238,11 @@ class _Blame:
             )
         return None
 
-    def _fallen_out(self, npc: str, states: frozenset[Relationship], owner: str) -> Cause:
+    def _fallen_out(self, npc: str, states: frozenset[Relationship], owner: str) -> Fault:
         reach, now, wanted = self._first, self._state.relationship(npc), states_in_words(states)
         name, before = reach.project.name_of(npc), self._witness.before
         since = "That step makes them" if before and before.state.relationship(npc) != now else "They are"
-        lead = f"{_opening(owner)} needs {name} to be {wanted}. {since} {now}"
+        lead = f"{_capitalised(owner)} needs {name} to be {wanted}. {since} {now}"
         ways = (way for atom in reach.task.variables.related(npc, states).atoms() for way in atom.ways)
         for item in (way.operator.item for way in ways):
             mends = item and dict(item.effects.relationships).get(npc) in states and reach.can_play(item)
@@ -363,10 +263,10 @@ def _as_chain(owners: list[str]) -> str:
     """Return why the first of them needed the last, each having waited for the next."""
     first, *rest = owners
     if len(rest) > _MOST_LINKS:
-        return f" {_opening(first)} needs {rest[0]}, which in the end needs {rest[-1]}."
-    return f" {_opening(first)} needs {', which needs '.join(rest)}." if rest else ""
+        return f" {_capitalised(first)} needs {rest[0]}, which in the end needs {rest[-1]}."
+    return f" {_capitalised(first)} needs {', which needs '.join(rest)}." if rest else ""
 
 
-def _opening(words: str) -> str:
+def _capitalised(words: str) -> str:
     """Return them fit to start a sentence. An id keeps its case."""
     return f"T{words[1:]}" if words.startswith("the ") else words

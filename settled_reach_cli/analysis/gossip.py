@@ -11,23 +11,25 @@ from settled_reach_cli.engine.gossip import HEARSAY, trace, would_pass_on
 from settled_reach_cli.engine.selection import roll
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import step, with_fact
-from settled_reach_cli.model.content import Npc, Triangle
+from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import SrError
 
 
 class Hearer(NamedTuple):
     npc: Npc
     knew: bool
+    away: bool  # at the start
+    secret: bool  # the fact is one of their own
     chance: float
-    minute: int | None  # the median, over the runs in which they heard
+    median_minute: int | None  # over the runs in which they heard
     chain: tuple[str, ...]  # the commonest way that it reached them, ending with them
     chain_chance: float  # of all the runs
 
 
 class Boiling(NamedTuple):
-    triangle: Triangle
+    id: str  # of a triangle
     chance: float
-    minute: int | None
+    median_minute: int | None
 
 
 class Spread(NamedTuple):
@@ -49,7 +51,7 @@ def _taking_part(state: State, source: Npc | None) -> list[Npc]:
 
 
 def _can_meet(one: Npc, other: Npc) -> bool:
-    return not one.locations or any(other.goes_to(place) for place in one.locations)
+    return one is not other and (not one.locations or any(map(other.goes_to, one.locations)))
 
 
 def _pairs(can_meet: Sequence[set[int]], away: set[int], random: Callable[[], float]) -> Iterator[tuple[int, int]]:
@@ -69,17 +71,13 @@ class _Gossipers:
 
     def __init__(self, state: State, fact: str, people: list[Npc]) -> None:
         self.people = people
-        self.can_meet = [
-            {n for n, other in enumerate(people) if npc is not other and _can_meet(npc, other)} for npc in people
-        ]
+        self.can_meet = [{n for n, other in enumerate(people) if _can_meet(npc, other)} for npc in people]
         # A triangle's facts matter too, since the pressure that they raise makes NPCs likelier to talk.
         triangles = state.project.triangles.values()
         facts = dict.fromkeys([fact, *(each for triangle in triangles for each in triangle.facts)])
         knowing = {each: {n for n, npc in enumerate(people) if state.npc_level(npc.id, each)} for each in facts}
-        self.secret_keepers = {
-            each: {n for n, npc in enumerate(people) if not would_pass_on(npc, each)} for each in facts
-        }
-        self.knowing = {each: who for each, who in knowing.items() if who - self.secret_keepers[each]}
+        self.keepers = {each: {n for n, npc in enumerate(people) if not would_pass_on(npc, each)} for each in facts}
+        self.knowing = {each: who for each, who in knowing.items() if who - self.keepers[each]}
         self.number = {npc.id: n for n, npc in enumerate(people)}
         self.may_leave = [npc for npc in people if npc.gates]
 
@@ -122,7 +120,7 @@ class _Gossipers:
 
     def _news(self, knowing: dict[str, set[int]]) -> dict[str, set[int]]:
         """Return the facts that can still reach somebody, each with those who might pass it on."""
-        tellers = {fact: who - self.secret_keepers[fact] for fact, who in knowing.items()}
+        tellers = {fact: who - self.keepers[fact] for fact, who in knowing.items()}
         return {fact: who for fact, who in tellers.items() if any(not self.can_meet[n] <= knowing[fact] for n in who)}
 
 
@@ -151,9 +149,9 @@ def spread(
             for triangle in [each for each in calm if now.pressure(each.id) >= each.threshold]:
                 calm.remove(triangle)
                 boiled[triangle.id].append(minute)
-    hearers = [_hearer(npc, bool(state.npc_level(npc.id, fact)), heard[npc.id], chains[npc.id], runs) for npc in people]
-    hearers.sort(key=lambda each: (not each.knew, -each.chance, each.minute or 0))
-    boiling = [Boiling(each, len(boiled[each.id]) / runs, _median(boiled[each.id])) for each in triangles]
+    hearers = [_hearer(state, npc, fact, heard[npc.id], chains[npc.id], runs) for npc in people]
+    hearers.sort(key=lambda each: (not each.knew, -each.chance, each.median_minute or 0))
+    boiling = [Boiling(each.id, len(boiled[each.id]) / runs, _median(boiled[each.id])) for each in triangles]
     return Spread(state, fact, source, minutes, runs, hearers, boiling)
 
 
@@ -161,8 +159,9 @@ def _median(minutes: list[int]) -> int | None:
     return median_low(minutes) if minutes else None
 
 
-def _hearer(npc: Npc, knew: bool, minutes: list[int], chains: Counter[tuple[str, ...]], runs: int) -> Hearer:
-    if knew:
-        return Hearer(npc, True, 1.0, 0, (npc.id,), 1.0)
+def _hearer(state: State, npc: Npc, fact: str, heard: list[int], chains: Counter[tuple[str, ...]], runs: int) -> Hearer:
+    is_away, is_secret = not state.is_present(npc), fact in npc.secrets
+    if state.npc_level(npc.id, fact):
+        return Hearer(npc, True, is_away, is_secret, 1.0, 0, (npc.id,), 1.0)
     chain, count = chains.most_common(1)[0] if chains else ((), 0)
-    return Hearer(npc, False, len(minutes) / runs, _median(minutes), chain, count / runs)
+    return Hearer(npc, False, is_away, is_secret, len(heard) / runs, _median(heard), chain, count / runs)

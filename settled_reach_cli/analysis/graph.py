@@ -1,11 +1,12 @@
 """What must be learned before what."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
+from settled_reach_cli.analysis.sources import kind_of, tellers_of
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
@@ -19,7 +20,6 @@ from settled_reach_cli.model.variables import Change, Value
 from settled_reach_cli.model.vocabulary import CONFRONTATION, NPC_PREFIX
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.translation.indexes import is_for
-from settled_reach_cli.solver.witness import Goal
 
 _Stop = tuple[str, Change | None]  # a node, and the change by which a variable is reached
 OPENING = ("requires", "may_open")
@@ -92,14 +92,11 @@ class Graph(NamedTuple):
 def node_id(item: LineOrEvent | Npc) -> str:
     if isinstance(item, Npc):
         return f"npc:{item.id.removeprefix(NPC_PREFIX)}"
-    return f"{'line' if isinstance(item, Line) else 'event'}:{item.id}"
+    return f"{kind_of(item)}:{item.id}"
 
 
 def build_graph(
-    analysis: Analysis,
-    character: str | None = None,
-    npc: Npc | None = None,
-    also: Iterable[str] = (),
+    analysis: Analysis, character: str | None = None, npc: Npc | None = None, also: Iterable[str] = ()
 ) -> Graph:
     """Return the graph. `also` names lines and events to keep though they have no edge."""
     project = analysis.project
@@ -122,26 +119,11 @@ def build_graph(
     awaited = ends.difference(map(node_id, items))
     outsiders = [item for item in everything if node_id(item) in awaited] if awaited else []
     characters = [each for each in project.characters.values() if character in (None, each.id)]
-    edges = [
-        Edge(f"fact:{need.fact}", node_id(item), "requires", str(need.level)) for item in items for need in item.needs
-    ]
-    edges += [
-        Edge(node_id(item), f"fact:{fact}", "grants", str(level)) for item in items for fact, level in item.grants
-    ]
+    edges = [Edge(f"fact:{x.fact}", node_id(item), "requires", str(x.level)) for item in items for x in item.needs]
+    edges += [Edge(node_id(item), f"fact:{x.fact}", "grants", str(x.level)) for item in items for x in item.grants]
     edges += others
     linked = {end.removeprefix("fact:") for edge in edges for end in edge[:2] if end.startswith("fact:")}
-    facts = dict.fromkeys(
-        [
-            *(
-                fact.id
-                for fact in project.facts.values()
-                if fact.id in linked
-                or (npc is None and (character is None or character in fact.characters or not fact.characters))
-            ),
-            *(fact for each in characters for fact in each.knows if npc is None),
-            *sorted(linked),
-        ]
-    )
+    facts = _facts_drawn(project, linked, character, npc)
     edges += [
         Edge(f"character:{each.id}", f"fact:{fact}", "grants", str(level))
         for each in characters
@@ -157,11 +139,8 @@ def build_graph(
     edges += _inferred_order(project, items)
     cycles = _deadlocks(analysis, items)
     looped = {each for cycle in cycles for each in cycle}
-    nodes = [
-        Node(f"character:{each.id}", "character", each.id)
-        for each in characters
-        if not facts.keys().isdisjoint(each.knows)
-    ]
+    knowing = (each.id for each in characters if not facts.keys().isdisjoint(each.knows))
+    nodes = [Node(f"character:{name}", "character", name) for name in knowing]
     nodes += _fact_nodes(analysis, facts, character)
     verdicts = Verdicts(analysis, character)
     nodes += [_item_node(verdicts, item) for item in (*items, *outsiders)]
@@ -170,6 +149,14 @@ def build_graph(
     nodes += (each for each in _variable_nodes(project) if npc is None or each.id in ends)
     marked = {node.id: node._replace(marks=(*node.marks, "cycle")) if node.id in looped else node for node in nodes}
     return Graph(marked, list(dict.fromkeys(edges)), cycles)
+
+
+def _facts_drawn(project: Project, linked: set[str], character: str | None, npc: Npc | None) -> dict[str, None]:
+    """Return, in the catalog's order, those that have an edge; and with no NPC, all the character's."""
+    own = (x.id for x in project.facts.values() if not character or not x.characters or character in x.characters)
+    starting = [fact for each in project.characters.values() if character in (None, each.id) for fact in each.knows]
+    drawn = linked if npc else linked.union(own)
+    return dict.fromkeys([*filter(drawn.__contains__, project.facts), *([] if npc else starting), *sorted(linked)])
 
 
 def _may_have_edges(item: LineOrEvent) -> bool:
@@ -211,10 +198,8 @@ def _gate_edges(project: Project, target: str, gates: Block, needs: Block) -> It
             sources += [f"variable:{name}" for name in part.variables if name in project.variables]
             for source in sources:
                 if part.timers or part.variables:
-                    words = in_brief([part], as_facts=True)
-                    yield Edge(
-                        source, target, how, via=part.key, condition=words, gate=part if part.variables else None
-                    )
+                    words, asked = in_brief([part], as_facts=True), part if part.variables else None
+                    yield Edge(source, target, how, via=part.key, condition=words, gate=asked)
                 else:
                     yield Edge(source, target, kind)
 
@@ -267,10 +252,6 @@ def concerns(item: LineOrEvent, npc: Npc, project: Project) -> bool:
 
 def _fact_nodes(analysis: Analysis, facts: Iterable[str], character: str | None) -> Iterator[Node]:
     project = analysis.project
-    tellers = defaultdict(list)
-    for npc in project.npcs.values():
-        for name in would_share(npc):
-            tellers[name].append(npc.name)
     starting = {name for each in project.characters.values() for name in each.knows}
     asked = {*project.needed_by, *project.nested_facts, *project.promises_on, *facts_in_grounds(project)}
     asked.update(fact for gate in project.varied_gates for fact in gate.facts)
@@ -279,15 +260,17 @@ def _fact_nodes(analysis: Analysis, facts: Iterable[str], character: str | None)
         fact = project.facts.get(name)
         marks = {
             "unknown": fact is None,
-            "dead": all(each.solver.reach(Goal(each.task.knows(name)), True).is_ruled_out for each in reaches),
+            "dead": all(each.ask(each.task.knows(name), True).is_ruled_out for each in reaches),
             "external": fact and fact.external,
             "ungranted": fact and not fact.external and name not in project.granted_by and name not in starting,
             "dead end": name not in asked and not project.triangles_of(name),
         }
-        found = tuple(mark for mark, applies in marks.items() if applies)
-        yield Node(
-            f"fact:{name}", "fact", name, fact.description if fact else "", found, ", ".join(tellers.get(name, ()))
-        )
+        tellers = ", ".join(npc.name for npc in tellers_of(project, name))
+        yield Node(f"fact:{name}", "fact", name, fact.description if fact else "", _applying(marks), tellers)
+
+
+def _applying(marks: Mapping[str, object]) -> tuple[str, ...]:
+    return tuple(mark for mark, applies in marks.items() if applies)
 
 
 def _variable_nodes(project: Project) -> Iterator[Node]:
@@ -295,7 +278,7 @@ def _variable_nodes(project: Project) -> Iterator[Node]:
     for name, variable in project.variables.items():
         marks = {"settable": variable.external, "dead end": name not in read}
         text = f"{variable.description} ({values_in_words(variable.values)}; starts at {variable.start})".strip()
-        yield Node(f"variable:{name}", "variable", name, text, tuple(mark for mark in marks if marks[mark]))
+        yield Node(f"variable:{name}", "variable", name, text, _applying(marks))
 
 
 def values_in_words(values: Sequence[Value]) -> str:
@@ -304,12 +287,10 @@ def values_in_words(values: Sequence[Value]) -> str:
 
 def _item_node(verdicts: Verdicts, item: LineOrEvent) -> Node:
     verdict = verdicts.verdict(item)
-    marks = (str(verdict),) if verdict in (Verdict.DEAD, Verdict.DORMANT) else ()
+    marks = {"dead": verdict == Verdict.DEAD, "dormant": verdict == Verdict.DORMANT}
     if not isinstance(item, Line):
-        return Node(
-            node_id(item), "event", item.id, item.description, (*marks, "automatic") if item.automatic else marks
-        )
-    return Node(node_id(item), "line", item.id, item.text, marks, verdicts.project.speaker_name(item))
+        return Node(node_id(item), "event", item.id, item.description, _applying(marks | {"automatic": item.automatic}))
+    return Node(node_id(item), "line", item.id, item.text, _applying(marks), verdicts.project.speaker_name(item))
 
 
 def _inferred_order(project: Project, items: list[LineOrEvent]) -> Iterator[Edge]:
@@ -321,20 +302,14 @@ def _inferred_order(project: Project, items: list[LineOrEvent]) -> Iterator[Edge
             always[fact] = always[fact] & needs if fact in always else needs
     for later, earlier in sorted(always.items()):
         if later not in project.granted_by:
-            yield from (
-                Edge(f"fact:{each}", f"fact:{later}", "precedes")
-                for each in sorted(earlier)
-                if later not in always[each]
-            )
+            first = (each for each in sorted(earlier) if later not in always[each])
+            yield from (Edge(f"fact:{each}", f"fact:{later}", "precedes") for each in first)
 
 
 def _deadlocks(analysis: Analysis, items: list[LineOrEvent]) -> list[list[str]]:
     """Return the loops with no way in. A line that needs a fact and raises it is no fault."""
-    stuck = [
-        item
-        for item in items
-        if item.grants and (cause := analysis.cause(item)) and cause.reason == Reason.OUT_OF_REACH
-    ]
+    causes = ((item, analysis.cause(item)) for item in items if item.grants)
+    stuck = [item for item, cause in causes if cause and cause.reason == Reason.OUT_OF_REACH]
     if not stuck:
         return []
     import networkx as nx
@@ -342,7 +317,7 @@ def _deadlocks(analysis: Analysis, items: list[LineOrEvent]) -> list[list[str]]:
     waits: nx.DiGraph[tuple[str, int]] = nx.DiGraph()
     for item in stuck:
         here = node_id(item), 0
-        reaches = [reach for name, reach in analysis.reach_intended.items() if is_for(item, name, analysis.project)]
+        reaches = [reach for reach in analysis.reach_intended.values() if reach.hears(item)]
         unmet = (need for need in item.needs if not any(reach.can_learn(need.fact, need.level) for reach in reaches))
         waits.add_edges_from(((f"fact:{need.fact}", int(need.level)), here) for need in unmet)
         waits.add_edges_from(

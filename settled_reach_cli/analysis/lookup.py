@@ -3,17 +3,18 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.graph import concerns
 from settled_reach_cli.analysis.reach import Reach
+from settled_reach_cli.analysis.sources import FactLink, givers_of, kind_of
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.why import UNAIDED, highest_level, way_through_content, why_never_learned
 from settled_reach_cli.engine.conditions import TRUST_LEVEL
-from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.model.blocks import needs_of
-from settled_reach_cli.model.content import Fact, Line, LineOrEvent, Npc
-from settled_reach_cli.model.project import pick
+from settled_reach_cli.model.content import Fact, Line, Npc
+from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.solver.task import Atom, Formula, all_of, any_of
 from settled_reach_cli.solver.translation.indexes import game_may_grant, is_for
@@ -41,82 +42,44 @@ class Query:
         return all(word in whole for word in self._words)
 
 
-class Link(NamedTuple):
-    """Something that gives or needs a fact."""
-
-    kind: str  # line, event, character, npc (their gossip) or presence (an NPC's prerequisites)
-    id: str
-    level: Level
-
-
 class FactEntry(NamedTuple):
+    """After the fact itself, its fields are the keys of `sr facts --format json`."""
+
     fact: Fact
-    granted_by: list[Link]
-    needed_by: list[Link]
-    contradicts: tuple[str, ...]
-    secret_of: list[str]
     from_game: bool  # game code may grant it, at any level
+    granted_by: list[FactLink]
+    needed_by: list[FactLink]
+    may_open: list[FactLink]  # through an `any_of`
+    may_close: list[FactLink]  # through an `unless`
+    promises: Sequence[str]
+    contradicts: Sequence[str]
+    secret_of: list[Npc]
     reaches: dict[str, Level]  # the most that the content lets each character learn
     undecided: list[str]  # the characters for whom that level is neither reached nor ruled out
-    may_open: list[Link]  # through an `any_of`
-    may_close: list[Link]  # through an `unless`
-    promises: list[str]
-    why_never: str  # if nobody can learn it
-
-
-def _link(item: LineOrEvent, level: Level) -> Link:
-    return Link("line" if isinstance(item, Line) else "event", item.id, level)
+    why_never: str | None  # if nobody can learn it
 
 
 def find_facts(analysis: Analysis, words: Iterable[str] = (), character: str | None = None) -> list[FactEntry]:
     analysis, project, query = analysis.strict, analysis.project, Query(words)
     names = [name for name in project.characters if character in (None, name)]
-    givers, needers, keepers = defaultdict(list), defaultdict(list), defaultdict(list)
-    for name in names:
-        for fact, level in project.characters[name].knows.items():
-            givers[fact].append(Link("character", name, level))
-    items: list[LineOrEvent] = [*project.events.values(), *project.lines]
-    for item in items:
-        if character is None or is_for(item, character, project):
-            for fact, level in item.grants:
-                givers[fact].append(_link(item, level))
-            for need in item.needs:
-                needers[need.fact].append(_link(item, need.level))
-    of_npcs: dict[tuple[str, bool], list[Link]] = defaultdict(list)  # by fact, and whether it helps them be there
-    for npc in project.npcs.values():
-        needs = needs_of(npc.gates)
-        for part, helps in dict.fromkeys(each for gate in npc.gates for each in gate.parts):
-            for need in part.needs:
-                links = needers[need.fact] if helps and need in needs else of_npcs[need.fact, helps]
-                links.append(Link("presence", npc.id, need.level))
-        for fact, level in would_share(npc).items():
-            givers[fact].append(Link("npc", npc.id, level))
-        for fact in npc.secrets:
-            keepers[fact].append(npc.id)
-
-    def nested(fact: str, helps: bool) -> list[Link]:
-        return [
-            _link(item, gate.level)
-            for item, gate, does_help in project.nested_facts.get(fact, ())
-            if does_help == helps and (character is None or is_for(item, character, project))
-        ] + of_npcs.get((fact, helps), [])
+    uses, keepers = _uses(project, character), [npc for npc in project.npcs.values() if npc.secrets]
 
     def entry(fact: Fact) -> FactEntry:
         bounds = {name: _bounds(analysis, name, fact.id) for name in names}
         levels = {name: at_most for name, (_, at_most) in bounds.items()}
         return FactEntry(
             fact,
-            givers[fact.id],
-            needers[fact.id],
-            project.contradictions.get(fact.id, ()),
-            keepers[fact.id],
-            game_may_grant(project, fact.id),
-            levels,
-            [name for name, (reached, at_most) in bounds.items() if reached < at_most],
-            nested(fact.id, True),
-            nested(fact.id, False),
-            [each.id for each in project.promises_on.get(fact.id, ())],
-            _why_never(analysis, levels, fact.id),
+            from_game=game_may_grant(project, fact.id),
+            granted_by=sorted(givers_of(project, fact.id, character), key=attrgetter("kind")),
+            needed_by=sorted(uses[fact.id, "needs"], key=attrgetter("kind")),
+            may_open=uses[fact.id, "may_open"],
+            may_close=uses[fact.id, "may_close"],
+            promises=[each.id for each in project.promises_on.get(fact.id, ())],
+            contradicts=project.contradictions.get(fact.id, ()),
+            secret_of=[npc for npc in keepers if fact.id in npc.secrets],
+            reaches=levels,
+            undecided=[name for name, (reached, at_most) in bounds.items() if reached < at_most],
+            why_never=_why_never(analysis, levels, fact.id),
         )
 
     return [
@@ -125,6 +88,23 @@ def find_facts(analysis: Analysis, words: Iterable[str] = (), character: str | N
         if query.finds(fact.id, fact.description)
         and (character is None or not fact.characters or character in fact.characters)
     ]
+
+
+def _uses(project: Project, character: str | None) -> dict[tuple[str, str], list[FactLink]]:
+    """Return the lines, events and NPCs that ask about a fact, by it and `needs`, `may_open` or `may_close`."""
+    items = (each for each in project.gated if character is None or is_for(each, character, project))
+    gated = [(kind_of(item), item.id, item.gates, item.needs) for item in items]
+    gated += [
+        ("presence", npc.id, npc.gates, tuple(dict.fromkeys(needs_of(npc.gates)))) for npc in project.npcs.values()
+    ]
+    found = defaultdict(list)
+    for kind, name, gates, needs in gated:
+        for need in needs:
+            found[need.fact, "needs"].append(FactLink(kind, name, need.level))
+        for part, helps in dict.fromkeys(each for gate in gates for each in gate.parts) if gates != needs else ():
+            for need in part.needs if not (helps and part in needs) else ():
+                found[need.fact, "may_open" if helps else "may_close"].append(FactLink(kind, name, need.level))
+    return found
 
 
 def _bounds(analysis: Analysis, character: str, fact: str) -> tuple[Level, Level]:
@@ -138,9 +118,9 @@ def _bounds(analysis: Analysis, character: str, fact: str) -> tuple[Level, Level
     return level, level
 
 
-def _why_never(analysis: Analysis, levels: dict[str, Level], fact: str) -> str:
+def _why_never(analysis: Analysis, levels: dict[str, Level], fact: str) -> str | None:
     if any(levels.values()) or game_may_grant(analysis.project, fact):
-        return ""
+        return None
     reaches = (analysis.reaches()[name] for name in levels)
     return " ".join(dict.fromkeys(why_never_learned(analysis, reach, fact)[0] for reach in reaches))
 
@@ -155,7 +135,7 @@ class _Stages:
     def of(self, line: Line) -> int | None:
         """Return None if it never opens. It waits for its speaker too, and for grounds or a line to reply to."""
         reach, task = self._reach, self._reach.task
-        if not is_for(line, reach.character, reach.project):
+        if not reach.hears(line):
             return None
         npcs = reach.project.speakers_of(line)
         ways = [task.condition(line.gates)]
@@ -193,11 +173,8 @@ def find_lines(
     for tag in tags:
         pick("tag", tag, used)
     # A dormant line has its place in the story too.
-    stages = [
-        _Stages(reach)
-        for name, reach in analysis.strict.reaches(analysis.intended).items()
-        if character in (None, name)
-    ]
+    reaches = analysis.strict.reaches(analysis.intended)
+    stages = [_Stages(reach) for name, reach in reaches.items() if character in (None, name)]
     found = [
         Listed(line, min((stage for each in stages if (stage := each.of(line)) is not None), default=None))
         for line in project.lines
@@ -212,10 +189,5 @@ def find_lines(
 def _tightness(analysis: Analysis, line: Line) -> tuple[int, ...]:
     """Return a key that puts a line after any whose gates it tightens. With no `grants`, this is all the order."""
     kinds = set(analysis.speakers.of(line).relationships.values())
-    open_to = (_CLOSENESS[each] for states in kinds for each in states)
-    return (
-        sum(need.level for need in line.needs),
-        len(line.gates),
-        min(open_to, default=0),
-        TRUST_LEVEL[line.when.trust],
-    )
+    closeness = min((_CLOSENESS[each] for states in kinds for each in states), default=0)
+    return sum(need.level for need in line.needs), len(line.gates), closeness, TRUST_LEVEL[line.when.trust]

@@ -1,10 +1,11 @@
-"""The solver for one character, asked in the model's own terms."""
+"""The solver for one character, asked in the model's own terms: what can play, what is missing, and what wins."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from math import inf
+from typing import NamedTuple, TypeVar
 
-from settled_reach_cli.engine.conditions import open_relationships
+from settled_reach_cli.engine.conditions import open_relationships, skipped_as_greeting
 from settled_reach_cli.engine.encounters import Ground, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.selection import higher_lines
@@ -12,13 +13,18 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.blocks import closers
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import Block, FactGate, Gate
+from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.vocabulary import Level, Relationship
+from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.questions import Solver
 from settled_reach_cli.solver.task import FALSE, TRUE, Formula, all_of, regressed
 from settled_reach_cli.solver.translation.dialogue import Mode
+from settled_reach_cli.solver.translation.indexes import is_for
 from settled_reach_cli.solver.translation.story import Task
 from settled_reach_cli.solver.translation.variables import Rules
-from settled_reach_cli.solver.witness import Goal
+from settled_reach_cli.solver.witness import Answer, Goal
+
+T = TypeVar("T")
 
 
 def plays_once(item: LineOrEvent) -> bool:
@@ -46,7 +52,7 @@ def may_close_itself(item: LineOrEvent) -> bool:
 class Reach:
     """For the playthroughs that go on from one state.
 
-    Its own methods ask the relaxed pass alone, so they are quick and err towards "can". `solver` decides the rest.
+    Its `can_` methods ask the relaxed pass alone, so they are quick and err towards yes. `solver` decides the rest.
     """
 
     def __init__(self, state: State, rules: Rules, budget: int | None = None, task: Task | None = None) -> None:
@@ -64,6 +70,20 @@ class Reach:
     def later(self, state: State) -> "Reach":
         """Return the reach from a state that one of its own playthroughs has come to."""
         return Reach(state, self.rules, self.budget, self.task)
+
+    def ask(self, formula: Formula, is_one_of_many: bool = False) -> Answer:
+        """Return the solver's answer to whether the formula can come to hold. It may search."""
+        return self.solver.reach(Goal(formula), is_one_of_many)
+
+    def hears(self, item: LineOrEvent) -> bool:
+        return is_for(item, self.character, self.project)
+
+    def skips(self, item: LineOrEvent) -> bool:
+        """Return whether it is a greeting, and the profile plays none."""
+        return isinstance(item, Line) and skipped_as_greeting(item.when, self.profile)
+
+    def speakers(self, item: LineOrEvent) -> list[Npc]:
+        return self.project.speakers_of(item) if isinstance(item, Line) else []
 
     def can_play(self, item: LineOrEvent) -> bool:
         return any(map(self.relaxed.is_possible, self.task.conditions(item)))
@@ -105,9 +125,7 @@ class Reach:
 
     def prompts(self, item: LineOrEvent) -> list[Line]:
         """Return the lines that it replies to, without any of the wrong kind."""
-        if not isinstance(item, Line):
-            return []
-        return list(filter(item.can_follow, self.project.questions_of(item)))
+        return list(filter(item.can_follow, self.project.questions_of(item))) if isinstance(item, Line) else []
 
     def dead_prompts(self, item: LineOrEvent) -> list[Line]:
         """Return the lines that it replies to, if none can play and none has just been said."""
@@ -116,7 +134,7 @@ class Reach:
 
     def absent(self, item: LineOrEvent) -> list[Npc]:
         """Return the NPCs in whose pool it stands, if none of them can be there."""
-        npcs = self.project.speakers_of(item) if isinstance(item, Line) else []
+        npcs = self.speakers(item)
         return [] if any(self.can_meet(npc.gates) for npc in npcs) else npcs
 
     def source(self, gate: Gate) -> LineOrEvent | None:
@@ -162,9 +180,10 @@ class _Chance(NamedTuple):
     rivals: list[tuple[Line, Formula]]  # each with when it is eligible there
 
 
-def _chances(reach: Reach, line: Line) -> Iterator[_Chance]:
-    project = reach.project
-    for npc in () if line.is_players else project.speakers_of(line):
+def _chances(reach: Reach, line: LineOrEvent) -> Iterator[_Chance]:
+    if not isinstance(line, Line) or line.is_players:
+        return
+    for npc in reach.speakers(line):
         if line.when.is_reply:
             options = (each for each in reach.prompts(line) if each.when.is_for(npc))
             yield from (_chance(reach, line, npc, Mode.CHOOSE, option) for option in options)
@@ -192,7 +211,17 @@ def _chance(reach: Reach, line: Line, npc: Npc, mode: Mode, option: Line | None)
     return _Chance(all_of(is_chosen, eligible(line)), [each for each in rivals if each[1] is not FALSE])
 
 
-def covering_rivals(reach: Reach, line: Line) -> list[Line]:
+def fewest(rivals: list[T], are_enough: Callable[[list[T]], bool], most: float = inf) -> list[T]:
+    """Return one rival that is enough alone; or else, of up to `most`, those that cannot be done without."""
+    if one := next((each for each in rivals if are_enough([each])), None):
+        return [one]
+    for rival in rivals[::-1] if 1 < len(rivals) <= most else ():
+        if are_enough(others := [each for each in rivals if each is not rival]):
+            rivals = others
+    return rivals
+
+
+def covering_rivals(reach: Reach, item: LineOrEvent) -> list[Line]:
     """Return few lines of which one is eligible whenever this is, if that is plain without a search."""
     relaxed = reach.relaxed
 
@@ -200,29 +229,35 @@ def covering_rivals(reach: Reach, line: Line) -> list[Line]:
         unrivalled = all_of(own, *(~formula for _, formula in rivals))
         return not relaxed.can(unrivalled) or not relaxed.can_hold_after(unrivalled, own)
 
-    found = []
-    for own, rivals in _chances(reach, line):
+    found = {}
+    for own, rivals in _chances(reach, item):
         if not relaxed.is_possible(own):
             continue
         if not cover(own, rivals):
             return []
-        if one := next((each for each in rivals if cover(own, [each])), None):
-            rivals = [one]
-        for rival in rivals[::-1]:
-            if cover(own, others := [each for each in rivals if each is not rival]):
-                rivals = others
-        found += [rival for rival, _ in rivals]
-    return list({each.origin: each for each in found}.values())
+        if not cover(own, []):
+            found |= {rival.origin: rival for rival, _ in fewest(rivals, partial(cover, own))}
+    return list(found.values())
 
 
-def winning_rivals(reach: Reach, line: Line) -> list[Line]:
+def winning_rivals(reach: Reach, item: LineOrEvent) -> list[Line]:
     """Return the lines that beat it in a playthrough in which it is eligible, if it can never play. It searches."""
-    contested = [each for each in _chances(reach, line) if each.rivals]
-    if not contested or not reach.solver.reach(reach.task.playing(line)).is_ruled_out:
+    contested = [each for each in _chances(reach, item) if each.rivals]
+    if not contested or not reach.solver.reach(reach.task.playing(item)).is_ruled_out:
         return []
     for own, rivals in contested:
-        if witness := reach.solver.reach(Goal(own)).witness:
+        if witness := reach.ask(own).witness:
             state = next(look.state for look in witness.looks if own.holds(look.state))
             if winners := [rival for rival, formula in rivals if formula.holds(state)]:
                 return winners
     return []
+
+
+def beaten_by(item: LineOrEvent, rivals: list[Line], subject: str = "it") -> Fault:
+    """Return the rivals in words, and the cure."""
+    is_thought = isinstance(item, Line) and item.is_monologue  # it must beat them, where dialogue may tie
+    return (
+        listing((f"{rival.id} (priority {rival.priority})" for rival in rivals), "or", 5),
+        f"Give {subject} `priority: {max(rival.priority for rival in rivals) + is_thought}`, or make the other "
+        f"{'line' if len(rivals) == 1 else 'lines'} `once: true` or more tightly gated.",
+    )

@@ -1,14 +1,13 @@
-"""A simulation answers what it is asked, but a state that play cannot reach is worth a warning."""
+"""What would play in one state and why the rest would not; and that question, from names as a writer types them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TypeVar
 
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.actions import Set
 from settled_reach_cli.engine.conditions import OUTCOMES, Cue, Moment, moment, why_away
-from settled_reach_cli.engine.encounters import grounds, no_grounds
 from settled_reach_cli.engine.selection import (
     Odds,
     dialogue_odds,
@@ -21,7 +20,7 @@ from settled_reach_cli.engine.selection import (
 )
 from settled_reach_cli.engine.state import INFERENCE, REPEATED_VISIT, TICKS_A_MINUTE, Encounter, Source, State
 from settled_reach_cli.engine.step import act, begin, with_fact
-from settled_reach_cli.engine.turn import Turn, boiling, play
+from settled_reach_cli.engine.turn import Turn, boiling
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.features import FEATURES, Feature
 from settled_reach_cli.model.problems import SrError
@@ -29,6 +28,8 @@ from settled_reach_cli.model.project import Project, pick
 from settled_reach_cli.model.variables import Value, as_value
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, LEVELS, NOWHERE, PLAYER, Level, Phase, Relationship
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -53,52 +54,6 @@ class Question:
     follow_up: bool = False
     confront: bool = False
     resumed: bool = False  # the state is where a playthrough ended, so nothing in it is a guess
-
-
-class Simulation(NamedTuple):
-    question: Question
-    state: State  # before the option, if one is chosen
-    moment: Moment | None  # None for a thought
-    odds: Odds
-    rejected: list[tuple[Line, list[str]]]
-    options: list[Line]
-    topics: list[str]
-    intended: Odds | None  # where greetings are dormant
-    other_relationships: dict[Relationship, Odds]
-    other_locations: list[str]
-    features: list[Feature]  # those on which the answer rests
-    assumptions: list[str]
-    automatic: list[str]  # the events that the question set off
-    not_offered: list[str]  # why the chosen option is not on offer
-
-    @property
-    def away(self) -> str | None:
-        """Return why the NPC who is spoken to is away, in words that follow "being there"."""
-        return (why_away(self.state, self.moment.npc) or None) if self.moment else None
-
-    @property
-    def selected(self) -> Line | None:
-        return self.odds.draw(self.state)
-
-    def tally(self, samples: int) -> Counter[str]:
-        draws = (self.odds.draw(self.state, ahead) for ahead in range(samples))
-        return Counter(line.id for line in draws if line)
-
-
-def stand_in(project: Project, role: str) -> Npc:
-    """Return an NPC who has this role and is nobody in particular."""
-    roles = {*project.roles, *(name for kind, name in project.pools if kind == "role")} - {""}
-    pick("role", role, dict.fromkeys(sorted(roles | {ANY_ROLE})))
-    if role in project.npcs and not project.npcs[role].origin:
-        return project.npcs[role]
-    places = Counter(line.when.location for line in project.pools.get(("role", role), ()) if line.when.location)
-    homes = [place for npc in project.roles.get(role, ()) for place in npc.locations]
-    return Npc(
-        f"role:{role}",
-        f"any {role}",
-        role,
-        locations=tuple(dict.fromkeys([*(place for place, _ in places.most_common()), *homes])),
-    )
 
 
 def _relationship(state: State, asked: Question, npc: Npc) -> Relationship:
@@ -132,6 +87,7 @@ def _arranged(start: State, asked: Question) -> State:
 def _as_asked(state: State, asked: Question) -> State:
     npc, location = asked.npc, asked.location
     relationships = dict(asked.relationships)
+    counts = {npc.id: asked.count} if npc and asked.count is not None else {}
     confidence = {}
     if npc:
         relationships[npc.id] = _relationship(state, asked, npc)
@@ -139,10 +95,7 @@ def _as_asked(state: State, asked: Question) -> State:
         if relationship != Relationship.UNKNOWN and (not asked.resumed or relationship != state.relationship(name)):
             confidence[name] = max(Level.KNOWS_OF, state.entity_level(name))
         elif not asked.resumed:
-            count = (
-                asked.count if npc and name == npc.id and asked.count is not None else state.standing(name).interactions
-            )
-            confidence[name] = Level.SUSPECTS if count else Level.NONE
+            confidence[name] = Level.SUSPECTS if counts.get(name, state.standing(name).interactions) else Level.NONE
     if npc and asked.confidence is not None:
         confidence[npc.id] = asked.confidence
     if location is None and asked.trigger and not asked.resumed:
@@ -163,23 +116,13 @@ def _as_asked(state: State, asked: Question) -> State:
         moods={npc.id: asked.mood} if npc and asked.mood else {},
         confidence=confidence,
         attributes=attributes,
-        counts={npc.id: asked.count} if npc and asked.count is not None else {},
+        counts=counts,
         played=dict.fromkeys(asked.played, True),
         variables=asked.variables,
     )
     state = act(state, changes).state
     ticks = {item: state.tick - minutes * TICKS_A_MINUTE for item, minutes in asked.played.items()}
     return state._replace(played=state.played.update(ticks))
-
-
-def _encounter(state: State, asked: Question, npc: Npc) -> Encounter:
-    """Return the encounter that is open with the NPC, or else one in which the option could be chosen."""
-    if state.encounter and state.encounter.npc == npc.id and not asked.confront:
-        return state.encounter
-    last = next(iter(asked.option.when.replies_to), None) if asked.option else None
-    if asked.confront:
-        return Encounter(npc.id, False, True, OUTCOMES[npc.tolerance], last)
-    return Encounter(npc.id, not asked.follow_up, not asked.follow_up and bool(boiling(state, npc.id)), None, last)
 
 
 def _within(encounter: Encounter, state: State, npc: Npc) -> Moment:
@@ -189,140 +132,152 @@ def _within(encounter: Encounter, state: State, npc: Npc) -> Moment:
 
 def _after(line: Line, state: State, source: Source) -> State:
     turn = Turn(state)
-    play(turn, line, source)
+    encounters.play(turn, line, source)
     return turn.state
 
 
-def _options(state: State, asked: Question, now: Moment, drawn: Line | None) -> list[Line]:
-    """Return what the player could say, with those that follow up the drawn line first."""
-    npc = now.npc
-    source = Source("told", npc.id) if npc.id in state.project.npcs else INFERENCE
-    encounter = _encounter(state, asked, npc)._replace(last=drawn.id if drawn else None)
-    if asked.option:
-        encounter = encounter._replace(opening=False)
-    elif not (drawn and drawn.id in state.project.replies):
-        return options(now)
-    offered = options(_within(encounter, _after(drawn, now.state, source) if drawn else now.state, npc))
-    return sorted(offered, key=lambda line: not line.when.replies_to)
+class _Draw:
+    """The odds for a question, in a state that has been arranged for it."""
+
+    def __init__(self, state: State, question: Question) -> None:
+        self.state, self.question = state, question  # the state is from before the option, if one is chosen
+        npc = question.npc
+        self.moment = self._moment(npc) if npc and not question.trigger else None  # None for a thought
+        self._cue = Cue(question.trigger or "", (npc.id,) if npc else ())
+        self.odds = dialogue_odds(self.moment) if self.moment else monologue_odds(state, self._cue)
+
+    def _moment(self, npc: Npc) -> Moment:
+        state, asked = self.state, self.question
+        if asked.option:
+            encounter = self._encounter(npc)._replace(opening=False, last=asked.option.id)
+            if not state.is_present(npc):
+                return _within(encounter, state, npc)
+            return _within(encounter, _after(asked.option, state, INFERENCE), npc)._replace(is_reply=True)
+        if asked.confront:
+            return encounters.confronted_moment(state, npc, asked.topics)
+        return (encounters.follow_up_moment if asked.follow_up else encounters.opening_moment)(state, npc, asked.topics)
+
+    def _encounter(self, npc: Npc) -> Encounter:
+        """Return the encounter that is open with the NPC, or else one in which the option could be chosen."""
+        state, asked = self.state, self.question
+        if state.encounter and state.encounter.npc == npc.id and not asked.confront:
+            return state.encounter
+        last = next(iter(asked.option.when.replies_to), None) if asked.option else None
+        if asked.confront:
+            return Encounter(npc.id, False, True, OUTCOMES[npc.tolerance], last)
+        return Encounter(npc.id, not asked.follow_up, not asked.follow_up and bool(boiling(state, npc.id)), None, last)
 
 
-def _moment(state: State, asked: Question, npc: Npc) -> Moment:
-    if asked.option:
-        encounter = _encounter(state, asked, npc)._replace(opening=False, last=asked.option.id)
-        if not state.is_present(npc):
-            return _within(encounter, state, npc)
-        return _within(encounter, _after(asked.option, state, INFERENCE), npc)._replace(is_reply=True)
-    if asked.confront:
-        return encounters.confronted_moment(state, npc, asked.topics)
-    return (encounters.follow_up_moment if asked.follow_up else encounters.opening_moment)(state, npc, asked.topics)
+class Simulation(_Draw):
+    """The draw, and all that explains it."""
 
+    def __init__(self, start: State, asked: Question) -> None:
+        super().__init__(_arranged(start, asked), asked)
+        state, project, now = self.state, start.project, self.moment
+        self.selected = self.odds.draw(state)
+        pool, playing = self._pool(), {line.origin for line in self.odds.lines}
+        self.rejected = [(line, self._stops(line)) for line in pool if line.origin not in playing]
+        self.away = (why_away(state, now.npc) or None) if now else None  # in words that follow "being there"
+        self.options = self._options(now) if now else []
+        self.topics = topics_on_offer(encounters.follow_up_moment(now.state, now.npc)) if now else []
+        self.intended = self._with_greetings(pool)
+        self.other_relationships = dict(self._other_relationships(start))
+        self.other_locations = [each for each in _trigger_places(state, asked.trigger or "") if each != state.location]
+        self.features = self._features()
+        self.assumptions = list(self._assumptions())
+        happened = (each.id for each in project.automatic_events if state.has_played(each.id))
+        self.automatic = [name for name in happened if not start.has_played(name) and name not in asked.played]
 
-def _odds(state: State, asked: Question) -> Odds:
-    if asked.npc and not asked.trigger:
-        return dialogue_odds(_moment(state, asked, asked.npc))
-    return monologue_odds(state, _cue(asked))
+    def tally(self, samples: int) -> Counter[str]:
+        draws = (self.odds.draw(self.state, ahead) for ahead in range(samples))
+        return Counter(line.id for line in draws if line)
 
+    def _pool(self) -> list[Line]:
+        project, asked = self.state.project, self.question
+        if self.moment is None:
+            return project.thoughts_on(asked.trigger or "")
+        if asked.option:
+            return project.replies_of(self.moment.npc, asked.option.id)
+        return [line for line in project.dialogue_of(self.moment.npc) if not line.when.is_reply]
 
-def _cue(asked: Question) -> Cue:
-    return Cue(asked.trigger or "", (asked.npc.id,) if asked.npc else ())
+    def _stops(self, line: Line) -> list[str]:
+        return why_not_said(line, self.moment) if self.moment else why_not_thought(line, self.state, self._cue)
 
+    def _options(self, now: Moment) -> list[Line]:
+        """Return what the player could say, with those that follow up the drawn line first."""
+        npc, drawn, project = now.npc, self.selected, self.state.project
+        source = Source("told", npc.id) if npc.id in project.npcs else INFERENCE
+        encounter = self._encounter(npc)._replace(last=drawn.id if drawn else None)
+        if self.question.option:
+            encounter = encounter._replace(opening=False)
+        elif not (drawn and drawn.id in project.replies):
+            return options(now)
+        offered = options(_within(encounter, _after(drawn, now.state, source) if drawn else now.state, npc))
+        return sorted(offered, key=lambda line: not line.when.replies_to)
 
-def simulate(start: State, asked: Question) -> Simulation:
-    project, npc = start.project, asked.npc
-    state = _arranged(start, asked)
-    odds = _odds(state, asked)
-    playing = {line.origin for line in odds.lines}
-    now = _moment(state, asked, npc) if npc and not asked.trigger else None
-    option = asked.option
-    if now is None:
-        pool = project.thoughts_on(asked.trigger or "")
-    elif option:
-        pool = project.replies_of(now.npc, option.id)
-    else:
-        pool = [line for line in project.dialogue_of(now.npc) if not line.when.is_reply]
-    rejected = [(line, _stops(line, state, asked, now)) for line in pool if line.origin not in playing]
-    dormant = (
-        now
-        and not (state.profile.greeting or asked.follow_up or asked.confront or option)
-        and any(GREETING in line.when.situations for line in pool)
-    )
-    others = {}
-    if now and now.npc.id not in asked.relationships and not asked.resumed:
-        for relationship in (each for each in Relationship if each != now.relationship):
-            changed = replace(asked, relationships={**asked.relationships, now.npc.id: relationship})
-            others[relationship] = _odds(_arranged(start, changed), asked)
-    near = [line for line, reasons in rejected if len(reasons) == 1 and not line.when.by_player]
-    return Simulation(
-        question=asked,
-        state=state,
-        moment=now,
-        odds=odds,
-        rejected=rejected,
-        options=_options(state, asked, now, odds.draw(state)) if now else [],
-        topics=topics_on_offer(encounters.follow_up_moment(now.state, now.npc)) if now else [],
-        intended=_odds(state._replace(profile=state.profile.with_greetings), asked) if dormant else None,
-        other_relationships=others,
-        other_locations=[place for place in _trigger_places(state, asked.trigger or "") if place != state.location],
-        features=_features(
-            state,
-            odds.lines,
-            [*(line for line, _ in rejected), *_kept_out(now)],
-            lambda line: _stops(line, state, asked, now),
-        ),
-        assumptions=list(_assumptions(odds, near, now)),
-        automatic=[
-            each.id
-            for each in project.automatic_events
-            if state.has_played(each.id) and not start.has_played(each.id) and each.id not in asked.played
-        ],
-        not_offered=why_not_offered(option, _within(_encounter(state, asked, npc), state, npc))
-        if option and npc
-        else [],
-    )
+    def _with_greetings(self, pool: list[Line]) -> Odds | None:
+        """Return the odds once the game plays greetings, if it skips one here."""
+        state, asked = self.state, self.question
+        is_opening = self.moment and not (asked.follow_up or asked.confront or asked.option)
+        if is_opening and not state.profile.greeting and any(GREETING in line.when.situations for line in pool):
+            return _Draw(state._replace(profile=state.profile.with_greetings), asked).odds
+        return None
 
+    def _other_relationships(self, start: State) -> Iterator[tuple[Relationship, Odds]]:
+        now, asked = self.moment, self.question
+        if now and now.npc.id not in asked.relationships and not asked.resumed:
+            for relationship in (each for each in Relationship if each != now.relationship):
+                changed = replace(asked, relationships={**asked.relationships, now.npc.id: relationship})
+                yield relationship, _Draw(_arranged(start, changed), asked).odds
 
-def _stops(line: Line, state: State, asked: Question, now: Moment | None) -> list[str]:
-    return why_not_said(line, now) if now else why_not_thought(line, state, _cue(asked))
+    def _features(self) -> list[Feature]:
+        """Return the features that a playing line uses, or that alone stop a line which would play otherwise."""
+        project, playing, stopped = self.state.project, self.odds.lines, [line for line, _ in self.rejected]
+        if now := self.moment:  # some lines are out of the pool only for their `replies_to`, or their `npc`
+            stopped += (line for line in project.dialogue_of(now.npc) if line.when.is_reply)
+            colleagues = (each for each in project.roles.get(now.npc.role, ()) if each.id != now.npc.id)
+            stopped += (line for each in colleagues for line in project.pools.get(("npc", each.id), ()))
+        return [
+            feature
+            for feature in FEATURES.values()
+            if (feature.users(project, playing) and feature.name != "once")  # which changes nothing until it has played
+            or any(not self._stops(feature.strip(project, line)) for line in feature.users(project, stopped))
+        ]
 
+    def _assumptions(self) -> Iterator[str]:
+        now, lines = self.moment, self.odds.lines
+        if now is None:
+            if len(lines) > 1 and not any(line.weight for line in lines):
+                yield "thoughts that tie are equally likely"
+            return
+        if len({weight for _, weight in self.odds.weighted}) > 1 and not all(line.weight for line in lines):
+            which = "a line with no `weight`" if any(line.weight for line in lines) else "every line"
+            yield f"{which} starts at weight {now.state.project.config.assumed.base_weight}"
+        near = [line for line, reasons in self.rejected if len(reasons) == 1 and not line.when.by_player]
+        if any(line.when.trust == "real" for line in (lines if "real" in now.trust else lines + near)):
+            yield "real trust takes the peer tier and knowing the NPC at knows_of"
 
-def _kept_out(now: Moment | None) -> list[Line]:
-    """Return the lines that are not in the NPC's pool only for their `npc`, or their `replies_to`."""
-    if now is None:
-        return []
-    project = now.state.project
-    colleagues = (each for each in project.roles.get(now.npc.role, ()) if each.id != now.npc.id)
-    replies = [line for line in project.dialogue_of(now.npc) if line.when.is_reply]
-    return replies + [line for each in colleagues for line in project.pools.get(("npc", each.id), ())]
-
-
-def _features(
-    state: State, playing: list[Line], stopped: list[Line], stops: Callable[[Line], list[str]]
-) -> list[Feature]:
-    """Return the features that a playing line uses, or that alone stop a line which would play otherwise."""
-    project = state.project
-    return [
-        feature
-        for feature in FEATURES.values()
-        if (feature.users(project, playing) and feature.name != "once")  # which changes nothing until it has played
-        or any(not stops(feature.strip(project, line)) for line in feature.users(project, stopped))
-    ]
-
-
-def _assumptions(odds: Odds, near: list[Line], now: Moment | None) -> Iterator[str]:
-    if now is None:
-        if len(odds.weighted) > 1 and not any(line.weight for line in odds.lines):
-            yield "thoughts that tie are equally likely"
-        return
-    if len({weight for _, weight in odds.weighted}) > 1 and not all(line.weight for line in odds.lines):
-        which = "a line with no `weight`" if any(line.weight for line in odds.lines) else "every line"
-        yield f"{which} starts at weight {now.state.project.config.assumed.base_weight}"
-    if any(line.when.trust == "real" for line in odds.lines) or (
-        "real" not in now.trust and any(line.when.trust == "real" for line in near)
-    ):
-        yield "real trust takes the peer tier and knowing the NPC at knows_of"
-
-
-_RELATIONSHIPS = {str(each): each for each in Relationship}
+    def warnings(self) -> Iterator[str]:
+        """Yield what play cannot reach about the state asked for. It is answered all the same."""
+        state, asked, project = self.state, self.question, self.state.project
+        npc = self.moment.npc if self.moment else None
+        if npc and "npcs" in project.inferred and npc.role not in ("", npc.id):
+            yield f"{npc.name} is taken to be a {npc.role}. As in the game, the pool is that whole role's."
+        if npc and asked.confront and not encounters.grounds(state, npc):
+            yield f"In this state there are no grounds to confront {npc.name}. {encounters.no_grounds(state, npc)}"
+        if npc and asked.option and not self.away:
+            stops = why_not_offered(asked.option, _within(self._encounter(npc), state, npc))
+            if stops:
+                yield f"In this state {asked.option.id} is not on offer: it {', and it '.join(stops)}."
+        if asked.location and npc and npc.declared and not npc.goes_to(state.location):
+            yield f"{npc.name} never goes to {asked.location}, only to {listing(npc.locations)}."
+        elif asked.location and state.location and not (npc and state.location in npc.locations):
+            places = {line.when.location or "" for line in project.lines}
+            if state.location not in places:
+                yield f"No line is set at {asked.location}. {did_you_mean(asked.location, places)}".strip()
+        topics = {topic for line, _ in (*self.odds.weighted, *self.rejected) for topic in line.topics}
+        for topic in (each for each in asked.topics if each not in topics):
+            yield f"No line here has the topic {topic}. {did_you_mean(topic, topics)}".strip()
 
 
 def named_npcs(relationship: Iterable[str], attribute: Iterable[str]) -> list[str]:
@@ -355,26 +310,20 @@ def question_from(
 ) -> Question:
     """Return the question. Each argument is the `sr simulate` flag of that name. An unknown name raises SrError."""
     option, topics = project.line(choose) if choose else None, tuple(topic)
+    leave_one = "Leave one of them out."
     if option and (trigger or topics):
-        raise SrError("A reply to --choose has no --trigger and no --topic.", "Leave one of them out.")
+        raise SrError("A reply to --choose has no --trigger and no --topic.", leave_one)
     who = _asked_of(project, option, npc, role) if option else _who(project, npc, role, trigger)
     if trigger and (follow_up or confront):
-        raise SrError(
-            "--follow-up and --confront are for dialogue, and --trigger is for a thought.", "Leave one of them out."
-        )
+        raise SrError("--follow-up and --confront are for dialogue, and --trigger is for a thought.", leave_one)
     if who is None and (count is not None or confidence or mood):
         raise SrError("--count, --confidence and --mood describe an NPC, and none is named.", "Add --npc NAME.")
 
-    def whom(name: str, flag: str) -> str:
-        if name:
-            return project.npc(name).id
-        if who is None:
-            raise SrError(
-                f"{flag} does not say which NPC it is about.",
-                f"Add --npc NAME, or put the NPC first, as "
-                f"{'NPC=STATE' if flag == '--relationship' else 'NPC/KEY=VALUE'}.",
-            )
-        return who.id
+    def whom(name: str, flag: str, form: str) -> str:
+        if about := project.npc(name) if name else who:
+            return about.id
+        cure = f"Add --npc NAME, or put the NPC first, as {form}."
+        raise SrError(f"{flag} does not say which NPC it is about.", cure)
 
     attributes = []
     for each in attribute:
@@ -382,34 +331,35 @@ def question_from(
         name, _, key = left.rpartition("/")
         if not value:
             raise SrError(f"--attribute {each} has no value.", "Write it as KEY=VALUE, or NPC/KEY=VALUE.")
-        attributes.append((whom(name, "--attribute"), project.value("attribute_key", key), value))
-    standings = (each.rpartition("=") for each in relationship)
-    facts = (each.partition("=") for each in knows)
+        attributes.append((whom(name, "--attribute", "NPC/KEY=VALUE"), project.value("attribute_key", key), value))
+    relationships = {
+        whom(name, "--relationship", "NPC=STATE"): pick("relationship", state, _by_name(Relationship))
+        for name, _, state in (each.rpartition("=") for each in relationship)
+    }
     return Question(
         npc=who,
         trigger=trigger and project.value("trigger", trigger),
         option=option,
         count=count,
-        relationships={
-            whom(name, "--relationship"): pick("relationship", state, _RELATIONSHIPS) for name, _, state in standings
-        },
+        relationships=relationships,
         confidence=pick("level", confidence, LEVELS) if confidence else None,
-        knows={
-            project.fact(fact).id: pick("level", level, LEVELS) if level else Level.KNOWS_OF for fact, _, level in facts
-        },
+        knows=dict(_known(project, each) for each in knows),
         played=dict(_played(project, each) for each in played),
         variables=dict(_variable(project, each) for each in variable),
         attributes=tuple(attributes),
-        phase=pick("phase", phase, {str(each): each for each in Phase}) if phase else None,
+        phase=pick("phase", phase, _by_name(Phase)) if phase else None,
         mood=mood and project.value("mood", mood),
         location=location,
         topics=topics,
-        situations=tuple(
-            pick("situation", each, {name: name for name in project.known["situation"]}) for each in situation
-        ),
+        situations=tuple(pick("situation", each, _by_name(project.known["situation"])) for each in situation),
         follow_up=follow_up,
         confront=confront,
     )
+
+
+def _known(project: Project, typed: str) -> tuple[str, Level]:
+    fact, _, level = typed.partition("=")
+    return project.fact(fact).id, pick("level", level, LEVELS) if level else Level.KNOWS_OF
 
 
 def _played(project: Project, typed: str) -> tuple[str, int]:
@@ -417,9 +367,8 @@ def _played(project: Project, typed: str) -> tuple[str, int]:
     name, sign, rest = (typed, "", "") if project.items_named(typed) else typed.partition("=")
     minutes = as_value(rest) if sign else 0
     if not isinstance(minutes, int) or minutes < 0:
-        raise SrError(
-            f"{shown(rest)} is not a count of minutes.", f"Give a whole number from 0, as in --played {name}=20."
-        )
+        cure = f"Give a whole number from 0, as in --played {name}=20."
+        raise SrError(f"{shown(rest)} is not a count of minutes.", cure)
     return project.item(name).id, minutes
 
 
@@ -450,38 +399,27 @@ def _asked_of(project: Project, option: Line, npc: str | None, role: str | None)
 
 def _who(project: Project, npc: str | None, role: str | None, trigger: str | None) -> Npc | None:
     if npc and role:
-        found = project.npc(npc)
-        anyone = stand_in(project, role)
-        return (
-            found
-            if found.role == role
-            else found._replace(role=role, locations=found.locations if found.declared else anyone.locations)
-        )
+        found, anyone = project.npc(npc), _stand_in(project, role)
+        locations = found.locations if found.declared or found.role == role else anyone.locations
+        return found._replace(role=role, locations=locations)
     if npc:
         return project.npc(npc) if trigger else project.speaker(npc)
     if not role and not trigger:
         raise SrError("Nobody is spoken to, and nothing prompts a thought.", "Name an NPC, a role or a trigger.")
-    return stand_in(project, role) if role else None
+    return _stand_in(project, role) if role else None
 
 
-def warnings_for(result: Simulation) -> Iterator[str]:
-    state, asked, now = result.state, result.question, result.moment
-    project = state.project
-    if now and "npcs" in project.inferred and now.npc.id != now.npc.role and now.npc.role:
-        yield (f"{now.npc.name} is taken to be a {now.npc.role}. As in the game, the pool is that whole role's.")
-    if now and asked.confront and not grounds(state, now.npc):
-        yield (f"In this state there are no grounds to confront {now.npc.name}. {no_grounds(state, now.npc)}")
-    if asked.option and result.not_offered and not result.away:
-        yield f"In this state {asked.option.id} is not on offer: it {', and it '.join(result.not_offered)}."
-    if asked.location and now and now.npc.declared and not now.npc.goes_to(state.location):
-        yield (f"{now.npc.name} never goes to {asked.location}, only to {listing(now.npc.locations)}.")
-    elif (
-        asked.location
-        and state.location
-        and state.location not in (places := {line.when.location or "" for line in project.lines})
-        and not (now and state.location in now.npc.locations)
-    ):
-        yield (f"No line is set at {asked.location}. {did_you_mean(asked.location, places)}".strip())
-    topics = {topic for line, _ in (*result.odds.weighted, *result.rejected) for topic in line.topics}
-    for topic in (each for each in asked.topics if each not in topics):
-        yield (f"No line here has the topic {topic}. {did_you_mean(topic, topics)}".strip())
+def _stand_in(project: Project, role: str) -> Npc:
+    """Return an NPC who has this role and is nobody in particular."""
+    roles = {*project.roles, *(name for kind, name in project.pools if kind == "role")} - {""}
+    pick("role", role, _by_name(sorted(roles | {ANY_ROLE})))
+    if role in project.npcs and not project.npcs[role].origin:
+        return project.npcs[role]
+    places = Counter(line.when.location for line in project.pools.get(("role", role), ()) if line.when.location)
+    homes = [place for npc in project.roles.get(role, ()) for place in npc.locations]
+    locations = dict.fromkeys([*(place for place, _ in places.most_common()), *homes])
+    return Npc(f"role:{role}", f"any {role}", role, locations=tuple(locations))
+
+
+def _by_name(values: Iterable[T]) -> dict[str, T]:
+    return {str(each): each for each in values}

@@ -79,12 +79,8 @@ def gates_conflict(gates: tuple[Gate, ...]) -> Cause | None:
             return Cause(Reason.CONFLICT, message, "Leave some room between the two.", ("prerequisites", later.key))
         for earlier in gates[:index]:
             if earlier.excludes(later):
-                return Cause(
-                    Reason.CONFLICT,
-                    f"It needs {_both(earlier, later)}.",
-                    "All prerequisites must hold at once. Keep one, or write a line for each.",
-                    ("prerequisites", later.key),
-                )
+                cure = "All prerequisites must hold at once. Keep one, or write a line for each."
+                return Cause(Reason.CONFLICT, f"It needs {_both(earlier, later)}.", cure, ("prerequisites", later.key))
     return None
 
 
@@ -135,12 +131,8 @@ def _both(one: Gate, other: Gate) -> str:
     return f"both {one} and {other}"
 
 
-def conflict_with(when: When, npc: Npc) -> Cause | None:
-    """Return why this NPC can never say the line, or None if they can."""
-    return _conflict_with(when, npc, open_relationships(when))
-
-
-def _conflict_with(when: When, npc: Npc, open_to: tuple[Relationship, ...]) -> Cause | None:
+def conflict_with(when: When, npc: Npc, open_to: tuple[Relationship, ...] | None = None) -> Cause | None:
+    """Return why this NPC can never say the line, or None if they can. `open_to` saves working that out again."""
     if npc.declared and when.location and not npc.goes_to(when.location):
         return Cause(
             Reason.CONFLICT,
@@ -156,7 +148,7 @@ def _conflict_with(when: When, npc: Npc, open_to: tuple[Relationship, ...]) -> C
             f"Write `outcome: {OUTCOMES[npc.tolerance]}`, or change {npc.short}'s tolerance.",
             ("outcome",),
         )
-    if _relationships_for(when, npc, open_to):
+    if _relationships_for(when, npc, open_relationships(when) if open_to is None else open_to):
         return None
     constraints = _constraints(when, npc)
     # A conflict that holds without `trust: real`, whose rule is assumed, is the surer one to report.
@@ -192,8 +184,14 @@ class SpeakerIndex:
         if earlier and earlier._project.npcs == project.npcs and len(earlier._by_when) < 2 * len(project.lines):
             self._cases, self._by_when, self._open = earlier._cases, earlier._by_when, earlier._open
 
-    def conflict(self, line: Line) -> Cause | None:
+    def able(self, line: Line) -> list[Npc]:
+        """Return the NPCs who can say it."""
+        return [self._project.npcs[npc] for npc in self.of(line).relationships]
+
+    def conflict(self, line: LineOrEvent) -> Cause | None:
         """Return `of(line).conflict`, but sooner: most lines have nothing in them that depends on who speaks."""
+        if not isinstance(line, Line):
+            return gates_conflict(line.gates)
         when = line.when
         if when.has_only_fact_gates and not when.lacks:
             if when.trigger:
@@ -240,7 +238,7 @@ class SpeakerIndex:
             cure = "Add confrontation to its situations, or remove the outcome."
             return Speakers(when, {}, Cause(Reason.CONFLICT, message, cure, ("outcome",)))
         candidates, open_to = self._project.speakers_of(line) or [Npc("", "the speaker", "")], self._open_to(when)
-        conflicts = {npc.id: _conflict_with(when, npc, open_to) for npc in candidates}
+        conflicts = {npc.id: conflict_with(when, npc, open_to) for npc in candidates}
         if all(conflicts.values()):
             return Speakers(when, {}, min(filter(None, conflicts.values()), key=lambda each: each.certain))
         able = (npc for npc in candidates if npc.id and not conflicts[npc.id])

@@ -154,6 +154,11 @@ class Analysis:
         """Return the profile under which dormant lines play; or the one in use, if no line can be dormant."""
         return self.profile.with_greetings if self.project.cached(_greets) else self.profile
 
+    @property
+    def profiles(self) -> list[Profile]:
+        """Return the profile in use, and then the intended one if that is another."""
+        return list(dict.fromkeys([self.profile, self.intended]))
+
     @cached_property
     def stopped(self) -> dict[Reason, list[tuple[LineOrEvent, Cause]]]:
         """Return the lines and events that do not play, by the reason."""
@@ -186,11 +191,13 @@ class Analysis:
         is_like_others = isinstance(item, Line) and not item.when.gates and not item.when.trigger and not item.once
         key = (item.when, item.priority) if isinstance(item, Line) and is_like_others else item.origin
         if key not in self._causes:
-            self._causes[key] = self.cause_among(item, self._hearers(item))
+            self._causes[key] = self.cause_among(item, self.hearers(item))
         return self._causes[key]
 
-    def _hearers(self, item: LineOrEvent) -> list[str]:
-        return [name for name in self.project.characters if is_for(item, name, self.project)]
+    def hearers(self, item: LineOrEvent, character: str | None = None) -> list[str]:
+        """Return the characters for whom it is meant: of all, or of this one."""
+        names = [character] if character else self.project.characters
+        return [name for name in names if is_for(item, name, self.project)]
 
     def cause_among(self, item: LineOrEvent, characters: Sequence[str]) -> Cause | None:
         """Return why it plays for none of these characters, if that is plain without a search."""
@@ -229,5 +236,5 @@ class Analysis:
 
     def cause_for(self, line: Line, character: str) -> Cause | None:
         """Return why this one character can never get the line, under either profile."""
-        cause = self.cause_among(line, [character]) if is_for(line, character, self.project) else None
+        cause = self.cause_among(line, [character]) if self.hearers(line, character) else None
         return None if cause is None or cause.is_dormant else cause

@@ -1,24 +1,25 @@
 """Can this line ever play? A verdict, and its evidence."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.reasons import sources_behind, waits_for
+from settled_reach_cli.analysis.reasons import subject_of
+from settled_reach_cli.analysis.sources import sources_behind, waits_for
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.model.blocks import decide_all
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
+from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.wording import did_you_mean, listing, near_miss, plural
 from settled_reach_cli.solver.task import Formula
-from settled_reach_cli.solver.translation.indexes import MOST_VALUES, is_for, is_plain
-from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness
+from settled_reach_cli.solver.translation.indexes import MOST_VALUES, is_plain
+from settled_reach_cli.solver.witness import Answer, Doubt, Witness
 
 MEND_FIRST = "Mend what `sr lint` reports, and ask again."
 _SEE_LINT = "`sr lint` shows where, and what to type."
@@ -54,7 +55,7 @@ def unreadable(line_id: str) -> Proof:
     return Proof(line_id, Verdict.DEAD, "It has an error, so it cannot be read.", _SEE_LINT)
 
 
-def _past_a_limit(answer: Answer, asked: Iterable[Formula]) -> tuple[str, str] | None:
+def _past_a_limit(answer: Answer, asked: Iterable[Formula]) -> Fault | None:
     """Return the limit, if the question or what the search followed waits on something too long to follow."""
     followed = (operator.condition for each in answer.variables for operator in each.sources())
     atoms = (atom for formula in chain(asked, followed) for atom in formula.atoms())
@@ -77,7 +78,7 @@ def conditions_behind(reach: Reach, items: Iterable[LineOrEvent]) -> Iterator[Fo
     return (x for item in items for each in sources_behind(reach.project, item) for x in reach.task.conditions(each))
 
 
-def in_doubt(answer: Answer, asked: Iterable[Formula] = ()) -> tuple[str, str]:
+def in_doubt(answer: Answer, asked: Iterable[Formula] = ()) -> Fault:
     """Return what was too large for the solver, and what would make it smaller."""
     if answer.doubt == Doubt.UNSURE and (limit := _past_a_limit(answer, asked)):
         return limit
@@ -96,10 +97,21 @@ def in_doubt(answer: Answer, asked: Iterable[Formula] = ()) -> tuple[str, str]:
     )
 
 
-class _Found(NamedTuple):
+class Decision(NamedTuple):
     verdict: Verdict
-    reach: Reach | None = None  # whose answer it is
-    answer: Answer = Answer()  # for a plain line, its witness may end just before the line
+    reach: Reach  # whose answer it is
+    answer: Answer
+
+
+def decide(analysis: Analysis, reaches: Iterable[Reach], ask: Callable[[Reach], Answer]) -> Decision:
+    """Return the first answer that is not a no, from a reach under each of `analysis.profiles`; or else the last."""
+    for reach in reaches:
+        answer = ask(reach)
+        if answer.witness:
+            return Decision(Verdict.REACHABLE if reach.profile == analysis.profile else Verdict.DORMANT, reach, answer)
+        if answer.doubt:
+            return Decision(Verdict.UNDECIDED, reach, answer)
+    return Decision(Verdict.DEAD, reach, answer)
 
 
 class Verdicts:
@@ -107,8 +119,8 @@ class Verdicts:
 
     def __init__(self, analysis: Analysis, character: str | None = None, budget: int | None = None) -> None:
         self.analysis, self.character, self.project = analysis.strict, character, analysis.project
-        self._budget = budget
-        self._found: dict[tuple[Origin, str], _Found] = {}
+        self._budget, self._profiles = budget, analysis.profiles
+        self._found: dict[tuple[Origin, str], Decision] = {}
         self._ready: dict[tuple[Reach, tuple[Gate, ...]], Answer] = {}
         names = dict(self.project.unread_lines)
         self.unreadable = [unreadable(name) for name in names if name not in self.project.lines_by_id]
@@ -117,7 +129,10 @@ class Verdicts:
         return self.verdict_for(item, self.character)
 
     def verdict_for(self, item: LineOrEvent, character: str | None) -> Verdict:
-        return self._best(item, character, True).verdict
+        hearers = self.analysis.hearers(item, character)
+        if not hearers or (isinstance(item, Line) and misnaming(self.project, item)):
+            return Verdict.DEAD
+        return self._best(item, hearers, True).verdict
 
     def dead_among(self, lines: Sequence[Line]) -> set[Origin]:
         """Return where those stand that can never play for anyone."""
@@ -135,52 +150,29 @@ class Verdicts:
     def proofs(self) -> dict[Origin, Proof]:
         return {line.origin: self.proof_for(line, self.character) for line in self.project.lines}
 
-    @cached_property
-    def by_id(self) -> dict[str, Proof]:
-        """Return every proof by its line's id. Of two lines with one id, the first counts."""
-        return {proof.line_id: proof for proof in reversed([*self.proofs.values(), *self.unreadable])}
-
-    def _hearers(self, item: LineOrEvent, character: str | None) -> list[str]:
-        names = [character] if character else self.project.characters
-        return [name for name in names if is_for(item, name, self.project)]
-
-    def _best(self, item: LineOrEvent, character: str | None, is_one_of_many: bool) -> _Found:
-        if isinstance(item, Line) and misnaming(self.project, item):
-            return _Found(Verdict.DEAD)
-        found = []
-        for name in self._hearers(item, character):
+    def _best(self, item: LineOrEvent, hearers: list[str], is_one_of_many: bool) -> Decision:
+        """For a plain line, its witness may end just before the line."""
+        analysis, found = self.analysis, []
+        for name in hearers:
             if (item.origin, name) not in self._found or not is_one_of_many:
-                self._found[item.origin, name] = self._decide(item, name, is_one_of_many)
+                reaches = (analysis.reaches(each, budget=self._budget)[name] for each in self._profiles)
+                self._found[item.origin, name] = decide(analysis, reaches, partial(self._ask, item, is_one_of_many))
             found.append(self._found[item.origin, name])
             if found[-1].verdict == Verdict.REACHABLE:
                 return found[-1]
         worst_last = (Verdict.UNDECIDED, Verdict.DORMANT, Verdict.DEAD)
-        return min(
-            found, key=lambda x: (worst_last.index(x.verdict), not x.answer.variables), default=_Found(Verdict.DEAD)
-        )
+        return min(found, key=lambda each: (worst_last.index(each.verdict), not each.answer.variables))
 
-    def _decide(self, item: LineOrEvent, character: str, is_one_of_many: bool) -> _Found:
-        analysis, found = self.analysis, _Found(Verdict.DEAD)
-        for profile in dict.fromkeys([analysis.profile, analysis.intended]):
-            if isinstance(item, Line) and skipped_as_greeting(item.when, profile):
-                continue
-            reach = analysis.reaches(profile, budget=self._budget)[character]
-            answer = self._ask(reach, item, is_one_of_many)
-            if answer.witness:
-                return _Found(Verdict.REACHABLE if profile == analysis.profile else Verdict.DORMANT, reach, answer)
-            if answer.doubt:
-                return _Found(Verdict.UNDECIDED, reach, answer)
-            found = _Found(Verdict.DEAD, reach, answer)
-        return found
-
-    def _ask(self, reach: Reach, item: LineOrEvent, is_one_of_many: bool) -> Answer:
+    def _ask(self, item: LineOrEvent, is_one_of_many: bool, reach: Reach) -> Answer:
         """Many lines wait for the same facts, or for none, and game code can see to the rest."""
+        if reach.skips(item):
+            return Answer()
         if is_one_of_many and isinstance(item, Line) and is_plain(item, self.project) and self._can_be_named(item):
-            key = reach, item.gates
+            key, gates = (reach, item.gates), reach.task.condition(item.gates)
             if key not in self._ready:
-                self._ready[key] = reach.solver.reach(Goal(reach.task.condition(item.gates)), True)
+                self._ready[key] = reach.ask(gates, True)
             # A thought in the same step may have closed the gates again.
-            if (near := self._ready[key].witness) and reach.task.condition(item.gates).holds(near.state):
+            if (near := self._ready[key].witness) and gates.holds(near.state):
                 return self._ready[key]
         return reach.solver.reach(reach.task.playing(item), is_one_of_many)
 
@@ -193,10 +185,10 @@ class Verdicts:
     def _proof(self, line: Line, character: str | None, is_one_of_many: bool) -> Proof:
         if misnamed := misnaming(self.project, line):
             return Proof(line.id, Verdict.DEAD, *misnamed)
-        verdict, reach, answer = self._best(line, character, is_one_of_many)
-        hearers = self._hearers(line, character)
-        if reach is None:
+        hearers = self.analysis.hearers(line, character)
+        if not hearers:
             return Proof(line.id, Verdict.DEAD, f"It is only for the {line.when.character}.")
+        verdict, reach, answer = best = self._best(line, hearers, is_one_of_many)
         goal = reach.task.playing(line)
         if answer.witness and not any(item.id == line.id for item, _ in answer.witness.played()):
             done = reach.solver.finish(goal, answer.witness)
@@ -214,21 +206,16 @@ class Verdicts:
             return Proof(line.id, Verdict.UNDECIDED, *why_undecided(self.analysis, reach, line, answer))
         if (cause := self.analysis.cause_among(line, hearers)) and not cause.is_dormant:
             return Proof(line.id, Verdict.DEAD, cause.message, cause.help)
-        reach = next((each for each in self._tried(line, hearers) if each.can_play(line)), reach)
-        goal, answer = reach.task.playing(line), self._found[line.origin, reach.character].answer
-        return Proof(
-            line.id, Verdict.DEAD, *self.analysis.reasons(reach).from_search(line, reach.solver.reason(goal, answer))
-        )
-
-    def _tried(self, line: Line, hearers: list[str]) -> list[Reach]:
-        return [reach for name in hearers if (reach := self._found[line.origin, name].reach)]
+        tried = (self._found[line.origin, name] for name in hearers)
+        _, reach, answer = next((each for each in tried if each.reach.can_play(line)), best)
+        return Proof(line.id, Verdict.DEAD, *self.analysis.reasons(reach).from_search(reach.task.playing(line), answer))
 
 
-def why_undecided(analysis: Analysis, reach: Reach, item: LineOrEvent, answer: Answer) -> tuple[str, str]:
+def why_undecided(analysis: Analysis, reach: Reach, item: LineOrEvent, answer: Answer) -> Fault:
     """Return the reason and the cure. A fault in the content comes before a limit of the solver's."""
     project = analysis.project
     for each in sources_behind(project, item) if answer.doubt == Doubt.UNSURE else ():
-        every = [pair for gate in waits_for(project, each) for pair in gate.parts]
+        every = waits_for(project, each)
         parts = [part for part, helps in every if helps]
         for part, _ in every:
             for name in part.variables:
@@ -252,13 +239,11 @@ def why_undecided(analysis: Analysis, reach: Reach, item: LineOrEvent, answer: A
             for secret in (secret for secret in npc.secrets if secret not in project.facts):
                 return f"It waits on {npc.name}'s secret {secret}, which is not in the catalog.", MEND_FIRST
         for npc in (npc for npc in project.speakers_of(each) if not npc.declared):
-            what = "It" if each is item else f"It waits on {each.id}, which"
+            what = subject_of(each, item)
             cure = "Give them an entry under `npcs:`; `sr init --adopt` starts one."
             if each.when.outcome:
-                return (
-                    f"{what} answers a confrontation, and nothing says what {npc.name}'s tolerance and secrets are.",
-                    cure,
-                )
+                unknown = f"nothing says what {npc.name}'s tolerance and secrets are"
+                return f"{what} answers a confrontation, and {unknown}.", cure
             if each.when.location and not npc.goes_to(each.when.location):
                 return f"{what} plays at {each.when.location}, and nothing says that {npc.name} goes there.", cure
     if answer.doubt == Doubt.UNSURE and project.unread:
@@ -270,7 +255,7 @@ def _may_be_unread(project: Project, name: str) -> bool:
     return project.has_unopened_file or any(name == each.id or name in each.words for each in project.unread)
 
 
-def misnaming(project: Project, line: Line) -> tuple[str, str] | None:
+def misnaming(project: Project, line: Line) -> Fault | None:
     """Return the fault and the cure, if a name that stands for nothing keeps the line from playing."""
     when = line.when
     # A slip in an `unless`, or in one block of an `any_of`, need not stop the line.
@@ -280,9 +265,8 @@ def misnaming(project: Project, line: Line) -> tuple[str, str] | None:
     misplaced = [_misplaced_reply(project, line, name) for name in when.replies_to]
     if misplaced and all(misplaced):
         return misplaced[0]
-    if fault := _unknown("NPC", [when.npc], project.npcs) or _unknown(
-        "character", [when.character], project.characters
-    ):
+    fault = _unknown("NPC", [when.npc], project.npcs) or _unknown("character", [when.character], project.characters)
+    if fault:
         return fault
     triggers = project.known["trigger"]
     if when.trigger and when.trigger not in triggers and (meant := near_miss(when.trigger, triggers)):
@@ -292,7 +276,7 @@ def misnaming(project: Project, line: Line) -> tuple[str, str] | None:
     return None
 
 
-def _misplaced_reply(project: Project, line: Line, name: str) -> tuple[str, str] | None:
+def _misplaced_reply(project: Project, line: Line, name: str) -> Fault | None:
     prompt = project.lines_by_id.get(name)
     if project.is_in_doubt(name) or project.can_reply(line, name):
         return None
@@ -309,7 +293,7 @@ def _misplaced_reply(project: Project, line: Line, name: str) -> tuple[str, str]
     )
 
 
-def _unknown_in(project: Project, part: Gate) -> tuple[str, str] | None:
+def _unknown_in(project: Project, part: Gate) -> Fault | None:
     is_unread = any(name not in project.variables and _may_be_unread(project, name) for name in part.variables)
     if not is_unread and (fault := part.fault(project.variables)) and part.never_holds(project.variables):
         return fault
@@ -319,7 +303,7 @@ def _unknown_in(project: Project, part: Gate) -> tuple[str, str] | None:
     return _unknown("fact", part.facts, project.facts) or _unknown("NPC", part.npcs, project.npcs)
 
 
-def _unknown(kind: str, names: Iterable[str | None], known: Collection[str]) -> tuple[str, str] | None:
+def _unknown(kind: str, names: Iterable[str | None], known: Collection[str]) -> Fault | None:
     for name in names:
         if name and name not in known:
             return f"It names the {kind} {name}, and there is none.", did_you_mean(name, known, _SEE_LINT)

@@ -1,4 +1,4 @@
-"""How well can a fact be learned? Can a line still play, from where a playthrough ends?"""
+"""`sr why` beyond one line from the start: a fact, a line from where a playthrough ends, and every line."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.reasons import sources_of
+from settled_reach_cli.analysis.sources import FactLink, givers_of, granted, sources_of
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import (
     MEND_FIRST,
@@ -14,6 +14,7 @@ from settled_reach_cli.analysis.verdicts import (
     Verdict,
     Verdicts,
     conditions_behind,
+    decide,
     in_doubt,
     misnaming,
     why_undecided,
@@ -30,22 +31,25 @@ from settled_reach_cli.engine.encounters import (
     reply_moment,
     say_option,
 )
-from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.selection import is_spent, why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import start
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.config import Profile
-from settled_reach_cli.model.content import Line, LineOrEvent, Npc
+from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.gates import Block, FactGate
-from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.scenarios.playthrough import PlayedStep
 from settled_reach_cli.scenarios.steps import Step
-from settled_reach_cli.solver.translation.indexes import game_may_grant, is_for, is_plain, tellers_by_fact
+from settled_reach_cli.solver.translation.indexes import game_may_grant, is_plain
 from settled_reach_cli.solver.translation.variables import FOR_LINES
 from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness
+
+UNAIDED = FOR_LINES._replace(grants_facts=False)
+_BEST_FIRST = (Verdict.REACHABLE, Verdict.DORMANT, Verdict.UNDECIDED, Verdict.DEAD)
 
 
 class Playthrough(NamedTuple):
@@ -63,23 +67,28 @@ class Playthrough(NamedTuple):
         taken = [each for each in self.played if "expect" not in each.step]
         return [each.step if profile == self.state.profile else _naming_lines(each) for each in taken]
 
-    def end_under(self, profile: Profile) -> State | None:
-        """Return where the same playthrough ends under this profile, or None if it cannot happen there."""
-        if profile == self.state.profile:
-            return self.state
-        witness = Witness(self.first_state(profile)).then_all(self.steps(profile))
-        return witness.state if witness else None
+    def reaches(self, analysis: Analysis, budget: int | None) -> Iterator[Reach]:
+        """Yield the reach from its end, under each of the analysis's profiles in which the same steps can happen."""
+        rules = FOR_LINES._replace(doubted=analysis.doubted)
+        for profile in analysis.profiles:
+            if not self.played:
+                yield analysis.reaches(profile, budget=budget)[self.state.character]
+            elif profile == self.state.profile:
+                yield Reach(self.state, rules, budget)
+            elif again := Witness(self.first_state(profile)).then_all(self.steps(profile)):
+                yield Reach(again.state, rules, budget)
+            elif profile == analysis.profile:
+                raise SrError(
+                    "These steps cannot be played again without `fresh_first`, which proofs leave out.",
+                    "Name the line of each step with `say`, or set `fresh_first: false` in the scenario's `engine`.",
+                )
 
-    def scenario(self, name: str, witness: Witness, expect: Step) -> dict[str, Any]:
-        """Return a scenario of these steps and then the witness's."""
-        state = witness.first_state
-        return {
-            "scenario": f"why-{name}",
-            "character": state.character,
-            "engine": state.profile.as_setting(),
-            **({"seed": state.seed} if state.seed else {}),
-            "steps": [*self.steps(state.profile), *witness.steps(), {"expect": expect}],
-        }
+    def scenario(self, name: str, witness: Witness | None, expect: Step) -> dict[str, Any] | None:
+        """Return a scenario of these steps and then the witness's, if there is one."""
+        if witness is None:
+            return None
+        scenario = witness.as_scenario(f"why-{name}", expect)
+        return scenario | {"steps": self.steps(witness.first_state.profile) + scenario["steps"]}
 
 
 def _naming_lines(taken: PlayedStep) -> Step:
@@ -98,33 +107,27 @@ def _naming_lines(taken: PlayedStep) -> Step:
     return step
 
 
-class Numbered(NamedTuple):
-    number: int  # its place among the steps, from 1
-    taken: PlayedStep
-
-
 class Opening(NamedTuple):
     gate: str
-    by: Numbered | None  # the step since which it had held; None: since the start
+    opened_by: int | None  # the step since which it had held; None: since the start
 
 
 class Play(NamedTuple):
-    at: Numbered
-    openings: list[Opening]
+    step: int  # from 1
+    gates: list[Opening]
 
 
-def plays_of(line: Line, playthrough: Playthrough) -> list[Play]:
+def _plays_of(line: Line, playthrough: Playthrough) -> list[Play]:
     """Return each time that the line played."""
-    steps = [Numbered(number, taken) for number, taken in enumerate(playthrough.played, 1)]
     before = [playthrough.first_state(), *(taken.state for taken in playthrough.played)]  # the state before each step
 
-    def opened(holds: Callable[[State], bool], last: int) -> Numbered | None:
-        return next((steps[index] for index in range(last, -1, -1) if not holds(before[index])), None)
+    def opened(holds: Callable[[State], bool], last: int) -> int | None:
+        return next((step for step in range(last, 0, -1) if not holds(before[step - 1])), None)
 
     return [
-        Play(step, [Opening(name, opened(holds, index)) for name, holds in _gates(line, each, before[index])])
-        for index, step in enumerate(steps)
-        for each in step.taken.happened
+        Play(step, [Opening(name, opened(holds, step)) for name, holds in _gates(line, each, before[step - 1])])
+        for step, taken in enumerate(playthrough.played, 1)
+        for each in taken.happened
         if each.line and each.line.origin == line.origin
     ]
 
@@ -152,7 +155,7 @@ def _is_open(condition: Condition[Moment], line: Line, npc: Npc, state: State) -
     return condition.holds(line.when, moment(state, npc, confronting=confronting))
 
 
-def stops_now(line: Line, state: State) -> list[str]:
+def _stops_now(line: Line, state: State) -> list[str]:
     """Return what keeps the line from playing in the very next step, for the speaker who comes closest."""
     when = line.when
     if when.trigger:
@@ -187,16 +190,6 @@ def _stops_for(line: Line, npc: Npc, state: State) -> list[str]:
     return min((why_not_said(line, each(state, npc)) for each in (opening_moment, follow_up_moment)), key=len)
 
 
-UNAIDED = FOR_LINES._replace(grants_facts=False)
-_BEST_FIRST = (Verdict.REACHABLE, Verdict.DORMANT, Verdict.UNDECIDED, Verdict.DEAD)
-
-
-class Source(NamedTuple):
-    kind: str  # character, npc, line or event
-    id: str
-    level: Level
-
-
 class Learning(NamedTuple):
     """The answer for one character."""
 
@@ -212,8 +205,13 @@ class Learning(NamedTuple):
 class FactAnswer(NamedTuple):
     fact: str
     learnings: list[Learning]  # the best first
-    sources: list[Source]
+    sources: list[FactLink]
     game_may_grant: bool
+
+    def as_scenario(self) -> dict[str, Any] | None:
+        """Return a scenario that ends with the fact known, as well as anyone was found to know it."""
+        best = self.learnings[0]
+        return best.playthrough.scenario(self.fact, best.witness, {"knows": {self.fact: str(best.level)}})
 
 
 class Highest(NamedTuple):
@@ -225,7 +223,7 @@ class Highest(NamedTuple):
 def highest_level(reach: Reach, fact: str, is_one_of_many: bool = False) -> Highest:
     at_most, answer = Level.NONE, Answer()
     for level in map(Level, range(Level.DIRECT, 0, -1)):
-        answer = reach.solver.reach(Goal(reach.task.knows(fact, level)), is_one_of_many)
+        answer = reach.ask(reach.task.knows(fact, level), is_one_of_many)
         if not answer.is_ruled_out:
             at_most = max(at_most, level)
         if answer.witness:
@@ -233,96 +231,61 @@ def highest_level(reach: Reach, fact: str, is_one_of_many: bool = False) -> High
     return Highest(Level.NONE, at_most, answer)
 
 
-def _reach(analysis: Analysis, playthrough: Playthrough, profile: Profile, budget: int | None) -> Reach | None:
-    """Return the reach from its end, or None if it cannot happen under this profile."""
-    if not playthrough.played:
-        return analysis.reaches(profile, budget=budget)[playthrough.state.character]
-    end = playthrough.end_under(profile)
-    return Reach(end, FOR_LINES._replace(doubted=analysis.doubted), budget) if end else None
-
-
-def _reaches(analysis: Analysis, playthrough: Playthrough, budget: int | None) -> Iterator[tuple[Verdict, Reach]]:
-    """Yield the reach under the profile in use and then with greetings, each with what a witness in it proves."""
-    for profile in dict.fromkeys([analysis.profile, analysis.intended]):
-        if reach := _reach(analysis, playthrough, profile, budget):
-            yield Verdict.REACHABLE if profile == analysis.profile else Verdict.DORMANT, reach
-
-
 def prove_fact(analysis: Analysis, fact: str, starts: Sequence[Playthrough], budget: int | None = None) -> FactAnswer:
     """Return how far each of these playthroughs can come to know the fact."""
     learnings = [_learning(analysis.strict, fact, each, budget) for each in starts]
     learnings.sort(key=lambda each: (_BEST_FIRST.index(each.verdict), -each.level))
-    sources = sorted(_sources(analysis.project, fact), key=lambda each: -each.level)
+    sources = sorted(givers_of(analysis.project, fact), key=lambda each: -each.level)
     return FactAnswer(fact, learnings, sources, game_may_grant(analysis.project, fact))
 
 
-def _granted(item: LineOrEvent, fact: str) -> Level:
-    return max(grant.level for grant in item.grants if grant.fact == fact)
-
-
-def _sources(project: Project, fact: str) -> Iterator[Source]:
-    for character in project.characters.values():
-        if fact in character.knows:
-            yield Source("character", character.id, character.knows[fact])
-    for item in project.granted_by.get(fact, ()):
-        yield Source("line" if isinstance(item, Line) else "event", item.id, _granted(item, fact))
-    for npc in project.cached(tellers_by_fact).get(fact, ()):
-        yield Source("npc", npc.id, would_share(npc)[fact])
-
-
 def _learning(analysis: Analysis, fact: str, playthrough: Playthrough, budget: int | None) -> Learning:
-    who, is_the_games = playthrough.state.character, game_may_grant(analysis.project, fact)
-    for verdict, reach in _reaches(analysis, playthrough, budget):
-        level, at_most, answer = highest_level(reach, fact)
-        if answer.witness:
-            own = way_through_content(reach, _unaided(reach), fact) if is_the_games else None
-            if is_the_games and not own:
-                reason = f"The {who} can learn it from game code, at any level. No way through the content was found."
-                return Learning(playthrough, verdict, reason, "", answer.witness, level, at_most)
-            witness = own or answer.witness
-            level = witness.state.fact_level(fact)
-            witness = reach.solver.shortest(Goal(reach.task.knows(fact, level)), witness)
-            how = f"knows it at {level} {'already' if playthrough.played else 'from the start'}"
-            if witness.length:
-                how = f"can learn it at {level} in {plural(witness.length, 'step')}"
-            reason, cure = f"The {who} {how}. {_limit(level, at_most, is_the_games)}", ""
-            if verdict == Verdict.DORMANT:
-                reason = f"The {who} {how}, but only once the game plays greetings."
-                cure = "Grant it from a line that waits on no greeting too."
-            return Learning(playthrough, verdict, reason, cure, witness, level, at_most)
-        if answer.doubt:
-            reason, cure = in_doubt(answer, conditions_behind(reach, analysis.project.granted_by.get(fact, ())))
-            if answer.doubt == Doubt.UNSURE and (analysis.doubted or analysis.project.unread):
-                reason, cure = "Something that cannot be read may grant it.", MEND_FIRST
-            return Learning(playthrough, Verdict.UNDECIDED, reason, cure, at_most=at_most)
-    if playthrough.played:
-        names = listing((each.id for each in _sources(analysis.project, fact)), most=4) or "nothing"
-        why, cure = f"From there, no source is left: it comes from {names}.", "Give it a source that repeats."
-    else:
-        why, cure = why_never_learned(analysis, reach, fact)
-    return Learning(playthrough, Verdict.DEAD, f"The {who} can never learn it. {why}", cure)
+    project, who, highest = analysis.project, playthrough.state.character, cache(partial(highest_level, fact=fact))
+    verdict, reach, answer = decide(analysis, playthrough.reaches(analysis, budget), lambda each: highest(each).answer)
+    level, at_most, _ = highest(reach)
+    if answer.doubt:
+        reason, cure = in_doubt(answer, conditions_behind(reach, project.granted_by.get(fact, ())))
+        if answer.doubt == Doubt.UNSURE and (analysis.doubted or project.unread):
+            reason, cure = "Something that cannot be read may grant it.", MEND_FIRST
+        return Learning(playthrough, verdict, reason, cure, at_most=at_most)
+    if not (witness := answer.witness):
+        if playthrough.played:
+            names = listing((each.id for each in givers_of(project, fact)), most=4) or "nothing"
+            why, cure = f"From there, no source is left: it comes from {names}.", "Give it a source that repeats."
+        else:
+            why, cure = why_never_learned(analysis, reach, fact)
+        return Learning(playthrough, verdict, f"The {who} can never learn it. {why}", cure)
+    if is_the_games := game_may_grant(project, fact):
+        own = way_through_content(reach, Reach(reach.state, reach.rules._replace(grants_facts=False), budget), fact)
+        if not own:
+            reason = f"The {who} can learn it from game code, at any level. No way through the content was found."
+            return Learning(playthrough, verdict, reason, "", witness, level, at_most)
+        witness = own
+    level = witness.state.fact_level(fact)
+    witness = reach.solver.shortest(Goal(reach.task.knows(fact, level)), witness)
+    how = f"knows it at {level} {'already' if playthrough.played else 'from the start'}"
+    if witness.length:
+        how = f"can learn it at {level} in {plural(witness.length, 'step')}"
+    reason, cure = f"The {who} {how}. {_limit(level, at_most, is_the_games)}", ""
+    if verdict == Verdict.DORMANT:
+        reason = f"The {who} {how}, but only once the game plays greetings."
+        cure = "Grant it from a line that waits on no greeting too."
+    return Learning(playthrough, verdict, reason, cure, witness, level, at_most)
 
 
-def why_never_learned(analysis: Analysis, reach: Reach, fact: str) -> tuple[str, str]:
+def why_never_learned(analysis: Analysis, reach: Reach, fact: str) -> Fault:
     """Return the reason and the cure, for a reach from the start."""
-    reasons = analysis.reasons(reach)
     if reach.can_learn(fact):
-        goal = Goal(reach.task.knows(fact))
-        return reasons.from_search(None, reach.solver.reason(goal, reach.solver.reach(goal)))
-    why, cure = reasons.explain(FactGate(fact, Level.SUSPECTS))
-    return why, f"{cure}."
-
-
-def _unaided(reach: Reach) -> Reach:
-    return Reach(reach.state, reach.rules._replace(grants_facts=False), reach.solver.budget)
+        return analysis.reasons(reach).from_search(Goal(reach.task.knows(fact)))
+    return analysis.reasons(reach).needs.explain(FactGate(fact, Level.SUSPECTS))
 
 
 def way_through_content(reach: Reach, unaided: Reach, fact: str, is_one_of_many: bool = False) -> Witness | None:
     """Return a witness to the most that the story gives of a fact which game code may grant too."""
     level, _, answer = highest_level(unaided, fact, is_one_of_many)
     # A source may wait for game code to grant another fact.
-    higher = [item for item in reach.project.granted_by.get(fact, ()) if _granted(item, fact) > level]
-    for item in sorted(higher, key=lambda each: -_granted(each, fact)):
+    higher = [item for item in reach.project.granted_by.get(fact, ()) if granted(item, fact) > level]
+    for item in sorted(higher, key=lambda each: -granted(each, fact)):
         if witness := reach.solver.reach(reach.task.playing(item), is_one_of_many).witness:
             return witness
     return answer.witness
@@ -336,22 +299,37 @@ def _limit(level: Level, at_most: Level, is_the_games: bool) -> str:
     return "Nothing takes it higher."
 
 
-def prove_after(analysis: Analysis, line: Line, playthrough: Playthrough, budget: int | None = None) -> Proof:
-    """Return the verdict from where the playthrough ends. Its witness has only the further steps."""
+class LineAfter(NamedTuple):
+    """A line, seen from where a playthrough ends."""
+
+    playthrough: Playthrough
+    proof: Proof  # whose witness has only the further steps
+    played: list[Play]
+    stopped_now: list[str]
+
+    def as_scenario(self) -> dict[str, Any] | None:
+        return self.playthrough.scenario(self.proof.line_id, self.proof.witness, {"line": self.proof.line_id})
+
+
+def line_after(analysis: Analysis, line: Line, playthrough: Playthrough, budget: int | None = None) -> LineAfter:
+    proof = _prove_after(analysis, line, playthrough, budget)
+    return LineAfter(playthrough, proof, _plays_of(line, playthrough), _stops_now(line, playthrough.state))
+
+
+def _prove_after(analysis: Analysis, line: Line, playthrough: Playthrough, budget: int | None) -> Proof:
     analysis, who = analysis.strict, playthrough.state.character
     if fault := misnaming(analysis.project, line):
         return Proof(line.id, Verdict.DEAD, *fault)
-    for verdict, reach in _reaches(analysis, playthrough, budget):
-        goal = reach.task.playing(line)
-        answer = reach.solver.reach(goal)
-        if answer.witness:
-            witness = reach.solver.shortest(goal, answer.witness)
-            reason = f"From there, the {who} can reach it in {plural(witness.length, 'step')}."
-            if verdict == Verdict.DORMANT:
-                reason = "From there, it can play only once the game plays greetings."
-            return Proof(line.id, verdict, reason, "", witness)
-        if answer.doubt:
-            return Proof(line.id, Verdict.UNDECIDED, *why_undecided(analysis, reach, line, answer))
+    reaches = playthrough.reaches(analysis, budget)
+    verdict, reach, answer = decide(analysis, reaches, lambda each: each.solver.reach(each.task.playing(line)))
+    if answer.witness:
+        witness = reach.solver.shortest(reach.task.playing(line), answer.witness)
+        reason = f"From there, the {who} can reach it in {plural(witness.length, 'step')}."
+        if verdict == Verdict.DORMANT:
+            reason = "From there, it can play only once the game plays greetings."
+        return Proof(line.id, verdict, reason, "", witness)
+    if answer.doubt:
+        return Proof(line.id, verdict, *why_undecided(analysis, reach, line, answer))
     anywhere = Verdicts(analysis, who, budget).prove(line)
     if anywhere.verdict == Verdict.DEAD:
         return anywhere
@@ -379,10 +357,8 @@ def _why_lost(analysis: Analysis, reach: Reach, line: Line, ruled_out: Answer) -
         return "It answers a confrontation, and nothing that can still happen gives grounds for one."
     reasons = analysis.reasons(reach)
     if reach.can_play(line):
-        why, _ = reasons.from_search(line, reach.solver.reason(reach.task.playing(line), ruled_out))
-    else:
-        why = reasons.cause(line).message
-    return f"From there, it is lost. {why}"
+        return f"From there, it is lost. {reasons.from_search(reach.task.playing(line), ruled_out)[0]}"
+    return f"From there, it is lost. {reasons.cause(line).message}"
 
 
 class Tally(NamedTuple):
@@ -410,11 +386,11 @@ def _resting_on_game_code(verdicts: Verdicts, reachable: Sequence[Line]) -> list
 
     @cache
     def can_meet(reach: Reach, gates: Block) -> bool:
-        return not reach.solver.reach(Goal(reach.task.condition(gates)), True).is_ruled_out
+        return not reach.ask(reach.task.condition(gates), True).is_ruled_out
 
     def plays(line: Line, reach: Reach) -> bool:
         if is_plain(line, project):  # many have the same gates
-            return is_for(line, reach.character, project) and can_meet(reach, line.gates)
+            return reach.hears(line) and can_meet(reach, line.gates)
         return not reach.solver.reach(reach.task.playing(line), True).is_ruled_out
 
     return [line for line in reachable if not any(plays(line, reach) for reach in reaches)]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
-from settled_reach_cli.analysis.why import Playthrough, plays_of, prove_after, prove_fact, stops_now
+from settled_reach_cli.analysis.why import Playthrough, line_after, prove_fact
 from settled_reach_cli.cli.fact_names import full_name
 from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.problems import SrError
@@ -15,12 +15,9 @@ from settled_reach_cli.model.wording import did_you_mean, shown
 from settled_reach_cli.output.terminal import Printer, ShownPath
 from settled_reach_cli.output.why import (
     fact_json,
-    fact_scenario,
-    onward_json,
-    onward_scenario,
+    line_after_json,
     print_fact,
-    print_line,
-    print_onward,
+    print_line_after,
     print_proof,
     proof_json,
 )
@@ -47,7 +44,9 @@ def ask_why(
     unread = dict(project.unread_lines)
     name = full_name(project, typed, project.lines_by_id, unread)
     if name in project.lines_by_id and playthrough:
-        return _line_onward(analysis, name, playthrough, budget, shown_path)
+        after = line_after(analysis, project.line(name), playthrough, budget)
+        show = partial(print_line_after, found=after, shown_path=shown_path)
+        return Answer("line", after.proof.verdict, after.as_scenario(), line_after_json(after), show)
     if name in project.lines_by_id or name in unread:
         line = project.lines_by_id.get(name)
         proof = Verdicts(analysis, who, budget).prove(line) if line else unreadable(name)
@@ -59,23 +58,7 @@ def ask_why(
     starts = [playthrough] if playthrough else [Playthrough(start(project, each, analysis.profile)) for each in names]
     found = prove_fact(analysis, name, starts, budget)
     show = partial(print_fact, project=project, answer=found)
-    return Answer("fact", found.learnings[0].verdict, fact_scenario(found), fact_json(found), show)
-
-
-def _line_onward(
-    analysis: Analysis, name: str, playthrough: Playthrough, budget: int | None, shown_path: ShownPath
-) -> Answer:
-    line = analysis.project.line(name)
-    proof = prove_after(analysis, line, playthrough, budget)
-    plays, stops = plays_of(line, playthrough), stops_now(line, playthrough.state)
-
-    def show(out: Printer) -> None:
-        print_line(out, analysis.project, line, shown_path)
-        print_onward(out, proof, plays, stops)
-
-    return Answer(
-        "line", proof.verdict, onward_scenario(proof, playthrough), onward_json(proof, playthrough, plays, stops), show
-    )
+    return Answer("fact", found.learnings[0].verdict, found.as_scenario(), fact_json(found), show)
 
 
 def _unknown(project: Project, name: str) -> SrError:

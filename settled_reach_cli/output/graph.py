@@ -1,6 +1,5 @@
-"""The graph as JSON, DOT, Mermaid and SVG."""
+"""The graph as a tree of text, and as JSON, DOT, Mermaid and SVG."""
 
-import io
 import re
 import textwrap
 from collections import defaultdict, deque
@@ -11,19 +10,32 @@ from settled_reach_cli.analysis.graph import ASIDES, OPENING, Edge, Graph, Node,
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import LEVELS
 from settled_reach_cli.model.wording import listing, shortened
-from settled_reach_cli.output.json_document import json_document
+from settled_reach_cli.output.json_document import fields, json_document
 from settled_reach_cli.output.terminal import Part, Printer, visible
 
+
+class _Look(NamedTuple):
+    style: str  # in a terminal
+    fill: str
+    shape: str  # in DOT
+    brackets: tuple[str, str]  # in Mermaid
+    called: str = ""  # before its name, in the tree
+
+
+_RED = "#b91c1c"
+_FAULTS = frozenset({"dead", "cycle", "unknown"})
+_TANGLE = 500  # more edges than nodes; beyond this, Graphviz's layered layout takes minutes
+_MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000  # its maxEdges and maxTextSize, which a diagram cannot raise
 _DEPTH = 14  # deeper branches start again at the margin
 _TEXT = 48
-_STYLES = {
-    "fact": "bold",
-    "line": "cyan",
-    "event": "magenta",
-    "character": "green",
-    "triangle": "yellow",
-    "variable": "blue",
-    "npc": "green",
+_KINDS = {
+    "fact": _Look("bold", "#dbeafe", "box", ("(", ")")),
+    "line": _Look("cyan", "#ffffff", "note", ("[", "]")),
+    "event": _Look("magenta", "#f3e8ff", "hexagon", ("{{", "}}"), "event "),
+    "character": _Look("green", "#dcfce7", "ellipse", ("([", "])"), "the start of the "),
+    "triangle": _Look("yellow", "#fef3c7", "trapezium", ("[/", "\\]"), "triangle "),
+    "variable": _Look("blue", "#ffedd5", "cylinder", ("[(", ")]"), "variable "),
+    "npc": _Look("green", "#fce7f3", "house", ("[[", "]]"), "NPC "),
 }
 _MARKS = {
     "dead": ("never reached", "bold red"),
@@ -114,15 +126,10 @@ class _Tree:
             elif has_more and depth >= _DEPTH:
                 note = " (continued below)"
             label = _label(node, brief=again or not follow)
-            if above and _falls_short(above, edge):
-                label.append(
-                    ("  [too low by itself]" if edge.kind == "grants" else "  [needs a higher grant]", "yellow")
-                )
-            if above and _is_no_help(above, edge):
-                label.append(("  [not by that change]", "yellow"))
-            self.out.line(
-                (lead + (self.elbow if last else self.tee) + words + " ", "dim"), *label, (note, "dim"), wrap=False
-            )
+            if caveat := above and _caveat(above, edge):
+                label.append((f"  [{caveat}]", "yellow"))
+            branch = self.elbow if last else self.tee
+            self.out.line((f"{lead}{branch}{words} ", "dim"), *label, (note, "dim"), wrap=False)
             if follow and not again:
                 self.shown.add(child)
                 if note:
@@ -131,38 +138,27 @@ class _Tree:
                     self._branches(child, lead + ("   " if last else self.pipe), depth + 1, edge)
 
 
-def _falls_short(one: Edge, other: Edge) -> bool:
-    """Return whether, of a grant and a need that meet at one fact, the grant is the lower."""
-    grant, need = (one, other) if one.kind == "grants" else (other, one)
-    meet = grant.kind == "grants" and need.kind in OPENING and not need.via and grant.target == need.source
-    return meet and LEVELS[grant.level or ""] < LEVELS[need.level or ""]
-
-
-def _is_no_help(one: Edge, other: Edge) -> bool:
-    """Return whether, of a change and a gate that meet at one variable, the change cannot make the gate hold."""
-    setter, reader = (one, other) if one.change else (other, one)
-    if not (setter.change and reader.gate and setter.target == reader.source):
-        return False
-    return not leads_to(setter.change, reader.gate)
+def _caveat(above: Edge, edge: Edge) -> str | None:
+    """Return why two edges that meet at a fact or a variable are no way through it, if they are not."""
+    into, out_of = (above, edge) if above.kind in ("grants", "changes") else (edge, above)
+    if into.target != out_of.source:
+        return None
+    if into.change and out_of.gate and not leads_to(into.change, out_of.gate):
+        return "not by that change"
+    is_needed = into.kind == "grants" and out_of.kind in OPENING and not out_of.via
+    if is_needed and LEVELS[into.level or ""] < LEVELS[out_of.level or ""]:
+        return "too low by itself" if edge is into else "needs a higher grant"
+    return None
 
 
 def _label(node: Node, brief: bool = False) -> list[Part]:
-    kind = {"fact": "", "line": "", "character": "the start of the ", "npc": "NPC "}.get(node.kind, f"{node.kind} ")
-    parts: list[Part] = [kind, (node.name, _STYLES[node.kind])]
-    if node.kind == "line" and not brief:
-        text = " ".join(node.text.split())
-        parts.append((f'  {node.by}: "{shortened(text, _TEXT)}"', "dim"))
-    elif node.kind == "variable" and not brief:
-        parts.append((f"  {' '.join(node.text.split())}", "dim"))
-    elif node.by and not brief:
-        parts.append((f"  [can be heard from {node.by}]", "dim"))
+    look = _KINDS[node.kind]
+    parts: list[Part] = [look.called, (node.name, look.style)]
+    text = " ".join(node.text.split())
+    about = {"line": f'{node.by}: "{shortened(text, _TEXT)}"', "variable": text}.get(node.kind)
+    if not brief and (about or node.by):
+        parts.append((f"  {about or f'[can be heard from {node.by}]'}", "dim"))
     return parts + [(f"  [{_MARKS[mark][0]}]", _MARKS[mark][1]) for mark in node.marks]
-
-
-def tree_text(graph: Graph, start: Node | None, end: Node | None) -> str:
-    buffer = io.StringIO()
-    print_tree(Printer(buffer), graph, start, end)
-    return buffer.getvalue()
 
 
 def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None) -> None:
@@ -178,9 +174,8 @@ def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None)
     else:
         _print_all(out, graph, tree)
     for cycle in graph.cycles:
-        out.line(
-            ("Cycle with no way in: ", "bold red"), listing((each.partition(":")[2] for each in cycle), most=12), "."
-        )
+        names = (each.partition(":")[2] for each in cycle)
+        out.line(("Cycle with no way in: ", "bold red"), listing(names, most=12), ".")
 
 
 def _print_all(out: Printer, graph: Graph, tree: _Tree) -> None:
@@ -197,39 +192,6 @@ def _print_all(out: Printer, graph: Graph, tree: _Tree) -> None:
         out.line("No line here needs or grants a fact.")
 
 
-_FILL = {
-    "fact": "#dbeafe",
-    "line": "#ffffff",
-    "event": "#f3e8ff",
-    "character": "#dcfce7",
-    "triangle": "#fef3c7",
-    "variable": "#ffedd5",
-    "npc": "#fce7f3",
-}
-_SHAPE = {
-    "fact": "box",
-    "line": "note",
-    "event": "hexagon",
-    "character": "ellipse",
-    "triangle": "trapezium",
-    "variable": "cylinder",
-    "npc": "house",
-}
-_BRACKETS = {
-    "fact": ("(", ")"),
-    "line": ("[", "]"),
-    "event": ("{{", "}}"),
-    "character": ("([", "])"),
-    "variable": ("[(", ")]"),
-    "npc": ("[[", "]]"),
-    "triangle": ("[/", "\\]"),
-}
-_RED = "#b91c1c"
-_FAULTS = frozenset({"dead", "cycle", "unknown"})
-_TANGLE = 500  # more edges than nodes; beyond this, Graphviz's layered layout takes minutes
-_MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000  # its maxEdges and maxTextSize, which a diagram cannot raise
-
-
 def graph_document(graph: Graph, format_name: str, notes: Sequence[str]) -> str:
     """Return the graph as `json`, `dot`, `mermaid` or `svg`."""
     if format_name == "json":
@@ -239,9 +201,7 @@ def graph_document(graph: Graph, format_name: str, notes: Sequence[str]) -> str:
 
 def graph_json(graph: Graph) -> dict[str, object]:
     return {
-        "nodes": [
-            {"id": node.id, "kind": node.kind, "text": node.text, "marks": node.marks} for node in graph.nodes.values()
-        ],
+        "nodes": [fields(node, "id kind text marks") for node in graph.nodes.values()],
         "edges": [
             {"from": edge.source, "to": edge.target, "kind": edge.kind, "level": edge.level}
             | ({"via": edge.via} if edge.via else {})
@@ -285,7 +245,7 @@ def graph_dot(graph: Graph) -> str:
         style = ', style="filled"' if node.kind != "fact" else ""
         rows.append(
             f"  {_dot_string(visible(node.id))} [label={_dot_string(*_rows(node))}, "
-            f'shape={_SHAPE[node.kind]}, fillcolor="{_FILL[node.kind]}"{style}{fault}];'
+            f'shape={_KINDS[node.kind].shape}, fillcolor="{_KINDS[node.kind].fill}"{style}{fault}];'
         )
     looks = {
         "grants": ', color="#15803d"',
@@ -317,15 +277,15 @@ def graph_mermaid(graph: Graph) -> str:
     rows = ["flowchart LR"]
     for node in graph.nodes.values():
         label = "<br/>".join(map(_mermaid_text, _rows(node)))
-        opening, closing = _BRACKETS[node.kind]
-        look = "fault" if _FAULTS.intersection(node.marks) else f"is_{node.kind}"
-        rows.append(f'  {names[node.id]}{opening}"{label}"{closing}:::{look}')
+        opening, closing = _KINDS[node.kind].brackets
+        style = "fault" if _FAULTS.intersection(node.marks) else f"is_{node.kind}"
+        rows.append(f'  {names[node.id]}{opening}"{label}"{closing}:::{style}')
     arrows = {"precedes": "-.->", "contradicts": "x-.-x", "may_close": "--x", "replies": "==>"}
     rows += [
         f'  {names[edge.source]} {arrows.get(edge.kind, "-->")}|"{_mermaid_label(edge)}"| {names[edge.target]}'
         for edge in graph.edges
     ]
-    rows += [f"  classDef is_{kind} fill:{fill},stroke:#64748b,color:#000" for kind, fill in _FILL.items()]
+    rows += [f"  classDef is_{kind} fill:{look.fill},stroke:#64748b,color:#000" for kind, look in _KINDS.items()]
     return "\n".join([*rows, f"  classDef fault fill:#fee2e2,stroke:{_RED},color:{_RED}\n"])
 
 

@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from settled_reach_cli.analysis.lookup import FactEntry, Link, Listed
+from settled_reach_cli.analysis.lookup import FactEntry, Listed
 from settled_reach_cli.analysis.plain_words import when_it_plays
+from settled_reach_cli.analysis.sources import FactLink
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.loading.positions import position_of
+from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.terminal import Cell, Printer, ShownPath
+from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.terminal import Cell, Printer, ShownPath, place
 from settled_reach_cli.output.why import VERDICT_STYLES
 
 _NAMED = 6  # givers or needers at one level, unless only a few facts were found
@@ -19,41 +22,17 @@ _FEW = 3
 _LINK_WORDS = {"event": "event {}", "character": "the {}'s start", "npc": "gossip from {}", "presence": "{}'s presence"}
 
 
-def place_json(project: Project, origin: Origin) -> dict[str, object]:
-    return {"path": origin.path, "line": position_of(project, origin)[0]}
-
-
 def facts_json(project: Project, entries: list[FactEntry]) -> dict[str, object]:
-    def links(found: list[Link]) -> list[dict[str, str]]:
-        return [{"kind": each.kind, "id": each.id, "level": str(each.level)} for each in found]
+    def described(entry: FactEntry) -> dict[str, object]:
+        fact, is_bundled = entry.fact, "facts" in project.inferred
+        path, row = (None, None) if is_bundled else (fact.origin.path, position_of(project, fact.origin)[0])
+        found = fields(fact, "id description", path=path, line=row) | fields(fact, "characters external")
+        return found | fields(entry, " ".join(FactEntry._fields[1:]))
 
-    bundled = "facts" in project.inferred
-    return {
-        "facts": [
-            {
-                "id": each.fact.id,
-                "description": each.fact.description,
-                **({"path": None, "line": None} if bundled else place_json(project, each.fact.origin)),
-                "characters": each.fact.characters,
-                "external": each.fact.external,
-                "from_game": each.from_game,
-                "granted_by": links(each.granted_by),
-                "needed_by": links(each.needed_by),
-                "may_open": links(each.may_open),
-                "may_close": links(each.may_close),
-                "promises": each.promises,
-                "contradicts": each.contradicts,
-                "secret_of": each.secret_of,
-                "reaches": {name: str(level) for name, level in each.reaches.items()},
-                "undecided": each.undecided,
-                "why_never": each.why_never or None,
-            }
-            for each in entries
-        ]
-    }
+    return {"facts": list(map(described, entries))}
 
 
-def _by_level(project: Project, label: str, links: list[Link], most: int | None) -> Iterator[list[Cell]]:
+def _by_level(project: Project, label: str, links: list[FactLink], most: int | None) -> Iterator[list[Cell]]:
     names = defaultdict(list)
     for kind, name, level in links:
         shown = project.name_of(name) if kind in ("npc", "presence") else name
@@ -81,12 +60,10 @@ def _fact_rows(project: Project, entry: FactEntry, most: int | None) -> Iterator
         yield [("needed by", "dim"), "no line or event"]
     yield from _by_level(project, "may open", entry.may_open, most)
     yield from _by_level(project, "may close", entry.may_close, most)
-    if entry.promises:
-        yield [("in promises", "dim"), listing(entry.promises, most=most)]
-    if entry.contradicts:
-        yield [("contradicts", "dim"), listing(entry.contradicts, most=most)]
-    if entry.secret_of:
-        yield [("secret of", "dim"), listing(map(project.name_of, entry.secret_of), most=most)]
+    keepers = [npc.name for npc in entry.secret_of]
+    for label, names in (("in promises", entry.promises), ("contradicts", entry.contradicts), ("secret of", keepers)):
+        if names:
+            yield [(label, "dim"), listing(names, most=most)]
     if not entry.from_game:
         yield [("learned by", "dim"), "; ".join(_how_far(entry, name) for name in entry.reaches)]
     if entry.why_never:
@@ -111,24 +88,23 @@ def _places(project: Project, found: list[Listed]) -> dict[Origin, int]:
 
 def lines_json(project: Project, found: list[Listed], verdicts: Mapping[Origin, Verdict]) -> dict[str, object]:
     rows = _places(project, found)
-    return {
-        "lines": [
-            {
-                "id": line.id,
-                "speaker": project.speaker_name(line),
-                "text": line.text,
-                "path": line.origin.path,
-                "line": rows[line.origin],
-                "tags": line.tags,
-                "stage": stage,
-                "verdict": verdicts[line.origin],
-                "when": when_it_plays(project, line),
-                "needs": [{"fact_id": need.fact, "level": str(need.level)} for need in line.needs],
-                "grants": [{"fact_id": fact, "level": str(level)} for fact, level in line.grants],
-            }
-            for line, stage in found
-        ]
-    }
+
+    def described(line: Line, stage: int | None) -> dict[str, object]:
+        return {
+            "id": line.id,
+            "speaker": project.speaker_name(line),
+            "text": line.text,
+            "path": line.origin.path,
+            "line": rows[line.origin],
+            "tags": line.tags,
+            "stage": stage,
+            "verdict": verdicts[line.origin],
+            "when": when_it_plays(project, line),
+            "needs": [{"fact_id": need.fact, "level": need.level} for need in line.needs],
+            "grants": [{"fact_id": fact, "level": level} for fact, level in line.grants],
+        }
+
+    return {"lines": [described(*each) for each in found]}
 
 
 def _stage_heading(stage: int | None) -> str:
@@ -138,11 +114,7 @@ def _stage_heading(stage: int | None) -> str:
 
 
 def print_lines(
-    out: Printer,
-    project: Project,
-    found: list[Listed],
-    verdicts: Mapping[Origin, Verdict],
-    shown_path: ShownPath,
+    out: Printer, project: Project, found: list[Listed], verdicts: Mapping[Origin, Verdict], shown_path: ShownPath
 ) -> None:
     rows = _places(project, found)
     for stage, group in groupby(found, key=lambda each: each.stage):
@@ -150,9 +122,9 @@ def print_lines(
         for line, _ in group:
             verdict = verdicts[line.origin]
             mark = "" if verdict == Verdict.REACHABLE else f"  [{verdict}]"
-            place = f"  {shown_path(line.origin.path)}:{rows[line.origin]}"
-            out.line((line.id, "bold"), (mark, VERDICT_STYLES[verdict]), (place, "dim"), indent=2)
+            where = place(shown_path, line.origin.path, rows[line.origin])
+            out.line((line.id, "bold"), (mark, VERDICT_STYLES[verdict]), (f"  {where}", "dim"), indent=2)
             out.line((f"{project.speaker_name(line)}: ", "cyan"), " ".join(line.text.split()), indent=4)
-            out.line((when_it_plays(project, line), "dim"), indent=4)
+            out.dim(when_it_plays(project, line), indent=4)
         out.line()
     out.line(f"{len(found):,} of {plural(len(project.lines), 'line')}.")

@@ -14,7 +14,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from settled_reach_cli.analysis.simulate import question_from, simulate
+from settled_reach_cli.analysis.simulate import Simulation, question_from
 from settled_reach_cli.engine.actions import StepError
 from settled_reach_cli.engine.gossip import trace
 from settled_reach_cli.engine.step import start
@@ -150,7 +150,7 @@ class Playing(RuleBasedStateMachine):
         state, held = self.now.state, snapshot(self.now.state)
         said = self.now.then({"talk": npc}).heard.reply
         for _ in range(2):
-            answer = simulate(state, replace(question_from(SAMPLE, npc=npc), resumed=True)).selected
+            answer = Simulation(state, replace(question_from(SAMPLE, npc=npc), resumed=True)).selected
             assert (answer.id if answer else "") == said
         assert snapshot(state) == held
 

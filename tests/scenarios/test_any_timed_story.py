@@ -7,7 +7,7 @@ from helpers.timed_stories import story_of
 
 from settled_reach_cli.analysis.playtest.plan import PlayerKind, plan_for
 from settled_reach_cli.analysis.playtest.run import Run
-from settled_reach_cli.analysis.simulate import Question, simulate
+from settled_reach_cli.analysis.simulate import Question, Simulation
 from settled_reach_cli.engine.encounters import reply_moment, say_option
 from settled_reach_cli.engine.selection import dialogue_odds
 from settled_reach_cli.engine.turn import Turn
@@ -32,8 +32,10 @@ def test_offers_odds_recordings_and_playtests_agree_with_the_engine(desk, seed):
             option, turn = state.project.line(step["choose"]), Turn(state)
             say_option(turn, option)
             reply = reply_moment(turn.state, option)
-            result = simulate(state, Question(reply.npc, option=option, resumed=True))
-            assert (result.odds, result.not_offered) == (dialogue_odds(reply), [])
+            result = Simulation(state, Question(reply.npc, option=option, resumed=True))
+            assert result.odds == dialogue_odds(reply)
+            assert not any("not on offer" in each for each in result.warnings())
+            assert not result.away
         now = now.then(step)
     replay = Playthrough.start(project, None, None, seed)
     for step in now.as_scenario("any")["steps"]:

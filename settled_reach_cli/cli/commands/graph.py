@@ -7,7 +7,7 @@ import typer
 from settled_reach_cli.cli import options
 from settled_reach_cli.cli.session import open_session
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.output.terminal import Printer, working
+from settled_reach_cli.output.terminal import Printer, printed, working
 
 
 class GraphFormat(StrEnum):
@@ -53,7 +53,7 @@ def command(
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.replacing import GRAPH, check_replaceable
     from settled_reach_cli.editing.writing import write_outputs
-    from settled_reach_cli.output.graph import graph_document, is_tangled, mermaid_excess, print_tree, tree_text
+    from settled_reach_cli.output.graph import graph_document, is_tangled, mermaid_excess, print_tree
 
     check_replaceable(output, GRAPH, force)
     chosen = _format_for(output, output_format)
@@ -79,7 +79,8 @@ def command(
     if chosen == GraphFormat.MERMAID and (excess := mermaid_excess(graph, text)):
         session.note(f"This graph has {excess}. Narrow it with --to, --from or --npc, or draw SVG with `-o graph.svg`.")
     if output:
-        write_outputs({output: (tree_text(graph, first, last) if chosen == GraphFormat.TEXT else text).encode()})
+        text = text or printed(lambda out: print_tree(out, graph, first, last))
+        write_outputs({output: text.encode()})
         session.note(f"Wrote {output}.")
     elif chosen == GraphFormat.TEXT:
         print_tree(Printer(), graph, first, last)

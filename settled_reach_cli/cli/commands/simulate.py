@@ -69,7 +69,7 @@ def command(
     project: options.ProjectOption = None,
 ) -> Result:
     """Hear what would play in one state, with exact odds, and what stopped the rest."""
-    from settled_reach_cli.analysis.simulate import named_npcs, question_from, simulate, warnings_for
+    from settled_reach_cli.analysis.simulate import Simulation, named_npcs, question_from
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.cli.scenario_files import starting_state
     from settled_reach_cli.output.simulate import print_simulation, simulation_json
@@ -104,7 +104,7 @@ def command(
         confront=confront,
     )
     with working("Drawing"):
-        result = simulate(state, replace(asked, resumed=after is not None))
+        result = Simulation(state, replace(asked, resumed=after is not None))
         tally = result.tally(samples)
     if after:  # any line may have played on the way
         session.note_stripping(state.profile)
@@ -112,7 +112,7 @@ def command(
         played_as, moment = state.project, result.moment
         pool = played_as.dialogue_of(moment.npc) if moment else played_as.thoughts_on(asked.trigger or "")
         session.note_stripping(session.profile, pool)
-    session.note(*warnings_for(result))
+    session.note(*result.warnings())
     return Result(
         session,
         json=lambda: simulation_json(result, tally, samples),

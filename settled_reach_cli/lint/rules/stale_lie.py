@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.reasons import sources_of
+from settled_reach_cli.analysis.sources import sources_of
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
 from settled_reach_cli.lint.examples import CONTRADICTS, GATE_OPEN, GATE_SHUT, PILOT, granting, prerequisite, says

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from settled_reach_cli.analysis.simulate import Simulation, question_from, simulate
+from settled_reach_cli.analysis.simulate import Simulation, question_from
 from settled_reach_cli.engine.state import State, before_start
 from settled_reach_cli.engine.step import act, begin, finish
 from settled_reach_cli.engine.turn import Turn
@@ -157,7 +157,7 @@ def _simulated(state: State, line: Line, given: Json) -> Simulation:
         follow_up=exchange == "follow_up" and not line.is_monologue,
         confront=exchange == "confront" and not line.is_monologue,
     )
-    return simulate(state, replace(asked, resumed=bool(given.get("steps") or given.get("prompt"))))
+    return Simulation(state, replace(asked, resumed=bool(given.get("steps") or given.get("prompt"))))
 
 
 def resolved(result: Simulation, given: Json) -> Json:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from settled_reach_cli.analysis.simulate import Simulation, warnings_for
+from settled_reach_cli.analysis.simulate import Simulation
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.engine.encounters import options_moment
@@ -100,7 +100,7 @@ def _what_plays(source: Source, params: Json) -> Json:
         "plays": plays,
         "stopped": stopped,
         "more": len(shares) + len(stops) - len(plays) - len(stopped),
-        "warnings": [*_absence(result), *warnings_for(result)],
+        "warnings": [*_absence(result), *result.warnings()],
         "held": held,
         "notes": notes,
     }
