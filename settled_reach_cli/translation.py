@@ -16,7 +16,7 @@ from settled_reach_cli.editing.journal import real_path
 from settled_reach_cli.editing.writing import commit
 from settled_reach_cli.loading.loader import Files
 from settled_reach_cli.loading.po_file import PoFile
-from settled_reach_cli.loading.read.ownership import PO_MARK, PO_NAME, PO_SPEAKER
+from settled_reach_cli.loading.translations import PO_MARK, PO_NAME, PO_SPEAKER
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project

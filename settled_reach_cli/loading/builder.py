@@ -1,6 +1,6 @@
-"""A file's lines, with its defaults applied, and the parts that events share. This is the hot loop of loading."""
+"""One file's checked data to the model."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from settled_reach_cli.loading.read.file import ReadFile
@@ -61,16 +61,12 @@ class Builder:
         self._lost_keys = {each.section for each in reading.unread if not isinstance(each.place, Origin)}
 
     def build(self, defaults: Mapping[str, str]) -> Built:
-        built = self.built
+        built, broken = self.built, self.reading.broken
         for number, document in enumerate(self.reading.documents):
             if isinstance(document, list):
                 self._lines(document, (number,), defaults)
             elif document:
-                own = {
-                    key: document[key]
-                    for key in DEFAULT_KEYS
-                    if key in document and (number, key) not in self.reading.broken
-                }
+                own = {key: document[key] for key in DEFAULT_KEYS if key in document and (number, key) not in broken}
                 inherited = {key: value for key, value in defaults.items() if key != "npc" or "role" not in own}
                 if isinstance(document.get("lines"), list):
                     self._lines(document["lines"], (number, "lines"), inherited | own)
@@ -80,15 +76,14 @@ class Builder:
         built.characters.extend(self._character(*each) for each in self._entries("characters"))
         built.events.extend(self._event(*each) for each in self._entries("events"))
         built.triangles.extend(self._triangle(*each) for each in self._entries("triangles"))
-        built.attributes.extend(
-            Attribute(data["key"], origin, as_tuple(data.get("values"))) for data, origin in self._entries("attributes")
-        )
+        for data, origin in self._entries("attributes"):
+            built.attributes.append(Attribute(data["key"], origin, as_tuple(data.get("values"))))
         for data, origin in self._entries("promises"):
-            if origin.pointer not in self.reading.broken:  # a part of one would promise something else
-                self._keep(build_promise(data, origin, self._npc), built.promises, "promises", data, origin)
+            if origin.pointer not in broken:  # a part of one would promise something else
+                self._keep(_promise(data, origin, self._npc), built.promises, "promises", data, origin)
         for data, origin in self._entries("variables"):
-            if origin.pointer not in self.reading.broken:
-                self._keep(build_variable(data, origin), built.variables, "variables", data, origin)
+            if origin.pointer not in broken:
+                self._keep(_variable(data, origin), built.variables, "variables", data, origin)
         return built
 
     def npcs(self) -> Iterator[Npc]:
@@ -108,6 +103,46 @@ class Builder:
                 relationships=self._relationships(data),
                 declared=origin.pointer not in self.reading.broken,
                 gates=read_block(data.get("prerequisites", {}), self._npc),
+            )
+
+    def _lines(self, items: list[Any], base: Pointer, defaults: Mapping[str, str]) -> None:
+        """Build the lines, but for any that relies on a default which cannot be read. This is the hot loop."""
+        built, path, broken, npc = self.built, self.path, self.reading.broken, self._npc
+        lost = self._lost_keys.intersection(DEFAULT_KEYS)
+        shared: dict[tuple[Any, ...], When | None] = {}
+        for index, data in enumerate(items):
+            origin = Origin(path, (*base, index))
+            if broken and origin.pointer in broken:
+                continue
+            get = data.get
+            access, situations = as_tuple(get("access")), as_tuple(get("situation"))
+            if "prerequisites" in data or "replies_to" in data:
+                when = _when(data, defaults, access, situations, npc)
+            else:
+                key = (access, situations, *map(get, CONDITION_KEYS))
+                when = shared.get(key) or shared.setdefault(key, _when(data, defaults, access, situations, npc))
+            if when is None or (lost and _relies_on(data, lost)):
+                _leave_out(built, data, origin, quiet=bool(lost))
+                continue
+            built.lines.append(
+                Line(
+                    data["id"],
+                    data["text"],
+                    origin,
+                    when,
+                    as_tuple(data["mood"]) if "mood" in data else (),
+                    as_tuple(data["topic"]) if "topic" in data else (),
+                    as_tuple(data["tags"]) if "tags" in data else (),
+                    int(data["priority"]) if "priority" in data else DEFAULT_PRIORITY,
+                    _grants_from(data["grants"]) if "grants" in data else (),
+                    _effects_from(data["effects"], npc) if "effects" in data else NO_EFFECTS,
+                    get("once", False),
+                    get("lie", False),
+                    get("notes"),
+                    int(data["weight"]) if "weight" in data else None,
+                    int(data["cooldown"]) if "cooldown" in data else 0,
+                    get("ending", False),
+                )
             )
 
     def _npc(self, name: str) -> str:
@@ -149,7 +184,7 @@ class Builder:
         return Character(data["id"], origin, knows, self._relationships(data), counts)
 
     def _event(self, data: Data, origin: Origin) -> Event:
-        gates, needs = gates_from(data.get("prerequisites", {}), self._npc)
+        gates, needs = _gates_from(data.get("prerequisites", {}), self._npc)
         return Event(
             id=data["id"],
             origin=origin,
@@ -159,8 +194,8 @@ class Builder:
             trigger=data.get("trigger"),
             gates=gates,
             needs=needs,
-            grants=grants_from(data.get("grants")),
-            effects=effects_from(data.get("effects", {}), self._npc),
+            grants=_grants_from(data.get("grants")),
+            effects=_effects_from(data.get("effects", {}), self._npc),
             location=data.get("location"),
             automatic=data.get("automatic", False),
             cooldown=int(data.get("cooldown", 0)),
@@ -179,38 +214,22 @@ class Builder:
             items.append(item)
 
     def _scenario(self, number: int, data: Data) -> None:
-        origin = Origin(self.path, (number,))
         if number in self._broken_documents or self._lost_keys - {*SECTIONS} or "steps" in self._lost_keys:
             return
-        if not data.get("scenario") or not data.get("steps"):
-            missing, other = ("steps", "scenario") if data.get("scenario") else ("scenario", "steps")
-            cure = (
-                "Add `steps:`, with a list of what happens." if missing == "steps" else "Add `scenario: a-name` above."
-            )
-            self.built.problems.append(Problem("schema", origin.key(other), f"This scenario has no `{missing}`.", cure))
-            return
-        engine = profile_from(data["engine"]) if "engine" in data else None
-        self.built.scenarios.append(
-            Scenario(
-                data["scenario"],
-                origin,
-                data.get("character"),
-                engine,
-                int(data.get("seed", 0)),
-                tuple(data["steps"]),
-                data.get("description", ""),
-            )
-        )
-
-    def _lines(self, items: list[Any], base: Pointer, defaults: Mapping[str, str]) -> None:
-        lost = self._lost_keys.intersection(DEFAULT_KEYS)
-        part = build_lines(items, Origin(self.path, base), defaults, self.reading.broken, lost, self._npc)
-        self.built.lines.extend(part.lines)
-        self.built.problems.extend(part.problems)
-        self.built.unread.extend(part.unread)
+        origin, name, steps = Origin(self.path, (number,)), data.get("scenario"), data.get("steps")
+        if not name:
+            message, cure = "This scenario has no `scenario`.", "Add `scenario: a-name` above."
+            self.built.problems.append(Problem("schema", origin.key("steps"), message, cure))
+        elif not steps:
+            message, cure = "This scenario has no `steps`.", "Add `steps:`, with a list of what happens."
+            self.built.problems.append(Problem("schema", origin.key("scenario"), message, cure))
+        else:
+            engine = profile_from(data["engine"]) if "engine" in data else None
+            character, seed, about = data.get("character"), int(data.get("seed", 0)), data.get("description", "")
+            self.built.scenarios.append(Scenario(name, origin, character, engine, seed, tuple(steps), about))
 
 
-def build_variable(data: Data, origin: Origin) -> StoryVariable | Problem:
+def _variable(data: Data, origin: Origin) -> StoryVariable | Problem:
     """Return the variable, or what is wrong with its keys."""
     if "range" in data and "states" in data:
         message = "This variable has both `range` and `states`."
@@ -230,7 +249,7 @@ def build_variable(data: Data, origin: Origin) -> StoryVariable | Problem:
     return Problem("schema", origin.at("start"), *fault) if (fault := variable.fault_in(start)) else variable
 
 
-def build_promise(data: Data, origin: Origin, npc: NpcId) -> Promise | Problem:
+def _promise(data: Data, origin: Origin, npc: NpcId) -> Promise | Problem:
     """Return the promise, or what is wrong with its keys."""
     if problem := _mismatch(data, origin):
         return problem
@@ -289,67 +308,8 @@ def _mismatch(data: Data, origin: Origin) -> Problem | None:
     return Problem("schema", place, message, cure)
 
 
-class Lines(NamedTuple):
-    lines: list[Line]
-    problems: list[Problem]
-    unread: list[Unread]
-
-
-def build_lines(
-    items: list[Any],
-    holder: Origin,
-    defaults: Mapping[str, str],
-    broken: Collection[Pointer],
-    lost: set[str],
-    npc: Callable[[str], str],
-) -> Lines:
-    """Return the lines that can be built. One that relies on a default in `lost`, which cannot be read, is left out."""
-    built = Lines([], [], [])
-    path, base = holder.path, holder.pointer
-    shared: dict[tuple[Any, ...], When | None] = {}
-    for index, data in enumerate(items):
-        origin = Origin(path, (*base, index))
-        if broken and origin.pointer in broken:
-            continue
-        get = data.get
-        access, situations = as_tuple(get("access")), as_tuple(get("situation"))
-        if "prerequisites" in data or "replies_to" in data:
-            when = _when(data, defaults, access, situations, npc)
-        else:
-            key = (access, situations, *map(get, CONDITION_KEYS))
-            when = shared.get(key) or shared.setdefault(key, _when(data, defaults, access, situations, npc))
-        if when is None or (lost and _relies_on(data, lost)):
-            _leave_out(built, data, origin, quiet=bool(lost))
-            continue
-        built.lines.append(
-            Line(
-                data["id"],
-                data["text"],
-                origin,
-                when,
-                as_tuple(data["mood"]) if "mood" in data else (),
-                as_tuple(data["topic"]) if "topic" in data else (),
-                as_tuple(data["tags"]) if "tags" in data else (),
-                int(data["priority"]) if "priority" in data else DEFAULT_PRIORITY,
-                grants_from(data["grants"]) if "grants" in data else (),
-                effects_from(data["effects"], npc) if "effects" in data else NO_EFFECTS,
-                get("once", False),
-                get("lie", False),
-                get("notes"),
-                int(data["weight"]) if "weight" in data else None,
-                int(data["cooldown"]) if "cooldown" in data else 0,
-                get("ending", False),
-            )
-        )
-    return built
-
-
 def _when(
-    data: Data,
-    defaults: Mapping[str, str],
-    access: tuple[str, ...],
-    situations: tuple[str, ...],
-    npc: Callable[[str], str],
+    data: Data, defaults: Mapping[str, str], access: tuple[str, ...], situations: tuple[str, ...], npc: NpcId
 ) -> When | None:
     """Return the line's conditions, or None if there is nobody to say or think it."""
     get = data.get
@@ -359,7 +319,7 @@ def _when(
     character = get("character") or defaults.get("character")
     if not (character if trigger else name or role):
         return None
-    gates, needs = gates_from(data["prerequisites"], npc) if "prerequisites" in data else ((), ())
+    gates, needs = _gates_from(data["prerequisites"], npc) if "prerequisites" in data else ((), ())
     return When(
         name and npc(name),
         role,
@@ -382,9 +342,9 @@ def _relies_on(line: Data, defaults: set[str]) -> bool:
     return not defaults <= own
 
 
-def _leave_out(built: Lines, data: Data, origin: Origin, quiet: bool) -> None:
-    gives = frozenset(grant.fact for grant in grants_from(data.get("grants")))
-    needs = frozenset(fact for gate in gates_from(data.get("prerequisites", {}), str)[0] for fact in gate.facts)
+def _leave_out(built: Built, data: Data, origin: Origin, quiet: bool) -> None:
+    gives = frozenset(grant.fact for grant in _grants_from(data.get("grants")))
+    needs = frozenset(fact for gate in _gates_from(data.get("prerequisites", {}), str)[0] for fact in gate.facts)
     built.unread.append(Unread(origin, "lines", data["id"], gives | needs, gives))
     if quiet:
         return
@@ -396,11 +356,11 @@ def _leave_out(built: Lines, data: Data, origin: Origin, quiet: bool) -> None:
     built.problems.append(Problem("schema", origin.at("id"), message, cure, data["id"], subject="defaults"))
 
 
-def grants_from(value: Any) -> tuple[Grant, ...]:
+def _grants_from(value: Any) -> tuple[Grant, ...]:
     return tuple([Grant(each["fact_id"], LEVELS[each.get("confidence", "knows_of")]) for each in as_tuple(value)])
 
 
-def gates_from(data: Data, npc: NpcId) -> tuple[tuple[Gate, ...], tuple[FactGate, ...]]:
+def _gates_from(data: Data, npc: NpcId) -> tuple[tuple[Gate, ...], tuple[FactGate, ...]]:
     """Return a block's gates, and what the character must know for them to hold."""
     if len(data) == 1 and FactGate.key in data:  # most blocks, so worth a short way
         needs = tuple([FactGate.read(entry, npc) for entry in as_tuple(data[FactGate.key])])
@@ -409,7 +369,7 @@ def gates_from(data: Data, npc: NpcId) -> tuple[tuple[Gate, ...], tuple[FactGate
     return gates, needs_of(gates)
 
 
-def effects_from(data: Data, npc: NpcId) -> Effects:
+def _effects_from(data: Data, npc: NpcId) -> Effects:
     return Effects(
         tuple((npc(each["target"]), Relationship(each["state"])) for each in as_tuple(data.get("relationship"))),
         tuple((npc(each["target"]), each["mood"]) for each in as_tuple(data.get("mood"))),

@@ -4,14 +4,12 @@ import os
 import posixpath
 from collections import deque
 from pathlib import Path
-from typing import Literal
 
 from settled_reach_cli.loading.config import is_excluded, is_production_file, is_wanted, read_config
 from settled_reach_cli.loading.misnamed import is_named_like_settings, is_near_miss, misnamed, without_strangers
-from settled_reach_cli.loading.read.file import Unreadable
+from settled_reach_cli.loading.read.file import Limit, Unreadable, too_large
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 
-Limit = Literal["file_bytes", "data_bytes"]
 _LINK_CURE = "Put the files themselves here, or add the link to `exclude` in sr.yaml."
 LINKS_OUT = Unreadable("unrecognised-file", "This link leads out of the project, so it is not followed.", _LINK_CURE)
 
@@ -134,18 +132,6 @@ def fetch(path: Path, config: Config, limit: Limit = "file_bytes") -> bytes | Un
         return too_large(path.stat().st_size, config, limit) or path.read_bytes()
     except OSError as error:
         return _unreadable("file", error)
-
-
-def too_large(size: int, config: Config, limit: Limit = "file_bytes") -> Unreadable | None:
-    most = getattr(config.limits, limit)
-    if size <= most:
-        return None
-    first = "Split it" if limit == "file_bytes" else "Restore it if it is damaged"
-    return Unreadable(
-        "over-limit",
-        f"This file is larger than {most:,} bytes, so it is not read.",
-        f"{first}, or raise the limit in sr.yaml: `limits: {{{limit}: {max(2 * most, size)}}}`.",
-    )
 
 
 def _unreadable(what: str, error: OSError) -> Unreadable:

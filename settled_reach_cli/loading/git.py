@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from settled_reach_cli.loading.config import is_excluded, is_production_file, is_wanted, read_config
-from settled_reach_cli.loading.disk import LINKS_OUT, Limit, read_folder, too_large
+from settled_reach_cli.loading.disk import LINKS_OUT, read_folder
 from settled_reach_cli.loading.misnamed import is_near_miss, without_strangers
-from settled_reach_cli.loading.read.file import Unreadable
+from settled_reach_cli.loading.read.file import Limit, Unreadable, too_large
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.problems import SrError

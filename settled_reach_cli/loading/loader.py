@@ -1,10 +1,8 @@
 """A mapping of paths to bytes, to a project. The disk, a git revision and an editor's buffers are alike here."""
 
-import gc
 import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -21,7 +19,7 @@ from settled_reach_cli.loading.misnamed import (
     misnamed,
     with_misnamed_translations,
 )
-from settled_reach_cli.loading.read.file import ReadFile, Unreadable, read_file
+from settled_reach_cli.loading.read.file import ReadFile, Unreadable, gc_paused, read_file
 from settled_reach_cli.loading.schema import SAMPLES_OWN_FACTS, bundled_root, content_validator
 from settled_reach_cli.loading.yaml.cached_file import decode, with_results
 from settled_reach_cli.model.config import CONFIG_FILE, Config
@@ -36,25 +34,8 @@ from settled_reach_cli.model.wording import near_miss
 Files = Mapping[str, bytes | Unreadable]
 _MANY_FILES = 100  # below this, starting a thread costs more than it saves
 _LOOK_AHEAD = 2
-_MANY_OBJECTS = 200_000
 Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise, StoryVariable)
 _NO_WORDS: frozenset[str] = frozenset()
-
-
-@contextmanager
-def gc_paused() -> Iterator[None]:
-    """Loading makes millions of objects and no cycles, so collecting meanwhile only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
-            # This files them all as old, unscanned. Otherwise the next collection would go through every one.
-            gc.freeze()
-            gc.unfreeze()
-        if was_on:
-            gc.enable()
 
 
 def load_project(files: Files, careful: bool = False, progress: Callable[[str], None] | None = None) -> Project:

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.nodes import Node, Tree, events
+from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.blocks import GAMES_PREREQUISITES, KEYS_OF_BLOCKS, KINDS_BY_KEY
 from settled_reach_cli.model.content import Fact, Line
@@ -57,7 +57,7 @@ _PLAIN_NAME = re.compile(r"\w[\w.-]*(?::\w[\w.-]*)?")
 def loose_values(
     documents: list[Any], lines: list[Line], facts: Iterable[Fact], npc_ids: Mapping[str, str]
 ) -> Iterator[Loose]:
-    """Yield what is loose in one file's documents, of which these lines and facts were built."""
+    """Yield the loose values in one file's documents, of which these lines and facts were built."""
     # By document, key, the value typed, and the NPC: the lines that sr gives another value.
     unstated: dict[tuple[int, str, str | None, str | None], list[Line]] = defaultdict(list)
     number: Any = None
@@ -126,21 +126,9 @@ class Syntax(NamedTuple):
     form: str
     start: int
     end: int
-    edits: tuple[Edit, ...] = ()  # those that mend it and change no meaning
+    edits: Edits = ()  # those that mend it and change no meaning
     line_id: str | None = None
     keys: tuple[str, ...] = ()  # those whose values the game would not get
-
-
-class _Merge(NamedTuple):
-    start: int  # of `<<`
-    end: int  # of its value
-    own_keys: set[int]  # where the keys start that are typed in the same mapping
-
-
-class _Child(NamedTuple):
-    start: int
-    end: int
-    is_merge: bool
 
 
 def may_be_loose(text: str) -> bool:
@@ -153,13 +141,8 @@ def may_be_loose(text: str) -> bool:
         or any(each.search(text) for each in _SIGNS)
         or ("&" in text and len(names := patterns.ANCHOR.findall(text)) > len(set(names)))
         or any(_wraps_unindented(text, each) for each in _OPEN_LIST.finditer(text))
-        or _has_later_marker(text)
+        or patterns.has_later_document(text)
     )
-
-
-def _has_later_marker(text: str) -> bool:
-    last = text.rfind("\n---")
-    return last >= 0 and not patterns.BEFORE_DOCUMENT.fullmatch(text, 0, last)
 
 
 def _wraps_unindented(text: str, opening: re.Match[str]) -> bool:
@@ -168,24 +151,17 @@ def _wraps_unindented(text: str, opening: re.Match[str]) -> bool:
     return any(key and row.strip() and indent_of(row) == len(key[1]) for row in rows)
 
 
-def loose_syntax(
-    text: str, parsed: str, tree: Tree, items: Mapping[Node, str | None], unread: Collection[str]
-) -> Iterator[Syntax]:
-    """Yield what is loose.
-
-    `parsed` is the text that gave the tree. `items` are its lines, with ids, and facts. The game skips `unread` keys.
-    """
+def loose_syntax(text: str, tree: Tree, items: Mapping[Node, str | None], unread: Collection[str]) -> Iterator[Syntax]:
+    """Yield the loose syntax. `items` are the file's lines, with ids, and its facts. The game skips `unread` keys."""
     if len(tree.documents) > 1:
         marker = max(0, text.rfind("---", 0, tree.documents[1].start + 3))
-        yield Syntax("documents", marker, marker + 3, as_one_document(text, tree))
-    merges = _merges(parsed) if _MERGE.search(text) else {}
+        yield Syntax("documents", marker, marker + 3, _as_one_document(text, tree))
     seen: set[Node] = set()
     for item, line_id in items.items():
-        for found in _in_item(text, item, merges, {*unread, *_CHECKERS_KEYS}):
+        for found in _in_item(text, tree, item, {*unread, *_CHECKERS_KEYS}):
             yield found._replace(line_id=line_id)
     for document in tree.documents:
-        if document.start in merges:
-            yield from _merge(text, document, merges[document.start])
+        yield from _merge(text, tree, document)
         yield from _nulls(document)
         # These stop the parser, so they cost the file's lines wherever they stand.
         yield from _unparsable(text, document, -1, seen)
@@ -200,18 +176,17 @@ def _nulls(holder: Node) -> Iterator[Syntax]:
             yield Syntax("null", node.start, node.end, keys=(key,))
 
 
-def _in_item(text: str, item: Node, merges: Mapping[int, _Merge], skipped: set[str]) -> Iterator[Syntax]:
+def _in_item(text: str, tree: Tree, item: Node, skipped: set[str]) -> Iterator[Syntax]:
     yield from _nulls(item)
     waiting = [("", item)]  # each with the key that it stands under
     while waiting:
         under, node = waiting.pop()
-        if node.pairs and node.start in merges:
-            yield from _merge(text, node, merges[node.start])
-        inner = {key: value for key, (_, value) in (node.pairs or {}).items() if key not in skipped}
+        yield from _merge(text, tree, node)
+        inner = {key: value for key, value in node.values.items() if key not in skipped}
         for number in filter(None, map(inner.get, _NUMBERS.get(under, ()))):
             digits = "[-+]?[0-9]+" if number.tag else _INTEGER
             if (number.tag or "").endswith(":float") or not re.fullmatch(digits, number.text or ""):
-                yield Syntax("number", number.start, number.end, as_integer(number))
+                yield Syntax("number", number.start, number.end, _as_integer(number))
         flag = inner.get(_FLAGS.get(under, ""))
         if flag and flag.text and not flag.text.islower():
             edits = () if flag.anchor else (Edit(flag.start, flag.end, flag.text.lower()),)
@@ -219,41 +194,17 @@ def _in_item(text: str, item: Node, merges: Mapping[int, _Merge], skipped: set[s
         waiting += [(under, each) for each in node.items or ()] or inner.items()
 
 
-def _merge(text: str, node: Node, merge: _Merge) -> Iterator[Syntax]:
-    merged = {name: value for name, (key, value) in (node.pairs or {}).items() if key.start not in merge.own_keys}
+def _merge(text: str, tree: Tree, node: Node) -> Iterator[Syntax]:
+    """Yield the mapping's `<<`, if the game needs what it brings, with the edit that puts those pairs in its place."""
+    if node not in tree.merges:
+        return
+    (key, value), merged = tree.merges[node]
     if lost := tuple(name for name in merged if name not in _CHECKERS_KEYS):
-        edits = written_out(text, node, (merge.start, merge.end), merged)
-        yield Syntax("merge", merge.start, merge.start + len("<<"), edits, keys=lost)
-
-
-def _merges(text: str) -> dict[int, _Merge]:
-    """Return each `<<`, by where its mapping starts. The tree does not keep them."""
-    found = {}
-    holders: list[tuple[Any, list[_Child]]] = []  # each with the event that opened it
-    end = 0
-    for event in events(text):
-        kind = type(event).__name__
-        if kind in ("MappingStartEvent", "SequenceStartEvent"):
-            holders.append((event, []))
-            continue
-        if kind in ("MappingEndEvent", "SequenceEndEvent"):
-            opening, children = holders.pop()
-            if opening.flow_style:  # the end of a block lies past the comments that follow it
-                end = event.end_mark.index
-            child = _Child(opening.start_mark.index, end, False)
-            keys = children[::2] if kind == "MappingEndEvent" else []
-            for key, value in zip(keys, children[1::2], strict=False):
-                if key.is_merge:
-                    found[child.start] = _Merge(key.start, value.end, {each.start for each in keys})
-        elif kind in ("ScalarEvent", "AliasEvent"):
-            end = event.end_mark.index
-            is_merge = kind == "ScalarEvent" and event.value == "<<" and not event.style
-            child = _Child(event.start_mark.index, end, is_merge)
-        else:
-            continue
-        if holders:
-            holders[-1][1].append(child)
-    return found
+        alias = patterns.ALIAS_AFTER_KEY.match(text, key.end)
+        end = alias.end() if alias else value.end
+        edit = Edit(key.start, end, _separator(text, key).join(_pair(*each) for each in merged.items()))
+        edits = () if re.search(r"[&#|>]", text[key.start : end]) else (edit,)
+        yield Syntax("merge", key.start, key.end, edits, keys=lost)
 
 
 def _unparsable(text: str, node: Node, column: int, seen: set[Node]) -> Iterator[Syntax]:
@@ -263,12 +214,11 @@ def _unparsable(text: str, node: Node, column: int, seen: set[Node]) -> Iterator
     seen.add(node)
     if node.text is None:
         if not node.flow:
-            first = next((key for key, _ in (node.pairs or {}).values()), node)
-            column = first.start - row_start(text, first.start)
+            column = _column(text, next((key for key, _ in (node.pairs or {}).values()), node).start)
         for item in node.items or ():
-            if node.flow and node.start < item.start and item.start - row_start(text, item.start) == column:
+            if node.flow and node.start < item.start and _column(text, item.start) == column:
                 yield Syntax("wrapped list", item.start, item.end, (Edit(item.start, item.start, "  "),))
-        for inner in node.items or [value for _, value in (node.pairs or {}).values()]:
+        for inner in node.children:
             if node.flow and inner not in seen and not inner.style and _SIGN_IN_BRACKETS.search(inner.text or ""):
                 quoted = Edit(inner.start, inner.end, write_scalar(inner.text or "", '"'))
                 yield Syntax("sign", inner.start, inner.end, () if inner.anchor else (quoted,))
@@ -276,7 +226,7 @@ def _unparsable(text: str, node: Node, column: int, seen: set[Node]) -> Iterator
     elif node.style == '"':
         for match in _ESCAPE.finditer(text, node.start, node.end):
             if match[1]:
-                char = bytes.fromhex(match[2] + match[3]).decode("utf-16-be") if match[2] else "/"
+                char = patterns.surrogates_joined(match[2], match[3]) if match[2] else "/"
                 yield Syntax("escape", *match.span(), (Edit(*match.span(), char),))
 
 
@@ -294,7 +244,7 @@ def _tabs(text: str, nodes: set[Node]) -> Iterator[Syntax]:
     covering = [node for node in nodes if node.flow or node.text is not None]
     for match, node in _holders(covering, _LEADING_TAB.finditer(text)):
         start, end = match.span(1)
-        block = node and node.style in ("|", ">") and _BLOCK_INDENT.search(text, node.start, node.end)
+        block = node and node.is_block_text and _BLOCK_INDENT.search(text, node.start, node.end)
         if not node or (block and start - match.start() < len(block[1])):
             yield Syntax("tab", start, end, (Edit(start, end, ""),))
 
@@ -330,7 +280,7 @@ def _separator(text: str, key: Node) -> str:
 
 def _on_one_row(node: Node) -> str:
     if node.pairs is not None:
-        return "{" + ", ".join(_pair(name, value) for name, (_, value) in node.pairs.items()) + "}"
+        return "{" + ", ".join(_pair(*each) for each in node.values.items()) + "}"
     if node.items is not None:
         return "[" + ", ".join(map(_on_one_row, node.items)) + "]"
     word = node.text or ""
@@ -343,17 +293,8 @@ def _pair(name: str, value: Node) -> str:
     return f"{write_scalar(name, flow=True)}: {_on_one_row(value)}"
 
 
-def written_out(text: str, node: Node, merge: tuple[int, int], merged: Mapping[str, Node]) -> Edits:
-    """Return the edit that puts the merged pairs in place of `<<` and its value."""
-    start, end = merge
-    if re.search(r"[&#|>]", text[start:end]):
-        return ()
-    separator = ", " if node.flow else "\n" + " " * _column(text, start)
-    return (Edit(start, end, separator.join(_pair(name, value) for name, value in merged.items())),)
-
-
 def as_list(text: str, node: Node) -> Edits:
-    if node.anchor or node.tag or node.style in ("|", ">"):
+    if node.anchor or node.tag or node.is_block_text:
         return ()
     if node.pairs is None:
         return (Edit(node.start, node.end, f"[{_on_one_row(node)}]"),)
@@ -377,7 +318,7 @@ def as_its_item(text: str, node: Node) -> Edits:
     return Edit(node.start, item.start, ""), Edit(item.end, node.end, "")
 
 
-def as_integer(node: Node) -> Edits:
+def _as_integer(node: Node) -> Edits:
     """Return the edit that writes `5.0` or `05` as `5`. Some readers take `010` for 8, so that is left."""
     match = re.fullmatch(r"([-+]?)(?:0*([0-9])|([1-9][0-9]*))(?:\.0*)?", node.text or "")
     if node.anchor or not match:
@@ -388,21 +329,23 @@ def as_integer(node: Node) -> Edits:
 def with_pairs_after(text: str, node: Node, name: str, pairs: Mapping[str, str]) -> Edits:
     """Return the edit that adds pairs to a mapping, after the one of this name."""
     key, value = (node.pairs or {})[name]
-    if node.anchor or not node.start <= key.start < value.start < node.end or value.style in ("|", ">"):
+    if node.anchor or not node.start <= key.start < value.start < node.end or value.is_block_text:
         return ()
     at = value.end if node.flow else row_end(text, value.end)
-    return (Edit(at, at, "".join(f"{_separator(text, key)}{new}: {_name(each)}" for new, each in pairs.items())),)
+    return (
+        Edit(
+            at,
+            at,
+            "".join(f"{_separator(text, key)}{new}: {write_scalar(each, flow=True)}" for new, each in pairs.items()),
+        ),
+    )
 
 
 def with_pair_before(text: str, key: Node, name: str, value: str) -> Edits:
-    return (Edit(key.start, key.start, f"{name}: {_name(value)}{_separator(text, key)}"),)
+    return (Edit(key.start, key.start, f"{name}: {write_scalar(value, flow=True)}{_separator(text, key)}"),)
 
 
-def _name(value: str) -> str:
-    return write_scalar(value, flow=True)
-
-
-def as_one_document(text: str, tree: Tree) -> Edits:
+def _as_one_document(text: str, tree: Tree) -> Edits:
     """Return the edits that drop the markers between documents, if one has all the content or all are alike lists."""
     filled = [each for each in tree.documents if each.text != ""]
     are_lists = all(each.items and not (each.flow or each.anchor or each.tag) for each in filled)

@@ -64,11 +64,11 @@ def _collect(values: list[Any], schema_node: SchemaNode, found: dict[str, set[st
     if schema_node.kind:
         found["attribute"].update(pair for each in mappings for pair, _ in _pairs(each, schema_node))
     for key in schema_node.properties.keys() & set().union(*mappings):
-        if schema_node.properties[key].has_names:
+        if schema_node.properties[key].kinds:
             _collect([each[key] for each in mappings if key in each], schema_node.properties[key], found)
     if schema_node.key_kind:
         found[schema_node.key_kind].update(*mappings)
-    if schema_node.values and schema_node.values.has_names:
+    if schema_node.values and schema_node.values.kinds:
         _collect([value for each in mappings for value in each.values()], schema_node.values, found)
 
 
@@ -105,7 +105,7 @@ def _walk(value: Any, schema_node: SchemaNode, origin: Origin, item: str | None,
         for key, each in value.items():
             if schema_node.key_kind:
                 yield Mention(schema_node.key_kind, key, origin.key(key), item)
-            if (inner := schema_node.child(key)) and (kind in inner.kinds if kind else inner.has_names):
+            if (inner := schema_node.child(key)) and (kind in inner.kinds if kind else inner.kinds):
                 yield from _walk(each, inner, origin.at(key), item, kind)
     elif isinstance(value, str) and schema_node.kind and schema_node.takes_name:
         if schema_node.kind != "teller":

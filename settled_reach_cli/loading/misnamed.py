@@ -10,9 +10,10 @@ from dataclasses import replace
 
 from settled_reach_cli.loading.config import is_excluded, is_in_story, is_wanted, language_of, translation_path
 from settled_reach_cli.loading.read.file import Unreadable, read_file
-from settled_reach_cli.loading.read.ownership import holds_settings, is_our_translation
 from settled_reach_cli.loading.read.placeholders import unopened
 from settled_reach_cli.loading.schema import SECTIONS, config_validator
+from settled_reach_cli.loading.translations import is_our_translation
+from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK, Config
 from settled_reach_cli.model.problems import Problem
@@ -52,7 +53,7 @@ def misnamed(path: str, data: bytes | Unreadable, config: Config) -> Unreadable 
     if not isinstance(data, bytes):
         return None
     may_be_settings = is_named_like_settings(path) and (is_wanted(path, config) or is_near_miss(path, config))
-    if may_be_settings and holds_settings(decode(path, data)[0].text, config_validator().root):
+    if may_be_settings and _holds_settings(decode(path, data)[0].text):
         message = f"These are settings for sr, but it reads them only from `{CONFIG_FILE}`, so none of them applies."
         cure = f"Name it `{CONFIG_FILE}`, at the top of the project. If there is one already, move them into that."
         return Unreadable(_RULE, message, cure)
@@ -64,6 +65,12 @@ def misnamed(path: str, data: bytes | Unreadable, config: Config) -> Unreadable 
     else:
         message, cure = f"This is in sr's format, but is not in {config.content}/", "Move it there."
     return Unreadable(_RULE, f"{message}, so it is not read.", f"{cure} {_OR_EXCLUDE}")
+
+
+def _holds_settings(text: str) -> bool:
+    """Return whether at least half of the keys at the top are sr.yaml's. `sr` is also the code of Serbian."""
+    keys = set(patterns.TOP_KEY.findall(text) or patterns.ANY_KEY.findall(text))
+    return 2 * len(keys & config_validator().root.properties.keys()) >= len(keys) > 0
 
 
 def _holds_content(path: str, data: bytes, config: Config) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from settled_reach_cli.loading.loader import gc_paused
+from settled_reach_cli.loading.read.file import gc_paused
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.source import DAMAGE, SourceFile, Span
@@ -65,37 +65,32 @@ class PoFile:
         return entry if entry and entry.has_words and not entry.is_obsolete else None
 
 
+class _Broken(Exception):
+    """Its arguments are the fault's start and end, its message and its cure."""
+
+
 def read_po(file: SourceFile, language: str) -> PoFile:
-    with gc_paused():
-        places = entries_in(file)
-        if isinstance(places, Problem):
-            return PoFile(language, file, problem=places)
-        header = places.pop(0) if places and _is_header(places[0]) else None
-        if late := next(filter(_is_header, places), None):
-            message, cure = (
-                "This is a header, and only the first entry may be one.",
-                "Delete it, or move it to the top.",
-            )
-            return PoFile(language, file, problem=Problem(RULE, Span(file.path, *late.span("english")), message, cure))
-        try:
+    """Return the file's entries, or none and its first fault."""
+    try:
+        with gc_paused():
+            places = _entries_in(file)
+            header = places.pop(0) if places and _is_header(places[0]) else None
+            if late := next(filter(_is_header, places), None):
+                message = "This is a header, and only the first entry may be one."
+                raise _Broken(late.span("english"), message, "Delete it, or move it to the top.")
             rows = (row.partition(":") for row in _text_at(header, "words").split("\n")) if header else ()
             metadata = {key.strip(): value.strip() for key, colon, value in rows if colon}
-            entries = list(map(_entry, places))
-        except _NotText as error:
-            message = "The escapes here, such as `\\344`, do not spell characters in UTF-8."
-            cure = "Type the characters themselves."
-            return PoFile(language, file, problem=Problem(RULE, Span(file.path, *error.args), message, cure))
-    read = PoFile(language, file, header, metadata, entries, places)
-    fault = _other_language(read) or _repeat(read)
-    return PoFile(language, file, problem=fault) if fault else read
+            po = PoFile(language, file, header, metadata, list(map(_entry, places)), places)
+        _check_language(po)
+        _check_repeats(po)
+    except _Broken as error:
+        span, message, cure = error.args
+        return PoFile(language, file, problem=Problem(RULE, Span(file.path, *span), message, cure))
+    return po
 
 
 def _is_header(match: re.Match[str]) -> bool:
     return match["id"] is None and match["english"] == '""' and match["obsolete"] is None
-
-
-class _NotText(Exception):
-    """Its arguments are where the string starts and ends."""
 
 
 def _byte(escape: re.Match[bytes]) -> bytes:
@@ -113,7 +108,8 @@ def _text_at(place: re.Match[str], part: str) -> str:
     try:
         return b"".join(_ESCAPES.sub(_byte, row.encode()) for row in rows).decode()
     except UnicodeError:
-        raise _NotText(*place.span(part)) from None
+        message = "The escapes here, such as `\\344`, do not spell characters in UTF-8."
+        raise _Broken(place.span(part), message, "Type the characters themselves.") from None
 
 
 def _entry(place: re.Match[str]) -> Entry:
@@ -131,17 +127,13 @@ def _entry(place: re.Match[str]) -> Entry:
     )
 
 
-def _other_language(po: PoFile) -> Problem | None:
+def _check_language(po: PoFile) -> None:
     said = po.metadata.get("Language", "")
-    if not (po.header and said) or said == po.language or _is_same_language(said, po.language):
-        return None
-    start = max(po.header.start(), po.file.text.find('"Language:', *po.header.span()))
-    return Problem(
-        RULE,
-        Span(po.file.path, start, start + len('"Language:')),
-        f"The file is named for {shown(po.language)}, but its header says that it is in {shown(said)}.",
-        "Give the file its own language's name, or correct the header.",
-    )
+    if po.header and said and said != po.language and not _is_same_language(said, po.language):
+        start = max(po.header.start(), po.file.text.find('"Language:', *po.header.span()))
+        message = f"The file is named for {shown(po.language)}, but its header says that it is in {shown(said)}."
+        cure = "Give the file its own language's name, or correct the header."
+        raise _Broken((start, start + len('"Language:')), message, cure)
 
 
 def _is_same_language(said: str, named: str) -> bool:
@@ -176,14 +168,13 @@ def base_language(language: str) -> str:
     return re.split("[_@.-]", language.lower())[0]
 
 
-def _repeat(po: PoFile) -> Problem | None:
+def _check_repeats(po: PoFile) -> None:
     first: dict[tuple[str | None, str], re.Match[str]] = {}
     for entry, place in zip(po.entries, po.places, strict=True):
         if (earlier := first.setdefault(entry[:2], place)) is not place:
             row = po.file.position(earlier.start("english"))[0]
             message = f"{shown(entry.id or entry.english)} already has an entry for this English, on line {row}."
-            return Problem(RULE, Span(po.file.path, *place.span("english")), message, "Keep one of the two.")
-    return None
+            raise _Broken(place.span("english"), message, "Keep one of the two.")
 
 
 def _field(prefix: str, keyword: str, group: str = "?:") -> str:
@@ -237,34 +228,28 @@ _ROW_FAULTS = (
 )
 
 
-def with_plain_rows(text: str) -> str:
-    """Return the text with each row ending in LF, and every character where it was."""
-    return text.replace("\r\n", " \n").replace("\r", "\n") + "\n"
-
-
-def entries_in(file: SourceFile) -> list[re.Match[str]] | Problem:
-    """Return a match for each entry, with the groups `comments`, `id`, `english` and `words`; or the first fault."""
+def _entries_in(file: SourceFile) -> list[re.Match[str]]:
+    """Return a match for each entry, with the groups `comments`, `id`, `english` and `words`. Raises _Broken."""
     if not file.encoding:
         at = max(0, file.text.find(DAMAGE))
         cure = f"Save it as UTF-8. `msgconv --to-code=UTF-8 -o {file.path} {file.path}` does that."
-        return Problem(RULE, Span(file.path, at, at + bool(file.text)), "This file is not UTF-8.", cure)
-    text = with_plain_rows(file.text)
+        raise _Broken((at, at + bool(file.text)), "This file is not UTF-8.", cure)
+    text = file.text.replace("\r\n", " \n").replace("\r", "\n") + "\n"  # each character stays where it was
     found, at = [], len(text) - len(text.lstrip(" \t\n"))
     while match := _ENTRY.match(text, at):
         found.append(match)
         at = match.end()
     comments = _COMMENTS.match(text, at)
     assert comments
-    return found if comments.end() == len(text) else _fault(file.path, text, comments.end())
+    if comments.end() < len(text):
+        raise _fault(text, comments.end())
+    return found
 
 
-def _fault(path: str, text: str, at: int) -> Problem:
+def _fault(text: str, at: int) -> _Broken:
     if row := _BAD_ROW.search(text, text.rfind("\n", 0, at) + 1):
         message, cure = next(rest for pattern, *rest in _ROW_FAULTS if re.match(pattern, row[0]))
-        return Problem(RULE, Span(path, row.start(), row.start() + len(row[0].rstrip())), message, cure)
-    return Problem(
-        RULE,
-        Span(path, at, at + len(text[at : text.index("\n", at)].rstrip())),
-        "The entry that starts here is not whole, or is out of order.",
-        "An entry is its comments, and then one each of `msgctxt`, `msgid` and `msgstr`.",
-    )
+        return _Broken((row.start(), row.start() + len(row[0].rstrip())), message, cure)
+    message = "The entry that starts here is not whole, or is out of order."
+    cure = "An entry is its comments, and then one each of `msgctxt`, `msgid` and `msgstr`."
+    return _Broken((at, at + len(text[at : text.index("\n", at)].rstrip())), message, cure)

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from settled_reach_cli.loading.mentions import Mention, mentions_in
 from settled_reach_cli.loading.read.file import read_text, validator_for
 from settled_reach_cli.loading.read.parse import forget_parse, parse
-from settled_reach_cli.loading.read.parts import parts_of
+from settled_reach_cli.loading.read.parts import Layout, parts_of
 from settled_reach_cli.loading.schema import DEFAULT_KEYS
 from settled_reach_cli.loading.yaml.cached_file import cached, forget
-from settled_reach_cli.loading.yaml.nodes import Node, Tree, find, moved
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, SourceFile, Span
@@ -43,61 +43,49 @@ def tree_of(project: Project, path: str) -> Tree:
     return parse(recently_used(project, path), project.config.limits).tree
 
 
-def _find(project: Project, origin: Origin) -> tuple[Node, bool, int]:
-    """Return the node at or nearest to the origin, whether it is the very one, and what to add to its positions."""
+def _layout(project: Project, path: str) -> Layout | None:
+    parts = parts_of(project.files[path])
+    return parts.layout if parts else None
+
+
+def _find(project: Project, origin: Origin) -> tuple[Node, bool]:
+    """Return the node at or nearest to the origin, and whether it is the very one."""
     parts = parts_of(project.files[origin.path])
     found = parts.find(origin, project.config.limits) if parts else None
-    return found or (*find(tree_of(project, origin.path), origin.pointer, origin.on_key), 0)
-
-
-def _shown_node(project: Project, origin: Origin) -> tuple[Node, int]:
-    parts = parts_of(project.files[origin.path])
-    is_default = origin.pointer[-1] in DEFAULT_KEYS
-    if is_default and parts and parts.lacks_key(origin.pointer) and (default := _default(project, origin)):
-        return default
-    node, exact, offset = _find(project, origin)
-    if exact:
-        return node, offset
-    if is_default and (default := _default(project, origin)):
-        return default
-    return node.get("id") or node, offset
-
-
-def _default(project: Project, origin: Origin) -> tuple[Node, int] | None:
-    """Return the node and offset of the file's default for the origin's last key, if it has one."""
-    number, key = origin.pointer[0], origin.pointer[-1]
-    parts = parts_of(project.files[origin.path])
-    if parts and parts.layout and key not in parts.layout.keys:
-        return None
-    node, exact, offset = _find(project, Origin(origin.path, (number, key)))
-    return (node, offset) if exact else None
-
-
-def node_at(project: Project, origin: Origin) -> Node:
-    """Return the value's node; or, for a key that a line takes from its file's defaults, the default's node."""
-    node, offset = _shown_node(project, origin)
-    return moved(node, offset) if offset else node
+    return found or find(tree_of(project, origin.path), origin.pointer, origin.on_key)
 
 
 def exact_node(project: Project, origin: Origin) -> Node | None:
     """Return the value's own node, or None if it has none."""
-    node, exact, offset = _find(project, origin)
-    if not exact:
-        return None
-    return moved(node, offset) if offset else node
+    node, is_exact = _find(project, origin)
+    return node if is_exact else None
+
+
+def node_at(project: Project, origin: Origin) -> Node:
+    """Return the value's node; or, for a key that a line takes from its file's defaults, the default's node."""
+    parts = parts_of(project.files[origin.path])
+    is_default = origin.pointer[-1] in DEFAULT_KEYS
+    if is_default and parts and parts.lacks_key(origin.pointer) and (default := _default(project, origin)):
+        return default
+    node, is_exact = _find(project, origin)
+    if is_exact:
+        return node
+    return (_default(project, origin) if is_default else None) or node.get("id") or node
+
+
+def _default(project: Project, origin: Origin) -> Node | None:
+    """Return the node of the file's default for the origin's last key, if it has one."""
+    number, key, layout = origin.pointer[0], origin.pointer[-1], _layout(project, origin.path)
+    return None if layout and key not in layout.keys else exact_node(project, Origin(origin.path, (number, key)))
 
 
 def span_of(project: Project, place: Origin | Span) -> Span:
-    if isinstance(place, Span):
-        return place
-    node, offset = _shown_node(project, place)
-    return Span(place.path, node.start + offset, node.end + offset)
+    return place if isinstance(place, Span) else node_at(project, place).span(place.path)
 
 
 def may_stand_at(project: Project, origin: Origin, spans: Collection[Span]) -> bool:
     """Return False only if the value, which its item states, is at none of these spans. Nothing is parsed for it."""
-    parts = parts_of(project.files[origin.path])
-    layout = parts.layout if parts else None
+    layout = _layout(project, origin.path)
     if not layout or not (item := layout.item_holding(origin.pointer)):
         return True
     start, end = layout.item(item)
@@ -123,9 +111,7 @@ def position_of(project: Project, place: Origin | Span) -> tuple[int, int]:
 
 def where(project: Project, place: Origin | Span) -> str:
     """Return `path:line`. An item's own row is known without parsing it."""
-    file = project.files[place.path]
-    parts = parts_of(file)
-    layout = parts.layout if parts else None
+    file, layout = project.files[place.path], _layout(project, place.path)
     if isinstance(place, Origin) and layout and layout.item_holding(place.pointer) == place.pointer:
         return f"{place.path}:{file.position(layout.item(place.pointer)[0])[0]}"
     return f"{place.path}:{position_of(project, place)[0]}"

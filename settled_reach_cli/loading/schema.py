@@ -1,24 +1,18 @@
-"""The format's keys, as the content schema states them."""
+"""The format, as schemas/ states it: what may stand where, whether a value fits, and the lists of its keys."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import jsonschema_rs
 
 from settled_reach_cli.model.config import Config, Vocabulary
+from settled_reach_cli.model.source import Pointer
 
 SAMPLES_OWN_FACTS = "fact-catalog/sample-story.yaml"  # the sample's, and no part of the default catalog
-
-
-def bundled_root() -> Path:
-    """Return the folder that holds them: inside the package in a wheel, beside it in a checkout."""
-    package = Path(__file__).resolve().parent.parent
-    return package / "_bundled" if (package / "_bundled").is_dir() else package.parent
-
 
 # Schema definitions whose values name something that lint checks, rename changes and an editor completes.
 NAME_KINDS = frozenset(
@@ -27,6 +21,20 @@ NAME_KINDS = frozenset(
 )
 
 _MENTIONED_AS = {"teller": "npc", "attribute_map": "attribute"}
+
+_MOST_KEYS = 200  # of one mapping that are explained at once
+
+
+def bundled_root() -> Path:
+    """Return the folder of the schemas and the sample: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "_bundled" if (package / "_bundled").is_dir() else package.parent
+
+
+def bundled_schema(name: str) -> dict[str, Any]:
+    path = bundled_root() / "schemas" / f"{name}.schema.json"
+    schema: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+    return schema
 
 
 class SchemaNode:
@@ -66,10 +74,6 @@ class SchemaNode:
             stack += new
         return frozenset(_MENTIONED_AS.get(kind, kind) for each in seen for kind in (each.kind, each.key_kind) if kind)
 
-    @cached_property
-    def has_names(self) -> bool:
-        return bool(self.kinds)
-
     @property
     def is_mapping(self) -> bool:
         return bool(self.properties or self.values)
@@ -84,10 +88,9 @@ class SchemaNode:
         return not self.types & {"integer", "number", "boolean"}
 
 
-def flatten(schema: Mapping[str, Any]) -> SchemaNode:
-    root = SchemaNode()
-    _absorb(root, schema, schema["definitions"], {})
-    return root
+def _definition_named(part: Mapping[str, Any]) -> str:
+    """Return the name of the definition that a part of the schema refers to, if any."""
+    return str(part.get("$ref", "")).rpartition("/")[2]
 
 
 def _absorb(
@@ -99,8 +102,7 @@ def _absorb(
     types = part.get("type", ())
     schema_node.types.update([types] if isinstance(types, str) else types)
     schema_node.takes_list |= "items" in part
-    if "$ref" in part:
-        name = part["$ref"].rpartition("/")[2]
+    if name := _definition_named(part):
         schema_node.kind = schema_node.kind or (name if name in NAME_KINDS else None)
         if name in inside:
             schema_node.properties = inside[name].properties
@@ -113,23 +115,10 @@ def _absorb(
     for key, inner in part.get("properties", {}).items():
         _absorb(schema_node.properties.setdefault(key, SchemaNode()), inner, definitions, inside)
     if "propertyNames" in part:
-        name = part["propertyNames"]["$ref"].rpartition("/")[2]
+        name = _definition_named(part["propertyNames"])
         schema_node.key_kind = name if name in NAME_KINDS else None
         schema_node.values = SchemaNode()
         _absorb(schema_node.values, part["additionalProperties"], definitions, inside)
-
-
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
-
-MOST_ERRORS = 200  # of one item
-_NESTING = "block"  # the one definition that leads back to itself
-
-
-def bundled_schema(name: str) -> dict[str, Any]:
-    path = bundled_root() / "schemas" / f"{name}.schema.json"
-    schema: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
-    return schema
 
 
 def content_schema(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> dict[str, Any]:
@@ -147,7 +136,7 @@ def content_schema(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> dict[
         for name in definitions.keys() - {"engine"}:
             _allow(definitions[name], extra_keys)
         # With only the game's keys in it, a block would ask for nothing.
-        definitions[_NESTING]["not"] = {"type": "object", "minProperties": 1, "propertyNames": {"enum": [*extra_keys]}}
+        definitions["block"]["not"] = {"type": "object", "minProperties": 1, "propertyNames": {"enum": [*extra_keys]}}
     return schema
 
 
@@ -162,94 +151,89 @@ def _allow(part: object, keys: tuple[str, ...]) -> None:
         rule["propertyNames"]["enum"] += keys
 
 
-def _inlined(part: Any, definitions: dict[str, Any]) -> Any:
-    """Return the schema with each `$ref` replaced by what it names. Following them is half of jsonschema's time."""
-    if isinstance(part, list):
-        return [_inlined(each, definitions) for each in part]
-    if not isinstance(part, dict):
-        return part
-    if isinstance(part.get("$ref"), str):
-        name = part["$ref"].rpartition("/")[2]
-        return part if name == _NESTING else _inlined(definitions[name], definitions)
-    return {key: _inlined(value, definitions) for key, value in part.items() if value is not definitions}
+class Fault(NamedTuple):
+    """A rule of the schema that a value breaks."""
 
+    path: Pointer
+    value: Any
+    keyword: str
+    rule: Mapping[str, Any]  # the part of the schema that has the keyword
+    is_key: bool  # the value is a key of the mapping at `path`
 
-def _fits(quick: jsonschema_rs.Draft7Validator, data: Any) -> bool:
-    try:
-        return quick.is_valid(data)
-    except ValueError:  # a key or value that JSON has no form for
-        return False
+    @property
+    def wanted(self) -> Any:
+        return self.rule[self.keyword]
 
 
 class Validator:
-    """Checks values against a schema: quickly with jsonschema-rs, and with jsonschema to explain a fault."""
-
     def __init__(self, schema: dict[str, Any]) -> None:
+        self.definitions = schema["definitions"]
         # An editor must accept `text: 1.10`. Here it is a fault, so that the characters typed are read back.
         for name in ("words", "name"):
-            schema["definitions"][name]["type"] = "string"
-        self.definitions = schema["definitions"]
-        self.schema = schema
-        self._quick = jsonschema_rs.Draft7Validator(schema)
-        self._by_key: dict[str, Any] = {}
-        self._by_part: dict[int, jsonschema_rs.Draft7Validator] = {}  # by the id of a part of `_thorough`'s schema
-        self.root: SchemaNode = flatten(self._mapping(schema))
+            self.definitions[name]["type"] = "string"
+        self._schema = schema
+        self._compiled = jsonschema_rs.Draft7Validator(schema)
+        self._by_section: dict[str, jsonschema_rs.Draft7Validator] = {}
+        self.root = SchemaNode()
+        _absorb(self.root, self.definitions.get("file", schema), self.definitions, {})
 
-    @staticmethod
-    def _mapping(schema: dict[str, Any]) -> dict[str, Any]:
-        top = schema["definitions"].get("file", schema)
-        return {**top, "definitions": schema["definitions"]}
+    def fits(self, data: Any) -> bool:
+        try:
+            return self._compiled.is_valid(data)
+        except ValueError:  # a key or value that JSON has no form for
+            return False
 
-    def fits(self, data: object) -> bool:
-        return _fits(self._quick, data)
-
-    def fits_entry(self, section: str, key: str, value: object) -> bool:
+    def fits_entry(self, section: str, key: str, value: Any) -> bool:
         """Return whether one key of an entry is sound, whatever is wrong with the others."""
-        if section not in self._by_key:
-            entry = self.definitions[self.definitions["file"]["properties"][section]["items"]["$ref"].split("/")[-1]]
+        if section not in self._by_section:
+            entry = self.definitions[_definition_named(_TOP[section]["items"])]
             schema = {**entry, "required": [], "definitions": self.definitions}
-            self._by_key[section] = jsonschema_rs.Draft7Validator(schema)
-        return bool(self._by_key[section].is_valid({key: value}))
+            self._by_section[section] = jsonschema_rs.Draft7Validator(schema)
+        return self._by_section[section].is_valid({key: value})
 
-    @cached_property
-    def _thorough(self) -> Any:
-        from jsonschema import Draft7Validator, validators
+    def faults(self, data: Any) -> list[Fault]:
+        """Return the faults, in the order in which the schema states their rules."""
+        # Each error holds a copy of its mapping, so thousands of bad keys would take their square in time.
+        errors = list(self._compiled.iter_errors(_first_keys(data)))
+        if not errors:
+            try:
+                self._compiled.validate(data)
+            except jsonschema_rs.ValidationError as error:
+                errors = [error]
+        return [fault for _, fault in sorted((self._fault(each, data) for each in errors), key=lambda pair: pair[0])]
 
-        extend: Any = validators.extend
-        schema = _inlined(self.schema, self.definitions) | self._nesting
-        return extend(Draft7Validator, {"properties": self._errors_in_keys})(schema)
+    def _fault(self, error: jsonschema_rs.ValidationError, data: Any) -> tuple[list[int], Fault]:
+        """Return how far down the schema the error's rule stands, and the fault."""
+        path: Pointer = ()
+        for step in error.instance_path:
+            path += (str(step) if isinstance(data, dict) else step,)  # the library gives the key "0" as a number
+            data = data[path[-1]]
+        rule: Any = None
+        part: Any = self._schema
+        rank = []
+        for step in error.schema_path:
+            rank.append(step if isinstance(step, int) else list(part).index(step))
+            rule, part = part, part[step]
+        key_error = (
+            error.kind.error if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.PropertyNames) else None
+        )
+        value = key_error.instance if key_error else data
+        return rank, Fault(path, value, str(error.schema_path[-1]), rule, bool(key_error))
 
-    @cached_property
-    def _nesting(self) -> dict[str, Any]:
-        """Return what a part of the inlined schema needs beside it, for the one `$ref` that is left."""
-        if _NESTING not in self.definitions:
-            return {}
-        return {"definitions": {_NESTING: _inlined(self.definitions[_NESTING], self.definitions)}}
 
-    def _errors_in_keys(self, thorough: Any, properties: dict[str, Any], data: object, _: object) -> Iterator[Any]:
-        """Yield the errors of the keyword `properties`, going slowly through only the values that do not fit."""
-        if not isinstance(data, dict):
-            return
-        for key, part in properties.items():
-            if key in data and not self._fits_part(part, data[key]):
-                yield from thorough.descend(data[key], part, path=key, schema_path=key)
-
-    def _fits_part(self, part: Any, value: object) -> bool:
-        if id(part) not in self._by_part:
-            self._by_part[id(part)] = jsonschema_rs.Draft7Validator(part | self._nesting)
-        return _fits(self._by_part[id(part)], value)
-
-    def errors(self, data: object) -> "list[ValidationError]":
-        return [] if self.fits(data) else list(islice(self._thorough.iter_errors(data), MOST_ERRORS))
+def _first_keys(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _first_keys(value) for key, value in islice(data.items(), _MOST_KEYS)}
+    return [_first_keys(each) for each in data] if isinstance(data, list) else data
 
 
 @lru_cache(maxsize=4)
-def _content_format(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> Validator:
+def _content_validator(vocabulary: Vocabulary, extra_keys: tuple[str, ...]) -> Validator:
     return Validator(content_schema(vocabulary, extra_keys))
 
 
 def content_validator(config: Config) -> Validator:
-    return _content_format(config.vocabulary, config.extra_keys)
+    return _content_validator(config.vocabulary, config.extra_keys)
 
 
 @lru_cache(maxsize=1)
@@ -273,7 +257,7 @@ def _keys_below(part: Any, seen: set[str]) -> Iterator[str]:
         for each in part:
             yield from _keys_below(each, seen)
     elif isinstance(part, dict):
-        name = part.get("$ref", "").rpartition("/")[2]
+        name = _definition_named(part)
         if name and name not in seen:
             seen.add(name)
             yield from _keys_below(_DEFINITIONS[name], seen)
@@ -293,9 +277,7 @@ SECTIONS = tuple(key for key, part in _TOP.items() if "items" in part)
 DEFAULT_KEYS = tuple(key for key in _TOP if key in _DEFINITIONS["dialogue"]["properties"])
 # The keys of lines, facts and events: those that hold prose, and those by which to tell a key in unparsed text.
 PROSE_KEYS = tuple(
-    dict.fromkeys(
-        key for item in _ITEMS for key, part in item["properties"].items() if part.get("$ref", "").endswith("/words")
-    )
+    {key: None for item in _ITEMS for key, part in item["properties"].items() if _definition_named(part) == "words"}
 )
 PROMISES, PROMISE_SIGNS = "promises", frozenset({"never", "can_always"})
 VARIABLES, VARIABLE_SIGNS = "variables", frozenset({"range", "states"})

@@ -4,23 +4,23 @@ import re
 from typing import TYPE_CHECKING
 
 from settled_reach_cli.loading.config import language_of, translation_path
-from settled_reach_cli.loading.read.ownership import (
-    PO_MESSAGE,
-    PO_NAME,
-    PO_SPEAKER,
-    is_our_translation,
-    may_be_a_menus,
-)
 from settled_reach_cli.loading.yaml.cached_file import cached
 from settled_reach_cli.model.config import LANGUAGE
 from settled_reach_cli.model.problems import Problem, SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import SourceFile, Span
-from settled_reach_cli.model.translation import Entry, with_english
+from settled_reach_cli.model.translation import Entry, translatable, with_english
 from settled_reach_cli.model.wording import folded, listing, plural, shown
 
 if TYPE_CHECKING:
     from settled_reach_cli.loading.po_file import PoFile
+
+PO_MARK = "X-Sr-Format"  # in the header of each .po file that sr starts
+PO_SPEAKER = "Speaker: "  # and at the start of each line's entry
+PO_NAME = "A person's name, as the game shows it. If it stays the same, copy it."  # or of each name's
+_CONTEXT = re.compile(r'msgctxt\s+"(.*)"')
+_MESSAGE = re.compile(r'^msgid\s+(?:""\s+)?"(.+(?:"\s+".*)*)"', re.M)
+_NO_WORDS = re.compile(r'(?<!\\)"\s+"|\\(?=")')
 
 _ELSEWHERE = "Move that file, or give the story a folder of its own with `paths: {translations: FOLDER}` in sr.yaml."
 
@@ -28,12 +28,30 @@ _ELSEWHERE = "Move that file, or give the story a folder of its own with `paths:
 def languages(project: Project) -> dict[str, SourceFile]:
     """Return the file of each language. The folder may also hold other people's, such as the game's menus."""
     named = ((language_of(path, project.config), file) for path, file in project.production.items())
-    return {language: file for language, file in named if language and _is_ours(project, file.text)}
+    return {language: file for language, file in named if language and _may_be_ours(project, file.text)}
 
 
-def _is_ours(project: Project, text: str) -> bool:
-    """One that is still empty, or too broken to tell, is ours."""
-    return "msgstr" not in text or is_our_translation(text, project) or not PO_MESSAGE.search(text)
+def _may_be_ours(project: Project, text: str) -> bool:
+    """Return True also for a file that is still empty, or too broken to tell."""
+    return "msgstr" not in text or is_our_translation(text, project) or not _MESSAGE.search(text)
+
+
+def is_our_translation(text: str, project: Project) -> bool:
+    """Return whether sr started the .po file, or at least half of its messages are the story's, by id or by English."""
+    if PO_MARK in text or f"#. {PO_SPEAKER}" in text:
+        return True
+    messages, ids = _MESSAGE.findall(text), _CONTEXT.findall(text)
+    half = max(1, len(messages) / 2)
+    mistyped = project.used_names("line") | project.unread_words()  # a line with a slip in it is still the story's
+    if sum(each in translatable(project) or each in mistyped for each in ids) >= half:
+        return True
+    shared = [english for each in messages if with_english(project, english := _NO_WORDS.sub("", each))]
+    return len(ids) <= half <= len(shared) and not all(map(_may_be_a_menus, shared))
+
+
+def _may_be_a_menus(english: str) -> bool:
+    """Return whether it is a single word such as "Yes", which is no sign of being the story's."""
+    return english.isalnum()
 
 
 def _read(project: Project, file: SourceFile, language: str) -> "PoFile":
@@ -56,7 +74,7 @@ def _has_lost_its_id(project: Project, po: "PoFile", entry: Entry) -> bool:
     if entry.is_obsolete or (lines and all(map(po.in_use_for, lines))):
         return False
     is_from_sr = " ".join(entry.about).startswith((PO_SPEAKER, PO_NAME))
-    return is_from_sr or (bool(lines) and not may_be_a_menus(entry.english))
+    return is_from_sr or (bool(lines) and not _may_be_a_menus(entry.english))
 
 
 def translations(project: Project) -> "list[PoFile]":

@@ -13,8 +13,7 @@ from settled_reach_cli.analysis.verdicts import Verdicts
 from settled_reach_cli.editing.writing import write_all
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.loading.po_file import PoFile
-from settled_reach_cli.loading.read.ownership import PO_NAME
-from settled_reach_cli.loading.translations import translation
+from settled_reach_cli.loading.translations import PO_NAME, translation
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.grouping import grouped

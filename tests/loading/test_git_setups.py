@@ -2,6 +2,7 @@
 
 import hashlib
 import shlex
+from contextlib import contextmanager
 
 import pytest
 from helpers.project import READS_ALL, SR, Desk, line
@@ -107,23 +108,39 @@ def inner(desk, request):
     return inner
 
 
+@contextmanager
+def as_in_a_hook(committing, hooks, monkeypatch):
+    """Give this process the variables and the index that git gives a hook, so that sr need not be started in one."""
+    saved = shlex.quote(hooks.as_posix())
+    hooks.mkdir(exist_ok=True)
+    script = f'#!/bin/sh\nenv | grep ^GIT_ > {saved}/variables\ncp "$GIT_INDEX_FILE" {saved}/index\nexit 1\n'
+    (hooks / "pre-commit").write_bytes(script.encode())
+    (hooks / "pre-commit").chmod(0o755)
+    # With -a, the hook is given an index of its own.
+    committing.git("-c", f"core.hooksPath={hooks}", "commit", "-a", "--allow-empty", "-m", "More", check=False)
+    variables = dict(row.split("=", 1) for row in (hooks / "variables").read_text().splitlines())
+    index = committing.root / variables["GIT_INDEX_FILE"]
+    assert not index.exists()
+    (hooks / "index").rename(index)
+    with monkeypatch.context() as patch:
+        for name, value in variables.items():
+            patch.setenv(name, value)
+        yield
+    index.unlink()
+
+
 @pytest.mark.parametrize("start", ["top", "project"])
 @pytest.mark.parametrize("is_outer", [True, False])
-def test_a_hook_asks_the_repository_that_holds_the_files(desk, inner, start, is_outer):
-    committing, project = desk if is_outer else inner, shlex.quote((desk.root / "story/act").as_posix())
-    sr = shlex.join(SR)
-    go = f"cd {project}" if start == "project" else ""
-    hook = f"#!/bin/sh\n{go}\n{sr} diff HEAD --project {project}\n{sr} lint --tracked --project {project}\n"
-    desk.write("hooks/pre-commit", hook).chmod(0o755)
-
-    def tried():  # with -a, the hook is given an index of its own
-        hooks = f"core.hooksPath={desk.root / 'hooks'}"
-        return committing.git("-c", hooks, "commit", "-a", "--allow-empty", "-m", "More", check=False)
-
-    done = tried()
-    assert (done.returncode, "draft.yaml" in done.stderr, "error:" in done.stderr) == (0, True, False), done.stderr
-    inner.git("add", desk.root / "story/act/content/draft.yaml")
-    assert "`nobody`" in tried().stderr
+def test_a_hook_asks_the_repository_that_holds_the_files(desk, inner, monkeypatch, start, is_outer):
+    committing, project = desk if is_outer else inner, desk.root / "story/act"
+    monkeypatch.chdir(project if start == "project" else committing.root)
+    with as_in_a_hook(committing, desk.root / "hooks", monkeypatch):
+        assert read_revision(project, "HEAD").keys() == {"sr.yaml", PATH}
+        done = desk.sr("lint", "--tracked", "--project", project)
+    assert (done.code, "draft.yaml" in done.out + done.err) == (0, True), done
+    inner.git("add", project / "content/draft.yaml")
+    with as_in_a_hook(committing, desk.root / "hooks", monkeypatch):
+        assert "`nobody`" in desk.sr("lint", "--tracked", "--project", project).out
 
 
 def test_a_hook_is_judged_by_the_index_that_is_being_committed(desk):

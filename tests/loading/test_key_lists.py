@@ -3,14 +3,13 @@
 import pytest
 
 from settled_reach_cli.editing.rewording import FIELDS
-from settled_reach_cli.loading import builder as lines
+from settled_reach_cli.loading import builder
 from settled_reach_cli.loading import schema as keys
 from settled_reach_cli.loading.builder import Builder
 from settled_reach_cli.loading.read import legacy_syntax, ownership, schema_errors
 from settled_reach_cli.loading.read.file import read_file
 from settled_reach_cli.loading.schema import NAME_KINDS, config_validator, content_validator
 from settled_reach_cli.model.config import Assumed, Config, Limits, Vocabulary
-from settled_reach_cli.model.source import Origin
 
 VALIDATOR = content_validator(Config())
 TOP = VALIDATOR.root.properties
@@ -38,6 +37,11 @@ class Watched(dict):
         return super().__contains__(key)
 
 
+def builder_of(document):
+    empty = read_file("content/a.yaml", b"lines: []", Config())
+    return Builder(empty._replace(documents=[document]), VALIDATOR, {})
+
+
 def below(node, above=()):
     for key, inner in node.properties.items():
         yield key, inner
@@ -55,24 +59,23 @@ def test_the_derived_lists():
 
 def test_building_a_line_reads_every_key():
     line = Watched(id="a", text="A.", role="pilot")
-    lines.build_lines([line], Origin("a.yaml", (0,)), {}, (), set(), str)
+    builder_of([line]).build({})
     assert line.asked == LINE.keys()
 
 
 def test_lines_share_their_conditions_only_if_they_agree_on_every_key_of_them():
     line = Watched(role="pilot")
-    lines._when(line, {}, (), (), str)
-    assert line.asked == {*lines.CONDITION_KEYS, "prerequisites", "replies_to"}
+    builder._when(line, {}, (), (), str)
+    assert line.asked == {*builder.CONDITION_KEYS, "prerequisites", "replies_to"}
 
 
 @pytest.mark.parametrize("section", sorted(set(keys.SECTIONS) - {"lines", "steps"}))
 def test_building_an_entry_reads_every_key(section):
     needed = {"promises": {"can_always": {"played": "a"}}, "variables": {"states": ["a"]}}
     entry = Watched(id="a", key="a", **needed.get(section, {}))
-    empty = read_file("content/a.yaml", b"lines: []", Config())
-    builder = Builder(empty._replace(documents=[{section: [entry]}]), VALIDATOR, {})
-    builder.build({})
-    list(builder.npcs())
+    entries = builder_of({section: [entry]})
+    entries.build({})
+    list(entries.npcs())
     for_readers_only = {"description"} if section == "attributes" else set()
     assert entry.asked == TOP[section].properties.keys() - for_readers_only
 
@@ -112,6 +115,6 @@ def test_no_key_of_the_format_is_taken_for_shorthand():
 
 
 def test_the_keys_that_checks_single_out_exist():
-    assert {*ownership.LINE_SIGNS, *ownership._LINE_HINTS, *schema_errors._GROUPS} <= LINE.keys()
+    assert {*ownership._LINE_SIGNS, *ownership._LINE_HINTS, *schema_errors._GROUPS} <= LINE.keys()
     assert set(keys.SECTIONS) >= ownership._SIGNATURES.keys()
     assert {*VALIDATOR.definitions, *config_validator().definitions} >= NAME_KINDS

@@ -91,7 +91,7 @@ def test_schemas_expects_jsonschema_rs_to_refuse_a_key_that_is_not_a_string():
 
 
 @pytest.mark.parametrize("value", [5, 5.0, 5.5, True, "5", "", " \n", "a,b", "a\u200b", "‘a", "a‘", "é😀", None])
-def test_the_two_validators_agree(value):
+def test_our_validator_agrees_with_another(value):
     definitions = bundled_schema("content")["definitions"]
     for schema in (definitions["name"], definitions["words"], {"type": "integer"}, {"const": True}):
         assert jsonschema_rs.Draft7Validator(schema).is_valid(value) == jsonschema.Draft7Validator(schema).is_valid(
@@ -101,6 +101,6 @@ def test_the_two_validators_agree(value):
 
 def test_explaining_gets_the_errors_inside_if_then_and_the_key_under_property_names():
     schema = {"if": {"type": "array"}, "then": {"items": {"propertyNames": {"enum": ["a"]}}}}
-    (error,) = jsonschema.Draft7Validator(schema).iter_errors([{"b": 1}])
-    assert (error.validator, error.instance, list(error.absolute_path)) == ("enum", "b", [0])
-    assert "propertyNames" in error.schema_path
+    (error,) = jsonschema_rs.Draft7Validator(schema).iter_errors([{"b": 1}])
+    assert (error.kind.error.instance, error.instance_path) == ("b", [0])
+    assert error.schema_path == ["then", "items", "propertyNames", "enum"]

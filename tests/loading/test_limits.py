@@ -78,3 +78,9 @@ def test_past_a_thousand_faults_the_rest_are_left_out_but_not_listed():
     assert (len(linted.found), len(linted.project.unread)) == (MOST_EXPLAINED + 1, MOST_EXPLAINED + 5)
     assert "the rest are not listed" in linted.found[-1].message
     assert list(linted.texts) == ["a", "b"]
+
+
+def test_a_fault_is_found_at_the_end_of_a_long_mapping():
+    knows = "".join(f"    world.f{n}: direct\n" for n in range(1000))
+    problems = Linted(f"characters:\n- id: ada\n  knows:\n{knows}    world.last: sure\n").project.problems
+    assert [each.message for each in problems] == ["`sure` is not a value that `world.last` takes."]

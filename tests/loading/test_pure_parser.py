@@ -41,10 +41,13 @@ def test_findings_and_their_places_are_the_same(sample, end):
     assert json.loads(without_c("lint", "--format", "json").stdout)["findings"] == expected
 
 
-@pytest.mark.parametrize("source", ["%YAML 1.9\n---\nlines: [", 'lines:\n  - text: "\\UFFFFFFFF"\n', "[" * 5000])
-def test_what_it_cannot_read_is_a_finding(desk, source):
-    desk.write("content/a.yaml", source.encode())
-    assert without_c("lint").returncode == 1
+def test_what_it_cannot_read_is_a_finding(desk):
+    escapes = [f'lines:\n  - text: "{each}"\n' for each in (r"\UFFFFFFFF", r"\ud83d")]
+    sources = {f"content/{n}.yaml": each for n, each in enumerate(["%YAML 1.9\n---\nlines: [", "[" * 5000, *escapes])}
+    for path, source in sources.items():
+        desk.write(path, source.encode())
+    findings = json.loads(without_c("lint", "--format", "json").stdout)["findings"]
+    assert {each["path"] for each in findings if each["severity"] == "error"} == sources.keys()
 
 
 def test_an_edit_changes_only_its_own_bytes(desk):

@@ -6,7 +6,6 @@ import pytest
 from helpers.yaml_snippets import PATH, REST, Linted, item, with_keys, with_text
 
 from settled_reach_cli.loading.read.file import quick_read, read_file
-from settled_reach_cli.loading.yaml.cached_file import decode
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.config import Config
 
@@ -91,7 +90,7 @@ def test_notes_and_texts_in_braces_are_checked_too():
 def test_a_file_of_single_quoted_texts_stays_on_the_fast_path():
     texts = ["'Hello.'", "'Get ''em.'", "'Long day?'", "'Back to the cabin'", "\"Get 'em movin'\"", r'"A\nB"']
     source = "role: pilot\nlines:\n" + "".join(item(f"n{n}", f"text: {each}\n{REST}") for n, each in enumerate(texts))
-    assert quick_read(decode(PATH, source.encode())[0], Config().limits, False)
+    assert quick_read(source, Config())
 
 
 @pytest.mark.parametrize("words", ["Tis fine.", "Keep movin", "left\right", "soup\bread", r"soup\bread"])

@@ -165,7 +165,7 @@ def _in_file(project: Project, file: SourceFile) -> Problems:
         return
     items = {find(parsed.tree, origin.pointer)[0]: line_id for origin, line_id in project.cached(_items_by_path)[path]}
     unread = {*FEATURES} - project.config.game.reads
-    for each in loose_syntax(text, parsed.text, parsed.tree, items, unread):
+    for each in loose_syntax(text, parsed.tree, items, unread):
         yield _problem(
             each.form,
             Span(path, each.start, each.end),

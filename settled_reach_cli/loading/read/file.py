@@ -1,24 +1,30 @@
-"""One file's bytes to checked data: the fast path if it is well formed, the careful one if not."""
+"""One file's bytes to checked data.
 
+The fast path is yaml-rs, for well-formed files. Anything that it might read differently takes the slow path.
+"""
+
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
 
 import yaml_rs
 
 from settled_reach_cli.loading.mentions import names_in
 from settled_reach_cli.loading.read.parse import (
     LARGE,
+    Mended,
     forget_parse,
     has_odd_characters,
     limit_passed,
-    mend_characters,
-    over_limit,
 )
-from settled_reach_cli.loading.read.parts import Parts, keep_parts
+from settled_reach_cli.loading.read.parts import Layout, Parts, Sound, items_at, keep_parts, layout_of, section_at
 from settled_reach_cli.loading.read.placeholders import unopened
-from settled_reach_cli.loading.read.prose import may_misread_quotes
 from settled_reach_cli.loading.schema import (
+    PROMISES,
     PROSE_KEYS,
     SECTIONS,
     SIGNS_NEEDED,
@@ -29,11 +35,14 @@ from settled_reach_cli.loading.schema import (
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.cached_file import decode, with_results
 from settled_reach_cli.loading.yaml.nodes import span_in
-from settled_reach_cli.loading.yaml.scalars import ends_in_row_of_spaces
-from settled_reach_cli.model.config import CONFIG_FILE, Config, Limits
+from settled_reach_cli.loading.yaml.scalars import may_misread_quotes
+from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.source import Pointer, SourceFile, Span, indent_of, row_start
+
+Limit = Literal["file_bytes", "data_bytes"]
+_MANY_OBJECTS = 200_000
 
 _UNQUOTED = [re.compile(rf"""{key}["']?[ \t]*:(?! +["'])""") for key in PROSE_KEYS]
 _OTHER_KEY = re.compile(rf" *(?:- +)*(?!{'|'.join(PROSE_KEYS)})\w+:[^{{]*$")
@@ -60,16 +69,44 @@ class ReadFile(NamedTuple):
     profiles: tuple[Npc, ...] = ()  # the NPCs whom other people's documents describe
 
 
+@contextmanager
+def gc_paused() -> Iterator[None]:
+    """Loading makes millions of objects and no cycles, so collecting meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+            # This files them all as old, unscanned. Otherwise the next collection would go through every one.
+            gc.freeze()
+            gc.unfreeze()
+        if was_on:
+            gc.enable()
+
+
+def too_large(size: int, config: Config, limit: Limit = "file_bytes") -> Unreadable | None:
+    most = getattr(config.limits, limit)
+    if size <= most:
+        return None
+    first = "Split it" if limit == "file_bytes" else "Restore it if it is damaged"
+    return Unreadable(
+        "over-limit",
+        f"This file is larger than {most:,} bytes, so it is not read.",
+        f"{first}, or raise the limit in sr.yaml: `limits: {{{limit}: {max(2 * most, size)}}}`.",
+    )
+
+
 def validator_for(path: str, config: Config) -> Validator:
     return config_validator() if path == CONFIG_FILE else content_validator(config)
 
 
 def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool = False) -> ReadFile:
     nothing = SourceFile(path, "", None)
+    if isinstance(data, bytes):
+        data = too_large(len(data), config) or data
     if isinstance(data, Unreadable):
         return _refused(nothing, Problem(data.rule, Span(path, 0, 0), data.message, data.help))
-    if len(data) > config.limits.file_bytes:
-        return _refused(nothing, over_limit(path, "file_bytes", config.limits))
     file, problems = decode(path, data)
     if problems and not file.text:
         return _refused(nothing, problems[0])
@@ -90,65 +127,79 @@ def _refused(file: SourceFile, problem: Problem) -> ReadFile:
 
 
 def read_text(file: SourceFile, config: Config, careful: bool = False) -> ReadFile:
+    """Return the file as read. `careful` takes all of it down the slow path."""
     validator = validator_for(file.path, config)
-    documents = None if careful or not file.encoding else quick_read(file, config.limits, bool(config.extra_keys))
-    if documents is not None and all(_well_formed(each, validator, file.path) for each in documents):
+    may_be_fast = not careful and file.encoding
+    documents = quick_read(file.text, config) if may_be_fast else None
+    if documents and _is_well_formed(documents[0], validator, file.path):
         keep_parts(file, Parts(file.text, documents[0]))
         return ReadFile(file, documents, [], [], set())
-    from settled_reach_cli.loading.read.slow_path import CarefulReader, read_by_item
+    from settled_reach_cli.loading.read.slow_path import Reader, read_by_item  # here, as sound files do not need it
 
-    may_split = not careful and file.encoding and file.path != CONFIG_FILE
-    if may_split and (by_item := read_by_item(file, documents, config, validator)):
-        reader, documents = by_item
-    else:
-        reader = CarefulReader(file, config, validator)
-        documents = reader.read()
-    profiles = tuple(reader.profiles)
-    return ReadFile(file, documents, reader.problems, reader.unread, reader.broken, reader.is_foreign, profiles)
+    reader = None
+    if may_be_fast and file.path != CONFIG_FILE and (layout := layout_of(file.text)):
+        sound = _sound_items(file.text, layout, documents, config)
+        reader = read_by_item(file, layout, sound, config, validator) if sound else None
+    read = reader or Reader(file, config, validator).read()
+    return ReadFile(file, read.documents, read.problems, read.unread, read.broken, read.is_foreign, read.profiles)
 
 
-def _well_formed(document: Any, validator: Validator, path: str) -> bool:
-    if isinstance(document, dict) and path != CONFIG_FILE:
-        keys = document.keys()
-        if not keys <= validator.root.properties.keys() or keys.isdisjoint(SECTIONS):
-            return False
-        if shared := keys & SIGNS_NEEDED.keys():
-            return validator.fits(document) and all(
-                any(each.keys() & SIGNS_NEEDED[name] for each in document[name] or ()) for name in shared
-            )
-    return document is not None and validator.fits(document)
+def _sound_items(text: str, layout: Layout, documents: list[Any] | None, config: Config) -> Sound:
+    """Return the items that can stay on the fast path. `documents` is what that made of the whole file, if anything."""
+    if documents and not layout.describes(documents[0]):
+        return {}
+    validator, sound = content_validator(config), {}
+    for holder in layout.lists:
+        items = items_at(documents[0], holder) if documents else _each_alone(text, layout, holder, config)
+        section = section_at(holder)
+        # Any one promise may be what shows that they are ours, so each is parsed.
+        sound[holder] = [each if section != PROMISES and validator.fits({section: [each]}) else None for each in items]
+    return sound
 
 
-def quick_read(file: SourceFile, limits: Limits, has_extra_keys: bool) -> list[Any] | None:
-    """Return the file's documents, not yet checked against the schema, or None if it needs the careful path."""
-    if _needs_care(file):
+def _each_alone(text: str, layout: Layout, holder: Pointer, config: Config) -> Iterator[Any]:
+    """Yield each item as the fast path reads it by itself, or None where it will not."""
+    heading = f"{holder[1]}:\n" if holder[1:] else ""
+    for start, end in pairwise(layout.lists[holder]):
+        documents = quick_read(heading + text[start:end], config)
+        items = items_at(documents[0], holder) if documents else None
+        yield items[0] if isinstance(items, list) and len(items) == 1 else None
+
+
+def _is_well_formed(document: Any, validator: Validator, path: str) -> bool:
+    """Return whether it fits the schema, and is plainly ours."""
+    if document is None or not validator.fits(document):
+        return False
+    if not isinstance(document, dict) or path == CONFIG_FILE:
+        return True
+    keys = document.keys()
+    if not keys <= validator.root.properties.keys() or keys.isdisjoint(SECTIONS):
+        return False
+    shared = keys & SIGNS_NEEDED.keys()
+    return all(any(each.keys() & SIGNS_NEEDED[name] for each in document[name] or ()) for name in shared)
+
+
+def quick_read(text: str, config: Config) -> list[Any] | None:
+    """Return a list of the one document, not yet checked against the schema, or None if it needs the slow path."""
+    if _needs_slow_path(text):
         return None
     try:
-        data = yaml_rs.loads(file.text, parse_datetime=False, alias_limits=_NO_ALIASES)
+        data = yaml_rs.loads(text, parse_datetime=False, alias_limits=_NO_ALIASES)
     except (TypeError, ValueError):
         return None
-    may_be_deep = has_extra_keys or limits.depth < _SCHEMA_DEPTH or _has_nested_block(file.text)
-    if may_be_deep and _deeper_than(data, limits.depth):
-        return None
-    return [data]
+    has_nested_block = ("unless" in text or "any_of" in text) and _NESTED_BLOCK.search(text)
+    may_be_deep = config.extra_keys or config.limits.depth < _SCHEMA_DEPTH or has_nested_block
+    return None if may_be_deep and _deeper_than(data, config.limits.depth) else [data]
 
 
-def _has_nested_block(text: str) -> bool:
-    return ("unless" in text or "any_of" in text) and bool(_NESTED_BLOCK.search(text))
-
-
-def _needs_care(file: SourceFile) -> bool:
-    text = file.text
-    if has_odd_characters(text) and ("\t" in text or "\ufeff" in text or mend_characters(file.path, text).problems):
+def _needs_slow_path(text: str) -> bool:
+    if has_odd_characters(text) and ("\t" in text or "\ufeff" in text or Mended("", text).problems):
         return True
     if "\r" in text and text.count("\r") != text.count("\r\n"):
         return True
-    if may_misread_quotes(text) or ends_in_row_of_spaces(text):
-        return True
-    last_start = text.rfind("\n---")
-    if patterns.DIRECTIVE_OR_DEEP_START.match(text) or (
-        last_start >= 0 and not patterns.BEFORE_DOCUMENT.fullmatch(text, 0, last_start)
-    ):
+    if text.endswith(" ") and text.rstrip(" ").endswith("\n"):
+        return True  # after a block of text, parsers differ over a last row of spaces
+    if may_misread_quotes(text) or patterns.DIRECTIVE_OR_DEEP_START.match(text) or patterns.has_later_document(text):
         return True
     # *sighs* and "you & me" are common inside quotes, where they mean nothing.
     return (_has_signs(text) and _has_signs(patterns.DOUBLE_QUOTED_VALUE.sub('""', text))) or _may_be_cut(text)

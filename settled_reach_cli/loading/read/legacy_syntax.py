@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.nodes import Node, Pair, respelling
+from settled_reach_cli.loading.yaml.nodes import Node, Pair, as_list, respelling
 from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import Span, row_start
+from settled_reach_cli.model.source import row_start
 
 _LEVEL_KEYS = ("min_confidence", "confidence", "typical_confidence", "knows", "npc_knows")
 _FACT_LEVELS = {
@@ -22,6 +22,10 @@ _SHORTHAND = {*_FACT_LEVELS, *_STATES, *_ENTITIES, "phase"}
 _NAME = re.compile(r"\w(?:[\w.:-]*\w)?")
 
 Groups = dict[str, list[str]]  # the full form's keys, each with its entries
+
+
+class _NoFix(Exception):
+    """The edits would lose a comment, or there is more than one way to write them."""
 
 
 def legacy_in(path: str, text: str, item: Node, is_line: bool, own_keys: tuple[str, ...]) -> list[Problem]:
@@ -41,7 +45,7 @@ def legacy_in(path: str, text: str, item: Node, is_line: bool, own_keys: tuple[s
     if holder and holder.pairs and "knowledge" not in own_keys and (is_line or holder is block):
         key = pairs[name][0] if name == "prerequisite" else holder.pairs["knowledge"][0]
         return [*found, _knowledge_gate(path, key, holder.pairs["knowledge"][1])]
-    within = shorthand_in(path, text, item, block, is_line, own_keys)
+    within = _shorthand_in(path, text, item, block, is_line, own_keys)
     if text.find("understands", item.start, item.end) >= 0:
         within += _understands(path, text, item, 5)
     if block and name == "prerequisite":
@@ -60,7 +64,7 @@ def workshop_knowledge(path: str, document: Node) -> Problem | None:
 
 
 def _problem(path: str, node: Node, message: str, cure: str, fix: Fix | None = None) -> Problem:
-    return Problem("legacy-syntax", Span(path, node.start, node.end), message, cure, fix=fix)
+    return Problem("legacy-syntax", node.span(path), message, cure, fix=fix)
 
 
 def _ungated(key: Node) -> str:
@@ -69,14 +73,14 @@ def _ungated(key: Node) -> str:
 
 def _topic(knowledge: Node) -> str:
     entry = (knowledge.items or [knowledge])[0]
-    words = [word for name in ("subject", "flag", "topic") for word in scalars(entry.get(name))]
-    return " ".join(words or scalars(entry))
+    words = [word for name in ("subject", "flag", "topic") for word in _scalars(entry.get(name))]
+    return " ".join(words or _scalars(entry))
 
 
 def _knowledge_gate(path: str, key: Node, knowledge: Node) -> Problem:
     gates = []
     for entry in (knowledge.items or [knowledge])[:5]:
-        level = (scalars(entry.get("level") or entry.get("understanding")) or ["suspects"])[0]
+        level = (_scalars(entry.get("level") or entry.get("understanding")) or ["suspects"])[0]
         gates.append(f"{{fact_id: FACT, min_confidence: {level.replace('understands', 'knows_details')}}}")
     cure = f"Write `prerequisites: {{facts: [{', '.join(gates)}]}}`."
     return _problem(path, key, _ungated(key), cure)._replace(subject=_topic(knowledge))
@@ -106,24 +110,20 @@ def _understands(path: str, text: str, node: Node, depth: int, is_level: bool = 
     elif depth:
         for each in node.items or ():
             yield from _understands(path, text, each, depth - 1, is_level)
-        for name, (_, value) in (node.pairs or {}).items():
+        for name, value in node.values.items():
             yield from _understands(path, text, value, depth - 1, is_level or name in _LEVEL_KEYS)
 
 
-class _NoFix(Exception):
-    """The edits would lose a comment, or there is more than one way to write them."""
+def _scalars(node: Node | None) -> list[str]:
+    return [each.text for each in as_list(node) if each.text]
 
 
-def scalars(node: Node | None) -> list[str]:
-    return [each.text for each in _as_list(node) if each.text]
-
-
-def shorthand_in(
+def _shorthand_in(
     path: str, text: str, item: Node, block: Node | None, is_line: bool, own_keys: tuple[str, ...]
 ) -> list[Problem]:
     """Return a problem if the item has shorthand in `block`, its prerequisites, or in their `facts`, or beside them."""
     facts = block.get("facts") if block else None
-    holders = [*([item] if is_line else ()), *_as_list(block), *_as_list(facts)]
+    holders = [*([item] if is_line else ()), *as_list(block), *as_list(facts)]
     found = [
         (holder, pair)
         for holder in holders
@@ -143,18 +143,12 @@ def shorthand_in(
     except _NoFix:
         fix = None
     message = f"`{first.text}:` is planning shorthand, which the game does not read, so the line would be ungated."
-    return [Problem("legacy-syntax", Span(path, first.start, first.end), message, cure, fix=fix)]
+    return [_problem(path, first, message, cure, fix)]
 
 
 def in_full(pair: Pair) -> str | None:
     """Return the gate that a key of shorthand stands for, or None if the key is not one."""
     return _written(_groups([pair]))[0] if pair[0].text in _SHORTHAND - {"phase"} else None
-
-
-def _as_list(node: Node | None) -> list[Node]:
-    if node is None:
-        return []
-    return [node] if node.items is None else node.items
 
 
 def _in_order(holder: Node) -> list[Pair]:
@@ -165,7 +159,7 @@ def _groups(short: list[Pair]) -> Groups:
     groups: Groups = {}
     for key, value in short:
         word = key.text or ""
-        for name in ["FACT"] if word == "phase" else scalars(value) or ["NAME"]:
+        for name in ["FACT"] if word == "phase" else _scalars(value) or ["NAME"]:
             if word in _STATES:
                 group, entry = "relationship", f"target: {name}, state: {_STATES[word]}"
             elif word in _ENTITIES:
@@ -202,7 +196,6 @@ def _edits(text: str, item: Node, block: Node | None, found: list[tuple[Node, Pa
         for group in groups.keys() & block.pairs.keys():
             yield from _added(text, block.pairs[group][1], groups.pop(group))
         new = _written(groups)
-    home = block or item
     for holder, pair in loose:
         own = next(iter(_groups([pair])))
         if holder is block and own in groups:
@@ -215,15 +208,15 @@ def _edits(text: str, item: Node, block: Node | None, found: list[tuple[Node, Pa
         else:
             yield _removed(text, holder, pair)
     if new:
-        key = _in_order(home)[0][0]
+        key = _in_order(block or item)[0][0]
         yield Edit(key.start, key.start, "".join(part + _separator(text, key) for part in new))
 
 
 def _is_exact(text: str, holder: Node, pair: Pair) -> bool:
     key, value = pair
-    names = scalars(value)
-    is_here = holder.start <= key.start < value.start and not value.anchor and value.style not in ("|", ">")
-    is_named = 0 < len(names) == len(_as_list(value)) and all(map(_NAME.fullmatch, names))
+    names = _scalars(value)
+    is_here = holder.start <= key.start < value.start and not value.anchor and not value.is_block_text
+    is_named = 0 < len(names) == len(as_list(value)) and all(map(_NAME.fullmatch, names))
     return key.text != "phase" and is_here and is_named and not re.search(r"[#*&]", text[key.start : value.end])
 
 
@@ -235,9 +228,14 @@ def _newline(text: str, offset: int) -> str:
     return "\r\n" if text.endswith("\r\n", 0, row) else text[row - 1]
 
 
+def _below(text: str, node: Node) -> str:
+    """Return a line end, and the spaces that lead to the node's column."""
+    return _newline(text, node.start) + " " * (node.start - row_start(text, node.start))
+
+
 def _separator(text: str, key: Node) -> str:
     """Return what stands between this key's pair and the next."""
-    return ", " if key.flow else _newline(text, key.start) + " " * (key.start - row_start(text, key.start))
+    return ", " if key.flow else _below(text, key)
 
 
 def _fact_entry(holder: Node, pair: Pair) -> Edit:
@@ -251,37 +249,27 @@ def _fact_entry(holder: Node, pair: Pair) -> Edit:
 def _list_as_mapping(text: str, item: Node, block: Node, found: list[tuple[Node, Pair]]) -> Edit:
     entries = block.items or []
     is_all_short = all(each.pairs for each in entries) and sum(len(_in_order(each)) for each in entries) == len(found)
-    if (
-        not is_all_short
-        or any(holder is item for holder, _ in found)
-        or re.search("[#&]", text[block.start : block.end])
-    ):
+    is_all_inside = all(holder is not item for holder, _ in found)
+    if not (is_all_short and is_all_inside) or re.search("[#&]", text[block.start : block.end]):
         raise _NoFix
     parts = _written(_groups([pair for _, pair in found]))
     if block.flow:
         return Edit(block.start, block.end, f"{{{', '.join(parts)}}}")
     # A list may stand level with its key, but a mapping may not. So each part starts where the entries did.
     gap = " " * (entries[0].start - block.start)
-    between = _newline(text, block.start) + " " * (block.start - row_start(text, block.start)) + gap
-    return Edit(block.start, block.end, gap + between.join(parts))
+    return Edit(block.start, block.end, gap + (_below(text, block) + gap).join(parts))
 
 
-def _added(text: str, group: Node, entries: list[str]) -> Iterator[Edit]:
-    """Yield the edits that add entries to a `facts`, `relationship` or `entities` that is already there."""
-    if group.anchor or not (group.items or group.pairs):
+def _added(text: str, group: Node, entries: list[str]) -> list[Edit]:
+    """Return the edits that add entries to a `facts`, `relationship` or `entities` that is already there."""
+    if group.anchor or not (group.items or (group.pairs and group.flow)):
         raise _NoFix
+    if not group.flow:
+        return [Edit(group.start, group.start, "".join(f"- {entry}{_below(text, group)}" for entry in entries))]
     more = "".join(f"{entry}, " for entry in entries)
-    if group.flow:
-        if group.items:
-            yield Edit(group.start + 1, group.start + 1, more)
-        else:
-            yield Edit(group.start, group.start, "[" + more)
-            yield Edit(group.end, group.end, "]")
-    elif group.items:
-        below = _newline(text, group.start) + " " * (group.start - row_start(text, group.start))
-        yield Edit(group.start, group.start, "".join(f"- {entry}{below}" for entry in entries))
-    else:
-        raise _NoFix
+    if group.items:
+        return [Edit(group.start + 1, group.start + 1, more)]
+    return [Edit(group.start, group.start, "[" + more), Edit(group.end, group.end, "]")]
 
 
 def _removed(text: str, holder: Node, pair: Pair) -> Edit:

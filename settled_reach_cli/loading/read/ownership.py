@@ -21,12 +21,10 @@ from settled_reach_cli.loading.schema import (
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.model.content import Npc
-from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.translation import translatable, with_english
 from settled_reach_cli.model.vocabulary import CATEGORIES, NPC_PREFIX, RESERVED_CATEGORY
 from settled_reach_cli.model.wording import near_miss
 
-LINE_SIGNS = frozenset({"access", "situation", "trigger"})
+_LINE_SIGNS = frozenset({"access", "situation", "trigger"})
 _LINE_HINTS = frozenset({"role", "npc", "trust", "mood", "topic", "character", "prerequisites", "grants"})
 # An entry with all of a section's keys here is ours, whatever else stands in its file.
 _SIGNATURES = {
@@ -49,39 +47,6 @@ _PLAIN_SECTIONS = tuple(each for each in SECTIONS if each not in SIGNS_NEEDED)  
 _PROMISE_KEYS, _BLOCK_KEYS = keys_of("promise_entry"), keys_of("prerequisites")
 _MOMENTS = frozenset({"before", "after"})
 _FACT_ID = re.compile(rf"(?:{'|'.join((*CATEGORIES, RESERVED_CATEGORY))})\.\S+")
-_ANY_KEY = re.compile(r"""\b(\w+)["']?[ \t]*:""")
-_TOP_KEY = re.compile(r"""(?:^|(?<=\r))["']?(\w[\w.-]*)["']?[ \t]*:""", re.M)
-
-PO_MARK = "X-Sr-Format"  # in the header of each .po file that sr starts
-PO_SPEAKER = "Speaker: "  # and at the start of each line's entry
-PO_NAME = "A person's name, as the game shows it. If it stays the same, copy it."  # or of each name's
-_CONTEXT = re.compile(r'msgctxt\s+"(.*)"')
-PO_MESSAGE = re.compile(r'^msgid\s+(?:""\s+)?"(.+(?:"\s+".*)*)"', re.M)
-_NO_WORDS = re.compile(r'(?<!\\)"\s+"|\\(?=")')
-
-
-def is_our_translation(text: str, project: Project) -> bool:
-    """Return whether sr started the .po file, or at least half of its messages are the story's, by id or by English."""
-    if PO_MARK in text or f"#. {PO_SPEAKER}" in text:
-        return True
-    messages, ids = PO_MESSAGE.findall(text), _CONTEXT.findall(text)
-    half = max(1, len(messages) / 2)
-    mistyped = project.used_names("line") | project.unread_words()  # a line with a slip in it is still the story's
-    if sum(each in translatable(project) or each in mistyped for each in ids) >= half:
-        return True
-    shared = [english for each in messages if with_english(project, english := _NO_WORDS.sub("", each))]
-    return len(ids) <= half <= len(shared) and not all(map(may_be_a_menus, shared))
-
-
-def may_be_a_menus(english: str) -> bool:
-    """Return whether it is a single word such as "Yes", which is no sign of being the story's."""
-    return english.isalnum()
-
-
-def holds_settings(text: str, settings: SchemaNode) -> bool:
-    """Return whether at least half of the keys at the top are sr.yaml's. `sr` is also the code of Serbian."""
-    keys = set(_TOP_KEY.findall(text)) or set(_ANY_KEY.findall(text))
-    return 2 * len(keys & settings.properties.keys()) >= len(keys) > 0
 
 
 def is_ours(document: Node, root: SchemaNode) -> bool:
@@ -92,12 +57,12 @@ def is_ours(document: Node, root: SchemaNode) -> bool:
         return True
     if document.pairs is None:
         return _is_unheaded_registry(document, root)
-    for name, (_, value) in document.pairs.items():
+    for name, value in document.values.items():
         heading = _spelt(name, root.properties)
         if (heading == PROMISES and _has_promise(value)) or (heading == VARIABLES and _has_variable(value)):
             return True
     known = root.properties.keys() - SIGNS_NEEDED.keys()
-    values = {name: value for name, (_, value) in document.pairs.items() if not holds_only_anchors(value, name)}
+    values = {name: value for name, value in document.values.items() if not holds_only_anchors(value, name)}
     meant = {name: _spelt(name, known) for name in values}
     sections = [(meant[name], value) for name, value in values.items() if meant[name] in _PLAIN_SECTIONS]
     strangers = [name for name in values if meant[name] not in known]
@@ -116,24 +81,24 @@ def is_ours(document: Node, root: SchemaNode) -> bool:
 
 def may_be_ours(text: str, root: SchemaNode) -> bool:
     """Return whether text that does not parse may be ours. It is another's only if its keys say so."""
-    keys = set(_ANY_KEY.findall(text))
+    keys = set(patterns.ANY_KEY.findall(text))
     known = root.properties.keys() - SIGNS_NEEDED.keys()
-    top = {_spelt(name, known) for name in set(_TOP_KEY.findall(text))}
+    top = {_spelt(name, known) for name in set(patterns.TOP_KEY.findall(text))}
     is_promised = PROMISES in (top or keys) or (keys & {*_MOMENTS, "can_always"} and keys & _BLOCK_KEYS)
     if is_promised and any(map(_is_promise_sign, keys)):
         return True
     if _is_dialogue(keys) or {"scenario", "steps"} <= top or patterns.LFS_POINTER.fullmatch(text):
         return True
     if not top and keys:  # a bare list, or all in braces
-        return not keys.isdisjoint({*LINE_SIGNS, *_LINE_HINTS, *_PLAIN_SECTIONS}) or keys <= {"id", "text"}
+        return not keys.isdisjoint({*_LINE_SIGNS, *_LINE_HINTS, *_PLAIN_SECTIONS}) or keys <= {"id", "text"}
     return top <= {*known} or any(_has_signature(section, keys) for section in top)
 
 
 def _has_promise(value: Node) -> bool:
     """Return whether a promise may be meant, given that the heading says so."""
     return any(
-        any(map(_is_promise_sign, _keys(each))) or (_has_block(each) and _others(each, _PROMISE_KEYS) <= 1)
-        for each in (value, *_children(value))
+        any(map(_is_promise_sign, each.keys)) or (_has_block(each) and _others(each, _PROMISE_KEYS) <= 1)
+        for each in (value, *value.children)
     )
 
 
@@ -146,7 +111,7 @@ def _has_variable(value: Node) -> bool:
 
 def _is_promise(entry: Node) -> bool:
     """Return whether it is plainly a promise, under whatever heading."""
-    keys = _keys(entry)
+    keys = entry.keys
     if not any(map(_is_promise_sign, keys)):
         return False
     is_whole = "id" in keys and keys <= _PROMISE_KEYS and not keys.isdisjoint({*_MOMENTS, "can_always"})
@@ -159,7 +124,7 @@ def _is_promise_sign(key: str) -> bool:
 
 
 def _has_block(entry: Node) -> bool:
-    return any(_keys(each) and not _others(each, _BLOCK_KEYS) for each in _children(entry))
+    return any(each.keys and not _others(each, _BLOCK_KEYS) for each in entry.children)
 
 
 def _is_event(entry: Node) -> bool:
@@ -172,14 +137,14 @@ def _is_event(entry: Node) -> bool:
 
 def _is_expectation(step: Node, root: SchemaNode) -> bool:
     expected = step.get("expect")
-    if not expected or not expected.pairs or len(_keys(step)) > 1:
+    if not expected or not expected.pairs or len(step.keys) > 1:
         return False
-    return _keys(expected) <= root.properties["steps"].properties["expect"].properties.keys()
+    return expected.keys <= root.properties["steps"].properties["expect"].properties.keys()
 
 
 def _lists_steps(value: Node, root: SchemaNode) -> bool:
     steps = root.properties["steps"].properties.keys()
-    return bool(value.items) and all(each.pairs and _keys(each) <= steps for each in _children(value))
+    return bool(value.items) and all(each.pairs and each.keys <= steps for each in value.children)
 
 
 def profile_in(document: Node) -> Npc | None:
@@ -196,19 +161,19 @@ def holds_only_anchors(value: Node, key: str = "") -> bool:
     """Return whether the value is there only for aliases to refer to."""
     if key in (*_PLAIN_SECTIONS, *DEFAULT_KEYS) or (key == VARIABLES and _has_variable(value)):
         return False
-    children = _children(value)
+    children = value.children
     return bool(value.anchor or (children and all(child.anchor for child in children) and not section_of(value)))
 
 
 def section_of(value: Node) -> str:
     """Return the section that a list's items look like, if any, given that the file is ours."""
     for item in value.items or ():
-        keys = _keys(item)
+        keys = item.keys
         if _is_promise(item):
             return PROMISES
         if _is_event(item):
             return "events"
-        if "text" in keys or (len(keys) > 1 and keys & LINE_SIGNS):
+        if "text" in keys or (len(keys) > 1 and keys & _LINE_SIGNS):
             return "lines"
         if "description" in keys and "." in _text(item, "id"):
             return "facts"
@@ -216,7 +181,7 @@ def section_of(value: Node) -> str:
             return "npcs"
         if keys >= {"id", "members"} and keys & {"facts", "threshold"}:
             return "triangles"
-        if "id" in keys and (knows := item.get("knows")) and any(map(_FACT_ID.fullmatch, _keys(knows))):
+        if "id" in keys and (knows := item.get("knows")) and any(map(_FACT_ID.fullmatch, knows.keys)):
             return "characters"
     return ""
 
@@ -234,12 +199,8 @@ def _text(node: Node, key: str) -> str:
     return (value.text or "").strip() if value else ""
 
 
-def _keys(node: Node) -> set[str]:
-    return set(node.pairs or ())
-
-
 def _meant_keys(node: Node, known: Collection[str]) -> set[str]:
-    return {_spelt(key, known) for key in _keys(node)}
+    return {_spelt(key, known) for key in node.keys}
 
 
 def _others(node: Node, known: frozenset[str]) -> int:
@@ -247,16 +208,12 @@ def _others(node: Node, known: frozenset[str]) -> int:
     return len(_meant_keys(node, known) - known)
 
 
-def _children(node: Node) -> list[Node]:
-    return node.items or [child for _, child in (node.pairs or {}).values()]
-
-
 def _below(node: Node) -> Iterator[Node]:
     """Yield the node and each list or mapping in it, once however many aliases refer to it."""
     stack, seen = [node], {node}
     while stack:
         yield (each := stack.pop())
-        new = {child for child in _children(each) if child.text is None} - seen
+        new = {child for child in each.children if child.text is None} - seen
         seen |= new
         stack += new
 
@@ -269,24 +226,24 @@ def _spelt(name: str, known: Collection[str]) -> str:
 
 
 def _is_dialogue(keys: set[str]) -> bool:
-    return "text" in keys and not keys.isdisjoint(LINE_SIGNS)
+    return "text" in keys and not keys.isdisjoint(_LINE_SIGNS)
 
 
 def _holds_dialogue(document: Node) -> bool:
     """Return whether a line stands anywhere in it. Deep down, `text` and `trigger` may as well be a signpost's."""
-    near = [document, *(item for value in _children(document) for item in value.items or ())]
+    near = [document, *(item for value in document.children for item in value.items or ())]
     if profile_in(document):
         near = [each for each in near if each.get("id")]  # a tell has a trigger, and may have a text
-    return any(_is_dialogue(_keys(each)) for each in near) or any(
-        _is_dialogue(keys := _keys(each)) and len(keys & {*LINE_SIGNS, *_LINE_HINTS}) > 1 for each in _below(document)
+    return any(_is_dialogue(each.keys) for each in near) or any(
+        _is_dialogue(keys := each.keys) and len(keys & {*_LINE_SIGNS, *_LINE_HINTS}) > 1 for each in _below(document)
     )
 
 
 def _lists_lines(value: Node) -> bool:
     """Return whether a bare list holds lines. `id` and `text` alone are any table of strings."""
     for item in value.items or ():
-        keys = _meant_keys(item, ("text", *LINE_SIGNS))
-        if len(keys & LINE_SIGNS) > 1 or ("text" in keys and keys & {*LINE_SIGNS, *_LINE_HINTS}):
+        keys = _meant_keys(item, ("text", *_LINE_SIGNS))
+        if len(keys & _LINE_SIGNS) > 1 or ("text" in keys and keys & {*_LINE_SIGNS, *_LINE_HINTS}):
             return True
     return any(_holds_dialogue(item) for item in value.items or () if not item.get("id"))
 
@@ -297,14 +254,14 @@ def _is_unheaded_registry(value: Node, root: SchemaNode) -> bool:
     if section == "facts" and not any(_FACT_ID.fullmatch(_text(item, "id")) for item in items):
         return False
     return section not in ("", "lines") and all(
-        _keys(item) <= root.properties[section].properties.keys() for item in items
+        item.keys <= root.properties[section].properties.keys() for item in items
     )
 
 
 def _entries(section: str, value: Node, root: SchemaNode) -> Iterator[tuple[Node, set[str], int]]:
     """Yield what may be meant as an entry, with those of its keys that the section has, and how many it has not."""
     known = root.properties[section].properties
-    for entry in value.items or [value, *_children(value)]:
+    for entry in value.items or [value, *value.children]:
         keys = _meant_keys(entry, known)
         own = keys if keys <= known.keys() else (keys & known.keys()).difference(_COMMON_KEYS.get(section, ()))
         yield entry, own, len(keys - own)
@@ -318,7 +275,7 @@ def _is_signed(section: str, value: Node, root: SchemaNode) -> bool:
     for entry, own, others in _entries(section, value, root):
         names_fact = section == "events" and any(each.get("fact_id") for each in _below(entry))
         is_fact = section == "facts" and _FACT_ID.fullmatch(_text(entry, "id"))
-        is_line = section == "lines" and own & LINE_SIGNS
+        is_line = section == "lines" and own & _LINE_SIGNS
         if names_fact or is_fact or is_line or (_has_signature(section, own) and len(own) > others):
             return True
     return False
@@ -326,12 +283,12 @@ def _is_signed(section: str, value: Node, root: SchemaNode) -> bool:
 
 def _may_be(section: str, value: Node, root: SchemaNode) -> bool:
     """Return whether it may be the section, in a file that has no keys but ours."""
-    children = _children(value)
+    children = value.children
     if not children:
         return True
     if section == "lines" and (value.pairs or not all(each.pairs for each in children)):
         return True
-    names = [*_keys(value), *(each.text or "" for each in children)]
+    names = [*value.keys, *(each.text or "" for each in children)]
     if section == "facts" and any(map(_FACT_ID.fullmatch, names)):
         return True
     return any(len(own) > others or entry.pairs == {} for entry, own, others in _entries(section, value, root))

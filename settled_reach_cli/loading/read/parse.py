@@ -1,7 +1,8 @@
-"""What is wrong before YAML is even tried: invisible characters, false spaces, and other tools' markers."""
+"""Parsing a file that may be broken, too large, too deep, or hold characters and markers that YAML cannot read."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from settled_reach_cli.loading.yaml.cached_file import cached, forget
 from settled_reach_cli.loading.yaml.nodes import OverLimit, Tree, YamlFault, compose, empty_tree
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Fix, Problem, apply_edits
-from settled_reach_cli.model.source import DAMAGE, SourceFile, Span, indent_of
+from settled_reach_cli.model.source import DAMAGE, SourceFile, Span, indent_of, row_end
 from settled_reach_cli.model.wording import character_name
 
 LARGE = 400_000  # characters: below this, parsing the whole file meets a limit soon enough
@@ -19,12 +20,6 @@ _ORDINARY = bytes(range(0x20, 0x7F)) + b"\r\n"
 _MARKERS = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})(?: [^\r\n]*)?(?=\r?$)", re.M)
 _FENCE = re.compile(r"^(```\w*) *(?:\r?\n|\Z)", re.M)
 _MOST = 20  # invisible characters named in one file; more would tell the writer nothing new
-
-
-class Mended(NamedTuple):
-    text: str  # as long as the file, with stand-ins for what is at fault
-    problems: list[Problem]
-    doubtful: list[Span]  # what cannot be read with any confidence, even so
 
 
 class Parsed(NamedTuple):
@@ -44,43 +39,32 @@ def forget_parse(file: SourceFile) -> None:
 
 
 def _parse(file: SourceFile, limits: Limits) -> Parsed:
-    path, source = file.path, file.text
-    mended = mend_characters(path, source)
-    everything = {Span(path, 0, len(source)): ""}
+    mended = Mended(file.path, file.text)
+    everything = {Span(file.path, 0, len(file.text)): ""}
+    tree = None
     try:
-        tree = _first_try(mended, limits)
+        with suppress(YamlFault):
+            tree = None if mended.doubtful else compose(mended.text, limits)
         if tree and not (tree.faults or tree.repeating or tree.wrapped_quotes):
             return Parsed(tree, mended.text, mended.problems, {})
         # Imported late, since most runs only want positions in sound files.
         from settled_reach_cli.loading.read.recovery import Recovery
 
-        recovery = Recovery(path, mended, limits)
-        tree = recovery.tree(tree)
+        recovery = Recovery(file.path, mended.text, mended.problems, limits)
+        tree = recovery.tree(tree, mended.doubtful)
     except OverLimit as over:
-        return Parsed(empty_tree(), mended.text, [over_limit(path, over.limit, limits, over.offset)], everything)
+        return Parsed(empty_tree(), mended.text, [_over_limit(file.path, over, limits)], everything)
     return Parsed(tree or empty_tree(), recovery.text, recovery.problems, recovery.skipped if tree else everything)
 
 
-def _first_try(mended: Mended, limits: Limits) -> Tree | None:
-    try:
-        return None if mended.doubtful else compose(mended.text, limits)
-    except YamlFault:
-        return None
-
-
-def over_limit(path: str, limit: str, limits: Limits, offset: int | None = None) -> Problem:
-    what = {
-        "file_bytes": f"This file is larger than {limits.file_bytes:,} bytes",
-        "depth": f"This file nests more than {limits.depth} levels deep",
-        "alias_expansion": f"Aliases expand this file more than {limits.alias_expansion} times",
-    }[limit]
-    cure = "Split it" if limit == "file_bytes" else "Simplify it"
-    return Problem(
-        "over-limit",
-        Span(path, 0, 0) if offset is None else Span(path, offset, offset + 1),
-        f"{what}, so it is not read.",
-        f"{cure}, or raise the limit in sr.yaml: `limits: {{{limit}: {2 * getattr(limits, limit)}}}`.",
-    )
+def _over_limit(path: str, over: OverLimit, limits: Limits, start: int = 0) -> Problem:
+    most, at = getattr(limits, over.limit), start + over.offset
+    if over.limit == "depth":
+        message = f"This file nests more than {most} levels deep, so it is not read."
+    else:
+        message = f"Aliases expand this file more than {most} times, so it is not read."
+    cure = f"Simplify it, or raise the limit in sr.yaml: `limits: {{{over.limit}: {2 * most}}}`."
+    return Problem("over-limit", Span(path, at, at + 1), message, cure)
 
 
 def limit_passed(file: SourceFile, limits: Limits) -> Problem | None:
@@ -89,20 +73,89 @@ def limit_passed(file: SourceFile, limits: Limits) -> Problem | None:
         try:
             compose(file.text[start : start + _WINDOW].replace("\r", " "), limits, len(file.text))
         except OverLimit as over:
-            return over_limit(file.path, over.limit, limits, start + over.offset)
+            return _over_limit(file.path, over, limits, start)
         except YamlFault:
             continue  # the window ends anywhere
     return None
 
 
-def _suspects(text: str) -> Iterator[int]:
-    """Yield the starts of a few items that look deeply nested, or that hold a list for an alias to repeat."""
+def _suspects(text: str) -> list[int]:
+    """Return the starts of a few items that look deeply nested, or that hold a list for an alias to repeat."""
     starts = set()
     for sign in patterns.SIGNS_OF_EXCESS:
         for match in islice(sign.finditer(text), 2):
             above = patterns.ITEM_OR_TOP_KEY.finditer(text, max(0, match.start() - _WINDOW // 2), match.start() + 1)
             starts.add(max((each.start() for each in above), default=0))
-    yield from sorted(starts)
+    return sorted(starts)
+
+
+class Mended:
+    """A file's text with stand-ins for the characters and markers that YAML cannot read. It is as long as the file."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        # A lone CR ends a line too. From here on, only LF needs looking for.
+        self.text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+        self.problems: list[Problem] = []
+        self.doubtful: list[Span] = []  # what cannot be read with any confidence, even so
+        self._lfs_pointer()
+        self._conflicts()
+        self._fences()
+        if has_odd_characters(text):
+            self._controls()
+            self._spacing()
+
+    def _report(self, span: tuple[int, int], message: str, cure: str, fix: Fix | None = None) -> None:
+        self.problems.append(Problem("yaml-syntax", Span(self.path, *span), message, cure, fix=fix))
+
+    def _lfs_pointer(self) -> None:
+        if patterns.LFS_POINTER.fullmatch(self.text):
+            message = "This file is only a Git LFS pointer: its content has not been downloaded."
+            cure = "Run `git lfs pull`. On GitHub, give actions/checkout `lfs: true`."
+            self._report((0, row_end(self.text, 0)), message, cure)
+            self.doubtful.append(Span(self.path, 0, len(self.text)))
+
+    def _conflicts(self) -> None:
+        if not any(_has_run(self.text, sign, 7) for sign in "<>=|"):
+            return
+        is_open = False
+        for marker in _MARKERS.finditer(self.text):
+            if is_open:
+                self.doubtful[-1] = self.doubtful[-1]._replace(end=marker.end())
+            else:
+                self.doubtful.append(Span(self.path, *marker.span()))
+                cure = "Keep the version you want, and delete the <<<<<<<, ======= and >>>>>>> lines."
+                self._report(marker.span(), "A git merge is unfinished: this is one of its conflict markers.", cure)
+            is_open = marker[0][0] != ">"
+        self.text = _MARKERS.sub(lambda marker: _blanked(marker[0]), self.text)
+
+    def _fences(self) -> None:
+        """Blank the Markdown fences left round an example that was pasted from a chat or a wiki."""
+        if _has_run(self.text, "`", 3) and (fences := list(_FENCE.finditer(self.text))):
+            fix = Fix("Delete the ``` lines", tuple(Edit(*each.span(), "") for each in fences), safe=True)
+            self._report(fences[0].span(1), "This line is Markdown, not YAML.", "Delete each ``` line.", fix)
+            self.text = _FENCE.sub(lambda fence: _blanked(fence[0]), self.text)
+
+    def _controls(self) -> None:
+        for match in islice(patterns.CONTROL_CHARACTERS.finditer(self.text), _MOST):
+            message = f"There is an invisible {character_name(match[0][0])} here, which YAML does not allow."
+            self._report(match.span(), message, "Delete it, or retype this part of the line.")
+        self.text = patterns.CONTROL_CHARACTERS.sub(_for_controls, self.text)
+
+    def _spacing(self) -> None:
+        """Replace tabs and false spaces. Adjacent rows that are spaced with the same character are one problem."""
+        stand_ins = []
+        for odd, run in groupby(_structure(self.text), key=_false_space):
+            rows = list(run)
+            if odd == "\t":
+                # YAML allows a tab before a comment or on an empty row, though the parser does not.
+                stand_ins += [Edit(*row.span("indent"), _blanked(row["indent"])) for row in rows if _is_empty(row)]
+                rows = [row for row in rows if not _is_empty(row)]
+            if odd and rows:
+                self.problems.append(_badly_spaced(self.path, odd, rows))
+                self.doubtful += [Span(self.path, *row.span()) for row in rows if not _is_empty(row)]
+                stand_ins += [Edit(*row.span(), _stand_in(row).ljust(len(row[0]))) for row in rows]
+        self.text = apply_edits(self.text, sorted(stand_ins))
 
 
 def has_odd_characters(text: str) -> bool:
@@ -111,92 +164,19 @@ def has_odd_characters(text: str) -> bool:
     return patterns.ODD_CHARACTER.search(unusual.decode(errors="surrogatepass")) is not None
 
 
-def mend_characters(path: str, text: str) -> Mended:
-    """Return the text with stand-ins for the characters and markers that YAML cannot read, and the problems."""
-    # A lone CR ends a line too. From here on, only LF needs looking for.
-    if "\r" in text:
-        text = re.sub(r"\r(?!\n)", "\n", text)
-    whole = Mended(text, [], [])
-    for mend in (_lfs_pointer, _conflicts, _fences, *((_controls, _spacing) if has_odd_characters(text) else ())):
-        step = mend(path, whole.text)
-        whole = Mended(step.text, whole.problems + step.problems, whole.doubtful + step.doubtful)
-    return whole
-
-
 def _has_run(text: str, sign: str, length: int) -> bool:
     return sign in text and sign * length in text  # one character is many times faster to look for
 
 
-def _lfs_pointer(path: str, text: str) -> Mended:
-    if not patterns.LFS_POINTER.fullmatch(text):
-        return Mended(text, [], [])
-    message = "This file is only a Git LFS pointer: its content has not been downloaded."
-    cure = "Run `git lfs pull`. On GitHub, give actions/checkout `lfs: true`."
-    problem = Problem("yaml-syntax", Span(path, 0, len(text.splitlines()[0])), message, cure)
-    return Mended(text, [problem], [Span(path, 0, len(text))])
+def _blanked(text: str) -> str:
+    """Return as many spaces, with the line ends kept."""
+    return re.sub(r"[^\r\n]", " ", text)
 
 
-def _conflicts(path: str, text: str) -> Mended:
-    if not any(_has_run(text, sign, 7) for sign in "<>=|"):
-        return Mended(text, [], [])
-    problems: list[Problem] = []
-    doubtful: list[Span] = []
-    is_open = False
-    for marker in _MARKERS.finditer(text):
-        if is_open:
-            doubtful[-1] = doubtful[-1]._replace(end=marker.end())
-        else:
-            doubtful.append(Span(path, *marker.span()))
-            message = "A git merge is unfinished: this is one of its conflict markers."
-            cure = "Keep the version you want, and delete the <<<<<<<, ======= and >>>>>>> lines."
-            problems.append(Problem("yaml-syntax", doubtful[-1], message, cure))
-        is_open = marker[0][0] != ">"
-    return Mended(_MARKERS.sub(lambda marker: " " * len(marker[0]), text), problems, doubtful)
-
-
-def _fences(path: str, text: str) -> Mended:
-    """Blank the Markdown fences left round an example that was pasted from a chat or a wiki."""
-    fences = list(_FENCE.finditer(text)) if _has_run(text, "`", 3) else []
-    if not fences:
-        return Mended(text, [], [])
-    fix = Fix("Delete the ``` lines", tuple(Edit(*each.span(), "") for each in fences), safe=True)
-    place = Span(path, *fences[0].span(1))
-    problem = Problem("yaml-syntax", place, "This line is Markdown, not YAML.", "Delete each ``` line.", fix=fix)
-    return Mended(_FENCE.sub(lambda fence: re.sub(r"[^\r\n]", " ", fence[0]), text), [problem], [])
-
-
-def _controls(path: str, text: str) -> Mended:
-    problems = [
-        Problem(
-            "yaml-syntax",
-            Span(path, *match.span()),
-            f"There is an invisible {character_name(match[0][0])} here, which YAML does not allow.",
-            "Delete it, or retype this part of the line.",
-        )
-        for match in islice(patterns.CONTROL_CHARACTERS.finditer(text), _MOST)
-    ]
-
-    def stand_in(match: re.Match[str]) -> str:
-        is_alone = not (text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]).strip()
-        return (" " if is_alone else DAMAGE) * len(match[0])
-
-    return Mended(patterns.CONTROL_CHARACTERS.sub(stand_in, text), problems, [])
-
-
-def _spacing(path: str, text: str) -> Mended:
-    """Replace tabs and false spaces. Adjacent rows that are spaced with the same character are one problem."""
-    problems, doubtful, stand_ins = [], [], []
-    for odd, run in groupby(_structure(text), key=_false_space):
-        rows = list(run)
-        if odd == "\t":
-            # YAML allows a tab before a comment or on an empty row, though the parser does not.
-            stand_ins += [Edit(*row.span("indent"), " " * len(row["indent"])) for row in rows if _is_empty(row)]
-            rows = [row for row in rows if not _is_empty(row)]
-        if odd and rows:
-            problems.append(_badly_spaced(path, odd, rows))
-            doubtful += [Span(path, *row.span()) for row in rows if not _is_empty(row)]
-            stand_ins += [Edit(*row.span(), _stand_in(row).ljust(len(row[0]))) for row in rows]
-    return Mended(apply_edits(text, sorted(stand_ins)), problems, doubtful)
+def _for_controls(match: re.Match[str]) -> str:
+    text, (start, end) = match.string, match.span()
+    is_alone = not (text[start - 1 : start] + text[end : end + 1]).strip()
+    return (" " if is_alone else DAMAGE) * len(match[0])
 
 
 def _structure(text: str) -> Iterator[re.Match[str]]:

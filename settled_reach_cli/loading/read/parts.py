@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from settled_reach_cli.loading.mentions import Mention, mentions_at
 from settled_reach_cli.loading.read.parse import Parsed
 from settled_reach_cli.loading.schema import SECTIONS, SchemaNode
 from settled_reach_cli.loading.yaml.cached_file import CachedFile
-from settled_reach_cli.loading.yaml.nodes import Node, OverLimit, YamlFault, compose, descend
+from settled_reach_cli.loading.yaml.nodes import Node, OverLimit, YamlFault, compose, descend, moved
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.source import Origin, Pointer, SourceFile
 
@@ -22,9 +22,10 @@ _AT_MARGIN = re.compile(r"\n(?![ \r\n#]|-\s|\Z)")
 _KEY = re.compile(r"(\w+):(?=\s|\Z)")
 _FIRST_DASH = re.compile(rf"{_NOTES}(?<![^\n])( *)-\s")
 _FIRST_KEY = re.compile(r" *- +(?=\w+:\s)")
+_WORD = re.compile(r"[\w.:-]+")
 
 Range = tuple[int, int]
-_WORD = re.compile(r"[\w.:-]+")
+Sound = dict[Pointer, list[Any]]  # for each list: an item's data if it is well formed, and None if not
 
 
 class Layout(NamedTuple):
@@ -93,7 +94,7 @@ def _item_bounds(text: str, start: int, end: int) -> list[int]:
     return [first.start(1), *[dash.start() + 1 for dash in dashes], end]
 
 
-def key_range(text: str, item: Range, key: str) -> Range | None:
+def _key_range(text: str, item: Range, key: str) -> Range | None:
     """Return the rows of one key of an item, or None unless it plainly stands there once."""
     start, end = item
     dash = _FIRST_KEY.match(text, start, end)
@@ -112,7 +113,7 @@ def key_range(text: str, item: Range, key: str) -> Range | None:
 class Parts:
     """A file of one document and no aliases, whose keys and items can each be parsed alone.
 
-    `nodes` are those of the items that the careful path read, and `parsed` is the parse that it read them from.
+    `nodes` are those of the items that the slow path read, and `parsed` is the parse that it read them from.
     """
 
     def __init__(
@@ -126,7 +127,7 @@ class Parts:
         self._text, self._checked, self._nodes = text, layout, nodes or {}
         self._top = parsed.tree.documents[0] if parsed else None
         self.has_syntax_faults = bool(parsed and parsed.problems)
-        self._careful = {each: items_at(document, each[:-1])[each[-1]] for each in self._nodes}
+        self._slow = {each: items_at(document, each[:-1])[each[-1]] for each in self._nodes}
         # The items take twice the memory of the model, so only their number is kept.
         if isinstance(document, list):
             self._shape: Any = [None] * len(document)
@@ -140,11 +141,8 @@ class Parts:
         layout = self._checked or layout_of(self._text)
         return layout if layout and layout.describes(self._shape) else None
 
-    def find(self, origin: Origin, limits: Limits) -> tuple[Node, bool, int] | None:
-        """Return the node at the origin or the nearest on the way, whether it is the very one, and its offset.
-
-        The offset is to be added to the node's positions. None means that it takes the whole file's tree.
-        """
+    def find(self, origin: Origin, limits: Limits) -> tuple[Node, bool] | None:
+        """Return what `nodes.find` would, or None if that takes the whole file's tree."""
         layout, pointer = self.layout, origin.pointer
         if not layout or pointer[0] != 0 or len(pointer) < 2:
             return None
@@ -155,16 +153,16 @@ class Parts:
         if origin.on_key and not any(isinstance(step, str) for step in steps):
             return None  # the key is the list's heading
         if item in self._nodes:
-            return *descend(self._nodes[item], steps, origin.on_key), 0
+            return descend(self._nodes[item], steps, origin.on_key)
         whole = layout.item(item)
-        own = key_range(self._text, whole, steps[0]) if steps and isinstance(steps[0], str) else None
+        own = _key_range(self._text, whole, steps[0]) if steps and isinstance(steps[0], str) else None
         if own and origin.on_key and len(steps) == 1:
             own = own[0], self._text.index(":", own[0]) + 1  # the key alone, without its value
         for rows in filter(None, (own, whole)):
-            if node := self._parsed(rows, limits):
+            if node := _parsed_alone(self._text[slice(*rows)], limits):
                 node = node.items[0] if node.items else node
                 if rows is whole or node.get(str(steps[0])):
-                    return *descend(node, steps, origin.on_key), rows[0]
+                    return _descend(node, steps, origin.on_key, rows[0])
         return None
 
     def lacks_key(self, pointer: Pointer) -> bool:
@@ -174,16 +172,13 @@ class Parts:
         text = self._text[slice(*self.layout.item(pointer[:-1]))]
         return str(pointer[-1]) not in text and "\\" not in text and "<<" not in text
 
-    def _find_at_top(self, layout: Layout, origin: Origin, limits: Limits) -> tuple[Node, bool, int] | None:
+    def _find_at_top(self, layout: Layout, origin: Origin, limits: Limits) -> tuple[Node, bool] | None:
         steps = origin.pointer[1:]
         rows = layout.keys.get(str(steps[0]))
         if not rows or origin.pointer[:2] in layout.lists:
             return None
-        node, offset = (self._top, 0) if self._top else (self._parsed(rows, limits), rows[0])
-        return (*descend(node, steps, origin.on_key), offset) if node else None
-
-    def _parsed(self, rows: Range, limits: Limits) -> Node | None:
-        return _parsed_alone(self._text[rows[0] : rows[1]], limits)
+        node, offset = (self._top, 0) if self._top else (_parsed_alone(self._text[slice(*rows)], limits), rows[0])
+        return _descend(node, steps, origin.on_key, offset) if node else None
 
     def mentions(self, path: str, kind: str, names: Collection[str], root: SchemaNode) -> list[Mention] | None:
         """Return this kind's mentions in each part that may hold one of the names. None: it takes the whole file."""
@@ -197,7 +192,7 @@ class Parts:
             if bounds := layout.lists.get(holder):
                 indexes = {bisect_right(bounds, each) - 1 for each in offsets if bounds[0] <= each < bounds[-1]}
                 for item in ((*holder, index) for index in sorted(indexes)):
-                    data = self._careful[item] if item in self._careful else self._data(layout.item(item))[0]
+                    data = self._slow[item] if item in self._slow else _data_of(self._text[slice(*layout.item(item))])
                     found += mentions_at(data, schema_node, Origin(path, item), kind)
                 continue
             value = items_at(self._shape, holder)
@@ -206,8 +201,10 @@ class Parts:
             found += mentions_at(value, schema_node, Origin(path, holder), kind)
         return found
 
-    def _data(self, rows: Range) -> Any:
-        return yaml_rs.loads(self._text[rows[0] : rows[1]], parse_datetime=False)
+
+def _descend(node: Node, steps: Pointer, on_key: bool, offset: int) -> tuple[Node, bool]:
+    found, is_exact = descend(node, steps, on_key)
+    return moved(found, offset) if offset else found, is_exact
 
 
 @lru_cache(maxsize=256)  # rows such as `situation: [greeting]` stand in thousands of items
@@ -219,6 +216,11 @@ def _parsed_alone(text: str, limits: Limits) -> Node | None:
     return tree.documents[0] if len(tree.documents) == 1 and not tree.faults else None
 
 
+def _data_of(item: str) -> Any:
+    listed: Any = yaml_rs.loads(item, parse_datetime=False)
+    return listed[0]
+
+
 def _offsets(text: str, names: Collection[str]) -> list[int]:
     """Return the places where one of the names may stand, or nothing if one cannot be searched for.
 
@@ -227,14 +229,8 @@ def _offsets(text: str, names: Collection[str]) -> list[int]:
     words = [_WORD.findall(name) for name in names]
     if not all(words):
         return []
-    return [offset for word in {"\\", *(each[-1] for each in words)} for offset in _occurrences(text, word)]
-
-
-def _occurrences(text: str, word: str) -> Iterator[int]:
-    offset = text.find(word)
-    while offset >= 0:
-        yield offset
-        offset = text.find(word, offset + 1)
+    signs = {"\\", *(each[-1] for each in words)}
+    return [found.start() for sign in signs for found in re.finditer(re.escape(sign), text)]
 
 
 def keep_parts(file: SourceFile, parts: Parts) -> None:

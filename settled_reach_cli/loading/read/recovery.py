@@ -1,4 +1,7 @@
-"""Why a piece of a file does not parse, in a writer's words."""
+"""Reading what can be read of a file that does not parse, and saying why in a writer's words.
+
+What is at fault gets a stand-in of its own length, so that the rest is read in place.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -8,7 +11,6 @@ from functools import cache, partial
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from settled_reach_cli.loading.read.parse import Mended
 from settled_reach_cli.loading.read.prose import mend_prose, paired_quotes
 from settled_reach_cli.loading.schema import ITEM_KEYS, SECTIONS, TOP_KEYS
 from settled_reach_cli.loading.yaml import patterns
@@ -33,57 +35,44 @@ _KNOWN = "|".join(sorted(ITEM_KEYS | TOP_KEYS))
 _TIGHT_COLON = re.compile(r"(?:- +)*(\w+):(?=\S)(?!.*: )|(?:- +)*(" + _KNOWN + r"):(?=\S)")
 _NO_COLON = re.compile(rf"(?:- +)*({_KNOWN})(?: *[;=：] *| +(?=[\[{{\"']|\S+$)|$)")
 _ALIGN = "Line it up with the keys that it belongs with. If it is already right, one of those above it is not."
-# What the parser says, what the writer is told, and whether the fault is where the construct began.
-_WORDS = (
-    ("quoted scalar: found unexpected", "This quote is never closed.", "Add the closing quote.", True),
-    ("quoted scalar", "YAML cannot read this backslash escape.", r"Type \\ for a backslash.", False),
-    ("flow sequence", "This `[` is not closed, or a comma is missing inside it.", "Write a list as [one, two].", True),
-    ("flow mapping", "This `{` is not closed, or a comma is missing in it.", "Write {key: value, key: value}.", True),
-    ("flow node", "A value is missing here.", "Remove the spare comma, or quote the value.", False),
-    (
-        "simple key",
+# By what the parser says: what the writer is told. The first that fits is used.
+_WORDS = {
+    "quoted scalar: found unexpected": ("This quote is never closed.", "Add the closing quote."),
+    "quoted scalar": ("YAML cannot read this backslash escape.", r"Type \\ for a backslash."),
+    "flow sequence": ("This `[` is not closed, or a comma is missing inside it.", "Write a list as [one, two]."),
+    "flow mapping": ("This `{` is not closed, or a comma is missing in it.", "Write {key: value, key: value}."),
+    "flow node": ("A value is missing here.", "Remove the spare comma, or quote the value."),
+    "simple key": (
         "This line is neither `key: value` nor part of the value above.",
         "If it is wrapped text, indent it further than its key. If it is a comment, start it with `#`.",
-        True,
     ),
-    ("values are not allowed", "YAML takes this colon for the end of a key.", "Quote the whole value.", False),
-    (
-        "entries are not allowed",
+    "values are not allowed": ("YAML takes this colon for the end of a key.", "Quote the whole value."),
+    "entries are not allowed": (
         "YAML takes this `-` for the start of a list.",
         "Give it a line of its own, or quote the value.",
-        False,
     ),
-    (
-        "undefined alias",
+    "undefined alias": (
         "A `*` starts a reference, and no `&` above has this name.",
         "Quote the value, or put the `&name` above it.",
-        False,
     ),
-    ("an alias", "A value cannot start with `*`, which YAML takes for a reference.", "Quote the value.", True),
-    (
-        "an anchor",
+    "an alias": ("A value cannot start with `*`, which YAML takes for a reference.", "Quote the value."),
+    "an anchor": (
         "YAML takes `&` for a label, whose name is made of a-z, 0-9, `-` and `_`.",
         "Quote the value, or rename the label.",
-        True,
     ),
-    (
-        "a tag",
-        "A value cannot start with `!`, which YAML takes for a label.",
-        "Quote the value, or remove the `!`.",
-        True,
-    ),
-    ("tab character", "This line is indented with a tab.", "Indent it with spaces.", False),
-    (
-        "block scalar",
+    "a tag": ("A value cannot start with `!`, which YAML takes for a label.", "Quote the value, or remove the `!`."),
+    "tab character": ("This line is indented with a tab.", "Indent it with spaces."),
+    "block scalar": (
         "YAML takes this for the start of a block of text.",
         "Quote the value, or start it on the next line.",
-        True,
     ),
-    ("cannot start any token", "A value cannot start with this character.", "Quote the value.", False),
-    ("as a key", "YAML reads these brackets as a key.", "Quote the value, or remove the spare brackets.", False),
-    ("a merge of", "`<<` needs a mapping to merge.", "Write `<<: *name`, where `&name` marks a mapping above.", False),
-    ("", "YAML cannot read the line from here on.", "Remove what is spare, or put the whole value in quotes.", False),
-)
+    "cannot start any token": ("A value cannot start with this character.", "Quote the value."),
+    "as a key": ("YAML reads these brackets as a key.", "Quote the value, or remove the spare brackets."),
+    "a merge of": ("`<<` needs a mapping to merge.", "Write `<<: *name`, where `&name` marks a mapping above."),
+    "": ("YAML cannot read the line from here on.", "Remove what is spare, or put the whole value in quotes."),
+}
+# Those of them that are faults of a whole construct, and are shown where it began.
+_AT_START = re.compile("found unexpected|flow (?:seq|map)|simple key|an alias|an anchor|a tag|block scalar")
 
 
 class Piece(NamedTuple):
@@ -111,7 +100,123 @@ class _Row(NamedTuple):
         return bool(patterns.DASH.match(self.body))
 
 
-def outline(text: str) -> list[Piece]:
+class Recovery:
+    def __init__(self, path: str, text: str, problems: list[Problem], limits: Limits) -> None:
+        self.path, self.text, self.problems, self.limits = path, text, problems, limits
+        self.skipped: dict[Span, str] = {}
+        self.lost_anchors: set[str] = set()
+        self._fault_in = cache(partial(_fault_in, limits=limits))  # each round tries the same pieces again
+
+    def tree(self, first: Tree | None, doubtful: list[Span]) -> Tree | None:
+        """Return the tree of what can be read, or None if nothing can. `first` is the text's own tree, if it parses."""
+        if doubtful:
+            self._skip(_overlapping(_outline(self.text), doubtful))
+        faults: list[YamlFault] = []
+        if first and not self._faults_of(first):
+            tree = first
+        else:
+            self.text, misread = mend_prose(self.path, self.text, self.limits)
+            self.problems += misread
+            tree, faults = self._attempt()
+        for _ in range(_ROUNDS):
+            pieces = _outline(self.text) if faults else []
+            if not faults or not self._take_out(self._faults_alone(pieces) or faults, pieces):
+                break
+            tree, faults = self._attempt()
+        if faults:
+            return None
+        self.text, missing = _mend_dashes(self.path, self.text, tree)
+        self.problems += missing
+        return self._attempt()[0] if missing else tree
+
+    def _attempt(self) -> tuple[Tree, list[YamlFault]]:
+        try:
+            tree = compose(self.text, self.limits)
+        except YamlFault as fault:
+            return empty_tree(), [fault]
+        return tree, self._faults_of(tree)
+
+    def _faults_of(self, tree: Tree) -> list[YamlFault]:
+        return [*tree.faults, *paired_quotes(self.text, tree)]
+
+    def _faults_alone(self, pieces: list[Piece]) -> list[YamlFault]:
+        """Return the fault of each piece, parsed by itself, since the parser stops at a text's first fault."""
+        faults = []
+        for piece in pieces:
+            if fault := self._fault_in(piece.context + self.text[piece.start : piece.end]):
+                faults.append(fault.moved(piece.start - len(piece.context)))
+            elif piece.stray:
+                faults.append(YamlFault("a stray key in a block", piece.stray))
+        return faults
+
+    def _take_out(self, faults: list[YamlFault], pieces: list[Piece]) -> bool:
+        """Explain each fault and skip its piece. Return False if there is no piece to blame."""
+        if not pieces:
+            self.problems.append(_explain_fault(self.path, self.text, faults[0], 0, len(self.text)))
+            return False
+        starts = [piece.start for piece in pieces]
+        blamed = {max(0, bisect_right(starts, _place(fault)) - 1): fault for fault in reversed(faults)}
+        explained = sorted(span_in(each).start for each in self.problems if each.rule == "yaml-syntax")
+        lost = []
+        for index, fault in sorted(blamed.items()):
+            piece = self._narrowed(pieces[index], fault)
+            lost.append(piece)
+            is_known = bisect_left(explained, piece.start) < bisect_left(explained, piece.end)
+            if not is_known and not self._is_alias_of_lost(fault):
+                end = piece.end if fault.offset <= piece.end + 1 else len(self.text)
+                self.problems.append(_explain_fault(self.path, self.text, fault, piece.start, end))
+        self._skip(lost)
+        return True
+
+    def _narrowed(self, piece: Piece, fault: YamlFault) -> Piece:
+        """Return the piece without the sound item at its top, if the fault is a second item indented too far."""
+        row = row_start(self.text, fault.offset)
+        is_item = piece.context.endswith("- {}\n") and not re.search("flow|quoted|simple key", fault.problem)
+        if is_item and piece.start < row < piece.end and patterns.ITEM_WITH_ID.match(self.text, row):
+            return piece._replace(start=row)
+        return piece
+
+    def _is_alias_of_lost(self, fault: YamlFault) -> bool:
+        alias = patterns.ALIAS.match(self.text, fault.offset)
+        return bool(alias and alias[1] in self.lost_anchors)
+
+    def _skip(self, pieces: list[Piece]) -> None:
+        blanks: list[Edit] = []
+        for piece in pieces:
+            if not blanks or piece.start >= blanks[-1].end:
+                raw = self.text[piece.start : piece.reach]
+                blanks.append(Edit(piece.start, piece.reach, re.sub(r"[^\r\n]", " ", raw)))
+                self.skipped[Span(self.path, piece.start, piece.reach)] = piece.key
+                self.lost_anchors.update(patterns.ANCHOR.findall(raw))
+        self.text = apply_edits(self.text, blanks)
+
+
+def _fault_in(snippet: str, limits: Limits) -> YamlFault | None:
+    if surely_parses(snippet):
+        return None
+    try:
+        compose(snippet, limits)
+    except YamlFault as fault:
+        return fault.moved(0)  # a copy, which keeps no frames alive
+    except OverLimit:
+        pass  # the whole file will say so
+    return None
+
+
+def _place(fault: YamlFault) -> int:
+    """Return where the mistake is. The parser notices an open bracket or quote, or a missing colon, further down."""
+    if fault.context is not None and re.search("flow (?:seq|map)|quoted|simple key", fault.problem):
+        return fault.context
+    return fault.offset - 2 if "flow node" in fault.problem else fault.offset
+
+
+def _overlapping(pieces: list[Piece], spans: list[Span]) -> list[Piece]:
+    starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]
+    hit = {index for span in spans for index in range(bisect_right(ends, span.start), bisect_left(starts, span.end))}
+    return [pieces[index] for index in sorted(hit)]
+
+
+def _outline(text: str) -> list[Piece]:
     """Return the top-level keys and list items, found by indentation alone, so that each can be tried by itself."""
     return [piece for rows in _documents(text) for piece in _pieces(rows)]
 
@@ -192,131 +297,14 @@ def _opens_item(row: _Row, indent: int) -> bool:
     ) or (row.indent == indent and row.is_dash)
 
 
-class Recovery:
-    def __init__(self, path: str, mended: Mended, limits: Limits) -> None:
-        self.path, self.limits = path, limits
-        self.text, self.problems, self.doubtful = mended
-        self.skipped: dict[Span, str] = {}
-        self.lost_anchors: set[str] = set()
-        self._fault_in = cache(partial(_fault_in, limits=limits))  # each round tries the same pieces again
-
-    def tree(self, first: Tree | None) -> Tree | None:
-        """Return the tree of what can be read, or None if nothing can. `first` is the text's own tree, if it parses."""
-        if self.doubtful:
-            self._skip(_overlapping(outline(self.text), self.doubtful))
-        faults: list[YamlFault] = []
-        if first and not self._faults_of(first):
-            tree = first
-        else:
-            self.text, misread = mend_prose(self.path, self.text, self.limits)
-            self.problems += misread
-            tree, faults = self._attempt()
-        for _ in range(_ROUNDS):
-            pieces = outline(self.text) if faults else []
-            if not faults or not self._take_out(self._faults_alone(pieces) or faults, pieces):
-                break
-            tree, faults = self._attempt()
-        if faults:
-            return None
-        self.text, missing = mend_dashes(self.path, self.text, tree)
-        self.problems += missing
-        return self._attempt()[0] if missing else tree
-
-    def _attempt(self) -> tuple[Tree, list[YamlFault]]:
-        try:
-            tree = compose(self.text, self.limits)
-        except YamlFault as fault:
-            return empty_tree(), [fault]
-        return tree, self._faults_of(tree)
-
-    def _faults_of(self, tree: Tree) -> list[YamlFault]:
-        return [*tree.faults, *paired_quotes(self.text, tree)]
-
-    def _faults_alone(self, pieces: list[Piece]) -> list[YamlFault]:
-        """Return the fault of each piece, parsed by itself, since the parser stops at a text's first fault."""
-        faults = []
-        for piece in pieces:
-            if fault := self._fault_in(piece.context + self.text[piece.start : piece.end]):
-                faults.append(fault.moved(piece.start - len(piece.context)))
-            elif piece.stray:
-                faults.append(YamlFault("a stray key in a block", piece.stray))
-        return faults
-
-    def _take_out(self, faults: list[YamlFault], pieces: list[Piece]) -> bool:
-        """Explain each fault and skip its piece. Return False if there is no piece to blame."""
-        if not pieces:
-            self.problems.append(explain_fault(self.path, self.text, faults[0], 0, len(self.text)))
-            return False
-        starts = [piece.start for piece in pieces]
-        blamed = {max(0, bisect_right(starts, _place(fault)) - 1): fault for fault in reversed(faults)}
-        explained = sorted(span_in(each).start for each in self.problems if each.rule == "yaml-syntax")
-        lost = []
-        for index, fault in sorted(blamed.items()):
-            piece = self._narrowed(pieces[index], fault)
-            lost.append(piece)
-            is_known = bisect_left(explained, piece.start) < bisect_left(explained, piece.end)
-            if not is_known and not self._is_alias_of_lost(fault):
-                end = piece.end if fault.offset <= piece.end + 1 else len(self.text)
-                self.problems.append(explain_fault(self.path, self.text, fault, piece.start, end))
-        self._skip(lost)
-        return True
-
-    def _narrowed(self, piece: Piece, fault: YamlFault) -> Piece:
-        """Return the piece without the sound item at its top, if the fault is a second item indented too far."""
-        row = row_start(self.text, fault.offset)
-        is_item = piece.context.endswith("- {}\n") and not re.search("flow|quoted|simple key", fault.problem)
-        if is_item and piece.start < row < piece.end and patterns.ITEM_WITH_ID.match(self.text, row):
-            return piece._replace(start=row)
-        return piece
-
-    def _is_alias_of_lost(self, fault: YamlFault) -> bool:
-        alias = patterns.ALIAS.match(self.text, fault.offset)
-        return bool(alias and alias[1] in self.lost_anchors)
-
-    def _skip(self, pieces: list[Piece]) -> None:
-        blanks: list[Edit] = []
-        for piece in pieces:
-            if not blanks or piece.start >= blanks[-1].end:
-                raw = self.text[piece.start : piece.reach]
-                blanks.append(Edit(piece.start, piece.reach, re.sub(r"[^\r\n]", " ", raw)))
-                self.skipped[Span(self.path, piece.start, piece.reach)] = piece.key
-                self.lost_anchors.update(patterns.ANCHOR.findall(raw))
-        self.text = apply_edits(self.text, blanks)
-
-
-def _fault_in(snippet: str, limits: Limits) -> YamlFault | None:
-    if surely_parses(snippet):
-        return None
-    try:
-        compose(snippet, limits)
-    except YamlFault as fault:
-        return fault.moved(0)  # a copy, which keeps no frames alive
-    except OverLimit:
-        pass  # the whole file will say so
-    return None
-
-
-def _place(fault: YamlFault) -> int:
-    """Return where the mistake is. The parser notices an open bracket or quote, or a missing colon, further down."""
-    if fault.context is not None and re.search("flow (?:seq|map)|quoted|simple key", fault.problem):
-        return fault.context
-    return fault.offset - 2 if "flow node" in fault.problem else fault.offset
-
-
-def _overlapping(pieces: list[Piece], spans: list[Span]) -> list[Piece]:
-    starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]
-    hit = {index for span in spans for index in range(bisect_right(ends, span.start), bisect_left(starts, span.end))}
-    return [pieces[index] for index in sorted(hit)]
-
-
 def duplicate_keys(file: SourceFile, tree: Tree) -> Iterator[Problem]:
     """Yield a problem for each repeated top-level key, and one for each item: after a missing dash, all keys repeat."""
-    documents = {id(each) for each in tree.documents}
+    documents = set(tree.documents)
     for mapping in tree.repeating:
-        for key, _ in mapping.repeats if id(mapping) in documents else mapping.repeats[:1]:
-            if key.text in SECTIONS and id(mapping) in documents:
+        for key, _ in mapping.repeats if mapping in documents else mapping.repeats[:1]:
+            if key.text in SECTIONS and mapping in documents:
                 cure = "Delete this key, so that the two lists become one."
-            elif key.flow or id(mapping) in documents:
+            elif key.flow or mapping in documents:
                 cure = "Keep one of the two."
             elif key.text == "id":
                 cure = "If a new item starts here, the `-` before its `id:` is missing."
@@ -328,10 +316,10 @@ def duplicate_keys(file: SourceFile, tree: Tree) -> Iterator[Problem]:
 def _repeated(file: SourceFile, mapping: Node, key: Node, cure: str) -> Problem:
     first = (mapping.pairs or {})[key.text or ""][0]
     message = f"{shown(key.text)} already stands on line {file.position(first.start)[0]}."
-    return Problem("duplicate-key", Span(file.path, key.start, key.end), message, cure)
+    return Problem("duplicate-key", key.span(file.path), message, cure)
 
 
-def mend_dashes(path: str, text: str, tree: Tree) -> tuple[str, list[Problem]]:
+def _mend_dashes(path: str, text: str, tree: Tree) -> tuple[str, list[Problem]]:
     """Return the text with a `-` before each item that lacks one and so repeats the keys above, and the problems."""
     file = SourceFile(path, text)
     problems, dashes = [], []
@@ -349,10 +337,11 @@ def mend_dashes(path: str, text: str, tree: Tree) -> tuple[str, list[Problem]]:
     return apply_edits(text, sorted(dashes)), problems
 
 
-def explain_fault(path: str, text: str, fault: YamlFault, start: int, end: int) -> Problem:
+def _explain_fault(path: str, text: str, fault: YamlFault, start: int, end: int) -> Problem:
     """Return the problem for a fault between `start` and `end`. The parser often notices it a row or two late."""
-    _, message, cure, at_start = next(row for row in _WORDS if row[0] in fault.problem)
-    at = fault.context if at_start and fault.context is not None else fault.offset
+    said = next(each for each in _WORDS if each in fault.problem)
+    message, cure = _WORDS[said]
+    at = fault.context if _AT_START.search(said) and fault.context is not None else fault.offset
     if at >= end and "flow" in fault.problem:
         at = max(text.rfind("[", start, end), text.rfind("{", start, end))
         message, cure = f"This `{text[at]}` is not closed.", "Close it. If a `#` stands inside it, quote that value."
@@ -360,7 +349,7 @@ def explain_fault(path: str, text: str, fault: YamlFault, start: int, end: int) 
     stop = row_end(text, at)
     rows = list(patterns.ROW_BODY.finditer(text, start, stop))
     found = _unclosed_quote(path, rows) or next(_in_rows(path, text, rows, fault, at), None)
-    return found or Problem("yaml-syntax", Span(path, at, max(at + 1, stop)), message, cure)
+    return found or _problem(path, at, max(at + 1, stop), message, cure)
 
 
 def _problem(path: str, start: int, end: int, message: str, cure: str, fix: Fix | None = None) -> Problem:
@@ -409,11 +398,8 @@ def _mistyped(path: str, row: re.Match[str]) -> Iterator[Problem]:
     elif tight := _TIGHT_COLON.match(body):
         key, at = tight[1] or tight[2], start + tight.end()
         fix = Fix("Add the space", (Edit(at, at, " "),), safe=bool(re.fullmatch(_KNOWN, key)))
-        yield _problem(
-            path, at - len(key) - 1, at, f"A space is missing after `{key}:`.", f"Write `{key}: `, then the value.", fix
-        )
+        message = f"A space is missing after `{key}:`."
+        yield _problem(path, at - len(key) - 1, at, message, f"Write `{key}: `, then the value.", fix)
     elif bare := _NO_COLON.match(body):
-        at = start + bare.start(1)
-        yield _problem(
-            path, at, start + bare.end(1), f"The colon is missing after `{bare[1]}`.", f"Write `{bare[1]}:`."
-        )
+        key, at = bare[1], start + bare.start(1)
+        yield _problem(path, at, at + len(key), f"The colon is missing after `{key}`.", f"Write `{key}:`.")

@@ -1,21 +1,20 @@
-"""Values of the wrong kind, or outside a closed list."""
+"""Schema faults in a writer's words: one problem for each mistake, however many rules of the schema it breaks."""
 
 import re
 from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.read.legacy_syntax import in_full
-from settled_reach_cli.loading.schema import ALL_KEYS, SECTIONS, VARIABLES, SchemaNode, Validator
+from settled_reach_cli.loading.schema import ALL_KEYS, SECTIONS, VARIABLES, Fault, SchemaNode, Validator
 from settled_reach_cli.loading.yaml.nodes import Node, Pair, Tree, find, replacing, respelling
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Fix, Problem
-from settled_reach_cli.model.source import Pointer, Span
+from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.wording import character_name, listing, near_miss, nearest, respelt, shown, unseen_in
 
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
-
 MOST_EXPLAINED = 1000  # faults in one file: explaining is slow, and nobody reads more at one sitting
+_MOST_FAULTS = 200  # of one item
+
 _BLOCK_KEYS = frozenset({"prerequisites", "before", "after", "can_always", "never", "until"})
 _EXTRA_KEYS_CURE = "If it is one of the game's own keys, add it to `extra_keys` in sr.yaml."
 _GROUPS = ("prerequisites", "effects")
@@ -89,10 +88,14 @@ class Advice(NamedTuple):
 class Explainer:
     def __init__(self, path: str, text: str, tree: Tree, validator: Validator) -> None:
         self.path, self.text, self.tree, self.validator = path, text, tree, validator
+        self.unexplained: set[Pointer] = set()  # the faulty items that came after too many others
         self._count = 0
         self._merged_steps: set[Pointer] = set()  # steps that hold a key of another step
-        self._unexplained: set[Pointer] = set()
         self._meant: dict[Pointer, set[str]] = {}  # for each mapping, the keys that its unknown keys stand for
+
+    @property
+    def is_spent(self) -> bool:
+        return self._count >= MOST_EXPLAINED
 
     def errors_in_key(self, key: str, value: Any, document: Pointer) -> list[Problem]:
         """Return the schema errors in one top-level key, such as `role`."""
@@ -104,97 +107,78 @@ class Explainer:
         data = {section: [item]}
         if self.validator.fits(data):
             return []
-        return self._give_up(at) if self.is_spent else self._explain(data, at, wrapping=2)
+        if not self.is_spent:
+            return self._explain(data, at, wrapping=2)
+        self.unexplained.add(at)
+        message = f"This item has a fault too. After {MOST_EXPLAINED:,} in one file, the rest are not listed."
+        advice = Advice(message, "Mend those above, and run lint again.")
+        return [self._problem(find(self.tree, at)[0], advice)] if len(self.unexplained) == 1 else []
 
     def _explain(self, data: dict[str, Any], base: Pointer, wrapping: int) -> list[Problem]:
         """Return the errors in `data`, whose outer `wrapping` levels only wrap the value that stands at `base`."""
         found: dict[tuple[Any, str], Problem] = {}
-        for error in sorted(self.validator.errors(data), key=_causes_first):
-            for problem in self._problems(error, (*base, *list(error.absolute_path)[wrapping:])):
-                found.setdefault((problem.place, problem.subject if error.validator == "required" else ""), problem)
+        for fault in sorted(self.validator.faults(data), key=_causes_first)[:_MOST_FAULTS]:
+            for problem in self._problems(fault, base + fault.path[wrapping:]):
+                found.setdefault((problem.place, problem.subject if fault.keyword == "required" else ""), problem)
         self._count += len(found)
         return list(found.values())
 
-    @property
-    def is_spent(self) -> bool:
-        return self._count >= MOST_EXPLAINED
-
-    def gave_up_on(self, pointer: Pointer) -> bool:
-        return pointer in self._unexplained
-
-    def _give_up(self, pointer: Pointer) -> list[Problem]:
-        self._unexplained.add(pointer)
-        if len(self._unexplained) > 1:
-            return []
-        message = f"This item has a fault too. After {MOST_EXPLAINED:,} in one file, the rest are not listed."
-        return [self._problem(find(self.tree, pointer)[0], Advice(message, "Mend those above, and run lint again."))]
-
-    def _problems(self, error: "ValidationError", pointer: Pointer) -> Iterator[Problem]:
-        node, _ = find(self.tree, pointer)
-        schema_node = self.validator.root.at(error.absolute_path) or SchemaNode()
-        name = next((step for step in reversed(error.absolute_path) if isinstance(step, str)), "this")
+    def _problems(self, fault: Fault, pointer: Pointer) -> Iterator[Problem]:
         if pointer[:3] in self._merged_steps:
             return  # two steps run together each object to all of the other
-        if error.validator == "additionalProperties":
-            yield from self._unknown_keys(error, pointer, node, schema_node)
-        elif error.validator == "required":
-            is_entry = name in SECTIONS and len(error.absolute_path) == 2
+        node, _ = find(self.tree, pointer)
+        schema_node = self.validator.root.at(fault.path) or SchemaNode()
+        name = next(step for step in reversed(fault.path) if isinstance(step, str))
+        if fault.keyword == "additionalProperties":
+            yield from self._unknown_keys(fault, pointer, node, schema_node)
+        elif fault.keyword == "required":
+            is_entry = name in SECTIONS and len(fault.path) == 2
             holder = name.removesuffix("s").replace("npc", "NPC") if is_entry else f"`{name}` entry"
-            yield from self._missing_keys(error, pointer, node, schema_node, holder)
-        elif error.validator == "anyOf":
+            for key in self._missing_keys(fault, pointer, node):
+                yield self._problem(node, _missing_key(key, schema_node, holder))
+        elif fault.keyword == "anyOf":
             if pointer not in self._meant:
-                yield self._problem(node, _says_nothing(name, error.validator_value))
-        elif error.validator == "not" and name == VARIABLES and isinstance(error.instance, dict):
+                yield self._problem(node, _says_nothing(name, fault.wanted))
+        elif fault.keyword == "not" and name == VARIABLES and isinstance(fault.value, dict):
             cure = "Keep one. To do both, write two changes: they apply in order."
             yield self._problem(node, Advice("This change has both `add` and `set`.", cure))
-        elif "propertyNames" in error.schema_path:
-            key = (node.pairs or {})[str(error.instance)][0]
-            if error.validator == "enum":
-                yield from self._stray_in_step(error, pointer, node, key)
+        elif fault.is_key:
+            key = (node.pairs or {})[fault.value][0]
+            if fault.keyword == "enum":
+                yield from self._stray_in_step(fault, pointer, node, key)
             else:
-                yield self._wrong_value(error, key, SchemaNode(), name, False)
-        elif not (is_empty(error.instance) and pointer[-1] in self._meant.get(pointer[:-1], ())):
-            marked = node if node.end > node.start else find(self.tree, pointer, on_key=True)[0]
-            yield self._wrong_value(error, marked, schema_node, name, isinstance(pointer[-1], int))
+                yield self._problem(key, _advice(Value(self.text, key, fault.value, name, SchemaNode(), False), fault))
+        elif not (_is_empty(fault.value) and pointer[-1] in self._meant.get(pointer[:-1], ())):
+            node = node if node.end > node.start else find(self.tree, pointer, on_key=True)[0]
+            value = Value(self.text, node, fault.value, name, schema_node, isinstance(pointer[-1], int))
+            yield self._problem(node, _advice(value, fault))
 
-    def _unknown_keys(
-        self, error: "ValidationError", pointer: Pointer, node: Node, schema_node: SchemaNode
-    ) -> Iterator[Problem]:
-        schema: Any = error.schema
-        pairs, allowed = node.pairs or {}, list(schema["properties"])
-        line = self.validator.root.properties["lines"] if "lines" in error.absolute_path else None
+    def _unknown_keys(self, fault: Fault, pointer: Pointer, node: Node, schema_node: SchemaNode) -> Iterator[Problem]:
+        pairs, allowed = node.pairs or {}, list(fault.rule["properties"])
+        line = self.validator.root.properties["lines"] if "lines" in fault.path else None
+        block = self.validator.root.at(("lines", "prerequisites"))
+        is_in_block = not _BLOCK_KEYS.isdisjoint(fault.path)
         unknown = [name for name in pairs if name not in allowed][:MOST_EXPLAINED]
         if schema_node is line and "trigger" not in pairs and any(near_miss(name, ["trigger"]) for name in unknown):
             allowed = list(schema_node.properties)  # it was judged as dialogue only because `trigger` is misspelt
         for name in (name for name in unknown if name not in allowed):
-            where = where_it_belongs(name, schema_node, line)
+            where = _where_it_belongs(name, schema_node, line)
             problem = unknown_key(self.path, self.text, pairs[name][0], allowed, pairs, where)
-            if cure := self._right_form(error, pairs[name], schema_node) or guessed_form(name, schema_node, pairs):
+            gate = _right_form(pairs[name], schema_node, block, is_in_block) if block else None
+            if cure := gate or _guessed_form(name, schema_node, pairs):
                 problem = problem._replace(help=cure, fix=None)
-            self._meant.setdefault(pointer, set()).add(stands_for(problem, schema_node))
+            self._meant.setdefault(pointer, set()).add(_stands_for(problem, schema_node))
             yield problem
 
-    def _right_form(self, error: "ValidationError", pair: Pair, schema_node: SchemaNode) -> str | None:
-        block = self.validator.root.at(("lines", "prerequisites"))
-        is_in_block = not _BLOCK_KEYS.isdisjoint(error.absolute_path)
-        return right_form(pair, schema_node, block, is_in_block) if block else None
-
-    def _missing_keys(
-        self, error: "ValidationError", pointer: Pointer, node: Node, schema_node: SchemaNode, holder: str
-    ) -> Iterator[Problem]:
+    def _missing_keys(self, fault: Fault, pointer: Pointer, node: Node) -> list[str]:
+        """Return the required keys that are absent, and that no unknown key accounts for."""
         meant = self._meant.get(pointer, set())
-        if "trigger" in meant:
-            return
         if "replies_to" in meant:
             meant = meant | {"access", "situation"}
-        required: Any = error.validator_value
-        for key in required:
-            if not node.get(key) and key not in meant:
-                yield self._problem(node, Advice(*missing_key(key, schema_node, holder), subject=key))
+        return [] if "trigger" in meant else [key for key in fault.wanted if not node.get(key) and key not in meant]
 
-    def _stray_in_step(self, error: "ValidationError", pointer: Pointer, step: Node, key: Node) -> Iterator[Problem]:
-        allowed: Any = error.validator_value
-        verb, *others = allowed
+    def _stray_in_step(self, fault: Fault, pointer: Pointer, step: Node, key: Node) -> Iterator[Problem]:
+        verb, *others = fault.wanted
         if pointer not in self._meant and key.start > step.start:
             self._merged_steps.add(pointer)
             cure = f"`{verb}` takes {listing(others) or 'nothing else'}. If this is the next step, put a `-` before it."
@@ -202,15 +186,8 @@ class Explainer:
                 cure = f"If it is a part of `{verb}`, indent it further. If it is the next step, put a `-` before it."
             yield self._problem(key, Advice(f"{shown(key.text)} does not go with `{verb}`.", cure))
 
-    def _wrong_value(
-        self, error: "ValidationError", node: Node, schema_node: SchemaNode, name: str, in_list: bool
-    ) -> Problem:
-        value = Value(self.text, node, error.instance, name, schema_node, in_list)
-        return self._problem(node, advise(value, str(error.validator), error.validator_value))
-
     def _problem(self, node: Node, advice: Advice) -> Problem:
-        marked = node.get("id") or node
-        place = Span(self.path, marked.start, marked.end)
+        place = (node.get("id") or node).span(self.path)
         return Problem("schema", place, advice.message, advice.cure, fix=advice.fix, subject=advice.subject)
 
 
@@ -225,9 +202,9 @@ def _says_nothing(name: str, choices: Any) -> Advice:
     return Advice("This names a variable, and says nothing about it.", cure)
 
 
-def _causes_first(error: "ValidationError") -> tuple[int, bool, bool]:
-    """Return a sort key that puts wrong keys first, since they explain the errors beside and below them."""
-    return len(error.absolute_path), error.validator != "additionalProperties", "propertyNames" not in error.schema_path
+def _causes_first(fault: Fault) -> tuple[int, bool, bool]:
+    """Return a sort key that puts wrong keys first, since they explain the faults beside and below them."""
+    return len(fault.path), fault.keyword != "additionalProperties", not fault.is_key
 
 
 def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Container[str], where: str) -> Problem:
@@ -245,17 +222,12 @@ def unknown_key(path: str, text: str, key: Node, allowed: list[str], present: Co
         cure = f"Did you mean `{best}`?" + ("" if close else or_theirs)
     else:
         cure = where or f"The keys here are {listing(allowed)}.{or_theirs}"
-    return Problem(
-        "unknown-key",
-        Span(path, key.start, key.end),
-        f"{shown(name)} is not a key here, so {'sr' if path == CONFIG_FILE else 'the game'} would ignore it.",
-        cure,
-        fix=respelling(text, key, best, safe=respelt(name, [best]) is not None) if best else None,
-        subject=name,
-    )
+    message = f"{shown(name)} is not a key here, so {'sr' if path == CONFIG_FILE else 'the game'} would ignore it."
+    fix = respelling(text, key, best, safe=respelt(name, [best]) is not None) if best else None
+    return Problem("unknown-key", key.span(path), message, cure, fix=fix, subject=name)
 
 
-def stands_for(problem: Problem, schema_node: SchemaNode) -> str:
+def _stands_for(problem: Problem, schema_node: SchemaNode) -> str:
     """Return the key whose absence or emptiness an unknown key explains."""
     if problem.fix:
         return problem.fix.edits[0].text
@@ -272,7 +244,7 @@ def _group_of(key: str, schema_node: SchemaNode) -> str:
     return next((name for name in groups if key in schema_node.properties[name].properties), "")
 
 
-def where_it_belongs(key: str, schema_node: SchemaNode, line: SchemaNode | None) -> str:
+def _where_it_belongs(key: str, schema_node: SchemaNode, line: SchemaNode | None) -> str:
     if key in schema_node.properties:
         return "Only dialogue takes it, and a line with a `trigger` is a monologue. Remove one of the two."
     if key == VARIABLES and "effects" in schema_node.properties:
@@ -284,14 +256,12 @@ def where_it_belongs(key: str, schema_node: SchemaNode, line: SchemaNode | None)
     return ""
 
 
-def missing_key(key: str, schema_node: SchemaNode, holder: str) -> tuple[str, str]:
-    """Return the message and the cure for a required key that is absent."""
-    inner = schema_node.properties[key]
+def _missing_key(key: str, schema_node: SchemaNode, holder: str) -> Advice:
     example = {"access": "[public]", "situation": "[routine]"}.get(key, "...")
-    cure = f"Add `{key}: {example}`. {inner.description}"
+    cure = f"Add `{key}: {example}`. {schema_node.properties[key].description}"
     if example != "...":
         cure += " If this is a thought, give it a `trigger` instead."
-    return f"This {holder} has no `{key}`.", cure
+    return Advice(f"This {holder} has no `{key}`.", cure, subject=key)
 
 
 def guessed_section(name: str) -> str:
@@ -299,7 +269,7 @@ def guessed_section(name: str) -> str:
     return f"Use a variable. {_DECLARING} {_EXTRA_KEYS_CURE}" if name in _COUNTING else ""
 
 
-def guessed_form(name: str, holder: SchemaNode, present: Container[str]) -> str | None:
+def _guessed_form(name: str, holder: SchemaNode, present: Container[str]) -> str | None:
     """Return how to write what a key from another tool means, or None if it is no such key."""
     keys = holder.properties
     if near_miss(name, [each for each in keys if each not in present]):
@@ -312,7 +282,7 @@ def guessed_form(name: str, holder: SchemaNode, present: Container[str]) -> str 
     return cure and (cure if name in ALL_KEYS else f"{cure} {_EXTRA_KEYS_CURE}")
 
 
-def right_form(pair: Pair, holder: SchemaNode, block: SchemaNode, is_in_block: bool) -> str | None:
+def _right_form(pair: Pair, holder: SchemaNode, block: SchemaNode, is_in_block: bool) -> str | None:
     """Return how to write what an unknown key seems to mean, or None if it is no such word.
 
     `holder` is where it stands, and `block` is what `prerequisites` may hold.
@@ -351,14 +321,14 @@ def _inner(words: list[str], block: SchemaNode) -> str:
     return next((f"{key}: ..." for key in others if key in "_".join(words)), _FACTS)
 
 
-def is_empty(data: Any) -> bool:
+def _is_empty(data: Any) -> bool:
     return data is None or data in ([], {}) or (isinstance(data, str) and not data.strip())
 
 
-def advise(value: Value, keyword: str, wanted: Any) -> Advice:
-    """Return what to tell the writer. `keyword` and `wanted` are the rule of the schema that the value breaks."""
-    key, about = value.key, value.schema_node.description
-    if is_empty(value.data):
+def _advice(value: Value, fault: Fault) -> Advice:
+    """Return what to tell the writer about a value of the wrong kind, or outside a closed list."""
+    key, about, keyword, wanted = value.key, value.schema_node.description, fault.keyword, fault.wanted
+    if _is_empty(value.data):
         return Advice(f"{_subject(value)} has nothing in it.", f"Give it a value, or delete it. {about}".strip())
     if isinstance(value.data, str) and keyword in ("enum", "not"):
         choices = wanted if keyword == "enum" else []
@@ -410,17 +380,14 @@ def _wrong_type(value: Value, wanted: str) -> Advice:
 def _example(schema_node: SchemaNode, key: str, data: Any) -> str:
     first = data[0] if isinstance(data, list) else data
     fact = first if isinstance(first, str) and re.fullmatch(r"\w+\.\w{1,60}", first) else "..."
-    if (
-        "fact_id" in schema_node.properties
-        and "npc" not in schema_node.properties
-        and "from" not in schema_node.properties
-    ):
+    keys = schema_node.properties
+    if "fact_id" in keys and "npc" not in keys and "from" not in keys:
         return f"{{fact_id: {fact}}}"
-    if "entity_attributes" in schema_node.properties and "facts" in schema_node.properties:
+    if "entity_attributes" in keys and "facts" in keys:
         if key != "prerequisites" and isinstance(first, str) and re.fullmatch(r"[\w-]{1,60}", first):
             return f"{{played: {first}}}"
         return f"{{facts: [{{fact_id: {fact}}}]}}"
-    return "{" + ", ".join(f"{each}: ..." for each in list(schema_node.properties)[:2]) + "}"
+    return "{" + ", ".join(f"{each}: ..." for each in list(keys)[:2]) + "}"
 
 
 def _tidied(word: str, schema_node: SchemaNode) -> str:

@@ -1,4 +1,7 @@
-"""Files that may be broken, read with positions, so that each fault is explained and costs only its own item."""
+"""Files that may be broken, read with positions, so that each fault is explained and costs only its own item.
+
+Where a file's items can be read apart, only the doubtful ones come this way.
+"""
 
 import json
 import math
@@ -6,12 +9,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any
 
 import yaml_rs
 
-from settled_reach_cli.loading.read.file import quick_read
 from settled_reach_cli.loading.read.legacy_syntax import legacy_in, workshop_knowledge
 from settled_reach_cli.loading.read.ownership import (
     holds_only_anchors,
@@ -21,15 +23,14 @@ from settled_reach_cli.loading.read.ownership import (
     profile_in,
     section_of,
 )
-from settled_reach_cli.loading.read.parse import Parsed, parse
-from settled_reach_cli.loading.read.parts import Layout, Parts, items_at, keep_parts, layout_of, section_at
+from settled_reach_cli.loading.read.parse import parse
+from settled_reach_cli.loading.read.parts import Layout, Parts, Sound, keep_parts
 from settled_reach_cli.loading.read.placeholders import unread_item, unread_text
 from settled_reach_cli.loading.read.prose import misread
 from settled_reach_cli.loading.read.recovery import duplicate_keys
 from settled_reach_cli.loading.read.schema_errors import Explainer, guessed_section, unknown_key
 from settled_reach_cli.loading.schema import (
     DEFAULT_KEYS,
-    PROMISES,
     PROSE_KEYS,
     SECTIONS,
     VARIABLES,
@@ -45,11 +46,10 @@ from settled_reach_cli.model.source import DAMAGE, Origin, Pointer, SourceFile, 
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import near_miss, shown
 
-NULLS = ("", "~", "null", "Null", "NULL")
-Sound = dict[Pointer, list[Any]]  # for each list: an item's data if it is well formed, and None if not
+_NULLS = ("", "~", "null", "Null", "NULL")
 
 
-class CarefulReader:
+class Reader:
     def __init__(self, file: SourceFile, config: Config, validator: Validator) -> None:
         self.file, self.path, self.config, self.validator = file, file.path, config, validator
         self.parsed = parse(file, config.limits)
@@ -59,50 +59,45 @@ class CarefulReader:
         self.unread: list[Unread] = []
         self.broken: set[Pointer] = set()
         # Faults found in the raw text, until the item that holds each one claims it.
-        text_faults = [
-            *self.parsed.problems,
-            *duplicate_keys(file, self.tree),
-            *map(self._strange_tag, self.tree.tagged),
-        ]
-        self.text_faults = sorted(text_faults, key=span_in)
+        tags = map(self._strange_tag, self.tree.tagged)
+        self.text_faults = sorted([*self.parsed.problems, *duplicate_keys(file, self.tree), *tags], key=span_in)
         self.text_fault_starts = [span_in(each).start for each in self.text_faults]
         self.claimed: set[int] = set()
 
-        self.profiles: list[Npc] = []
+        self.documents: list[Any] = []
+        self.sound: Sound = {}  # these items are taken as they are
+        self.profiles: tuple[Npc, ...] = ()
         self._ours: set[Node] = set()
         self.is_foreign = False  # the whole file is someone else's
         self._in_catalog = config.fact_catalog != config.content and self.path.startswith(config.fact_catalog + "/")
 
-    def read(self) -> list[Any]:
-        written = [node for node in self.tree.documents if node.text not in NULLS]
+    def read(self) -> "Reader":
+        written = [node for node in self.tree.documents if node.text not in _NULLS]
         self._ours = {node for node in written if self._is_ours(node)}
-        self.profiles = [npc for node in written if node not in self._ours and (npc := profile_in(node))]
+        self.profiles = tuple(npc for node in written if node not in self._ours and (npc := profile_in(node)))
         if not self._ours and (self._is_broken_and_foreign() if self.parsed.problems else written):
             self.is_foreign = True
             self._pass_over(written[0].start if written else 0, "This file")
-            return []
-        documents = [self._document(number, node) for number, node in enumerate(self.tree.documents)]
+            return self
+        self.documents = [self._document(number, node) for number, node in enumerate(self.tree.documents)]
         self.problems += [each for index, each in enumerate(self.text_faults) if index not in self.claimed]
         for span, key in self.parsed.skipped.items():
             self.unread += unread_text(self.file, span, key)
         # A mistake under an anchor is met again by each item that merges it.
         self.problems = list({(each.place, each.message): each for each in reversed(self.problems)}.values())[::-1]
-        return documents
+        return self
 
     def _is_ours(self, node: Node) -> bool:
         if self.path == CONFIG_FILE or workshop_knowledge(self.path, node):
             return True
-        if self._in_catalog and (node.get("facts") or any(map(section_of, [node, *_values(node)]))):
+        if self._in_catalog and (node.get("facts") or any(map(section_of, [node, *node.values.values()]))):
             return True
         return is_ours(node, self.validator.root)
 
     def _is_broken_and_foreign(self) -> bool:
         """Return whether a file with faults is plainly another's. One past a limit was not read, so nobody knows."""
-        if (
-            self.path == CONFIG_FILE
-            or self._in_catalog
-            or any(each.rule == "over-limit" for each in self.parsed.problems)
-        ):
+        is_over_limit = any(each.rule == "over-limit" for each in self.parsed.problems)
+        if self.path == CONFIG_FILE or self._in_catalog or is_over_limit:
             return False
         return not may_be_ours(self.file.text, self.validator.root)
 
@@ -116,7 +111,7 @@ class CarefulReader:
         self.problems.append(Problem("unrecognised-file", place, message, cure, subject="exclude"))
 
     def _document(self, number: int, node: Node) -> Any:
-        if node.text in NULLS:
+        if node.text in _NULLS:
             return None
         if self.path == CONFIG_FILE:
             if node.pairs is not None:
@@ -141,7 +136,7 @@ class CarefulReader:
 
     def _not_ours(self, node: Node) -> None:
         if self.parsed.problems:
-            self.unread += unread_text(self.file, Span(self.path, node.start, node.end), "")
+            self.unread += unread_text(self.file, node.span(self.path), "")
         else:
             self._pass_over(node.start, "This part of the file")
             self._claim(node.start, node.end)  # another tool's tags are its own business
@@ -149,7 +144,7 @@ class CarefulReader:
     def _refuse(self, node: Node, section: str, message: str, cure: str) -> None:
         if not self.parsed.skipped:
             self.problems.append(Problem("schema", Span(self.path, node.start, node.start + 1), message, cure))
-        self.unread += unread_text(self.file, Span(self.path, node.start, node.end), section)
+        self.unread += unread_text(self.file, node.span(self.path), section)
 
     def _mapping(self, number: int, node: Node) -> dict[str, Any]:
         data: dict[str, Any] = {}
@@ -160,12 +155,12 @@ class CarefulReader:
             if name in SECTIONS and name in allowed and value.items is not None:
                 data[name] = self._items(name, (number, name), value)
             elif name in allowed and not (name in DEFAULT_KEYS and meant_section(name, value)):
-                data[name] = plain_data(value, allowed[name])
+                data[name] = _plain_data(value, allowed[name])
                 found = self._faults(key.start, value.end, {name: (key, value)}, self.validator.root)
                 found += self._unreported(self.explainer.errors_in_key(name, data[name], (number,)), found)
                 self.problems += found
                 if _has_errors(found) or self._is_damaged(key.start, value.end):
-                    data[name] = None if name in DEFAULT_KEYS else undamaged(data[name])
+                    data[name] = None if name in DEFAULT_KEYS else _undamaged(data[name])
                     self._mark_unread(number, (key, value), name)
             elif not holds_only_anchors(value):
                 meant = meant_section(name, value) or near_miss(name, allowed) or ""
@@ -180,10 +175,10 @@ class CarefulReader:
         if key.text == "knowledge" and (problem := workshop_knowledge(self.path, document)):
             return problem
         where = ""
-        if meant in SECTIONS:
-            where = (
-                f"Move its items under `{meant}:`." if meant in present else f"These stand under `{meant}:`. Rename it."
-            )
+        if meant in SECTIONS and meant in present:
+            where = f"Move its items under `{meant}:`."
+        elif meant in SECTIONS:
+            where = f"These stand under `{meant}:`. Rename it."
         elif "lines" in allowed and key.text in allowed["lines"].properties:
             where = "It belongs to a line. Indent it under one."
         elif "lines" in allowed:
@@ -199,13 +194,13 @@ class CarefulReader:
         return Span(self.path, key.start, max(key.end, value.end))
 
     def _items(self, section: str, pointer: Pointer, holder: Node) -> list[Any]:
-        schema_node = self.validator.root.properties[section]
-        return [
-            self._item(section, (*pointer, index), node, schema_node) for index, node in enumerate(holder.items or ())
-        ]
+        nodes = holder.items or []
+        sound = self.sound.get(pointer) or [None] * len(nodes)
+        return [data or self._item(section, (*pointer, index), nodes[index]) for index, data in enumerate(sound)]
 
-    def _item(self, section: str, pointer: Pointer, node: Node, schema_node: SchemaNode) -> Any:
-        data = [None] if node.items else plain_data(node, schema_node)
+    def _item(self, section: str, pointer: Pointer, node: Node) -> Any:
+        schema_node = self.validator.root.properties[section]
+        data = [None] if node.items else _plain_data(node, schema_node)
         found = self._faults(node.start, node.end, node.pairs or {}, schema_node)
         has_repeats = any(each.rule == "duplicate-key" for each in found)
         legacy = legacy_in(self.path, self.file.text, node, section == "lines", self.config.extra_keys)
@@ -214,17 +209,16 @@ class CarefulReader:
         elif not has_repeats and not (_has_errors(found) and self.explainer.is_spent):
             found += self._unreported(self.explainer.errors_in_item(section, data, pointer), found)
         is_damaged = self._is_damaged(node.start, node.end)
-        if found or is_damaged:
-            name = data.get("id") if section == "lines" and isinstance(data, dict) else None
-            self.problems += [each._replace(line_id=name if isinstance(name, str) else None) for each in found]
-        if is_damaged or _has_errors(found) or self.explainer.gave_up_on(pointer):
+        name = data.get("id") if section == "lines" and isinstance(data, dict) else None
+        self.problems += [each._replace(line_id=name if isinstance(name, str) else None) for each in found]
+        if is_damaged or _has_errors(found) or pointer in self.explainer.unexplained:
             self.broken.add(pointer)
             self._restore_prose(node, data)
             raw = self.file.text[node.start : node.end]
             self.unread += unread_item(Origin(self.path, pointer), section, data, raw, has_repeats)
         if legacy and section == "lines":
             return None
-        return undamaged(data) if is_damaged else data
+        return _undamaged(data) if is_damaged else data
 
     def _faults(self, start: int, end: int, pairs: dict[str, Pair], schema_node: SchemaNode) -> list[Problem]:
         """Return what is wrong with the text itself, whatever the schema says."""
@@ -278,27 +272,23 @@ class CarefulReader:
         )
 
 
-def _values(node: Node) -> list[Node]:
-    return [value for _, value in (node.pairs or {}).values()]
-
-
 def _has_errors(problems: list[Problem]) -> bool:
     return any(each.severity != Severity.WARNING for each in problems)
 
 
-def plain_data(node: Node, schema_node: SchemaNode | None) -> Any:
+def _plain_data(node: Node, schema_node: SchemaNode | None) -> Any:
     """Return Python values, as deep as the schema goes. It decides what a bare word is: `id: 010` stays as typed."""
     if schema_node is None:
         return None
     if node.pairs is not None:
-        return {key: plain_data(value, schema_node.child(key)) for key, (_, value) in node.pairs.items()}
+        return {key: _plain_data(value, schema_node.child(key)) for key, value in node.values.items()}
     if node.items is not None:
-        return [[None] if each.items else plain_data(each, schema_node) for each in node.items]
+        return [[None] if each.items else _plain_data(each, schema_node) for each in node.items]
     word = node.text or ""
     if node.style or (node.tag or "").endswith(":str"):
         return word
     is_words = schema_node.types == {"string"} and not schema_node.kind
-    if word in NULLS and not (word and is_words):
+    if word in _NULLS and not (word and is_words):
         return None
     if schema_node.is_text or not patterns.NUMBER_OR_BOOLEAN.fullmatch(word):
         return word
@@ -307,12 +297,12 @@ def plain_data(node: Node, schema_node: SchemaNode | None) -> Any:
     return word if schema_node.types == {"integer", "string"} and not is_whole else value  # a state may be `true`
 
 
-def undamaged(data: Any) -> Any:
+def _undamaged(data: Any) -> Any:
     """Return the data without the names that hold an unreadable character, which would be reported again as unknown."""
     if isinstance(data, dict):
-        return {key: undamaged(value) for key, value in data.items() if DAMAGE not in key}
+        return {key: _undamaged(value) for key, value in data.items() if DAMAGE not in key}
     if isinstance(data, list):
-        return [undamaged(each) for each in data]
+        return [_undamaged(each) for each in data]
     return None if isinstance(data, str) and DAMAGE in data else data
 
 
@@ -325,37 +315,8 @@ def _resolved(word: str) -> Any:
     return value if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)) else word
 
 
-class _Reader(CarefulReader):
-    """Checks only the items that are not known to be sound."""
-
-    sound: Sound
-
-    def _items(self, section: str, pointer: Pointer, holder: Node) -> list[Any]:
-        if pointer not in self.sound:
-            return super()._items(section, pointer, holder)
-        schema_node, nodes = self.validator.root.properties[section], holder.items or []
-        return [
-            data or self._item(section, (*pointer, index), nodes[index], schema_node)
-            for index, data in enumerate(self.sound[pointer])
-        ]
-
-
-def read_by_item(
-    file: SourceFile, documents: list[Any] | None, config: Config, validator: Validator
-) -> tuple[CarefulReader, list[Any]] | None:
-    """Return the reader and its documents, or None if the file's items cannot be read apart.
-
-    `documents` is what the fast path made of the whole file, if anything.
-    """
-    layout = layout_of(file.text)
-    if not layout or (documents and not layout.describes(documents[0])):
-        return None
-    sound: Sound = {}
-    for holder in layout.lists:
-        items = items_at(documents[0], holder) if documents else _each_alone(file, layout, holder, config)
-        section = section_at(holder)
-        # Any one promise may be what shows that they are ours, so each is parsed.
-        sound[holder] = [each if section != PROMISES and validator.fits({section: [each]}) else None for each in items]
+def read_by_item(file: SourceFile, layout: Layout, sound: Sound, config: Config, validator: Validator) -> Reader | None:
+    """Read the file with its sound items left out. Return None if the others cannot be read apart from them."""
     runs = {holder: list(_runs(items)) for holder, items in sound.items()}
     blanks = [
         _stand_in(file.text, layout.lists[holder][run.start], layout.lists[holder][run.stop])
@@ -365,75 +326,44 @@ def read_by_item(
     ]
     if not blanks:
         return None
-    rest = replace(file, text=apply_edits(file.text, blanks))
-    reader = _Reader(rest, config, validator)
-    if not _is_as_laid_out(reader.parsed, layout, runs):
+    reader = Reader(replace(file, text=apply_edits(file.text, blanks)), config, validator)
+    if reader.parsed.skipped or reader.tree.aliased or len(reader.tree.documents) != 1:
         return None
     nodes: dict[Pointer, Node] = {}
     for holder, items in sound.items():
-        listed = _restore_indexes(find(reader.tree, holder)[0], runs[holder], items)
-        nodes |= {(*holder, index): listed[index] for index, data in enumerate(items) if not data}
+        listed, bounds = find(reader.tree, holder)[0], layout.lists[holder]
+        if len(listed.items or ()) != len(runs[holder]):
+            return None
+        pairs = list(zip(listed.children, runs[holder], strict=True))
+        if not all(bounds[run.start] <= node.start <= node.end <= bounds[run.stop] for node, (run, _) in pairs):
+            return None
+        # The list gets a node for each item, so that pointers hold. The first sound item stands for those left out.
+        example = next((node for node, (run, _) in pairs if items[run.start]), listed)
+        listed.items = [each for node, (run, left_out) in pairs for each in [example if left_out else node] * len(run)]
+        nodes |= {(*holder, run.start): node for node, (run, _) in pairs if not items[run.start]}
     reader.sound = sound
-    read = reader.read()
-    if not read or not read[0] or not layout.describes(read[0]):
+    documents = reader.read().documents
+    if not documents or not documents[0] or not layout.describes(documents[0]):
         return None
-    keep_parts(file, Parts(file.text, read[0], layout, nodes, reader.parsed))
-    return reader, read
-
-
-def _each_alone(file: SourceFile, layout: Layout, holder: Pointer, config: Config) -> Iterator[Any]:
-    """Yield each item as the fast path reads it by itself, or None where it will not."""
-    heading = f"{holder[1]}:\n" if holder[1:] else ""
-    for start, end in pairwise(layout.lists[holder]):
-        alone = SourceFile(file.path, heading + file.text[start:end])
-        documents = quick_read(alone, config.limits, bool(config.extra_keys))
-        items = items_at(documents[0], holder) if documents else None
-        yield items[0] if isinstance(items, list) and len(items) == 1 else None
+    keep_parts(file, Parts(file.text, documents[0], layout, nodes, reader.parsed))
+    return reader
 
 
 def _runs(items: list[Any]) -> Iterator[tuple[range, bool]]:
-    """Yield the indexes of each item to parse, or of each run to leave out, and whether it is left out.
+    """Yield the index of each item to parse, or those of each run to leave out, and whether it is left out.
 
     The first sound item is parsed too, since it shows whose file this is.
     """
     example = next((index for index, data in enumerate(items) if data), None)
-    left_out = [bool(data) for data in items]
-    if example is not None:
-        left_out[example] = False
-    start = 0
-    for is_left_out, group in groupby(left_out):
-        stop = start + len(list(group))
-        if is_left_out:
-            yield range(start, stop), True
-        else:
-            yield from ((range(index, index + 1), False) for index in range(start, stop))
-        start = stop
+    parsed = [index for index, data in enumerate(items) if not data or index == example]
+    for last, index in pairwise([-1, *parsed, len(items)]):
+        if index > last + 1:
+            yield range(last + 1, index), True
+        if index < len(items):
+            yield range(index, index + 1), False
 
 
 def _stand_in(text: str, start: int, end: int) -> Edit:
     """Return an edit that turns a run of items into one empty item, of as many characters and rows."""
     opening, rows = text[start : text.index("-", start)] + "- {}", text.count("\n", start, end)
     return Edit(start, end, opening.ljust(end - start - rows) + "\n" * rows)
-
-
-def _is_as_laid_out(parsed: Parsed, layout: Layout, runs: dict[Pointer, list[tuple[range, bool]]]) -> bool:
-    """Return whether each item parsed within its own rows, and owes nothing to another."""
-    tree = parsed.tree
-    if parsed.skipped or tree.aliased or len(tree.documents) != 1:
-        return False
-    for holder, bounds in layout.lists.items():
-        nodes = find(tree, holder)[0].items or []
-        if len(nodes) != len(runs[holder]):
-            return False
-        for node, (run, _) in zip(nodes, runs[holder], strict=True):
-            if not bounds[run.start] <= node.start <= node.end <= bounds[run.stop]:
-                return False
-    return True
-
-
-def _restore_indexes(holder: Node, runs: list[tuple[range, bool]], items: list[Any]) -> list[Node]:
-    """Give the list a node for each item, so that pointers hold. The first sound item stands for those left out."""
-    pairs = list(zip(holder.items or (), runs, strict=True))
-    example = next((node for node, (run, _) in pairs if items[run.start]), holder)
-    holder.items = [each for node, (run, left_out) in pairs for each in [example if left_out else node] * len(run)]
-    return holder.items

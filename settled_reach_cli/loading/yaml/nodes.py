@@ -1,8 +1,11 @@
-"""YAML as a tree of nodes that know where they stand, and fixes that put one value in place of another."""
+"""YAML as a tree of nodes that know where they stand, and fixes that put one value in place of another.
+
+The parser is ruamel.yaml's C one. It reads YAML 1.1, in which some of 1.2's plain text is syntax. Those characters
+cross it in disguise, one for one, so that every position holds.
+"""
 
 import re
 from collections.abc import Iterator
-from copy import copy
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,7 +18,6 @@ _SHIELDED = ":?\x85\u2028\u2029\\"
 _ON = dict(zip(_SHIELDED, patterns.SHIELDS, strict=True))
 _OFF = str.maketrans(patterns.SHIELDS, _SHIELDED)
 _LONGEST_UNCHECKED = 2000  # characters
-_QUESTION = re.compile(r"\?")
 _SHIELDED_PAIR = re.compile(patterns.SURROGATE_ESCAPES.format(_ON["\\"]))
 _OWN_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map"))
 
@@ -29,78 +31,6 @@ class YamlFault(Exception):
 
     def moved(self, by: int) -> "YamlFault":
         return YamlFault(self.problem, self.offset + by, None if self.context is None else self.context + by)
-
-
-def events(text: str) -> Iterator[Any]:
-    """Yield the parser's events. Raises YamlFault."""
-    from ruamel.yaml.error import MarkedYAMLError, YAMLError
-
-    parser = _parser(text)
-    try:
-        yield from iter(parser.get_event, None)
-    except MarkedYAMLError as error:
-        context = error.context_mark.index if error.context_mark else None
-        problem = f"{error.context or ''}: {error.problem}"
-        raise YamlFault(problem, min(error.problem_mark.index, len(text)), context) from None
-    except (YAMLError, UnicodeError) as error:
-        raise YamlFault(str(error), 0) from None
-
-
-def surely_parses(text: str) -> bool:
-    """Return True only if `events` would raise nothing. It builds no events, so it is several times faster."""
-    from ruamel.yaml.error import YAMLError
-
-    # No limit on depth can stop it part way, and it does not decode the `%` escapes of a tag.
-    if len(text) > _LONGEST_UNCHECKED or "%" in text:
-        return False
-    try:
-        _parser(text).raw_parse()
-    except (YAMLError, UnicodeError):
-        return False
-    return True
-
-
-def _parser(text: str) -> Any:
-    # With a last newline, so that a block of text reads the same whether or not the file has one.
-    return _parser_class()(_shielded(text) + ("" if text.endswith("\n") else "\n"))
-
-
-@cache
-def _parser_class() -> Any:
-    try:
-        from ruamel.yaml import cyaml
-    except ImportError:
-        from settled_reach_cli.loading.yaml.pure_parser import PureParser
-
-        return PureParser
-    return cyaml.CParser  # type: ignore[attr-defined]
-
-
-def unshielded(value: str, style: str) -> str:
-    if style == '"' and _ON["\\"] in value:
-        value = _SHIELDED_PAIR.sub(lambda pair: bytes.fromhex(pair[1] + pair[2]).decode("utf-16-be"), value)
-    return value.translate(_OFF)
-
-
-def _shielded(text: str) -> str:
-    if "?" in text:
-        text = _QUESTION.sub(_question, text)
-    text = patterns.COLON_IN_WORD.sub(_ON[":"], text)
-    for char in "\x85\u2028\u2029":
-        text = text.replace(char, _ON[char])
-    if "\\" not in text:
-        return text
-    return patterns.SURROGATE_PAIR.sub(lambda pair: pair[0].replace("\\", _ON["\\"]) if pair[1] else pair[0], text)
-
-
-def _question(match: re.Match[str]) -> str:
-    """Return a `?`, shielded unless it is syntax, which it is only when it stands alone at the start of a value."""
-    text, at = match.string, match.start()
-    if text[at + 1 : at + 2] not in " \t\r\n,]}":
-        return _ON["?"]
-    before = text[max(0, at - 200) : at]
-    opens = before.rstrip(" ")[-1:] in "\n[{," or (before[-1] == " " and before.rstrip(" ")[-1] in ":-?")
-    return "?" if opens else _ON["?"]
 
 
 class Node:
@@ -124,6 +54,26 @@ class Node:
     def get(self, key: str) -> "Node | None":
         return self.pairs[key][1] if self.pairs and key in self.pairs else None
 
+    def span(self, path: str) -> Span:
+        return Span(path, self.start, self.end)
+
+    @property
+    def keys(self) -> set[str]:
+        return set(self.pairs or ())
+
+    @property
+    def values(self) -> "dict[str, Node]":
+        return {name: value for name, (_, value) in (self.pairs or {}).items()}
+
+    @property
+    def children(self) -> "list[Node]":
+        """Return a list's items, or a mapping's values."""
+        return self.items or [value for _, value in (self.pairs or {}).values()]
+
+    @property
+    def is_block_text(self) -> bool:
+        return self.style in ("|", ">")
+
     @property
     def has_strange_tag(self) -> bool:
         return self.tag is not None and self.tag not in _OWN_TAGS
@@ -138,6 +88,7 @@ class Tree(NamedTuple):
     aliased: set[int]  # where the nodes start that an alias refers to
     tagged: list[Node]  # those with a tag that is not YAML's own
     wrapped_quotes: list[Node]  # quoted scalars that run over several rows
+    merges: dict[Node, tuple[Pair, dict[str, Node]]]  # by mapping: its `<<`, and the values that came of it
     faults: list[YamlFault]  # those that do not stop the parser, such as an alias of nothing
 
 
@@ -148,7 +99,7 @@ class OverLimit(Exception):
 
 
 def empty_tree() -> Tree:
-    return Tree([], [], set(), [], [], [])
+    return Tree([], [], set(), [], [], {}, [])
 
 
 def compose(text: str, limits: Limits, length: int = 0) -> Tree:
@@ -208,7 +159,7 @@ def _scalar(event: Any, length: int) -> Node:
         node.start, node.end = min(node.start, length), length
     value = event.value
     node.style, node.anchor, node.tag = event.style or "", event.anchor, event.tag
-    node.text = value if value.isascii() else unshielded(value, node.style)
+    node.text = value if value.isascii() else _unshielded(value, node.style)
     node.size += len(value)
     return node
 
@@ -225,28 +176,109 @@ def _alias(event: Any, anchors: dict[str, Node], tree: Tree) -> Node:
 
 def _pair_up(node: Node, children: list[Node], tree: Tree) -> None:
     pairs: dict[str, Pair] = {}
-    merged: list[Node] = []
+    merges: list[Pair] = []
     repeats = []
     for key, value in zip(children[::2], children[1::2], strict=True):
         key.flow = node.flow
         if key.text is None:
             tree.faults.append(YamlFault("found a list or mapping as a key", key.start))
         elif key.text == "<<" and not key.style:
-            sources = value.items if value.items is not None else [value]
-            merged += sources
-            if any(each.pairs is None for each in sources):
+            merges.append((key, value))
+            if any(each.pairs is None for each in as_list(value)):
                 tree.faults.append(YamlFault("found a merge of something other than a mapping", key.start))
         elif key.text in pairs:
             repeats.append((key, value))
         else:
             pairs[key.text] = key, value
-    for each in merged:
-        for name, pair in (each.pairs or {}).items():
-            pairs.setdefault(name, pair)
+    if merges:
+        own = set(pairs)
+        for source in (each for _, value in merges for each in as_list(value)):
+            for name, pair in (source.pairs or {}).items():
+                pairs.setdefault(name, pair)
+        tree.merges[node] = merges[-1], {name: value for name, (_, value) in pairs.items() if name not in own}
     node.pairs = pairs
     if repeats:
         node.repeats = tuple(repeats)
         tree.repeating.append(node)
+
+
+def events(text: str) -> Iterator[Any]:
+    """Yield the parser's events. Raises YamlFault."""
+    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+    parser = _parser(text)
+    try:
+        yield from iter(parser.get_event, None)
+    except MarkedYAMLError as error:
+        context = error.context_mark.index if error.context_mark else None
+        problem = f"{error.context or ''}: {error.problem}"
+        raise YamlFault(problem, min(error.problem_mark.index, len(text)), context) from None
+    except (YAMLError, UnicodeError) as error:
+        raise YamlFault(str(error), 0) from None
+
+
+def surely_parses(text: str) -> bool:
+    """Return True only if `events` would raise nothing. It builds no events, so it is several times faster."""
+    from ruamel.yaml.error import YAMLError
+
+    # No limit on depth can stop it part way, and it does not decode the `%` escapes of a tag.
+    if len(text) > _LONGEST_UNCHECKED or "%" in text:
+        return False
+    try:
+        _parser(text).raw_parse()
+    except (YAMLError, UnicodeError):
+        return False
+    return True
+
+
+def _parser(text: str) -> Any:
+    # With a last newline, so that a block of text reads the same whether or not the file has one.
+    return _parser_class()(_shielded(text) + ("" if text.endswith("\n") else "\n"))
+
+
+@cache
+def _parser_class() -> Any:
+    try:
+        from ruamel.yaml import cyaml
+    except ImportError:
+        from settled_reach_cli.loading.yaml.pure_parser import PureParser
+
+        return PureParser
+    return cyaml.CParser  # type: ignore[attr-defined]
+
+
+def _unshielded(value: str, style: str) -> str:
+    if style == '"' and _ON["\\"] in value:
+        value = _SHIELDED_PAIR.sub(lambda pair: patterns.surrogates_joined(pair[1], pair[2]), value)
+    return value.translate(_OFF)
+
+
+def _shielded(text: str) -> str:
+    if "?" in text:
+        text = re.sub(r"\?", _question, text)
+    text = patterns.COLON_IN_WORD.sub(_ON[":"], text)
+    for char in "\x85\u2028\u2029":
+        text = text.replace(char, _ON[char])
+    if "\\" not in text:
+        return text
+    return patterns.SURROGATE_PAIR.sub(lambda pair: pair[0].replace("\\", _ON["\\"]) if pair[1] else pair[0], text)
+
+
+def _question(match: re.Match[str]) -> str:
+    """Return a `?`, shielded unless it is syntax, which it is only when it stands alone at the start of a value."""
+    text, at = match.string, match.start()
+    if text[at + 1 : at + 2] not in " \t\r\n,]}":
+        return _ON["?"]
+    before = text[max(0, at - 200) : at]
+    opens = before.rstrip(" ")[-1:] in "\n[{," or (before[-1] == " " and before.rstrip(" ")[-1] in ":-?")
+    return "?" if opens else _ON["?"]
+
+
+def as_list(node: Node | None) -> list[Node]:
+    """Return a list's items, any other node as a list of one, or an empty list for None."""
+    if node is None:
+        return []
+    return [node] if node.items is None else node.items
 
 
 def find(tree: Tree, pointer: Pointer, on_key: bool = False) -> tuple[Node, bool]:
@@ -274,11 +306,11 @@ def descend(node: Node, steps: Pointer, on_key: bool = False) -> tuple[Node, boo
 
 def moved(node: Node, by: int) -> Node:
     """Return a copy of a node that holds no alias, with every position in it further on."""
-    new = copy(node)
-    new.start, new.end = node.start + by, node.end + by
-    if node.items:
+    new = Node(node.start + by, node.end + by)
+    new.text, new.style, new.flow, new.anchor, new.tag = node.text, node.style, node.flow, node.anchor, node.tag
+    if node.items is not None:
         new.items = [moved(each, by) for each in node.items]
-    if node.pairs:
+    if node.pairs is not None:
         new.pairs = {name: (moved(key, by), moved(value, by)) for name, (key, value) in node.pairs.items()}
     return new
 
@@ -292,7 +324,7 @@ def quoted_and_block_texts(file: SourceFile, tree: Tree) -> Iterator[tuple[int, 
             continue
         seen.add(node)
         stack += node.items or [each for pair in (node.pairs or {}).values() for each in pair]
-        if node.style in ("|", ">"):  # a comment may follow the sign itself
+        if node.is_block_text:  # a comment may follow the sign itself
             row, column = file.position(node.start)
             yield node.start - column + 1 + len(file.line_text(row)), node.end
         elif node.style:
@@ -322,6 +354,6 @@ def respelling(text: str, node: Node, word: str, safe: bool) -> Fix | None:
 
 def replacing(node: Node, value: str, safe: bool) -> Fix | None:
     """Return a fix that replaces a whole node, quotes included, or None if it has an anchor or is a block of text."""
-    if node.anchor or node.style in ("|", ">"):
+    if node.anchor or node.is_block_text:
         return None
     return Fix(f"Write `{value}`", (Edit(node.start, node.end, value),), safe)

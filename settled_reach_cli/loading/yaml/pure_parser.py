@@ -19,9 +19,11 @@ class PureParser:
     def get_event(self) -> Any:
         """Return the next event, or None after the last."""
         try:
-            return next(self._events, None)
+            event = next(self._events, None)
+            getattr(event, "value", "").encode()  # raises on half of a surrogate pair
         except (AssertionError, OverflowError, ValueError) as error:  # `%YAML 1.9`, or an escape past Unicode's end
             raise YAMLError(str(error)) from None
+        return event
 
     def raw_parse(self) -> None:
         while self.get_event():

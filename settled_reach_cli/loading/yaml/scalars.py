@@ -7,12 +7,14 @@ from settled_reach_cli.loading.yaml import patterns
 
 _SHORT_ESCAPES = {"\n": r"\n", "\t": r"\t", "\r": r"\r"}
 # Openings that are hardly ever a whole word, and those that often are.
-CLIPPED = (
+_CLIPPED = (
     r"bout(?! of)|cause(?! of| and| unknown)|cos|coz|cuz|cept|em|ere|ello|fraid|gainst|kay|neath|nother|nuff|scuse"
     r"|spose|sup|til|tis|tisn|twas|tween|twere|twill|twixt|twould"
 )
+_SUSPECT = re.compile(rf" '(?=(?i:{_CLIPPED})\b|[^']*+(?<=in|IN))([^']*+)'(?!')")
+
 _MAYBE_CLIPPED = r"bout|cause|course|cross|e|er|fore|im|less|long|member|n|ow|round|sides|specially|till|way|\d0s"
-_CLIPPED_START = re.compile(rf"(?:{CLIPPED})\b", re.I)
+_CLIPPED_START = re.compile(rf"(?:{_CLIPPED})\b", re.I)
 _MAYBE_CLIPPED_START = re.compile(rf"(?:{_MAYBE_CLIPPED})\b", re.I)
 _WHOLE_START = re.compile(
     r"(?:i|it|you|your|we|he|she|they|that|this|there|here|the|what|who|where|when|why|how|let|my|no|not|yes|well"
@@ -54,11 +56,6 @@ def requoted(typed: str) -> str:
     return f'"{patterns.MEANT_ESCAPE_OR_SIGN.sub(mended, typed)}"'
 
 
-def ends_in_row_of_spaces(text: str) -> bool:
-    """Return whether the last row is only spaces, with no line end. After a block of text, parsers differ over it."""
-    return text.endswith(" ") and text.rstrip(" ").endswith("\n")
-
-
 def write_scalar(value: str, style: str = "", flow: bool = False) -> str:
     """Return the value on one row: plain or single-quoted if `style` asks and it can be, else double-quoted."""
     if not patterns.NEEDS_ESCAPE.search(value):
@@ -93,22 +90,22 @@ def _json_escape(char: re.Match[str]) -> str:
     return json.dumps(char[0])[1:-1]
 
 
-def starts_clipped(words: str) -> bool:
+def _starts_clipped(words: str) -> bool:
     return bool(_CLIPPED_START.match(words))
 
 
-def ends_clipped(words: str) -> bool:
+def _ends_clipped(words: str) -> bool:
     last = words[-30:]
     return bool(_DROPPED_G.search(last)) and not _WHOLE_IN.search(last)
 
 
 def may_be_elided(words: str) -> bool:
     """Return whether single quotes around these words look like apostrophes. Whoever types `''` means quotes."""
-    return "'" not in words and (starts_clipped(words) or ends_clipped(words))
+    return "'" not in words and (_starts_clipped(words) or _ends_clipped(words))
 
 
 def is_surely_elided(words: str) -> bool:
-    return ends_clipped(words) and (starts_clipped(words) or bool(_MAYBE_CLIPPED_START.match(words)))
+    return _ends_clipped(words) and (_starts_clipped(words) or bool(_MAYBE_CLIPPED_START.match(words)))
 
 
 def is_surely_quoted(words: str) -> bool:
@@ -118,6 +115,18 @@ def is_surely_quoted(words: str) -> bool:
 
 def with_apostrophes(words: str) -> str:
     """Return the words, with those of the two quotes that are likelier to be apostrophes."""
-    has_first = starts_clipped(words) or (ends_clipped(words) and not _WHOLE_START.match(words))
-    has_last = ends_clipped(words) or (has_first and words[-1:].isalpha())
+    has_first = _starts_clipped(words) or (_ends_clipped(words) and not _WHOLE_START.match(words))
+    has_last = _ends_clipped(words) or (has_first and words[-1:].isalpha())
     return "'" * has_first + words + "'" * has_last
+
+
+def may_misread_quotes(text: str) -> bool:
+    """Return whether a file may hold something in quotes that was not meant so. It is quick, and errs towards yes."""
+    if "\\" in text and accidental_escape(text):
+        return True
+    at = text.find(" '") if "'" in text else -1
+    while at >= 0 and (found := _SUSPECT.search(text, at)):
+        if not text[found.start() - 1].isalnum() and may_be_elided(found[1]):
+            return True
+        at = found.start() + 1
+    return False
