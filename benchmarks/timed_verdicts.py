@@ -10,7 +10,7 @@ from seeded_stories import Story, Tally, sweep
 
 # isort: split
 from helpers.exhaustive.whole_states import judge
-from helpers.timed_stories import story_of
+from helpers.timed_stories import story_of, story_with_later_forms
 
 
 def judged(story: Story, cap: int) -> Tally:
@@ -19,4 +19,4 @@ def judged(story: Story, cap: int) -> Tally:
 
 
 if __name__ == "__main__":
-    sys.exit(sweep(__doc__, {"timed": story_of}, judged, cap=20_000))
+    sys.exit(sweep(__doc__, {"timed": story_of, "later_forms": story_with_later_forms}, judged, cap=20_000))

@@ -8,10 +8,15 @@ import sys
 from seeded_stories import Story, Tally, sweep
 
 # isort: split
-from helpers import ensemble_stories, small_stories
+from helpers import ensemble_stories, random_stories, small_stories
 from helpers.exhaustive.judge import judge
 
-AUTHORS = {"small": small_stories.story_of, "ensemble": ensemble_stories.story_of}
+
+def one_npc_story(seed: int) -> Story:
+    return random_stories.Author(seed).story()
+
+
+AUTHORS = {"small": small_stories.story_of, "ensemble": ensemble_stories.story_of, "one_npc": one_npc_story}
 
 
 def judged(story: Story, cap: int) -> Tally:

@@ -1,3 +1,5 @@
+"""Lines' verdicts, held to a search that tries every world. `benchmarks/verdicts.py --kind one_npc` tries more."""
+
 import pytest
 from helpers.exhaustive.judge import judge
 from helpers.project import as_bytes
@@ -6,9 +8,8 @@ from helpers.random_stories import Author, playable
 from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.model.config import CURRENT, INTENDED
 
-SLOW = {0, 1, 2, 3, 4, 6, 8, 11, 17, 18, 24, 25, 29}  # too many states for a quick test
 BLOCKED = [184, 270, 426, 481, 562, 750, 2747, 3118, 3921, 4060, 4942]  # only the prover's search settles these
-SEEDS = [*(seed for seed in range(30) if seed not in SLOW), *BLOCKED]
+SEEDS = [5, 7, 9, 10, 12, 13, *BLOCKED]  # most others have too many states for a quick test
 
 
 def true_verdicts(story):

@@ -1,39 +1,11 @@
-"""On random stories, `dead-end` fires just where a plain search of the engine can lose every ending."""
+"""`dead-end` fires just where a plain search can lose every ending. benchmarks/dead_ends.py tries more."""
 
-import random
-from collections import Counter
+import pytest
+from helpers.exhaustive.endings import judge, story_with_endings
 
-from helpers.exhaustive.judge import loaded
-from helpers.exhaustive.promises import TooLargeError
-from helpers.exhaustive.whole_states import WholeSearch
-from helpers.timed_stories import story_of
-
-from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.lint.prove import check_story
+SEEDS = {"kept": [0, 3, 5, 6, 7, 8], "broken": [11, 12, 17, 30], "no ending": [2, 9]}
 
 
-def judged(seed):
-    """Return what the search says of the story, and what the check does."""
-    story, rolls = story_of(seed), random.Random(seed)
-    items = [*story["lines"], *story["events"][:-1]]
-    endings = {items[int(rolls.random() * len(items))]["id"] for _ in range(2)}
-    for item in items:
-        item["ending"] = item["id"] in endings
-    story["promises"] = [{"id": "ends", "can_always": {"any_of": [{"played": [each]} for each in sorted(endings)]}}]
-    settings = story.pop("settings")
-    try:
-        search = WholeSearch(loaded(story, **settings), 3_000)
-    except TooLargeError:
-        return None
-    promise = search.project.promises["ends"]
-    can_end = search.hopeful(promise) or any(held for edge in search.starts for _, held in edge.looks)
-    checks = check_story(Analysis(loaded(story | {"promises": []}, **settings)))
-    found = [each.found for each in checks.findings if each.problem.rule == "dead-end"]
-    said = "broken" if any(each.witness for each in found) else "undecided" if found else "kept"
-    return search.verdict(promise) if can_end else "no ending", "no ending" if checks.cannot_end else said
-
-
-def test_dead_end_says_what_the_search_does():
-    results = {seed: each for seed in range(40) if (each := judged(seed))}
-    assert {seed: each for seed, each in results.items() if each[0] != each[1]} == {}
-    assert min(Counter(truth for truth, _ in results.values())[each] for each in ("kept", "broken", "no ending")) >= 2
+@pytest.mark.parametrize(("seed", "verdict"), [(seed, verdict) for verdict in SEEDS for seed in SEEDS[verdict]])
+def test_dead_end_says_what_the_search_does(seed, verdict):
+    assert judge(story_with_endings(seed), 3_000) == (verdict, verdict)

@@ -46,4 +46,9 @@ def test_each_share_counts_that_characters_verdicts(desk, seed):
         assert Counter(found[name] for name in theirs) == Counter(
             {key: share[key] for key in ("reachable", "dormant", "dead", "undecided")}
         )
+
+
+@pytest.mark.parametrize("seed", [0, 1, 5])  # between them, with and without each thing that `story_of` varies
+def test_the_other_commands_run(desk, seed):
+    desk.story(**story_of(seed))
     assert [desk.sr(command).code for command in ("facts", "lines", "stats", "report")] == [0] * 4

@@ -1,4 +1,7 @@
-"""Stories with replies, variables, time and presence: each verdict is that of a plain search of the engine."""
+"""Stories with replies, variables, time and presence: each verdict is that of a plain search of the engine.
+
+benchmarks/timed_verdicts.py tries more.
+"""
 
 import pytest
 from helpers.exhaustive.whole_states import judge
@@ -7,7 +10,7 @@ from helpers.timed_stories import story_of, story_with_later_forms
 from settled_reach_cli.solver.task import FALSE, TRUE
 from settled_reach_cli.solver.translation.variables import Variables
 
-SEEDS = [*range(20), 133]
+SEEDS = [*range(10), 133]
 CAP = 6_000
 
 
@@ -18,7 +21,7 @@ def test_each_verdict_is_decided_and_right(seed):
     assert "undecided" not in verdicts.values()
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(10))
 def test_so_is_each_for_a_never_block_by_and_until(seed):
     verdicts, wrong, _ = judge(story_with_later_forms(seed), CAP)
     assert not wrong

@@ -159,26 +159,20 @@ def _is_suspicion(gate: Gate) -> bool:
     return isinstance(gate, FactGate) and gate.level == Level.SUSPECTS
 
 
-class _Contests(dict[tuple[str | None, str | None], float]):
-    """By a line's NPC and role: the priority from which none of its speakers has a higher, or may be away."""
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self.are_none = not project.cached(by_priority) and not any(npc.gates for npc in project.npcs.values())
-
-    def of(self, line: Line) -> float:
-        project, key = self._project, (line.when.npc, line.when.role)
-        if key not in self:
-            npcs = project.speakers_of(line)
-            rivals = (each for npc in npcs for each in higher_lines(project, npc, -inf) if not each.when.replies_to)
-            self[key] = inf if any(npc.gates for npc in npcs) else max((x.priority for x in rivals), default=-inf)
-        return self[key]
+def _contests(project: Project) -> dict[tuple[str | None, str | None], float] | None:
+    """Return where `is_contested` keeps its findings; or None if no line has a priority and no NPC can be away."""
+    return {} if project.cached(by_priority) or any(npc.gates for npc in project.npcs.values()) else None
 
 
 def is_contested(line: Line, project: Project) -> bool:
     """Return whether a line of dialogue may lose to a higher priority, or find its speaker away."""
-    contests = project.cached(_Contests)
-    return not contests.are_none and line.priority < contests.of(line)
+    if (highest := project.cached(_contests)) is None:
+        return False
+    if (key := (line.when.npc, line.when.role)) not in highest:
+        npcs = project.speakers_of(line)
+        rivals = (each for npc in npcs for each in higher_lines(project, npc, -inf) if not each.when.replies_to)
+        highest[key] = inf if any(npc.gates for npc in npcs) else max((x.priority for x in rivals), default=-inf)
+    return line.priority < highest[key]
 
 
 def is_plain(line: Line, project: Project) -> bool:

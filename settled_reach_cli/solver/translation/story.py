@@ -88,8 +88,9 @@ class Events:
         if event.automatic:  # by the time that a witness has brought its prerequisites about, it has happened
             is_due = any_of(can_happen, played.equals(1))
             return Operator(is_due, effects, lambda state: [], results=results, item=event, is_sure=False)
-        step = {"event": event.id}
-        return Operator(can_happen, effects, lambda state: [step], results=results, item=event, places=places)
+        return Operator(
+            can_happen, effects, lambda state: [{"event": event.id}], results=results, item=event, places=places
+        )
 
     def _effects(self, event: Event) -> Sequence[Effect | Signal]:
         outcome = Outcome(self._variables, self._lies)
