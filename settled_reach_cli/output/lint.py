@@ -214,7 +214,7 @@ def _print_source(out: Printer, file: SourceFile, finding: Finding) -> None:
 def report_document(format_name: str, report: Report, shown_path: ShownPath) -> str:
     """Return the report as `sarif` or `github`."""
     if format_name == "sarif":
-        return sarif(report.findings(), report.notes, shown_path)
+        return sarif_document(report.findings(), report.notes, shown_path)
     single, summaries = _by_rule(report, ())  # GitHub shows few of each level
     return annotations([*summaries, *without_repeats(report.findings(single))], shown_path)
 
@@ -243,7 +243,7 @@ def annotations(findings: Iterable[Finding | Summary], shown_path: ShownPath) ->
     return "".join(rows)
 
 
-def sarif(findings: Iterable[Finding], notes: Iterable[str], shown_path: ShownPath) -> str:
+def sarif_document(findings: Iterable[Finding], notes: Iterable[str], shown_path: ShownPath) -> str:
     """Return the document. It has no fingerprints: GitHub matches on a hash that its upload action adds."""
     indexes = {name: index for index, name in enumerate(all_rules())}
     notices = [{"level": "note", "message": _sarif_message(note)} for note in notes]
@@ -389,7 +389,7 @@ def _level(rule: Rule, levels: Mapping[str, str]) -> tuple[str, str]:
 
 
 def print_rules(out: Printer, rules: Iterable[Rule], levels: Mapping[str, str]) -> None:
-    rows = ([(rule.name, "bold"), _level(rule, levels), rule.summary + _IN_PROVE * (not rule.check)] for rule in rules)
+    rows = (((rule.name, "bold"), _level(rule, levels), rule.summary + _IN_PROVE * (not rule.check)) for rule in rules)
     out.table(rows, indent=0)
     out.line()
     out.line("`sr rule NAME` explains one, with examples.")

@@ -15,7 +15,7 @@ from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.json_document import fields
 from settled_reach_cli.output.junit import Case, junit_document
-from settled_reach_cli.output.lint import SEVERITY_STYLES, annotations, print_heading, sarif
+from settled_reach_cli.output.lint import SEVERITY_STYLES, annotations, print_heading, sarif_document
 from settled_reach_cli.output.terminal import Part, Printer, ShownPath, place, printed
 from settled_reach_cli.output.why import highlights
 from settled_reach_cli.scenarios.steps import step_yaml
@@ -75,7 +75,7 @@ def findings_document(
         level = Severity.INFO if allow_undecided and not each.found.witness else finding.severity
         findings.append(finding._replace(severity=level, message=f"For the {listing(characters)}: {finding.message}"))
     if format_name == "sarif":
-        return sarif(findings, [*notes, *filter(None, [_unchecked(project, checks)])], shown_path)
+        return sarif_document(findings, [*notes, *filter(None, [_unchecked(project, checks)])], shown_path)
     return annotations(findings, shown_path)
 
 
