@@ -26,6 +26,7 @@ from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import CURRENT, INTENDED, Profile
 from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.features import under
+from settled_reach_cli.model.grouping import indexed
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import GREETING
 from settled_reach_cli.solver.translation.indexes import is_for
@@ -289,11 +290,8 @@ def _pools_of(project: Project, npc: Npc | None) -> list[Pool]:
 def _grid_of(groups: Groups, pool: Pool) -> Grid:
     theirs = list(groups.of(pool))
     owed = owed_relationships(groups.verdicts.analysis, pool.npc, groups.verdicts.character)
-    by_cell = defaultdict(list)
-    for group in theirs:
-        for cell in groups.cells(group, pool) if group.heard else ():
-            by_cell[cell].append(group)
-    squares = {cell: _square(_unbeaten(by_cell[cell], cell), cell[0] in owed) for cell in CELLS}
+    by_cell = indexed((group for group in theirs if group.heard), lambda group: groups.cells(group, pool))
+    squares = {cell: _square(_unbeaten(by_cell.get(cell, []), cell), cell[0] in owed) for cell in CELLS}
     greeters = [group for group in theirs if group.greetings]
     checklist = [_check(greeting, greeters, pool.npc) for greeting in GREETINGS]
     return Grid(pool, squares, checklist, [line for group in theirs for line in group.unheard])

@@ -12,6 +12,7 @@ from settled_reach_cli.engine.state import REPEATED_VISIT
 from settled_reach_cli.model.blocks import allowed_relationships
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING, Phase, Relationship
@@ -118,11 +119,9 @@ def silent_cells(analysis: Analysis, pool: Pool) -> list[Cell]:
 
 
 def cells_in_words(cells: Iterable[Cell]) -> str:
-    phases = defaultdict(list)
-    for relationship, phase in cells:
-        phases[relationship].append(phase)
     states = defaultdict(list)
-    for relationship, times in phases.items():
+    for relationship, theirs in grouped(cells, lambda cell: cell[0]).items():
+        times = [phase for _, phase in theirs]
         states["at any time" if len(times) == len(Phase) else "in the " + listing(times, "or")].append(relationship)
     return "; ".join(f"when {listing(names, 'or')}, {times}" for times, names in states.items())
 

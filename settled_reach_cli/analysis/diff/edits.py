@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import Gate
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import StoryVariable
 
@@ -143,7 +144,7 @@ def _repeated_lines(old: Project, new: Project, names: Mapping[str, str]) -> Ite
     was, now = _repeats(old), _repeats(new)
     for name in was | now:
         keys = ["id"]
-        if len(was[name]) == len(now[name]):
+        if len(was.get(name, ())) == len(now.get(name, ())):
             pairs = list(zip(was[name], now[name], strict=True))
             keys = ["text"] if any(first.text != second.text for first, second in pairs) else []
             keys += dict.fromkeys(key for first, second in pairs for key in edited_keys(first, second, names))
@@ -152,8 +153,4 @@ def _repeated_lines(old: Project, new: Project, names: Mapping[str, str]) -> Ite
 
 
 def _repeats(project: Project) -> dict[str, list[Line]]:
-    found = defaultdict(list)
-    for line in project.lines if len(project.lines) != len(project.lines_by_id) else ():
-        if project.lines_by_id[line.id] is not line:
-            found[line.id].append(line)
-    return found
+    return grouped((line for line in project.lines if project.lines_by_id[line.id] is not line), lambda line: line.id)

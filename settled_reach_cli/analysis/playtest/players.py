@@ -1,6 +1,6 @@
 """The two simulated players, and the simulated game around them. Each chooses steps, and takes none itself."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -13,12 +13,13 @@ from settled_reach_cli.engine.selection import is_eligible, topics_on_offer
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Event, Grant, Line, LineOrEvent, Npc
+from settled_reach_cli.model.grouping import indexed
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import Value
 from settled_reach_cli.model.vocabulary import PLAYER, Phase, Relationship
 from settled_reach_cli.scenarios.offers import can_meet, options_on_offer
-from settled_reach_cli.scenarios.steps import Step, places_named
+from settled_reach_cli.scenarios.steps import Step, places_named, short_name
 from settled_reach_cli.solver.relaxed import Relaxed
 from settled_reach_cli.solver.task import Atom, Formula, GaveUpError, Operator, Variable, Way, satisfy
 from settled_reach_cli.solver.translation.indexes import game_may_grant
@@ -66,8 +67,7 @@ class Cast:
     def __init__(self, project: Project) -> None:
         self.npcs = list(project.npcs.values())
         self.places = list(project.cached(places_named))
-        # An alias may be another NPC's too, and a step must name the right one.
-        self.names = {npc.id: npc.short if project.npc_ids[npc.short] == npc.id else npc.id for npc in self.npcs}
+        self.names = {name: short_name(project, name) for name in project.npcs}
         self.speakers: dict[str, Npc] = {}
         for npc in self.npcs:
             with suppress(SrError):
@@ -106,17 +106,11 @@ def _game_values(project: Project) -> list[tuple[str, Value]]:
 
 def _game_grants(project: Project) -> dict[str, list[Grant]]:
     """Return what game code may grant each character: the facts that gates ask for, and the content leaves to it."""
-    blocks = (
-        each.gates for group in (project.gated, project.npcs.values(), project.promises.values()) for each in group
-    )
-    gates = dict.fromkeys(gate for block in blocks for gate in block)
+    holders = (project.gated, project.npcs.values(), project.promises.values())
+    gates = {gate for group in holders for each in group for gate in each.gates}
     asked = {Grant(need.fact, need.level) for gate in gates for part, _ in gate.parts for need in part.needs}
-    found = defaultdict(list)
-    for grant in sorted(asked):
-        if grant.fact in project.facts and game_may_grant(project, grant.fact):
-            for character in project.facts[grant.fact].characters or project.characters:
-                found[character].append(grant)
-    return dict(found)
+    grants = (each for each in sorted(asked) if each.fact in project.facts and game_may_grant(project, each.fact))
+    return indexed(grants, lambda grant: project.facts[grant.fact].characters or project.characters)
 
 
 class Wanderer:
@@ -206,13 +200,12 @@ class Wanderer:
 
 def _opened_by(project: Project) -> dict[str, list[LineOrEvent]]:
     """Return the items whose gates ask for each fact, NPC, line, event or variable."""
-    found = defaultdict(list)
-    for item in project.gated:
+
+    def asked_for(item: LineOrEvent) -> Iterator[str]:
         parts = (part for gate in item.gates for part, helps in gate.parts if helps)
-        names = (name for part in parts for name in (*part.facts, *part.npcs, *part.items, *part.variables))
-        for name in dict.fromkeys(names):
-            found[name].append(item)
-    return dict(found)
+        return (name for part in parts for name in (*part.facts, *part.npcs, *part.items, *part.variables))
+
+    return indexed(project.gated, asked_for)
 
 
 def _as_player(state: State) -> Relaxed:

@@ -1,6 +1,5 @@
 """Why nobody heard a line that could be heard: the first thing on the way to it that no run did."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Block, EntityGate, Gate, PlayedGate, RelationshipGate
+from settled_reach_cli.model.grouping import indexed
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, Level
 from settled_reach_cli.model.wording import listing
@@ -22,15 +22,12 @@ _BY_PHASE = {each for situations in PHASE_SITUATIONS.values() for each in situat
 _PASSED_OVER = "was passed over, or its conditions never held all at once"
 
 
-def _gates_by_name(project: Project) -> dict[str | None, set[Gate]]:
+def _gates_by_name(project: Project) -> dict[str, list[Gate]]:
     """Return the simple gates that mention each fact or variable, or else NPC."""
     blocks = [each.gates for each in project.gated] + [each.gates for each in project.npcs.values()]
-    parts = [part for block in blocks for gate in block for part, _ in gate.parts]
-    found: dict[str | None, set[Gate]] = defaultdict(set)
-    for part in (*parts, *(EntityGate(npc, level) for npc in project.npcs for level in TRUST_LEVEL.values() if level)):
-        for name in part.facts or part.variables or part.npcs:
-            found[name].add(part)
-    return dict(found)
+    parts = {part for block in blocks for gate in block for part, _ in gate.parts}
+    parts |= {EntityGate(npc, level) for npc in project.npcs for level in TRUST_LEVEL.values() if level}
+    return indexed(parts, lambda part: part.facts or part.variables or part.npcs)
 
 
 def deeds_in(turn: Turn, done: set[Deed]) -> Iterator[Deed]:
@@ -39,7 +36,7 @@ def deeds_in(turn: Turn, done: set[Deed]) -> Iterator[Deed]:
     yield from (("situation", each) for each in PHASE_SITUATIONS[state.phase])
     for each in turn.happened:
         if each.kind in _CHANGES:
-            for gate in gates.get(each.subject if each.kind in _OF_A_SUBJECT else each.to, ()):
+            for gate in gates.get((each.subject if each.kind in _OF_A_SUBJECT else each.to) or "", ()):
                 if gate not in done and any(gate.holds(look.state) for look in turn.looks):
                     yield gate
             if each.kind is Kind.RELATIONSHIP and each.to:

@@ -17,7 +17,7 @@ from settled_reach_cli.analysis.verdicts import Proof, Verdicts, unreadable
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.lint.rule import all_rules
-from settled_reach_cli.lint.runner import Finding, Report
+from settled_reach_cli.lint.runner import Finding, Report, in_file_order
 from settled_reach_cli.loading.positions import span_of, where
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import EntityGate, FactGate, Gate, KnowsThatGate, NpcKnowsGate
@@ -171,8 +171,7 @@ class _Cards:
         # Several may say the same of one place, as of a default that many lines share.
         by_file = sorted(single, key=lambda each: each.place.path)
         alike = grouped(by_file, lambda each: report.locate(each)._replace(line_id=None))
-        in_order = sorted(alike, key=lambda each: (each.path, each.line, each.column, each.rule))
-        cards += [self._single(each, alike[each]) for each in in_order]
+        cards += [self._single(each, alike[each]) for each in in_file_order(alike)]
         return sorted(cards, key=lambda card: list(Severity).index(Severity(str(card["severity"]))))
 
     def _line_of(self, problem: Problem) -> int | None:

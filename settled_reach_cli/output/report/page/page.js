@@ -139,26 +139,26 @@ function filters(form, choices, onChange) {
   };
 }
 
+// Moves the focus by keys. `targetsOf` takes what has the focus, and returns where each key leads from there.
+function onKeys(element, targetsOf, move = (from, to) => to?.focus()) {
+  element.addEventListener("keydown", (event) => {
+    const targets = !event.altKey && targetsOf(event.target);
+    if (!targets || !(event.key in targets)) return;
+    event.preventDefault();
+    move(event.target, targets[event.key]);
+  });
+}
+
 // The arrows move through a list and into it from its search box, so Tab needs to stop there only once.
 function arrows(list, box) {
   const stop = (row) => row?.querySelector("a, button");
-  list.addEventListener("keydown", (event) => {
-    const row = event.target.closest("li");
-    const targets = {
-      ArrowDown: stop(row?.nextElementSibling),
-      ArrowUp: stop(row?.previousElementSibling) ?? box,
-      Home: stop(list.firstElementChild),
-      End: stop(list.lastElementChild),
-    };
-    if (!(event.key in targets)) return;
-    event.preventDefault();
-    targets[event.key]?.focus();
-  });
-  box?.addEventListener("keydown", (event) => {
-    if (event.key !== "ArrowDown" && event.key !== "Enter") return;
-    event.preventDefault();
-    stop(list.firstElementChild)?.focus();
-  });
+  onKeys(list, (focus) => ({
+    ArrowDown: stop(focus.closest("li")?.nextElementSibling),
+    ArrowUp: stop(focus.closest("li")?.previousElementSibling) ?? box,
+    Home: stop(list.firstElementChild),
+    End: stop(list.lastElementChild),
+  }));
+  if (box) onKeys(box, () => ({ ArrowDown: stop(list.firstElementChild), Enter: stop(list.firstElementChild) }));
 }
 
 function markCurrent(list, isCurrent) {

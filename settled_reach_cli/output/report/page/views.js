@@ -73,15 +73,12 @@ function moveStop(from, to) {
 }
 
 views.coverage = (section) => {
-  const moves = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-  section.addEventListener("keydown", (event) => {
-    const cell = event.target.closest(".grid td");
-    if (!cell || event.altKey || !(event.key in moves)) return;
-    event.preventDefault();
-    const [down, right] = moves[event.key];
-    const next = cell.closest("table").rows[cell.parentNode.rowIndex + down]?.cells[cell.cellIndex + right];
-    moveStop(event.target, next?.querySelector("a"));
-  });
+  onKeys(section, (focus) => {
+    const cell = focus.closest(".grid td");
+    if (!cell) return null;
+    const by = (down, right) => cell.closest("table").rows[cell.parentNode.rowIndex + down]?.cells[cell.cellIndex + right]?.querySelector("a");
+    return { ArrowUp: by(-1, 0), ArrowDown: by(1, 0), ArrowLeft: by(0, -1), ArrowRight: by(0, 1) };
+  }, moveStop);
   return () => {};
 };
 
@@ -94,16 +91,13 @@ views.playtest = (section) => {
     caption.hidden = !target.title;
   });
   section.addEventListener("focusout", () => (caption.hidden = true));
-  section.addEventListener("keydown", (event) => {
-    if (!event.target.matches("a.cell") || event.altKey) return;
-    const cells = [...event.target.parentNode.children];
-    const at = cells.indexOf(event.target);
+  onKeys(section, (focus) => {
+    if (!focus.matches("a.cell")) return null;
+    const cells = [...focus.parentNode.children];
+    const by = (step) => cells[cells.indexOf(focus) + step];
     const across = cells.filter((cell) => cell.offsetTop === cells[0].offsetTop).length;
-    const to = { ArrowLeft: at - 1, ArrowRight: at + 1, ArrowUp: at - across, ArrowDown: at + across, Home: 0, End: cells.length - 1 };
-    if (!(event.key in to)) return;
-    event.preventDefault();
-    moveStop(event.target, cells[to[event.key]]);
-  });
+    return { ArrowLeft: by(-1), ArrowRight: by(1), ArrowUp: by(-across), ArrowDown: by(across), Home: cells[0], End: cells.at(-1) };
+  }, moveStop);
   return () => {};
 };
 
@@ -235,12 +229,10 @@ views.graph = (section) => {
     markCurrent(picker, (row) => row.dataset.node === chosen(values)?.id);
   }
 
-  stage.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step || event.altKey) return;
-    event.preventDefault();
+  onKeys(stage, (focus) => {
     const columns = [...stage.querySelectorAll(".side, .centre")];
-    columns[columns.findIndex((each) => each.contains(event.target)) + step]?.querySelector(".node")?.focus();
+    const by = (step) => columns[columns.findIndex((each) => each.contains(focus)) + step]?.querySelector(".node");
+    return { ArrowLeft: by(-1), ArrowRight: by(1) };
   });
 
   return (values) => {
