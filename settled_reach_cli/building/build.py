@@ -11,6 +11,7 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.building.content import ExtraKeys, catalog_files, content_files, world
 from settled_reach_cli.lint.prove import StoryChecks, check_story
 from settled_reach_cli.lint.rule import all_rules
+from settled_reach_cli.lint.rules import duplicate_id
 from settled_reach_cli.lint.rules.unwritten import is_unwritten
 from settled_reach_cli.lint.runner import Report, lint, reading_errors
 from settled_reach_cli.loading.translations import translations, whole
@@ -25,7 +26,6 @@ from settled_reach_cli.model.wording import listing
 from settled_reach_cli.translation import current_words
 
 _SETTLED_BY_BUILDING = ("not-in-game", "loose-form")
-_DUPLICATE_ID = "duplicate-id"
 STRINGS = "strings"
 WORLD = "world.json"
 CASES = "cases.jsonl"
@@ -58,8 +58,8 @@ def errors_in(project: Project) -> Report:
     found = [each for each in report.problems if each.severity == Severity.ERROR]
     forced = reading_errors(project, beside=found)
     has_repeats = project.repeats or len(project.lines_by_id) < len(project.lines)
-    if has_repeats and not any(each.rule == _DUPLICATE_ID for each in found):
-        repeats = rules[_DUPLICATE_ID].check(report.analysis)
+    if has_repeats and not any(each.rule == duplicate_id.RULE.name for each in found):
+        repeats = duplicate_id.check(report.analysis)
         forced += [each._replace(severity=Severity.ERROR) for each in repeats]
     note = "A build needs every line whole, so some findings count here that sr.yaml or a comment excuses."
     return Report(report.analysis, found + forced, [note] if forced else [])
