@@ -7,7 +7,7 @@ from typing import Any
 from settled_reach_cli.editing.replacing import WITNESS, Kind, check_replaceable, with_checksum
 from settled_reach_cli.editing.writing import write_outputs
 from settled_reach_cli.lint.file_names import SAME_FILE, clashes, why_unfit
-from settled_reach_cli.loading.yaml.scenario_text import holds_only_keys
+from settled_reach_cli.loading.yaml.unparsed import holds_only_keys
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import shown, unseen_in

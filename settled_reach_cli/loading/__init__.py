@@ -1,1 +1,1 @@
-"""Bytes to model: find the project, decode, parse, validate, and infer what is not declared."""
+"""Bytes to model: find the project (`disk`, `git`), read each file (`read/`), and build it (`builder`, `loader`)."""

@@ -3,12 +3,15 @@
 import os
 import posixpath
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 
 from settled_reach_cli.loading.config import is_excluded, is_production_file, is_wanted, read_config
 from settled_reach_cli.loading.misnamed import is_named_like_settings, is_near_miss, misnamed, without_strangers
 from settled_reach_cli.loading.read.file import Limit, Unreadable, too_large
 from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
 
 _LINK_CURE = "Put the files themselves here, or add the link to `exclude` in sr.yaml."
 LINKS_OUT = Unreadable("unrecognised-file", "This link leads out of the project, so it is not followed.", _LINK_CURE)
@@ -33,6 +36,27 @@ def find_root(start: Path) -> Path | None:
 def _has_misnamed_settings(folder: Path) -> bool:
     names = filter(is_named_like_settings, _names_in(folder))
     return any(misnamed(name, fetch(folder / name, Config()), Config()) for name in names)
+
+
+def paths_from_root(root: Path, path: Path) -> Iterator[str]:
+    """Yield the path from the project's folder, if it lies inside: first as written, then with links followed."""
+    for form in (os.path.abspath, os.path.realpath):
+        base, target = Path(form(root)), Path(form(path))
+        if target.is_relative_to(base):
+            yield target.relative_to(base).as_posix()
+
+
+def files_under(root: Path, project: Project, path: Path) -> list[str]:
+    """Return the names of the project's files at or under the path. Raises SrError if there is none."""
+    for inside in paths_from_root(root, path):
+        names = (*project.files, *project.production)
+        if found := [name for name in names if inside in (".", name) or name.startswith(inside + "/")]:
+            return found
+    raise SrError(
+        f"There is no content at {path}, so nothing there was checked.",
+        f"sr reads the .yaml files in {project.config.content}/ and {project.config.fact_catalog}/ of {root}, less "
+        f"any that sr.yaml excludes.",
+    )
 
 
 def read_folder(root: Path, with_settings: bool = True, unsaved: bytes | None = None) -> dict[str, bytes | Unreadable]:

@@ -1,4 +1,4 @@
-"""Fetching a project's files from the disk, less those that git does not track."""
+"""Asking git for a project's files at a revision, and for those that it tracks. Only plumbing that reads is run."""
 
 import io
 import os
@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from settled_reach_cli.loading.config import is_excluded, is_production_file, is_wanted, read_config
-from settled_reach_cli.loading.disk import LINKS_OUT, read_folder
+from settled_reach_cli.loading.disk import LINKS_OUT, is_project, read_folder
+from settled_reach_cli.loading.loader import has_content, load_project
 from settled_reach_cli.loading.misnamed import is_near_miss, without_strangers
 from settled_reach_cli.loading.read.file import Limit, Unreadable, too_large
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.problems import SrError
+from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import did_you_mean, shown
 
 _LINK, _SUBMODULE = "120000", "160000"
@@ -31,9 +33,37 @@ class _Entry(NamedTuple):
     name: str  # the object's
 
 
+def load_other_version(root: Path, base: str) -> Project:
+    """Return the project in the folder `base`, or else the one at `root` as of the git revision `base`."""
+    is_folder = bool(base) and is_project(Path(base))
+    try:
+        files = read_folder(Path(base).absolute()) if is_folder else read_revision(root, base)
+    except SrError as error:
+        if not os.path.isdir(base):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+            raise
+        message = f"The folder {base} is not a project: it has no content/ folder, and no sr.yaml."
+        raise SrError(message, "Give the folder that holds content/, or a git revision.") from error
+    project = load_project(files)
+    if is_folder and not has_content(project):
+        raise SrError(f"There is no content in {base}.", "Give the folder of another copy of the project.")
+    return project
+
+
+def read_revision(root: Path, revision: str) -> dict[str, bytes | Unreadable]:
+    """Return the files as `read_folder` would have found them then: none, if the project did not exist."""
+    entries = dict(_listed(root, _commit(root, revision)))
+    settings = entries.get(_link_targets(entries, [CONFIG_FILE])[CONFIG_FILE])
+    files = _files({CONFIG_FILE: settings} if settings else {}, revision, Config())
+    config, _ = read_config(files.get(CONFIG_FILE))
+    story = _wanted(root, entries, config)
+    for path in [each for each in story if is_production_file(each, config)]:
+        files[path] = _production_file(path, story.pop(path), revision, config)
+    return files | without_strangers(_files(story, revision, config), config)
+
+
 def _git(folder: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     try:
-        return run_git(folder, *arguments, given=given)
+        return _run_git(folder, *arguments, given=given)
     except OSError as error:
         why = "it is not installed, or not on the PATH" if isinstance(error, FileNotFoundError) else error.strerror
         raise SrError(f"git cannot be run: {why}.", f"Install git, {_OR_A_FOLDER}") from error
@@ -197,19 +227,7 @@ def _link_targets(entries: Mapping[str, _Entry], links: Iterable[str]) -> dict[s
     return targets
 
 
-def read_revision(root: Path, revision: str) -> dict[str, bytes | Unreadable]:
-    """Return the files as `read_folder` would have found them then: none, if the project did not exist."""
-    entries = dict(_listed(root, _commit(root, revision)))
-    settings = entries.get(_link_targets(entries, [CONFIG_FILE])[CONFIG_FILE])
-    files = _files({CONFIG_FILE: settings} if settings else {}, revision, Config())
-    config, _ = read_config(files.get(CONFIG_FILE))
-    story = _wanted(root, entries, config)
-    for path in [each for each in story if is_production_file(each, config)]:
-        files[path] = _production_file(path, story.pop(path), revision, config)
-    return files | without_strangers(_files(story, revision, config), config)
-
-
-def run_git(
+def _run_git(
     folder: Path, *arguments: str, given: bytes = b"", index: Path | None = None
 ) -> subprocess.CompletedProcess[bytes]:
     """Run git in the folder's repository, though a hook's variables describe another. Raises OSError if it cannot."""
@@ -238,11 +256,36 @@ def _named_repository(folder: Path) -> dict[str, str]:
     return {"GIT_DIR": str(store), "GIT_WORK_TREE": str(top)}
 
 
-def untracked_in(folder: Path) -> list[Path]:
+class TrackedFiles:
+    def __init__(self) -> None:
+        self.on_disk: dict[str, bytes | Unreadable] = {}
+        self.left_out: list[str] = []
+
+    def read(self, root: Path) -> dict[str, bytes | Unreadable]:
+        """Return the files that a clone would have too, and remember the others."""
+
+        real = Path(os.path.realpath(root))
+        self.on_disk = files = read_folder(root)
+        folders = {folder for name in files for folder in Path(os.path.realpath(real / name)).parents}
+        submodules = [each for each in folders if real in each.parents and os.path.lexists(each / ".git")]
+        untracked = {_composed(path) for folder in (real, *submodules) for path in _untracked_in(folder)}
+
+        def is_tracked(name: str) -> bool:
+            # A link is of use only if what it leads to is tracked as well.
+            ends = {_composed(real / name), _composed(os.path.realpath(real / name))}
+            return all(untracked.isdisjoint((end, *end.parents)) for end in ends)
+
+        self.left_out = sorted(name for name in files if not is_tracked(name))
+        if CONFIG_FILE in self.left_out:
+            files = read_folder(root, with_settings=False)
+        return {name: data for name, data in files.items() if is_tracked(name)}
+
+
+def _untracked_in(folder: Path) -> list[Path]:
     """Return the untracked files and folders of the repository that holds the folder, ignored ones included."""
     try:
         top = _path(folder, "--show-toplevel")
-        listed = run_git(top, "ls-files", "-z", "--others", "--directory", index=_index(top))
+        listed = _run_git(top, "ls-files", "-z", "--others", "--directory", index=_index(top))
         listed.check_returncode()
     except (OSError, subprocess.CalledProcessError) as error:
         raise SrError(
@@ -263,34 +306,9 @@ def _index(top: Path) -> Path | None:
 
 
 def _path(folder: Path, option: str) -> Path:
-    said = run_git(folder, "rev-parse", option)
+    said = _run_git(folder, "rev-parse", option)
     said.check_returncode()
     return Path(os.fsdecode(said.stdout).removesuffix("\n")).resolve()
-
-
-class TrackedFiles:
-    def __init__(self) -> None:
-        self.on_disk: dict[str, bytes | Unreadable] = {}
-        self.left_out: list[str] = []
-
-    def read(self, root: Path) -> dict[str, bytes | Unreadable]:
-        """Return the files that a clone would have too, and remember the others."""
-
-        real = Path(os.path.realpath(root))
-        self.on_disk = files = read_folder(root)
-        folders = {folder for name in files for folder in Path(os.path.realpath(real / name)).parents}
-        submodules = [each for each in folders if real in each.parents and os.path.lexists(each / ".git")]
-        untracked = {_composed(path) for folder in (real, *submodules) for path in untracked_in(folder)}
-
-        def is_tracked(name: str) -> bool:
-            # A link is of use only if what it leads to is tracked as well.
-            ends = {_composed(real / name), _composed(os.path.realpath(real / name))}
-            return all(untracked.isdisjoint((end, *end.parents)) for end in ends)
-
-        self.left_out = sorted(name for name in files if not is_tracked(name))
-        if CONFIG_FILE in self.left_out:
-            files = read_folder(root, with_settings=False)
-        return {name: data for name, data in files.items() if is_tracked(name)}
 
 
 def _composed(path: Path | str) -> Path:

@@ -1,4 +1,4 @@
-"""With no registry: everyone whom `--npc` would find on being asked, so that a new registry can keep them."""
+"""With no registry: who the NPCs are, from the names that lines use and the way lines are named."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,30 +1,27 @@
-"""A mapping of paths to bytes, to a project. The disk, a git revision and an editor's buffers are alike here."""
+"""A mapping of paths to bytes, to a project. The disk, a git revision and an editor's buffers are alike here.
 
-import os
+Each file is read (`read/`) and built (`builder`). Then the parts are put together, and what the project does not
+declare is filled in.
+"""
+
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from settled_reach_cli.loading.builder import Builder, Built
 from settled_reach_cli.loading.config import defaults_for, is_production_file, is_wanted, read_config
-from settled_reach_cli.loading.disk import is_project, read_folder
+from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.infer_npcs import infer_more, infer_npcs, named_npcs
 from settled_reach_cli.loading.loose_forms import loose_values
-from settled_reach_cli.loading.misnamed import (
-    PRODUCTION,
-    is_named_like_settings,
-    misnamed,
-    with_misnamed_translations,
-)
+from settled_reach_cli.loading.misnamed import PRODUCTION, is_named_like_settings, misnamed, with_misnamed_translations
 from settled_reach_cli.loading.read.file import ReadFile, Unreadable, gc_paused, read_file
 from settled_reach_cli.loading.schema import SAMPLES_OWN_FACTS, bundled_root, content_validator
 from settled_reach_cli.loading.yaml.cached_file import decode, with_results
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Attribute, Character, Event, Fact, Npc, Promise, Triangle
-from settled_reach_cli.model.problems import SrError, Unread
+from settled_reach_cli.model.problems import Unread
 from settled_reach_cli.model.project import Project, is_reserved, npc_names
 from settled_reach_cli.model.source import Origin, SourceFile
 from settled_reach_cli.model.variables import StoryVariable
@@ -32,13 +29,14 @@ from settled_reach_cli.model.vocabulary import CATEGORIES, Relationship
 from settled_reach_cli.model.wording import near_miss
 
 Files = Mapping[str, bytes | Unreadable]
+Progress = Callable[[str], None] | None  # is told each file's path as it is read
 _MANY_FILES = 100  # below this, starting a thread costs more than it saves
 _LOOK_AHEAD = 2
 Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise, StoryVariable)
 _NO_WORDS: frozenset[str] = frozenset()
 
 
-def load_project(files: Files, careful: bool = False, progress: Callable[[str], None] | None = None) -> Project:
+def load_project(files: Files, careful: bool = False, progress: Progress = None) -> Project:
     """Return the project, with what is wrong with its content in `problems`. `careful` avoids the fast path."""
     return Loader(careful).load(files, progress)
 
@@ -85,45 +83,6 @@ def has_content(project: Project) -> bool:
     return bool(project.files.keys() - {CONFIG_FILE})
 
 
-def load_other_version(root: Path, base: str) -> Project:
-    """Return the project in the folder `base`, or else the one at `root` as of the git revision `base`."""
-    from settled_reach_cli.loading.git import read_revision
-
-    is_folder = bool(base) and is_project(Path(base))
-    try:
-        files = read_folder(Path(base).absolute()) if is_folder else read_revision(root, base)
-    except SrError as error:
-        if not os.path.isdir(base):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
-            raise
-        message = f"The folder {base} is not a project: it has no content/ folder, and no sr.yaml."
-        raise SrError(message, "Give the folder that holds content/, or a git revision.") from error
-    project = load_project(files)
-    if is_folder and not has_content(project):
-        raise SrError(f"There is no content in {base}.", "Give the folder of another copy of the project.")
-    return project
-
-
-def paths_from_root(root: Path, path: Path) -> Iterator[str]:
-    """Yield the path from the project's folder, if it lies inside: first as written, then with links followed."""
-    for form in (os.path.abspath, os.path.realpath):
-        base, target = Path(form(root)), Path(form(path))
-        if target.is_relative_to(base):
-            yield target.relative_to(base).as_posix()
-
-
-def files_under(root: Path, project: Project, path: Path) -> list[str]:
-    """Return the names of the project's files at or under the path. Raises SrError if there is none."""
-    for inside in paths_from_root(root, path):
-        names = (*project.files, *project.production)
-        if found := [name for name in names if inside in (".", name) or name.startswith(inside + "/")]:
-            return found
-    raise SrError(
-        f"There is no content at {path}, so nothing there was checked.",
-        f"sr reads the .yaml files in {project.config.content}/ and {project.config.fact_catalog}/ of {root}, less "
-        f"any that sr.yaml excludes.",
-    )
-
-
 @lru_cache(maxsize=1)
 def bundled_sample() -> Project:
     return load_project(read_folder(bundled_root()))
@@ -135,11 +94,6 @@ def _bundled_registries() -> Project:
     return load_project(
         {path: data for path, data in files.items() if path.count("/") <= 1}  # the lines stand in folders
     )
-
-
-class People(NamedTuple):
-    npcs: list[Npc]
-    inferred: bool  # then they are only names so far
 
 
 class _Kept(NamedTuple):
@@ -158,35 +112,26 @@ class Loader:
         self._kept: dict[str, _Kept] = {}
         self._decoded: dict[tuple[str, bytes], SourceFile] = {}
 
-    def load(self, files: Files, progress: Callable[[str], None] | None = None) -> Project:
+    def load(self, files: Files, progress: Progress = None) -> Project:
         with gc_paused():
             config, settings = read_config(files.get(CONFIG_FILE))
-            files = {path: misnamed(path, data, config) or data for path, data in files.items()}
-            wanted = {path: files[path] for path in sorted(files) if _belongs(path, files[path], config)}
-            refused = (path for path, data in wanted.items() if isinstance(data, Unreadable))
+            story = _story_files(files, config)
+            refused = (path for path, data in story.items() if isinstance(data, Unreadable))
             if not settings and any(map(is_named_like_settings, refused)):  # it may say what the game reads
                 config = replace(config, game=config.game._replace(is_sure=False))
             same = config == self._config
-            self._kept = {path: kept for path, kept in self._kept.items() if same and wanted.get(path) == kept.data}
+            self._kept = {path: kept for path, kept in self._kept.items() if same and story.get(path) == kept.data}
             self._config = config
-            people = self._people(wanted, settings, progress)
-            npc_ids = npc_names(people.npcs)
-            if npc_ids != self._npc_ids:
+            npcs, is_declared = self._npcs(story, settings, progress)
+            if (npc_ids := npc_names(npcs)) != self._npc_ids:
                 self._npc_ids = npc_ids
                 self._kept = {
                     path: kept._replace(built=None) for path, kept in self._kept.items() if kept.reading.documents
                 }
-            built = {reading.file.path: self._build(reading) for reading in self._read(wanted, progress)}
-            readings = [self._kept[path].reading for path in wanted]
-            project = assemble(
-                config, settings, readings, [built[path] for path in wanted], people, _bundled_registries
-            )
-            # Unlike a YAML file, an unopened translation hides nothing of the story.
-            unread = tuple(
-                each._replace(section=PRODUCTION) if is_production_file(each.place.path, config) else each
-                for each in project.unread
-            )
-            return with_misnamed_translations(replace(project, unread=unread, production=self._production(files)))
+            built = {reading.file.path: self._build(reading) for reading in self._read(story, progress)}
+            readings = [*([settings] if settings else []), *(self._kept[path].reading for path in story)]
+            project = _assemble(config, readings, [built[path] for path in story], npcs, is_declared)
+            return with_misnamed_translations(replace(project, production=self._production(files)))
 
     def _production(self, files: Files) -> dict[str, SourceFile]:
         """Return the translations and voice.lock as text. They are parsed when something asks about them."""
@@ -198,7 +143,7 @@ class Loader:
         self._decoded = {each: self._decoded.get(each) or decode(*each)[0] for each in sorted(found)}
         return {path: file for (path, _), file in self._decoded.items()}
 
-    def _read(self, files: Files, progress: Callable[[str], None] | None) -> Iterator[ReadFile]:
+    def _read(self, files: Files, progress: Progress) -> Iterator[ReadFile]:
         yield from [self._kept[path].reading for path in files if path in self._kept]
         new = [path for path in files if path not in self._kept]
         for reading in _read_ahead(lambda path: read_file(path, files[path], self._config, self._careful), new):
@@ -208,8 +153,8 @@ class Loader:
             self._kept[path] = _Kept(files[path], reading)
             yield reading
 
-    def _people(self, files: Files, settings: ReadFile | None, progress: Callable[[str], None] | None) -> People:
-        """Return the NPCs. Lines name them by alias, so they must be known before any line is built."""
+    def _npcs(self, files: Files, settings: ReadFile | None, progress: Progress) -> tuple[list[Npc], bool]:
+        """Return the NPCs, and whether a registry declares them. Lines name them by alias, so they come first."""
         validator = content_validator(self._config)
         likely = {path: data for path, data in files.items() if self._may_hold_npcs(path, data)}
         readings = sorted(self._read(likely, progress), key=lambda each: each.file.path)
@@ -218,10 +163,10 @@ class Loader:
             return [npc for reading in readings for npc in Builder(reading, validator, npc_ids).npcs()]
 
         declared = registry({})
-        if declared or may_hold("npcs", [each for reading in readings for each in reading.unread]):
-            return People(registry(npc_names(declared)), inferred=False)
+        if declared or _may_hold("npcs", [each for reading in readings for each in reading.unread]):
+            return registry(npc_names(declared)), True
         everything = [*self._read(files, progress), *([settings] if settings else [])]
-        return People(named_npcs(names_used("npc", everything), names_used("role", everything)), inferred=True)
+        return named_npcs(_names_used("npc", everything), _names_used("role", everything)), False
 
     def _may_hold_npcs(self, path: str, data: bytes | Unreadable) -> bool:
         if path in self._kept:
@@ -244,6 +189,14 @@ class Loader:
         return built
 
 
+def _story_files(files: Files, config: Config) -> Files:
+    """Return the YAML files in order, and all that is misnamed or cannot be opened, whatever its name."""
+    judged = (
+        (path, misnamed(path, files[path], config) or files[path]) for path in sorted(files.keys() - {CONFIG_FILE})
+    )
+    return {path: data for path, data in judged if isinstance(data, Unreadable) or is_wanted(path, config)}
+
+
 def _read_ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[ReadFile]:
     """Yield each file as read. In a large project the next ones parse on another core, as yaml-rs frees the GIL."""
     if len(paths) < _MANY_FILES:
@@ -259,60 +212,55 @@ def _read_ahead(read: Callable[[str], ReadFile], paths: list[str]) -> Iterator[R
         yield from (each.result() for each in pending)
 
 
-def _belongs(path: str, data: bytes | Unreadable, config: Config) -> bool:
-    """Return whether the project includes the path. A folder that cannot be opened counts, whatever its name."""
-    return path != CONFIG_FILE and (isinstance(data, Unreadable) or is_wanted(path, config))
-
-
-def names_used(kind: str, readings: Iterable[ReadFile]) -> set[str]:
+def _names_used(kind: str, readings: Iterable[ReadFile]) -> set[str]:
     return set().union(*(reading.file.names.get(kind, ()) for reading in readings))
 
 
-def may_hold(section: str, unread: Iterable[Unread]) -> bool:
+def _may_hold(section: str, unread: Iterable[Unread]) -> bool:
     """Return whether something unreadable may be this registry, in which case nothing is inferred in its place."""
     return any(each.section == section or (not each.section and section in each.words) for each in unread)
 
 
-def assemble(
-    config: Config,
-    settings: ReadFile | None,
-    readings: list[ReadFile],
-    built: list[Built],
-    people: People,
-    sample: Callable[[], Project],
+def _assemble(
+    config: Config, readings: list[ReadFile], built: list[Built], people: list[Npc], is_declared: bool
 ) -> Project:
-    everything = [*([settings] if settings else []), *readings]
-    unread = [each for group in (everything, built) for part in group for each in part.unread]
-    inferred = {"npcs"} if people.inferred else set()
+    unread = [each for group in (readings, built) for part in group for each in part.unread]
+    inferred = set() if is_declared else {"npcs"}
     lines = tuple([line for part in built for line in part.lines])
     repeats: list[tuple[str, str, Origin, Origin]] = []
-    profiles = {npc.id: npc for each in readings[::-1] for npc in each.profiles} if people.inferred else {}
-    if people.inferred:
-        npcs, owners = infer_npcs(lines, people.npcs, profiles)
+    profiles = {npc.id: npc for each in readings[::-1] for npc in each.profiles} if not is_declared else {}
+    if not is_declared:
+        npcs, owners = infer_npcs(lines, people, profiles)
     else:
-        npcs, owners = _by_id("npcs", people.npcs, repeats), {}
+        npcs, owners = _by_id("npcs", people, repeats), {}
 
     facts = _by_id("facts", (each for part in built for each in part.facts), repeats)
     borrowed: dict[str, Fact] = {}
     if not _has_catalog(config, facts, readings, unread):
         inferred.add("facts")
-        borrowed = _borrowed_facts(sample(), names_used("fact", everything))
-        default = {name: fact for name, fact in sample().facts.items() if fact.origin.path != SAMPLES_OWN_FACTS}
+        sample = _bundled_registries()
+        borrowed = _borrowed_facts(sample, _names_used("fact", readings))
+        default = {name: fact for name, fact in sample.facts.items() if fact.origin.path != SAMPLES_OWN_FACTS}
         facts = default | borrowed | facts
     characters = _by_id("characters", (each for part in built for each in part.characters), repeats)
     if not characters:
-        if not may_hold("characters", unread):
+        if not _may_hold("characters", unread):
             inferred.add("characters")
-        characters = bundled_characters(sample(), facts, npc_names(npcs.values()), names_used("character", everything))
+        used = _names_used("character", readings)
+        characters = bundled_characters(_bundled_registries(), facts, npc_names(npcs.values()), used)
     attributes = _by_id("attributes", (each for part in built for each in part.attributes), repeats)
     promises = _by_id("promises", (each for part in built for each in part.promises), repeats)
     # A second promise of one id is never proved, and that must not pass for its being kept.
     unread += [
         Unread(later, kind, name, _NO_WORDS, _NO_WORDS) for kind, name, _, later in repeats if kind == "promises"
     ]
+    # Unlike a YAML file, an unopened translation hides nothing of the story.
+    unread = [
+        each._replace(section=PRODUCTION) if is_production_file(each.place.path, config) else each for each in unread
+    ]
     return Project(
         config=config,
-        files={reading.file.path: reading.file for reading in everything},
+        files={reading.file.path: reading.file for reading in readings},
         lines=lines,
         facts=facts,
         npcs=npcs,
@@ -324,7 +272,7 @@ def assemble(
         variables=_by_id("variables", (each for part in built for each in part.variables), repeats),
         scenarios=tuple(each for part in built for each in part.scenarios),
         known=_known_values(config, attributes),
-        problems=tuple(each for group in (everything, built) for part in group for each in part.problems),
+        problems=tuple(each for group in (readings, built) for part in group for each in part.problems),
         unread=tuple(unread),
         repeats=tuple(repeats),
         inferred=frozenset(inferred),
@@ -337,7 +285,7 @@ def assemble(
 
 def _has_catalog(config: Config, facts: Collection[str], readings: list[ReadFile], unread: list[Unread]) -> bool:
     """Return whether the project has a catalog of its own, even an empty one. Progress flags alone are not one."""
-    if may_hold("facts", [each for each in unread if not is_reserved(each.id or "")]):
+    if _may_hold("facts", [each for each in unread if not is_reserved(each.id or "")]):
         return True
     if facts:
         return not all(map(is_reserved, facts))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from settled_reach_cli.loading.read.file import validator_for
 from settled_reach_cli.loading.schema import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.cursor import InComment, scan_at
+from settled_reach_cli.loading.yaml.unparsed import InComment, scan_at
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.source import SourceFile
 

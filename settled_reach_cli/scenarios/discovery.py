@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from settled_reach_cli.loading.config import is_excluded
-from settled_reach_cli.loading.disk import fetch, find_root
-from settled_reach_cli.loading.loader import paths_from_root, with_scenario_files
-from settled_reach_cli.loading.yaml.scenario_text import scenario_keys_in
+from settled_reach_cli.loading.disk import fetch, find_root, paths_from_root
+from settled_reach_cli.loading.loader import with_scenario_files
+from settled_reach_cli.loading.yaml.unparsed import scenario_keys_in
 from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError

@@ -4,7 +4,8 @@ import pytest
 from helpers.project import HERO, READS_ALL, facts, grants, line, npc
 
 from settled_reach_cli.loading.disk import read_folder
-from settled_reach_cli.loading.loader import load_other_version, load_project
+from settled_reach_cli.loading.git import load_other_version
+from settled_reach_cli.loading.loader import load_project
 from settled_reach_cli.lsp.folders import Folder
 
 HEADER = 'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=UTF-8\\n"\n'

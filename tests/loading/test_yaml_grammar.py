@@ -2,8 +2,8 @@ import pytest
 import yaml_rs
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.cursor import InComment, scan_at
 from settled_reach_cli.loading.yaml.scalars import write_name, write_scalar
+from settled_reach_cli.loading.yaml.unparsed import InComment, scan_at
 from settled_reach_cli.model.source import SourceFile
 
 

@@ -88,7 +88,8 @@ def _profiles(engine: str | None) -> tuple[Profile | None, Profile | None]:
 def _earlier(session: Session, base: str) -> Project:
     from settled_reach_cli.lint.runner import reading_errors
     from settled_reach_cli.loading.config import is_production_file
-    from settled_reach_cli.loading.loader import has_content, load_other_version
+    from settled_reach_cli.loading.git import load_other_version
+    from settled_reach_cli.loading.loader import has_content
 
     with working(f"Reading {base}"):
         earlier = load_other_version(session.root, base)

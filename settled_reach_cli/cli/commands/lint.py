@@ -12,9 +12,8 @@ from settled_reach_cli.editing.replacing import BASELINE, check_replaceable
 from settled_reach_cli.editing.writing import commit, write_outputs
 from settled_reach_cli.lint.baseline import baseline_bytes, read_baseline, without_known
 from settled_reach_cli.lint.runner import Report, lint
-from settled_reach_cli.loading.disk import read_folder
+from settled_reach_cli.loading.disk import files_under, read_folder
 from settled_reach_cli.loading.git import TrackedFiles
-from settled_reach_cli.loading.loader import files_under
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity

@@ -19,7 +19,7 @@ from settled_reach_cli.loading.schema import (
     keys_of,
 )
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.loading.yaml.nodes import Node, nodes_in
 from settled_reach_cli.model.content import Npc
 from settled_reach_cli.model.vocabulary import CATEGORIES, NPC_PREFIX, RESERVED_CATEGORY
 from settled_reach_cli.model.wording import near_miss
@@ -209,13 +209,8 @@ def _others(node: Node, known: frozenset[str]) -> int:
 
 
 def _below(node: Node) -> Iterator[Node]:
-    """Yield the node and each list or mapping in it, once however many aliases refer to it."""
-    stack, seen = [node], {node}
-    while stack:
-        yield (each := stack.pop())
-        new = {child for child in each.children if child.text is None} - seen
-        seen |= new
-        stack += new
+    """Yield each mapping at or below the node."""
+    return (each for each in nodes_in(node) if each.pairs)
 
 
 def _spelt(name: str, known: Collection[str]) -> str:

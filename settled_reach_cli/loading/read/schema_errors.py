@@ -134,8 +134,8 @@ class Explainer:
         elif fault.keyword == "required":
             is_entry = name in SECTIONS and len(fault.path) == 2
             holder = name.removesuffix("s").replace("npc", "NPC") if is_entry else f"`{name}` entry"
-            for key in self._missing_keys(fault, pointer, node):
-                yield self._problem(node, _missing_key(key, schema_node, holder))
+            for missing in self._missing_keys(fault, pointer, node):
+                yield self._problem(node, _missing_key(missing, schema_node, holder))
         elif fault.keyword == "anyOf":
             if pointer not in self._meant:
                 yield self._problem(node, _says_nothing(name, fault.wanted))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import Pointer, SourceFile, Span
+from settled_reach_cli.model.source import Pointer, SourceFile, Span, row_end
 
 _SHIELDED = ":?\x85\u2028\u2029\\"
 _ON = dict(zip(_SHIELDED, patterns.SHIELDS, strict=True))
@@ -315,20 +315,21 @@ def moved(node: Node, by: int) -> Node:
     return new
 
 
+def nodes_in(*roots: Node) -> Iterator[Node]:
+    """Yield these nodes and every key and value in them, once however many aliases refer to it."""
+    stack, seen = list(roots), set()
+    while stack:
+        if (node := stack.pop()) not in seen:
+            seen.add(node)
+            yield node
+            stack += node.items or [each for pair in (node.pairs or {}).values() for each in pair]
+
+
 def quoted_and_block_texts(file: SourceFile, tree: Tree) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each quoted or block scalar, inside which a `#` starts no comment."""
-    stack, seen = list(tree.documents), set()
-    while stack:
-        node = stack.pop()
-        if node in seen:
-            continue
-        seen.add(node)
-        stack += node.items or [each for pair in (node.pairs or {}).values() for each in pair]
-        if node.is_block_text:  # a comment may follow the sign itself
-            row, column = file.position(node.start)
-            yield node.start - column + 1 + len(file.line_text(row)), node.end
-        elif node.style:
-            yield node.start, node.end
+    for node in nodes_in(*tree.documents):
+        if node.style:  # a comment may follow a block's sign
+            yield row_end(file.text, node.start) if node.is_block_text else node.start, node.end
 
 
 def span_in(problem: Problem) -> Span:

@@ -1,11 +1,20 @@
-"""What stands at an offset. It goes by indentation and brackets, since a file being typed seldom parses."""
+"""What a file's text shows without being parsed: what stands at an offset, and which keys it has.
+
+It goes by indentation and brackets, since a file being typed seldom parses.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.source import SourceFile
+
+# Such as `scenario:`, `"steps":` or the misspelt `Scenaro:`, at or near the margin.
+_SCENARIO_KEY = re.compile(r"""^[ {]{0,2}["']?(scen\w*|steps?)["']?\s*:""", re.I | re.M)
+# A row that is blank, indented or a list's item, such as `- talk: ada`.
+_INNER_ROW = re.compile(r"[ -] |\s*$")
+_COMMENT = re.compile(r"(^|\s)#")
 
 
 class InData(NamedTuple):
@@ -135,3 +144,14 @@ def _neighbours(file: SourceFile, line: int, column: int) -> dict[str, str]:
             key, _, value = row[word:].partition(":")
             found[key] = value.strip()
     return found
+
+
+def scenario_keys_in(text: str) -> list[str]:
+    """Return the keys that look like `scenario` or `steps`, even in a file that does not parse."""
+    return _SCENARIO_KEY.findall(text)
+
+
+def holds_only_keys(rows: Iterable[str], keys: Iterable[str]) -> bool:
+    """Return whether the rows hold no comment, and no top-level key but these."""
+    openings = tuple(f"{key}:" for key in keys)
+    return all((row.startswith(openings) or _INNER_ROW.match(row)) and not _COMMENT.search(row) for row in rows)
