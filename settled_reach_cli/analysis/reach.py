@@ -13,6 +13,7 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.blocks import closers
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import Block, FactGate, Gate
+from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.vocabulary import Level, Relationship
 from settled_reach_cli.model.wording import listing
@@ -229,7 +230,7 @@ def covering_rivals(reach: Reach, item: LineOrEvent) -> list[Line]:
         unrivalled = all_of(own, *(~formula for _, formula in rivals))
         return not relaxed.can(unrivalled) or not relaxed.can_hold_after(unrivalled, own)
 
-    found = {}
+    found: dict[Origin, Line] = {}
     for own, rivals in _chances(reach, item):
         if not relaxed.is_possible(own):
             continue

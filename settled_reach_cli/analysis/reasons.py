@@ -270,15 +270,15 @@ class Reasons:
                     f"It takes both {one.id} and {other.id}, and they close each other.",
                     "Take the `unless` off one of them, or ask for either with `any_of`.",
                 )
-        for each in (each for each in items if isinstance(each, Line)):
-            subject, waits = ("it", "") if each is item else (each.id, f"It waits on {each.id}. ")
+        for line in (each for each in items if isinstance(each, Line)):
+            subject, waits = ("it", "") if line is item else (line.id, f"It waits on {line.id}. ")
             lead = f"{waits}In every playthrough that meets its gates,"
-            if winners := winning_rivals(self._reach, each):
-                names, cure = beaten_by(each, winners, subject)
+            if winners := winning_rivals(self._reach, line):
+                names, cure = beaten_by(line, winners, subject)
                 return f"{lead} a line of a higher priority is eligible too, such as {names}.", cure
-            lines = self._rivals(each)
+            lines = self._rivals(line)
             if rivals := [x.id for x in lines if all(is_in_core(part) for gate in x.gates for part, _ in gate.parts)]:
-                cure = "a higher priority" if each.is_monologue else "a closer tier than public"
+                cure = "a higher priority" if line.is_monologue else "a closer tier than public"
                 return (
                     f"{lead} {listing(rivals, 'or', 5)} is eligible too, and beats it.",
                     f"Give {subject} {cure}, or make the other line `once: true` or more tightly gated.",

@@ -20,7 +20,7 @@ from settled_reach_cli.engine.selection import (
 )
 from settled_reach_cli.engine.state import INFERENCE, REPEATED_VISIT, TICKS_A_MINUTE, Encounter, Source, State
 from settled_reach_cli.engine.step import act, begin, with_fact
-from settled_reach_cli.engine.turn import Turn, boiling
+from settled_reach_cli.engine.turn import Turn, boiling, play
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.features import FEATURES, Feature
 from settled_reach_cli.model.problems import SrError
@@ -132,7 +132,7 @@ def _within(encounter: Encounter, state: State, npc: Npc) -> Moment:
 
 def _after(line: Line, state: State, source: Source) -> State:
     turn = Turn(state)
-    encounters.play(turn, line, source)
+    play(turn, line, source)
     return turn.state
 
 

@@ -19,22 +19,12 @@ from settled_reach_cli.analysis.verdicts import (
     misnaming,
     why_undecided,
 )
+from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.actions import Kind, Occurrence
 from settled_reach_cli.engine.conditions import ACCESS, SITUATION, TRUST, Condition, Cue, Moment, moment, why_away
-from settled_reach_cli.engine.encounters import (
-    approached,
-    confronted_moment,
-    follow_up_moment,
-    grounds,
-    opening_moment,
-    options_moment,
-    reply_moment,
-    say_option,
-)
 from settled_reach_cli.engine.selection import is_spent, why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import start
-from settled_reach_cli.engine.turn import Turn
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.gates import Block, FactGate
@@ -42,7 +32,8 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.scenarios.playthrough import PlayedStep
+from settled_reach_cli.scenarios.expectations import why_no_reply
+from settled_reach_cli.scenarios.playthrough import PlayedStep, Playthrough
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.translation.indexes import game_may_grant, is_plain
 from settled_reach_cli.solver.translation.variables import FOR_LINES
@@ -52,43 +43,37 @@ UNAIDED = FOR_LINES._replace(grants_facts=False)
 _BEST_FIRST = (Verdict.REACHABLE, Verdict.DORMANT, Verdict.UNDECIDED, Verdict.DEAD)
 
 
-class Playthrough(NamedTuple):
-    """With no steps, it is the start of the story."""
+def _first_state(end: State, profile: Profile) -> State:
+    return start(end.project, end.character, profile, end.seed)
 
-    state: State  # where it ends
-    played: Sequence[PlayedStep] = ()
 
-    def first_state(self, profile: Profile | None = None) -> State:
-        state = self.state
-        return start(state.project, state.character, profile or state.profile, state.seed)
+def _steps(playthrough: Playthrough, profile: Profile) -> list[Step]:
+    """Return its steps without the checks. For another profile, whose draws differ, they name what played."""
+    taken = [each for each in playthrough.played if "expect" not in each.step]
+    return [each.step if profile == playthrough.state.profile else _naming_lines(each) for each in taken]
 
-    def steps(self, profile: Profile) -> list[Step]:
-        """Return its steps without the checks. For another profile, whose draws differ, they name what played."""
-        taken = [each for each in self.played if "expect" not in each.step]
-        return [each.step if profile == self.state.profile else _naming_lines(each) for each in taken]
 
-    def reaches(self, analysis: Analysis, budget: int | None) -> Iterator[Reach]:
-        """Yield the reach from its end, under each of the analysis's profiles in which the same steps can happen."""
-        rules = FOR_LINES._replace(doubted=analysis.doubted)
-        for profile in analysis.profiles:
-            if not self.played:
-                yield analysis.reaches(profile, budget=budget)[self.state.character]
-            elif profile == self.state.profile:
-                yield Reach(self.state, rules, budget)
-            elif again := Witness(self.first_state(profile)).then_all(self.steps(profile)):
-                yield Reach(again.state, rules, budget)
-            elif profile == analysis.profile:
-                raise SrError(
-                    "These steps cannot be played again without `fresh_first`, which proofs leave out.",
-                    "Name the line of each step with `say`, or set `fresh_first: false` in the scenario's `engine`.",
-                )
+def _reaches(analysis: Analysis, playthrough: Playthrough, budget: int | None) -> Iterator[Reach]:
+    """Yield the reach from its end, under each of the analysis's profiles in which the same steps can happen."""
+    end, rules = playthrough.state, FOR_LINES._replace(doubted=analysis.doubted)
+    for profile in analysis.profiles:
+        if not playthrough.latest:
+            yield analysis.reaches(profile, budget=budget)[end.character]
+        elif profile == end.profile:
+            yield Reach(end, rules, budget)
+        elif again := Witness(_first_state(end, profile)).then_all(_steps(playthrough, profile)):
+            yield Reach(again.state, rules, budget)
+        elif profile == analysis.profile:
+            message = "These steps cannot be played again without `fresh_first`, which proofs leave out."
+            raise SrError(message, "Ask again with an --engine that has no +fresh_first.")
 
-    def scenario(self, name: str, witness: Witness | None, expect: Step) -> dict[str, Any] | None:
-        """Return a scenario of these steps and then the witness's, if there is one."""
-        if witness is None:
-            return None
-        scenario = witness.as_scenario(f"why-{name}", expect)
-        return scenario | {"steps": self.steps(witness.first_state.profile) + scenario["steps"]}
+
+def _scenario(playthrough: Playthrough, name: str, witness: Witness | None, expect: Step) -> dict[str, Any] | None:
+    """Return a scenario of the playthrough's steps and then the witness's, if there is one."""
+    if witness is None:
+        return None
+    scenario = witness.as_scenario(f"why-{name}", expect)
+    return scenario | {"steps": _steps(playthrough, witness.first_state.profile) + scenario["steps"]}
 
 
 def _naming_lines(taken: PlayedStep) -> Step:
@@ -119,14 +104,15 @@ class Play(NamedTuple):
 
 def _plays_of(line: Line, playthrough: Playthrough) -> list[Play]:
     """Return each time that the line played."""
-    before = [playthrough.first_state(), *(taken.state for taken in playthrough.played)]  # the state before each step
+    end, played = playthrough.state, playthrough.played
+    before = [_first_state(end, end.profile), *(taken.state for taken in played)]  # the state before each step
 
     def opened(holds: Callable[[State], bool], last: int) -> int | None:
         return next((step for step in range(last, 0, -1) if not holds(before[step - 1])), None)
 
     return [
         Play(step, [Opening(name, opened(holds, step)) for name, holds in _gates(line, each, before[step - 1])])
-        for step, taken in enumerate(playthrough.played, 1)
+        for step, taken in enumerate(played, 1)
         for each in taken.happened
         if each.line and each.line.origin == line.origin
     ]
@@ -160,34 +146,27 @@ def _stops_now(line: Line, state: State) -> list[str]:
     when = line.when
     if when.trigger:
         return why_not_thought(line, state, Cue(when.trigger, (when.npc,) if when.npc else ()))
+    now = encounters.options_moment(state)
     if when.by_player:
-        now = options_moment(state)
         return why_not_offered(line, now) if now else ["is an option, and no encounter is open"]
     if when.is_reply:
-        options = filter(None, map(state.project.lines_by_id.get, when.replies_to))
-        unknown = [f"replies only to {listing(when.replies_to, 'or')}"]
-        return min((_stops_after(line, option, state) for option in options), key=len, default=unknown)
-    each = (_stops_for(line, npc, approached(state, npc)) for npc in state.project.speakers_of(line))
-    return min(each, key=len, default=["has nobody to say it"])
-
-
-def _stops_after(line: Line, option: Line, state: State) -> list[str]:
-    now = options_moment(state)
-    if stops := why_not_offered(option, now) if now else ["needs an open encounter"]:
-        return [f"replies to {option.id}, which {stop}" for stop in stops]
-    turn = Turn(state)
-    say_option(turn, option)
-    now = reply_moment(turn.state, option)
-    return why_not_said(line, now) if now else []
+        stops = (
+            why_no_reply(line, option, now) if now else [f"replies to {option.id}, which needs an open encounter"]
+            for option in state.project.questions_of(line)
+        )
+        return min(stops, key=len, default=[f"replies only to {listing(when.replies_to, 'or')}"])
+    stops = (_stops_for(line, npc, encounters.approached(state, npc)) for npc in state.project.speakers_of(line))
+    return min(stops, key=len, default=["has nobody to say it"])
 
 
 def _stops_for(line: Line, npc: Npc, state: State) -> list[str]:
-    as_reply = why_not_said(line, confronted_moment(state, npc))
-    if not grounds(state, npc):
+    as_reply = why_not_said(line, encounters.confronted_moment(state, npc))
+    if not encounters.grounds(state, npc):
         as_reply.append(f"needs grounds to confront {npc.name}")
     if line.when.outcome or not as_reply:
         return as_reply
-    return min((why_not_said(line, each(state, npc)) for each in (opening_moment, follow_up_moment)), key=len)
+    moments = encounters.opening_moment(state, npc), encounters.follow_up_moment(state, npc)
+    return min((why_not_said(line, each) for each in moments), key=len)
 
 
 class Learning(NamedTuple):
@@ -211,7 +190,7 @@ class FactAnswer(NamedTuple):
     def as_scenario(self) -> dict[str, Any] | None:
         """Return a scenario that ends with the fact known, as well as anyone was found to know it."""
         best = self.learnings[0]
-        return best.playthrough.scenario(self.fact, best.witness, {"knows": {self.fact: str(best.level)}})
+        return _scenario(best.playthrough, self.fact, best.witness, {"knows": {self.fact: str(best.level)}})
 
 
 class Highest(NamedTuple):
@@ -241,7 +220,8 @@ def prove_fact(analysis: Analysis, fact: str, starts: Sequence[Playthrough], bud
 
 def _learning(analysis: Analysis, fact: str, playthrough: Playthrough, budget: int | None) -> Learning:
     project, who, highest = analysis.project, playthrough.state.character, cache(partial(highest_level, fact=fact))
-    verdict, reach, answer = decide(analysis, playthrough.reaches(analysis, budget), lambda each: highest(each).answer)
+    reaches = _reaches(analysis, playthrough, budget)
+    verdict, reach, answer = decide(analysis, reaches, lambda each: highest(each).answer)
     level, at_most, _ = highest(reach)
     if answer.doubt:
         reason, cure = in_doubt(answer, conditions_behind(reach, project.granted_by.get(fact, ())))
@@ -249,7 +229,7 @@ def _learning(analysis: Analysis, fact: str, playthrough: Playthrough, budget: i
             reason, cure = "Something that cannot be read may grant it.", MEND_FIRST
         return Learning(playthrough, verdict, reason, cure, at_most=at_most)
     if not (witness := answer.witness):
-        if playthrough.played:
+        if playthrough.latest:
             names = listing((each.id for each in givers_of(project, fact)), most=4) or "nothing"
             why, cure = f"From there, no source is left: it comes from {names}.", "Give it a source that repeats."
         else:
@@ -263,7 +243,7 @@ def _learning(analysis: Analysis, fact: str, playthrough: Playthrough, budget: i
         witness = own
     level = witness.state.fact_level(fact)
     witness = reach.solver.shortest(Goal(reach.task.knows(fact, level)), witness)
-    how = f"knows it at {level} {'already' if playthrough.played else 'from the start'}"
+    how = f"knows it at {level} {'already' if playthrough.latest else 'from the start'}"
     if witness.length:
         how = f"can learn it at {level} in {plural(witness.length, 'step')}"
     reason, cure = f"The {who} {how}. {_limit(level, at_most, is_the_games)}", ""
@@ -308,7 +288,7 @@ class LineAfter(NamedTuple):
     stopped_now: list[str]
 
     def as_scenario(self) -> dict[str, Any] | None:
-        return self.playthrough.scenario(self.proof.line_id, self.proof.witness, {"line": self.proof.line_id})
+        return _scenario(self.playthrough, self.proof.line_id, self.proof.witness, {"line": self.proof.line_id})
 
 
 def line_after(analysis: Analysis, line: Line, playthrough: Playthrough, budget: int | None = None) -> LineAfter:
@@ -320,7 +300,7 @@ def _prove_after(analysis: Analysis, line: Line, playthrough: Playthrough, budge
     analysis, who = analysis.strict, playthrough.state.character
     if fault := misnaming(analysis.project, line):
         return Proof(line.id, Verdict.DEAD, *fault)
-    reaches = playthrough.reaches(analysis, budget)
+    reaches = _reaches(analysis, playthrough, budget)
     verdict, reach, answer = decide(analysis, reaches, lambda each: each.solver.reach(each.task.playing(line)))
     if answer.witness:
         witness = reach.solver.shortest(reach.task.playing(line), answer.witness)

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts, unreadable
-from settled_reach_cli.analysis.why import Playthrough, line_after, prove_fact
+from settled_reach_cli.analysis.why import line_after, prove_fact
 from settled_reach_cli.cli.fact_names import full_name
-from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import did_you_mean, shown
@@ -21,6 +20,7 @@ from settled_reach_cli.output.why import (
     print_proof,
     proof_json,
 )
+from settled_reach_cli.scenarios.playthrough import Playthrough
 
 
 class Answer(NamedTuple):
@@ -55,7 +55,7 @@ def ask_why(
     if name not in project.facts:
         raise _unknown(project, name)
     names = [who] if who else project.characters
-    starts = [playthrough] if playthrough else [Playthrough(start(project, each, analysis.profile)) for each in names]
+    starts = [playthrough] if playthrough else [Playthrough.start(project, x, analysis.profile) for x in names]
     found = prove_fact(analysis, name, starts, budget)
     show = partial(print_fact, project=project, answer=found)
     return Answer("fact", found.learnings[0].verdict, found.as_scenario(), fact_json(found), show)

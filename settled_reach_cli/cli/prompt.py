@@ -115,12 +115,11 @@ class Prompt:
 
     def _why(self, name: str) -> None:
         from settled_reach_cli.analysis.static import Analysis
-        from settled_reach_cli.analysis.why import Playthrough
         from settled_reach_cli.cli.asking_why import ask_why
 
         state = self.now.state
         analysis = Analysis(state.project, state.profile)
-        ask_why(analysis, name, None, Playthrough(state, self.now.played), None, self.shown_path).show(self.out)
+        ask_why(analysis, name, None, self.now, None, self.shown_path).show(self.out)
 
     def _undo(self) -> None:
         if not (self.now.latest and self.now.earlier):

@@ -194,8 +194,10 @@ def _print_rejected(out: Printer, result: Simulation, everything: bool) -> None:
 
     most = None if everything else _CLOSEST
     shown = sorted(result.rejected, key=distance)[:most]
-    rows = ([("" if index else line.id, "cyan"), why] for line, stops in shown for index, why in enumerate(stops))
-    out.section("Stopped" if everything else "Came closest", rows)
+    out.section(
+        "Stopped" if everything else "Came closest",
+        ([("" if index else line.id, "cyan"), why] for line, stops in shown for index, why in enumerate(stops)),
+    )
     out.more(len(result.rejected), most)
 
 

@@ -135,7 +135,7 @@ def _why_unsayable(line: Line, npc: Npc, state: State) -> list[str]:
             return [f"needs an encounter with {npc.name}"]
         if line.when.by_player:
             return why_not_offered(line, now)
-        return min((_why_no_reply(line, state.project.line(name), now) for name in line.when.replies_to), key=len)
+        return min((why_no_reply(line, state.project.line(name), now) for name in line.when.replies_to), key=len)
     there = encounters.approached(state, npc)
     moments = [encounters.opening_moment(there, npc), encounters.follow_up_moment(there, npc)]
     if grounds(there, npc):
@@ -143,7 +143,8 @@ def _why_unsayable(line: Line, npc: Npc, state: State) -> list[str]:
     return min((why_not_said(line, now) for now in moments), key=len)
 
 
-def _why_no_reply(line: Line, option: Line, now: Moment) -> list[str]:
+def why_no_reply(line: Line, option: Line, now: Moment) -> list[str]:
+    """Return what would stop the line as the reply, if the option were chosen now."""
     if reasons := why_not_offered(option, now):
         return [f"replies to {option.id}, which {reason}" for reason in reasons]
     turn = Turn(now.state)

@@ -235,11 +235,20 @@ def test_a_fact_is_not_taken_for_a_misspelt_line(sample):
     assert "is a fact, not a line" in sample.sr("play", "s.yaml").out
 
 
-def test_a_chain_deeper_than_pythons_stack(desk, monkeypatch):
+@pytest.fixture
+def stack_depth():
+    """Lowers Python's limit, so that a short chain is enough to pass it."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(350)
+    yield 350
+    sys.setrecursionlimit(limit)
+
+
+def test_a_chain_deeper_than_pythons_stack(desk, monkeypatch, stack_depth):
     monkeypatch.syspath_prepend(REPOSITORY / "benchmarks")
     from projects import generate_chain
 
-    depth = sys.getrecursionlimit() + 200
+    depth = stack_depth + 50
     generate_chain(desk.root, depth)
     assert desk.findings() == []
     assert len(desk.json("why", f"link_{depth - 1}")["witness"]["steps"]) == depth + 1
@@ -268,3 +277,12 @@ def test_thoughts_far_along_a_chain_get_past_an_early_rival_within_the_shared_bu
     people = [npc(f"p{n}") for n in range(50)]
     desk.story(facts=facts(*topics), npcs=people, characters=HERO, lines=[*chain, rival, *thoughts])
     assert {each["verdict"] for each in desk.json("why", "--all")["lines"]} == {"reachable"}
+
+
+def test_steps_that_only_fresh_first_can_play_are_refused_with_the_cause(desk):
+    """A step can name only the first of two lines with one id, and here the second played."""
+    desk.story(npcs=[npc("ada")], lines=[line("twin", access="hostile"), line("twin"), line("x", access="peer")])
+    desk.write("s.yaml", {"scenario": "s", "steps": [{"talk": "ada"}]})
+    assert desk.sr("why", "x", "--after", "s.yaml", "--engine", "intended").code == 0
+    result = desk.sr("why", "x", "--after", "s.yaml", "--engine", "intended+fresh_first")
+    assert (result.code, "without `fresh_first`" in result.err) == (2, True), result.err

@@ -26,12 +26,12 @@ def command(
 ) -> Result:
     """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
     from settled_reach_cli.analysis.static import Analysis
-    from settled_reach_cli.analysis.why import Playthrough
     from settled_reach_cli.cli.asking_why import ask_why
     from settled_reach_cli.cli.scenario_files import run_to_resume
     from settled_reach_cli.editing.replacing import WITNESS, check_replaceable
     from settled_reach_cli.editing.scenario_files import witness_files
     from settled_reach_cli.editing.writing import write_outputs
+    from settled_reach_cli.scenarios.playthrough import resuming
 
     if bool(name) == everything or (everything and (witness or after)):
         raise SrError(
@@ -45,7 +45,7 @@ def command(
     playthrough, profile = None, session.profile
     if after:
         run, state = run_to_resume(session, after, character)
-        playthrough, profile = Playthrough(state, run.played), state.profile
+        playthrough, profile = resuming(run, state), state.profile
     with working("Looking for playthroughs"):
         analysis = Analysis(playthrough.state.project if playthrough else session.project, profile)
         answer = ask_why(analysis, name, session.character(character), playthrough, budget, session.shown_path)
