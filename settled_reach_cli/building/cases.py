@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, product
 
+from settled_reach_cli.building.gate_values import checks_of, gates_of, meeting, names_in, variations, ways
 from settled_reach_cli.building.scenes import (
     COUNTS,
     DialogueScene,
@@ -17,14 +18,8 @@ from settled_reach_cli.building.scenes import (
     Terms,
     TermsFinder,
     blank_state,
-    checks_of,
-    gates_of,
-    meeting,
-    names_in,
     row,
     suits,
-    variations,
-    ways,
 )
 from settled_reach_cli.engine.conditions import OUTCOMES, Cue
 from settled_reach_cli.engine.selection import by_priority

@@ -1,7 +1,4 @@
-"""What a conformance case is made of: a scene, the gates that must hold or fail, and its row in cases.jsonl.
-
-A scene is the part of a state that a line's conditions read: who, where, when and on what terms.
-"""
+"""The scene of a conformance case (who, where, when and on what terms), and its row in cases.jsonl."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -11,143 +8,22 @@ from typing import Any, NamedTuple
 from rpds import HashTrieMap
 
 from settled_reach_cli.building.content import in_words
-from settled_reach_cli.engine import conditions
-from settled_reach_cli.engine.conditions import (
-    CONDITIONS,
-    DERIVED,
-    OUTCOMES,
-    Condition,
-    Cue,
-    Moment,
-    ThoughtMoment,
-    moment,
-)
-from settled_reach_cli.engine.selection import (
-    by_priority,
-    dialogue_odds,
-    higher_lines,
-    is_eligible,
-    monologue_odds,
-    options,
-)
-from settled_reach_cli.engine.state import (
-    DEFAULT_MOOD,
-    OBSERVATION,
-    REPEATED_VISIT,
-    TICKS_A_MINUTE,
-    Entry,
-    Mind,
-    Standing,
-    State,
-    before_start,
-)
-from settled_reach_cli.engine.step import next_automatic, with_fact
-from settled_reach_cli.model.blocks import UnlessGate, cooldown_gate, placed
+from settled_reach_cli.building.gate_values import known_at
+from settled_reach_cli.engine import conditions, selection
+from settled_reach_cli.engine.conditions import CONDITIONS, DERIVED, OUTCOMES, Condition, Cue, Moment, ThoughtMoment
+from settled_reach_cli.engine.state import DEFAULT_MOOD, REPEATED_VISIT, Mind, Standing, State, before_start
+from settled_reach_cli.engine.step import next_automatic
+from settled_reach_cli.model.blocks import placed
 from settled_reach_cli.model.config import SHIPPED
 from settled_reach_cli.model.content import Event, Line, When
-from settled_reach_cli.model.features import User
-from settled_reach_cli.model.gates import Block, EntityGate, Gate, PlayedGate, RelationshipGate
+from settled_reach_cli.model.gates import EntityGate, RelationshipGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import CONFRONTATION, PLAYER, Level, Phase, Relationship
-from settled_reach_cli.solver.questions import GateValues, arranged
+from settled_reach_cli.solver.questions import GateValues
 
-_HIGHEST_FIRST = sorted(Level, reverse=True)
 COUNTS = (1, 0, *range(2, REPEATED_VISIT + 2))  # first, one that brings no situation
 _ON_TERMS = [each for each in CONDITIONS if each not in (conditions.PRESENCE, conditions.EXCHANGE)]
 Row = dict[str, Any]
-
-
-def gates_of(item: User) -> Block:
-    """Return its gates, with a line's `cooldown` as one more."""
-    if isinstance(item, Line) and item.cooldown:
-        return (*item.gates, cooldown_gate(item.id, item.cooldown))
-    return item.gates
-
-
-def checks_of(item: User) -> Block:
-    """Return those, and one more if it plays only once."""
-    is_once = item.once if isinstance(item, Line) else isinstance(item, Event) and item.automatic
-    return (*gates_of(item), UnlessGate((PlayedGate(item.id),))) if is_once else gates_of(item)
-
-
-def names_in(gate: Gate) -> tuple[str, ...]:
-    """Return what it mentions. Changing one gate can change another only if they share a name."""
-    return (*gate.facts, *gate.npcs, *gate.items, *gate.variables)
-
-
-def meeting(state: State, values: GateValues, kept: GateValues) -> State | None:
-    """Return a near state that fits. A gate that must fail is first made to hold, so that it only just fails."""
-    if not all(values.values()):
-        state = arranged(state, dict.fromkeys(values, True), kept) or state
-    return arranged(state, values, kept)
-
-
-def ways(gate: Gate, holds: bool) -> list[GateValues]:
-    """Return values on its simple gates under which it holds, or does not. Each simple gate decides one of them."""
-    if gate.is_simple:
-        return [{gate: holds}]
-    negates = gate.parts != tuple(part for block in gate.blocks for each in block for part in each.parts)
-    if holds != negates:  # some block must hold
-        return _one_differs([(_ways_of_block(each, True), _ways_of_block(each, False)) for each in gate.blocks])
-    return _all_alike([_ways_of_block(each, False) for each in gate.blocks])
-
-
-def _ways_of_block(block: Block, holds: bool) -> list[GateValues]:
-    if holds:
-        return _all_alike([ways(gate, True) for gate in block])
-    return _one_differs([(ways(gate, False), ways(gate, True)) for gate in block])
-
-
-def _all_alike(members: list[list[GateValues]]) -> list[GateValues]:
-    """Return each way of each member, with the first way of every other."""
-    found = _one_differs([(each, each) for each in members])
-    return list({frozenset(each.items()): each for each in found}.values())
-
-
-def _one_differs(members: list[tuple[list[GateValues], list[GateValues]]]) -> list[GateValues]:
-    """Return each of a member's first list of ways, with the first way from every other member's second list."""
-    found: list[GateValues] = []
-    for index, (own, _) in enumerate(members):
-        others = [rest[0] for at, (_, rest) in enumerate(members) if at != index]
-        around = {check: wanted for each in others for check, wanted in each.items()}
-        found += [{**around, **way} for way in own]
-    return found
-
-
-def variations(state: State, check: Gate) -> Iterator[State]:
-    """Yield the states that differ from this one in one thing that a simple gate mentions."""
-    yield from filter(None, [arranged(state, {check: False})])
-    for item, minutes in check.timers:
-        yield state._replace(played=state.played.discard(item), spent=state.spent.discard(item))
-        for ago in (0, minutes - 1, minutes, minutes + 1):
-            yield state._replace(played=state.played.insert(item, state.tick - ago * TICKS_A_MINUTE))
-    for variable in filter(None, map(state.project.variables.get, check.variables)):
-        beside = (each + step for each in check.compared_with if isinstance(each, int) for step in (-1, 0, 1))
-        for value in filter(variable.can_be, beside) if variable.numbers else variable.values:
-            yield state._replace(variables=state.variables.insert(variable.id, value))
-    for who in (*check.npcs, PLAYER):
-        for fact in check.facts:
-            yield from (with_fact(state, who, fact, level) for level in _HIGHEST_FIRST)
-    for npc in check.npcs:
-        for relationship in Relationship:
-            yield state.with_standing(npc, state.standing(npc)._replace(relationship=relationship))
-    for npc in check.watched:
-        away = state._replace(view=state.view - {npc})
-        yield from (known_at(away, npc, level) for level in _HIGHEST_FIRST)
-        if state.entity_level(npc) < Level.DIRECT:
-            yield away.with_standing(npc, state.standing(npc)._replace(seen=False))
-        here = state._replace(view=state.view | {npc}).with_standing(npc, state.standing(npc)._replace(seen=True))
-        yield from (known_at(here, npc, level) for level in _HIGHEST_FIRST if level)
-
-
-def known_at(state: State, npc: str, level: Level) -> State:
-    """Return the state in which the character knows the NPC at exactly this level."""
-    mind = state.mind()
-    entry = Entry(level, state.tick, (OBSERVATION,))
-    entities = mind.entities.insert(npc, entry) if level else mind.entities.discard(npc)
-    if level == Level.DIRECT:
-        state = state.with_standing(npc, state.standing(npc)._replace(seen=True))
-    return state.with_mind(PLAYER, mind._replace(entities=entities))
 
 
 class Terms(NamedTuple):
@@ -172,12 +48,13 @@ class DialogueScene(NamedTuple):
     ceiling: int | None = None  # no line of a higher priority may compete
 
     def moment(self, state: State, topics: tuple[str, ...] = ()) -> Moment:
-        now = moment(state, state.project.npcs[self.npc], topics=topics, outcome=self.terms.outcome, last=self.last)
+        npc = state.project.npcs[self.npc]
+        now = conditions.moment(state, npc, topics=topics, outcome=self.terms.outcome, last=self.last)
         return now._replace(is_reply=self.is_reply)
 
     def pool(self, project: Project) -> list[Line]:
         """Return the lines that may break through the ceiling."""
-        return [] if self.ceiling is None else higher_lines(project, project.npcs[self.npc], self.ceiling)
+        return [] if self.ceiling is None else selection.higher_lines(project, project.npcs[self.npc], self.ceiling)
 
     def rivals(self, state: State, lines: Iterable[Line]) -> Iterator[Line]:
         """Yield those of them that do."""
@@ -187,7 +64,11 @@ class DialogueScene(NamedTuple):
             is_ranked = CONFRONTATION in now.situations and not self.is_reply
             for line in lines:
                 competes = line.priority > self.ceiling and line.when.is_for(now.npc)
-                if competes and (CONFRONTATION in line.when.situations or not is_ranked) and is_eligible(line, now):
+                if (
+                    competes
+                    and (CONFRONTATION in line.when.situations or not is_ranked)
+                    and selection.is_eligible(line, now)
+                ):
                     yield line
 
     def set_in(self, state: State) -> State:
@@ -228,7 +109,7 @@ class PlaceScene(NamedTuple):
     def rivals(self, state: State, lines: Iterable[Line]) -> Iterator[Line | Event]:
         if self.cue and isinstance(self.ceiling, int):
             now = ThoughtMoment(state, self.cue)
-            yield from (line for line in lines if line.priority > self.ceiling and is_eligible(line, now))
+            yield from (line for line in lines if line.priority > self.ceiling and selection.is_eligible(line, now))
         elif isinstance(self.ceiling, str) and (event := next_automatic(state)) and event.id < self.ceiling:
             yield event
 
@@ -272,7 +153,7 @@ class TermsFinder:
                 now = self._moment(terms)
                 failed = [each for each in _ON_TERMS if not each.holds(anywhere, now)]
                 if len(failed) <= 1:
-                    kind = terms if self._blank.project.cached(by_priority) else terms[:2]
+                    kind = terms if self._blank.project.cached(selection.by_priority) else terms[:2]
                     first.setdefault(failed[0] if failed else None, {}).setdefault(kind, terms)
             self._found[key] = {failure: list(each.values()) for failure, each in first.items()}
         return self._found[key]
@@ -304,12 +185,12 @@ def row(state: State, scene: Scene, topics: tuple[str, ...] = ()) -> Row:
     reads = state.project.cached(_needed)
     if isinstance(scene, DialogueScene):
         now = scene.moment(state, topics)
-        own, weights = _dialogue(now), {line.id: weight for line, weight in dialogue_odds(now).weighted}
+        own, weights = _dialogue(now), {line.id: weight for line, weight in selection.dialogue_odds(now).weighted}
     elif cue := scene.cue:
         own = {"kind": "monologue", "character": state.character, "trigger": cue.trigger, "location": state.location}
         if "npc" in reads:
             own["about"] = cue.about
-        weights = {line.id: weight for line, weight in monologue_odds(state, cue).weighted}
+        weights = {line.id: weight for line, weight in selection.monologue_odds(state, cue).weighted}
     else:
         own = {"kind": "automatic", "character": state.character, "location": state.location}
         weights = {event.id: 1} if (event := next_automatic(state)) else {}
@@ -349,7 +230,7 @@ def _dialogue(now: Moment) -> Row:
     if "presence" in reads:
         own["present"] = state.is_present(now.npc)
     if "speaker" in reads:
-        own["options"] = sorted(line.id for line in options(now))
+        own["options"] = sorted(line.id for line in selection.options(now))
     return own
 
 
