@@ -15,6 +15,10 @@ def project(desk):
     return copy
 
 
+WARD_BROKEN = {*range(8, 15), 16}
+WARD_VERDICTS = {number: "broken" if number in WARD_BROKEN else "kept" for number in range(1, 18)}
+
+
 def proofs(desk, *flags):
     return {each["id"]: each for each in desk.json("prove", *flags)["promises"]}
 
@@ -22,11 +26,8 @@ def proofs(desk, *flags):
 def test_every_promise_of_a_story_with_two_endings_is_decided(project):
     desk = project("cistern-ward")
     found = {int(name[1:3]): each for name, each in proofs(desk).items()}
-    broken = {*range(8, 15), 16}
-    assert {number: each["verdict"] for number, each in found.items()} == {
-        number: "broken" if number in broken else "kept" for number in range(1, 18)
-    }
-    for number in broken:
+    assert {number: each["verdict"] for number, each in found.items()} == WARD_VERDICTS
+    for number in WARD_BROKEN:
         assert desk.sr("play", desk.write("witness.yaml", found[number]["witness"])).code == 0
     assert "After threaten_halloran," in found[8]["reason"]
     assert "needs Iven Halloran to be anything but hostile. That step makes them hostile" in found[8]["reason"]
@@ -36,10 +37,10 @@ def test_every_promise_of_a_story_with_two_endings_is_decided(project):
 
 def test_a_small_budget_says_what_was_too_large_and_changes_no_verdict(project):
     desk = project("cistern-ward")
-    full, starved = proofs(desk), proofs(desk, "--budget", 1)
+    starved = proofs(desk, "--budget", 1)
     undecided = [each for each in starved.values() if each["verdict"] == "undecided"]
     assert undecided
-    assert all(each["verdict"] in ("undecided", full[name]["verdict"]) for name, each in starved.items())
+    assert all(each["verdict"] in ("undecided", WARD_VERDICTS[int(name[1:3])]) for name, each in starved.items())
     for each in undecided:
         assert "The budget ran out" in each["reason"]
         assert "`--budget`" in each["help"]
