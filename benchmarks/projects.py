@@ -63,7 +63,9 @@ def _registries(folder: Path, facts: int, npcs: int, role: str = "") -> None:
 
 
 def generate(folder: Path, lines: int, typos: bool = False, findings: bool = False) -> None:
-    """200 lines a file: a fifth of them greetings, a tenth thoughts, 40% gated and 10% granting.
+    """200 lines a file: a fifth are thoughts with mixed priorities, and a fifth of the dialogue is greetings.
+
+    40% are gated on random facts, and 10% grant one.
 
     There is one NPC a file, and one fact for every 20 lines. `typos` puts one slip in every tenth file.
     `findings` gives one line in 30 an error or a warning, of eight kinds, so that every file has several.
@@ -117,11 +119,12 @@ def _line(file: int, index: int, facts: int, below: Below) -> Iterator[str]:
     granted = (file * LINES_A_FILE + index) // 10 % facts
     yield f"  - id: person_{file}_{index}"
     yield f'    text: "{" ".join(one(WORDS) for _ in range(6 + below(9))).capitalize()}, {file}-{index}."'
-    if slot == 9:
+    if slot in (5, 9):
         yield f"    character: {one(CHARACTERS)}\n    trigger: {one(TRIGGERS)}\n    priority: {5 + below(3)}"
     else:
         yield f"    access: {one(ACCESS) if index != 2 else '[public]'}"
-        yield f"    situation: {'[greeting]' if slot < 2 else one(SITUATIONS) if index != 2 else '[routine]'}"
+        is_greeting = slot == 0 or (slot == 1 and index % 50 < 30)
+        yield f"    situation: {'[greeting]' if is_greeting else one(SITUATIONS) if index != 2 else '[routine]'}"
         if below(2):
             yield f"    mood: {one(MOODS)}"
         if not below(3):
