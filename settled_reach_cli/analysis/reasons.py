@@ -1,7 +1,8 @@
 """Why the solver has ruled something out, in a writer's words, and what to change. Nothing here decides that."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import combinations
+from heapq import merge
+from itertools import combinations, product
 
 from settled_reach_cli.analysis.reach import Reach, beaten_by, covering_rivals, fewest, winning_rivals
 from settled_reach_cli.analysis.sources import Need, UnmetNeeds, changed_by, out_of_range, sources_of, uncaught_lie
@@ -12,12 +13,14 @@ from settled_reach_cli.engine.selection import Rank, can_outrank, greeting_rank
 from settled_reach_cli.model.blocks import closers, cooldown_gate, in_brief
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, SinceGate
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.solver.task import all_of
+from settled_reach_cli.solver.translation.variables import remembered
 from settled_reach_cli.solver.witness import Answer, Goal
 
 _MOST_RIVALS = 40  # that are weighed against each other, to name few
@@ -34,7 +37,7 @@ def _by_itself(project: Project, parts: Iterable[Gate]) -> str:
     )
 
 
-def _shadowed(line: Line, rivals: list[Line]) -> Cause:
+def shadowed(line: Line, rivals: list[Line]) -> Cause:
     names, cure = beaten_by(line, rivals)
     message = f"It never plays: whenever it is eligible at priority {line.priority}, so is {names}."
     return Cause(Reason.OUTRANKED, message, cure, ("priority",))
@@ -221,9 +224,30 @@ class Reasons:
             )
         return (each for each in pool if can_outrank(each, line) and each.when.is_heard_by(self._who))
 
+    def likely_rivals(self, thought: Line) -> Iterator[Line]:
+        """Yield its rivals in their order, less most of those that need a fact which it does not."""
+        thoughts = self._thoughts(thought.when.trigger or "")
+        keys = product({None, thought.when.npc}, {None, *(need.fact for need in thought.needs)})
+        for _, rival in merge(*[thoughts[key] for key in keys if key in thoughts]):
+            if rival.priority <= thought.priority:
+                return
+            if can_outrank(rival, thought):
+                yield rival
+
+    @remembered
+    def _thoughts(self, trigger: str) -> dict[tuple[str | None, str | None], list[tuple[int, Line]]]:
+        """Return the character's thoughts with their places, by their NPC and a fact needed at a level that fades."""
+
+        def fading(line: Line) -> str | None:
+            known = self._reach.state.fact_level
+            return next((x.fact for x in line.needs if x.level > max(Level.SUSPECTS, known(x.fact))), None)
+
+        theirs = (each for each in self._project.thoughts_on(trigger) if each.when.is_heard_by(self._who))
+        return grouped(enumerate(theirs), lambda placed: (placed[1].when.npc, fading(placed[1])))
+
     def _outranked(self, line: Line) -> Cause | None:
         if higher := covering_rivals(self._reach, line):
-            return _shadowed(line, higher)
+            return shadowed(line, higher)
         variables, relaxed = self._reach.task.variables, self._reach.relaxed
         own, needed, known = variables.is_ready(line), {need.fact for need in line.needs}, self._reach.state.fact_level
 
@@ -235,12 +259,17 @@ class Reasons:
         def beats(rivals: list[Line]) -> bool:
             return not relaxed.can_hold_after(all_of(own, *(~variables.is_ready(each) for each in rivals)), own)
 
-        rivals = [each for each in self._rivals(line) if all(map(is_sure_of, each.needs))]
+        candidates = self.likely_rivals(line) if line.is_monologue else self._rivals(line)
+        rivals = []
+        for rival in (each for each in candidates if all(map(is_sure_of, each.needs))):
+            if line.is_monologue and not rival.once and beats([rival]):
+                return shadowed(line, [rival])
+            rivals.append(rival)
         rivals = [each for each in rivals if not each.once] or rivals
         if not rivals:
             return None
         if line.is_monologue:
-            return _shadowed(line, fewest(rivals, beats, _MOST_RIVALS))
+            return shadowed(line, fewest(rivals, beats, _MOST_RIVALS))
         return Cause(
             Reason.OUTRANKED,
             "Once greetings play, it still never will: it is reached only as public, and "

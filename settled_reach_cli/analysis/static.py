@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.reasons import Reasons
+from settled_reach_cli.analysis.reasons import Reasons, shadowed
 from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex
 from settled_reach_cli.engine.conditions import skipped_as_greeting
 from settled_reach_cli.engine.state import before_start
@@ -206,6 +206,11 @@ class Analysis:
         is_open = isinstance(item, Line) and is_plain(item, self.project) and not self.speakers.conflict(item)
         if is_open and any(in_use[name].can_meet(item.gates) for name in characters):
             return SKIPPED if is_skipped else None
+        if isinstance(item, Line) and len(characters) == 1 and self._waits_only_for_rivals(item, in_use[characters[0]]):
+            # Most thoughts have no rival, or one that is always there. Neither takes a formula.
+            rival = next(self.reasons(in_use[characters[0]]).likely_rivals(item), None)
+            if not rival or not (rival.gates or rival.once or rival.cooldown or rival.when.lacks):
+                return rival and shadowed(item, [rival])
         if not is_skipped and any(in_use[name].can_play(item) for name in characters):
             return None
         intended = self.reaches(self.intended, FOR_LINT) if is_skipped else self.reach_intended
@@ -216,6 +221,11 @@ class Analysis:
             return cause if cause.is_dormant else WAITING
         theirs = [intended[name] for name in characters]
         return self.reasons(self._closest(item, theirs)).cause(item) if theirs else None
+
+    def _waits_only_for_rivals(self, line: Line, reach: Reach) -> bool:
+        """Return whether it is a thought that needs only facts, all of which the character can learn."""
+        is_plain_thought = line.is_monologue and line.when.has_only_fact_gates and not line.when.lacks
+        return is_plain_thought and all(map(reach.can_hold, line.needs)) and not self.speakers.conflict(line)
 
     @staticmethod
     def _closest(item: LineOrEvent, reaches: list[Reach]) -> Reach:

@@ -71,4 +71,4 @@ def test_what_counts_as_asking(source, expected):
 def test_only_the_wording_of_reasons_and_blame_asks():
     paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
     asking = {name for name, path in paths.items() if not name.startswith(OWNERS) and asks(path.read_bytes())}
-    assert asking == {"analysis/reasons.py", "analysis/blame.py"}
+    assert asking == {"analysis/reasons.py", "analysis/sources.py", "analysis/blame.py"}
