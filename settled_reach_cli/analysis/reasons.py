@@ -131,7 +131,7 @@ class Reasons:
     def _never_there(self, npcs: list[Npc]) -> Cause:
         npc, never = npcs[0], "not there yet" if self._later else "never there"
         others = f" Nor is {listing((each.name for each in npcs[1:]), 'or', 3)}." if npcs[1:] else ""
-        message = f"{npc.name} is {never} for the {self._who}: being there needs {in_brief(npc.gates)}.{others}"
+        message = f"{npc.name} is {never} for the {self._who}: their gate needs {in_brief(npc.gates)}.{others}"
         if need := next(filter(None, map(self.needs.lacking, npc.gates)), None):
             return self._lacks(message, need, ("id",))
         cure = f"Loosen the `prerequisites` in {npc.short}'s registry entry."
@@ -202,7 +202,7 @@ class Reasons:
 
     def _away(self, subject: str, item: LineOrEvent, npc: Npc) -> Fault:
         return (
-            f"{subject} needs {npc.name}, who is away whenever the rest holds: being there needs "
+            f"{subject} needs {npc.name}, who is away whenever the rest holds: their gate needs "
             f"{in_brief(npc.gates)}.{_by_itself(self._project, closers(npc.gates))}",
             f"Loosen the `prerequisites` in {npc.short}'s registry entry, or give {item.id} to someone who is there.",
         )

@@ -177,7 +177,7 @@ class Simulation(_Draw):
         self.selected = self.odds.draw(state)
         pool, playing = self._pool(), {line.origin for line in self.odds.lines}
         self.rejected = [(line, self._stops(line)) for line in pool if line.origin not in playing]
-        self.away = (why_away(state, now.npc) or None) if now else None  # in words that follow "being there"
+        self.away = (why_away(state, now.npc) or None) if now else None  # in words that follow "their gate"
         self.options = self._options(now) if now else []
         self.topics = topics_on_offer(encounters.follow_up_moment(now.state, now.npc)) if now else []
         self.intended = self._with_greetings(pool)

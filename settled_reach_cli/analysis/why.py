@@ -329,7 +329,7 @@ def _why_lost(analysis: Analysis, reach: Reach, line: Line, ruled_out: Answer) -
         end = "That window has closed for good." if is_late else "Nothing that can still happen changes that."
         return f"It {gate.explain(state)}. {end}{used_up}"
     for npc in reach.absent(line):
-        return f"{npc.name} has gone for good: being there {why_away(state, npc)}."
+        return f"{npc.name} has gone for good: their gate {why_away(state, npc)}."
     for prompt in reach.dead_prompts(line):
         lost = "is `once`, and has played" if is_spent(prompt, state) else "can no longer play"
         return f"It comes only just after {prompt.id}, which {lost}."

@@ -144,7 +144,7 @@ class Condition(Generic[Now]):
 
 
 def why_away(state: State, npc: Npc) -> str:
-    """Return words that follow "being there"."""
+    """Return words that follow "their gate"."""
     return ", and ".join(why_closed(npc.gates, state))
 
 
@@ -222,7 +222,7 @@ REPLY = Condition("Reply", _suits_outcome, _why_not_outcome)
 PRESENCE = Condition[Moment](
     "Presence",
     lambda when, now: now.is_reply or now.state.is_present(now.npc),
-    lambda when, now: f"needs {now.npc.name}, who is away: being there {why_away(now.state, now.npc)}",
+    lambda when, now: f"needs {now.npc.name}, who is away: their gate {why_away(now.state, now.npc)}",
 )
 EXCHANGE = Condition[Moment](
     "Exchange",

@@ -77,7 +77,7 @@ class Turn:
         for npc in filter(None, map(self.project.npcs.get, names)):
             if not self.state.is_present(npc):
                 raise StepError(
-                    f"{npc.name} is away: being there {why_away(self.state, npc)}.",
+                    f"{npc.name} is away: their gate {why_away(self.state, npc)}.",
                     "Move this step to where the `prerequisites` in their registry entry hold.",
                 )
 

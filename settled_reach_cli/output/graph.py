@@ -55,7 +55,7 @@ _WORDS = {
     "may_close": ("at {} may close", "may be closed at {} by"),
     "grants": ("grants at {}", "at {} from"),
     "replies": ("is answered by", "replies to"),
-    "presence": ("being there opens", "plays in the presence of"),
+    "presence": ("must be there for", "needs the presence of"),
     "precedes": ("comes before (inferred)", "comes after (inferred)"),
     "contradicts": ("contradicts", "contradicts"),
 }

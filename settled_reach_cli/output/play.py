@@ -424,7 +424,7 @@ def _print_person(out: Printer, state: State, npc: Npc) -> None:
     if standing.incomplete_interaction:
         notes.append("was walked away from, which broke their routine")
     if not state.is_present(npc):
-        notes.append(f"is away: being there {why_away(state, npc)}")
+        notes.append(f"is away: their gate {why_away(state, npc)}")
     elif why := grounds(state, npc):
         notes.append(f"can be confronted: {why}")
     out.dim(*notes, indent=4)
@@ -514,7 +514,7 @@ def print_scene(out: Printer, state: State) -> None:
 def print_odds(out: Printer, state: State, npc: Npc) -> None:
     """Print what the NPC could say next: to an open question during an encounter with them, or else to a `talk`."""
     if not state.is_present(npc):
-        out.line(f"{npc.name} is away: being there {why_away(state, npc)}.", indent=2)
+        out.line(f"{npc.name} is away: their gate {why_away(state, npc)}.", indent=2)
         return
     is_talking = state.encounter is not None and state.encounter.npc == npc.id
     odds = dialogue_odds((follow_up_moment if is_talking else opening_moment)(approached(state, npc), npc))

@@ -154,7 +154,7 @@ def _state_rows(result: Simulation) -> Iterator[tuple[str, Cell]]:
 def _print_drawn(out: Printer, result: Simulation) -> None:
     line, option = result.selected, result.question.option
     if result.moment and result.away:
-        out.line((f"{result.moment.npc.name} is away.", "bold yellow"), f" Being there {result.away}.", indent=2)
+        out.line((f"{result.moment.npc.name} is away.", "bold yellow"), f" Their gate {result.away}.", indent=2)
         return
     if option:
         out.line((f"{result.state.character}: ", "bold"), f'"{option.text}"', (f"  ({option.id})", "dim"), indent=2)

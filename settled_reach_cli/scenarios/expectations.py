@@ -102,7 +102,7 @@ def _of_npc(key: str, npc: Npc, name: str, wanted: Any, state: State) -> str | N
         line = project.line(name)
         return _playable(line, wanted, _why_unsayable(line, npc, state))
     if key == "can_confront" and not state.is_present(npc):
-        away = f"Expected to be able to confront {npc.name}, who is away: being there {why_away(state, npc)}."
+        away = f"Expected to be able to confront {npc.name}, who is away: their gate {why_away(state, npc)}."
         return away if wanted else None
     if key == "can_confront":
         why = grounds(state, npc)
@@ -128,7 +128,7 @@ def _why_unsayable(line: Line, npc: Npc, state: State) -> list[str]:
     if not line.when.is_for(npc):
         raise SrError(f"`{line.id}` is not among {npc.name}'s lines.", "Put it under the NPC who says it.")
     if not state.is_present(npc):
-        return [f"needs {npc.name}, who is away: being there {why_away(state, npc)}"]
+        return [f"needs {npc.name}, who is away: their gate {why_away(state, npc)}"]
     if line.when.by_player or line.when.is_reply:
         now = encounters.options_moment(state)
         if now is None or now.npc.id != npc.id:

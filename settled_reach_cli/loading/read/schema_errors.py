@@ -365,6 +365,7 @@ def _wrong_type(value: Value, wanted: str) -> Advice:
     if wanted == "boolean" and word in _BOOLEANS:
         return Advice(message, f"Write `{_BOOLEANS[word]}`.", replacing(node, _BOOLEANS[word], True))
     if wanted in ("integer", "number") and node.style and re.fullmatch(r"-?[0-9]{1,18}", word):
+        message = f"{_subject(value)} needs {_TYPES[wanted]} here, and the quotes make `{word}` text."
         return Advice(message, f"Write {word} without quotes.", replacing(node, word, True))
     if wanted == "object" and schema_node.properties:
         cure = f"Write it like `{_example(schema_node, value.key, data)}`, with a space after each colon."

@@ -107,7 +107,7 @@ def _what_plays(source: Source, params: Json) -> Json:
 
 
 def _absence(result: Simulation) -> list[str]:
-    return [f"{result.moment.npc.name} is away: being there {result.away}."] if result.moment and result.away else []
+    return [f"{result.moment.npc.name} is away: their gate {result.away}."] if result.moment and result.away else []
 
 
 def _odds(result: Simulation) -> tuple[Shares, Stops]:
