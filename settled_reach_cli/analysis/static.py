@@ -172,18 +172,21 @@ class Analysis:
     def _suspects(self) -> Iterator[Line]:
         """Yield the lines that something could stop. This leaves most out, cheaply."""
         lacking: set[FactGate] = set()
+        gated = [line.when for line in self.lines if line.when.needs]
         for index, reach in enumerate(self.reach_in_use.values()):
             # A line for anyone that the first character can get needs no look from the others.
-            theirs = [x for x in self.lines if x.when.character == reach.character or not (index or x.when.character)]
-            needs = dict.fromkeys(need for line in theirs for need in line.when.needs)
+            theirs = (reach.character,) if index else (reach.character, None)
+            needs = dict.fromkeys(need for when in gated if when.character in theirs for need in when.needs)
             reach.relaxed.explore(map(reach.task.gate, needs))
             lacking |= {need for need in needs if not reach.can_hold(need)}
+        is_ordinary: dict[When, bool] = {}  # many lines share one
         for line in self.lines:
             when = line.when
-            is_lacking = lacking and not lacking.isdisjoint(when.needs)
-            is_varied = when.trigger or when.outcome or when.replies_to or when.gates != when.needs
-            is_varied = is_varied or is_contested(line, self.project)
-            if is_lacking or is_varied or GREETING in when.situations or self.speakers.conflict(line):
+            if when not in is_ordinary:
+                is_varied = when.trigger or when.outcome or when.replies_to or when.gates != when.needs
+                is_stopped = is_varied or GREETING in when.situations or self.speakers.conflict(line)
+                is_ordinary[when] = not is_stopped and (not lacking or lacking.isdisjoint(when.needs))
+            if not is_ordinary[when] or is_contested(line, self.project):
                 yield line
 
     def cause(self, item: LineOrEvent) -> Cause | None:

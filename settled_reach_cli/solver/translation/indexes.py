@@ -10,7 +10,7 @@ from settled_reach_cli.engine.gossip import would_share
 from settled_reach_cli.engine.selection import by_priority, higher_lines
 from settled_reach_cli.model.blocks import closers
 from settled_reach_cli.model.content import NO_EFFECTS, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import FactGate, Gate
+from settled_reach_cli.model.gates import AttributeGate, FactGate, Gate
 from settled_reach_cli.model.project import Project, is_reserved
 from settled_reach_cli.model.variables import Change, StoryVariable, Value
 from settled_reach_cli.model.vocabulary import CONFRONTATION, FLAGGED, GREETING, Level
@@ -175,13 +175,18 @@ def is_contested(line: Line, project: Project) -> bool:
     return line.priority < highest[key]
 
 
+def _may_suit_few(gate: Gate) -> bool:
+    """Return whether the gate may clash with what a line's access or trust asks of its speaker."""
+    return bool(gate.npcs) and not isinstance(gate, AttributeGate)
+
+
 def is_plain(line: Line, project: Project) -> bool:
     """Return whether it plays, for a speaker who can say it at all, whenever its prerequisites hold."""
     when = line.when
     if when.trigger or when.outcome or when.by_player or when.replies_to or is_contested(line, project):
         return False
     # Setting the scene for it may set off an automatic event, which takes away no fact but may close another gate.
-    is_anyones = when.gates == when.needs or not (project.automatic_events or any(gate.npcs for gate in when.gates))
+    is_anyones = when.gates == when.needs or not (project.automatic_events or any(map(_may_suit_few, when.gates)))
     # A stranger gets no closer greeting, and one that is not public is the closer.
     return is_anyones and (GREETING not in when.situations or when.trust == "surface" or "public" not in when.access)
 
