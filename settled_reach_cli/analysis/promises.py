@@ -12,13 +12,14 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import conditions_behind, in_doubt
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.step import RAISED
+from settled_reach_cli.loading.yaml.writing import inline_yaml
 from settled_reach_cli.model.blocks import as_prerequisites, follows
 from settled_reach_cli.model.content import Promise
 from settled_reach_cli.model.gates import PlayedGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.variables import Fault, as_tuple
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.scenarios.steps import action_for, inline_yaml
+from settled_reach_cli.scenarios.steps import action_for
 from settled_reach_cli.solver.task import FALSE
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 from settled_reach_cli.solver.witness import Answer, Goal, Witness

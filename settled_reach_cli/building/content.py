@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from settled_reach_cli.loading.positions import node_at, tree_of
-from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.loading.read.slow_path import plain_data
+from settled_reach_cli.loading.schema import content_validator
+from settled_reach_cli.loading.yaml.nodes import Node, as_list
 from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.loading.yaml.writing import Verbatim, block_yaml, on_one_row, quoted
 from settled_reach_cli.model.blocks import KEYS_OF_BLOCKS, KINDS_BY_KEY, as_prerequisites, read_block
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, NO_EFFECTS, Character, Event, Fact, Line, Npc
@@ -26,61 +27,19 @@ from settled_reach_cli.model.wording import listing
 HEADER = "# Written by `sr build`. Edit the source, not this file.\n"
 # Rust reads the three excepted words as numbers.
 _NAME = re.compile(r"(?!(?i:nan|inf|infinity)\Z)[A-Za-z][A-Za-z0-9_.:-]*")
-# Whatever some reader may take for a number, a date, a boolean or null. It stays unquoted, so it means what it did.
-_BARE_WORD = re.compile(r"(?!-\Z)[\w.+~-]+(?::[\w.+-]+)*")
-_BOUNDS = ("at_least", "at_most", "under")
 CONTENT = "content"
 CATALOG = "fact-catalog"
 FORMAT = 1
 
 
-class Verbatim(str):
-    """A value that is YAML already, on one row."""
-
-
-def quoted(text: str) -> Verbatim:
-    return Verbatim(write_scalar(text, '"'))
-
-
 @lru_cache(maxsize=8192)
-def _string(text: str, in_brackets: bool = False) -> str:
+def _string(text: str, in_brackets: bool) -> str:
     is_name = _NAME.fullmatch(text) and not (in_brackets and ":" in text)
     return write_scalar(text) if is_name else quoted(text)
 
 
 def _yaml_file(document: Mapping[str, Any] | list[Any]) -> bytes:
-    """Return the file. A list of mappings takes a row for each key. A tuple or a list of scalars takes one row."""
-    rows = [HEADER] if document else [HEADER, "[]\n"]
-    _add_block(rows, document, "")
-    return "".join(rows).encode()
-
-
-def _add_block(rows: list[str], block: Mapping[str, Any] | list[Any], indent: str) -> None:
-    if isinstance(block, list):
-        for item in block:
-            _add_mapping(rows, item, f"{indent}- ", f"{indent}  ")
-    else:
-        _add_mapping(rows, block, indent, indent)
-
-
-def _add_mapping(rows: list[str], mapping: Mapping[str, Any], lead: str, indent: str) -> None:
-    for key, value in mapping.items():
-        start = f"{lead}{_string(key)}:"
-        lead = indent
-        if isinstance(value, Verbatim):
-            rows.append(f"{start} {value}\n")
-        elif isinstance(value, str):
-            rows.append(f"{start} {_string(value)}\n")
-        elif isinstance(value, tuple) or (isinstance(value, list) and value and isinstance(value[0], str | int)):
-            items = [_string(each, True) if isinstance(each, str) else str(each) for each in value]
-            rows.append(f"{start} [{', '.join(items)}]\n")
-        elif isinstance(value, int):
-            rows.append(f"{start} {str(value).lower()}\n")
-        elif not value:
-            rows.append(f"{start} {'[]' if isinstance(value, list) else '{}'}\n")
-        else:
-            rows.append(f"{start}\n")
-            _add_block(rows, value, f"{indent}  ")
+    return (HEADER + block_yaml(document, _string)).encode()
 
 
 class ExtraKeys:
@@ -89,6 +48,7 @@ class ExtraKeys:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._keys = frozenset(project.config.extra_keys)
+        self._schema = content_validator(project.config).root
         self.paths = {path for path, file in project.files.items() if any(key in file.text for key in self._keys)}
 
     def of_fact(self, fact: Fact) -> dict[str, Verbatim]:
@@ -114,20 +74,21 @@ class ExtraKeys:
                 )
 
     def _of(self, node: Node) -> dict[str, Verbatim]:
-        pairs = (node.pairs or {}).items()
-        return {key: Verbatim(_flow(value)) for key, (_, value) in pairs if key in self._keys}
+        return {key: on_one_row(value) for key, value in node.values.items() if key in self._keys}
 
     def _within(self, block: Node) -> Iterator[tuple[Gate | Block, Data]]:
         """Yield the keys that stand in the block's entries and in the blocks inside it, each with what holds them."""
         for key, kinds in KINDS_BY_KEY.items():
-            held = block.get(key)
-            for entry in (held.items if held.items is not None else [held]) if held else ():
+            for entry in as_list(block.get(key)):
                 if key in KEYS_OF_BLOCKS:
                     yield from self._within(entry)
-                    if extra := self._of(entry):
-                        yield read_block(_texts(entry), self._npc_id), extra
-                elif extra := self._of(entry):
-                    yield from ((gate, extra) for kind in kinds if (gate := kind.read(_texts(entry), self._npc_id)))
+                if not (extra := self._of(entry)):
+                    continue
+                data = plain_data(entry, self._schema.at(("lines", "prerequisites", key)))
+                if key in KEYS_OF_BLOCKS:
+                    yield read_block(data, self._npc_id), extra
+                else:
+                    yield from ((gate, extra) for kind in kinds if (gate := kind.read(data, self._npc_id)))
 
     def _npc_id(self, name: str) -> str:
         return self._project.npc_ids.get(name, name)
@@ -144,32 +105,6 @@ def _with_keys(block: Block, found: dict[Gate | Block, Data]) -> dict[str, Any]:
         return inner if gate.alternatives else inner[0]
 
     return as_prerequisites(block, entry_of)
-
-
-def _texts(node: Node) -> Any:
-    if node.pairs is not None:
-        texts = {key: _texts(value) for key, (_, value) in node.pairs.items()}
-        # A whole number may be typed as 5.0 or 0x10.
-        return texts | {key: YAML(typ="safe").load(texts[key]) for key in _BOUNDS if isinstance(texts.get(key), str)}
-    return node.text if node.items is None else [_texts(each) for each in node.items]
-
-
-def _flow(node: Node, in_brackets: bool = False) -> str:
-    """Return the node on one row, with its aliases and merges written out."""
-    text = node.text or ""
-    if node.pairs is not None:
-        pairs = (f"{_flow(key, True)}: {_flow(value, True)}" for key, value in node.pairs.values())
-        text = f"{{{', '.join(pairs)}}}"
-    elif node.items is not None:
-        text = f"[{', '.join(_flow(each, True) for each in node.items)}]"
-    elif not (text or node.style or node.tag):
-        text = "null"
-    elif node.style or not _BARE_WORD.fullmatch(text) or (in_brackets and ":" in text):
-        text = quoted(text)
-    if node.tag and node.tag != "!":
-        tag = node.tag.replace("tag:yaml.org,2002:", "!!")
-        return f"{tag if tag.startswith('!') else f'!<{tag}>'} {text}"
-    return text
 
 
 def content_files(

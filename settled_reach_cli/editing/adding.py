@@ -3,12 +3,11 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.pools import Greeting, may_have_unread_lines, missing_greetings
-from settled_reach_cli.editing.mappings import Item, appended, block_items, set_yaml
 from settled_reach_cli.editing.renaming import check_fact_id, names_of
 from settled_reach_cli.editing.scaffolding import catalog_copy, free_name, free_path, modeline
 from settled_reach_cli.editing.writing import edited
@@ -16,8 +15,11 @@ from settled_reach_cli.lint.rules.unwritten import MARK
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.positions import tree_of, where
 from settled_reach_cli.loading.schema import PROSE_KEYS
-from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.loading.yaml import patterns
+from settled_reach_cli.loading.yaml.edits import alias_after, items_added, set_yaml
+from settled_reach_cli.loading.yaml.nodes import Node, nodes_in
 from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.loading.yaml.writing import inline_yaml, quoted
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line, Npc
 from settled_reach_cli.model.problems import Edit, Fix, Problem, SrError
@@ -27,6 +29,8 @@ from settled_reach_cli.model.vocabulary import ANY_ROLE, GREETING
 from settled_reach_cli.model.wording import shown
 
 _ADVICE = re.compile(r"Add `(\w+): (.+?)`")
+
+Item = Mapping[str, str | Sequence[str]]
 
 
 class Addition(NamedTuple):
@@ -162,9 +166,7 @@ def _category_edit(text: str, settings: Node, categories: Sequence[str]) -> Edit
     vocabulary = settings.get("vocabulary")
     old = vocabulary and vocabulary.get("categories")
     if old and old.items:
-        last = old.items[-1]
-        at = last.end if old.flow else row_end(text, last.end)
-        return Edit(at, at, (", " if old.flow else "\n" + text[row_start(text, last.start) : last.start]) + names[-1])
+        return items_added(text, old, names[-1:])
     if vocabulary and vocabulary.pairs is not None:
         return set_yaml(text, vocabulary, "categories", listed)
     if vocabulary or settings.flow:
@@ -177,13 +179,50 @@ def _append(project: Project, path: str, document: int, section: str, items: Seq
     file, documents = project.files[path], tree_of(project, path).documents
     if not file.encoding or document >= len(documents):
         return {}
-    edit = appended(file.text, documents[document], section, items)
+    edit = _appended(file.text, documents[document], section, items)
     return {path: edited(file, [edit])} if edit else {}
+
+
+def _appended(text: str, document: Node, section: str, items: Sequence[Item]) -> Edit | None:
+    """Return the edit that adds the items to the document's list, laid out like those in it, or None if it has none."""
+    key, holder = (document.pairs or {}).get(section, (None, document))
+    if key and alias_after(text, key):
+        return None
+    if key and holder.text == "" and not holder.style and not document.flow:
+        at = row_end(text, key.end)
+        return Edit(at, at, "\n" + _block_items(items, text[row_start(text, key.start) : key.start] + "  "))
+    if holder.items is None:
+        return None
+    if holder.flow:
+        written = ["{" + ", ".join(_pairs(item, True, key.style if key else "")) + "}" for item in items]
+        inside = holder.end - 1
+        return items_added(text, holder, written) if holder.items else Edit(inside, inside, ", ".join(written))
+    dash = patterns.INDENTED_DASH.search(text, row_start(text, holder.start))
+    if dash is None:
+        return None
+    end = row_end(text, holder.start + len(text[holder.start : holder.end].rstrip(" \r\n")))
+    # Comments that are indented under the last item are its own.
+    theirs = re.compile(rf"(?:(?:\r\n|\r|\n){dash[1]} +#[^\r\n]*)*").match(text, end)
+    end = theirs.end() if theirs else end
+    between = "\n\n" if len(holder.items) == 1 or patterns.EMPTY_ROW.search(text, holder.start, end) else "\n"
+    return Edit(end, end, between + _block_items(items, dash[1], dash[2] or " ", between))
+
+
+def _pairs(item: Item, flow: bool = False, style: str = "") -> Iterator[str]:
+    def write(word: str, in_brackets: bool) -> str:
+        return write_scalar(word, style, in_brackets)
+
+    for key, value in item.items():
+        yield f"{write(key, flow)}: {quoted(str(value)) if key in PROSE_KEYS else inline_yaml(value, write, flow)}"
+
+
+def _block_items(items: Sequence[Item], indent: str = "  ", gap: str = " ", between: str = "\n\n") -> str:
+    return between.join(f"{indent}-{gap}" + f"\n{indent} {gap}".join(_pairs(item)) for item in items)
 
 
 def _new_file(files: Files, stem: str, section: str, items: Sequence[Item], schema: str) -> dict[str, bytes]:
     path = free_path(stem, files)
-    return {path: f"{modeline(path, schema)}{section}:\n{block_items(items)}\n".encode()}
+    return {path: f"{modeline(path, schema)}{section}:\n{_block_items(items)}\n".encode()}
 
 
 def _first_right(
@@ -212,7 +251,9 @@ def key_addition(project: Project, problem: Problem) -> Fix | None:
     if problem.rule != "schema" or not advice or advice[1] != problem.subject or not isinstance(place, Span):
         return None
     key, value = advice.groups()
-    holder = _mapping_marked(project, place)
+    # The finding stands on the mapping's id, if it has one.
+    mappings = (node for node in nodes_in(*tree_of(project, place.path).documents) if node.pairs is not None)
+    holder = next((node for node in mappings if (node.get("id") or node).span(place.path) == place), None)
     if not holder or holder.get(key):
         return None
     if value == "...":
@@ -220,18 +261,3 @@ def key_addition(project: Project, problem: Problem) -> Fix | None:
             return None
         value = f'"{MARK}"'
     return Fix(f"Add {key}: {value}", (set_yaml(project.files[place.path].text, holder, key, value),), safe=False)
-
-
-def _mapping_marked(project: Project, place: Span) -> Node | None:
-    """Return the mapping that a finding stands on, or on whose id it stands."""
-    stack, seen = list(tree_of(project, place.path).documents), set()
-    while stack:
-        node = stack.pop()
-        if node in seen or not node.start <= place.start <= node.end:
-            continue
-        seen.add(node)
-        marked = node.get("id") or node
-        if node.pairs is not None and (marked.start, marked.end) == (place.start, place.end):
-            return node
-        stack += node.items or [value for _, value in (node.pairs or {}).values()]
-    return None

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from settled_reach_cli.editing.mappings import rewritten
 from settled_reach_cli.editing.writing import edited
 from settled_reach_cli.lint.file_names import SAME_FILE, clashes, unfit_names
 from settled_reach_cli.loading.loader import Files, load_project
@@ -16,6 +15,7 @@ from settled_reach_cli.loading.positions import mentions, node_at, span_of, tree
 from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.loading.translations import translations, whole
 from settled_reach_cli.loading.voice_lock import has_lock, read_lock
+from settled_reach_cli.loading.yaml.edits import rewritten
 from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK
 from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Edit, SrError

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from settled_reach_cli.editing.mappings import is_block, is_written_out, removed, set_value, value_start
 from settled_reach_cli.editing.writing import edited, edited_text
 from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.loading.read.parse import parse
+from settled_reach_cli.loading.yaml.edits import is_written_out, removed, set_value, value_start
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.grouping import grouped
@@ -47,7 +47,7 @@ class _File:
         self.wanted = {(pointer, field): words for pointer, _, field, words in _values(tree)}
         for line, field, words in asked:
             node = find(tree, line.origin.pointer)[0].get(field)
-            if words and node and is_block(node) and not words.endswith("\n"):
+            if words and node and node.is_block_text and not words.endswith("\n"):
                 old = node.text or ""
                 words += old[len(old.rstrip("\n")) :]  # the block's own ending, which nobody typed
             self.wanted[line.origin.pointer, field] = words

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from settled_reach_cli.engine.conditions import OUTCOMES
 from settled_reach_cli.lint.runner import lint
@@ -15,13 +15,13 @@ from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.infer_npcs import is_surely, with_everyone
 from settled_reach_cli.loading.loader import Files, bundled_characters, bundled_sample, load_project
 from settled_reach_cli.loading.schema import SAMPLES_OWN_FACTS, bundled_root, bundled_schema, content_schema
+from settled_reach_cli.loading.yaml.writing import Verbatim, block_yaml
 from settled_reach_cli.model.config import CONFIG_FILE, Config
-from settled_reach_cli.model.content import Npc
+from settled_reach_cli.model.content import Character, Npc
 from settled_reach_cli.model.features import features_used
 from settled_reach_cli.model.project import Project, npc_names
 from settled_reach_cli.model.vocabulary import NPC_PREFIX, Severity
 from settled_reach_cli.model.wording import numbered
-from settled_reach_cli.scenarios.steps import inline_yaml
 
 STARTER = Path(__file__).resolve().parent.parent / "starter"
 _MODELINE = re.compile(rb"(?<=^# yaml-language-server: \$schema=)\S*(?=schemas/)")
@@ -83,14 +83,11 @@ def catalog_copy(project: Project) -> dict[str, bytes]:
 
 
 def _borrowed_facts(project: Project) -> bytes:
-    rows = []
-    for name in project.borrowed_facts:
-        fact = project.facts[name]
-        rows += [f"  - id: {name}", f"    description: {inline_yaml(fact.description)}"]
-        lists = {"characters": fact.characters, "contradicts": fact.contradicts}
-        rows += [f"    {key}: [{', '.join(values)}]" for key, values in lists.items() if values]
+    keys = ("id", "description", "characters", "contradicts")
+    borrowed = (project.facts[name] for name in project.borrowed_facts)
+    facts = [{key: value for key in keys if (value := getattr(fact, key))} for fact in borrowed]
     head = modeline(SAMPLES_OWN_FACTS, "fact-catalog") + "# From the sample story. The game may not know these.\n"
-    return "\n".join([head + "facts:", *rows, ""]).encode() if rows else b""
+    return (head + block_yaml({"facts": facts})).encode() if facts else b""
 
 
 class Adoption(NamedTuple):
@@ -122,10 +119,10 @@ def _registries(project: Project) -> dict[str, bytes]:
         if "characters" in project.inferred:  # their friends may be among those just found
             characters = bundled_characters(bundled_sample(), project.facts, project.npc_ids, set(project.characters))
             project = replace(project, characters=characters)
-    for section, rows in (("npcs", _npc_rows), ("characters", _character_rows)):
-        if section in project.inferred and (body := list(rows(project))):
+    for section, written in (("npcs", _npcs_yaml), ("characters", _characters_yaml)):
+        if section in project.inferred and (body := written(project)):
             path = free_path(f"{project.config.content}/{section}", project.files)
-            files[path] = (modeline(path) + "\n".join(body) + "\n").encode()
+            files[path] = (modeline(path) + body).encode()
     return files
 
 
@@ -155,30 +152,26 @@ def _tolerance(project: Project, npc: Npc) -> str | None:
     return next((tolerance for tolerance, outcome in OUTCOMES.items() if outcomes == {outcome}), None)
 
 
-def _npc_rows(project: Project) -> Iterable[str]:
-    people = _people(project)
-    if people:
-        yield "# Inferred from how the lines are named. Correct the names and roles, delete anyone who is"
-        yield "# not a person, and give the main cast `tier: 1`. `tolerance`, `secrets` and `knows` can follow."
-        yield "npcs:"
-    for npc in people:
-        yield f"  - id: {inline_yaml(NPC_PREFIX + npc.id.removeprefix(NPC_PREFIX))}"
-        yield f"    name: {inline_yaml(npc.name)}"
-        role = inline_yaml(npc.role) if npc.role else "unassigned  # no role's dialogue is named after them"
-        yield f"    role: {role}"
-        if tolerance := _tolerance(project, npc):
-            yield f"    tolerance: {tolerance}"
-        for key, values in (("aliases", npc.aliases), ("locations", npc.locations)):
-            if values:
-                yield f"    {key}: [{', '.join(map(inline_yaml, values))}]"
+def _npcs_yaml(project: Project) -> str:
+    def entry(npc: Npc) -> dict[str, Any]:
+        role = npc.role or Verbatim("unassigned  # no role's dialogue is named after them")
+        more = {"tolerance": _tolerance(project, npc), "aliases": npc.aliases, "locations": npc.locations}
+        stated = {key: value for key, value in more.items() if value}
+        return {"id": NPC_PREFIX + npc.id.removeprefix(NPC_PREFIX), "name": npc.name, "role": role, **stated}
+
+    head = (
+        "# Inferred from how the lines are named. Correct the names and roles, delete anyone who is\n"
+        "# not a person, and give the main cast `tier: 1`. `tolerance`, `secrets` and `knows` can follow.\n"
+    )
+    people = [entry(npc) for npc in _people(project)]
+    return head + block_yaml({"npcs": people}) if people else ""
 
 
-def _character_rows(project: Project) -> Iterable[str]:
-    yield "# The player characters, and where each one starts. The first is the default."
-    yield "characters:"
-    for each in project.characters.values():
-        yield f"  - id: {inline_yaml(each.id)}"
-        for key in ("knows", "relationships", "interactions"):
-            if table := getattr(each, key):
-                yield f"    {key}:"
-            yield from (f"      {inline_yaml(name)}: {value}" for name, value in table.items())
+def _characters_yaml(project: Project) -> str:
+    def entry(character: Character) -> dict[str, Any]:
+        tables = {key: getattr(character, key) for key in ("knows", "relationships", "interactions")}
+        stated = {key: {name: Verbatim(each) for name, each in table.items()} for key, table in tables.items() if table}
+        return {"id": character.id, **stated}
+
+    head = "# The player characters, and where each one starts. The first is the default.\n"
+    return head + block_yaml({"characters": [entry(each) for each in project.characters.values()]})

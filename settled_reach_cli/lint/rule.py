@@ -10,8 +10,8 @@ from typing import NamedTuple
 from settled_reach_cli.analysis.speakers import Reason
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.loading.mentions import Mention
-from settled_reach_cli.loading.positions import has_aliases, may_stand_at, mentions_named, span_of
-from settled_reach_cli.loading.yaml.nodes import respelling_in
+from settled_reach_cli.loading.positions import has_aliases, may_stand_at, mentions_named, node_at, span_of
+from settled_reach_cli.loading.yaml import edits
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Fix, Problem
@@ -128,8 +128,8 @@ def respelling(project: Project, mention: Mention, name: str) -> Fix | None:
     """Return a fix that puts `name`, if any, in the mention's place. It is safe if only case or punctuation differs."""
     if not name:
         return None
-    span, is_safe = span_of(project, mention.origin), bool(respelt(mention.name, [name]))
-    return respelling_in(project.files[span.path].text, span.start, span.end, mention.name, name, is_safe)
+    text, is_safe = project.files[mention.origin.path].text, bool(respelt(mention.name, [name]))
+    return edits.respelling(text, node_at(project, mention.origin), name, is_safe)
 
 
 def word_in_text(project: Project, place: Origin | Span, word: str) -> Span | None:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from settled_reach_cli.loading.positions import position_of, recently_used, tree_of
 from settled_reach_cli.loading.read.parse import Parsed, parse
 from settled_reach_cli.loading.yaml.cached_file import cached
-from settled_reach_cli.loading.yaml.nodes import Node, Tree, quoted_and_block_texts
+from settled_reach_cli.loading.yaml.nodes import Node, Tree, nodes_in
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Problem
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.source import Origin, Pointer, SourceFile, Span
+from settled_reach_cli.model.source import Origin, Pointer, SourceFile, Span, indent_of, row_end
 
 UNUSED = "unused-suppression"
 _DIRECTIVE = re.compile(r"#[ \t]*sr:[ \t]*ignore\b(?:[ \t]*\[(?P<names>[^\]\r\n]*)\])?")
@@ -50,7 +50,9 @@ def _suppressions_in(file: SourceFile, limits: Limits) -> list[Suppression]:
 
 
 def _read(file: SourceFile, parsed: Parsed) -> Iterator[Suppression]:
-    texts = sorted(quoted_and_block_texts(file, parsed.tree))
+    # A `#` starts no comment in quotes or in a block of text, though one may follow a block's sign.
+    styled = (node for node in nodes_in(*parsed.tree.documents) if node.style)
+    texts = sorted((row_end(file.text, each.start) if each.is_block_text else each.start, each.end) for each in styled)
     items = sorted(_items(file, parsed.tree), key=lambda item: item[:3])
     # The parsed text has stand-ins for what could not be read, where a comment cannot be told from prose.
     for match in _DIRECTIVE.finditer(parsed.text if parsed.tree.documents or not parsed.skipped else ""):
@@ -78,7 +80,7 @@ def _items(file: SourceFile, tree: Tree) -> Iterator[Item]:
         if pointer and first > 1 and file.line_text(first - 1).partition("#")[0].strip() == "-":
             first -= 1
         last = file.position(start + len(file.text[start:end].rstrip()))[0]
-        return Item(first, last, _indent(file.line_text(first)), pointer)
+        return Item(first, last, indent_of(file.line_text(first)), pointer)
 
     def listed(holder: Node, pointer: Pointer) -> Iterator[Item]:
         return (item(node.start, node.end, (*pointer, index)) for index, node in enumerate(holder.items or ()))
@@ -90,10 +92,6 @@ def _items(file: SourceFile, tree: Tree) -> Iterator[Item]:
             yield item(key.start, key.end if holds_items else max(key.end, value.end), None)
             if holds_items:
                 yield from listed(value, (number, name))
-
-
-def _indent(row: str) -> int:
-    return len(row) - len(row.lstrip())
 
 
 def _item_for(file: SourceFile, items: list[Item], row: int, column: int) -> Item | None:

@@ -11,12 +11,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.yaml import patterns
+from settled_reach_cli.loading.yaml.edits import pair_end, separator
 from settled_reach_cli.loading.yaml.nodes import Node, Tree
 from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.loading.yaml.writing import on_one_row
 from settled_reach_cli.model.blocks import GAMES_PREREQUISITES, KEYS_OF_BLOCKS, KINDS_BY_KEY
 from settled_reach_cli.model.content import Fact, Line
 from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.source import LINE_END, Loose, Pointer, indent_of, row_end, row_start
+from settled_reach_cli.model.source import LINE_END, Loose, Pointer, column_of, indent_of, row_end, row_start
 from settled_reach_cli.model.variables import as_tuple
 
 _LINE_LISTS = ("access", "situation", "mood", "topic", "tags")
@@ -51,7 +53,6 @@ _BLOCK_INDENT = re.compile(r"\n( *)\S")
 _LEADING_TAB = re.compile(r"^ *(\t[ \t]*)", re.M)
 Edits = tuple[Edit, ...]
 _MARKER = re.compile(r"^(?:---|\.\.\.)(?![^ \r\n]) *([^\r\n]*)(\r?\n)?", re.M)
-_PLAIN_NAME = re.compile(r"\w[\w.-]*(?::\w[\w.-]*)?")
 
 
 def loose_values(
@@ -200,9 +201,9 @@ def _merge(text: str, tree: Tree, node: Node) -> Iterator[Syntax]:
         return
     (key, value), merged = tree.merges[node]
     if lost := tuple(name for name in merged if name not in _CHECKERS_KEYS):
-        alias = patterns.ALIAS_AFTER_KEY.match(text, key.end)
-        end = alias.end() if alias else value.end
-        edit = Edit(key.start, end, _separator(text, key).join(_pair(*each) for each in merged.items()))
+        end = pair_end(text, key, value)
+        pairs = (f"{write_scalar(name, flow=True)}: {on_one_row(each, key.flow)}" for name, each in merged.items())
+        edit = Edit(key.start, end, separator(text, key).join(pairs))
         edits = () if re.search(r"[&#|>]", text[key.start : end]) else (edit,)
         yield Syntax("merge", key.start, key.end, edits, keys=lost)
 
@@ -214,9 +215,9 @@ def _unparsable(text: str, node: Node, column: int, seen: set[Node]) -> Iterator
     seen.add(node)
     if node.text is None:
         if not node.flow:
-            column = _column(text, next((key for key, _ in (node.pairs or {}).values()), node).start)
+            column = column_of(text, next((key for key, _ in (node.pairs or {}).values()), node).start)
         for item in node.items or ():
-            if node.flow and node.start < item.start and _column(text, item.start) == column:
+            if node.flow and node.start < item.start and column_of(text, item.start) == column:
                 yield Syntax("wrapped list", item.start, item.end, (Edit(item.start, item.start, "  "),))
         for inner in node.children:
             if node.flow and inner not in seen and not inner.style and _SIGN_IN_BRACKETS.search(inner.text or ""):
@@ -269,35 +270,11 @@ def _reused_anchors(tree: Tree, nodes: set[Node]) -> Iterator[Syntax]:
             yield Syntax("anchor", node.start, node.start + len(f"&{node.anchor}"))
 
 
-def _column(text: str, offset: int) -> int:
-    return offset - row_start(text, offset)
-
-
-def _separator(text: str, key: Node) -> str:
-    """Return what stands between two pairs of this key's mapping."""
-    return ", " if key.flow else "\n" + " " * _column(text, key.start)
-
-
-def _on_one_row(node: Node) -> str:
-    if node.pairs is not None:
-        return "{" + ", ".join(_pair(*each) for each in node.values.items()) + "}"
-    if node.items is not None:
-        return "[" + ", ".join(map(_on_one_row, node.items)) + "]"
-    word = node.text or ""
-    if not (node.style or node.tag) and (_PLAIN_NAME.fullmatch(word) or patterns.NUMBER_OR_BOOLEAN.fullmatch(word)):
-        return word
-    return write_scalar(word, '"')
-
-
-def _pair(name: str, value: Node) -> str:
-    return f"{write_scalar(name, flow=True)}: {_on_one_row(value)}"
-
-
 def as_list(text: str, node: Node) -> Edits:
     if node.anchor or node.tag or node.is_block_text:
         return ()
     if node.pairs is None:
-        return (Edit(node.start, node.end, f"[{_on_one_row(node)}]"),)
+        return (Edit(node.start, node.end, f"[{on_one_row(node, True)}]"),)
     if node.flow:
         return Edit(node.start, node.start, "["), Edit(node.end, node.end, "]")
     rows = [each.end() for each in LINE_END.finditer(text, node.start, node.end) if each.end() < node.end]
@@ -326,30 +303,11 @@ def _as_integer(node: Node) -> Edits:
     return (Edit(node.start, node.end, match[1] + (match[2] or match[3])),)
 
 
-def with_pairs_after(text: str, node: Node, name: str, pairs: Mapping[str, str]) -> Edits:
-    """Return the edit that adds pairs to a mapping, after the one of this name."""
-    key, value = (node.pairs or {})[name]
-    if node.anchor or not node.start <= key.start < value.start < node.end or value.is_block_text:
-        return ()
-    at = value.end if node.flow else row_end(text, value.end)
-    return (
-        Edit(
-            at,
-            at,
-            "".join(f"{_separator(text, key)}{new}: {write_scalar(each, flow=True)}" for new, each in pairs.items()),
-        ),
-    )
-
-
-def with_pair_before(text: str, key: Node, name: str, value: str) -> Edits:
-    return (Edit(key.start, key.start, f"{name}: {write_scalar(value, flow=True)}{_separator(text, key)}"),)
-
-
 def _as_one_document(text: str, tree: Tree) -> Edits:
     """Return the edits that drop the markers between documents, if one has all the content or all are alike lists."""
     filled = [each for each in tree.documents if each.text != ""]
     are_lists = all(each.items and not (each.flow or each.anchor or each.tag) for each in filled)
-    if len(filled) > 1 and not (are_lists and len({_column(text, each.start) for each in filled}) == 1):
+    if len(filled) > 1 and not (are_lists and len({column_of(text, each.start) for each in filled}) == 1):
         return ()
     markers = list(_MARKER.finditer(text))
     if re.search(r"^%", text, re.M) or any(each[1] and each[1][0] != "#" for each in markers):

@@ -8,11 +8,11 @@ from lsprotocol import types
 
 from settled_reach_cli.analysis.speakers import Cause
 from settled_reach_cli.analysis.static import Analysis
-from settled_reach_cli.editing.mappings import is_written_out
 from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.lint.runner import Finding, Report, reading_faults, without_repeats
 from settled_reach_cli.lint.suppressions import Silencer, suppressions_of
 from settled_reach_cli.loading.positions import has_aliases, node_at, span_of
+from settled_reach_cli.loading.yaml.edits import is_written_out
 from settled_reach_cli.lsp.folders import Folder, Ranges
 from settled_reach_cli.lsp.story_findings import StoryFinding
 from settled_reach_cli.model.content import Line

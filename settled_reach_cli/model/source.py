@@ -88,6 +88,11 @@ def row_start(text: str, offset: int) -> int:
     return 0
 
 
+def column_of(text: str, offset: int) -> int:
+    """Return how many characters stand before the offset on its row."""
+    return offset - row_start(text, offset)
+
+
 def row_end(text: str, offset: int) -> int:
     """Return the offset of the first CR or LF at or after `offset`, or the text's length."""
     found = LINE_END.search(text, offset)

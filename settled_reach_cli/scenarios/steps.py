@@ -11,7 +11,7 @@ from settled_reach_cli.engine.step import step
 from settled_reach_cli.loading.mentions import names_in
 from settled_reach_cli.loading.read.file import read_file
 from settled_reach_cli.loading.schema import content_validator
-from settled_reach_cli.loading.yaml.scalars import write_name
+from settled_reach_cli.loading.yaml.writing import Verbatim, block_yaml, inline_yaml
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick
@@ -172,25 +172,12 @@ def short_name(project: Project, npc: str) -> str:
     return short if project.npc_ids.get(short) == npc else npc
 
 
-def inline_yaml(value: Any) -> str:
-    """Return a value on one row, quoted only where it has to be."""
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{inline_yaml(key)}: {inline_yaml(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(inline_yaml, value)) + "]"
-    return write_name(value) if isinstance(value, str) else json.dumps(value)
-
-
 def step_yaml(step: Mapping[str, Any]) -> str:
     """Return one step on one row, for showing."""
     return inline_yaml(step)[1:-1]
 
 
 def scenario_yaml(data: Mapping[str, Any]) -> str:
-    rows = [f"{key}: {inline_yaml(value)}" for key, value in data.items() if key != "steps"]
-    rows.append("steps:")
-    for each in data["steps"]:
-        rows += [
-            f"  {' ' if index else '-'} {key}: {inline_yaml(value)}" for index, (key, value) in enumerate(each.items())
-        ]
-    return "\n".join(rows) + "\n"
+    head = {key: Verbatim(inline_yaml(value)) for key, value in data.items() if key != "steps"}
+    steps = [{key: Verbatim(inline_yaml(value)) for key, value in step.items()} for step in data["steps"]]
+    return block_yaml({**head, "steps": steps})

@@ -4,6 +4,7 @@ import re
 
 from helpers.project import READS_ALL
 
+from settled_reach_cli.editing.writing import edited_text
 from settled_reach_cli.lint.runner import lint
 from settled_reach_cli.loading.loader import load_project
 
@@ -59,10 +60,7 @@ class Linted:
 
     @property
     def fixed_text(self):
-        text = self.project.files[self.path].text
-        for start, end, new in sorted(self.only.fix.edits, reverse=True):
-            text = text[:start] + new + text[end:]
-        return text
+        return edited_text(self.project.files[self.path], self.only.fix.edits)
 
     def fixed(self):
         return Linted(self.fixed_text, self.files, path=self.path)

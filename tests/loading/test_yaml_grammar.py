@@ -2,8 +2,9 @@ import pytest
 import yaml_rs
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.scalars import write_name, write_scalar
+from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.loading.yaml.unparsed import InComment, scan_at
+from settled_reach_cli.loading.yaml.writing import inline_yaml
 from settled_reach_cli.model.source import SourceFile
 
 
@@ -27,7 +28,7 @@ def test_each_sign_is_the_first_character_of_its_pattern():
 
 @pytest.mark.parametrize("value", ["ada", "true", "1.10", "a: b", "a, b", "it's", 'a "b" \\', "a\nb\x08\x7f\u2028", ""])
 def test_a_written_scalar_reads_back(value):
-    for written in (write_name(value), *(write_scalar(value, style, flow=True) for style in ("", "'", '"'))):
+    for written in (inline_yaml(value), *(write_scalar(value, style, flow=True) for style in ("", "'", '"'))):
         assert yaml_rs.loads(f"[{written}]") == [value]
 
 

@@ -17,10 +17,11 @@ from settled_reach_cli.lint.examples import PILOT, says
 from settled_reach_cli.lint.rule import Problems, Rule
 from settled_reach_cli.loading import loose_forms
 from settled_reach_cli.loading.loose_forms import Edits, loose_syntax, may_be_loose
-from settled_reach_cli.loading.positions import exact_node, has_syntax_faults, recently_used
-from settled_reach_cli.loading.read.parse import Parsed, parse
+from settled_reach_cli.loading.positions import exact_node, has_syntax_faults, tree_of
 from settled_reach_cli.loading.yaml.cached_file import cached
-from settled_reach_cli.loading.yaml.nodes import Node, find, respelling
+from settled_reach_cli.loading.yaml.edits import is_written_out, pair_added, respelling, separator
+from settled_reach_cli.loading.yaml.nodes import Node, find
+from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.blocks import KINDS_BY_KEY
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.features import FEATURES, role_of
@@ -141,12 +142,6 @@ def _problem(
     return RULE.problem(place, message.format_map(words), cure.format_map(words), line_id, fix=fix, subject=form)
 
 
-def _parsed(project: Project, path: str) -> Parsed | None:
-    """Return the file as parsed, or None if its syntax is at fault, which is another rule's to report."""
-    parsed = parse(recently_used(project, path), project.config.limits)
-    return None if parsed.skipped or parsed.problems else parsed
-
-
 def _node(project: Project, origin: Origin) -> Node | None:
     return None if has_syntax_faults(project, origin.path) else exact_node(project, origin)
 
@@ -161,11 +156,12 @@ def _in_file(project: Project, file: SourceFile) -> Problems:
     if "\r" in text and (ends := [each.span() for each in _LONE_RETURN.finditer(text)]):
         edits = tuple(Edit(*end, "\r\n") for end in ends)  # a bare LF in an edit would become the file's own line end
         yield _problem("line ends", Span(path, ends[0][0], ends[0][0]), edits=edits)
-    if not cached(file, _may_be_loose, None) or not (parsed := _parsed(project, path)):
+    if not cached(file, _may_be_loose, None) or has_syntax_faults(project, path):
         return
-    items = {find(parsed.tree, origin.pointer)[0]: line_id for origin, line_id in project.cached(_items_by_path)[path]}
+    tree = tree_of(project, path)
+    items = {find(tree, origin.pointer)[0]: line_id for origin, line_id in project.cached(_items_by_path)[path]}
     unread = {*FEATURES} - project.config.game.reads
-    for each in loose_syntax(text, parsed.tree, items, unread):
+    for each in loose_syntax(text, tree, items, unread):
         yield _problem(
             each.form,
             Span(path, each.start, each.end),
@@ -219,7 +215,7 @@ def _in_value(project: Project, file: SourceFile, loose: Loose) -> Problems:
         edits = loose_forms.as_its_item(file.text, node)
     elif node and form == "no level":
         last = "fact_id" if node.get("fact_id") else "entity"
-        edits = loose_forms.with_pairs_after(file.text, node, last, {"min_confidence": "suspects"})
+        edits = _with_pairs(file.text, node, last, {"min_confidence": "suspects"})
     elif node and node.text == "" and not node.anchor and file.text[node.start - 1] == ":":
         edits = (Edit(node.start, node.start, " []"),)
     if form != "no list" or not any(each.place.path == file.path for each in project.problems):
@@ -250,15 +246,27 @@ def _stating(project: Project, file: SourceFile, loose: Loose, first: Line, valu
     others = [each for each in file.loose if each.form == key and each.pointer[0] == top.pointer[0] and not each.typed]
     # A `role` hides the default `npc` of anything further out, so that must then be stated with it.
     if key != "npc" and document and heading and len(others) == 1 and (not npc or document.get("npc")):
-        return loose_forms.with_pair_before(file.text, heading, key, value)
+        return (
+            Edit(
+                heading.start, heading.start, f"{key}: {write_scalar(value, flow=True)}{separator(file.text, heading)}"
+            ),
+        )
     edits: list[Edit] = []
     for origin in loose.lines:
         node = _node(project, origin)
         pairs = {key: value} | ({"npc": npc} if npc and node and not node.get("npc") else {})
-        if not node or not (own := loose_forms.with_pairs_after(file.text, node, "id", pairs)):
+        if not node or not (own := _with_pairs(file.text, node, "id", pairs)):
             return ()
         edits += own
     return tuple(edits)
+
+
+def _with_pairs(text: str, node: Node, after: str, pairs: dict[str, str]) -> Edits:
+    """Return the edit that adds pairs to a mapping, or none if something else may borrow them."""
+    if node.anchor or not is_written_out(text, node, after):
+        return ()
+    edits = [pair_added(text, node, key, value, after) for key, value in pairs.items()]
+    return (edits[0]._replace(text="".join(each.text for each in edits)),)
 
 
 RULE = Rule("loose-form", Severity.ERROR, __doc__, BAD, GOOD, check)

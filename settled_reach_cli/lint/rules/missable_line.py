@@ -13,13 +13,13 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import fading_minutes
 from settled_reach_cli.lint.examples import GATE_SHUT, ONCE, PILOT, granting, needing, prerequisite, says
 from settled_reach_cli.lint.rule import Problems, Rule, line_id
+from settled_reach_cli.loading.yaml.writing import inline_yaml
 from settled_reach_cli.model.content import LineOrEvent
 from settled_reach_cli.model.gates import FactGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.scenarios.steps import inline_yaml
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 from settled_reach_cli.solver.witness import Goal, Witness
 

@@ -16,12 +16,12 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.encounters import EVIDENCE_LEVEL
 from settled_reach_cli.lint.examples import CONTRADICTS, GATE_OPEN, GATE_SHUT, PILOT, granting, prerequisite, says
 from settled_reach_cli.lint.rule import Problems, Rule
+from settled_reach_cli.loading.yaml.writing import inline_yaml
 from settled_reach_cli.model.blocks import AnyOfGate, UnlessGate, as_prerequisites, closers
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.gates import PlayedGate
 from settled_reach_cli.model.vocabulary import Level, Severity
 from settled_reach_cli.model.wording import listing
-from settled_reach_cli.scenarios.steps import inline_yaml
 from settled_reach_cli.solver.translation.variables import FOR_PROMISES
 from settled_reach_cli.solver.witness import Answer, Doubt, Goal
 

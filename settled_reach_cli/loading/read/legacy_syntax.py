@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.nodes import Node, Pair, as_list, respelling
+from settled_reach_cli.loading.yaml.edits import below, respelling, separator
+from settled_reach_cli.loading.yaml.nodes import Node, Pair, as_list
 from settled_reach_cli.model.problems import Edit, Fix, Problem
 from settled_reach_cli.model.source import row_start
 
@@ -203,13 +204,13 @@ def _edits(text: str, item: Node, block: Node | None, found: list[tuple[Node, Pa
             yield Edit(pair[0].start, pair[1].end, _written({own: groups.pop(own)})[0])
             new = _written(groups)
         elif new and block is None:
-            yield Edit(pair[0].start, pair[1].end, _separator(text, pair[0]).join(new))
+            yield Edit(pair[0].start, pair[1].end, separator(text, pair[0]).join(new))
             new = []
         else:
             yield _removed(text, holder, pair)
     if new:
         key = _in_order(block or item)[0][0]
-        yield Edit(key.start, key.start, "".join(part + _separator(text, key) for part in new))
+        yield Edit(key.start, key.start, "".join(part + separator(text, key) for part in new))
 
 
 def _is_exact(text: str, holder: Node, pair: Pair) -> bool:
@@ -218,24 +219,6 @@ def _is_exact(text: str, holder: Node, pair: Pair) -> bool:
     is_here = holder.start <= key.start < value.start and not value.anchor and not value.is_block_text
     is_named = 0 < len(names) == len(as_list(value)) and all(map(_NAME.fullmatch, names))
     return key.text != "phase" and is_here and is_named and not re.search(r"[#*&]", text[key.start : value.end])
-
-
-def _newline(text: str, offset: int) -> str:
-    """Return the line end just above the row at `offset`."""
-    row = row_start(text, offset)
-    if row == 0:
-        return "\n"
-    return "\r\n" if text.endswith("\r\n", 0, row) else text[row - 1]
-
-
-def _below(text: str, node: Node) -> str:
-    """Return a line end, and the spaces that lead to the node's column."""
-    return _newline(text, node.start) + " " * (node.start - row_start(text, node.start))
-
-
-def _separator(text: str, key: Node) -> str:
-    """Return what stands between this key's pair and the next."""
-    return ", " if key.flow else _below(text, key)
 
 
 def _fact_entry(holder: Node, pair: Pair) -> Edit:
@@ -257,7 +240,7 @@ def _list_as_mapping(text: str, item: Node, block: Node, found: list[tuple[Node,
         return Edit(block.start, block.end, f"{{{', '.join(parts)}}}")
     # A list may stand level with its key, but a mapping may not. So each part starts where the entries did.
     gap = " " * (entries[0].start - block.start)
-    return Edit(block.start, block.end, gap + (_below(text, block) + gap).join(parts))
+    return Edit(block.start, block.end, gap + (below(text, block.start) + gap).join(parts))
 
 
 def _added(text: str, group: Node, entries: list[str]) -> list[Edit]:
@@ -265,7 +248,7 @@ def _added(text: str, group: Node, entries: list[str]) -> list[Edit]:
     if group.anchor or not (group.items or (group.pairs and group.flow)):
         raise _NoFix
     if not group.flow:
-        return [Edit(group.start, group.start, "".join(f"- {entry}{_below(text, group)}" for entry in entries))]
+        return [Edit(group.start, group.start, "".join(f"- {entry}{below(text, group.start)}" for entry in entries))]
     more = "".join(f"{entry}, " for entry in entries)
     if group.items:
         return [Edit(group.start + 1, group.start + 1, more)]
@@ -280,7 +263,7 @@ def _removed(text: str, holder: Node, pair: Pair) -> Edit:
         # A comment after it stays, on a row of its own.
         if end is None:
             return Edit(key.start, text.index("#", value.end), "")
-        return Edit(row - len(_newline(text, row)), end.end(), "")
+        return Edit(row - (2 if text.endswith("\r\n", 0, row) else 1), end.end(), "")
     pairs = _in_order(holder)
     at = pairs.index(pair)
     if at == 0 and (len(pairs) == 1 or pairs[1][0].text in _SHORTHAND):

@@ -18,7 +18,7 @@ from settled_reach_cli.loading.yaml.scalars import (
 )
 from settled_reach_cli.model.config import Limits
 from settled_reach_cli.model.problems import Edit, Fix, Problem, apply_edits
-from settled_reach_cli.model.source import DAMAGE, Span, row_end, row_start
+from settled_reach_cli.model.source import DAMAGE, Span, column_of, row_end, row_start
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import shown
 
@@ -188,7 +188,7 @@ def _parses(text: str, key: re.Match[str], prose: RawText, limits: Limits) -> bo
         rest = text[prose.end : quoted.end()]
         return "\n" in rest and not prose.flow and not patterns.KEY_OR_DASH_ON_NEXT_ROW.search(rest)
     value = text[key.end() : prose.end]
-    column = 0 if prose.flow else key.start() - row_start(text, key.start())
+    column = 0 if prose.flow else column_of(text, key.start())
     try:
         tree = compose(f"{{k:{value}\n}}" if prose.flow else f"{' ' * column}k:{value}", limits, len(text))
     except YamlFault:
@@ -277,7 +277,7 @@ def _raw_text_after(text: str, key: str, key_start: int, colon: int, flow: bool)
     start = gap.end() if gap else colon + 1
     if flow:
         return _in_braces(text, key, start)
-    end = _block_end(text, colon, key_start - row_start(text, key_start))
+    end = _block_end(text, colon, column_of(text, key_start))
     return RawText(key, start, text[start:end].rstrip(_BLANK), flow)
 
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.read.legacy_syntax import in_full
 from settled_reach_cli.loading.schema import ALL_KEYS, SECTIONS, VARIABLES, Fault, SchemaNode, Validator
-from settled_reach_cli.loading.yaml.nodes import Node, Pair, Tree, find, replacing, respelling
+from settled_reach_cli.loading.yaml.edits import replacing, respelling
+from settled_reach_cli.loading.yaml.nodes import Node, Pair, Tree, find
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.problems import Fix, Problem
 from settled_reach_cli.model.source import Pointer

@@ -155,7 +155,7 @@ class Reader:
             if name in SECTIONS and name in allowed and value.items is not None:
                 data[name] = self._items(name, (number, name), value)
             elif name in allowed and not (name in DEFAULT_KEYS and meant_section(name, value)):
-                data[name] = _plain_data(value, allowed[name])
+                data[name] = plain_data(value, allowed[name])
                 found = self._faults(key.start, value.end, {name: (key, value)}, self.validator.root)
                 found += self._unreported(self.explainer.errors_in_key(name, data[name], (number,)), found)
                 self.problems += found
@@ -200,7 +200,7 @@ class Reader:
 
     def _item(self, section: str, pointer: Pointer, node: Node) -> Any:
         schema_node = self.validator.root.properties[section]
-        data = [None] if node.items else _plain_data(node, schema_node)
+        data = [None] if node.items else plain_data(node, schema_node)
         found = self._faults(node.start, node.end, node.pairs or {}, schema_node)
         has_repeats = any(each.rule == "duplicate-key" for each in found)
         legacy = legacy_in(self.path, self.file.text, node, section == "lines", self.config.extra_keys)
@@ -276,14 +276,14 @@ def _has_errors(problems: list[Problem]) -> bool:
     return any(each.severity != Severity.WARNING for each in problems)
 
 
-def _plain_data(node: Node, schema_node: SchemaNode | None) -> Any:
+def plain_data(node: Node, schema_node: SchemaNode | None) -> Any:
     """Return Python values, as deep as the schema goes. It decides what a bare word is: `id: 010` stays as typed."""
     if schema_node is None:
         return None
     if node.pairs is not None:
-        return {key: _plain_data(value, schema_node.child(key)) for key, value in node.values.items()}
+        return {key: plain_data(value, schema_node.child(key)) for key, value in node.values.items()}
     if node.items is not None:
-        return [[None] if each.items else _plain_data(each, schema_node) for each in node.items]
+        return [[None] if each.items else plain_data(each, schema_node) for each in node.items]
     word = node.text or ""
     if node.style or (node.tag or "").endswith(":str"):
         return word

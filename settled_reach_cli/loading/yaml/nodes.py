@@ -1,4 +1,4 @@
-"""YAML as a tree of nodes that know where they stand, and fixes that put one value in place of another.
+"""YAML as a tree of nodes that know where they stand.
 
 The parser is ruamel.yaml's C one. It reads YAML 1.1, in which some of 1.2's plain text is syntax. Those characters
 cross it in disguise, one for one, so that every position holds.
@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import Limits
-from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import Pointer, SourceFile, Span, row_end
+from settled_reach_cli.model.problems import Problem
+from settled_reach_cli.model.source import Pointer, Span
 
 _SHIELDED = ":?\x85\u2028\u2029\\"
 _ON = dict(zip(_SHIELDED, patterns.SHIELDS, strict=True))
@@ -325,36 +325,7 @@ def nodes_in(*roots: Node) -> Iterator[Node]:
             stack += node.items or [each for pair in (node.pairs or {}).values() for each in pair]
 
 
-def quoted_and_block_texts(file: SourceFile, tree: Tree) -> Iterator[tuple[int, int]]:
-    """Yield the start and end of each quoted or block scalar, inside which a `#` starts no comment."""
-    for node in nodes_in(*tree.documents):
-        if node.style:  # a comment may follow a block's sign
-            yield row_end(file.text, node.start) if node.is_block_text else node.start, node.end
-
-
 def span_in(problem: Problem) -> Span:
     """Return the place of a problem met while reading, which is always a span."""
     assert isinstance(problem.place, Span)
     return problem.place
-
-
-def respelling_in(text: str, start: int, end: int, old: str, new: str, safe: bool) -> Fix | None:
-    """Return a fix that turns the last `old` between `start` and `end` into `new`, or None if it is not there.
-
-    Taking the last leaves the value's quotes and anchor as they are.
-    """
-    at = text.rfind(old, start, end)
-    return Fix(f"Write `{new}`", (Edit(at, at + len(old), new),), safe) if at >= 0 else None
-
-
-def respelling(text: str, node: Node, word: str, safe: bool) -> Fix | None:
-    """Return a fix that makes a scalar say `word`, inside its own quotes where that can be done."""
-    inside = respelling_in(text, node.start, node.end, node.text, word, safe) if node.text else None
-    return inside or replacing(node, word, safe)
-
-
-def replacing(node: Node, value: str, safe: bool) -> Fix | None:
-    """Return a fix that replaces a whole node, quotes included, or None if it has an anchor or is a block of text."""
-    if node.anchor or node.is_block_text:
-        return None
-    return Fix(f"Write `{value}`", (Edit(node.start, node.end, value),), safe)

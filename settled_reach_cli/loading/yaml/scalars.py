@@ -1,6 +1,5 @@
 """Writing a string as a YAML scalar, and telling its single quotes from the apostrophes of 'bout and leavin'."""
 
-import json
 import re
 
 from settled_reach_cli.loading.yaml import patterns
@@ -66,13 +65,6 @@ def write_scalar(value: str, style: str = "", flow: bool = False) -> str:
     return patterns.NEEDS_ESCAPE.sub(_yaml_escape, double_quoted(value))
 
 
-def write_name(value: str) -> str:
-    """Return the value on one row, for a file that only sr reads: plain if it looks like a name, else as JSON."""
-    if patterns.PLAIN_NAME.fullmatch(value) and value.lower() not in ("null", "true", "false"):
-        return str(value)
-    return patterns.NEEDS_ESCAPE.sub(_json_escape, double_quoted(value))
-
-
 def _can_be_plain(value: str, flow: bool) -> bool:
     """Return whether every YAML reader, the game's included, would read the value unquoted as this text."""
     if not patterns.PLAIN_TEXT.fullmatch(value) or patterns.NOT_TEXT_TO_SOME_READER.fullmatch(value):
@@ -84,10 +76,6 @@ def _yaml_escape(char: re.Match[str]) -> str:
     if char[0] == "\r" and not char.string.startswith("\n", char.end()):
         return r"\u000D"  # a lone \r looks like a slip, as in left\right
     return _SHORT_ESCAPES.get(char[0]) or f"\\u{ord(char[0]):04X}"
-
-
-def _json_escape(char: re.Match[str]) -> str:
-    return json.dumps(char[0])[1:-1]
 
 
 def _starts_clipped(words: str) -> bool:

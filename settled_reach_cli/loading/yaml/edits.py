@@ -1,18 +1,29 @@
-"""Edits to YAML's text that keep its style: writing a value, adding or removing a key, and adding to a list."""
+"""Edits to YAML's text that keep its style: writing a value, adding or removing a key, and adding to a list.
+
+An edit ends its rows in LF, which becomes the file's own line end when it is made.
+"""
 
 import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from settled_reach_cli.loading.schema import PROSE_KEYS
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
 from settled_reach_cli.loading.yaml.scalars import write_scalar
-from settled_reach_cli.model.problems import Edit
-from settled_reach_cli.model.source import LINE_END, indent_of, row_end, row_start
+from settled_reach_cli.model.problems import Edit, Fix
+from settled_reach_cli.model.source import LINE_END, column_of, indent_of, row_end, row_start
 
-Item = Mapping[str, str | Sequence[str]]
 _NARROWEST_FOLD = 60
+
+
+def below(text: str, offset: int) -> str:
+    """Return a line end, and the spaces that lead to the offset's column."""
+    return "\n" + " " * column_of(text, offset)
+
+
+def separator(text: str, key: Node) -> str:
+    """Return what stands between two pairs of this key's mapping."""
+    return ", " if key.flow else below(text, key.start)
 
 
 def _own(holder: Node, key: str) -> tuple[Node, Node] | None:
@@ -21,28 +32,28 @@ def _own(holder: Node, key: str) -> tuple[Node, Node] | None:
     return pair if pair and holder.start <= pair[0].start < holder.end else None
 
 
-def _alias(text: str, key: Node) -> tuple[int, int] | None:
+def alias_after(text: str, key: Node) -> tuple[int, int] | None:
     """Return where the `*name` stands, if that is the key's value. The tree has only the node that it refers to."""
     match = patterns.ALIAS_AFTER_KEY.match(text, key.end)
     return match.span(1) if match else None
 
 
-def _pair_end(text: str, key: Node, value: Node) -> int:
-    alias = _alias(text, key)
+def pair_end(text: str, key: Node, value: Node) -> int:
+    alias = alias_after(text, key)
     return alias[1] if alias else value_end(text, value)
 
 
 def is_written_out(text: str, holder: Node, key: str) -> bool:
     """Return whether the value stands here, rather than being borrowed through an alias or a merge."""
     pair = _own(holder, key)
-    return pair is not None and not _alias(text, pair[0])
+    return pair is not None and not alias_after(text, pair[0])
 
 
 def set_value(text: str, holder: Node, key: str, value: str) -> Edit:
     """Return the edit that sets a key. A borrowed value is overridden here, and stays for whatever else borrows it."""
     if not (pair := _own(holder, key)):
-        return _added(text, holder, key, value)
-    if alias := _alias(text, pair[0]):
+        return pair_added(text, holder, key, value)
+    if alias := alias_after(text, pair[0]):
         return Edit(*alias, write_scalar(value, '"'))
     node = pair[1]
     # Unquoted words with no full stop would seem to trail off into a comment.
@@ -57,22 +68,22 @@ def set_yaml(text: str, holder: Node, key: str, written: str) -> Edit:
     return edit._replace(text=gap + re.sub(r"[\"']?VALUE[\"']?", lambda _: written, edit.text))
 
 
-def _added(text: str, holder: Node, key: str, value: str) -> Edit:
-    """Return the edit that adds a key, after `text` if it can be, where a reader will look for it."""
-    own = [pair for name in ("text", "id", *(holder.pairs or {})) if (pair := _own(holder, name))]
+def pair_added(text: str, holder: Node, key: str, value: str, after: str = "text") -> Edit:
+    """Return the edit that adds a key, after the one named if it can be, where a reader will look for it."""
+    own = [pair for name in (after, "id", *(holder.pairs or {})) if (pair := _own(holder, name))]
     if not own:
         at = value_start(text, holder)
         if holder.flow:
             return Edit(at + 1, at + 1, f"{key}: {write_scalar(value, flow=True)}, ")
-        return Edit(at, at, f"{key}: {write_scalar(value)}\n" + " " * (at - row_start(text, at)))
+        return Edit(at, at, f"{key}: {write_scalar(value)}{below(text, at)}")
     name, node = own[0]
     style = node.style if node.style in ("'", '"') else name.style
     row = f"{write_scalar(key, name.style)}: {write_scalar(value, style, holder.flow)}"
-    end, start = _pair_end(text, name, node), row_start(text, name.start)
-    indent = "\n" + " " * (name.start - start)
+    end, start = pair_end(text, name, node), row_start(text, name.start)
+    indent = below(text, name.start)
     if holder.flow:
         return Edit(end, end, "," + (" " if text[start : name.start].strip() else indent) + row)
-    if is_block(node) and (node.text or "").endswith("\n\n") and not _alias(text, name):
+    if node.is_block_text and (node.text or "").endswith("\n\n") and not alias_after(text, name):
         end = row_start(text, node.end - 1) if text[node.end - 2 : node.end] != "\r\n" else node.end - 2
     at = row_end(text, end)
     return Edit(at, at, indent + row)
@@ -82,7 +93,7 @@ def removed(text: str, holder: Node, key: str) -> list[Edit] | None:
     """Return the edits that remove a key and keep its comments, or None if it only arrives through `<<`."""
     if not (pair := _own(holder, key)):
         return None
-    start, end = pair[0].start, _pair_end(text, *pair)
+    start, end = pair[0].start, pair_end(text, *pair)
     row = row_start(text, start)
     lead = text[row:start]
     edits = []
@@ -95,7 +106,7 @@ def removed(text: str, holder: Node, key: str) -> list[Edit] | None:
         before = text[holder.start : start].rstrip()
         return [Edit(holder.start + len(before) - 1 if before.endswith(",") else start, end, "")]
     rest = text[end : row_end(text, end)]
-    if is_block(pair[1]) and not _alias(text, pair[0]):
+    if pair[1].is_block_text and not alias_after(text, pair[0]):
         header = text[pair[1].start : row_end(text, pair[1].start)]
         if "#" in header:
             return [Edit(start, end + len(rest), header[header.index("#") :])]
@@ -107,54 +118,30 @@ def removed(text: str, holder: Node, key: str) -> list[Edit] | None:
     return [Edit(row - (2 if text[row - 2 : row] == "\r\n" else 1), end + len(rest), ""), *edits]
 
 
-def _rows(item: Item, flow: bool = False, style: str = "") -> list[str]:
-    def value(key: str, each: str | Sequence[str]) -> str:
-        if isinstance(each, str):
-            return write_scalar(each, '"' if key in PROSE_KEYS else style, flow)
-        return f"[{', '.join(write_scalar(word, style, True) for word in each)}]"
-
-    return [f"{write_scalar(key, style)}: {value(key, each)}" for key, each in item.items()]
-
-
-def block_items(items: Sequence[Item], indent: str = "  ", gap: str = " ", between: str = "\n\n") -> str:
-    return between.join(f"{indent}-{gap}" + f"\n{indent} {gap}".join(_rows(item)) for item in items)
-
-
-def appended(text: str, document: Node, section: str, items: Sequence[Item]) -> Edit | None:
-    """Return the edit that adds the items to the document's list, laid out like those in it, or None if it has none."""
-    key, holder = (document.pairs or {}).get(section, (None, document))
-    if key and _alias(text, key):
-        return None
-    if key and holder.text == "" and not holder.style and not document.flow:
-        at = row_end(text, key.end)
-        return Edit(at, at, "\n" + block_items(items, text[row_start(text, key.start) : key.start] + "  "))
-    if holder.items is None:
-        return None
-    if holder.flow:
-        return _appended_in_brackets(text, holder, items, key.style if key else "")
-    dash = patterns.INDENTED_DASH.search(text, row_start(text, holder.start))
-    if dash is None:
-        return None
-    end = row_end(text, holder.start + len(text[holder.start : holder.end].rstrip(" \r\n")))
-    # Comments that are indented under the last item are its own.
-    theirs = re.compile(rf"(?:(?:\r\n|\r|\n){dash[1]} +#[^\r\n]*)*").match(text, end)
-    end = theirs.end() if theirs else end
-    between = "\n\n" if len(holder.items) == 1 or patterns.EMPTY_ROW.search(text, holder.start, end) else "\n"
-    return Edit(end, end, between + block_items(items, dash[1], dash[2] or " ", between))
-
-
-def _appended_in_brackets(text: str, holder: Node, items: Sequence[Item], style: str) -> Edit:
-    written = ["{" + ", ".join(_rows(item, True, style)) + "}" for item in items]
-    if not holder.items:
-        return Edit(holder.end - 1, holder.end - 1, ", ".join(written))
-    last = holder.items[-1]
+def items_added(text: str, holder: Node, written: Sequence[str]) -> Edit:
+    """Return the edit that adds items, each on one row, to a list that has some. They are laid out like its last."""
+    last = (holder.items or [])[-1]
     lead = text[row_start(text, last.start) : last.start]
-    gap = ", " if lead.strip() else ",\n" + lead
-    return Edit(last.end, last.end, "".join(gap + each for each in written))
+    if holder.flow:
+        at, gap = last.end, ", " if lead.strip() else ",\n" + lead
+    else:
+        at, gap = row_end(text, last.end), "\n" + lead
+    return Edit(at, at, "".join(gap + each for each in written))
 
 
-def is_block(node: Node) -> bool:
-    return node.style in ("|", ">")
+def replacing(node: Node, value: str, safe: bool) -> Fix | None:
+    """Return a fix that replaces a whole node, quotes included, or None if it has an anchor or is a block of text."""
+    if node.anchor or node.is_block_text:
+        return None
+    return Fix(f"Write `{value}`", (Edit(node.start, node.end, value),), safe)
+
+
+def respelling(text: str, node: Node, word: str, safe: bool) -> Fix | None:
+    """Return a fix that makes a scalar say `word`, leaving its quotes and anchor as they are where it can."""
+    at = text.rfind(node.text, node.start, node.end) if node.text else -1
+    if at < 0:
+        return replacing(node, word, safe)
+    return Fix(f"Write `{word}`", (Edit(at, at + len(node.text or ""), word),), safe)
 
 
 def value_start(text: str, node: Node) -> int:
@@ -165,13 +152,13 @@ def value_start(text: str, node: Node) -> int:
 
 def value_end(text: str, node: Node) -> int:
     """Return where the value ends, before the line ends and empty rows that follow a block of text."""
-    return node.start + len(text[node.start : node.end].rstrip(" \r\n")) if is_block(node) else node.end
+    return node.start + len(text[node.start : node.end].rstrip(" \r\n")) if node.is_block_text else node.end
 
 
 def rewritten(text: str, node: Node, value: str, flow: bool = False, style: str | None = None) -> Edit:
     """Return the edit that gives a node a new value, keeping its anchor and any comment."""
     start = value_start(text, node)
-    header = patterns.BLOCK_HEADER.match(text, start) if is_block(node) else None
+    header = patterns.BLOCK_HEADER.match(text, start) if node.is_block_text else None
     if header is None:
         return Edit(start, node.end, write_scalar(value, node.style if style is None else style, flow))
     # Spaces that end the last row are part of the old value, so they go with it.
