@@ -21,16 +21,14 @@ from settled_reach_cli.model.wording import nearest
 from settled_reach_cli.output.terminal import Printer
 
 # Each command is `command` (a function) or `app` (a group) in the module of its name, imported when it is run.
-PANELS = {
-    "Check": ("lint", "why", "prove", "coverage", "diff", "report", "rule"),
-    "Hear it": ("simulate", "play", "playtest", "gossip"),
-    "Look things up": ("graph", "facts", "lines", "stats"),
-    "Write": ("new", "rename", "recover"),
-    "Send it out": ("export", "import", "translate", "voice"),
-    "Ship it": ("build",),
-    "Set up": ("init", "schema", "lsp"),
-}
-COMMANDS = {name: panel for panel, names in PANELS.items() for name in names}
+COMMANDS = (
+    *("lint", "why", "prove", "coverage", "diff", "report", "rule"),
+    *("simulate", "play", "playtest", "gossip"),
+    *("graph", "facts", "lines", "stats"),
+    *("new", "rename", "recover"),
+    *("export", "import", "translate", "voice", "build"),
+    *("init", "schema", "lsp"),
+)
 
 
 class LazyCommands(TyperGroup):
@@ -49,7 +47,7 @@ class LazyCommands(TyperGroup):
             single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
             single.command(cmd_name)(module.command)
             command = typer.main.get_command(single)
-        command.name, command.rich_help_panel = cmd_name, COMMANDS[cmd_name]
+        command.name = cmd_name
         for parameter in command.params:
             if parameter.nargs == -1 and parameter.type.name == "path":
                 _expand_wildcards(parameter)
@@ -93,16 +91,7 @@ def _program(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """The writers' tool for Settled Reach: what is broken, what will play, and why not.
-
-    Start with three commands:
-
-    - `sr lint` finds what is broken.
-    - `sr simulate --npc NAME` shows what will play.
-    - `sr why LINE` says how a line is reached, or why it never is.
-
-    No story yet? `sr init my-story` starts one, and `--sample` copies a whole one.
-    """
+    """The writers' tool for Settled Reach. Start with `sr init DIR`, `sr lint` and `sr simulate`."""
 
 
 def run(arguments: Sequence[str], name: str = "sr") -> int:

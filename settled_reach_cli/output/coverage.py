@@ -17,6 +17,7 @@ from settled_reach_cli.analysis.coverage.word_counts import Tally, WordCounts
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Phase, Relationship
 from settled_reach_cli.model.wording import listing, plural
@@ -26,6 +27,7 @@ from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, P
 from settled_reach_cli.output.why import VERDICT_STYLES
 from settled_reach_cli.translation import Progress
 
+_GRIDS, _ROWS = 2, 10  # how many NPCs fit a screen as grids, and as a row each
 _NAMED = 8  # lines out of reach, for each character
 # A mark's sign, style and meaning. The signs carry it where there is no colour.
 MARKS = {
@@ -147,7 +149,7 @@ def _print_grid(out: Printer, grid: Grid) -> None:
 def _print_openings(out: Printer, openings: dict[str, list[Line]]) -> None:
     if not openings:
         return
-    out.line(("Opening thoughts, on starting knowledge alone", "bold"))
+    out.line(("Thoughts that can open the game", "bold"))
     none: Cell = (f"none: write one on {listing(OPENING_TRIGGERS, 'or')}, with no prerequisites", "yellow")
     out.table([name, listing((line.id for line in lines), most=2) or none] for name, lines in openings.items())
     out.line()
@@ -158,39 +160,65 @@ def _print_out_of_reach(out: Printer, result: Coverage) -> None:
         if share.engine == result.share.engine and share.out_of_reach:
             label = f"Out of the {share.character}'s reach: " if share.character else "Dead: "
             flag = f" --character {share.character}" if share.character else ""
-            out.line()
             out.line((label, "bold"), listing(share.out_of_reach, most=_NAMED), ".")
             out.dim(f"`sr why --all{flag}` says why.", indent=2)
+            out.line()
 
 
-def _share_row(share: Share, is_in_use: bool) -> list[Cell]:
-    figure = percent(share), "bold" if is_in_use else ""
-    count = f"{share.counts[Verdict.REACHABLE]:,} of {share.total:,}"
-    return [(share.engine, "dim"), share.character or "anyone", figure, count, (shortfall(share), "dim")]
+def _share_rows(result: Coverage) -> Iterator[list[Cell]]:
+    """Engines that give the same figures share a row."""
+    for alike in grouped(result.shares, lambda each: (each.character, each.total, shortfall(each))).values():
+        share, engines = alike[0], ", ".join(each.engine for each in alike)
+        figure = percent(share), "bold" if result.share in alike else ""
+        count = f"{share.counts[Verdict.REACHABLE]:,} of {share.total:,}"
+        yield [(engines, "dim"), share.character or "anyone", figure, count, (shortfall(share), "dim")]
 
 
-def print_coverage(out: Printer, result: Coverage, least: float | None, failure: str | None) -> None:
-    for grid in result.grids:
-        _print_grid(out, grid)
-    if result.grids:
+def _grid_in_brief(grid: Grid) -> list[Cell]:
+    """Return the NPC's worst mark with the relationships that have it, and the greetings that do not play."""
+    sizes = [square.size for square in grid.squares.values()]
+    faults: list[Part] = []
+    if mark := next((each for each in Mark if each != Mark.NOT_OWED and grid.marked(each)), None):
+        _, style, meaning = MARKS[mark]
+        faults.append((f"{meaning} when {listing(dict.fromkeys(x for x, _ in grid.marked(mark)), 'or')}. ", style))
+    for status, checks in grouped(grid.checklist, lambda each: each.status).items():
+        if status not in ("plays", "not_owed"):
+            faults.append((f"{plural(len(checks), 'greeting')} {status}. ", CHECKS[status][1]))
+    return [(grid.pool.label, "bold"), f"{min(sizes)} to {max(sizes)}", faults]
+
+
+def _print_grids(out: Printer, grids: Sequence[Grid]) -> None:
+    if out.is_terminal and len(grids) > _GRIDS:
+        worst = sorted(grids, key=lambda grid: [-len(grid.marked(mark)) for mark in Mark])
+        out.line(("Lines that can play at one time", "bold"), ("  (--npc NAME draws the grid)", "dim"))
+        out.table(map(_grid_in_brief, worst[:_ROWS]))
+        out.more(len(grids), _ROWS, ", none of them worse")
+    else:
+        for grid in grids:
+            _print_grid(out, grid)
         out.line("Each number is how many lines can play there, given the right place and knowledge.")
-        used = {square.mark for grid in result.grids for square in grid.squares.values()}
-        statuses = {check.status for grid in result.grids if grid.has_greetings for check in grid.checklist}
+        used = {square.mark for grid in grids for square in grid.squares.values()}
+        statuses = {check.status for grid in grids if grid.has_greetings for check in grid.checklist}
         legend = [each for mark, each in MARKS.items() if mark in used]
         legend += [(box, style, f"greeting: {note}") for key, (box, style, note) in CHECKS.items() if key in statuses]
         out.table([(sign, style), meaning] for sign, style, meaning in legend)
-        out.line()
-    _print_openings(out, result.openings)
-    out.line(("Lines that can be reached", "bold"))
-    out.table((_share_row(share, share is result.share) for share in result.shares), right=(2, 3))
-    _print_out_of_reach(out, result)
-    if silent := [grid.pool.label for grid in result.grids if grid.marked(Mark.SILENT)]:
-        out.line()
-        out.line(("Falls silent somewhere: ", "bold red"), listing(silent, most=8), ".")
+    out.line()
+
+
+def print_coverage(out: Printer, result: Coverage, least: float | None, failure: str | None) -> None:
     if least is not None:
-        out.line()
         passed = f"{percent(result.share)} of lines are reachable, and {least:g}% is required."
         out.line(("Failed: ", "bold red") if failure else ("Passed: ", "bold green"), failure or passed)
+        out.line()
+    if silent := [grid.pool.label for grid in result.grids if grid.marked(Mark.SILENT)]:
+        out.line(("Falls silent somewhere: ", "bold red"), listing(silent, most=8), ".")
+        out.line()
+    _print_out_of_reach(out, result)
+    if result.grids:
+        _print_grids(out, result.grids)
+    _print_openings(out, result.openings)
+    out.line(("Lines that can be reached, by engine and character", "bold"))
+    out.table(_share_rows(result), right=(2, 3))
 
 
 def _tally_json(tally: Tally) -> dict[str, object]:

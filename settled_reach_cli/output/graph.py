@@ -28,6 +28,7 @@ _TANGLE = 500  # more edges than nodes; beyond this, Graphviz's layered layout t
 _MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000  # its maxEdges and maxTextSize, which a diagram cannot raise
 _DEPTH = 14  # deeper branches start again at the margin
 _TEXT = 48
+_SCREENFUL = 30  # edges
 _KINDS = {
     "fact": _Look("bold", "#dbeafe", "box", ("(", ")")),
     "line": _Look("cyan", "#ffffff", "note", ("[", "]")),
@@ -42,7 +43,7 @@ _MARKS = {
     "unknown": ("not in the catalog", "bold red"),
     "cycle": ("in a cycle", "bold red"),
     "dormant": ("dormant", "yellow"),
-    "dead end": ("dead end: nothing needs it", "dim"),
+    "dead end": ("nothing needs it", "dim"),
     "external": ("game code can grant it", "dim"),
     "settable": ("game code can set it", "dim"),
     "automatic": ("automatic", "dim"),
@@ -161,7 +162,7 @@ def _label(node: Node, brief: bool = False) -> list[Part]:
     return parts + [(f"  [{_MARKS[mark][0]}]", _MARKS[mark][1]) for mark in node.marks]
 
 
-def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None) -> None:
+def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None, fold: bool = False) -> None:
     tree = _Tree(out, graph, backward=bool(end and not start))
     root = start or end
     if root and root.id not in graph.nodes:
@@ -171,6 +172,11 @@ def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None)
             if edge.source == root.id and edge.kind in OPENING:
                 tree.link(edge, backward=False, follow=False)
         tree.print_from(root.id)
+    elif fold and out.is_terminal and len(graph.edges) > _SCREENFUL:
+        nodes = graph.nodes.values()
+        groups = {words: [each.name for each in nodes if mark in each.marks] for mark, (words, _) in _MARKS.items()}
+        groups |= {f"{kind}s": [each.name for each in nodes if each.kind == kind] for kind in _KINDS}
+        out.summary(groups, "--to ID shows what leads to one, --from ID what it opens, and `-o graph.svg` draws it.")
     else:
         _print_all(out, graph, tree)
     for cycle in graph.cycles:

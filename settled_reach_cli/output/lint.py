@@ -389,10 +389,11 @@ def _level(rule: Rule, levels: Mapping[str, str]) -> tuple[str, str]:
 
 
 def print_rules(out: Printer, rules: Iterable[Rule], levels: Mapping[str, str]) -> None:
-    rows = (((rule.name, "bold"), _level(rule, levels), rule.summary + _IN_PROVE * (not rule.check)) for rule in rules)
-    out.table(rows, indent=0)
-    out.line()
-    out.line("`sr rule NAME` explains one, with examples.")
+    for level, alike in grouped(rules, lambda rule: _level(rule, levels)).items():
+        out.line(level)
+        out.line(", ".join(rule.name + "*" * (not rule.check) for rule in alike), indent=2)
+        out.line()
+    out.line("Those with a * run in `sr prove`. `sr rule NAME` explains one, and `--format markdown` all.")
 
 
 def print_rule(out: Printer, rule: Rule, levels: Mapping[str, str]) -> None:

@@ -10,6 +10,7 @@ from settled_reach_cli.analysis.sources import FactLink
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.loading.positions import position_of
 from settled_reach_cli.model.content import Line
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
@@ -19,6 +20,7 @@ from settled_reach_cli.output.why import VERDICT_STYLES
 
 _NAMED = 6  # givers or needers at one level, unless only a few facts were found
 _FEW = 3
+_SCREENFUL = 8  # facts or lines
 _LINK_WORDS = {"event": "event {}", "character": "the {}'s start", "npc": "gossip from {}", "presence": "{}'s presence"}
 
 
@@ -71,6 +73,11 @@ def _fact_rows(project: Project, entry: FactEntry, most: int | None) -> Iterator
 
 
 def print_facts(out: Printer, project: Project, entries: list[FactEntry]) -> None:
+    if out.is_terminal and len(entries) == len(project.facts) > _SCREENFUL:
+        never = {"that nobody can learn": [each.fact.id for each in entries if each.why_never]}
+        categories = grouped(project.facts, lambda name: f"in {name.partition('.')[0]}")
+        out.summary(never | categories, "`sr facts WORDS` shows who grants and needs those that match.")
+        return
     for entry in entries:
         whose = f"  ({listing(entry.fact.characters)})" if entry.fact.characters else ""
         out.line((entry.fact.id, "bold"), (whose, "dim"))
@@ -116,6 +123,13 @@ def _stage_heading(stage: int | None) -> str:
 def print_lines(
     out: Printer, project: Project, found: list[Listed], verdicts: Mapping[Origin, Verdict], shown_path: ShownPath
 ) -> None:
+    if out.is_terminal and len(found) == len(project.lines) > _SCREENFUL:
+        stuck = (line for line, _ in found if verdicts[line.origin] != Verdict.REACHABLE)
+        groups = grouped(stuck, lambda line: str(verdicts[line.origin]))
+        groups |= grouped((line for line, _ in found), project.speaker_name)
+        names = {label: [line.id for line in lines] for label, lines in groups.items()}
+        out.summary(names, "`sr lines WORDS`, --npc and --tag show the lines that match.")
+        return
     rows = _places(project, found)
     for stage, group in groupby(found, key=lambda each: each.stage):
         out.line((_stage_heading(stage), "bold underline"))

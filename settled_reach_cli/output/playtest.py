@@ -16,8 +16,7 @@ _SETTINGS = (
     "step_seconds exchange_seconds phase_minutes talks_to_known talks_to_friendly converse_minutes overhear "
     "game_grant_minutes decay_minutes"
 )
-_SHOWN = 15  # rows of a long list, without --all
-_REST = ", none of them worse. --all lists them."
+_SHOWN, _REASONS = 3, 2  # rows of a list, without --all
 _PLACES = 4
 
 
@@ -128,29 +127,38 @@ def _assumptions(assumed: Assumed) -> Iterator[str]:
 
 
 def print_playtest(out: Printer, test: Playtest, everything: bool) -> None:
+    most = None if everything else _SHOWN
     out.line((plan_in_words(test), "bold"))
-    _print_promises(out, test)
-    _print_repeats(out, test, None if everything else _SHOWN)
-    _print_lines(out, test, None if everything else _SHOWN)
+    _print_promises(out, test, most)
+    _print_repeats(out, test, most)
+    _print_lines(out, test, most)
     out.line()
     out.dim(f"± is the margin of error in points, and a range that of a median, at {CONFIDENCE:.0%} confidence.")
-    out.dim(assumed_in_words(test.project.config.assumed))
+    rest = "--all shows every row, and the pace of play that is `assumed` in sr.yaml."
+    out.dim(assumed_in_words(test.project.config.assumed) if everything else rest)
 
 
-def _print_promises(out: Printer, test: Playtest) -> None:
+def _print_worst(out: Printer, columns: list[str], rows: list[list[Cell]], most: int | None, right: list[int]) -> None:
+    """Print the first rows, under their columns' names. The first name is the title, and says if any is left out."""
+    if rows:
+        title = columns[0] + (f" (first {most} of {len(rows):,})" if most and len(rows) > most else "")
+        out.section("", [[(title, "bold"), *((name, "dim") for name in columns[1:])], *rows[:most]], right=right)
+
+
+def _print_promises(out: Printer, test: Playtest, most: int | None) -> None:
     rows: list[list[Cell]] = [
         [(name, "bold red"), character, with_margin(share), f"{mark.item or 'its block'}, in minute {mark.minute}"]
         for name, character, share, mark, _ in test.broken
     ]
-    out.section("Broken promises", rows, ["", "", "runs", "soonest by"], right=[2])
+    _print_worst(out, ["Broken promises", "", "runs", "soonest by"], rows, None, [2])
     if rows:
         out.help("`sr prove` gives each a cause and a cure. --save DIR keeps these runs.")
-    for title, figures in (("Goals", test.goals), ("Endings", test.endings)):
-        rows = [
-            [(name, "" if reached.value else "yellow"), character, with_margin(reached), with_range(minutes)]
-            for name, character, reached, minutes in figures
-        ]
-        out.section(title, rows, ["", "", "reached", "in minute"], right=[2])
+    goals = sorted((*test.goals, *test.endings), key=lambda each: each.reached.value)
+    rows = [
+        [(name, "" if reached.value else "yellow"), character, with_margin(reached), with_range(minutes)]
+        for name, character, reached, minutes in goals
+    ]
+    _print_worst(out, ["Goals and endings", "", "reached", "in minute"], rows, most, [2])
     out.dim(seeker_hint(test), indent=2)
 
 
@@ -162,37 +170,34 @@ def _print_repeats(out: Printer, test: Playtest, most: int | None) -> None:
             with_margin(each.repeat_rate),
             with_range(each.first_repeat) if each.exchanges else "never spoken to",
         ]
-        for each in test.npcs[:most]
+        for each in test.npcs
     ]
-    out.section("NPCs", rows, ["", "silent", "same line twice running", "first repeat, at exchange"], right=[1, 2])
-    out.more(len(test.npcs), most, _REST)
+    _print_worst(out, ["NPCs", "silent", "same line twice running", "first repeat, at line"], rows, most, [1, 2])
     rows = [[each.id, with_margin(each.repeat_rate), with_range(each.first_repeat)] for each in test.thoughts]
-    out.section("Thoughts", rows, ["", "same one twice running", "first repeat, at thought"], right=[1])
+    _print_worst(out, ["Thoughts", "same one twice running", "first repeat, at thought"], rows, most, [1])
 
 
 def _print_lines(out: Printer, test: Playtest, most: int | None) -> None:
     theirs = [each for each in test.lines if each.heard.of]
-    open_lines = [each for each in theirs if not each.why_not]
+    rows = [_line_row(test, each) for each in theirs if not each.why_not]
+    _print_worst(out, ["Lines", "heard", ""], rows, most, [1])
     heard = sum(each.heard.value > 0 for each in theirs)
     average = sum(len(each.heard) for each in test.records) / len(test.records)
-    title = f"Lines: {heard:,} of {len(theirs):,} were heard, {average:,.0f} in an average run"
-    out.section(title, (_line_row(test, each) for each in open_lines[:most]), ["", "heard", ""], right=[1])
-    out.more(len(open_lines), most, _REST)
+    out.line(f"{heard:,} of {len(theirs):,} were heard, {average:,.0f} in an average run.", indent=2)
+    most = most and _REASONS
     _print_reasons(out, "Why no run heard some", grouped(test.lines, lambda each: each.missed), most)
     _print_reasons(out, "Lines that no run could hear", grouped(test.lines, lambda each: each.why_not), most)
 
 
 def _print_reasons(out: Printer, title: str, by_reason: dict[str, list[LineFigures]], most: int | None) -> None:
-    reasons = sorted(filter(None, by_reason), key=lambda why: -len(by_reason[why]))
-    rows = []
-    for why in reasons[:most]:
-        ids = [each.line.id for each in by_reason[why]]
-        rows.append([f"{len(ids):,}", f"It {why}: {listing(ids, most=3 if most else None)}."])
-    out.section(title, rows, right=[0])
-    out.more(len(reasons), most, _REST)
+    rows: list[list[Cell]] = [
+        [f"It {why}: {listing((each.line.id for each in by_reason[why]), most=most)}."]
+        for why in sorted(filter(None, by_reason), key=lambda why: -len(by_reason[why]))
+    ]
+    _print_worst(out, [title], rows, most, [])
 
 
 def _line_row(test: Playtest, figures: LineFigures) -> list[Cell]:
     line = figures.line
-    words = f"{test.project.speaker_name(line)}: {shortened(' '.join(line.text.split()), 50)}"
+    words = f"{test.project.speaker_name(line)}: {shortened(' '.join(line.text.split()), 40)}"
     return [line.id, (with_margin(figures.heard), "" if figures.heard.value else "yellow"), (words, "dim")]

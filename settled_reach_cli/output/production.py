@@ -112,7 +112,8 @@ def print_takes(
     _print_list(out, "Misnamed, so the game will not find it", misnamed, most)
     for status, title in ((Status.MISSING, "Missing"), (Status.UNTRANSLATED, "Waiting for a translation")):
         parts = (each.part for each in by_status[status] if each.part)
-        _print_list(out, title, [(each.name, project.name_of(each.voice)) for each in parts], most)
+        rows = [(each.name, "" if "--npc" in scope else project.name_of(each.voice)) for each in parts]
+        _print_list(out, title, rows, most)
     for status, title in ((Status.NEW, "New"), (Status.OK, "Accepted")):
         rows = [(_path(each), f"{_length(each)} {each.why}".strip()) for each in by_status[status]]
         _print_list(out, title, rows, most, "bold")

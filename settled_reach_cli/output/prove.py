@@ -29,6 +29,7 @@ VERDICT_STYLES = {
 SHOWN_ERRORS = 5
 SHOWN_ACTS = 6
 SHOWN_FINDINGS = 4
+_SCREENFUL = 3  # broken promises, with the warnings after them
 _NO_CHECKS = StoryChecks([], [], [], [])
 _DEAD_END = "dead-end"
 
@@ -96,11 +97,15 @@ def print_check(out: Printer, project: Project, check: PromiseCheck, shown_path:
     findings = checks.folded()
     decided = [each for each in findings if each[0].found.witness]
     print_story_findings(out, check.analysis, [each for each in decided if each[0].fails()], shown_path, in_full)
-    for proof, characters in _folded(check.proofs):
-        if in_full or proof.verdict == PromiseVerdict.BROKEN:
-            _print_proof(out, project, proof, characters, shown_path, in_full)
-            out.line()
-    print_story_findings(out, check.analysis, [each for each in decided if not each[0].fails()], shown_path, in_full)
+    proofs = [each for each in _folded(check.proofs) if in_full or each[0].verdict == PromiseVerdict.BROKEN]
+    shown = proofs[:_SCREENFUL] if out.is_terminal and not in_full else proofs
+    for proof, characters in shown:
+        _print_proof(out, project, proof, characters, shown_path, in_full)
+        out.line()
+    if rest := listing(dict.fromkeys(proof.promise.id for proof, _ in proofs[len(shown) :])):
+        out.line(("Also broken: ", VERDICT_STYLES[PromiseVerdict.BROKEN]), (rest, "cyan"))
+    room = _SCREENFUL - len(shown) if out.is_terminal else SHOWN_FINDINGS
+    print_story_findings(out, check.analysis, [x for x in decided if not x[0].fails()], shown_path, in_full, room)
     print_story_findings(out, check.analysis, findings[len(decided) :], shown_path, in_full, most=1)
     if not in_full:
         _print_undecided(out, [proof for proof in check.proofs if proof.verdict == PromiseVerdict.UNDECIDED])
@@ -143,7 +148,7 @@ def print_story_findings(
     rest = grouped((finding for finding, _ in findings[len(shown) :]), lambda each: each.problem.rule)
     for rule, group in rest.items():
         named = listing(dict.fromkeys(each.found.item.id for each in group), most=3)
-        out.line(f"And {len(group):,} more of {rule}, on {named}. `sr prove {rule}` shows them all.")
+        out.line(f"And {len(group):,}{' more' if shown else ''} of {rule}, on {named}. `sr prove {rule}` shows them all.")
     if rest:
         out.line()
 

@@ -10,13 +10,13 @@ from settled_reach_cli.engine.selection import Odds
 from settled_reach_cli.engine.turn import PRESSURE
 from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line
-from settled_reach_cli.model.wording import listing, plural
+from settled_reach_cli.model.wording import listing, plural, shortened
 from settled_reach_cli.output.json_document import fields
 from settled_reach_cli.output.play import called
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
 
-_CLOSEST = 5
-_LISTED = 25
+_CLOSEST = 3
+_TEXT = 50  # characters of each line that could play, without --all
 _RATES = "gossip_low gossip_medium gossip_high trust_known trust_friendly trust_wary stress pressure"
 _MEETINGS = "Each minute, NPCs who share a location pair off at random and converse."
 
@@ -103,13 +103,13 @@ def print_simulation(out: Printer, result: Simulation, tally: Counter[str], samp
         priority = result.odds.lines[0].priority
         level = f", at priority {priority}" if result.moment and priority != DEFAULT_PRIORITY else ""
         out.heading(f"Could play{level}" + (f", with the tally of {samples:,} draws" if samples > 1 else ""))
-        _print_odds(out, result, result.odds, tally if samples > 1 else None, everything)
+        _print_odds(out, result, tally if samples > 1 else None, everything)
     if everything or not result.away:
         _print_rejected(out, result, everything)
     out.section("The player could say", ([(line.id, "cyan"), line.text] for line in result.options))
     if result.intended:
-        out.heading(f"The game skips greetings for now. With --engine {INTENDED.name}, this would play")
-        _print_odds(out, result, result.intended, None, everything)
+        title = f"The game skips greetings for now. With --engine {INTENDED.name}, this would play"
+        out.section(title, [_in_brief(result.intended)])
     rows = ([(each, RELATIONSHIP_STYLES[each]), *_in_brief(odds)] for each, odds in result.other_relationships.items())
     out.section("In the other relationships (--relationship)", rows)
     if footnotes := list(_footnotes(result)):
@@ -133,9 +133,9 @@ def _state_rows(result: Simulation) -> Iterator[tuple[str, Cell]]:
     state, now, asked = result.state, result.moment, result.question
     if asked.npc:
         standing, known = state.standing(asked.npc.id), state.entity_level(asked.npc.id)
-        met = f"known at {known}" if known else "not met"
+        met = f"the player knows them at {known}" if known else "not met"
         rest = f", {plural(standing.interactions, 'earlier talk')}, {met}, mood {standing.mood}"
-        yield "standing", [(standing.relationship, RELATIONSHIP_STYLES[standing.relationship]), rest]
+        yield "relationship", [(standing.relationship, RELATIONSHIP_STYLES[standing.relationship]), rest]
     if now:
         yield "situations", [", ".join(now.situations)]
         yield "access", f"{', '.join(now.access)}; trust {', '.join(now.trust)}"
@@ -169,17 +169,16 @@ def _print_drawn(out: Printer, result: Simulation) -> None:
     out.line((speaker, "bold"), words, (f"  ({line.id})", "dim"), indent=2)
 
 
-def _print_odds(out: Printer, result: Simulation, odds: Odds, tally: Counter[str] | None, everything: bool) -> None:
-    if not odds.weighted:
-        out.line("silence", indent=2)
-    ranked, total = odds.likeliest_first, odds.total
+def _print_odds(out: Printer, result: Simulation, tally: Counter[str] | None, everything: bool) -> None:
+    total = result.odds.total
     rows: list[list[Cell]] = []
-    for line, weight in ranked if everything or odds is result.odds else ranked[:_LISTED]:
+    for line, weight in result.odds.likeliest_first:
+        text = line.text if everything or not out.is_terminal else shortened(line.text, _TEXT)
         owner = _other_owner(result, line)
         mark = [(f"  (seems to be {result.state.project.name_of(owner)}'s)", "yellow")] if owner else []
         drawn = [] if tally is None else [f"{tally[line.id]:,} drawn"]
         share = f"{weight / total:.0%}" if weight * 100 >= total else "<1%"
-        rows.append([share, (f"{weight}/{total}", "dim"), *drawn, (line.id, "cyan"), [line.text, *mark]])
+        rows.append([share, (f"{weight}/{total}", "dim"), *drawn, (line.id, "cyan"), [text, *mark]])
     out.table(rows, right=(0, 1) if tally is None else (0, 1, 2))
 
 

@@ -5,13 +5,14 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, TextIO
 
 from settled_reach_cli.model.prose import width
 from settled_reach_cli.model.vocabulary import Relationship
+from settled_reach_cli.model.wording import listing
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -117,6 +118,15 @@ class Printer:
         """End a list that was cut to `items[:most]`, if it lost any: `out.more(7, 5)` says "and 2 more (--all)"."""
         if most is not None and total > most:
             self.dim(f"and {total - most:,} more{ending}", indent=2)
+
+    def summary(self, groups: Mapping[str, Sequence[str]], how: str) -> None:
+        """In place of a long list: each group's size and first names, and `how` to see more."""
+        rows = (
+            [f"{len(names):,}", (label, "bold"), listing(names, most=2)] for label, names in groups.items() if names
+        )
+        self.table(rows, indent=0, right=[0])
+        self.line()
+        self.dim(how, "To list everything, add `| more` to the command.")
 
     def section(
         self, title: str, rows: Iterable[Sequence[Cell]], columns: Sequence[str] = (), right: Sequence[int] = ()

@@ -45,7 +45,7 @@ def command(
     ] = DiffFormat.TEXT,
     project: options.ProjectOption = None,
 ) -> Result:
-    """See what a change does: broken promises, dead ends, lines that die, odds, and stale translations and takes."""
+    """See what a change does to promises, verdicts, odds, translations and recordings."""
     from settled_reach_cli.analysis.diff.compare import Changes
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts

@@ -83,6 +83,6 @@ def command(
         write_outputs({output: text.encode()})
         session.note(f"Wrote {output}.")
     elif chosen == GraphFormat.TEXT:
-        print_tree(Printer(), graph, first, last)
+        print_tree(Printer(), graph, first, last, fold=not npc)
     else:
         Printer().write(text)

@@ -22,7 +22,7 @@ def command(
     ] = False,
     project: options.ProjectOption = None,
 ) -> Result:
-    """Start a project, or add registries to content that you already have."""
+    """Start a project, or list the NPCs and facts of content that you already have."""
     from settled_reach_cli.editing.scaffolding import new_project
     from settled_reach_cli.editing.writing import create_all, editing
 

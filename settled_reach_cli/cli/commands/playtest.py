@@ -30,7 +30,7 @@ def command(
     engine: options.EngineOption = None,
     project: options.ProjectOption = None,
 ) -> Result:
-    """Let simulated players play: which lines they hear, when NPCs repeat, and who gets to the end."""
+    """Let simulated players play: what they hear, what repeats, and who gets to the end."""
     from settled_reach_cli.analysis.playtest.figures import playtest, runs_to_save
     from settled_reach_cli.editing.replacing import check_folder
     from settled_reach_cli.editing.scenario_files import witness_files

@@ -26,7 +26,7 @@ def command(
     dry_run: options.DryRunOption = False,
     project: options.ProjectOption = None,
 ) -> Result:
-    """Rename a fact, NPC, line, event, character or variable everywhere, but never in prose."""
+    """Rename a fact, NPC, line, event, character or variable everywhere but in prose."""
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.renaming import Rename, names_of
     from settled_reach_cli.editing.writing import commit

@@ -23,7 +23,7 @@ def command(
     language: options.LanguageOption = None,
     project: options.ProjectOption = None,
 ) -> None:
-    """Write one web page, to open offline: findings, coverage, the graph, lines, promises, checks and a playtest."""
+    """Write one web page of findings, coverage, lines and promises, to open offline."""
     from settled_reach_cli.analysis.script import live_lines
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.analysis.verdicts import Verdicts

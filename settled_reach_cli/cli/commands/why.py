@@ -24,7 +24,7 @@ def command(
     engine: options.EngineOption = None,
     project: options.ProjectOption = None,
 ) -> Result:
-    """Prove that a line can play or a fact be learned, with a playthrough, or show why it never can."""
+    """Find a playthrough that reaches a line or a fact, or see why none can."""
     from settled_reach_cli.analysis.static import Analysis
     from settled_reach_cli.cli.asking_why import ask_why
     from settled_reach_cli.cli.scenario_files import run_to_resume
