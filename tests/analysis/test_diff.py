@@ -212,3 +212,18 @@ def test_it_says_when_not_everyone_who_shares_a_line_was_asked(change, story, si
     result = change(lambda lines: lines.pop("chat"), extra=[line(f"more_{index}") for index in range(size)])
     asked = {move["state"]["npc"] for move in result.json["odds"]}
     assert (result.json["odds_complete"], len(asked) == 10, "npc:ada" in asked) == (complete, complete, True)
+
+
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_a_renamed_fact_is_no_shortcut_and_hides_none(desk, story, is_cut):
+    story["lines"] += [
+        line("heard", prerequisites={"npc_knows": {"npc": "ada", "fact_id": "world.tip"}}),
+        line("told", prerequisites={"knows_that": {"npc": "ada", "fact_id": "world.tip"}}),
+    ]
+    Desk(desk.root / "old").story(**story)
+    if is_cut:
+        del story["lines"][1]["prerequisites"]
+    desk.story(**story)
+    assert desk.sr("rename", "world.tip", "world.hint").code == 0
+    found = {name for each in desk.json("diff", "old")["shortcuts"] for name in each["no_longer_needs"]}
+    assert found == ({"world.hint"} if is_cut else set())

@@ -26,6 +26,7 @@ from settled_reach_cli.engine.step import act, start
 from settled_reach_cli.engine.turn import play
 from settled_reach_cli.model.content import Line, Npc, When
 from settled_reach_cli.model.gates import Gate
+from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Level, Phase, Relationship
 from settled_reach_cli.solver.questions import satisfied
@@ -72,6 +73,13 @@ class OddsChanges(NamedTuple):
     touched: Collection[str]  # the lines that changed. Any other whose odds moved is a bystander
 
 
+def _given(state: State, gate: Gate) -> State:
+    try:
+        return satisfied(state, gate)
+    except SrError:  # the gate is the other version's, and names something that this one lacks
+        return state
+
+
 def _moment(state: State, probe: Probe) -> Moment | ThoughtMoment:
     change = Set(probe.phase, probe.location, frozenset([probe.situation] if probe.situation else []))
     if probe.npc and probe.relationship:
@@ -84,11 +92,11 @@ def _moment(state: State, probe: Probe) -> Moment | ThoughtMoment:
             counts={} if met else {probe.npc: 0},
         )
     turn = act(state, change)  # only half a step, since an automatic event might undo the change
-    state = reduce(satisfied, probe.given, turn.state)
+    state = reduce(_given, probe.given, turn.state)
     if probe.replying_to:
         option, turn.state = state.project.lines_by_id[probe.replying_to], state
         play(turn, option, INFERENCE)
-        state = reduce(satisfied, (gate for gate in probe.given if gate not in option.gates), turn.state)
+        state = reduce(_given, (gate for gate in probe.given if gate not in option.gates), turn.state)
     if probe.trigger:
         return ThoughtMoment(state, Cue(probe.trigger, (probe.npc,) if probe.npc else ()))
     moment = follow_up_moment if probe.topic or probe.replying_to else opening_moment

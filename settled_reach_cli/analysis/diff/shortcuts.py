@@ -55,6 +55,16 @@ def _waits_otherwise(line: Line, project: Project) -> bool:
     return bool(speakers) and all(npc.gates for npc in speakers)
 
 
+def _present_names(old: Project, new: Project) -> list[str]:
+    """Return what each old fact is now called. One that has gone was renamed if a new one has its words and givers."""
+
+    def known_by(project: Project, name: str) -> tuple[str, frozenset[str]]:
+        return project.facts[name].description, frozenset(each.id for each in project.granted_by.get(name, ()))
+
+    added = {known_by(new, name): name for name in new.facts if name not in old.facts}
+    return [name if name in new.facts else added.pop(known_by(old, name), name) for name in old.facts]
+
+
 class _Landmarks:
     """What comes before a line on one side, as bits: one for each of the facts, and then one for each of the items."""
 
@@ -81,9 +91,11 @@ class _Landmarks:
 class _Finder:
     def __init__(self, before: Verdicts, after: Verdicts, character: str, changed: Collection[str]) -> None:
         self._before, self._after, self._character = before, after, character
-        self._facts, self._changed = list(before.project.facts), sorted(changed)
-        self._needed = _Landmarks(before, character, self._facts, [], only_needs=True)
-        self._was, self._now = (_Landmarks(side, character, self._facts, self._changed) for side in (before, after))
+        old = list(before.project.facts)
+        self._facts, self._changed = _present_names(before.project, after.project), sorted(changed)
+        self._needed = _Landmarks(before, character, old, [], only_needs=True)
+        self._was = _Landmarks(before, character, old, self._changed)
+        self._now = _Landmarks(after, character, self._facts, self._changed)
         self._reach = after.analysis.reaches(budget=_SEARCH)[character]
         self._steps = 0
         self.complete = True
