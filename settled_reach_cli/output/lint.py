@@ -37,7 +37,6 @@ _LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
 REGENERATE = "sr rule --format markdown > docs/rules.md"
 _SEARCH = "It takes a search, so it runs in `sr prove`, and not in `sr lint`."
 _ALSO_SEARCH = "`sr lint` reports the plain cases, and `sr prove` also those that take a search."
-_IN_PROVE = " It runs in `sr prove`."
 _REGISTRY = "It is applied only in a project that has an NPC registry."
 
 

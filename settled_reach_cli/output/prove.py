@@ -148,7 +148,9 @@ def print_story_findings(
     rest = grouped((finding for finding, _ in findings[len(shown) :]), lambda each: each.problem.rule)
     for rule, group in rest.items():
         named = listing(dict.fromkeys(each.found.item.id for each in group), most=3)
-        out.line(f"And {len(group):,}{' more' if shown else ''} of {rule}, on {named}. `sr prove {rule}` shows them all.")
+        out.line(
+            f"And {len(group):,}{' more' if shown else ''} of {rule}, on {named}. `sr prove {rule}` shows them all."
+        )
     if rest:
         out.line()
 

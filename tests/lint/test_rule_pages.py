@@ -42,7 +42,8 @@ def test_the_manuals_page_is_fresh(desk):
 
 def test_the_list_has_every_rule_at_the_projects_level(desk):
     desk.write("sr.yaml", "rules: {unused-fact: error}")
-    levels = dict(row.split()[:2] for row in desk.sr("rule").out.partition("\n\n")[0].splitlines())
+    groups = (each.split() for each in desk.sr("rule").out.split("\n\n")[:-1])
+    levels = {name.rstrip("*,"): level for level, *names in groups for name in names}
     assert levels.keys() == all_rules().keys()
     assert (levels["unused-fact"], levels["tied-reveal"]) == ("error", "info")
     assert "error in sr.yaml; info by default" in desk.sr("rule", "unused-fact").out

@@ -176,7 +176,7 @@ def test_goals_and_broken_promises(promised):
     ]
     assert goals[0]["minutes"] is None
     assert 0 <= goals[1]["minutes_range"][0] <= goals[1]["minutes"] <= goals[1]["minutes_range"][1] < 40
-    text = promised.sr("playtest", "--runs", 20, "--minutes", 40).out
+    text = promised.sr("playtest", "--all", "--runs", 20, "--minutes", 40).out
     assert text.index("retires") < text.index("rings") < text.index("Ada") < text.index("Assumed: a step takes 10")
 
     promised.edit(
@@ -268,7 +268,9 @@ def test_an_unheard_line_is_traced_to_the_first_thing_that_no_run_did(desk):
     assert why["finish"] == why["follow"] == why["confide"]
     assert why["finish"].startswith("It first needs Ada to be ") and "friendly" in why["finish"]
     assert "first needs the situation night_shift" in why["late"]
-    assert re.search(r"3 +It first needs Ada", desk.sr("playtest", "--runs", 4, "--minutes", 5).out)
+    assert re.search(
+        r"It first needs Ada.*: \w+, \w+ and (1 more|\w+)\.", desk.sr("playtest", "--runs", 4, "--minutes", 5).out
+    )
 
 
 def test_a_line_that_only_lost_the_draw_is_said_to_be_passed_over(desk):
