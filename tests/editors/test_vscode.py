@@ -7,12 +7,16 @@ import sysconfig
 
 import pytest
 from helpers.machine import needs_posix, program
+from helpers.project import HERO, npc
+
+from settled_reach_cli.lint.rules.story_checks import DEAD_END
 
 pytest.importorskip("playwright")
 from helpers.vscode import PATIENCE, package, serving, shows, window
 from playwright.sync_api import expect
 
-PATH = "content/dialogue/odile.yaml"
+PATH = "content/odile.yaml"
+STORY = "content/ferry.yaml"
 START = """\
 npcs:
   - {id: "npc:odile", name: Odile, role: cook, secrets: [world.soup]}
@@ -21,6 +25,8 @@ facts:
 npc: odile
 lines:
   - {id: hullo, text: Sit., access: [public], situation: [routine]}
+"""
+TYPED = """\
   - id: query
     text: "Your own recipe?"
 """
@@ -37,7 +43,7 @@ REST = """\
 
 
 @needs_posix
-def test_a_writer_installs_the_extension_and_works_in_it(sample, tmp_path_factory):
+def test_a_writer_installs_the_extension_and_works_in_it(desk, tmp_path_factory):
     """One test, since each of pytest's workers would build the extension and start an editor of its own."""
     for name in ("code-server", "npm", "chromium"):
         program(name)
@@ -47,9 +53,10 @@ def test_a_writer_installs_the_extension_and_works_in_it(sample, tmp_path_factor
     real = shutil.which("sr", path=sysconfig.get_path("scripts"))
     sr.write_text(f'#!/bin/sh\necho $$ > "{home}/pid"\nexec "{real}" "$@"\n')
     sr.chmod(0o755)
-    sample.write(PATH, "")
-    sample.write("sr.yaml", sample.read("sr.yaml").replace("reads: [", "reads: [weight, "))
-    with serving(home, vsix, {"sr.path": str(sr)}) as address, window(address, sample.root) as editor:
+    desk.story(characters=HERO, npcs=[npc("ada")])
+    desk.write(STORY, DEAD_END.bad)
+    desk.write(PATH, "")
+    with serving(home, vsix, {"sr.path": str(sr)}) as address, window(address, desk.root) as editor:
         editor.open(PATH)
         editor.command("sr: What Plays")
         an_unfinished_line_is_named_while_the_rest_has_its_odds(editor)
@@ -59,8 +66,10 @@ def test_a_writer_installs_the_extension_and_works_in_it(sample, tmp_path_factor
         os.kill(int((home / "pid").read_text()), signal.SIGKILL)
         shows(editor.page.get_by_text("was restarted"))
         editor.command("Notifications: Clear All Notifications")  # it covers the button that saves
-        the_playthrough_is_saved_as_a_scenario_that_passes(editor, sample)
+        the_playthrough_is_saved_as_a_scenario_that_passes(editor, desk)
         a_reload_brings_everything_back(editor)
+        results_are_outdated_by_an_edit_alone(editor, desk)
+        a_saved_fault_opens_its_witness(editor)
 
 
 def says(editor, selector, text):
@@ -70,7 +79,8 @@ def says(editor, selector, text):
 def an_unfinished_line_is_named_while_the_rest_has_its_odds(editor):
     says(editor, "#title", "Put the cursor on a line")
     editor.go_to(1)
-    editor.type(START)
+    editor.paste(START)
+    editor.type(TYPED)
     says(editor, "#unfinished", "query")
     editor.command("Problems: Focus on Problems View")
     finding = editor.page.locator(".markers-panel .monaco-list-row").filter(has_text="`access`")
@@ -81,7 +91,7 @@ def an_unfinished_line_is_named_while_the_rest_has_its_odds(editor):
     editor.panel.locator("#unfinished button").click()
     shows(editor.page.locator(".statusbar").get_by_text("Ln 8,"))
     editor.go_to(10)
-    editor.type(REST)
+    editor.paste(REST)
     expect(finding).to_have_count(0, timeout=PATIENCE)
     editor.command("View: Toggle Panel Visibility")
 
@@ -90,7 +100,7 @@ def a_broken_line_keeps_its_last_odds(editor):
     editor.go_to(13)
     says(editor, "#verdict", "fib plays: 88%")
     says(editor, "#plays [data-line=truth]", "12%")  # eighths, whose halves round as `sr simulate` rounds them
-    text = editor.replace(START + REST, "weight: 7", "weight: x")
+    text = editor.replace(START + TYPED + REST, "weight: 7", "weight: x")
     shows(editor.panel.locator("#stale"))
     says(editor, "#verdict", "fib plays: 88%")
     editor.replace(text, "weight: x", "weight: 3")
@@ -141,3 +151,25 @@ def a_reload_brings_everything_back(editor):
     editor.reload()
     shows(editor.panel.locator("#transcript").get_by_text("I own the tin."))
     says(editor, "#facts", "world.broth")
+
+
+def results_are_outdated_by_an_edit_alone(editor, desk):
+    editor.command("View: Show Explorer")
+    editor.open(STORY)
+    editor.command("Testing: Focus on Test Explorer View")
+    group = editor.page.locator(".test-explorer .monaco-list-row").filter(has_text="Scenarios")
+    shows(group)
+    editor.replace(desk.read(STORY), "turning", "rising")
+    editor.command("Test: Run All Tests")  # which saves
+    shows(group.locator(".codicon-testing-passed-icon"))
+    editor.page.wait_for_timeout(4000)  # for the news of the save
+    expect(group.locator(".retired")).to_have_count(0)
+    editor.replace(desk.read(STORY), "rising", "turning")
+    shows(group.locator(".retired"))
+
+
+def a_saved_fault_opens_its_witness(editor):
+    editor.page.keyboard.press("Control+s")
+    editor.command("Problems: Focus on Problems View")
+    editor.page.locator(".markers-panel a", has_text="dead-end").click()
+    says(editor, "#transcript", "spend_the_fare")

@@ -11,14 +11,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
+import pytest
 from helpers.machine import program
 from helpers.project import REPOSITORY
+from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 120_000  # milliseconds: the rest of the suite may have every core
 # Without these, Chromium itself reaches for the network as it starts.
 BROWSER_FLAGS = [f"--disable-{each}" for each in "gpu quic background-networking component-update sync".split()]
 SERVER_FLAGS = [f"--disable-{each}" for each in "telemetry update-check workspace-trust proxy".split()]
+CHECKERS = ["eslint", "typescript", "typescript-eslint", "@types/node", "@types/vscode"]
 SETTINGS = {
     "files.autoSave": "off",  # in a browser it is on, and no text would stay unsaved
     "workbench.startupEditor": "none",
@@ -28,6 +31,12 @@ SETTINGS = {
     "telemetry.telemetryLevel": "off",  # the flag alone does not stop the built-in extensions
     "git.enabled": False,
     "remote.autoForwardPorts": False,
+    # Without a graphics card, whatever moves keeps a core busy.
+    "workbench.reduceMotion": "on",
+    "editor.cursorBlinking": "solid",
+    "editor.minimap.enabled": False,
+    "editor.stickyScroll.enabled": False,
+    "breadcrumbs.enabled": False,
     "editor.quickSuggestions": {"other": False, "strings": False},
     "editor.acceptSuggestionOnEnter": "off",
     # So that typed text comes out as given.
@@ -41,11 +50,12 @@ def run(command, **more):
 
 
 def package(folder):
-    """Return the .vsix, built as the manual says from a copy of the extension's source."""
+    """Return the .vsix, built from a copy of the extension's source with the locked versions of its tools."""
     npm = program("npm")
     built = shutil.ignore_patterns("node_modules", "dist", "out", "*.vsix")
     shutil.copytree(REPOSITORY / "editors/vscode", folder, ignore=built)
-    run([npm, "ci", "--no-audit", "--no-fund"], cwd=folder)
+    # This installs all the rest. The checkers are most of the time that `npm ci` takes, and .ci/run runs those.
+    run([npm, "uninstall", *CHECKERS, "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder)
     run([npm, "run", "package"], cwd=folder)
     return folder / "sr.vsix"
 
@@ -89,7 +99,7 @@ def window(address, folder):
     """Yield an Editor that has the folder open."""
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=program("chromium"), args=BROWSER_FLAGS)
-        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page = browser.new_page(viewport={"width": 1400, "height": 900}, reduced_motion="reduce")
         page.set_default_timeout(PATIENCE)
         page.goto(f"{address}?{urlencode({'folder': folder})}")
         page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
@@ -110,23 +120,26 @@ class Editor:
         """Type in the palette, and click the row. It does not refresh itself, so retype until the row is offered."""
         box = self.page.locator(".quick-input-widget input")
         row = self.page.locator(".quick-input-list .monaco-list-row").filter(has_text=label).first
-        deadline = time.monotonic() + PATIENCE / 1000
-        while True:
+        for seconds in (1, 2, 4, 8, 16, 32, 64):
             self.page.keyboard.press("F1")
-            box.fill(typed)
-            with suppress(AssertionError):
-                expect(row).to_be_visible(timeout=5000)
-                break
-            assert time.monotonic() < deadline, f"the palette does not offer {label}"
+            with suppress(TimedOut):  # the palette also closes when the panel takes the focus
+                box.fill(typed, timeout=seconds * 1000)
+                row.wait_for(timeout=seconds * 1000)
+                row.click(timeout=15_000)
+                return
             self.page.keyboard.press("Escape")
-        row.click()
+        pytest.fail(f"The palette does not offer {label}")
 
     def command(self, title):
         self._pick(f">{title}", title)
 
     def open(self, path):
-        for name in Path(path).parts:  # on a busy machine, the palette's search for files takes too long
-            self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).click()
+        """Open a file through the Explorer: on a busy machine, the palette's search for files takes too long."""
+        rows = self.page.locator(".explorer-folders-view .monaco-list-row")
+        for name in Path(path).parts:
+            row = rows.filter(has=self.page.get_by_text(name, exact=True))
+            if row.get_attribute("aria-expanded") != "true":
+                row.click()
         self.page.locator(f".monaco-editor[data-uri$='{path}']").click()
 
     def go_to(self, line, column=1):
@@ -136,6 +149,9 @@ class Editor:
     def type(self, text):
         """Type key by key, slowly enough that the panel asks about most half-typed texts."""
         self.page.keyboard.type(text, delay=60)
+
+    def paste(self, text):
+        self.page.keyboard.insert_text(text)
 
     def rename(self, line, column, name):
         self.go_to(line, column)
@@ -154,5 +170,5 @@ class Editor:
         self.go_to(len(before), len(before[-1]) + 1)
         for _ in old:
             self.page.keyboard.press("Shift+ArrowRight")
-        self.page.keyboard.insert_text(new)
+        self.paste(new)
         return text.replace(old, new, 1)
