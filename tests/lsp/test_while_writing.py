@@ -54,6 +54,33 @@ async def test_the_state_follows_a_rename_on_disk_and_its_undoing(editor, old):
     assert (await odds(editor, answer["held"], answer["line"]["id"]))["held"] == STATE
 
 
+async def test_a_renamed_file_keeps_its_odds_and_the_line_has_its_new_place(editor):
+    before, moved = await odds(editor), "content/moved/b.yaml"
+    editor.desk.write(moved, TEXT)
+    (editor.desk.root / PATH).unlink()
+    for uri in (editor.uri(), editor.uri(moved)):  # the panel may not have heard of it yet
+        answer = await editor.ask("whatPlays", uri=uri, line="reply", state=STATE, lenient=True)
+        assert (answer["error"], answer["notes"], answer["held"]) == (None, [], STATE)
+        assert shares(answer) == shares(before)
+        assert answer["line"]["place"] == before["line"]["place"] | {"uri": editor.uri(moved)}
+
+
+async def test_a_deleted_files_line_is_said_to_be_gone_and_the_state_comes_back_with_it(editor):
+    start, _, lines = TEXT.partition("npc: ada\n")
+    editor.desk.write("content/cast.yaml", start)
+    path = editor.desk.write(PATH, "npc: ada\n" + lines)
+    before, saved = await odds(editor), path.read_bytes()
+    path.unlink()
+    answer = await editor.ask("whatPlays", line="reply", state=STATE, lenient=True)
+    assert "There is no line `reply`" in answer["error"]
+    assert (answer["plays"], answer["held"]) == ([], None)  # so the panel keeps the state that it has
+    bell, talk = (await editor.ask("playthrough", steps=STATE["steps"]))["steps"]
+    assert (bell["notes"], talk["step"]) == ([], STATE["steps"][1])
+    assert "`hello` is gone" in " ".join(talk["notes"])
+    path.write_bytes(saved)
+    assert await odds(editor) == before
+
+
 async def test_a_name_retyped_key_by_key_is_followed_past_no_name_and_another_lines_name(editor):
     state = STATE
     for name in ("hello", "hell", "h", "", "q", "query", "query_2"):
