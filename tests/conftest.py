@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import suppress
@@ -10,6 +11,23 @@ from hypothesis import HealthCheck, settings
 # Seeded, so that a failure repeats; and with no deadline, since no test here is timed.
 settings.register_profile("sr", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("sr")
+
+
+def pytest_configure(config):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each sr that a test starts would compile itself again
+    gc.set_threshold(100_000)  # sr collects seldom too, but only as a program of its own
+    if config.getoption("dist", None) == "load":
+        config.option.dist = "worksteal"  # so that no test waits behind a long one while a worker is idle
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.parent.name != "editors")  # the longest test starts first
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut would show the difference. An sr that runs as a program of its own still waits."""
+    monkeypatch.setattr(os, "fsync", os.fstat)
 
 
 @pytest.fixture(autouse=os.name == "nt")

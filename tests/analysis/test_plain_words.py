@@ -198,8 +198,10 @@ def test_lines_that_play_in_different_states_have_different_sentences(variants, 
         alike[as_text(conditions(project, x))][(*x.when, x._replace(when=None, origin=None, text=""))] = project
     for sentence, group in alike.items():
         first, *others = group.values()
-        for other in others:
-            assert not differ(first, other, occasions), (sentence, first.line("x"), other.line("x"))
+        for each in occasions if others else ():
+            expected = plays(first, *each)
+            for other in others:
+                assert plays(other, *each) == expected, (sentence, first.line("x"), other.line("x"))
 
 
 def test_the_states_tell_lines_apart_by_every_key_and_kind_of_gate(variants, occasions):
