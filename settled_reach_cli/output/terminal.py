@@ -121,9 +121,9 @@ class Printer:
 
     def summary(self, groups: Mapping[str, Sequence[str]], how: str) -> None:
         """In place of a long list: each group's size and first names, and `how` to see more."""
-        rows = (
+        rows: list[list[Cell]] = [
             [f"{len(names):,}", (label, "bold"), listing(names, most=2)] for label, names in groups.items() if names
-        )
+        ]
         self.table(rows, indent=0, right=[0])
         self.line()
         self.dim(how, "To list everything, add `| more` to the command.")
