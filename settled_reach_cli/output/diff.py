@@ -333,7 +333,7 @@ class _Outline:
             old, new = _in_words(self._old, key, was[key]), _in_words(self._new, key, now[key])
             if key in _BLOCKS and old == new:  # two facts have one description
                 old, new = (in_brief(cast(Block, side[key] or ())) for side in (was, now))
-            if old and new:
+            if old and new and old != new:
                 label = f"{key} " if len(keys) > 1 else ""
                 yield [label, WAS, old]
                 yield [label, NOW, new]
