@@ -12,8 +12,8 @@ from settled_reach_cli.loading.positions import node_at, tree_of
 from settled_reach_cli.loading.read.slow_path import plain_data
 from settled_reach_cli.loading.schema import content_validator
 from settled_reach_cli.loading.yaml.nodes import Node, as_list
-from settled_reach_cli.loading.yaml.scalars import write_scalar
-from settled_reach_cli.loading.yaml.writing import Verbatim, block_yaml, on_one_row, quoted
+from settled_reach_cli.loading.yaml.scalars import Verbatim, write_scalar
+from settled_reach_cli.loading.yaml.writing import block_yaml, on_one_row, quoted
 from settled_reach_cli.model.blocks import KEYS_OF_BLOCKS, KINDS_BY_KEY, as_prerequisites, read_block
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, NO_EFFECTS, Character, Event, Fact, Line, Npc

@@ -16,9 +16,9 @@ from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.positions import tree_of, where
 from settled_reach_cli.loading.schema import PROSE_KEYS
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.edits import alias_after, items_added, set_yaml
+from settled_reach_cli.loading.yaml.edits import alias_after, items_added, set_value
 from settled_reach_cli.loading.yaml.nodes import Node, nodes_in
-from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.loading.yaml.scalars import Verbatim, write_scalar
 from settled_reach_cli.loading.yaml.writing import inline_yaml, quoted
 from settled_reach_cli.model.config import CONFIG_FILE
 from settled_reach_cli.model.content import Line, Npc
@@ -168,9 +168,9 @@ def _category_edit(text: str, settings: Node, categories: Sequence[str]) -> Edit
     if old and old.items:
         return items_added(text, old, names[-1:])
     if vocabulary and vocabulary.pairs is not None:
-        return set_yaml(text, vocabulary, "categories", listed)
+        return set_value(text, vocabulary, "categories", Verbatim(listed))
     if vocabulary or settings.flow:
-        return set_yaml(text, settings, "vocabulary", f"{{categories: {listed}}}")
+        return set_value(text, settings, "vocabulary", Verbatim(f"{{categories: {listed}}}"))
     gap = "\n" if text and not text.endswith(("\n", "\r")) else ""
     return Edit(len(text), len(text), f"{gap}vocabulary:\n  categories: {listed}\n")
 
@@ -260,4 +260,6 @@ def key_addition(project: Project, problem: Problem) -> Fix | None:
         if key not in PROSE_KEYS:
             return None
         value = f'"{MARK}"'
-    return Fix(f"Add {key}: {value}", (set_yaml(project.files[place.path].text, holder, key, value),), safe=False)
+    return Fix(
+        f"Add {key}: {value}", (set_value(project.files[place.path].text, holder, key, Verbatim(value)),), safe=False
+    )

@@ -5,13 +5,13 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from settled_reach_cli.editing.writing import edited
 from settled_reach_cli.lint.file_names import SAME_FILE, clashes, unfit_names
 from settled_reach_cli.loading.loader import Files, load_project
-from settled_reach_cli.loading.mentions import kinds_naming
-from settled_reach_cli.loading.positions import mentions, node_at, span_of, tree_of, where
+from settled_reach_cli.loading.mentions import keys_and_values
+from settled_reach_cli.loading.positions import mentions_anywhere, node_at, span_of, tree_of, where
 from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.loading.translations import translations, whole
 from settled_reach_cli.loading.voice_lock import has_lock, read_lock
@@ -19,7 +19,7 @@ from settled_reach_cli.loading.yaml.edits import rewritten
 from settled_reach_cli.model.config import CONFIG_FILE, VOICE_LOCK
 from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import Edit, SrError
-from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.project import ITEMS, Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.vocabulary import ANY_ROLE, FACT_TOPIC, FLAGGED, NPC_PREFIX, PLAYER, RESERVED_CATEGORY
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
@@ -49,13 +49,7 @@ class Target(NamedTuple):
 
 def names_of(project: Project, kind: str) -> set[str]:
     """Return the names of this kind, whether declared or only used."""
-    declared: dict[str, Iterable[str]] = {
-        "fact": project.facts,
-        "npc": project.npc_ids,
-        "event": project.events,
-        "character": project.characters,
-    }
-    return project.used_names(kind).union(declared.get(kind, ()))
+    return project.used_names(kind).union(project.npc_ids if kind == "npc" else ITEMS[kind](project))
 
 
 def check_fact_id(project: Project, name: str) -> None:
@@ -268,7 +262,9 @@ class Rename:
     def _check_words(self, after: Project) -> None:
         for path, uses in self._uses.items():
             meant = Counter((use.old, use.new) for use in uses if use.old != use.new)
-            was, now = (_words(read_text(each.files[path], each.config).documents) for each in (self.project, after))
+            was, now = (
+                keys_and_values(read_text(each.files[path], each.config).documents) for each in (self.project, after)
+            )
             differing = [pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]]
             if len(was) != len(now) or Counter(differing) != meant:
                 raise SrError(
@@ -311,30 +307,19 @@ def _half_done(why: str) -> SrError:
     )
 
 
-def _words(value: Any) -> list[Any]:
-    """Return every key and value, in order."""
-    if isinstance(value, dict):
-        return [word for key, each in value.items() for word in (key, *_words(each))]
-    return [word for each in value for word in _words(each)] if isinstance(value, list) else [value]
-
-
 def _uses(project: Project, target: Target) -> Iterator[Use]:
     declared = None
-    kinds = kinds_naming(target.kind)
-    for path in dict.fromkeys(path for kind in kinds for path in project.paths_naming(kind, target.spellings)):
-        for mention in mentions(project, path):
-            if mention.kind not in kinds or mention.name not in target.spellings:
-                continue
-            if mention.declares and not mention.origin.on_key:
-                item = Origin(path, mention.origin.pointer[:3])
-                if declared and (declared != item or target.kind != "npc"):
-                    raise SrError(
-                        f"{shown(mention.name)} is given twice, at {where(project, declared)} and "
-                        f"{where(project, item)}, so there is no telling which is meant.",
-                        "Change one of them by hand first.",
-                    )
-                declared = item
-            yield Use(mention.origin, mention.name, target.spellings[mention.name])
+    for mention in mentions_anywhere(project, target.kind, target.spellings):
+        if mention.declares and not mention.origin.on_key:
+            item = Origin(mention.origin.path, mention.origin.pointer[:3])
+            if declared and (declared != item or target.kind != "npc"):
+                raise SrError(
+                    f"{shown(mention.name)} is given twice, at {where(project, declared)} and "
+                    f"{where(project, item)}, so there is no telling which is meant.",
+                    "Change one of them by hand first.",
+                )
+            declared = item
+        yield Use(mention.origin, mention.name, target.spellings[mention.name])
 
 
 def _topic(fact: str) -> str:
@@ -360,8 +345,7 @@ def _flag_uses(project: Project, target: Target) -> Iterator[Use]:
             f"{'does' if _topic(rival) == old else 'then would'}, so there is no telling which the gates on it mean.",
             "Make this rename by hand." if _topic(rival) == old else "Choose a name that ends differently.",
         )
-    for path in project.paths_naming("attribute", [pair]):
-        yield from (Use(each.origin, old, new) for each in mentions(project, path) if each[:2] == ("attribute", pair))
+    yield from (Use(each.origin, old, new) for each in mentions_anywhere(project, "attribute", [pair]))
     if declared := project.attributes.get(FLAGGED):
         shared = rival and _topic(rival) == old
         for index, value in enumerate(declared.values):

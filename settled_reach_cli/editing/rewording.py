@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from settled_reach_cli.editing.writing import edited, edited_text
 from settled_reach_cli.loading.read.file import read_text
 from settled_reach_cli.loading.read.parse import parse
-from settled_reach_cli.loading.yaml.edits import is_written_out, removed, set_value, value_start
+from settled_reach_cli.loading.yaml.edits import is_written_out, own_pair, removed, set_value, value_start
 from settled_reach_cli.loading.yaml.nodes import Node, Tree, find
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.grouping import grouped
@@ -73,8 +73,8 @@ class _File:
             lent = node and node.start in tree.aliased and is_written_out(text, item, field)
             if words is not None:
                 edits.append(set_value(text, item, field, words))
-            elif not lent and (removal := removed(text, item, field)):
-                edits += removal
+            elif not lent and (pair := own_pair(item, field)):
+                edits += removed(text, item, pair)
             else:
                 raise CannotReword(
                     self._asked_for(pointer, field),

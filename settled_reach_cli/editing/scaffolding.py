@@ -15,7 +15,8 @@ from settled_reach_cli.loading.disk import read_folder
 from settled_reach_cli.loading.infer_npcs import is_surely, with_everyone
 from settled_reach_cli.loading.loader import Files, bundled_characters, bundled_sample, load_project
 from settled_reach_cli.loading.schema import SAMPLES_OWN_FACTS, bundled_root, bundled_schema, content_schema
-from settled_reach_cli.loading.yaml.writing import Verbatim, block_yaml
+from settled_reach_cli.loading.yaml.scalars import Verbatim
+from settled_reach_cli.loading.yaml.writing import block_yaml
 from settled_reach_cli.model.config import CONFIG_FILE, Config
 from settled_reach_cli.model.content import Character, Npc
 from settled_reach_cli.model.features import features_used

@@ -1,5 +1,6 @@
 """Writing a recording or a witness as a scenario file, without ever replacing something else."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 from settled_reach_cli.editing.replacing import WITNESS, Kind, check_replaceable, with_checksum
 from settled_reach_cli.editing.writing import write_outputs
 from settled_reach_cli.lint.file_names import SAME_FILE, clashes, why_unfit
-from settled_reach_cli.loading.yaml.unparsed import holds_only_keys
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.wording import shown, unseen_in
@@ -15,6 +15,7 @@ from settled_reach_cli.scenarios.playthrough import SCENARIO_KEYS, Playthrough
 from settled_reach_cli.scenarios.steps import scenario_yaml
 
 _HEADER = "# Recorded by sr play. `sr play FILE` checks it, and `sr play --after FILE` goes on from it.\n"
+_OUR_ROW = re.compile(rf"(?:{'|'.join(SCENARIO_KEYS)}):|[ -] |\s*$")  # or else indented, a list's item, or blank
 # A recording cannot be made again by a command, so it is replaced only by one that goes on from it.
 _RECORDING = Kind(
     "empty",
@@ -93,7 +94,7 @@ def recording_over(path: Path, scenario: Scenario, text: str, force: bool) -> Re
     rows = (row for row in text.splitlines() if row != _HEADER.rstrip())
     plain = _RECORDING._replace(
         name="a scenario with no comments or other content",
-        describes=lambda path: holds_only_keys(rows, SCENARIO_KEYS),
+        describes=lambda path: all(_OUR_ROW.match(row) and not re.search(r"(^|\s)#", row) for row in rows),
         cure="Give --record another name: the new file will start with this one's steps. --force replaces it.",
     )
     return Recording(path, force, scenario.name, scenario.description, plain)

@@ -90,6 +90,26 @@ def _names_in(folder: Path) -> list[str]:
         return []
 
 
+def visible_files(folder: Path, follows_links: bool = False, may_skip: bool = False) -> Iterator[str]:
+    """Yield the files at any depth, in order, but not hidden ones, such as the `._name` that a Mac leaves.
+
+    Raises SrError for a folder that cannot be opened, unless it `may_skip` those.
+    """
+
+    def refuse(error: OSError) -> None:
+        raise SrError(f"The folder {error.filename} cannot be opened: {error.strerror}.", "Check its permissions.")
+
+    seen = set()
+    for top, folders, names in os.walk(folder, onerror=None if may_skip else refuse, followlinks=follows_links):
+        real = os.path.realpath(top) if follows_links else top
+        if real in seen:  # a link led here again
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (top + os.sep + name for name in sorted(names) if not name.startswith("."))
+
+
 class _Walk:
     """Reads each file once, however many links lead to it."""
 

@@ -5,7 +5,6 @@ import os
 import posixpath
 import subprocess
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from settled_reach_cli.loading.misnamed import is_near_miss, without_strangers
 from settled_reach_cli.loading.read.file import Limit, Unreadable, too_large
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.model.config import CONFIG_FILE, Config
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.wording import did_you_mean, shown
@@ -61,9 +61,16 @@ def read_revision(root: Path, revision: str) -> dict[str, bytes | Unreadable]:
     return files | without_strangers(_files(story, revision, config), config)
 
 
-def _git(folder: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def _git(
+    folder: Path, *arguments: str, given: bytes = b"", index: Path | None = None
+) -> subprocess.CompletedProcess[bytes]:
+    """Run git in the folder's repository, though a hook's variables describe another."""
     try:
-        return _run_git(folder, *arguments, given=given)
+        environment = {key: value for key, value in os.environ.items() if key not in _OF_ONE_REPOSITORY}
+        environment |= _named_repository(folder.resolve()) | ({"GIT_INDEX_FILE": str(index)} if index else {})
+        return subprocess.run(
+            ["git", *arguments], cwd=folder, input=given, capture_output=True, env=environment, check=False
+        )
     except OSError as error:
         why = "it is not installed, or not on the PATH" if isinstance(error, FileNotFoundError) else error.strerror
         raise SrError(f"git cannot be run: {why}.", f"Install git, {_OR_A_FOLDER}") from error
@@ -121,10 +128,7 @@ def _listed(folder: Path, commit: str, prefix: str = "") -> Iterator[tuple[str, 
 
 def _batch(entries: Mapping[str, _Entry], option: str) -> Iterator[tuple[str, int, bytes]]:
     """Yield each path with its size, and under `--batch` with its bytes."""
-    paths = defaultdict(list)
-    for path, entry in entries.items():
-        paths[entry.repository].append(path)
-    for repository, group in paths.items():
+    for repository, group in grouped(entries, lambda path: entries[path].repository).items():
         names = "".join(entries[path].name + "\n" for path in group).encode()
         cure = "Run `git fetch`, and `git fsck` if that does not help."
         answers = io.BytesIO(_output(repository, "The files cannot be read.", cure, "cat-file", option, given=names))
@@ -227,17 +231,6 @@ def _link_targets(entries: Mapping[str, _Entry], links: Iterable[str]) -> dict[s
     return targets
 
 
-def _run_git(
-    folder: Path, *arguments: str, given: bytes = b"", index: Path | None = None
-) -> subprocess.CompletedProcess[bytes]:
-    """Run git in the folder's repository, though a hook's variables describe another. Raises OSError if it cannot."""
-    environment = {key: value for key, value in os.environ.items() if key not in _OF_ONE_REPOSITORY}
-    environment |= _named_repository(folder.resolve()) | ({"GIT_INDEX_FILE": str(index)} if index else {})
-    return subprocess.run(
-        ["git", *arguments], cwd=folder, input=given, capture_output=True, env=environment, check=False
-    )
-
-
 def _named_repository(folder: Path) -> dict[str, str]:
     """Return what git's `--git-dir` and `--work-tree` said, as whole paths, unless git does better to look itself."""
     git_dir, work_tree = os.environ.get("GIT_DIR"), os.environ.get("GIT_WORK_TREE")
@@ -285,9 +278,9 @@ def _untracked_in(folder: Path) -> list[Path]:
     """Return the untracked files and folders of the repository that holds the folder, ignored ones included."""
     try:
         top = _path(folder, "--show-toplevel")
-        listed = _run_git(top, "ls-files", "-z", "--others", "--directory", index=_index(top))
+        listed = _git(top, "ls-files", "-z", "--others", "--directory", index=_index(top))
         listed.check_returncode()
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, SrError, subprocess.CalledProcessError) as error:
         raise SrError(
             f"git cannot say which files of {folder} it tracks.",
             "Check that `git status` works there, or leave out --tracked.",
@@ -306,7 +299,7 @@ def _index(top: Path) -> Path | None:
 
 
 def _path(folder: Path, option: str) -> Path:
-    said = _run_git(folder, "rev-parse", option)
+    said = _git(folder, "rev-parse", option)
     said.check_returncode()
     return Path(os.fsdecode(said.stdout).removesuffix("\n")).resolve()
 

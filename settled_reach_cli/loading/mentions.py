@@ -10,11 +10,6 @@ from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import PLAYER
 
 
-def kinds_naming(kind: str) -> tuple[str, ...]:
-    """Return the kinds of mention that may mean a name of this kind. An item is a line or an event."""
-    return (kind, "item") if kind in ("line", "event") else (kind,)
-
-
 class Mention(NamedTuple):
     kind: str  # "fact", "npc", "line" and so on; "attribute" is a pair, named `key=value`
     name: str
@@ -35,6 +30,13 @@ class Mention(NamedTuple):
         """Return whether this is where the name is given, rather than a use of it."""
         keys = [step for step in self.origin.pointer if isinstance(step, str)]
         return keys[-1] in ("id", "aliases") or keys == ["attributes", "key"]
+
+
+def keys_and_values(value: Any) -> list[Any]:
+    """Return every key and scalar at any depth, in order."""
+    if isinstance(value, dict):
+        return [word for key, each in value.items() for word in (key, *keys_and_values(each))]
+    return [word for each in value for word in keys_and_values(each)] if isinstance(value, list) else [value]
 
 
 def _spread(values: list[Any]) -> list[Any]:

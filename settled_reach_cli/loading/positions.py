@@ -1,6 +1,6 @@
 """Where things stand in a file. Worked out on request, and from one item where the file allows it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from settled_reach_cli.loading.mentions import Mention, mentions_in
 from settled_reach_cli.loading.read.file import read_text, validator_for
@@ -131,6 +131,13 @@ def mentions_named(project: Project, path: str, kind: str, names: Collection[str
     if found is None:
         found = mentions(project, path)
     return [each for each in found if each.kind == kind and each.name in here]
+
+
+def mentions_anywhere(project: Project, kind: str, names: Collection[str]) -> Iterator[Mention]:
+    """Yield where these names stand in any file. A line or an event may also be named as an item."""
+    for each in (kind, "item") if kind in ("line", "event") else (kind,):
+        for path in project.paths_naming(each, names):
+            yield from mentions_named(project, path, each, names)
 
 
 def _mentions(file: SourceFile, config: Config) -> list[Mention]:

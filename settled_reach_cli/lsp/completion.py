@@ -8,8 +8,8 @@ from settled_reach_cli.lint.rule import all_rules
 from settled_reach_cli.loading.yaml.writing import inline_yaml
 from settled_reach_cli.lsp.cursor import Cursor, under_dash
 from settled_reach_cli.lsp.folders import Ranges
-from settled_reach_cli.lsp.navigation import ITEMS, words_of
-from settled_reach_cli.model.project import Project
+from settled_reach_cli.lsp.navigation import words_of
+from settled_reach_cli.model.project import ITEMS, Project
 from settled_reach_cli.model.vocabulary import ANY_ROLE, PLAYER
 from settled_reach_cli.model.wording import listing
 

@@ -1,12 +1,15 @@
-"""What the cursor stands on, and what the format allows there."""
+"""What the cursor stands on, and what the format allows there.
+
+It goes by indentation and brackets, since a file being typed seldom parses.
+"""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from settled_reach_cli.loading.read.file import validator_for
 from settled_reach_cli.loading.schema import SchemaNode
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.unparsed import InComment, scan_at
 from settled_reach_cli.model.config import Config
 from settled_reach_cli.model.source import SourceFile
 
@@ -41,20 +44,117 @@ class Cursor(NamedTuple):
 
 def cursor_at(file: SourceFile, offset: int, config: Config) -> Cursor | None:
     """Return what stands at the offset, or None in an ordinary comment or under a key that the format lacks."""
-    found = scan_at(file, offset, bare_list_key="lines")
-    if found is None:
-        return None
-    if isinstance(found, InComment):
-        return _in_suppression(found, offset)
-    schema_node = validator_for(file.path, config).root.at(found.keys)
+    line, column = file.position(offset)
+    row, at = file.line_text(line), column - 1
+    row_offset = offset - at
+    nesting = _Nesting()
+    for above in reversed(list(_rows_above(file, line, row[:at]))):
+        for token in patterns.TOKEN.finditer(above):
+            nesting.read(token)
+        nesting.is_value = False
+    word, start, has_colon = "", offset, False
+    for token in patterns.TOKEN.finditer(row):
+        group = _scalar_group(token)
+        if token["comment"] and token.start() < at:
+            return _in_suppression(token["comment"], row_offset + token.start(), offset)
+        if group and token.start(group) <= at <= token.end(group):
+            word, start, has_colon = token[group], row_offset + token.start(group), bool(token["colon"])
+            break
+        if token.start() >= at:
+            break
+        if token["colon"] and token.end() == at:
+            return None  # a value would be glued to the colon
+        nesting.read(token)
+    keys, is_value = tuple(nesting.keys), nesting.is_value
+    schema_node = validator_for(file.path, config).root.at(keys)
     if schema_node is None:
         return None
-    is_value = found.is_value
+    is_in_braces = nesting.brackets and (nesting.siblings or not is_value)
+    siblings = nesting.siblings if is_in_braces else _neighbours(file, line, _lead(row[:at])[1])
     if schema_node.takes_name and schema_node.is_mapping:  # in a list, it is a name
-        is_value |= file.text[: found.start].rpartition(f"{found.keys[-1]}:")[2].lstrip().startswith(("-", "["))
-    return Cursor(
-        found.keys, schema_node, found.word, found.start, found.end, found.has_colon, is_value, found.siblings
-    )
+        is_value |= file.text[:start].rpartition(f"{keys[-1]}:")[2].lstrip().startswith(("-", "["))
+    return Cursor(keys, schema_node, word, start, start + len(word), has_colon, is_value, siblings)
+
+
+class _Nesting:
+    """The keys and brackets that are open after the tokens read so far."""
+
+    def __init__(self) -> None:
+        self.keys: list[str] = []
+        self.brackets: list[int] = []  # how many keys stood when each was opened
+        self.siblings: dict[str, str] = {}
+        self.is_value = False
+
+    def read(self, token: re.Match[str]) -> None:
+        group, sign = _scalar_group(token), token["sign"]
+        if group and token["colon"]:
+            self.keys.append(token[group])
+            self.is_value = True
+        elif group and self.brackets and len(self.keys) > self.brackets[-1]:
+            self.siblings[self.keys[-1]] = token[group]
+        elif sign in ("[", "{"):
+            self.brackets.append(len(self.keys))
+            self.is_value, self.siblings = sign == "[", self.siblings if sign == "[" else {}
+        elif sign and self.brackets:
+            depth = self.brackets[-1] if sign == "," else self.brackets.pop()
+            del self.keys[depth:]
+            self.is_value = False
+
+
+def _scalar_group(token: re.Match[str]) -> str | None:
+    """Return the name of the group that holds the token's text, if it is a scalar."""
+    return next((name for name in ("plain", "double", "single") if token[name] is not None), None)
+
+
+def _lead(row: str) -> tuple[int, int]:
+    """Return the columns of the row's first dash or word, and of its first word."""
+    match = patterns.INDENT_AND_DASHES.match(row)
+    assert match
+    return match.end(1), match.end()
+
+
+def _rows_above(file: SourceFile, line: int, before: str) -> Iterator[str]:
+    """Yield the rows that this one is nested in, nearest first."""
+    limit, word = _lead(before)
+    in_list = word > limit
+    for number in range(line - 1, 0, -1):
+        if not (limit or in_list):
+            return
+        row = file.line_text(number)
+        indent, word = _lead(row)
+        if not row.strip() or row[indent] == "#":
+            continue
+        if row.startswith("---"):
+            break
+        # A list may stand level with its key.
+        if word < limit or (in_list and word == limit):
+            yield row
+        elif indent >= limit:
+            continue
+        limit, in_list = indent, word > indent
+    if in_list:
+        yield "lines:"  # a list with no heading holds lines
+
+
+def _neighbours(file: SourceFile, line: int, column: int) -> dict[str, str]:
+    """Return the other keys of the block mapping whose keys stand in this column."""
+    found = {}
+    for step in (-1, 1):
+        number, row = line, file.line_text(line)
+        while (step > 0 or "-" not in row[:column]) and 0 < number + step <= len(file.line_starts):
+            number += step
+            below = file.line_text(number)
+            indent, word = _lead(below)
+            if not below.strip() or below[indent] == "#" or indent > column:
+                continue
+            if word != column or (step > 0 and indent < column) or below.startswith("---"):
+                if indent == column and not below.startswith("---"):
+                    continue  # a list, level with its key
+                break
+            row = below
+            key, _, value = row[word:].partition(":")
+            found[key] = value.strip()
+    return found
 
 
 class UnderDash(NamedTuple):
@@ -79,14 +179,13 @@ def under_dash(file: SourceFile, cursor: Cursor, config: Config) -> UnderDash | 
     inside = cursor_at(moved, cursor.start + len(padding), config)
     if not inside or not inside.on_key:
         return None
-    heading = patterns.INDENT_AND_DASHES.match(next((row for row in outer if row[indent:column] != "-"), ""))
-    assert heading
-    return UnderDash(padding, inside, bool(heading.string) and heading.end() == indent)
+    heading = next((row for row in outer if row[indent:column] != "-"), "")
+    return UnderDash(padding, inside, bool(heading) and _lead(heading)[1] == indent)
 
 
-def _in_suppression(comment: InComment, offset: int) -> Cursor | None:
+def _in_suppression(text: str, comment_start: int, offset: int) -> Cursor | None:
     """Return the rule's name at the offset, if that is inside the brackets of `# sr: ignore[...]`."""
-    text, at = comment.text, offset - comment.start
+    at = offset - comment_start
     names = _RULE_LIST.search(text)
     if not names or not text.index("[", names.start()) < at <= names.end():
         return None
@@ -94,4 +193,4 @@ def _in_suppression(comment: InComment, offset: int) -> Cursor | None:
     start, end = next((each.span() for each in words), (at, at))
     schema_node = SchemaNode()
     schema_node.kind = "rule"
-    return Cursor((), schema_node, text[start:end], comment.start + start, comment.start + end, False, True, {})
+    return Cursor((), schema_node, text[start:end], comment_start + start, comment_start + end, False, True, {})

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from settled_reach_cli.lint.runner import Report, lint
-from settled_reach_cli.loading.disk import paths_beside_story, read_folder
+from settled_reach_cli.loading.disk import paths_beside_story, read_folder, visible_files
 from settled_reach_cli.loading.loader import Files, Loader
 from settled_reach_cli.loading.misnamed import is_named_like_yaml
 from settled_reach_cli.loading.yaml.cached_file import decode
@@ -113,9 +113,7 @@ class Folder:
             str(self.root / path) for path in (CONFIG_FILE, *self._disk, *paths_beside_story(self.root, self._config))
         }
         for top in (self._config.content, self._config.fact_catalog):
-            for folder, inner, names in os.walk(self.root / top):
-                inner[:] = [name for name in inner if not name.startswith(".")]
-                paths.update(folder + os.sep + name for name in names if is_named_like_yaml(name))
+            paths.update(filter(is_named_like_yaml, visible_files(self.root / top, may_skip=True)))
         for path in paths:
             try:
                 status = os.stat(path)  # noqa: PTH116

@@ -1,31 +1,17 @@
 """Where a name is given and where it is used, a file's outline, and the search for an id."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from heapq import nsmallest
 from typing import NamedTuple
 
 from lsprotocol import types
 
-from settled_reach_cli.loading.mentions import kinds_naming
-from settled_reach_cli.loading.positions import mentions, span_of
+from settled_reach_cli.loading.positions import mentions_anywhere, span_of
 from settled_reach_cli.lsp.folders import Folder, Ranges
-from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc, Triangle
-from settled_reach_cli.model.project import Project
+from settled_reach_cli.model.content import Character, Line, Npc, Triangle
+from settled_reach_cli.model.project import ITEMS, Item, Project
 from settled_reach_cli.model.source import Origin, Span
-from settled_reach_cli.model.variables import StoryVariable
 
-Item = Line | Event | Fact | Npc | Character | StoryVariable | Triangle
-# What each kind of name may stand for, by id.
-ITEMS: dict[str, Callable[[Project], Mapping[str, Item]]] = {
-    "line": lambda project: project.lines_by_id,
-    "event": lambda project: project.events,
-    "item": lambda project: {**project.events, **project.lines_by_id},
-    "fact": lambda project: project.facts,
-    "npc": lambda project: project.npcs,
-    "character": lambda project: project.characters,
-    "variable": lambda project: project.variables,
-    "triangle": lambda project: project.triangles,
-}
 RENAMEABLE = ("fact", "npc", "line", "event", "character", "variable", "item")
 _MOST = 100  # placing each costs a parse, and the editor asks again as the query grows
 _KINDS = {
@@ -77,16 +63,9 @@ def definitions(project: Project, kind: str, name: str) -> list[Span]:
 def references(project: Project, kind: str, name: str, with_definition: bool) -> list[Span]:
     meant = project.npc_ids.get(name) if kind == "npc" else None
     spellings = {name, *(each for each, npc in project.npc_ids.items() if npc == meant)}
-    kinds = kinds_naming(kind_meant(project, kind, name) or kind)
-    places = (place for each in kinds for place in _places(project, each, spellings))
-    return sorted({span for span, declares in places if with_definition or not declares})
-
-
-def _places(project: Project, kind: str, names: set[str]) -> Iterator[tuple[Span, bool]]:
-    for path in project.paths_naming(kind, names):
-        for each in mentions(project, path):
-            if each.kind == kind and each.name in names:
-                yield _name_span(project, each.origin, each.name), each.declares and not each.origin.on_key
+    found = mentions_anywhere(project, kind_meant(project, kind, name) or kind, spellings)
+    wanted = (each for each in found if with_definition or not each.declares or each.origin.on_key)
+    return sorted({_name_span(project, each.origin, each.name) for each in wanted})
 
 
 class Symbol(NamedTuple):

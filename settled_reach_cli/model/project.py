@@ -411,3 +411,17 @@ class Project:
         if name in self.known[kind] or self.paths_naming(kind, [name]):
             return name
         return pick(kind.replace("_", " "), name, {each: each for each in self.known[kind]})
+
+
+Item = Line | Event | Fact | Npc | Character | StoryVariable | Triangle
+# What each kind of name may stand for, by id.
+ITEMS: dict[str, Callable[[Project], Mapping[str, Item]]] = {
+    "line": lambda project: project.lines_by_id,
+    "event": lambda project: project.events,
+    "item": lambda project: {**project.events, **project.lines_by_id},
+    "fact": lambda project: project.facts,
+    "npc": lambda project: project.npcs,
+    "character": lambda project: project.characters,
+    "variable": lambda project: project.variables,
+    "triangle": lambda project: project.triangles,
+}

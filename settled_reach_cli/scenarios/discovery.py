@@ -1,13 +1,13 @@
 """Finding the scenarios that a command line names, inside the project or anywhere else."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from settled_reach_cli.loading.config import is_excluded
-from settled_reach_cli.loading.disk import fetch, find_root, paths_from_root
+from settled_reach_cli.loading.disk import fetch, find_root, paths_from_root, visible_files
 from settled_reach_cli.loading.loader import with_scenario_files
-from settled_reach_cli.loading.yaml.unparsed import scenario_keys_in
 from settled_reach_cli.model.config import CONFIG_FILE, YAML_ENDINGS, Profile
 from settled_reach_cli.model.content import Scenario
 from settled_reach_cli.model.problems import SrError
@@ -17,6 +17,8 @@ from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import did_you_mean, listing, shown
 from settled_reach_cli.scenarios.playthrough import Failure, Run, run_scenario
 
+# Such as `scenario:`, `"steps":` or the misspelt `Scenaro:`, at or near the margin of a file that may not parse.
+_SCENARIO_KEY = re.compile(r"""^[ {]{0,2}["']?(scen\w*|steps?)["']?\s*:""", re.I | re.M)
 _NO_SCENARIO = "A scenario is a .yaml file with `scenario: a-name` and `steps:`. `sr play --record FILE` makes one."
 
 
@@ -85,25 +87,19 @@ class ScenarioFinder:
             return path.absolute().as_posix()
 
     def _yaml_under(self, folder: Path) -> Iterator[Path]:
-        def refuse(error: OSError) -> None:
-            raise SrError(f"The folder {error.filename} cannot be opened: {error.strerror}.", "Check its permissions.")
-
         skip_excluded = not is_excluded(self._key(folder), self._config)  # an excluded folder can still be asked for
-        for above, folders, names in os.walk(folder, onerror=refuse):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            for name in sorted(names):
-                path = Path(above, name)
-                key = self._key(path)
-                is_yaml = name.lower().endswith(YAML_ENDINGS) and not name.startswith((".", "~$"))
-                if is_yaml and key != CONFIG_FILE and not (skip_excluded and is_excluded(key, self._config)):
-                    yield path
+        for path in map(Path, visible_files(folder)):
+            key = self._key(path)
+            is_yaml = path.name.lower().endswith(YAML_ENDINGS) and not path.name.startswith("~$")
+            if is_yaml and key != CONFIG_FILE and not (skip_excluded and is_excluded(key, self._config)):
+                yield path
 
 
 def _scenarios_in(project: Project, path: str, asked_for: bool) -> list[Scenario | Run]:
     """Return the file's scenarios. In a folder, a broken file is a failed run only if it may be a scenario."""
     scenarios = [each for each in project.scenarios if each.origin.path == path]
     text = project.files[path].text
-    keys = scenario_keys_in(text)
+    keys = _SCENARIO_KEY.findall(text)
     if not (asked_for or keys or not text or "scenarios" in PurePosixPath(path).parts):
         return [*scenarios]
     failures = [

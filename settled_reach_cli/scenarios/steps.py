@@ -11,7 +11,8 @@ from settled_reach_cli.engine.step import step
 from settled_reach_cli.loading.mentions import names_in
 from settled_reach_cli.loading.read.file import read_file
 from settled_reach_cli.loading.schema import content_validator
-from settled_reach_cli.loading.yaml.writing import Verbatim, block_yaml, inline_yaml
+from settled_reach_cli.loading.yaml.scalars import Verbatim
+from settled_reach_cli.loading.yaml.writing import block_yaml, inline_yaml
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project, pick

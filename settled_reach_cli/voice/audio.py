@@ -11,6 +11,7 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import Any, NamedTuple
 
+from settled_reach_cli.loading.disk import visible_files
 from settled_reach_cli.loading.yaml.patterns import LFS_POINTER
 from settled_reach_cli.model.problems import SrError
 
@@ -49,7 +50,7 @@ def sound_files(folder: Path) -> tuple[list[SoundFile], list[Path]]:
     if not folder.is_dir():
         raise SrError(f"There is no folder {folder}.", "Give the folder that holds the takes. It may be empty.")
     try:
-        found = [(path, path.suffix.lower()) for path in _paths_in(folder)]
+        found = [(path, path.suffix.lower()) for path in map(Path, visible_files(folder, follows_links=True))]
         paths = [path for path, ending in found if ending in ENDINGS]
         batches = (paths[start : start + 100] for start in range(0, len(paths), 100))
         with ThreadPoolExecutor() as pool:  # a digest is slower than a disk, and needs no lock
@@ -58,23 +59,6 @@ def sound_files(folder: Path) -> tuple[list[SoundFile], list[Path]]:
         cure = "Check its permissions, and that no other program has it locked."
         raise SrError(f"Cannot read {error.filename or folder}: {error.strerror or error}.", cure) from error
     return files, [path for path, ending in found if ending in _UNREAD_ENDINGS]
-
-
-def _paths_in(folder: Path) -> Iterator[Path]:
-    """Yield the files at any depth, but not hidden ones, such as the `._name.wav` that a Mac leaves."""
-
-    def stop(error: OSError) -> None:
-        raise error
-
-    seen = set()
-    for top, folders, names in os.walk(folder, onerror=stop, followlinks=True):
-        real = os.path.realpath(top)
-        if real in seen:  # a link led here again
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(each for each in folders if not each.startswith("."))
-        yield from map(Path(top).joinpath, sorted(name for name in names if not name.startswith(".")))
 
 
 def _digested(path: Path) -> SoundFile:

@@ -195,6 +195,16 @@ def test_the_games_own_key_passes_through_a_gate_with_a_number(desk):
     assert built_lines(desk)["tell"]["prerequisites"] == {"variables": [gate]}
 
 
+def test_the_games_own_key_passes_through_a_nested_block(desk):
+    story(desk)
+    desk.write("sr.yaml", "game: {reads: all, loads: build}\nextra_keys: [hint]\n")
+    block = "{variables: [{variable: asked, is: 4, hint: inner}], hint: outer}"
+    desk.edit("content/story.yaml", "at_most: 5}]", f"at_most: 5}}], unless: {block}")
+    build(desk)
+    gate = {"variable": "asked", "is": 4, "hint": "inner"}
+    assert built_lines(desk)["tell"]["prerequisites"]["unless"] == [{"variables": [gate], "hint": "outer"}]
+
+
 @pytest.mark.parametrize("seed", range(9 * SWEEP))
 def test_rust_agrees_on_a_random_story(desk, rust, seed):
     desk.story(**TimedAuthor(seed).story())

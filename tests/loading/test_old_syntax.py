@@ -108,6 +108,10 @@ def test_the_workshops_list_of_knowledge():
             "prerequisites:\n- knows: world.key\n- friend: npc:kael",
             f"prerequisites:\n  facts: [{KEY}]\n  relationship: {FRIEND}",
         ),
+        (
+            f"prerequisites: {{facts: [{GATE}], knows: world.key, knows_of: world.key}}",
+            f"prerequisites: {{facts: [{KEY}, {KEY}, {GATE}]}}",
+        ),
         ("prerequisites: [{knows: world.key}]", f"prerequisites: {{facts: [{KEY}]}}"),
         ("prerequisites:\n  facts:\n    - knows: world.key", f"prerequisites:\n  facts:\n    - {KEY}"),
         (

@@ -3,9 +3,7 @@ import yaml_rs
 
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.scalars import write_scalar
-from settled_reach_cli.loading.yaml.unparsed import InComment, scan_at
 from settled_reach_cli.loading.yaml.writing import inline_yaml
-from settled_reach_cli.model.source import SourceFile
 
 
 def all_patterns():
@@ -30,14 +28,3 @@ def test_each_sign_is_the_first_character_of_its_pattern():
 def test_a_written_scalar_reads_back(value):
     for written in (inline_yaml(value), *(write_scalar(value, style, flow=True) for style in ("", "'", '"'))):
         assert yaml_rs.loads(f"[{written}]") == [value]
-
-
-def scanned(text):
-    return scan_at(SourceFile("a.yaml", text.replace("^", "")), text.index("^"), "lines")
-
-
-def test_the_scanner_finds_its_place_in_an_unfinished_file():
-    found = scanned("- id: a\n  effects: {mood: [{target: ada, mood: wa^")
-    assert (found.keys, found.word, found.siblings) == (("lines", "effects", "mood", "mood"), "wa", {"target": "ada"})
-    assert scanned("role: a  # no^te") == InComment(9, "# note")
-    assert scanned("role:^") is None

@@ -7,6 +7,7 @@ gates and effects name variables; and effects name triangles. This finds a stale
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.lint.examples import HELLO
 from settled_reach_cli.lint.rule import Problems, Rule, mentions_of
+from settled_reach_cli.model.project import ITEMS
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import did_you_mean, near_miss, shown
 
@@ -18,13 +19,9 @@ def check(analysis: Analysis) -> Problems:
     project = analysis.project
     if project.has_unopened_file:
         return
-    for kind, nouns, registries in (
-        ("line", ("line",), [project.lines_by_id]),
-        ("event", ("event",), [project.events]),
-        ("item", ("line", "event"), [project.lines_by_id, project.events]),
-        ("triangle", ("triangle",), [project.triangles]),
-        ("variable", ("variable",), [project.variables]),
-    ):
+    for kind in ("line", "event", "item", "triangle", "variable"):
+        nouns = ("line", "event") if kind == "item" else (kind,)
+        registries = [ITEMS[noun](project) for noun in nouns]
         unknown = project.used_names(kind).difference(*registries)
         if not unknown:
             continue

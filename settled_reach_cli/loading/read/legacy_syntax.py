@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 
-from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.edits import below, respelling, separator
+from settled_reach_cli.loading.yaml.edits import below, removed, respelling, separator
 from settled_reach_cli.loading.yaml.nodes import Node, Pair, as_list
 from settled_reach_cli.model.problems import Edit, Fix, Problem
-from settled_reach_cli.model.source import row_start
 
 _LEVEL_KEYS = ("min_confidence", "confidence", "typical_confidence", "knows", "npc_knows")
 _FACT_LEVELS = {
@@ -139,10 +139,11 @@ def _shorthand_in(
     cure = f"Write `prerequisites: {{{', '.join(_written(_groups(short)))}}}`."
     if any(key.text == "phase" for key, _ in short):
         cure += " The game has no phases: gate on a relationship, or on a fact of the investigation."
-    try:
-        fix = Fix("Write it in full", tuple(sorted(_edits(text, item, block, found))), True)
-    except _NoFix:
-        fix = None
+    fix = None
+    with suppress(_NoFix):
+        edits = sorted(_edits(text, item, block, found))
+        if all(one.end <= other.start for one, other in pairwise(edits)):
+            fix = Fix("Write it in full", tuple(edits), True)
     message = f"`{first.text}:` is planning shorthand, which the game does not read, so the line would be ungated."
     return [_problem(path, first, message, cure, fix)]
 
@@ -207,7 +208,7 @@ def _edits(text: str, item: Node, block: Node | None, found: list[tuple[Node, Pa
             yield Edit(pair[0].start, pair[1].end, separator(text, pair[0]).join(new))
             new = []
         else:
-            yield _removed(text, holder, pair)
+            yield from removed(text, holder, pair)
     if new:
         key = _in_order(block or item)[0][0]
         yield Edit(key.start, key.start, "".join(part + separator(text, key) for part in new))
@@ -253,22 +254,3 @@ def _added(text: str, group: Node, entries: list[str]) -> list[Edit]:
     if group.items:
         return [Edit(group.start + 1, group.start + 1, more)]
     return [Edit(group.start, group.start, "[" + more), Edit(group.end, group.end, "]")]
-
-
-def _removed(text: str, holder: Node, pair: Pair) -> Edit:
-    key, value = pair
-    row = row_start(text, key.start)
-    if not key.flow and not text[row : key.start].strip(" "):
-        end = patterns.SPACES_TO_ROW_END.match(text, value.end)
-        # A comment after it stays, on a row of its own.
-        if end is None:
-            return Edit(key.start, text.index("#", value.end), "")
-        return Edit(row - (2 if text.endswith("\r\n", 0, row) else 1), end.end(), "")
-    pairs = _in_order(holder)
-    at = pairs.index(pair)
-    if at == 0 and (len(pairs) == 1 or pairs[1][0].text in _SHORTHAND):
-        raise _NoFix
-    start, end_at = (key.start, pairs[at + 1][0].start) if at == 0 else (pairs[at - 1][1].end, value.end)
-    if "#" in text[start:end_at] or not holder.start <= start < end_at or (at and start < pairs[at - 1][0].end):
-        raise _NoFix
-    return Edit(start, end_at, "")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from settled_reach_cli.loading.mentions import keys_and_values
 from settled_reach_cli.loading.read.parse import LARGE
 from settled_reach_cli.loading.schema import DEFAULT_KEYS, PROMISES, SECTIONS
 from settled_reach_cli.loading.yaml import patterns
@@ -78,9 +79,5 @@ def unread_item(origin: Origin, section: str, data: Any, raw: str, has_repeats: 
         yield Unread(origin, section, name, words, gives)
 
 
-def _words_of(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield from _WORD.findall(value)
-    elif isinstance(value, dict | list):
-        for each in (*value, *value.values()) if isinstance(value, dict) else value:
-            yield from _words_of(each)
+def _words_of(value: Any) -> list[str]:
+    return [word for each in keys_and_values(value) if isinstance(each, str) for word in _WORD.findall(each)]

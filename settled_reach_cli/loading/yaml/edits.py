@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Sequence
 
 from settled_reach_cli.loading.yaml import patterns
-from settled_reach_cli.loading.yaml.nodes import Node
+from settled_reach_cli.loading.yaml.nodes import Node, Pair
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.problems import Edit, Fix
 from settled_reach_cli.model.source import LINE_END, column_of, indent_of, row_end, row_start
@@ -26,7 +26,7 @@ def separator(text: str, key: Node) -> str:
     return ", " if key.flow else below(text, key.start)
 
 
-def _own(holder: Node, key: str) -> tuple[Node, Node] | None:
+def own_pair(holder: Node, key: str) -> Pair | None:
     """Return the key and its value, unless they only arrive through `<<`."""
     pair = (holder.pairs or {}).get(key)
     return pair if pair and holder.start <= pair[0].start < holder.end else None
@@ -45,13 +45,13 @@ def pair_end(text: str, key: Node, value: Node) -> int:
 
 def is_written_out(text: str, holder: Node, key: str) -> bool:
     """Return whether the value stands here, rather than being borrowed through an alias or a merge."""
-    pair = _own(holder, key)
+    pair = own_pair(holder, key)
     return pair is not None and not alias_after(text, pair[0])
 
 
 def set_value(text: str, holder: Node, key: str, value: str) -> Edit:
     """Return the edit that sets a key. A borrowed value is overridden here, and stays for whatever else borrows it."""
-    if not (pair := _own(holder, key)):
+    if not (pair := own_pair(holder, key)):
         return pair_added(text, holder, key, value)
     if alias := alias_after(text, pair[0]):
         return Edit(*alias, write_scalar(value, '"'))
@@ -61,16 +61,9 @@ def set_value(text: str, holder: Node, key: str, value: str) -> Edit:
     return rewritten(text, node, value, holder.flow, node.style or ('"' if trails_off else ""))
 
 
-def set_yaml(text: str, holder: Node, key: str, written: str) -> Edit:
-    """Return the edit that sets a key to a value that is already YAML, such as a list."""
-    edit = set_value(text, holder, key, "VALUE")
-    gap = " " if text[: edit.start].endswith(":") else ""
-    return edit._replace(text=gap + re.sub(r"[\"']?VALUE[\"']?", lambda _: written, edit.text))
-
-
 def pair_added(text: str, holder: Node, key: str, value: str, after: str = "text") -> Edit:
     """Return the edit that adds a key, after the one named if it can be, where a reader will look for it."""
-    own = [pair for name in (after, "id", *(holder.pairs or {})) if (pair := _own(holder, name))]
+    own = [pair for name in (after, "id", *(holder.pairs or {})) if (pair := own_pair(holder, name))]
     if not own:
         at = value_start(text, holder)
         if holder.flow:
@@ -89,22 +82,23 @@ def pair_added(text: str, holder: Node, key: str, value: str, after: str = "text
     return Edit(at, at, indent + row)
 
 
-def removed(text: str, holder: Node, key: str) -> list[Edit] | None:
-    """Return the edits that remove a key and keep its comments, or None if it only arrives through `<<`."""
-    if not (pair := _own(holder, key)):
-        return None
+def removed(text: str, holder: Node, pair: Pair) -> list[Edit]:
+    """Return the edits that remove one of the mapping's own pairs, and keep its comments."""
     start, end = pair[0].start, pair_end(text, *pair)
     row = row_start(text, start)
     lead = text[row:start]
     edits = []
-    if holder.flow and (comma := patterns.COMMA_AFTER_VALUE.match(text, end)):
+    if holder.flow:
+        last = holder.start + len(text[holder.start : start].rstrip()) - 1
+        has_comment = "#" in text[row_start(text, last) : row_end(text, end)]
+        comma = patterns.COMMA_AFTER_VALUE.match(text, end)
+        # The comma before it goes where it can, so that neighbours can be removed together.
+        if not comma or (text[last] == "," and not has_comment):
+            return [Edit(last if text[last] == "," else start, end, "")]
         if "#" in comma[1]:
             edits.append(Edit(comma.end(1), comma.end(), ""))
         else:
             end = comma.end()
-    elif holder.flow:
-        before = text[holder.start : start].rstrip()
-        return [Edit(holder.start + len(before) - 1 if before.endswith(",") else start, end, "")]
     rest = text[end : row_end(text, end)]
     if pair[1].is_block_text and not alias_after(text, pair[0]):
         header = text[pair[1].start : row_end(text, pair[1].start)]
@@ -160,7 +154,8 @@ def rewritten(text: str, node: Node, value: str, flow: bool = False, style: str 
     start = value_start(text, node)
     header = patterns.BLOCK_HEADER.match(text, start) if node.is_block_text else None
     if header is None:
-        return Edit(start, node.end, write_scalar(value, node.style if style is None else style, flow))
+        gap = " " if text.endswith(":", 0, start) and start == node.end else ""
+        return Edit(start, node.end, gap + write_scalar(value, node.style if style is None else style, flow))
     # Spaces that end the last row are part of the old value, so they go with it.
     last = LINE_END.search(text, value_end(text, node))
     end = max(last.start() if last else len(text), header.end(3))

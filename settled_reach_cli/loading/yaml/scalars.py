@@ -30,6 +30,10 @@ _WHOLE_IN = re.compile(
 _MAYBE_APOSTROPHE_NEXT = re.compile(r"(?:in|s|\b(?:o|ol|an|n|th|wi|yo|mo|fo|li|ma|jus|las))\Z", re.I)
 
 
+class Verbatim(str):
+    """A value that is YAML already, on one row."""
+
+
 def double_quoted(words: str) -> str:
     """Return the words in double quotes, with quotes and backslashes escaped. Rows stay wrapped as they are."""
     return '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
@@ -57,6 +61,8 @@ def requoted(typed: str) -> str:
 
 def write_scalar(value: str, style: str = "", flow: bool = False) -> str:
     """Return the value on one row: plain or single-quoted if `style` asks and it can be, else double-quoted."""
+    if isinstance(value, Verbatim):
+        return value
     if not patterns.NEEDS_ESCAPE.search(value):
         if style == "'" and not may_be_elided(value):
             return "'" + value.replace("'", "''") + "'"

@@ -7,16 +7,12 @@ from typing import Any
 
 from settled_reach_cli.loading.yaml import patterns
 from settled_reach_cli.loading.yaml.nodes import Node
-from settled_reach_cli.loading.yaml.scalars import write_scalar
+from settled_reach_cli.loading.yaml.scalars import Verbatim, write_scalar
 
 # Whatever some reader may take for a number, a date, a boolean or null. It stays unquoted, so it means what it did.
 _BARE_WORD = re.compile(r"(?!-\Z)[\w.+~-]+(?::[\w.+-]+)*")
 
 Write = Callable[[str, bool], str]  # takes a string, and whether it stands in brackets
-
-
-class Verbatim(str):
-    """A value that is YAML already, on one row."""
 
 
 def quoted(text: str) -> Verbatim:

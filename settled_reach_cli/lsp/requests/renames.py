@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from settled_reach_cli.loading.mentions import mentions_in
 from settled_reach_cli.loading.schema import content_validator
-from settled_reach_cli.lsp.navigation import ITEMS, Item, words_of
-from settled_reach_cli.model.project import Project
+from settled_reach_cli.lsp.navigation import words_of
+from settled_reach_cli.model.project import ITEMS, Item, Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import NPC_PREFIX
 from settled_reach_cli.model.wording import shown
