@@ -29,7 +29,7 @@ def test_the_first_ten_minutes_and_the_readmes_example(desk):
     desk.write("content/alibi.yaml", alibi)
     desk.edit("sr.yaml", "], loads", ", outcome], loads")
     assert desk.json("lint")["findings"] == []
-    assert "catches Tomas Reyl in a lie" in desk.sr("why", "tomas_cornered").out
+    assert "Tomas Reyl is caught lying" in desk.sr("why", "tomas_cornered").out
 
     assert "tomas_tells_all can never play" in desk.sr("prove").out
     desk.write("content/amends.yaml", amends)

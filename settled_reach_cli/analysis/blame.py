@@ -1,7 +1,7 @@
 """Which step lost a goal for good, what it closed, and what to change."""
 
 from settled_reach_cli.analysis.reach import Reach, beaten_by, covering_rivals, plays_once, winning_rivals
-from settled_reach_cli.analysis.sources import changed_by, sources_of, tellers_of
+from settled_reach_cli.analysis.sources import changed_by, sources_of, tellers_of, why_absent
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.selection import is_spent
@@ -9,10 +9,10 @@ from settled_reach_cli.model.blocks import (
     AnyOfGate,
     UnlessGate,
     allowed_relationships,
-    in_brief,
+    as_moment,
 )
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
-from settled_reach_cli.model.gates import Block, FactGate, Gate, SeenGate
+from settled_reach_cli.model.gates import Block, FactGate, Gate
 from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.vocabulary import Relationship
 from settled_reach_cli.model.wording import listing, plural, states_in_words
@@ -20,21 +20,6 @@ from settled_reach_cli.solver.task import Formula
 from settled_reach_cli.solver.witness import Goal, Witness
 
 _MOST_LINKS = 3  # of a chain, that are all named
-
-
-def as_moment(block: Block) -> str:
-    """Return that the block holds, in words that follow "before" or "once"."""
-    return listing(map(_as_clause, block))
-
-
-def _as_clause(gate: Gate) -> str:
-    if isinstance(gate, FactGate):
-        return f"the player has {gate}"
-    if isinstance(gate, AnyOfGate):
-        return "either " + " or ".join(map(as_moment, gate.branches))
-    if isinstance(gate, UnlessGate):
-        return f"it is not so that {as_moment(gate.block)}"
-    return f"{gate.npc} has been seen" if isinstance(gate, SeenGate) else in_brief([gate], as_facts=True)
 
 
 def closing_cause(analysis: Analysis, reach: Reach, goal: Block, witness: Witness, owner: str) -> Fault:
@@ -193,12 +178,8 @@ class _Blame:
             return None
         npc = next((each for each in npcs if self._first.can_meet(each.gates)), npcs[0])
         failing = tuple(gate for gate in npc.gates if not gate.holds(self._state))
-        why = listing(
-            f"they are away once {as_moment(gate.block)}" if isinstance(gate, UnlessGate) else f"they need {gate}"
-            for gate in failing or npc.gates
-        )
         return (
-            f"{_capitalised(owner)} needs {npc.name}, who has gone for good: {why}.",
+            f"{_capitalised(owner)} needs {npc.name}, who has gone for good: {why_absent(failing or npc.gates)}.",
             f"Have {npc.name} leave only once that is done, or add a way to it that does not need them.",
         )
 

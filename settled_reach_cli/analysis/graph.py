@@ -12,7 +12,7 @@ from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.encounters import facts_in_grounds, possible_grounds
 from settled_reach_cli.engine.gossip import would_share
-from settled_reach_cli.model.blocks import in_brief
+from settled_reach_cli.model.blocks import as_moment
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import Block, Gate, VariableGate
 from settled_reach_cli.model.project import Project, pick
@@ -198,7 +198,7 @@ def _gate_edges(project: Project, target: str, gates: Block, needs: Block) -> It
             sources += [f"variable:{name}" for name in part.variables if name in project.variables]
             for source in sources:
                 if part.timers or part.variables:
-                    words, asked = in_brief([part], as_facts=True), part if part.variables else None
+                    words, asked = as_moment([part]), part if part.variables else None
                     yield Edge(source, target, how, via=part.key, condition=words, gate=asked)
                 else:
                     yield Edge(source, target, kind)

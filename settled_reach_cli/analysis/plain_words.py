@@ -1,17 +1,35 @@
-"""When a line plays and what comes of it, in words that an actor can use without knowing the format."""
+"""When a line plays, what comes of it, and what a step does, for someone who does not know the format."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from settled_reach_cli.analysis.sources import kind_of
+from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.conditions import TIERS, TRUST_LEVEL, open_relationships
 from settled_reach_cli.engine.selection import Rank, greeting_rank
 from settled_reach_cli.model.blocks import allowed_relationships
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Effects, Grant, Line, LineOrEvent, When
-from settled_reach_cli.model.gates import AttributeGate, EntityGate, FactGate, Gate, RelationshipGate
+from settled_reach_cli.model.gates import (
+    AttributeGate,
+    EntityGate,
+    FactGate,
+    Gate,
+    KnowsThatGate,
+    NpcKnowsGate,
+    RelationshipGate,
+)
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import ANY_ROLE, CONFRONTATION, GREETING, RELATIONSHIP_WORDS, Relationship
-from settled_reach_cli.model.wording import Link, Words, as_text, joined, listing, plural, quoted, term
+from settled_reach_cli.model.vocabulary import (
+    ANY_ROLE,
+    CONFRONTATION,
+    GREETING,
+    PLAYER,
+    RELATIONSHIP_WORDS,
+    Relationship,
+)
+from settled_reach_cli.model.wording import Link, Words, as_text, joined, listing, plural, quoted, spaced, term
+from settled_reach_cli.scenarios.steps import Step, action_for
 
 _SITUATIONS = {
     "routine": "at any time",
@@ -78,6 +96,10 @@ class Naming:
     def item(self, name: str) -> Link:
         is_event = name in self._project.events and name not in self._project.lines_by_id
         return _quotation("event" if is_event else "line", name, self._project.words_of(name), self._items)
+
+    def link(self, item: LineOrEvent) -> Link:
+        """Return the same as `item`, but right even for an event that has a line's id."""
+        return self.item(item.id)._replace(node=f"{kind_of(item)}:{item.id}")
 
     def variable(self, name: str) -> Link:
         return Link(f"value of {term(name)}", f"variable:{name}")
@@ -217,3 +239,80 @@ def _manner(line: Line) -> Iterator[str]:
         yield f"Not heard again within {plural(line.cooldown, 'minute')}"
     if when.lacks:
         yield "The game cannot play it yet"
+
+
+def _within_range(action: actions.Tell | actions.Converse) -> str:
+    if action.overheard:
+        return ", and the player overhears"
+    return ", and the player sees them" if action.seen else ""
+
+
+def step_words(project: Project, step: Step) -> Words:
+    """Return what the player or the game does in the step."""
+    action, names = action_for(project, step), project.cached(Naming)
+    match action:
+        case actions.Talk(npc, topics):
+            return [f"Talk to {npc.name}", f" about {listing(map(spaced, topics))}" if topics else ""]
+        case actions.Ask(npc, topics, about):
+            subjects = [*map(spaced, topics), *([about.name] if about else [])]
+            return [f"Ask {npc.name} ", f"about {listing(subjects)}" if subjects else "what is new"]
+        case actions.Choose(line):
+            return ["Choose to say ", names.link(line)]
+        case actions.Happen(event):
+            return [f"This happens{f' at {spaced(event.location)}' if event.location else ''}: ", names.link(event)]
+        case actions.Observe(npc):
+            return [f"Watch {npc.name}"]
+        case actions.Trigger(trigger, about):
+            return [f"The game prompts a thought ({spaced(trigger)})", f" about {about.name}" if about else ""]
+        case actions.Confront(npc, about):
+            return [f"Confront {npc.name}", f" about {about.name}" if about else ""]
+        case actions.WalkAway(npc):
+            return [f"Walk away from {npc.name}"]
+        case actions.Leave(npc):
+            return [f"Take leave of {npc.name}"]
+        case actions.Enter(location):
+            return [f"Go to {spaced(location)}"]
+        case actions.Idle(minutes):
+            return [f"Stand idle for {plural(minutes, 'minute')}"]
+        case actions.Wait(minutes):
+            return [f"Wait {plural(minutes, 'minute')}"]
+        case actions.Tell(teller, listener, fact, lie):
+            one, other = ("the player" if each == PLAYER else project.name_of(each) for each in (teller, listener))
+            opening = f"{one[:1].upper()}{one[1:]} tells {other}{' a lie' if lie else ''}: "
+            return [opening, names.fact(fact), _within_range(action)]
+        case actions.Converse(first, second):
+            shared = (each for fact in action.shares or () for each in (". Passed on: ", names.fact(fact)))
+            return [f"{first.name} and {second.name} talk", _within_range(action), *shared]
+        case actions.Press(triangle, cause):
+            return [f"Pressure grows in the triangle {spaced(triangle)} ({spaced(cause)})"]
+        case actions.Learn(fact):
+            return ["Game code must grant ", names.fact(fact)]
+        case actions.Set():
+            changes = [each for change in _scene(project, action) for each in (". ", *capitalised(change))]
+            return ["The game sets the scene", *changes]
+
+
+def _scene(project: Project, scene: actions.Set) -> Iterator[Words]:
+    name, names = project.name_of, project.cached(Naming)
+    if scene.phase:
+        yield [f"It is {scene.phase}"]
+    if scene.location:
+        yield [f"Place: {spaced(scene.location)}"]
+    if scene.situations is not None:
+        yield [f"Situation: {listing(map(spaced, sorted(scene.situations))) or 'nothing special'}"]
+    yield from ([f"{name(npc)} is {RELATIONSHIP_WORDS[state]}"] for npc, state in scene.relationships.items())
+    yield from ([f"{name(npc)}'s mood is {spaced(mood)}"] for npc, mood in scene.moods.items())
+    yield from ([f"{name(npc)} has been met {plural(count, 'time')}"] for npc, count in scene.counts.items())
+    for npc, level in scene.confidence.items():
+        yield EntityGate(npc, level).in_words(names) if level else [f"The player has not heard of {name(npc)}"]
+    for npc, attributes in scene.attributes.items():
+        for key, values in attributes.items():
+            yield [f"Noted of {name(npc)}: {listing(map(spaced, sorted(values))) or 'nothing'} ({spaced(key)})"]
+    for npc, levels in scene.npc_knows.items():
+        for fact, level in levels.items():
+            unknown: Words = [f"{name(npc)} does not know: ", names.fact(fact)]
+            yield NpcKnowsGate(npc, fact, level).in_words(names) if level else unknown
+    for npc, facts in scene.knows_that.items():
+        yield from (KnowsThatGate(npc, fact).in_words(names) for fact in sorted(facts))
+    for item, has_played in scene.played.items():
+        yield ["Already played: " if has_played else "Not yet played: ", names.item(item)]

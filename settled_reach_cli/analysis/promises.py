@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import chain
 from typing import Any, NamedTuple
 
-from settled_reach_cli.analysis.blame import as_moment, closing_cause, step_in_words
+from settled_reach_cli.analysis.blame import closing_cause, step_in_words
 from settled_reach_cli.analysis.reach import Reach
 from settled_reach_cli.analysis.sources import sources_of
 from settled_reach_cli.analysis.static import Analysis
@@ -13,7 +13,7 @@ from settled_reach_cli.analysis.verdicts import conditions_behind, in_doubt
 from settled_reach_cli.engine import actions
 from settled_reach_cli.engine.step import RAISED
 from settled_reach_cli.loading.yaml.writing import inline_yaml
-from settled_reach_cli.model.blocks import as_prerequisites, follows
+from settled_reach_cli.model.blocks import as_moment, as_prerequisites, follows
 from settled_reach_cli.model.content import Promise
 from settled_reach_cli.model.gates import PlayedGate
 from settled_reach_cli.model.project import Project

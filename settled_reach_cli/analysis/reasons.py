@@ -5,12 +5,20 @@ from heapq import merge
 from itertools import combinations, product
 
 from settled_reach_cli.analysis.reach import Reach, beaten_by, covering_rivals, fewest, winning_rivals
-from settled_reach_cli.analysis.sources import Need, UnmetNeeds, changed_by, out_of_range, sources_of, uncaught_lie
+from settled_reach_cli.analysis.sources import (
+    Need,
+    UnmetNeeds,
+    changed_by,
+    out_of_range,
+    sources_of,
+    uncaught_lie,
+    why_absent,
+)
 from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex, waits_on_itself
 from settled_reach_cli.engine.conditions import TIERS
 from settled_reach_cli.engine.encounters import possible_grounds
-from settled_reach_cli.engine.selection import Rank, can_outrank, greeting_rank
-from settled_reach_cli.model.blocks import closers, cooldown_gate, in_brief
+from settled_reach_cli.engine.selection import Rank, can_outrank, greeting_rank, is_spent
+from settled_reach_cli.model.blocks import as_moment, closers, cooldown_gate
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, SinceGate
 from settled_reach_cli.model.grouping import grouped
@@ -57,16 +65,33 @@ def subject_of(each: LineOrEvent, asked_about: LineOrEvent | None) -> str:
 
 
 class Reasons:
-    def __init__(self, reach: Reach, speakers: SpeakerIndex, everyone: Collection[Reach], later: Reach | None) -> None:
-        """For what is only dormant, `later` is the reach in which it plays."""
+    def __init__(
+        self,
+        reach: Reach,
+        speakers: SpeakerIndex,
+        everyone: Collection[Reach] = (),
+        later: Reach | None = None,
+        is_midway: bool = False,
+    ) -> None:
+        """For what is only dormant, `later` is the reach in which it plays. Midway, what is ruled out has been lost."""
         self._reach, self._speakers, self._everyone, self._later = reach, speakers, everyone, later
-        self._project, self._who = reach.project, reach.character
+        self._project, self._who, self._is_midway = reach.project, reach.character, is_midway
         self._out_of_reach = Reason.WAITS_ON_GREETING if later else Reason.OUT_OF_REACH
-        self.needs = UnmetNeeds(reach, speakers, later)
+        self._never = "cannot yet" if later else "can no longer" if is_midway else "can never"
+        self.needs = UnmetNeeds(reach, speakers, later, self._own_cause)
 
     def cause(self, item: LineOrEvent) -> Cause:
-        """Return why the relaxed pass rules the item out."""
+        """Return why the relaxed pass rules the item out, back to the first thing that is wrong."""
+        cause = self._own_cause(item)
+        if not cause.need:
+            return cause
+        why, cure = self.needs.explain(cause.need)
+        return cause._replace(message=f"{cause.message} {why}", help=cure, need=None)
+
+    def _own_cause(self, item: LineOrEvent) -> Cause:
         reach = self._reach
+        if self._is_midway and (lost := self._lost(item)):
+            return lost
         if conflict := self._speakers.conflict(item):
             return conflict
         if need := reach.missing(item):
@@ -86,6 +111,18 @@ class Reasons:
         message = f"For the {self._who}, its conditions never hold together."
         return Cause(Reason.CONFLICT, message, "Loosen one of its prerequisites, or what it waits on.")
 
+    def _lost(self, item: LineOrEvent) -> Cause | None:
+        """Return how the steps so far have used it up, or closed one of its gates."""
+        state = self._reach.state
+        if isinstance(item, Line) and is_spent(item, state):
+            return Cause(Reason.CONFLICT, "It is `once`, and has played.", "Take its `once` off.")
+        if not (gate := self._reach.blocked(item)):
+            return None
+        if need := self.needs.lacking(gate):
+            return self._lacks(f"It {gate.explain(state)}.", need, ("id",))
+        end = "That window has closed for good." if gate.timers else "Nothing that can still happen changes that."
+        return Cause(Reason.CONFLICT, f"It {gate.explain(state)}. {end}", "Loosen that gate.")
+
     def _unknown(self, item: LineOrEvent, need: FactGate) -> Cause:
         is_for_all = all(each.hears(item) for each in self._everyone)
         is_nobodys = is_for_all and not any(each.can_hold(need) for each in self._everyone)
@@ -96,8 +133,7 @@ class Reasons:
         return self._lacks(f"It needs {need}, which {who}{' yet' if self._later else ''}.", need, at)
 
     def _lacks(self, message: str, need: Need, at: Pointer) -> Cause:
-        why, cure = self.needs.explain(need)
-        return Cause(self._out_of_reach, f"{message} {why}", cure, at)
+        return Cause(self._out_of_reach, message, "", at, need=need)
 
     def _blocked(self, item: LineOrEvent, gate: Gate) -> Cause:
         """Return why a `played`, an `any_of` or an `unless` never holds."""
@@ -111,11 +147,11 @@ class Reasons:
                 return Cause(Reason.CONFLICT, f"It needs {gate}, which is never so.", "Loosen that gate.", at)
             for name in (name for part in holding for name in part.variables if name in self._project.variables):
                 why, cure = out_of_range(name, self._reach.state, self._reach.can_hold)
-                message = f"An `unless` closes it from the start: {in_brief(holding, as_facts=True)}. {why}"
+                message = f"An `unless` closes it from the start: {as_moment(holding)}. {why}"
                 return Cause(self._out_of_reach, message, cure, at)
             return Cause(
                 Reason.CONFLICT,
-                f"An `unless` closes it from the start: the {self._who} starts with {in_brief(holding)}, and starting "
+                f"An `unless` closes it from the start: the {self._who} starts with {listing(holding)}, and starting "
                 "knowledge never fades.",
                 f"Have the `unless` ask for more than that, or change the {self._who}'s `knows`.",
                 at,
@@ -129,13 +165,12 @@ class Reasons:
         return self._lacks(f"{message} One way in needs {need}.", need, at)
 
     def _never_there(self, npcs: list[Npc]) -> Cause:
-        npc, never = npcs[0], "not there yet" if self._later else "never there"
-        others = f" Nor is {listing((each.name for each in npcs[1:]), 'or', 3)}." if npcs[1:] else ""
-        message = f"{npc.name} is {never} for the {self._who}: their gate needs {in_brief(npc.gates)}.{others}"
+        npc = npcs[0]
+        others = f" Nor can {listing((each.name for each in npcs[1:]), 'or', 3)}." if npcs[1:] else ""
+        message = f"{npc.name} {self._never} be there for the {self._who}: {why_absent(npc.gates)}.{others}"
         if need := next(filter(None, map(self.needs.lacking, npc.gates)), None):
             return self._lacks(message, need, ("id",))
-        cure = f"Loosen the `prerequisites` in {npc.short}'s registry entry."
-        return Cause(self._out_of_reach, f"{message} That is never so.", cure)
+        return Cause(self._out_of_reach, message, f"Loosen the `prerequisites` in {npc.short}'s registry entry.")
 
     def _unprompted(self, line: Line) -> Cause | None:
         """Return why nothing that it replies to is ever said in an encounter with one of its speakers."""
@@ -143,8 +178,7 @@ class Reasons:
         names, verb = listing((each.id for each in prompts), "or", 4), "said" if line.when.by_player else "chosen"
         lead = f"It {'is offered only just after' if line.when.by_player else 'replies only to'} {names}"
         if reach.dead_prompts(line):
-            never = f"cannot be {verb} yet" if self._later else f"can never be {verb}"
-            message = f"{lead}, which {never} for the {self._who}."
+            message = f"{lead}, which {self._never} be {verb} for the {self._who}."
             return self._lacks(message, PlayedGate(prompts[0].id), ("replies_to",))
         npcs = self._project.speakers_of(line)
         if prompts and not any(each.when.is_for(npc) for each in prompts for npc in npcs):
@@ -173,6 +207,11 @@ class Reasons:
         if need := next(filter(None, map(self._reach.missing, grounds)), None):
             message = f"It answers a confrontation, and confronting {names} takes {need}, which is out of reach."
             return self._lacks(message, need, ("outcome",))
+        if self._is_midway:
+            message = (
+                f"It answers a confrontation, and nothing that can still happen gives grounds to confront {names}."
+            )
+            return Cause(Reason.CONFLICT, message, "Give their secret a source that can play again.")
         return Cause(
             Reason.WAITS_ON_GREETING if self._later else Reason.CONFLICT,
             f"It answers a confrontation, but {names} has no `secrets`, is in no triangle, and cannot be "
@@ -188,7 +227,7 @@ class Reasons:
         for gate in item.gates:
             if closers([gate]) and not can_hold_after(all_of(needs, task.gate(gate)), needs):
                 closing = (part for part in closers([gate]) if not can_hold_after(~task.gate(part), needs))
-                holding = in_brief(dict.fromkeys(closing) or closers([gate]), as_facts=True)
+                holding = as_moment(dict.fromkeys(closing) or closers([gate]))
                 message = (
                     f"By the time the {self._who} has what it needs, an `unless` has closed it for good: "
                     f"{holding}, on every way there.{_by_itself(self._project, closers([gate]))}"
@@ -202,8 +241,8 @@ class Reasons:
 
     def _away(self, subject: str, item: LineOrEvent, npc: Npc) -> Fault:
         return (
-            f"{subject} needs {npc.name}, who is away whenever the rest holds: their gate needs "
-            f"{in_brief(npc.gates)}.{_by_itself(self._project, closers(npc.gates))}",
+            f"{subject} needs {npc.name}, who is away whenever the rest holds: "
+            f"{why_absent(npc.gates)}.{_by_itself(self._project, closers(npc.gates))}",
             f"Loosen the `prerequisites` in {npc.short}'s registry entry, or give {item.id} to someone who is there.",
         )
 

@@ -1,14 +1,16 @@
 """Where a fact, a value or a played line comes from, and why one that is needed never comes."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.reach import Reach, beaten_by, covering_rivals, plays_once
-from settled_reach_cli.analysis.speakers import SpeakerIndex
+from settled_reach_cli.analysis.reach import Reach, plays_once
+from settled_reach_cli.analysis.speakers import Cause, SpeakerIndex
 from settled_reach_cli.engine.gossip import would_share
+from settled_reach_cli.engine.selection import is_spent
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.turn import PROOF
+from settled_reach_cli.model.blocks import UnlessGate, as_moment
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, VariableGate
 from settled_reach_cli.model.project import Project
@@ -18,6 +20,7 @@ from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.translation.indexes import changed_by_effects, is_for, tellers_by_fact
 
 Need = FactGate | PlayedGate | VariableGate
+OwnCause = Callable[[LineOrEvent], Cause]
 
 
 class FactLink(NamedTuple):
@@ -38,6 +41,11 @@ def _label(item: LineOrEvent) -> str:
 
 def granted(item: LineOrEvent, fact: str) -> Level:
     return max(grant.level for grant in item.grants if grant.fact == fact)
+
+
+def sources_granting(project: Project, need: FactGate) -> list[LineOrEvent]:
+    """Return the lines and events that grant the fact at that level, or higher."""
+    return [item for item in project.granted_by.get(need.fact, ()) if granted(item, need.fact) >= need.level]
 
 
 def tellers_of(project: Project, fact: str) -> list[Npc]:
@@ -117,6 +125,14 @@ def out_of_range(name: str, state: State, can_hold: Callable[[Gate], bool]) -> F
     )
 
 
+def why_absent(gates: Iterable[Gate]) -> str:
+    """Return how an NPC's own gates keep them away."""
+    return listing(
+        f"they are away once {as_moment(gate.block)}" if isinstance(gate, UnlessGate) else f"they need {gate}"
+        for gate in gates
+    )
+
+
 def uncaught_lie(reach: Reach, npcs: list[Npc]) -> Fault | None:
     """Return why no lie that one of the NPCs tells can be caught, and the cure; None if none tells one."""
     project, who = reach.project, reach.character
@@ -140,9 +156,9 @@ def uncaught_lie(reach: Reach, npcs: list[Npc]) -> Fault | None:
 class UnmetNeeds:
     """Follows a need that is out of reach from source to source, back to the first thing that is wrong."""
 
-    def __init__(self, reach: Reach, speakers: SpeakerIndex, later: Reach | None) -> None:
+    def __init__(self, reach: Reach, speakers: SpeakerIndex, later: Reach | None, own_cause: OwnCause) -> None:
         """For what is only dormant, `later` is the reach in which it plays, and that is the route to explain."""
-        self._reach, self._speakers, self._later = reach, speakers, later
+        self._reach, self._speakers, self._later, self._own_cause = reach, speakers, later, own_cause
         self._project, self._who = reach.project, reach.character
         self._roots: dict[Need, tuple[Need, str, str]] = {}
 
@@ -189,13 +205,18 @@ class UnmetNeeds:
             gaps = [each - now for each in need.compared_with if isinstance(each, int) and isinstance(now, int)]
             helping = (item for item, x in changes if need.admits(x.to) or any(x.add * gap > 0 for gap in gaps))
             return [item for item in helping if not reach.can_play(item)]
-        enough = (item for item in sources_of(self._project, need) if granted(item, need.fact) >= need.level)
-        return sorted(enough, key=lambda item: (not self._only_waits(item), not reach.hears(item)))
+        enough = sources_granting(self._project, need)
+        return sorted(
+            enough, key=lambda item: (not self._is_spent(item), not self._only_waits(item), not reach.hears(item))
+        )
+
+    def _is_spent(self, item: LineOrEvent) -> bool:
+        return isinstance(item, Line) and is_spent(item, self._reach.state)
 
     def _only_waits(self, item: LineOrEvent) -> bool:
         """Return whether nothing but what it waits on keeps it from the character."""
         reach = self._reach
-        if not reach.hears(item) or self._speakers.conflict(item) or reach.skips(item):
+        if not reach.hears(item) or self._speakers.conflict(item) or reach.skips(item) or self._is_spent(item):
             return False
         return bool(self._stopping(item)) or not reach.can_answer(item) or reach.can_play(item)
 
@@ -245,16 +266,17 @@ class UnmetNeeds:
 
     def _dead_end(self, need: Need, sources: list[LineOrEvent]) -> Fault:
         reach = self._reach
+        stopped, cure = self._never_played(sources[0]) if sources else ("", "")
+        fault = f"{sources[0].id} {stopped}" if sources else ""
         if isinstance(need, PlayedGate):
-            return self._never_played(sources[0])
+            return fault, cure
         if isinstance(need, VariableGate):
-            why, cure = out_of_range(need.variable, reach.state, reach.can_hold)
-            if sources:
-                fault, cure = self._never_played(sources[0])
-                why = f"{why} {fault}"
-            return why, cure
+            extent, widen = out_of_range(need.variable, reach.state, reach.can_hold)
+            return f"{extent} {fault}".rstrip(), cure or widen
         if sources:
-            return self._never_granted(need, sources)
+            names = listing(map(_label, sources), most=3)
+            comes = f"At {need.level}, {need.fact} comes {'' if self._later else 'only '}from {names}"
+            return f"{comes}. Of those, {fault}" if sources[1:] else f"{comes}, which {stopped}", cure
         if best := max(sources_of(self._project, need), key=lambda each: granted(each, need.fact), default=None):
             return _too_low(need, f"is {granted(best, need.fact)}", best)
         level, tellers = reach.level(need.fact), tellers_of(self._project, need.fact)
@@ -264,46 +286,18 @@ class UnmetNeeds:
         return f"No line or event grants {need.fact}.{only}", "Grant it from one."
 
     def _never_played(self, item: LineOrEvent) -> Fault:
-        name = _label(item)
+        """Return what is wrong with the source at the end of a chain, in words that follow its name; and the cure."""
+        who = self._who
         if not self._reach.hears(item):
-            cure = f"Give the {self._who} a way in too, with `any_of`, or name something that they do get."
-            return f"The {self._who} never gets {name}.", cure
+            return f"is not for the {who}.", f"Give the {who} a source too, or another way in, with `any_of`."
         if self._reach.skips(item):
-            return f"The game skips greetings such as {name}, for now.", "Name a line that is not a greeting."
-        if fault := self._unconfronted(item):
-            return f"The line {name} is a reply to being confronted. {fault[0]}", fault[1]
-        return self._never_said(item) or (f"The fault is in {name}, which can never play.", f"Mend {name}.")
-
-    def _never_granted(self, need: FactGate, sources: list[LineOrEvent]) -> Fault:
-        source, comes = sources[0], f"At {need.level}, {need.fact} comes"
-        only = f"{comes} only from {listing(map(_label, sources), most=3)}"
-        if not self._reach.hears(source):
-            return f"{only}, which the {self._who} never gets.", f"Give the {self._who} a source too."
-        if self._reach.skips(source):
-            why = f"{comes} from the greeting {source.id}, and the game skips greetings for now."
-            return why, "Grant it from a line that is not a greeting too."
-        if fault := self._unconfronted(source):
-            return f"{only}, a reply to being confronted. {fault[0]}", fault[1]
-        if fault := self._never_said(source):
-            return f"{only}. {fault[0]}", fault[1]
-        return f"{only}, which can never play.", f"Mend {_label(source)}."
-
-    def _unconfronted(self, item: LineOrEvent) -> Fault | None:
-        if not isinstance(item, Line) or not self._only_waits(item) or self._reach.can_answer(item):
-            return None
-        npcs = self._speakers.able(item)
-        return uncaught_lie(self._reach, npcs) or (
-            f"The {self._who} never has grounds to confront {listing((npc.name for npc in npcs), 'or', 3)}.",
-            f"`sr why {item.id} --character {self._who}` says what is missing.",
-        )
-
-    def _never_said(self, item: LineOrEvent) -> Fault | None:
-        if npcs := self._reach.absent(item):
-            cure = f"Loosen the `prerequisites` in {npcs[0].short}'s registry entry."
-            return f"{item.id} needs {npcs[0].name}, who is never there.", cure
-        if rivals := covering_rivals(self._reach, item):
-            return f"{item.id} always loses to {beaten_by(item, rivals)[0]}.", f"Raise the `priority` of {item.id}."
-        return None
+            cure = "Add a source that is not a greeting, or another way in, with `any_of`."
+            return "is a greeting, and the game skips greetings for now.", cure
+        cause = self._own_cause(item)
+        why = cause.message.removeprefix("It ") if cause.message.startswith("It ") else f"cannot play. {cause.message}"
+        if cause.need:  # it is not followed, since it may be the very need that led here
+            return why, f"`sr why {item.id} --character {who}` says what is missing."
+        return why, f"To mend {_label(item)}, {cause.help[:1].lower()}{cause.help[1:]}"
 
 
 def _too_low(need: FactGate, how_high: str, source: LineOrEvent) -> Fault:

@@ -5,10 +5,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from settled_reach_cli.engine.conditions import ACCESS, OUTCOMES, SITUATION, TRUST, can_be_reply, open_relationships
-from settled_reach_cli.model.blocks import allowed_relationships, in_brief, truth_given
+from settled_reach_cli.model.blocks import allowed_relationships, as_moment, truth_given
 from settled_reach_cli.model.content import Line, LineOrEvent, Npc, When
 from settled_reach_cli.model.features import FEATURES
-from settled_reach_cli.model.gates import Gate, PlayedGate
+from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, VariableGate
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Pointer
 from settled_reach_cli.model.vocabulary import Relationship
@@ -30,6 +30,7 @@ class Cause(NamedTuple):
     help: str
     at: Pointer = ("id",)  # the key at fault
     certain: bool = True  # False: it rests on something assumed or inferred
+    need: FactGate | PlayedGate | VariableGate | None = None  # what it lacks, whose own cause is yet to be told
 
     @property
     def is_dormant(self) -> bool:
@@ -99,12 +100,12 @@ def _ruled_out(gate: Gate, others: tuple[Gate, ...]) -> Cause | None:
     if gate.decide(lambda part: truth_given(part, others)) is not False:
         return None
     asked = [each for each in others if any(truth_given(part, [each]) is not None for part, _ in gate.parts)]
-    closing = in_brief(gate.blocks[0]) or "an empty block"
+    closing = listing(gate.blocks[0]) or "an empty block"
     if not asked:
         return Cause(Reason.CONFLICT, f"Its `unless` always holds: {closing}.", "Remove the `unless`.", at)
     return Cause(
         Reason.CONFLICT,
-        f"It needs {in_brief(asked)}, and then its `unless` closes it: {in_brief(gate.blocks[0], as_facts=True)}.",
+        f"It needs {listing(asked)}, and then its `unless` closes it: {as_moment(gate.blocks[0])}.",
         "Have the `unless` name what comes later, such as a higher `min_confidence`, or remove one of the two.",
         at,
     )

@@ -6,7 +6,8 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach
-from settled_reach_cli.analysis.sources import FactLink, givers_of, granted, sources_of
+from settled_reach_cli.analysis.reasons import Reasons
+from settled_reach_cli.analysis.sources import FactLink, givers_of, granted
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import (
     MEND_FIRST,
@@ -21,8 +22,8 @@ from settled_reach_cli.analysis.verdicts import (
 )
 from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.actions import Kind, Occurrence
-from settled_reach_cli.engine.conditions import ACCESS, SITUATION, TRUST, Condition, Cue, Moment, moment, why_away
-from settled_reach_cli.engine.selection import is_spent, why_not_offered, why_not_said, why_not_thought
+from settled_reach_cli.engine.conditions import ACCESS, SITUATION, TRUST, Condition, Cue, Moment, moment
+from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import Profile
@@ -313,32 +314,11 @@ def _prove_after(analysis: Analysis, line: Line, playthrough: Playthrough, budge
     anywhere = Verdicts(analysis, who, budget).prove(line)
     if anywhere.verdict == Verdict.DEAD:
         return anywhere
+    reasons, goal = Reasons(reach, analysis.speakers, is_midway=True), reach.task.playing(line)
+    is_plainly_lost = not reach.can_play(line) or reach.dead_prompts(line) or reach.absent(line)
+    why = reasons.cause(line).message if is_plainly_lost else reasons.from_search(goal, answer)[0]
     cure = f"`sr why {line.id}` says whether another playthrough reaches it."
-    return Proof(line.id, Verdict.DEAD, _why_lost(analysis, reach, line, answer), cure)
-
-
-def _why_lost(analysis: Analysis, reach: Reach, line: Line, ruled_out: Answer) -> str:
-    state = reach.state
-    if is_spent(line, state):
-        return "It is `once`, and it has played."
-    if gate := reach.blocked(line):
-        sources = (item for part, helps in gate.parts if helps for item in sources_of(state.project, part))
-        names = dict.fromkeys(item.id for item in sources if isinstance(item, Line) and is_spent(item, state))
-        used_up = f" Of its sources, `once` has used up {listing(names, most=4)}." if names else ""
-        is_late = any(state.has_played(name) for name, _ in gate.timers)
-        end = "That window has closed for good." if is_late else "Nothing that can still happen changes that."
-        return f"It {gate.explain(state)}. {end}{used_up}"
-    for npc in reach.absent(line):
-        return f"{npc.name} has gone for good: their gate {why_away(state, npc)}."
-    for prompt in reach.dead_prompts(line):
-        lost = "is `once`, and has played" if is_spent(prompt, state) else "can no longer play"
-        return f"It comes only just after {prompt.id}, which {lost}."
-    if not reach.can_answer(line):
-        return "It answers a confrontation, and nothing that can still happen gives grounds for one."
-    reasons = analysis.reasons(reach)
-    if reach.can_play(line):
-        return f"From there, it is lost. {reasons.from_search(reach.task.playing(line), ruled_out)[0]}"
-    return f"From there, it is lost. {reasons.cause(line).message}"
+    return Proof(line.id, Verdict.DEAD, f"From there, it is lost. {why}", cure)
 
 
 class Tally(NamedTuple):

@@ -29,7 +29,7 @@ from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.model.vocabulary import Relationship
 from settled_reach_cli.model.wording import Words, joined, listing
 
-_AS_FACTS = {" to have ": " has ", " to be ": " is ", " to know ": " knows "}
+_AS_FACTS = {" to have ": " has ", " to be ": " is ", " to know ": " knows ", " known at ": " is known at "}
 
 
 class _NestedGate(Gate):
@@ -60,10 +60,10 @@ class UnlessGate(_NestedGate):
         return not all(gate.holds(state) for gate in self.block)
 
     def __str__(self) -> str:
-        return f"not ({in_brief(self.block)})"
+        return f"not ({listing(self.block)})"
 
     def explain(self, state: GateState) -> str:
-        return f"is closed by its `unless`: {in_brief(self.block, as_facts=True)}"
+        return f"is closed by its `unless`: {as_moment(self.block)}"
 
     def in_words(self, names: Names) -> Words:
         return ["not if ", *_block_in_words(self.block, names)]
@@ -106,10 +106,7 @@ class AnyOfGate(_NestedGate):
         return any(all(gate.holds(state) for gate in branch) for branch in self.branches)
 
     def __str__(self) -> str:
-        return f"one of ({'; '.join(map(in_brief, self.branches))})"
-
-    def explain(self, state: GateState) -> str:
-        return f"needs {self}; none holds"
+        return f"one of ({'; '.join(map(listing, self.branches))})"
 
     def in_words(self, names: Names) -> Words:
         branches = [_block_in_words(each, names) for each in self.branches]
@@ -209,12 +206,21 @@ def cooldown_gate(item: str, minutes: int) -> Gate:
     return UnlessGate((SinceGate(item, under=minutes),))
 
 
-def in_brief(block: Iterable[Gate], as_facts: bool = False) -> str:
-    """Return what the block needs; or with `as_facts`, that it holds."""
-    words = listing(block)
-    if as_facts:
-        for wanted, holds in _AS_FACTS.items():
-            words = words.replace(wanted, holds)
+def as_moment(block: Iterable[Gate]) -> str:
+    """Return that the block holds, in words that follow "before" or "once"."""
+    return listing(map(_as_clause, block))
+
+
+def _as_clause(gate: Gate) -> str:
+    if isinstance(gate, FactGate):
+        return f"the player has {gate}"
+    if isinstance(gate, AnyOfGate):
+        return "either " + " or ".join(map(as_moment, gate.branches))
+    if isinstance(gate, UnlessGate):
+        return f"it is not so that {as_moment(gate.block)}"
+    words = str(gate)
+    for wanted, holds in _AS_FACTS.items():
+        words = words.replace(wanted, holds)
     return words
 
 

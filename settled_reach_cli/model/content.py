@@ -183,11 +183,12 @@ class Npc(NamedTuple):
     relationships: Mapping[str, Relationship] = {}
     declared: bool = False  # their registry entry was read whole, so checks may rely on it
     gates: Block = ()  # while they do not hold, the NPC is away
+    is_alias_taken: bool = False  # their first alias means somebody else
 
     @property
     def short(self) -> str:
-        """What a writer types for them."""
-        return self.aliases[0] if self.aliases else self.id.removeprefix(NPC_PREFIX)
+        """What a writer types for them. In a project, it means them and no other."""
+        return self.aliases[0] if self.aliases and not self.is_alias_taken else self.id.removeprefix(NPC_PREFIX)
 
     @property
     def home(self) -> str | None:

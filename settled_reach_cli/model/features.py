@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from settled_reach_cli.model.blocks import GAMES_PREREQUISITES, KINDS_BY_KEY, UnlessGate, in_brief, needs_of, stripped
+from settled_reach_cli.model.blocks import GAMES_PREREQUISITES, KINDS_BY_KEY, UnlessGate, as_moment, needs_of, stripped
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Event, Line, Npc, When
 from settled_reach_cli.model.gates import Block, Gate, RelationshipGate
@@ -118,7 +118,7 @@ def _passed_over(gates: Collection[Gate]) -> str:
     closers = [block for gate in gates if gate.key == UnlessGate.key for block in gate.blocks]
     awaited = [gate for gate in gates if gate.key != UnlessGate.key]
     if not awaited:
-        return f"It would go on playing after {listing((in_brief(each, as_facts=True) for each in closers), 'or', 3)}."
+        return f"It would go on playing after {listing(map(as_moment, closers), 'or', 3)}."
     return f"It would play without waiting for {listing(awaited, most=3)}."
 
 

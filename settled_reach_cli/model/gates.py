@@ -77,9 +77,13 @@ class Gate:
     def __str__(self) -> str:
         """Return what it needs, in words that follow "needs"."""
 
-    @abstractmethod
+    def as_it_stands(self, state: GateState) -> str:
+        """Return what is so instead, where that says more than that it does not hold."""
+        return ""
+
     def explain(self, state: GateState) -> str:
         """Return why it does not hold, in words that follow "it"."""
+        return "; ".join(filter(None, [f"needs {self}", self.as_it_stands(state)]))
 
     @abstractmethod
     def in_words(self, names: Names) -> Words:
@@ -207,8 +211,8 @@ class FactGate(Gate):
     def __str__(self) -> str:
         return f"{self.fact} at {self.level}"
 
-    def explain(self, state: GateState) -> str:
-        return f"needs {self}; {_how_well_known(state.fact_level(self.fact))}"
+    def as_it_stands(self, state: GateState) -> str:
+        return _how_well_known(state.fact_level(self.fact))
 
     def in_words(self, names: Names) -> Words:
         return [f"the player {_KNOWS.get(self.level, 'knows')}: ", names.fact(self.fact)]
@@ -241,8 +245,8 @@ class RelationshipGate(Gate):
     def __str__(self) -> str:
         return f"{self.npc} to be {self.state}"
 
-    def explain(self, state: GateState) -> str:
-        return f"needs {self}, not {state.relationship(self.npc)}"
+    def as_it_stands(self, state: GateState) -> str:
+        return f"they are {state.relationship(self.npc)}"
 
     def in_words(self, names: Names) -> Words:
         return [f"{names.npc(self.npc)} is {RELATIONSHIP_WORDS[self.state]}"]
@@ -266,9 +270,9 @@ class AttributeGate(Gate):
     def __str__(self) -> str:
         return f"{self.npc} to have {self.attribute} = {self.value}"
 
-    def explain(self, state: GateState) -> str:
+    def as_it_stands(self, state: GateState) -> str:
         values = ", ".join(sorted(state.attribute(self.npc, self.attribute)))
-        return f"needs {self}; it {'holds ' + values if values else 'is not set'}"
+        return f"it {'holds ' + values if values else 'is not set'}"
 
     def in_words(self, names: Names) -> Words:
         if self.attribute == FLAGGED:
@@ -295,9 +299,9 @@ class EntityGate(Gate):
     def __str__(self) -> str:
         return f"{self.npc} known at {self.level}"
 
-    def explain(self, state: GateState) -> str:
+    def as_it_stands(self, state: GateState) -> str:
         level = state.entity_level(self.npc)
-        return f"needs {self}; they are {f'only known at {level}' if level else 'not met or heard of'}"
+        return f"they are {f'only known at {level}' if level else 'not met or heard of'}"
 
     def in_words(self, names: Names) -> Words:
         return [f"the player {_ACQUAINTED.get(self.level, 'knows of {}').format(names.npc(self.npc))}"]
@@ -328,9 +332,6 @@ class SeenGate(Gate):
     def __str__(self) -> str:
         return f"{self.npc} to have been seen"
 
-    def explain(self, state: GateState) -> str:
-        return f"needs {self}; they have not been"
-
     def in_words(self, names: Names) -> Words:
         return [f"the player has seen {names.npc(self.npc)}"]
 
@@ -349,8 +350,8 @@ class NpcKnowsGate(Gate):
     def __str__(self) -> str:
         return f"{self.npc} to know {self.fact} at {self.level}"
 
-    def explain(self, state: GateState) -> str:
-        return f"needs {self}; {_how_well_known(state.npc_level(self.npc, self.fact))} to them"
+    def as_it_stands(self, state: GateState) -> str:
+        return f"{_how_well_known(state.npc_level(self.npc, self.fact))} to them"
 
     def in_words(self, names: Names) -> Words:
         return [f"{names.npc(self.npc)} {_KNOWS.get(self.level, 'knows')}: ", names.fact(self.fact)]
@@ -376,9 +377,6 @@ class KnowsThatGate(Gate):
     def __str__(self) -> str:
         return f"the character to know that {self.npc} knows {self.fact}"
 
-    def explain(self, state: GateState) -> str:
-        return f"needs {self}; they do not"
-
     def in_words(self, names: Names) -> Words:
         return [f"the player knows that {names.npc(self.npc)} knows: ", names.fact(self.fact)]
 
@@ -400,9 +398,6 @@ class PlayedGate(Gate):
 
     def __str__(self) -> str:
         return f"{self.item} to have played"
-
-    def explain(self, state: GateState) -> str:
-        return f"needs {self}; it has not"
 
     def in_words(self, names: Names) -> Words:
         return ["this has played: ", names.item(self.item)]
@@ -445,9 +440,9 @@ class VariableGate(Gate):
     def __str__(self) -> str:
         return f"{self.variable} to be {self._wanted}"
 
-    def explain(self, state: GateState) -> str:
+    def as_it_stands(self, state: GateState) -> str:
         value = state.variable(self.variable)
-        return f"needs {self}; {'there is no such variable' if value is None else f'it is {value}'}"
+        return "there is no such variable" if value is None else f"it is {value}"
 
     def in_words(self, names: Names) -> Words:
         among = tuple(term(each) if isinstance(each, str) else each for each in self.among)
@@ -519,11 +514,9 @@ class SinceGate(Gate):
     def __str__(self) -> str:
         return f"{self.item} to have last played {self._ago}"
 
-    def explain(self, state: GateState) -> str:
+    def as_it_stands(self, state: GateState) -> str:
         minutes = state.minutes_since(self.item)
-        if minutes is None:
-            return f"needs {self}; it has not played"
-        return f"needs {self}; it did {plural(minutes, 'minute')} ago"
+        return "it has not played" if minutes is None else f"it did {plural(minutes, 'minute')} ago"
 
     def in_words(self, names: Names) -> Words:
         return [f"this last played {self._ago}: ", names.item(self.item)]

@@ -80,6 +80,11 @@ class Project:
     lowered_from: "Project | None" = None  # set where this is the project as the game reads it
     production: Mapping[str, SourceFile] = field(default_factory=dict)  # .po files and voice.lock, not yet parsed
 
+    def __post_init__(self) -> None:
+        clashing = (npc for npc in self.npcs.values() if npc.aliases and self.npc_ids[npc.aliases[0]] != npc.id)
+        if marked := {npc.id: npc._replace(is_alias_taken=True) for npc in clashing}:
+            object.__setattr__(self, "npcs", {**self.npcs, **marked})
+
     def file(self, path: str) -> SourceFile:
         """Return any file that a finding or an edit may stand in."""
         return self.files.get(path) or self.production[path]

@@ -27,7 +27,6 @@ from settled_reach_cli.analysis.promises import PromiseVerdict
 from settled_reach_cli.analysis.verdicts import Verdict
 from settled_reach_cli.engine.state import DEFAULT_MOOD
 from settled_reach_cli.loading.positions import position_of
-from settled_reach_cli.model.blocks import in_brief
 from settled_reach_cli.model.content import Effects, Grant
 from settled_reach_cli.model.gates import Block, Gate
 from settled_reach_cli.model.grouping import grouped
@@ -332,7 +331,7 @@ class _Outline:
         for key in (each for each in keys if each in was):
             old, new = _in_words(self._old, key, was[key]), _in_words(self._new, key, now[key])
             if key in _BLOCKS and old == new:  # two facts have one description
-                old, new = (in_brief(cast(Block, side[key] or ())) for side in (was, now))
+                old, new = (listing(cast(Block, side[key] or ())) for side in (was, now))
             if old and new and old != new:
                 label = f"{key} " if len(keys) > 1 else ""
                 yield [label, WAS, old]

@@ -24,7 +24,8 @@ from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, P
 from settled_reach_cli.scenarios.expectations import leaves
 from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, present, topics_for
 from settled_reach_cli.scenarios.playthrough import Failure, PlayedStep, Playthrough, Run
-from settled_reach_cli.scenarios.steps import Step
+from settled_reach_cli.scenarios.steps import Step, step_yaml
+from settled_reach_cli.solver.witness import Witness
 
 REPORTED_SET_KEYS = ("location", "relationship", "mood", "variables")  # the engine reports these changes itself
 _COLOURS = {"known": "cyan", "friendly": "green", "person_of_interest": "amber", "hostile": "red", "unknown": "plain"}
@@ -185,8 +186,9 @@ class _Narrator:
             case Kind.SILENCE:
                 return direction(actor, " does not answer." if subject else " says nothing.")
             case Kind.EVENT:
-                words = self.project.events[subject].description.strip() or f"Event: {subject}."
-                return direction(words, ("  (automatic)", "dim")) if what.why else direction(words)
+                if not (words := self.project.events[subject].description.strip()):
+                    return direction(f"{subject} happens by itself." if what.why else f"Event: {subject}.")
+                return direction(words, (f"  ({subject} happens by itself)", "dim")) if what.why else direction(words)
             case Kind.OBSERVED:
                 return direction(actor, " watches ", target, ".")
             case Kind.CONFRONTED:
@@ -286,6 +288,34 @@ def print_step(out: Printer, taken: PlayedStep) -> None:
             _print_margin(out, row.text)
         else:
             out.line(*(part.replace("\n", " ") if isinstance(part, str) else part for part in row.words), indent=2)
+
+
+def speaker_of(said: Occurrence, state: State) -> str:
+    if said.kind == Kind.SAID:
+        return state.project.name_of(said.who or "")
+    return f"{state.character} thinks" if said.kind == Kind.THOUGHT else state.character
+
+
+def print_witness(out: Printer, last: Witness, target: str | None, indent: int = 0) -> None:
+    """Print each step as it is written, with its lines, and the few rows of its transcript that a proof turns on."""
+    for number, witness in enumerate(last.since(), 1):
+        step, narrator = witness.step or {}, _Narrator(witness.state, witness.happened)
+        out.line((f"{number:>3}. ", "dim"), step_yaml(step), indent=indent)
+        for each in witness.happened:
+            if each.line:
+                style = "bold" if witness is last and each.line.id == target else ""
+                out.line((f"{speaker_of(each, witness.state)}: {each.line.text}", style), indent=indent + 7)
+            elif _is_turning_point(each, step):
+                out.dim(narrator.row(each).text.replace("\n", " "), indent=indent + 7)
+
+
+def _is_turning_point(what: Occurrence, step: Step) -> bool:
+    return (
+        what.kind in (Kind.GONE, Kind.CAUGHT)
+        or (what.kind == Kind.LEARNED and what.who == PLAYER)
+        or (what.kind == Kind.EVENT and what.why == "automatic")
+        or (what.kind == Kind.VARIABLE and "set" not in step)
+    )
 
 
 def _print_speech(out: Printer, row: Row) -> None:

@@ -16,8 +16,8 @@ from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.json_document import fields
 from settled_reach_cli.output.junit import Case, junit_document
 from settled_reach_cli.output.lint import SEVERITY_STYLES, annotations, print_heading, sarif_document
+from settled_reach_cli.output.play import print_witness
 from settled_reach_cli.output.terminal import Part, Printer, ShownPath, place, printed
-from settled_reach_cli.output.why import highlights
 from settled_reach_cli.scenarios.steps import step_yaml
 from settled_reach_cli.solver.witness import Witness
 
@@ -221,14 +221,7 @@ def _print_witness(out: Printer, last: Witness, forbidden: str | None) -> None:
     out.line((f"As the {state.character}, on the {state.profile.name} engine", "bold"), indent=2)
     if not last.length:
         out.line("It is so from the start, before any step.", indent=4)
-    for number, witness in enumerate(list(last.backwards())[-2::-1], 1):
-        out.line((f"{number:>3}. ", "dim"), step_yaml(witness.step or {}), indent=2)
-        for line, words in highlights(witness):
-            if line is None:
-                out.line((words, "dim"), indent=9)
-            else:
-                style = "bold" if witness is last and line.id == forbidden else ""
-                out.line((f"{words}: {line.text}", style), indent=9)
+    print_witness(out, last, forbidden, indent=2)
 
 
 def _by_promise(proofs: Iterable[PromiseProof]) -> dict[str, list[PromiseProof]]:

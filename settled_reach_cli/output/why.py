@@ -1,18 +1,17 @@
 """What `sr why` found about a line, a fact or every line, as text and as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from settled_reach_cli.analysis.verdicts import Proof, Verdict
 from settled_reach_cli.analysis.why import FactAnswer, Learning, LineAfter, Tally
-from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.loading.positions import position_of
-from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Level
+from settled_reach_cli.model.vocabulary import LEVELS, Level
 from settled_reach_cli.model.wording import listing, plural
 from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.play import print_witness
 from settled_reach_cli.output.terminal import Printer, ShownPath, place
 from settled_reach_cli.scenarios.steps import step_yaml
 from settled_reach_cli.solver.witness import Witness
@@ -108,32 +107,7 @@ def _print_witness(out: Printer, witness: Witness | None, line_id: str = "", lea
         return
     state = witness.state
     out.heading(f"{lead} the {state.character}, on the {state.profile.name} engine")
-    for number, each in enumerate(witness.since(0), 1):
-        out.line((f"{number:>3}. ", "dim"), step_yaml(each.step or {}))
-        for line, words in highlights(each):
-            if line is None:
-                out.dim(words, indent=7)
-            else:
-                out.line((f"{words}: {line.text}", "bold" if line.id == line_id else ""), indent=7)
-
-
-def highlights(witness: Witness) -> Iterator[tuple[Line | None, str]]:
-    """Yield what a reader needs of a witness's last step: each line with its speaker, and what was found out."""
-    state = witness.state
-    for each in witness.happened:
-        if each.line:
-            own = f"{state.character} thinks" if each.kind == Kind.THOUGHT else state.character
-            yield each.line, state.project.name_of(each.who or "") if each.kind == Kind.SAID else own
-        elif each.kind == Kind.LEARNED and each.who == PLAYER:
-            yield None, f"learns {each.subject} at {each.value}"
-        elif each.kind == Kind.EVENT and each.why == "automatic":
-            yield None, f"{each.subject} happens by itself"
-        elif each.kind == Kind.VARIABLE and "set" not in (witness.step or {}):
-            yield None, f"{each.subject} becomes {each.value}"
-        elif each.kind == Kind.GONE:
-            yield None, f"{state.project.name_of(each.who or '')} has gone"
-        elif each.kind == Kind.CAUGHT:
-            yield None, f"catches {state.project.name_of(each.to or '')} in a lie"
+    print_witness(out, witness, line_id)
 
 
 def _learning_json(learning: Learning) -> dict[str, object]:

@@ -168,9 +168,8 @@ def npcs_named(project: Project, step: Step) -> list[str]:
 
 
 def short_name(project: Project, npc: str) -> str:
-    """Return the shortest name that means this NPC and no other."""
-    short = project.npcs[npc].short if npc in project.npcs else npc
-    return short if project.npc_ids.get(short) == npc else npc
+    """Return what a writer types for the NPC, who may be one that the project lacks."""
+    return project.npcs[npc].short if npc in project.npcs else npc
 
 
 def step_yaml(step: Mapping[str, Any]) -> str:

@@ -78,8 +78,8 @@ def _read_csv(data: bytes, name: str, told: Encoding | None) -> Sheet:
         ((each, padded) for each in _SEPARATORS for padded in (False, True)), key=lambda way: _fit(text, *way)
     )
     if problems:
-        so_far = io.StringIO(text[: span_in(problems[0]).end], newline="")
-        row = sum(1 for _ in csv.reader(so_far, delimiter=separator, skipinitialspace=padded))
+        up_to_fault = io.StringIO(text[: span_in(problems[0]).end], newline="")
+        row = sum(1 for _ in csv.reader(up_to_fault, delimiter=separator, skipinitialspace=padded))
         raise SrError(
             f"{name}, row {row}: a character here is not {told.name if told else 'UTF-8'}. Nothing was written.",
             f"{_SAVE_AGAIN} Or say how it was saved, with `--encoding` and a name such as {_NAMES}.",

@@ -73,7 +73,7 @@ def test_a_lie_that_one_character_cannot_catch_is_named_as_the_cause(desk):
     cause = "The hero cannot catch Bo's lie, world.alibi: the evidence, door_log, is the rival's alone, and hearsay"
     (finding,) = desk.findings(rule="unobtainable-fact")
     assert cause in finding["message"]
-    assert "Add hero to the `characters` of door_log" in finding["help"]
+    assert "add hero to the `characters` of door_log" in finding["help"]
     assert cause in desk.json("why", "x", "--character", "hero")["reason"]
 
 

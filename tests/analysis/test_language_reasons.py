@@ -99,7 +99,7 @@ DEAD = {
         {},
         ["cooldown of 9 minutes"],
     ),
-    "never there": ([line("it")], {"there": NEVER}, ["Ada is never there", "No line or event changes sluice"]),
+    "never there": ([line("it")], {"there": NEVER}, ["Ada can never be there", "No line or event changes sluice"]),
     "gone by then": (
         [line("charge"), line("it", prerequisites={"played": "charge"})],
         {"there": {"unless": {"played": "charge"}}},
@@ -217,7 +217,7 @@ def test_why_after_a_scenario(desk):
     story(desk, *lines)
     desk.write("run.yaml", {"scenario": "run", "steps": steps})
     assert "window has closed" in why(desk, "soon", "--after", "run.yaml")
-    assert "ask, which is `once`" in why(desk, "reply", "--after", "run.yaml")
+    assert "ask is `once`" in why(desk, "reply", "--after", "run.yaml")
     assert desk.json("why", "reply", "--after", "run.yaml")["played"][0]["gates"] == [
         {"gate": "replies_to: [ask]", "opened_by": 2}
     ]

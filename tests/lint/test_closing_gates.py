@@ -83,7 +83,7 @@ def test_a_fact_whose_source_waits_on_another_characters_line(desk):
     ]
     (finding,) = found(desk, *lines, characters=[*HERO, {"id": "rival"}])
     assert finding["line_id"] == "it"
-    assert "The hero never gets theirs" in finding["message"]
+    assert "theirs is not for the hero" in finding["message"]
 
 
 def test_an_any_of_is_dead_only_if_every_block_is(desk):

@@ -67,7 +67,7 @@ def test_simulate_gives_each_gate_as_a_reason(desk):
     said = " ".join(desk.sr("simulate", "--npc", "ada", "--knows", "world.truth", "--all").out.split())
     assert "needs hello to have played" in said
     assert "needs one of (world.tip at knows_of; npc:bo to be friendly)" in said
-    assert "closed by its `unless`: world.truth at suspects" in said
+    assert "closed by its `unless`: the player has world.truth at suspects" in said
 
 
 def test_a_scenario_sets_what_has_played(desk):

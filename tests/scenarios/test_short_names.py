@@ -1,10 +1,19 @@
-from helpers.project import HERO, npc, thought
+import pytest
+from helpers.project import HERO, facts, line, needs, npc, thought
+
+CASES = {
+    "watched": thought("x", trigger="observe_npc", npc="npc:ada"),
+    "talked to": line("x", npc="npc:ada"),
+    "heard from": line("x", npc="npc:bo", prerequisites=needs(a="knows_of")),
+}
 
 
-def test_a_witness_does_not_name_an_npc_by_an_alias_that_means_another(desk):
-    lines = [thought("idea", trigger="observe_npc", npc="npc:ada")]
-    desk.story(npcs=[npc("ada", aliases=["bo"]), npc("bo", role="cook")], characters=HERO, lines=lines)
-    witness = desk.json("why", "idea")["witness"]
-    assert "npc:ada" in witness["steps"][0].values()
-    desk.write("witness.yaml", witness)
+@pytest.mark.parametrize("other", [npc("bo", role="cook"), npc("bo", role="cook", aliases=["al"])])
+@pytest.mark.parametrize("case", CASES)
+def test_a_witness_does_not_name_an_npc_by_an_alias_that_means_another(desk, case, other):
+    ada = npc("ada", aliases=other.get("aliases", ["bo"]), knows={"world.a": "knows_of"})
+    desk.story(facts=facts("a"), npcs=[other, ada], characters=HERO, lines=[CASES[case]])
+    answer = desk.json("why", "x", "--witness", "witness.yaml")
+    assert answer["verdict"] == "reachable"
+    assert "ada" in str(answer["witness"]["steps"])
     assert desk.sr("play", "witness.yaml").code == 0

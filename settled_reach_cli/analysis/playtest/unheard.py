@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.sources import sources_granting
 from settled_reach_cli.engine.actions import Kind
 from settled_reach_cli.engine.conditions import DERIVED, PHASE_SITUATIONS, TRUST_LEVEL, open_relationships
 from settled_reach_cli.engine.state import State
@@ -87,11 +88,7 @@ class Unheard:
             elif gate.items:
                 yield _Lack(str(PlayedGate(gate.items[0])), self._project.items_named(gate.items[0]))
             else:
-                givers = [(x, need) for need in gate.needs for x in self._project.granted_by.get(need.fact, ())]
-                enough = [
-                    x for x, need in givers if any(y.fact == need.fact and y.level >= need.level for y in x.grants)
-                ]
-                yield _Lack(str(gate), enough)
+                yield _Lack(str(gate), [item for need in gate.needs for item in sources_granting(self._project, need)])
 
     def _lacks(self, item: LineOrEvent) -> Iterator[_Lack]:
         yield from self._unmet(item.gates)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.reach import Reach, may_close_itself
+from settled_reach_cli.analysis.sources import granted, sources_granting
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.engine.state import fading_minutes
 from settled_reach_cli.lint.examples import GATE_SHUT, ONCE, PILOT, granting, needing, prerequisite, says
@@ -39,11 +40,7 @@ class _Loss(NamedTuple):
 
 def _may_be_fleeting(project: Project, need: FactGate, can_play: Callable[[LineOrEvent], bool]) -> bool:
     """Return False for most of what can be learned again and again, cheaply."""
-    enough = (
-        item
-        for item in project.granted_by[need.fact]
-        if max(x.level for x in item.grants if x.fact == need.fact) >= need.level
-    )
+    enough = sources_granting(project, need)
     sources = [item for item in enough if not any(each.implies(need) for each in item.needs) and can_play(item)]
     return bool(sources) and all(map(may_close_itself, sources))
 
@@ -94,7 +91,7 @@ def check(analysis: Analysis) -> Problems:
             _losses(reach, sorted(needs, key=lambda need: (need.fact, need.level)), found)
     minutes = project.config.assumed.decay_minutes
     for source, need, sources, waiting in found.values():
-        given = max(level for fact, level in source.grants if fact == need.fact)
+        given = granted(source, need.fact)
         wait = plural(minutes * (given - need.level + 1), "minute")
         names = listing((each.id for each in waiting.values()), most=4)
         message = (

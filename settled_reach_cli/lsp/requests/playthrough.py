@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from settled_reach_cli.analysis.plain_words import step_words
 from settled_reach_cli.editing.scenario_files import check_new_file
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.lint.file_names import clashes
@@ -11,8 +12,7 @@ from settled_reach_cli.lsp.requests.request import Json, Request, Source, option
 from settled_reach_cli.lsp.workspace import error_words
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.project import Project
-from settled_reach_cli.model.variables import as_tuple
-from settled_reach_cli.model.wording import listing, plural, shown
+from settled_reach_cli.model.wording import as_text, shown
 from settled_reach_cli.output.play import print_journal, rows_of
 from settled_reach_cli.output.terminal import printed
 from settled_reach_cli.scenarios.offers import (
@@ -41,14 +41,6 @@ _EMPTY: Json = {
     "character": "",
     "profile": "",
     "choices": {"character": [], "profile": []},
-}
-_DONE_TO_AN_NPC = {
-    "talk": "Talk to",
-    "ask": "Ask",
-    "confront": "Confront",
-    "leave": "Leave",
-    "walk_away": "Walk away from",
-    "observe": "Watch",
 }
 
 
@@ -183,29 +175,16 @@ def _label_of_any(project: Project, written: object) -> str:
 
 
 def _label(project: Project, step: Step) -> str:
-    """Return the step in words. It may name something that the project no longer has."""
-
-    def called(name: str) -> str:
-        return project.name_of(project.npc_ids.get(name, name))
-
-    for verb, words in _DONE_TO_AN_NPC.items():
-        if verb in step:
-            about = listing([*as_tuple(step.get("topic")), *map(called, as_tuple(step.get("about")))])
-            if about:
-                return f"{words} {called(step[verb])} about {about}"
-            return f"{words} {called(step[verb])}" + (" what is new" if verb == "ask" else "")
+    """Return the step in words; or as it is written, if it names something that the project no longer has."""
     match step:
         case {"choose": name} if name in project.lines_by_id:
             return project.lines_by_id[name].text.strip()  # in full, since two answers may start alike
-        case {"choose": name} | {"event": name}:
+        case {"event": name}:
             return project.words_of(name)
-        case {"enter": place}:
-            return f"Go to {place}"
-        case {"wait": minutes}:
-            return f"Wait {plural(int(minutes), 'minute')}"
-        case {"idle": minutes}:
-            return f"Wait {plural(int(minutes), 'minute')}, and think"
-    return step_yaml(step)
+    try:
+        return as_text(step_words(project, step))
+    except SrError:
+        return step_yaml(step)
 
 
 PLAYTHROUGH = Request("sr/playthrough", _playthrough, _EMPTY)

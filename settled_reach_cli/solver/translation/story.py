@@ -58,7 +58,8 @@ _KNOWN: dict[str, tuple[Iterable[str], str]] = {
     ),
     "an NPC's": (
         Npc._fields,
-        "id name role origin aliases locations tier tolerance gossip secrets knows relationships declared gates",
+        "id name role origin aliases locations tier tolerance gossip secrets knows relationships declared gates "
+        "is_alias_taken",
     ),
 }
 _UNKNOWN = [f"{kind} `{name}`" for kind, (names, known) in _KNOWN.items() for name in set(names) - set(known.split())]

@@ -24,7 +24,7 @@ CYCLE = line("cycle", prerequisites=needs(b="suspects"), grants=grants(b="knows_
 CASES = {
     "still open": ([ONE_TIP, X], [HEAR], "reachable", "1 step"),
     "faded, with a source that repeats": ([TIP, X], [HEAR, WAIT], "reachable", "2 steps"),
-    "faded for good": ([ONE_TIP, X], [HEAR, WAIT], "dead", "`once` has used up tip"),
+    "faded for good": ([ONE_TIP, X], [HEAR, WAIT], "dead", "only from tip, which is `once`, and has played"),
     "spent": ([line("x", once=True)], [{"talk": "ada"}], "dead", "`once`"),
     "retired": ([TIP, line("x", prerequisites={"unless": {"played": "tip"}})], [HEAR], "dead", "`unless`"),
     "closed only until it fades": (

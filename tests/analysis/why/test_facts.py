@@ -70,7 +70,7 @@ def test_each_character_gets_an_answer_and_the_best_leads(desk):
         ("hero", "dead"),
     ]
     assert answer["sources"] == [{"kind": "line", "id": "hint", "level": "suspects"}]
-    assert "which the hero never gets" in desk.sr("why", "world.a", "--character", "hero").out
+    assert "which is not for the hero" in desk.sr("why", "world.a", "--character", "hero").out
 
 
 def test_an_external_fact_shows_the_contents_own_way(desk):

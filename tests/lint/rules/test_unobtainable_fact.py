@@ -39,7 +39,8 @@ def test_quiet_a_cycle_with_a_way_in(rule):
 
 def test_fires_the_only_grant_can_never_play(rule):
     rule.fires(
-        lines=[grants_a("g", access="authority", trust="secret"), X_NEEDS_A], says=["only from g, which can never play"]
+        lines=[grants_a("g", access="authority", trust="secret"), X_NEEDS_A],
+        says=["only from g, which cannot play", "`trust: secret`", "To mend g"],
     )
 
 
@@ -47,7 +48,7 @@ def test_fires_a_grant_for_another_character(rule):
     rule.fires(
         characters=TWO_CHARACTERS,
         lines=[grants_a("g", character="rival"), thought("x", prerequisites=SUSPECTS_A)],
-        says=["hero never gets"],
+        says=["is not for the hero"],
     )
 
 
@@ -98,7 +99,7 @@ def test_fires_grounds_to_confront_are_out_of_reach(rule):
 def test_fires_the_granting_thought_is_outranked(rule):
     rule.fires(
         lines=[thought("top", priority=9), thought("g", grants=grants(a="knows_of")), X_NEEDS_A],
-        says=["can never play"],
+        says=["which never plays", "priority"],
     )
 
 
