@@ -17,7 +17,7 @@ from settled_reach_cli.analysis.sources import (
 from settled_reach_cli.analysis.speakers import Cause, Reason, SpeakerIndex, waits_on_itself
 from settled_reach_cli.engine.conditions import TIERS
 from settled_reach_cli.engine.encounters import possible_grounds
-from settled_reach_cli.engine.selection import Rank, can_outrank, greeting_rank, is_spent
+from settled_reach_cli.engine.selection import SPENT, Rank, can_outrank, greeting_rank, is_spent
 from settled_reach_cli.model.blocks import as_moment, closers, cooldown_gate
 from settled_reach_cli.model.content import Event, Line, LineOrEvent, Npc
 from settled_reach_cli.model.gates import FactGate, Gate, PlayedGate, SinceGate
@@ -115,7 +115,7 @@ class Reasons:
         """Return how the steps so far have used it up, or closed one of its gates."""
         state = self._reach.state
         if isinstance(item, Line) and is_spent(item, state):
-            return Cause(Reason.CONFLICT, "It is `once`, and has played.", "Take its `once` off.")
+            return Cause(Reason.CONFLICT, f"It {SPENT}.", "Take its `once` off.")
         if not (gate := self._reach.blocked(item)):
             return None
         if need := self.needs.lacking(gate):

@@ -20,10 +20,9 @@ from settled_reach_cli.analysis.verdicts import (
     misnaming,
     why_undecided,
 )
-from settled_reach_cli.engine import encounters
 from settled_reach_cli.engine.actions import Kind, Occurrence
 from settled_reach_cli.engine.conditions import ACCESS, SITUATION, TRUST, Condition, Cue, Moment, moment
-from settled_reach_cli.engine.selection import why_not_offered, why_not_said, why_not_thought
+from settled_reach_cli.engine.selection import why_not_thought
 from settled_reach_cli.engine.state import State
 from settled_reach_cli.engine.step import start
 from settled_reach_cli.model.config import Profile
@@ -33,7 +32,7 @@ from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.variables import Fault
 from settled_reach_cli.model.vocabulary import Level
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.scenarios.expectations import why_no_reply
+from settled_reach_cli.scenarios.expectations import why_not_next
 from settled_reach_cli.scenarios.playthrough import PlayedStep, Playthrough
 from settled_reach_cli.scenarios.steps import Step
 from settled_reach_cli.solver.translation.indexes import game_may_grant, is_plain
@@ -147,27 +146,11 @@ def _stops_now(line: Line, state: State) -> list[str]:
     when = line.when
     if when.trigger:
         return why_not_thought(line, state, Cue(when.trigger, (when.npc,) if when.npc else ()))
-    now = encounters.options_moment(state)
-    if when.by_player:
-        return why_not_offered(line, now) if now else ["is an option, and no encounter is open"]
-    if when.is_reply:
-        stops = (
-            why_no_reply(line, option, now) if now else [f"replies to {option.id}, which needs an open encounter"]
-            for option in state.project.questions_of(line)
-        )
-        return min(stops, key=len, default=[f"replies only to {listing(when.replies_to, 'or')}"])
-    stops = (_stops_for(line, npc, encounters.approached(state, npc)) for npc in state.project.speakers_of(line))
-    return min(stops, key=len, default=["has nobody to say it"])
-
-
-def _stops_for(line: Line, npc: Npc, state: State) -> list[str]:
-    as_reply = why_not_said(line, encounters.confronted_moment(state, npc))
-    if not encounters.grounds(state, npc):
-        as_reply.append(f"needs grounds to confront {npc.name}")
-    if line.when.outcome or not as_reply:
-        return as_reply
-    moments = encounters.opening_moment(state, npc), encounters.follow_up_moment(state, npc)
-    return min((why_not_said(line, each) for each in moments), key=len)
+    npcs = state.project.speakers_of(line)
+    npcs = list(filter(state.is_present, npcs)) or npcs
+    if state.encounter and (when.by_player or when.is_reply):
+        npcs = [npc for npc in npcs if npc.id == state.encounter.npc] or npcs
+    return min((why_not_next(line, npc, state) for npc in npcs), key=len, default=["has nobody to say it"])
 
 
 class Learning(NamedTuple):

@@ -121,12 +121,16 @@ def _of_npc(key: str, npc: Npc, name: str, wanted: Any, state: State) -> str | N
 
 
 def _why_unsayable(line: Line, npc: Npc, state: State) -> list[str]:
-    """Return what stops the line in any one step taken now; empty if nothing."""
     # Under the wrong NPC, `false` would hold whatever the state: a check that cannot fail.
     if line.is_monologue:
         raise SrError(f"`{line.id}` is a thought, not dialogue.", "Put it under `can_think`.")
     if not line.when.is_for(npc):
         raise SrError(f"`{line.id}` is not among {npc.name}'s lines.", "Put it under the NPC who says it.")
+    return why_not_next(line, npc, state)
+
+
+def why_not_next(line: Line, npc: Npc, state: State) -> list[str]:
+    """Return what stops dialogue with this NPC in any one step taken now; empty if nothing."""
     if not state.is_present(npc):
         return [f"needs {npc.name}, who is away: their gate {why_away(state, npc)}"]
     if line.when.by_player or line.when.is_reply:
@@ -135,15 +139,19 @@ def _why_unsayable(line: Line, npc: Npc, state: State) -> list[str]:
             return [f"needs an encounter with {npc.name}"]
         if line.when.by_player:
             return why_not_offered(line, now)
-        return min((why_no_reply(line, state.project.line(name), now) for name in line.when.replies_to), key=len)
+        stops = (_why_no_reply(line, option, now) for option in state.project.questions_of(line))
+        return min(stops, key=len, default=[f"replies only to {listing(line.when.replies_to, 'or')}"])
     there = encounters.approached(state, npc)
-    moments = [encounters.opening_moment(there, npc), encounters.follow_up_moment(there, npc)]
-    if grounds(there, npc):
-        moments.append(encounters.confronted_moment(there, npc))
-    return min((why_not_said(line, now) for now in moments), key=len)
+    confronted = why_not_said(line, encounters.confronted_moment(there, npc))
+    if not grounds(there, npc):
+        confronted.append(f"needs grounds to confront {npc.name}")
+    if line.when.outcome or not confronted:
+        return confronted
+    moments = encounters.opening_moment(there, npc), encounters.follow_up_moment(there, npc)
+    return min((why_not_said(line, each) for each in moments), key=len)
 
 
-def why_no_reply(line: Line, option: Line, now: Moment) -> list[str]:
+def _why_no_reply(line: Line, option: Line, now: Moment) -> list[str]:
     """Return what would stop the line as the reply, if the option were chosen now."""
     if reasons := why_not_offered(option, now):
         return [f"replies to {option.id}, which {reason}" for reason in reasons]

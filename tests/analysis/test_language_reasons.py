@@ -117,6 +117,11 @@ DEAD = {
     ),
     "out of range": ([line("it", prerequisites=times(at_least=9))], {}, ["runs from 0 to 5"]),
     "a reply to nothing": ([option("ask"), line("it", replies_to="aks")], {}, ["the line aks, and there is none"]),
+    "a source that always loses": (
+        [line("top", priority=7), line("low"), line("it", priority=7, prerequisites={"played": "low"})],
+        {},
+        ["low never plays", "top (priority 7)", "To mend low, give it `priority: 7`"],
+    ),
     "the wrong kind": ([line("said"), line("it", replies_to="said")], {}, ["replies only to an option"]),
 }
 
@@ -217,12 +222,12 @@ def test_why_after_a_scenario(desk):
     story(desk, *lines)
     desk.write("run.yaml", {"scenario": "run", "steps": steps})
     assert "window has closed" in why(desk, "soon", "--after", "run.yaml")
-    assert "ask is `once`" in why(desk, "reply", "--after", "run.yaml")
+    assert "ask plays once" in why(desk, "reply", "--after", "run.yaml")
     assert desk.json("why", "reply", "--after", "run.yaml")["played"][0]["gates"] == [
         {"gate": "replies_to: [ask]", "opened_by": 2}
     ]
     stops = desk.json("why", "next", "--after", "run.yaml")["stopped_now"]
-    assert stops == ["replies to other, which needs an open encounter"]
+    assert stops == ["needs an encounter with Ada"]
 
 
 def cells(desk):

@@ -24,9 +24,15 @@ CYCLE = line("cycle", prerequisites=needs(b="suspects"), grants=grants(b="knows_
 CASES = {
     "still open": ([ONE_TIP, X], [HEAR], "reachable", "1 step"),
     "faded, with a source that repeats": ([TIP, X], [HEAR, WAIT], "reachable", "2 steps"),
-    "faded for good": ([ONE_TIP, X], [HEAR, WAIT], "dead", "only from tip, which is `once`, and has played"),
-    "spent": ([line("x", once=True)], [{"talk": "ada"}], "dead", "`once`"),
+    "faded for good": ([ONE_TIP, X], [HEAR, WAIT], "dead", "only from tip, which plays once"),
+    "spent": ([line("x", once=True)], [{"talk": "ada"}], "dead", "It plays once"),
     "retired": ([TIP, line("x", prerequisites={"unless": {"played": "tip"}})], [HEAR], "dead", "`unless`"),
+    "waits on what is retired": (
+        [TIP, line("gone", prerequisites={"unless": {"played": "tip"}}), line("x", prerequisites={"played": "gone"})],
+        [HEAR],
+        "dead",
+        "gone is closed by its `unless`: tip has played",
+    ),
     "closed only until it fades": (
         [TIP, line("x", prerequisites={"unless": needs(a="knows_of")})],
         [HEAR],
