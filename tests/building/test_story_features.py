@@ -201,7 +201,7 @@ def test_the_games_own_key_passes_through_a_nested_block(desk):
     block = "{variables: [{variable: asked, is: 4, hint: inner}], hint: outer}"
     desk.edit("content/story.yaml", "at_most: 5}]", f"at_most: 5}}], unless: {block}")
     build(desk)
-    gate = {"variable": "asked", "is": 4, "hint": "inner"}
+    gate = {"variable": "asked", "is": [4], "hint": "inner"}
     assert built_lines(desk)["tell"]["prerequisites"]["unless"] == [{"variables": [gate], "hint": "outer"}]
 
 

@@ -112,6 +112,10 @@ def test_the_workshops_list_of_knowledge():
             f"prerequisites: {{facts: [{GATE}], knows: world.key, knows_of: world.key}}",
             f"prerequisites: {{facts: [{KEY}, {KEY}, {GATE}]}}",
         ),
+        (
+            f"friend: npc:kael\nprerequisites:\n  knows: world.key\n  facts: [{GATE}]",
+            f"prerequisites:\n  relationship: {FRIEND}\n  facts: [{KEY}, {GATE}]",
+        ),
         ("prerequisites: [{knows: world.key}]", f"prerequisites: {{facts: [{KEY}]}}"),
         ("prerequisites:\n  facts:\n    - knows: world.key", f"prerequisites:\n  facts:\n    - {KEY}"),
         (

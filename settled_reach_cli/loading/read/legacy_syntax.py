@@ -210,7 +210,8 @@ def _edits(text: str, item: Node, block: Node | None, found: list[tuple[Node, Pa
         else:
             yield from removed(text, holder, pair)
     if new:
-        key = _in_order(block or item)[0][0]
+        keys = [key for key, _ in _in_order(block or item)]
+        key = next((each for each in keys if each.text not in _SHORTHAND), keys[0])  # one whose row stays
         yield Edit(key.start, key.start, "".join(part + separator(text, key) for part in new))
 
 
