@@ -40,10 +40,19 @@ def source(tmp_path_factory):
     return copy
 
 
-def test_the_wheel_carries_the_sample_and_the_schemas(desk, source, tmp_path_factory):
+@pytest.fixture(scope="module")
+def builder():
+    """The Python of an environment that can build sr."""
+    with DefaultIsolatedEnv() as environment:
+        environment.install(ProjectBuilder(REPOSITORY).build_system_requires)
+        yield environment.python_executable
+
+
+def test_the_wheel_carries_the_sample_and_the_schemas(desk, source, builder, tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
-    subprocess.run([sys.executable, "-m", "build", "--outdir", site, source.root], check=True, capture_output=True)
-    with zipfile.ZipFile(next(site.glob("*.whl"))) as wheel:
+    unpacked = tmp_path_factory.mktemp("sdist")  # a release's wheel is built from its sdist
+    shutil.unpack_archive(ProjectBuilder(source.root, builder).build("sdist", site), unpacked)
+    with zipfile.ZipFile(ProjectBuilder(next(unpacked.iterdir()), builder).build("wheel", site)) as wheel:
         wheel.extractall(site)
     scripts = next(site.glob("*.dist-info/entry_points.txt")).read_text()
     assert "\nsr = " in scripts
@@ -63,14 +72,6 @@ def test_the_wheel_carries_the_sample_and_the_schemas(desk, source, tmp_path_fac
     assert python(*sr, "lint", "content/", folder="x").returncode == 0
     assert python(*sr, "init", "y").returncode == 0
     assert python(*sr, "report", "-o", "report.html", folder="y").returncode == 0
-
-
-@pytest.fixture(scope="module")
-def builder():
-    """The Python of an environment that can build sr."""
-    with DefaultIsolatedEnv() as environment:
-        environment.install(ProjectBuilder(REPOSITORY).build_system_requires)
-        yield environment.python_executable
 
 
 @pytest.mark.parametrize(
@@ -103,6 +104,7 @@ def test_the_hook_shows_warnings_and_stops_a_commit_that_lacks_or_only_deletes_a
     sample, source, tmp_path_factory, monkeypatch
 ):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("hooks")))
+    monkeypatch.setenv("PIP_COMPILE", "false")  # the hook imports few of the modules that it installs
     revision = source.git("rev-parse", "HEAD").stdout.strip()
     sample.write(
         ".pre-commit-config.yaml",

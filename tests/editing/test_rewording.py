@@ -126,7 +126,7 @@ PIECES = [
     "<<<<<<< ",
     "word ",
 ]
-WORDS = (st.text() | st.lists(st.sampled_from(PIECES)).map("".join)).filter(
+WORDS = (st.text(st.characters(exclude_categories=["Cs"])) | st.lists(st.sampled_from(PIECES)).map("".join)).filter(
     lambda words: words.strip() and not any("\ufdd0" <= char <= "\ufdd4" for char in words)
 )
 

@@ -67,7 +67,9 @@ def story(desk):
     return desk
 
 
-ANY_TEXT = (st.text() | st.text("=+-@'\" ,;\t\r\n01./:e?_xé日")).filter(lambda text: text.strip(" \t\r\n"))
+ANY_TEXT = (st.text(st.characters(exclude_categories=["Cs"])) | st.text("=+-@'\" ,;\t\r\n01./:e?_xé日")).filter(
+    lambda text: text.strip(" \t\r\n")
+)
 
 
 @BOTH
