@@ -95,11 +95,9 @@ def node_id(item: LineOrEvent | Npc) -> str:
     return f"{kind_of(item)}:{item.id}"
 
 
-def build_graph(
-    analysis: Analysis, character: str | None = None, npc: Npc | None = None, also: Iterable[str] = ()
-) -> Graph:
-    """Return the graph. `also` names lines and events to keep though they have no edge."""
-    project = analysis.project
+def build_graph(analysis: Analysis, verdicts: Verdicts, npc: Npc | None = None, also: Iterable[str] = ()) -> Graph:
+    """Return the graph for the verdicts' character. `also` names lines and events to keep though they have no edge."""
+    project, character = analysis.project, verdicts.character
     wanted = {name.removeprefix("line:").removeprefix("event:") for name in also}
     everything: list[LineOrEvent] = [*project.lines, *project.events.values()]
     leavers = {each.id: each for each in project.npcs.values() if each.gates and (npc is None or each.id == npc.id)}
@@ -142,7 +140,6 @@ def build_graph(
     knowing = (each.id for each in characters if not facts.keys().isdisjoint(each.knows))
     nodes = [Node(f"character:{name}", "character", name) for name in knowing]
     nodes += _fact_nodes(analysis, facts, character)
-    verdicts = Verdicts(analysis, character)
     nodes += [_item_node(verdicts, item) for item in (*items, *outsiders)]
     nodes += [Node(f"triangle:{name}", "triangle", name) for name in project.triangles if f"triangle:{name}" in ends]
     nodes += [Node(node_id(each), "npc", each.short, each.name) for each in leavers.values()]

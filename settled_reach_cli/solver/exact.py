@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -84,11 +85,20 @@ _workers: dict[int, "subprocess.Popen[bytes]"] = {}  # by the process that start
 def ask(question: str, problem: Problem, budget: Budget) -> Result:
     """Return the answer of the method of `Search` with that name. Raises OutOfBudgetError, or SrError on a crash."""
     budget.spend(len(problem.moves))
+    answer = _searched(pickle.dumps((question, problem, budget.left)))
+    if answer.is_too_large:
+        raise TooLargeError
+    budget.spend(answer.spent)
+    return answer
+
+
+@lru_cache(maxsize=1024)  # promises and checks, or two versions of a story, pose many of the same problems
+def _searched(message: bytes) -> Result:
     with _lock:
         worker = _workers.get(os.getpid()) or _workers.setdefault(os.getpid(), _started())
         assert worker.stdin and worker.stdout
         try:
-            worker.stdin.write(pickle.dumps((question, problem, budget.left)))
+            worker.stdin.write(message)
             worker.stdin.flush()
             answer = pickle.load(worker.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -102,9 +112,6 @@ def ask(question: str, problem: Problem, budget: Budget) -> Result:
             "If the machine ran out of memory, try a smaller --budget. "
             "Otherwise this is a fault in sr: please report it.",
         )
-    if answer.is_too_large:
-        raise TooLargeError
-    budget.spend(answer.spent)
     return answer
 
 

@@ -101,7 +101,8 @@ class Witness:
         }
 
     def has_held(self, formula: Formula) -> bool:
-        return any(formula.holds(look.state) for each in self.backwards() for look in each.looks)
+        lasts = all(atom.is_rising and atom.is_permanent for atom in formula.atoms())
+        return any(formula.holds(look.state) for each in ([self] if lasts else self.backwards()) for look in each.looks)
 
 
 def merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
@@ -151,15 +152,17 @@ Judge = Callable[[Witness], Witness | None]  # returns the part of a witness tha
 
 def shortened(witness: Witness, judge: Judge, since: int = 0) -> Witness:
     """Return a witness that the judge accepts, of whose steps beyond the first `since` none can be left out."""
-    is_stale = True
+    is_stale, tried = True, 0  # so many of the first steps have been tried since the last change
     while is_stale:
         is_stale, parts = False, witness.since(since)
         rest: deque[Step] = deque()
         for part in reversed(parts):
             assert part.before and part.step
+            if part.length <= tried and not is_stale:
+                break
             if shorter := _without(part.before, part.step, rest, judge):
-                witness, is_stale = shorter, True
-                rest = deque(shorter.steps(part.before.length))
+                witness, is_stale, tried = shorter, True, part.before.length
+                rest = deque(shorter.steps(tried))
             else:
                 rest.appendleft(part.step)
     return witness

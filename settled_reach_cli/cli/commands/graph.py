@@ -50,6 +50,7 @@ def command(
     """See what must be learned before what."""
     from settled_reach_cli.analysis.graph import between, build_graph
     from settled_reach_cli.analysis.static import Analysis, for_proofs
+    from settled_reach_cli.analysis.verdicts import Verdicts
     from settled_reach_cli.cli.fact_names import full_name
     from settled_reach_cli.editing.replacing import GRAPH, check_replaceable
     from settled_reach_cli.editing.writing import write_outputs
@@ -70,7 +71,8 @@ def command(
     with working("Drawing the graph"):
         analysis = Analysis(content, profile)
         named = [name for name in (start, to) if name]
-        graph = build_graph(analysis, session.character(character), content.npc(npc) if npc else None, named)
+        verdicts = Verdicts(analysis, session.character(character))
+        graph = build_graph(analysis, verdicts, content.npc(npc) if npc else None, named)
         first, last = (graph.node(name) if name else None for name in (start, to))
         graph = between(graph, first, last) if named else graph
         text = "" if chosen == GraphFormat.TEXT else graph_document(graph, chosen, session.notes)

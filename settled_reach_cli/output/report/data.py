@@ -227,7 +227,7 @@ def _pool(grid: Grid, groups: Groups, numbers: dict[Group, int]) -> Json:
 
 def _graph(verdicts: Verdicts) -> Json:
     project = verdicts.project
-    graph = build_graph(verdicts.analysis, also=project.events)
+    graph = build_graph(verdicts.analysis, verdicts, also=project.events)
     numbers = {name: number for number, name in enumerate(graph.nodes)}
     events = {
         node_id(each): {"place": where(project, each.origin), "characters": each.characters}
