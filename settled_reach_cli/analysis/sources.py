@@ -266,7 +266,7 @@ class UnmetNeeds:
 
     def _dead_end(self, need: Need, sources: list[LineOrEvent]) -> Fault:
         reach = self._reach
-        stopped, cure = self._never_played(sources[0]) if sources else ("", "")
+        stopped, cure = self._never_played(sources[0], need) if sources else ("", "")
         fault = f"{sources[0].id} {stopped}" if sources else ""
         if isinstance(need, PlayedGate):
             return fault, cure
@@ -285,7 +285,7 @@ class UnmetNeeds:
             only += f" {listing(away, 'or', 3)} would share it, but is never there."
         return f"No line or event grants {need.fact}.{only}", "Grant it from one."
 
-    def _never_played(self, item: LineOrEvent) -> Fault:
+    def _never_played(self, item: LineOrEvent, need: Need) -> Fault:
         """Return what is wrong with the source at the end of a chain, in words that follow its name; and the cure."""
         who = self._who
         if not self._reach.hears(item):
@@ -294,8 +294,10 @@ class UnmetNeeds:
             cure = "Add a source that is not a greeting, or another way in, with `any_of`."
             return "is a greeting, and the game skips greetings for now.", cure
         cause = self._own_cause(item)
+        if cause.need == need:
+            return "needs it first: a cycle.", "Break the cycle with a source that does not need it."
         why = cause.message.removeprefix("It ") if cause.message.startswith("It ") else f"cannot play. {cause.message}"
-        if cause.need:  # it is not followed, since it may be the very need that led here
+        if cause.need:  # it is not followed, since it may lead back here
             return why, f"`sr why {item.id} --character {who}` says what is missing."
         return why, f"To mend {_label(item)}, {cause.help[:1].lower()}{cause.help[1:]}"
 

@@ -134,6 +134,14 @@ def test_why_names_what_kills_a_line(desk, name):
     assert said.startswith("dead") and all(each in said for each in words), said
 
 
+def test_a_secret_that_only_its_confession_grants_is_a_cycle(desk):
+    grant = {"fact_id": "world.a", "confidence": "knows_details"}
+    reply = line("it", situation=["confrontation"], outcome="deflect", grants=grant)
+    ada = {"id": "npc:ada", "name": "Ada", "role": "pilot", "secrets": ["world.a"]}
+    desk.story(npcs=[ada], characters=[{"id": "hero"}], facts=[{"id": "world.a", "description": "A."}], lines=[reply])
+    assert "only from it, which needs it first: a cycle. Break the cycle" in why(desk, "it")
+
+
 def test_a_shadowed_line_is_one_finding_and_a_rival_that_pauses_is_none(desk):
     story(desk, line("top", priority=7), line("it"))
     assert [each["line_id"] for each in desk.findings(rule="shadowed-line")] == ["it"]
