@@ -48,7 +48,7 @@ def _converter(kind: type) -> Callable[[Any], Any]:
     if issubclass(kind, PurePath):
         return PurePath.as_posix
     if dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"):
-        names = getattr(kind, "_fields", None) or [each.name for each in dataclasses.fields(kind)]
+        names = [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else kind._fields
         return lambda value: {name: plain(getattr(value, name)) for name in names}
     if issubclass(kind, Mapping):
         return lambda value: {plain(key): plain(each) for key, each in value.items()}

@@ -25,8 +25,6 @@ facts:
 npc: odile
 lines:
   - {id: hullo, text: Sit., access: [public], situation: [routine]}
-"""
-TYPED = """\
   - id: query
     text: "Your own recipe?"
 """
@@ -79,8 +77,7 @@ def says(editor, selector, text):
 def an_unfinished_line_is_named_while_the_rest_has_its_odds(editor):
     says(editor, "#title", "Put the cursor on a line")
     editor.go_to(1)
-    editor.paste(START)
-    editor.type(TYPED)
+    editor.type(START)
     says(editor, "#unfinished", "query")
     editor.command("Problems: Focus on Problems View")
     finding = editor.page.locator(".markers-panel .monaco-list-row").filter(has_text="`access`")
@@ -91,7 +88,7 @@ def an_unfinished_line_is_named_while_the_rest_has_its_odds(editor):
     editor.panel.locator("#unfinished button").click()
     shows(editor.page.locator(".statusbar").get_by_text("Ln 8,"))
     editor.go_to(10)
-    editor.paste(REST)
+    editor.type(REST)
     expect(finding).to_have_count(0, timeout=PATIENCE)
     editor.command("View: Toggle Panel Visibility")
 
@@ -100,7 +97,7 @@ def a_broken_line_keeps_its_last_odds(editor):
     editor.go_to(13)
     says(editor, "#verdict", "fib plays: 88%")
     says(editor, "#plays [data-line=truth]", "12%")  # eighths, whose halves round as `sr simulate` rounds them
-    text = editor.replace(START + TYPED + REST, "weight: 7", "weight: x")
+    text = editor.replace(START + REST, "weight: 7", "weight: x")
     shows(editor.panel.locator("#stale"))
     says(editor, "#verdict", "fib plays: 88%")
     editor.replace(text, "weight: x", "weight: 3")

@@ -148,10 +148,7 @@ class Editor:
 
     def type(self, text):
         """Type key by key, slowly enough that the panel asks about most half-typed texts."""
-        self.page.keyboard.type(text, delay=60)
-
-    def paste(self, text):
-        self.page.keyboard.insert_text(text)
+        self.page.keyboard.type(text, delay=40)
 
     def rename(self, line, column, name):
         self.go_to(line, column)
