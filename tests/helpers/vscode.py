@@ -167,5 +167,5 @@ class Editor:
         self.go_to(len(before), len(before[-1]) + 1)
         for _ in old:
             self.page.keyboard.press("Shift+ArrowRight")
-        self.paste(new)
+        self.page.keyboard.insert_text(new)
         return text.replace(old, new, 1)
