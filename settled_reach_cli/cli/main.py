@@ -22,13 +22,9 @@ from settled_reach_cli.output.terminal import Printer
 
 # Each command is `command` (a function) or `app` (a group) in the module of its name, imported when it is run.
 COMMANDS = (
-    *("lint", "why", "prove", "coverage", "diff", "report", "rule"),
-    *("simulate", "play", "playtest", "gossip"),
-    *("graph", "facts", "lines", "stats"),
-    *("new", "rename", "recover"),
-    *("export", "import", "translate", "voice", "build"),
-    *("init", "schema", "lsp"),
-)
+    "lint why prove coverage diff report rule simulate play playtest gossip graph facts lines stats "
+    "new rename recover export import translate voice build init schema lsp"
+).split()
 
 
 class LazyCommands(TyperGroup):
