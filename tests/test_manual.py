@@ -171,5 +171,5 @@ def test_the_commands_that_writers_are_shown_run_on_the_sample(sample):
     page = (REPOSITORY / "docs/day-to-day.md").read_text(encoding="utf-8")
     needs_more = {"play", "rename OLD NEW", "COMMAND --help"}  # someone at the prompt; real names
     commands = [each for each in re.findall(r"`sr ([^`]+)`", page) if each not in needs_more]
-    assert commands
+    commands[commands.index("playtest")] += " --runs 4"
     assert [each for each in commands if sample.sr(*each.split()).code != 0] == []

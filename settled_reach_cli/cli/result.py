@@ -10,7 +10,7 @@ import typer
 from settled_reach_cli.cli.options import Format, FormatOption
 from settled_reach_cli.cli.session import Session
 from settled_reach_cli.model.problems import SrError
-from settled_reach_cli.output.json_document import json_document
+from settled_reach_cli.output.documents import json_document
 from settled_reach_cli.output.terminal import Printer, working
 
 _READS_ALL = "With `reads: all` in sr.yaml, it is assumed that the game reads every feature."

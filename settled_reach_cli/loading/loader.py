@@ -36,9 +36,9 @@ Item = TypeVar("Item", Fact, Npc, Character, Event, Triangle, Attribute, Promise
 _NO_WORDS: frozenset[str] = frozenset()
 
 
-def load_project(files: Files, careful: bool = False, progress: Progress = None) -> Project:
-    """Return the project, with what is wrong with its content in `problems`. `careful` avoids the fast path."""
-    return Loader(careful).load(files, progress)
+def load_project(files: Files, only_slow: bool = False, progress: Progress = None) -> Project:
+    """Return the project, with what is wrong with its content in `problems`. `only_slow` avoids the fast path."""
+    return Loader(only_slow).load(files, progress)
 
 
 def with_npcs(project: Project, names: Iterable[str]) -> Project:
@@ -105,8 +105,8 @@ class _Kept(NamedTuple):
 class Loader:
     """Keeps what it has built, so that loading again reads only the files that changed."""
 
-    def __init__(self, careful: bool = False) -> None:
-        self._careful = careful
+    def __init__(self, only_slow: bool = False) -> None:
+        self._only_slow = only_slow
         self._config = Config()
         self._npc_ids: dict[str, str] = {}
         self._kept: dict[str, _Kept] = {}
@@ -146,7 +146,7 @@ class Loader:
     def _read(self, files: Files, progress: Progress) -> Iterator[ReadFile]:
         yield from [self._kept[path].reading for path in files if path in self._kept]
         new = [path for path in files if path not in self._kept]
-        for reading in _read_ahead(lambda path: read_file(path, files[path], self._config, self._careful), new):
+        for reading in _read_ahead(lambda path: read_file(path, files[path], self._config, self._only_slow), new):
             path = reading.file.path
             if progress:
                 progress(path)

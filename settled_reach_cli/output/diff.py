@@ -34,7 +34,7 @@ from settled_reach_cli.model.problems import Problem
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin, Span
 from settled_reach_cli.model.wording import Words, as_text, joined, listing, plural
-from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.documents import fields
 from settled_reach_cli.output.terminal import Part, Printer, ShownPath, visible
 
 # Styles, which also tell Markdown what a part is.

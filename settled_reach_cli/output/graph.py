@@ -10,7 +10,7 @@ from settled_reach_cli.analysis.graph import ASIDES, OPENING, Edge, Graph, Node,
 from settled_reach_cli.model.problems import SrError
 from settled_reach_cli.model.vocabulary import LEVELS
 from settled_reach_cli.model.wording import listing, shortened
-from settled_reach_cli.output.json_document import fields, json_document
+from settled_reach_cli.output.documents import fields, json_document
 from settled_reach_cli.output.terminal import Part, Printer, visible
 
 
@@ -175,7 +175,9 @@ def print_tree(out: Printer, graph: Graph, start: Node | None, end: Node | None,
     elif fold and out.is_terminal and len(graph.edges) > _SCREENFUL:
         nodes = graph.nodes.values()
         groups = {words: [each.name for each in nodes if mark in each.marks] for mark, (words, _) in _MARKS.items()}
-        groups |= {f"{kind}s": [each.name for each in nodes if each.kind == kind] for kind in _KINDS}
+        for kind in _KINDS:
+            of_kind = [each.name for each in nodes if each.kind == kind]
+            groups[kind if len(of_kind) == 1 else f"{kind}s"] = of_kind
         out.summary(groups, "--to ID shows what leads to one, --from ID what it opens, and `-o graph.svg` draws it.")
     else:
         _print_all(out, graph, tree)

@@ -23,7 +23,7 @@ from settled_reach_cli.model.prose import width
 from settled_reach_cli.model.source import SourceFile
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.documents import fields
 from settled_reach_cli.output.terminal import Printer, ShownPath, place, visible
 
 SEVERITY_STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold blue"}

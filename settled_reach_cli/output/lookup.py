@@ -14,7 +14,7 @@ from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.documents import fields
 from settled_reach_cli.output.terminal import Cell, Printer, ShownPath, place
 from settled_reach_cli.output.why import VERDICT_STYLES
 

@@ -19,7 +19,7 @@ from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.variables import as_tuple
 from settled_reach_cli.model.vocabulary import PLAYER, Level, Relationship
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.junit import Case, junit_document
+from settled_reach_cli.output.documents import Case, junit_document
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer, ShownPath, place, printed
 from settled_reach_cli.scenarios.expectations import leaves
 from settled_reach_cli.scenarios.offers import confrontable, events_on_offer, options_on_offer, present, topics_for

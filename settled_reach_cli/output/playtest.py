@@ -9,7 +9,7 @@ from settled_reach_cli.analysis.playtest.plan import PlayerKind
 from settled_reach_cli.model.config import Assumed
 from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.wording import listing, plural, shortened
-from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.documents import fields
 from settled_reach_cli.output.terminal import Cell, Printer
 
 _SETTINGS = (

@@ -13,8 +13,7 @@ from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import Severity
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.json_document import fields
-from settled_reach_cli.output.junit import Case, junit_document
+from settled_reach_cli.output.documents import Case, fields, junit_document
 from settled_reach_cli.output.lint import SEVERITY_STYLES, annotations, print_heading, sarif_document
 from settled_reach_cli.output.play import print_witness
 from settled_reach_cli.output.terminal import Part, Printer, ShownPath, place, printed

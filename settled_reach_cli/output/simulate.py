@@ -11,7 +11,7 @@ from settled_reach_cli.engine.turn import PRESSURE
 from settled_reach_cli.model.config import INTENDED
 from settled_reach_cli.model.content import DEFAULT_PRIORITY, Line
 from settled_reach_cli.model.wording import listing, plural, shortened
-from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.documents import fields
 from settled_reach_cli.output.play import called
 from settled_reach_cli.output.terminal import RELATIONSHIP_STYLES, Cell, Part, Printer
 

@@ -10,7 +10,7 @@ from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.vocabulary import LEVELS, Level
 from settled_reach_cli.model.wording import listing, plural
-from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.documents import fields
 from settled_reach_cli.output.play import print_witness
 from settled_reach_cli.output.terminal import Printer, ShownPath, place
 from settled_reach_cli.scenarios.steps import step_yaml

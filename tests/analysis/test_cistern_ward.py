@@ -1,5 +1,6 @@
 """A whole story that is told with replies, a counter, a clock and someone who leaves."""
 
+import re
 import shutil
 
 import pytest
@@ -100,7 +101,8 @@ def test_odile_is_gone_once_charged_and_stays_if_spared(ward):
 
 
 def test_every_promise_is_decided_and_each_broken_one_replays(ward):
-    found = {int(each["id"][1:3]): each for each in ward.json("prove")["promises"]}
+    names = re.findall(r"id: (p\d\d\w*)", ward.read("content/promises.yaml"))  # named, so the story checks do not run
+    found = {int(each["id"][1:3]): each for each in ward.json("prove", *names)["promises"]}
     broken = {*range(8, 15), 20, 23}
     assert {number: each["verdict"] for number, each in found.items()} == {
         number: "broken" if number in broken else "kept" for number in range(1, 24)

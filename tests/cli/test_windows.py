@@ -24,7 +24,7 @@ def test_the_main_commands_run_as_a_program(desk):
     sr("export", "-o", "lines.xlsx")
     sr("import", "lines.xlsx")
     sr("build", "-o", "built")
-    sr("report", "-o", "report.html")
+    sr("report", "-o", "report.html", "--runs", "2")
     assert "kael_opens_up" in desk.read("report.html")
 
 

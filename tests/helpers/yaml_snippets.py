@@ -33,11 +33,11 @@ CLEAN = with_text('"Hi."')
 class Linted:
     """`others` are more files, by path. Only errors and warnings count, and none about what the story lacks."""
 
-    def __init__(self, source, others=None, careful=False, path=PATH):
+    def __init__(self, source, others=None, only_slow=False, path=PATH):
         self.path = path
         self.files = {"sr.yaml": READS_ALL, "fact-catalog/world.yaml": CATALOG, **(others or {}), path: source}
         data = {name: each.encode() if isinstance(each, str) else each for name, each in self.files.items()}
-        self.project = load_project(data, careful=careful)
+        self.project = load_project(data, only_slow=only_slow)
         report = lint(self.project, ignore=["silent-state", "missing-greeting", "missing-outcome"])
         self.found = [each for each in report.findings() if each.severity != "info"]
 

@@ -182,11 +182,11 @@ def test_another_tools_file_is_still_passed_over(text):
 
 @pytest.mark.parametrize("text", [STORY, "variables: [{id: a, states: [x]}]\n", "variables: []\n" + "lines: []\n"])
 def test_both_readers_agree(text):
-    fast, careful = (read_file(PATH, text.encode(), Config(), careful) for careful in (False, True))
+    fast, slow = (read_file(PATH, text.encode(), Config(), only_slow) for only_slow in (False, True))
     assert (fast.documents, fast.is_foreign, fast.file.names) == (
-        careful.documents,
-        careful.is_foreign,
-        careful.file.names,
+        slow.documents,
+        slow.is_foreign,
+        slow.file.names,
     )
 
 

@@ -108,7 +108,7 @@ def pointers(node, pointer):
 
 def differences(seed):
     files = {PATH: awkward_file(seed)}
-    by_item, whole = load_project(files), load_project(files, careful=True)
+    by_item, whole = load_project(files), load_project(files, only_slow=True)
     if repr(by_item.lines) != repr(whole.lines):  # conditions compare by identity
         yield "lines", by_item.lines, whole.lines
     for name in ("facts", "problems", "unread"):

@@ -52,7 +52,7 @@ def test_fixing_keeps_the_form(desk, form):
 LINES = [line("a", text="Hi 😀."), line("b", text="Bye.")]
 
 
-@pytest.mark.parametrize("careful", [False, True])
+@pytest.mark.parametrize("only_slow", [False, True])
 @pytest.mark.parametrize(
     "source",
     [
@@ -69,18 +69,20 @@ LINES = [line("a", text="Hi 😀."), line("b", text="Bye.")]
         json.dumps(LINES, separators=(",", ":")),
     ],
 )
-def test_layouts(source, careful):
+def test_layouts(source, only_slow):
     plain = with_text("Hi 😀.")
-    linted = Linted(source.replace("PLAIN", plain).replace("INDENTED", textwrap.indent(plain, "   ")), careful=careful)
+    linted = Linted(
+        source.replace("PLAIN", plain).replace("INDENTED", textwrap.indent(plain, "   ")), only_slow=only_slow
+    )
     assert linted.found == []
     assert [(each.id, each.text, repr(each.when)) for each in linted.project.lines] == [
         (each.id, each.text, repr(each.when)) for each in Linted(plain).project.lines
     ]
 
 
-@pytest.mark.parametrize("careful", [False, True])
-def test_a_colon_in_brackets(careful):
-    linted = Linted("triangles:\n  - {id: t, members: [npc:kael, npc:sera]}\n", careful=careful)
+@pytest.mark.parametrize("only_slow", [False, True])
+def test_a_colon_in_brackets(only_slow):
+    linted = Linted("triangles:\n  - {id: t, members: [npc:kael, npc:sera]}\n", only_slow=only_slow)
     assert (linted.found, linted.project.triangles["t"].members) == ([], ("npc:kael", "npc:sera"))
 
 

@@ -47,11 +47,11 @@ def test_refused_within_500_mb_without_stalling(desk, kind):
     assert f"`limits: {{{limit}: " in errors[0]["help"]
 
 
-@pytest.mark.parametrize("careful", [False, True])
+@pytest.mark.parametrize("only_slow", [False, True])
 @pytest.mark.parametrize(("depth", "places"), [(64, []), (65, [("over-limit", 7, 73)])])
-def test_the_depth_is_exact(depth, places, careful):
+def test_the_depth_is_exact(depth, places, only_slow):
     source = with_keys("voice: " + "[" * (depth - 3) + "]" * (depth - 3))
-    assert Linted(source, {"sr.yaml": "extra_keys: voice"}, careful).places == places
+    assert Linted(source, {"sr.yaml": "extra_keys: voice"}, only_slow).places == places
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ GATE = "{fact_id: world.gate, min_confidence: suspects}"
 FRIEND = "{target: npc:kael, state: friendly}"
 
 
-@pytest.mark.parametrize("careful", [False, True])
-def test_the_canonical_monologue(careful):
+@pytest.mark.parametrize("only_slow", [False, True])
+def test_the_canonical_monologue(only_slow):
     gates = """\
   prerequisites:
     relationship:        # how they stand
@@ -29,7 +29,7 @@ def test_the_canonical_monologue(careful):
   # no more gates
   tags: [npc, kael, friend-arc]
 """
-    linted = Linted(THOUGHT + gates, careful=careful)
+    linted = Linted(THOUGHT + gates, only_slow=only_slow)
     assert (linted.found, len(linted.project.lines[0].when.gates)) == ([], 4)
 
 

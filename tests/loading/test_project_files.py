@@ -143,12 +143,12 @@ def test_defaults_yield_to_later_globs_then_the_file_then_the_line():
     assert second.when.character == "smuggler"
 
 
-@pytest.mark.parametrize("careful", [False, True])
-def test_extra_keys_are_passed_over_wherever_they_stand(careful):
+@pytest.mark.parametrize("only_slow", [False, True])
+def test_extra_keys_are_passed_over_wherever_they_stand(only_slow):
     source = "voice: 1\n" + with_keys(
         "voice: {take: [1, 2]}\nblurb: [x]\nact: 2\ngrants: {fact_id: world.key, voice: x}"
     )
-    linted = Linted(source, {"sr.yaml": "extra_keys: [voice, blurb, act]"}, careful)
+    linted = Linted(source, {"sr.yaml": "extra_keys: [voice, blurb, act]"}, only_slow)
     assert (linted.found, list(linted.texts)) == ([], ["a", "b"])
     assert {each.rule for each in Linted(source).found} == {"unknown-key"}
 

@@ -33,8 +33,8 @@ LAYOUTS = {
 MEANT = {"wrapped": "So {}", "wrapping": "{} then"}
 
 
-def read(text, careful=False):
-    return read_file(PATH, text.encode(), Config(), careful)
+def read(text, only_slow=False):
+    return read_file(PATH, text.encode(), Config(), only_slow)
 
 
 def first_line(reading):
@@ -115,11 +115,11 @@ def files(draw):
 @example(THOUGHT + "    tags: [|\n      , x]\n")
 @example(THOUGHT + "    tags: [a,\n      >-\n      b]\n")
 @example(THOUGHT + "    prerequisites: {played: [t0], knows: |\n      b}\n")
-def test_the_fast_and_the_careful_path_agree(source):
-    fast, careful = read(source), read(source, careful=True)
-    assert fast.problems == careful.problems
-    assert fast.documents == careful.documents
-    assert (fast.unread, fast.broken, fast.file.names) == (careful.unread, careful.broken, careful.file.names)
+def test_the_fast_and_the_slow_path_agree(source):
+    fast, slow = read(source), read(source, only_slow=True)
+    assert fast.problems == slow.problems
+    assert fast.documents == slow.documents
+    assert (fast.unread, fast.broken, fast.file.names) == (slow.unread, slow.broken, slow.file.names)
 
 
 SEEDS = [
@@ -188,7 +188,7 @@ def test_any_file_loads_and_each_problem_has_a_place_and_a_cure(given_file):
     path, data = given_file
     files = {"content/sound.yaml": with_text("Fine.").encode(), path: data, "fact-catalog/world.yaml": b""}
     project = load_project(files)
-    assert project.problems == load_project(files, careful=True).problems
+    assert project.problems == load_project(files, only_slow=True).problems
     for problem in project.problems:
         span = span_of(project, problem.place)
         assert 0 <= span.start <= span.end <= len(project.files[span.path].text) + 1

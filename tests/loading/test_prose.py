@@ -78,7 +78,7 @@ def test_what_may_be_a_comment_is_a_warning_and_the_line_still_plays():
     assert linted.texts["a"] == "Meet me at the bay"
 
 
-@pytest.mark.parametrize("careful", [False, True])
+@pytest.mark.parametrize("only_slow", [False, True])
 @pytest.mark.parametrize(
     ("typed", "words"),
     [
@@ -99,8 +99,8 @@ def test_what_may_be_a_comment_is_a_warning_and_the_line_still_plays():
         ("&x |-\n  -\xa0word", "-\xa0word"),
     ],
 )
-def test_look_alikes_are_read_as_typed(typed, words, careful):
-    linted = Linted(with_text(typed), careful=careful)
+def test_look_alikes_are_read_as_typed(typed, words, only_slow):
+    linted = Linted(with_text(typed), only_slow=only_slow)
     assert (linted.found, linted.texts["a"]) == ([], words)
 
 
@@ -169,10 +169,10 @@ def test_text_shared_by_an_anchor_is_not_a_misreading():
     assert (Linted(source).found, Linted(source).texts) == ([], {"a": "Hello.", "b": "Hello."})
 
 
-@pytest.mark.parametrize("careful", [False, True])
-def test_a_last_comma_and_a_comment_in_braces(careful):
+@pytest.mark.parametrize("only_slow", [False, True])
+def test_a_last_comma_and_a_comment_in_braces(only_slow):
     source = "- {id: a, role: r, access: public, situation: routine,\n   text: Hi.,\n   notes: Slow.,  # more\n  }\n"
-    assert Linted(source, careful=careful).found == []
+    assert Linted(source, only_slow=only_slow).found == []
 
 
 def test_no_fix_makes_empty_text():

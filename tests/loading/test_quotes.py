@@ -9,7 +9,7 @@ from settled_reach_cli.loading.read.file import quick_read, read_file
 from settled_reach_cli.loading.yaml.scalars import write_scalar
 from settled_reach_cli.model.config import Config
 
-BOTH_PATHS = pytest.mark.parametrize("careful", [False, True])
+BOTH_PATHS = pytest.mark.parametrize("only_slow", [False, True])
 
 
 @BOTH_PATHS
@@ -44,8 +44,8 @@ BOTH_PATHS = pytest.mark.parametrize("careful", [False, True])
         ("[sighs] Which? # 6, I think.", "error", "[sighs] Which? # 6, I think."),
     ],
 )
-def test_a_doubtful_text_is_reported_and_its_fix_is_a_guess(typed, severity, words, careful):
-    linted = Linted(with_text(typed), careful=careful)
+def test_a_doubtful_text_is_reported_and_its_fix_is_a_guess(typed, severity, words, only_slow):
+    linted = Linted(with_text(typed), only_slow=only_slow)
     assert (linted.places, linted.only.severity) == ([("text-misread", 4, 11)], severity)
     assert not linted.only.fix.safe
     assert ("a" in linted.texts) == (severity == "warning")
@@ -76,8 +76,8 @@ def test_a_doubtful_text_is_reported_and_its_fix_is_a_guess(typed, severity, wor
         ("Hi.  # 2024-01-02, cut.", "Hi."),
     ],
 )
-def test_look_alikes_stay_quiet(typed, words, careful):
-    linted = Linted(with_text(typed), careful=careful)
+def test_look_alikes_stay_quiet(typed, words, only_slow):
+    linted = Linted(with_text(typed), only_slow=only_slow)
     assert (linted.found, linted.texts["a"]) == ([], words)
 
 
@@ -106,8 +106,8 @@ def test_what_sr_writes_is_not_questioned(words, style):
 @pytest.mark.parametrize("end", ["", "\n"])
 def test_both_readers_agree_on_a_last_block_and_a_row_of_spaces(newline, header, spaces, end):
     source = "role: pilot\nlines:\n" + item("a", f"{REST}\ntext: {header}\n  Hi.") + " " * spaces + end
-    fast, careful = (read_file(PATH, source.replace("\n", newline).encode(), Config(), each) for each in (False, True))
-    assert fast.documents == careful.documents
+    fast, slow = (read_file(PATH, source.replace("\n", newline).encode(), Config(), each) for each in (False, True))
+    assert fast.documents == slow.documents
     assert fast.documents[0]["lines"][0]["text"].strip() == "Hi."
 
 

@@ -43,10 +43,10 @@ def test_each_of_their_files_is_one_warning_and_all_are_one_summary(game):
     assert (result.code, result.out.count("[unrecognised-file]")) == (0, 1)
 
 
-@pytest.mark.parametrize("careful", [False, True])
-def test_their_files_change_nobody_and_no_line(careful):
+@pytest.mark.parametrize("only_slow", [False, True])
+def test_their_files_change_nobody_and_no_line(only_slow):
     def story(files):
-        project = load_project(files, careful)
+        project = load_project(files, only_slow)
         cast = {each.id: (each.role, each.locations) for each in project.npcs.values()}
         return cast, list(project.lines_by_id), list(project.facts), project.characters, project.events, project.unread
 

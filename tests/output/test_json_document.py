@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from settled_reach_cli.model.content import Character
 from settled_reach_cli.model.vocabulary import Level, Severity
-from settled_reach_cli.output.json_document import fields, json_document
+from settled_reach_cli.output.documents import fields, json_document
 
 
 class Known(NamedTuple):

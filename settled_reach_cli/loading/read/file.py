@@ -101,7 +101,7 @@ def validator_for(path: str, config: Config) -> Validator:
     return config_validator() if path == CONFIG_FILE else content_validator(config)
 
 
-def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool = False) -> ReadFile:
+def read_file(path: str, data: bytes | Unreadable, config: Config, only_slow: bool = False) -> ReadFile:
     nothing = SourceFile(path, "", None)
     if isinstance(data, bytes):
         data = too_large(len(data), config) or data
@@ -113,7 +113,7 @@ def read_file(path: str, data: bytes | Unreadable, config: Config, careful: bool
     if len(data) > LARGE and (problem := limit_passed(file, config.limits)):
         # Only as much as the finding shows, so that placing it costs little.
         return _refused(SourceFile(path, file.text[: span_in(problem).end + 200], None), problem)
-    reading = read_text(file, config, careful)
+    reading = read_text(file, config, only_slow)
     if not reading.is_foreign:
         reading.problems[:0] = problems
     names = names_in(reading.documents, validator_for(path, config).root)
@@ -126,10 +126,10 @@ def _refused(file: SourceFile, problem: Problem) -> ReadFile:
     return ReadFile(file, [], [problem], [] if problem.rule == "unrecognised-file" else [unopened(file.path)], set())
 
 
-def read_text(file: SourceFile, config: Config, careful: bool = False) -> ReadFile:
-    """Return the file as read. `careful` takes all of it down the slow path."""
+def read_text(file: SourceFile, config: Config, only_slow: bool = False) -> ReadFile:
+    """Return the file as read. `only_slow` takes all of it down the slow path."""
     validator = validator_for(file.path, config)
-    may_be_fast = not careful and file.encoding
+    may_be_fast = not only_slow and file.encoding
     documents = quick_read(file.text, config) if may_be_fast else None
     if documents and _is_well_formed(documents[0], validator, file.path):
         keep_parts(file, Parts(file.text, documents[0]))

@@ -25,7 +25,7 @@ from settled_reach_cli.model.problems import Problem, Unread
 from settled_reach_cli.model.project import Project
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.vocabulary import LEVELS, PLAYER, Severity
-from settled_reach_cli.output.json_document import fields
+from settled_reach_cli.output.documents import fields
 from settled_reach_cli.output.play import speaker_of
 from settled_reach_cli.output.terminal import visible
 from settled_reach_cli.scenarios.steps import step_yaml

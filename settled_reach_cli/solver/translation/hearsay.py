@@ -217,14 +217,14 @@ class Hearsay:
         variables, scale = self._variables, self._variables.scale
         rumour, npcs = variables.rumour(fact), [x.short for x in self._project.npcs.values() if would_pass_on(x, fact)]
 
-        def telling(condition: Formula, level: int, steps: list[Step]) -> Operator:
+        def tell_step(condition: Formula, level: int, steps: list[Step]) -> Operator:
             effects = [Effect(TRUE, {rumour: learning(scale, level)})]
             return Operator(condition, effects, lambda state: steps, cost=_COST, is_sure=False)
 
         if not npcs or scale.minutes == 1:
             return []
-        operators = [telling(variables.knows(fact, each), each, [_tell(PLAYER, npcs[0], fact)]) for each in _LEVELS]
+        operators = [tell_step(variables.knows(fact, each), each, [_tell(PLAYER, npcs[0], fact)]) for each in _LEVELS]
         if len(npcs) > 1:
             both_ways = [_tell(npcs[0], npcs[1], fact), _tell(npcs[1], npcs[0], fact)]
-            operators.append(telling(rumour.at_least(1), Level.SUSPECTS, both_ways))
+            operators.append(tell_step(rumour.at_least(1), Level.SUSPECTS, both_ways))
         return operators

@@ -248,7 +248,7 @@ class Task:
                 if not project.items_named(name) or name in project.repeated_ids:
                     yield Operator(TRUE, [Effect(TRUE, {variable: (1, 1)})], None)
             case ("told", str(npc), str(fact)):
-                yield from self._telling(npc, fact, is_complete)
+                yield from self._told_by(npc, fact, is_complete)
             case ("proved", str(fact)):
                 yield from self._proving(fact, is_complete)
             case ("rumour", str(fact)):
@@ -357,7 +357,7 @@ class Task:
         outcome.raise_trigger("observe_npc", npc)
         return self._step({"observe": short_name(self.project, npc)}, outcome, self.variables.is_present(npc), cost=1)
 
-    def _telling(self, npc: str, fact: str, is_complete: bool) -> Iterator[Operator]:
+    def _told_by(self, npc: str, fact: str, is_complete: bool) -> Iterator[Operator]:
         for item in self.project.granted_by.get(fact, ()) if npc in self.project.npcs else ():
             if isinstance(item, Line) and not item.is_players:
                 yield from self._by(item, npc, is_complete)
@@ -371,7 +371,7 @@ class Task:
 
     def _catching(self, npc: str, lies: Iterable[str], is_complete: bool) -> Iterator[Operator]:
         for fact in lies:
-            yield from self._telling(npc, fact, is_complete)
+            yield from self._told_by(npc, fact, is_complete)
             for truth in self.project.contradictions[fact]:
                 yield from self._proving(truth, is_complete)
 

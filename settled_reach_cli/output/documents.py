@@ -1,4 +1,4 @@
-"""Making JSON of plain results, and the one object that `--format json` writes.
+"""Results for programs: JSON of any plain result, and JUnit XML, which CI servers display.
 
 A result is given as it is: `{"goals": test.goals, "lines": [fields(each, "id text", heard=0.5) for each in lines]}`.
 """
@@ -10,11 +10,12 @@ from enum import Enum
 from functools import cache
 from operator import attrgetter
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from settled_reach_cli.model.config import Profile
 from settled_reach_cli.model.content import Character, Event, Fact, Line, Npc, Promise, Triangle
 from settled_reach_cli.model.vocabulary import Level
+from settled_reach_cli.output.terminal import visible
 
 FORMAT = 1
 _SCALARS = {str, int, float, bool, type(None)}
@@ -73,3 +74,46 @@ def json_document(body: object, notes: Sequence[str]) -> str:
         text = "[\n    " + ",\n    ".join(map(json.dumps, many)) + "\n  ]" if many else json.dumps(value)
         rows.append(f"  {json.dumps(key)}: {text}")
     return "{\n" + ",\n".join(rows) + "\n}\n"
+
+
+class Case(NamedTuple):
+    name: str
+    path: str
+    line: int | None = None
+    outcome: str | None = None  # "failure", "error" or "skipped"; None is a pass
+    message: str = ""
+    details: str = ""
+    output: str = ""
+
+
+def _xml_text(text: str) -> str:
+    """Return the text with control characters and noncharacters spelt out, since XML cannot hold them."""
+    rows = (visible(row) for row in text.split("\n"))
+    return "\n".join(rows).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
+
+
+def junit_document(name: str, cases: Sequence[Case]) -> bytes:
+    """Return one suite of that name."""
+    from xml.etree import ElementTree
+
+    def add(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:
+        element = ElementTree.SubElement(parent, tag, {key: _xml_text(value) for key, value in attributes.items()})
+        element.text = _xml_text(text)
+        return element
+
+    def count(outcome: str) -> str:
+        return str(sum(case.outcome == outcome for case in cases))
+
+    counts = {"tests": str(len(cases)), "failures": count("failure"), "errors": count("error")}
+    top = ElementTree.Element("testsuites", counts)
+    suite = add(top, "testsuite", name=name, skipped=count("skipped"), **counts)
+    for case in cases:
+        element = add(suite, "testcase", name=case.name, classname=case.path, file=case.path)
+        if case.line:
+            element.set("line", str(case.line))
+        if case.outcome:
+            add(element, case.outcome, case.details, message=case.message)
+        add(element, "system-out", case.output)
+    ElementTree.indent(top)
+    data: bytes = ElementTree.tostring(top, encoding="utf-8", xml_declaration=True)
+    return data + b"\n"
