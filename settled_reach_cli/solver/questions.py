@@ -8,7 +8,7 @@ which step? `lose`. What does every way to it pass through? `landmarks`.
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, takewhile
 from math import inf
 
@@ -47,6 +47,7 @@ _LEMMA_TRIES = 4_000
 _MOST_EARLY = 3  # landmarks that are tried for an earlier loss
 _MOST_BLAMED = 8  # branches of one disjunction
 _MOST_SEEDS = 32
+_MOST_KEPT = 4  # solvers for later states, since questions about one come in a row
 _MOST_QUESTIONS = 60  # to find a smallest reason
 
 
@@ -59,11 +60,11 @@ class Solver:
         self._ways_round: dict[frozenset[Atom], Planner] = {}  # by the atoms that they avoid
         self._settable: dict[Formula, bool] = {}  # whether game code can always make it hold
         self._is_secure: dict[Formula, bool] = {}  # whether it can be brought about from every state
+        self._later = lru_cache(_MOST_KEPT)(lambda witness: Solver(witness.state, budget, witness.keeps_to_story))
 
     def at(self, witness: Witness) -> "Solver":
         """Return the solver for where the witness ends."""
-        is_here = witness.state is self.relaxed.state
-        return self if is_here else Solver(witness.state, self.budget, witness.keeps_to_story)
+        return self if witness.state is self.relaxed.state else self._later(witness)
 
     def afresh(self, share: int = 1) -> "Solver":
         """Return a solver for the same state that has learned nothing, with one such share of the budget."""
@@ -98,8 +99,7 @@ class Solver:
     def may_reach(self, goal: Goal) -> bool:
         """Return False if the relaxed pass rules it out. That is quick, and needs no search."""
         relaxed = self.relaxed
-        needs = [each.condition for each in goal.sources] if goal.item else [goal.condition]
-        needs = [need for need in needs if relaxed.is_possible(need)]
+        needs = [need for need in goal.needs if relaxed.is_possible(need)]
         if goal.before is not FALSE:
             is_held = goal.before.holds(relaxed.state)
             needs = [need for need in needs if not is_held and not self._comes_first(goal.before, need)]
@@ -131,8 +131,11 @@ class Solver:
             return Answer()
         if witness := self._planner.reach(goal, is_one_of_many):
             return Answer(witness)
-        if goal.before is not FALSE and (witness := self._planner_round(goal.before).reach(goal, is_one_of_many)):
-            return Answer(witness)
+        if goal.before is not FALSE:
+            if not self.may_come_before(goal.before, goal.needs):
+                return Answer()
+            if witness := self._planner_round(goal.before).reach(goal, is_one_of_many):
+                return Answer(witness)
         return self._search(goal) if self.may_reach(goal) else Answer()
 
     def finish(self, goal: Goal, near: Witness) -> Witness | None:

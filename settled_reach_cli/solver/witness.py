@@ -121,6 +121,11 @@ class Goal(NamedTuple):
     before: Formula = FALSE  # which must not have held yet
     after: Formula = TRUE  # which must have
 
+    @property
+    def needs(self) -> list[Formula]:
+        """Return the formulas of which one must come to hold."""
+        return [each.condition for each in self.sources] if self.item else [self.condition]
+
     def first_met(self, witness: Witness, since: int = 0) -> Witness | None:
         """Return the shortest part of the witness that meets the goal. It is known not to in `since` steps."""
         is_watching = self.before is not FALSE or self.after is not TRUE

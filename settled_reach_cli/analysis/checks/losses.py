@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, reduce
+from itertools import chain
 from operator import and_
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from settled_reach_cli.engine.state import State
 from settled_reach_cli.model.blocks import AnyOfGate
 from settled_reach_cli.model.content import Line, LineOrEvent
 from settled_reach_cli.model.gates import Gate, PlayedGate
+from settled_reach_cli.model.grouping import grouped
 from settled_reach_cli.model.source import Origin
 from settled_reach_cli.model.wording import listing
 from settled_reach_cli.solver.relaxed import Landmarks, Risks
 from settled_reach_cli.solver.task import Atom, Formula, any_of
 from settled_reach_cli.solver.translation.indexes import is_for, timers
+from settled_reach_cli.solver.translation.variables import remembered
 from settled_reach_cli.solver.witness import Answer, Doubt, Goal, Witness
 
 _MOST_RETRIED = 20  # steps
@@ -113,12 +116,10 @@ class Losses:
     def _by(self, closer: LineOrEvent, gate: Gate, risks: list[Risks], sources: list[LineOrEvent]) -> Loss | None:
         """Return the loss, if the closer can play before the gate has held, and it then never can."""
         reach, goal = self._reach, Goal(self._task.gate(gate))
-        if closer in self._project.endings:
-            return None
-        before = any_of(goal.condition, self._ended)
-        if self._follows_an_ending(playing := self._task.playing(closer)):
-            return None
-        witness = short_way(reach, playing._replace(before=goal.condition)).witness
+        before, playing = any_of(goal.condition, self._ended), self._task.playing(closer)
+        witness = self._usual_way(closer)
+        if witness and witness.has_held(goal.condition):
+            witness = short_way(reach, playing._replace(before=goal.condition)).witness
         if witness and self._ended.holds(witness.state):
             witness = short_way(reach, playing._replace(before=before)).witness
         for after in self._with_waits(witness, closer) if witness else ():
@@ -130,6 +131,13 @@ class Losses:
                     after = after.before
                 return Loss(gate, sources, after, closer if after is last else last_played(after))
         return None
+
+    @remembered
+    def _usual_way(self, closer: LineOrEvent) -> Witness | None:
+        """Return one way to it, which serves for every gate that it does not pass."""
+        playing = self._task.playing(closer)
+        is_too_late = closer in self._project.endings or self._follows_an_ending(playing)
+        return None if is_too_late else short_way(self._reach, playing).witness
 
     def _with_waits(self, witness: Witness, closer: LineOrEvent) -> Iterator[Witness]:
         """Yield the witness as it is, then with its encounter left, and then with the closer's clock run out."""
@@ -224,7 +232,7 @@ def _cause(analysis: Analysis, reach: Reach, witness: Witness) -> tuple[str, str
 def lost_lines(analysis: Analysis, reach: Reach) -> Iterator[Found]:
     """Yield one finding for each cause."""
     judge, found = _Judge(analysis, reach), dict[Origin, tuple[LineOrEvent, Loss, dict[str, None]]]()
-    for loss in judge.losses.found:
+    for loss in chain.from_iterable(grouped(judge.losses.found, _closer_origin).values()):  # these share a witness
         if not judge.is_meant(loss) and (lost := judge.lost_by(loss)) and not is_dead_end(analysis, reach, loss):
             item = loss.closer or lost[0]
             found.setdefault(item.origin, (item, loss, {}))[2].update((each.id, None) for each in lost)
@@ -236,6 +244,10 @@ def lost_lines(analysis: Analysis, reach: Reach) -> Iterator[Found]:
         items = [judge.losses.waiting[gate][0] for gate, _ in doubts]
         unsure = listing(dict.fromkeys(each.id for each in items), "or", _MOST_NAMED)
         yield undecided(items[0], reach, f"{unsure} can be lost", doubts[0][1])
+
+
+def _closer_origin(loss: Loss) -> Origin | None:
+    return loss.closer and loss.closer.origin
 
 
 class _Judge:
