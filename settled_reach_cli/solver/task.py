@@ -380,15 +380,17 @@ class _Chooser:
         chosen, forks = dict(chosen), list(forks)
         if not self._narrow(wanted, chosen, forks):
             return None
-        options = [self._options(fork, chosen) for fork in forks if not self._holds(fork, chosen)]
+        options = {fork: self._options(fork, chosen) for fork in forks if not self._holds(fork, chosen)}
         if not options:
             return chosen
-        fewest = min(options, key=len)
-        # Most forks have nothing to do with each other, so the cheapest branches of all usually go together.
-        if len(options) > 1 and fewest and (found := self.choose([each[0] for each in options], chosen, forks)):
-            return found
-        for part in fewest:
-            if (found := self.choose([part], chosen, forks)) is not None:
+        narrowest = min(options, key=lambda fork: len(options[fork]))
+        attempts = [{narrowest: branch} for branch in options[narrowest]]
+        if len(options) > 1 and attempts:
+            # Most forks have nothing to do with each other, so the cheapest branches of all usually go together.
+            attempts.insert(0, {fork: branches[0] for fork, branches in options.items()})
+        for taken in attempts:
+            others = [fork for fork in forks if fork not in taken]
+            if (found := self.choose(list(taken.values()), chosen, others)) is not None:
                 return found
         return None
 
