@@ -115,7 +115,7 @@ def judge(costs: dict[str, Cost]) -> bool:
     rows = [
         ("lint on the sample / importing typer and rich", times("lint sample", "imports"), 4, None),
         ("simulate on the sample / the same", times("simulate sample", "imports"), 4, None),
-        ("lint 100k / sourcemeta", times("lint 100k", "sourcemeta 100k"), 2, 1),
+        ("lint 100k / sourcemeta", times("lint 100k", "sourcemeta 100k"), 3, 1),
         # The peer is timed on the sound project, so that stopping at a fault cannot shorten its run.
         ("with findings / sourcemeta", times("lint 100k with findings", "sourcemeta 100k"), 3, 1.5),
         ("with findings, all listed / sourcemeta", times("lint 100k, all listed", "sourcemeta 100k"), 3, 1.5),

@@ -183,7 +183,7 @@ class Analysis:
         for line in self.lines:
             when = line.when
             if when not in is_ordinary:
-                is_varied = when.trigger or when.outcome or when.replies_to or when.gates != when.needs
+                is_varied = when.trigger or when.outcome or when.replies_to or not when.has_only_fact_gates
                 is_stopped = is_varied or GREETING in when.situations or self.speakers.conflict(line)
                 is_ordinary[when] = not is_stopped and (not lacking or lacking.isdisjoint(when.needs))
             if not is_ordinary[when] or is_contested(line, self.project):
@@ -205,15 +205,15 @@ class Analysis:
     def cause_among(self, item: LineOrEvent, characters: Sequence[str]) -> Cause | None:
         """Return why it plays for none of these characters, if that is plain without a search."""
         in_use = self.reach_in_use
-        is_skipped = isinstance(item, Line) and skipped_as_greeting(item.when, self.profile)
-        is_open = isinstance(item, Line) and is_plain(item, self.project) and not self.speakers.conflict(item)
-        if is_open and any(in_use[name].can_meet(item.gates) for name in characters):
-            return SKIPPED if is_skipped else None
         if isinstance(item, Line) and len(characters) == 1 and self._waits_only_for_rivals(item, in_use[characters[0]]):
             # Most thoughts have no rival, or one that is always there. Neither takes a formula.
             rival = next(self.reasons(in_use[characters[0]]).likely_rivals(item), None)
             if not rival or not (rival.gates or rival.once or rival.cooldown or rival.when.lacks):
                 return rival and shadowed(item, [rival])
+        is_skipped = isinstance(item, Line) and skipped_as_greeting(item.when, self.profile)
+        is_open = isinstance(item, Line) and is_plain(item, self.project) and not self.speakers.conflict(item)
+        if is_open and any(in_use[name].can_meet(item.gates) for name in characters):
+            return SKIPPED if is_skipped else None
         if not is_skipped and any(in_use[name].can_play(item) for name in characters):
             return None
         intended = self.reaches(self.intended, FOR_LINT) if is_skipped else self.reach_intended

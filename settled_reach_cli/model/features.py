@@ -164,7 +164,7 @@ def _of_gates(
 
 
 def _with_varied_gates(project: Project) -> list[Line]:
-    return [line for line in project.lines if line.when.gates != line.when.needs]
+    return [line for line in project.lines if not line.when.has_only_fact_gates]
 
 
 def _prerequisite(key: str) -> Feature:

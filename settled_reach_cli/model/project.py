@@ -232,6 +232,11 @@ class Project:
         return [line for line in self.lines if line.when.gates] + events
 
     @cached_property
+    def with_varied_gates(self) -> list[LineOrEvent]:
+        """The lines and events whose prerequisites ask for more than facts."""
+        return [item for item in self.gated if item.gates != item.needs]
+
+    @cached_property
     def needs(self) -> list[FactGate]:
         """Every gate on a fact, of a line or an event."""
         of_lines = [need for line in self.lines for need in line.when.needs]
@@ -245,8 +250,8 @@ class Project:
     def nested_facts(self) -> dict[str, list[tuple[LineOrEvent, FactGate, bool]]]:
         """By fact: the gates on it in an `unless` or `any_of` that their item does not need, and whether each helps."""
         found = defaultdict(list)
-        for item in self.gated:
-            nested = (gate for gate in item.gates if not gate.is_simple) if item.gates != item.needs else ()
+        for item in self.with_varied_gates:
+            nested = (gate for gate in item.gates if not gate.is_simple)
             for part, helps in dict.fromkeys(each for gate in nested for each in gate.parts):
                 if isinstance(part, FactGate) and not (helps and part in item.needs):
                     found[part.fact].append((item, part, helps))
@@ -300,10 +305,8 @@ class Project:
     @cached_property
     def varied_gates(self) -> list[Gate]:
         """Every gate of a line, an event, an NPC or a promise. Blocks that ask only for facts may be left out."""
-        varied = (item for item in self.gated if item.gates != item.needs)
-        return [
-            gate for group in (varied, self.npcs.values(), self.promises.values()) for x in group for gate in x.gates
-        ]
+        groups = self.with_varied_gates, self.npcs.values(), self.promises.values()
+        return [gate for group in groups for each in group for gate in each.gates]
 
     @cached_property
     def named_as_played(self) -> frozenset[str]:

@@ -72,11 +72,13 @@ def _misspelt(project: Project, kind: str, meant: dict[str, str], otherwise: str
 def _mismatches(project: Project) -> Problems:
     """Yield the values that fit the schema, but not the variable, line or event that they are about."""
     items: list[LineOrEvent] = [*project.lines, *project.events.values()]
-    for item in [each for each in items if each.effects.variables or each.gates != each.needs]:
-        found = list(_in_block(project, item.gates, item.origin.at("prerequisites")))
-        for index, change in enumerate(item.effects.variables):
-            found += _in_entry(project, change.as_written(), item.origin.at("effects", "variables", index))
+    for item in project.with_varied_gates:
+        found = _in_block(project, item.gates, item.origin.at("prerequisites"))
         yield from (RULE.problem(place, *fault, line_id(item)) for place, fault in found)
+    for item in [each for each in items if each.effects.variables]:
+        for index, change in enumerate(item.effects.variables):
+            found = _in_entry(project, change.as_written(), item.origin.at("effects", "variables", index))
+            yield from (RULE.problem(place, *fault, line_id(item)) for place, fault in found)
     yield from (RULE.problem(place, *fault) for place, fault in _elsewhere(project))
     for line in [each for each in project.lines if each.when.by_player or each.when.replies_to]:
         yield from _in_exchange(project, line)

@@ -33,8 +33,8 @@ def _tied_reveals(project: Project, path: str | None) -> Iterator[tuple[Line, Li
             keys = dict.fromkeys(
                 product([when.character], [line.priority], facts, (None, when.location), (None, when.npc))
             )
-            for other in (each for key in keys if key in peers for each in peers[key].values()):
-                is_looser = other is not line and all(follows(gate, line.gates) for gate in other.gates)
+            for other in (each for key in keys if key in peers for each in peers[key].values() if each is not line):
+                is_looser = all(follows(gate, line.gates) for gate in other.gates)
                 if is_looser and not all(follows(gate, other.gates) for gate in line.gates):
                     yield line, other
                     break

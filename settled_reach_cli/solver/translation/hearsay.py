@@ -37,7 +37,7 @@ class Hearsay:
 
     def of(self, fact: str, is_complete: bool) -> list[Operator]:
         """Return the operators in which the character hears the fact."""
-        operators = [self._told_back(fact, level, None) for level in _LEVELS if self._has_rumour(fact)]
+        operators = [self._told_back(fact, level, None) for level in _LEVELS] if self._has_rumour(fact) else []
         if not (knowers := self._project.cached(tellers_by_fact).get(fact)):
             return operators
         if not is_complete:

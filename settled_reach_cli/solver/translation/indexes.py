@@ -146,9 +146,8 @@ def watched_names(project: Project) -> set[str]:
     """Return the facts and ids whose having come about may close something for good, or keep a promise."""
     parts = [part for promise in project.promises.values() for gate in promise.gates for part, _ in gate.parts]
     parts += [part for npc in project.npcs.values() for gate in npc.gates for part in closers([gate])]
+    parts += [part for item in project.with_varied_gates for part in closers(item.gates)]
     for item in project.gated:
-        if item.gates != item.needs:
-            parts += [part for gate in item.gates for part, helps in gate.parts if not helps]
         if isinstance(item, Line) and (item.when.trigger or "greeting" in item.when.situations):  # it may be a rival
             parts += [part for gate in item.gates for part, _ in gate.parts if part.items or _is_suspicion(part)]
     names = {name for part in parts for name in (*part.facts, *part.items)}

@@ -337,6 +337,7 @@ class Task:
         steps = (lambda state: [step]) if is_granted else None
         return Operator(TRUE, effects, steps, results=results, cost=_GRANT_COST + level)
 
+    @remembered
     def _waits(self, is_complete: bool) -> list[Operator]:
         """A search goes minute by minute, if something may happen in the middle of a longer wait."""
         is_timed = is_complete and (self.project.automatic_events or self.project.cached(timers))
