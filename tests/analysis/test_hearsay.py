@@ -92,3 +92,13 @@ def test_a_secret_that_the_catalog_lacks_is_named_as_the_cause(desk, catalog, ex
     proof = desk.json("why", "x")
     assert proof["verdict"] == expected
     assert ("world.b" in proof["reason"] and "sr lint" in proof["help"]) == (expected == "undecided")
+
+
+@pytest.mark.parametrize(("level", "expected"), [("suspects", "broken"), ("knows_of", "kept")])
+def test_a_wary_teller_can_leave_the_player_only_suspecting(desk, level, expected):
+    promise = {"id": "waits", "never": "x", "before": needs(a="knows_of")}
+    lines = [line("x", prerequisites=needs(a=level)), line("g", grants=grants(b="suspects"))]
+    people = [npc("ada", knows={"world.a": "knows_details"})]
+    desk.story(facts=facts("a", "b"), npcs=people, characters=HERO, lines=lines, promises=[promise])
+    (proof,) = desk.json("prove", "waits")["promises"]
+    assert proof["verdict"] == expected

@@ -32,6 +32,7 @@ KNOWN = {
     "a source that fades for good": ("broken", tiny(ENDING, tip(once=True), END)),
     "an enemy whom the game can win back": ("kept", tiny(ENDING, line("end"))),
     "an enemy whom the story made": ("broken", tiny(ENDING, line("end"), line("insult", effects=HOSTILE))),
+    "a fact that nothing grants": ("broken", tiny(ENDING, END)),
     "a gate": ("kept", tiny({"never": "end", "before": needs(a="suspects")}, tip(), END)),
     "a line's own grant": ("broken", tiny({"never": "tip", "before": needs(a="suspects")}, tip())),
     "a thought after the grant": (

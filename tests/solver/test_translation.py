@@ -110,6 +110,14 @@ class Trial:
         first = [each for each in due if each.rank == min(other.rank for other in due)]
         return [([x, *rest], last) for x in first for rest, last in self.endings(x, values)] or [([], values)]
 
+    def check_sources(self):
+        """A landmark is what all the sources share. So for each writer, one of them must claim no more than it does."""
+        for variable in (each for each in self.variables if each.is_rising):
+            claims = {table for each in variable.sources() for _, table in each.changes(variable)}
+            for writer in variable.writers():
+                tables = {table for _, table in writer.changes(variable)}
+                assert tables <= claims, f"No source does to {variable} just what {writer} does."
+
     def check_operators(self):
         state, values, meant = self.state, self.values(self.state), defaultdict(list)
         for operator in (each for each in self.operators if each.is_sure):
@@ -198,6 +206,7 @@ class Trial:
     def run(self):
         for number in range(LENGTH):
             if number == LENGTH * 2 // 3:  # a task may start from any state
+                self.check_sources()
                 self.translate()
             self.set_something()
             self.check_operators()

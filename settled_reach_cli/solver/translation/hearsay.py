@@ -42,8 +42,10 @@ class Hearsay:
             return operators
         if not is_complete:
             best = max(knowers, key=lambda npc: would_share(npc)[fact])
-            level = would_share(best)[fact]
-            return [*operators, self._told(best.id, fact, level, True), self._from_anyone(fact, level)]
+            # The lower level counts too, or the higher would seem to lie on every way to the fact.
+            for level in (each for each in _LEVELS if each <= would_share(best)[fact]):
+                operators += [self._told(best.id, fact, level, True), self._from_anyone(fact, level)]
+            return operators
         tellers = list(islice(self._paths(fact, Level.SUSPECTS), _MOST_TELLERS + 1))
         operators += [each for npc in tellers[:_MOST_TELLERS] for each in self.by(npc, fact, is_complete)]
         if len(tellers) > _MOST_TELLERS:

@@ -35,12 +35,11 @@ def judge(story, cap=float("inf"), prove=prove_promises):
     proofs = {(each.promise.id, each.character): each for each in prove(Analysis(project))}
     found = []
     for character in dict.fromkeys(character for _, character in proofs):
-        try:
-            search = PromiseSearch(project, character, cap)
-            search.cap = float("inf")
-        except TooLargeError:
-            search = None
+        usual = _searched(project, character, cap)
+        unaided = usual if project.givers else _searched(project, character, cap, unaided=True)
         for promise in (each for each in project.promises.values() if character in (each.characters or [character])):
+            # A goal must not rest on the game's granting a fact that nothing says it grants.
+            search = unaided if promise.can_always and usual and usual.verdict(promise) == "kept" else usual
             proof, truth = proofs[promise.id, character], search and search.verdict(promise)
             if proof.verdict != "undecided" and truth and truth != proof.verdict:
                 fault = f"called {proof.verdict}, but the search says {truth}"
@@ -48,6 +47,15 @@ def judge(story, cap=float("inf"), prove=prove_promises):
                 fault = _fault_in_witness(project, search, proof) if proof.verdict == "broken" else None
             found.append(Judged(promise.id, kind_of(promise), character, str(proof.verdict), truth, fault))
     return found
+
+
+def _searched(project, character, cap, unaided=False):
+    try:
+        search = PromiseSearch(project, character, cap, unaided=unaided)
+    except TooLargeError:
+        return None
+    search.cap = float("inf")
+    return search
 
 
 def _fault_in_witness(project, search, proof):

@@ -74,9 +74,12 @@ def written_keys(project):
 
 
 class PromiseSearch:
-    def __init__(self, project, character, cap=float("inf"), thorough=False):
-        """Raises TooLargeError once it has tried `cap` steps. `thorough` takes even the steps that add nothing."""
-        self.thorough = thorough
+    def __init__(self, project, character, cap=float("inf"), thorough=False, unaided=False):
+        """Raises TooLargeError once it has tried `cap` steps. `thorough` takes even the steps that add nothing.
+
+        If `unaided`, the game grants only `external` facts, even in a project with no grants.
+        """
+        self.thorough, self.unaided = thorough, unaided
         self.start = start(project, character)
         self.project = project = self.start.project
         self.written, self.cap, self.taken = written_keys(project), cap, 0
@@ -127,6 +130,8 @@ class PromiseSearch:
                 return False
             case actions.Tell(fact=fact):
                 return fact in self.followed
+            case actions.Learn(fact) if self.unaided:
+                return self.project.facts[fact].external
         return True
 
     def _repeats_others(self, action):
