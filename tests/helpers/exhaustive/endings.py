@@ -29,7 +29,8 @@ def judge(story, cap):
     except TooLargeError:
         return None
     promise = search.project.promises["ends"]
-    can_end = search.hopeful(promise) or any(held for edge in search.starts for _, held in edge.looks)
+    hopeful = search.hopeful(promise)
+    can_end = any(edge.after in hopeful or any(held for _, held in edge.looks) for edge in search.starts)
     checks = check_story(Analysis(loaded(story | {"promises": []}, **settings)))
     found = [each.found for each in checks.findings if each.problem.rule == "dead-end"]
     said = "broken" if any(each.witness for each in found) else "undecided" if found else "kept"
