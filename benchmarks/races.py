@@ -58,7 +58,9 @@ def _run_together(folder: Path, arguments: list[str]) -> int:
 
 
 def generate(folder: Path) -> None:
-    facts = "".join(f"  - id: world.{name}\n    description: A {name}.\n" for name in ("tip", "lead"))
+    facts = "".join(
+        f"  - id: world.{name}\n    description: A {name}.\n    external: true\n" for name in ("tip", "lead")
+    )
     npcs = "".join(f"  - {{id: 'npc:p{each}', name: P{each}, role: role_{each % 4}}}\n" for each in range(FILES))
     files = {"fact-catalog/world.yaml": f"facts:\n{facts}", "content/people.yaml": f"npcs:\n{npcs}"}
     for each in range(FILES):
@@ -105,13 +107,7 @@ def main() -> int:
         for pair in pairs:
             ends[race(pool, shutil.copytree(start, folder), pair)] += 1
             shutil.rmtree(folder)
-            print(
-                f"\r{ends.total()} races: ",
-                ", ".join(f"{ends[each]} {each}" for each in good + bad),
-                end="",
-                flush=True,
-            )
-    print()
+    print(f"{ends.total()} races:", ", ".join(f"{ends[each]} {each}" for each in good + bad))
     return 1 if any(ends[each] for each in bad) else 0
 
 

@@ -65,7 +65,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         recorded, bare = Path(work, "recorded"), Path(work, "bare")
         for project in (recorded, bare):
-            generate(project, options.takes + 200)  # a few lines are dead
+            generate(project, options.takes * 6 // 5 + 200)  # half the thoughts always lose, and get no take
         (bare / "takes").mkdir()
         paths = record(recorded, options.takes)
         print(f"{len(paths):,} takes, {sum(each.stat().st_size for each in paths) / 1e9:.2f} GB")
