@@ -48,7 +48,7 @@ def test_each_share_counts_that_characters_verdicts(desk, seed):
         )
 
 
-@pytest.mark.parametrize("seed", [0, 1, 5])  # between them, with and without each thing that `story_of` varies
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_other_commands_run(desk, seed):
     desk.story(**story_of(seed))
     assert [desk.sr(command).code for command in ("facts", "lines", "stats", "report")] == [0] * 4

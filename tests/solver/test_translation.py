@@ -4,7 +4,6 @@ import random
 import subprocess
 import sys
 from collections import defaultdict
-from itertools import cycle
 
 import pytest
 from helpers.exhaustive.judge import loaded
@@ -256,9 +255,8 @@ NEW_IN_THE_MODEL = {
 }
 
 
-@pytest.mark.parametrize(
-    ("name", "command"), list(zip(cycle(NEW_IN_THE_MODEL), [["why", "hello"], ["prove"], ["lint"]]))
-)
+@pytest.mark.parametrize("command", [["why", "hello"], ["prove"], ["lint"]], ids=lambda each: each[0])
+@pytest.mark.parametrize("name", NEW_IN_THE_MODEL)
 def test_what_the_translation_does_not_know_gets_no_verdict(desk, monkeypatch, name, command):
     monkeypatch.delenv("SR_DEBUG")
     promises = [{"id": "greets", "can_always": {"played": "hello"}}]
