@@ -237,15 +237,28 @@ def closed_tags(project: Project) -> frozenset[str]:
 
 def faults_in(project: Project, text: str) -> list[Fault]:
     prose = read_prose(text)
-    return [] if prose is PLAIN else [*_odd_braces(prose), *_odd_tags(project, prose), *_undeclared(project, prose)]
+    if prose is PLAIN:
+        return []
+    return [*(_odd_braces(prose) or _lacking_other(prose)), *_odd_tags(project, prose), *_undeclared(project, prose)]
 
 
-def _odd_braces(prose: Prose) -> Iterator[Fault]:
-    for each in prose.odd_braces[:1]:
-        if each.typed == "{":
-            yield Fault("{", "A `{` is never closed.", "End the placeholder with `}`, or delete the brace.")
-        else:
-            yield Fault("}", "A `}` closes nothing.", "Start the placeholder with `{`, or delete the brace.")
+def _odd_braces(prose: Prose) -> list[Fault]:
+    if not prose.odd_braces:
+        return []
+    if prose.odd_braces[0].typed == "{":
+        return [Fault("{", "A `{` is never closed.", "End the placeholder with `}`, or delete the brace.")]
+    return [Fault("}", "A `}` closes nothing.", "Start the placeholder with `{`, or delete the brace.")]
+
+
+def _lacking_other(prose: Prose) -> list[Fault]:
+    """Return the first plural or select that has no form to fall back on."""
+    for each in prose.placeholders:
+        if each.has_forms:
+            forms = each.typed[:-1].split(",", 2)[2]
+            if "other" not in without(forms, _braces(forms)[0], " ").split():
+                message = f"The forms of {shown(each.name)} have no `other`, for a value that none of them names."
+                return [Fault(each.typed, message, "Add `other {…}`. The word `other` is not translated.")]
+    return []
 
 
 def _odd_tags(project: Project, prose: Prose) -> Iterator[Fault]:
@@ -341,7 +354,7 @@ def fault_in_translation(project: Project, english: str, words: str) -> Fault | 
     gained: list[str] = []
     # Where the English is at fault, there is no telling what the translation should have.
     if not original.odd_braces:
-        faults += _odd_braces(prose)
+        faults += _odd_braces(prose) or ([] if _lacking_other(original) else _lacking_other(prose))
         lost, gained = _placeholders_lost(english, words), _gained(project, english, words)
     if not any(_odd_tags(project, original)):
         faults += _odd_tags(project, prose)

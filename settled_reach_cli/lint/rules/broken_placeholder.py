@@ -2,9 +2,9 @@
 
 The player would see the raw characters. A text may hold placeholders, as `{name}`, `%s` or `$name`, and tags in pairs,
 as `[wave amp=2]…[/wave]` or `<i>…</i>`. A lone `[sighs]` is a stage direction, unless another line closes that tag.
-With `vocabulary: placeholders` in sr.yaml, any other name is reported. In a translation it is an error whatever sr.yaml
-says. So is a placeholder or tag that only one of the two texts has, and a change in the order of those with no name or
-number.
+A plural or a select needs an `other` form. With `vocabulary: placeholders` in sr.yaml, any other name is reported. In a
+translation it is an error whatever sr.yaml says. So is a placeholder or tag that only one of the two texts has, and a
+change in the order of those with no name or number.
 """
 
 from settled_reach_cli.analysis.static import Analysis

@@ -160,6 +160,24 @@ def test_a_translation_has_the_forms_that_its_language_needs(rule):
     assert list(faults_of(rule, sound + faulty)) == faulty
 
 
+def test_a_plural_or_a_select_needs_its_other_form(rule):
+    rule.desk.write("sr.yaml", "vocabulary: {placeholders: [gender, n]}")
+    rule.fires(
+        says=["`gender`", "no `other`"], lines=[line("x", text="{gender, select, female {She} male {He}} left.")]
+    )
+    sound = [
+        ("Ready?", "{gender,select,female{Lista}other{Listo}}"),
+        ("Crates.", "{n, plural, offset:1 =0 {Keine} other {{gender, select, female {Sie} other {Er}} hat #}}."),
+    ]
+    faulty = [
+        ("Ready?", "{gender, select, female {Lista} otro {Listo}}"),
+        ("Ready?", "{gender, select, female {the other one} another {Listo}}"),
+        ("Crates.", "{n, plural, one {Kiste} other {{gender, select, female {Sie} male {Er}} hat #}}."),
+        ("Crates.", "{n, plural, one {{gender, select, female {Sie} other {Er}} hat #}}."),
+    ]
+    assert list(faults_of(rule, sound + faulty)) == faulty
+
+
 def test_only_placeholders_with_names_need_listing(rule):
     rule.desk.write("sr.yaml", 'vocabulary: {placeholders: [player, "$ship"]}')
     rule.is_quiet(lines=[line("x", text="$player, ${ship}, %(ship)s: %s owes %1$d, or $5.")])
