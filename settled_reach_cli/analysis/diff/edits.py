@@ -1,7 +1,7 @@
 """What was edited: the keys of a line, and the facts, events, NPCs, settings and all else that is not a line."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from settled_reach_cli.model.config import CONFIG_FILE
@@ -15,6 +15,7 @@ NOT_FOR_THE_ENGINE = frozenset({"tags", "notes", "lie"})
 _NAMING_NPCS = ("npc", "prerequisites", "effects", "before", "after", "can_always", "never", "until", "by")
 _AFTER_WHEN = Line._fields.index("when") + 1
 Values = Mapping[str, object]  # by the keys that a writer types
+Ids = Mapping[tuple[str, str], str]  # by a gate's field ("fact", "item" or "variable") and an id on the other side
 _SECTIONS = {
     "promise": "promises",
     "event": "events",
@@ -59,6 +60,36 @@ def renames(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, str]:
             if name not in found and (mark := getattr(item, field, None)) and gone[mark]:
                 found[name] = gone[mark].pop(0)
     return found
+
+
+def new_ids(old: Project, new: Project) -> Ids:
+    """Return the new id of each line, event, variable and fact that was surely renamed. `renames` also guesses."""
+    found: dict[tuple[str, str], str] = {}
+
+    def match(field: str, section: str, mark: Callable[[Project, Any], Hashable]) -> None:
+        was, now = getattr(old, section), getattr(new, section)
+        added = grouped((name for name in now if name not in was), lambda name: mark(new, now[name]))
+        for name in (each for each in was if each not in now):
+            if alike := added.get(mark(old, was[name])):
+                found[field, name] = alike.pop(0)
+
+    def givers(side: Project, fact: str) -> frozenset[str]:
+        return frozenset(found.get(("item", each.id), each.id) for each in side.granted_by.get(fact, ()))
+
+    match("item", "lines_by_id", lambda _, line: (line.text, line.when.npc, line.when.role, line.when.trigger))
+    match("item", "events", lambda _, event: event.description or repr(_by_key(event)))
+    match("variable", "variables", lambda _, variable: repr(_by_key(variable)))
+    match("fact", "facts", lambda side, fact: (fact.description, givers(side, fact.id)))
+    return found
+
+
+def with_ids(value: Any, ids: Ids, field: str = "") -> Any:
+    """Return the gate, or the block, as the other side would write it."""
+    if isinstance(value, Gate):
+        return type(value)(*(with_ids(getattr(value, each), ids, each) for each in value.__match_args__))
+    if type(value) is tuple:
+        return tuple(with_ids(each, ids) for each in value)
+    return ids.get((field, value), value)
 
 
 def edited_keys(old: Line, new: Line, names: Mapping[str, str]) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.pools import CELLS, cells_of, pools
+from settled_reach_cli.analysis.diff.edits import Ids, new_ids, with_ids
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.actions import Set
@@ -57,6 +58,12 @@ class Probe(NamedTuple):
     given: tuple[Gate, ...] = ()
     replying_to: str | None = None  # the option that has just been chosen
 
+    def under(self, ids: Ids) -> "Probe":
+        """Return the same state, as the side with those ids names it."""
+        if not ids:
+            return self
+        return self._replace(given=with_ids(self.given, ids), replying_to=with_ids(self.replying_to, ids, "item"))
+
 
 class OddsChange(NamedTuple):
     probe: Probe
@@ -106,10 +113,10 @@ def _moment(state: State, probe: Probe) -> Moment | ThoughtMoment:
     return now._replace(last=probe.replying_to, is_reply=True) if probe.replying_to else now
 
 
-def _chances(now: Moment | ThoughtMoment) -> dict[str, float]:
+def _chances(now: Moment | ThoughtMoment, ids: Ids) -> dict[str, float]:
     odds = dialogue_odds(now) if isinstance(now, Moment) else monologue_odds(now.state, now.cue)
     total = odds.total
-    return {line.id: weight / total for line, weight in odds.weighted}
+    return {ids.get(("item", line.id), line.id): weight / total for line, weight in odds.weighted}
 
 
 def _aimed_at(analysis: Analysis, line: Line, npcs: Collection[str]) -> Iterator[Probe]:
@@ -188,12 +195,12 @@ def _starts(project: Project) -> tuple[object, ...]:
     )
 
 
-def _with_presence(probe: Probe, starts: list[State]) -> Probe:
+def _with_presence(probe: Probe, starts: list[State], ids: Ids) -> Probe:
     """Return the probe, given also what brings its NPC on, where they are away at the start."""
     if probe.trigger:
         return probe
     unmet = [gate for state in starts for gate in state.project.npcs[probe.npc or ""].gates if not gate.holds(state)]
-    return probe._replace(given=tuple(dict.fromkeys((*unmet, *probe.given)))) if unmet else probe
+    return probe._replace(given=tuple(dict.fromkeys((*with_ids(tuple(unmet), ids), *probe.given)))) if unmet else probe
 
 
 class _Sides:
@@ -207,6 +214,8 @@ class _Sides:
             for side in (before, after)
         ]
         self.asks_everyone = True
+        self.new_ids = new_ids(before.project, after.project)
+        self.old_ids = {(field, new): old for (field, old), new in self.new_ids.items()}
 
     def _speakers(self) -> Iterator[Npc]:
         """Yield the NPCs whose everyday odds may have moved, as far as SHARED_WORK goes."""
@@ -241,12 +250,14 @@ class _Sides:
             triggers = [name for kind, name in new.pools if kind == "trigger"]
             yield from (Probe(character, None, trigger) for trigger in triggers for character in new.characters)
         # A state that is about an NPC or an option that one side lacks cannot be compared.
-        cast, options = old.npcs.keys() & new.npcs.keys(), {None, *(old.lines_by_id.keys() & new.lines_by_id.keys())}
+        cast = old.npcs.keys() & new.npcs.keys()
+        options = {None, *(old.lines_by_id.keys() & new.lines_by_id.keys()), *self.new_ids.values()}
         for side in (self._after, self._before):
             aims = self._aims(side.project)
             for line in (each for each in side.project.lines if each.id in aims and side.verdict(each) != Verdict.DEAD):
                 if cast.issuperset(filter(None, [line.when.npc, *(npc for gate in line.gates for npc in gate.npcs)])):
-                    yield from (x for x in _aimed_at(side.analysis, line, speakers) if x.replying_to in options)
+                    aimed = (each.under(self.new_ids) for each in _aimed_at(side.analysis, line, speakers))
+                    yield from (each for each in aimed if each.replying_to in options)
 
     def may_differ(self, was: Moment | ThoughtMoment, now: Moment | ThoughtMoment) -> bool:
         """Return False if both sides have the same lines to choose from, which is far cheaper than weighing them."""
@@ -276,13 +287,14 @@ def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> O
         if probe in asked or probe.character not in starts:
             continue
         asked.add(probe)
-        probe = _with_presence(probe, starts[probe.character])
-        moments = [_moment(state, probe) for state in starts[probe.character]]
-        may_differ = sides.may_differ(*moments)
+        old_start, new_start = starts[probe.character]
+        probe = _with_presence(probe, [old_start, new_start], sides.new_ids)
+        was, now = _moment(old_start, probe.under(sides.old_ids)), _moment(new_start, probe)
+        may_differ = sides.may_differ(was, now)
         pool = new.thoughts_on(probe.trigger) if probe.trigger else new.dialogue_of(new.npcs[probe.npc or ""])
         if (left := left - _SETTING_UP - (len(pool) if may_differ else 0)) < 0:
             break
-        if may_differ and (moved := _moved(*map(_chances, moments))):
+        if may_differ and (moved := _moved(_chances(was, sides.new_ids), _chances(now, {}))):
             found[probe.trigger or probe.npc or ""].append(OddsChange(probe, moved))
     by_subject = sorted((_distinct(moves, touched) for moves in found.values()), key=lambda moves: -moves[0].size)
     return OddsChanges(list(chain.from_iterable(by_subject)), sides.asks_everyone and left >= 0, touched)

@@ -8,6 +8,7 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
+from settled_reach_cli.analysis.diff.edits import new_ids
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
@@ -55,16 +56,6 @@ def _waits_otherwise(line: Line, project: Project) -> bool:
     return bool(speakers) and all(npc.gates for npc in speakers)
 
 
-def _present_names(old: Project, new: Project) -> list[str]:
-    """Return what each old fact is now called. One that has gone was renamed if a new one has its words and givers."""
-
-    def known_by(project: Project, name: str) -> tuple[str, frozenset[str]]:
-        return project.facts[name].description, frozenset(each.id for each in project.granted_by.get(name, ()))
-
-    added = {known_by(new, name): name for name in new.facts if name not in old.facts}
-    return [name if name in new.facts else added.pop(known_by(old, name), name) for name in old.facts]
-
-
 class _Landmarks:
     """What comes before a line on one side, as bits: one for each of the facts, and then one for each of the items."""
 
@@ -91,8 +82,8 @@ class _Landmarks:
 class _Finder:
     def __init__(self, before: Verdicts, after: Verdicts, character: str, changed: Collection[str]) -> None:
         self._before, self._after, self._character = before, after, character
-        old = list(before.project.facts)
-        self._facts, self._changed = _present_names(before.project, after.project), sorted(changed)
+        old, ids = list(before.project.facts), new_ids(before.project, after.project)
+        self._facts, self._changed = [ids.get(("fact", name), name) for name in old], sorted(changed)
         self._needed = _Landmarks(before, character, old, [], only_needs=True)
         self._was = _Landmarks(before, character, old, self._changed)
         self._now = _Landmarks(after, character, self._facts, self._changed)

@@ -227,3 +227,26 @@ def test_a_renamed_fact_is_no_shortcut_and_hides_none(desk, story, is_cut):
     assert desk.sr("rename", "world.tip", "world.hint").code == 0
     found = {name for each in desk.json("diff", "old")["shortcuts"] for name in each["no_longer_needs"]}
     assert found == ({"world.hint"} if is_cut else set())
+
+
+@pytest.mark.parametrize("name", ["world.tip", "chat", "bell", "count", "ask"])
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_a_rename_moves_no_odds_and_hides_none(desk, story, name, is_weighted):
+    gates = {
+        "any_of": [needs(tip="suspects") | {"played": ["chat", "bell"]}],
+        "variables": [{"variable": "count", "at_least": 1}],
+    }
+    story["variables"] = [{"id": "count", "range": [0, 3], "external": True}]
+    story["events"] = [*story.get("events", []), {"id": "bell"}]
+    story["lines"] += [
+        line("ask", speaker="player"),
+        {"id": "shrug", "text": "Who knows?", "role": "pilot", "replies_to": "ask"},
+        {"id": "tell", "text": "I know.", "role": "pilot", "replies_to": "ask", "prerequisites": gates},
+    ]
+    Desk(desk.root / "old").story(**story)
+    if is_weighted:
+        story["lines"][-1]["weight"] = 3
+    desk.story(**story)
+    assert desk.sr("rename", name, f"{name}_anew").code == 0
+    moved = odds(desk.sr("diff", "old", "--format", "json"))
+    assert moved == ([{"shrug": (0.5, 0.25), "tell": (0.5, 0.75)}] if is_weighted else [])
