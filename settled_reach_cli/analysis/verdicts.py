@@ -132,6 +132,10 @@ class Verdicts:
         hearers = self.analysis.hearers(item, character)
         if not hearers or (isinstance(item, Line) and misnaming(self.project, item)):
             return Verdict.DEAD
+        if item.needs and item.gates == item.needs and self._waits_only_for_gates(item):
+            reach = self.analysis.reaches(budget=self._budget)[hearers[0]]
+            if not reach.skips(item) and reach.solver.surely_reaches(reach.task.condition(item.gates)):
+                return Verdict.REACHABLE
         return self._best(item, hearers, True).verdict
 
     def dead_among(self, lines: Sequence[Line]) -> set[Origin]:
@@ -167,7 +171,7 @@ class Verdicts:
         """Many lines wait for the same facts, or for none, and game code can see to the rest."""
         if reach.skips(item):
             return Answer()
-        if is_one_of_many and isinstance(item, Line) and is_plain(item, self.project) and self._can_be_named(item):
+        if is_one_of_many and self._waits_only_for_gates(item):
             key, gates = (reach, item.gates), reach.task.condition(item.gates)
             if key not in self._ready:
                 self._ready[key] = reach.ask(gates, True)
@@ -176,11 +180,13 @@ class Verdicts:
                 return self._ready[key]
         return reach.solver.reach(reach.task.playing(item), is_one_of_many)
 
-    def _can_be_named(self, line: Line) -> bool:
-        is_guessed = "npcs" in self.project.inferred and line.when.location
-        return (
-            self.project.lines_by_id[line.id] is line and not is_guessed and not self.analysis.speakers.conflict(line)
-        )
+    def _waits_only_for_gates(self, item: LineOrEvent) -> bool:
+        """Return whether it is a plain line, which a step can name and someone can say."""
+        if not isinstance(item, Line) or not is_plain(item, self.project):
+            return False
+        is_guessed = "npcs" in self.project.inferred and item.when.location
+        is_named = self.project.lines_by_id[item.id] is item
+        return is_named and not is_guessed and not self.analysis.speakers.conflict(item)
 
     def _proof(self, line: Line, character: str | None, is_one_of_many: bool) -> Proof:
         if misnamed := misnaming(self.project, line):

@@ -46,6 +46,7 @@ class Planner:
         self.relaxed, self.root, self._search = relaxed, root, search
         self._routes: dict[Atom, Witness | None] = {}
         self._tour = root  # one playthrough that gathers ever more
+        self._longest = root  # another, which nobody is shown, and so may take every need in turn
 
     def reach(self, goal: Goal, is_one_of_many: bool = False) -> Witness | None:
         for operator in sorted(goal.sources, key=lambda each: each.cost) if goal.item else [None]:
@@ -58,6 +59,13 @@ class Planner:
                         self._tour = (goal.item and done.before) or done
                     return done
         return None
+
+    def goes_on_to(self, formula: Formula) -> bool:
+        """Return whether the longest playthrough can go on to where the formula holds. It is then left there."""
+        if not formula.holds(self._longest.state) and self.relaxed.is_possible(formula):
+            with suppress(OutOfBudgetError):
+                self._longest = Walk(self.relaxed).achieve(self._longest, formula) or self._longest
+        return formula.holds(self._longest.state)
 
     def finish(self, start: Witness, goal: Goal, operator: Operator | None) -> Witness | None:
         walk, need = Walk(self.relaxed, goal), operator.condition if operator else goal.condition

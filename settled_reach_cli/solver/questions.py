@@ -138,6 +138,10 @@ class Solver:
                 return Answer(witness)
         return self._search(goal) if self.may_reach(goal) else Answer()
 
+    def surely_reaches(self, formula: Formula) -> bool:
+        """Return True only if it can come to hold. Many such questions cost far less than a witness for each."""
+        return self._planner.goes_on_to(formula)
+
     def finish(self, goal: Goal, near: Witness) -> Witness | None:
         """Return the witness gone on to the goal, if a short walk gets there."""
         return next(filter(None, (self._planner.finish(near, goal, each) for each in goal.sources)), None)

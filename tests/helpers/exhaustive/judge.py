@@ -50,6 +50,10 @@ def judge(story, cap=float("inf"), walk=0, budget=None):
         theirs = [each for each in project.lines if not who or each.when.is_heard_by(who)]
         proofs = [asked.proof_for(each, who) if who else asked.prove(each) for each in theirs]
         found.verdicts[who] = {each.line_id: each.verdict for each in proofs}
+        alone = Verdicts(Analysis(project), who, budget)  # a verdict with no proof is found in a third way
+        for line, proof in zip(theirs, proofs, strict=True):
+            if len({alone.verdict(line), proof.verdict} - {"undecided"}) > 1:
+                found.wrong.append(f"{line.id} is called {alone.verdict(line)}, but proved {proof.verdict}")
         for proof in proofs:
             name, verdict, witness = proof.line_id, proof.verdict, proof.as_scenario()
             claim = f"{name} is called {verdict} for {who or 'anyone'}"
