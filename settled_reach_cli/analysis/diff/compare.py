@@ -13,6 +13,7 @@ from settled_reach_cli.analysis.diff.edits import (
     is_same,
     one_sided_names,
     other_changes,
+    renamed_ids,
 )
 from settled_reach_cli.analysis.diff.odds import odds_moved
 from settled_reach_cli.analysis.diff.production import compare_production
@@ -96,7 +97,9 @@ class Changes:
 
         unlike = [(old, new) for old, new in kept if not is_same(old, new)]
         retuned = {new.id for old, new in unlike if not NOT_FOR_THE_ENGINE.issuperset(edited_keys(old, new, names))}
-        self.odds = odds_moved(before, after, {*self.removed, *retuned, *(each.id for each in self.verdict_changes)})
+        touched = {*self.removed, *retuned, *(each.id for each in self.verdict_changes)}
+        renamed = renamed_ids(before.project, after.project)
+        self.odds = odds_moved(before, after, touched, renamed)
 
         changed = {new.id for old, new in unlike if not is_same(old._replace(tags=new.tags, notes=new.notes), new)}
         changed |= (old_ids.keys() ^ new_ids.keys()) | (old_lines.keys() ^ new_lines.keys())
@@ -105,7 +108,7 @@ class Changes:
         settings = [(side.analysis.profile, side.project.inferred, side.project.unread) for side in (before, after)]
         self.plays_alike = not (changed or self.other_changes) and settings[0] == settings[1]
         self.promises = [] if self.plays_alike else _promise_changes(before.analysis, after.analysis)
-        self.shortcuts = shortcuts(before, after, [] if self.plays_alike else kept, changed | events)
+        self.shortcuts = shortcuts(before, after, [] if self.plays_alike else kept, changed | events, renamed)
         self.production = compare_production(before, after)
         self.new_checks: Sequence[NewCheck] = ()  # lint runs the story checks, so the caller fills these in
 

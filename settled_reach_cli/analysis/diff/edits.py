@@ -62,7 +62,7 @@ def renames(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, str]:
     return found
 
 
-def new_ids(old: Project, new: Project) -> Ids:
+def renamed_ids(old: Project, new: Project) -> Ids:
     """Return the new id of each line, event, variable and fact that was surely renamed. `renames` also guesses."""
     found: dict[tuple[str, str], str] = {}
 

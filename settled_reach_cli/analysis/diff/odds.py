@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from settled_reach_cli.analysis.coverage.pools import CELLS, cells_of, pools
-from settled_reach_cli.analysis.diff.edits import Ids, new_ids, with_ids
+from settled_reach_cli.analysis.diff.edits import Ids, with_ids
 from settled_reach_cli.analysis.static import Analysis
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.engine.actions import Set
@@ -206,7 +206,7 @@ def _with_presence(probe: Probe, starts: list[State], ids: Ids) -> Probe:
 class _Sides:
     """The two versions, and the choice of what to ask them."""
 
-    def __init__(self, before: Verdicts, after: Verdicts, touched: Collection[str]) -> None:
+    def __init__(self, before: Verdicts, after: Verdicts, touched: Collection[str], renamed: Ids) -> None:
         self._before, self._after, self._touched = before, after, touched
         self._same_rules = _rules(before) == _rules(after)
         self._touched_by_pool = [
@@ -214,7 +214,7 @@ class _Sides:
             for side in (before, after)
         ]
         self.asks_everyone = True
-        self.new_ids = new_ids(before.project, after.project)
+        self.new_ids = renamed
         self.old_ids = {(field, new): old for (field, old), new in self.new_ids.items()}
 
     def _speakers(self) -> Iterator[Npc]:
@@ -273,9 +273,9 @@ class _Sides:
         )
 
 
-def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str]) -> OddsChanges:
+def odds_moved(before: Verdicts, after: Verdicts, touched: Collection[str], renamed: Ids) -> OddsChanges:
     """Return where the odds differ. `touched` names the lines whose conditions or verdict do, or that are gone."""
-    new, sides = after.project, _Sides(before, after, touched)
+    new, sides = after.project, _Sides(before, after, touched, renamed)
     starts = {
         name: [start(side.project, name, side.analysis.profile) for side in (before, after)]
         for name in new.characters

@@ -8,7 +8,7 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
-from settled_reach_cli.analysis.diff.edits import new_ids
+from settled_reach_cli.analysis.diff.edits import Ids
 from settled_reach_cli.analysis.verdicts import Verdict, Verdicts
 from settled_reach_cli.model.content import Line
 from settled_reach_cli.model.project import Project
@@ -35,14 +35,16 @@ class Shortcuts(NamedTuple):
     complete: bool
 
 
-def shortcuts(before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]], changed: Collection[str]) -> Shortcuts:
+def shortcuts(
+    before: Verdicts, after: Verdicts, kept: list[tuple[Line, Line]], changed: Collection[str], renamed: Ids
+) -> Shortcuts:
     """Return the shortcuts to these lines, each given as it was and is. `changed` names lines and events."""
     gated = [(old, new) for old, new in kept if old.gates or _waits_otherwise(old, before.project)]
     found: list[Shortcut] = []
     complete = True
     for character in after.project.characters:
         if gated and character in before.project.characters:
-            finder = _Finder(before, after, character, changed)
+            finder = _Finder(before, after, character, changed, renamed)
             found += finder.find(gated)
             complete &= finder.complete
     return Shortcuts(sorted(found, key=lambda each: each.follows is not None), complete)
@@ -80,10 +82,12 @@ class _Landmarks:
 
 
 class _Finder:
-    def __init__(self, before: Verdicts, after: Verdicts, character: str, changed: Collection[str]) -> None:
+    def __init__(
+        self, before: Verdicts, after: Verdicts, character: str, changed: Collection[str], renamed: Ids
+    ) -> None:
         self._before, self._after, self._character = before, after, character
-        old, ids = list(before.project.facts), new_ids(before.project, after.project)
-        self._facts, self._changed = [ids.get(("fact", name), name) for name in old], sorted(changed)
+        old = list(before.project.facts)
+        self._facts, self._changed = [renamed.get(("fact", name), name) for name in old], sorted(changed)
         self._needed = _Landmarks(before, character, old, [], only_needs=True)
         self._was = _Landmarks(before, character, old, self._changed)
         self._now = _Landmarks(after, character, self._facts, self._changed)
