@@ -144,8 +144,8 @@ def _of_gates(
     """Return a feature that consists in the gates which `strip` takes out."""
 
     def users(project: Project, lines: Iterable[Line]) -> list[Line]:
-        varied = project.cached(_with_varied_gates) if lines is project.lines else lines
-        return [line for line in varied if stripped(line.gates, strip) != line.gates]
+        varied = project.with_varied_gates if lines is project.lines else lines
+        return [item for item in varied if isinstance(item, Line) and stripped(item.gates, strip) != item.gates]
 
     def effect(project: Project, line: Line) -> str:
         kept = stripped(line.gates, strip)
@@ -161,10 +161,6 @@ def _of_gates(
         effect,
         instead,
     )
-
-
-def _with_varied_gates(project: Project) -> list[Line]:
-    return [line for line in project.lines if not line.when.has_only_fact_gates]
 
 
 def _prerequisite(key: str) -> Feature:
